@@ -1,0 +1,1 @@
+"""What study, lessons, checks and time mean. Pure functions, with no Django."""

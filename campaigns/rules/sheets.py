@@ -1,0 +1,28 @@
+"""A character's numbers, as the rules read them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+LOWEST_SCORE = -20
+HIGHEST_SCORE = 200
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """Scores and ranks by skill name. A skill that is not on the sheet scores 0."""
+
+    scores: Mapping[str, int] = field(default_factory=dict)
+    ranks: Mapping[str, int] = field(default_factory=dict)
+    intelligence: int = 0
+
+    def score(self, skill: str) -> int:
+        return self.scores.get(skill, 0)
+
+
+def tidy_name(name: str) -> str:
+    return " ".join(name.split())
+
+
+def skill_key(name: str) -> str:
+    """What two spellings of one skill have in common."""
+    return tidy_name(name).casefold()

@@ -1,0 +1,16 @@
+"""Downtime and the clock."""
+
+MOST_AT_ONCE = 100_000
+MOST_IN_ALL = 1_000_000_000
+
+
+def balance_after_advance(balance: int, amount: int, cap: int | None) -> int:
+    """An advance fills a balance up to the cap, and takes nothing from one that a grant put above it."""
+    return balance + amount if cap is None else max(balance, min(balance + amount, cap))
+
+
+def span(amount: float, unit: str) -> str:
+    """An amount of time in the campaign's unit, which is given in the plural: "1 day", "3 watches"."""
+    if abs(amount) == 1:
+        unit = unit[:-2] if unit.endswith(("ches", "shes")) else unit.removesuffix("s")
+    return f"{amount:,} {unit}"

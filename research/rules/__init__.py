@@ -1,0 +1,1 @@
+"""What a research roll means. Pure functions, with no Django."""

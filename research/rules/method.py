@@ -1,0 +1,133 @@
+"""What a research method is. Each one is a module in `methods`."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from campaigns.rules.dice import Dice, chance_at_or_under
+from research.rules.terms import Terms
+
+Facts = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Position:
+    """What an attempt starts from: the project's shared insight, and the researcher's own mod and help."""
+
+    insight: int
+    mod: int
+    crossed: frozenset[int] = frozenset()
+    help: int = 0
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What an attempt gained. `facts` goes into the log, and `explain` words it."""
+
+    successes: int = 0
+    insight: int = 0
+    crossed: frozenset[int] = frozenset()
+    spent_help: bool = False
+    facts: Facts = field(default_factory=dict)
+
+
+class Step(NamedTuple):
+    """One way in which a roll can go."""
+
+    chance: float
+    successes: int
+    insight: int
+
+
+class Sight(NamedTuple):
+    """What the reader may know: the project's `numbers` (DCs and the like), and the roller's `sheet`."""
+
+    numbers: bool = True
+    sheet: bool = True
+
+
+class Method(ABC):
+    """A method's settings, its attempt, its odds and its wording.
+
+    `steps` and `repeats` restate `attempt` as chances. A test rolls every face through `attempt`, for every method,
+    and fails if the two disagree.
+    """
+
+    name: str
+    title: str
+    blurb: str
+    dice_order: str
+    order: int
+    settings: tuple[str, ...]
+    default_dc = 15
+    uses_card = False
+    insight_stops_at_die = False
+    teamwork = False
+
+    @abstractmethod
+    def attempt(self, terms: Terms, at: Position, dice: Dice) -> Outcome: ...
+
+    @abstractmethod
+    def steps(self, terms: Terms, at: Position) -> list[Step]:
+        """Every way in which one step can go. The chances add up to 1."""
+
+    @abstractmethod
+    def explain(self, facts: Facts, sight: Sight) -> str:
+        """The arithmetic of a past attempt, as a sentence or two."""
+
+    def repeats(self, terms: Terms, mod: int) -> dict[int, float]:
+        """The chance of each number of steps in one attempt."""
+        return {1: 1.0}
+
+    def describe_insight(self, terms: Terms, insight: int, *, numbers: bool) -> str:
+        """What the present insight does for the next roll."""
+        return f"A d{terms.die} at or under {insight} is a success." if insight else "The first roll can only teach."
+
+    def most_insight(self, terms: Terms) -> int | None:
+        return terms.die if self.insight_stops_at_die else None
+
+    def chances(self, terms: Terms, at: Position) -> tuple[float, float]:
+        """The chance that the next attempt gives a success, and the chance that it gives insight."""
+        repeats = self.repeats(terms, at.mod)
+        most = max(repeats)
+        steps = self.steps(terms, at)
+        # A step that gives no insight leaves the chances as they were.
+        no_insight = sum(step.chance for step in steps if not step.insight)
+        no_success = 0.0
+        failing = {at.insight: 1.0}
+        for count in range(1, most + 1):
+            onward: dict[int, float] = {}
+            for insight, chance in failing.items():
+                for step in steps if insight == at.insight else self.steps(terms, Position(insight, at.mod)):
+                    if step.chance and not step.successes:
+                        after = insight + step.insight
+                        onward[after] = onward.get(after, 0.0) + chance * step.chance
+            failing = onward
+            no_success += repeats.get(count, 0.0) * sum(failing.values())
+        gains_insight = sum(chance * (1 - no_insight**count) for count, chance in repeats.items())
+        return min(max(1 - no_success, 0.0), 1.0), min(max(gains_insight, 0.0), 1.0)
+
+
+def tally_steps(target: int, die: int) -> list[Step]:
+    """At or under the target is a success; anything else is insight."""
+    hit = chance_at_or_under(target, die)
+    return [Step(hit, 1, 0), Step(1 - hit, 0, 1)]
+
+
+def gains(successes: int, insight: int) -> str:
+    """What a roll achieved: "a success", "2 successes and insight +1", "nothing gained"."""
+    parts = [f"{successes} successes" if successes > 1 else "a success"] if successes else []
+    return " and ".join([*parts, f"insight +{insight}"] if insight else parts) or "nothing gained"
+
+
+def d20_sum(face: int, mod: int, sight: Sight, insight: int = 0) -> str:
+    """A d20 roll's arithmetic: "12 + 5 + 3 insight = 20". Without sight of the sheet there is no total."""
+    bonus = f" + {insight} insight" if insight else ""
+    if not sight.sheet:
+        return f"{face} + skill{bonus}"
+    return f"{face} {'−' if mod < 0 else '+'} {abs(mod)}{bonus} = {face + mod + insight}"
+
+
+def dc_name(dc: int, sight: Sight, name: str = "DC") -> str:
+    return f"{name} {dc}" if sight.numbers else f"the {name}"

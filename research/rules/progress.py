@@ -1,0 +1,51 @@
+"""How far a project has come, and what stands in its way."""
+
+from collections.abc import Sequence
+from typing import Protocol, TypeVar
+
+STATUSES = ("draft", "complete", "expired", "paused", "locked", "blocked", "open")
+
+
+class Barrier(Protocol):
+    @property
+    def at(self) -> int: ...
+    @property
+    def cleared(self) -> bool: ...
+
+
+B = TypeVar("B", bound=Barrier)
+
+
+def progress(*, successes: int, goal: int, roadblocks: Sequence[Barrier]) -> int:
+    """Successes past a roadblock wait behind it."""
+    return min(successes, goal, *(roadblock.at for roadblock in roadblocks if not roadblock.cleared))
+
+
+def reached(roadblocks: Sequence[B], *, progress: int, goal: int) -> list[B]:
+    """Those of the roadblocks, given in order, that progress has reached with every earlier one cleared."""
+    found = []
+    for roadblock in roadblocks:
+        if roadblock.at > progress or roadblock.at >= goal:
+            break
+        found.append(roadblock)
+        if not roadblock.cleared:
+            break
+    return found
+
+
+def status(*, draft: bool, complete: bool, expired: bool, paused: bool, locked: bool, blocked: bool) -> str:
+    applies = (draft, complete, expired, paused, locked, blocked, True)
+    return STATUSES[applies.index(True)]
+
+
+def makes_loop(project: int, wanted: Sequence[int], prerequisites: dict[int, Sequence[int]]) -> bool:
+    """Whether giving `project` the `wanted` prerequisites would make it wait for itself."""
+    waiting, seen = list(wanted), set()
+    while waiting:
+        current = waiting.pop()
+        if current == project:
+            return True
+        if current not in seen:
+            seen.add(current)
+            waiting.extend(prerequisites.get(current, ()))
+    return False

@@ -1,0 +1,54 @@
+"""The terms of a project: everything about it that the rules read and a roll does not change."""
+
+from dataclasses import dataclass
+
+# The lowest and highest value of each number that a GM can set.
+RANGES = {
+    "goal": (1, 100),
+    "die": (2, 100),
+    "head_start": (0, 100),
+    "bonus": (-100, 100),
+    "dc": (-100, 300),
+    "learning_dc": (-120, 300),
+    "margin": (0, 100),
+    "double_margin": (0, 100),
+    "difficulty": (-100, 200),
+    "limit_base": (0, 10_000),
+    "minimum_skill": (-20, 200),
+    "cost": (0, 100_000),
+    "par_skill": (1, 200),
+    "pace": (1, 10_000),
+}
+MOST_INSIGHT = 1000
+MOST_SUCCESSES = 10_000
+
+# What `hide_numbers` keeps from players.
+HIDDEN_NUMBERS = ("goal", "dc", "learning_dc", "margin", "double_margin", "difficulty", "minimum_skill")
+
+DEFAULT_MARGIN = 10
+DEFAULT_DIFFICULTY = 5
+DEFAULT_LIMIT_BASE = 10
+LEARNING_GAP = 20
+
+
+@dataclass(frozen=True)
+class Terms:
+    """Every default is filled in. `methods.terms_for` builds one from settings that may be unset."""
+
+    method: str
+    dc: int
+    learning_dc: int
+    goal: int = 1
+    die: int = 20
+    bonus: int = 0
+    margin: int = DEFAULT_MARGIN
+    double_margin: int | None = None
+    difficulty: int = DEFAULT_DIFFICULTY
+    team_only: bool = False
+    skills: tuple[str, ...] = ()
+    secondary_skills: tuple[str, ...] = ()
+    limit: str = "none"
+    limit_base: int = DEFAULT_LIMIT_BASE
+    minimum_skill: int | None = None
+    cost: int = 1
+    par_skill: int | None = None
