@@ -64,6 +64,8 @@ class Method(ABC):
     uses_card = False
     insight_stops_at_die = False
     teamwork = False
+    # False lets a forecast use one table of steps for the whole party.
+    steps_read_mod = True
 
     @abstractmethod
     def attempt(self, terms: Terms, at: Position, dice: Dice) -> Outcome: ...

@@ -12,6 +12,7 @@ class Notecard(Method):
     settings: tuple[str, ...] = ("die", "crossed")
     uses_card = True
     insight_stops_at_die = True
+    steps_read_mod = False
 
     def attempt(self, terms: Terms, at: Position, dice: Dice) -> Outcome:
         face = dice.roll(terms.die)

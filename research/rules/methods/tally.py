@@ -11,6 +11,7 @@ class Tally(Method):
     order = 2
     settings = ("die",)
     insight_stops_at_die = True
+    steps_read_mod = False
 
     def attempt(self, terms: Terms, at: Position, dice: Dice) -> Outcome:
         face = dice.roll(terms.die)

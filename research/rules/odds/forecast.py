@@ -1,0 +1,93 @@
+"""The exact forecast of a project, from its present state."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from research.rules.methods import METHODS
+from research.rules.odds.course import SETTLED, Course
+from research.rules.odds.grid import grid
+from research.rules.odds.tables import Chances, tables_for
+from research.rules.odds.turns import MOST_ATTEMPTS, MOST_RESEARCHERS, Researcher, schedule
+from research.rules.odds.walk import walk
+from research.rules.terms import Terms
+
+# Sums of floats may fall just short of a chance that is exactly a half, or exactly 1.
+ROUNDING = 1e-12
+
+
+class Start(NamedTuple):
+    insight: int = 0
+    successes: int = 0
+
+
+@dataclass(frozen=True)
+class Forecast:
+    """`curve[n]` is the chance of having got there within n attempts. It stays level past its end."""
+
+    curve: Chances
+    truncated: bool = False
+
+    @property
+    def chance(self) -> float:
+        chance = float(self.curve[-1])
+        return 1.0 if chance > 1 - ROUNDING else chance
+
+    @property
+    def mean(self) -> float | None:
+        """The expected number of attempts, given that it does get there."""
+        return float((1 - self.curve / self.curve[-1]).sum()) if self.curve[-1] else None
+
+    @property
+    def median(self) -> int | None:
+        return self.attempts_for(0.5)
+
+    @property
+    def p90(self) -> int | None:
+        return self.attempts_for(0.9)
+
+    @property
+    def by_attempt(self) -> list[float]:
+        end = len(self.curve) if self.truncated else int((self.curve >= self.chance - SETTLED / 2).argmax()) + 1
+        return np.minimum(self.curve[1:end], self.chance).tolist() or [self.within(1)]
+
+    def within(self, attempts: int) -> float:
+        return min(float(self.curve[attempts]), self.chance) if attempts < len(self.curve) - 1 else self.chance
+
+    def attempts_for(self, chance: float) -> int | None:
+        """The fewest attempts that get there with at least this chance."""
+        enough = self.curve >= chance * (1 - ROUNDING)
+        return int(enough.argmax()) if enough.any() else None
+
+
+@dataclass(frozen=True)
+class Prospects:
+    """A project's whole future: the forecast of reaching any number of successes up to its goal."""
+
+    course: Course
+    start: Start
+
+    def reaching(self, successes: int) -> Forecast:
+        if successes <= self.start.successes:
+            return Forecast(np.ones(1))
+        return Forecast(self.course.curve(successes - self.start.successes), self.course.truncated)
+
+
+def prospects(
+    terms: Terms, team: Sequence[Researcher], start: Start, *, horizon: int = MOST_ATTEMPTS, remote: bool = False
+) -> Prospects:
+    """Chances are right to 1e-10 or so. With `remote`, even far smaller ones are right to many digits."""
+    if len(team) > MOST_RESEARCHERS:
+        raise ValueError(f"A forecast takes at most {MOST_RESEARCHERS} researchers.")
+    needed = terms.goal - start.successes
+    order = schedule(team, together=terms.team_only, horizon=min(horizon, MOST_ATTEMPTS))
+    if needed <= 0 or not order.turns:
+        return Prospects(Course(lambda successes: np.zeros(1), truncated=False), start)
+    tables = tables_for(METHODS[terms.method], terms, start.insight, order.kinds)
+    return Prospects(walk(tables, order, needed) or grid(tables, order, needed, remote=remote), start)
+
+
+def forecast(terms: Terms, team: Sequence[Researcher], start: Start) -> Forecast:
+    return prospects(terms, team, start, remote=True).reaching(terms.goal)

@@ -1,0 +1,90 @@
+"""A party on a project, and what its forecast means in the campaign's time."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+from campaigns.rules.sheets import Sheet
+from research.rules import limits
+from research.rules.odds.forecast import Forecast, Prospects, Start, prospects
+from research.rules.odds.turns import MOST_ATTEMPTS, Researcher, time_taken
+from research.rules.terms import Terms
+
+
+class Member(NamedTuple):
+    """`downtime` is None for someone who pays none. `paced` is their attempts since the clock last moved."""
+
+    name: str
+    sheet: Sheet
+    used: int = 0
+    extra: int = 0
+    downtime: int | None = None
+    paced: int = 0
+
+
+class Span(NamedTuple):
+    attempts: int
+    time: int
+
+
+@dataclass(frozen=True)
+class Venture:
+    """A party, in turn order, at work on a project. Its figures are worked out when first asked for."""
+
+    terms: Terms
+    members: Sequence[Member]
+    start: Start
+    pace: int | None = None
+
+    @cached_property
+    def team(self) -> list[Researcher]:
+        return [
+            Researcher(
+                limits.mod(self.terms, member.sheet),
+                0
+                if limits.below_minimum(self.terms, member.sheet)
+                else limits.attempts_left(self.terms, member.sheet, used=member.used, extra=member.extra),
+                limits.cost(self.terms, member.sheet),
+            )
+            for member in self.members
+        ]
+
+    @cached_property
+    def prospects(self) -> Prospects:
+        return prospects(self.terms, self.team, self.start)
+
+    @cached_property
+    def forecast(self) -> Forecast:
+        return self.prospects.reaching(self.terms.goal)
+
+    def changed(self, **settings: int | str | None) -> "Venture":
+        return replace(self, terms=replace(self.terms, **settings))  # type: ignore[arg-type]
+
+    def time(self, attempts: int) -> int:
+        return time_taken(self.team, attempts, together=self.terms.team_only, pace=self.pace)
+
+    def span(self, chance: float, *, successes: int | None = None) -> Span | None:
+        """What it takes to have this chance of the goal, or of so many successes on the way."""
+        forecast = self.forecast if successes is None else self.prospects.reaching(successes)
+        attempts = forecast.attempts_for(chance)
+        return None if attempts is None else Span(attempts, self.time(attempts))
+
+    def chance_on_downtime(self, *, advance: int = 0) -> float:
+        """The chance of finishing on the downtime in hand, and on what the clock gives as it moves `advance` on.
+
+        Under a pace, the clock is taken to move by 1 at a time, which allows the most attempts.
+        """
+        team = []
+        for member, researcher in zip(self.members, self.team, strict=True):
+            caps = [] if researcher.left is None else [researcher.left]
+            if member.downtime is not None and researcher.cost:
+                caps.append((member.downtime + advance) // researcher.cost)
+            if self.pace is not None:
+                caps.append(max(self.pace - member.paced, 0) + self.pace * advance)
+            team.append(researcher._replace(left=min(caps, default=None)))
+        # Nothing changes if the project is as good as certain to be over before anyone has to stop.
+        over_by = len(self.forecast.curve) - 1 if self.forecast.chance == 1 else MOST_ATTEMPTS
+        if all(new == old or (new.left or 0) >= over_by for new, old in zip(team, self.team, strict=True)):
+            return self.forecast.chance
+        return prospects(self.terms, team, self.start).reaching(self.terms.goal).chance

@@ -1,0 +1,100 @@
+"""The reverse question: which setting gives this party this chance in this much time?"""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable
+from typing import NamedTuple
+
+from research.rules.limits import LIMIT_SETTINGS
+from research.rules.methods import METHODS
+from research.rules.odds.forecast import ROUNDING, Prospects, prospects
+from research.rules.odds.party import Venture
+from research.rules.terms import LEARNING_GAP, RANGES
+
+# A search makes a forecast for each halving, so it looks less far ahead than a single forecast does.
+MOST_SEARCHED = 1000
+HARDNESS = ("dc", "difficulty")
+
+
+class Wish(NamedTuple):
+    """`time` is None for "however long it takes"."""
+
+    chance: float
+    time: int | None = None
+
+
+class Proposal(NamedTuple):
+    """Setting `name` to `value`, along with the rest of `settings`, gives `chance` in the time wished for."""
+
+    name: str
+    value: int
+    settings: dict[str, int | str]
+    chance: float
+
+
+def attempts_within(venture: Venture, time: int | None) -> int:
+    if time is None:
+        return MOST_SEARCHED
+    return bisect_right(range(1, MOST_SEARCHED + 1), time, key=venture.time)
+
+
+def _ahead(venture: Venture, wish: Wish) -> Prospects:
+    return prospects(venture.terms, venture.team, venture.start, horizon=attempts_within(venture, wish.time))
+
+
+def _first(values: range, wish: Wish, chance_of: Callable[[int], float]) -> tuple[int, float] | None:
+    """The first of the values that grants the wish, where each is at least as kind as the one before."""
+    chances: dict[int, float] = {}
+
+    def grants(value: int) -> bool:
+        chances[value] = chance_of(value)
+        return chances[value] >= wish.chance * (1 - ROUNDING)
+
+    found = bisect_left(values, True, key=grants)
+    return (values[found], chances[values[found]]) if found < len(values) else None
+
+
+def goal(venture: Venture, wish: Wish) -> Proposal | None:
+    """The highest goal that grants the wish."""
+    most = RANGES["goal"][1]
+    ahead = _ahead(venture.changed(goal=most), wish)
+    found = _first(range(most, venture.start.successes, -1), wish, lambda goal: ahead.reaching(goal).chance)
+    return found and Proposal("goal", found[0], {"goal": found[0]}, found[1])
+
+
+def hardness(venture: Venture, wish: Wish) -> Proposal | None:
+    """The highest DC, or difficulty, that grants the wish. A learning DC at its usual gap below the DC moves along."""
+    terms = venture.terms
+    method = METHODS[terms.method]
+    name = next((name for name in HARDNESS if name in method.settings), None)
+    if name is None:
+        return None
+    follows = "learning_dc" in method.settings and terms.learning_dc == terms.dc - LEARNING_GAP
+
+    def settings(value: int) -> dict[str, int | str]:
+        return {name: value, "learning_dc": value - LEARNING_GAP} if follows else {name: value}
+
+    def chance_of(value: int) -> float:
+        return _ahead(venture.changed(**settings(value)), wish).reaching(terms.goal).chance
+
+    lowest, highest = RANGES[name]
+    found = _first(range(highest, lowest - 1, -1), wish, chance_of)
+    # Where even the hardest would do, this setting is not what decides the matter.
+    if found is None or found[0] == highest:
+        return None
+    return Proposal(name, found[0], settings(found[0]), found[1])
+
+
+def limit(venture: Venture, wish: Wish) -> Proposal | None:
+    """The tightest limit that grants the wish: of the present kind if it has a base, or else the same for everyone."""
+    kind = venture.terms.limit if venture.terms.limit in LIMIT_SETTINGS else "fixed"
+
+    def chance_of(base: int) -> float:
+        return _ahead(venture.changed(limit=kind, limit_base=base), wish).reaching(venture.terms.goal).chance
+
+    found = _first(range(MOST_SEARCHED + 1), wish, chance_of)
+    return found and Proposal("limit_base", found[0], {"limit": kind, "limit_base": found[0]}, found[1])
+
+
+def proposals(venture: Venture, wish: Wish) -> list[Proposal]:
+    """Each changes one thing, and grants the wish on its own."""
+    return [proposal for propose in (goal, hardness, limit) if (proposal := propose(venture, wish))]

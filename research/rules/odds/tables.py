@@ -1,0 +1,91 @@
+"""A method's chances, laid out as arrays over every insight that a project can still reach."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Collection
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from campaigns.rules.dice import chance_at_or_under
+from research.rules.method import Method, Position, Step
+from research.rules.terms import MOST_INSIGHT, Terms
+
+Chances = NDArray[np.float64]
+# The successes and the insight that a step gives.
+Move = tuple[int, int]
+SUCCESS, INSIGHT, NOTHING = (1, 0), (0, 1), (0, 0)
+
+
+class Table(NamedTuple):
+    """One researcher's, or one team's, attempt. Index 0 of each array is the project's present insight."""
+
+    moves: dict[Move, Chances]
+    repeats: dict[int, float]
+
+
+def tabulate(steps_at: Callable[[int], list[Step]], insights: range) -> dict[Move, Chances]:
+    """Insight never makes a step worse, so steps that are the same at two insights are the same between them."""
+    runs: list[list[Step]] = []
+    lengths: list[int] = []
+    index = 0
+    while index < len(insights):
+        steps = steps_at(insights[index])
+        if runs and steps == runs[-1]:
+            end = len(insights)
+            if steps_at(insights[-1]) != steps:
+                end = bisect_left(insights, True, lo=index + 1, key=lambda insight: steps_at(insight) != runs[-1])
+            lengths[-1] += end - index
+            index = end
+        else:
+            runs.append(steps)
+            lengths.append(1)
+            index += 1
+    moves: dict[Move, list[float]] = {}
+    for run, steps in enumerate(runs):
+        for chance, successes, insight in steps:
+            if chance:
+                if (successes, insight) not in moves:
+                    moves[successes, insight] = [0.0] * len(runs)
+                moves[successes, insight][run] += chance
+    return dict(zip(moves, np.array(list(moves.values())).repeat(lengths, axis=1), strict=True))
+
+
+def team_moves(terms: Terms, mods: Collection[int], insights: range) -> dict[Move, Chances]:
+    """`teams.team_steps` for every insight at once, since a large team's are slow to ask for one by one."""
+    passes = np.ones(1)
+    for mod in mods:
+        if chance := chance_at_or_under(mod, 100):
+            passes = np.correlate(passes, (chance, 1 - chance), "full")
+    hit = np.minimum(np.add.outer(insights, np.arange(len(passes) - 1)), terms.die) / terms.die
+    moves = {
+        SUCCESS: (hit * passes[1:]).sum(axis=1),
+        INSIGHT: ((1 - hit) * passes[1:]).sum(axis=1),
+        NOTHING: np.full(len(insights), passes[0]),
+    }
+    return {move: chances for move, chances in moves.items() if chances.any()}
+
+
+def tables_for(method: Method, terms: Terms, insight: int, kinds: Collection[tuple[int, ...]]) -> list[Table]:
+    """The table of each kind of turn. They stop at the highest insight that any of the turns can bring."""
+    top = method.most_insight(terms) or MOST_INSIGHT
+    insights = range(min(insight, top), top + 1)
+    by_mod: dict[int, dict[Move, Chances]] = {}
+
+    def solo(mod: int) -> Table:
+        read = mod if method.steps_read_mod else 0
+        if read not in by_mod:
+            by_mod[read] = tabulate(lambda at: method.steps(terms, Position(at, read)), insights)
+        return Table(by_mod[read], method.repeats(terms, mod))
+
+    tables = [Table(team_moves(terms, mods, insights), {1: 1.0}) if terms.team_only else solo(*mods) for mods in kinds]
+    size = 1 + max(
+        (
+            int(chances.nonzero()[0][-1]) + gain
+            for table in tables
+            for (_, gain), chances in table.moves.items()
+            if gain
+        ),
+        default=0,
+    )
+    return [Table({move: chances[:size] for move, chances in moves.items()}, repeats) for moves, repeats in tables]

@@ -1,0 +1,73 @@
+"""Whose turn each attempt is, and how long the attempts take."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from research.rules.teams import SMALLEST_TEAM
+
+MOST_ATTEMPTS = 5000
+MOST_RESEARCHERS = 100
+
+
+class Researcher(NamedTuple):
+    """`left` is their attempts left: None without a limit, and 0 for someone who is turned away."""
+
+    mod: int
+    left: int | None = None
+    cost: int = 1
+
+
+class Schedule(NamedTuple):
+    # The mods that roll in each kind of turn: one researcher's, or a whole team's.
+    kinds: list[tuple[int, ...]]
+    # The kind of each attempt up to the horizon, and the kinds that come after it.
+    turns: list[int]
+    later: set[int]
+
+
+def _stretches(team: Sequence[Researcher], *, together: bool) -> Iterator[tuple[list[Researcher], int]]:
+    """Who is still at work, and for how many rounds, until the next of them runs out."""
+    # Nobody's turns past the horizon are counted, so one more than that is as good as no limit.
+    lefts = [MOST_ATTEMPTS + 1 if researcher.left is None else researcher.left for researcher in team]
+    done = 0
+    for end in sorted(set(lefts) - {0}):
+        working = [researcher for researcher, left in zip(team, lefts, strict=True) if left >= end]
+        if together and len(working) < SMALLEST_TEAM:
+            return
+        yield working, end - done
+        done = end
+
+
+def schedule(team: Sequence[Researcher], *, together: bool, horizon: int) -> Schedule:
+    kinds: dict[tuple[int, ...], int] = {}
+    turns: list[int] = []
+    later: set[int] = set()
+    for working, rounds in _stretches(team, together=together):
+        mods = [researcher.mod for researcher in working]
+        rollers = [tuple(mods)] if together else [(mod,) for mod in mods]
+        one_round = [kinds.setdefault(roller, len(kinds)) for roller in rollers]
+        # One whole round past the horizon shows everyone who has a turn there.
+        turns += one_round * min(rounds, (horizon - len(turns)) // len(one_round) + 2)
+        later.update(turns[horizon:])
+        del turns[horizon:]
+        if later.issuperset(one_round):
+            break
+    return Schedule(list(kinds), turns, later)
+
+
+def time_taken(team: Sequence[Researcher], attempts: int, *, together: bool, pace: int | None = None) -> int:
+    """Researchers work side by side, so the attempts take as long as the busiest of them needs."""
+    longest = done = 0
+    for working, rounds in _stretches(team, together=together):
+        whole, part = divmod(attempts, 1 if together else len(working))
+        if whole >= rounds:
+            whole, part = rounds, 0
+        for place, researcher in enumerate(working):
+            made = done + whole + (place < part)
+            # A pace makes them wait for the clock, which moves by 1 at the least.
+            longest = max(longest, made * researcher.cost, (made - 1) // pace if pace else 0)
+        attempts -= rounds * (1 if together else len(working))
+        done += rounds
+        if attempts <= 0:
+            break
+    return longest

@@ -1,0 +1,108 @@
+"""What a GM should know about a project's terms before anyone rolls: the cause, and a fix."""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from research.rules import limits
+from research.rules.methods import METHODS
+from research.rules.odds import proposals
+from research.rules.odds.party import Venture
+from research.rules.odds.tables import NOTHING, tables_for
+from research.rules.odds.turns import MOST_ATTEMPTS
+from research.rules.odds.wording import count, listed, percent, setting
+from research.rules.teams import SMALLEST_TEAM
+
+# A fix aims at this chance.
+COMFORTABLE = 0.9
+
+
+class Caution(NamedTuple):
+    """`settings` carries out the fix, where one change of the project's terms can. None unsets a setting."""
+
+    code: str
+    cause: str
+    fix: str
+    settings: Mapping[str, int | str | None] = {}
+
+
+def cautions(venture: Venture) -> list[Caution]:
+    if venture.start.successes >= venture.terms.goal:
+        return []
+    return [*_unlikely(venture), *_bystanders(venture), *_idle_settings(venture)]
+
+
+def _unlikely(venture: Venture) -> Iterator[Caution]:
+    terms, forecast = venture.terms, venture.forecast
+    if forecast.median is not None or not venture.members:
+        return
+    odds = f"The chance of finishing is {percent(forecast.chance)}" if forecast.chance else "This party cannot finish"
+    working = [researcher for researcher in venture.team if researcher.left != 0]
+    if terms.team_only and len(venture.members) < SMALLEST_TEAM:
+        cause = f"{odds}: a team roll takes {SMALLEST_TEAM} or more."
+        yield Caution("unlikely", cause, "Add a researcher, or allow solo attempts.", {"team_only": False})
+        return
+    wish = proposals.Wish(COMFORTABLE)
+    if terms.limit != "none" and not forecast.truncated and (fix := proposals.limit(venture, wish)):
+        attempts = count(sum(researcher.left or 0 for researcher in working), "attempt")
+        cause = f"{odds}: the limit leaves the party {attempts} in all."
+    else:
+        fix = proposals.hardness(venture, wish) or proposals.goal(venture, wish)
+        cause = f"{odds}: nobody has the skill to get far enough."
+        if forecast.truncated:
+            cause = f"{odds} within {MOST_ATTEMPTS:,} attempts: the work is too slow."
+        elif not working:
+            cause = f"{odds}: nobody may make an attempt."
+    if fix is None:
+        yield Caution("unlikely", cause, "Bring in a more skilled researcher, or ease the project's terms.")
+    else:
+        advice = f"{setting(fix.name, fix.settings)} makes it {percent(fix.chance)}."
+        yield Caution("unlikely", cause, advice, fix.settings)
+
+
+def _bystanders(venture: Venture) -> Iterator[Caution]:
+    terms, method = venture.terms, METHODS[venture.terms.method]
+    pairs = list(zip(venture.members, venture.team, strict=True))
+    if barred := [member for member, _ in pairs if limits.below_minimum(terms, member.sheet)]:
+        lowest = min(limits.skill(terms, member.sheet) for member in barred)
+        cause = f"{listed([member.name for member in barred])} cannot take part: the minimum skill is too high."
+        yield Caution("below_minimum", cause, f"A minimum of {lowest} lets everyone in.", {"minimum_skill": lowest})
+    if spent := [member.name for member, researcher in pairs if researcher.left == 0 and member not in barred]:
+        cause = f"The limit leaves {listed(spent)} no attempts."
+        yield Caution("no_attempts", cause, "Raise the limit, or give them extra attempts on the project's page.")
+
+    # Someone who can do nothing today may still be of use once the others have brought more insight.
+    mods = list({researcher.mod for researcher in venture.team if researcher.left != 0})
+    solo = venture.changed(team_only=False).terms
+    tables = tables_for(method, solo, venture.start.insight, [(mod,) for mod in mods])
+    if not any(move != NOTHING and chances[0] for table in tables for move, chances in table.moves.items()):
+        useless = set(mods)
+    else:
+        useless = {
+            mod
+            for mod, table in zip(mods, tables, strict=True)
+            if not any(move != NOTHING and chances.any() for move, chances in table.moves.items())
+        }
+    if names := [member.name for member, researcher in pairs if researcher.left != 0 and researcher.mod in useless]:
+        cause = f"{listed(names)} can never gain a success or insight here, whatever the dice show."
+        easier = "Lower the DC, add" if "dc" in method.settings else "Add"
+        yield Caution("no_contribution", cause, f"{easier} a bonus, or list a skill that they have.")
+
+
+def _idle_settings(venture: Venture) -> Iterator[Caution]:
+    terms, method = venture.terms, METHODS[venture.terms.method]
+    if terms.par_skill is not None and terms.cost <= 1:
+        cause = "Par skill does nothing while attempts are free."
+        if terms.cost:
+            cause = "At a cost of 1, par skill speeds nobody up: an attempt never takes less than 1."
+        yield Caution("idle_par_skill", cause, "Raise the cost, or do without a par skill.", {"par_skill": None})
+    reads_skill = "bonus" in method.settings or terms.limit in ("skill", "all_skills") or terms.par_skill is not None
+    if reads_skill and not terms.skills:
+        cause = "No skills are listed, so everyone's skill counts as 0."
+        yield Caution("no_skills", cause, "List the skills that apply.")
+    if "learning_dc" in method.settings and terms.learning_dc >= terms.dc:
+        cause = "The learning DC is no lower than the DC, so no miss can teach anything."
+        yield Caution("idle_learning_dc", cause, "Leave it empty for 20 below the DC.", {"learning_dc": None})
+    lefts = [researcher.left for researcher in venture.team]
+    if venture.pace is not None and any(lefts) and all(left is not None and left <= venture.pace for left in lefts):
+        cause = "The pace holds nobody back: the limit stops them first."
+        yield Caution("idle_pace", cause, "Lower the pace, or do without one.", {"pace": None})

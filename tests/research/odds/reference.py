@@ -1,0 +1,77 @@
+"""A slow, obvious forecast to hold the fast one to, and random problems to try them on."""
+
+from collections import Counter
+
+from research.rules.method import Position
+from research.rules.methods import METHODS, terms_for
+from research.rules.odds.forecast import Start
+from research.rules.odds.turns import Researcher
+from research.rules.teams import Teammate, team_steps
+
+
+def turns(terms, team):
+    """Who rolls in each attempt."""
+    made = 0
+    while True:
+        able = [researcher for researcher in team if researcher.left is None or researcher.left > made]
+        if len(able) < (2 if terms.team_only else 1):
+            return
+        yield from [able] if terms.team_only else [[researcher] for researcher in able]
+        made += 1
+
+
+def slow_curve(terms, team, start, attempts, *, goal=None):
+    method, states = METHODS[terms.method], Counter({start: 1.0})
+
+    def done():
+        return sum(chance for state, chance in states.items() if state.successes >= (goal or terms.goal))
+
+    def step(before, rollers):
+        after = Counter()
+        for (insight, successes), chance in before.items():
+            if terms.team_only:
+                steps = team_steps(terms, insight, [Teammate(roller.mod) for roller in rollers])
+            else:
+                steps = method.steps(terms, Position(insight, rollers[0].mod))
+            for way in steps:
+                if way.chance:
+                    after[Start(insight + way.insight, min(successes + way.successes, terms.goal))] += (
+                        chance * way.chance
+                    )
+        return after
+
+    curve = [done()]
+    for _, rollers in zip(range(attempts), turns(terms, team), strict=False):
+        repeats, stepped, states = method.repeats(terms, rollers[0].mod), states, Counter()
+        for count in range(1, max(repeats) + 1):
+            stepped = step(stepped, rollers)
+            for state, chance in stepped.items():
+                states[state] += chance * repeats.get(count, 0)
+        curve.append(done())
+    return curve
+
+
+def random_terms(rng, method):
+    return terms_for(
+        method,
+        goal=rng.randint(1, 7),
+        die=rng.choice([2, 5, 12, 20, 20]),
+        dc=rng.choice([None, 5, 18, 34]),
+        learning_dc=rng.choice([None, 0, 22]),
+        margin=rng.choice([None, 0, 3]),
+        double_margin=rng.choice([None, 0, 4]),
+        difficulty=rng.choice([None, -3, 15]),
+        team_only=rng.random() < 0.5,
+    )
+
+
+def random_problem(rng, method):
+    terms = random_terms(rng, method)
+    mods = [-5, 0, 1, 30, 55, 100, 130] if METHODS[method].teamwork else range(-8, 20)
+    limited = rng.random() < 0.6
+    team = [Researcher(rng.choice(mods), rng.randint(0, 12) if limited else None) for _ in range(rng.randint(1, 4))]
+    return (
+        terms,
+        team,
+        Start(rng.choice([0, 0, rng.randint(0, terms.die)]), rng.choice([0, rng.randint(0, terms.goal)])),
+    )

@@ -1,0 +1,134 @@
+"""Time, budgets, warnings and proposals."""
+
+import random
+
+import pytest
+
+from campaigns.rules.sheets import Sheet
+from research.rules.methods import METHODS, terms_for
+from research.rules.odds import proposals
+from research.rules.odds.comparison import under_each_method
+from research.rules.odds.forecast import Start
+from research.rules.odds.party import Member, Venture
+from research.rules.odds.proposals import Wish
+from research.rules.odds.turns import Researcher, time_taken
+from research.rules.odds.warnings import cautions
+from research.rules.odds.wording import percent
+from tests.research.odds.reference import turns
+
+
+def member(score, name="Ada", **rest):
+    return Member(name, Sheet({"Lore": score}), **rest)
+
+
+def venture(*party, pace=None, **settings):
+    return Venture(terms_for(**{"skills": ["Lore"], "goal": 13} | settings), party, Start(), pace)
+
+
+def test_two_researchers_halve_the_days():
+    assert venture(member(7), member(2)).span(0.5) == (28, 14)
+
+
+def test_the_time_is_that_of_the_busiest_researcher():
+    rng = random.Random(5)
+    for _ in range(200):
+        terms = terms_for("percentile", team_only=rng.random() < 0.5)
+        team = [Researcher(mod, rng.choice([None, rng.randint(0, 6)]), rng.randint(0, 9)) for mod in range(4)]
+        attempts, spent = rng.randint(0, 25), [0] * 4
+        for _, rollers in zip(range(attempts), turns(terms, team), strict=False):
+            for roller in rollers:
+                spent[roller.mod] += roller.cost
+        assert time_taken(team, attempts, together=terms.team_only) == max(spent)
+
+
+def test_free_attempts_still_wait_for_the_pace():
+    assert venture(member(0), cost=0, pace=4).span(0.5) == (28, 6)
+
+
+def test_a_milestone_is_forecast_like_a_project_of_that_goal():
+    whole, part = (venture(member(7), member(2), method="two_dc", goal=goal) for goal in (13, 4))
+    assert whole.span(0.9, successes=4) == part.span(0.9)
+
+
+@pytest.mark.parametrize(
+    ("party", "pace", "advance", "attempts"),
+    [
+        ([member(0, downtime=41), member(0, downtime=15)], None, 0, 27),
+        ([member(0, downtime=41), member(0, downtime=15)], None, 1, 29),
+        ([member(0, downtime=90, paced=2)], 3, 9, 28),
+        ([member(0, downtime=0), member(0)], 27, 0, 27),
+    ],
+)
+def test_downtime_the_clock_and_the_pace_bound_the_attempts(party, pace, advance, attempts):
+    project = venture(*party, pace=pace, cost=2)
+    assert project.chance_on_downtime(advance=advance) == pytest.approx(project.forecast.within(attempts))
+
+
+def test_ample_downtime_changes_nothing():
+    assert venture(member(0, downtime=500)).chance_on_downtime() == 1
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_a_proposal_grants_the_wish_and_one_step_harder_does_not(method):
+    skill = 55 if METHODS[method].teamwork else 5
+    project = venture(member(skill), member(skill + 3), method=method, cost=2, goal=10)
+    wish = Wish(0.9, 22 if method in ("doubling", "extra_rolls") else 50)
+
+    def chance(settings):
+        return project.changed(**settings).forecast.within(wish.time)
+
+    found = proposals.proposals(project, wish)
+    assert "goal" in [proposal.name for proposal in found]
+    for proposal in found:
+        assert chance(proposal.settings) == pytest.approx(proposal.chance)
+        step = -1 if proposal.name == "limit_base" else 1
+        harder = {name: value if name == "limit" else value + step for name, value in proposal.settings.items()}
+        assert proposal.chance >= 0.9 > chance(harder)
+
+
+def test_a_dc_method_is_offered_a_goal_a_dc_and_a_limit():
+    found = proposals.proposals(venture(member(5), member(8), method="falling_dc"), Wish(0.9, 30))
+    assert [proposal.name for proposal in found] == ["goal", "dc", "limit_base"]
+
+
+def test_a_wish_that_no_setting_grants_has_no_proposal():
+    assert proposals.proposals(venture(member(5)), Wish(0.9, 2)) == []
+
+
+def test_the_lone_wizard_is_warned_and_the_fix_works():
+    project = venture(member(7), limit="skill")
+    [caution] = cautions(project)
+    assert caution.cause == "The chance of finishing is under 1%: the limit leaves the party 17 attempts in all."
+    assert caution.fix == "A limit of 23 attempts plus skill each makes it 90%."
+    assert cautions(project.changed(**caution.settings)) == []
+
+
+@pytest.mark.parametrize(
+    ("project", "codes"),
+    [
+        (venture(member(5)), []),
+        (venture(member(5), par_skill=5), ["idle_par_skill"]),
+        (venture(member(5), par_skill=5, cost=10), []),
+        (venture(member(5), member(1), minimum_skill=3), ["below_minimum"]),
+        (venture(member(60), member(0), method="percentile"), ["no_contribution"]),
+        (venture(member(-6), method="falling_dc"), ["unlikely", "no_contribution"]),
+        (venture(member(-6), member(5), method="falling_dc"), []),
+        (venture(member(30), member(-10), limit="skill"), ["no_attempts"]),
+        (venture(member(60), method="percentile", team_only=True), ["unlikely"]),
+        (venture(member(5), method="doubling", skills=[]), ["no_skills"]),
+        (venture(member(15), method="two_dc", learning_dc=30), ["idle_learning_dc"]),
+        (venture(member(5), limit="fixed", limit_base=40, pace=40), ["idle_pace"]),
+    ],
+)
+def test_warnings_are_given_where_they_apply_and_only_there(project, codes):
+    assert [caution.code for caution in cautions(project)] == codes
+
+
+def test_side_by_side_keeps_the_chosen_dc_for_the_chosen_method_only():
+    others = {other.terms.method: other for other in under_each_method(venture(member(5), method="doubling", dc=9))}
+    assert list(others) == list(METHODS)
+    assert (others["doubling"].terms.dc, others["two_dc"].forecast.median) == (9, 37)
+
+
+def test_only_the_impossible_reads_0_and_only_the_certain_100():
+    assert [percent(chance) for chance in (0, 6e-9, 0.5, 0.999, 1)] == ["0%", "under 1%", "50%", "over 99%", "100%"]
