@@ -1,0 +1,87 @@
+"""The account page, and what a user changes from it."""
+
+import secrets
+from typing import cast
+
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth import logout, update_session_auth_hash
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from campaigns.rules.refusals import Refused
+from yaosc_web.accounts import actions
+from yaosc_web.accounts.forms import ChangePasswordForm, ConfirmedForm, EmailForm, TokenForm
+from yaosc_web.accounts.models import User
+from yaosc_web.accounts.passwords import set_password
+from yaosc_web.accounts.tokens import issue_token
+
+
+def _posted(request: HttpRequest) -> QueryDict | None:
+    return request.POST if request.method == "POST" else None
+
+
+@login_required
+@never_cache
+def account(request: HttpRequest) -> HttpResponse:
+    user = cast(User, request.user)
+    blank = TokenForm(initial={"key": secrets.token_urlsafe()})
+    form, secret = TokenForm(request.POST) if request.method == "POST" else blank, ""
+    if form.is_valid():
+        try:
+            _, secret = issue_token(user=user, **form.cleaned_data)
+            form = blank
+        except Refused as refusal:
+            form.add_error(None, refusal.detail)
+    context = {"form": form, "secret": secret, "tokens": user.tokens.order_by("-id"), "sends_mail": settings.SENDS_MAIL}
+    return render(request, "accounts/account.html", context)
+
+
+@login_required
+@require_POST
+def revoke_token(request: HttpRequest, token_id: int) -> HttpResponse:
+    token = get_object_or_404(cast(User, request.user).tokens, pk=token_id)
+    token.delete()
+    messages.success(request, f"The token “{token.name}” no longer works.")
+    return redirect("account")
+
+
+@login_required
+def change_password(request: HttpRequest) -> HttpResponse:
+    user = cast(User, request.user)
+    form = ChangePasswordForm(_posted(request), request=request, user=user)
+    if form.is_valid():
+        set_password(user=user, password=form.cleaned_data["new_password1"])
+        update_session_auth_hash(request, user)
+        messages.success(request, "Your password is changed.")
+        return redirect("account")
+    return render(request, "accounts/password.html", {"form": form})
+
+
+@login_required
+def change_email(request: HttpRequest) -> HttpResponse:
+    user = cast(User, request.user)
+    form = EmailForm(_posted(request), request=request, initial={"email": user.email})
+    if form.is_valid():
+        actions.set_email(user=user, email=form.cleaned_data["email"])
+        messages.success(request, "Your e-mail address is saved." if user.email else "Your e-mail address is removed.")
+        return redirect("account")
+    return render(request, "accounts/email.html", {"form": form})
+
+
+@login_required
+def delete_account(request: HttpRequest) -> HttpResponse:
+    form = ConfirmedForm(_posted(request), request=request)
+    if form.is_valid():
+        try:
+            actions.delete_account(user=cast(User, request.user))
+        except Refused as refusal:
+            form.add_error(None, refusal.detail)
+        else:
+            logout(request)
+            messages.success(request, "Your account is deleted.")
+            return redirect("home")
+    return render(request, "accounts/delete.html", {"form": form})

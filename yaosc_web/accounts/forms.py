@@ -1,0 +1,105 @@
+from typing import Any
+
+from django import forms
+from django.conf import settings
+from django.contrib.auth import forms as auth_forms
+from django.contrib.auth.password_validation import validate_password
+from django.http import HttpRequest
+
+from yaosc_web.accounts.models import User
+from yaosc_web.accounts.passwords import MAX_PASSWORD_LENGTH, check_password
+
+PASSWORD_ADVICE = "At least 8 characters. A few unrelated words make a good one."
+WRONG_LOGIN = "That name and password do not match an account."
+WRONG_PASSWORD = "That is not your password."
+
+
+def password_field(label: str, *, new: bool = False, help_text: str = "") -> forms.CharField:
+    return forms.CharField(
+        label=label,
+        strip=False,
+        max_length=MAX_PASSWORD_LENGTH,
+        help_text=help_text,
+        widget=forms.PasswordInput({"autocomplete": "new-password" if new else "current-password"}),
+    )
+
+
+class LoginForm(auth_forms.AuthenticationForm):
+    password = password_field("Password")
+
+    def clean(self) -> dict[str, Any]:
+        if not self.errors:
+            assert self.request is not None
+            self.user_cache = check_password(self.request, **self.cleaned_data)
+            if self.user_cache is None:
+                raise forms.ValidationError(WRONG_LOGIN)
+        return self.cleaned_data
+
+
+class SignupForm(auth_forms.UserCreationForm):
+    password1 = password_field("Password", new=True, help_text=PASSWORD_ADVICE)
+    password2 = password_field("Password again", new=True)
+
+    class Meta:
+        model = User
+        fields = ("username", "email")
+        field_classes = {"username": auth_forms.UsernameField}
+        labels = {"email": "E-mail (optional)"}
+        help_texts = {
+            "username": "The name your table will see. Letters, digits and . - _ with no spaces.",
+            "email": "Used only if you forget your password.",
+        }
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if not settings.SENDS_MAIL:
+            del self.fields["email"]
+
+
+class NewPasswordForm(forms.Form):
+    new_password1 = password_field("New password", new=True, help_text=PASSWORD_ADVICE)
+    new_password2 = password_field("New password again", new=True)
+
+    def __init__(self, *args: Any, user: User, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.user = user
+
+    def clean_new_password1(self) -> str:
+        validate_password(self.cleaned_data["new_password1"], self.user)
+        return self.cleaned_data["new_password1"]
+
+    def clean_new_password2(self) -> str:
+        again = self.cleaned_data["new_password2"]
+        if self.cleaned_data.get("new_password1", again) != again:
+            raise forms.ValidationError("The two passwords differ.")
+        return again
+
+
+class ConfirmedForm(forms.Form):
+    """For what someone who finds an unlocked phone must not be able to do."""
+
+    password = password_field("Your password")
+
+    def __init__(self, *args: Any, request: HttpRequest, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.request = request
+
+    def clean_password(self) -> str:
+        password = self.cleaned_data["password"]
+        if check_password(self.request, username=self.request.user.get_username(), password=password) is None:
+            raise forms.ValidationError(WRONG_PASSWORD)
+        return password
+
+
+class ChangePasswordForm(ConfirmedForm, NewPasswordForm):
+    field_order = ["password"]
+
+
+class EmailForm(ConfirmedForm):
+    email = forms.EmailField(label="E-mail", required=False, max_length=254, help_text="Leave it empty to remove it.")
+    field_order = ["email"]
+
+
+class TokenForm(forms.Form):
+    name = forms.CharField(label="What will use it?", max_length=80, help_text="For example, “Dice bot”.")
+    key = forms.CharField(widget=forms.HiddenInput, required=False, max_length=100)

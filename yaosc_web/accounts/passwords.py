@@ -1,0 +1,69 @@
+"""Checking passwords at a pace that defeats guessing, and replacing them."""
+
+import unicodedata
+from datetime import timedelta
+
+from django.conf import settings
+from django.contrib.auth import authenticate
+from django.contrib.auth.tokens import default_token_generator
+from django.db import transaction
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.http import urlsafe_base64_encode
+
+from yaosc_web.accounts.models import User
+from yaosc_web.hosting import allowances
+from yaosc_web.hosting.throttles import client_address
+
+MAX_PASSWORD_LENGTH = 256
+TRIES_FOR_A_NAME = 8
+TRIES_FOR_AN_ADDRESS = 100
+PAUSE = timedelta(minutes=10)
+
+
+def stored_username(typed: str) -> str:
+    """Phones capitalise names unasked, so letter case counts only where two accounts differ by nothing else."""
+    typed = unicodedata.normalize("NFKC", typed)
+    alike = list(User.objects.filter(username__iexact=typed).values_list("username", flat=True))
+    return alike[0] if len(alike) == 1 else typed
+
+
+def _take_try(name: str, *, limit: int, renew: bool) -> None:
+    granted, until = allowances.take(name, limit=limit, period=PAUSE, renew=renew)
+    if not granted:
+        raise allowances.Exhausted(until, "wrong passwords")
+
+
+def check_password(request: HttpRequest, *, username: str, password: str) -> User | None:
+    """The user, or None if the password is wrong. Raises `Exhausted` after too many wrong ones.
+
+    Tries count against a name *and* an address, so a stranger locks out nobody else. Each is counted before the slow
+    check and forgiven after it, so guesses sent all at once count too. Call it outside any transaction.
+    """
+    username = stored_username(username)
+    address = f"passwords {client_address(request)}"
+    name = f"{address} {username.casefold()}"
+    with transaction.atomic():
+        _take_try(name, limit=TRIES_FOR_A_NAME, renew=True)
+        if settings.RATE_LIMIT:
+            _take_try(address, limit=TRIES_FOR_AN_ADDRESS, renew=False)
+    user = authenticate(request, username=username, password=password)
+    if user is not None:
+        with transaction.atomic():
+            allowances.reset(name)
+            allowances.give_back(address)
+    return user
+
+
+@transaction.atomic
+def set_password(*, user: User, password: str) -> None:
+    """Whoever knew the old password may have made a token with it, so the tokens go too."""
+    user.set_password(password)
+    user.save(update_fields=["password"])
+    user.tokens.all().delete()
+
+
+def reset_path(user: User) -> str:
+    """Where to choose a new password. It stops working once the password changes or the user logs in."""
+    user_id = urlsafe_base64_encode(str(user.pk).encode())
+    return reverse("password_reset_confirm", args=[user_id, default_token_generator.make_token(user)])

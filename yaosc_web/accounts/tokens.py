@@ -1,0 +1,43 @@
+"""Making API tokens, and finding whose one is."""
+
+import hashlib
+import secrets
+
+from django.db import transaction
+from django.utils.crypto import salted_hmac
+
+from campaigns.rules.refusals import Refused
+from yaosc_web.accounts.models import Token, User
+
+# Lets secret scanners, and our own log, know a token when they see one.
+PREFIX = "yaosc_"
+MAX_TOKENS = 200
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
+@transaction.atomic
+def issue_token(*, user: User, name: str, key: str = "") -> tuple[Token, str]:
+    """Returns the token and its secret. The same `key` gives both again, which is why the secret is derived from it."""
+    User.objects.select_for_update().get(pk=user.pk)
+    key = key or secrets.token_hex(32)
+    token = user.tokens.filter(request_digest=_digest(key)).first()
+    if token is None:
+        if user.tokens.count() >= MAX_TOKENS:
+            raise Refused("too_many_tokens", f"You have {MAX_TOKENS} tokens. Revoke one on your account page first.")
+        token = Token(user=user, name=name, request_digest=_digest(key))
+    # The time of making keeps a revoked token dead even if its key is sent again.
+    seed = f"{user.pk} {token.created.timestamp()} {key}"
+    secret = PREFIX + salted_hmac("API token", seed, algorithm="sha256").hexdigest()
+    token.digest = _digest(secret)
+    token.save()
+    return token, secret
+
+
+def find_token(secret: str) -> Token | None:
+    try:
+        return Token.objects.select_related("user").get(digest=_digest(secret), user__is_active=True)
+    except Token.DoesNotExist:
+        return None

@@ -1,0 +1,109 @@
+"""Getting in: signing up, logging in, and a forgotten password."""
+
+from typing import Any
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth import login
+from django.contrib.auth import views as auth_views
+from django.contrib.auth.forms import PasswordResetForm
+from django.db import IntegrityError, transaction
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect, render
+from django.urls import reverse_lazy
+from django.views.generic import FormView
+
+from yaosc_web.accounts.actions import may_sign_up
+from yaosc_web.accounts.forms import LoginForm, NewPasswordForm, SignupForm
+from yaosc_web.accounts.passwords import set_password
+from yaosc_web.hosting import allowances
+from yaosc_web.hosting.throttles import throttle_address
+
+SIGNUPS_A_MINUTE = 30
+RESET_REQUESTS_A_MINUTE = 10
+RESET_MESSAGES_AN_HOUR = 3
+
+
+class Login(auth_views.LoginView):
+    template_name = "accounts/login.html"
+    form_class = LoginForm
+
+    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        form = self.get_form()
+        try:
+            return self.form_valid(form) if form.is_valid() else self.form_invalid(form)
+        except allowances.Exhausted as exhausted:
+            form.add_error(None, exhausted.detail)
+            response = self.render_to_response(self.get_context_data(form=form), status=429)
+            response["Retry-After"] = str(exhausted.seconds)
+            return response
+
+
+class Signup(auth_views.RedirectURLMixin, FormView):
+    template_name = "accounts/signup.html"
+    form_class = SignupForm
+    next_page = settings.LOGIN_REDIRECT_URL
+
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        if request.user.is_authenticated:
+            return redirect(self.get_success_url())
+        if request.method == "POST":
+            throttle_address(request, "sign-up", per_minute=SIGNUPS_A_MINUTE)
+        if not may_sign_up(next_url=self.get_redirect_url()):
+            return render(request, "accounts/invite_only.html", {"next": self.get_redirect_url()}, status=403)
+        return super().dispatch(request, *args, **kwargs)
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        return super().get_context_data(next=self.get_redirect_url(), **kwargs)
+
+    def form_valid(self, form: SignupForm) -> HttpResponse:
+        # Hashing is slow, so it comes before the transaction.
+        user = form.save(commit=False)
+        try:
+            with transaction.atomic():
+                user.save()
+        except IntegrityError:
+            form.add_error("username", "That name was taken a moment ago. If that was you, log in.")
+            return self.form_invalid(form)
+        login(self.request, user)
+        return redirect(self.get_success_url())
+
+
+class ForgottenPassword(FormView):
+    template_name = "accounts/forgotten.html"
+    form_class = PasswordResetForm
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        return super().get_context_data(sends_mail=settings.SENDS_MAIL, **kwargs)
+
+    def form_valid(self, form: PasswordResetForm) -> HttpResponse:
+        if not settings.SENDS_MAIL:
+            return self.form_invalid(form)
+        throttle_address(self.request, "password reset", per_minute=RESET_REQUESTS_A_MINUTE)
+        mailbox = f"reset messages {form.cleaned_data['email'].casefold()}"
+        granted, _ = allowances.take(mailbox, limit=RESET_MESSAGES_AN_HOUR, period=60 * allowances.MINUTE)
+        if granted:
+            form.save(
+                domain_override=urlsplit(settings.PUBLIC_URL).netloc,
+                subject_template_name="accounts/reset_subject.txt",
+                email_template_name="accounts/reset_message.txt",
+                extra_email_context={"site": settings.PUBLIC_URL},
+            )
+        # The same words whatever happened, so that nobody learns whose address has an account.
+        messages.success(self.request, "If an account has that address, a link is on its way. It works for a day.")
+        return redirect("login")
+
+
+class ResetPassword(auth_views.PasswordResetConfirmView):
+    template_name = "accounts/reset.html"
+    success_url = reverse_lazy("home")
+
+    def get_form(self, form_class: Any = None) -> NewPasswordForm:
+        return NewPasswordForm(**self.get_form_kwargs())
+
+    def form_valid(self, form: NewPasswordForm) -> HttpResponse:
+        set_password(user=form.user, password=form.cleaned_data["new_password1"])
+        login(self.request, form.user)
+        messages.success(self.request, "Your new password is set.")
+        return redirect(self.get_success_url())

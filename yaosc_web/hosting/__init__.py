@@ -1,0 +1,1 @@
+"""What it takes to run the site: start-up, request limits, logs, backups."""

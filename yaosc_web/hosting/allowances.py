@@ -1,0 +1,101 @@
+"""Limits that hold across every copy of the server, counted in the database."""
+
+import hashlib
+import math
+import threading
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+
+from django.db import transaction
+from django.db.models import F
+from django.utils import timezone
+
+from yaosc_web.hosting.models import Allowance
+
+MINUTE = timedelta(minutes=1)
+BLOCKS_IN_A_LIMIT = 20
+
+
+class Exhausted(Exception):
+    """A limit is used up for `seconds` more."""
+
+    def __init__(self, until: datetime, what: str = "requests") -> None:
+        self.seconds = max(1, math.ceil((until - timezone.now()).total_seconds()))
+        amount, unit = (self.seconds, "second") if self.seconds <= 60 else (math.ceil(self.seconds / 60), "minute")
+        self.detail = f"Too many {what}. Try again in {amount} {unit}{'' if amount == 1 else 's'}."
+        super().__init__(self.detail)
+
+
+def _key(name: str) -> str:
+    # A name may hold an address, or a password typed into the wrong box.
+    return hashlib.sha256(name.encode(errors="replace")).hexdigest()
+
+
+@transaction.atomic
+def take(name: str, *, limit: int, period: timedelta, amount: int = 1, renew: bool = False) -> tuple[int, datetime]:
+    """Takes up to `amount`, and returns how much was granted and when the count starts again.
+
+    The period runs from the first grant, or with `renew` from the latest.
+    """
+    now = timezone.now()
+    row, _ = Allowance.objects.select_for_update().get_or_create(key=_key(name), defaults={"expires": now})
+    if row.expires <= now:
+        row.used = 0
+    granted = max(0, min(amount, limit - row.used))
+    if granted:
+        if renew or row.expires <= now:
+            row.expires = now + period
+        row.used += granted
+        row.save(update_fields=["used", "expires"])
+    return granted, row.expires
+
+
+def give_back(name: str) -> None:
+    Allowance.objects.filter(key=_key(name), used__gt=0).update(used=F("used") - 1)
+
+
+def reset(name: str) -> None:
+    Allowance.objects.filter(key=_key(name)).update(used=0)
+
+
+@dataclass
+class _Lease:
+    expires: datetime
+    left: int = 0
+    last: bool = False
+    lock: threading.Lock = field(default_factory=threading.Lock)
+
+
+class Leases:
+    """One process's share of the per-minute limits.
+
+    A write for each request would cost more than a poll does, so a process takes a twentieth of a limit at a time and
+    spends it from memory. All copies together never pass a limit, but each other copy may sit on one unspent block.
+    """
+
+    def __init__(self) -> None:
+        self._leases: dict[str, _Lease] = {}
+        self._lock = threading.Lock()
+        self._next_sweep = timezone.now() + MINUTE
+
+    def spend(self, name: str, *, limit: int) -> None:
+        now = timezone.now()
+        if now >= self._next_sweep:
+            self._sweep(now)
+        with self._lock:
+            lease = self._leases.get(name) or self._leases.setdefault(name, _Lease(expires=now))
+        with lease.lock:
+            if lease.expires <= now or not (lease.left or lease.last):
+                block = max(1, limit // BLOCKS_IN_A_LIMIT)
+                lease.left, lease.expires = take(name, limit=limit, period=MINUTE, amount=block)
+                lease.last = lease.left < block
+            if not lease.left:
+                raise Exhausted(lease.expires)
+            lease.left -= 1
+
+    def _sweep(self, now: datetime) -> None:
+        long_ago = now - MINUTE
+        with self._lock:
+            self._next_sweep = now + MINUTE
+            self._leases = {name: lease for name, lease in self._leases.items() if lease.expires > long_ago}
+        Allowance.objects.filter(expires__lt=long_ago).delete()

@@ -1,0 +1,19 @@
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError
+from django.db import DatabaseError
+
+
+class HostCommand(BaseCommand):
+    """A command for whoever runs the server, who wants a sentence and not a traceback when the database fails."""
+
+    def execute(self, *args: Any, **options: Any) -> str | None:
+        try:
+            return super().execute(*args, **options)
+        except DatabaseError as error:
+            raise CommandError(f"Cannot use the database: {error}") from error
+
+    def say(self, line: str) -> None:
+        self.stdout.write(line)
+        # A pipe or a log file would otherwise hold the line back until the server stops.
+        self.stdout.flush()

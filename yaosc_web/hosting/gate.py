@@ -1,0 +1,100 @@
+"""What every request must pass before a view sees it: a known host, a bounded size, text that a database can hold."""
+
+import ipaddress
+import logging
+from collections.abc import Callable
+from functools import lru_cache
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.core.exceptions import DisallowedHost
+from django.db import InterfaceError, OperationalError
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.http.request import split_domain_port
+
+from yaosc_web.hosting.replies import is_api, refuse
+
+logger = logging.getLogger(__name__)
+
+MEGABYTE = 1024 * 1024
+# The form around an uploaded file does not count against the file.
+UPLOAD_WRAPPING = 16 * 1024
+CAMPAIGN_IMPORT_PATHS = ("/campaigns/import/", "/api/v1/campaigns/import/")
+HOME_DOMAINS = (".local", ".localhost", ".lan", ".home", ".home.arpa", ".internal")
+
+
+@lru_cache(maxsize=64)
+def is_home_name(host: str) -> bool:
+    """No stranger's site can go by such a name, so none can reach a home server by pointing its own name there."""
+    domain, _ = split_domain_port(host)
+    try:
+        ipaddress.ip_address(domain.strip("[]"))
+    except ValueError:
+        return "." not in domain or domain.endswith(HOME_DOMAINS)
+    return True
+
+
+def _check_host(request: HttpRequest) -> HttpResponse | None:
+    if request.path_info == "/healthz":
+        # A load balancer asks by whichever address it has for this copy.
+        request.META["HTTP_HOST"] = "localhost"
+    try:
+        host = request.get_host()
+        known = bool(settings.PUBLIC_URL) or is_home_name(host)
+    except DisallowedHost:
+        known = False
+    if not known:
+        detail = "This server does not go by that name. Its host can give it one by setting YAOSC_PUBLIC_URL."
+        return refuse(request, 400, "unknown_host", detail)
+    if settings.BEHIND_TLS_PROXY:
+        # Proxies often drop the port or send their own target, and the API's links are made from this header.
+        request.META["HTTP_HOST"] = urlsplit(settings.PUBLIC_URL).netloc
+    return None
+
+
+def _check_size(request: HttpRequest) -> HttpResponse | None:
+    if request.content_type != "multipart/form-data":
+        what, limit, slack = "A request", settings.DATA_UPLOAD_MAX_MEMORY_SIZE, 0
+    elif request.path_info in CAMPAIGN_IMPORT_PATHS:
+        what, limit, slack = "A campaign file", settings.MAX_CAMPAIGN_UPLOAD_BYTES, UPLOAD_WRAPPING
+    else:
+        what, limit, slack = "A file", settings.MAX_UPLOAD_BYTES, UPLOAD_WRAPPING
+    if int(request.META.get("CONTENT_LENGTH") or 0) > limit + slack:
+        return refuse(request, 413, "too_large", f"{what} may be at most {limit / MEGABYTE:g} MB.")
+    return None
+
+
+def _check_text(request: HttpRequest, fields: QueryDict) -> HttpResponse | None:
+    for name, values in fields.lists():
+        if "\0" in name or any("\0" in value for value in values):
+            return refuse(request, 400, "invalid", f"The field {name[:100]!r} may not hold a NUL character.")
+    return None
+
+
+def _check_address(request: HttpRequest) -> HttpResponse | None:
+    if "\0" in request.path_info:
+        return refuse(request, 400, "invalid", "An address may not hold a NUL character.")
+    return _check_text(request, request.GET) if request.META.get("QUERY_STRING") else None
+
+
+class GateMiddleware:
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        # Everything here speaks UTF-8; a request's own word could name any of Python's codecs.
+        if request.encoding:
+            request.encoding = None
+        return _check_host(request) or _check_size(request) or _check_address(request) or self.get_response(request)
+
+    def process_view(self, request: HttpRequest, *view: object) -> HttpResponse | None:
+        # The API's parser checks its own bodies.
+        return _check_text(request, request.POST) if request.method == "POST" and not is_api(request) else None
+
+    def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
+        return database_away(request, exception) if isinstance(exception, OperationalError | InterfaceError) else None
+
+
+def database_away(request: HttpRequest, error: Exception) -> HttpResponse:
+    logger.error("The database did not answer: %s", error)
+    return refuse(request, 503, "unavailable", "The database is busy or away. Try again shortly.", retry_after=5)

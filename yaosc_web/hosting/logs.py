@@ -1,0 +1,21 @@
+"""Keeps secrets out of the log, whichever library writes the line."""
+
+import logging
+import re
+
+SLASH = r"(?:/|%2F)"  # An invite also travels encoded, in ?next=.
+SECRETS = re.compile(
+    rf"""
+      (?P<place> {SLASH}(?:join|accounts{SLASH}reset|webhooks){SLASH} | \bBearer\ ) [^\s'"]+
+    | (?P<invite> {SLASH}v1{SLASH}invites{SLASH} ) [^\s'"]+
+    | \byaosc_[\w-]{{40,}}
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+
+
+class SecretFreeFormatter(logging.Formatter):
+    """Works on the finished text, since a secret may sit in a traceback as well as in the message."""
+
+    def format(self, record: logging.LogRecord) -> str:
+        return SECRETS.sub(r"\g<place>\g<invite>[hidden]", super().format(record))

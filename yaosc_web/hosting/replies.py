@@ -1,0 +1,23 @@
+"""How the server turns a request away before, or without, any view."""
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.template.loader import render_to_string
+
+HEADINGS = {400: "That cannot be read", 413: "That is too large", 429: "Slow down a little", 503: "Back in a moment"}
+
+
+def is_api(request: HttpRequest) -> bool:
+    return request.path_info.startswith("/api/")
+
+
+def refuse(request: HttpRequest, status: int, code: str, detail: str, *, retry_after: int = 0) -> HttpResponse:
+    response: HttpResponse
+    if is_api(request):
+        response = JsonResponse({"code": code, "detail": detail}, status=status)
+    else:
+        # Rendered without the request, so that it needs neither a session nor the database.
+        page = render_to_string("hosting/refused.html", {"heading": HEADINGS[status], "detail": detail})
+        response = HttpResponse(page, status=status)
+    if retry_after:
+        response["Retry-After"] = str(retry_after)
+    return response

@@ -1,0 +1,82 @@
+"""Requests a minute: for each user over pages and API together, and for each address where nobody is logged in."""
+
+import ipaddress
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from django.conf import settings
+from django.contrib.auth import SESSION_KEY
+from django.db import OperationalError
+from django.http import HttpRequest, HttpResponse
+from rest_framework.throttling import BaseThrottle
+
+from yaosc_web.hosting.allowances import Exhausted, Leases
+from yaosc_web.hosting.gate import database_away
+from yaosc_web.hosting.replies import is_api, refuse
+
+if TYPE_CHECKING:
+    from rest_framework.request import Request
+    from rest_framework.views import APIView
+
+leases = Leases()
+
+
+def client_address(request: HttpRequest) -> str:
+    """Never read from a header: `serve` has already put in the word of a trusted proxy, and of nobody else."""
+    text = request.META.get("REMOTE_ADDR", "")
+    try:
+        address = ipaddress.IPv6Address(text)
+    except ValueError:
+        return text
+    # One IPv6 customer has a whole /64 to choose from.
+    return str(address.ipv4_mapped or ipaddress.IPv6Network((int(address), 64), strict=False))
+
+
+def throttle_address(request: HttpRequest, scope: str, *, per_minute: int) -> None:
+    """Counts a request against its address. Past the limit, raises `Exhausted`, which is answered with a 429."""
+    if settings.RATE_LIMIT:
+        leases.spend(f"{scope} {client_address(request)}", limit=per_minute)
+
+
+def _throttle_user(user_id: object) -> None:
+    if settings.RATE_LIMIT and user_id:
+        leases.spend(f"user {user_id}", limit=settings.RATE_LIMIT)
+
+
+class UserThrottle(BaseThrottle):
+    seconds: int | None = None
+
+    def allow_request(self, request: "Request", view: "APIView") -> bool:
+        try:
+            _throttle_user(request.user.pk)
+        except Exhausted as exhausted:
+            self.seconds = exhausted.seconds
+            return False
+        return True
+
+    def wait(self) -> int | None:
+        return self.seconds
+
+
+class ThrottleMiddleware:
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        return self.get_response(request)
+
+    def process_view(self, request: HttpRequest, *view: object) -> HttpResponse | None:
+        if not is_api(request):
+            try:
+                _throttle_user(request.session.get(SESSION_KEY))
+            except Exhausted as exhausted:
+                return self.process_exception(request, exhausted)
+            except OperationalError as error:
+                # This is a page's first query, and Django hands `process_exception` only what a view raises.
+                return database_away(request, error)
+        return None
+
+    def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
+        if isinstance(exception, Exhausted):
+            return refuse(request, 429, "throttled", exception.detail, retry_after=exception.seconds)
+        return None

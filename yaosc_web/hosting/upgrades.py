@@ -1,0 +1,58 @@
+"""Bringing the database up to this release's tables."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from django.core.management import CommandError, call_command
+from django.db import connection, connections
+from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.migrations.executor import MigrationExecutor
+from filelock import FileLock
+
+from yaosc_web.hosting.backups import backup, dated_file, known_migrations
+
+# Any number will do, so long as every copy uses the same one.
+ADVISORY_LOCK = int.from_bytes(b"yaosc")
+
+
+@contextmanager
+def upgrade_lock() -> Iterator[None]:
+    """Held by one process at a time, among all that use this database, and let go if that process dies."""
+    if connection.vendor == "sqlite":
+        file = Path(connection.settings_dict["NAME"])
+        try:
+            # SQLite gives its side files the mode of this one.
+            if not file.exists():
+                file.touch(mode=0o600)
+        except OSError as error:
+            raise CommandError(f"Cannot make the database {file}: {error.strerror}.") from error
+        with FileLock(f"{file}.lock", mode=0o600):
+            yield
+        return
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_lock(%s)", [ADVISORY_LOCK])
+    try:
+        yield
+    finally:
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_advisory_unlock(%s)", [ADVISORY_LOCK])
+
+
+def upgrade(database: BaseDatabaseWrapper, *, before: Callable[[], None] = lambda: None) -> None:
+    """Migrates. `before` runs first, if tables that already exist are about to change."""
+    applied = known_migrations(database)
+    executor = MigrationExecutor(database)
+    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        if applied:
+            before()
+        call_command("migrate", database=database.alias, interactive=False, verbosity=0, skip_checks=True)
+
+
+def upgrade_safely(*, report: Callable[[str], None]) -> None:
+    def keep_a_copy() -> None:
+        if connection.vendor == "sqlite":
+            report(f"Upgrading the database. It is saved as it was in {backup(dated_file('before-upgrade'))}")
+
+    with upgrade_lock():
+        upgrade(connections["default"], before=keep_a_copy)

@@ -1,0 +1,37 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.core.management import CommandError
+
+from yaosc_web.accounts.models import User
+from yaosc_web.accounts.passwords import reset_path, stored_username
+from yaosc_web.hosting.commands import HostCommand
+from yaosc_web.hosting.secret_key import share_secret_key
+
+
+class Command(HostCommand):
+    help = "Prints a link at which someone chooses a new password. It works once, and for one day."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("username")
+        parser.add_argument("--create", action="store_true", help="make the account first, as when sign-up is closed")
+
+    def handle(self, *args: Any, username: str, create: bool, **options: Any) -> None:
+        share_secret_key()
+        username = stored_username(username.strip())
+        if create:
+            new = User(username=username)
+            new.set_unusable_password()
+            try:
+                new.full_clean()
+            except ValidationError as error:
+                raise CommandError(" ".join(error.messages)) from error
+            new.save()
+        user = User.objects.filter(username=username, is_active=True).first()
+        if user is None:
+            raise CommandError(f"There is no account called {username!r}.")
+        self.say(f"{settings.PUBLIC_URL or 'http://127.0.0.1:8000'}{reset_path(user)}")
+        if not settings.PUBLIC_URL:
+            self.stderr.write("If they reach the site at another address, put that in place of 127.0.0.1:8000.", str)

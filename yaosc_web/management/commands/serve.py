@@ -1,0 +1,81 @@
+import ipaddress
+import select
+import signal
+import sys
+from argparse import ArgumentParser
+from typing import Any
+
+import waitress
+from django.conf import settings
+from django.core.management import call_command
+from filelock import FileLock
+
+from yaosc_web.hosting import network
+from yaosc_web.hosting.commands import HostCommand
+from yaosc_web.hosting.upgrades import upgrade_safely
+
+
+class Command(HostCommand):
+    help = "Brings the database up to date, then serves the site until stopped."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets in the home network (default: 127.0.0.1)")
+        parser.add_argument("--port", type=int, default=8000, help="default: 8000")
+
+    def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
+        # Tried first, so that starting a new release beside a running one does not migrate under its feet.
+        network.listen(host, port).close()
+        self.prepare()
+        from yaosc_web.wsgi import application  # Reads the tables and the static files, so it comes after them.
+
+        listener = network.listen(host, port)
+        address, port = listener.getsockname()[:2]
+        server = waitress.create_server(application, sockets=[listener], **server_options(address))
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+        self.announce(address, port)
+        server.run()
+
+    def prepare(self) -> None:
+        upgrade_safely(report=self.say)
+        call_command("clearsessions")
+        with FileLock(settings.DATA_DIR / "static.lock", mode=0o600):
+            call_command("collectstatic", interactive=False, verbosity=0, ignore_patterns=["rest_framework"])
+
+    def announce(self, address: str, port: int) -> None:
+        listening = ipaddress.ip_address(address)
+        here = network.http_url("127.0.0.1" if listening.is_unspecified else address, port)
+        if settings.PUBLIC_URL:
+            listening_at = network.http_url(address, port)
+            self.say(f"YAOSC Downtime is at {settings.PUBLIC_URL}/ (listening on {listening_at})")
+        elif listening.is_loopback:
+            self.say(f"YAOSC Downtime is at {here}/")
+            self.say("Only this computer can reach it. For the phones at your table, add --host 0.0.0.0")
+        else:
+            # Nobody can list a home server's names, so the gate admits any that only a home network could have.
+            settings.ALLOWED_HOSTS = ["*"]
+            addresses = network.home_network_addresses() if listening.is_unspecified else [address]
+            urls = [network.http_url(each, port) for each in addresses]
+            settings.LAN_URL = urls[0] if urls else ""
+            self.say(f"YAOSC Downtime is at {here}/")
+            self.say(f"On your network: {' or '.join(f'{url}/' for url in urls) or 'this computer is not on one'}")
+        self.say(f"Its data folder is {settings.DATA_DIR}. Stop it with Ctrl+C.")
+
+
+def server_options(address: str) -> dict[str, Any]:
+    options: dict[str, Any] = {
+        "ident": "",
+        "threads": 4,
+        # Every open page keeps a connection. Where there is no poll(), as on Windows, select() stops at 512.
+        "asyncore_use_poll": True,
+        "connection_limit": 1000 if hasattr(select, "poll") else 500,
+        "max_request_header_size": 32 * 1024,
+        # A little above our own limit, so that a file just over it is refused in our words.
+        "max_request_body_size": settings.MAX_CAMPAIGN_UPLOAD_BYTES * 5 // 4,
+    }
+    if settings.BEHIND_TLS_PROXY:
+        options |= {
+            "url_scheme": "https",
+            "trusted_proxy": settings.TRUSTED_PROXY or ("::1" if address == "::1" else "127.0.0.1"),
+            "trusted_proxy_headers": {"x-forwarded-for", "x-forwarded-proto"},
+        }
+    return options

@@ -1,0 +1,174 @@
+"""Settings. Everything that a host may change comes from the environment, and docs/hosting.md lists it."""
+
+from pathlib import Path
+
+import environ
+import platformdirs
+from django.http.request import split_domain_port
+
+from yaosc_web.hosting import environment
+
+env = environ.Env()
+
+PACKAGE_DIR = Path(__file__).resolve().parent
+# A wheel carries the templates and static files inside this package; a checkout has them beside it.
+ASSETS_DIR = PACKAGE_DIR if (PACKAGE_DIR / "templates").is_dir() else PACKAGE_DIR.parent
+DATA_DIR = environment.private_folder(
+    env.str("YAOSC_DATA_DIR", "") or platformdirs.user_data_dir("yaosc", appauthor=False)
+)
+
+SECRET_KEY_IS_GIVEN = bool(env.str("YAOSC_SECRET_KEY", ""))
+SECRET_KEY = env.str("YAOSC_SECRET_KEY", "") or environment.stored_secret_key(DATA_DIR)
+DEBUG = env.bool("YAOSC_DEBUG", False)
+
+PUBLIC_URL = environment.public_origin(env.str("YAOSC_PUBLIC_URL", ""))
+LAN_URL = ""  # Set by `serve` when it listens on the home network.
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+if PUBLIC_URL:
+    ALLOWED_HOSTS.append(split_domain_port(PUBLIC_URL.partition("://")[2])[0])
+    CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+
+# The server speaks plain HTTP, so an https address means that a proxy stands in front of it.
+BEHIND_TLS_PROXY = PUBLIC_URL.startswith("https://")
+TRUSTED_PROXY = env.str("YAOSC_TRUSTED_PROXY", "")
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = BEHIND_TLS_PROXY
+SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
+SECURE_HSTS_SECONDS = 365 * 24 * 3600 if BEHIND_TLS_PROXY else 0
+# Browsers ignore this header over plain HTTP, and complain of it in the console.
+SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin" if BEHIND_TLS_PROXY else None
+# These two ask for HSTS on every subdomain and in browsers' preload lists. That would bind the host's other sites.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": ["'self'"],
+        "img-src": ["'self'", "data:"],
+        "object-src": ["'none'"],
+        "base-uri": ["'none'"],
+        "form-action": ["'self'"],
+        "frame-ancestors": ["'none'"],
+    }
+}
+
+RATE_LIMIT = environment.whole_number("YAOSC_RATE_LIMIT", 600)
+DATA_UPLOAD_MAX_MEMORY_SIZE = 2 * 1024 * 1024
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000  # An import's preview has a field for each total.
+MAX_UPLOAD_BYTES = 10 * 1024 * 1024
+MAX_CAMPAIGN_UPLOAD_BYTES = 200 * 1024 * 1024
+
+INSTALLED_APPS = [
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.staticfiles",
+    "django.forms",
+    "django_htmx",
+    "template_partials",
+    "rest_framework",
+    "drf_spectacular",
+    "yaosc_web",
+    "yaosc_web.accounts",
+    "yaosc_web.hosting",
+    "campaigns",
+    "research",
+]
+
+MIDDLEWARE = [
+    "csp.middleware.CSPMiddleware",
+    "yaosc_web.hosting.gate.GateMiddleware",
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.middleware.gzip.GZipMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "yaosc_web.hosting.throttles.ThrottleMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+]
+
+ROOT_URLCONF = "yaosc_web.urls"
+FORM_RENDERER = "django.forms.renderers.TemplatesSetting"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [ASSETS_DIR / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+        },
+    }
+]
+
+DATABASES = {
+    "default": environment.database(
+        env.str("DATABASE_URL", ""), password_file=env.str("DATABASE_PASSWORD_FILE", ""), folder=DATA_DIR
+    )
+}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+AUTH_USER_MODEL = "accounts.User"
+LOGIN_URL = "login"
+LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "home"
+SESSION_COOKIE_AGE = 365 * 24 * 3600
+INVITE_ONLY = environment.choice("YAOSC_SIGNUP", "open", "invite") == "invite"
+PASSWORD_RESET_TIMEOUT = 24 * 3600
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+    {"NAME": "django.contrib.auth.password_validation.UserAttributeSimilarityValidator"},
+]
+
+SENDS_MAIL = bool(env.str("YAOSC_EMAIL_URL", ""))
+if SENDS_MAIL:
+    vars().update(environment.mail(env.str("YAOSC_EMAIL_URL"), sender=env.str("YAOSC_EMAIL_FROM", ""), site=PUBLIC_URL))
+
+USE_I18N = False
+USE_TZ = True
+TIME_ZONE = "UTC"
+
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [ASSETS_DIR / "static"]
+STATIC_ROOT = environment.private_folder(DATA_DIR / "static")
+STORAGES = {
+    "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
+    "staticfiles": {"BACKEND": "yaosc_web.hosting.static_files.Storage"},
+}
+FILE_UPLOAD_PERMISSIONS = 0o600
+FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o700
+WHITENOISE_USE_FINDERS = True
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {
+        "secret_free": {
+            "class": "yaosc_web.hosting.logs.SecretFreeFormatter",
+            "format": "%(asctime)s %(levelname)s %(name)s: %(message)s",
+        }
+    },
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "secret_free"}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    "loggers": {
+        "django": {"handlers": [], "level": "WARNING"},
+        "django.server": {"handlers": [], "level": "INFO", "propagate": True},
+        # A refused roll or a wrong address is the visitor's business, and a short queue is normal.
+        "django.request": {"level": "ERROR"},
+        "waitress.queue": {"level": "ERROR"},
+    },
+}
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": ["yaosc_web.accounts.authentication.BearerAuthentication"],
+    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_THROTTLE_CLASSES": ["yaosc_web.hosting.throttles.UserThrottle"],
+    "DEFAULT_PARSER_CLASSES": ["yaosc_web.hosting.parsers.JSONParser"],
+    "TEST_REQUEST_DEFAULT_FORMAT": "json",
+}
