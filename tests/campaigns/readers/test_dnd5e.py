@@ -1,0 +1,75 @@
+import pytest
+
+from .samples import Read, dnd5e, effect, foundry_9, item
+
+LUCK = effect("Luck", "system.bonuses.abilities.check", "+1")
+
+
+@pytest.mark.parametrize("layout", [dict, foundry_9])
+def test_a_total_is_the_modifier_plus_proficiency_from_all_class_levels(layout):
+    read = Read(layout(dnd5e()))
+    skills = ("Arcana", "History", "Investigation", "Nature", "Stealth")
+    assert [read.scores[skill] for skill in skills] == [9, 6, 4, 3, -1]
+    assert [read.ranks[skill] for skill in skills] == [6, 3, 1, 0, 0]
+    assert (read.intelligence, read.warnings) == (3, "")
+
+
+def test_a_skill_uses_the_ability_chosen_on_the_sheet():
+    actor = dnd5e()
+    actor["system"]["skills"]["nat"]["ability"] = "wis"
+    assert Read(actor).scores["Nature"] == 2
+
+
+def test_plain_bonuses_add_up_and_dice_are_warned_of():
+    actor = dnd5e()
+    actor["system"]["bonuses"] = {"abilities": {"check": "1d4", "skill": "+1"}}
+    actor["system"]["abilities"]["int"]["bonuses"] = {"check": "2"}
+    actor["system"]["skills"]["arc"]["bonuses"] = {"check": "max(1, @abilities.wis.mod)[order]"}
+    read = Read(actor)
+    assert (read.scores["Arcana"], read.scores["Stealth"], read.ranks["Arcana"]) == (14, 0, 6)
+    assert "1d4" in read.warnings.partition("Not counted")[2]
+
+
+@pytest.mark.parametrize(
+    ("state", "nature"),
+    [
+        ({"equipped": True}, 4),
+        ({"equipped": False}, 3),
+        ({"equipped": True, "attunement": "required", "attuned": True}, 4),
+        ({"equipped": True, "attunement": "required", "attuned": False}, 3),
+    ],
+)
+def test_an_items_effect_counts_only_when_it_is_worn_and_attuned(state, nature):
+    assert Read(dnd5e(item("equipment", effects=[LUCK], **state))).scores["Nature"] == nature
+
+
+@pytest.mark.parametrize("version", ["2.4.1", "5.1.0"])
+@pytest.mark.parametrize(("attunement", "nature"), [(2, 4), (1, 3)])
+def test_an_effect_copied_from_an_item_to_the_actor_counts_once(version, attunement, nature):
+    stone = item("equipment", "Stone", effects=[LUCK], equipped=True, attunement=attunement)
+    actor = dnd5e(stone, effects=[LUCK | {"origin": "Actor.a.Item.Stone"}], version=version)
+    assert Read(actor).scores["Nature"] == nature
+
+
+def test_effects_that_are_off_or_wear_off_do_not_count():
+    read = Read(dnd5e(effects=[LUCK | {"disabled": True}, LUCK | {"name": "Potion", "duration": {"seconds": 60}}]))
+    assert read.scores["Nature"] == 3
+    assert read.warnings == "Left out, because they soon wear off: “Potion”."
+
+
+def test_effects_change_an_ability_in_foundrys_order_of_modes():
+    key = "system.abilities.int.value"
+    read = Read(dnd5e(effects=[effect("Headband", key, "19", mode=4), effect("Tome", key, "2")]))
+    assert (read.intelligence, read.scores["Arcana"]) == (4, 10)
+
+
+def test_foundry_14_keeps_changes_under_system_and_names_their_modes():
+    changes = [{"key": "system.skills.nat.value", "type": "upgrade", "value": 1}]
+    assert Read(dnd5e(effects=[{"name": "Study", "system": {"changes": changes}}])).scores["Nature"] == 6
+
+
+def test_jack_of_all_trades_rounds_down_and_remarkable_athlete_up():
+    actor = dnd5e(effects=[effect("Jack", "flags.dnd5e.jackOfAllTrades", "true", mode=5)])
+    actor["flags"] = {"dnd5e": {"jackOfAllTrades": False, "remarkableAthlete": True}}
+    ranks = Read(actor).ranks
+    assert (ranks["Nature"], ranks["Athletics"], ranks["History"]) == (1, 2, 3)
