@@ -1,6 +1,4 @@
 # `docker compose up -d` serves http://localhost:8000. Settings go in a .env file beside this one: see docs/hosting.md.
-name: yaosc
-
 services:
   app:
     build: .

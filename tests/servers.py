@@ -53,7 +53,8 @@ def log_in(browser, username, password=PASSWORD):
 def submit(browser, path, **fields):
     browser.get(path, follow_redirects=True)
     fields["csrfmiddlewaretoken"] = browser.cookies["csrftoken"]
-    return browser.post(path, data=fields, headers={"Origin": str(browser.base_url).rstrip("/")})
+    origin = browser.headers.get("Origin", str(browser.base_url).rstrip("/"))
+    return browser.post(path, data=fields, headers={"Origin": origin})
 
 
 class Server:

@@ -4,28 +4,36 @@ import re
 from urllib.parse import urlsplit
 
 from django.conf import settings
-from django.db import transaction
+from django.core.exceptions import PermissionDenied
 from django.http import Http404
 
+from campaigns.actions.invites import accept_invite
+from campaigns.actions.members import leave_everything
+from campaigns.actions.transactions import writing
+from campaigns.models import Campaign
+from campaigns.queries.invites import usable_invite
 from yaosc_web.accounts.models import User
 
 INVITE_PATH = re.compile(r"/join/([\w-]+)/")
 
 
-def may_sign_up(*, next_url: str) -> bool:
-    """Under invite-only: someone on their way to a usable invite, or the very first account."""
-    from campaigns.queries.invites import usable_invite
-
+def admitting_invite(*, next_url: str) -> str | None:
+    """The code that lets this visitor sign up, or None if they need none, as the very first account never does."""
     if not settings.INVITE_ONLY or not User.objects.exists():
-        return True
-    invite = INVITE_PATH.fullmatch(urlsplit(next_url).path)
-    if invite is None:
-        return False
+        return None
+    link = INVITE_PATH.fullmatch(urlsplit(next_url).path)
     try:
-        usable_invite(invite[1])
-    except Http404:
-        return False
-    return True
+        return usable_invite(link[1] if link else "").code
+    except Http404 as error:
+        raise PermissionDenied from error
+
+
+def sign_up(*, user: User, next_url: str) -> Campaign | None:
+    """An invite that admits someone is spent at once, or a link for one person could open any number of accounts."""
+    with writing():
+        code = admitting_invite(next_url=next_url)
+        user.save()
+        return accept_invite(user=user, code=code) if code else None
 
 
 def set_email(*, user: User, email: str) -> None:
@@ -33,9 +41,7 @@ def set_email(*, user: User, email: str) -> None:
     user.save(update_fields=["email"])
 
 
-@transaction.atomic
 def delete_account(*, user: User) -> None:
-    from campaigns.actions.members import leave_everything
-
-    leave_everything(user=user)
-    user.delete()
+    with writing():
+        leave_everything(user=user)
+        user.delete()

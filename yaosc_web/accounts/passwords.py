@@ -6,11 +6,11 @@ from datetime import timedelta
 from django.conf import settings
 from django.contrib.auth import authenticate
 from django.contrib.auth.tokens import default_token_generator
-from django.db import transaction
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.http import urlsafe_base64_encode
 
+from campaigns.actions.transactions import writing
 from yaosc_web.accounts.models import User
 from yaosc_web.hosting import allowances
 from yaosc_web.hosting.throttles import client_address
@@ -43,24 +43,24 @@ def check_password(request: HttpRequest, *, username: str, password: str) -> Use
     username = stored_username(username)
     address = f"passwords {client_address(request)}"
     name = f"{address} {username.casefold()}"
-    with transaction.atomic():
+    with writing():
         _take_try(name, limit=TRIES_FOR_A_NAME, renew=True)
         if settings.RATE_LIMIT:
             _take_try(address, limit=TRIES_FOR_AN_ADDRESS, renew=False)
     user = authenticate(request, username=username, password=password)
     if user is not None:
-        with transaction.atomic():
+        with writing():
             allowances.reset(name)
             allowances.give_back(address)
     return user
 
 
-@transaction.atomic
 def set_password(*, user: User, password: str) -> None:
     """Whoever knew the old password may have made a token with it, so the tokens go too."""
     user.set_password(password)
-    user.save(update_fields=["password"])
-    user.tokens.all().delete()
+    with writing():
+        user.save(update_fields=["password"])
+        user.tokens.all().delete()
 
 
 def reset_path(user: User) -> str:

@@ -3,9 +3,9 @@
 import hashlib
 import secrets
 
-from django.db import transaction
 from django.utils.crypto import salted_hmac
 
+from campaigns.actions.transactions import writing
 from campaigns.rules.refusals import Refused
 from yaosc_web.accounts.models import Token, User
 
@@ -18,7 +18,7 @@ def _digest(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()
 
 
-@transaction.atomic
+@writing()
 def issue_token(*, user: User, name: str, key: str = "") -> tuple[Token, str]:
     """Returns the token and its secret. The same `key` gives both again, which is why the secret is derived from it."""
     User.objects.select_for_update().get(pk=user.pk)

@@ -8,13 +8,14 @@ from django.contrib import messages
 from django.contrib.auth import login
 from django.contrib.auth import views as auth_views
 from django.contrib.auth.forms import PasswordResetForm
-from django.db import IntegrityError, transaction
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.db import IntegrityError
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import reverse_lazy
 from django.views.generic import FormView
 
-from yaosc_web.accounts.actions import may_sign_up
+from yaosc_web.accounts.actions import admitting_invite, sign_up
 from yaosc_web.accounts.forms import LoginForm, NewPasswordForm, SignupForm
 from yaosc_web.accounts.passwords import set_password
 from yaosc_web.hosting import allowances
@@ -50,9 +51,11 @@ class Signup(auth_views.RedirectURLMixin, FormView):
             return redirect(self.get_success_url())
         if request.method == "POST":
             throttle_address(request, "sign-up", per_minute=SIGNUPS_A_MINUTE)
-        if not may_sign_up(next_url=self.get_redirect_url()):
+        try:
+            admitting_invite(next_url=self.get_redirect_url())
+            return super().dispatch(request, *args, **kwargs)
+        except PermissionDenied:
             return render(request, "accounts/invite_only.html", {"next": self.get_redirect_url()}, status=403)
-        return super().dispatch(request, *args, **kwargs)
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         return super().get_context_data(next=self.get_redirect_url(), **kwargs)
@@ -61,12 +64,17 @@ class Signup(auth_views.RedirectURLMixin, FormView):
         # Hashing is slow, so it comes before the transaction.
         user = form.save(commit=False)
         try:
-            with transaction.atomic():
-                user.save()
+            joined = sign_up(user=user, next_url=self.get_redirect_url())
+        except ValidationError as error:
+            form.add_error(None, " ".join(error.messages))
+            return self.form_invalid(form)
         except IntegrityError:
             form.add_error("username", "That name was taken a moment ago. If that was you, log in.")
             return self.form_invalid(form)
         login(self.request, user)
+        if joined:
+            messages.success(self.request, f"You have joined {joined.name}.")
+            return redirect("home")
         return redirect(self.get_success_url())
 
 

@@ -6,10 +6,10 @@ import threading
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
-from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
+from campaigns.actions.transactions import writing
 from yaosc_web.hosting.models import Allowance
 
 MINUTE = timedelta(minutes=1)
@@ -31,7 +31,7 @@ def _key(name: str) -> str:
     return hashlib.sha256(name.encode(errors="replace")).hexdigest()
 
 
-@transaction.atomic
+@writing()
 def take(name: str, *, limit: int, period: timedelta, amount: int = 1, renew: bool = False) -> tuple[int, datetime]:
     """Takes up to `amount`, and returns how much was granted and when the count starts again.
 

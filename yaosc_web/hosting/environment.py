@@ -76,6 +76,7 @@ def choice(name: str, default: str, *others: str) -> str:
 
 
 def database(url: str, *, password_file: str, folder: Path) -> dict[str, Any]:
+    config: dict[str, Any]
     config = environ.Env.db_url_config(url) if url else {"ENGINE": SQLITE, "NAME": str(folder / "yaosc.sqlite3")}
     options: dict[str, Any]
     if config.get("ENGINE") == SQLITE:

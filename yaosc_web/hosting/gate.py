@@ -2,9 +2,10 @@
 
 import ipaddress
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from urllib.parse import urlsplit
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from django.conf import settings
 from django.core.exceptions import DisallowedHost
@@ -21,6 +22,19 @@ MEGABYTE = 1024 * 1024
 UPLOAD_WRAPPING = 16 * 1024
 CAMPAIGN_IMPORT_PATHS = ("/campaigns/import/", "/api/v1/campaigns/import/")
 HOME_DOMAINS = (".local", ".localhost", ".lan", ".home", ".home.arpa", ".internal")
+
+
+def always_utf8(application: WSGIApplication) -> WSGIApplication:
+    """Drops the charset that a request claims. Before any middleware, Django would try it, even `hex`, and fail."""
+
+    def wrapped(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        kind, *parameters = environ.get("CONTENT_TYPE", "").split(";")
+        if parameters:
+            boundary = [each for each in parameters if each.strip().lower().startswith("boundary=")]
+            environ["CONTENT_TYPE"] = ";".join([kind, *boundary])
+        return application(environ, start_response)
+
+    return wrapped
 
 
 @lru_cache(maxsize=64)
@@ -82,9 +96,6 @@ class GateMiddleware:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
-        # Everything here speaks UTF-8; a request's own word could name any of Python's codecs.
-        if request.encoding:
-            request.encoding = None
         return _check_host(request) or _check_size(request) or _check_address(request) or self.get_response(request)
 
     def process_view(self, request: HttpRequest, *view: object) -> HttpResponse | None:

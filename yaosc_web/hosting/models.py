@@ -1,4 +1,4 @@
-"""What the copies of one server share. None of it belongs to a campaign or goes into a backup's restore."""
+"""What the copies of one server share. None of it belongs to a campaign, and none moves to another database."""
 
 from django.db import models
 

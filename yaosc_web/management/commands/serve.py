@@ -5,10 +5,10 @@ import sys
 from argparse import ArgumentParser
 from typing import Any
 
-import waitress
 from django.conf import settings
 from django.core.management import call_command
 from filelock import FileLock
+from waitress.server import create_server
 
 from yaosc_web.hosting import network
 from yaosc_web.hosting.commands import HostCommand
@@ -30,7 +30,7 @@ class Command(HostCommand):
 
         listener = network.listen(host, port)
         address, port = listener.getsockname()[:2]
-        server = waitress.create_server(application, sockets=[listener], **server_options(address))
+        server = create_server(application, sockets=[listener], **server_options(address))
         signal.signal(signal.SIGTERM, lambda *_: sys.exit())
         self.announce(address, port)
         server.run()

@@ -1,0 +1,56 @@
+import pytest
+from django.contrib.auth import get_user
+
+from campaigns.actions.campaign import create_campaign
+from campaigns.models import Campaign, Character, Entry, Member
+from tests.servers import PASSWORD
+from yaosc_web.accounts.models import User
+from yaosc_web.accounts.tokens import issue_token
+
+
+@pytest.fixture
+def call(client, ada):
+    headers = {"Authorization": f"Bearer {issue_token(user=ada, name='test')[1]}"}
+    return lambda path, body: client.post(f"/api/v1/{path}", body, "application/json", headers=headers)
+
+
+def campaign_of(owner, *players):
+    campaign = create_campaign(user=owner, values={"name": "Thule"})
+    for player in players:
+        Member.objects.create(campaign=campaign, user=player, role="player")
+    return campaign
+
+
+def test_deleting_an_account_needs_its_password(as_ada, call):
+    assert "not your password" in as_ada.post("/accounts/delete/", {"password": "wrong"}).text
+    assert call("account/delete/", {"password": "wrong"}).status_code == 400
+    assert User.objects.exists()
+
+
+def test_a_players_characters_and_history_outlive_their_account(as_ada, ada, call):
+    shared = campaign_of(User.objects.create_user("gm"), ada)
+    campaign_of(ada)
+    sheet = {"name": "Ysolde", "skills": [{"name": "Lore", "score": 3}]}
+    character = call(f"campaigns/{shared.pk}/characters/", sheet).json()["id"]
+    check = call(f"campaigns/{shared.pk}/checks/", {"character": character, "skill": "Lore", "die": 20}).json()
+
+    assert as_ada.post("/accounts/delete/", {"password": PASSWORD}).status_code == 302
+
+    assert get_user(as_ada).is_anonymous
+    assert [user.username for user in User.objects.all()] == ["gm"]
+    assert list(Campaign.objects.all()) == [shared]
+    assert Character.objects.get().owner is None
+    assert Entry.objects.get(pk=check["id"]).actor_name != "ada"
+
+
+def test_the_owner_of_a_campaign_with_players_is_refused_and_loses_nothing(as_ada, ada, call):
+    campaign_of(ada)
+    campaign_of(ada, User.objects.create_user("brin"))
+    assert "You own “Thule”" in as_ada.post("/accounts/delete/", {"password": PASSWORD}).text
+    assert call("account/delete/", {"password": PASSWORD}).status_code == 409
+    assert (User.objects.count(), Campaign.objects.count()) == (2, 2)
+
+
+def test_the_api_deletes_an_account(call):
+    assert call("account/delete/", {"password": PASSWORD}).status_code == 201
+    assert not User.objects.exists()

@@ -1,0 +1,73 @@
+import os
+import stat
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+
+import pytest
+from django.core.exceptions import ImproperlyConfigured
+
+from yaosc_web.hosting import environment
+
+posix_only = pytest.mark.skipif(os.name != "posix", reason="Windows has no such modes.")
+
+
+def test_processes_that_start_together_get_one_key_and_another_folder_gets_another(tmp_path):
+    folders = [environment.private_folder(tmp_path / str(n)) for n in range(30)]
+    with ProcessPoolExecutor(3, get_context("spawn")) as pool:
+        keys = list(pool.map(environment.stored_secret_key, [folder for folder in folders for _ in range(3)]))
+    assert keys[::3] == keys[1::3] == keys[2::3]
+    assert len(set(keys)) == len(folders)
+    assert min(map(len, keys)) >= 50
+
+
+@posix_only
+@pytest.mark.parametrize(("before", "after"), [(0o755, 0o700), (0o1777, 0o1777)])
+def test_the_data_folder_is_made_private_unless_it_is_everyones(tmp_path, before, after):
+    tmp_path.chmod(before)
+    assert stat.S_IMODE(environment.private_folder(tmp_path).stat().st_mode) == after
+
+
+@pytest.mark.parametrize(
+    ("typed", "origin"),
+    [
+        (" HTTPS://Downtime.Example.org:443/ ", "https://downtime.example.org"),
+        ("https://example.org:8443", "https://example.org:8443"),
+        ("http://[::1]:8000/", "http://[::1]:8000"),
+        ("https://würfel.example", "https://xn--wrfel-kva.example"),
+        ("", ""),
+    ],
+)
+def test_the_public_address_is_written_as_a_browser_sends_it(typed, origin):
+    assert environment.public_origin(typed) == origin
+
+
+@pytest.mark.parametrize("typed", ["example.org", "ftp://example.org", "https://example.org/yaosc", "https://a:b"])
+def test_a_public_address_that_cannot_work_is_refused_by_name(typed):
+    with pytest.raises(ImproperlyConfigured, match="YAOSC_PUBLIC_URL"):
+        environment.public_origin(typed)
+
+
+def test_a_misspelt_sign_up_rule_does_not_leave_sign_up_open(monkeypatch):
+    monkeypatch.setenv("YAOSC_SIGNUP", "invites")
+    with pytest.raises(ImproperlyConfigured, match="open or invite"):
+        environment.choice("YAOSC_SIGNUP", "open", "invite")
+
+
+def test_sqlite_takes_its_lock_early_wherever_its_file_is(tmp_path):
+    config = environment.database("sqlite:////srv/game.db", password_file="", folder=tmp_path)
+    assert (config["NAME"], config["OPTIONS"]["transaction_mode"]) == ("/srv/game.db", "IMMEDIATE")
+
+
+def test_a_database_password_may_come_from_a_file(tmp_path):
+    (tmp_path / "password").write_text("a/b+c\n")
+    url = "postgres://me@db/game?sslmode=require"
+    config = environment.database(url, password_file=str(tmp_path / "password"), folder=tmp_path)
+    assert (config["PASSWORD"], config["OPTIONS"]["sslmode"]) == ("a/b+c", "require")
+
+
+def test_mail_takes_the_usual_port_and_needs_a_public_address():
+    url = "smtp+tls://me%40example.org:secret@mail.example.org"
+    config = environment.mail(url, sender="", site="https://example.org")
+    assert (config["EMAIL_PORT"], config["EMAIL_USE_TLS"], config["EMAIL_HOST_USER"]) == (587, True, "me@example.org")
+    with pytest.raises(ImproperlyConfigured, match="YAOSC_PUBLIC_URL"):
+        environment.mail(url, sender="", site="")
