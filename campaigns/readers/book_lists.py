@@ -8,18 +8,18 @@ from typing import Any
 from campaigns.readers import tables, workbooks
 from campaigns.readers.cells import Cell, Column
 from campaigns.readers.files import Problems, Unreadable, check_size, decode, listed, quoted, shortlist
-from campaigns.readers.sheets import LONGEST_SKILL_NAME, name_key
+from campaigns.readers.sheets import LONGEST_SKILL_NAME, SCORES, name_key
 from campaigns.readers.skill_names import known_skills
 from campaigns.readers.tables import Headings, Row, Table
-from campaigns.rules.sheets import HIGHEST_SCORE, skill_key
+from campaigns.rules.sheets import skill_key
+from campaigns.rules.time import MOST_AT_ONCE
 
 MOST_TEXTS = 2_000
 MOST_SKILLS_IN_A_TEXT = 50
 LONGEST_TITLE = 200
-LONGEST_FEE = 100
+LONGEST_FEE = 200
 LONGEST_PROSE = 20_000
 MOST_POINTS = 10
-HIGHEST_COST = 1_000_000
 
 HEADINGS = Headings(
     {
@@ -124,7 +124,7 @@ class Shelf:
         fields = {
             "skills": self._skills(row),
             **self._die_or_points(cells),
-            "ceiling": cells["ceiling"].whole(1, HIGHEST_SCORE),
+            "ceiling": cells["ceiling"].whole(*SCORES),
             "beginner": cells["beginner"].tick(),
             "cost": self._cost(cells["cost"]),
             "fee": cells["fee"].name(LONGEST_FEE) if cells["fee"] else None,
@@ -159,7 +159,7 @@ class Shelf:
 
     def _cost(self, cell: Cell) -> int | None:
         try:
-            return cell.whole(0, HIGHEST_COST, unit=self.time_unit)
+            return cell.whole(0, MOST_AT_ONCE, unit=self.time_unit)
         except Unreadable as error:
             raise Unreadable(f"{error} Cost is time; money goes in a “Fee” column.") from None
 

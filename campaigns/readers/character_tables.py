@@ -12,6 +12,7 @@ from campaigns.readers.sheets import (
     LONGEST_SKILL_NAME,
     MOST_CHARACTERS,
     MOST_SKILLS,
+    MOST_TOTALS,
     RANKS,
     SCORES,
     ReadCharacter,
@@ -136,6 +137,8 @@ def read(table: Table, campaign_skills: Iterable[str], warnings: list[str]) -> l
     characters = list(roster.characters.values())
     if not characters:
         raise Unreadable(f"There are no characters under the headings in row {table.heading_row.number}.")
+    if sum(len(character.skills) for character in characters) > MOST_TOTALS:
+        raise Unreadable(f"The table has more than the limit of {MOST_TOTALS:,} scores. Import it in parts.")
     if roster.left_out:
         warnings.append(f"Not read as skills, and left out: {listed(roster.left_out)}.")
     if letters := table.unheaded():

@@ -4,14 +4,16 @@ import unicodedata
 from dataclasses import dataclass, field
 
 from campaigns.readers.files import Unreadable, quoted
-from campaigns.rules.sheets import HIGHEST_SCORE, LOWEST_SCORE, skill_key
+from campaigns.rules.sheets import HIGHEST_SCORE, LOWEST_SCORE, MOST_RANKS, skill_key
 
 LONGEST_NAME = 100
 LONGEST_SKILL_NAME = 80
 MOST_SKILLS = 200
 MOST_CHARACTERS = 500
+# Each is a field of the preview's form, and a write while the campaign is locked.
+MOST_TOTALS = 10_000
 SCORES = (LOWEST_SCORE, HIGHEST_SCORE)
-RANKS = (0, HIGHEST_SCORE)
+RANKS = (0, MOST_RANKS)
 INTELLIGENCE = (LOWEST_SCORE, HIGHEST_SCORE)
 STRAIGHT = str.maketrans("‘’“”–—", "''\"\"--")
 

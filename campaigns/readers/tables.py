@@ -148,7 +148,13 @@ def _find(lines: Iterator[Line], headings: Headings, *, ragged: bool) -> Table |
         if row.cells != heading_row.cells:  # Long lists repeat their headings.
             rows.append(row)
     columns = [Column(index, cell, headings.field(cell)) for index, cell in enumerate(heading_row.cells) if cell]
+    if len(columns) * len(rows) > MOST_CELLS:
+        raise _too_long()
     return Table(heading_row, columns, rows)
+
+
+def _too_long() -> Unreadable:
+    return Unreadable(f"The table is past the limit of {MOST_ROWS:,} rows or {MOST_CELLS:,} cells. Split it up.")
 
 
 def _filled_rows(lines: Iterator[Line]) -> Iterator[tuple[Row, int]]:
@@ -163,6 +169,6 @@ def _filled_rows(lines: Iterator[Line]) -> Iterator[tuple[Row, int]]:
         if end > MOST_COLUMNS:
             raise Unreadable(f"Row {number} has more than the limit of {MOST_COLUMNS} columns.")
         if rows > MOST_ROWS or cells_seen > MOST_CELLS:
-            raise Unreadable(f"The table is past the limit of {MOST_ROWS:,} rows or {MOST_CELLS:,} cells. Split it up.")
+            raise _too_long()
         if end:
             yield Row(number, [printable(cell) for cell in cells[:end]]), len(cells)

@@ -11,6 +11,8 @@ import openpyxl
 from campaigns.readers.files import TooLarge, Unreadable
 
 MOST_UNPACKED_BYTES = 20 * 1024 * 1024
+# Parsing takes its time by the XML tag. A filled cell has four, an empty formatted one has one.
+MOST_TAGS = 600_000
 MOST_SHEETS = 50
 # Formatting makes cells that hold nothing, and one stray cell makes every row and column before it.
 MOST_CELLS_WALKED = 3_000_000
@@ -30,11 +32,7 @@ def visible_sheets(content: bytes) -> Iterator[tuple[str, Iterator[Line]]]:
     if content.startswith(OLD_OR_LOCKED):
         raise Unreadable("This is an old .xls workbook, or one with a password. Save it as a plain .xlsx or as CSV.")
     try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            # zipfile never unpacks more than a member declares, so these figures cannot lie low.
-            unpacked = sum(member.file_size for member in archive.infolist())
-        if unpacked > MOST_UNPACKED_BYTES:
-            raise TooLarge(f"The workbook unpacks to more than the limit of {MOST_UNPACKED_BYTES // 2**20} MB.")
+        _check_unpacked(content)
         with closing(_open(content, results=True)) as results, closing(_open(content, results=False)) as formulas:
             if len(results.worksheets) > MOST_SHEETS:
                 raise Unreadable(f"The workbook has more than the limit of {MOST_SHEETS} sheets.")
@@ -45,6 +43,23 @@ def visible_sheets(content: bytes) -> Iterator[tuple[str, Iterator[Line]]]:
         raise
     except Exception as error:  # openpyxl has no exception of its own for a damaged file.
         raise _damaged() from error
+
+
+def _check_unpacked(content: bytes) -> None:
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        # zipfile stops at the size that a member declares, so these figures cannot be too low.
+        members = archive.infolist()
+        if sum(member.file_size for member in members) > MOST_UNPACKED_BYTES:
+            raise TooLarge(f"The workbook unpacks to more than the limit of {MOST_UNPACKED_BYTES // 2**20} MB.")
+        if any(member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for member in members):
+            raise _damaged()
+        tags = 0
+        for member in members:
+            with archive.open(member) as part:
+                while chunk := part.read(2**16):
+                    tags += chunk.count(b"<")
+            if tags > MOST_TAGS:
+                raise TooLarge("The workbook has too many filled or formatted cells. Copy the table to a new one.")
 
 
 def _open(content: bytes, *, results: bool) -> Any:

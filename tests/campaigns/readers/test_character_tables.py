@@ -6,7 +6,7 @@ import pytest
 
 from campaigns.readers.characters import read_characters
 from campaigns.readers.files import TooLarge, Unreadable
-from campaigns.readers.workbooks import MOST_UNPACKED_BYTES
+from campaigns.readers.workbooks import MOST_TAGS, MOST_UNPACKED_BYTES
 
 from .samples import workbook
 
@@ -111,6 +111,11 @@ def test_a_column_is_left_out_with_a_warning_unless_the_campaign_has_that_skill(
         ("Name,Law\n" + "".join(f"C{n},1\n" for n in range(501)), "limit of 500 characters"),
         ("Name,Skill,Score\n" + "".join(f"A,S{n},1\n" for n in range(201)), "limit of 200 skills"),
         ("Name,Law\n" + "A,1\n" * 20_001, "limit of 20,000 rows"),
+        ("Name" + ",x" * 400 + "\nA" * 700, "250,000 cells"),
+        (
+            "Name" + "".join(f",S{n}" for n in range(101)) + "".join(f"\nC{n}" + ",1" * 101 for n in range(100)),
+            "10,000",
+        ),
         ("Name" + ",x" * 500, "limit of 500 columns"),
     ],
     ids=lambda _: "",
@@ -126,9 +131,10 @@ def test_the_faults_of_several_rows_are_told_together():
     assert [problem[:5] for problem in refusal.value.problems] == ["Row 2", "Row 4"]
 
 
-def test_a_small_workbook_that_unpacks_to_something_huge_is_too_large():
+@pytest.mark.parametrize(("unit", "times"), [(b" ", MOST_UNPACKED_BYTES), (b"<c/>", MOST_TAGS)])
+def test_a_small_workbook_that_unpacks_to_something_huge_is_too_large(unit, times):
     packed = io.BytesIO(workbook(ROWS))
     with zipfile.ZipFile(packed, "a", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("xl/padding.xml", b" " * MOST_UNPACKED_BYTES)
-    with pytest.raises(TooLarge, match="unpacks"):
+        archive.writestr("xl/padding.xml", unit * times)
+    with pytest.raises(TooLarge):
         read(packed.getvalue())
