@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 LOWEST_SCORE = -20
 HIGHEST_SCORE = 200
+MOST_RANKS = 200
 
 
 @dataclass(frozen=True)

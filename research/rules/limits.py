@@ -56,6 +56,15 @@ def allowance(terms: Terms, sheet: Sheet) -> int | None:
     return max(attempts, 0)
 
 
+def limit_in_words(terms: Terms) -> str:
+    secondary = f" + their best ranks in {' or '.join(terms.secondary_skills)}" if terms.secondary_skills else ""
+    return {
+        "fixed": f"{terms.limit_base}",
+        "skill": f"{terms.limit_base} + their skill{secondary}",
+        "all_skills": f"{terms.limit_base} + all the skills that apply",
+    }.get(terms.limit, LIMITS[terms.limit])
+
+
 def attempts_left(terms: Terms, sheet: Sheet, *, used: int, extra: int) -> int | None:
     allowed = allowance(terms, sheet)
     return None if allowed is None else max(allowed + extra - used, 0)

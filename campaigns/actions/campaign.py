@@ -1,0 +1,42 @@
+"""Starting, setting up and ending a campaign."""
+
+from typing import Any
+
+from django.core.exceptions import ValidationError
+
+from campaigns.actions.input import Values, assign, require_room
+from campaigns.actions.table import Table
+from campaigns.actions.transactions import writing
+from campaigns.models import Campaign, Member
+from campaigns.queries.campaign import SETTINGS
+from campaigns.rules.sheets import tidy_name
+
+MOST_CAMPAIGNS = 1000
+
+
+def require_room_for_campaign(user: Any, field: str = "name") -> None:
+    require_room(field, Member.objects.filter(user=user).count(), MOST_CAMPAIGNS, "campaigns for one person")
+
+
+def create_campaign(*, user: Any, values: Values) -> Campaign:
+    campaign = Campaign()
+    assign(campaign, values, SETTINGS)
+    with writing():
+        require_room_for_campaign(user)
+        campaign.save()
+        Member.objects.create(campaign=campaign, user=user, role="gm", is_owner=True)
+    return campaign
+
+
+def update_campaign(table: Table, *, values: Values) -> Campaign:
+    table.viewer.require_gm()
+    table.save(table.campaign, assign(table.campaign, values, SETTINGS))
+    return table.campaign
+
+
+def delete_campaign(table: Table, *, name: str) -> None:
+    """`name` is the campaign's name, typed out to show that this is meant."""
+    table.viewer.require_owner()
+    if tidy_name(name) != tidy_name(table.campaign.name):
+        raise ValidationError({"name": "That is not the campaign's name, so nothing was deleted."})
+    table.campaign.delete()

@@ -1,0 +1,147 @@
+"""Making characters and keeping their sheets."""
+
+from collections.abc import Sequence
+
+from django.core.exceptions import PermissionDenied, ValidationError
+
+from campaigns.actions.input import Values, assign, require_room, require_within, skill_name
+from campaigns.actions.table import Table
+from campaigns.models import Character, Member, Score
+from campaigns.queries.characters import find_character, may_change_numbers, score_row, usernames
+from campaigns.rules.sheets import HIGHEST_SCORE, LOWEST_SCORE, MOST_RANKS
+
+MOST_CHARACTERS = 500
+MOST_SKILLS_ON_A_SHEET = 200
+SETTINGS = ("name", "npc", "state", "owner_id")
+STATE_EVENTS = {"active": "Now active.", "retired": "Retired.", "pending": "Waiting for approval."}
+
+# A line of a sheet, and the figures wanted on it.
+Wanted = list[tuple[Score, dict[str, int]]]
+
+
+def _owner_id(table: Table, character: Character, username: str | None) -> int | None:
+    if username is None:
+        return None
+    if username == usernames([character]).get(character.owner_id or 0):
+        return character.owner_id
+    member = Member.objects.filter(campaign=table.campaign, user__username=username).first()
+    if member is None:
+        table.viewer.require_gm()
+        raise ValidationError({"owner": f"Nobody called {username} is in this campaign."})
+    return member.user_id
+
+
+def _assign_settings(table: Table, character: Character, values: Values) -> list[str]:
+    settings = {name: values[name] for name in ("name", "npc", "state") if name in values}
+    if "owner" in values:
+        settings["owner_id"] = _owner_id(table, character, values["owner"])
+    changed = assign(character, settings, SETTINGS)
+    if not table.viewer.is_gm:
+        if {"npc", "owner_id"} & set(changed):
+            raise PermissionDenied("Only a GM can make a character an NPC or hand one to another player.")
+        if "state" in changed and character.state != "retired":
+            raise PermissionDenied("You may retire your own character. Only a GM can make one active.")
+    return changed
+
+
+def _wanted_lines(table: Table, character: Character, skills: Sequence[Values]) -> Wanted:
+    """Each of `skills` has a `name`, and may have `score`, `ranks`, or `remove` to take it off the sheet."""
+    wanted: dict[str, tuple[Score, dict[str, int]]] = {}
+    for line in skills:
+        name = skill_name(table, line["name"], "skills")
+        if name in wanted:
+            raise ValidationError({"skills": f"{name} is listed twice."})
+        row = score_row(table.viewer, character, name)
+        figures = {"score": 0, "ranks": 0, "momentum": 0, "listed": False}
+        if not line.get("remove"):
+            figures = {figure: line[figure] for figure in ("score", "ranks") if figure in line}
+            figures |= {} if row.on_sheet else {"listed": True}
+        figures = {figure: value for figure, value in figures.items() if value != getattr(row, figure)}
+        if not LOWEST_SCORE <= figures.get("score", 0) <= HIGHEST_SCORE:
+            raise ValidationError({"skills": f"{name}: a score is from {LOWEST_SCORE} to {HIGHEST_SCORE}."})
+        if not 0 <= figures.get("ranks", 0) <= MOST_RANKS:
+            raise ValidationError({"skills": f"{name}: ranks are from 0 to {MOST_RANKS}."})
+        if not line.get("remove") and figures and not row.listed:
+            figures["listed"] = True
+        wanted[name] = (row, figures)
+    added = sum(not row.on_sheet and bool(figures) for row, figures in wanted.values())
+    if added:
+        present = sum(row.on_sheet for row in table.rows.under(character, Score))
+        require_room("skills", present + added - 1, MOST_SKILLS_ON_A_SHEET, "skills on a sheet")
+    return [(row, figures) for row, figures in wanted.values() if figures]
+
+
+def _intelligence(character: Character, values: Values) -> int:
+    intelligence: int = values.get("intelligence", character.intelligence)
+    require_within("intelligence", intelligence, LOWEST_SCORE, HIGHEST_SCORE)
+    return intelligence
+
+
+def create_character(table: Table, *, values: Values, note: str = "") -> Character:
+    """`values` may hold `name`, `npc`, `state`, `owner` (a username), `intelligence` and `skills`."""
+    owners = list(Character.objects.filter(campaign=table.campaign).values_list("owner_id", flat=True))
+    require_room("name", len(owners), MOST_CHARACTERS, "characters")
+    needs_approval = table.campaign.sheet_control == "gm" and not table.viewer.is_gm
+    character = Character(
+        campaign=table.campaign, owner_id=table.viewer.user_id, state="pending" if needs_approval else "active"
+    )
+    _assign_settings(table, character, values)
+    table.save(character)
+    if not character.npc and character.owner_id not in owners:
+        table.set(character, "downtime", table.campaign.starting_downtime)
+    table.set(character, "intelligence", _intelligence(character, values))
+    lines = _wanted_lines(table, character, values.get("skills", ()))
+    for row, figures in lines:
+        for figure, value in figures.items():
+            table.set(row, figure, value)
+    data = {"sheet": [[row.skill, row.score] for row, _ in lines], "downtime": character.downtime}
+    table.log("character", character=character, cast=[character], note=note, data=data)
+    return character
+
+
+def update_character(table: Table, *, character_id: int, values: Values, note: str = "") -> Character:
+    """Only the skills that are named change. Each gets an entry of its own, so each can be voided alone."""
+    viewer = table.viewer
+    character = find_character(viewer, character_id)
+    if not viewer.may_act_for(character):
+        raise PermissionDenied(f"Only {character.name}'s player or a GM can change them.")
+    # Whether a number would change is itself a secret on an NPC's sheet.
+    if not viewer.sees_sheet(character) and {"skills", "intelligence"} & set(values):
+        raise PermissionDenied("Only a GM can change an NPC's numbers.")
+    lines = _wanted_lines(table, character, values.get("skills", ()))
+    intelligence = _intelligence(character, values)
+    if (lines or intelligence != character.intelligence) and not may_change_numbers(viewer, character):
+        raise PermissionDenied("In this campaign the GM keeps the numbers of an approved character.")
+
+    _change_settings(table, character, values, note)
+    about = {"character": character, "cast": [character], "note": note}
+    if intelligence != character.intelligence:
+        moves = [["modifier", character.intelligence, intelligence]]
+        table.set(character, "intelligence", intelligence)
+        table.log("edit", data={"moves": moves, "listing": ""}, **about)  # type: ignore[arg-type]
+    for row, figures in lines:
+        was_on_sheet = row.on_sheet
+        moves = [[name, getattr(row, name), value] for name, value in figures.items() if name != "listed"]
+        for figure, value in figures.items():
+            table.set(row, figure, value)
+        listing = (
+            "" if row.on_sheet == was_on_sheet else "New on the sheet." if row.on_sheet else "Taken off the sheet."
+        )
+        table.log("edit", skill=row.skill, data={"moves": moves, "listing": listing}, **about)  # type: ignore[arg-type]
+    return character
+
+
+def _change_settings(table: Table, character: Character, values: Values, note: str) -> None:
+    changed = _assign_settings(table, character, values)
+    if not changed:
+        return
+    table.save(character, changed)
+    # The old name is left out: it may have been changed because it gave something away.
+    events = {
+        "name": "Renamed.",
+        "npc": "Now an NPC." if character.npc else "Now a player character.",
+        "state": STATE_EVENTS[character.state],
+        "owner_id": "Handed to another player." if character.owner_id else "No longer has a player.",
+    }
+    data = {"events": [events[name] for name in changed]}
+    table.log("character", character=character, cast=[character], note=note, data=data)

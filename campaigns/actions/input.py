@@ -1,0 +1,74 @@
+"""Checks on what a person typed, shared by every action that saves settings."""
+
+from collections.abc import Callable, Collection, Iterable, Mapping
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.db.models import Model
+
+from campaigns.actions.table import Table
+from campaigns.models import Entry, Skill
+from campaigns.models.fields import LONGEST_SKILL
+from campaigns.rules.refusals import Refused
+from campaigns.rules.sheets import skill_key, tidy_name
+
+Values = Mapping[str, Any]
+
+MOST_SKILLS_IN_A_CAMPAIGN = 5000
+MOST_SKILLS_IN_A_LIST = 50
+MOST_IN_A_ROW = 100
+
+
+def assign(row: Model, values: Values, allowed: Collection[str]) -> list[str]:
+    """Put settings on a row, check them against its fields, and return the names of those that changed."""
+    if unknown := set(values) - set(allowed):
+        raise TypeError(f"Not settings of {type(row).__name__}: {sorted(unknown)}")
+    changed = [name for name, value in values.items() if getattr(row, name) != value]
+    for name in changed:
+        setattr(row, name, values[name])
+    checked = allowed if row.pk is None else changed
+    row.clean_fields(exclude=[field.name for field in row._meta.fields if field.name not in checked])
+    return changed
+
+
+def require_within(field: str, value: int, low: int, high: int) -> None:
+    if not low <= value <= high:
+        raise ValidationError({field: f"Give a whole number from {low:,} to {high:,}."})
+
+
+def require_room(field: str, present: int, most: int, what: str) -> None:
+    if present >= most:
+        raise ValidationError({field: f"There is room for {most:,} {what}, and no more."})
+
+
+def skill_name(table: Table, name: str, field: str = "skill") -> str:
+    """The campaign's spelling of a skill. A new name makes a new skill."""
+    name = tidy_name(name)
+    if not 0 < len(name) <= LONGEST_SKILL:
+        raise ValidationError({field: f"A skill's name has 1 to {LONGEST_SKILL} characters."})
+    skills, key = table.rows.all(Skill), skill_key(name)
+    skill = next((skill for skill in skills if skill.key == key), None)
+    if skill is None:
+        require_room(field, len(skills), MOST_SKILLS_IN_A_CAMPAIGN, "skills in a campaign")
+        skill = Skill.objects.create(campaign=table.campaign, name=name, key=key)
+        skills.append(skill)
+    return skill.name
+
+
+def skill_names(table: Table, names: Iterable[str], field: str = "skills") -> list[str]:
+    names = list(names)
+    if len(names) > MOST_SKILLS_IN_A_LIST:
+        raise ValidationError({field: f"List at most {MOST_SKILLS_IN_A_LIST} skills."})
+    return list(dict.fromkeys(skill_name(table, name, field) for name in names))
+
+
+def repeat(roll: Callable[[], Entry], times: int, until: Callable[[], bool]) -> tuple[list[Entry], Refused | None]:
+    """Roll up to `times` times, one entry each. Returns the entries, and the refusal that stopped them, if one did."""
+    require_within("times", times, 1, MOST_IN_A_ROW)
+    entries = [roll()]
+    while len(entries) < times and not until():
+        try:
+            entries.append(roll())
+        except Refused as refusal:
+            return entries, refusal
+    return entries, None

@@ -1,0 +1,96 @@
+"""Offering, attending and withdrawing lessons."""
+
+from collections.abc import Sequence
+
+from django.core.exceptions import PermissionDenied, ValidationError
+
+from campaigns.actions.input import Values, assign, require_room, skill_name
+from campaigns.actions.study import learn
+from campaigns.actions.table import Table
+from campaigns.models import Entry, Lesson
+from campaigns.queries import lessons
+from campaigns.queries.characters import named_characters, own_character, score_row
+from campaigns.rules import rolling
+
+MOST_OFFERS = 500
+SETTINGS = ("teacher_id", "student_id", "skill", "die", "count", "cost", "fee")
+
+
+def _save(table: Table, lesson: Lesson, values: Values) -> Lesson:
+    viewer, values = table.viewer, dict(values)
+    # A teacher's player agrees by offering, so the offer is always in the hands of someone who acts for them.
+    teacher = own_character(viewer, values.pop("teacher", lesson.teacher_id), "teacher")
+    values["teacher_id"] = teacher.pk
+    if values.get("cost", lesson.cost) != lesson.cost and not viewer.is_gm:
+        raise PermissionDenied("Only a GM can set what a lesson costs.")
+    student_id = values["student_id"] = values.pop("student", lesson.student_id)
+    if student_id is not None:
+        named_characters(viewer, [student_id], "student")
+    if student_id == teacher.pk:
+        raise ValidationError({"student": "Nobody teaches themselves."})
+    if "skill" in values:
+        values["skill"] = skill_name(table, values["skill"])
+    changed = assign(lesson, values, SETTINGS)
+    if refusal := rolling.not_active(teacher):
+        raise refusal
+    table.save(lesson, changed)
+    return lesson
+
+
+def offer_lessons(table: Table, *, values: Values) -> Lesson:
+    """`values` holds `teacher`, `skill` and `die`, and may hold `student`, `count`, `cost` and `fee`."""
+    open_offers = sum(lesson.left != 0 for lesson in lessons.standing_offers(table.viewer))
+    require_room("teacher", open_offers, MOST_OFFERS, "open offers of lessons")
+    return _save(table, Lesson(campaign=table.campaign), values)
+
+
+def update_offer(table: Table, *, lesson_id: int, values: Values) -> Lesson:
+    lesson = lessons.find_lesson(table.viewer, lesson_id)
+    if not lessons.may_change(table.viewer, lesson):
+        raise PermissionDenied("Only the teacher can change an offer, and only a GM once a GM has set its cost.")
+    return _save(table, lesson, values)
+
+
+def withdraw_offer(table: Table, *, lesson_id: int) -> None:
+    lesson = lessons.find_lesson(table.viewer, lesson_id)
+    if not lessons.may_withdraw(table.viewer, lesson):
+        raise PermissionDenied("Only the teacher or the student can withdraw an offer.")
+    lesson.withdrawn = True
+    table.save(lesson, ["withdrawn"])
+
+
+def attend(
+    table: Table, *, lesson_id: int, character_id: int | None = None, faces: Sequence[int] | None = None
+) -> Entry:
+    viewer = table.viewer
+    lesson = lessons.find_lesson(viewer, lesson_id)
+    student_id = lesson.student_id if character_id is None else character_id
+    if student_id is None:
+        raise ValidationError({"character": "These lessons are for anyone, so say who attends."})
+    teacher, student = lessons.teacher_of(viewer, lesson), own_character(viewer, student_id)
+    table.allow_faces(faces)
+    if not lessons.is_offered_to(lesson, student):
+        reason = "Nobody teaches themselves." if student == teacher else "These lessons are for someone else."
+        raise ValidationError({"character": reason})
+    if refusal := lessons.lesson_refusal(viewer, lesson, student):
+        raise refusal
+
+    room = lessons.classroom(viewer, lesson, student)
+    with table.rolling(faces) as dice:
+        result = room.lesson(dice)
+    for character in (teacher, student):
+        table.charge(character, lessons.lesson_cost(viewer, lesson))
+    table.add(lesson, "given", 1)
+    line = score_row(viewer, student, lesson.skill)
+    if result.learned:
+        learn(table, line)
+    table.set(line, "momentum", result.momentum)
+    data = {
+        "teacher": room.teacher,
+        "score": room.student,
+        "target": room.student_target,
+        "momentum": room.momentum,
+        "passed": [result.teacher_passed, result.student_passed],
+        "fee": lesson.fee,
+    }
+    return table.log("lesson", character=student, cast=[teacher, student], skill=lesson.skill, dice=dice, data=data)

@@ -1,0 +1,75 @@
+"""The people at the table. Their characters and history stay when they go."""
+
+from typing import Any
+
+from django.core.exceptions import PermissionDenied, ValidationError
+
+from campaigns.actions.input import Values, assign
+from campaigns.actions.table import Table, open_table
+from campaigns.actions.transactions import writing
+from campaigns.models import Entry, Invite, Member
+from campaigns.queries.campaign import find_member
+from campaigns.queries.viewer import Viewer
+from campaigns.rules.refusals import Refused
+
+FORMER_MEMBER = "A former member"
+
+
+def _revoke_gm_links(table: Table) -> None:
+    """Someone who stops being a GM has seen these links, and could come back through one."""
+    Invite.objects.filter(campaign=table.campaign, role="gm").update(revoked=True)
+
+
+def update_member(table: Table, *, member_id: int, values: Values) -> Member:
+    """Change a member's `role`, or with `is_owner` pass the campaign on to them."""
+    member = find_member(table.viewer, member_id)
+    table.viewer.require_gm()
+    if values.get("is_owner") and not member.is_owner:
+        table.viewer.require_owner()
+        Member.objects.filter(campaign=table.campaign, is_owner=True).update(is_owner=False)
+        table.save(member, assign(member, {"role": "gm", "is_owner": True}, ("role", "is_owner")))
+    elif member.is_owner and values.get("is_owner") is False:
+        raise ValidationError({"is_owner": "A campaign needs an owner. Pass it on to another member instead."})
+    elif values.get("role", member.role) != member.role:
+        if member.is_owner:
+            raise PermissionDenied("The owner is always a GM.")
+        table.save(member, assign(member, {"role": values["role"]}, ("role",)))
+        if member.role != "gm":
+            _revoke_gm_links(table)
+    return member
+
+
+def remove_member(table: Table, *, member_id: int) -> None:
+    """A GM removes someone, or anyone removes themselves."""
+    member = find_member(table.viewer, member_id)
+    if member.user_id != table.viewer.user_id:
+        table.viewer.require_gm()
+    if member.is_owner:
+        raise PermissionDenied("The owner stays until they pass the campaign on to someone else.")
+    if member.role == "gm":
+        _revoke_gm_links(table)
+    table.delete(member)
+
+
+def leave_everything(*, user: Any) -> None:
+    """Before an account is deleted. Campaigns in which the user is alone go with it."""
+    with writing():
+        for campaign_id in Member.objects.filter(user=user).order_by("campaign_id").values_list("campaign", flat=True):
+            with open_table(user, campaign_id) as table:
+                members = table.rows.all(Member)
+                me = next(member for member in members if member.user_id == user.pk)
+                if len(members) == 1:
+                    table.campaign.delete()
+                elif me.is_owner:
+                    detail = f"You own “{table.campaign.name}”. Pass it on to another member, or delete it, first."
+                    raise Refused("owns_campaign", detail)
+                else:
+                    remove_member(table, member_id=me.pk)
+        Entry.objects.filter(actor=user).update(actor=None, actor_name=FORMER_MEMBER)
+
+
+def mark_seen(viewer: Viewer, *, entry_id: int) -> None:
+    """A bookmark of the member's own. It is no part of the game, so it takes no lock and wakes no page."""
+    if viewer.member and entry_id > viewer.member.seen:
+        with writing():
+            Member.objects.filter(pk=viewer.member.pk, seen__lt=entry_id).update(seen=entry_id)

@@ -1,0 +1,60 @@
+"""Studying a text."""
+
+from collections.abc import Sequence
+
+from django.core.exceptions import ValidationError
+
+from campaigns.actions.input import repeat
+from campaigns.actions.table import Table
+from campaigns.models import Entry, Score, Text
+from campaigns.queries.characters import own_character, score_row
+from campaigns.queries.texts import book_of, find_text, reading_row, study_refusal
+from campaigns.rules.refusals import Refused
+from campaigns.rules.sheets import skill_key
+from campaigns.rules.study import target
+
+
+def learn(table: Table, line: Score) -> None:
+    """A point, from a text or a lesson."""
+    table.add(line, "score", 1)
+    table.add(line, "ranks", 1)
+    table.set(line, "momentum", 0)
+
+
+def _skill_in(text: Text, name: str | None) -> str:
+    matches: list[str] = [skill for skill in text.skills if not name or skill_key(skill) == skill_key(name)]
+    if len(matches) != 1:
+        raise ValidationError({"skill": f"Choose a skill that this text covers: {', '.join(text.skills)}."})
+    return matches[0]
+
+
+def study(
+    table: Table, *, text_id: int, character_id: int, skill: str | None = None, faces: Sequence[int] | None = None
+) -> Entry:
+    viewer = table.viewer
+    text, character = find_text(viewer, text_id), own_character(viewer, character_id)
+    table.allow_faces(faces)
+    skill = _skill_in(text, skill)
+    if refusal := study_refusal(viewer, character, text, skill):
+        raise refusal
+    book, line = book_of(viewer, text), score_row(viewer, character, skill)
+    with table.rolling(faces) as dice:
+        learned = book.study(line.score, dice)
+    data = {
+        "score": line.score,
+        "target": target(line.score, beginner=book.beginner),
+        "learned": learned,
+        "fee": text.fee,
+    }
+    table.charge(character, book.cost)
+    if learned:
+        learn(table, line)
+    if text.points:
+        table.add(reading_row(viewer, character, text, skill), "points", 1)
+    return table.log("study", character=character, cast=[character], skill=skill, text=text, dice=dice, data=data)
+
+
+def keep_studying(
+    table: Table, *, text_id: int, character_id: int, times: int, skill: str | None = None
+) -> tuple[list[Entry], Refused | None]:
+    return repeat(lambda: study(table, text_id=text_id, character_id=character_id, skill=skill), times, lambda: False)

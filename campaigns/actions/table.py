@@ -1,0 +1,138 @@
+"""The one way to write: every action is handed a Table, and a Table exists only while its campaign is locked."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.db.models import F, Model
+
+from campaigns.actions.transactions import writing
+from campaigns.models import Campaign, Character, Entry, Part
+from campaigns.models.fields import LONGEST_NOTE
+from campaigns.models.figures import Change, Figured, figures
+from campaigns.queries.rows import Rows
+from campaigns.queries.viewer import Viewer, viewer_for
+from campaigns.rules.dice import BadFaces, Dice
+
+# Each is told of every new entry, inside the action's transaction.
+LISTENERS: list[Callable[["Table", Entry], None]] = []
+
+
+class Table:
+    def __init__(self, viewer: Viewer, actor_name: str) -> None:
+        self.viewer = viewer
+        self.campaign = viewer.campaign
+        self.rows = viewer.rows
+        self.actor_name = actor_name
+        self._changes: list[Change] = []
+        self._unsaved: dict[Figured, set[str]] = {}
+        self.rows.keep(self.campaign)
+
+    def save(self, row: Model, fields: Sequence[str] | None = None) -> None:
+        """Save a new row whole, or the named settings of an old one. Figures go through `set` instead."""
+        if row.pk is None:
+            row.save()
+            self.rows.keep(row)
+        elif fields:
+            row.save(update_fields=fields)
+        self.viewer.memo.clear()
+
+    def delete(self, row: Model) -> None:
+        self.rows.drop(row)
+        row.delete()
+        self.viewer.memo.clear()
+
+    def set(self, row: Figured, field: str, value: Any) -> None:
+        """Change a figure. The next `log` saves the change and records it."""
+        before = getattr(row, field)
+        if value == before:
+            return
+        figure = f"{row._meta.model_name}.{field}"
+        if figure not in figures():
+            raise TypeError(f"{figure} is not a figure")
+        if row.pk is None:
+            self.save(row)
+        setattr(row, field, value)
+        self._changes.append(Change(figure, row.pk, before, value))
+        self._unsaved.setdefault(row, set()).add(field)
+        self.viewer.memo.clear()
+
+    def add(self, row: Figured, field: str, amount: int) -> None:
+        self.set(row, field, getattr(row, field) + amount)
+
+    def charge(self, character: Character, cost: int) -> None:
+        if not character.npc:
+            self.add(character, "downtime", -cost)
+
+    @contextmanager
+    def rolling(self, faces: Sequence[int] | None) -> Iterator[Dice]:
+        """The dice for one roll: the server's, or the faces that were typed in."""
+        dice = Dice(faces)
+        try:
+            yield dice
+            dice.finish()
+        except BadFaces as error:
+            raise ValidationError({"dice": str(error)}) from error
+
+    def allow_faces(self, faces: Sequence[int] | None) -> None:
+        if faces is not None and not self.viewer.may_enter_dice:
+            raise PermissionDenied("In this campaign the server rolls the players' dice.")
+
+    def log(
+        self, kind: str, *, cast: Sequence[Character] = (), dice: Dice | None = None, note: str = "", **fields: Any
+    ) -> Entry:
+        """Save every figure changed since the last entry, and append an entry that records those changes."""
+        if len(note) > LONGEST_NOTE:
+            raise ValidationError({"note": f"Keep it to {LONGEST_NOTE:,} characters."})
+        for row, names in self._unsaved.items():
+            row.save(update_fields=names)
+        entry = Entry.objects.create(
+            campaign_id=self.campaign.pk,
+            kind=kind,
+            today=self.campaign.today,
+            actor_id=self.viewer.user_id,
+            actor_name=self.actor_name,
+            cast=[character.pk for character in cast],
+            note=note,
+            dice=[list(die) for die in dice.rolled] if dice else [],
+            entered=bool(dice and dice.entered),
+            changes=[list(change) for change in self._changes],
+            gain=sum(change.after - change.before for change in self._changes if change.figure == "score.score"),
+            **fields,
+        )
+        Part.objects.bulk_create(Part(entry_id=entry.pk, character_id=character.pk) for character in cast)
+        self._changes, self._unsaved = [], {}
+        self.viewer.memo.clear()
+        for listener in LISTENERS:
+            listener(self, entry)
+        return entry
+
+    def close(self) -> None:
+        if self._changes:
+            raise RuntimeError(f"Figures were changed and not logged: {self._changes}")
+
+
+def lock(campaign_id: int) -> None:
+    """Raising the version locks the campaign's row until the transaction ends, and tells open pages to refresh."""
+    Campaign.objects.filter(pk=campaign_id).update(version=F("version") + 1)
+
+
+@contextmanager
+def open_table(user: Any, campaign_id: int) -> Iterator[Table]:
+    """Lock the campaign, and only then read it and the user's rights in it."""
+    with writing():
+        lock(campaign_id)
+        table = Table(viewer_for(user, campaign_id), user.get_username())
+        yield table
+        table.close()
+
+
+@contextmanager
+def open_table_as_server(campaign_id: int) -> Iterator[Table]:
+    """For what the server does by itself, with a GM's rights and nobody's name."""
+    with writing():
+        lock(campaign_id)
+        table = Table(Viewer(Campaign.objects.get(pk=campaign_id), None, True, Rows(campaign_id)), "")
+        yield table
+        table.close()

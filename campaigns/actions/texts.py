@@ -1,0 +1,58 @@
+"""The GM's library."""
+
+from django.core.exceptions import ValidationError
+
+from campaigns.actions.input import Values, assign, require_room, skill_names
+from campaigns.actions.table import Table
+from campaigns.models import Text
+from campaigns.models.fields import LONGEST_TITLE
+from campaigns.queries.characters import named_characters
+from campaigns.queries.texts import SETTINGS, find_text
+from campaigns.queries.viewer import Viewer, pick
+
+MOST_TEXTS = 2000
+
+
+def _save(table: Table, text: Text, values: Values) -> Text:
+    values = dict(values)
+    if "skills" in values or text.pk is None:
+        values["skills"] = skill_names(table, values.get("skills", ()))
+        if not values["skills"]:
+            raise ValidationError({"skills": "A text covers at least one skill."})
+    if "holders" in values:
+        values["holders"] = [each.pk for each in named_characters(table.viewer, values["holders"], "holders")]
+    # Giving one of the two takes the other away.
+    for given, other in (("die", "points"), ("points", "die")):
+        if values.get(given) is not None:
+            values.setdefault(other, None)
+    changed = assign(text, values, SETTINGS)
+    if (text.die is None) == (text.points is None):
+        message = "A text has either a die or points" + (", not both." if text.die else ": give one of them.")
+        raise ValidationError({"die": message, "points": message})
+    table.save(text, changed)
+    return text
+
+
+def create_text(table: Table, *, values: Values) -> Text:
+    table.viewer.require_gm()
+    require_room("title", Text.objects.filter(campaign=table.campaign).count(), MOST_TEXTS, "texts")
+    return _save(table, Text(campaign=table.campaign), values)
+
+
+def update_text(table: Table, *, text_id: int, values: Values) -> Text:
+    text = find_text(table.viewer, text_id)
+    table.viewer.require_gm()
+    return _save(table, text, values)
+
+
+def copy_title(title: str) -> str:
+    return f"{title[: LONGEST_TITLE - 7]} (copy)"
+
+
+def duplicate_text(table: Table, *, source: Viewer, text_id: int) -> Text:
+    """Copy a text from `source`, which may be another campaign. The copy is hidden until the GM has looked it over."""
+    text = find_text(source, text_id)
+    source.require_gm()
+    at_home = source.campaign.pk == table.campaign.pk
+    differences = {"title": copy_title(text.title)} if at_home else {"holders": []}
+    return create_text(table, values={**pick(text, SETTINGS), **differences, "hidden": True, "archived": False})

@@ -1,0 +1,78 @@
+"""A campaign and the people in it."""
+
+import secrets
+
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+
+from campaigns.models.fields import LONGEST_NAME, never_negative, within
+from campaigns.models.figures import Figured
+from campaigns.rules.time import MOST_AT_ONCE
+
+
+class Role(models.TextChoices):
+    PLAYER = "player", "Player"
+    GM = "gm", "GM"
+
+
+class SheetControl(models.TextChoices):
+    OPEN = "open", "Players keep their own sheets"
+    GM = "gm", "The GM approves characters and keeps their numbers"
+
+
+class Campaign(Figured):
+    COUNTS = ("today",)
+
+    name = models.CharField(max_length=LONGEST_NAME)
+    time_unit = models.CharField(max_length=30, default="days")
+    study_cost = models.IntegerField(default=30, validators=within(0, MOST_AT_ONCE))
+    beginner_die = models.IntegerField(default=4, validators=within(0, 100))
+    downtime_cap = models.IntegerField(null=True, blank=True, validators=within(0, 1_000_000))
+    # For each player's first character, so that a newcomer need not wait for the GM before their first roll.
+    starting_downtime = models.IntegerField(default=0, validators=within(0, MOST_AT_ONCE))
+    sheet_control = models.CharField(max_length=10, choices=SheetControl, default=SheetControl.OPEN.value)
+    rolls_open = models.BooleanField(default=True)
+    physical_dice = models.BooleanField(default=False)
+    today = models.IntegerField("the clock", default=0)
+    # Every action raises this. Doing so is the campaign's lock, and pages poll it.
+    version = models.BigIntegerField(default=0)
+    created = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = never_negative("campaign", "today")
+
+
+class Member(models.Model):
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="members")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="memberships")
+    role = models.CharField(max_length=10, choices=Role, default=Role.PLAYER.value)
+    is_owner = models.BooleanField(default=False)
+    # The newest entry that their home page has shown them.
+    seen = models.BigIntegerField(default=0)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["campaign", "user"], name="member_joins_once"),
+            models.UniqueConstraint(fields=["campaign"], condition=models.Q(is_owner=True), name="one_owner"),
+            models.CheckConstraint(condition=models.Q(is_owner=False) | models.Q(role="gm"), name="owner_is_gm"),
+        ]
+
+
+def new_code() -> str:
+    return secrets.token_urlsafe(16)
+
+
+class Invite(models.Model):
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="invites")
+    code = models.CharField(max_length=40, unique=True, default=new_code)
+    role = models.CharField(max_length=10, choices=Role, default=Role.PLAYER.value)
+    expires = models.DateTimeField()
+    max_uses = models.IntegerField(null=True, blank=True, validators=within(1, 1000))
+    uses = models.IntegerField(default=0)
+    revoked = models.BooleanField(default=False)
+
+    @property
+    def usable(self) -> bool:
+        used_up = self.max_uses is not None and self.uses >= self.max_uses
+        return not self.revoked and not used_up and timezone.now() < self.expires

@@ -1,0 +1,70 @@
+"""Characters and their skills."""
+
+from django.conf import settings
+from django.db import models
+
+from campaigns.models.campaign import Campaign
+from campaigns.models.fields import LONGEST_NAME, LONGEST_SKILL, never_negative, within
+from campaigns.models.figures import Figured
+from campaigns.rules.sheets import HIGHEST_SCORE, LOWEST_SCORE
+
+
+class State(models.TextChoices):
+    PENDING = "pending", "Waiting for approval"
+    ACTIVE = "active", "Active"
+    RETIRED = "retired", "Retired"
+
+
+class Skill(models.Model):
+    """A skill's spelling in this campaign. Every other row holds the `name`, which never changes."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="skills")
+    name = models.CharField(max_length=LONGEST_SKILL)
+    # Case folding can turn one letter into three.
+    key = models.CharField(max_length=3 * LONGEST_SKILL)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["campaign", "key"], name="skill_spelled_once")]
+
+
+class Character(Figured):
+    COUNTS = ("downtime", "intelligence")
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="characters")
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+")
+    name = models.CharField(max_length=LONGEST_NAME)
+    npc = models.BooleanField(default=False)
+    state = models.CharField(max_length=10, choices=State, default=State.ACTIVE.value)
+    intelligence = models.IntegerField(default=0, validators=within(LOWEST_SCORE, HIGHEST_SCORE))
+    downtime = models.IntegerField(default=0)
+
+    class Meta:
+        constraints = never_negative("character", "downtime")
+
+
+class Score(Figured):
+    """One line of a sheet. It is never deleted, since the log may refer to it."""
+
+    COUNTS = ("score", "ranks", "momentum")
+    STATES = ("listed",)
+
+    character = models.ForeignKey(Character, models.CASCADE, related_name="scores")
+    skill = models.CharField(max_length=LONGEST_SKILL)
+    score = models.IntegerField(default=0, validators=within(LOWEST_SCORE, HIGHEST_SCORE))
+    ranks = models.IntegerField(default=0)
+    momentum = models.IntegerField(default=0)
+    # Someone wrote it on the sheet, so it shows even at 0.
+    listed = models.BooleanField("on the sheet", default=False)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["character", "skill"], name="one_score_per_skill"),
+            models.CheckConstraint(
+                condition=models.Q(score__range=(LOWEST_SCORE, HIGHEST_SCORE)), name="score_in_range"
+            ),
+            *never_negative("score", "ranks", "momentum"),
+        ]
+
+    @property
+    def on_sheet(self) -> bool:
+        return bool(self.listed or self.score or self.ranks or self.momentum)

@@ -1,0 +1,88 @@
+"""The campaign's log, and the receipts that make a repeated request harmless."""
+
+from typing import Any
+
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+
+from campaigns.models.campaign import Campaign
+from campaigns.models.characters import Character
+from campaigns.models.fields import LONGEST_NOTE, LONGEST_SKILL, IdList
+from campaigns.models.library import Text
+
+OPTIONAL: dict[str, Any] = {"null": True, "blank": True, "db_index": False}
+
+
+def where_set(link: str, *then: str) -> models.Index:
+    """An index of the entries that have this link. Every read names the campaign, so with that in it, it is chosen."""
+    return models.Index(fields=[link, *then], condition=models.Q(**{f"{link}__isnull": False}), name=f"entry_by_{link}")
+
+
+class Entry(models.Model):
+    """One thing that happened, as data. It gets its words when it is shown, for that viewer."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="entries", db_index=False)
+    kind = models.CharField(max_length=20)
+    created = models.DateTimeField(default=timezone.now)
+    today = models.IntegerField(default=0)
+    actor = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, related_name="+", **OPTIONAL)
+    actor_name = models.CharField(max_length=150, blank=True)
+
+    # What it is about, which decides who sees it. The two research keys are the only place where this app
+    # names the one above it: real foreign keys are worth more than a generic pointer.
+    character = models.ForeignKey(Character, models.CASCADE, related_name="+", **OPTIONAL)
+    skill = models.CharField(max_length=LONGEST_SKILL, blank=True)
+    text = models.ForeignKey(Text, models.CASCADE, related_name="+", **OPTIONAL)
+    project = models.ForeignKey("research.Project", models.CASCADE, related_name="+", **OPTIONAL)
+    roadblock = models.ForeignKey("research.Roadblock", models.CASCADE, related_name="+", **OPTIONAL)
+    gm_only = models.BooleanField(default=False)
+
+    # Everyone who took part. `data` refers to them by position and holds no ids.
+    cast = IdList("campaigns.Character")
+    data = models.JSONField(default=dict, blank=True)
+    note = models.CharField(max_length=LONGEST_NOTE, blank=True)
+    dice = models.JSONField(default=list, blank=True)
+    entered = models.BooleanField(default=False)
+    changes = models.JSONField(default=list, blank=True)
+    # What it added to the character's score in `skill`, where the database can sum it for the journal.
+    gain = models.IntegerField(default=0)
+    # Entries only go with their whole campaign. DO_NOTHING lets that be one statement.
+    voided_by = models.ForeignKey("self", models.DO_NOTHING, related_name="voids", **OPTIONAL)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["campaign", "id"], name="entry_by_campaign"),
+            models.Index(fields=["campaign", "kind", "id"], name="entry_by_kind"),
+            where_set("character", "campaign", "kind", "id"),
+            where_set("project", "campaign", "id"),
+            where_set("text", "campaign", "id"),
+            where_set("roadblock"),
+            where_set("voided_by", "campaign"),
+            where_set("actor"),
+        ]
+
+
+class Part(models.Model):
+    """An entry's `cast` again, as an index from a character to their entries."""
+
+    entry = models.ForeignKey(Entry, models.DO_NOTHING, related_name="parts")
+    character = models.ForeignKey(Character, models.CASCADE, related_name="+", db_index=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["character", "entry"], name="one_part_per_entry")]
+
+
+class Receipt(models.Model):
+    """The reply that a request with an idempotency key got."""
+
+    LONGEST_KEY = 255
+
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+", db_index=False)
+    key = models.CharField(max_length=LONGEST_KEY + 10)
+    # JSON, kept as text so that a repeat has the same order of keys on every database.
+    reply = models.TextField()
+    created = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["user", "key"], name="one_receipt_per_key")]

@@ -1,0 +1,125 @@
+"""Characters and their sheets."""
+
+from collections.abc import Iterable, Sequence
+
+from django.contrib.auth import get_user_model
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.http import Http404
+
+from campaigns.models import Character, Score
+from campaigns.queries.viewer import View, Viewer, pick
+from campaigns.rules import rolling
+from campaigns.rules.refusals import Refused
+from campaigns.rules.sheets import Sheet
+from campaigns.rules.time import span
+
+
+def find_character(viewer: Viewer, character_id: int) -> Character:
+    character = viewer.rows.get(Character, character_id)
+    if character is None:
+        raise Http404("No such character.")
+    return character
+
+
+def named_characters(viewer: Viewer, ids: Sequence[int], field: str) -> list[Character]:
+    """The characters that a request names in `field`."""
+    characters = viewer.rows.some(Character, ids)
+    if missing := set(ids) - {character.pk for character in characters}:
+        raise ValidationError({field: f"This campaign has no character with the id {min(missing)}."})
+    if len(set(ids)) < len(ids):
+        raise ValidationError({field: "Name each character only once."})
+    return characters
+
+
+def own_character(viewer: Viewer, character_id: int, field: str = "character") -> Character:
+    """A character that a request names, and for whom the viewer may act."""
+    [character] = named_characters(viewer, [character_id], field)
+    if not viewer.may_act_for(character):
+        raise PermissionDenied(f"Only {character.name}'s player or a GM can do this.")
+    return character
+
+
+def party(viewer: Viewer) -> list[Character]:
+    """The active player characters."""
+    return [character for character in viewer.rows.all(Character) if character.state == "active" and not character.npc]
+
+
+def playable(viewer: Viewer) -> list[Character]:
+    """The active characters for whom the viewer may act, player characters first."""
+    characters = [each for each in viewer.rows.all(Character) if each.state == "active" and viewer.may_act_for(each)]
+    return sorted(characters, key=lambda character: (character.npc, character.name.casefold()))
+
+
+def mine(viewer: Viewer) -> list[Character]:
+    """The characters on the viewer's own page. A GM owns every NPC that they made, and plays none of them."""
+    return [
+        character
+        for character in viewer.rows.all(Character)
+        if viewer.owns(character) and character.state != "retired" and not (character.npc and viewer.is_gm)
+    ]
+
+
+def score_row(viewer: Viewer, character: Character, skill: str) -> Score:
+    """A character's line for a skill. Where they have none, it is an unsaved line of zeros."""
+    found = (row for row in viewer.rows.under(character, Score) if row.skill == skill)
+    return next(found, None) or Score(character_id=character.pk, skill=skill)
+
+
+def _sheet(viewer: Viewer, character: Character) -> Sheet:
+    rows = viewer.rows.under(character, Score)
+    scores, ranks = {row.skill: row.score for row in rows}, {row.skill: row.ranks for row in rows}
+    return Sheet(scores, ranks, character.intelligence)
+
+
+def sheet_of(viewer: Viewer, character: Character) -> Sheet:
+    """The numbers for the rules to read. They are not for showing: see `character_view`."""
+    return viewer.once(_sheet, character)
+
+
+def roll_refusal(viewer: Viewer, costs: Sequence[tuple[Character, int]], own: Refused | None) -> Refused | None:
+    return rolling.first_refusal(closed=viewer.table_closed, costs=costs, own=own, unit=viewer.campaign.time_unit)
+
+
+def terms_in_words(viewer: Viewer, cost: int, fee: str, *more: str | None) -> str:
+    """What a roll costs, for its button: "30 days · fee: 25 gp · 2 lessons left"."""
+    time = span(cost, viewer.campaign.time_unit) if cost else "No time"
+    return " · ".join(filter(None, (time, fee and f"fee: {fee}", *more)))
+
+
+def may_change_numbers(viewer: Viewer, character: Character) -> bool:
+    player_keeps_sheet = viewer.campaign.sheet_control == "open" or character.state == "pending"
+    return viewer.is_gm or (viewer.owns(character) and not character.npc and player_keeps_sheet)
+
+
+def usernames(characters: Iterable[Character]) -> dict[int, str]:
+    owners = {character.owner_id for character in characters if character.owner_id}
+    return dict(get_user_model().objects.filter(pk__in=owners).values_list("pk", "username"))
+
+
+def character_card(viewer: Viewer, character: Character) -> View:
+    """A character without their owner's name, which costs a query."""
+    view = pick(character, ("id", "name", "npc", "state"))
+    view["may_act"] = viewer.may_act_for(character)
+    view["may_change_numbers"] = may_change_numbers(viewer, character)
+    if viewer.sees_sheet(character):
+        view |= pick(character, ("intelligence", "downtime"))
+        view["skills"] = [
+            {"name": row.skill, "score": row.score, "ranks": row.ranks, "momentum": row.momentum}
+            for row in sorted(viewer.rows.under(character, Score), key=lambda row: row.skill.casefold())
+            if row.on_sheet
+        ]
+    return view
+
+
+def character_views(viewer: Viewer, characters: Sequence[Character] | None = None) -> list[View]:
+    characters = viewer.rows.all(Character) if characters is None else characters
+    names = usernames(characters)
+    return [{**character_card(viewer, each), "owner": names.get(each.owner_id or 0)} for each in characters]
+
+
+def character_view(viewer: Viewer, character: Character) -> View:
+    return character_views(viewer, [character])[0]
+
+
+def names_of(viewer: Viewer, ids: Iterable[int]) -> list[str]:
+    return [character.name for character in viewer.rows.some(Character, ids)]

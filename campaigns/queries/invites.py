@@ -1,0 +1,31 @@
+"""Invite links. A code is a credential, so only GMs see one."""
+
+from django.http import Http404
+
+from campaigns.models import Invite
+from campaigns.queries.viewer import View, Viewer, pick
+
+
+def usable_invite(code: str) -> Invite:
+    invite = Invite.objects.select_related("campaign").filter(code=code).first() if code.isprintable() else None
+    if invite is None or not invite.usable:
+        raise Http404("This invitation has expired, been used up or been withdrawn. Ask your GM for a new link.")
+    return invite
+
+
+def find_invite(viewer: Viewer, invite_id: int) -> Invite:
+    viewer.require_gm()
+    invite = viewer.rows.get(Invite, invite_id)
+    if invite is None:
+        raise Http404("No such invitation.")
+    return invite
+
+
+def invite_view(viewer: Viewer, invite: Invite) -> View:
+    viewer.require_gm()
+    return pick(invite, ("id", "code", "role", "expires", "max_uses", "uses", "revoked", "usable"))
+
+
+def invite_views(viewer: Viewer) -> list[View]:
+    viewer.require_gm()
+    return [invite_view(viewer, invite) for invite in viewer.rows.all(Invite)]

@@ -1,0 +1,82 @@
+"""One campaign's rows, each loaded at most once in a request."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Any, TypeVar
+
+from django.db.models import Model
+
+M = TypeVar("M", bound=Model)
+
+# No database holds a larger id, and SQLite raises an error on being asked for one.
+LARGEST_ID = 2**63 - 1
+
+
+class Rows:
+    """An identity map. A page asks for `all` of a model and makes one query for it; a roll asks for one row.
+
+    Nothing here checks who is looking. The queries that use it do.
+    """
+
+    def __init__(self, campaign_id: int) -> None:
+        self._campaign_id = campaign_id
+        self._by_id: dict[type[Model], dict[int, Any]] = defaultdict(dict)
+        self._all: dict[type[Model], list[Any]] = {}
+        self._children: dict[type[Model], dict[int, list[Any]]] = defaultdict(dict)
+
+    def _load(self, model: type[M], **where: Any) -> list[M]:
+        known = self._by_id[model]
+        return [known.setdefault(row.pk, row) for row in model._default_manager.filter(**where).order_by("pk")]
+
+    def all(self, model: type[M]) -> list[M]:
+        if model not in self._all:
+            self._all[model] = self._load(model, campaign_id=self._campaign_id)
+        return self._all[model]
+
+    def get(self, model: type[M], pk: int) -> M | None:
+        if pk not in self._by_id[model] and model not in self._all and 0 < pk <= LARGEST_ID:
+            self._load(model, campaign_id=self._campaign_id, pk=pk)
+        return self._by_id[model].get(pk)
+
+    def some(self, model: type[M], pks: Iterable[int]) -> list[M]:
+        """The rows with these ids, in that order. An id that is not this campaign's is passed over."""
+        pks = list(pks)
+        if len(set(pks) - self._by_id[model].keys()) > 1:
+            self.all(model)
+        return [row for pk in pks if (row := self.get(model, pk))]
+
+    def one(self, model: type[M], pk: int | None) -> M:
+        """A row that another row refers to, and which therefore exists."""
+        row = self.get(model, pk or 0)
+        if row is None:
+            raise LookupError(f"No {model.__name__} {pk} in campaign {self._campaign_id}")
+        return row
+
+    def under(self, parent: Model, model: type[M]) -> list[M]:
+        """A parent's children. Once all the parents are loaded, one query fetches the children of them all."""
+        children, link = self._children[model], str(parent._meta.model_name)
+        if parent.pk not in children:
+            if type(parent) in self._all:
+                children.update({row.pk: [] for row in self._all[type(parent)]})
+                for child in self._load(model, **{f"{link}__campaign_id": self._campaign_id}):
+                    children.setdefault(getattr(child, f"{link}_id"), []).append(child)
+            else:
+                children[parent.pk] = self._load(model, **{f"{link}_id": parent.pk})
+        return children.setdefault(parent.pk, [])
+
+    def linked(self, model: type[M], pks: Iterable[int]) -> dict[int, M]:
+        """Rows of any model by ids taken from the log, which are this campaign's already."""
+        known = self._by_id[model]
+        known.update(model._default_manager.in_bulk(set(pks) - known.keys()))
+        return known
+
+    def keep(self, row: Model) -> None:
+        """Take in a row that was just made or loaded. Lists of its model are read afresh."""
+        self._by_id[type(row)][row.pk] = row
+        self._all.pop(type(row), None)
+        self._children.pop(type(row), None)
+
+    def drop(self, row: Model) -> None:
+        """Let go of a row that is about to be deleted."""
+        self.keep(row)
+        del self._by_id[type(row)][row.pk]

@@ -1,0 +1,91 @@
+"""Who is looking, and at which campaign."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from django.core.exceptions import PermissionDenied
+from django.http import Http404
+
+from campaigns.models import Campaign, Character, Member
+from campaigns.queries.rows import Rows
+from campaigns.rules.refusals import Refused
+
+T = TypeVar("T")
+
+# Something built for one viewer. What they may not know is left out, and a field is secret until a query lists it.
+View = dict[str, Any]
+
+
+def pick(row: object, names: Iterable[str]) -> View:
+    return {name: getattr(row, name) for name in names}
+
+
+def refusal_view(refusal: Refused | None) -> View | None:
+    return refusal and {"code": refusal.code, "detail": refusal.detail}
+
+
+@dataclass
+class Viewer:
+    campaign: Campaign
+    member: Member | None
+    is_gm: bool
+    rows: Rows
+    memo: dict[Any, Any] = field(default_factory=dict)
+
+    @property
+    def user_id(self) -> int | None:
+        return self.member.user_id if self.member else None
+
+    @property
+    def table_closed(self) -> bool:
+        return not self.campaign.rolls_open and not self.is_gm
+
+    @property
+    def may_enter_dice(self) -> bool:
+        return self.is_gm or self.campaign.physical_dice
+
+    def owns(self, character: Character) -> bool:
+        return self.member is not None and character.owner_id == self.member.user_id
+
+    def may_act_for(self, character: Character) -> bool:
+        return self.is_gm or self.owns(character)
+
+    def sees_sheet(self, character: Character) -> bool:
+        return self.is_gm or not character.npc
+
+    def require_gm(self) -> None:
+        if not self.is_gm:
+            raise PermissionDenied("Only a GM can do this.")
+
+    def require_owner(self) -> None:
+        if not (self.member and self.member.is_owner):
+            raise PermissionDenied("Only the campaign's owner can do this.")
+
+    def as_everyone(self) -> "Viewer":
+        """A player with no characters, who therefore sees only what every player may see."""
+        return Viewer(self.campaign, None, False, self.rows)
+
+    def once(self, query: Callable[..., T], *args: Any) -> T:
+        """`query(viewer, *args)`, worked out once. An action clears this whenever it changes something."""
+        key = (query, *args)
+        if key not in self.memo:
+            self.memo[key] = query(self, *args)
+        return self.memo[key]
+
+
+def viewer_of(member: Member) -> Viewer:
+    return Viewer(member.campaign, member, member.role == "gm", Rows(member.campaign_id))
+
+
+def viewer_for(user: Any, campaign_id: int) -> Viewer:
+    """Load and authorise in one call. Someone who is not a member is not told that the campaign exists."""
+    for member in Member.objects.select_related("campaign").filter(user_id=user.pk, campaign_id=campaign_id):
+        return viewer_of(member)
+    raise Http404("No such campaign.")
+
+
+def viewers_for(user: Any) -> list[Viewer]:
+    """The user in each of their campaigns, newest first."""
+    members = Member.objects.select_related("campaign").filter(user_id=user.pk).order_by("-campaign_id")
+    return [viewer_of(member) for member in members]

@@ -1,0 +1,147 @@
+"""The words for this app's kinds of entry."""
+
+from django.db.models import Q
+
+from campaigns.models import Character, Entry, Text
+from campaigns.queries.kinds import KINDS, Kind, Telling, actor, and_list
+from campaigns.queries.viewer import Viewer
+from campaigns.rules.time import span
+
+SKILL_KINDS = ("study", "lesson", "edit")
+MOST_NAMES = 8
+
+
+def _against(face: int, target: int, passed: bool, *, shown: bool) -> str:
+    return f"{face} is {'at or under' if passed else 'over'} {target if shown else 'the target'}"
+
+
+def _rise(entry: Entry, *, shown: bool) -> str:
+    return f"{entry.skill} rises" + (f" to {entry.data['score'] + 1}" if shown else "")
+
+
+def tell_study(viewer: Viewer, entry: Entry) -> Telling:
+    student, text = viewer.rows.one(Character, entry.character_id), viewer.rows.one(Text, entry.text_id)
+    shown, learned = viewer.sees_sheet(student), entry.data["learned"]
+    result = _rise(entry, shown=shown) if learned else "nothing learned this time"
+    reason = "No roll is needed"
+    if entry.dice:
+        reason = _against(entry.dice[0][1], entry.data["target"], learned, shown=shown)
+    return Telling(
+        f"{student.name} studied {entry.skill} in “{text.title}”",
+        f"{reason}: {result}.",
+        "success" if learned else "miss",
+        ("gain",) if learned else (),
+        {"learned": learned},
+    )
+
+
+def tell_lesson(viewer: Viewer, entry: Entry) -> Telling:
+    teacher, student = viewer.rows.some(Character, entry.cast)
+    data, shown = entry.data, viewer.sees_sheet(student)
+    taught, followed = data["passed"]
+    (_, teachers_face), (_, students_face) = entry.dice
+    teaching = _against(teachers_face, data["teacher"], taught, shown=viewer.sees_sheet(teacher))
+    following = _against(students_face, data["target"], followed, shown=shown)
+    if shown and data["momentum"]:
+        following += f" (with momentum {data['momentum']})"
+    learned = taught and followed
+    result, mood = "Nothing is learned", "miss"
+    if learned:
+        result, mood = _rise(entry, shown=shown), "success"
+    elif taught or followed:
+        result, mood = "Momentum +1", "progress"
+    return Telling(
+        f"{teacher.name} gave {student.name} a lesson in {entry.skill}",
+        f"The teacher's {teaching}; the student's {following}. {result}.",
+        mood,
+        ("gain",) if learned else (),
+        {"learned": learned},
+    )
+
+
+def tell_check(viewer: Viewer, entry: Entry) -> Telling:
+    character, data = viewer.rows.one(Character, entry.character_id), entry.data
+    shown, passed = viewer.sees_sheet(character), data["passed"]
+    reason = _against(entry.dice[0][1], data["score"] + data["modifier"], passed, shown=shown)
+    if shown and data["modifier"]:
+        reason += f" (score {data['score']}, modifier {data['modifier']:+})"
+    return Telling(
+        f"{character.name} made a check of {entry.skill}",
+        f"{reason}: {'passed' if passed else 'failed'}.",
+        "success" if passed else "miss",
+        extra={"passed": passed},
+    )
+
+
+def _some_names(names: list[str]) -> str:
+    return and_list(names if len(names) <= MOST_NAMES else [*names[:3], f"{len(names) - 3} others"])
+
+
+def tell_grant(viewer: Viewer, entry: Entry) -> Telling:
+    amount = entry.data["amount"]
+    names = _some_names([each.name for each in viewer.rows.some(Character, entry.cast) if viewer.sees_sheet(each)])
+    names = names or "an NPC"
+    time = span(abs(amount), viewer.campaign.time_unit)
+    if amount > 0:
+        return Telling(f"{actor(entry)} gave {time} of downtime to {names}", news=("downtime",))
+    return Telling(f"{names} spent {time} of downtime")
+
+
+def tell_advance(viewer: Viewer, entry: Entry) -> Telling:
+    time = span(entry.data["amount"], viewer.campaign.time_unit)
+    cap = entry.data["cap"]
+    capped = "" if cap is None else f", up to {span(cap, viewer.campaign.time_unit)} in hand"
+    return Telling(
+        f"{time} passed, and the clock reads {entry.today:,}",
+        f"Every active player character gained that much downtime{capped}.",
+        news=("downtime",),
+    )
+
+
+def tell_edit(viewer: Viewer, entry: Entry) -> Telling:
+    character = viewer.rows.one(Character, entry.character_id)
+    moves = [f"{figure.capitalize()} {before} → {after}." for figure, before, after in entry.data["moves"]]
+    detail = " ".join([*moves, entry.data["listing"]]).strip()
+    return Telling(f"{actor(entry)} changed {character.name}'s {entry.skill or 'Intelligence'}", detail)
+
+
+def tell_character(viewer: Viewer, entry: Entry) -> Telling:
+    character, data = viewer.rows.one(Character, entry.character_id), entry.data
+    if "sheet" not in data:
+        return Telling(f"{actor(entry)} updated {character.name}", " ".join(data["events"]))
+    lines = [f"{skill} {score}" for skill, score in data["sheet"]] if viewer.sees_sheet(character) else []
+    detail = f"With {_some_names(lines)}." if lines else ""
+    if data["downtime"] and viewer.sees_sheet(character):
+        detail += f" Starts with {span(data['downtime'], viewer.campaign.time_unit)} of downtime."
+    return Telling(f"{actor(entry)} added {character.name}", detail.strip())
+
+
+def tell_void(viewer: Viewer, entry: Entry) -> Telling:
+    character = viewer.rows.one(Character, entry.character_id) if entry.character_id else None
+    what = KINDS[entry.data["kind"]].label.lower() + (f", {character.name}" if character else "")
+    # A cascade may reach entries that a player does not know of, so only GMs are given its size.
+    later = entry.data["later"] if viewer.is_gm else 0
+    detail = f"So {'was 1 later entry' if later == 1 else f'were {later} later entries'}." if later else ""
+    return Telling(f"An entry ({what}) was voided by {actor(entry)}", detail)
+
+
+def same_students_same_skill(viewer: Viewer, entry: Entry) -> Q:
+    return Q(character_id=entry.character_id, skill=entry.skill, kind__in=SKILL_KINDS)
+
+
+def hidden_from_players(viewer: Viewer) -> Q:
+    texts = [text.pk for text in viewer.rows.all(Text) if text.hidden]
+    npcs = [character.pk for character in viewer.rows.all(Character) if character.npc]
+    return Q(gm_only=True) | Q(text_id__in=texts) | Q(character_id__in=npcs, kind="edit")
+
+
+CAMPAIGN_KINDS = (
+    Kind("study", "Study", tell_study, is_roll=True, voidable=True, rests_on_it=same_students_same_skill),
+    Kind("lesson", "Lesson", tell_lesson, is_roll=True, voidable=True, rests_on_it=same_students_same_skill),
+    Kind("check", "Check", tell_check, is_roll=True, voidable=True),
+    Kind("grant", "Downtime", tell_grant, voidable=True),
+    Kind("advance", "Time passing", tell_advance, voidable=True),
+    Kind("edit", "Sheet change", tell_edit, voidable=True, rests_on_it=same_students_same_skill),
+    Kind("character", "Character", tell_character),
+    Kind("void", "Undo", tell_void),
+)

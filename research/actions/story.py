@@ -1,0 +1,108 @@
+"""Discoveries, roadblocks and notes."""
+
+from django.core.exceptions import PermissionDenied, ValidationError
+
+from campaigns.actions.input import Values, assign, require_room
+from campaigns.actions.table import Table
+from campaigns.models import Entry
+from research.actions.progress import movement
+from research.models import Discovery, Note, Project, Roadblock
+from research.queries.projects import find_note, note_view
+from research.queries.state import find_discovery, find_project, find_roadblock, state_of
+
+MOST_DISCOVERIES = 500
+MOST_ROADBLOCKS = 200
+MOST_NOTES = 500
+
+
+def _save_discovery(table: Table, discovery: Discovery, values: Values) -> Discovery:
+    table.viewer.require_gm()
+    goal = table.rows.one(Project, discovery.project_id).goal
+    changed = assign(discovery, values, ("at", "title", "body"))
+    if "at" in changed and discovery.at > goal:
+        raise ValidationError({"at": f"A discovery goes at a step from 1 to the goal, {goal}."})
+    table.save(discovery, changed)
+    return discovery
+
+
+def add_discovery(table: Table, *, project_id: int, values: Values) -> Discovery:
+    project = find_project(table.viewer, project_id)
+    table.viewer.require_gm()
+    require_room("title", project.discoveries.count(), MOST_DISCOVERIES, "discoveries on a project")
+    return _save_discovery(table, Discovery(project=project), values)
+
+
+def update_discovery(table: Table, *, project_id: int, discovery_id: int, values: Values) -> Discovery:
+    return _save_discovery(table, find_discovery(table.viewer, project_id, discovery_id), values)
+
+
+def delete_discovery(table: Table, *, project_id: int, discovery_id: int) -> None:
+    discovery = find_discovery(table.viewer, project_id, discovery_id)
+    table.viewer.require_gm()
+    table.delete(discovery)
+
+
+def _save_roadblock(table: Table, roadblock: Roadblock, values: Values) -> Roadblock:
+    table.viewer.require_gm()
+    project = table.rows.one(Project, roadblock.project_id)
+    before, values = state_of(table.viewer, project), dict(values)
+    if values.get("at", roadblock.at) is None:
+        values["at"] = before.progress
+    if values.get("at", roadblock.at) != roadblock.at and not before.progress <= values["at"] < project.goal:
+        if before.progress == project.goal:
+            raise ValidationError({"at": "The project is complete. Raise its goal to make room for a roadblock."})
+        message = f"A roadblock goes from the present progress, {before.progress}, to {project.goal - 1}."
+        raise ValidationError({"at": message})
+    table.save(roadblock, assign(roadblock, values, ("at", "title", "body", "announced")))
+    if before.in_the_way is None and state_of(table.viewer, project).in_the_way == roadblock:
+        table.log("roadblock", project=project, roadblock=roadblock)
+    return roadblock
+
+
+def add_roadblock(table: Table, *, project_id: int, values: Values) -> Roadblock:
+    """Without `at`, it goes at the present progress."""
+    project = find_project(table.viewer, project_id)
+    table.viewer.require_gm()
+    require_room("title", project.roadblocks.count(), MOST_ROADBLOCKS, "roadblocks on a project")
+    return _save_roadblock(table, Roadblock(project=project), values)
+
+
+def update_roadblock(table: Table, *, project_id: int, roadblock_id: int, values: Values) -> Roadblock:
+    return _save_roadblock(table, find_roadblock(table.viewer, project_id, roadblock_id), values)
+
+
+def delete_roadblock(table: Table, *, project_id: int, roadblock_id: int) -> None:
+    """Only one that has left no trace in the log."""
+    roadblock = find_roadblock(table.viewer, project_id, roadblock_id)
+    table.viewer.require_gm()
+    if Entry.objects.filter(roadblock=roadblock).exists():
+        raise ValidationError({"roadblock": "The log tells of this roadblock, so it stays. Clear it instead."})
+    table.delete(roadblock)
+
+
+def clear_roadblock(table: Table, *, project_id: int, roadblock_id: int, note: str = "") -> Entry:
+    roadblock, project = find_roadblock(table.viewer, project_id, roadblock_id), table.rows.one(Project, project_id)
+    table.viewer.require_gm()
+    if roadblock.cleared:
+        raise ValidationError({"roadblock": "This roadblock has been cleared already."})
+    before = state_of(table.viewer, project)
+    table.set(roadblock, "cleared", True)
+    data = movement(table, project, before)
+    return table.log("clear", project=project, roadblock=roadblock, note=note, data=data)
+
+
+def add_note(table: Table, *, project_id: int, body: str) -> Note:
+    """Anyone who knows of a project may write on it, for everyone who knows of it."""
+    project = find_project(table.viewer, project_id)
+    require_room("body", project.notes.count(), MOST_NOTES, "notes on a project")
+    note = Note(project=project, author_id=table.viewer.user_id, author_name=table.actor_name)
+    assign(note, {"body": body}, ("body",))
+    table.save(note)
+    return note
+
+
+def delete_note(table: Table, *, project_id: int, note_id: int) -> None:
+    note = find_note(table.viewer, project_id, note_id)
+    if not note_view(table.viewer, note)["may_delete"]:
+        raise PermissionDenied("Only its author or a GM can delete a note.")
+    note.delete()

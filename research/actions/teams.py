@@ -1,0 +1,91 @@
+"""Helping, volunteering and rolling as a team. None of them needs two players online at once."""
+
+from collections.abc import Sequence
+
+from django.core.exceptions import PermissionDenied, ValidationError
+
+from campaigns.actions.input import require_within
+from campaigns.actions.table import Table
+from campaigns.models import Entry
+from campaigns.queries.characters import named_characters, own_character
+from research.actions.attempts import apply_outcome, spend_attempt
+from research.models import Project, Researcher
+from research.queries import researchers
+from research.queries.researchers import researcher_row, standing_of
+from research.queries.state import find_project, state_of
+from research.rules import teams
+
+MOST_VOLUNTEERED = 1000
+
+
+def _require_teamwork(project: Project) -> None:
+    if not project.rules.teamwork:
+        raise ValidationError({"method": f"The {project.rules.title} method has no helping and no team rolls."})
+
+
+def help_out(
+    table: Table, *, project_id: int, character_id: int, helping_id: int, faces: Sequence[int] | None = None
+) -> Entry:
+    viewer = table.viewer
+    project, helper = find_project(viewer, project_id), own_character(viewer, character_id)
+    table.allow_faces(faces)
+    _require_teamwork(project)
+    [helped] = named_characters(viewer, [helping_id], "helping")
+    if helped == helper:
+        raise ValidationError({"helping": "Nobody helps themselves."})
+    if refusal := researchers.solo_refusal(viewer, project, helper):
+        raise refusal
+    if helped.state != "active" or not standing_of(viewer, project, helped).invited:
+        raise ValidationError({"helping": f"{helped.name} is not working on this project."})
+    mod = standing_of(viewer, project, helper).mod
+    with table.rolling(faces) as dice:
+        passed = teams.passes(mod, dice)
+    spend_attempt(table, project, helper)
+    table.add(researcher_row(viewer, project, helped), "help", int(passed))
+    data = {"mod": mod, "passed": passed, "fee": project.fee}
+    return table.log("help", project=project, character=helper, cast=[helper, helped], dice=dice, data=data)
+
+
+def volunteer(table: Table, *, project_id: int, character_id: int, rolls: int = 1) -> Entry:
+    """Agree to this many team rolls from now on; 0 withdraws. Changing the number keeps their place in line."""
+    project, character = find_project(table.viewer, project_id), own_character(table.viewer, character_id)
+    _require_teamwork(project)
+    require_within("rolls", rolls, 0, MOST_VOLUNTEERED)
+    row = researcher_row(table.viewer, project, character)
+    if rolls and not row.volunteered:
+        last = max((each.place_in_line for each in table.rows.under(project, Researcher)), default=0)
+        table.set(row, "place_in_line", last + 1)
+    table.set(row, "volunteered", rolls)
+    return table.log("volunteer", project=project, character=character, cast=[character], data={"rolls": rolls})
+
+
+def team_roll(
+    table: Table, *, project_id: int, character_ids: Sequence[int] = (), faces: Sequence[int] | None = None
+) -> Entry:
+    """By the characters that a GM names, or else by the volunteers who are able."""
+    viewer = table.viewer
+    project = find_project(viewer, project_id)
+    if character_ids and not viewer.is_gm:
+        raise PermissionDenied("Only a GM can name a team. Volunteer instead.")
+    table.allow_faces(faces)
+    _require_teamwork(project)
+    if not researchers.may_start_team_roll(viewer, project):
+        raise PermissionDenied("A volunteer or a GM starts a team roll. Volunteer first.")
+    team = named_characters(viewer, character_ids, "characters") or researchers.able_volunteers(viewer, project)
+    if refusal := researchers.team_refusal(viewer, project, team):
+        raise refusal
+
+    mates = researchers.teammates(viewer, project, team)
+    terms = state_of(viewer, project).terms
+    with table.rolling(faces) as dice:
+        outcome = teams.team_roll(terms, project.insight, mates, dice)
+    hit, miss, _ = teams.team_steps(terms, project.insight, mates)
+    for character, passed in zip(team, outcome.facts["passed"], strict=True):
+        spend_attempt(table, project, character)
+        row = researcher_row(viewer, project, character)
+        if passed:
+            table.set(row, "help", 0)
+        if not character_ids:
+            table.add(row, "volunteered", -1)
+    data = apply_outcome(table, project, outcome, (hit.chance, miss.chance))
+    return table.log("team_roll", project=project, cast=team, dice=dice, data=data)

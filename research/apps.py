@@ -1,0 +1,12 @@
+from django.apps import AppConfig
+
+
+class ResearchConfig(AppConfig):
+    name = "research"
+
+    def ready(self) -> None:
+        from campaigns.queries import kinds
+        from research.queries import wording
+
+        kinds.register(*wording.RESEARCH_KINDS)
+        kinds.VEILS.append(wording.hidden_from_players)

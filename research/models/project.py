@@ -1,0 +1,100 @@
+"""A research project, and each character's part in it."""
+
+from dataclasses import fields
+
+from django.db import models
+
+from campaigns.models import Campaign, Character
+from campaigns.models.fields import LONGEST_TITLE, IdList, never_negative, prose, within
+from campaigns.models.figures import Figured
+from campaigns.rules.time import MOST_IN_ALL
+from research.rules import terms
+from research.rules.limits import LIMITS
+from research.rules.method import Method
+from research.rules.methods import METHODS, terms_for
+from research.rules.terms import RANGES, Terms
+
+TERM_NAMES = tuple(field.name for field in fields(Terms))
+
+
+def method_choices() -> list[tuple[str, str]]:
+    """A callable, so that a new method needs no migration."""
+    return [(method.name, method.title) for method in METHODS.values()]
+
+
+class Project(Figured):
+    COUNTS = ("insight", "successes")
+    STATES = ("method", "die", "head_start", "first_crossed", "crossed")
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="projects")
+    title = models.CharField(max_length=LONGEST_TITLE)
+    description = prose()
+    gm_notes = prose()
+    step_name = models.CharField(max_length=30, default="section")
+    draft = models.BooleanField(default=False)
+    paused = models.BooleanField(default=False)
+    archived = models.BooleanField(default=False)
+    hide_numbers = models.BooleanField(default=False)
+
+    method = models.CharField(max_length=30, choices=method_choices, default="notecard")
+    goal = models.IntegerField(default=10, validators=within(*RANGES["goal"]))
+    die = models.IntegerField(default=20, validators=within(*RANGES["die"]))
+    head_start = models.IntegerField(default=0, validators=within(*RANGES["head_start"]))
+    # The numbers that the GM listed in place of a random head start.
+    first_crossed = models.JSONField(default=list, blank=True)
+    skills = models.JSONField(default=list, blank=True)
+    bonus = models.IntegerField(default=0, validators=within(*RANGES["bonus"]))
+    dc = models.IntegerField(null=True, blank=True, validators=within(*RANGES["dc"]))
+    learning_dc = models.IntegerField(null=True, blank=True, validators=within(*RANGES["learning_dc"]))
+    margin = models.IntegerField(default=terms.DEFAULT_MARGIN, validators=within(*RANGES["margin"]))
+    double_margin = models.IntegerField(null=True, blank=True, validators=within(*RANGES["double_margin"]))
+    difficulty = models.IntegerField(default=terms.DEFAULT_DIFFICULTY, validators=within(*RANGES["difficulty"]))
+    team_only = models.BooleanField(default=False)
+
+    limit = models.CharField(max_length=20, choices=LIMITS, default="none")
+    limit_base = models.IntegerField(default=terms.DEFAULT_LIMIT_BASE, validators=within(*RANGES["limit_base"]))
+    secondary_skills = models.JSONField(default=list, blank=True)
+    minimum_skill = models.IntegerField(null=True, blank=True, validators=within(*RANGES["minimum_skill"]))
+    participants = IdList("campaigns.Character")
+    private = models.BooleanField(default=False)
+    prerequisites = IdList("research.Project")
+    pace = models.IntegerField(null=True, blank=True, validators=within(*RANGES["pace"]))
+    deadline = models.IntegerField(null=True, blank=True, validators=within(0, MOST_IN_ALL))
+    cost = models.IntegerField(default=1, validators=within(*RANGES["cost"]))
+    par_skill = models.IntegerField(null=True, blank=True, validators=within(*RANGES["par_skill"]))
+    fee = models.CharField(max_length=LONGEST_TITLE, blank=True)
+
+    insight = models.IntegerField(default=0)
+    crossed = models.JSONField("crossed off", default=list, blank=True)
+    successes = models.IntegerField(default=0)
+
+    class Meta:
+        constraints = never_negative("project", "insight", "successes")
+
+    @property
+    def rules(self) -> Method:
+        return METHODS[self.method]
+
+    @property
+    def terms(self) -> Terms:
+        return terms_for(**{name: getattr(self, name) for name in TERM_NAMES})
+
+
+class Researcher(Figured):
+    COUNTS = ("attempts_used", "extra_attempts", "help", "volunteered")
+    STATES = ("place_in_line",)
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="researchers")
+    character = models.ForeignKey(Character, models.CASCADE, related_name="+")
+    attempts_used = models.IntegerField(default=0)
+    extra_attempts = models.IntegerField(default=0)
+    help = models.IntegerField(default=0)
+    # Team rolls that their player has agreed to, and their order among the volunteers.
+    volunteered = models.IntegerField("team rolls volunteered", default=0)
+    place_in_line = models.IntegerField(default=0)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["project", "character"], name="one_researcher"),
+            *never_negative("researcher", "attempts_used", "extra_attempts", "help", "volunteered"),
+        ]

@@ -1,0 +1,38 @@
+"""What is written along a project's way: discoveries, roadblocks and the table's notes."""
+
+from django.conf import settings
+from django.core.validators import MaxLengthValidator
+from django.db import models
+from django.utils import timezone
+
+from campaigns.models.fields import LONGEST_TITLE, prose, within
+from campaigns.models.figures import Figured
+from research.models.project import Project
+
+LONGEST_TABLE_NOTE = 5000
+
+
+class Discovery(models.Model):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="discoveries")
+    at = models.IntegerField(validators=within(1, 100))
+    title = models.CharField(max_length=LONGEST_TITLE)
+    body = prose()
+
+
+class Roadblock(Figured):
+    STATES = ("cleared",)
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="roadblocks")
+    at = models.IntegerField(validators=within(0, 99))
+    title = models.CharField(max_length=LONGEST_TITLE)
+    body = prose()
+    announced = models.BooleanField(default=False)
+    cleared = models.BooleanField(default=False)
+
+
+class Note(models.Model):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="notes")
+    author = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+")
+    author_name = models.CharField(max_length=150, blank=True)
+    body = models.TextField(max_length=LONGEST_TABLE_NOTE, validators=[MaxLengthValidator(LONGEST_TABLE_NOTE)])
+    created = models.DateTimeField(default=timezone.now)

@@ -1,0 +1,108 @@
+"""Who knows of a project, and where it stands."""
+
+from dataclasses import dataclass
+
+from django.http import Http404
+
+from campaigns.models import Character
+from campaigns.queries.viewer import Viewer
+from research.models import Discovery, Project, Roadblock
+from research.rules import progress as rules
+from research.rules.terms import Terms
+
+
+@dataclass(frozen=True)
+class State:
+    """The whole truth about a project, for the rules and for other queries. It is not for showing."""
+
+    terms: Terms
+    roadblocks: list[Roadblock]
+    reached: list[Roadblock]
+    in_the_way: Roadblock | None
+    progress: int
+    status: str
+
+
+def knows_project(viewer: Viewer, project: Project) -> bool:
+    """A private project with no participants is known to no player, so removing the last one reveals nothing."""
+    if viewer.is_gm:
+        return True
+    if project.draft:
+        return False
+    return not project.private or any(map(viewer.owns, viewer.rows.some(Character, project.participants)))
+
+
+def sees_numbers(viewer: Viewer, project: Project) -> bool:
+    return viewer.is_gm or not project.hide_numbers
+
+
+def known_projects(viewer: Viewer) -> list[Project]:
+    viewer.rows.all(Character)
+    return [project for project in viewer.rows.all(Project) if knows_project(viewer, project)]
+
+
+def find_project(viewer: Viewer, project_id: int) -> Project:
+    project = viewer.rows.get(Project, project_id)
+    if project is None or not knows_project(viewer, project):
+        raise Http404("No such project.")
+    return project
+
+
+def progress_of(viewer: Viewer, project: Project) -> int:
+    return rules.progress(
+        successes=project.successes, goal=project.goal, roadblocks=viewer.rows.under(project, Roadblock)
+    )
+
+
+def is_complete(viewer: Viewer, project: Project) -> bool:
+    return progress_of(viewer, project) == project.goal
+
+
+def _state(viewer: Viewer, project: Project) -> State:
+    roadblocks = sorted(viewer.rows.under(project, Roadblock), key=lambda roadblock: roadblock.at)
+    progress = progress_of(viewer, project)
+    reached = rules.reached(roadblocks, progress=progress, goal=project.goal)
+    in_the_way = next((roadblock for roadblock in reached if not roadblock.cleared), None)
+    status = rules.status(
+        draft=project.draft,
+        complete=progress == project.goal,
+        expired=project.deadline is not None and viewer.campaign.today > project.deadline,
+        paused=project.paused or project.archived,
+        locked=not all(is_complete(viewer, each) for each in viewer.rows.some(Project, project.prerequisites)),
+        blocked=in_the_way is not None,
+    )
+    return State(project.terms, roadblocks, reached, in_the_way, progress, status)
+
+
+def state_of(viewer: Viewer, project: Project) -> State:
+    return viewer.once(_state, project)
+
+
+def progress_in_words(viewer: Viewer, project: Project) -> str:
+    goal = f" of {project.goal}" if sees_numbers(viewer, project) else ""
+    return f"{project.step_name} {state_of(viewer, project).progress}{goal}"
+
+
+def known_roadblocks(viewer: Viewer, project: Project) -> list[Roadblock]:
+    state = state_of(viewer, project)
+    return [each for each in state.roadblocks if viewer.is_gm or each.announced or each in state.reached]
+
+
+def known_discoveries(viewer: Viewer, project: Project) -> list[Discovery]:
+    progress = state_of(viewer, project).progress
+    discoveries = sorted(viewer.rows.under(project, Discovery), key=lambda discovery: discovery.at)
+    return [discovery for discovery in discoveries if viewer.is_gm or discovery.at <= progress]
+
+
+def find_roadblock(viewer: Viewer, project_id: int, roadblock_id: int) -> Roadblock:
+    for roadblock in known_roadblocks(viewer, find_project(viewer, project_id)):
+        if roadblock.pk == roadblock_id:
+            return roadblock
+    raise Http404("No such roadblock.")
+
+
+def find_discovery(viewer: Viewer, project_id: int, discovery_id: int) -> Discovery:
+    for discovery in known_discoveries(viewer, find_project(viewer, project_id)):
+        if discovery.pk == discovery_id:
+            return discovery
+    raise Http404("No such discovery.")
