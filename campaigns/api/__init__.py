@@ -1,0 +1,1 @@
+"""The API. An endpoint reads the request, calls one action or query, and replies."""

@@ -1,0 +1,151 @@
+"""Campaigns, their members and their invitations."""
+
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from campaigns.actions import campaign, invites, members
+from campaigns.actions.table import Table
+from campaigns.api.base import Creates, Data, Deletes, Endpoint, Lists, Shows, Updates
+from campaigns.api.fields import ModelReply, shown
+from campaigns.links import invite_url
+from campaigns.models import Campaign, Invite, Member
+from campaigns.queries.campaign import SETTINGS, campaign_view, find_member, member_view, member_views
+from campaigns.queries.invites import find_invite, invite_view, invite_views
+from campaigns.queries.viewer import View, Viewer, viewer_for, viewers_for
+
+
+class CampaignSerializer(ModelReply):
+    role = shown(serializers.CharField, "The caller's role.")
+    is_owner = shown(serializers.BooleanField)
+    today = shown(serializers.IntegerField)
+    version = shown(serializers.IntegerField, "Rises whenever anything in the campaign changes.")
+
+    class Meta:
+        model = Campaign
+        fields = ("id", *SETTINGS, "today", "version", "role", "is_owner")
+
+
+class MemberSerializer(ModelReply):
+    username = shown(serializers.CharField)
+
+    class Meta:
+        model = Member
+        fields = ("id", "username", "role", "is_owner")
+
+
+class InviteSerializer(ModelReply):
+    url = shown(serializers.CharField)
+    usable = shown(serializers.BooleanField)
+    days = serializers.IntegerField(
+        min_value=1, max_value=invites.MOST_DAYS, required=False, write_only=True, help_text="Until it expires (14)."
+    )
+
+    class Meta:
+        model = Invite
+        fields = ("id", "code", "url", "role", "days", "expires", "max_uses", "uses", "revoked", "usable")
+        read_only_fields = ("code", "expires", "uses")
+
+
+class Campaigns(Endpoint):
+    """The caller's campaigns. Whoever starts one is its GM and owner."""
+
+    sends = replies = CampaignSerializer
+
+    def list_all(self) -> list[View]:
+        return [campaign_view(viewer) for viewer in viewers_for(self.request.user)]
+
+    def get(self, request: Request) -> Response:
+        return Response({"results": [self.shape(view) for view in self.list_all()], "next": None})
+
+    def post(self, request: Request) -> Response:
+        def start() -> View:
+            made = campaign.create_campaign(user=request.user, values=self.sent())
+            return campaign_view(viewer_for(request.user, made.pk))
+
+        return self.created(start)
+
+
+class OneCampaign(Shows, Updates, Deletes):
+    """A campaign's settings. Only its owner may delete it, and that cannot be undone."""
+
+    sends = replies = CampaignSerializer
+    gms_write = True
+
+    def show(self, viewer: Viewer) -> View:
+        return campaign_view(viewer)
+
+    def update(self, table: Table, data: Data) -> View:
+        campaign.update_campaign(table, values=data)
+        return campaign_view(table.viewer)
+
+    def destroy(self, table: Table) -> None:
+        campaign.delete_campaign(table, name=table.campaign.name)
+
+
+class Members(Lists):
+    """The people at the table."""
+
+    replies = MemberSerializer
+
+    def list_all(self, viewer: Viewer) -> list[View]:
+        return member_views(viewer)
+
+
+class OneMember(Shows, Updates, Deletes):
+    """GMs change roles and remove members, and anyone may remove themselves. `is_owner` passes the campaign on."""
+
+    sends = replies = MemberSerializer
+    find = find_member
+
+    def show(self, viewer: Viewer, member_id: int) -> View:
+        return member_view(viewer, find_member(viewer, member_id))
+
+    def update(self, table: Table, data: Data, member_id: int) -> View:
+        return member_view(table.viewer, members.update_member(table, member_id=member_id, values=data))
+
+    def destroy(self, table: Table, member_id: int) -> None:
+        members.remove_member(table, member_id=member_id)
+
+
+class InviteEndpoint(Endpoint):
+    sends = replies = InviteSerializer
+    gms_write = True
+
+    def shape(self, view: View) -> Data:
+        return super().shape({**view, "url": invite_url(self.request, view["code"])})
+
+
+class Invites(InviteEndpoint, Lists, Creates):
+    """Invite links, for GMs only."""
+
+    def list_all(self, viewer: Viewer) -> list[View]:
+        return invite_views(viewer)
+
+    def create(self, table: Table, data: Data) -> View:
+        return invite_view(table.viewer, invites.create_invite(table, values=data))
+
+
+class OneInvite(InviteEndpoint, Shows, Updates, Deletes):
+    """One invite link. DELETE revokes it."""
+
+    find = find_invite
+
+    def show(self, viewer: Viewer, invite_id: int) -> View:
+        return invite_view(viewer, find_invite(viewer, invite_id))
+
+    def update(self, table: Table, data: Data, invite_id: int) -> View:
+        return invite_view(table.viewer, invites.update_invite(table, invite_id=invite_id, values=data))
+
+    def destroy(self, table: Table, invite_id: int) -> None:
+        invites.update_invite(table, invite_id=invite_id, values={"revoked": True})
+
+
+class AcceptInvite(Endpoint):
+    """Join the campaign that a code invites the caller to."""
+
+    replies = CampaignSerializer
+
+    def post(self, request: Request, code: str) -> Response:
+        user = request.user
+        return self.created(lambda: campaign_view(viewer_for(user, invites.accept_invite(user=user, code=code).pk)))

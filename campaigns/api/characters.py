@@ -1,0 +1,117 @@
+"""Characters, their checks and their time."""
+
+from rest_framework import serializers
+
+from campaigns.actions import characters, checks, time
+from campaigns.actions.table import Table
+from campaigns.api import fields
+from campaigns.api.base import Creates, Data, Lists, Shows, Updates
+from campaigns.api.fields import EntrySerializer, ModelReply, Reply, shown
+from campaigns.models import Character
+from campaigns.queries.characters import character_view, character_views, find_character
+from campaigns.queries.log import entry_view
+from campaigns.queries.viewer import View, Viewer
+from campaigns.rules.checks import DEFAULT_DIE
+from campaigns.rules.dice import LADDER
+from campaigns.rules.sheets import HIGHEST_SCORE, LOWEST_SCORE
+from campaigns.rules.time import MOST_AT_ONCE
+
+
+class SkillSerializer(Reply):
+    name = fields.a_skill()
+    score = serializers.IntegerField(min_value=LOWEST_SCORE, max_value=HIGHEST_SCORE, required=False)
+    ranks = serializers.IntegerField(min_value=0, required=False)
+    momentum = shown(serializers.IntegerField)
+    remove = serializers.BooleanField(required=False, write_only=True, help_text="Take the skill off the sheet.")
+
+    def validate(self, attrs: Data) -> Data:
+        # A PATCH makes every field optional, even this far down.
+        if "name" not in attrs:
+            raise serializers.ValidationError({"name": "This field is required."})
+        return attrs
+
+
+class CharacterSerializer(ModelReply):
+    owner = serializers.CharField(max_length=150, required=False, allow_null=True, help_text="A member's username.")
+    downtime = shown(serializers.IntegerField)
+    skills = serializers.ListSerializer(
+        child=SkillSerializer(), required=False, help_text="PATCH changes only those that are named."
+    )
+
+    class Meta:
+        model = Character
+        fields = ("id", "name", "npc", "state", "owner", "intelligence", "downtime", "skills")
+
+
+class DowntimeSerializer(serializers.Serializer):
+    characters = fields.ids(required=True, source="character_ids")
+    amount = serializers.IntegerField(min_value=-MOST_AT_ONCE, max_value=MOST_AT_ONCE)
+    note = fields.a_note()
+
+
+class AdvanceSerializer(serializers.Serializer):
+    amount = serializers.IntegerField(min_value=1, max_value=MOST_AT_ONCE)
+    note = fields.a_note()
+
+
+class CheckSerializer(serializers.Serializer):
+    character = fields.an_id(source="character_id")
+    skill = fields.a_skill()
+    die = serializers.ChoiceField(LADDER, default=DEFAULT_DIE)
+    modifier = serializers.IntegerField(
+        min_value=-checks.LARGEST_MODIFIER, max_value=checks.LARGEST_MODIFIER, default=0
+    )
+    dice = fields.faces()
+
+
+class Characters(Lists, Creates):
+    """Characters and NPCs. Players are not shown an NPC's numbers."""
+
+    sends = replies = CharacterSerializer
+
+    def list_all(self, viewer: Viewer) -> list[View]:
+        return character_views(viewer)
+
+    def create(self, table: Table, data: Data) -> View:
+        return character_view(table.viewer, characters.create_character(table, values=data))
+
+
+class OneCharacter(Shows, Updates):
+    """One character. Every change of a number is logged."""
+
+    sends = replies = CharacterSerializer
+    find = find_character
+
+    def show(self, viewer: Viewer, character_id: int) -> View:
+        return character_view(viewer, find_character(viewer, character_id))
+
+    def update(self, table: Table, data: Data, character_id: int) -> View:
+        return character_view(table.viewer, characters.update_character(table, character_id=character_id, values=data))
+
+
+class Downtime(Creates):
+    """Grant downtime (GMs), or with a negative amount spend it."""
+
+    sends, replies = DowntimeSerializer, EntrySerializer
+
+    def create(self, table: Table, data: Data) -> View:
+        return entry_view(table.viewer, time.grant_downtime(table, **data))
+
+
+class Advance(Creates):
+    """Advance the clock, which gives every active player character that much downtime."""
+
+    sends, replies = AdvanceSerializer, EntrySerializer
+    gms_write = True
+
+    def create(self, table: Table, data: Data) -> View:
+        return entry_view(table.viewer, time.advance_clock(table, **data))
+
+
+class Checks(Creates):
+    """Roll at or under score + modifier. It is logged, and changes nothing."""
+
+    sends, replies = CheckSerializer, EntrySerializer
+
+    def create(self, table: Table, data: Data) -> View:
+        return entry_view(table.viewer, checks.roll_check(table, **data))

@@ -1,0 +1,73 @@
+"""The log, and undo."""
+
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.utils.urls import replace_query_param
+
+from campaigns.actions.table import Table
+from campaigns.actions.undo import void_entry
+from campaigns.api import fields
+from campaigns.api.base import Creates, Data, Lists, Shows
+from campaigns.api.fields import EntrySerializer
+from campaigns.queries import log
+from campaigns.queries.rows import LARGEST_ID
+from campaigns.queries.viewer import View, Viewer
+
+
+class LogQuerySerializer(serializers.Serializer):
+    before = fields.an_id(required=False, help_text="Entries older than this one, newest first.")
+    after = serializers.IntegerField(
+        min_value=0, max_value=LARGEST_ID, required=False, help_text="Follow the log from this entry on, oldest first."
+    )
+    character = fields.an_id(required=False)
+    project = fields.an_id(required=False)
+    text = fields.an_id(required=False)
+    kind = serializers.CharField(max_length=20, required=False)
+    count = serializers.IntegerField(min_value=1, max_value=500, default=100, help_text="Entries in a page.")
+
+
+class VoidSerializer(serializers.Serializer):
+    reason = fields.a_note()
+    cascade = serializers.BooleanField(default=False, help_text="Also void the later entries that rest on it.")
+
+
+class Log(Lists):
+    """The entries that the caller may see, newest first. With `after`, the newer ones, oldest first."""
+
+    asks, replies = LogQuerySerializer, EntrySerializer
+
+    def list_all(self, viewer: Viewer, **query: int) -> list[View]:
+        return log.read_log(viewer, oldest_first="after" in query, **query)  # type: ignore[arg-type]
+
+    def get(self, request: Request, campaign_id: int, **ids: int) -> Response:
+        viewer, query = self.reader(campaign_id, ids), self.asked()
+        count = query.pop("count")
+        entries, onward = self.list_all(viewer, count=count + 1, **query), None
+        if len(entries) > count:
+            cursor = "after" if "after" in query else "before"
+            onward = replace_query_param(request.build_absolute_uri(), cursor, entries[count - 1]["id"])
+        return Response({"results": [self.shape(entry) for entry in entries[:count]], "next": onward})
+
+
+class OneEntry(Shows):
+    """One entry of the log."""
+
+    replies = EntrySerializer
+
+    def show(self, viewer: Viewer, entry_id: int) -> View:
+        return log.entry_view(viewer, log.find_entry(viewer, entry_id))
+
+
+class Void(Lists, Creates):
+    """POST voids an entry, and replies with the entry that records that. GET lists what a cascade would also void."""
+
+    sends, replies = VoidSerializer, EntrySerializer
+    find = log.find_entry
+    gms_write = True
+
+    def list_all(self, viewer: Viewer, entry_id: int) -> list[View]:
+        return log.entry_views(viewer, log.resting_on(viewer, log.find_entry(viewer, entry_id)))
+
+    def create(self, table: Table, data: Data, entry_id: int) -> View:
+        return log.entry_view(table.viewer, void_entry(table, entry_id=entry_id, **data))

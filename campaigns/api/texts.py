@@ -1,0 +1,113 @@
+"""The library, and study."""
+
+from collections.abc import Callable
+
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from campaigns.actions import study, texts
+from campaigns.actions.table import Table, open_table
+from campaigns.api import fields
+from campaigns.api.base import CampaignEndpoint, Creates, Data, Lists, Shows, Updates
+from campaigns.api.fields import CopySerializer, EntrySerializer, ModelReply, RunSerializer, shown
+from campaigns.models import Text
+from campaigns.queries.log import entry_view, run_view
+from campaigns.queries.texts import SETTINGS, find_text, text_view, text_views
+from campaigns.queries.viewer import View, Viewer
+
+
+class TextSerializer(ModelReply):
+    skills = fields.skills()
+    holders = fields.ids()
+    in_effect = shown(serializers.DictField, "`cost`, `ceiling` and `beginner`, with their defaults filled in.")
+
+    class Meta:
+        model = Text
+        fields = ("id", *SETTINGS, "in_effect")
+
+
+class StudentSerializer(serializers.Serializer):
+    character = fields.an_id(source="character_id")
+    skill = fields.a_skill(default=None, allow_null=True, help_text="Needed if the text has several.")
+
+
+class StudySerializer(StudentSerializer):
+    dice = fields.faces()
+
+
+class StudyRunSerializer(StudentSerializer):
+    times = fields.times()
+
+
+class Texts(Lists, Creates):
+    """The texts that the caller knows of."""
+
+    sends = replies = TextSerializer
+    gms_write = True
+
+    def list_all(self, viewer: Viewer) -> list[View]:
+        return text_views(viewer)
+
+    def create(self, table: Table, data: Data) -> View:
+        return text_view(table.viewer, texts.create_text(table, values=data))
+
+
+class OneText(Shows, Updates):
+    """One text. `archived` puts it away, and brings it back."""
+
+    sends = replies = TextSerializer
+    find = find_text
+    gms_write = True
+
+    def show(self, viewer: Viewer, text_id: int) -> View:
+        return text_view(viewer, find_text(viewer, text_id))
+
+    def update(self, table: Table, data: Data, text_id: int) -> View:
+        return text_view(table.viewer, texts.update_text(table, text_id=text_id, values=data))
+
+
+class Study(Creates):
+    """One period of study."""
+
+    sends, replies = StudySerializer, EntrySerializer
+    find = find_text
+
+    def create(self, table: Table, data: Data, text_id: int) -> View:
+        return entry_view(table.viewer, study.study(table, text_id=text_id, **data))
+
+
+class StudyRun(Creates):
+    """Several periods of study, one entry each, stopping at a refusal."""
+
+    sends, replies = StudyRunSerializer, RunSerializer
+    find = find_text
+
+    def create(self, table: Table, data: Data, text_id: int) -> View:
+        return run_view(table.viewer, *study.keep_studying(table, text_id=text_id, **data))
+
+
+class Duplicates(CampaignEndpoint):
+    """Reads from the URL's campaign and writes to the body's, so it is the latter that is locked."""
+
+    sends = CopySerializer
+    gms_write = True
+    copy: Callable[..., View]
+
+    def post(self, request: Request, campaign_id: int, **ids: int) -> Response:
+        def work() -> View:
+            source = self.reader(campaign_id, ids)
+            with open_table(request.user, self.sent().get("campaign", campaign_id)) as table:
+                return self.copy(table, source, **ids)
+
+        return self.created(work)
+
+
+class DuplicateText(Duplicates):
+    """Make a hidden copy of a text, here or in another campaign."""
+
+    replies = TextSerializer
+    find = find_text
+
+    def copy(self, table: Table, source: Viewer, text_id: int) -> View:
+        return text_view(table.viewer, texts.duplicate_text(table, source=source, text_id=text_id))

@@ -1,0 +1,24 @@
+"""Addresses that are handed to other people."""
+
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.http import HttpRequest
+from django.urls import reverse
+
+LOOPBACK = ("localhost", "127.0.0.1", "::1")
+
+
+def absolute_url(request: HttpRequest, path: str) -> str:
+    """A GM at the server's own keyboard uses an address that no phone can reach, so the network's is given instead."""
+    here = request.build_absolute_uri(path)
+    origin = settings.PUBLIC_URL or (settings.LAN_URL if urlsplit(here).hostname in LOOPBACK else "")
+    return origin + path if origin else here
+
+
+def invite_url(request: HttpRequest, code: str) -> str:
+    return absolute_url(request, reverse("join", args=[code]))
+
+
+def is_local(url: str) -> bool:
+    return urlsplit(url).hostname in LOOPBACK

@@ -1,0 +1,141 @@
+"""The party, and the forms that change a character."""
+
+from typing import Any
+
+from django import forms
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+
+from campaigns.actions.characters import create_character, update_character
+from campaigns.actions.checks import roll_check
+from campaigns.actions.table import Table
+from campaigns.models.characters import State
+from campaigns.models.fields import LONGEST_NAME
+from campaigns.queries.campaign import member_views
+from campaigns.queries.characters import character_view, character_views, find_character, own_character
+from campaigns.queries.texts import known_skills
+from campaigns.queries.viewer import Viewer
+from campaigns.rules.sheets import skill_key
+from campaigns.views import inputs, sheets
+from campaigns.views.base import campaign_page, campaign_url, show
+from campaigns.views.forms import ActionForm, Done, SettingsForm
+from campaigns.views.rolling import RollForm
+
+GROUPS = ("Waiting for approval", "The party", "NPCs", "Retired")
+
+
+@campaign_page
+def party_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    groups: dict[str, list[Any]] = {heading: [] for heading in GROUPS}
+    for character in sorted(character_views(viewer), key=lambda character: character["name"].casefold()):
+        place = {"pending": 0, "retired": 3}.get(character["state"], 2 if character["npc"] else 1)
+        groups[GROUPS[place]].append(character)
+    filled = [(heading, characters) for heading, characters in groups.items() if characters]
+    return show(request, viewer, "campaigns/party.html", tab="party", groups=filled)
+
+
+class CharacterForm(SettingsForm):
+    tab = "party"
+
+    name = inputs.line("Name", LONGEST_NAME)
+    skills = sheets.SheetField(
+        label="Skills",
+        required=False,
+        help_text="Score is the total that they roll with. Ranks is training alone; few projects ask for it.",
+    )
+    intelligence = inputs.number("Intelligence modifier", initial=0)
+    npc = inputs.switch("An NPC", "NPCs pay no downtime, and players are not shown their numbers.")
+    owner = forms.TypedChoiceField(label="Played by", required=False, empty_value=None)
+    state = forms.ChoiceField(label="Standing", choices=State.choices)
+
+    def prepare(self, character_id: int | None = None, **ids: Any) -> None:
+        viewer, unwanted = self.viewer, set() if self.viewer.is_gm else {"npc", "owner", "state"}
+        if character_id is None:
+            self.title, self.button = "A new character", "Add the character"
+            self.initial["npc"] = "npc" in self.query
+            unwanted |= {"owner", "state"}
+        else:
+            character = character_view(viewer, find_character(viewer, character_id))
+            own_character(viewer, character_id)
+            self.title = f"Edit {character['name']}"
+            lines = [{name: line[name] for name in sheets.COLUMNS} for line in character.get("skills", ())]
+            self.stored = {**character, "skills": lines}
+            if not character["may_change_numbers"]:
+                self.intro = "In this campaign the GM keeps the numbers. Ask them for any change."
+                unwanted |= {"skills", "intelligence"}
+            if viewer.is_gm:
+                names = dict.fromkeys([*(member["username"] for member in member_views(viewer)), character["owner"]])
+                self.choose("owner", [("", "Nobody"), *((name, name) for name in names if name)])
+        for name in unwanted:
+            del self.fields[name]
+
+    def dress(self, request: HttpRequest) -> None:
+        self.extra["skills"] = known_skills(self.viewer)
+
+    def _overtaken_skills(self, wanted: sheets.Lines) -> list[str]:
+        """The skills that this form would change, and that have changed since it was opened."""
+        seen, stored = sheets.by_skill(self.seen["skills"]), sheets.by_skill((self.stored or {})["skills"])
+        keys = (skill_key(line["name"]) for line in sheets.differences(self.seen["skills"], wanted))
+        return [key for key in keys if seen.get(key) != stored.get(key)]
+
+    def clashes(self, name: str, wanted: Any) -> bool:
+        return bool(self._overtaken_skills(wanted)) if name == "skills" else super().clashes(name, wanted)
+
+    def accept_clash(self, name: str) -> str:
+        if name != "skills":
+            return super().accept_clash(name)
+        keys, stored = self._overtaken_skills(self.cleaned_data[name]), sheets.by_skill((self.stored or {})[name])
+        present = [stored[key] for key in keys if key in stored]
+        self.seen[name] = [*(line for line in self.seen[name] if skill_key(line["name"]) not in keys), *present]
+        now = "".join(f" {line['name']} is now {line['score']}, with {line['ranks']} ranks." for line in present)
+        return f"The sheet changed while you were editing.{now} Save again to put your numbers in their place."
+
+    def perform(self, table: Table, data: dict[str, Any]) -> Done:
+        if self.stored is None:
+            character = create_character(table, values=data)
+            return Done(f"{character.name} has joined.", goto=campaign_url(self.viewer))
+        values = self.changes()
+        if "skills" in values:
+            values["skills"] = sheets.differences(self.seen["skills"], values["skills"])
+        update_character(table, values=values, **self.ids)
+        return Done("Saved.")
+
+
+class StateForm(ActionForm):
+    """Approve, retire or bring back a character."""
+
+    state = forms.ChoiceField(choices=State.choices, widget=forms.HiddenInput)
+
+    def prepare(self, **ids: Any) -> None:
+        self.character = find_character(self.viewer, **ids)
+        own_character(self.viewer, self.character.pk)
+
+    def dress(self, request: HttpRequest) -> None:
+        name = self.character.name
+        if self.character.state == "active" or not self.viewer.is_gm:
+            self.title, self.button, self.initial["state"] = f"Retire {name}", "Retire", "retired"
+            self.intro = "They keep their history, and no longer act or gain time. Only a GM can bring them back."
+        else:
+            self.title, self.button, self.initial["state"] = f"Make {name} active", "Make active", "active"
+
+    def perform(self, table: Table, data: dict[str, Any]) -> Done:
+        update_character(table, values=data, **self.ids)
+        return Done(f"{self.character.name} is now {data['state']}.")
+
+
+class CheckForm(RollForm):
+    title = "Roll a check"
+    intro = "Roll at or under the score. It costs nothing and changes nothing."
+
+    skill = inputs.skill()
+    die = inputs.ladder_die("Die", "Each step up is harder.")
+    modifier = inputs.number("Modifier", initial=0)
+
+    def dress(self, request: HttpRequest) -> None:
+        super().dress(request)
+        if not self.fields["character"].choices:  # type: ignore[attr-defined]
+            raise PermissionDenied("You have no active character to roll for.")
+        self.extra["skills"] = known_skills(self.viewer)
+
+    def perform(self, table: Table, data: dict[str, Any]) -> Done:
+        return self.logged(roll_check(table, character_id=data.pop("character"), faces=data.pop("dice"), **data))

@@ -1,0 +1,127 @@
+"""Form fields. Ranges and rights are the actions' business, so these only read what was typed."""
+
+import csv
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+
+from campaigns.actions.input import MOST_IN_A_ROW
+from campaigns.models import Character
+from campaigns.models.fields import LONGEST_NOTE, LONGEST_PROSE, LONGEST_SKILL
+from campaigns.models.library import LADDER_CHOICES
+from campaigns.rules.dice import MOST_FACES
+from campaigns.rules.sheets import tidy_name
+
+
+def line(label: str, most: int, help_text: str = "", *, required: bool = True, **attrs: str) -> forms.CharField:
+    widget = forms.TextInput({"autocomplete": "off", **attrs})
+    return forms.CharField(label=label, max_length=most, help_text=help_text, required=required, widget=widget)
+
+
+def number(label: str, help_text: str = "", *, required: bool = True, **options: Any) -> forms.IntegerField:
+    return forms.IntegerField(label=label, help_text=help_text, required=required, **options)
+
+
+def optional_number(label: str, help_text: str = "") -> forms.IntegerField:
+    return number(label, help_text, required=False)
+
+
+def switch(label: str, help_text: str = "", **options: Any) -> forms.BooleanField:
+    return forms.BooleanField(label=label, help_text=help_text, required=False, **options)
+
+
+def note(label: str = "Note", help_text: str = "The table sees this in the log.") -> forms.CharField:
+    return line(label, LONGEST_NOTE, help_text, required=False)
+
+
+def skill(label: str = "Skill") -> forms.CharField:
+    return line(label, LONGEST_SKILL, list="skills")
+
+
+def ladder_die(label: str, help_text: str = "", *, initial: int = 6) -> forms.TypedChoiceField:
+    return forms.TypedChoiceField(label=label, help_text=help_text, choices=LADDER_CHOICES, coerce=int, initial=initial)
+
+
+def times(label: str, help_text: str) -> forms.IntegerField:
+    return number(label, help_text, required=False, initial=1, min_value=1, max_value=MOST_IN_A_ROW)
+
+
+def character_choices(characters: Iterable[Character]) -> list[tuple[Any, str]]:
+    return [(character.pk, f"{character.name} (NPC)" if character.npc else character.name) for character in characters]
+
+
+class Prose(forms.CharField):
+    """Markdown. Browsers send line ends as CRLF, which would make untouched text look changed."""
+
+    def __init__(self, label: str, help_text: str = "", *, rows: int = 3, required: bool = False) -> None:
+        widget = forms.Textarea({"rows": rows})
+        super().__init__(label=label, help_text=help_text, required=required, max_length=LONGEST_PROSE, widget=widget)
+
+    def to_python(self, value: Any) -> str:
+        return (super().to_python(value) or "").replace("\r\n", "\n")
+
+
+def _an_id(value: Any) -> int:
+    if not re.fullmatch(r"[0-9]{1,18}", str(value)):
+        raise ValidationError("Choose from the list.")
+    return int(value)
+
+
+class OneOf(forms.ChoiceField):
+    """A row, by its id. The action says why one will not do, and says it better than "not a valid choice"."""
+
+    def clean(self, value: Any) -> int | None:
+        if value in self.empty_values:
+            super().clean(value)
+            return None
+        return _an_id(value)
+
+
+class SomeOf(forms.MultipleChoiceField):
+    widget = forms.CheckboxSelectMultiple
+
+    def clean(self, value: Any) -> list[int]:
+        if not value:
+            super().clean(value)
+        return sorted(map(_an_id, value or ()))
+
+
+class Words(forms.Field):
+    """Names with commas between them. One that has a comma of its own goes in quotes."""
+
+    def prepare_value(self, value: Any) -> Any:
+        if not isinstance(value, list):
+            return value
+        return ", ".join('"{}"'.format(word.replace('"', '""')) if set(word) & set(',"') else word for word in value)
+
+    def to_python(self, value: Any) -> list[str]:
+        if isinstance(value, list):
+            return value
+        if len(value or "") > LONGEST_PROSE:
+            raise ValidationError("This list is too long.")
+        words = next(csv.reader([tidy_name(value or "")], skipinitialspace=True), [])
+        return [word.strip() for word in words if word.strip()]
+
+
+class Numbers(forms.Field):
+    """Whole numbers with spaces or commas between them."""
+
+    def prepare_value(self, value: Any) -> Any:
+        return " ".join(map(str, value)) if isinstance(value, list) else value
+
+    def to_python(self, value: Any) -> list[int]:
+        if isinstance(value, list):
+            return value
+        words = re.findall(r"[^\s,;]+", value or "")
+        if len(words) > MOST_FACES or not all(re.fullmatch(r"[0-9]{1,3}", word) for word in words):
+            raise ValidationError("Type only the numbers, with spaces between them.")
+        # Percentile dice show a hundred as 00.
+        return [100 if word in ("00", "000") else int(word) for word in words]
+
+
+def faces(help_text: str = "") -> Numbers:
+    widget = forms.TextInput({"autocomplete": "off", "placeholder": "Leave empty, and the server rolls"})
+    return Numbers(label="Dice rolled at the table", required=False, help_text=help_text, widget=widget)

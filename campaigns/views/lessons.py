@@ -1,0 +1,90 @@
+"""Offering, attending and withdrawing lessons."""
+
+from typing import Any
+
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest
+
+from campaigns.actions import lessons
+from campaigns.actions.table import Table
+from campaigns.models import Character
+from campaigns.models.fields import LONGEST_TITLE
+from campaigns.queries.characters import playable
+from campaigns.queries.lessons import find_lesson, is_offered_to, lesson_view
+from campaigns.queries.texts import known_skills
+from campaigns.rules.time import span
+from campaigns.views import inputs
+from campaigns.views.forms import ActionForm, Done, SettingsForm
+from campaigns.views.rolling import RollForm
+
+
+class OfferForm(SettingsForm):
+    title = "Offer lessons"
+    tab = "library"
+
+    teacher = inputs.OneOf(label="Teacher")
+    skill = inputs.skill()
+    student = inputs.OneOf(label="Student", required=False)
+    die = inputs.ladder_die("Die", "A small die teaches quickly, and only up to its size or the teacher's score.")
+    count = inputs.number("How many lessons", "Leave empty for no end.", required=False, initial=1)
+    cost = inputs.optional_number("Each lesson takes", "If left empty: the campaign's usual time.")
+    fee = inputs.line("Fee", LONGEST_TITLE, "Shown before each roll, such as “25 gp”.", required=False)
+
+    def prepare(self, lesson_id: int | None = None, **ids: Any) -> None:
+        if lesson_id is None:
+            self.button = "Make the offer"
+        else:
+            self.title, self.stored = "Change the offer", lesson_view(self.viewer, find_lesson(self.viewer, lesson_id))
+            if not self.stored["may_change"]:
+                raise PermissionDenied("Only the teacher or a GM can change this offer.")
+        if not self.viewer.is_gm:
+            del self.fields["cost"]
+
+    def dress(self, request: HttpRequest) -> None:
+        campaign = self.viewer.campaign
+        usual = span(campaign.study_cost, campaign.time_unit)
+        self.intro = f"Students attend when they like. A lesson usually takes {usual} from both student and teacher."
+        students = [each for each in self.viewer.rows.all(Character) if each.state != "retired"]
+        self.choose("teacher", inputs.character_choices(playable(self.viewer)))
+        self.choose("student", [("", "Anyone"), *inputs.character_choices(students)])
+        self.extra["skills"] = known_skills(self.viewer)
+
+    def perform(self, table: Table, data: dict[str, Any]) -> Done:
+        if self.stored:
+            lessons.update_offer(table, values=self.changes(), **self.ids)
+            return Done("Saved.")
+        return Done(f"Lessons in {lessons.offer_lessons(table, values=data).skill} are on offer.")
+
+
+class WithdrawForm(ActionForm):
+    title = "Withdraw this offer"
+    intro = "The lessons already given stay in the log."
+    button = "Withdraw"
+    dangerous = True
+
+    def prepare(self, **ids: Any) -> None:
+        if not lesson_view(self.viewer, find_lesson(self.viewer, **ids))["may_withdraw"]:
+            raise PermissionDenied("Only the teacher or the student can withdraw an offer.")
+
+    def perform(self, table: Table, data: dict[str, Any]) -> Done:
+        lessons.withdraw_offer(table, **self.ids)
+        return Done("The offer is withdrawn.")
+
+
+class AttendForm(RollForm):
+    dice = inputs.faces("The teacher's die, then the student's.")
+
+    def prepare(self, **ids: Any) -> None:
+        self.lesson = find_lesson(self.viewer, **ids)
+
+    def dress(self, request: HttpRequest) -> None:
+        super().dress(request)
+        offer = lesson_view(self.viewer, self.lesson)
+        self.title = f"A lesson in {offer['skill']} from {offer['teacher_name']}"
+        cost = span(offer["in_effect"]["cost"], self.viewer.campaign.time_unit)
+        self.intro = f"It takes {cost}" + (f", and has a fee: {offer['fee']}." if offer["fee"] else ".")
+        students = [each for each in playable(self.viewer) if is_offered_to(self.lesson, each)]
+        self.choose("character", inputs.character_choices(students))
+
+    def perform(self, table: Table, data: dict[str, Any]) -> Done:
+        return self.logged(lessons.attend(table, character_id=data["character"], faces=data["dice"], **self.ids))

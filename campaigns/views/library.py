@@ -1,0 +1,166 @@
+"""The library: texts, and studying them."""
+
+from typing import Any
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+
+from campaigns.actions import study, texts
+from campaigns.actions.table import Table
+from campaigns.models import Character
+from campaigns.models.fields import LONGEST_TITLE
+from campaigns.models.library import LADDER_CHOICES
+from campaigns.queries.characters import mine
+from campaigns.queries.lessons import lesson_views
+from campaigns.queries.log import read_log
+from campaigns.queries.plans import gap_views, lesson_outlooks
+from campaigns.queries.texts import find_text, study_option, text_view, text_views
+from campaigns.queries.viewer import Viewer
+from campaigns.views import inputs
+from campaigns.views.base import campaign_page, campaign_url, show
+from campaigns.views.copying import CopyForm
+from campaigns.views.forms import ActionForm, Done, SettingsForm
+from campaigns.views.rolling import RollForm
+
+BY_POINTS = "points"
+
+
+@campaign_page
+def library_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    offers = [offer for offer in lesson_views(viewer) if offer["lessons_left"] != 0]
+    shelf = sorted(text_views(viewer), key=lambda text: text["title"].casefold())
+    return show(
+        request,
+        viewer,
+        "campaigns/library.html",
+        tab="library",
+        texts=[text for text in shelf if not text["archived"]],
+        archived=[text for text in shelf if text["archived"]],
+        offers=[offer | {"outlooks": lesson_outlooks(viewer, offer["id"])} for offer in offers],
+        gaps=gap_views(viewer) if viewer.is_gm else [],
+    )
+
+
+@campaign_page
+def text_page(request: HttpRequest, viewer: Viewer, text_id: int) -> HttpResponse:
+    text = find_text(viewer, text_id)
+    options = [study_option(viewer, character, text, skill) for character in mine(viewer) for skill in text.skills]
+    entries = read_log(viewer, count=10, text=text.pk)
+    context = {"text": text_view(viewer, text), "options": options, "entries": entries}
+    return show(request, viewer, "campaigns/text.html", tab="library", **context)
+
+
+class TextForm(SettingsForm):
+    gm_only = True
+    tab = "library"
+    folds = {
+        "Ceiling, time and fee": ("ceiling", "beginner", "cost", "fee"),
+        "Who can read it, and your notes": ("hidden", "holders", "gm_notes"),
+    }
+    aliases = {"title": "text_title"}
+
+    text_title = inputs.line("Title", LONGEST_TITLE)
+    skills = inputs.Words(label="Skills that it teaches", help_text="With commas between them: Arcana, History.")
+    die = forms.ChoiceField(
+        label="How it is studied",
+        initial=4,
+        choices=[*LADDER_CHOICES, (BY_POINTS, "No roll: it gives a few points outright")],
+        help_text="A reader learns on a roll at or under their score. A d4 is a primer; a d20 is for masters.",
+    )
+    points = inputs.number("Points that it gives each reader", "From 1 to 10.", required=False)
+    description = inputs.Prose("Description", "Markdown works.")
+    ceiling = inputs.optional_number("Teaches up to a score of", "If left empty: the size of the die.")
+    beginner = forms.NullBooleanField(
+        label="Someone who knows nothing can start with it",
+        widget=forms.Select(choices=[(None, "If its die is a beginner's die"), (True, "Yes"), (False, "No")]),
+    )
+    cost = inputs.optional_number("A period of study takes", "If left empty: the campaign's usual time.")
+    fee = inputs.line("Fee", LONGEST_TITLE, "Shown before each roll, such as “25 gp”.", required=False)
+    hidden = inputs.switch("Hidden", "Players do not know that it exists.")
+    holders = inputs.SomeOf(label="Only these characters have it", required=False, help_text="Tick none for everyone.")
+    gm_notes = inputs.Prose("Your notes", "Players never see these.")
+
+    def prepare(self, text_id: int | None = None, **ids: Any) -> None:
+        self.title, self.button = "A new text", "Add to the library"
+        if text_id is not None:
+            text = text_view(self.viewer, find_text(self.viewer, text_id))
+            self.title, self.button = "Edit the text", "Save"
+            in_form = {"text_title": text["title"], "die": str(text["die"] or BY_POINTS)}
+            self.stored = {**text, **in_form, "holders": sorted(text["holders"])}
+
+    def dress(self, request: HttpRequest) -> None:
+        self.choose("holders", inputs.character_choices(self.viewer.rows.all(Character)))
+        self.only_when("points", "die", [BY_POINTS])
+
+    def perform(self, table: Table, data: dict[str, Any]) -> Done:
+        values = self.changes()
+        if "text_title" in values:
+            values["title"] = values.pop("text_title")
+        if {"die", "points"} & set(values):
+            by_points = data["die"] == BY_POINTS
+            values |= (
+                {"die": None, "points": data["points"]} if by_points else {"die": int(data["die"]), "points": None}
+            )
+        if self.stored:
+            texts.update_text(table, values=values, **self.ids)
+            return Done("Saved.")
+        return Done(f"“{texts.create_text(table, values=values).title}” is in the library.")
+
+    def back(self) -> str:
+        return campaign_url(self.viewer, "library")
+
+
+class TextSwitchForm(ActionForm):
+    """One tap to hide, reveal, archive or bring back a text."""
+
+    title = "Change the text"
+    gm_only = True
+    SWITCHES = {
+        "reveal": ({"hidden": False}, "Players now know of this text."),
+        "hide": ({"hidden": True}, "Players no longer see this text."),
+        "archive": ({"archived": True}, "Archived. You can bring it back at any time."),
+        "restore": ({"archived": False}, "It is back in the library."),
+    }
+    switch = forms.ChoiceField(label="What to do", choices=[(name, name.capitalize()) for name in SWITCHES])
+
+    def prepare(self, **ids: Any) -> None:
+        find_text(self.viewer, **ids)
+
+    def perform(self, table: Table, data: dict[str, Any]) -> Done:
+        values, message = self.SWITCHES[data["switch"]]
+        texts.update_text(table, values=values, **self.ids)
+        return Done(message)
+
+
+class CopyTextForm(CopyForm):
+    title = "Duplicate this text"
+    intro = "The copy is hidden from players until you reveal it."
+
+    def prepare(self, **ids: Any) -> None:
+        find_text(self.viewer, **ids)
+
+    def perform(self, table: Table, data: dict[str, Any]) -> Done:
+        copy = texts.duplicate_text(table, source=self.viewer, **self.ids)
+        return Done("This is the copy.", goto=campaign_url(table.viewer, "text", copy.pk))
+
+
+class StudyForm(RollForm):
+    skill = forms.CharField(label="Skill", required=False, widget=forms.Select)
+    times = inputs.times("Up to how many periods", "They are rolled one by one, and stop if there is no more to learn.")
+
+    def prepare(self, **ids: Any) -> None:
+        self.text = find_text(self.viewer, **ids)
+
+    def dress(self, request: HttpRequest) -> None:
+        super().dress(request)
+        self.title = f"Study “{self.text.title}”"
+        self.intro = self.text.fee and f"Each period has a fee: {self.text.fee}."
+        self.fields["skill"].widget.choices = [(skill, skill) for skill in self.text.skills]
+        self.initial["skill"] = self.query.get("skill")
+
+    def perform(self, table: Table, data: dict[str, Any]) -> Done:
+        who = {"character_id": data["character"], "skill": data["skill"], **self.ids}
+        if self.is_run(data):
+            entries, refusal = study.keep_studying(table, times=data["times"], **who)
+            return self.logged(*entries, refusal=refusal)
+        return self.logged(study.study(table, faces=data["dice"], **who))

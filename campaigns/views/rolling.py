@@ -1,0 +1,34 @@
+"""What the forms that roll have in common."""
+
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest
+
+from campaigns.queries.characters import playable
+from campaigns.views import inputs
+from campaigns.views.forms import ActionForm
+
+
+class RollForm(ActionForm):
+    button = "Roll"
+    character = inputs.OneOf(label="Who")
+    dice = inputs.faces()
+
+    def dress(self, request: HttpRequest) -> None:
+        if "character" in self.fields:
+            self.choose("character", inputs.character_choices(playable(self.viewer)))
+        dice = self.fields.pop("dice")
+        if self.viewer.may_enter_dice or "dice" in self.errors:
+            self.fields["dice"] = dice
+
+    def clean_dice(self) -> list[int] | None:
+        return self.cleaned_data["dice"] or None
+
+    def clean(self) -> None:
+        if self.cleaned_data.get("dice") and self.is_run(self.cleaned_data):
+            raise ValidationError({"dice": "Dice from the table are for one roll at a time."})
+
+    @staticmethod
+    def is_run(data: dict[str, Any]) -> bool:
+        return (data.get("times") or 1) > 1

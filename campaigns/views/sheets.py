@@ -1,0 +1,65 @@
+"""The table of skills in a character's form."""
+
+from collections.abc import Mapping
+from itertools import zip_longest
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+
+from campaigns.actions.characters import MOST_SKILLS_ON_A_SHEET
+from campaigns.rules.sheets import skill_key, tidy_name
+
+COLUMNS = ("name", "score", "ranks")
+FIGURES = ("score", "ranks")
+SPARE_LINES = 3
+
+Lines = list[dict[str, Any]]
+
+
+class SheetWidget(forms.Widget):
+    template_name = "campaigns/sheet_widget.html"
+    use_fieldset = True
+
+    def value_from_datadict(self, data: Any, files: Any, name: str) -> Lines:
+        columns = (data.getlist(f"{name}_{column}") for column in COLUMNS)
+        lines = (dict(zip(COLUMNS, cells, strict=True)) for cells in zip_longest(*columns, fillvalue=""))
+        return [line for line in lines if any(cell.strip() for cell in line.values())]
+
+    def format_value(self, value: Any) -> Any:
+        return [*(value or ()), *[dict.fromkeys(COLUMNS, "")] * SPARE_LINES]
+
+
+class SheetField(forms.Field):
+    widget = SheetWidget
+
+    def to_python(self, value: Any) -> Lines:
+        if len(value) > 2 * MOST_SKILLS_ON_A_SHEET:
+            raise ValidationError(f"There is room for {MOST_SKILLS_ON_A_SHEET} skills on a sheet.")
+        lines: dict[str, dict[str, Any]] = {}
+        for typed in value:
+            # Emptying a name takes the skill off the sheet.
+            if not (name := tidy_name(typed["name"])):
+                continue
+            if skill_key(name) in lines:
+                raise ValidationError(f"{name} is listed twice.")
+            try:
+                lines[skill_key(name)] = {"name": name, **{figure: int(typed[figure] or 0) for figure in FIGURES}}
+            except ValueError as error:
+                raise ValidationError(f"{name}: score and ranks are whole numbers.") from error
+        return list(lines.values())
+
+
+def by_skill(lines: Lines) -> dict[str, Mapping[str, Any]]:
+    return {skill_key(line["name"]): line for line in lines}
+
+
+def differences(seen: Lines, wanted: Lines) -> Lines:
+    """The lines to send to the action: only the figures that were changed, and the skills that were taken off."""
+    before, after = by_skill(seen), by_skill(wanted)
+    changed = [
+        {"name": line["name"], **figures}
+        for key, line in after.items()
+        if (figures := {figure: line[figure] for figure in FIGURES if line[figure] != before.get(key, {}).get(figure)})
+    ]
+    return [*changed, *({"name": line["name"], "remove": True} for key, line in before.items() if key not in after)]

@@ -1,0 +1,79 @@
+"""Template filters and tags that every page may use."""
+
+import secrets
+from datetime import datetime
+from functools import lru_cache
+from typing import Any
+
+import nh3
+from django import template
+from django.utils.html import format_html
+from django.utils.safestring import SafeString, mark_safe
+from markdown_it import MarkdownIt
+
+from campaigns.rules import time
+
+register = template.Library()
+register.filter("span", time.span)
+
+# No images: one from elsewhere would tell its host who had read the page.
+MARKDOWN = MarkdownIt("commonmark", {"html": False, "breaks": True}).enable(["table", "strikethrough"]).disable("image")
+BEST_SKILLS = 4
+DRAWN_DICE = (2, 4, 6, 8, 10, 12, 20, 100)
+
+
+@register.filter
+@lru_cache(maxsize=512)
+def markdown(text: str) -> SafeString:
+    tokens = MARKDOWN.parse(text)
+    # A handout's headings go below the page's own.
+    for token in tokens:
+        if token.type in ("heading_open", "heading_close"):
+            token.tag = f"h{min(int(token.tag[1]) + 3, 6)}"
+    return mark_safe(nh3.clean(MARKDOWN.renderer.render(tokens, MARKDOWN.options, {})))
+
+
+@register.filter
+def percent(chance: float) -> str:
+    """Only what is impossible shows as 0%, and only what is certain as 100%."""
+    if 1e-12 < chance < 0.005:
+        return "<1%"
+    return ">99%" if 0.995 <= chance < 1 - 1e-12 else f"{chance:.0%}"
+
+
+@register.filter
+def signed(number: int) -> str:
+    return f"{number:+}".replace("-", "−")
+
+
+@register.filter
+def moment(when: datetime) -> SafeString:
+    """The page's script puts this into the reader's own time zone."""
+    return mark_safe(f'<time datetime="{when:%Y-%m-%dT%H:%M:%SZ}">{when:%d %b %Y, %H:%M} UTC</time>')
+
+
+@register.filter
+def best_skills(skills: list[dict[str, Any]]) -> str:
+    best = sorted(skills, key=lambda skill: -skill["score"])[:BEST_SKILLS]
+    rest = len(skills) - len(best)
+    return ", ".join(f"{skill['name']} {skill['score']}" for skill in best) + (f" and {rest} more" if rest else "")
+
+
+@register.filter
+def draw_dice(dice: list[dict[str, int]]) -> SafeString:
+    drawn = (
+        f'<span class="die d{die["sides"] if die["sides"] in DRAWN_DICE else 0:d}" role="img" '
+        f'aria-label="d{die["sides"]:d} showing {die["face"]:d}" title="d{die["sides"]:d}">{die["face"]:d}</span>'
+        for die in dice
+    )
+    return mark_safe("".join(drawn))
+
+
+@register.simple_tag(takes_context=True)
+def keys(context: Any) -> SafeString:
+    """What every form that writes carries: the CSRF token, and a key that makes a second submission harmless."""
+    return format_html(
+        '<input type="hidden" name="csrfmiddlewaretoken" value="{}"><input type="hidden" name="key" value="{}">',
+        context["csrf_token"],
+        secrets.token_urlsafe(12),
+    )

@@ -1,0 +1,44 @@
+"""Voiding an entry, after being shown what goes with it."""
+
+from typing import Any
+
+from django import forms
+from django.http import HttpRequest
+
+from campaigns.actions.table import Table
+from campaigns.actions.undo import void_entry
+from campaigns.queries.log import entry_views, find_entry, resting_on
+from campaigns.queries.undo import what_comes_back
+from campaigns.views import inputs
+from campaigns.views.forms import ActionForm, Done
+
+
+class VoidForm(ActionForm):
+    title = "Take this back"
+    button = "Void it"
+    gm_only = dangerous = True
+    tab = "log"
+    preface = "campaigns/void.html"
+
+    reason = inputs.note("Why")
+    shown = forms.CharField(required=False, widget=forms.HiddenInput)
+
+    def prepare(self, **ids: Any) -> None:
+        self.entry = find_entry(self.viewer, **ids)
+
+    def dress(self, request: HttpRequest) -> None:
+        later = resting_on(self.viewer, self.entry)
+        *later_views, view = entry_views(self.viewer, [*later, self.entry])
+        self.extra |= {"entry": [view], "later": later_views}
+        if view["voidable"]:
+            self.extra["effects"] = what_comes_back(self.viewer, [*later, self.entry])
+        if later:
+            self.button = f"Void all {len(later) + 1}"
+        # Also when the form comes back refused: what is shown now is what the next tap agrees to.
+        self.initial["shown"] = " ".join(str(entry.pk) for entry in later)
+        self.data = self.data.copy()  # type: ignore[attr-defined]
+        self.data["shown"] = self.initial["shown"]  # type: ignore[index]
+
+    def perform(self, table: Table, data: dict[str, Any]) -> Done:
+        shown = [int(word) for word in data["shown"].split() if word.isdecimal() and len(word) < 19]
+        return self.logged(void_entry(table, reason=data["reason"], cascade=True, shown=shown, **self.ids))

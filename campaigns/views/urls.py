@@ -1,0 +1,46 @@
+from django.urls import include, path
+
+from campaigns.views import base, characters, imports, lessons, library, people, plans, settings, time, undo
+from campaigns.views.acting import act
+
+in_a_campaign = [
+    path("pulse/", base.pulse, name="pulse"),
+    path("settings/", settings.settings_page, name="settings"),
+    path("settings/rules/", act(settings.CampaignForm), name="campaign-edit"),
+    path("settings/open/", act(settings.OpenTableForm), name="table-open"),
+    path("settings/delete/", act(settings.DeleteCampaignForm), name="campaign-delete"),
+    path("invites/new/", act(people.InviteForm), name="invite-new"),
+    path("invites/<id:invite_id>/", people.invite_page, name="invite"),
+    path("invites/<id:invite_id>/revoke/", act(people.RevokeInviteForm), name="invite-revoke"),
+    path("members/<id:member_id>/role/", act(people.RoleForm), name="member-role"),
+    path("members/<id:member_id>/pass-on/", act(people.PassOnForm), name="member-pass-on"),
+    path("members/<id:member_id>/remove/", act(people.RemoveMemberForm), name="member-remove"),
+    path("characters/", characters.party_page, name="party"),
+    path("characters/import/", imports.CharacterImport.as_view(), name="character-import"),
+    path("characters/new/", act(characters.CharacterForm), name="character-new"),
+    path("characters/<id:character_id>/edit/", act(characters.CharacterForm), name="character-edit"),
+    path("characters/<id:character_id>/state/", act(characters.StateForm), name="character-state"),
+    path("characters/<id:character_id>/plan/", plans.plan_page, name="reading-plan"),
+    path("check/", act(characters.CheckForm), name="check"),
+    path("advance/", act(time.AdvanceForm), name="advance"),
+    path("grant/", act(time.GrantForm), name="grant"),
+    path("spend/", act(time.SpendForm), name="spend"),
+    path("library/", library.library_page, name="library"),
+    path("texts/import/", imports.TextImport.as_view(), name="text-import"),
+    path("texts/new/", act(library.TextForm), name="text-new"),
+    path("texts/<id:text_id>/", library.text_page, name="text"),
+    path("texts/<id:text_id>/edit/", act(library.TextForm), name="text-edit"),
+    path("texts/<id:text_id>/switch/", act(library.TextSwitchForm), name="text-switch"),
+    path("texts/<id:text_id>/duplicate/", act(library.CopyTextForm), name="text-duplicate"),
+    path("texts/<id:text_id>/study/", act(library.StudyForm), name="study"),
+    path("lessons/new/", act(lessons.OfferForm), name="lesson-new"),
+    path("lessons/<id:lesson_id>/edit/", act(lessons.OfferForm), name="lesson-edit"),
+    path("lessons/<id:lesson_id>/withdraw/", act(lessons.WithdrawForm), name="lesson-withdraw"),
+    path("lessons/<id:lesson_id>/attend/", act(lessons.AttendForm), name="attend"),
+    path("log/<id:entry_id>/void/", act(undo.VoidForm), name="void"),
+]
+
+urlpatterns = [
+    path("campaigns/<id:campaign_id>/", include(in_a_campaign)),
+    path("join/<slug:code>/", people.join, name="join"),
+]

@@ -1,0 +1,157 @@
+"""Projects, and what a GM does to them."""
+
+from rest_framework import serializers
+
+from campaigns.actions.table import Table
+from campaigns.api import fields
+from campaigns.api.base import Creates, Data, Lists, Shows, Updates
+from campaigns.api.fields import EntrySerializer, ModelReply, Reply, shown
+from campaigns.api.texts import Duplicates
+from campaigns.models.fields import LONGEST_TITLE
+from campaigns.queries.log import entry_view
+from campaigns.queries.viewer import View, Viewer
+from research.actions import attempts, designs, progress, projects
+from research.api.story import DiscoverySerializer, RoadblockSerializer
+from research.models import Project
+from research.queries.projects import SETTINGS, project_view
+from research.queries.state import find_project, known_projects
+from research.rules.progress import STATUSES
+from research.rules.terms import MOST_INSIGHT, MOST_SUCCESSES, RANGES
+
+
+class ResearcherSerializer(Reply):
+    character = serializers.IntegerField()
+    attempts_used = serializers.IntegerField()
+    attempts_left = serializers.IntegerField(allow_null=True, help_text="Null without a limit.")
+    extra_attempts = serializers.IntegerField()
+    cost = serializers.IntegerField()
+    help = serializers.IntegerField()
+
+
+class ProjectSettingsSerializer(ModelReply):
+    skills = fields.skills(required=False)
+    secondary_skills = fields.skills(required=False)
+    participants = fields.ids()
+    prerequisites = fields.ids(projects.MOST_PREREQUISITES)
+    crossed = serializers.ListField(
+        child=serializers.IntegerField(min_value=1, max_value=100),
+        max_length=100,
+        required=False,
+        allow_null=True,
+        help_text="The numbers crossed off the card. Send it to list a head start.",
+    )
+
+    class Meta:
+        model = Project
+        fields: tuple[str, ...] = (*SETTINGS, "crossed")
+        extra_kwargs = {name: {"allow_null": True} for name in projects.RESETTABLE}
+
+
+class ProjectSerializer(ProjectSettingsSerializer):
+    status = shown(serializers.ChoiceField, choices=STATUSES)
+    exhausted = shown(serializers.BooleanField, "Every researcher has run out of attempts.")
+    reopens = shown(serializers.CharField, "When exhausted: what would let the work go on.")
+    insight = shown(serializers.IntegerField)
+    successes = shown(serializers.IntegerField, "For GMs only. Some may be waiting behind a roadblock.")
+    progress = shown(serializers.IntegerField)
+    in_effect = shown(serializers.DictField, "`dc` and `learning_dc`, with their defaults filled in.")
+    discoveries = DiscoverySerializer(many=True, read_only=True)
+    roadblocks = RoadblockSerializer(many=True, read_only=True)
+    researchers = ResearcherSerializer(many=True, read_only=True)
+
+    class Meta(ProjectSettingsSerializer.Meta):
+        fields = (
+            *("id", *ProjectSettingsSerializer.Meta.fields, "in_effect", "status", "exhausted", "reopens"),
+            *("insight", "successes", "progress", "discoveries", "roadblocks", "researchers"),
+        )
+
+
+class AdjustSerializer(serializers.Serializer):
+    insight = serializers.IntegerField(min_value=-MOST_INSIGHT, max_value=MOST_INSIGHT, default=0)
+    successes = serializers.IntegerField(min_value=-MOST_SUCCESSES, max_value=MOST_SUCCESSES, default=0)
+    note = fields.a_note()
+
+
+class ExtraAttemptsSerializer(serializers.Serializer):
+    character = fields.an_id(source="character_id")
+    amount = serializers.IntegerField(min_value=-attempts.MOST_EXTRA_ATTEMPTS, max_value=attempts.MOST_EXTRA_ATTEMPTS)
+
+
+class SplitSerializer(serializers.Serializer):
+    titles = serializers.ListField(
+        child=serializers.CharField(max_length=LONGEST_TITLE), min_length=1, max_length=designs.MOST_PARTS
+    )
+    goal = serializers.IntegerField(
+        min_value=RANGES["goal"][0], max_value=RANGES["goal"][1], help_text="The goal of each smaller project."
+    )
+
+
+class Projects(Lists, Creates):
+    """The projects that the caller knows of."""
+
+    sends = replies = ProjectSerializer
+    gms_write = True
+
+    def list_all(self, viewer: Viewer) -> list[View]:
+        return [project_view(viewer, project) for project in known_projects(viewer)]
+
+    def create(self, table: Table, data: Data) -> View:
+        return project_view(table.viewer, projects.create_project(table, values=data))
+
+
+class OneProject(Shows, Updates):
+    """One project. `method`, `die`, `head_start` and `crossed` are fixed while a roll on it stands."""
+
+    sends = replies = ProjectSerializer
+    find = find_project
+    gms_write = True
+
+    def show(self, viewer: Viewer, project_id: int) -> View:
+        return project_view(viewer, find_project(viewer, project_id))
+
+    def update(self, table: Table, data: Data, project_id: int) -> View:
+        return project_view(table.viewer, projects.update_project(table, project_id=project_id, values=data))
+
+
+class Adjust(Creates):
+    """Move insight and successes up or down."""
+
+    sends, replies = AdjustSerializer, EntrySerializer
+    find = find_project
+    gms_write = True
+
+    def create(self, table: Table, data: Data, project_id: int) -> View:
+        return entry_view(table.viewer, progress.adjust(table, project_id=project_id, **data))
+
+
+class ExtraAttempts(Creates):
+    """Add to one character's allowance, or with a negative amount take back what was added."""
+
+    sends, replies = ExtraAttemptsSerializer, EntrySerializer
+    find = find_project
+    gms_write = True
+
+    def create(self, table: Table, data: Data, project_id: int) -> View:
+        return entry_view(table.viewer, attempts.give_extra_attempts(table, project_id=project_id, **data))
+
+
+class Split(Creates):
+    """Make smaller projects on the same terms, as prerequisites of this one. Replies with this one."""
+
+    sends, replies = SplitSerializer, ProjectSerializer
+    find = find_project
+    gms_write = True
+
+    def create(self, table: Table, data: Data, project_id: int) -> View:
+        designs.split_project(table, project_id=project_id, **data)
+        return project_view(table.viewer, find_project(table.viewer, project_id))
+
+
+class DuplicateProject(Duplicates):
+    """Make a draft copy of a project, without its play, here or in another campaign."""
+
+    replies = ProjectSerializer
+    find = find_project
+
+    def copy(self, table: Table, source: Viewer, project_id: int) -> View:
+        return project_view(table.viewer, designs.duplicate_project(table, source=source, project_id=project_id))

@@ -1,0 +1,66 @@
+"""The geometry of a project's track, and of the map of what unlocks what."""
+
+from graphlib import TopologicalSorter
+
+from campaigns.queries.viewer import View
+
+ROW_HEIGHT = 60
+LANE_WIDTH = 20
+MOST_LANES = 7
+
+
+def track(project: View) -> list[View]:
+    """One cell for each step that the viewer knows of. A roadblock stands before the step that it holds up."""
+    discoveries = {each["at"] for each in project["discoveries"]}
+    roadblocks = {each["at"] + 1 for each in project["roadblocks"] if not each["cleared"]}
+    length = project.get("goal") or max([project["progress"], *roadblocks])
+    return [
+        {"done": step <= project["progress"], "discovery": step in discoveries, "roadblock": step in roadblocks}
+        for step in range(1, length + 1)
+    ]
+
+
+def _families(projects: dict[int, View]) -> list[list[int]]:
+    """Each set of linked projects, with every project after its prerequisites."""
+    family = {pk: {pk} for pk in projects}
+    for pk, project in projects.items():
+        for before in project["prerequisites"]:
+            if family[before] is not family[pk]:
+                joined = family[pk] | family[before]
+                family.update(dict.fromkeys(joined, joined))
+    order = list(TopologicalSorter({pk: each["prerequisites"] for pk, each in projects.items()}).static_order())
+    firsts = sorted({min(members) for members in family.values() if len(members) > 1})
+    return [[pk for pk in order if pk in family[first]] for first in firsts]
+
+
+def _draw(members: list[View]) -> View:
+    """A row for each project. A line runs down a prerequisite's lane, and turns in to each project that it opens."""
+    row = {project["id"]: index for index, project in enumerate(members)}
+    opens = {pk: [each for each in members if pk in each["prerequisites"]] for pk in row}
+    busy_until: list[int] = []
+    lane = {}
+    for pk, index in row.items():
+        last = max((row[each["id"]] for each in opens[pk]), default=index)
+        lane[pk] = next((number for number, until in enumerate(busy_until) if until < index), len(busy_until))
+        busy_until[lane[pk] : lane[pk] + 1] = [last]
+    gap = LANE_WIDTH * min(1, MOST_LANES / len(busy_until))
+    x = {pk: round(10 + lane[pk] * gap) for pk in row}
+    y = {pk: row[pk] * ROW_HEIGHT + ROW_HEIGHT // 2 for pk in row}
+    lines = [
+        {
+            "path": f"M{x[pk]} {y[pk]}V{y[each['id']] - 24}Q{x[pk]} {y[each['id']]} {x[each['id']]} {y[each['id']]}",
+            "done": members[row[pk]]["status"] == "complete",
+        }
+        for pk in row
+        for each in opens[pk]
+    ]
+    nodes = [
+        {**project, "x": x[pk], "y": y[pk], "opens": [each["title"] for each in opens[pk]]}
+        for pk, project in zip(row, members, strict=True)
+    ]
+    return {"nodes": nodes, "lines": lines, "width": max(x.values()) + 14, "height": len(members) * ROW_HEIGHT}
+
+
+def maps(cards: list[View]) -> list[View]:
+    projects = {card["id"]: card for card in cards}
+    return [_draw([projects[pk] for pk in members]) for members in _families(projects)]

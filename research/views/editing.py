@@ -1,0 +1,153 @@
+"""The form that makes and changes a project, and its short version for the dashboard."""
+
+from typing import Any
+
+from django import forms
+from django.http import HttpRequest
+
+from campaigns.actions.table import Table
+from campaigns.models import Character
+from campaigns.models.fields import LONGEST_TITLE
+from campaigns.queries.viewer import pick
+from campaigns.views import inputs
+from campaigns.views.base import campaign_url
+from campaigns.views.forms import Done, SettingsForm
+from research.actions.projects import SHAPE, create_project, update_project
+from research.models import Project
+from research.queries.forecasts import team_choices
+from research.queries.projects import SETTINGS, settings_of
+from research.queries.researchers import has_rolls
+from research.queries.state import find_project, known_projects
+from research.rules.limits import LIMIT_SETTINGS, LIMITS
+from research.rules.methods import METHODS
+from research.views.starts import starting_settings
+
+METHOD_SETTINGS = {name for method in METHODS.values() for name in method.settings}
+USUAL_DCS = ", ".join(f"{each.default_dc} in {each.title}" for each in METHODS.values() if "dc" in each.settings)
+
+
+class ProjectForm(SettingsForm):
+    gm_only = True
+    tab = "research"
+    template = "research/project_form.html"
+    aliases = {"title": "project_title"}
+    folds = {
+        "The method, finely": ("method", "head_start", "crossed", "bonus", "margin", "double_margin", "step_name"),
+        "Who may try, and how often": (
+            "limit",
+            "limit_base",
+            "secondary_skills",
+            "minimum_skill",
+            "pace",
+            "participants",
+        ),
+        "Time and prerequisites": ("cost", "par_skill", "fee", "deadline", "prerequisites"),
+        "Secrets": ("hide_numbers", "private", "gm_notes"),
+    }
+
+    project_title = inputs.line("Title", LONGEST_TITLE)
+    description = inputs.Prose("What the players know", "Markdown works.", rows=2)
+    goal = inputs.number("Successes needed", "From 1 to 100.")
+    skills = inputs.Words(label="Skills that apply", required=False, help_text="With commas. Each uses their best.")
+    die = inputs.number("Sides on the die", "From 2 to 100. A larger die makes a slower start.")
+    dc = inputs.optional_number("DC", f"If left empty: {USUAL_DCS}.")
+    learning_dc = inputs.optional_number("DC to learn from a miss", "If left empty: 20 below the DC.")
+    difficulty = inputs.number("Difficulty", "It comes off each researcher's skill.")
+    team_only = inputs.switch("Team rolls only", "Nobody may work alone.")
+    draft = inputs.switch("Keep it as a draft", "Players do not know of a draft.")
+
+    method = forms.ChoiceField(label="Method", choices=[(name, method.title) for name, method in METHODS.items()])
+    head_start = inputs.number("Head start", "The insight that it begins with.")
+    crossed = inputs.Numbers(label="Or cross these numbers off", required=False, help_text="Such as: 4 9 17.")
+    bonus = inputs.number("Bonus to every skill roll", "For a library or a laboratory.")
+    margin = inputs.number("A miss by this much or less gives insight", "0 makes it a plain run of skill checks.")
+    double_margin = inputs.optional_number("Passing by more than this counts twice")
+    step_name = inputs.line("Each success is one", 30, "A section, a clue, a stage.")
+
+    limit = forms.ChoiceField(label="Attempts for each character", choices=LIMITS)
+    limit_base = inputs.number("The base number of attempts")
+    secondary_skills = inputs.Words(label="Secondary skills", required=False, help_text="Their best ranks are added.")
+    minimum_skill = inputs.optional_number("Lowest skill that may try")
+    pace = inputs.optional_number("Most attempts each before time next passes")
+    participants = inputs.SomeOf(label="Only these characters", required=False, help_text="Tick none for everyone.")
+
+    cost = inputs.number("An attempt takes")
+    par_skill = inputs.optional_number("Par skill", "Someone with twice this skill takes half the time.")
+    fee = inputs.line("Fee", LONGEST_TITLE, "Shown before each roll, such as “25 gp”.", required=False)
+    deadline = inputs.optional_number("Deadline")
+    prerequisites = inputs.SomeOf(label="Locked until these are complete", required=False)
+
+    hide_numbers = inputs.switch("Hide the numbers", "Players are not told the goal, the DCs or the odds.")
+    private = inputs.switch("Private", "Only the players of the characters ticked under “Who may try” know of it.")
+    gm_notes = inputs.Prose("Your notes", "Players never see these.")
+
+    def prepare(self, project_id: int | None = None, **ids: Any) -> None:
+        self.project = None if project_id is None else find_project(self.viewer, project_id)
+        if self.project is None:
+            self.title, self.button = "A new project", "Create the project"
+            start = starting_settings(self.query.get("start", ""), self.query.get("size", ""))
+            self.initial = {**pick(Project(), SETTINGS), **start}
+            return
+        self.title, self.stored = "Edit the project", settings_of(self.viewer, self.project)
+        self.stored["project_title"] = self.project.title
+        if has_rolls(self.viewer, self.project):
+            for name in {*SHAPE, "crossed"} & set(self.fields):
+                self.fields[name].disabled = True
+                self.fields[name].help_text = "This is fixed while any roll on the project stands."
+
+    def dress(self, request: HttpRequest) -> None:
+        campaign = self.viewer.campaign
+        for name in METHOD_SETTINGS:
+            self.only_when(name, "method", [each.name for each in METHODS.values() if name in each.settings])
+        for name in ("limit_base", "secondary_skills"):
+            self.only_when(name, "limit", [limit for limit, names in LIMIT_SETTINGS.items() if name in names])
+        self.extra["methods"], self.extra["project"] = list(METHODS.values()), self.project and self.project.pk
+        self.fields["deadline"].help_text = f"It expires once the clock is past this. It now reads {campaign.today}."
+        self.fields["cost"].help_text = f"In {campaign.time_unit}."
+        if "participants" in self.fields:
+            self.choose("participants", inputs.character_choices(self.viewer.rows.all(Character)))
+            others = [each for each in known_projects(self.viewer) if each != self.project]
+            self.choose("prerequisites", [(each.pk, each.title) for each in others])
+            self.extra |= {"url": self.url(), "odds_url": self.url("-odds"), "team_choices": team_choices(self.viewer)}
+
+    def url(self, suffix: str = "") -> str:
+        if self.project:
+            return campaign_url(self.viewer, f"project-edit{suffix}", self.project.pk)
+        return campaign_url(self.viewer, f"project-new{suffix}")
+
+    def settings(self) -> dict[str, Any]:
+        """What the form would change, under the names that the action knows."""
+        values = self.changes()
+        if "project_title" in values:
+            values["title"] = values.pop("project_title")
+        return values
+
+    def perform(self, table: Table, data: dict[str, Any]) -> Done:
+        if self.project:
+            update_project(table, project_id=self.project.pk, values=self.settings())
+            return Done("Saved. It applies from the next roll.")
+        project = create_project(table, values=self.settings())
+        message = "The project is ready. Add discoveries and roadblocks along its way."
+        return Done(message, goto=campaign_url(self.viewer, "project", project.pk))
+
+    def back(self) -> str:
+        if self.project:
+            return campaign_url(self.viewer, "project", self.project.pk)
+        return campaign_url(self.viewer, "research")
+
+
+class TuneForm(ProjectForm):
+    """The numbers that a GM reaches for in the middle of play."""
+
+    template = "action.html"
+    folds = {"More": ("minimum_skill", "pace", "cost", "deadline")}
+    BY_METHOD = ("dc", "learning_dc", "difficulty", "margin", "bonus")
+
+    def prepare(self, project_id: int | None = None, **ids: Any) -> None:
+        super().prepare(project_id)
+        project = find_project(self.viewer, project_id or 0)
+        used = [name for name in self.BY_METHOD if name in project.rules.settings]
+        self.fields = {name: self.fields[name] for name in ("goal", *used, "limit", "limit_base", *self.folds["More"])}
+        self.title = f"DC and limits: {project.title}"
+        if "dc" in self.fields:
+            self.fields["dc"].help_text = f"If left empty: {project.rules.default_dc}."

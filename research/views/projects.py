@@ -1,0 +1,73 @@
+"""The pages that show projects."""
+
+from django.http import HttpRequest, HttpResponse
+
+from campaigns.queries.characters import mine
+from campaigns.queries.log import read_log
+from campaigns.queries.viewer import View, Viewer
+from campaigns.views.base import campaign_page, show
+from research.queries.projects import discovery_view, note_views, project_cards, project_view
+from research.queries.researchers import research_option, researchers, team_view
+from research.queries.state import find_project, known_discoveries, known_projects, sees_numbers
+from research.rules.limits import limit_in_words
+from research.views import drawing
+
+
+def notecard(project: View) -> list[tuple[int, bool]]:
+    crossed = set(project["crossed"])
+    return [(number, number in crossed) for number in range(1, project["die"] + 1)] if project["uses_card"] else []
+
+
+@campaign_page
+def research_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    cards = project_cards(viewer)
+    current = [card for card in cards if not card["archived"]]
+    return show(
+        request,
+        viewer,
+        "research/list.html",
+        tab="research",
+        under_way=[card for card in current if card["status"] != "complete"],
+        complete=[card for card in current if card["status"] == "complete"],
+        archived=[card for card in cards if card["archived"]],
+        maps=[each for each in drawing.maps(cards) if not all(node["archived"] for node in each["nodes"])],
+    )
+
+
+@campaign_page
+def project_page(request: HttpRequest, viewer: Viewer, project_id: int) -> HttpResponse:
+    everything = known_projects(viewer)
+    project = find_project(viewer, project_id)
+    view = project_view(viewer, project)
+    linked = project.prerequisites or any(project.pk in each.prerequisites for each in everything)
+    maps = drawing.maps(project_cards(viewer)) if linked else []
+    working = {character.pk for character in researchers(viewer, project)}
+    under_way = view["status"] not in ("complete", "draft")
+    return show(
+        request,
+        viewer,
+        "research/project.html",
+        tab="research",
+        project=view,
+        numbers=sees_numbers(viewer, project),
+        limit=limit_in_words(project.terms),
+        track=drawing.track(view),
+        card=notecard(view),
+        maps=[each for each in maps if any(node["id"] == project.pk for node in each["nodes"])],
+        options=[research_option(viewer, project, character) for character in mine(viewer) if under_way],
+        team=team_view(viewer, project) if view["teamwork"] and under_way else None,
+        researchers=[each for each in view["researchers"] if each["character"] in working or each["attempts_used"]],
+        notes=note_views(viewer, project),
+        entries=read_log(viewer, count=10, project=project.pk),
+    )
+
+
+@campaign_page
+def print_page(request: HttpRequest, viewer: Viewer, project_id: int) -> HttpResponse:
+    """Paper gets handed round, so it holds what a player may see unless a GM asks for the handouts still to come."""
+    project = find_project(viewer, project_id)
+    view = project_view(viewer.as_everyone() if viewer.is_gm else viewer, project)
+    whole = viewer.is_gm and "all" in request.GET
+    handouts = [discovery_view(viewer, each) for each in known_discoveries(viewer, project)] if whole else None
+    context = {"project": view, "card": notecard(view), "handouts": handouts or view["discoveries"], "whole": whole}
+    return show(request, viewer, "research/print.html", tab="research", **context)

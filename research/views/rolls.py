@@ -1,0 +1,90 @@
+"""Working on a project, alone or together."""
+
+from typing import Any
+
+from django.http import HttpRequest
+
+from campaigns.actions.table import Table
+from campaigns.queries.characters import playable
+from campaigns.views import inputs
+from campaigns.views.forms import Done
+from campaigns.views.rolling import RollForm
+from research.actions import attempts, teams
+from research.queries.researchers import researchers
+from research.views.base import OnProject
+
+
+class ResearchForm(RollForm, OnProject):
+    def dress(self, request: HttpRequest) -> None:
+        super().dress(request)
+        if self.project.fee:
+            self.intro = f"{self.intro} Each attempt has a fee: {self.project.fee}.".strip()
+
+
+class AttemptForm(ResearchForm):
+    times = inputs.times("Up to how many attempts", "They stop at a discovery, a roadblock or the end.")
+
+    def dress(self, request: HttpRequest) -> None:
+        self.title = f"Work on “{self.project.title}”"
+        order = self.project.rules.dice_order.replace("the project's die", f"the d{self.project.die}")
+        self.fields["dice"].help_text = f"Type {order}."
+        super().dress(request)
+
+    def perform(self, table: Table, data: dict[str, Any]) -> Done:
+        who = {"character_id": data["character"], **self.ids}
+        if self.is_run(data):
+            entries, refusal = attempts.keep_working(table, times=data["times"], **who)
+            return self.logged(*entries, refusal=refusal)
+        return self.logged(attempts.attempt(table, faces=data["dice"], **who))
+
+
+class HelpForm(ResearchForm):
+    title = "Help another researcher"
+    intro = "It takes an attempt. If the helper passes their d100, the other adds 1 to insight on their next roll."
+    helping = inputs.OneOf(label="Helps")
+
+    def dress(self, request: HttpRequest) -> None:
+        super().dress(request)
+        others = [
+            each for each in researchers(self.viewer, self.project) if str(each.pk) != self.initial.get("character")
+        ]
+        self.choose("helping", inputs.character_choices(others))
+
+    def perform(self, table: Table, data: dict[str, Any]) -> Done:
+        who = {"character_id": data["character"], "helping_id": data["helping"]}
+        return self.logged(teams.help_out(table, faces=data["dice"], **who, **self.ids))
+
+
+class VolunteerForm(OnProject):
+    title = "Volunteer for team rolls"
+    intro = "Any volunteer can then start a roll, even while you are away. Each one takes an attempt and its time."
+    button = "Volunteer"
+
+    character = inputs.OneOf(label="Who")
+    rolls = inputs.number("For how many rolls", "0 withdraws.", initial=1)
+
+    def dress(self, request: HttpRequest) -> None:
+        self.choose("character", inputs.character_choices(playable(self.viewer)))
+        if self.project.fee:
+            self.intro += f" It also has a fee: {self.project.fee}."
+
+    def perform(self, table: Table, data: dict[str, Any]) -> Done:
+        return self.logged(teams.volunteer(table, character_id=data["character"], rolls=data["rolls"], **self.ids))
+
+
+class TeamRollForm(ResearchForm):
+    title = "A team roll"
+    character = None  # type: ignore[assignment]
+    characters = inputs.SomeOf(label="The team", required=False, help_text="Tick none to use the volunteers.")
+    dice = inputs.faces("A d100 for each, in order, then the project's die if any passed.")
+
+    def dress(self, request: HttpRequest) -> None:
+        super().dress(request)
+        if self.viewer.is_gm:
+            # In the order in which the form reads them back, which is the order of their dice.
+            self.choose("characters", inputs.character_choices(sorted(playable(self.viewer), key=lambda each: each.pk)))
+        else:
+            del self.fields["characters"]
+
+    def perform(self, table: Table, data: dict[str, Any]) -> Done:
+        return self.logged(teams.team_roll(table, character_ids=data["characters"], faces=data["dice"], **self.ids))

@@ -1,0 +1,92 @@
+"""What a GM does to a project in play."""
+
+from typing import Any
+
+from django import forms
+from django.http import HttpRequest
+
+from campaigns.actions.table import Table
+from campaigns.queries.characters import playable
+from campaigns.views import inputs
+from campaigns.views.base import campaign_url
+from campaigns.views.copying import CopyForm
+from campaigns.views.forms import Done
+from research.actions import attempts, designs, progress, projects
+from research.views.base import OnProject
+
+
+class AdjustForm(OnProject):
+    button = "Adjust"
+    gm_only = True
+
+    insight = inputs.number("Change insight by", initial=0)
+    successes = inputs.number("Change successes by", initial=0)
+    note = inputs.note("What happened", "The table sees this: they find the cipher key, the laboratory burns.")
+
+    def dress(self, request: HttpRequest) -> None:
+        self.title = f"Adjust “{self.project.title}”"
+        self.intro = "A negative number takes some away."
+        self.fields["insight"].help_text = f"It stands at {self.project.insight}."
+        self.fields["successes"].help_text = f"They stand at {self.project.successes}."
+
+    def perform(self, table: Table, data: dict[str, Any]) -> Done:
+        return self.logged(progress.adjust(table, **self.ids, **data))
+
+
+class ExtraAttemptsForm(OnProject):
+    button = "Give attempts"
+    gm_only = True
+
+    character = inputs.OneOf(label="Who")
+    amount = inputs.number("How many more", "A negative number takes back ones that you gave.", initial=5)
+
+    def dress(self, request: HttpRequest) -> None:
+        self.title = f"Extra attempts at “{self.project.title}”"
+        self.choose("character", inputs.character_choices(playable(self.viewer)))
+
+    def perform(self, table: Table, data: dict[str, Any]) -> Done:
+        return self.logged(attempts.give_extra_attempts(table, character_id=data.pop("character"), **self.ids, **data))
+
+
+class SwitchForm(OnProject):
+    """One tap to publish, pause, resume, archive or bring back a project."""
+
+    title = "Change the project"
+    gm_only = True
+    SWITCHES = {
+        "publish": ({"draft": False}, "The project is no longer a draft."),
+        "pause": ({"paused": True}, "Paused. Nobody can work on it until you resume it."),
+        "resume": ({"paused": False}, "Resumed."),
+        "archive": ({"archived": True}, "Archived. You can bring it back at any time."),
+        "restore": ({"archived": False}, "It is back."),
+    }
+    switch = forms.ChoiceField(label="What to do", choices=[(name, name.capitalize()) for name in SWITCHES])
+
+    def perform(self, table: Table, data: dict[str, Any]) -> Done:
+        values, message = self.SWITCHES[data["switch"]]
+        projects.update_project(table, values=values, **self.ids)
+        return Done(message)
+
+
+class SplitForm(OnProject):
+    title = "Break it into smaller projects"
+    intro = "Each takes this project's method, limits and secrecy. This one stays locked until they are all complete."
+    button = "Break it up"
+    gm_only = True
+
+    titles = inputs.Prose("Their titles, one on each line", rows=4, required=True)
+    goal = inputs.number("Successes that each needs", initial=3)
+
+    def perform(self, table: Table, data: dict[str, Any]) -> Done:
+        titles = [line.strip() for line in data["titles"].splitlines() if line.strip()]
+        parts = designs.split_project(table, titles=titles, goal=data["goal"], **self.ids)
+        return Done(f"It now waits for {len(parts)} smaller project{'' if len(parts) == 1 else 's'}.")
+
+
+class CopyProjectForm(CopyForm, OnProject):
+    title = "Duplicate this project"
+    intro = "The copy is a draft, with the discoveries and roadblocks and none of the play."
+
+    def perform(self, table: Table, data: dict[str, Any]) -> Done:
+        copy = designs.duplicate_project(table, source=self.viewer, **self.ids)
+        return Done("This is the copy.", goto=campaign_url(table.viewer, "project", copy.pk))

@@ -1,0 +1,45 @@
+"""Starting points for a new project."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+
+from campaigns.queries.viewer import Viewer
+from campaigns.views.base import campaign_page, show
+from research.rules.methods import METHODS
+from research.rules.methods.extra_rolls import SIZES
+
+STARTS: dict[str, dict[str, Any]] = {
+    "tome": {
+        "title": "Translate a tome",
+        "blurb": "Slow at first, then a flood. Every miss crosses a number off a card, and anyone can lend a hand.",
+        "settings": {"method": "notecard", "goal": 13, "step_name": "section"},
+    },
+    "investigation": {
+        "title": "A skill-driven investigation",
+        "blurb": "A hard skill check that gets easier with every near miss. Experts get there much sooner.",
+        "settings": {"method": "falling_dc", "goal": 5, "dc": 20, "step_name": "clue"},
+    },
+    "team": {
+        "title": "A team effort",
+        "blurb": "For percentage skills. Researchers work apart, help each other, or pool their rolls.",
+        "settings": {"method": "percentile", "goal": 5, "die": 10, "step_name": "stage"},
+    },
+}
+
+
+def starting_settings(start: str, size: str) -> dict[str, Any]:
+    """`start` is a starting point or a method. `size` is one of the usual sizes of extra rolls."""
+    if start in STARTS:
+        return dict(STARTS[start]["settings"])
+    if size in SIZES:
+        return {"method": "extra_rolls", "goal": 5, "step_name": "step", **SIZES[size]}
+    return {"method": start if start in METHODS else "notecard", "goal": 10, "step_name": "step"}
+
+
+@campaign_page
+def start_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    viewer.require_gm()
+    featured = {start["settings"]["method"] for start in STARTS.values()}
+    others = [method for name, method in METHODS.items() if name not in featured]
+    return show(request, viewer, "research/start.html", tab="research", starts=STARTS, others=others, sizes=SIZES)

@@ -1,0 +1,142 @@
+"""Writing discoveries, roadblocks and notes."""
+
+from typing import Any
+
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest
+
+from campaigns.actions.table import Table
+from campaigns.models.fields import LONGEST_TITLE
+from campaigns.views import inputs
+from campaigns.views.forms import Done, SettingsForm
+from research.actions import story
+from research.queries.projects import discovery_view, find_note, note_view, roadblock_view
+from research.queries.state import find_discovery, find_roadblock, state_of
+from research.views.base import OnProject
+
+
+class MilestoneForm(SettingsForm, OnProject):
+    gm_only = True
+    aliases = {"title": "heading"}
+    heading = inputs.line("Title", LONGEST_TITLE)
+
+    def edit(self, view: dict[str, Any]) -> None:
+        self.title, self.button, self.stored = f"Edit “{view['title']}”", "Save", {**view, "heading": view["title"]}
+
+    def settings(self) -> dict[str, Any]:
+        return {"title" if name == "heading" else name: value for name, value in self.changes().items()}
+
+
+class DiscoveryForm(MilestoneForm):
+    title = "Add a discovery"
+    button = "Add the discovery"
+
+    at = inputs.number("Found at")
+    body = inputs.Prose("The handout", "Players see it once progress reaches it. Markdown works.", rows=7)
+
+    def prepare(self, **ids: Any) -> None:
+        super().prepare(**ids)
+        if "discovery_id" in ids:
+            self.edit(discovery_view(self.viewer, find_discovery(self.viewer, **ids)))
+
+    def dress(self, request: HttpRequest) -> None:
+        progress, goal = state_of(self.viewer, self.project).progress, self.project.goal
+        self.fields["at"].label = f"Found at {self.project.step_name}"
+        self.fields["at"].help_text = f"From 1 to {goal}. The table is at {progress}."
+        self.initial.setdefault("at", min(progress + 1, goal))
+
+    def perform(self, table: Table, data: dict[str, Any]) -> Done:
+        save = story.update_discovery if self.stored else story.add_discovery
+        discovery = save(table, values=self.settings(), **self.ids)  # type: ignore[operator]
+        return Done(f"“{discovery.title}” is at {self.project.step_name} {discovery.at}.")
+
+
+class RoadblockForm(MilestoneForm):
+    title = "Add a roadblock"
+    intro = "It stops all attempts until you clear it: a missing page, a locked door, an adventure."
+    button = "Add the roadblock"
+
+    at = inputs.optional_number("Stops the work after")
+    body = inputs.Prose("What the players are told", "Markdown works.")
+    announced = inputs.switch("Announce it now", "Otherwise players learn of it only when they reach it.")
+
+    def prepare(self, **ids: Any) -> None:
+        super().prepare(**ids)
+        if "roadblock_id" in ids:
+            self.edit(roadblock_view(self.viewer, find_roadblock(self.viewer, **ids)))
+
+    def dress(self, request: HttpRequest) -> None:
+        progress = state_of(self.viewer, self.project).progress
+        self.fields["at"].label = f"Stops the work after {self.project.step_name}"
+        self.fields["at"].help_text = f"Leave empty to stop it now. The table is at {progress} of {self.project.goal}."
+
+    def perform(self, table: Table, data: dict[str, Any]) -> Done:
+        save = story.update_roadblock if self.stored else story.add_roadblock
+        roadblock = save(table, values=self.settings(), **self.ids)  # type: ignore[operator]
+        return Done(f"“{roadblock.title}” stands after {self.project.step_name} {roadblock.at}.")
+
+
+class ClearForm(OnProject):
+    button = "Clear the roadblock"
+    gm_only = True
+    note = inputs.note("How they got past it")
+
+    def prepare(self, **ids: Any) -> None:
+        super().prepare(**ids)
+        self.title = f"Clear “{find_roadblock(self.viewer, **ids).title}”"
+
+    def perform(self, table: Table, data: dict[str, Any]) -> Done:
+        return self.logged(story.clear_roadblock(table, note=data["note"], **self.ids))
+
+
+class DeleteForm(OnProject):
+    intro = "Its text cannot be brought back."
+    button = "Delete"
+    dangerous = True
+
+
+class DeleteDiscoveryForm(DeleteForm):
+    gm_only = True
+
+    def prepare(self, **ids: Any) -> None:
+        super().prepare(**ids)
+        self.title = f"Delete “{find_discovery(self.viewer, **ids).title}”"
+
+    def perform(self, table: Table, data: dict[str, Any]) -> Done:
+        story.delete_discovery(table, **self.ids)
+        return Done("The discovery is deleted.")
+
+
+class DeleteRoadblockForm(DeleteForm):
+    gm_only = True
+
+    def prepare(self, **ids: Any) -> None:
+        super().prepare(**ids)
+        self.title = f"Delete “{find_roadblock(self.viewer, **ids).title}”"
+
+    def perform(self, table: Table, data: dict[str, Any]) -> Done:
+        story.delete_roadblock(table, **self.ids)
+        return Done("The roadblock is deleted.")
+
+
+class DeleteNoteForm(DeleteForm):
+    title = "Delete this note"
+
+    def prepare(self, **ids: Any) -> None:
+        super().prepare(**ids)
+        if not note_view(self.viewer, find_note(self.viewer, **ids))["may_delete"]:
+            raise PermissionDenied("Only its author or a GM can delete a note.")
+
+    def perform(self, table: Table, data: dict[str, Any]) -> Done:
+        story.delete_note(table, **self.ids)
+        return Done("The note is deleted.")
+
+
+class NoteForm(OnProject):
+    title = "Leave a note"
+    button = "Add the note"
+    body = inputs.Prose("Note", "Everyone who knows of the project can read it.", required=True)
+
+    def perform(self, table: Table, data: dict[str, Any]) -> Done:
+        story.add_note(table, **self.ids, **data)
+        return Done("Noted.")

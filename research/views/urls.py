@@ -1,0 +1,43 @@
+from django.urls import include, path
+
+from campaigns.views.acting import act
+from research.views import designer, editing, forecast, projects, rolls, running, starts, story
+
+in_a_project = [
+    path("", projects.project_page, name="project"),
+    path("attempt/", act(rolls.AttemptForm), name="attempt"),
+    path("help/", act(rolls.HelpForm), name="help"),
+    path("volunteer/", act(rolls.VolunteerForm), name="volunteer"),
+    path("team-roll/", act(rolls.TeamRollForm), name="team-roll"),
+    path("print/", projects.print_page, name="project-print"),
+    path("edit/", act(editing.ProjectForm), name="project-edit"),
+    path("edit/odds/", designer.designer, name="project-edit-odds"),
+    path("odds/", forecast.forecast_page, name="project-odds"),
+    path("tune/", act(editing.TuneForm), name="project-tune"),
+    path("switch/", act(running.SwitchForm), name="project-switch"),
+    path("adjust/", act(running.AdjustForm), name="adjust"),
+    path("extra-attempts/", act(running.ExtraAttemptsForm), name="extra-attempts"),
+    path("split/", act(running.SplitForm), name="project-split"),
+    path("duplicate/", act(running.CopyProjectForm), name="project-duplicate"),
+    path("discoveries/new/", act(story.DiscoveryForm), name="discovery-new"),
+    path("discoveries/<id:discovery_id>/edit/", act(story.DiscoveryForm), name="discovery-edit"),
+    path("discoveries/<id:discovery_id>/delete/", act(story.DeleteDiscoveryForm), name="discovery-delete"),
+    path("roadblocks/new/", act(story.RoadblockForm), name="roadblock-new"),
+    path("roadblocks/<id:roadblock_id>/edit/", act(story.RoadblockForm), name="roadblock-edit"),
+    path("roadblocks/<id:roadblock_id>/clear/", act(story.ClearForm), name="roadblock-clear"),
+    path("roadblocks/<id:roadblock_id>/delete/", act(story.DeleteRoadblockForm), name="roadblock-delete"),
+    path("notes/new/", act(story.NoteForm), name="note-new"),
+    path("notes/<id:note_id>/delete/", act(story.DeleteNoteForm), name="note-delete"),
+]
+
+in_research = [
+    path("", projects.research_page, name="research"),
+    path("start/", starts.start_page, name="project-start"),
+    path("new/", act(editing.ProjectForm), name="project-new"),
+    path("new/odds/", designer.designer, name="project-new-odds"),
+    path("<id:project_id>/", include(in_a_project)),
+]
+
+urlpatterns = [
+    path("campaigns/<id:campaign_id>/projects/", include(in_research)),
+]

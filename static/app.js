@@ -1,0 +1,128 @@
+// The tray that shows a result, the panel that holds a form, and a few small conveniences.
+// Every form works without any of this.
+"use strict";
+
+(() => {
+  // A second tap this soon after a result is the other half of a double tap: it keeps the key, and gets the same result.
+  const DOUBLE_TAP_MS = 600;
+  const [tray, trayBody, panel, panelAlert] = ["tray", "tray-body", "panel", "panel-alert"].map((id) =>
+    document.getElementById(id),
+  );
+  const on = (name, handler) => document.body.addEventListener(name, handler);
+  const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+
+  function say(text, link) {
+    const line = Object.assign(document.createElement("p"), { className: "complaint", textContent: `${text} ` });
+    if (link) line.append(Object.assign(document.createElement("a"), link));
+    (panel.open ? panelAlert : trayBody).replaceChildren(line);
+  }
+
+  function sayLost() {
+    say("The connection was lost. Try again: if it did go through, you will see that result, and nothing is done twice.");
+  }
+
+  function showRelevantFields(form) {
+    for (const field of form.querySelectorAll("[data-when]")) {
+      field.hidden = !field.dataset.is.split(" ").includes(form.elements[field.dataset.when].value);
+    }
+  }
+
+  on("htmx:beforeRequest", ({ detail }) => {
+    // The tray opens on the side of the screen away from the button, so that it can be tapped again.
+    if (!detail.boosted) return;
+    const low = !panel.open && detail.elt.getBoundingClientRect().top > innerHeight * 0.55;
+    tray.classList.toggle("high", low);
+  });
+
+  on("htmx:beforeSwap", ({ detail }) => {
+    const { xhr } = detail;
+    const target = xhr.getResponseHeader("HX-Retarget");
+    if (target) {
+      detail.shouldSwap = true;
+      if (target === "#tray-body") panel.close();
+    } else if (xhr.status === 401) {
+      const href = `/accounts/login/?next=${encodeURIComponent(location.pathname + location.search)}`;
+      say("Your login has expired, so this did nothing.", { href, textContent: "Log in again" });
+    } else if (xhr.status >= 400 && detail.boosted) {
+      const reason = xhr.status === 429 ? "That was too many requests at once." : "The server could not answer.";
+      say(`${reason} Try again in a moment: nothing is ever done twice.`);
+    }
+  });
+
+  on("htmx:afterSwap", ({ target }) => {
+    live.localiseTimes(target);
+    if (target.id !== "panel-body") return;
+    panelAlert.replaceChildren();
+    trayBody.replaceChildren();
+    if (!panel.open) panel.showModal();
+    const first = target.querySelector("[aria-invalid]") || target.querySelector("input:not([type=hidden]), select, textarea, button");
+    first?.focus({ preventScroll: !first.matches("[aria-invalid]") });
+  });
+
+  on("htmx:afterRequest", ({ detail }) => {
+    const form = detail.requestConfig.elt;
+    if (!detail.boosted || detail.requestConfig.verb !== "post" || !detail.xhr.getResponseHeader("HX-Retarget")) return;
+    if (detail.xhr.status === 200) {
+      const key = form.elements.key;
+      const spent = key.value;
+      setTimeout(() => key.value === spent && (key.value = newKey()), DOUBLE_TAP_MS);
+      form.reset();
+      form.closest("details.menu")?.removeAttribute("open");
+    }
+    live.refresh();
+  });
+
+  for (const name of ["htmx:sendError", "htmx:timeout"]) on(name, ({ detail }) => detail.boosted && sayLost());
+
+  on("change", ({ target }) => target.form && showRelevantFields(target.form));
+
+  // A field that the browser finds invalid may be folded away.
+  document.addEventListener("invalid", ({ target }) => target.closest("details")?.setAttribute("open", ""), true);
+
+  let typing;
+  function filter(event) {
+    const form = event.target.closest("form[data-filter]");
+    if (!form) return;
+    if (event.type === "submit") event.preventDefault();
+    history.replaceState(null, "", `?${new URLSearchParams(new FormData(form))}`);
+    clearTimeout(typing);
+    typing = setTimeout(live.refresh, 200);
+  }
+  on("input", filter);
+  on("submit", filter);
+
+  on("click", async ({ target }) => {
+    for (const menu of document.querySelectorAll("details.menu[open]")) {
+      if (!menu.contains(target)) menu.open = false;
+    }
+    if (target.closest("[data-close]")) {
+      if (panel.contains(target)) panel.close();
+      else trayBody.replaceChildren();
+    } else if (target.closest("[data-print]")) {
+      print();
+    } else if (target.closest("[data-add-line]")) {
+      const line = target.previousElementSibling.cloneNode(true);
+      for (const input of line.children) input.value = "";
+      target.before(line);
+      line.firstElementChild.focus();
+    } else if (target.dataset.copy) {
+      document.getElementById(target.dataset.copy).select();
+      // The newer clipboard API is refused over plain HTTP, which is what a home network has.
+      if (document.execCommand("copy")) target.textContent = "Copied";
+    }
+  });
+
+  panel.addEventListener("close", () => {
+    for (const menu of document.querySelectorAll("details.menu[open]")) {
+      const hadFocus = menu.contains(document.activeElement);
+      menu.open = false;
+      if (hadFocus) menu.firstElementChild.focus();
+    }
+  });
+
+  on("keydown", ({ key }) => {
+    if (key !== "Escape" || panel.open) return;
+    trayBody.replaceChildren();
+    for (const menu of document.querySelectorAll("details.menu[open]")) menu.open = false;
+  });
+})();

@@ -1,0 +1,106 @@
+"""A campaign with a marker in every secret text, and the URLs that lead into it."""
+
+import itertools
+import re
+
+from django.urls import URLResolver, get_resolver
+
+from tests.cast import Game, Person, id_of
+
+SECRET = "xsecretx"
+
+
+def routes(patterns=None, prefix=""):
+    for pattern in get_resolver().url_patterns if patterns is None else patterns:
+        if isinstance(pattern, URLResolver):
+            yield from routes(pattern.url_patterns, prefix + str(pattern.pattern))
+        else:
+            yield prefix + str(pattern.pattern)
+
+
+class Plot(Game):
+    """Anna is the player from whom things are kept. `open` holds ids that she may use; `secret`, ids that she may not."""
+
+    def __init__(self):
+        super().__init__()
+        gm, anna = self.gm, self.anna
+        self.co_gm, self.stranger = self.join("cogm", "gm"), Person("stranger")
+        self.stranger.user.is_staff = self.stranger.user.is_superuser = True
+        self.stranger.user.save()
+        self.ilse, self.odo = self.character(anna, Lore=50), self.character(self.bert, "Odo", Lore=1)
+        self.npc = self.character(name="Pellam", npc=True, Lore=90, **{f"{SECRET} art": 7})
+        gm.patch(f"characters/{self.npc}/", intelligence=3, skills=[{"name": f"{SECRET} art", "score": 8}])
+
+        book = self.text(gm_notes=SECRET, die=100)
+        hidden_book = self.text(title=SECRET, description=SECRET, fee=SECRET, skills=["Lore", SECRET], hidden=True)
+        hidden_study = gm.post(f"{hidden_book}study/", character=self.odo, skill="Lore", dice=[4])
+        gm.post(f"{book}study/", character=self.npc, dice=[100])
+        lesson = anna.post("lessons/", teacher=self.ilse, skill="Lore", die=6, count=None)
+        npc_lesson = gm.post("lessons/", teacher=self.npc, skill="Lore", die=100, count=None)
+        gm.post(f"lessons/{npc_lesson['id']}/attend/", character=self.ilse, dice=[1, 100])
+        gm.post("checks/", character=self.npc, skill="Lore", die=100, dice=[2])
+
+        self.draft = self.project(title=SECRET, description=SECRET, draft=True, skills=[f"{SECRET} craft"])
+        self.private = self.project(title=SECRET, private=True, participants=[self.odo], method="percentile")
+        private_roll = self.roll(self.private, self.odo, 100)
+        self.void(self.roll(self.private, self.odo, 100), reason=SECRET)
+        private_note = self.bert.post(f"{self.private}notes/", body=SECRET)
+        gm.post(f"{self.draft}adjust/", insight=1, note=SECRET)
+        self.project(title="The sequel", prerequisites=[id_of(self.draft), id_of(self.private)])
+
+        self.book = self.project(gm_notes=SECRET, goal=13, method="percentile", skills=["Lore"], head_start=10)
+        found = gm.post(f"{self.book}discoveries/", at=1, title="Found", body="In the open")
+        unfound = gm.post(f"{self.book}discoveries/", at=3, title=SECRET, body=SECRET)
+        announced = gm.post(f"{self.book}roadblocks/", at=5, title="Ahead", announced=True)
+        self.unreached = gm.post(f"{self.book}roadblocks/", at=4, title=SECRET, body=SECRET)
+        early = gm.post(f"{self.book}roadblocks/", at=3, title=SECRET)
+        cleared_early = gm.post(f"{self.book}roadblocks/{early['id']}/clear/", note=SECRET)
+        roll = self.roll(self.book, self.ilse, 1, 1)
+        revealing, _ = (self.roll(self.book, self.ilse, 1, 1) for _ in range(2))
+        self.void(revealing, reason="It revealed too much", cascade=True)
+        self.roll(self.book, self.npc, 100)
+        for character in (self.ilse, self.npc):
+            gm.post(f"{self.book}volunteers/", character=character, rolls=3)
+        note = anna.post(f"{self.book}notes/", body="A hunch")
+
+        self.veiled = [
+            self.project(title=method, method=method, hide_numbers=True, skills=["Lore"], minimum_skill=2, goal=50)
+            for method in ("doubling", "falling_dc", "two_dc", "knowledge")
+        ]
+        for project in self.veiled:
+            self.roll(project, self.ilse, 10)
+        self.invite = gm.post("invites/", role="gm")
+
+        self.open = {
+            "campaign_id": self.id,
+            "project_id": id_of(self.book),
+            "character_id": self.ilse,
+            "text_id": id_of(book),
+            "lesson_id": lesson["id"],
+            "discovery_id": found["id"],
+            "roadblock_id": announced["id"],
+            "note_id": note["id"],
+            "entry_id": roll["id"],
+            "invite_id": self.invite["id"],
+            "member_id": next(each["id"] for each in gm.list("members/") if each["username"] == "bert"),
+            "code": gm.post("invites/", role="player")["code"],
+        }
+        self.secret = {
+            "project_id": [id_of(self.draft), id_of(self.private)],
+            "text_id": [id_of(hidden_book)],
+            "discovery_id": [unfound["id"]],
+            "roadblock_id": [self.unreached["id"], early["id"]],
+            "note_id": [private_note["id"]],
+            "entry_id": [hidden_study["id"], private_roll["id"], cleared_early["id"]],
+        }
+        # Things that she knows of, with secrets inside.
+        self.guarded = {"project_id": [id_of(each) for each in self.veiled], "character_id": [self.npc]}
+
+    def url(self, route, **ids):
+        known = {**self.open, **ids}
+        return "/" + re.sub(r"<(?:\w+:)?(\w+)>", lambda match: str(known.get(match[1], 1)), route)
+
+    def variants(self, route, ids):
+        """The route with each of these ids in turn, as the name that was filled and the URL."""
+        pairs = itertools.chain.from_iterable(((name, pk) for pk in pks) for name, pks in ids.items())
+        return [(name, self.url(route, **{name: pk})) for name, pk in pairs if f":{name}>" in route]

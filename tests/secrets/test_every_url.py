@@ -1,0 +1,126 @@
+import re
+from copy import deepcopy
+
+import pytest
+from django.db import transaction
+from django.test import Client
+from rest_framework.test import APIClient
+
+from campaigns.models import Campaign, Character, Score
+from research.models import Project, Roadblock
+from tests.cast import id_of
+from tests.secrets.plot import SECRET, Plot, routes
+from tests.secrets.roles import ANYONE, GM, MEMBER, OWNER, TABLE, USER
+
+# What differs between two renderings of the very same page.
+NONCES = re.compile(rb'name="(csrfmiddlewaretoken|key|seen)" value="[^"]*"|"exported": ?"[^"]*"')
+
+# The home page tells its own script that the login has expired, and a made-up token's id finds nothing.
+MAY_TURN_AWAY = ("", "api/v1/tokens/<int:token_id>/")
+
+
+@pytest.fixture
+def plot(db):
+    return Plot()
+
+
+class Visitor:
+    def __init__(self, person):
+        self.api, self.pages = (person.api, person.browser()) if person else (APIClient(), Client())
+
+    def ask(self, method, url, **headers):
+        """Whatever the request did is rolled back, so that each starts from the same campaign."""
+        client = self.api if url.startswith("/api/") else self.pages
+        cookies = deepcopy(client.cookies)
+        with transaction.atomic():
+            response = getattr(client, method)(url, headers=headers)
+            response.body = response.getvalue()
+            transaction.set_rollback(True)
+        client.cookies = cookies
+        return response
+
+    def walk(self, url):
+        if url.startswith("/api/"):
+            return [(method, self.ask(method, url)) for method in ("get", "post", "patch", "delete")]
+        script = {"HX-Request": "true", "HX-Boosted": "true"}
+        return [(method, self.ask(method, url, **each)) for method in ("get", "post") for each in ({}, script)]
+
+
+def turned_away(response):
+    return response.status_code in (401, 403, 404) or "/accounts/login/?next=" in response.get("Location", "")
+
+
+def test_every_url_is_in_the_table():
+    assert set(routes()) == set(TABLE)
+
+
+@pytest.mark.parametrize("level", [ANYONE, USER, MEMBER, GM, OWNER], ids=["visitor", "admin", "player", "gm", "owner"])
+def test_each_role_gets_what_the_table_says_and_no_secret(plot, level):
+    visitor, wrong = Visitor([None, plot.stranger, plot.anna, plot.co_gm, plot.gm][level]), []
+    for route, (reads, writes) in TABLE.items():
+        for method, response in visitor.walk(plot.url(route)):
+            needs, status = reads if method == "get" else writes, response.status_code
+            if level < GM and (SECRET.encode() in response.body or plot.invite["code"].encode() in response.body):
+                wrong.append((method, route, "leaks"))
+            if status == 405 or needs is None:
+                fine = status == 405 or (level == ANYONE and status == 401)
+            elif level >= needs:
+                # A write may ask for more than the table's level.
+                fine = status < 500 and (method != "get" or route in MAY_TURN_AWAY or not turned_away(response))
+            else:
+                fine = turned_away(response) and (level == ANYONE or status == (404 if level == USER else 403))
+            if not fine:
+                wrong.append((method, route, status))
+    assert wrong == []
+
+
+def test_the_gm_is_shown_the_markers(plot):
+    """Otherwise their absence for players would prove nothing."""
+    visitor = Visitor(plot.gm)
+    showing = [route for route in TABLE if SECRET.encode() in visitor.ask("get", plot.url(route)).body]
+    assert len(showing) > 20
+
+
+def test_a_secret_thing_answers_exactly_as_one_that_does_not_exist(plot):
+    visitor, wrong = Visitor(plot.anna), []
+    for route in TABLE:
+        for name, url in plot.variants(route, plot.secret):
+            nothing = visitor.walk(plot.url(route, **{name: 999_999}))
+            for (method, response), (_, expected) in zip(visitor.walk(url), nothing, strict=True):
+                same = NONCES.sub(b"", response.body) == NONCES.sub(b"", expected.body)
+                if response.status_code not in (404, 405) or not same:
+                    wrong.append((method, url, response.status_code))
+    assert wrong == []
+
+
+def test_no_secret_number_changes_a_byte_of_what_a_player_is_sent(plot):
+    visitor = Visitor(plot.anna)
+    urls = [plot.url(route) for route in TABLE if "schema" not in route and "docs" not in route]
+    urls += [url for route in TABLE for _, url in plot.variants(route, plot.guarded)]
+
+    def everything():
+        return {url: NONCES.sub(b"", visitor.ask("get", url).body) for url in urls}
+
+    before = everything()
+    veiled = Project.objects.filter(pk__in=map(id_of, plot.veiled))
+    veiled.update(goal=61, dc=43, learning_dc=37, margin=17, double_margin=9, difficulty=29, minimum_skill=3)
+    Roadblock.objects.filter(pk=plot.unreached["id"]).update(at=9)
+    Score.objects.filter(character=plot.npc).update(score=77, ranks=5, momentum=2)
+    Character.objects.filter(pk=plot.npc).update(intelligence=9, downtime=123)
+    for entry in Campaign.objects.get(pk=plot.id).entries.filter(project__in=veiled, kind="attempt"):
+        entry.data["goal"] += 1
+        for name in {"dc", "learning_dc", "margin", "difficulty"} & set(entry.data["facts"]):
+            entry.data["facts"][name] += 1
+        entry.save()
+
+    after = everything()
+    assert [url for url in urls if before[url] != after[url]] == []
+    assert [url for url in urls if SECRET.encode() in after[url]] == []
+
+
+def test_the_shared_screen_shows_a_gm_nothing_that_a_player_would_not_see(plot):
+    for person in (plot.gm, plot.bert):
+        page = person.browser().get(person.page("table/")).content.decode()
+        assert "The Codex" in page
+        assert SECRET not in page
+        assert " of 50" not in page

@@ -1,0 +1,1 @@
+"""The endpoints that join both apps."""

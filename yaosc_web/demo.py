@@ -1,0 +1,107 @@
+"""A campaign in mid-play, made by running the same actions as any table. It needs no account but the caller's."""
+
+from typing import Any
+
+from campaigns.actions import lessons, study, texts, time
+from campaigns.actions.campaign import create_campaign
+from campaigns.actions.characters import create_character
+from campaigns.actions.table import Table, open_table
+from campaigns.actions.transactions import writing
+from campaigns.models import Campaign
+from research.actions import attempts, projects, story, teams
+from research.models import Project
+from research.queries.state import state_of
+
+PARTY = {
+    "Ilse Marrow": (3, {"Arcana": 7, "Ancient Tongues": 3, "History": 4}),
+    "Brother Odo": (1, {"Religion": 6, "History": 2, "Herb Lore": 55}),
+    "Wren": (0, {"Streetwise": 8, "Herb Lore": 40}),
+}
+LIBRARY = (
+    {"title": "A Child's First Runes", "skills": ["Ancient Tongues"], "die": 4, "description": "Mostly pictures."},
+    {"title": "Annals of the Salt Kings", "skills": ["History", "Religion"], "die": 8, "fee": "2 sp for candles"},
+    {"title": "On the Nine Vibrations", "skills": ["Arcana"], "die": 12, "cost": 14},
+    {"title": "The Abbot's Marginalia", "skills": ["Arcana"], "points": 2, "hidden": True, "gm_notes": "In the crypt."},
+)
+CODEX = {
+    "title": "The Drowned Codex",
+    "description": "Thirteen sections, in a hand that nobody has read since the sea took the abbey.",
+    "gm_notes": "The last section names the **thing under the lighthouse**.",
+    "goal": 13,
+    "skills": ["Ancient Tongues", "Arcana"],
+    "limit": "skill",
+}
+CODEX_DISCOVERIES = (
+    (1, "The scribe's name", "It was written by **Sister Avel**, in the winter that the bells rang by themselves."),
+    (3, "A tide table", "The causeway lies dry for *one hour* on the night of the new moon."),
+    (8, "The second door", "Behind the altar, under the water line."),
+    (13, "What the light keeps down", "The lighthouse was never built for ships."),
+)
+# Typed in, so that the demo always has two discoveries to show.
+CODEX_FACES = (14, 3, 9, 17, 6, 14, 11, 2, 9, 19, 3)
+
+
+def make_demo(user: Any) -> Campaign:
+    with writing():
+        settings = {"name": "The Drowned Coast (demo)", "study_cost": 7, "starting_downtime": 0}
+        campaign = create_campaign(user=user, values=settings)
+        with open_table(user, campaign.pk) as table:
+            ilse, odo, wren = (_character(table, name, *numbers) for name, numbers in PARTY.items())
+            time.advance_clock(table, amount=21, note="The party winters in Saltmarket.")
+            _codex(table, ilse, odo)
+            _studies(table, ilse, odo, wren)
+            _enquiries(table, odo, wren)
+        return campaign
+
+
+def _character(table: Table, name: str, intelligence: int, scores: dict[str, int], *, npc: bool = False) -> int:
+    skills = [{"name": skill, "score": score} for skill, score in scores.items()]
+    return create_character(table, values={"name": name, "intelligence": intelligence, "skills": skills, "npc": npc}).pk
+
+
+def _codex(table: Table, ilse: int, odo: int) -> None:
+    codex = projects.create_project(table, values=CODEX).pk
+    for at, title, body in CODEX_DISCOVERIES:
+        story.add_discovery(table, project_id=codex, values={"at": at, "title": title, "body": body})
+    missing = {"at": 6, "title": "The missing quire", "body": "Eight leaves have been cut out, and not long ago."}
+    story.add_roadblock(table, project_id=codex, values=missing)
+    for turn, face in enumerate(CODEX_FACES):
+        attempts.attempt(table, project_id=codex, character_id=odo if turn % 3 == 2 else ilse, faces=[face])
+    story.add_note(table, project_id=codex, body="New moon is in nine days. Who is bringing rope?")
+
+
+def _studies(table: Table, ilse: int, odo: int, wren: int) -> None:
+    primer, annals, *_ = (texts.create_text(table, values=values).pk for values in LIBRARY)
+    sage = _character(table, "Old Pellam", 4, {"Ancient Tongues": 9, "Arcana": 11}, npc=True)
+    offer = {"teacher": sage, "skill": "Ancient Tongues", "die": 6, "count": None, "fee": "a bottle of plum brandy"}
+    pellam = lessons.offer_lessons(table, values=offer).pk
+    lessons.offer_lessons(table, values={"teacher": ilse, "student": wren, "skill": "Arcana", "die": 4, "count": 3})
+    for face in (3, 1):
+        study.study(table, text_id=primer, character_id=wren, faces=[face])
+    time.advance_clock(table, amount=14)
+    study.study(table, text_id=annals, character_id=odo, skill="History", faces=[2])
+    lessons.attend(table, lesson_id=pellam, character_id=ilse, faces=[4, 2])
+    time.advance_clock(table, amount=14)
+    study.study(table, text_id=primer, character_id=wren, faces=[1])
+    lessons.attend(table, lesson_id=pellam, character_id=ilse, faces=[2, 6])
+
+
+def _enquiries(table: Table, odo: int, wren: int) -> None:
+    investigation = {"method": "falling_dc", "dc": 20, "goal": 4, "step_name": "clue", "skills": ["Streetwise"]}
+    smugglers = projects.create_project(table, values={"title": "Who pays the wreckers?", **investigation})
+    silence = {"at": 2, "title": "The harbour master stops talking", "body": "Someone has frightened him."}
+    story.add_roadblock(table, project_id=smugglers.pk, values=silence)
+    team = {"method": "percentile", "die": 10, "goal": 5, "step_name": "stage", "skills": ["Herb Lore"]}
+    cure = projects.create_project(table, values={"title": "A cure for the grey cough", "deadline": 55, **team}).pk
+    ritual = {"method": "two_dc", "goal": 6, "step_name": "sigil", "skills": ["Arcana"], "hide_numbers": True}
+    waits_for = [each.pk for each in table.rows.all(Project) if each.pk != cure]
+    projects.create_project(table, values={"title": "Relight the lighthouse", "prerequisites": waits_for, **ritual})
+
+    for character in (odo, wren):
+        teams.volunteer(table, project_id=cure, character_id=character, rolls=4)
+    # From here on the server rolls, so no two demos are quite alike.
+    for _ in range(2):
+        teams.team_roll(table, project_id=cure)
+    for _ in range(12):
+        if state_of(table.viewer, smugglers).status == "open":
+            attempts.attempt(table, project_id=smugglers.pk, character_id=wren)
