@@ -1,7 +1,9 @@
 from campaigns.models.campaign import Campaign, Invite, Member
 from campaigns.models.characters import Character, Score, Skill
+from campaigns.models.chat import Post, Webhook
 from campaigns.models.library import Lesson, Reading, Text
 from campaigns.models.log import Entry, Part, Receipt
+from campaigns.models.schedule import Schedule
 
 __all__ = [
     "Campaign",
@@ -11,9 +13,12 @@ __all__ = [
     "Lesson",
     "Member",
     "Part",
+    "Post",
     "Reading",
     "Receipt",
+    "Schedule",
     "Score",
     "Skill",
     "Text",
+    "Webhook",
 ]

@@ -38,9 +38,13 @@ class Campaign(Figured):
     # Every action raises this. Doing so is the campaign's lock, and pages poll it.
     version = models.BigIntegerField(default=0)
     created = models.DateTimeField(default=timezone.now)
+    # These two are this server's own state, kept here so that a page or a roll learns them without a query.
+    next_tick = models.DateTimeField(null=True, blank=True)
+    has_webhook = models.BooleanField(default=False)
 
     class Meta:
         constraints = never_negative("campaign", "today")
+        indexes = [models.Index(fields=["next_tick"], condition=models.Q(next_tick__isnull=False), name="ticks_due")]
 
 
 class Member(models.Model):

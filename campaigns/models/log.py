@@ -54,6 +54,7 @@ class Entry(models.Model):
         indexes = [
             models.Index(fields=["campaign", "id"], name="entry_by_campaign"),
             models.Index(fields=["campaign", "kind", "id"], name="entry_by_kind"),
+            models.Index(fields=["campaign", "today", "id"], name="entry_by_clock"),
             where_set("character", "campaign", "kind", "id"),
             where_set("project", "campaign", "id"),
             where_set("text", "campaign", "id"),

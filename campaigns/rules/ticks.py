@@ -1,0 +1,54 @@
+"""When a clock that runs in real time ticks."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from datetime import UTC, datetime, time, timedelta
+from functools import cache
+from zoneinfo import ZoneInfo, available_timezones
+
+WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+DAY = timedelta(days=1)
+
+
+@cache
+def zone_names() -> frozenset[str]:
+    """Less two files that name no place. One of them would mean something different on each server."""
+    return frozenset(available_timezones() - {"localtime", "Factory"})
+
+
+@dataclass(frozen=True)
+class Timetable:
+    weekdays: Collection[int]
+    time: time
+    zone: ZoneInfo
+
+    def _ticks(self, moment: datetime, step: timedelta) -> Iterator[datetime]:
+        """A month's ticks, forward or back, from a little on the other side of the moment.
+
+        A time that daylight saving repeats means its first passing, and one that it skips comes as much later as the
+        clocks jumped. Ticks are in UTC, since Python compares two times of one zone by the wall clock.
+        """
+        for count in range(-2, 30):
+            day = moment.astimezone(self.zone).date() + count * step
+            if day.weekday() in self.weekdays:
+                yield datetime.combine(day, self.time, self.zone).astimezone(UTC)
+
+    def after(self, moment: datetime) -> datetime:
+        return next(tick for tick in self._ticks(moment, DAY) if tick > moment)
+
+    def before(self, moment: datetime) -> datetime:
+        return next(tick for tick in self._ticks(moment, -DAY) if tick < moment)
+
+    def first(self, now: datetime, last_tick: datetime | None) -> datetime:
+        """The first tick of a new or changed timetable, which must not be the last tick over again.
+
+        It is that tick again if it falls on the same day, or is nearer to it than the tick before is. So moving
+        Monday's tick to Tuesday, just after it came, waits for next week's Tuesday.
+        """
+        if last_tick is None:
+            return self.after(now)
+        tick = self.after(max(now, last_tick))
+        same_day = tick.astimezone(self.zone).date() == last_tick.astimezone(self.zone).date()
+        if same_day or tick - last_tick <= last_tick - self.before(tick):
+            return self.after(tick)
+        return tick
