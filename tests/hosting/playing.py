@@ -25,7 +25,7 @@ def made(reply):
 
 
 class Game:
-    """The user `gm` has one character at work on one project. Each attempt costs a day and fills in three tables."""
+    """The user `gm` has one character at work on one project. Each attempt costs a day, and the goal is far off."""
 
     def __init__(self, server, **project):
         api = server.api("gm")
@@ -33,7 +33,15 @@ class Game:
         sheet = {"name": "Ysolde", "skills": [{"name": "Lore", "score": 3}]}
         self.character = made(api.post(f"{self.path}characters/", json=sheet))["id"]
         made(api.post(f"{self.path}downtime/", json={"characters": [self.character], "amount": DOWNTIME}))
-        project = {"title": "The Codex", "method": "tally", "goal": 900, "skills": ["Lore"], "cost": 1, **project}
+        project = {
+            "title": "The Codex",
+            "method": "tally",
+            "goal": 100,
+            "die": 100,
+            "skills": ["Lore"],
+            "cost": 1,
+            **project,
+        }
         self.project = f"{self.path}projects/{made(api.post(f'{self.path}projects/', json=project))['id']}/"
 
     def roll(self, api, key=None):

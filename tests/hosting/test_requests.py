@@ -49,6 +49,12 @@ def test_a_nul_in_an_address_is_a_400(client, address):
     assert (response.status_code, "NUL" in response.text) == (400, True)
 
 
+def test_a_refusal_reaches_a_pages_script_as_a_complaint_for_the_tray(client):
+    response = client.get("/accounts/login/?next=%00", headers={"HX-Request": "true"})
+    assert (response.status_code, response["HX-Retarget"]) == (400, "#tray-body")
+    assert "<html" not in response.text
+
+
 def test_a_nul_in_a_form_names_its_field(client):
     response = client.post("/accounts/login/", {"username": "a", "password": "b", "next": "\0"})
     assert response.status_code == 400

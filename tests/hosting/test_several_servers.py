@@ -34,7 +34,7 @@ def all_at_once(copies, user, count, request):
 
 
 def test_twenty_simultaneous_rolls_with_five_attempts_left_give_five(copies):
-    game = Game(copies[0], limit="fixed", attempts=5)
+    game = Game(copies[0], limit="fixed", limit_base=5)
     replies = all_at_once(copies, "gm", 20, game.roll)
     assert Counter(reply.status_code for reply in replies) == {201: 5, 409: 15}
     assert game.rolls(copies[1].api("gm")) == {reply.json()["id"] for reply in replies if reply.status_code == 201}

@@ -36,9 +36,10 @@ def sign_up(*, user: User, next_url: str) -> Campaign | None:
         return accept_invite(user=user, code=code) if code else None
 
 
-def set_email(*, user: User, email: str) -> None:
+def set_email(*, user: User, email: str) -> User:
     user.email = email
     user.save(update_fields=["email"])
+    return user
 
 
 def delete_account(*, user: User) -> None:

@@ -3,20 +3,21 @@
 from typing import Any, cast
 
 from django.contrib.auth.password_validation import validate_password
-from django.db.models import QuerySet
+from django.core import exceptions
+from django.shortcuts import get_object_or_404
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from drf_spectacular.utils import extend_schema
-from rest_framework import generics, serializers
+from rest_framework import serializers
 from rest_framework.exceptions import Throttled
 from rest_framework.parsers import FormParser
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.views import APIView
 
+from campaigns.api.base import Data, Endpoint
 from yaosc_web.accounts import actions
 from yaosc_web.accounts.authentication import BearerAuthentication
 from yaosc_web.accounts.forms import WRONG_LOGIN, WRONG_PASSWORD
-from yaosc_web.accounts.models import Token, User
+from yaosc_web.accounts.models import User
 from yaosc_web.accounts.passwords import MAX_PASSWORD_LENGTH, check_password, set_password
 from yaosc_web.accounts.tokens import issue_token
 from yaosc_web.hosting.allowances import Exhausted
@@ -31,24 +32,17 @@ class BearerScheme(OpenApiAuthenticationExtension):
         return {"type": "http", "scheme": "bearer"}
 
 
-class TokenSerializer(serializers.ModelSerializer):
-    class Meta:
-        model = Token
-        fields = ("id", "name", "created")
+class TokenSerializer(serializers.Serializer):
+    id = serializers.IntegerField()
+    name = serializers.CharField()
+    created = serializers.DateTimeField()
+    token = serializers.CharField(required=False, help_text="Only in the reply that makes it.")
 
 
-class NewTokenSerializer(TokenSerializer):
-    token = serializers.CharField(help_text="Shown only now.")
-
-    class Meta(TokenSerializer.Meta):
-        fields = (*TokenSerializer.Meta.fields, "token")  # type: ignore[assignment]
-
-
-class AccountSerializer(serializers.ModelSerializer):
-    class Meta:
-        model = User
-        fields = ("id", "username", "email")
-        read_only_fields = fields
+class AccountSerializer(serializers.Serializer):
+    id = serializers.IntegerField()
+    username = serializers.CharField()
+    email = serializers.CharField(allow_blank=True)
 
 
 class PasswordSerializer(serializers.Serializer):
@@ -67,35 +61,27 @@ class EmailChangeSerializer(PasswordSerializer):
 class PasswordChangeSerializer(PasswordSerializer):
     new_password = serializers.CharField(max_length=MAX_PASSWORD_LENGTH, trim_whitespace=False)
 
-    def validate_new_password(self, password: str) -> str:
-        validate_password(password, self.context["user"])
-        return password
+
+class AccountEndpoint(Endpoint):
+    @property
+    def user(self) -> User:
+        return cast(User, self.request.user)
+
+    def confirmed(self) -> tuple[User, Data]:
+        """The user whose password came with the request, and all that was sent."""
+        sent = self.sent()
+        username = sent.get("username") or self.user.username
+        try:
+            user = check_password(self.request, username=username, password=sent["password"])
+        except Exhausted as exhausted:
+            raise Throttled(exhausted.seconds, "Too many wrong passwords.") from exhausted
+        if user is None:
+            raise serializers.ValidationError({"password": [WRONG_LOGIN if "username" in sent else WRONG_PASSWORD]})
+        return user, sent
 
 
-def _confirmed(request: Request, serializer_class: type[PasswordSerializer]) -> tuple[User, dict[str, Any]]:
-    """The user whose password came with the request, and the rest of what was sent."""
-    serializer = serializer_class(data=request.data, context={"user": request.user})
-    serializer.is_valid(raise_exception=True)
-    sent = serializer.validated_data
-    username = sent.get("username") or request.user.get_username()
-    try:
-        user = check_password(request, username=username, password=sent["password"])
-    except Exhausted as exhausted:
-        raise Throttled(exhausted.seconds, "Too many wrong passwords.") from exhausted
-    if user is None:
-        raise serializers.ValidationError({"password": [WRONG_LOGIN if "username" in sent else WRONG_PASSWORD]})
-    return user, sent
-
-
-class OwnTokens(generics.GenericAPIView):
-    serializer_class = TokenSerializer
-    queryset = Token.objects.none()
-
-    def get_queryset(self) -> QuerySet[Token]:
-        return cast(User, self.request.user).tokens.order_by("id")
-
-
-class Tokens(OwnTokens, generics.ListAPIView):
+class Tokens(AccountEndpoint):
+    sends, replies = LoginSerializer, TokenSerializer
     parser_classes = (JSONParser, FormParser)
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
@@ -104,47 +90,68 @@ class Tokens(OwnTokens, generics.ListAPIView):
             request.authenticators, self.permission_classes = (), ()
         super().initial(request, *args, **kwargs)
 
-    @extend_schema(request=LoginSerializer, responses={201: NewTokenSerializer}, auth=[])
+    def list_all(self) -> list[Data]:
+        return [self.shape(vars(token)) for token in self.user.tokens.order_by("id")]
+
+    def get(self, request: Request) -> Response:
+        return Response({"results": self.list_all(), "next": None})
+
+    @extend_schema(auth=[])
     def post(self, request: Request) -> Response:
         """Exchange a username and password for a token, which lasts until it is revoked."""
-        user, sent = _confirmed(request, LoginSerializer)
+        user, sent = self.confirmed()
+        # Not through `created`, whose receipt would keep the secret.
         token, secret = issue_token(user=user, name=sent["name"], key=request.headers.get("Idempotency-Key", ""))
-        reply = {**TokenSerializer(token).data, "token": secret}
+        reply = self.shape({**vars(token), "token": secret})
         return Response(reply, status=201, headers={"Cache-Control": "no-store"})
 
 
-class OneToken(OwnTokens, generics.RetrieveDestroyAPIView):
-    pass
+class OneToken(AccountEndpoint):
+    replies = TokenSerializer
+
+    def get(self, request: Request, token_id: int) -> Response:
+        return Response(self.shape(vars(get_object_or_404(self.user.tokens, pk=token_id))))
+
+    def delete(self, request: Request, token_id: int) -> Response:
+        get_object_or_404(self.user.tokens, pk=token_id).delete()
+        return Response(status=204)
 
 
-class Account(APIView):
-    @extend_schema(responses=AccountSerializer)
+class Account(AccountEndpoint):
+    replies = AccountSerializer
+
     def get(self, request: Request) -> Response:
-        return Response(AccountSerializer(request.user).data)
+        return Response(self.shape(vars(self.user)))
 
 
-class EmailChange(APIView):
-    @extend_schema(request=EmailChangeSerializer, responses={201: AccountSerializer})
+class EmailChange(AccountEndpoint):
+    sends, replies = EmailChangeSerializer, AccountSerializer
+
     def post(self, request: Request) -> Response:
-        user, sent = _confirmed(request, EmailChangeSerializer)
-        actions.set_email(user=user, email=sent["email"])
-        return Response(AccountSerializer(user).data, status=201)
+        user, sent = self.confirmed()
+        return self.created(lambda: vars(actions.set_email(user=user, email=sent["email"])))
 
 
-class PasswordChange(APIView):
-    @extend_schema(request=PasswordChangeSerializer, responses={201: AccountSerializer})
+class PasswordChange(AccountEndpoint):
+    sends, replies = PasswordChangeSerializer, AccountSerializer
+
     def post(self, request: Request) -> Response:
         """Change the password. This revokes every token, the caller's too."""
-        user, sent = _confirmed(request, PasswordChangeSerializer)
+        user, sent = self.confirmed()
+        try:
+            validate_password(sent["new_password"], user)
+        except exceptions.ValidationError as error:
+            raise serializers.ValidationError({"new_password": error.messages}) from error
         set_password(user=user, password=sent["new_password"])
-        return Response(AccountSerializer(user).data, status=201)
+        return Response(self.shape(vars(user)), status=201)
 
 
-class AccountDeletion(APIView):
-    @extend_schema(request=PasswordSerializer, responses={201: AccountSerializer})
+class AccountDeletion(AccountEndpoint):
+    sends, replies = PasswordSerializer, AccountSerializer
+
     def post(self, request: Request) -> Response:
         """Delete the account, and the campaigns in which it is alone. Refused while it owns one with other members."""
-        user, _ = _confirmed(request, PasswordSerializer)
-        reply = AccountSerializer(user).data
+        user, _ = self.confirmed()
+        reply = self.shape(vars(user))
         actions.delete_account(user=user)
         return Response(reply, status=201)

@@ -74,7 +74,7 @@ class Signup(auth_views.RedirectURLMixin, FormView):
         login(self.request, user)
         if joined:
             messages.success(self.request, f"You have joined {joined.name}.")
-            return redirect("home")
+            return redirect("campaign", joined.pk)
         return redirect(self.get_success_url())
 
 

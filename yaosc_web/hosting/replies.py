@@ -3,6 +3,9 @@
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 
+from campaigns.views.acting import tray
+from campaigns.views.base import from_script
+
 HEADINGS = {400: "That cannot be read", 413: "That is too large", 429: "Slow down a little", 503: "Back in a moment"}
 
 
@@ -14,9 +17,11 @@ def refuse(request: HttpRequest, status: int, code: str, detail: str, *, retry_a
     response: HttpResponse
     if is_api(request):
         response = JsonResponse({"code": code, "detail": detail}, status=status)
+    elif from_script(request):
+        response = tray(request, status=status, complaints=[detail])
     else:
         # Rendered without the request, so that it needs neither a session nor the database.
-        page = render_to_string("hosting/refused.html", {"heading": HEADINGS[status], "detail": detail})
+        page = render_to_string("error.html", {"heading": HEADINGS[status], "detail": detail})
         response = HttpResponse(page, status=status)
     if retry_after:
         response["Retry-After"] = str(retry_after)

@@ -1,3 +1,4 @@
+import gc
 import ipaddress
 import select
 import signal
@@ -32,6 +33,8 @@ class Command(HostCommand):
         address, port = listener.getsockname()[:2]
         server = create_server(application, sockets=[listener], **server_options(address))
         signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+        # What start-up loaded stays for good. Sweeping it for garbage would pause a request now and then.
+        gc.freeze()
         self.announce(address, port)
         server.run()
 
