@@ -130,6 +130,8 @@ def read(table: Table, campaign_skills: Iterable[str], warnings: list[str]) -> l
         _row_for_each_skill(table, roster, who, skill, score)
     elif who:
         _row_for_each_character(table, roster, who)
+    elif any(heading_key(column.heading) == "title" for column in table.columns):
+        raise Unreadable("This looks like a book list, with titles and no characters. Import it in the library.")
     elif skill and not score:
         _column_for_each_character(table, roster, skill)
     else:

@@ -105,6 +105,7 @@ def test_a_column_is_left_out_with_a_warning_unless_the_campaign_has_that_skill(
         ("Name,Law\nSmith, Jo,5", "Row 2 has more cells"),
         ('Name,Law\nA,1\n"B,2\nC,3\n', "Row 3 opens a quote"),
         ("Skill,Score\nLaw,5", "no “Character” column"),
+        ("Title,Skills,Die,Cost\nCodex,Law,6,30", "looks like a book list"),
         ("Name,Law\n", "no characters"),
         ("A,5\nB,6", "No row of headings"),
         (workbook([["Name", "Runes", "Law"], ["A", "=1+1", 1]]), "“=1+1” is a formula with no saved result"),
