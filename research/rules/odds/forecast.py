@@ -76,9 +76,9 @@ class Prospects:
 
 
 def prospects(
-    terms: Terms, team: Sequence[Researcher], start: Start, *, horizon: int = MOST_ATTEMPTS, remote: bool = False
+    terms: Terms, team: Sequence[Researcher], start: Start, *, horizon: int = MOST_ATTEMPTS, remote: bool = True
 ) -> Prospects:
-    """Chances are right to 1e-10 or so. With `remote`, even far smaller ones are right to many digits."""
+    """Without `remote` the work is quicker, and a chance below 1e-10 or so may come out as 0."""
     if len(team) > MOST_RESEARCHERS:
         raise ValueError(f"A forecast takes at most {MOST_RESEARCHERS} researchers.")
     needed = terms.goal - start.successes
@@ -90,4 +90,4 @@ def prospects(
 
 
 def forecast(terms: Terms, team: Sequence[Researcher], start: Start) -> Forecast:
-    return prospects(terms, team, start, remote=True).reaching(terms.goal)
+    return prospects(terms, team, start).reaching(terms.goal)

@@ -36,7 +36,7 @@ class _Run(NamedTuple):
     dropped: float
 
 
-def grid(tables: Sequence[Table], schedule: Schedule, needed: int, *, remote: bool = True) -> Course:
+def grid(tables: Sequence[Table], schedule: Schedule, needed: int, *, remote: bool) -> Course:
     """With `remote`, even a vanishing chance is right to many digits, as the mean that is conditional on it needs."""
     run = _carry(tables, schedule, needed, FAINTER if remote else FAINT)
     chance = float(run.held[-1, needed])

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from campaigns.rules.sheets import Sheet
 from research.rules import limits
+from research.rules.methods import terms_for
 from research.rules.odds.forecast import Forecast, Prospects, Start, prospects
 from research.rules.odds.turns import MOST_ATTEMPTS, Researcher, time_taken
 from research.rules.terms import Terms
@@ -59,7 +60,8 @@ class Venture:
         return self.prospects.reaching(self.terms.goal)
 
     def changed(self, **settings: int | str | None) -> "Venture":
-        return replace(self, terms=replace(self.terms, **settings))  # type: ignore[arg-type]
+        """None takes a setting back to its default."""
+        return replace(self, terms=terms_for(**vars(self.terms) | settings))
 
     def time(self, attempts: int) -> int:
         return time_taken(self.team, attempts, together=self.terms.team_only, pace=self.pace)

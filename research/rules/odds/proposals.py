@@ -27,7 +27,7 @@ class Proposal(NamedTuple):
 
     name: str
     value: int
-    settings: dict[str, int | str]
+    settings: dict[str, int | str | None]
     chance: float
 
 
@@ -38,7 +38,8 @@ def attempts_within(venture: Venture, time: int | None) -> int:
 
 
 def _ahead(venture: Venture, wish: Wish) -> Prospects:
-    return prospects(venture.terms, venture.team, venture.start, horizon=attempts_within(venture, wish.time))
+    horizon = attempts_within(venture, wish.time)
+    return prospects(venture.terms, venture.team, venture.start, horizon=horizon, remote=False)
 
 
 def _first(values: range, wish: Wish, chance_of: Callable[[int], float]) -> tuple[int, float] | None:
@@ -70,8 +71,8 @@ def hardness(venture: Venture, wish: Wish) -> Proposal | None:
         return None
     follows = "learning_dc" in method.settings and terms.learning_dc == terms.dc - LEARNING_GAP
 
-    def settings(value: int) -> dict[str, int | str]:
-        return {name: value, "learning_dc": value - LEARNING_GAP} if follows else {name: value}
+    def settings(value: int) -> dict[str, int | str | None]:
+        return {name: value, "learning_dc": None} if follows else {name: value}
 
     def chance_of(value: int) -> float:
         return _ahead(venture.changed(**settings(value)), wish).reaching(terms.goal).chance

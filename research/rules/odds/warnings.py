@@ -35,7 +35,7 @@ def _unlikely(venture: Venture) -> Iterator[Caution]:
     terms, forecast = venture.terms, venture.forecast
     if forecast.median is not None or not venture.members:
         return
-    odds = f"The chance of finishing is {percent(forecast.chance)}" if forecast.chance else "This party cannot finish"
+    odds = "Finishing is less likely than not" if forecast.chance else "Finishing is impossible"
     working = [researcher for researcher in venture.team if researcher.left != 0]
     if terms.team_only and len(venture.members) < SMALLEST_TEAM:
         cause = f"{odds}: a team roll takes {SMALLEST_TEAM} or more."
@@ -49,13 +49,13 @@ def _unlikely(venture: Venture) -> Iterator[Caution]:
         fix = proposals.hardness(venture, wish) or proposals.goal(venture, wish)
         cause = f"{odds}: nobody has the skill to get far enough."
         if forecast.truncated:
-            cause = f"{odds} within {MOST_ATTEMPTS:,} attempts: the work is too slow."
+            cause = f"The work is too slow: it is unlikely to be over within {MOST_ATTEMPTS:,} attempts."
         elif not working:
             cause = f"{odds}: nobody may make an attempt."
     if fix is None:
         yield Caution("unlikely", cause, "Bring in a more skilled researcher, or ease the project's terms.")
     else:
-        advice = f"{setting(fix.name, fix.settings)} makes it {percent(fix.chance)}."
+        advice = f"{setting(fix.name, fix.settings)} brings the chance to {percent(fix.chance)}."
         yield Caution("unlikely", cause, advice, fix.settings)
 
 
@@ -68,7 +68,7 @@ def _bystanders(venture: Venture) -> Iterator[Caution]:
         yield Caution("below_minimum", cause, f"A minimum of {lowest} lets everyone in.", {"minimum_skill": lowest})
     if spent := [member.name for member, researcher in pairs if researcher.left == 0 and member not in barred]:
         cause = f"The limit leaves {listed(spent)} no attempts."
-        yield Caution("no_attempts", cause, "Raise the limit, or give them extra attempts on the project's page.")
+        yield Caution("no_attempts", cause, "Raise the limit, or give them extra attempts.")
 
     # Someone who can do nothing today may still be of use once the others have brought more insight.
     mods = list({researcher.mod for researcher in venture.team if researcher.left != 0})

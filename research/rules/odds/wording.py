@@ -1,6 +1,7 @@
 """Odds in the table's words."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 MOST_NAMED = 4
 
@@ -11,9 +12,9 @@ def count(number: int, noun: str, plural: str = "") -> str:
 
 def percent(chance: float) -> str:
     """Only the impossible is 0% and only the certain is 100%."""
-    if 0 < chance < 0.01:
+    if 0 < chance <= 0.005:
         return "under 1%"
-    return "over 99%" if 0.99 < chance < 1 else f"{chance:.0%}"
+    return "over 99%" if 0.995 <= chance < 1 else f"{chance:.0%}"
 
 
 def listed(names: Sequence[str]) -> str:
@@ -22,12 +23,12 @@ def listed(names: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 
-def setting(name: str, settings: Mapping[str, int | str]) -> str:
+def setting(name: str, settings: Mapping[str, Any]) -> str:
     """A proposed setting, as the start of a sentence."""
-    value = int(settings[name])
+    value = settings[name]
     if name == "goal":
         return f"A goal of {count(value, 'success', 'successes')}"
     if name == "limit_base":
-        plus = {"fixed": "", "skill": " plus skill", "all_skills": " plus skills"}[str(settings["limit"])]
+        plus = {"fixed": "", "skill": " plus skill", "all_skills": " plus skills"}[settings["limit"]]
         return f"A limit of {count(value, 'attempt')}{plus} each"
     return f"DC {value}" if name == "dc" else f"A {name} of {value}"

@@ -82,7 +82,7 @@ def test_a_proposal_grants_the_wish_and_one_step_harder_does_not(method):
     for proposal in found:
         assert chance(proposal.settings) == pytest.approx(proposal.chance)
         step = -1 if proposal.name == "limit_base" else 1
-        harder = {name: value if name == "limit" else value + step for name, value in proposal.settings.items()}
+        harder = proposal.settings | {proposal.name: proposal.value + step}
         assert proposal.chance >= 0.9 > chance(harder)
 
 
@@ -98,8 +98,8 @@ def test_a_wish_that_no_setting_grants_has_no_proposal():
 def test_the_lone_wizard_is_warned_and_the_fix_works():
     project = venture(member(7), limit="skill")
     [caution] = cautions(project)
-    assert caution.cause == "The chance of finishing is under 1%: the limit leaves the party 17 attempts in all."
-    assert caution.fix == "A limit of 23 attempts plus skill each makes it 90%."
+    assert caution.cause == "Finishing is less likely than not: the limit leaves the party 17 attempts in all."
+    assert caution.fix == "A limit of 23 attempts plus skill each brings the chance to 90%."
     assert cautions(project.changed(**caution.settings)) == []
 
 

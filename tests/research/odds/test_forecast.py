@@ -48,7 +48,7 @@ def test_the_forecast_agrees_with_the_slow_reference(method):
     rng = random.Random(method)
     for _ in range(25):
         terms, team, start = random_problem(rng, method)
-        ahead, milestone = prospects(terms, team, start, remote=True), rng.randint(1, terms.goal)
+        ahead, milestone = prospects(terms, team, start), rng.randint(1, terms.goal)
         for goal in {milestone, terms.goal}:
             slow, odds = slow_curve(terms, team, start, 48, goal=goal), ahead.reaching(goal)
             assert [odds.within(n) for n in range(len(slow))] == pytest.approx(slow, abs=1e-12), (terms, team, start)

@@ -1,0 +1,171 @@
+"""Exact odds beside icepool, in one run: `uv run --group benchmarks python -m benchmarks.odds`.
+
+Nothing is cached. In-process figures are CPU time; figures over HTTP are the client's wall clock.
+"""
+
+import platform
+import statistics
+import sys
+import tempfile
+import time
+import tracemalloc
+from collections.abc import Callable
+from typing import Any
+
+import httpx
+import icepool
+
+from research.rules.methods import terms_for
+from research.rules.odds.forecast import Start, forecast
+from research.rules.odds.turns import Researcher
+from research.rules.terms import Terms
+from tests.servers import Site, log_in
+
+Problem = tuple[Terms, list[Researcher]]
+
+# The slowest inputs that a search of the allowed ranges found, and the ones that look as if they should be.
+HARD: dict[str, Problem] = {
+    "extra_rolls, d100, eight unlike researchers, huge bonus": (
+        terms_for("extra_rolls", goal=100, die=100, dc=-100),
+        [Researcher(80 + 31 * place) for place in range(8)],
+    ),
+    "percentile at 1%, d100": (terms_for("percentile", goal=100, die=100), [Researcher(1)]),
+    "doubling, d100, 100 unlike researchers": (
+        terms_for("doubling", goal=100, die=100, dc=100),
+        [Researcher(place) for place in range(100)],
+    ),
+    "team rolls at 1%, 100 researchers who run out one by one": (
+        terms_for("percentile", goal=100, die=100, team_only=True),
+        [*(Researcher(1, place + 1) for place in range(98)), Researcher(1, 6000), Researcher(0, 6000)],
+    ),
+    "falling_dc at DC 300, 100 unlike researchers": (
+        terms_for("falling_dc", goal=100, dc=300, margin=100, double_margin=0),
+        [Researcher(180 - place) for place in range(100)],
+    ),
+    "two_dc at DC 300, mod -120, learning one time in 20": (
+        terms_for("two_dc", goal=100, dc=300, learning_dc=-100, double_margin=100),
+        [Researcher(-120)],
+    ),
+    "the same, with an expert who runs out": (
+        terms_for("two_dc", goal=100, dc=300, learning_dc=-100, double_margin=0),
+        [Researcher(-120, 10_000), Researcher(100, 100)],
+    ),
+}
+BOOK = {"method": "falling_dc", "goal": 13, "skills": "Lore", "limit": "skill", "deadline": 30, "step_name": "section"}
+UNTOUCHED = {"die": 20, "difficulty": 5, "head_start": 0, "bonus": 0, "margin": 10, "limit_base": 10, "cost": 1}
+
+
+def by_faces(goal: int) -> icepool.Die:
+    """The rule as it is written: roll a d100 against insight."""
+
+    def attempt(state: tuple[int, int], face: int) -> tuple[int, int]:
+        insight, successes = state
+        if successes == goal:
+            return state
+        return (insight, successes + 1) if face <= insight else (insight + 1, successes)
+
+    return icepool.map_and_time(attempt, icepool.Die([(0, 0)]), icepool.d100, star=False, time_limit=100 + goal)
+
+
+def by_weights(goal: int) -> icepool.Die:
+    """The same with the faces counted beforehand, which spares icepool most of its work."""
+
+    def attempt(insight: int, successes: int) -> Any:
+        if successes == goal:
+            return insight, successes
+        return icepool.Die({(insight, successes + 1): insight, (insight + 1, successes): 100 - insight})
+
+    return icepool.map_and_time(attempt, icepool.Die([(0, 0)]), star=True, time_limit=100 + goal)
+
+
+def figures(terms: Terms, team: list[Researcher]) -> tuple[Any, ...]:
+    odds = forecast(terms, team, Start())
+    return odds.mean, odds.chance, odds.median, odds.p90, odds.by_attempt
+
+
+def timed(work: Callable[[], Any], runs: int, clock: Callable[[], float] = time.process_time) -> tuple[float, Any]:
+    times = []
+    for _ in range(runs):
+        start = clock()
+        result = work()
+        times.append(clock() - start)
+    return statistics.median(times), result
+
+
+def peak_megabytes(problem: Problem) -> float:
+    tracemalloc.start()
+    figures(*problem)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak / 1e6
+
+
+def over_http() -> tuple[float, float, float]:
+    """The goal-100 forecast through the API, and an update of the designer without and with the reverse question."""
+    with tempfile.TemporaryDirectory() as folder, Site(folder, YAOSC_RATE_LIMIT="0") as site:
+        server = site.serve()
+        site.add_users("gm")
+        api, browser = server.api("gm"), server.browser()
+        log_in(browser, "gm")
+
+        def make(path: str, **body: Any) -> int:
+            return api.post(path, json=body).raise_for_status().json()["id"]
+
+        campaign = f"campaigns/{make('campaigns/', name='Thule')}/"
+        team = [
+            make(f"{campaign}characters/", name=f"Scholar {score}", skills=[{"name": "Lore", "score": score}])
+            for score in (9, 7, 4, 2)
+        ]
+        project = make(f"{campaign}projects/", title="Vast", method="tally", die=100, goal=100)
+
+        def odds() -> httpx.Response:
+            return api.get(f"{campaign}projects/{project}/odds/?characters={team[0]}").raise_for_status()
+
+        def designer(**wish: int) -> httpx.Response:
+            form = BOOK | UNTOUCHED | wish | {"csrfmiddlewaretoken": browser.cookies["csrftoken"]}
+            reply = browser.post(f"/{campaign}projects/new/odds/", data=form, headers={"HX-Request": "true"})
+            assert "Half of the time" in reply.raise_for_status().text
+            return reply
+
+        works = (odds, designer, lambda: designer(wish_time=8, wish_chance=90))
+        first, second, third = (timed(work, 51, time.perf_counter)[0] for work in works)
+        return first, second, third
+
+
+def main() -> int:
+    print(f"Python {platform.python_version()} on {platform.machine()}, icepool {icepool.__version__}")
+    ours, theirs = {}, {}
+    for goal in (20, 100):
+        problem = terms_for("tally", die=100, goal=goal), [Researcher(0)]
+        ours[goal], (mean, *_) = timed(lambda problem=problem: figures(*problem), 201)
+        theirs[goal] = []
+        for solve in (by_faces, by_weights):
+            seconds, result = timed(lambda solve=solve, goal=goal: solve(goal), 1)
+            assert abs(float(result.marginals[1].mean()) - mean) < 1e-9, "The two disagree."
+            theirs[goal].append(seconds)
+        print(f"icepool, goal {goal}: {theirs[goal][0]:.2f} s by faces, {theirs[goal][1]:.2f} s by weights")
+
+    missed = []
+
+    def report(name: str, seconds: float, target: int, *, goal: int = 100, megabytes: float | None = None) -> None:
+        faces, weights = (each / seconds for each in theirs[goal])
+        memory = "" if megabytes is None else f"{megabytes:5.1f} MB"
+        print(f"{name:58} {seconds * 1000:8.2f} {faces:8,.0f} {weights:8,.1f} {target:7,} {memory}")
+        if faces < target or (megabytes or 0) >= 100:
+            missed.append(name)
+
+    print(f"\n{'Times as fast as icepool':58} {'ms':>8} {'faces':>8} {'weights':>8} {'target':>7}")
+    report("tally, d100, goal 20", ours[20], 500, goal=20)
+    report("tally, d100, goal 100", ours[100], 1000)
+    for name, problem in HARD.items():
+        report(name, timed(lambda problem=problem: figures(*problem), 3)[0], 10, megabytes=peak_megabytes(problem))
+    odds, designer, reverse = over_http()
+    report("tally, d100, goal 100, over HTTP", odds, 300)
+    report("the designer, over HTTP", designer, 50)
+    report("the designer with the reverse question, over HTTP", reverse, 50)
+    print(f"\nMissed: {'; '.join(missed)}" if missed else "\nEvery target is met against icepool by faces.")
+    return bool(missed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,40 @@
+"""A character's reading plan: a part of their page that loads by itself, or a page of its own."""
+
+from itertools import groupby
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+
+from campaigns.queries.characters import character_card, find_character
+from campaigns.queries.plans import plannable_skills, reading_plan_view
+from campaigns.queries.viewer import View, Viewer
+from campaigns.rules.sheets import HIGHEST_SCORE, LOWEST_SCORE
+from campaigns.views import inputs
+from campaigns.views.base import campaign_page, from_script, show
+
+
+class AmbitionForm(forms.Form):
+    skill = inputs.skill()
+    wanted = inputs.number("Wanted score", required=False, min_value=LOWEST_SCORE, max_value=HIGHEST_SCORE)
+
+
+def by_text(stages: list[View]) -> list[View]:
+    """One line for each run of scores that are read from the same text."""
+    runs = [list(run) for _, run in groupby(stages, key=lambda stage: stage["text"])]
+    return [{**run[0], "to": run[-1]["score"] + 1, "time": round(sum(stage["time"] for stage in run))} for run in runs]
+
+
+@campaign_page
+def plan_page(request: HttpRequest, viewer: Viewer, character_id: int) -> HttpResponse:
+    character = find_character(viewer, character_id)
+    skills = plannable_skills(viewer, character)
+    form = AmbitionForm({"skill": next(iter(skills), "")} | request.GET.dict())
+    plan: View
+    if form.is_valid():
+        plan = reading_plan_view(viewer, character, **form.cleaned_data)
+        plan |= {"lines": by_text(plan["stages"]), "time": round(plan["time"])}
+    else:
+        plan = {"complaints": [f"{form[name].label}: {said[0]}" for name, said in form.errors.items()]}
+    template = "campaigns/plan.html" + ("#plan" if from_script(request) else "")
+    card = character_card(viewer, character)
+    return show(request, viewer, template, tab="party", character=card, plan=plan, plan_skills=skills)

@@ -1,0 +1,102 @@
+"""The public calculator. Its ranges are narrower than a project's, so that nobody can ask for a slow answer."""
+
+import re
+from typing import Any
+from urllib.parse import urlencode
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from campaigns.rules.sheets import LOWEST_SCORE, Sheet
+from campaigns.views import inputs
+from research.queries import outlooks
+from research.rules.limits import LIMIT_SETTINGS, LIMITS
+from research.rules.methods import METHODS, terms_for
+from research.rules.odds.forecast import Start
+from research.rules.odds.party import Member, Venture
+from research.rules.terms import DEFAULT_DIFFICULTY, DEFAULT_LIMIT_BASE
+from research.views.charts import drawn, with_buttons
+
+MOST_RESEARCHERS = 8
+HIGHEST_SKILL = 100
+EXAMPLE = {
+    "method": "notecard",
+    "skills": "7, 2",
+    "goal": 13,
+    "die": 20,
+    "difficulty": DEFAULT_DIFFICULTY,
+    "head_start": 0,
+    "limit": "none",
+    "limit_base": DEFAULT_LIMIT_BASE,
+    "cost": 1,
+}
+
+
+class Skills(forms.CharField):
+    """Scores as people type them: "+7, −1", "55% 40%"."""
+
+    def clean(self, value: Any) -> list[int]:
+        words = re.findall(r"[^\s,;%]+", super().clean(value).replace("−", "-"))
+        if not all(re.fullmatch(r"[+-]?[0-9]{1,3}", word) for word in words):
+            raise ValidationError("Type only whole numbers, with commas between them.")
+        scores = [int(word) for word in words]
+        if not 0 < len(scores) <= MOST_RESEARCHERS:
+            raise ValidationError(f"Give 1 to {MOST_RESEARCHERS} numbers, one for each researcher.")
+        if not all(LOWEST_SCORE <= score <= HIGHEST_SKILL for score in scores):
+            raise ValidationError(f"A skill here runs from {LOWEST_SCORE} to {HIGHEST_SKILL}.")
+        return scores
+
+
+class CalculatorForm(forms.Form):
+    method = forms.ChoiceField(label="Method", choices=[(name, method.title) for name, method in METHODS.items()])
+    skills = Skills(label="The researchers' skills", max_length=80, help_text="One number for each, with commas.")
+    goal = inputs.number("Successes needed", min_value=1, max_value=100)
+    die = inputs.number("Sides on the die", min_value=2, max_value=100)
+    dc = inputs.number("DC", "Empty for the usual one.", required=False, min_value=1, max_value=50)
+    difficulty = inputs.number("Difficulty", min_value=-20, max_value=50)
+    team_only = inputs.switch("Team rolls only")
+    limit = forms.ChoiceField(
+        label="Attempts for each researcher", choices=[(name, LIMITS[name]) for name in ("none", "fixed", "skill")]
+    )
+    limit_base = inputs.number("The base number", min_value=0, max_value=100)
+    head_start = inputs.number("Head start in insight", min_value=0, max_value=100)
+    cost = inputs.number("Days for an attempt", min_value=0, max_value=1000)
+
+    def shown(self) -> list[dict[str, Any]]:
+        """Each field, with the method or limit that calls for it, if only some do."""
+        when = {"limit_base": ("limit", list(LIMIT_SETTINGS))}
+        for name in self.fields:
+            if methods := [method.name for method in METHODS.values() if name in method.settings]:
+                when[name] = "method", methods
+        rows: list[dict[str, Any]] = [{"field": field} for field in self]
+        for row in rows:
+            if row["field"].name in when:
+                chooser, values = when[row["field"].name]
+                idle = self[chooser].value() not in values and not row["field"].errors
+                row |= {"when": chooser, "is": " ".join(values), "hidden": idle}
+        return rows
+
+    def venture(self) -> Venture:
+        settings = dict(self.cleaned_data)
+        party = [Member(f"The researcher at {score}", Sheet({"skill": score})) for score in settings.pop("skills")]
+        start = Start(settings.pop("head_start"))
+        return Venture(terms_for(**settings, skills=["skill"]), party, start)
+
+
+@require_safe
+def calculator(request: HttpRequest) -> HttpResponse:
+    form = CalculatorForm(EXAMPLE | request.GET.dict(), label_suffix="")
+    odds: dict[str, Any]
+    if form.is_valid():
+        venture = form.venture()
+        more = {"warnings": outlooks.warning_views(venture), "methods": outlooks.method_views(venture)}
+        marks = outlooks.waymarks(venture, "success")
+        odds = with_buttons(drawn(outlooks.outlook(venture, unit="days", landmarks=marks) | more))
+        odds["address"] = f"{request.path}?{urlencode({name: form.data.get(name, '') for name in form.fields})}"
+    else:
+        odds = {"complaints": [f"{form[name].label}: {said[0]}" for name, said in form.errors.items()]}
+    context = {"form": form, "odds": odds, "unit": "days", "methods": METHODS.values()}
+    return render(request, "research/odds/calculator.html", context, status=400 if form.errors else 200)

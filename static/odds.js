@@ -1,0 +1,52 @@
+// Conveniences for the parts of a page that show odds. Each has a form that works without this.
+"use strict";
+
+(() => {
+  const on = (name, handler) => document.body.addEventListener(name, handler);
+
+  // A proposal's button puts its settings into the form, as if they had been typed.
+  on("click", (event) => {
+    const button = event.target.closest("[data-odds] button[name=change]");
+    if (!button) return;
+    event.preventDefault();
+    for (const [name, value] of new URLSearchParams(button.value)) {
+      const field = button.form.elements[name];
+      if (field.type === "checkbox") field.checked = Boolean(value);
+      else field.value = value;
+      if (value) field.closest("details")?.setAttribute("open", "");
+      field.classList.add("proposed");
+      for (const type of ["change", "input"]) field.dispatchEvent(new Event(type, { bubbles: true }));
+    }
+  });
+  on("animationend", ({ target }) => target.classList.remove("proposed"));
+
+  // Enter in the panel asks a question. It must not save the project.
+  on("keydown", (event) => event.key === "Enter" && event.target.matches("#designer input") && event.preventDefault());
+
+  let unfolded = [];
+  on("htmx:beforeSwap", ({ detail }) => {
+    const part = detail.requestConfig.elt;
+    if (!part.matches("[data-odds]")) return;
+    unfolded = [...part.querySelectorAll("details[open]")].map((fold) => fold.id);
+    if (!("shareable" in part.dataset)) return;
+    // The calculator's complaints come as its page, with a status of 400.
+    if (detail.xhr.status === 400) Object.assign(detail, { shouldSwap: true, isError: false });
+    if (detail.shouldSwap) history.replaceState(null, "", detail.xhr.responseURL);
+  });
+
+  function report(part, failed, status) {
+    part.classList.toggle("stale", failed);
+    part.dataset.trouble = status === 429 ? "Too many requests at once." : "The server did not answer.";
+  }
+
+  on("htmx:afterRequest", ({ detail }) => {
+    const part = detail.requestConfig.elt;
+    // A request that a newer one replaced has no status.
+    if (!part.matches("[data-odds]") || !detail.xhr.status) return;
+    for (const id of unfolded) document.getElementById(id)?.setAttribute("open", "");
+    report(part, !detail.successful, detail.xhr.status);
+  });
+  for (const name of ["htmx:sendError", "htmx:timeout"]) {
+    on(name, ({ target }) => target.matches("[data-odds]") && report(target, true));
+  }
+})();

@@ -1,0 +1,130 @@
+import html
+import re
+
+import pytest
+from django.test import Client
+
+from research.models import Project
+from research.rules.methods import METHODS
+
+SCRIPT = {"HX-Request": "true"}
+FORM = {
+    "method": "notecard",
+    "goal": 13,
+    "skills": "Lore",
+    "die": 20,
+    "difficulty": 5,
+    "head_start": 0,
+    "bonus": 0,
+    "margin": 10,
+    "step_name": "section",
+    "limit": "none",
+    "limit_base": 10,
+    "cost": 1,
+}
+SENTENCE = "Half of the time this party finishes within 28 attempts (about 14 days); nine times in ten within 30."
+
+
+@pytest.fixture
+def designer(game):
+    game.character(Lore=7), game.character(Lore=2)
+    browser = game.gm.browser()
+
+    def ask(*, script=True, path="projects/new/odds/", **fields):
+        reply = browser.post(game.gm.page(path), FORM | fields, headers=SCRIPT if script else {})
+        assert reply.status_code == 200
+        return html.unescape(reply.text)
+
+    return ask
+
+
+def test_the_designer_answers_before_there_is_a_title_and_saves_nothing(designer):
+    page = designer()
+    assert SENTENCE in page
+    assert all(method.title in page for method in METHODS.values())
+    assert not Project.objects.exists()
+
+
+@pytest.mark.parametrize(
+    ("fields", "complaint"),
+    [
+        ({"goal": ""}, "Successes needed: This field is required."),
+        ({"goal": 101}, "Successes needed: Ensure this value is less than or equal to 100."),
+        ({"dc": 10**30}, "DC: Ensure"),
+        ({"wish_time": 5, "wish_chance": 100}, "The chance to aim for: Ensure"),
+        ({"characters": 999}, "Who works on it: This campaign has no character"),
+        ({"participants": 999}, "Only these characters: This campaign has no character"),
+    ],
+)
+def test_the_designer_names_the_field_that_stands_in_its_way(designer, fields, complaint):
+    assert complaint in designer(**fields)
+
+
+def test_without_a_script_a_proposal_fills_the_form_in_and_the_form_still_saves(designer, game):
+    asked = {"script": False, "project_title": "The Codex", "wish_time": 30}
+    change = re.search(r'name="change" value="(goal=(\d+))"', designer(**asked))
+    page = designer(**asked, change=change[1])
+    assert f'name="goal" value="{change[2]}"' in page
+    assert 'value="The Codex"' in page
+    assert f'id="project-form" action="{game.gm.page("projects/new/")}"' in page
+
+
+def test_the_designer_places_a_saved_projects_discoveries(designer, game):
+    project = game.project(goal=13)
+    game.gm.post(f"{project}discoveries/", at=4, title="The <map>")
+    assert "The <map> " in designer(path=f"{project}edit/odds/")
+    assert "The <map>" not in game.gm.browser().get(game.gm.page(f"{project}odds/")).text
+
+
+def test_a_projects_page_loads_its_odds_apart_and_only_for_those_who_may_see_them(game):
+    game.character(game.anna), game.character()
+    shown, hidden, browser = game.project(goal=13), game.project(hide_numbers=True), game.anna.browser()
+    assert f"{shown}odds/" in browser.get(game.anna.page(shown)).text
+    assert SENTENCE in browser.get(game.anna.page(f"{shown}odds/"), headers=SCRIPT).text
+    assert "odds/" not in browser.get(game.anna.page(hidden)).text
+    assert browser.get(game.anna.page(f"{hidden}odds/")).status_code == 403
+
+
+@pytest.mark.parametrize(
+    ("query", "words"),
+    [
+        ({}, SENTENCE),
+        ({"skills": "+7", "limit": "skill"}, "the limit leaves the party 17 attempts in all"),
+        ({"method": "percentile", "skills": "60% 50%; 40%", "team_only": "on", "goal": 5}, "within 17 team rolls"),
+        ({"method": "falling_dc", "skills": "−6"}, "This party cannot finish."),
+        ({"method": "percentile", "skills": "1", "goal": 35}, "within 5,000 attempts is"),
+        ({"goal": 1, "head_start": 100}, "within 1 attempt (about 1 day)"),
+    ],
+)
+def test_the_calculator_needs_no_login_and_its_address_holds_the_question(db, query, words):
+    assert words in Client().get("/odds/", query).text
+
+
+@pytest.mark.parametrize(
+    "query", [{"skills": "1 " * 9}, {"skills": "101"}, {"skills": "a"}, {"skills": ","}, {"dc": 51}, {"method": "x"}]
+)
+def test_the_calculator_refuses_what_is_past_its_bounds(db, query):
+    reply = Client().get("/odds/", query)
+    assert (reply.status_code, "errorlist" in reply.text) == (400, True)
+
+
+def test_the_calculators_fix_is_a_link_to_better_odds(db):
+    page = html.unescape(Client().get("/odds/", {"skills": "7", "limit": "skill"}).text)
+    assert "nine times in ten within 30" in Client().get(re.search(r'href="([^"]*)">Fix it', page)[1]).text
+
+
+def test_the_calculator_is_throttled_by_address(db, settings, monkeypatch):
+    settings.RATE_LIMIT = 600
+    monkeypatch.setattr("yaosc_web.views.calculator.CALCULATIONS_A_MINUTE", 2)
+    statuses = [Client().get("/odds/", REMOTE_ADDR="192.0.2.44").status_code for _ in range(6)]
+    assert (statuses[0], 429 in statuses) == (200, True)
+    assert Client().get("/odds/", REMOTE_ADDR="192.0.2.45").status_code == 200
+
+
+def test_a_characters_page_offers_a_reading_plan(game):
+    ilse, browser = game.character(game.anna, Lore=2), game.anna.browser()
+    game.text()
+    assert "Reading plan" in browser.get(game.anna.page(f"characters/{ilse}/")).text
+    page = browser.get(game.anna.page(f"characters/{ilse}/plan/"), {"skill": "Lore", "wanted": 6}).text
+    assert "Lore 2 to 4 takes <b>100 days</b>" in page
+    assert "takes Lore from 4 to 5" in page
