@@ -35,7 +35,7 @@ def test_signing_up_never_leads_to_another_site(client, elsewhere):
 
 @pytest.mark.parametrize(
     ("username", "password", "field"),
-    [("ADA", PASSWORD, "username"), ("a b", PASSWORD, "username"), ("brin", "password1", "password2")],
+    [("ADA", PASSWORD, "username"), ("a b", PASSWORD, "username"), ("brin", "password1", "password1")],
 )
 def test_a_taken_name_or_a_weak_password_is_named_and_the_name_is_kept(client, ada, username, password, field):
     response = sign_up(client, username, password)

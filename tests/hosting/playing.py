@@ -35,7 +35,7 @@ class Game:
         made(api.post(f"{self.path}downtime/", json={"characters": [self.character], "amount": DOWNTIME}))
         project = {
             "title": "The Codex",
-            "method": "tally",
+            "method": "percentile",
             "goal": 100,
             "die": 100,
             "skills": ["Lore"],
@@ -86,7 +86,7 @@ class Game:
             over.set()
             for thread in threads:
                 thread.join()
-        assert not errors
+        assert not errors, errors[0]
 
 
 def begin(site, **project):

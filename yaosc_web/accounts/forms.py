@@ -46,7 +46,7 @@ class SignupForm(auth_forms.UserCreationForm):
         field_classes = {"username": auth_forms.UsernameField}
         labels = {"email": "E-mail (optional)"}
         help_texts = {
-            "username": "The name your table will see. Letters, digits and . - _ with no spaces.",
+            "username": "The name your table will see: one word, without spaces.",
             "email": "Used only if you forget your password.",
         }
 
@@ -54,6 +54,10 @@ class SignupForm(auth_forms.UserCreationForm):
         super().__init__(*args, **kwargs)
         if not settings.SENDS_MAIL:
             del self.fields["email"]
+
+    def validate_password_for_user(self, user: User, password_field_name: str = "password1") -> None:
+        # Django would complain under the second box, though the advice stands under the first.
+        super().validate_password_for_user(user, "password1")
 
 
 class NewPasswordForm(forms.Form):
@@ -101,5 +105,7 @@ class EmailForm(ConfirmedForm):
 
 
 class TokenForm(forms.Form):
-    name = forms.CharField(label="What will use it?", max_length=80, help_text="For example, “Dice bot”.")
+    name = forms.CharField(
+        label="Name of a new token", max_length=80, help_text="What will use it, such as “Dice bot”."
+    )
     key = forms.CharField(widget=forms.HiddenInput, required=False, max_length=100)

@@ -12,6 +12,7 @@ from yaosc_web.hosting.commands import HostCommand
 
 class Command(HostCommand):
     help = "Saves every account and campaign in one file. Safe while the server runs."
+    requires_system_checks = ()
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("path", nargs="?", type=Path, help="a new file, or a folder (default: the data folder)")

@@ -8,6 +8,7 @@ from yaosc_web.hosting.restores import restore
 
 class Command(HostCommand):
     help = "Loads a backup, from either kind of database into either kind. Stop the server first."
+    requires_system_checks = ()
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("path", type=Path, help="a file made by `backup`, or a server's yaosc.sqlite3")
