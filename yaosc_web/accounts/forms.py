@@ -57,7 +57,7 @@ class SignupForm(auth_forms.UserCreationForm):
 
     def validate_password_for_user(self, user: User, password_field_name: str = "password1") -> None:
         # Django would complain under the second box, though the advice stands under the first.
-        super().validate_password_for_user(user, "password1")
+        super().validate_password_for_user(user, "password1")  # type: ignore[misc]
 
 
 class NewPasswordForm(forms.Form):
