@@ -46,7 +46,7 @@ HARD: dict[str, Problem] = {
         terms_for("two_dc", goal=100, dc=300, learning_dc=-100, double_margin=100),
         [Researcher(-120)],
     ),
-    "the same, with an expert who runs out": (
+    "the same, with an expert who has 100 attempts": (
         terms_for("two_dc", goal=100, dc=300, learning_dc=-100, double_margin=0),
         [Researcher(-120, 10_000), Researcher(100, 100)],
     ),

@@ -1,6 +1,7 @@
 """Reading plans, and the gaps in the library."""
 
 from collections import defaultdict
+from itertools import islice
 
 from django.core.exceptions import PermissionDenied
 
@@ -73,17 +74,16 @@ def reading_plan_view(viewer: Viewer, character: Character, skill: str, wanted: 
     }
 
 
-def lesson_outlooks(viewer: Viewer, lesson_id: int) -> list[View]:
+def lesson_outlooks(viewer: Viewer, lesson_id: int, most: int | None = None) -> list[View]:
     """The expected lessons to the next point: for the named student, the viewer's characters or a GM's party."""
     lesson = find_lesson(viewer, lesson_id)
     students = party(viewer) if viewer.is_gm else mine(viewer)
     if lesson.student_id:
         students = [viewer.rows.one(Character, lesson.student_id)]
-    options = [lesson_option(viewer, lesson, student) for student in students if is_offered_to(lesson, student)]
+    options = (lesson_option(viewer, lesson, student) for student in students if is_offered_to(lesson, student))
     return [
         {"character": option["character"], "name": option["character_name"], "lessons": option["expected_lessons"]}
-        for option in options
-        if option.get("expected_lessons")
+        for option in islice((option for option in options if option.get("expected_lessons")), most)
     ]
 
 

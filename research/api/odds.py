@@ -115,6 +115,8 @@ class DesignOddsSerializer(ForecastSerializer):
 
 
 class TrialSerializer(ProjectSettingsSerializer):
+    unsettable = tuple(name for name in ProjectSettingsSerializer.unsettable if name in designer.SETTINGS)
+
     project = fields.an_id(required=False, help_text="A saved project, to which the settings are changes.")
     characters = fields.ids(MOST_RESEARCHERS)
     landmarks = serializers.ListField(child=LandmarkSerializer(), max_length=MOST_LANDMARKS, required=False)

@@ -12,7 +12,7 @@ from research.models import Project
 from research.queries import outlooks
 from research.queries.researchers import researchers, saved_researcher, standing_of
 from research.queries.state import known_discoveries, known_roadblocks, sees_numbers, state_of
-from research.rules.odds.forecast import Start
+from research.rules.odds.forecast import Start, forecast
 from research.rules.odds.luck import Roll, luck
 from research.rules.odds.party import Member, Venture
 from research.rules.odds.turns import MOST_RESEARCHERS
@@ -60,7 +60,8 @@ def _venture(viewer: Viewer, project: Project, ids: Sequence[int]) -> tuple[Vent
 
 def odds_view(viewer: Viewer, project: Project, ids: Sequence[int] = ()) -> View:
     venture, team = _venture(viewer, project, ids)
-    figures = pick(venture.forecast, ("chance", "mean", "median", "p90", "by_attempt", "truncated"))
+    odds = forecast(venture.terms, venture.team, venture.start)
+    figures = pick(odds, ("chance", "mean", "median", "p90", "by_attempt", "truncated"))
     return {**figures, "characters": [character.pk for character in team]}
 
 

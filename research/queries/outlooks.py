@@ -1,6 +1,6 @@
 """A venture's odds as views, with their sentences. Whoever calls these has settled who may see the venture."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from campaigns.queries.viewer import View, pick
@@ -12,6 +12,7 @@ from research.rules.odds.party import Venture
 from research.rules.odds.turns import MOST_ATTEMPTS
 from research.rules.odds.warnings import cautions
 from research.rules.odds.wording import count, percent, setting
+from research.rules.terms import RANGES
 
 # A lucky table, an ordinary one and an unlucky one.
 QUANTILES = {"p10": 0.1, "median": 0.5, "p90": 0.9}
@@ -81,8 +82,8 @@ def budgets(venture: Venture, *, today: int, deadline: int | None) -> View:
     return {"chance_on_downtime": venture.chance_on_downtime(), "chance_by_deadline": by_deadline}
 
 
-def warning_views(venture: Venture) -> list[View]:
-    return [caution._asdict() for caution in cautions(venture)]
+def warning_views(venture: Venture, ranges: Mapping[str, tuple[int, int]] = RANGES) -> list[View]:
+    return [caution._asdict() for caution in cautions(venture, ranges)]
 
 
 def method_views(venture: Venture) -> list[View]:

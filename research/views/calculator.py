@@ -22,6 +22,15 @@ from research.views.charts import drawn, with_buttons
 
 MOST_RESEARCHERS = 8
 HIGHEST_SKILL = 100
+RANGES = {
+    "goal": (1, 100),
+    "die": (2, 100),
+    "dc": (1, 50),
+    "difficulty": (-20, 50),
+    "limit_base": (0, 100),
+    "head_start": (0, 100),
+    "cost": (0, 1000),
+}
 EXAMPLE = {
     "method": "notecard",
     "skills": "7, 2",
@@ -33,6 +42,10 @@ EXAMPLE = {
     "limit_base": DEFAULT_LIMIT_BASE,
     "cost": 1,
 }
+
+
+def _number(name: str, label: str, help_text: str = "", *, required: bool = True) -> forms.IntegerField:
+    return inputs.number(label, help_text, required=required, min_value=RANGES[name][0], max_value=RANGES[name][1])
 
 
 class Skills(forms.CharField):
@@ -53,17 +66,17 @@ class Skills(forms.CharField):
 class CalculatorForm(forms.Form):
     method = forms.ChoiceField(label="Method", choices=[(name, method.title) for name, method in METHODS.items()])
     skills = Skills(label="The researchers' skills", max_length=80, help_text="One number for each, with commas.")
-    goal = inputs.number("Successes needed", min_value=1, max_value=100)
-    die = inputs.number("Sides on the die", min_value=2, max_value=100)
-    dc = inputs.number("DC", "Empty for the usual one.", required=False, min_value=1, max_value=50)
-    difficulty = inputs.number("Difficulty", min_value=-20, max_value=50)
+    goal = _number("goal", "Successes needed")
+    die = _number("die", "Sides on the die")
+    dc = _number("dc", "DC", "Empty for the usual one.", required=False)
+    difficulty = _number("difficulty", "Difficulty")
     team_only = inputs.switch("Team rolls only")
     limit = forms.ChoiceField(
         label="Attempts for each researcher", choices=[(name, LIMITS[name]) for name in ("none", "fixed", "skill")]
     )
-    limit_base = inputs.number("The base number", min_value=0, max_value=100)
-    head_start = inputs.number("Head start in insight", min_value=0, max_value=100)
-    cost = inputs.number("Days for an attempt", min_value=0, max_value=1000)
+    limit_base = _number("limit_base", "The base number")
+    head_start = _number("head_start", "Head start in insight")
+    cost = _number("cost", "Days for an attempt")
 
     def shown(self) -> list[dict[str, Any]]:
         """Each field, with the method or limit that calls for it, if only some do."""
@@ -92,7 +105,7 @@ def calculator(request: HttpRequest) -> HttpResponse:
     odds: dict[str, Any]
     if form.is_valid():
         venture = form.venture()
-        more = {"warnings": outlooks.warning_views(venture), "methods": outlooks.method_views(venture)}
+        more = {"warnings": outlooks.warning_views(venture, RANGES), "methods": outlooks.method_views(venture)}
         marks = outlooks.waymarks(venture, "success")
         odds = with_buttons(drawn(outlooks.outlook(venture, unit="days", landmarks=marks) | more))
         odds["address"] = f"{request.path}?{urlencode({name: form.data.get(name, '') for name in form.fields})}"

@@ -95,7 +95,7 @@ def drawn(odds: View) -> View:
     chart = curve(odds)
     return odds | {
         "chart": chart,
-        "milestones": with_bars(odds["milestones"], end=chart and chart["end"]),
+        "milestones": with_bars(odds["milestones"], end=chart["end"] if chart else None),
         "methods": with_bars(odds.get("methods", ())),
     }
 

@@ -1,6 +1,5 @@
 """The odds beside the project form, for settings that are not saved. Nothing here writes, or takes the lock."""
 
-
 from django import forms
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse, QueryDict

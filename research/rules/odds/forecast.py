@@ -76,7 +76,13 @@ class Prospects:
 
 
 def prospects(
-    terms: Terms, team: Sequence[Researcher], start: Start, *, horizon: int = MOST_ATTEMPTS, remote: bool = True
+    terms: Terms,
+    team: Sequence[Researcher],
+    start: Start,
+    *,
+    horizon: int = MOST_ATTEMPTS,
+    remote: bool = True,
+    goal_only: bool = False,
 ) -> Prospects:
     """Without `remote` the work is quicker, and a chance below 1e-10 or so may come out as 0."""
     if len(team) > MOST_RESEARCHERS:
@@ -86,8 +92,10 @@ def prospects(
     if needed <= 0 or not order.turns:
         return Prospects(Course(lambda successes: np.zeros(1), truncated=False), start)
     tables = tables_for(METHODS[terms.method], terms, start.insight, order.kinds)
-    return Prospects(walk(tables, order, needed) or grid(tables, order, needed, remote=remote), start)
+    return Prospects(
+        walk(tables, order, needed) or grid(tables, order, needed, remote=remote, goal_only=goal_only), start
+    )
 
 
 def forecast(terms: Terms, team: Sequence[Researcher], start: Start) -> Forecast:
-    return prospects(terms, team, start).reaching(terms.goal)
+    return prospects(terms, team, start, goal_only=True).reaching(terms.goal)

@@ -15,6 +15,8 @@ from research.rules.odds.turns import Schedule
 
 # The box is fitted again after this many attempts.
 BLOCK = 8
+# NumPy copies rows that are shorter than its buffer before it multiplies them, which only slows these down.
+BUFFER = 64
 # The box leaves out a row or column with less than this: for a figure to be read, and for the mean to 1e-9.
 FAINT, FAINTER = 1e-13, 1e-18
 
@@ -36,17 +38,23 @@ class _Run(NamedTuple):
     dropped: float
 
 
-def grid(tables: Sequence[Table], schedule: Schedule, needed: int, *, remote: bool) -> Course:
-    """With `remote`, even a vanishing chance is right to many digits, as the mean that is conditional on it needs."""
-    run = _carry(tables, schedule, needed, FAINTER if remote else FAINT)
-    chance = float(run.held[-1, needed])
-    if remote and run.dropped * len(run.held) > chance * SETTLED:
-        run = _carry(tables, schedule, needed, chance * FAINTER)
+def grid(tables: Sequence[Table], schedule: Schedule, needed: int, *, remote: bool, goal_only: bool) -> Course:
+    """With `remote`, even a vanishing chance is right to many digits, as the mean that is conditional on it needs.
+
+    With `goal_only`, no curve is kept for fewer successes than are needed.
+    """
+    # errstate keeps the buffer's size to this block and this thread.
+    with np.errstate():
+        np.setbufsize(BUFFER)
+        run = _carry(tables, schedule, needed, FAINTER if remote else FAINT, goal_only)
+        chance = float(run.held[-1, needed])
+        if remote and run.dropped * len(run.held) > chance * SETTLED:
+            run = _carry(tables, schedule, needed, chance * FAINTER, goal_only)
     held = run.held
     return Course(lambda successes: held[:, successes:].sum(axis=1), truncated=run.undecided > SETTLED)
 
 
-def _carry(tables: Sequence[Table], schedule: Schedule, needed: int, faint: float) -> _Run:
+def _carry(tables: Sequence[Table], schedule: Schedule, needed: int, faint: float, goal_only: bool) -> _Run:
     moves = [_moves(table) for table in tables]
     moving_until = _moving_until(tables, schedule)
     most_steps = max(max(table.repeats) for table in tables)
@@ -66,25 +74,25 @@ def _carry(tables: Sequence[Table], schedule: Schedule, needed: int, faint: floa
         rows = min(len(box) + BLOCK * most_steps * leap, needed - fewest)
         width = min(box.shape[1] + BLOCK * most_steps * climb, len(moving_until) - lowest)
         # Rows past `rows` catch what finishes. One more takes the zeros that a shift in insight pushes off the end.
-        before, after = np.zeros((2, rows + leap + climb, width))
+        before, after, spare = np.zeros((3, rows + leap + climb, width))
         before[: len(box), : box.shape[1]] = box
-        by_successes = np.empty((len(turns), len(before)))
-        ones = np.ones(width)
+        by_successes = np.zeros((len(turns), len(before)))
+        ones, spare, summed = np.ones(width), spare[:rows], slice(rows if goal_only else 0, None)
         for turn, sums in zip(turns, by_successes, strict=True):
             if most_steps == 1:
-                _step(before[:rows], after, moves[turn], lowest)
+                _step(before[:rows], after, spare, moves[turn], lowest)
             else:
                 _steps(before[:rows], after, moves[turn], lowest, tables[turn].repeats)
             # A row at a time is too little for BLAS to start its threads.
-            np.vecdot(after, ones, sums)
+            np.vecdot(after[summed], ones, sums[summed])
             before, after = after, before
         record = held[made + 1 : made + 1 + len(turns)]
         record[:, fewest : fewest + rows] = by_successes[:, :rows]
         record[:, needed] = finished + by_successes[:, rows:].sum(axis=1).cumsum()
         made, finished = made + len(turns), float(record[-1, needed])
 
-        box, by_row = before[:rows], by_successes[-1, :rows]
-        by_column = np.einsum("si->i", box)
+        box = before[:rows]
+        by_row, by_column = np.vecdot(box, ones), np.einsum("si->i", box)
         kept_rows, kept_columns = (by_row > faint).nonzero()[0], (by_column > faint).nonzero()[0]
         if not len(kept_rows) or not len(kept_columns):
             undecided, dropped = 0.0, dropped + float(by_row.sum())
@@ -95,8 +103,8 @@ def _carry(tables: Sequence[Table], schedule: Schedule, needed: int, faint: floa
     return _Run(held[: made + 1], undecided, dropped)
 
 
-def _step(before: Chances, after: Chances, moves: list[_Move], lowest: int) -> None:
-    """Fill `after` with one step from `before`."""
+def _step(before: Chances, after: Chances, spare: Chances, moves: list[_Move], lowest: int) -> None:
+    """Fill `after` with one step from `before`. `spare` is room to work in."""
     rows, width = before.shape
     highest = lowest + width
     flat = after.ravel()
@@ -112,7 +120,7 @@ def _step(before: Chances, after: Chances, moves: list[_Move], lowest: int) -> N
             # As one run of memory, the whole box moves faster than most of its columns would.
             shift = successes * width + insight
             target = flat[shift : shift + before.size]
-            target += (before * chances[lowest:highest]).ravel()
+            target += np.multiply(before, chances[lowest:highest], spare).ravel()
 
 
 def _steps(before: Chances, after: Chances, moves: list[_Move], lowest: int, repeats: dict[int, float]) -> None:
@@ -122,7 +130,7 @@ def _steps(before: Chances, after: Chances, moves: list[_Move], lowest: int, rep
     for count in range(max(repeats) + 1):
         after += repeats.get(count, 0.0) * reached
         done = reached[rows:].copy()
-        _step(reached[:rows].copy(), reached, moves, lowest)
+        _step(reached[:rows].copy(), reached, np.empty_like(before), moves, lowest)
         reached[rows:] += done
 
 

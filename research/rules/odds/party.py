@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from campaigns.rules.sheets import Sheet
 from research.rules import limits
 from research.rules.methods import terms_for
-from research.rules.odds.forecast import Forecast, Prospects, Start, prospects
+from research.rules.odds.forecast import Forecast, Prospects, Start, forecast, prospects
 from research.rules.odds.turns import MOST_ATTEMPTS, Researcher, time_taken
 from research.rules.terms import Terms
 
@@ -59,7 +59,7 @@ class Venture:
     def forecast(self) -> Forecast:
         return self.prospects.reaching(self.terms.goal)
 
-    def changed(self, **settings: int | str | None) -> "Venture":
+    def changed(self, **settings: Any) -> "Venture":
         """None takes a setting back to its default."""
         return replace(self, terms=terms_for(**vars(self.terms) | settings))
 
@@ -89,4 +89,4 @@ class Venture:
         over_by = len(self.forecast.curve) - 1 if self.forecast.chance == 1 else MOST_ATTEMPTS
         if all(new == old or (new.left or 0) >= over_by for new, old in zip(team, self.team, strict=True)):
             return self.forecast.chance
-        return prospects(self.terms, team, self.start).reaching(self.terms.goal).chance
+        return forecast(self.terms, team, self.start).chance

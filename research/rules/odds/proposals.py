@@ -1,7 +1,7 @@
 """The reverse question: which setting gives this party this chance in this much time?"""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from research.rules.limits import LIMIT_SETTINGS
@@ -16,10 +16,11 @@ HARDNESS = ("dc", "difficulty")
 
 
 class Wish(NamedTuple):
-    """`time` is None for "however long it takes"."""
+    """`time` is None for "however long it takes". A proposal stays within `ranges`."""
 
     chance: float
     time: int | None = None
+    ranges: Mapping[str, tuple[int, int]] = RANGES
 
 
 class Proposal(NamedTuple):
@@ -56,7 +57,7 @@ def _first(values: range, wish: Wish, chance_of: Callable[[int], float]) -> tupl
 
 def goal(venture: Venture, wish: Wish) -> Proposal | None:
     """The highest goal that grants the wish."""
-    most = RANGES["goal"][1]
+    most = wish.ranges["goal"][1]
     ahead = _ahead(venture.changed(goal=most), wish)
     found = _first(range(most, venture.start.successes, -1), wish, lambda goal: ahead.reaching(goal).chance)
     return found and Proposal("goal", found[0], {"goal": found[0]}, found[1])
@@ -77,7 +78,7 @@ def hardness(venture: Venture, wish: Wish) -> Proposal | None:
     def chance_of(value: int) -> float:
         return _ahead(venture.changed(**settings(value)), wish).reaching(terms.goal).chance
 
-    lowest, highest = RANGES[name]
+    lowest, highest = wish.ranges[name]
     found = _first(range(highest, lowest - 1, -1), wish, chance_of)
     # Where even the hardest would do, this setting is not what decides the matter.
     if found is None or found[0] == highest:
@@ -92,7 +93,7 @@ def limit(venture: Venture, wish: Wish) -> Proposal | None:
     def chance_of(base: int) -> float:
         return _ahead(venture.changed(limit=kind, limit_base=base), wish).reaching(venture.terms.goal).chance
 
-    found = _first(range(MOST_SEARCHED + 1), wish, chance_of)
+    found = _first(range(min(MOST_SEARCHED, wish.ranges["limit_base"][1]) + 1), wish, chance_of)
     return found and Proposal("limit_base", found[0], {"limit": kind, "limit_base": found[0]}, found[1])
 
 

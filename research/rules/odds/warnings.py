@@ -11,6 +11,7 @@ from research.rules.odds.tables import NOTHING, tables_for
 from research.rules.odds.turns import MOST_ATTEMPTS
 from research.rules.odds.wording import count, listed, percent, setting
 from research.rules.teams import SMALLEST_TEAM
+from research.rules.terms import RANGES
 
 # A fix aims at this chance.
 COMFORTABLE = 0.9
@@ -25,13 +26,18 @@ class Caution(NamedTuple):
     settings: Mapping[str, int | str | None] = {}
 
 
-def cautions(venture: Venture) -> list[Caution]:
+def cautions(venture: Venture, ranges: Mapping[str, tuple[int, int]] = RANGES) -> list[Caution]:
+    """A fix keeps within `ranges`."""
     if venture.start.successes >= venture.terms.goal:
         return []
-    return [*_unlikely(venture), *_bystanders(venture), *_idle_settings(venture)]
+    return [
+        *_unlikely(venture, proposals.Wish(COMFORTABLE, ranges=ranges)),
+        *_bystanders(venture),
+        *_idle_settings(venture),
+    ]
 
 
-def _unlikely(venture: Venture) -> Iterator[Caution]:
+def _unlikely(venture: Venture, wish: proposals.Wish) -> Iterator[Caution]:
     terms, forecast = venture.terms, venture.forecast
     if forecast.median is not None or not venture.members:
         return
@@ -41,7 +47,6 @@ def _unlikely(venture: Venture) -> Iterator[Caution]:
         cause = f"{odds}: a team roll takes {SMALLEST_TEAM} or more."
         yield Caution("unlikely", cause, "Add a researcher, or allow solo attempts.", {"team_only": False})
         return
-    wish = proposals.Wish(COMFORTABLE)
     if terms.limit != "none" and not forecast.truncated and (fix := proposals.limit(venture, wish)):
         attempts = count(sum(researcher.left or 0 for researcher in working), "attempt")
         cause = f"{odds}: the limit leaves the party {attempts} in all."
@@ -52,6 +57,8 @@ def _unlikely(venture: Venture) -> Iterator[Caution]:
             cause = f"The work is too slow: it is unlikely to be over within {MOST_ATTEMPTS:,} attempts."
         elif not working:
             cause = f"{odds}: nobody may make an attempt."
+        elif terms.limit != "none" and forecast.chance:
+            cause = f"{odds}: the party gets too little done before its attempts run out."
     if fix is None:
         yield Caution("unlikely", cause, "Bring in a more skilled researcher, or ease the project's terms.")
     else:

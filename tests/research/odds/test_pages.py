@@ -108,9 +108,12 @@ def test_the_calculator_refuses_what_is_past_its_bounds(db, query):
     assert (reply.status_code, "errorlist" in reply.text) == (400, True)
 
 
-def test_the_calculators_fix_is_a_link_to_better_odds(db):
-    page = html.unescape(Client().get("/odds/", {"skills": "7", "limit": "skill"}).text)
-    assert "nine times in ten within 30" in Client().get(re.search(r'href="([^"]*)">Fix it', page)[1]).text
+@pytest.mark.parametrize("query", [{}, {"method": "percentile"}, {"method": "two_dc", "skills": "-11"}])
+def test_the_calculators_fix_is_a_link_to_better_odds_within_its_bounds(db, query):
+    page = html.unescape(Client().get("/odds/", {"skills": "7", "limit": "fixed", "limit_base": 25} | query).text)
+    link = re.search(r'href="([^"]*)">Fix it', page)
+    assert (link is None) == (query.get("method") == "percentile")
+    assert link is None or "nine times in ten within" in Client().get(link[1]).text
 
 
 def test_the_calculator_is_throttled_by_address(db, settings, monkeypatch):

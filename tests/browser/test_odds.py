@@ -1,0 +1,51 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+pytestmark = pytest.mark.browser
+
+
+@pytest.mark.parametrize("script", [True, False])
+def test_a_gm_asks_for_thirty_days_and_saves_the_proposal(game, visit, script):
+    game.character(Lore=7), game.character(Lore=2)
+    page = visit(game.gm, "projects/new/?start=tome", java_script_enabled=script)
+    page.get_by_label("Title").fill("The Codex")
+    page.locator("[name=wish_time]").fill("30")
+    if script:
+        page.keyboard.press("Enter")
+    else:
+        page.get_by_role("button", name="See the odds").click()
+    page.get_by_role("button", name=re.compile("Apply.*A goal of 40")).click()
+    expect(page.locator(".verdict")).to_contain_text("nine times in ten within 60")
+    page.get_by_role("button", name="Create the project").click()
+    expect(page.get_by_role("heading", name="The Codex", level=1)).to_be_visible()
+    assert [project["goal"] for project in game.gm.list("projects/")] == [40]
+
+
+def test_a_forecast_follows_other_peoples_rolls_and_keeps_the_chosen_team(game, visit):
+    ilse, _ = game.character(game.anna), game.character(name="Oswin")
+    project = game.project(goal=13)
+    page = visit(game.anna, project)
+    expect(page.locator(".verdict")).to_contain_text("28 attempts (about 14 days)")
+    page.get_by_text("Who works on it").click()
+    page.get_by_role("checkbox", name="Ilse").check()
+    expect(page.locator(".verdict")).to_contain_text("28 attempts (about 28 days)")
+    game.roll(project, ilse, 4)
+    expect(page.locator(".verdict")).to_contain_text("27 attempts (about 27 days)")
+    expect(page.get_by_role("checkbox", name="Ilse")).to_be_checked()
+    game.gm.patch(project, hide_numbers=True)
+    expect(page.locator(".verdict")).to_have_count(0)
+
+
+def test_the_calculator_follows_typing_and_its_address_can_be_shared(live_server, new_page):
+    page = new_page(live_server.url)
+    page.goto("/odds/")
+    page.get_by_label("The researchers' skills").fill("seven")
+    expect(page.locator("#answer")).to_contain_text("Type only whole numbers")
+    page.get_by_label("The researchers' skills").fill("5")
+    page.get_by_label("Method").select_option("falling_dc")
+    expect(page.locator(".verdict")).to_contain_text("within 31 attempts")
+    friend = new_page(live_server.url)
+    friend.goto(page.url)
+    expect(friend.locator(".verdict")).to_contain_text("within 31 attempts")
