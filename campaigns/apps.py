@@ -13,8 +13,10 @@ class CampaignsConfig(AppConfig):
     name = "campaigns"
 
     def ready(self) -> None:
+        from campaigns.actions import outbox, table
         from campaigns.queries import kinds, wording
 
         register_converter(IdConverter, "id")
         kinds.register(*wording.CAMPAIGN_KINDS)
-        kinds.VEILS.append(wording.hidden_from_players)
+        kinds.VEILS.append(wording.open_to_player)
+        table.LISTENERS.append(outbox.note_entry)

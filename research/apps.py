@@ -9,4 +9,4 @@ class ResearchConfig(AppConfig):
         from research.queries import wording
 
         kinds.register(*wording.RESEARCH_KINDS)
-        kinds.VEILS.append(wording.hidden_from_players)
+        kinds.VEILS.append(wording.open_to_player)

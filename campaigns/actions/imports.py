@@ -33,8 +33,6 @@ def import_party(table: Table, *, plan: PartyPlan) -> list[Character]:
             if sheet.id is None:
                 characters.append(create_character(table, values={"name": sheet.name, **values}, note=note))
             else:
-                # This forgets the list of characters. With it loaded, each new skill has every sheet read again.
-                table.rows.keep(table.rows.one(Character, sheet.id))
                 characters.append(update_character(table, character_id=sheet.id, values=values, note=note))
     return characters
 

@@ -36,7 +36,8 @@ class Kind:
 
 KINDS: dict[str, Kind] = {}
 
-# Each gives the entries that a player may not see.
+# Each gives the entries that it lets a player see. It lists what is known, not what is secret, so that
+# something made while a page is being read stays hidden.
 VEILS: list[Callable[[Viewer], Q]] = []
 
 

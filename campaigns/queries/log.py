@@ -3,8 +3,9 @@
 import heapq
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.http import Http404
 
 from campaigns.models import Character, Entry, Text
@@ -15,13 +16,8 @@ from campaigns.rules.refusals import Refused
 
 def visible(viewer: Viewer) -> QuerySet[Entry]:
     """An entry is seen by those who may now see what it is about."""
-    entries = Entry.objects.filter(campaign_id=viewer.campaign.pk)
-    if viewer.is_gm:
-        return entries
-    hidden = Q()
-    for veil in VEILS:
-        hidden |= veil(viewer)
-    return entries.exclude(hidden)
+    veils = [] if viewer.is_gm else [veil(viewer) for veil in VEILS]
+    return Entry.objects.filter(*veils, campaign_id=viewer.campaign.pk)
 
 
 def standing(viewer: Viewer) -> QuerySet[Entry]:
@@ -60,7 +56,18 @@ def read_log(
         "kind": kind,
     }
     entries = visible(viewer).filter(**{name: value for name, value in where.items() if value is not None})
-    return entry_views(viewer, list(entries.order_by(order if oldest_first else f"-{order}")[:count]))
+    entries = entries.order_by(order if oldest_first else f"-{order}")
+    page = list(entries[:count])
+    # The page ends where this request's knowledge does: it cannot word the rest, nor tell whether it is secret.
+    while late := [entry.pk for entry in page if _about_something_newer(viewer, entry)]:
+        page = list(entries.filter(pk__lt=min(late))[:count])
+    return entry_views(viewer, page)
+
+
+def _about_something_newer(viewer: Viewer, entry: Entry) -> bool:
+    project: Any = Entry._meta.get_field("project").related_model
+    subjects = [(Text, entry.text_id), (project, entry.project_id), *((Character, pk) for pk in entry.cast)]
+    return any(pk and viewer.rows.came_too_late(model, pk) for model, pk in subjects)
 
 
 def entry_views(viewer: Viewer, entries: Sequence[Entry]) -> list[View]:

@@ -2,14 +2,40 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import cache
+from itertools import product
 from typing import Any, TypeVar
 
-from django.db.models import Model
+from django.db import DEFAULT_DB_ALIAS, connections
+from django.db.models import Model, Q
 
 M = TypeVar("M", bound=Model)
 
 # No database holds a larger id, and SQLite raises an error on being asked for one.
 LARGEST_ID = 2**63 - 1
+
+
+@cache
+def _select(model: type[Model], lookups: tuple[str, ...]) -> tuple[str, Any]:
+    """The SQL, and for each column that needs them the functions that turn its values into Python's."""
+    rows = model._default_manager.filter(*(Q(**{lookup: 1}) for lookup in lookups)).order_by("pk")
+    compiler = rows.query.get_compiler(rows.db)
+    sql, _ = compiler.as_sql()
+    return sql, compiler.get_converters([column for column, *_ in compiler.select])
+
+
+def load(model: type[M], **ids: int) -> list[M]:
+    """`filter(**ids)`, in order of id. Django takes longer to write a query than to run it, so it is written once."""
+    sql, converters = _select(model, tuple(ids))
+    database = connections[DEFAULT_DB_ALIAS]
+    with database.cursor() as cursor:
+        cursor.execute(sql, tuple(ids.values()))
+        rows = [list(row) for row in cursor.fetchall()]
+    for position, (functions, column) in converters.items():
+        for convert, row in product(functions, rows):
+            row[position] = convert(row[position], column, database)
+    names = [field.attname for field in model._meta.concrete_fields]
+    return [model.from_db(DEFAULT_DB_ALIAS, names, row) for row in rows]
 
 
 class Rows:
@@ -23,10 +49,11 @@ class Rows:
         self._by_id: dict[type[Model], dict[int, Any]] = defaultdict(dict)
         self._all: dict[type[Model], list[Any]] = {}
         self._children: dict[type[Model], dict[int, list[Any]]] = defaultdict(dict)
+        self._link_to_parent: dict[type[Model], str] = {}
 
-    def _load(self, model: type[M], **where: Any) -> list[M]:
+    def _load(self, model: type[M], **where: int) -> list[M]:
         known = self._by_id[model]
-        return [known.setdefault(row.pk, row) for row in model._default_manager.filter(**where).order_by("pk")]
+        return [known.setdefault(row.pk, row) for row in load(model, **where)]
 
     def all(self, model: type[M]) -> list[M]:
         if model not in self._all:
@@ -38,6 +65,10 @@ class Rows:
             self._load(model, campaign_id=self._campaign_id, pk=pk)
         return self._by_id[model].get(pk)
 
+    def came_too_late(self, model: type[Model], pk: int) -> bool:
+        """Whether this row was made after all of its kind were loaded. A read holds no lock, so that can happen."""
+        return model in self._all and pk not in self._by_id[model]
+
     def some(self, model: type[M], pks: Iterable[int]) -> list[M]:
         """The rows with these ids, in that order. An id that is not this campaign's is passed over."""
         pks = list(pks)
@@ -47,15 +78,14 @@ class Rows:
 
     def one(self, model: type[M], pk: int | None) -> M:
         """A row that another row refers to, and which therefore exists."""
-        row = self.get(model, pk or 0)
-        if row is None:
-            raise LookupError(f"No {model.__name__} {pk} in campaign {self._campaign_id}")
-        return row
+        # A page holds no lock, so the row may be newer than the list that it loaded.
+        return self._by_id[model].get(pk or 0) or self._load(model, campaign_id=self._campaign_id, pk=pk or 0)[0]
 
     def under(self, parent: Model, model: type[M]) -> list[M]:
         """A parent's children. Once all the parents are loaded, one query fetches the children of them all."""
         children, link = self._children[model], str(parent._meta.model_name)
         if parent.pk not in children:
+            self._link_to_parent[model] = f"{link}_id"
             if type(parent) in self._all:
                 children.update({row.pk: [] for row in self._all[type(parent)]})
                 for child in self._load(model, **{f"{link}__campaign_id": self._campaign_id}):
@@ -70,13 +100,18 @@ class Rows:
         known.update(model._default_manager.in_bulk(set(pks) - known.keys()))
         return known
 
+    def _siblings(self, row: Model) -> list[Any]:
+        link = self._link_to_parent.get(type(row))
+        return self._children[type(row)].get(getattr(row, link), []) if link else []
+
     def keep(self, row: Model) -> None:
-        """Take in a row that was just made or loaded. Lists of its model are read afresh."""
+        """Take in a row that was just made."""
         self._by_id[type(row)][row.pk] = row
         self._all.pop(type(row), None)
-        self._children.pop(type(row), None)
+        self._siblings(row).append(row)
 
     def drop(self, row: Model) -> None:
         """Let go of a row that is about to be deleted."""
-        self.keep(row)
-        del self._by_id[type(row)][row.pk]
+        self._by_id[type(row)].pop(row.pk, None)
+        self._all.pop(type(row), None)
+        self._siblings(row)[:] = [each for each in self._siblings(row) if each != row]

@@ -8,7 +8,7 @@ from django.core.exceptions import PermissionDenied
 from django.http import Http404
 
 from campaigns.models import Campaign, Character, Member
-from campaigns.queries.rows import Rows
+from campaigns.queries.rows import Rows, load
 from campaigns.rules.refusals import Refused
 
 T = TypeVar("T")
@@ -80,9 +80,11 @@ def viewer_of(member: Member) -> Viewer:
 
 def viewer_for(user: Any, campaign_id: int) -> Viewer:
     """Load and authorise in one call. Someone who is not a member is not told that the campaign exists."""
-    for member in Member.objects.select_related("campaign").filter(user_id=user.pk, campaign_id=campaign_id):
-        return viewer_of(member)
-    raise Http404("No such campaign.")
+    members, campaigns = load(Member, user_id=user.pk, campaign_id=campaign_id), load(Campaign, pk=campaign_id)
+    if not members or not campaigns:
+        raise Http404("No such campaign.")
+    members[0].campaign = campaigns[0]
+    return viewer_of(members[0])
 
 
 def viewers_for(user: Any) -> list[Viewer]:

@@ -129,10 +129,10 @@ def same_students_same_skill(viewer: Viewer, entry: Entry) -> Q:
     return Q(character_id=entry.character_id, skill=entry.skill, kind__in=SKILL_KINDS)
 
 
-def hidden_from_players(viewer: Viewer) -> Q:
-    texts = [text.pk for text in viewer.rows.all(Text) if text.hidden]
-    npcs = [character.pk for character in viewer.rows.all(Character) if character.npc]
-    return Q(gm_only=True) | Q(text_id__in=texts) | Q(character_id__in=npcs, kind="edit")
+def open_to_player(viewer: Viewer) -> Q:
+    texts = [text.pk for text in viewer.rows.all(Text) if not text.hidden]
+    sheets = [character.pk for character in viewer.rows.all(Character) if not character.npc]
+    return Q(gm_only=False) & (Q(text=None) | Q(text__in=texts)) & (~Q(kind="edit") | Q(character__in=sheets))
 
 
 CAMPAIGN_KINDS = (

@@ -7,7 +7,7 @@ from campaigns.queries.kinds import Kind, Telling, actor, and_list
 from campaigns.queries.viewer import Viewer
 from research.models import Project, Roadblock
 from research.queries.researchers import ROLL_KINDS
-from research.queries.state import known_discoveries, known_roadblocks, knows_project, sees_numbers, state_of
+from research.queries.state import known_discoveries, known_roadblocks, known_projects, sees_numbers, state_of
 from research.rules.method import Sight, gains
 from research.rules.methods import METHODS
 
@@ -94,7 +94,8 @@ def tell_adjust(viewer: Viewer, entry: Entry) -> Telling:
 
 def tell_clear(viewer: Viewer, entry: Entry) -> Telling:
     project = _project(viewer, entry)
-    roadblock = next(each for each in viewer.rows.under(project, Roadblock) if each.pk == entry.roadblock_id)
+    state_of(viewer, project)  # Loads its roadblocks.
+    roadblock = viewer.rows.linked(Roadblock, [entry.roadblock_id or 0])[entry.roadblock_id or 0]
     told = _with_consequences(viewer, entry, f"{actor(entry)} cleared “{roadblock.title}” on “{project.title}”", "")
     return Telling(told.headline, told.detail, news=tuple(dict.fromkeys(("roadblock", *told.news))), extra=told.extra)
 
@@ -145,15 +146,11 @@ def same_researcher(viewer: Viewer, entry: Entry) -> Q:
     return Q(project_id=entry.project_id, parts__character_id=entry.character_id, kind__in=(*ROLL_KINDS, entry.kind))
 
 
-def hidden_from_players(viewer: Viewer) -> Q:
-    projects, roadblocks = [], []
-    for project in viewer.rows.all(Project):
-        if not knows_project(viewer, project):
-            projects.append(project.pk)
-        else:
-            known = known_roadblocks(viewer, project)
-            roadblocks += [each.pk for each in state_of(viewer, project).roadblocks if each not in known]
-    return Q(project_id__in=projects) | Q(roadblock_id__in=roadblocks)
+def open_to_player(viewer: Viewer) -> Q:
+    projects = known_projects(viewer)
+    roadblocks = [roadblock.pk for project in projects for roadblock in known_roadblocks(viewer, project)]
+    known = Q(project__in=[project.pk for project in projects]) & (Q(roadblock=None) | Q(roadblock__in=roadblocks))
+    return Q(project=None) | known
 
 
 RESEARCH_KINDS = (

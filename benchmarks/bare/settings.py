@@ -1,0 +1,3 @@
+from yaosc_web.settings import *  # noqa: F403
+
+ROOT_URLCONF = "benchmarks.bare.urls"

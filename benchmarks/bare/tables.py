@@ -1,0 +1,88 @@
+"""Campaigns for the benchmarks, played through the real actions. This runs inside `manage.py shell`."""
+
+import json
+import random
+from typing import Any
+
+from django.contrib.auth import get_user_model
+from django.test import Client
+
+from campaigns.actions import lessons, study, texts, time
+from campaigns.actions.campaign import create_campaign
+from campaigns.actions.characters import create_character
+from campaigns.actions.table import Table, open_table
+from campaigns.models import Member
+from campaigns.rules.refusals import Refused
+from research.actions import attempts, projects, story
+from yaosc_web.accounts.tokens import issue_token
+
+PLAYERS = 5
+SKILLS = [f"Skill {number}" for number in range(20)]
+METHODS = ("notecard", "doubling", "falling_dc", "extra_rolls")
+
+
+def _furnish(table: Table, names: list[str]) -> dict[str, Any]:
+    """Five characters with eight skills each, an NPC, four projects, six texts and an offer of lessons."""
+    characters = []
+    for seat, name in enumerate([*names, None]):
+        skills = [{"name": SKILLS[(3 * seat + step) % 20], "score": 1 + step} for step in range(8)]
+        values = {"name": f"Character {seat}", "skills": skills, "npc": name is None, "owner": name}
+        characters.append(create_character(table, values=values).pk)
+    time.advance_clock(table, amount=100_000)
+    works = []
+    for method in METHODS:
+        settings = {"method": method, "goal": 100, "skills": SKILLS[:3], "limit": "skill", "limit_base": 10_000}
+        works.append(projects.create_project(table, values={"title": f"By {method}", **settings}).pk)
+        for at in (1, 2, 50):
+            story.add_discovery(table, project_id=works[-1], values={"at": at, "title": "A find", "body": "*Text*"})
+        story.add_roadblock(table, project_id=works[-1], values={"at": 99, "title": "A wall"})
+    # Nearly every attempt at this one is a miss, so it can be worked on for as long as a benchmark likes.
+    endless = {"title": "Without end", "method": "falling_dc", "dc": 28, "margin": 0, "goal": 100, "skills": SKILLS[:3]}
+    shelf = [{"title": f"Text {each}", "skills": [SKILLS[each]], "die": 100, "cost": 1} for each in range(6)]
+    offer = {"teacher": characters[-1], "skill": SKILLS[2], "die": 100, "count": None, "cost": 1}
+    return {
+        "characters": characters[:-1],
+        "projects": works,
+        "endless": projects.create_project(table, values=endless).pk,
+        "texts": [texts.create_text(table, values=values).pk for values in shelf],
+        "lesson": lessons.offer_lessons(table, values=offer).pk,
+    }
+
+
+def _play(table: Table, ids: dict[str, Any], rolls: int) -> None:
+    """The last 40 rolls are alike however long the log is, so that pages differ by its length alone."""
+    chooser = random.Random(1)
+    for number in range(rolls, 0, -1):
+        chooser = random.Random(2) if number == 40 else chooser
+        who = chooser.choice(ids["characters"])
+        try:
+            if number <= 20:
+                attempts.attempt(table, project_id=ids["projects"][0], character_id=who, faces=[1 + number % 9])
+            elif number % 4:
+                attempts.attempt(table, project_id=ids["endless"], character_id=who, faces=[1])
+            else:
+                study.study(table, text_id=chooser.choice(ids["texts"]), character_id=who, faces=[100])
+        except Refused:
+            attempts.attempt(table, project_id=ids["endless"], character_id=who, faces=[1])
+
+
+def _login(user: Any) -> dict[str, str]:
+    client = Client()
+    client.force_login(user)
+    return {"session": client.cookies["sessionid"].value, "token": issue_token(user=user, name="benchmark")[1]}
+
+
+def make(count: int, *, rolls: int, name: str) -> None:
+    """Print the ids and logins of `count` new campaigns, as JSON."""
+    made = []
+    for number in range(count):
+        gm, *players = (
+            get_user_model().objects.create(username=f"{name}-{number}-{seat}") for seat in range(1 + PLAYERS)
+        )
+        campaign = create_campaign(user=gm, values={"name": f"Table {number}"})
+        Member.objects.bulk_create(Member(campaign=campaign, user=player) for player in players)
+        with open_table(gm, campaign.pk) as table:
+            ids = _furnish(table, [player.username for player in players])
+            _play(table, ids, rolls)
+        made.append({"id": campaign.pk, **ids, "gm": _login(gm), "players": [_login(player) for player in players]})
+    print(json.dumps(made))

@@ -1,0 +1,103 @@
+"""What the server benchmarks share: a real server on loopback, a light client, and interleaved timing."""
+
+import argparse
+import gzip
+import http.client
+import json
+import platform
+import random
+import secrets
+import statistics
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlencode
+
+from tests.servers import Postgres, Site
+
+CSRF = "a" * 32
+SETTINGS = {"DJANGO_SETTINGS_MODULE": "benchmarks.bare.settings", "PYTHONPATH": str(Path(__file__).parent.parent)}
+
+
+class Browser:
+    """One kept-alive connection. A heavier client would add its own time to both sides, and flatter every ratio."""
+
+    def __init__(self, port: int, login: dict[str, str]) -> None:
+        self.connection = http.client.HTTPConnection("127.0.0.1", port, timeout=60)
+        self.token = login["token"]
+        self.headers = {"Cookie": f"sessionid={login['session']}; csrftoken={CSRF}", "Accept-Encoding": "gzip"}
+
+    def _ask(self, method: str, path: str, body: str | None, headers: dict[str, str]) -> bytes:
+        self.connection.request(method, path, body and body.encode(), headers)
+        response = self.connection.getresponse()
+        self.encoded, sent = response.getheader("Content-Encoding") == "gzip", response.read()
+        if response.status >= 300:
+            raise RuntimeError(f"{method} {path}: {response.status}")
+        return sent
+
+    def get(self, path: str) -> bytes:
+        return self._ask("GET", path, None, self.headers)
+
+    def text(self, path: str) -> str:
+        sent = self.get(path)
+        return (gzip.decompress(sent) if self.encoded else sent).decode()
+
+    def tap(self, path: str, key: str = "", **fields: object) -> bytes:
+        """Post a form, as a one-tap button does."""
+        body = urlencode({"csrfmiddlewaretoken": CSRF, "key": key or secrets.token_hex(8), **fields})
+        form = {"Content-Type": "application/x-www-form-urlencoded", "HX-Request": "true"}
+        return self._ask("POST", path, body, self.headers | form)
+
+    def api(self, path: str, **body: object) -> Any:
+        headers = {"Authorization": f"Bearer {self.token}", "Content-Type": "application/json"}
+        if not body:
+            return json.loads(self._ask("GET", f"/api/v1{path}", None, headers))
+        headers["Idempotency-Key"] = secrets.token_hex(8)
+        return json.loads(self._ask("POST", f"/api/v1{path}", json.dumps(body), headers))
+
+
+def medians(requests: dict[str, Callable[[], object]], rounds: int) -> dict[str, float]:
+    """Milliseconds. The requests take turns, so whatever else the machine does falls on all of them alike."""
+    times: dict[str, list[float]] = {name: [] for name in requests}
+    for turn in range(-5, rounds):
+        for name, request in random.Random(turn).sample(list(requests.items()), len(requests)):
+            start = time.perf_counter()
+            request()
+            if turn >= 0:
+                times[name].append(1000 * (time.perf_counter() - start))
+    return {name: statistics.median(taken) for name, taken in times.items()}
+
+
+def make_campaigns(site: Site, count: int, *, rolls: int) -> list[dict[str, Any]]:
+    made = []
+    for start in range(0, count, 100):
+        call = f"make({min(100, count - start)}, rolls={rolls}, name={secrets.token_hex(4)!r})"
+        made += json.loads(site.shell(f"from benchmarks.bare.tables import make; {call}"))
+    return made
+
+
+@contextmanager
+def sites(description: str | None) -> Iterator[Callable[..., Site]]:
+    """Reads the command line, and gives a way to make migrated sites on the chosen database."""
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--postgres", action="store_true", help="start a PostgreSQL server and use that")
+    with ExitStack() as stack:
+        postgres = stack.enter_context(Postgres()) if parser.parse_args().postgres else None
+        print(f"{'PostgreSQL' if postgres else 'SQLite'}, Python {platform.python_version()}, {platform.machine()}")
+
+        def new_site(**settings: str) -> Site:
+            database = {"DATABASE_URL": postgres.new_database()} if postgres else {}
+            folder = stack.enter_context(tempfile.TemporaryDirectory())
+            site = stack.enter_context(Site(folder, **SETTINGS, **database, **settings))
+            site.run("migrate")
+            return site
+
+        yield new_site
+
+
+def verdict(what: str, figure: float, most: float, detail: str = "", unit: str = "×") -> bool:
+    print(f"  {'ok  ' if figure <= most else 'OVER'} {what}: {figure:.2f}{unit} (at most {most:g}{unit}) {detail}")
+    return figure <= most
