@@ -27,6 +27,14 @@
     }
   }
 
+  function offerOwnZone(root) {
+    const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+    for (const option of root.querySelectorAll("[data-own-zone] option")) {
+      if (option.value === zone) option.selected = true;
+    }
+  }
+  offerOwnZone(document);
+
   on("htmx:beforeRequest", ({ detail }) => {
     // The tray opens on the side of the screen away from the button, so that it can be tapped again.
     if (!detail.boosted) return;
@@ -51,6 +59,9 @@
 
   on("htmx:afterSwap", ({ target }) => {
     live.localiseTimes(target);
+    offerOwnZone(target);
+    // A long run of results scrolls, and so must be reachable by keyboard.
+    trayBody.tabIndex = trayBody.scrollHeight > trayBody.clientHeight ? 0 : -1;
     if (target.id !== "panel-body") return;
     panelAlert.replaceChildren();
     trayBody.replaceChildren();

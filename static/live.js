@@ -20,7 +20,7 @@ const live = (() => {
     }
   }
 
-  const alike = (old, fresh) => old.nodeName === fresh.nodeName && old.id === fresh.id && old.name === fresh.name;
+  const alike = (old, fresh) => old.nodeName === fresh.nodeName && old.id === fresh.id && old.getAttribute?.("name") === fresh.getAttribute?.("name");
 
   // What the person owns is left alone: typed text, open folds, and a form's key, which must
   // stay the same until the server has answered it, so that trying again cannot roll twice.

@@ -1,5 +1,6 @@
 """A form that performs one action, and the settings forms that save only what was changed."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
@@ -52,6 +53,10 @@ class ActionForm(forms.Form):
         self.prepare(**ids)
         if self.gm_only:
             viewer.require_gm()
+
+    def __getitem__(self, name: str) -> forms.BoundField:
+        """Never the cached one, which keeps the label and help that its field had before `dress`."""
+        return self.fields[name].get_bound_field(self, name)
 
     @classmethod
     def writes_to(cls, campaign_id: int, data: Mapping[str, Any]) -> int:
@@ -147,7 +152,14 @@ class SettingsForm(ActionForm):
 
     def changes(self) -> dict[str, Any]:
         typed = {name: value for name, value in self.cleaned_data.items() if not self.fields[name].disabled}
-        return {name: value for name, value in typed.items() if value != self.seen.get(name, ...)}
+        return {name: value for name, value in typed.items() if value != self._sent_back_untouched(name)}
+
+    def _sent_back_untouched(self, name: str) -> Any:
+        """A browser changes the line ends of text that came from elsewhere, and drops them from a one-line field."""
+        seen = self.seen.get(name, ...)
+        if not isinstance(seen, str):
+            return seen
+        return re.sub(r"\r\n?|\n", "\n" if isinstance(self.fields[name].widget, forms.Textarea) else "", seen)
 
     def clashes(self, name: str, wanted: Any) -> bool:
         return self.stored is not None and self.stored.get(name) not in (self.seen.get(name), wanted)

@@ -36,7 +36,7 @@ def library_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         tab="library",
         texts=[text for text in shelf if not text["archived"]],
         archived=[text for text in shelf if text["archived"]],
-        offers=[offer | {"outlooks": lesson_outlooks(viewer, offer["id"])} for offer in offers],
+        offers=[offer | {"outlooks": lesson_outlooks(viewer, offer["id"], most=6)} for offer in offers],
         gaps=gap_views(viewer) if viewer.is_gm else [],
     )
 
@@ -72,6 +72,7 @@ class TextForm(SettingsForm):
     ceiling = inputs.optional_number("Teaches up to a score of", "If left empty: the size of the die.")
     beginner = forms.NullBooleanField(
         label="Someone who knows nothing can start with it",
+        required=False,
         widget=forms.Select(choices=[(None, "If its die is a beginner's die"), (True, "Yes"), (False, "No")]),
     )
     cost = inputs.optional_number("A period of study takes", "If left empty: the campaign's usual time.")

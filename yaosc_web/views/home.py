@@ -25,7 +25,7 @@ from yaosc_web.queries.dashboard import needs
 # Each campaign that is shown in full costs a page's worth of queries. Older ones are listed by name.
 SHOWN_IN_FULL = 8
 NEWS_READ = 40
-NEWS_SHOWN = 6
+NEWS_SHOWN = 5
 
 
 def _news(viewer: Viewer, username: str, *, mark: bool) -> View:
