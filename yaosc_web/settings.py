@@ -132,6 +132,9 @@ SENDS_MAIL = bool(env.str("YAOSC_EMAIL_URL", ""))
 if SENDS_MAIL:
     vars().update(environment.mail(env.str("YAOSC_EMAIL_URL"), sender=env.str("YAOSC_EMAIL_FROM", ""), site=PUBLIC_URL))
 
+# Where every webhook is called. Only the tests change it.
+DISCORD_ORIGIN = "https://discord.com"
+
 USE_I18N = False
 USE_TZ = True
 TIME_ZONE = "UTC"
@@ -164,6 +167,8 @@ LOGGING = {
         # A refused roll or a wrong address is the visitor's business, and a short queue is normal.
         "django.request": {"level": "ERROR"},
         "waitress.queue": {"level": "ERROR"},
+        # Below this level it names every address that it calls.
+        "httpx": {"level": "WARNING"},
     },
 }
 

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from campaigns.api import campaigns, characters, imports, lessons, log, plans, texts
+from campaigns.api import campaigns, characters, discord, imports, lessons, log, plans, schedule, texts
 
 in_a_campaign = [
     path("", campaigns.OneCampaign.as_view()),
@@ -15,6 +15,10 @@ in_a_campaign = [
     path("library-gaps/", plans.LibraryGaps.as_view()),
     path("downtime/", characters.Downtime.as_view()),
     path("advance/", characters.Advance.as_view()),
+    path("schedule/", schedule.OneSchedule.as_view()),
+    path("discord/", discord.Discord.as_view()),
+    path("discord/test/", discord.DiscordTest.as_view()),
+    path("discord/unsent/", discord.DiscordUnsent.as_view()),
     path("checks/", characters.Checks.as_view()),
     path("texts/", texts.Texts.as_view()),
     path("texts/import/", imports.ImportTexts.as_view()),

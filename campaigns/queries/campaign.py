@@ -23,7 +23,7 @@ SETTINGS = (
 
 def campaign_view(viewer: Viewer) -> View:
     return {
-        **pick(viewer.campaign, ("id", *SETTINGS, "today", "version")),
+        **pick(viewer.campaign, ("id", *SETTINGS, "today", "next_tick", "version")),
         "role": "gm" if viewer.is_gm else "player",
         "may_enter_dice": viewer.may_enter_dice,
         "is_owner": bool(viewer.member and viewer.member.is_owner),

@@ -49,6 +49,7 @@ class Timetable:
             return self.after(now)
         tick = self.after(max(now, last_tick))
         same_day = tick.astimezone(self.zone).date() == last_tick.astimezone(self.zone).date()
-        if same_day or tick - last_tick <= last_tick - self.before(tick):
+        previous = self.before(tick)
+        if previous != last_tick and (same_day or tick - last_tick <= last_tick - previous):
             return self.after(tick)
         return tick

@@ -12,7 +12,9 @@ from campaigns.links import invite_url
 from campaigns.models.campaign import SheetControl
 from campaigns.models.fields import LONGEST_NAME
 from campaigns.queries.campaign import campaign_view, member_views
+from campaigns.queries.chat import chat_view
 from campaigns.queries.invites import invite_views
+from campaigns.queries.schedule import schedule_view
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.dice import LADDER
 from campaigns.views import inputs
@@ -29,6 +31,8 @@ def settings_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         "campaigns/settings.html",
         tab="settings",
         members=member_views(viewer),
+        schedule=schedule_view(viewer),
+        chat=chat_view(viewer) if viewer.is_gm else None,
         me=viewer.member and viewer.member.pk,
         invites=[{**invite, "url": invite_url(request, invite["code"])} for invite in invites],
     )

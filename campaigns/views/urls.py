@@ -1,6 +1,19 @@
 from django.urls import include, path
 
-from campaigns.views import base, characters, imports, lessons, library, people, plans, settings, time, undo
+from campaigns.views import (
+    base,
+    characters,
+    discord,
+    imports,
+    lessons,
+    library,
+    people,
+    plans,
+    schedule,
+    settings,
+    time,
+    undo,
+)
 from campaigns.views.acting import act
 
 in_a_campaign = [
@@ -9,6 +22,13 @@ in_a_campaign = [
     path("settings/rules/", act(settings.CampaignForm), name="campaign-edit"),
     path("settings/open/", act(settings.OpenTableForm), name="table-open"),
     path("settings/delete/", act(settings.DeleteCampaignForm), name="campaign-delete"),
+    path("settings/clock/", act(schedule.ScheduleForm), name="schedule"),
+    path("settings/clock/stop/", act(schedule.StopScheduleForm), name="schedule-stop"),
+    path("settings/discord/", act(discord.WebhookForm), name="discord"),
+    path("settings/discord/test/", act(discord.SendTestForm), name="discord-test"),
+    path("settings/discord/again/", act(discord.SendAgainForm), name="discord-again"),
+    path("settings/discord/forget/", act(discord.ForgetUnsentForm), name="discord-forget"),
+    path("settings/discord/remove/", act(discord.RemoveWebhookForm), name="discord-remove"),
     path("invites/new/", act(people.InviteForm), name="invite-new"),
     path("invites/<id:invite_id>/", people.invite_page, name="invite"),
     path("invites/<id:invite_id>/revoke/", act(people.RevokeInviteForm), name="invite-revoke"),

@@ -6,6 +6,7 @@ import re
 from django.urls import URLResolver, get_resolver
 
 from tests.cast import Game, Person, id_of
+from tests.remote.stand_in import ADDRESS
 
 SECRET = "xsecretx"
 
@@ -24,6 +25,8 @@ class Plot(Game):
     def __init__(self):
         super().__init__()
         gm, anna = self.gm, self.anna
+        gm.patch("discord/", address=ADDRESS, topics=["discovery", "roadblock", "completion", "gain", "roll"])
+        gm.patch("schedule/", amount=7)
         self.co_gm, self.stranger = self.join("cogm", "gm"), Person("stranger")
         self.stranger.user.is_staff = self.stranger.user.is_superuser = True
         self.stranger.user.save()

@@ -9,6 +9,7 @@ from rest_framework.test import APIClient
 from campaigns.models import Campaign, Character, Score
 from research.models import Project, Roadblock
 from tests.cast import id_of
+from tests.remote.stand_in import TOKEN
 from tests.secrets.plot import SECRET, Plot, routes
 from tests.secrets.roles import ANYONE, GM, MEMBER, OWNER, TABLE, USER
 
@@ -62,6 +63,8 @@ def test_each_role_gets_what_the_table_says_and_no_secret(plot, level):
             needs, status = reads if method == "get" else writes, response.status_code
             if level < GM and (SECRET.encode() in response.body or plot.invite["code"].encode() in response.body):
                 wrong.append((method, route, "leaks"))
+            if TOKEN.encode() in response.body:
+                wrong.append((method, route, "leaks the webhook, which is secret from everyone"))
             if status == 405 or needs is None:
                 fine = status == 405 or (level == ANYONE and status == 401)
             elif level >= needs:

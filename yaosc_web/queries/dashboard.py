@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from campaigns.models import Character
 from campaigns.queries.characters import party
+from campaigns.queries.chat import chat_trouble
 from campaigns.queries.kinds import and_list
 from campaigns.queries.viewer import View, Viewer
 from campaigns.rules.time import span
@@ -13,7 +14,7 @@ from research.queries.state import state_of
 
 # A deadline is near within this many of the campaign's units.
 NEAR = 7
-ORDER = ("roadblock", "attempts", "approval", "deadline", "downtime")
+ORDER = ("roadblock", "attempts", "approval", "deadline", "downtime", "discord")
 
 
 def _project_needs(viewer: Viewer, project: Project) -> Iterator[View]:
@@ -49,4 +50,6 @@ def needs(viewer: Viewer) -> list[View]:
         found += _project_needs(viewer, project)
     if (characters := party(viewer)) and not any(character.downtime for character in characters):
         found.append({"kind": "downtime", "text": "Nobody has any downtime to spend"})
+    if trouble := chat_trouble(viewer):
+        found.append({"kind": "discord", "text": trouble.removesuffix(".")})
     return sorted(found, key=lambda need: ORDER.index(str(need["kind"])))

@@ -11,6 +11,7 @@ from django.core.management import call_command
 from filelock import FileLock
 from waitress.server import create_server
 
+from yaosc_web.background import Background
 from yaosc_web.hosting import network
 from yaosc_web.hosting.commands import HostCommand
 from yaosc_web.hosting.upgrades import upgrade_safely
@@ -36,11 +37,11 @@ class Command(HostCommand):
         # What start-up loaded stays for good. Sweeping it for garbage would pause a request now and then.
         gc.freeze()
         self.announce(address, port)
-        server.run()
+        with Background().running():
+            server.run()
 
     def prepare(self) -> None:
         upgrade_safely(report=self.say)
-        call_command("clearsessions")
         with FileLock(settings.DATA_DIR / "static.lock", mode=0o600):
             call_command("collectstatic", interactive=False, verbosity=0, ignore_patterns=["rest_framework"])
 

@@ -1,0 +1,68 @@
+"""Letting the clock run in real time.
+
+A tick moves `next_tick` on in the transaction that advances the clock, under the campaign's lock. That alone makes it
+happen once, however many servers try, and voiding its entry does not move `next_tick` back.
+"""
+
+from dataclasses import replace
+from datetime import timedelta
+
+from django.core.exceptions import ValidationError
+from django.utils import timezone
+
+from campaigns.actions.input import Values, assign
+from campaigns.actions.table import Table, open_table_as_server
+from campaigns.actions.time import advance_clock
+from campaigns.models import Campaign
+from campaigns.queries.schedule import SETTINGS, schedule_of
+
+# Older ticks are dropped, which bounds the work of catching up.
+LONGEST_ABSENCE = timedelta(days=366)
+
+
+def update_schedule(table: Table, *, values: Values) -> None:
+    """`values` may hold the timetable's settings, and `running`. A first timetable runs unless told not to."""
+    table.viewer.require_gm()
+    # What has already fallen due belongs to the old timetable.
+    _catch_up(Table(replace(table.viewer, member=None), ""))
+    campaign, schedule, values = table.campaign, schedule_of(table.viewer), dict(values)
+    running = values.pop("running", campaign.next_tick is not None or schedule.pk is None)
+    before = schedule.timetable
+    assign(schedule, values, SETTINGS)
+    schedule.weekdays, schedule.failure = sorted(set(schedule.weekdays)), ""
+    table.save(schedule, [*SETTINGS, "failure"])
+    if not running:
+        campaign.next_tick = None
+    elif campaign.next_tick is None or schedule.timetable != before:
+        campaign.next_tick = schedule.timetable.first(timezone.now(), schedule.last_tick)
+    table.save(campaign, ["next_tick"])
+
+
+def run_ticks(campaign_id: int) -> None:
+    """Advance the clock once for each tick that is due. If the rules refuse, stop it, and keep the reason."""
+    try:
+        with open_table_as_server(campaign_id) as table:
+            _catch_up(table)
+    except Campaign.DoesNotExist:
+        return
+    except ValidationError as error:
+        with open_table_as_server(campaign_id) as table:
+            schedule = schedule_of(table.viewer)
+            schedule.failure, table.campaign.next_tick = error.messages[0], None
+            table.save(schedule, ["failure"])
+            table.save(table.campaign, ["next_tick"])
+
+
+def _catch_up(table: Table) -> None:
+    campaign, now = table.campaign, timezone.now()
+    if campaign.next_tick is None or campaign.next_tick > now:
+        return
+    schedule = schedule_of(table.viewer)
+    tick = max(campaign.next_tick, schedule.timetable.after(now - LONGEST_ABSENCE))
+    while tick <= now:
+        advance_clock(table, amount=schedule.amount)
+        # Not simply the one after: a change in the zone's own rules may have moved this tick since it was set.
+        schedule.last_tick, tick = tick, schedule.timetable.first(tick, last_tick=tick)
+    campaign.next_tick = tick
+    table.save(schedule, ["last_tick"])
+    table.save(campaign, ["next_tick"])

@@ -1,0 +1,40 @@
+"""The clock that runs in real time."""
+
+from rest_framework import serializers
+
+from campaigns.actions.schedule import update_schedule
+from campaigns.actions.table import Table
+from campaigns.api.base import Data, Shows, Updates
+from campaigns.api.fields import Reply, shown
+from campaigns.queries.schedule import schedule_view
+from campaigns.queries.viewer import View, Viewer
+from campaigns.rules.time import MOST_AT_ONCE
+
+
+class ScheduleSerializer(Reply):
+    running = serializers.BooleanField(help_text="The first PATCH starts the clock, unless this is false.")
+    amount = serializers.IntegerField(min_value=1, max_value=MOST_AT_ONCE, help_text="How far each tick advances it.")
+    weekdays = serializers.ListField(
+        child=serializers.IntegerField(min_value=0, max_value=6), min_length=1, max_length=7, help_text="0 is Monday."
+    )
+    time = serializers.RegexField(
+        r"^([01][0-9]|2[0-3]):[0-5][0-9]$", error_messages={"invalid": "Give a time from 00:00 to 23:59."}
+    )
+    zone = serializers.CharField(max_length=64, help_text="A name in the tz database, such as Europe/Berlin.")
+    summary = shown(serializers.CharField)
+    next_tick = shown(serializers.DateTimeField, allow_null=True)
+    failure = shown(serializers.CharField, "For GMs: why the server stopped the clock, if it did.", allow_blank=True)
+
+
+class OneSchedule(Shows, Updates):
+    """The timetable by which the clock advances in real time. Until one is set, this shows the defaults."""
+
+    sends = replies = ScheduleSerializer
+    gms_write = True
+
+    def show(self, viewer: Viewer) -> View:
+        return schedule_view(viewer)
+
+    def update(self, table: Table, data: Data) -> View:
+        update_schedule(table, values=data)
+        return schedule_view(table.viewer)

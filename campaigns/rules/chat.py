@@ -1,0 +1,80 @@
+"""What is posted to Discord: which addresses, which entries, and how long a message may be."""
+
+import re
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from campaigns.rules.markdown import bold, plain
+
+TOPICS = {
+    "discovery": "Discoveries",
+    "roadblock": "Roadblocks",
+    "completion": "Completed projects",
+    "gain": "Skill gains",
+    "downtime": "New downtime",
+    "roll": "Every roll",
+}
+USUAL_TOPICS = tuple(topic for topic in TOPICS if topic != "roll")
+NEVER_POSTED = ("check",)
+
+LONGEST_MESSAGE = 2000
+LONGEST_HEADLINE = 700
+LONGEST_ADDRESS = 400
+
+# Discord's app copies its own host, and so people paste all of these.
+ADDRESS = re.compile(
+    r"(?i:https://(?:(?:ptb|canary)\.)?discord(?:app)?\.com)/api(?:/v\d{1,2})?/webhooks/"
+    r"(?P<path>\d{17,20}/[\w.-]{60,250})/?"
+    r"(?:\?(?:wait=(?:true|false)&?)?(?:thread_id=(?P<thread>\d{17,20}))?(?:&wait=(?:true|false))?)?",
+    re.ASCII,
+)
+
+
+class Address(NamedTuple):
+    """It has no host, so nothing that was pasted can decide where a request goes."""
+
+    path: str
+    thread: str
+
+
+def read_address(pasted: str) -> Address | None:
+    match = ADDRESS.fullmatch(pasted.strip())
+    return match and Address(match["path"], match["thread"] or "")
+
+
+def is_wanted(topics: Collection[str], *, kind: str, is_roll: bool, news: Collection[str]) -> bool:
+    return kind not in NEVER_POSTED and ((is_roll and "roll" in topics) or any(each in topics for each in news))
+
+
+def length(text: str) -> int:
+    """In UTF-16 units. That is never less than in characters, so it is within the limit however Discord counts."""
+    return len(text.encode("utf-16-le")) // 2
+
+
+def _clipped(escaped: str, most: int) -> str:
+    if length(escaped) <= most:
+        return escaped
+    kept = escaped.encode("utf-16-le")[: 2 * (most - 1)].decode("utf-16-le", errors="ignore")
+    # The cut may have parted a backslash from what it escaped.
+    return kept.rstrip("\\") + "…"
+
+
+def line(headline: str, detail: str = "", note: str = "") -> str:
+    """One entry's line, which fits a message by itself."""
+    start = f"**{_clipped(plain(headline), LONGEST_HEADLINE)}.**"
+    rest = " ".join(filter(None, [plain(detail), plain(note) and f"“{plain(note)}”"]))
+    return f"{start} {_clipped(rest, LONGEST_MESSAGE - length(start) - 1)}".strip()
+
+
+def trial_line(campaign_name: str) -> str:
+    return f"This is a test. News of {bold(campaign_name)} will be posted here."
+
+
+def how_many_fit(lines: Sequence[str]) -> int:
+    """How many of the first lines make one message."""
+    total = -1
+    for count, each in enumerate(lines):
+        total += length(each) + 1
+        if total > LONGEST_MESSAGE:
+            return count
+    return len(lines)

@@ -1,0 +1,21 @@
+"""Making people's words stay words in Markdown, both CommonMark's and Discord's."""
+
+import re
+
+# A colon before a letter or slash would begin an emoji or a link, and an ampersand before a letter an entity.
+MARKUP = re.compile(r"[\\`*_~|\[\]<>#]|[:&](?=\S)")
+MENTION = re.compile(r"@(?=everyone|here|[!&0-9])")
+ZERO_WIDTH_SPACE = "\u200b"
+
+
+def plain(text: str) -> str:
+    """One line that shows as it was typed, provided that something is put before it.
+
+    No backslash stops a mention when a person pastes it into Discord, so those are broken by an invisible space.
+    """
+    line = MENTION.sub(f"@{ZERO_WIDTH_SPACE}", " ".join(text.split()))
+    return MARKUP.sub(r"\\\g<0>", line)
+
+
+def bold(text: str) -> str:
+    return f"**{plain(text)}**"

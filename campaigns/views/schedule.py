@@ -1,0 +1,74 @@
+"""Setting, starting and stopping the clock that runs in real time."""
+
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from django import forms
+from django.http import HttpRequest
+
+from campaigns.actions.schedule import update_schedule
+from campaigns.actions.table import Table
+from campaigns.queries.schedule import schedule_view
+from campaigns.rules.ticks import WEEKDAYS, zone_names
+from campaigns.views import inputs
+from campaigns.views.base import campaign_url
+from campaigns.views.forms import ActionForm, Done, SettingsForm
+
+
+def zone_choices() -> list[tuple[str, str]]:
+    return [(name, name.replace("_", " ")) for name in sorted(zone_names())]
+
+
+class ScheduleForm(SettingsForm):
+    title = "Let the clock run"
+    intro = "Time passes by itself, and every active player character gains that much downtime."
+    gm_only = True
+    tab = "settings"
+
+    amount = inputs.number("How much passes")
+    weekdays = forms.TypedMultipleChoiceField(
+        label="Every",
+        choices=list(enumerate(WEEKDAYS)),
+        coerce=int,
+        widget=forms.CheckboxSelectMultiple,
+        error_messages={"required": "Tick at least one day."},
+    )
+    time = forms.TimeField(label="At", widget=forms.TimeInput({"type": "time"}))
+    zone = forms.ChoiceField(label="In the time zone of", choices=zone_choices)
+
+    def prepare(self, **ids: Any) -> None:
+        self.schedule = schedule_view(self.viewer)
+        if self.schedule["saved"]:
+            self.stored = self.schedule
+        else:
+            self.initial = self.schedule
+
+    def dress(self, request: HttpRequest) -> None:
+        self.fields["amount"].label = f"How many {self.viewer.campaign.time_unit} pass"
+        self.button = "Save" if self.schedule["running"] else "Start the clock"
+        if not self.schedule["saved"] and not self.is_bound:
+            self.fields["zone"].widget.attrs["data-own-zone"] = True
+
+    def clean_time(self) -> str:
+        return f"{self.cleaned_data['time']:%H:%M}"
+
+    def perform(self, table: Table, data: dict[str, Any]) -> Done:
+        update_schedule(table, values={**self.changes(), "running": True})
+        schedule = schedule_view(table.viewer)
+        tick = schedule["next_tick"].astimezone(ZoneInfo(schedule["zone"]))
+        return Done(f"The clock is running. Time next passes on {tick:%A} {tick.day} {tick:%B at %H:%M}.")
+
+    def back(self) -> str:
+        return campaign_url(self.viewer, "settings")
+
+
+class StopScheduleForm(ActionForm):
+    title = "Stop the clock"
+    intro = "Time then passes only when you say so. The ticks that it misses are not made up later."
+    button = "Stop the clock"
+    gm_only = True
+    tab = "settings"
+
+    def perform(self, table: Table, data: dict[str, Any]) -> Done:
+        update_schedule(table, values={"running": False})
+        return Done("The clock has stopped. Time passes only when you say so.")

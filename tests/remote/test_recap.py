@@ -1,0 +1,118 @@
+import re
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+from markdown_it import MarkdownIt
+
+from tests.secrets.plot import SECRET, Plot
+from yaosc_web.queries import recap
+
+EXPECTED = """\
+# Saltmarket: the clock from 0 to 60
+
+## Time
+
+- **60 days** passed.
+- At 60: “Winter in port”
+- At 60, Ilse spent 2 days of downtime: “Carousing”
+
+## Research
+
+- **The Codex**: {step} went from 0 to 3 of 3, with 4 rolls by Ilse.
+  - Discovered **A Map**
+  - Stopped by “A Cipher”
+  - Cleared “A Cipher”
+  - **Complete!**
+
+## Characters
+
+- **Ilse**
+  - Joined the campaign
+  - **Lore** +1, after 2 periods with “A Primer”
+"""
+
+
+def markdown(person, **query):
+    return person.get("recap/", **query)["markdown"]
+
+
+def test_a_recap_digests_what_still_stands(game):
+    ilse = game.character(game.anna, downtime=0, Lore=1)
+    game.gm.post("advance/", amount=60, note="Winter in port")
+    project, book = game.project(method="tally", goal=3, cost=1), game.text(die=6, cost=1)
+    game.gm.post(f"{project}discoveries/", at=1, title="A Map")
+    roadblock = game.gm.post(f"{project}roadblocks/", at=2, title="A Cipher")
+    for face in (20, 1, 1):
+        game.roll(project, ilse, face)
+    game.gm.post(f"{project}roadblocks/{roadblock['id']}/clear/")
+    game.roll(project, ilse, 1)
+    *_, slip = (game.gm.post(f"{book}study/", character=ilse, dice=[face]) for face in (6, 1, 1))
+    game.void(slip)
+    game.anna.post("checks/", character=ilse, skill="Lore")
+    game.anna.post("downtime/", characters=[ilse], amount=-2, note="Carousing")
+    assert markdown(game.anna) == EXPECTED.format(step=game.gm.get(project)["step_name"])
+
+
+def test_a_stretch_holds_its_own_time_and_by_default_is_the_latest(game):
+    for note in ("One", "Two", "Three"):
+        game.gm.post("advance/", amount=7, note=note)
+    assert re.findall("“(.*)”", markdown(game.gm)) == ["Three"]
+    assert re.findall("“(.*)”", markdown(game.gm, start=0, end=14)) == ["One", "Two"]
+    assert "Nothing happened." in markdown(game.gm, start=50)
+    assert game.gm.get("recap/", expect=400, start=9, end=3).keys() == {"end"}
+
+
+def test_a_gms_recap_holds_no_secret_unless_they_ask(db):
+    plot = Plot()
+    assert markdown(plot.gm) == markdown(plot.anna) == markdown(plot.bert, audience="everyone")
+    assert SECRET not in markdown(plot.gm) + markdown(plot.anna, audience="me")
+    assert SECRET not in plot.gm.browser().get(plot.gm.page("recap/")).text
+    assert SECRET in markdown(plot.gm, audience="me")
+    assert SECRET in markdown(plot.bert)
+
+
+def test_names_and_notes_stay_text(game):
+    name = "1. [a](b) <i>*c*</i> `d` #"
+    game.gm.patch("", name=name, time_unit="_x_")
+    character = game.character(game.anna, name, **{name: 1})
+    game.gm.post("advance/", amount=2, note=f"x\n\n# {name}")
+    game.gm.post(f"{game.text(title=name, skills=[name])}study/", character=character)
+    game.roll(game.project(title=name, method="tally", step_name=name), character, 20)
+    html = MarkdownIt().render(markdown(game.gm))
+    assert set(re.findall(r"<(\w+)", html)) == {"h1", "h2", "ul", "li", "strong"}
+    assert html.count("1. [a](b) &lt;i&gt;*c*&lt;/i&gt; `d` #") == 9
+
+
+def test_a_long_stretch_comes_in_parts_that_miss_and_repeat_nothing(game, monkeypatch):
+    monkeypatch.setattr(recap, "MOST_ENTRIES", 4)
+    ilse = game.character(game.anna, downtime=0)
+    for number in range(0, 12, 3):
+        game.gm.post("advance/", amount=5, note=str(number))
+        for more in (1, 2):
+            game.anna.post("downtime/", characters=[ilse], amount=-1, note=str(number + more))
+    notes, earlier = [], {}
+    while earlier is not None:
+        part = game.gm.get("recap/", start=0, **earlier)
+        notes, earlier = re.findall("“(.*)”", part["markdown"]) + notes, part["earlier"]
+    assert notes == [str(number) for number in range(12)]
+    assert "The part before" in game.gm.browser().get(game.gm.page("recap/?start=0")).text
+
+
+def test_the_number_of_queries_does_not_grow(game):
+    def grow_and_count():
+        character = game.character(game.anna, Lore=1)
+        game.roll(game.project(method="tally"), character, 20)
+        game.gm.post(f"{game.text()}study/", character=character)
+        with CaptureQueriesContext(connection) as queries:
+            markdown(game.gm)
+        return len(queries)
+
+    assert len({grow_and_count() for _ in range(4)}) == 1
+
+
+@pytest.mark.parametrize("query", ["start=-1", "start=5&end=2", "end=x", "audience=gm", "before=x"])
+def test_the_page_explains_a_stretch_that_makes_no_sense(game, query):
+    page = game.anna.browser().get(game.anna.page(f"recap/?{query}"))
+    assert page.status_code == 400
+    assert "errorlist" in page.text or "This link is damaged" in page.text

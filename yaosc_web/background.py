@@ -1,0 +1,114 @@
+"""What the server does by itself: clock ticks, the Discord outbox, and clearing out old rows.
+
+Every copy of the server runs this. All that they must agree on is in the database.
+"""
+
+import logging
+import threading
+from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from datetime import timedelta
+from time import monotonic
+
+from django.contrib.sessions.models import Session
+from django.db import InterfaceError, OperationalError, connection
+from django.utils import timezone
+
+from campaigns.actions.outbox import send_next
+from campaigns.actions.schedule import run_ticks
+from campaigns.actions.transactions import writing
+from campaigns.models import Post, Receipt
+from campaigns.queries.chat import webhooks_due
+from campaigns.queries.schedule import campaigns_due
+
+log = logging.getLogger(__name__)
+
+# In seconds. The pause between rounds also gathers a burst of rolls into one message.
+BETWEEN_ROUNDS, BETWEEN_PRUNINGS, AFTER_A_FAULT, LONGEST_TURN = 2, 6 * 3600, 300, 2
+SENDERS = 8
+KEPT_FOR = timedelta(days=30)
+PRUNED_AT_ONCE = 500
+
+
+def prune() -> None:
+    now = timezone.now()
+    for old in (
+        Receipt.objects.filter(created__lt=now - KEPT_FOR),
+        Post.objects.filter(created__lt=now - KEPT_FOR),
+        Session.objects.filter(expire_date__lt=now),
+    ):
+        # A few at a time, so that no roll waits long for SQLite's one writer.
+        while batch := list(old.values_list("pk", flat=True)[:PRUNED_AT_ONCE]):
+            with writing():
+                old.filter(pk__in=batch).delete()
+
+
+class Background:
+    """One thread makes the rounds. It hands calls to Discord to others, which start only when they are needed."""
+
+    def __init__(self) -> None:
+        self._stopping = threading.Event()
+        self._senders = ThreadPoolExecutor(SENDERS, "discord")
+        self._turns: dict[int, Future[None]] = {}
+        self._not_before: dict[str, float] = {}
+        self._database_is_away = False
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        thread = threading.Thread(target=self._run, name="background", daemon=True)
+        thread.start()
+        try:
+            yield
+        finally:
+            # A call that is under way is finished and recorded, or its message would be sent again.
+            self._stopping.set()
+            thread.join(BETWEEN_ROUNDS)
+            self._senders.shutdown(cancel_futures=True)
+
+    def _run(self) -> None:
+        while not self._stopping.is_set():
+            self.make_round()
+            self._stopping.wait(BETWEEN_ROUNDS)
+        connection.close()
+
+    def make_round(self) -> None:
+        with self._surviving("Finding what is due"):
+            for campaign_id in campaigns_due():
+                if self._may_try(job := f"The clock of campaign {campaign_id}"):
+                    with self._surviving(job):
+                        run_ticks(campaign_id)
+            self._turns = {pk: turn for pk, turn in self._turns.items() if not turn.done()}
+            for webhook_id in webhooks_due():
+                if webhook_id not in self._turns and not self._stopping.is_set():
+                    self._turns[webhook_id] = self._senders.submit(self._take_turn, webhook_id)
+            self._database_is_away = False
+        if self._may_try("Pruning"):
+            with self._surviving("Pruning"):
+                prune()
+                self._not_before["Pruning"] = monotonic() + BETWEEN_PRUNINGS
+
+    def _take_turn(self, webhook_id: int) -> None:
+        """A turn is short, so that a long backlog or a slow channel leaves room for the others."""
+        ends = monotonic() + LONGEST_TURN
+        with self._surviving(f"The outbox of webhook {webhook_id}"):
+            while send_next(webhook_id) and monotonic() < ends and not self._stopping.is_set():
+                pass
+        connection.close()
+
+    def _may_try(self, job: str) -> bool:
+        return monotonic() >= self._not_before.get(job, 0) and not self._stopping.is_set()
+
+    @contextmanager
+    def _surviving(self, job: str) -> Iterator[None]:
+        """A job that fails is rolled back and is still due, so it is only logged, and the others go on."""
+        try:
+            yield
+        except (OperationalError, InterfaceError) as error:
+            if not self._database_is_away:
+                log.warning("%s must wait for the database: %s", job, error)
+            self._database_is_away = True
+            connection.close()
+        except Exception:
+            log.exception("%s failed", job)
+            self._not_before[job] = monotonic() + AFTER_A_FAULT
