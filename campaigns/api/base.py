@@ -5,6 +5,7 @@ from functools import cache
 from typing import Any, ClassVar
 
 from rest_framework import serializers
+from rest_framework.fields import empty
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
@@ -23,6 +24,11 @@ def shared(serializer: type[serializers.Serializer]) -> serializers.Serializer:
     return serializer()
 
 
+@cache
+def with_defaults(serializer: type[serializers.Serializer]) -> list[str]:
+    return [name for name, field in shared(serializer).fields.items() if field.default is not empty]
+
+
 class Endpoint(APIView):
     # The body of a POST or PATCH, the query string of a GET, and the reply.
     sends: ClassVar[type[serializers.Serializer] | None] = None
@@ -32,7 +38,11 @@ class Endpoint(APIView):
     def sent(self) -> Data:
         if self.sends is None:
             return {}
-        body = self.sends(data=self.request.data, partial=self.request.method == "PATCH")
+        data = self.request.data
+        # For a field that has a default, null is the same as leaving it out.
+        if nulls := {name for name in with_defaults(self.sends) if name in data and data[name] is None}:
+            data = {name: value for name, value in data.items() if name not in nulls}
+        body = self.sends(data=data, partial=self.request.method == "PATCH")
         body.is_valid(raise_exception=True)
         return dict(body.validated_data)
 
@@ -44,13 +54,16 @@ class Endpoint(APIView):
     def shape(self, view: View) -> Data:
         return shared(self.replies).to_representation(view)
 
-    def created(self, work: Callable[[], View]) -> Response:
-        """Reply to a POST, doing its work only once for each idempotency key."""
+    def idempotency_key(self) -> str:
         key = self.request.headers.get("Idempotency-Key", "")
         if len(key) > Receipt.LONGEST_KEY or not key.isprintable():
             message = f"Use at most {Receipt.LONGEST_KEY} printable characters."
             raise serializers.ValidationError({"Idempotency-Key": [message]})
-        return Response(once(self.request.user, key and f"api:{key}", lambda: self.shape(work())), status=201)
+        return key and f"api:{key}"
+
+    def created(self, work: Callable[[], View]) -> Response:
+        """Reply to a POST, doing its work only once for each idempotency key."""
+        return Response(once(self.request.user, self.idempotency_key(), lambda: self.shape(work())), status=201)
 
 
 class CampaignEndpoint(Endpoint):

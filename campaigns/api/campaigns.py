@@ -20,6 +20,7 @@ class CampaignSerializer(ModelReply):
     is_owner = shown(serializers.BooleanField)
     today = shown(serializers.IntegerField)
     version = shown(serializers.IntegerField, "Rises whenever anything in the campaign changes.")
+    unsettable = ("time_unit", "study_cost", "beginner_die", "starting_downtime")
 
     class Meta:
         model = Campaign

@@ -35,8 +35,13 @@ class CharacterSerializer(ModelReply):
     owner = serializers.CharField(max_length=150, required=False, allow_null=True, help_text="A member's username.")
     downtime = shown(serializers.IntegerField)
     skills = serializers.ListSerializer(
-        child=SkillSerializer(), required=False, help_text="PATCH changes only those that are named."
+        child=SkillSerializer(),
+        required=False,
+        # Room to take a whole sheet off and put another on.
+        max_length=2 * characters.MOST_SKILLS_ON_A_SHEET,
+        help_text="PATCH changes only those that are named.",
     )
+    unsettable = ("intelligence",)
 
     class Meta:
         model = Character

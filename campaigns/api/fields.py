@@ -1,6 +1,6 @@
 """Serializer parts that every endpoint shares."""
 
-from typing import Any
+from typing import Any, ClassVar
 
 from rest_framework import serializers
 
@@ -24,6 +24,20 @@ class Reply(serializers.Serializer):
 
 class ModelReply(Reply, serializers.ModelSerializer):
     """Takes each field's type and range from the model."""
+
+    # Null puts these back to the model's default. No switch is among them: a stray null must not reveal a secret.
+    unsettable: ClassVar[tuple[str, ...]] = ()
+
+    def get_fields(self) -> dict[str, serializers.Field]:
+        fields = super().get_fields()
+        for name in self.unsettable:
+            fields[name].allow_null = True
+        return fields
+
+    def to_internal_value(self, data: Any) -> Any:
+        values = super().to_internal_value(data)
+        unset = (name for name in self.unsettable if name in values and values[name] is None)
+        return values | {name: self.Meta.model._meta.get_field(name).get_default() for name in unset}
 
 
 def an_id(**options: Any) -> serializers.IntegerField:

@@ -19,6 +19,7 @@ class LessonSerializer(ModelReply):
     given = shown(serializers.IntegerField)
     lessons_left = shown(serializers.IntegerField, "Null for an offer without end.", allow_null=True)
     in_effect = shown(serializers.DictField, "`cost`, with its default filled in.")
+    unsettable = ("fee",)
 
     class Meta:
         model = Lesson

@@ -21,6 +21,7 @@ class TextSerializer(ModelReply):
     skills = fields.skills()
     holders = fields.ids()
     in_effect = shown(serializers.DictField, "`cost`, `ceiling` and `beginner`, with their defaults filled in.")
+    unsettable = ("description", "gm_notes", "fee", "holders")
 
     class Meta:
         model = Text

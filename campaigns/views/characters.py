@@ -3,7 +3,7 @@
 from typing import Any
 
 from django import forms
-from django.core.exceptions import PermissionDenied
+from django.core.exceptions import PermissionDenied, ValidationError
 from django.http import HttpRequest, HttpResponse
 
 from campaigns.actions.characters import create_character, update_character
@@ -41,7 +41,8 @@ class CharacterForm(SettingsForm):
     skills = sheets.SheetField(
         label="Skills",
         required=False,
-        help_text="Score is the total that they roll with. Ranks is training alone; few projects ask for it.",
+        help_text="Score is the total that they roll with. Ranks, which is training alone, may stay empty. "
+        "To take a skill off, empty its name.",
     )
     intelligence = inputs.number("Intelligence modifier", initial=0)
     npc = inputs.switch("An NPC", "NPCs pay no downtime, and players are not shown their numbers.")
@@ -60,9 +61,11 @@ class CharacterForm(SettingsForm):
             self.title = f"Edit {character['name']}"
             lines = [{name: line[name] for name in sheets.COLUMNS} for line in character.get("skills", ())]
             self.stored = {**character, "skills": lines}
-            if not character["may_change_numbers"]:
+            self.keeps_numbers = character["may_change_numbers"]
+            if not self.keeps_numbers:
                 self.intro = "In this campaign the GM keeps the numbers. Ask them for any change."
-                unwanted |= {"skills", "intelligence"}
+                # Numbers typed before the GM took the sheet over are refused in words, not dropped in silence.
+                unwanted |= set() if "intelligence" in self.data else {"skills", "intelligence"}
             if viewer.is_gm:
                 names = dict.fromkeys([*(member["username"] for member in member_views(viewer)), character["owner"]])
                 self.choose("owner", [("", "Nobody"), *((name, name) for name in names if name)])
@@ -97,6 +100,8 @@ class CharacterForm(SettingsForm):
         values = self.changes()
         if "skills" in values:
             values["skills"] = sheets.differences(self.seen["skills"], values["skills"])
+        if {"skills", "intelligence"} & set(values) and not self.keeps_numbers:
+            raise ValidationError("The GM now keeps this sheet's numbers, so nothing was saved.")
         update_character(table, values=values, **self.ids)
         return Done("Saved.")
 

@@ -44,8 +44,11 @@ class OfferForm(SettingsForm):
         campaign = self.viewer.campaign
         usual = span(campaign.study_cost, campaign.time_unit)
         self.intro = f"Students attend when they like. A lesson usually takes {usual} from both student and teacher."
-        students = [each for each in self.viewer.rows.all(Character) if each.state != "retired"]
-        self.choose("teacher", inputs.character_choices(playable(self.viewer)))
+        # Whoever the offer names stays on the list even if retired, or saving would quietly name someone else.
+        named, everyone = self.stored or {}, self.viewer.rows.all(Character)
+        teachers = [*playable(self.viewer), *(each for each in everyone if each.pk == named.get("teacher"))]
+        students = [each for each in everyone if each.state != "retired" or each.pk == named.get("student")]
+        self.choose("teacher", inputs.character_choices(dict.fromkeys(teachers)))
         self.choose("student", [("", "Anyone"), *inputs.character_choices(students)])
         self.extra["skills"] = known_skills(self.viewer)
 

@@ -52,7 +52,9 @@ def volunteer(table: Table, *, project_id: int, character_id: int, rolls: int = 
     _require_teamwork(project)
     require_within("rolls", rolls, 0, MOST_VOLUNTEERED)
     row = researcher_row(table.viewer, project, character)
-    if rolls and not row.volunteered:
+    if not rolls:
+        table.set(row, "place_in_line", 0)
+    elif not row.rolls_offered:
         last = max((each.place_in_line for each in table.rows.under(project, Researcher)), default=0)
         table.set(row, "place_in_line", last + 1)
     table.set(row, "volunteered", rolls)

@@ -40,6 +40,10 @@ class ProjectSettingsSerializer(ModelReply):
         allow_null=True,
         help_text="The numbers crossed off the card. Send it to list a head start.",
     )
+    unsettable = (
+        *("description", "gm_notes", "fee", "step_name", "limit"),
+        *("skills", "secondary_skills", "participants", "prerequisites"),
+    )
 
     class Meta:
         model = Project

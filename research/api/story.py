@@ -17,6 +17,7 @@ from research.queries.state import find_discovery, find_project, find_roadblock
 
 class DiscoverySerializer(ModelReply):
     revealed = shown(serializers.BooleanField)
+    unsettable = ("body",)
 
     class Meta:
         model = Discovery
@@ -25,6 +26,7 @@ class DiscoverySerializer(ModelReply):
 
 class RoadblockSerializer(ModelReply):
     reached = shown(serializers.BooleanField)
+    unsettable = ("body",)
 
     class Meta:
         model = Roadblock

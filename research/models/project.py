@@ -98,3 +98,8 @@ class Researcher(Figured):
             models.UniqueConstraint(fields=["project", "character"], name="one_researcher"),
             *never_negative("researcher", "attempts_used", "extra_attempts", "help", "volunteered"),
         ]
+
+    @property
+    def rolls_offered(self) -> int:
+        """Withdrawing gives up the place in line, so that voiding an earlier team roll cannot volunteer them again."""
+        return self.volunteered if self.place_in_line else 0

@@ -105,7 +105,7 @@ def team_refusal(viewer: Viewer, project: Project, team: Sequence[Character]) ->
 
 def volunteers(viewer: Viewer, project: Project) -> list[Character]:
     """In the order in which they volunteered."""
-    rows = [row for row in viewer.rows.under(project, Researcher) if row.volunteered]
+    rows = [row for row in viewer.rows.under(project, Researcher) if row.rolls_offered]
     return viewer.rows.some(Character, [row.character_id for row in sorted(rows, key=lambda row: row.place_in_line)])
 
 
@@ -164,7 +164,7 @@ def volunteer_views(viewer: Viewer, project: Project) -> list[View]:
 
 
 def volunteer_view(viewer: Viewer, project: Project, character: Character) -> View:
-    rolls = researcher_row(viewer, project, character).volunteered
+    rolls = researcher_row(viewer, project, character).rolls_offered
     return {"id": character.pk, "character": character.pk, "name": character.name, "rolls": rolls}
 
 
@@ -194,7 +194,7 @@ def research_option(viewer: Viewer, project: Project, character: Character) -> V
     more = (
         None if left is None else f"{left} attempt{'' if left == 1 else 's'} left",
         f"holds +{row.help} help" if row and row.help else None,
-        f"volunteered for {row.volunteered}" if row and row.volunteered else None,
+        f"volunteered for {row.rolls_offered}" if row and row.rolls_offered else None,
     )
     option = {
         "kind": "research",

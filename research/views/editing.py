@@ -32,7 +32,7 @@ class ProjectForm(SettingsForm):
     template = "research/project_form.html"
     aliases = {"title": "project_title"}
     folds = {
-        "The method, finely": ("method", "head_start", "crossed", "bonus", "margin", "double_margin", "step_name"),
+        "Method and fine tuning": ("method", "head_start", "crossed", "bonus", "margin", "double_margin", "step_name"),
         "Who may try, and how often": (
             "limit",
             "limit_base",
@@ -90,9 +90,11 @@ class ProjectForm(SettingsForm):
             return
         self.title, self.stored = "Edit the project", settings_of(self.viewer, self.project)
         self.stored["project_title"] = self.project.title
-        if has_rolls(self.viewer, self.project):
-            for name in {*SHAPE, "crossed"} & set(self.fields):
-                self.fields[name].disabled = True
+        fixed = has_rolls(self.viewer, self.project)
+        for name in {*SHAPE, "crossed"} & set(self.fields):
+            # A form that comes back is read as it was shown. If a roll has landed since, the action says so.
+            self.fields[name].disabled = name not in self.data if self.is_bound else fixed
+            if fixed:
                 self.fields[name].help_text = "This is fixed while any roll on the project stands."
 
     def dress(self, request: HttpRequest) -> None:

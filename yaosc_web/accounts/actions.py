@@ -8,10 +8,11 @@ from django.core.exceptions import PermissionDenied
 from django.http import Http404
 
 from campaigns.actions.invites import accept_invite
-from campaigns.actions.members import leave_everything
+from campaigns.actions.members import FORMER_MEMBER, leave_everything
 from campaigns.actions.transactions import writing
 from campaigns.models import Campaign
 from campaigns.queries.invites import usable_invite
+from research.models import Note
 from yaosc_web.accounts.models import User
 
 INVITE_PATH = re.compile(r"/join/([\w-]+)/")
@@ -45,4 +46,5 @@ def set_email(*, user: User, email: str) -> User:
 def delete_account(*, user: User) -> None:
     with writing():
         leave_everything(user=user)
+        Note.objects.filter(author=user).update(author_name=FORMER_MEMBER)
         user.delete()

@@ -1,0 +1,117 @@
+import pytest
+
+
+@pytest.fixture
+def ilse(game):
+    return game.character(game.anna, downtime=100, Lore=2)
+
+
+def study(game, text, character, face, **more):
+    return game.gm.post(f"{text}study/", character=character, dice=[face], **more)
+
+
+def refusal(game, entry, **options):
+    return game.gm.refused(f"log/{entry['id']}/void/", **options)
+
+
+def test_a_voided_roll_is_taken_back_and_stays_in_the_log_with_who_and_why(game, ilse):
+    before = game.sheet(ilse)
+    entry = study(game, game.text(), ilse, 1)
+    game.anna.post(f"log/{entry['id']}/void/", 403)
+    void = game.void(entry, reason="Wrong book")
+    assert (game.sheet(ilse), void["voids"]) == (before, [entry["id"]])
+    assert game.bert.get(f"log/{entry['id']}/") == entry | {
+        "voided": True,
+        "voided_by": "gm",
+        "void_reason": "Wrong book",
+    }
+    assert refusal(game, entry) == "already_voided"
+
+
+def test_a_void_and_a_record_cannot_be_voided(game, ilse):
+    game.void(game.gm.post("checks/", character=ilse, skill="Lore"))
+    for kind in ("void", "character"):
+        game.gm.post(f"log/{game.gm.list('log/', kind=kind)[0]['id']}/void/", 400)
+
+
+def test_voiding_gives_back_a_texts_point(game, ilse):
+    path = f"{game.text(points=1)}study/"
+    game.void(game.gm.post(path, character=ilse))
+    game.gm.post(path, character=ilse)
+    assert game.skill(ilse)["score"] == 3
+
+
+def test_voiding_a_lesson_gives_back_momentum_both_balances_and_the_lesson(game, ilse):
+    odo = game.character(Lore=6)
+    lesson = f"lessons/{game.gm.post('lessons/', teacher=odo, student=ilse, skill='Lore', die=8, count=2)['id']}/"
+    game.gm.post(f"{lesson}attend/", dice=[1, 8])
+    before = game.gm.list("characters/"), game.gm.get(lesson)
+    game.void(game.gm.post(f"{lesson}attend/", dice=[1, 3]))
+    assert (game.gm.list("characters/"), game.gm.get(lesson)) == before
+
+
+def test_only_the_same_students_same_skill_stands_in_the_way(game, ilse):
+    text = game.text(skills=["Lore", "Heal"], cost=1)
+    first = study(game, text, ilse, 1, skill="Lore")
+    study(game, text, ilse, 1, skill="Heal")
+    study(game, text, game.character(), 1, skill="Lore")
+    game.gm.post("checks/", character=ilse, skill="Lore")
+    later = study(game, text, ilse, 4, skill="Lore")
+    assert refusal(game, first) == "not_latest"
+    game.void(later)
+    game.void(first)
+    assert (game.skill(ilse)["score"], game.skill(ilse, "Heal")["score"]) == (2, 1)
+
+
+def test_a_cascade_shows_and_then_voids_later_study_and_edits(game, ilse):
+    text, before = game.text(die=12), game.sheet(ilse)
+    first = study(game, text, ilse, 1)
+    game.anna.patch(f"characters/{ilse}/", skills=[{"name": "Lore", "score": 9}])
+    edit = game.gm.list("log/")[0]
+    last = study(game, text, ilse, 9)
+    later = [last["id"], edit["id"]]
+    assert game.gm.post(f"log/{first['id']}/void/", 409)["later"] == later
+    assert [entry["id"] for entry in game.gm.list(f"log/{first['id']}/void/")] == later
+    game.anna.get(f"log/{first['id']}/void/", 403)
+    assert set(game.void(first, cascade=True)["voids"]) == {first["id"], *later}
+    assert game.sheet(ilse) == before
+
+
+def test_voiding_an_advance_takes_back_the_clock_and_what_each_really_gained(game, ilse):
+    game.gm.patch("", downtime_cap=103)
+    odo = game.character(downtime=0)
+    advance = game.gm.post("advance/", amount=10)
+    latecomer = game.character(downtime=4)
+    game.gm.post("downtime/", characters=[odo], amount=1)
+    game.void(advance)
+    assert [game.sheet(each)["downtime"] for each in (ilse, odo, latecomer)] == [100, 1, 4]
+    assert game.gm.get("")["today"] == 0
+
+
+@pytest.mark.parametrize("path", ["advance/", "downtime/"])
+def test_time_that_has_been_spent_cannot_be_voided_even_by_cascade(game, ilse, path):
+    odo = game.character(downtime=0)
+    given = game.gm.post(path, characters=[ilse, odo], amount=30)
+    spent = study(game, game.text(), odo, 4)
+    assert refusal(game, given) == refusal(game, given, cascade=True) == "no_downtime"
+    assert game.sheet(ilse)["downtime"] == 130
+    game.void(spent)
+    game.void(given)
+    assert [game.sheet(each)["downtime"] for each in (ilse, odo)] == [100, 0]
+
+
+def test_a_refund_is_what_was_paid_whatever_the_cost_is_now(game, ilse):
+    text = game.text(cost=7)
+    entry = study(game, text, ilse, 4)
+    game.gm.patch(text, cost=50)
+    game.void(entry)
+    assert game.sheet(ilse)["downtime"] == 100
+
+
+def test_the_voiding_of_a_secret_is_a_secret(game, ilse):
+    sage = game.character(npc=True)
+    seen = game.anna.list("log/")
+    game.void(study(game, game.text(hidden=True), ilse, 1))
+    game.gm.patch(f"characters/{sage}/", intelligence=3)
+    game.void(game.gm.list("log/")[0])
+    assert game.anna.list("log/") == seen

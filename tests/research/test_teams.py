@@ -1,0 +1,185 @@
+import pytest
+
+
+@pytest.fixture
+def project(game):
+    return game.project(method="percentile", skills=["Lore"], head_start=4)
+
+
+@pytest.fixture
+def party(game):
+    return [
+        game.character(game.anna, "Ilse", Lore=60),
+        game.character(game.bert, "Odo", Lore=50),
+        game.character(name="Wren", Lore=40),
+    ]
+
+
+def figures(game, project):
+    now = game.gm.get(project)
+    return now["insight"], now["successes"]
+
+
+def column(game, project, name):
+    return [each[name] for each in game.gm.get(project)["researchers"]]
+
+
+def help_(game, project, helper, helped, face=1):
+    return game.gm.post(f"{project}help/", character=helper, helping=helped, dice=[face])
+
+
+def team_roll(game, project, team, *faces):
+    return game.gm.post(f"{project}team-rolls/", characters=team, dice=list(faces))
+
+
+def volunteer(game, project, *characters, rolls=1):
+    for character in characters:
+        game.gm.post(f"{project}volunteers/", character=character, rolls=rolls)
+
+
+def volunteered(game, project):
+    return [(each["character"], each["rolls"]) for each in game.anna.list(f"{project}volunteers/")]
+
+
+def test_each_pass_after_the_first_adds_1_for_that_roll_only(game, project, party):
+    for faces, after in (([60, 50, 40, 6], (4, 1)), ([61, 51, 41], (4, 1)), ([1, 99, 99, 5], (5, 1))):
+        team_roll(game, project, party, *faces)
+        assert figures(game, project) == after
+    assert column(game, project, "attempts_used") == [3, 3, 3]
+    assert [game.sheet(each)["downtime"] for each in party] == [997] * 3
+
+
+def test_help_is_an_attempt_by_the_helper_against_their_own_mod(game, project, party):
+    ilse, odo, _ = party
+    assert [help_(game, project, odo, ilse, face)["passed"] for face in (50, 51)] == [True, False]
+    assert (column(game, project, "help"), column(game, project, "attempts_used")) == ([1, 0, 0], [0, 2, 0])
+    assert [game.sheet(each)["downtime"] for each in party] == [1000, 998, 1000]
+    assert "helping" in game.gm.post(f"{project}help/", 400, character=odo, helping=odo)
+    game.anna.post(f"{project}help/", 403, character=odo, helping=ilse)
+
+
+def test_help_outlasts_a_failed_d100_and_is_all_spent_on_the_next_die(game, project, party):
+    ilse, *others = party
+    for helper in others:
+        help_(game, project, helper, ilse)
+    game.roll(project, ilse, 61)
+    assert "6 is at or under insight 4 + 2 help: a success" in game.roll(project, ilse, 60, 6)["summary"]
+    game.roll(project, ilse, 60, 5)
+    assert figures(game, project) == (5, 1)
+
+
+def test_a_team_roll_uses_the_help_of_those_who_passed_and_leaves_the_rest(game, project, party):
+    ilse, odo, wren = party
+    help_(game, project, wren, ilse)
+    help_(game, project, wren, odo)
+    assert team_roll(game, project, party, 1, 99, 1, 6)["summary"] == (
+        "Ilse, Odo and Wren worked together on “The Codex”. Ilse's 1 is within 60%; Odo's 99 is over 50%; "
+        "Wren's 1 is within 40%. 6 is at or under insight 4 + 1 teamwork + 1 help: a success. Section 1 of 100."
+    )
+    assert column(game, project, "help") == [0, 1, 0]
+
+
+def test_being_helped_takes_nothing_from_ones_pace(game, project, party):
+    ilse, odo, _ = party
+    game.gm.patch(project, pace=1)
+    help_(game, project, odo, ilse)
+    game.roll(project, ilse, 99)
+    assert game.gm.refused(f"{project}attempts/", character=odo) == "too_soon"
+
+
+def test_volunteers_roll_in_the_order_of_volunteering_while_their_players_are_away(game, project, party):
+    ilse, odo, _ = party
+    assert game.bert.post(f"{project}volunteers/", character=odo)["rolls"] == 1
+    game.anna.post(f"{project}volunteers/", character=ilse, rolls=2)
+    game.bert.post(f"{project}volunteers/", character=odo, rolls=3)
+    assert game.anna.post(f"{project}team-rolls/")["characters"] == [odo, ilse]
+    assert volunteered(game, project) == [(odo, 2), (ilse, 1)]
+
+
+def test_withdrawing_gives_up_ones_place_in_line(game, project, party):
+    volunteer(game, project, *party)
+    volunteer(game, project, party[0], rolls=0)
+    volunteer(game, project, party[0])
+    assert [character for character, _ in volunteered(game, project)] == [*party[1:], party[0]]
+
+
+def test_nobody_volunteers_anothers_character_and_only_a_volunteer_or_gm_starts_the_roll(game, project, party):
+    ilse, odo, wren = party
+    game.anna.post(f"{project}volunteers/", 403, character=odo)
+    volunteer(game, project, odo, wren)
+    game.anna.post(f"{project}team-rolls/", 403)
+    game.bert.post(f"{project}team-rolls/", 403, characters=[ilse, odo])
+    game.gm.post(f"{project}team-rolls/")
+    assert volunteered(game, project) == []
+
+
+def test_a_volunteer_who_would_be_refused_sits_it_out_and_keeps_their_roll(game, project, party):
+    volunteer(game, project, *party)
+    game.gm.patch(project, minimum_skill=50)
+    assert game.anna.post(f"{project}team-rolls/")["characters"] == party[:2]
+    assert (volunteered(game, project), game.sheet(party[2])["downtime"]) == ([(party[2], 1)], 1000)
+
+
+def test_a_team_takes_two_but_a_closed_table_or_project_is_named_first(game, project, party):
+    volunteer(game, project, party[0])
+    game.gm.patch(project, paused=True)
+    game.gm.patch("", rolls_open=False)
+    for code, path, remedy in (("table_closed", "", {"rolls_open": True}), ("not_open", project, {"paused": False})):
+        assert game.anna.refused(f"{project}team-rolls/") == code
+        game.gm.patch(path, **remedy)
+    assert game.anna.refused(f"{project}team-rolls/") == "team_too_small"
+    assert game.gm.refused(f"{project}team-rolls/", characters=party[:1]) == "team_too_small"
+    assert "characters" in game.gm.post(f"{project}team-rolls/", 400, characters=party[:1] * 2)
+
+
+def test_a_named_team_uses_no_volunteered_rolls_and_is_refused_if_any_one_would_be(game, project, party):
+    volunteer(game, project, *party)
+    team_roll(game, project, party, 99, 99, 99)
+    assert volunteered(game, project) == [(each, 1) for each in party]
+    broke = game.character(downtime=0)
+    assert game.gm.refused(f"{project}team-rolls/", characters=[*party, broke]) == "no_downtime"
+    assert column(game, project, "attempts_used") == [1, 1, 1, 0]
+
+
+def test_team_only_still_takes_team_rolls(game, project, party):
+    game.gm.patch(project, team_only=True)
+    assert game.gm.refused(f"{project}attempts/", character=party[0]) == "team_only"
+    team_roll(game, project, party[:2], 1, 1, 5)
+    assert figures(game, project) == (4, 1)
+
+
+def test_other_methods_have_no_teamwork(game, party):
+    project = game.project(method="tally")
+    for path in ("help/", "volunteers/", "team-rolls/"):
+        assert "method" in game.gm.post(project + path, 400, character=party[0], helping=party[1], characters=party)
+
+
+def test_an_npc_teammates_skill_is_not_told(game, project, party):
+    team_roll(game, project, [party[0], game.character(name="Sage", npc=True, Lore=77)], 99, 98)
+    assert "Sage's 98 is over their skill. Nobody passed" in game.anna.list("log/")[0]["summary"]
+
+
+def test_voiding_teamwork_gives_back_attempts_help_time_and_volunteered_rolls(game, project, party):
+    def everything():
+        return game.gm.get(project), game.gm.list("characters/"), volunteered(game, project)
+
+    volunteer(game, project, *party)
+    start = everything()
+    helped = help_(game, project, party[1], party[0])
+    before = everything()
+    game.void(game.gm.post(f"{project}team-rolls/", dice=[1, 1, 1, 20]))
+    assert everything() == before
+    game.void(helped)
+    assert everything() == start
+
+
+def test_voiding_a_team_roll_does_not_volunteer_again_someone_who_has_withdrawn(game, project, party):
+    ilse, odo, _ = party
+    volunteer(game, project, ilse, odo, rolls=3)
+    roll = game.anna.post(f"{project}team-rolls/")
+    volunteer(game, project, ilse, rolls=0)
+    withdrawal = game.gm.list("log/")[0]
+    game.void(roll)
+    assert volunteered(game, project) == [(odo, 3)]
+    game.void(withdrawal)
+    assert volunteered(game, project) == [(ilse, 3), (odo, 3)]
