@@ -46,9 +46,9 @@ HARD: dict[str, Problem] = {
         terms_for("two_dc", goal=100, dc=300, learning_dc=-100, double_margin=100),
         [Researcher(-120)],
     ),
-    "the same, with an expert who has 100 attempts": (
-        terms_for("two_dc", goal=100, dc=300, learning_dc=-100, double_margin=0),
-        [Researcher(-120, 10_000), Researcher(100, 100)],
+    "the same, 99 of them, and an expert with 50 attempts": (
+        terms_for("two_dc", goal=100, dc=300, learning_dc=-100, double_margin=5),
+        [Researcher(100, 50), *[Researcher(-120, 50)] * 99],
     ),
 }
 BOOK = {"method": "falling_dc", "goal": 13, "skills": "Lore", "limit": "skill", "deadline": 30, "step_name": "section"}

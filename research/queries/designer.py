@@ -63,9 +63,8 @@ def design_view(
     ahead = [*planned, *(landmarks(viewer, saved) if saved else ())] or outlooks.waymarks(venture, project.step_name)
     return {
         **outlooks.outlook(venture, unit=campaign.time_unit, landmarks=ahead),
-        **outlooks.budgets(venture, today=campaign.today, deadline=project.deadline),
+        **outlooks.budgets(venture, today=campaign.today, deadline=project.deadline, warn=True),
         "characters": [character.pk for character in team],
-        "warnings": outlooks.warning_views(venture),
         "methods": outlooks.method_views(venture),
         "proposals": outlooks.proposal_views(venture, wish) if wish else [],
     }

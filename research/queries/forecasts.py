@@ -88,14 +88,11 @@ def luck_view(viewer: Viewer, project: Project) -> View | None:
 
 
 def outlook_view(viewer: Viewer, project: Project, ids: Sequence[int] = ()) -> View:
-    """The forecast in the table's terms, and the luck so far. Warnings are the GM's to act on."""
+    """The forecast in the table's terms, and the luck so far."""
     venture, team = _venture(viewer, project, ids)
-    view = {
+    return {
         **outlooks.outlook(venture, unit=viewer.campaign.time_unit, landmarks=landmarks(viewer, project)),
-        **outlooks.budgets(venture, today=viewer.campaign.today, deadline=project.deadline),
+        **outlooks.budgets(venture, today=viewer.campaign.today, deadline=project.deadline, warn=viewer.is_gm),
         "characters": [character.pk for character in team],
         "luck": luck_view(viewer, project),
     }
-    if viewer.is_gm:
-        view["warnings"] = outlooks.warning_views(venture)
-    return view

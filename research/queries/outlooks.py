@@ -10,7 +10,7 @@ from research.rules.odds import proposals
 from research.rules.odds.comparison import under_each_method
 from research.rules.odds.party import Venture
 from research.rules.odds.turns import MOST_ATTEMPTS
-from research.rules.odds.warnings import cautions
+from research.rules.odds.warnings import cautions, too_late
 from research.rules.odds.wording import count, percent, setting
 from research.rules.terms import RANGES
 
@@ -74,12 +74,16 @@ def outlook(venture: Venture, *, unit: str, landmarks: Sequence[Landmark] = ()) 
     }
 
 
-def budgets(venture: Venture, *, today: int, deadline: int | None) -> View:
-    """The chance of finishing before the clock next moves, and by the deadline."""
+def budgets(venture: Venture, *, today: int, deadline: int | None, warn: bool) -> View:
+    """The chance of finishing before the clock next moves, and by the deadline. Warnings are the GM's to act on."""
     by_deadline = None
     if deadline is not None:
         by_deadline = venture.chance_on_downtime(advance=deadline - today) if today <= deadline else 0.0
-    return {"chance_on_downtime": venture.chance_on_downtime(), "chance_by_deadline": by_deadline}
+    view: View = {"chance_on_downtime": venture.chance_on_downtime(), "chance_by_deadline": by_deadline}
+    if warn:
+        late = too_late(venture, chance=by_deadline, today=today)
+        view["warnings"] = [caution._asdict() for caution in late] + warning_views(venture)
+    return view
 
 
 def warning_views(venture: Venture, ranges: Mapping[str, tuple[int, int]] = RANGES) -> list[View]:

@@ -5,6 +5,7 @@ from statistics import median
 from urllib.parse import urlencode
 
 from campaigns.queries.viewer import View
+from research.rules.odds.turns import MOST_ATTEMPTS
 
 # The plot's top and height in `templates/research/odds/parts.html`.
 TOP, HEIGHT = 10, 150
@@ -30,7 +31,7 @@ def curve(odds: View) -> View | None:
     chances = [0.0, *odds["by_attempt"]]
     longest = next(made for made, chance in enumerate(chances) if chance >= odds["chance"] * 0.995)
     step = _tick_step(longest + 1)
-    end = min((longest // step + 1) * step, longest + 1 if odds["truncated"] else longest + step)
+    end = min((longest // step + 1) * step, MOST_ATTEMPTS)
 
     def chance_at(made: int) -> float:
         return chances[min(made, len(chances) - 1)]

@@ -37,6 +37,20 @@ def cautions(venture: Venture, ranges: Mapping[str, tuple[int, int]] = RANGES) -
     ]
 
 
+def too_late(venture: Venture, *, chance: float | None, today: int) -> list[Caution]:
+    """For a project that the party would finish, but for its deadline. `chance` is that of finishing by then."""
+    enough = venture.span(COMFORTABLE) or venture.span(0.5)
+    if chance is None or chance >= 0.5 or enough is None or not enough.attempts:
+        return []
+    in_hand = min((member.downtime for member in venture.members if member.downtime is not None), default=0)
+    # Downtime in hand cannot be spent ahead of a pace, and today's share of that may be gone.
+    advance = max(enough.time - in_hand, 0) if venture.pace is None else enough.time + 1
+    deadline, then = today + advance, venture.chance_on_downtime(advance=advance)
+    cause = "Finishing in time is less likely than not: the deadline comes too soon."
+    fix = f"A deadline of {deadline:,} brings the chance to {percent(then)}."
+    return [Caution("too_late", cause, fix, {"deadline": deadline})]
+
+
 def _unlikely(venture: Venture, wish: proposals.Wish) -> Iterator[Caution]:
     terms, forecast = venture.terms, venture.forecast
     if forecast.median is not None or not venture.members:

@@ -85,6 +85,17 @@ def test_downtime_and_the_deadline_bound_the_chance(game):
     assert game.gm.get(f"{project}outlook/")["chance_by_deadline"] == 0
 
 
+@pytest.mark.parametrize(("pace", "deadline"), [(None, 20), (1, 31)])
+def test_a_deadline_that_comes_too_soon_is_warned_of_and_the_fix_works(game, pace, deadline):
+    game.character(downtime=10)
+    project = game.project(goal=13, deadline=5, pace=pace)
+    [warning] = game.gm.get(f"{project}outlook/")["warnings"]
+    assert (warning["code"], warning["settings"]) == ("too_late", {"deadline": deadline})
+    game.gm.patch(project, **warning["settings"])
+    outlook = game.gm.get(f"{project}outlook/")
+    assert (outlook["warnings"], outlook["chance_by_deadline"] >= 0.9) == ([], True)
+
+
 def test_luck_counts_standing_rolls_against_the_chances_that_they_had(game):
     ilse, sage, project = game.character(), game.character(npc=True), game.project(method="tally", die=10)
     game.roll(project, ilse, 5)
