@@ -66,8 +66,11 @@
     panelAlert.replaceChildren();
     trayBody.replaceChildren();
     if (!panel.open) panel.showModal();
-    const first = target.querySelector("[aria-invalid]") || target.querySelector("input:not([type=hidden]), select, textarea, button");
-    first?.focus({ preventScroll: !first.matches("[aria-invalid]") });
+    // Where there is something to read before the first field, reading starts at the title.
+    const first = target.querySelector("[aria-invalid]") ||
+      (!target.querySelector(".entries, .options") && target.querySelector("input:not([type=hidden]), select, textarea"));
+    panel.scrollTop = 0;
+    (first || document.getElementById("panel-title")).focus();
   });
 
   on("htmx:afterRequest", ({ detail }) => {

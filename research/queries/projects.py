@@ -74,6 +74,8 @@ def project_card(viewer: Viewer, project: Project) -> View:
         "progress_words": states.progress_in_words(viewer, project),
         "method_title": project.rules.title,
         "uses": project.rules.settings,
+        "uses_card": project.rules.uses_card,
+        "teamwork": project.rules.teamwork,
         "needs_team": state.terms.team_only,
         "in_the_way": state.in_the_way and roadblock_view(viewer, state.in_the_way),
         "prerequisites": [each.pk for each in prerequisites if states.knows_project(viewer, each)],
@@ -98,8 +100,6 @@ def project_view(viewer: Viewer, project: Project) -> View:
     return {
         **project_card(viewer, project),
         "method_blurb": method.blurb,
-        "uses_card": method.uses_card,
-        "teamwork": method.teamwork,
         "insight_means": method.describe_insight(terms, project.insight, numbers=states.sees_numbers(viewer, project)),
         "participant_names": names_of(viewer, project.participants),
         "discoveries": [discovery_view(viewer, each) for each in states.known_discoveries(viewer, project)],

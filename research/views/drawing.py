@@ -1,4 +1,4 @@
-"""The geometry of a project's track, and of the map of what unlocks what."""
+"""The geometry of a project's notecard and track, and of the map of what unlocks what."""
 
 from graphlib import TopologicalSorter
 
@@ -7,6 +7,11 @@ from campaigns.queries.viewer import View
 ROW_HEIGHT = 60
 LANE_WIDTH = 20
 MOST_LANES = 7
+
+
+def notecard(project: View) -> list[tuple[int, bool]]:
+    crossed = set(project["crossed"])
+    return [(number, number in crossed) for number in range(1, project["die"] + 1)] if project["uses_card"] else []
 
 
 def track(project: View) -> list[View]:

@@ -4,18 +4,13 @@ from django.http import HttpRequest, HttpResponse
 
 from campaigns.queries.characters import mine
 from campaigns.queries.log import read_log
-from campaigns.queries.viewer import View, Viewer
+from campaigns.queries.viewer import Viewer
 from campaigns.views.base import campaign_page, show
 from research.queries.projects import discovery_view, note_views, project_cards, project_view
 from research.queries.researchers import research_option, researchers, team_view
 from research.queries.state import find_project, known_discoveries, known_projects, sees_numbers
 from research.rules.limits import limit_in_words
 from research.views import drawing
-
-
-def notecard(project: View) -> list[tuple[int, bool]]:
-    crossed = set(project["crossed"])
-    return [(number, number in crossed) for number in range(1, project["die"] + 1)] if project["uses_card"] else []
 
 
 @campaign_page
@@ -52,7 +47,7 @@ def project_page(request: HttpRequest, viewer: Viewer, project_id: int) -> HttpR
         numbers=sees_numbers(viewer, project),
         limit=limit_in_words(project.terms),
         track=drawing.track(view),
-        card=notecard(view),
+        card=drawing.notecard(view),
         maps=[each for each in maps if any(node["id"] == project.pk for node in each["nodes"])],
         options=[research_option(viewer, project, character) for character in mine(viewer) if under_way],
         team=team_view(viewer, project) if view["teamwork"] and under_way else None,
@@ -69,5 +64,5 @@ def print_page(request: HttpRequest, viewer: Viewer, project_id: int) -> HttpRes
     view = project_view(viewer.as_everyone() if viewer.is_gm else viewer, project)
     whole = viewer.is_gm and "all" in request.GET
     handouts = [discovery_view(viewer, each) for each in known_discoveries(viewer, project)] if whole else None
-    context = {"project": view, "card": notecard(view), "handouts": handouts or view["discoveries"], "whole": whole}
+    context = {"project": view, "card": drawing.notecard(view), "handouts": handouts or view["discoveries"], "whole": whole}
     return show(request, viewer, "research/print.html", tab="research", **context)

@@ -83,7 +83,7 @@ def test_the_gm_runs_the_table_without_leaving_the_dashboard(game, ilse, visit):
     expect(page.locator("#lately")).to_contain_text("cleared “A locked door”")
     page.locator("#lately li", has_text="worked on").get_by_role("link", name="Undo").click()
     expect(page.locator("#panel")).to_contain_text("1 later entry rests on it")
-    expect(page.locator("#panel tr", has_text="Ilse: downtime")).to_contain_text("1010")
+    expect(page.locator("#panel tr", has_text="Downtime")).to_contain_text("1010")
     page.get_by_role("button", name="Void all 2").click()
     expect(page.locator("#lately s")).to_have_count(2)
 
@@ -192,7 +192,7 @@ def test_the_project_form_shows_only_the_settings_that_its_method_uses(game, vis
     page = visit(game.gm, "projects/new/?start=tome")
     expect(page.get_by_label("Sides on the die")).to_be_visible()
     expect(page.get_by_label("DC", exact=True)).to_be_hidden()
-    page.get_by_text("The method, finely").click()
+    page.get_by_text("Method and fine tuning").click()
     page.get_by_label("Method", exact=True).select_option("Two DCs")
     expect(page.get_by_label("Sides on the die")).to_be_hidden()
     expect(page.get_by_label("DC to learn from a miss")).to_be_visible()

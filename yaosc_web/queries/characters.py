@@ -1,5 +1,7 @@
 """What a character can do now, and their journal."""
 
+from collections import Counter
+
 from campaigns.models import Character
 from campaigns.queries import journal
 from campaigns.queries.characters import character_card, mine
@@ -21,14 +23,23 @@ def options(viewer: Viewer, character: Character) -> list[View]:
     ]
 
 
+def _shortlist(every: list[View], most: int) -> list[View]:
+    """Some of each kind, with what can be done now kept first. They stay in order, so buttons do not jump about."""
+    seen: Counter[tuple[bool, str]] = Counter()
+    priority = []
+    for index, option in enumerate(every):
+        group = (bool(option["refusal"]), option["kind"])
+        seen[group] += 1
+        priority.append((group[0], seen[group], index))
+    return [every[index] for index in sorted(index for *_, index in sorted(priority)[:most])]
+
+
 def my_characters(viewer: Viewer, *, most: int) -> list[View]:
     """The viewer's own characters, each with the first of their options, and a count of the rest."""
     views = []
     for character in mine(viewer):
         every = options(viewer, character)
-        # What can be done now is kept first, and then shown in its usual place, so that buttons do not jump about.
-        kept = sorted(sorted(range(len(every)), key=lambda index: bool(every[index]["refusal"]))[:most])
-        shown = [every[index] for index in kept]
+        shown = _shortlist(every, most)
         views.append({**character_card(viewer, character), "options": shown, "more": len(every) - len(shown)})
     return views
 

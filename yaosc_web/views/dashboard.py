@@ -11,10 +11,13 @@ from campaigns.queries.log import read_log
 from campaigns.queries.viewer import View, Viewer
 from campaigns.views.base import campaign_page, show
 from research.queries.projects import project_cards
+from research.views.drawing import notecard
 from yaosc_web.queries.characters import my_characters
 from yaosc_web.queries.dashboard import needs
 
 RECENT = 8
+# Of projects and of characters, until all are asked for, so that neither list buries the other.
+ROWS = 15
 
 # Each filter keeps some projects and some characters.
 FILTERS: dict[str, tuple[str, Callable[[View], bool], Callable[[View], bool]]] = {
@@ -55,14 +58,17 @@ def _dashboard(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         characters = filter(
             lambda c: _matches(words, c["name"], c["owner"], *(skill["name"] for skill in c["skills"])), characters
         )
+    found = {"projects": sorted(projects, key=project_order), "characters": sorted(characters, key=character_order)}
+    shown = {name: rows if request.GET.get("all") == name else rows[:ROWS] for name, rows in found.items()}
     return show(
         request,
         viewer,
         "dashboard.html",
         tab="home",
         needs=needs(viewer),
-        projects=sorted(projects, key=project_order),
-        characters=sorted(characters, key=character_order),
+        projects=shown["projects"],
+        characters=shown["characters"],
+        more={name: len(found[name]) - len(shown[name]) for name in found},
         has={
             "projects": len(every_project),
             "characters": len(every_character),
@@ -99,7 +105,7 @@ def play_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 def table_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     """Whoever is logged in, this shows only what every player may see."""
     everyone = viewer.as_everyone()
-    projects = [card for card in project_cards(everyone) if not card["archived"]]
+    projects = [{**card, "card": notecard(card)} for card in project_cards(everyone) if not card["archived"]]
     return show(
         request,
         everyone,

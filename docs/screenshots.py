@@ -1,0 +1,60 @@
+"""Retakes the manual's screenshots from a demo campaign: `uv run python -m docs.screenshots`."""
+
+import tempfile
+from pathlib import Path
+
+from playwright.sync_api import Browser, Page
+
+from tests.browser.chromium import DESKTOP, PHONE, chromium
+from tests.servers import PASSWORD, Server, Site
+
+IMAGES = Path(__file__).parent / "images"
+
+
+def log_in(browser: Browser, server: Server, name: str, **options: object) -> Page:
+    page = browser.new_context(base_url=server.url, reduced_motion="reduce", **options).new_page()
+    page.goto("/accounts/login/")
+    page.fill("[name=username]", name)
+    page.fill("[name=password]", PASSWORD)
+    page.click("main button.primary")
+    return page
+
+
+def take(page: Page, name: str) -> None:
+    page.wait_for_function("() => !document.querySelector('.htmx-request')")
+    page.wait_for_timeout(500)
+    page.screenshot(path=IMAGES / f"{name}.png")
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder, Site(folder) as site, chromium() as browser:
+        server = site.serve()
+        site.add_users("gm", "player")
+        api = server.api("gm")
+        here = f"campaigns/{api.post('campaigns/demo/').json()['id']}/"
+        server.api("player").post(f"invites/{api.post(f'{here}invites/', json={}).json()['code']}/accept/")
+        character = api.get(f"{here}characters/").json()["results"][0]["id"]
+        codex = api.get(f"{here}projects/").json()["results"][0]["id"]
+        api.patch(f"{here}characters/{character}/", json={"owner": "player"})
+
+        phone = log_in(browser, server, "player", viewport=PHONE, device_scale_factor=1.5)
+        phone.goto(f"/{here}")
+        phone.get_by_role("button", name="The Drowned Codex").click()
+        phone.locator("#tray-body .die").wait_for()
+        take(phone, "player")
+
+        desk = log_in(browser, server, "gm", viewport=DESKTOP)
+        desk.goto(f"/{here}")
+        take(desk, "dashboard")
+        desk.goto(f"/{here}projects/{codex}/")
+        take(desk, "project")
+        desk.emulate_media(color_scheme="dark")
+        desk.goto(f"/{here}projects/new/?start=investigation")
+        desk.get_by_label("Title", exact=True).fill("Who rang the bells?")
+        desk.get_by_label("Skills that apply").fill("History, Streetwise")
+        desk.wait_for_timeout(1500)
+        take(desk, "designer")
+
+
+if __name__ == "__main__":
+    main()
