@@ -37,7 +37,8 @@ class ModelReply(Reply, serializers.ModelSerializer):
     def to_internal_value(self, data: Any) -> Any:
         values = super().to_internal_value(data)
         unset = (name for name in self.unsettable if name in values and values[name] is None)
-        return values | {name: self.Meta.model._meta.get_field(name).get_default() for name in unset}
+        model: Any = self.Meta.model
+        return values | {name: model._meta.get_field(name).get_default() for name in unset}
 
 
 def an_id(**options: Any) -> serializers.IntegerField:
