@@ -118,6 +118,10 @@ PAGES = {
 
 API = {
     "schema/": (ANYONE, None),
+    "account/": (USER, None),
+    "account/email/": (None, USER),
+    "account/password/": (None, USER),
+    "account/delete/": (None, USER),
     "tokens/": (USER, ANYONE),
     "tokens/<int:token_id>/": (USER, USER),
     "invites/<slug:code>/accept/": (None, USER),

@@ -1,0 +1,1 @@
+from tests.servers import sqlite_site  # noqa: F401

@@ -1,0 +1,100 @@
+"""A short campaign that uses every kind of entry, every method and every table."""
+
+import io
+import json
+
+from research.rules.methods import METHODS
+from tests.cast import Game, id_of
+
+IMPORT = "/api/v1/campaigns/import/"
+
+
+class Saga(Game):
+    def __init__(self, prefix=""):
+        super().__init__(prefix, downtime_cap=5000, starting_downtime=3, study_cost=2, physical_dice=True)
+        self.ilse = self.character(self.anna, "Ilse Éowyn 🐉", intelligence=2, Lore=50, Runes=1)
+        self.odo = self.character(self.bert, "Odo", Lore=40)
+        self.npc = self.character(name="Pellam", npc=True, Lore=90, Runes=9)
+        self.gm.post("advance/", amount=10, note="Winter")
+        self.studies()
+        self.methods()
+        self.teamwork()
+        self.story()
+        self.gm.patch("schedule/", amount=7, weekdays=[0, 3], time="19:30", zone="Europe/Berlin")
+
+    def studies(self):
+        gm, ilse = self.gm, self.ilse
+        self.primer = self.text(skills=["Runes"], die=6, fee="2 sp", holders=[self.odo, ilse], gm_notes="Forged.")
+        folio = self.text(title="The Folio", skills=["Runes", "Lore"], points=2, hidden=True)
+        self.anna.post(f"{self.primer}study/", character=ilse, dice=[1])
+        self.void(gm.post(f"{self.primer}study/", character=ilse, dice=[2]), reason="Wrong book")
+        gm.post(f"{folio}study/", character=self.odo, skill="Runes")
+        offer = gm.post("lessons/", teacher=self.npc, skill="Runes", die=12, count=None)
+        for dice in ([1, 12], [1, 1]):
+            gm.post(f"lessons/{offer['id']}/attend/", character=ilse, dice=dice)
+        withdrawn = self.anna.post("lessons/", teacher=ilse, student=self.odo, skill="Lore", die=100)
+        self.anna.delete(f"lessons/{withdrawn['id']}/")
+        self.anna.post("checks/", character=ilse, skill="Lore", die=100, modifier=-5, dice=[30])
+        self.anna.post("downtime/", characters=[ilse], amount=-4, note="Carousing")
+        self.bert.patch(f"characters/{self.odo}/", name="Brother Odo", intelligence=1)
+        gm.patch(f"characters/{self.npc}/", skills=[{"name": "Lore", "score": 95, "ranks": 3}])
+
+    def methods(self):
+        for method in METHODS:
+            project = self.project(title=method, method=method, skills=["Runes"], hide_numbers=method == "two_dc")
+            self.anna.post(f"{project}attempts/", character=self.ilse)
+
+    def teamwork(self):
+        gm, ilse, odo = self.gm, self.ilse, self.odo
+        self.cure = self.project(title="A cure", method="percentile", die=10, skills=["Lore"], limit="fixed")
+        gm.post(f"{self.cure}help/", character=odo, helping=ilse, dice=[5])
+        for character in (odo, ilse):
+            gm.post(f"{self.cure}volunteers/", character=character, rolls=3)
+        for dice in ([100, 100], [1, 1, 9]):
+            gm.post(f"{self.cure}team-rolls/", dice=dice)
+        gm.post(f"{self.cure}extra-attempts/", character=odo, amount=2)
+
+    def story(self):
+        gm = self.gm
+        self.codex = self.project(goal=3, die=12, crossed=[2, 5], skills=["Runes"], secondary_skills=["Lore"])
+        gm.patch(self.codex, die=8, cost=2, deadline=500)
+        gm.post(f"{self.codex}discoveries/", at=1, title="The scribe", body="Sister *Avel*")
+        gm.post(f"{self.codex}discoveries/", at=3, title="The door")
+        lock = gm.post(f"{self.codex}roadblocks/", at=0, title="A lock")
+        gm.post(f"{self.codex}roadblocks/{lock['id']}/clear/", note="Picked")
+        gm.post(f"{self.codex}roadblocks/", at=2, title="A missing leaf", announced=True)
+        self.roll(self.codex, self.ilse, 2)
+        slip, _ = self.roll(self.codex, self.odo, 7), self.roll(self.codex, self.ilse, 7)
+        self.void(slip, cascade=True)
+        gm.post(f"{self.codex}adjust/", insight=1, note="A dream")
+        self.roll(self.codex, self.odo, 5)
+        self.anna.post(f"{self.codex}notes/", body="Bring rope")
+        self.sequel = self.project(title="The sequel", private=True, participants=[self.odo], pace=2)
+        # One prerequisite was made before the project that waits for it, and one after.
+        gm.patch(self.sequel, prerequisites=[id_of(self.project(title="A rumour", draft=True)), id_of(self.codex)])
+
+
+def download(person, path="export/", **query):
+    return person.call("get", path, query, expect=200).getvalue()
+
+
+def exported(person):
+    return json.loads(download(person))
+
+
+def upload(person, content, *, path=IMPORT, expect=201, **options):
+    """`content` is bytes, or a document."""
+    file = io.BytesIO(content if isinstance(content, bytes) else json.dumps(content).encode())
+    file.name = "upload.json"
+    return person.call("post", path, {"file": file}, format="multipart", expect=expect, **options).json()
+
+
+def portable(document):
+    """Without what an import is meant to change: who plays whom, and when the clock next ticks."""
+    characters = [{**row, "player": None} for row in document["characters"]]
+    return {
+        **document,
+        "exported": None,
+        "characters": characters,
+        "campaign": {**document["campaign"], "next_tick": 0},
+    }

@@ -1,0 +1,216 @@
+import io
+import json
+import random
+from copy import deepcopy
+
+import pytest
+from django.db import transaction
+
+from campaigns.models import Campaign, Character, Entry, Member, Part
+from campaigns.queries.kinds import KINDS
+from campaigns.queries.replay import disagreements
+from campaigns.readers.files import Unreadable
+from research.models import Project
+from tests.transfer.saga import download, exported, upload
+from yaosc_web.transfer.importing import import_campaign
+from yaosc_web.transfer.layout import SECTIONS
+
+
+def first(document, kind, *, voided=False):
+    return next(row for row in document["entries"] if row["kind"] == kind and ("voided_by" in row) == voided)
+
+
+def setting(name, position=0, /, **values):
+    return lambda document: document[name][position].update(values)
+
+
+def entry(kind, /, **values):
+    return lambda document: first(document, kind).update(values)
+
+
+def data(kind, /, **values):
+    return lambda document: first(document, kind)["data"].update(values)
+
+
+def slip_a_score_into_a_grant(document):
+    grant, line = first(document, "grant"), document["scores"][0]
+    grant["changes"].append(["score.score", line["id"], line["score"], line["score"] + 1])
+    line["score"] += 1
+
+
+def shrink_the_die_under_the_card(document):
+    change = next(change for change in first(document, "setup")["changes"] if change[0] == "project.die")
+    change[3] = document["projects"][change[1] - 1]["die"] = 2
+
+
+EDITS = [
+    (lambda document: document.update(version=2, dragons=[1]), "from a newer release"),
+    (lambda document: document.update(version="1"), "“version” must be a whole number"),
+    (lambda document: document.update(format="other"), "not an exported campaign"),
+    (lambda document: document.update(format="yaosc-design"), "is a project's design"),
+    (lambda document: document.update(members=[{"username": "anna"}]), "“members”, which does not belong"),
+    (lambda document: document.pop("texts"), "no list of “texts”"),
+    (lambda document: document.pop("campaign"), "no “campaign”"),
+    (lambda document: document.update(schedule=None), "there is no “schedule”"),
+    (lambda document: document["schedule"].update(zone="../../x"), "tz database"),
+    (lambda document: document["campaign"].update(name=""), "“name” must be text of 1 to 100"),
+    (lambda document: document["campaign"].update(created="0001-01-01T00:00+14:00"), "“created” must be a time"),
+    (lambda document: document["texts"][1].pop("hidden"), "“texts”, row 2: “hidden” is missing"),
+    (lambda document: document.update(entries=document["entries"][:20]), "the log gives"),
+    (lambda document: document["entries"].pop(1), "but the log had it at"),
+    (lambda document: document["entries"].reverse(), "“entries”, row"),
+    (lambda document: document["scores"].append({**document["scores"][0], "id": 99}), "is there twice"),
+    (lambda document: document["skills"].append({"id": 99, "name": "LORE"}), "is there twice"),
+    (lambda document: document["entries"].remove(first(document, "void")), "but the log had it at"),
+    (lambda document: first(document, "study", voided=True).pop("voided_by"), "the entries that stand give"),
+    (setting("characters", name="a\0b"), "NUL character"),
+    (setting("characters", name="\ud83d"), "half of a surrogate pair"),
+    (setting("characters", owner=1), "“owner”, which does not belong"),
+    (setting("characters", npc=1), "“npc” must be true or false, not 1"),
+    (setting("characters", downtime=10**30), "“downtime” must be a whole number from 0"),
+    (setting("characters", downtime=float("nan")), "not NaN"),
+    (setting("characters", downtime=9), "“downtime” is 9, but the log gives"),
+    (setting("scores", character=99), "must be an id from “characters”, not 99"),
+    (setting("scores", skill="Juggling"), "must be a name from “skills”"),
+    (setting("texts", points=1), "either a die or points"),
+    (setting("texts", holders=[1, 1]), "lists something twice"),
+    (setting("lessons", teacher=1, student=1), "teaching themselves"),
+    (setting("projects", method="augury"), "“method” must be one of"),
+    (setting("projects", prerequisites=[1]), "make a loop"),
+    (setting("projects", prerequisites=[99]), "names 99, which is not in the file"),
+    (setting("roadblocks", project=1), "belongs to another project"),
+    (entry("check", kind="augury"), "“kind” must be one of"),
+    (entry("check", dice=[[6, 7]]), "a d6 that shows 7"),
+    (entry("lesson", dice=[[6, 1]]), "“dice” cannot be a list of 1"),
+    (entry("study", text=None), "“text” is missing"),
+    (entry("check", voided_by=1), "must be a later entry"),
+    (entry("check", voided_by=999), "the log has no such undo"),
+    (entry("character", voided_by=999), "cannot be voided"),
+    (entry("check", changes=[["member.role", 1, "player", "gm"]]), "is not a figure"),
+    (data("advance", amount="ten"), "“data.amount” must be a whole number"),
+    (data("attempt", facts={"face": 1}), "not those of the Notecard method"),
+    (data("void", kind="augury"), "“data.kind” must be one of"),
+    (slip_a_score_into_a_grant, "that this entry could not have made"),
+    (shrink_the_die_under_the_card, "a card that does not fit"),
+]
+
+
+def counts():
+    return [model.objects.count() for model in (*SECTIONS, Part, Member)]
+
+
+def test_an_edited_file_is_refused_with_the_reason_and_leaves_nothing(saga, heir):
+    original, before, wrong = exported(saga.gm), counts(), []
+    for edit, reason in EDITS:
+        edit(document := deepcopy(original))
+        reply = upload(heir, document, expect=None)
+        if reason not in reply.get("file", ["accepted"])[0]:
+            wrong.append((reason, reply))
+    assert wrong == []
+    assert counts() == before
+
+
+def test_a_newer_file_is_called_that_wherever_its_version_stands(game, heir):
+    newer = json.dumps(exported(game.gm) | {"version": 7, "dragons": [{}], "texts": {}}, sort_keys=True)
+    assert "its version is 7" in upload(heir, newer.encode(), expect=400)["file"][0]
+
+
+def test_a_file_cut_anywhere_is_refused(saga, heir):
+    content, before = download(saga.gm).rstrip(), counts()
+    for end in (*range(1, len(content), 211), len(content) - 1, content.index("🐉".encode()) + 1):
+        assert "cut short" in upload(heir, content[:end], expect=400)["file"][0]
+    assert counts() == before
+
+
+def test_what_is_not_our_json_is_refused(game, heir):
+    good = download(game.gm)
+
+    def with_skills(rows):
+        return good.replace(b'"skills":[', b'"skills":[' + rows)
+
+    for content, reason in (
+        (b" \n", "empty"),
+        (b"[]", "not an exported campaign"),
+        (b'{"name": "An actor", "items": [{}]}', "not an exported campaign"),
+        (b"PK\x03\x04\xff\xfe\x80", "not an exported campaign"),
+        (good.replace(b"Saltmarket", "Salé".encode("cp1252")), "other than Unicode"),
+        (good + good, "damaged at line"),
+        (good.replace(b'"texts"', b'"skills"'), "damaged at line"),
+        (with_skills(b"[" * 100_000), "nested too deeply"),
+        (with_skills(b"[" * 500 + b"]" * 500), "must be an object"),
+        (with_skills(b"9" * 5000), "too long a number"),
+        (with_skills(b'"' + b"x" * 5_000_000 + b'"'), "a row of more than"),
+        (with_skills(b"[" + b"0," * 2_500_000 + b"0]"), "a row of more than"),
+        (with_skills(b"0," * 6000 + b"0"), "limit of 5,000 rows"),
+    ):
+        assert reason in upload(heir, content, expect=400)["file"][0]
+
+
+def test_a_file_over_the_limit_is_refused_unread(game, heir, settings):
+    settings.MAX_CAMPAIGN_UPLOAD_BYTES = 1000
+    assert upload(heir, b"x" * 50_000, expect=413)["code"] == "too_large"
+
+
+def places(value):
+    for key in value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ():
+        yield value, key
+        yield from places(value[key])
+
+
+def mutate(document, dice):
+    """Mostly to a value of the same type, which is what gets past the first checks."""
+    everywhere = list(places(document))
+    parent, key = dice.choice(everywhere)
+    value, choice = parent[key], dice.random()
+    if choice < 0.1:
+        del parent[key]
+    elif choice < 0.2:
+        parent[key] = dice.choice([None, True, 0, 0.5, "", "x", [], [1], [[]], {}, {"a": 1}])
+    elif type(value) is bool:
+        parent[key] = not value
+    elif type(value) is int and choice < 0.8:
+        parent[key] = dice.choice([0, 1, -1, 2, 100, value + 1, value - 1, 2_000_000_000, -2_000_000_000])
+    else:
+        parent[key] = deepcopy(dice.choice([other[name] for other, name in everywhere if name == key]))
+
+
+def use(saga, campaign_id, dice):
+    """Looks at the campaign as its GM and as a player, plays in it, and undoes. The clients raise any server error."""
+    saga.gm.campaign = saga.anna.campaign = campaign_id
+    Member.objects.create(campaign_id=campaign_id, user=saga.anna.user)
+    characters = Character.objects.filter(campaign=campaign_id)
+    characters.filter(npc=False).update(owner=saga.anna.user)
+    projects = [f"projects/{project.pk}/" for project in Project.objects.filter(campaign=campaign_id)]
+    pages = ["", "recap/", "library/", "settings/", "table/", *dice.sample(projects, 3), *projects[8:10]]
+    pages += [f"characters/{character.pk}/" for character in characters]
+    for person in (saga.gm, saga.anna):
+        browser = person.browser()
+        assert max(browser.get(person.page(page)).status_code for page in pages) < 500
+        person.list("log/")
+        download(person, "log/csv/")
+    for project in projects:
+        assert saga.gm.call("post", f"{project}attempts/", {"character": characters[0].pk}).status_code < 500
+    entries = [each.pk for each in Entry.objects.filter(campaign=campaign_id) if KINDS[each.kind].voidable]
+    for pk in dice.sample(entries, len(entries)):
+        assert saga.gm.call("post", f"log/{pk}/void/", {"cascade": True}).status_code in (201, 409)
+    saga.gm.list("log/", count=500)
+    assert list(disagreements(Campaign.objects.get(pk=campaign_id))) == []
+
+
+@pytest.mark.parametrize("seed", [1])
+def test_a_mutated_file_is_refused_or_else_is_fit_to_play(saga, seed):
+    """Each mutation that is accepted stays, so that one look at the pages tries many of them."""
+    dice, original, accepted = random.Random(seed), exported(saga.gm), 0
+    for _ in range(4):
+        document = original
+        for _ in range(150):
+            mutate(trial := deepcopy(document), dice)
+            try:
+                with transaction.atomic():
+                    import_campaign(user=saga.gm.user, file=io.BytesIO(json.dumps(trial).encode()))
+                    transaction.set_rollback(True)
+            except Unreadable:
+                continue
+            accepted, document = accepted + (trial != document), trial
+        use(saga, upload(saga.gm, document)["id"], dice)
+    assert accepted > 60

@@ -1,0 +1,78 @@
+import json
+from copy import deepcopy
+
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from research.models import Project
+from tests.cast import Game, id_of
+from tests.transfer.saga import download, upload
+from yaosc_web.transfer import designs
+
+LOAD = "projects/import/"
+
+
+def test_a_design_carries_its_prerequisites_and_none_of_its_play(saga):
+    saga.gm.patch(saga.codex, prerequisites=[id_of(saga.cure)])
+    content, elsewhere = download(saga.gm, f"{saga.sequel}design/"), Game("other-")
+    assert [word for word in (b"Odo", b"Bring rope", b"cleared", b"insight", b"deadline") if word in content] == []
+
+    sequel, rumour, codex, cure = upload(elsewhere.gm, content, path=LOAD)["results"]
+    assert sequel["prerequisites"] == [rumour["id"], codex["id"]]
+    assert codex["prerequisites"] == [cure["id"]]
+    assert (codex["crossed"], codex["progress"], codex["die"], sequel["participants"]) == ([2, 5], 0, 8, [])
+    assert [(each["title"], each["cleared"]) for each in codex["roadblocks"]] == [
+        ("A lock", False),
+        ("A missing leaf", False),
+    ]
+    assert elsewhere.anna.list("projects/") == []
+    assert download(elsewhere.gm, f"projects/{sequel['id']}/design/") == content
+
+
+def test_a_prerequisite_that_two_projects_share_comes_once(game):
+    root = id_of(game.project(title="Root"))
+    branches = [id_of(game.project(prerequisites=[root])) for _ in range(2)]
+    content = download(game.gm, f"{game.project(prerequisites=branches)}design/")
+    _, left, right, shared = upload(game.gm, content, path=LOAD)["results"]
+    assert left["prerequisites"] == right["prerequisites"] == [shared["id"]]
+
+
+def test_a_discovery_past_a_lowered_goal_does_not_spoil_the_design(game):
+    project = game.project(goal=9)
+    game.gm.post(f"{project}discoveries/", at=9, title="Last")
+    game.gm.patch(project, goal=4)
+    [loaded] = upload(game.gm, download(game.gm, f"{project}design/"), path=LOAD)["results"]
+    assert loaded["discoveries"][0]["at"] == 4
+
+
+def test_a_bad_design_is_refused_whole_with_the_reason(saga):
+    original, before = json.loads(download(saga.gm, f"{saga.sequel}design/")), Project.objects.count()
+    for edit, reason in (
+        (lambda rows: rows[2].update(prerequisites=[1]), "make a loop"),
+        (lambda rows: rows[2].update(prerequisites=[9]), "names 9"),
+        (lambda rows: rows[0]["settings"].update(participants=[1]), "does not belong"),
+        (lambda rows: rows[0]["settings"].update(goal=0), "“settings.goal” must be a whole number from 1 to 100"),
+        (lambda rows: rows[0]["settings"].update(crossed=[21]), "In “The sequel”: The numbers on this card run"),
+        (lambda rows: rows[0]["settings"].update(skills=[" "]), "A skill's name"),
+        (lambda rows: rows[2]["discoveries"][0].update(at=50), "from 1 to the goal"),
+        (lambda rows: rows.clear(), "no project"),
+    ):
+        edit((document := deepcopy(original))["projects"])
+        assert reason in upload(saga.gm, document, path=LOAD, expect=400)["file"][0]
+    assert "is an exported campaign" in upload(saga.gm, download(saga.gm), path=LOAD, expect=400)["file"][0]
+    assert Project.objects.count() == before
+
+
+def test_a_design_too_large_to_load_is_not_saved(saga, monkeypatch):
+    monkeypatch.setattr(designs, "MOST_PROJECTS", 2)
+    assert "at most 2 projects" in saga.gm.get(f"{saga.sequel}design/", expect=400)["project"][0]
+    assert "at most 2 projects" in saga.gm.browser().get(saga.gm.page(f"{saga.sequel}design/"), follow=True).text
+
+
+def test_the_pages_save_and_load_a_design_once(saga):
+    browser, before = saga.gm.browser(), Project.objects.count()
+    content = browser.get(saga.gm.page(f"{saga.sequel}design/")).content.decode().encode("utf-16")
+    assert "Choose a file." in browser.post(saga.gm.page(LOAD)).text
+    for _ in range(2):
+        page = browser.post(saga.gm.page(LOAD), {"file": SimpleUploadedFile("a", content), "key": "k"}, follow=True)
+        assert "with 2 more that must be finished first" in page.text
+    assert Project.objects.count() == before + 3

@@ -1,0 +1,102 @@
+"""What each release wrote, this one opens. If one of these fails, mend the code, and leave the files alone."""
+
+import gzip
+import json
+import sys
+from pathlib import Path
+
+import pytest
+
+from campaigns.models import Campaign
+from campaigns.queries.replay import disagreements
+from tests.cast import PASSWORD
+from tests.fixtures import make
+from tests.servers import Site
+from tests.transfer.saga import exported, portable, upload
+
+ROOT = Path(__file__).parent.parent.parent
+RELEASES = [file.parent for file in sorted(ROOT.glob("tests/fixtures/*/campaign.json"))]
+each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
+
+UPGRADE_AND_UNDO = f"""
+import io, json
+from django.contrib.auth import authenticate
+from campaigns.actions.table import open_table
+from campaigns.actions.undo import void_entry
+from campaigns.queries.log import read_log
+from campaigns.queries.replay import disagreements
+from campaigns.queries.viewer import viewers_for
+from yaosc_web.hosting.upgrades import upgrade_safely
+from yaosc_web.transfer.exporting import export_campaign
+
+def export():
+    export_campaign(viewers_for(gm)[0], file := io.BytesIO())
+    return json.loads(file.getvalue())
+
+upgrade_safely(report=str)
+gm = authenticate(username="gm", password={PASSWORD!r})
+[viewer], opened = viewers_for(gm), export()
+for entry in read_log(viewer, count=500):
+    if entry["voidable"]:
+        with open_table(gm, viewer.campaign.pk) as table:
+            void_entry(table, entry_id=entry["id"])
+print(json.dumps([opened, export(), list(disagreements(viewer.campaign))]))
+"""
+
+
+def within(new, old):
+    """The new value, less any keys that a later release has added."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        return {key: within(new[key], value) for key, value in old.items() if key in new}
+    if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+        return list(map(within, new, old))
+    return new
+
+
+def assert_whole(opened, frozen):
+    frozen = frozen | {"version": opened["version"], "exported": opened["exported"]}
+    assert within(opened, frozen) == frozen
+
+
+def assert_back_at_the_start(undone):
+    assert undone["campaign"]["today"] == 0
+    assert [row["downtime"] for row in undone["characters"]] == [3, 3, 0]
+    assert [row["score"] for row in undone["scores"]] == [50, 1, 40, 90, 9, 0]
+    assert {row["successes"] for row in undone["projects"]} == {0}
+
+
+def test_there_is_a_frozen_release():
+    assert RELEASES
+
+
+@each_release
+def test_a_frozen_export_opens_whole_and_can_be_undone(heir, release):
+    content = (release / "campaign.json").read_bytes()
+    heir.campaign = upload(heir, content)["id"]
+    assert_whole(portable(exported(heir)), portable(json.loads(content)))
+    for entry in heir.list("log/"):
+        heir.call("post", f"log/{entry['id']}/void/")
+    assert_back_at_the_start(exported(heir))
+    assert list(disagreements(Campaign.objects.get(pk=heir.campaign))) == []
+
+
+@each_release
+def test_a_frozen_database_opens_whole_and_can_be_undone(tmp_path, release):
+    with Site(tmp_path) as site:
+        site.data.mkdir()
+        (site.data / "yaosc.sqlite3").write_bytes(gzip.decompress((release / "database.sqlite3.gz").read_bytes()))
+        opened, undone, faults = json.loads(site.shell(UPGRADE_AND_UNDO))
+    assert_whole(opened, json.loads((release / "campaign.json").read_bytes()))
+    assert_back_at_the_start(undone)
+    assert faults == []
+
+
+def test_frozen_files_are_not_overwritten_by_accident(tmp_path, monkeypatch, capsys):
+    (tmp_path / "tests/fixtures/7.0").mkdir(parents=True)
+    (tmp_path / "pyproject.toml").write_text('project.version = "7.0"')
+    monkeypatch.setattr(make, "HERE", tmp_path / "tests/fixtures")
+    monkeypatch.setattr(make, "freeze", None)
+    monkeypatch.setattr(sys, "argv", ["make"])
+    with pytest.raises(SystemExit):
+        make.main()
+    assert "pass --overwrite" in capsys.readouterr().err

@@ -1,0 +1,296 @@
+import io
+import json
+import random
+import threading
+from datetime import timedelta
+
+import pytest
+from django.apps import apps
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.core.management import CommandError, call_command
+from django.db import connection
+from django.utils import timezone
+
+from campaigns.models import Campaign, Entry, Member, Part, Schedule, Webhook
+from campaigns.queries.kinds import KINDS
+from campaigns.queries.replay import disagreements
+from research.rules.methods import METHODS
+from tests.cast import Game, id_of
+from tests.transfer.saga import Saga, download, exported, portable, upload
+from yaosc_web.transfer import exporting, importing, scanning
+from yaosc_web.transfer.kinds import FORMS
+from yaosc_web.transfer.layout import LEFT_OUT, LISTS, SECTIONS, Section
+
+
+def move(person, heir):
+    """Exports, imports, and checks that the copy exports the same."""
+    document = exported(person)
+    reply = upload(heir, document)
+    heir.campaign = reply["id"]
+    assert portable(exported(heir)) == portable(document)
+    assert list(disagreements(Campaign.objects.get(pk=heir.campaign))) == []
+    return reply
+
+
+def test_every_model_and_field_is_exported_or_listed_as_left_out():
+    absent = set()
+    for model in (model for app in ("campaigns", "research") for model in apps.get_app_config(app).get_models()):
+        if model not in SECTIONS:
+            absent.add(model._meta.label)
+            continue
+        names = {field.name for field in (*model._meta.fields, *model._meta.many_to_many)}
+        absent |= {f"{model._meta.label}.{name}" for name in names - {"id", "campaign", *SECTIONS[model].fields}}
+    assert absent == set(LEFT_OUT)
+
+
+def test_the_saga_has_every_kind_every_method_and_every_list(saga):
+    document = exported(saga.gm)
+    assert {entry["kind"] for entry in document["entries"]} == set(KINDS) == set(FORMS)
+    assert {entry["data"]["method"] for entry in document["entries"] if entry["kind"] == "attempt"} == set(METHODS)
+    assert all(document.values())
+
+
+def test_an_imported_campaign_is_the_same_campaign(saga, heir, monkeypatch):
+    # Small enough that rows, and a void and what it voided, fall on both sides of a boundary.
+    monkeypatch.setattr(importing, "BATCH_ROWS", 2)
+    monkeypatch.setattr(scanning, "LONGEST_ROW", 1500)
+    move(saga.gm, heir)
+
+    def told(person, **filters):
+        names = ("summary", "created", "dice", "voided", "actor", "note", "void_reason")
+        return [[entry.get(name) for name in names] for entry in person.list("log/", **filters)]
+
+    def hidden_columns(person):
+        entries = Entry.objects.filter(campaign=person.campaign).order_by("pk")
+        return [(entry.gain, Part.objects.filter(entry=entry).count()) for entry in entries]
+
+    assert told(heir) == told(saga.gm)
+    assert told(heir, character=heir.list("characters/")[0]["id"]) == told(saga.gm, character=saga.ilse)
+    assert hidden_columns(heir) == hidden_columns(saga.gm)
+    assert heir.post("texts/", title="More", skills=["RUNES"], die=4)["skills"] == ["Runes"]
+
+
+def test_undo_after_an_import_does_what_it_would_have_done_before(saga, heir):
+    move(saga.gm, heir)
+    for person in (saga.gm, heir):
+        for entry in person.list("log/"):
+            if KINDS[entry["kind"]].voidable and not entry["voided"]:
+                person.post(f"log/{entry['id']}/void/")
+    before, after = (portable(exported(person)) | {"entries": None} for person in (saga.gm, heir))
+    assert after == before
+    assert [row["downtime"] for row in after["characters"]] == [3, 3, 0]
+
+
+def test_the_file_holds_no_credentials(saga):
+    code = saga.gm.post("invites/", role="gm")["code"]
+    Webhook.objects.create(campaign_id=saga.id, path="/api/webhooks/1/hook-secret")
+    Campaign.objects.update(has_webhook=True)
+    content = download(saga.gm).decode()
+    assert [word for word in (code, "hook", saga.gm.user.password, '"owner"', '"actor"') if word in content] == []
+
+
+def test_nobody_gets_in_by_their_username_and_the_gm_is_told_who_played_whom(saga, heir):
+    reply = move(saga.gm, heir)
+    assert [member["username"] for member in heir.list("members/")] == ["heir"]
+    assert {character["owner"] for character in heir.list("characters/")} == {None}
+    saga.anna.get(f"/api/v1/campaigns/{heir.campaign}/", expect=404)
+    assert [(each["player"], each["name"]) for each in reply["players"]] == [
+        ("anna", "Ilse Éowyn 🐉"),
+        ("bert", "Brother Odo"),
+    ]
+    assert "bert played Brother Odo" in reply["warnings"][0]
+
+    saga.bert.campaign = saga.bert.post(f"/api/v1/invites/{heir.post('invites/')['code']}/accept/")["id"]
+    odo = reply["players"][1]["character"]
+    saga.bert.post("checks/", character=odo, skill="Lore", expect=403)
+    heir.patch(f"characters/{odo}/", owner="bert")
+    saga.bert.post("checks/", character=odo, skill="Lore")
+
+
+def test_ticks_that_fell_due_since_the_export_are_not_made_up(saga, heir):
+    Campaign.objects.update(next_tick=timezone.now() - timedelta(days=400))
+    document = json.loads(download(saga.gm))
+    document["campaign"]["next_tick"] = (timezone.now() - timedelta(days=400)).isoformat()
+    copy = Campaign.objects.get(pk=upload(heir, document)["id"])
+    assert copy.next_tick == Schedule.objects.get(campaign=copy).timetable.after(timezone.now())
+    assert copy.today == document["campaign"]["today"]
+
+
+def test_a_stopped_clock_stays_stopped(saga, heir):
+    Campaign.objects.update(next_tick=None)
+    assert Campaign.objects.get(pk=move(saga.gm, heir)["id"]).next_tick is None
+
+
+def test_an_empty_campaign_moves_too(game, heir):
+    assert move(game.gm, heir)["warnings"] == []
+
+
+def test_states_that_play_reaches_and_input_cannot_still_import(game, heir):
+    gm, ilse = game.gm, game.character(Lore=3)
+    gm.patch(f"characters/{ilse}/", skills=[{"name": "Lore", "ranks": 200}])
+    gm.post(f"{game.text(points=1)}study/", character=ilse)
+    project = game.project(goal=50, die=2)
+    gm.post(f"{project}discoveries/", at=40, title="Stranded")
+    gm.post(f"{project}roadblocks/", at=30, title="Stranded")
+    gm.post(f"{project}adjust/", successes=10_000)
+    gm.patch(project, goal=2)
+    gm.post(f"{game.project(method='extra_rolls', dc=-100, bonus=100, skills=['Lore'])}attempts/", character=ilse)
+    # A grant that is voided after a later one has replaced what was spent from it.
+    wren = game.character(name="Wren", downtime=0)
+    grant = gm.post("downtime/", characters=[wren], amount=5)
+    gm.post("downtime/", characters=[wren], amount=-5)
+    gm.post("downtime/", characters=[wren], amount=5)
+    game.void(grant)
+    gm.patch(f"characters/{ilse}/", npc=True, state="retired")
+    gm.patch("", downtime_cap=1)
+    move(gm, heir)
+    assert exported(heir)["scores"][0]["ranks"] == 201
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_whatever_random_play_makes_can_be_imported(saga, heir, seed):
+    dice, gm, party = random.Random(seed), saga.gm, [saga.ilse, saga.odo, saga.npc]
+    projects, lesson = [saga.cure, saga.cure, saga.codex, saga.project()], gm.list("lessons/")[0]["id"]
+    for _ in range(200):
+        project, (one, other), number = dice.choice(projects), dice.sample(party, 2), dice.randint(-3, 6)
+        recent = Entry.objects.filter(campaign=saga.id).order_by("-pk")[dice.randrange(25)].pk
+        line = {"name": "Runes", "score": number, "remove": number < -1}
+        method, path, data = dice.choice(
+            [
+                *[("post", f"log/{recent}/void/", {"cascade": True})] * 3,
+                ("post", f"{project}attempts/", {"character": one}),
+                ("post", f"{project}help/", {"character": one, "helping": other}),
+                ("post", f"{project}volunteers/", {"character": one, "rolls": abs(number)}),
+                ("post", f"{project}team-rolls/", {}),
+                ("post", f"{project}adjust/", {"insight": number, "successes": dice.randint(-1, 1)}),
+                ("post", f"{project}extra-attempts/", {"character": one, "amount": number}),
+                ("patch", project, {"method": dice.choice(list(METHODS)), "die": 6 + number, "head_start": 2}),
+                ("patch", projects[3], {"prerequisites": [id_of(saga.codex)] if number < 0 else [], "dc": None}),
+                ("post", f"{saga.primer}study/", {"character": one}),
+                ("post", f"lessons/{lesson}/attend/", {"character": one}),
+                ("patch", f"characters/{one}/", {"skills": [line], "intelligence": number}),
+                ("post", "downtime/", {"characters": [one, other], "amount": number * 200}),
+                ("post", "advance/", {"amount": 3}),
+            ]
+        )
+        assert gm.call(method, path, data).status_code < 500
+    move(gm, heir)
+
+
+def test_a_file_that_an_editor_has_saved_again_opens(saga, heir):
+    document = exported(saga.gm)
+    indented = json.dumps(document, indent="\t", ensure_ascii=False)
+    for content in (
+        indented.encode("utf-8-sig"),
+        ("\n" + indented + "\n\n").replace("\n", "\r\n").encode(),
+        indented.replace("\n", "\r").encode(),
+        json.dumps(document, sort_keys=True, ensure_ascii=True).encode(),
+        json.dumps(dict(reversed(document.items()))).encode(),
+        indented.encode("utf-16"),
+        indented.encode("utf-16-be"),
+    ):
+        heir.campaign = upload(heir, content)["id"]
+        assert portable(exported(heir)) == portable(document)
+
+
+def test_an_import_with_a_key_happens_once(saga, heir):
+    key = {"headers": {"Idempotency-Key": "moving house"}}
+    first = upload(heir, download(saga.gm), **key)
+    assert upload(heir, download(saga.gm), **key) == first
+    assert Campaign.objects.count() == 2
+
+
+def test_a_failure_while_saving_leaves_nothing_behind(saga, heir, monkeypatch):
+    def fail(*arguments):
+        raise RuntimeError("The disk is full.")
+
+    content, before = download(saga.gm), [model.objects.count() for model in (*SECTIONS, Part)]
+    monkeypatch.setattr(importing.Arrival, "open_to", fail)
+    with pytest.raises(RuntimeError):
+        importing.import_campaign(user=heir.user, file=io.BytesIO(content))
+    assert [model.objects.count() for model in (*SECTIONS, Part)] == before
+
+
+def test_only_an_import_that_was_cut_off_long_ago_is_cleared_away(game, heir):
+    long_ago = timezone.now() - timedelta(days=1)
+    Campaign.objects.create(name="Cut off", version=importing.UNFINISHED, created=long_ago)
+    Campaign.objects.create(name="Under way", version=importing.UNFINISHED)
+    Campaign.objects.create(name="Orphaned", created=long_ago)
+    upload(heir, download(game.gm))
+    assert set(Campaign.objects.values_list("name", flat=True)) == {"Saltmarket", "Under way", "Orphaned"}
+
+
+def test_an_imported_campaign_can_be_deleted(saga, heir):
+    before = [model.objects.count() for model in (*SECTIONS, Part)]
+    move(saga.gm, heir)
+    heir.delete("")
+    assert [model.objects.count() for model in (*SECTIONS, Part)] == before
+
+
+def test_the_command_imports_what_is_past_the_limits_of_an_upload(saga, heir, tmp_path, monkeypatch):
+    (file := tmp_path / "long.json").write_bytes(download(saga.gm))
+    *others, log = LISTS
+    monkeypatch.setattr(importing, "LISTS", (*others, Section(log.name, log.model, log.columns, 10)))
+    assert upload(heir, file.read_bytes(), expect=400)["file"] == [
+        "The file has more than the limit of 10 rows in “entries”."
+    ]
+    monkeypatch.undo()
+    with pytest.raises(CommandError, match="no account"):
+        call_command("import_campaign", file, "nobody")
+    call_command("import_campaign", file, "heir", stdout=io.StringIO())
+    assert Member.objects.get(user=heir.user).campaign.entries.count() == len(saga.gm.list("log/"))
+
+
+def test_the_pages_export_and_import(saga, heir):
+    response = saga.gm.browser().get(saga.gm.page("export/"))
+    assert response["Content-Disposition"].startswith('attachment; filename="saltmarket-')
+    content, browser = response.getvalue(), heir.browser()
+
+    def send(content):
+        return browser.post("/campaigns/import/", {"file": SimpleUploadedFile("a", content), "key": "k"}, follow=True)
+
+    cut = send(content[:-40])
+    assert cut.status_code == 400
+    assert "cut short" in cut.text
+    for _ in range(2):
+        assert "bert played Brother Odo" in send(content).text
+    assert Member.objects.filter(user=heir.user).count() == 1
+
+
+@pytest.mark.django_db(transaction=True)
+def test_play_goes_on_during_an_export_and_none_of_it_is_in_the_file(monkeypatch):
+    saga, listed, rolls = Saga(), exporting._listed, []
+    before = portable(exported(saga.gm))
+
+    def play():
+        rolls.append(saga.gm.post("advance/", amount=1))
+        connection.close()
+
+    def interrupted(*arguments):
+        (player := threading.Thread(target=play)).start()
+        player.join()
+        return listed(*arguments)
+
+    monkeypatch.setattr(exporting, "_listed", interrupted)
+    assert portable(exported(saga.gm)) == before
+    assert len(rolls) == len(LISTS)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_other_tables_roll_between_an_imports_transactions_and_nobody_sees_it_half_done(monkeypatch):
+    saga, other, seen, ready = Saga(), Game("other-"), [], importing.Arrival._ready
+
+    def play():
+        other.gm.post("advance/", amount=1)
+        seen.append(len(saga.gm.list("/api/v1/campaigns/")))
+        connection.close()
+
+    def interrupted(self, section, row):
+        if row["id"] == 1:
+            (player := threading.Thread(target=play)).start()
+            player.join(30)
+        return ready(self, section, row)
+
+    monkeypatch.setattr(importing.Arrival, "_ready", interrupted)
+    upload(saga.gm, download(saga.gm))
+    assert seen == [1] * len(LISTS)

@@ -1,0 +1,114 @@
+"""The API's reference page, drawn from the generated schema."""
+
+from collections import defaultdict
+from functools import cache
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+from drf_spectacular.generators import SchemaGenerator
+
+from campaigns.queries.viewer import View
+
+Node = dict[str, Any]
+
+IN_A_CAMPAIGN = "/api/v1/campaigns/{campaign_id}"
+METHODS = ("get", "post", "patch", "delete")
+TYPES = {"integer": "whole number", "boolean": "true or false", "string": "text"}
+FORMATS = {"date-time": "date and time", "time": "time of day", "binary": "file", "uri": "URL"}
+# An id's bounds are only those of the database.
+UNBOUNDED = 2**31 - 1
+
+
+def _name(node: Node) -> str:
+    """The component that a node refers to, if it does."""
+    return (node.get("allOf") or [node])[0].get("$ref", "").rpartition("/")[2]
+
+
+def _range(low: Any, high: Any) -> str:
+    return "" if low is None or high is None or high >= UNBOUNDED else f", {low:,} to {high:,}"
+
+
+def _kind(node: Node) -> View:
+    """A field's type in words, and the object to link to after them."""
+    if node.get("type") == "array":
+        item = _kind(node.get("items", {}))
+        return {"words": f"list of {item['words']}", "object": item["object"]}
+    if name := _name(node):
+        return {"words": "", "object": name}
+    words = FORMATS.get(node.get("format", "")) or TYPES.get(node.get("type", ""), node.get("type", "anything"))
+    if "enum" in node:
+        words = " | ".join(str(choice) for choice in node["enum"] if choice not in (None, ""))
+    elif "maxLength" in node:
+        words += f", up to {node['maxLength']:,}"
+    else:
+        words += _range(node.get("minimum"), node.get("maximum"))
+    return {"words": words, "object": ""}
+
+
+def _field(name: str, node: Node, *, required: bool, about: str = "") -> View:
+    notes = ["or null"] if node.get("nullable") else []
+    if node.get("default") not in (None, ""):
+        notes.append(f"default {str(node['default']).lower()}")
+    # The schema lists each choice again, under the description.
+    about = (about or node.get("description", "")).partition("* `")[0].strip()
+    return {"name": name, **_kind(node), "notes": notes, "required": required, "about": about}
+
+
+def _fields(node: Node, *, sent: bool) -> list[View]:
+    return [
+        _field(name, each, required=sent and name in node.get("required", ()))
+        for name, each in node.get("properties", {}).items()
+    ]
+
+
+def _operation(path: str, method: str, operation: Node, components: Node) -> View:
+    status, reply = min(operation["responses"].items())
+    replied, content = next(iter(reply.get("content", {}).items()), ("", {}))
+    sent, body = next(iter(operation.get("requestBody", {}).get("content", {}).items()), ("", {}))
+    name = _name(content.get("schema", {}))
+    listed = components.get(name, {}).get("properties", {}) if name.endswith("List") else {}
+    return {
+        "id": operation["operationId"],
+        "method": method.upper(),
+        # Each part, so that a narrow screen breaks the line after a slash.
+        "path": path.replace(IN_A_CAMPAIGN, "C").split("/")[:-1],
+        "about": operation.get("description", ""),
+        "asks": [
+            _field(
+                each["name"], each["schema"], required=each.get("required", False), about=each.get("description", "")
+            )
+            for each in operation.get("parameters", ())
+            if each["in"] == "query"
+        ],
+        "sends": _fields(components.get(_name(body.get("schema", {})), {}), sent=True),
+        "multipart": sent.startswith("multipart/"),
+        "status": status,
+        "is_list": "next" in listed,
+        "reply": _name(listed["results"]["items"]) if "next" in listed else name,
+        "media_type": replied,
+    }
+
+
+@cache
+def reference() -> View:
+    schema = SchemaGenerator().get_schema(request=None, public=True)
+    components, groups = schema["components"]["schemas"], defaultdict(list)
+    for path, methods in schema["paths"].items():
+        for method in filter(methods.get, METHODS):
+            groups[methods[method]["tags"][0]].append(_operation(path, method, methods[method], components))
+    operations = [operation for group in groups.values() for operation in group]
+    wanted = [each["reply"] for each in operations]
+    wanted += [field["object"] for each in operations for field in each["sends"]]
+    objects: dict[str, list[View]] = {}
+    for name in wanted:
+        if name and name not in objects:
+            objects[name] = _fields(components[name], sent=name.endswith("Request"))
+            wanted += [field["object"] for field in objects[name]]
+    return {"groups": sorted(groups.items()), "objects": sorted(objects.items())}
+
+
+@require_safe
+def reference_page(request: HttpRequest) -> HttpResponse:
+    return render(request, "api_reference.html", reference())
