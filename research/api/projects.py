@@ -1,5 +1,7 @@
 """Projects, and what a GM does to them."""
 
+from typing import ClassVar
+
 from rest_framework import serializers
 
 from campaigns.actions.table import Table
@@ -40,7 +42,7 @@ class ProjectSettingsSerializer(ModelReply):
         allow_null=True,
         help_text="The numbers crossed off the card. Send it to list a head start.",
     )
-    unsettable = (
+    unsettable: ClassVar[tuple[str, ...]] = (
         *("description", "gm_notes", "fee", "step_name", "limit"),
         *("skills", "secondary_skills", "participants", "prerequisites"),
     )
