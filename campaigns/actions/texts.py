@@ -54,5 +54,5 @@ def duplicate_text(table: Table, *, source: Viewer, text_id: int) -> Text:
     text = find_text(source, text_id)
     source.require_gm()
     at_home = source.campaign.pk == table.campaign.pk
-    differences = {"title": copy_title(text.title)} if at_home else {"holders": []}
+    differences: Values = {"title": copy_title(text.title)} if at_home else {"holders": []}
     return create_text(table, values={**pick(text, SETTINGS), **differences, "hidden": True, "archived": False})

@@ -63,7 +63,17 @@ class Endpoint(APIView):
 
     def created(self, work: Callable[[], View]) -> Response:
         """Reply to a POST, doing its work only once for each idempotency key."""
-        return Response(once(self.request.user, self.idempotency_key(), lambda: self.shape(work())), status=201)
+        return self.answer(once(self.request.user, self.idempotency_key(), lambda: self.to_keep(work())))
+
+    def to_keep(self, view: View) -> Data:
+        return {"shape": self.replies.__name__, "reply": self.shape(view)}
+
+    def answer(self, kept: Data) -> Response:
+        """A reply that was kept under the same key for another sort of request would be nonsense here."""
+        if kept["shape"] != self.replies.__name__:
+            message = "This key has been used for another sort of request, so nothing was done. Use a new one."
+            raise serializers.ValidationError({"Idempotency-Key": [message]})
+        return Response(kept["reply"], status=201)
 
 
 class CampaignEndpoint(Endpoint):

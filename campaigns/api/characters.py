@@ -34,7 +34,7 @@ class SkillSerializer(Reply):
 class CharacterSerializer(ModelReply):
     owner = serializers.CharField(max_length=150, required=False, allow_null=True, help_text="A member's username.")
     downtime = shown(serializers.IntegerField)
-    skills = serializers.ListSerializer(
+    skills: serializers.ListSerializer[Data] = serializers.ListSerializer(
         child=SkillSerializer(),
         required=False,
         # Room to take a whole sheet off and put another on.

@@ -45,7 +45,11 @@ class Schema(AutoSchema):
         return f"{name.rpartition('_')[0]}_list" if self._lists() else name
 
     def get_tags(self) -> list[str]:
-        return [type(self.view).__module__.removesuffix(".api").rpartition(".")[2]] if self._is_ours() else super().get_tags()
+        return (
+            [type(self.view).__module__.removesuffix(".api").rpartition(".")[2]]
+            if self._is_ours()
+            else super().get_tags()
+        )
 
     def get_override_parameters(self) -> list[Any]:
         if not self._is_ours():

@@ -21,7 +21,7 @@ def prose() -> "models.TextField[str, str]":
     return models.TextField(blank=True, max_length=LONGEST_PROSE, validators=[MaxLengthValidator(LONGEST_PROSE)])
 
 
-def never_negative(model: str, *fields: str) -> list[models.CheckConstraint]:
+def never_negative(model: str, *fields: str) -> list[models.BaseConstraint]:
     return [
         models.CheckConstraint(condition=models.Q(**{f"{field}__gte": 0}), name=f"{model}_{field}_not_negative")
         for field in fields

@@ -3,12 +3,11 @@
 import heapq
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any
 
 from django.db.models import QuerySet
 from django.http import Http404
 
-from campaigns.models import Character, Entry, Text
+from campaigns.models import Entry
 from campaigns.queries.kinds import KINDS, VEILS
 from campaigns.queries.viewer import View, Viewer, refusal_view
 from campaigns.rules.refusals import Refused
@@ -56,27 +55,16 @@ def read_log(
         "kind": kind,
     }
     entries = visible(viewer).filter(**{name: value for name, value in where.items() if value is not None})
-    entries = entries.order_by(order if oldest_first else f"-{order}")
-    page = list(entries[:count])
-    # The page ends where this request's knowledge does: it cannot word the rest, nor tell whether it is secret.
-    while late := [entry.pk for entry in page if _about_something_newer(viewer, entry)]:
-        page = list(entries.filter(pk__lt=min(late))[:count])
-    return entry_views(viewer, page)
-
-
-def _about_something_newer(viewer: Viewer, entry: Entry) -> bool:
-    project: Any = Entry._meta.get_field("project").related_model
-    subjects = [(Text, entry.text_id), (project, entry.project_id), *((Character, pk) for pk in entry.cast)]
-    return any(pk and viewer.rows.came_too_late(model, pk) for model, pk in subjects)
+    return entry_views(viewer, list(entries.order_by(order if oldest_first else f"-{order}")[:count]))
 
 
 def entry_views(viewer: Viewer, entries: Sequence[Entry]) -> list[View]:
     """The words for entries that the viewer may see: those from `visible`, or those that they just made."""
     if len(entries) > 1:
-        viewer.rows.all(Character)
-        viewer.rows.all(Text)
+        for subject in ("character", "text", "project"):
+            viewer.rows.all(Entry._meta.get_field(subject).related_model)  # type: ignore[arg-type]
     voids = viewer.rows.linked(Entry, {entry.voided_by_id for entry in entries if entry.voided_by_id})
-    voided: dict[int, list[int]] = defaultdict(list)
+    voided: dict[int | None, list[int]] = defaultdict(list)
     if void_ids := [entry.pk for entry in entries if entry.kind == "void"]:
         for pk, void in visible(viewer).filter(voided_by__in=void_ids).order_by("pk").values_list("pk", "voided_by"):
             voided[void].append(pk)

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import Model, Q
+from django.http import Http404
 
 M = TypeVar("M", bound=Model)
 
@@ -61,13 +62,10 @@ class Rows:
         return self._all[model]
 
     def get(self, model: type[M], pk: int) -> M | None:
-        if pk not in self._by_id[model] and model not in self._all and 0 < pk <= LARGEST_ID:
+        # Even after `all`: a page holds no lock, so a row may be newer than the list that it loaded.
+        if pk not in self._by_id[model] and 0 < pk <= LARGEST_ID:
             self._load(model, campaign_id=self._campaign_id, pk=pk)
         return self._by_id[model].get(pk)
-
-    def came_too_late(self, model: type[Model], pk: int) -> bool:
-        """Whether this row was made after all of its kind were loaded. A read holds no lock, so that can happen."""
-        return model in self._all and pk not in self._by_id[model]
 
     def some(self, model: type[M], pks: Iterable[int]) -> list[M]:
         """The rows with these ids, in that order. An id that is not this campaign's is passed over."""
@@ -78,8 +76,10 @@ class Rows:
 
     def one(self, model: type[M], pk: int | None) -> M:
         """A row that another row refers to, and which therefore exists."""
-        # A page holds no lock, so the row may be newer than the list that it loaded.
-        return self._by_id[model].get(pk or 0) or self._load(model, campaign_id=self._campaign_id, pk=pk or 0)[0]
+        row = self.get(model, pk or 0)
+        if row is None:
+            raise Http404("This campaign has just been deleted.")
+        return row
 
     def under(self, parent: Model, model: type[M]) -> list[M]:
         """A parent's children. Once all the parents are loaded, one query fetches the children of them all."""

@@ -22,7 +22,7 @@ def pick(row: object, names: Iterable[str]) -> View:
 
 
 def refusal_view(refusal: Refused | None) -> View | None:
-    return refusal and {"code": refusal.code, "detail": refusal.detail}
+    return {"code": refusal.code, "detail": refusal.detail} if refusal else None
 
 
 @dataclass

@@ -60,8 +60,8 @@ def present(request: HttpRequest, form: ActionForm, status: int = 200) -> HttpRe
     form.dress(request)
     context = {"form": form, "extra": form.extra, "back": way_back(request) or form.back(), "tab": form.tab}
     if scripted:
-        return retarget(show(request, form.viewer, "action.html#panel", status=status, **context), f"#{PANEL}")
-    return show(request, form.viewer, form.template, status=status, **context)
+        return retarget(show(request, form.viewer, "action.html#panel", status, **context), f"#{PANEL}")
+    return show(request, form.viewer, form.template, status, **context)
 
 
 def act(form_class: type[ActionForm]) -> PageView:

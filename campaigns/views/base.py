@@ -46,7 +46,7 @@ def campaign_page(view: PageView) -> PageView:
     return loaded
 
 
-def show(request: HttpRequest, viewer: Viewer, template: str, *, status: int = 200, **views: Any) -> HttpResponse:
+def show(request: HttpRequest, viewer: Viewer, template: str, status: int = 200, /, **views: Any) -> HttpResponse:
     """Render views, which hold only what this viewer may know. A template is never handed a row."""
     context = {
         "campaign": campaign_view(viewer),

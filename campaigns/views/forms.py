@@ -46,7 +46,7 @@ class ActionForm(forms.Form):
     # What the form calls a field that the action knows by another name.
     aliases: ClassVar[Mapping[str, str]] = {}
 
-    def __init__(self, viewer: Viewer, ids: dict[str, int], data: Any = None, query: Any = None) -> None:
+    def __init__(self, viewer: Viewer, ids: dict[str, Any], data: Any = None, query: Any = None) -> None:
         super().__init__(data, label_suffix="")
         self.viewer, self.ids, self.query = viewer, ids, query or {}
         self.extra: View = {}
@@ -102,7 +102,7 @@ class ActionForm(forms.Form):
         by_field = error.message_dict if hasattr(error, "error_dict") else {"": error.messages}
         for name, messages in by_field.items():
             name = self.aliases.get(name, name)
-            self.add_error(name if name in self.fields else None, messages)  # type: ignore[arg-type]
+            self.add_error(name if name in self.fields else None, messages)
 
     def complaints(self) -> list[str]:
         """Every error, as sentences that name their fields."""

@@ -136,7 +136,7 @@ class ImportPage:
     def render(self, step: str, status: int, **views: Any) -> HttpResponse:
         template = f"campaigns/imports/{self.name}_{step}.html"
         back = campaign_url(self.viewer, self.tab)
-        return show(self.request, self.viewer, template, status=status, tab=self.tab, back=back, **views)
+        return show(self.request, self.viewer, template, status, tab=self.tab, back=back, **views)
 
 
 class CharacterImport(ImportPage):

@@ -37,7 +37,7 @@ class VoidForm(ActionForm):
         # Also when the form comes back refused: what is shown now is what the next tap agrees to.
         self.initial["shown"] = " ".join(str(entry.pk) for entry in later)
         self.data = self.data.copy()  # type: ignore[attr-defined]
-        self.data["shown"] = self.initial["shown"]  # type: ignore[index]
+        self.data["shown"] = self.initial["shown"]
 
     def perform(self, table: Table, data: dict[str, Any]) -> Done:
         shown = [int(word) for word in data["shown"].split() if word.isdecimal() and len(word) < 19]

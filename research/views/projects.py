@@ -64,5 +64,10 @@ def print_page(request: HttpRequest, viewer: Viewer, project_id: int) -> HttpRes
     view = project_view(viewer.as_everyone() if viewer.is_gm else viewer, project)
     whole = viewer.is_gm and "all" in request.GET
     handouts = [discovery_view(viewer, each) for each in known_discoveries(viewer, project)] if whole else None
-    context = {"project": view, "card": drawing.notecard(view), "handouts": handouts or view["discoveries"], "whole": whole}
+    context = {
+        "project": view,
+        "card": drawing.notecard(view),
+        "handouts": handouts or view["discoveries"],
+        "whole": whole,
+    }
     return show(request, viewer, "research/print.html", tab="research", **context)

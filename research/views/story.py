@@ -47,7 +47,7 @@ class DiscoveryForm(MilestoneForm):
 
     def perform(self, table: Table, data: dict[str, Any]) -> Done:
         save = story.update_discovery if self.stored else story.add_discovery
-        discovery = save(table, values=self.settings(), **self.ids)  # type: ignore[operator]
+        discovery = save(table, values=self.settings(), **self.ids)
         return Done(f"“{discovery.title}” is at {self.project.step_name} {discovery.at}.")
 
 
@@ -72,7 +72,7 @@ class RoadblockForm(MilestoneForm):
 
     def perform(self, table: Table, data: dict[str, Any]) -> Done:
         save = story.update_roadblock if self.stored else story.add_roadblock
-        roadblock = save(table, values=self.settings(), **self.ids)  # type: ignore[operator]
+        roadblock = save(table, values=self.settings(), **self.ids)
         return Done(f"“{roadblock.title}” stands after {self.project.step_name} {roadblock.at}.")
 
 

@@ -1,4 +1,4 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from campaigns.views.acting import act
 from research.views import designer, editing, forecast, projects, rolls, running, starts, story
@@ -30,7 +30,7 @@ in_a_project = [
     path("notes/<id:note_id>/delete/", act(story.DeleteNoteForm), name="note-delete"),
 ]
 
-in_research = [
+in_research: list[URLPattern | URLResolver] = [
     path("", projects.research_page, name="research"),
     path("start/", starts.start_page, name="project-start"),
     path("new/", act(editing.ProjectForm), name="project-new"),

@@ -56,10 +56,9 @@ def test_a_senseless_filter_is_named(game, query):
 
 @pytest.mark.parametrize("who", ["gm", "anna"])
 @pytest.mark.parametrize("newcomer", ["character", "text", "project"])
-def test_a_read_that_is_overtaken_by_a_write_shows_the_log_as_it_was(game, who, newcomer):
+def test_a_read_that_is_overtaken_by_a_write_is_whole_and_keeps_new_secrets(game, who, newcomer):
     ilse = game.character()
     viewer = viewer_for(getattr(game, who).user, game.id)
-    before = read_log(viewer, count=2)
     for model in (Character, Text, Project):
         viewer.rows.all(model)
     if newcomer == "character":
@@ -68,4 +67,4 @@ def test_a_read_that_is_overtaken_by_a_write_shows_the_log_as_it_was(game, who, 
         game.gm.post(f"{game.text(hidden=True)}study/", character=ilse)
     else:
         game.gm.post(f"{game.project(draft=True)}adjust/", insight=1)
-    assert read_log(viewer, count=2) == before
+    assert read_log(viewer, count=2) == read_log(viewer_for(getattr(game, who).user, game.id), count=2)

@@ -32,4 +32,4 @@ def recap_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         except ValidationError as error:
             form.add_error(None, error)
     status = 200 if recap else 400
-    return show(request, viewer, "recap.html", status=status, tab="log", form=form, recap=recap, most=MOST_ENTRIES)
+    return show(request, viewer, "recap.html", status, tab="log", form=form, recap=recap, most=MOST_ENTRIES)
