@@ -102,7 +102,7 @@ def test_no_request_gives_a_server_error_or_a_reply_that_breaks_the_schema(sqlit
             try:
                 case.validate_response(response, checks=CHECKS)
             except BaseExceptionGroup as group:
-                failures[operation.label] = f"{group.exceptions}\n{case.query} {case.body!r:.300}"
+                failures[operation.label] = f"{group.exceptions[0]!s:.600}\n{case.query} {case.body!r:.300}"
 
         send()
 
@@ -113,9 +113,8 @@ def test_no_request_gives_a_server_error_or_a_reply_that_breaks_the_schema(sqlit
             if operation.method != "delete" and (list(operation.body) or list(operation.query)):
                 fuzz(operation, GenerationMode.NEGATIVE)
 
-    assert failures == {}
+    assert not failures, "\n\n".join(f"{label}: {failure}" for label, failure in failures.items())
     assert "Traceback" not in server.log
     reached = {label for label, status in statuses if status not in (401, 404)}
     assert {operation.label for operation in operations} - reached - set(NEVER) <= {"POST /api/v1/tokens/"}
-    print(sum(statuses.values()), Counter(status for _, status in statuses))
     assert len({label for label, status in statuses if status < 300}) > len(operations) * 3 // 4

@@ -54,7 +54,7 @@ def test_the_account_page_links_to_the_reference(game):
 def test_the_manual_lists_every_endpoint_with_its_methods(schema):
     listed = {}
     for paths, methods in re.findall(r"^\| (`[^|]+`) \| ([A-Z ]+) \|", MANUAL, re.MULTILINE):
-        listed |= dict.fromkeys(re.findall("`(.+?)`", paths), set(methods.lower().split()))
+        listed |= dict.fromkeys(re.findall("`(.+?)`", paths), frozenset(methods.lower().split()))
     served = {}
     for path, methods in schema["paths"].items():
         short = path.replace("/api/v1/campaigns/{campaign_id}/", "C/").replace("C/projects/{project_id}/", "P/")

@@ -3,7 +3,6 @@ import json
 import random
 from copy import deepcopy
 
-import pytest
 from django.db import transaction
 
 from campaigns.models import Campaign, Character, Entry, Member, Part
@@ -14,6 +13,9 @@ from research.models import Project
 from tests.transfer.saga import download, exported, upload
 from yaosc_web.transfer.importing import import_campaign
 from yaosc_web.transfer.layout import SECTIONS
+from yaosc_web.transfer.shapes import LARGEST
+
+SEEDS = [1]
 
 
 def first(document, kind, *, voided=False):
@@ -83,6 +85,7 @@ EDITS = [
     (entry("check", dice=[[6, 7]]), "a d6 that shows 7"),
     (entry("lesson", dice=[[6, 1]]), "“dice” cannot be a list of 1"),
     (entry("study", text=None), "“text” is missing"),
+    (entry("check", voided_by="x"), "“voided_by” must be a whole number"),
     (entry("check", voided_by=1), "must be a later entry"),
     (entry("check", voided_by=999), "the log has no such undo"),
     (entry("character", voided_by=999), "cannot be voided"),
@@ -141,6 +144,7 @@ def test_what_is_not_our_json_is_refused(game, heir):
         (with_skills(b"9" * 5000), "too long a number"),
         (with_skills(b'"' + b"x" * 5_000_000 + b'"'), "a row of more than"),
         (with_skills(b"[" + b"0," * 2_500_000 + b"0]"), "a row of more than"),
+        (b'{"dragons":[' + b"0," * 100_001, "“dragons”, which does not belong"),
         (with_skills(b"0," * 6000 + b"0"), "limit of 5,000 rows"),
     ):
         assert reason in upload(heir, content, expect=400)["file"][0]
@@ -181,7 +185,16 @@ def use(saga, campaign_id, dice):
     characters = Character.objects.filter(campaign=campaign_id)
     characters.filter(npc=False).update(owner=saga.anna.user)
     projects = [f"projects/{project.pk}/" for project in Project.objects.filter(campaign=campaign_id)]
-    pages = ["", "recap/", "library/", "settings/", "table/", *dice.sample(projects, 3), *projects[8:10]]
+    pages = [
+        "",
+        "recap/",
+        "library/",
+        "settings/",
+        "table/",
+        *dice.sample(projects, 3),
+        *projects[8:10],
+        f"{projects[9]}odds/",
+    ]
     pages += [f"characters/{character.pk}/" for character in characters]
     for person in (saga.gm, saga.anna):
         browser = person.browser()
@@ -197,7 +210,20 @@ def use(saga, campaign_id, dice):
     assert list(disagreements(Campaign.objects.get(pk=campaign_id))) == []
 
 
-@pytest.mark.parametrize("seed", [1])
+def test_a_file_whose_log_leads_to_the_largest_counts_is_fit_to_play(saga):
+    saga.gm.patch(saga.codex, limit="skill")
+    saga.gm.patch(f"characters/{saga.ilse}/", skills=[{"name": "Lore", "ranks": 77}])
+    saga.gm.post(f"{saga.codex}extra-attempts/", character=saga.ilse, amount=77)
+    saga.gm.post(f"{saga.cure}volunteers/", character=saga.ilse, rolls=77)
+    document = exported(saga.gm)
+    for each in document["entries"][-3:]:
+        [change] = each["changes"]
+        model, figure = change[0].split(".")
+        change[3] = document[f"{model}s"][change[1] - 1][figure] = LARGEST
+    use(saga, upload(saga.gm, document)["id"], random.Random(0))
+
+
+@pytest.mark.parametrize("seed", SEEDS)
 def test_a_mutated_file_is_refused_or_else_is_fit_to_play(saga, seed):
     """Each mutation that is accepted stays, so that one look at the pages tries many of them."""
     dice, original, accepted = random.Random(seed), exported(saga.gm), 0

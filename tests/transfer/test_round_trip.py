@@ -19,7 +19,7 @@ from tests.cast import Game, id_of
 from tests.transfer.saga import Saga, download, exported, portable, upload
 from yaosc_web.transfer import exporting, importing, scanning
 from yaosc_web.transfer.kinds import FORMS
-from yaosc_web.transfer.layout import LEFT_OUT, LISTS, SECTIONS, Section
+from yaosc_web.transfer.layout import LEFT_OUT, LISTS, SECTIONS
 
 
 def move(person, heir):
@@ -186,6 +186,7 @@ def test_a_file_that_an_editor_has_saved_again_opens(saga, heir):
         indented.replace("\n", "\r").encode(),
         json.dumps(document, sort_keys=True, ensure_ascii=True).encode(),
         json.dumps(dict(reversed(document.items()))).encode(),
+        json.dumps(json.loads(indented, parse_int=float)).encode(),
         indented.encode("utf-16"),
         indented.encode("utf-16-be"),
     ):
@@ -229,12 +230,10 @@ def test_an_imported_campaign_can_be_deleted(saga, heir):
 
 def test_the_command_imports_what_is_past_the_limits_of_an_upload(saga, heir, tmp_path, monkeypatch):
     (file := tmp_path / "long.json").write_bytes(download(saga.gm))
-    *others, log = LISTS
-    monkeypatch.setattr(importing, "LISTS", (*others, Section(log.name, log.model, log.columns, 10)))
+    monkeypatch.setattr(importing, "MOST_ENTRIES", 10)
     assert upload(heir, file.read_bytes(), expect=400)["file"] == [
         "The file has more than the limit of 10 rows in “entries”."
     ]
-    monkeypatch.undo()
     with pytest.raises(CommandError, match="no account"):
         call_command("import_campaign", file, "nobody")
     call_command("import_campaign", file, "heir", stdout=io.StringIO())

@@ -81,6 +81,8 @@ class AccountEndpoint(Endpoint):
 
 
 class Tokens(AccountEndpoint):
+    """The caller's tokens. POST makes one from a username and a password, and shows it once."""
+
     sends, replies = LoginSerializer, TokenSerializer
     parser_classes = (JSONParser, FormParser)
 
@@ -107,6 +109,8 @@ class Tokens(AccountEndpoint):
 
 
 class OneToken(AccountEndpoint):
+    """One token, without its secret. DELETE revokes it."""
+
     replies = TokenSerializer
 
     def get(self, request: Request, token_id: int) -> Response:
@@ -118,6 +122,8 @@ class OneToken(AccountEndpoint):
 
 
 class Account(AccountEndpoint):
+    """The caller's account."""
+
     replies = AccountSerializer
 
     def get(self, request: Request) -> Response:
@@ -125,6 +131,8 @@ class Account(AccountEndpoint):
 
 
 class EmailChange(AccountEndpoint):
+    """Change the address to which a forgotten password's link is sent."""
+
     sends, replies = EmailChangeSerializer, AccountSerializer
 
     def post(self, request: Request) -> Response:

@@ -54,8 +54,10 @@ class LogFilterSerializer(LogQuerySerializer):
 
 def sends_file(media_type: str, description: str, **more: Any) -> Any:
     body = {"type": "object" if media_type == "application/json" else "string"}
-    problems = {status: OpenApiResponse(ProblemSerializer, meaning) for status, meaning in PROBLEMS.items()}
-    responses = {(200, media_type): OpenApiResponse(body, description), 400: INVALID, **problems}
+    problems: dict[Any, Any] = {
+        status: OpenApiResponse(ProblemSerializer, meaning) for status, meaning in PROBLEMS.items()
+    }
+    responses: dict[Any, Any] = {(200, media_type): OpenApiResponse(body, description), 400: INVALID, **problems}
     return extend_schema(responses=responses, tags=["files"], **more)
 
 
@@ -98,7 +100,7 @@ class ImportCampaign(Uploads):
 
     def post(self, request: Request) -> Response:
         key, file = self.idempotency_key(), self.sent()["file"]
-        return Response(import_campaign(user=request.user, file=file.file, key=key, shape=self.shape), status=201)
+        return self.answer(import_campaign(user=request.user, file=file.file, key=key, shape=self.to_keep))
 
 
 class LoadDesign(Uploads):

@@ -67,9 +67,7 @@ class Check:
         self.skills: set[str] = set()
 
     def _shapes(self, section: Section) -> dict[str, Shape]:
-        # A row may name a later one of its own list, so those links are looked into at the list's end.
-        ids: Any = defaultdict(tuple, {**self.rows, section.model: range(1, shapes.LARGEST)})
-        return column_shapes(section, ids, self.skills)
+        return column_shapes(section, self.rows, self.skills)
 
     def _remember(self, section: Section, row: Row) -> None:
         wanted = (*REMEMBERED, *getattr(section.model, "COUNTS", ()), *getattr(section.model, "STATES", ()))

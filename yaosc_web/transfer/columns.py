@@ -90,7 +90,8 @@ def column_shapes(
     columns = {}
     for name, field in section.fields.items():
         if model := section.links.get(name):
-            link = one_of(ids[model], f"an id from “{SECTIONS[model].name}”")
+            # A row may name a later one of its own list, so those links are looked into at the list's end.
+            link = whole(1) if model is section.model else one_of(ids[model], f"an id from “{SECTIONS[model].name}”")
             if isinstance(field, IdList):
                 link = list_of(link, MOST_PREREQUISITES if model is Project else MOST_CHARACTERS, distinct=True)
             columns[name] = or_null(link) if field.null else link

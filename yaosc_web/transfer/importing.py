@@ -29,6 +29,9 @@ from yaosc_web.transfer.layout import CAMPAIGN, EMPTY_ENTRY, ENTRIES, LISTS, SCH
 from yaosc_web.transfer.scanning import Document
 from yaosc_web.transfer.shapes import LARGEST
 
+# In an upload, for the lists that play puts no limit on.
+MOST_ROWS = 100_000
+MOST_ENTRIES = 1_000_000
 # A transaction ends at so many rows, or so many characters of the file, whichever comes first.
 BATCH_ROWS = 1000
 BATCH_SIZE = 1_000_000
@@ -150,6 +153,10 @@ class Arrival:
             yield "The real-time clock runs on from its next tick. Those since the export are not made up."
 
 
+def _most_rows(section: Section, any_size: bool) -> int:
+    return LARGEST if any_size else MOST_ENTRIES if section is ENTRIES else MOST_ROWS
+
+
 def _discard(**which: Any) -> None:
     for campaign in Campaign.objects.filter(version=UNFINISHED, members=None, **which):
         with writing():
@@ -168,7 +175,7 @@ def import_campaign(
     if key and (receipt := Receipt.objects.filter(user_id=user.pk, key=key).first()):
         return json.loads(receipt.reply)
     require_room_for_campaign(user, "file")
-    lists = {section.name: LARGEST if any_size and not section.bound_by_play else section.most for section in LISTS}
+    lists = {section.name: section.most or _most_rows(section, any_size) for section in LISTS}
     with scanning.scanned(
         file, scanning.CAMPAIGN, lists=lists, values=("exported", "campaign", "schedule")
     ) as document:

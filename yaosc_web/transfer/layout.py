@@ -18,10 +18,6 @@ from campaigns.models.fields import IdList
 from research.actions.projects import MOST_PROJECTS
 from research.models import Discovery, Note, Project, Researcher, Roadblock
 
-# For the lists that play itself puts no practical bound on.
-MOST_ROWS = 100_000
-MOST_ENTRIES = 1_000_000
-
 Row = dict[str, Any]
 
 
@@ -30,11 +26,8 @@ class Section:
     name: str
     model: type[Model]
     columns: str
-    most: int = MOST_ROWS
-
-    @property
-    def bound_by_play(self) -> bool:
-        return self.most < MOST_ROWS
+    # The most that play can make, where it has a limit.
+    most: int | None = None
 
     @cached_property
     def fields(self) -> dict[str, Any]:
@@ -63,7 +56,6 @@ ENTRIES = Section(
     Entry,
     "kind created today actor_name character skill text project roadblock gm_only cast data note dice entered "
     "changes voided_by",
-    MOST_ENTRIES,
 )
 # Each names only rows of the lists above it, or of its own.
 LISTS = (

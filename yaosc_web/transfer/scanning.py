@@ -18,13 +18,15 @@ from yaosc_web.transfer.shapes import shown
 # In characters. The longest that play makes, a text or a long cascade's undo, is a fraction of this.
 LONGEST_ROW = 2_000_000
 SPACE = re.compile(r"[ \t\r\n]*")
-DECODER = json.JSONDecoder()
+# To JSON, and so to some editors, 10.0 is 10.
+DECODER = json.JSONDecoder(parse_float=lambda digits: int(number) if (number := float(digits)).is_integer() else number)
 
 CAMPAIGN, DESIGN = "yaosc-campaign", "yaosc-design"
 VERSIONS = {CAMPAIGN: 1, DESIGN: 1}
 CALLED = {CAMPAIGN: "an exported campaign", DESIGN: "a project's design"}
 WHERE_IT_GOES = {CAMPAIGN: "Import it from your home page.", DESIGN: "Load it where a new project is started."}
 MOST_KEYS = 100
+MOST_PASSED_OVER = 100_000
 
 
 class Scanner:
@@ -91,7 +93,7 @@ class Document:
         batch, length = [], 0
         for line in self.lists[name]:
             try:
-                batch.append(json.loads(line))
+                batch.append(DECODER.decode(line))
             except RecursionError:
                 raise Unreadable(f"In {quoted(name)}, a row is nested too deeply.") from None
             length += len(line)
@@ -123,8 +125,12 @@ def _check_heading(values: dict[str, Any], wanted: str, *, complete: bool) -> No
             )
 
 
+def _stray(key: str) -> Unreadable:
+    return Unreadable(f"The file has {quoted(key)}, which does not belong there.")
+
+
 def _scan(scanner: Scanner, wanted: str, most: dict[str, int], known: Collection[str], files: ExitStack) -> Document:
-    document, keys = Document(), list[str]()
+    document, keys, passed_over = Document(), list[str](), 0
     if scanner.peek() != "{":
         raise Unreadable(f"This file is not {CALLED[wanted]}." if scanner.peek() else "The file is empty.")
     for _ in scanner.members("{", "}"):
@@ -147,10 +153,12 @@ def _scan(scanner: Scanner, wanted: str, most: dict[str, int], known: Collection
             # Passed over for now, since the version may yet explain it.
             for _ in scanner.members("[", "]") if scanner.peek() == "[" else [None]:
                 scanner.value()
+                if (passed_over := passed_over + 1) > MOST_PASSED_OVER:
+                    raise _stray(key)
     scanner.take("")
     _check_heading(document.values, wanted, complete=True)
     if strays := [key for key in keys if key not in known and key not in most]:
-        raise Unreadable(f"The file has {quoted(strays[0])}, which does not belong there.")
+        raise _stray(strays[0])
     if missing := [key for key in most if key not in document.lists]:
         raise Unreadable(f"The file has no list of {quoted(missing[0])}.")
     if missing := [key for key in known if key not in document.values]:

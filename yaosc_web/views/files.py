@@ -93,4 +93,4 @@ def load_design_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         except Unreadable as error:
             problems = error.problems
     views = {"tab": "research", "problems": problems, "megabytes": settings.MAX_UPLOAD_BYTES // 2**20}
-    return show(request, viewer, "files/design.html", status=400 if problems else 200, **views)
+    return show(request, viewer, "files/design.html", 400 if problems else 200, **views)

@@ -15,8 +15,14 @@ Node = dict[str, Any]
 
 IN_A_CAMPAIGN = "/api/v1/campaigns/{campaign_id}"
 METHODS = ("get", "post", "patch", "delete")
-TYPES = {"integer": "whole number", "boolean": "true or false", "string": "text"}
-FORMATS = {"date-time": "date and time", "time": "time of day", "binary": "file", "uri": "URL"}
+TYPES = {
+    "integer": "a whole number",
+    "number": "a number",
+    "boolean": "true or false",
+    "string": "text",
+    "object": "an object",
+}
+FORMATS = {"date-time": "a date and time", "binary": "a file", "uri": "a URL"}
 # An id's bounds are only those of the database.
 UNBOUNDED = 2**31 - 1
 
@@ -27,21 +33,21 @@ def _name(node: Node) -> str:
 
 
 def _range(low: Any, high: Any) -> str:
-    return "" if low is None or high is None or high >= UNBOUNDED else f", {low:,} to {high:,}"
+    return "" if low is None or high is None or high >= UNBOUNDED else f" from {low:,} to {high:,}"
 
 
 def _kind(node: Node) -> View:
     """A field's type in words, and the object to link to after them."""
     if node.get("type") == "array":
         item = _kind(node.get("items", {}))
-        return {"words": f"list of {item['words']}", "object": item["object"]}
+        return {"words": f"a list, each {item['words']}", "object": item["object"]}
     if name := _name(node):
         return {"words": "", "object": name}
-    words = FORMATS.get(node.get("format", "")) or TYPES.get(node.get("type", ""), node.get("type", "anything"))
+    words: str = FORMATS.get(node.get("format", "")) or TYPES.get(node.get("type", ""), "anything")
     if "enum" in node:
         words = " | ".join(str(choice) for choice in node["enum"] if choice not in (None, ""))
     elif "maxLength" in node:
-        words += f", up to {node['maxLength']:,}"
+        words += f" of up to {node['maxLength']:,} characters"
     else:
         words += _range(node.get("minimum"), node.get("maximum"))
     return {"words": words, "object": ""}
@@ -63,11 +69,16 @@ def _fields(node: Node, *, sent: bool) -> list[View]:
     ]
 
 
+def _carried(message: Node) -> tuple[str, str]:
+    """The media type of a request or a reply, and the component in it."""
+    for media_type, content in message.get("content", {}).items():
+        return media_type, _name(content["schema"])
+    return "", ""
+
+
 def _operation(path: str, method: str, operation: Node, components: Node) -> View:
     status, reply = min(operation["responses"].items())
-    replied, content = next(iter(reply.get("content", {}).items()), ("", {}))
-    sent, body = next(iter(operation.get("requestBody", {}).get("content", {}).items()), ("", {}))
-    name = _name(content.get("schema", {}))
+    (replied, name), (sent, body) = _carried(reply), _carried(operation.get("requestBody", {}))
     listed = components.get(name, {}).get("properties", {}) if name.endswith("List") else {}
     return {
         "id": operation["operationId"],
@@ -82,7 +93,7 @@ def _operation(path: str, method: str, operation: Node, components: Node) -> Vie
             for each in operation.get("parameters", ())
             if each["in"] == "query"
         ],
-        "sends": _fields(components.get(_name(body.get("schema", {})), {}), sent=True),
+        "sends": _fields(components.get(body, {}), sent=True),
         "multipart": sent.startswith("multipart/"),
         "status": status,
         "is_list": "next" in listed,
