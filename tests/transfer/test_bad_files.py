@@ -3,6 +3,7 @@ import json
 import random
 from copy import deepcopy
 
+import pytest
 from django.db import transaction
 
 from campaigns.models import Campaign, Character, Entry, Member, Part
