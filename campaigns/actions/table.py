@@ -15,6 +15,8 @@ from campaigns.queries.rows import Rows
 from campaigns.queries.viewer import Viewer, viewer_for
 from campaigns.rules.dice import BadFaces, Dice
 
+DICE_DO_NOT_FIT = "Those dice do not fit this roll, whose numbers are hidden. Ask the GM, or let the server roll."
+
 # Each is told of every new entry, inside the action's transaction.
 LISTENERS: list[Callable[["Table", Entry], None]] = []
 
@@ -66,14 +68,17 @@ class Table:
             self.add(character, "downtime", -cost)
 
     @contextmanager
-    def rolling(self, faces: Sequence[int] | None) -> Iterator[Dice]:
-        """The dice for one roll: the server's, or the faces that were typed in."""
+    def rolling(self, faces: Sequence[int] | None, *, discreet: bool = False) -> Iterator[Dice]:
+        """The dice for one roll: the server's, or the faces that were typed in.
+
+        `discreet` is for a roll whose number of dice tells a secret, which a complaint would hand over for free.
+        """
         dice = Dice(faces)
         try:
             yield dice
             dice.finish()
         except BadFaces as error:
-            raise ValidationError({"dice": str(error)}) from error
+            raise ValidationError({"dice": DICE_DO_NOT_FIT if discreet else str(error)}) from error
 
     def allow_faces(self, faces: Sequence[int] | None) -> None:
         if faces is not None and not self.viewer.may_enter_dice:

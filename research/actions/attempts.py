@@ -13,7 +13,7 @@ from campaigns.rules.refusals import Refused
 from research.actions.progress import movement
 from research.models import Discovery, Project
 from research.queries.researchers import position_of, researcher_row, solo_refusal, standing_of
-from research.queries.state import find_project, state_of
+from research.queries.state import find_project, sees_numbers, state_of
 from research.rules.method import Outcome
 
 MOST_EXTRA_ATTEMPTS = 10_000
@@ -47,7 +47,8 @@ def attempt(table: Table, *, project_id: int, character_id: int, faces: Sequence
     if refusal := solo_refusal(viewer, project, character):
         raise refusal
     terms, at = state_of(viewer, project).terms, position_of(viewer, project, character)
-    with table.rolling(faces) as dice:
+    discreet = project.rules.dice_tell_numbers and not sees_numbers(viewer, project)
+    with table.rolling(faces, discreet=discreet) as dice:
         outcome = project.rules.attempt(terms, at, dice)
     spend_attempt(table, project, character)
     if outcome.spent_help:

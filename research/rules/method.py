@@ -64,8 +64,12 @@ class Method(ABC):
     uses_card = False
     insight_stops_at_die = False
     teamwork = False
+    # How many dice an attempt takes depends on a number that the GM may hide.
+    dice_tell_numbers = False
     # False lets a forecast use one table of steps for the whole party.
     steps_read_mod = True
+    # True where steps depend only on mod + insight, so that one table, shifted, serves the whole party.
+    insight_adds_to_mod = False
 
     @abstractmethod
     def attempt(self, terms: Terms, at: Position, dice: Dice) -> Outcome: ...

@@ -24,6 +24,7 @@ class ExtraRolls(Notecard):
     dice_order = "a d20, then each die that it earned"
     order = 7
     settings = ("die", "crossed", "dc", "bonus")
+    dice_tell_numbers = True
 
     def attempt(self, terms: Terms, at: Position, dice: Dice) -> Outcome:
         d20 = dice.roll(20)
