@@ -100,8 +100,8 @@ def peak_megabytes(problem: Problem) -> float:
     return peak / 1e6
 
 
-def over_http() -> tuple[float, float, float]:
-    """The goal-100 forecast through the API, and an update of the designer without and with the reverse question."""
+def over_http() -> dict[str, tuple[float, int]]:
+    """The time and the target for the goal-100 forecast through the API, and for updates of the designer."""
     with tempfile.TemporaryDirectory() as folder, Site(folder, YAOSC_RATE_LIMIT="0") as site:
         server = site.serve()
         site.add_users("gm")
@@ -121,15 +121,19 @@ def over_http() -> tuple[float, float, float]:
         def odds() -> httpx.Response:
             return api.get(f"{campaign}projects/{project}/odds/?characters={team[0]}").raise_for_status()
 
-        def designer(**wish: int) -> httpx.Response:
-            form = BOOK | UNTOUCHED | wish | {"csrfmiddlewaretoken": browser.cookies["csrftoken"]}
+        def designer(**changes: int | str) -> httpx.Response:
+            form = BOOK | UNTOUCHED | changes | {"csrfmiddlewaretoken": browser.cookies["csrftoken"]}
             reply = browser.post(f"/{campaign}projects/new/odds/", data=form, headers={"HX-Request": "true"})
             assert "Half of the time" in reply.raise_for_status().text
             return reply
 
-        works = (odds, designer, lambda: designer(wish_time=8, wish_chance=90))
-        first, second, third = (timed(work, 51, time.perf_counter)[0] for work in works)
-        return first, second, third
+        works = {
+            "tally, d100, goal 100, over HTTP": (odds, 300),
+            "the designer, over HTTP": (designer, 50),
+            "the same with proposals": (lambda: designer(wish_time=8), 50),
+            "the same for two_dc": (lambda: designer(wish_time=8, method="two_dc"), 50),
+        }
+        return {name: (timed(work, 101, time.perf_counter)[0], target) for name, (work, target) in works.items()}
 
 
 def main() -> int:
@@ -159,10 +163,8 @@ def main() -> int:
     report("tally, d100, goal 100", ours[100], 1000)
     for name, problem in HARD.items():
         report(name, timed(lambda problem=problem: figures(*problem), 3)[0], 10, megabytes=peak_megabytes(problem))
-    odds, designer, reverse = over_http()
-    report("tally, d100, goal 100, over HTTP", odds, 300)
-    report("the designer, over HTTP", designer, 50)
-    report("the designer with the reverse question, over HTTP", reverse, 50)
+    for name, (seconds, target) in over_http().items():
+        report(name, seconds, target)
     print(f"\nMissed: {'; '.join(missed)}" if missed else "\nEvery target is met against icepool by faces.")
     return bool(missed)
 

@@ -59,7 +59,7 @@ def design_view(
     team = chosen_team(viewer, project, ids)
     members = [member_of(viewer, saved, character) for character in team]
     start = _start(saved or Project(), project, values.get("crossed"))
-    venture = Venture(project.terms, members, start, project.pace)
+    venture = Venture(project.terms, members, start, project.pace, campaign.downtime_cap)
     ahead = [*planned, *(landmarks(viewer, saved) if saved else ())] or outlooks.waymarks(venture, project.step_name)
     return {
         **outlooks.outlook(venture, unit=campaign.time_unit, landmarks=ahead),

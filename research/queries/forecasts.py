@@ -55,7 +55,8 @@ def _venture(viewer: Viewer, project: Project, ids: Sequence[int]) -> tuple[Vent
         raise PermissionDenied("The GM keeps this project's numbers hidden, and its odds with them.")
     team = chosen_team(viewer, project, ids)
     members = [member_of(viewer, project, character) for character in team]
-    return Venture(project.terms, members, Start(project.insight, project.successes), project.pace), team
+    start = Start(project.insight, project.successes)
+    return Venture(project.terms, members, start, project.pace, viewer.campaign.downtime_cap), team
 
 
 def odds_view(viewer: Viewer, project: Project, ids: Sequence[int] = ()) -> View:
@@ -90,8 +91,12 @@ def luck_view(viewer: Viewer, project: Project) -> View | None:
 def outlook_view(viewer: Viewer, project: Project, ids: Sequence[int] = ()) -> View:
     """The forecast in the table's terms, and the luck so far."""
     venture, team = _venture(viewer, project, ids)
+    outlook = outlooks.outlook(venture, unit=viewer.campaign.time_unit, landmarks=landmarks(viewer, project))
+    if not ids and outlook["median"] != 0 and len(team) < len(researchers(viewer, project)):
+        npcs = "Only the GM sees odds that count on an NPC."
+        outlook["summary"] = f"{outlook['summary']} {npcs}" if team else npcs
     return {
-        **outlooks.outlook(venture, unit=viewer.campaign.time_unit, landmarks=landmarks(viewer, project)),
+        **outlook,
         **outlooks.budgets(venture, today=viewer.campaign.today, deadline=project.deadline, warn=viewer.is_gm),
         "characters": [character.pk for character in team],
         "luck": luck_view(viewer, project),

@@ -8,6 +8,7 @@ from campaigns.rules.time import span
 from research.rules.methods import METHODS
 from research.rules.odds import proposals
 from research.rules.odds.comparison import under_each_method
+from research.rules.odds.forecast import Forecast
 from research.rules.odds.party import Venture
 from research.rules.odds.turns import MOST_ATTEMPTS
 from research.rules.odds.warnings import cautions, too_late
@@ -32,9 +33,8 @@ def waymarks(venture: Venture, step_name: str) -> list[Landmark]:
     return [Landmark("step", at, step_name) for at in steps if venture.start.successes < at < goal]
 
 
-def _quantiles(venture: Venture, successes: int) -> View:
-    """The attempts that reach so many successes, and the time that those attempts take."""
-    forecast = venture.prospects.reaching(successes) if successes < venture.terms.goal else venture.forecast
+def _quantiles(venture: Venture, forecast: Forecast) -> View:
+    """The attempts that get there, and the time that those attempts take."""
     view: View = {"chance": forecast.chance}
     for name, chance in QUANTILES.items():
         attempts = forecast.attempts_for(chance)
@@ -64,9 +64,9 @@ def sentence(venture: Venture, unit: str) -> str:
 def outlook(venture: Venture, *, unit: str, landmarks: Sequence[Landmark] = ()) -> View:
     goal = venture.terms.goal
     ahead = sorted((each for each in landmarks if each.at <= goal), key=lambda each: each.at)[:MOST_LANDMARKS]
-    reached = {at: _quantiles(venture, at) for at in {each.at for each in ahead}}
+    reached = {at: _quantiles(venture, venture.prospects.reaching(at)) for at in {each.at for each in ahead}}
     return {
-        **_quantiles(venture, goal),
+        **_quantiles(venture, venture.forecast),
         **pick(venture.forecast, ("mean", "by_attempt", "truncated")),
         "summary": sentence(venture, unit),
         "time_unit": unit,
@@ -78,7 +78,8 @@ def budgets(venture: Venture, *, today: int, deadline: int | None, warn: bool) -
     """The chance of finishing before the clock next moves, and by the deadline. Warnings are the GM's to act on."""
     by_deadline = None
     if deadline is not None:
-        by_deadline = venture.chance_on_downtime(advance=deadline - today) if today <= deadline else 0.0
+        earned = float(venture.start.successes >= venture.terms.goal)
+        by_deadline = venture.chance_on_downtime(advance=deadline - today) if today <= deadline else earned
     view: View = {"chance_on_downtime": venture.chance_on_downtime(), "chance_by_deadline": by_deadline}
     if warn:
         late = too_late(venture, chance=by_deadline, today=today)
@@ -96,10 +97,11 @@ def method_views(venture: Venture) -> list[View]:
             "method": other.terms.method,
             "title": METHODS[other.terms.method].title,
             "chosen": other is venture,
-            "truncated": other.forecast.truncated,
-            **_quantiles(other, other.terms.goal),
+            "truncated": forecast.truncated,
+            **_quantiles(other, forecast),
         }
         for other in under_each_method(venture)
+        for forecast in [venture.forecast if other is venture else other.rough_forecast()]
     ]
 
 

@@ -62,7 +62,7 @@ def curve(odds: View) -> View | None:
         "line": f"M0 100{line}",
         "ticks": [{"x": _across(made, end), "label": f"{made:,}"} for made in range(0, end + 1, step)],
         "marks": marks,
-        "figures": [{"attempts": made, "chance": chance_at(made)} for made in listed],
+        "figures": [{"attempts": f"{made:,}", "chance": chance_at(made)} for made in listed],
     }
 
 
@@ -79,13 +79,15 @@ def with_bars(rows: Sequence[View], *, end: int | None = None) -> list[View]:
     return [
         row
         | {
+            # A template's own number filters would take a tenth of the designer's time.
+            "shown": {name: f"{row[name]:,}" for name in ("p10", "median", "p90") if row[name] is not None},
             "bar": row["p10"] is not None
             and {
                 "start": _across(min(row["p10"], 0.95 * end) if runs_on(row) else row["p10"], end),
                 "end": _across(end if row["p90"] is None else row["p90"], end),
                 "dot": row["median"] is not None and row["median"] <= end and _across(row["median"], end),
                 "runs_on": runs_on(row),
-            }
+            },
         }
         for row in rows
     ]

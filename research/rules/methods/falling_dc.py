@@ -10,6 +10,7 @@ class FallingDC(LoweredDC):
     order = 5
     settings = ("dc", "margin", "double_margin", "bonus")
     default_dc = 25
+    insight_adds_to_mod = True
 
     def teaches_from(self, terms: Terms, insight: int) -> int:
         return terms.dc - insight - terms.margin

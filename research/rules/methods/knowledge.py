@@ -14,6 +14,7 @@ class Knowledge(Method):
     dice_order = "a d20"
     order = 8
     settings = ("difficulty", "bonus")
+    insight_adds_to_mod = True
 
     def attempt(self, terms: Terms, at: Position, dice: Dice) -> Outcome:
         face = dice.roll(20)

@@ -50,7 +50,7 @@ class Forecast:
 
     @property
     def by_attempt(self) -> list[float]:
-        end = len(self.curve) if self.truncated else int((self.curve >= self.chance - SETTLED / 2).argmax()) + 1
+        end = len(self.curve) if self.truncated else int((self.chance - self.curve <= SETTLED).argmax()) + 1
         return np.minimum(self.curve[1:end], self.chance).tolist() or [self.within(1)]
 
     def within(self, attempts: int) -> float:

@@ -5,6 +5,7 @@ work is done again with a wider box.
 """
 
 from collections.abc import Sequence
+from math import inf
 from typing import NamedTuple
 
 import numpy as np
@@ -13,8 +14,8 @@ from research.rules.odds.course import NEGLIGIBLE, SETTLED, Course
 from research.rules.odds.tables import NOTHING, Chances, Table
 from research.rules.odds.turns import Schedule
 
-# The box is fitted again after this many attempts.
-BLOCK = 8
+# The box is fitted again after this many attempts, and half as often in a long run, where it changes slowly.
+BLOCK, LONG_RUN = 8, 256
 # NumPy copies rows that are shorter than its buffer before it multiplies them, which only slows these down.
 BUFFER = 64
 # The box leaves out a row or column with less than this: for a figure to be read, and for the mean to 1e-9.
@@ -57,6 +58,8 @@ def grid(tables: Sequence[Table], schedule: Schedule, needed: int, *, remote: bo
 def _carry(tables: Sequence[Table], schedule: Schedule, needed: int, faint: float, goal_only: bool) -> _Run:
     moves = [_moves(table) for table in tables]
     moving_until = _moving_until(tables, schedule)
+    moves_from = [min((move.first for move in each[1:]), default=inf) for each in moves]
+    succeeds_from = [min((move.first for move in each if move.successes), default=inf) for each in moves]
     most_steps = max(max(table.repeats) for table in tables)
     leap = max(successes for table in tables for successes, _ in table.moves)
     climb = max(insight for table in tables for _, insight in table.moves)
@@ -65,20 +68,26 @@ def _carry(tables: Sequence[Table], schedule: Schedule, needed: int, faint: floa
     held[0, 0] = 1
     # The box starts at `fewest` successes and `lowest` insight.
     box, fewest, lowest = np.ones((1, 1)), 0, 0
+    by_insight = np.ones(1)
     made, finished, dropped = 0, 0.0, 0.0
     while True:
-        undecided = float(box[:, moving_until[lowest : lowest + box.shape[1]] > made].sum())
+        undecided = float(by_insight[moving_until[lowest : lowest + len(by_insight)] > made].sum())
         if made == len(schedule.turns) or undecided <= finished * NEGLIGIBLE:
             break
-        turns = schedule.turns[made : made + BLOCK]
-        rows = min(len(box) + BLOCK * most_steps * leap, needed - fewest)
-        width = min(box.shape[1] + BLOCK * most_steps * climb, len(moving_until) - lowest)
+        turns = schedule.turns[made : made + (BLOCK if made < LONG_RUN else 2 * BLOCK)]
+        width = min(box.shape[1] + len(turns) * most_steps * climb, len(moving_until) - lowest)
+        growth = sum(most_steps * leap for turn in turns if succeeds_from[turn] < lowest + width)
+        rows = min(len(box) + growth, needed - fewest)
         # Rows past `rows` catch what finishes. One more takes the zeros that a shift in insight pushes off the end.
         before, after, spare = np.zeros((3, rows + leap + climb, width))
         before[: len(box), : box.shape[1]] = box
         by_successes = np.zeros((len(turns), len(before)))
         ones, spare, summed = np.ones(width), spare[:rows], slice(rows if goal_only else 0, None)
         for turn, sums in zip(turns, by_successes, strict=True):
+            if moves_from[turn] >= lowest + width:
+                # This researcher can do nothing yet, so nothing moves and nothing finishes.
+                sums[:rows] = 0 if goal_only else np.vecdot(before[:rows], ones)
+                continue
             if most_steps == 1:
                 _step(before[:rows], after, spare, moves[turn], lowest)
             else:
@@ -98,6 +107,7 @@ def _carry(tables: Sequence[Table], schedule: Schedule, needed: int, faint: floa
             undecided, dropped = 0.0, dropped + float(by_row.sum())
             break
         box = box[kept_rows[0] : kept_rows[-1] + 1, kept_columns[0] : kept_columns[-1] + 1]
+        by_insight = by_column[kept_columns[0] : kept_columns[-1] + 1]
         fewest, lowest = fewest + int(kept_rows[0]), lowest + int(kept_columns[0])
         dropped += float(by_row[by_row <= faint].sum() + by_column[by_column <= faint].sum())
     return _Run(held[: made + 1], undecided, dropped)

@@ -37,6 +37,7 @@ class Venture:
     members: Sequence[Member]
     start: Start
     pace: int | None = None
+    downtime_cap: int | None = None
 
     @cached_property
     def team(self) -> list[Researcher]:
@@ -59,6 +60,10 @@ class Venture:
     def forecast(self) -> Forecast:
         return self.prospects.reaching(self.terms.goal)
 
+    def rough_forecast(self) -> Forecast:
+        """Quicker, for the goal alone. A chance below 1e-10 or so may come out as 0."""
+        return prospects(self.terms, self.team, self.start, remote=False, goal_only=True).reaching(self.terms.goal)
+
     def changed(self, **settings: Any) -> "Venture":
         """None takes a setting back to its default."""
         return replace(self, terms=terms_for(**vars(self.terms) | settings))
@@ -72,6 +77,16 @@ class Venture:
         attempts = forecast.attempts_for(chance)
         return None if attempts is None else Span(attempts, self.time(attempts))
 
+    def _downtime_gained(self, downtime: int, *, cost: int, paced: int, advance: int) -> int:
+        """What the clock gives someone who spends as fast as they may. At the cap, it gives nothing."""
+        cap = self.downtime_cap
+        if cap is not None and cap < cost:
+            return 0
+        if cap is None or self.pace is None:
+            return advance
+        over = downtime - max(self.pace - paced, 0) * cost - cap
+        return advance if over < 0 else max(advance - over // (self.pace * cost) - 1, 0)
+
     def chance_on_downtime(self, *, advance: int = 0) -> float:
         """The chance of finishing on the downtime in hand, and on what the clock gives as it moves `advance` on.
 
@@ -81,7 +96,10 @@ class Venture:
         for member, researcher in zip(self.members, self.team, strict=True):
             caps = [] if researcher.left is None else [researcher.left]
             if member.downtime is not None and researcher.cost:
-                caps.append((member.downtime + advance) // researcher.cost)
+                gained = self._downtime_gained(
+                    member.downtime, cost=researcher.cost, paced=member.paced, advance=advance
+                )
+                caps.append((member.downtime + gained) // researcher.cost)
             if self.pace is not None:
                 caps.append(max(self.pace - member.paced, 0) + self.pace * advance)
             team.append(researcher._replace(left=min(caps, default=None)))

@@ -1,6 +1,6 @@
 """The reverse question: which setting gives this party this chance in this much time?"""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
@@ -8,6 +8,7 @@ from research.rules.limits import LIMIT_SETTINGS
 from research.rules.methods import METHODS
 from research.rules.odds.forecast import ROUNDING, Prospects, prospects
 from research.rules.odds.party import Venture
+from research.rules.odds.turns import attempts_in, schedule
 from research.rules.terms import LEARNING_GAP, RANGES
 
 # A search makes a forecast for each halving, so it looks less far ahead than a single forecast does.
@@ -35,12 +36,12 @@ class Proposal(NamedTuple):
 def attempts_within(venture: Venture, time: int | None) -> int:
     if time is None:
         return MOST_SEARCHED
-    return bisect_right(range(1, MOST_SEARCHED + 1), time, key=venture.time)
+    return min(attempts_in(venture.team, time, together=venture.terms.team_only, pace=venture.pace), MOST_SEARCHED)
 
 
-def _ahead(venture: Venture, wish: Wish) -> Prospects:
+def _ahead(venture: Venture, wish: Wish, *, goal_only: bool = True) -> Prospects:
     horizon = attempts_within(venture, wish.time)
-    return prospects(venture.terms, venture.team, venture.start, horizon=horizon, remote=False)
+    return prospects(venture.terms, venture.team, venture.start, horizon=horizon, remote=False, goal_only=goal_only)
 
 
 def _first(values: range, wish: Wish, chance_of: Callable[[int], float]) -> tuple[int, float] | None:
@@ -58,7 +59,7 @@ def _first(values: range, wish: Wish, chance_of: Callable[[int], float]) -> tupl
 def goal(venture: Venture, wish: Wish) -> Proposal | None:
     """The highest goal that grants the wish."""
     most = wish.ranges["goal"][1]
-    ahead = _ahead(venture.changed(goal=most), wish)
+    ahead = _ahead(venture.changed(goal=most), wish, goal_only=False)
     found = _first(range(most, venture.start.successes, -1), wish, lambda goal: ahead.reaching(goal).chance)
     return found and Proposal("goal", found[0], {"goal": found[0]}, found[1])
 
@@ -89,9 +90,16 @@ def hardness(venture: Venture, wish: Wish) -> Proposal | None:
 def limit(venture: Venture, wish: Wish) -> Proposal | None:
     """The tightest limit that grants the wish: of the present kind if it has a base, or else the same for everyone."""
     kind = venture.terms.limit if venture.terms.limit in LIMIT_SETTINGS else "fixed"
+    # All the limits that stop nobody in the time wished for give the same turns, and so the same chance.
+    by_turns: dict[tuple[tuple[int, ...], ...], float] = {}
 
     def chance_of(base: int) -> float:
-        return _ahead(venture.changed(limit=kind, limit_base=base), wish).reaching(venture.terms.goal).chance
+        limited = venture.changed(limit=kind, limit_base=base)
+        order = schedule(limited.team, together=limited.terms.team_only, horizon=attempts_within(limited, wish.time))
+        turns = tuple(order.kinds[turn] for turn in order.turns)
+        if turns not in by_turns:
+            by_turns[turns] = _ahead(limited, wish).reaching(venture.terms.goal).chance
+        return by_turns[turns]
 
     found = _first(range(min(MOST_SEARCHED, wish.ranges["limit_base"][1]) + 1), wish, chance_of)
     return found and Proposal("limit_base", found[0], {"limit": kind, "limit_base": found[0]}, found[1])

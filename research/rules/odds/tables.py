@@ -66,19 +66,33 @@ def team_moves(terms: Terms, mods: Collection[int], insights: range) -> dict[Mov
     return {move: chances for move, chances in moves.items() if chances.any()}
 
 
+def solo_moves(method: Method, terms: Terms, mods: Collection[int], insights: range) -> dict[int, dict[Move, Chances]]:
+    """The moves for each mod, from as few tables as the method allows."""
+
+    def table(mod: int, over: range = insights) -> dict[Move, Chances]:
+        return tabulate(lambda at: method.steps(terms, Position(at, mod)), over)
+
+    if not method.steps_read_mod:
+        return dict.fromkeys(mods, table(0))
+    if not method.insight_adds_to_mod or len(mods) < 2:
+        return {mod: table(mod) for mod in mods}
+    lowest = min(mods)
+    shared = table(lowest, range(insights.start, insights.stop + max(mods) - lowest))
+    return {
+        mod: {move: own for move, chances in shared.items() if (own := chances[mod - lowest :][: len(insights)]).any()}
+        for mod in mods
+    }
+
+
 def tables_for(method: Method, terms: Terms, insight: int, kinds: Collection[tuple[int, ...]]) -> list[Table]:
     """The table of each kind of turn. They stop at the highest insight that any of the turns can bring."""
     top = method.most_insight(terms) or MOST_INSIGHT
     insights = range(min(insight, top), top + 1)
-    by_mod: dict[int, dict[Move, Chances]] = {}
-
-    def solo(mod: int) -> Table:
-        read = mod if method.steps_read_mod else 0
-        if read not in by_mod:
-            by_mod[read] = tabulate(lambda at: method.steps(terms, Position(at, read)), insights)
-        return Table(by_mod[read], method.repeats(terms, mod))
-
-    tables = [Table(team_moves(terms, mods, insights), {1: 1.0}) if terms.team_only else solo(*mods) for mods in kinds]
+    if terms.team_only:
+        tables = [Table(team_moves(terms, mods, insights), {1: 1.0}) for mods in kinds]
+    else:
+        by_mod = solo_moves(method, terms, {mod for (mod,) in kinds}, insights)
+        tables = [Table(by_mod[mod], method.repeats(terms, mod)) for (mod,) in kinds]
     size = 1 + max(
         (
             int(chances.nonzero()[0][-1]) + gain

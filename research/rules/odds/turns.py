@@ -44,7 +44,8 @@ def schedule(team: Sequence[Researcher], *, together: bool, horizon: int) -> Sch
     later: set[int] = set()
     for working, rounds in _stretches(team, together=together):
         mods = [researcher.mod for researcher in working]
-        rollers = [tuple(mods)] if together else [(mod,) for mod in mods]
+        # Someone who cannot pass a d100 adds nothing to a team roll, so their leaving makes no new kind of turn.
+        rollers = [tuple(mod for mod in mods if mod > 0)] if together else [(mod,) for mod in mods]
         one_round = [kinds.setdefault(roller, len(kinds)) for roller in rollers]
         # One whole round past the horizon shows everyone who has a turn there.
         turns += one_round * min(rounds, (horizon - len(turns)) // len(one_round) + 2)
@@ -53,6 +54,18 @@ def schedule(team: Sequence[Researcher], *, together: bool, horizon: int) -> Sch
         if later.issuperset(one_round):
             break
     return Schedule(list(kinds), turns, later)
+
+
+def attempts_in(team: Sequence[Researcher], time: int, *, together: bool, pace: int | None = None) -> int:
+    """The reverse of `time_taken`: the attempts before the first that someone has no time for, if there is one."""
+    lefts = [MOST_ATTEMPTS if researcher.left is None else researcher.left for researcher in team]
+    most = (time + 1) * pace if pace else MOST_ATTEMPTS
+    shares = [min(time // researcher.cost, most) if researcher.cost else most for researcher in team]
+    stops = [(share, place) for place, share in enumerate(shares) if share < lefts[place]]
+    if not stops:
+        return MOST_ATTEMPTS
+    rounds, first = min(stops)
+    return rounds if together else sum(min(left, rounds + (place < first)) for place, left in enumerate(lefts))
 
 
 def time_taken(team: Sequence[Researcher], attempts: int, *, together: bool, pace: int | None = None) -> int:

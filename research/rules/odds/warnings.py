@@ -46,6 +46,12 @@ def too_late(venture: Venture, *, chance: float | None, today: int) -> list[Caut
     # Downtime in hand cannot be spent ahead of a pace, and today's share of that may be gone.
     advance = max(enough.time - in_hand, 0) if venture.pace is None else enough.time + 1
     deadline, then = today + advance, venture.chance_on_downtime(advance=advance)
+    cap = venture.downtime_cap
+    if then < 0.5 and cap is not None and any(researcher.cost > cap for researcher in venture.team):
+        cause = (
+            "Finishing in time is less likely than not: an attempt costs more than the downtime cap lets anyone save."
+        )
+        return [Caution("too_late", cause, "Lower the cost, raise the campaign's cap, or grant downtime.")]
     cause = "Finishing in time is less likely than not: the deadline comes too soon."
     fix = f"A deadline of {deadline:,} brings the chance to {percent(then)}."
     return [Caution("too_late", cause, fix, {"deadline": deadline})]

@@ -7,7 +7,7 @@ from django.test.utils import CaptureQueriesContext
 
 from campaigns.models import Character
 from research.rules.odds.luck import Roll, luck
-from tests.cast import id_of
+from tests.cast import Game, id_of
 
 CASES = json.loads((Path(__file__).parent / "cases.json").read_text())
 
@@ -35,6 +35,11 @@ def test_the_order_given_is_the_order_of_turns(game):
         1,
         2,
     ]
+
+
+def test_a_character_of_another_campaign_is_as_unknown_as_one_who_does_not_exist(game):
+    stranger, path = Game("other_").character(), f"{game.project()}odds/"
+    assert "characters" in game.gm.get(path, expect=400, characters=stranger)
 
 
 @pytest.mark.parametrize("characters", ["x", "1,,2", "999999", "9" * 30, "1,1", " "])
@@ -94,6 +99,45 @@ def test_a_deadline_that_comes_too_soon_is_warned_of_and_the_fix_works(game, pac
     game.gm.patch(project, **warning["settings"])
     outlook = game.gm.get(f"{project}outlook/")
     assert (outlook["warnings"], outlook["chance_by_deadline"] >= 0.9) == ([], True)
+
+
+@pytest.mark.parametrize(
+    ("downtime", "cost", "pace", "cap"),
+    [(3, 2, None, None), (9, 3, None, 2), (9, 3, None, 3), (14, 3, 1, 3), (20, 3, 2, 4), (2, 0, 1, 1), (5, 1, 1, 2)],
+)
+def test_the_chance_by_the_deadline_counts_the_attempts_that_play_allows(game, downtime, cost, pace, cap):
+    game.gm.patch(f"/api/v1/campaigns/{game.id}/", downtime_cap=cap)
+    ilse = game.character(downtime=downtime)
+    project = game.project(method="falling_dc", dc=20, margin=0, goal=1, cost=cost, pace=pace, deadline=8)
+    foretold, made = game.gm.get(f"{project}outlook/")["chance_by_deadline"], 0
+    assert game.gm.post("designer/", project=id_of(project))["chance_by_deadline"] == foretold
+    for _ in range(10):
+        while game.gm.call("post", f"{project}attempts/", {"character": ilse, "dice": [1]}).status_code == 201:
+            made += 1
+        game.gm.post("advance/", amount=1)
+    assert foretold == pytest.approx(1 - 0.95**made)
+
+
+def test_a_later_deadline_is_not_offered_where_the_cap_is_below_the_cost(game):
+    game.gm.patch(f"/api/v1/campaigns/{game.id}/", downtime_cap=5)
+    game.character(downtime=0)
+    [warning] = game.gm.get(f"{game.project(goal=2, cost=6, deadline=900)}outlook/")["warnings"]
+    assert ("downtime cap" in warning["cause"], warning["settings"]) == (True, {})
+
+
+def test_a_project_that_was_finished_has_met_its_deadline(game):
+    project = game.project(goal=1, deadline=0)
+    game.gm.post(f"{project}adjust/", successes=1)
+    game.gm.post("advance/", amount=1)
+    assert game.gm.get(f"{project}outlook/")["chance_by_deadline"] == 1
+
+
+@pytest.mark.parametrize("alone", [True, False])
+def test_a_player_is_told_when_their_forecast_leaves_out_an_npc(game, alone):
+    project = game.project(participants=[game.character(npc=True), *([] if alone else [game.character()])])
+    summary = game.anna.get(f"{project}outlook/")["summary"]
+    assert (summary.endswith("count on an NPC."), summary.startswith("Half")) == (True, not alone)
+    assert "NPC" not in game.gm.get(f"{project}outlook/")["summary"]
 
 
 def test_luck_counts_standing_rolls_against_the_chances_that_they_had(game):

@@ -1,6 +1,7 @@
 """Time, budgets, warnings and proposals."""
 
 import random
+from itertools import islice
 
 import pytest
 
@@ -11,7 +12,7 @@ from research.rules.odds.comparison import under_each_method
 from research.rules.odds.forecast import Start
 from research.rules.odds.party import Member, Venture
 from research.rules.odds.proposals import Wish
-from research.rules.odds.turns import Researcher, time_taken
+from research.rules.odds.turns import Researcher, attempts_in, time_taken
 from research.rules.odds.warnings import cautions
 from research.rules.odds.wording import percent
 from tests.research.odds.reference import turns
@@ -39,6 +40,17 @@ def test_the_time_is_that_of_the_busiest_researcher():
             for roller in rollers:
                 spent[roller.mod] += roller.cost
         assert time_taken(team, attempts, together=terms.team_only) == max(spent)
+
+
+def test_the_attempts_that_fit_in_a_time_are_the_most_that_take_no_longer():
+    rng = random.Random(6)
+    for _ in range(300):
+        how, time = {"together": rng.random() < 0.5, "pace": rng.choice([None, 1, 3])}, rng.randint(0, 20)
+        team = [Researcher(0, rng.choice([None, rng.randint(0, 9)]), rng.randint(0, 5)) for _ in range(3)]
+        fitting = [made for made in range(90) if time_taken(team, made, **how) <= time]
+        # Attempts past the party's last are never made, so they need not be counted alike.
+        last = len(list(islice(turns(terms_for("percentile", team_only=how["together"]), team), 89)))
+        assert min(attempts_in(team, time, **how), last) == min(fitting[-1], last)
 
 
 def test_free_attempts_still_wait_for_the_pace():

@@ -86,6 +86,22 @@ def test_seeded_play_through_the_real_rules_follows_the_forecast(method, togethe
     assert gap < 1.95 / games**0.5
 
 
+def test_the_list_of_chances_stops_at_the_first_that_is_close_enough():
+    for dc in range(3, 20):
+        odds = forecast(terms_for("falling_dc", dc=dc, margin=0), [Researcher(0)], Start())
+        assert odds.chance - odds.by_attempt[-1] <= 1e-10 < odds.chance - odds.by_attempt[-2]
+
+
+@pytest.mark.parametrize("method", ["falling_dc", "two_dc"])
+def test_a_novice_joins_in_once_insight_has_brought_the_dc_within_reach(method):
+    terms = terms_for(method, goal=9, dc=60, learning_dc=25, margin=25)
+    team = [Researcher(20, 30), Researcher(-5, 60), Researcher(8, 60)]
+    ahead = prospects(terms, team, Start())
+    for goal in (2, 9):
+        slow = slow_curve(terms, team, Start(), 150, goal=goal)
+        assert [ahead.reaching(goal).within(n) for n in range(len(slow))] == pytest.approx(slow, abs=1e-12)
+
+
 def test_a_vanishing_chance_still_has_an_exact_mean():
     terms, team = terms_for("falling_dc", goal=40, dc=25, margin=0), [Researcher(5, 41)]
     odds, hit = forecast(terms, team, Start()), Fraction(1, 20)
