@@ -21,6 +21,35 @@
     say("The connection was lost. Try again: if it did go through, you will see that result, and nothing is done twice.");
   }
 
+  // The link or button that opened the panel, or whose result is in the tray.
+  let opener;
+  function returnFocus() {
+    const source = opener?.closest("details.menu")?.firstElementChild ?? opener;
+    (source?.isConnected ? source : document.getElementById("main")).focus({ preventScroll: true });
+  }
+
+  function closeMenus(except) {
+    for (const menu of document.querySelectorAll("details.menu[open]")) {
+      if (menu.contains(except)) continue;
+      if (menu.contains(document.activeElement)) menu.firstElementChild.focus({ preventScroll: true });
+      menu.open = false;
+    }
+  }
+
+  function dismissTray() {
+    if (tray.contains(document.activeElement)) returnFocus();
+    trayBody.replaceChildren();
+  }
+
+  // A list that has one choice, or that the link has already chosen from, needs no attention.
+  // A link may also name the field that it is about, as `?open=deadline`.
+  function firstQuestion(form) {
+    const fields = [...form.querySelectorAll("input:not([type=hidden]), select, textarea")];
+    const asked = new URL(form.action).searchParams;
+    const wanted = fields.find((field) => field.name === asked.get("open"));
+    return wanted ?? fields.find((field) => !(field.options?.length === 1 || (field.options && asked.has(field.name))));
+  }
+
   function showRelevantFields(form) {
     for (const field of form.querySelectorAll("[data-when]")) {
       field.hidden = !field.dataset.is.split(" ").includes(form.elements[field.dataset.when].value);
@@ -36,8 +65,9 @@
   offerOwnZone(document);
 
   on("htmx:beforeRequest", ({ detail }) => {
-    // The tray opens on the side of the screen away from the button, so that it can be tapped again.
     if (!detail.boosted) return;
+    if (!panel.open) opener = detail.elt.querySelector("button:focus") ?? detail.elt.querySelector("button") ?? detail.elt;
+    // The tray opens on the side of the screen away from the button, so that it can be tapped again.
     const low = !panel.open && detail.elt.getBoundingClientRect().top > innerHeight * 0.55;
     tray.classList.toggle("high", low);
   });
@@ -67,10 +97,11 @@
     trayBody.replaceChildren();
     if (!panel.open) panel.showModal();
     // Where there is something to read before the first field, reading starts at the title.
-    const first = target.querySelector("[aria-invalid]") ||
-      (!target.querySelector(".entries, .options") && target.querySelector("input:not([type=hidden]), select, textarea"));
+    const form = !target.querySelector(".entries, .options") && target.querySelector("form");
+    const first = target.querySelector("[aria-invalid]") || (form && firstQuestion(form));
     panel.scrollTop = 0;
     (first || document.getElementById("panel-title")).focus();
+    if (first?.type === "number") first.select();
   });
 
   on("htmx:afterRequest", ({ detail }) => {
@@ -81,7 +112,7 @@
       const spent = key.value;
       setTimeout(() => key.value === spent && (key.value = newKey()), DOUBLE_TAP_MS);
       form.reset();
-      form.closest("details.menu")?.removeAttribute("open");
+      if (form.closest("details.menu")) closeMenus();
     }
     live.refresh();
   });
@@ -106,12 +137,10 @@
   on("submit", filter);
 
   on("click", async ({ target }) => {
-    for (const menu of document.querySelectorAll("details.menu[open]")) {
-      if (!menu.contains(target)) menu.open = false;
-    }
+    closeMenus(target);
     if (target.closest("[data-close]")) {
       if (panel.contains(target)) panel.close();
-      else trayBody.replaceChildren();
+      else dismissTray();
     } else if (target.closest("[data-print]")) {
       print();
     } else if (target.closest("[data-add-line]")) {
@@ -127,16 +156,13 @@
   });
 
   panel.addEventListener("close", () => {
-    for (const menu of document.querySelectorAll("details.menu[open]")) {
-      const hadFocus = menu.contains(document.activeElement);
-      menu.open = false;
-      if (hadFocus) menu.firstElementChild.focus();
-    }
+    closeMenus();
+    if (document.activeElement === document.body || panel.contains(document.activeElement)) returnFocus();
   });
 
   on("keydown", ({ key }) => {
     if (key !== "Escape" || panel.open) return;
-    trayBody.replaceChildren();
-    for (const menu of document.querySelectorAll("details.menu[open]")) menu.open = false;
+    dismissTray();
+    closeMenus();
   });
 })();

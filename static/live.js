@@ -30,7 +30,7 @@ const live = (() => {
       return;
     }
     if (old.matches("[data-keep], textarea, input[name=key]")) return;
-    const theirs = (name) => name === "open" && old.nodeName === "DETAILS";
+    const theirs = (name) => (name === "open" && old.nodeName === "DETAILS") || (name === "tabindex" && old === document.activeElement);
     for (const name of old.getAttributeNames()) {
       if (!fresh.hasAttribute(name) && !theirs(name)) old.removeAttribute(name);
     }
@@ -59,6 +59,18 @@ const live = (() => {
     });
   }
 
+  // If what had the focus is gone, its nearest surviving part of the page takes it. That is never
+  // another button, which a second press of Enter would set off.
+  function keepingFocus(change) {
+    const around = [];
+    for (let node = document.activeElement; main.contains(node); node = node.parentElement) around.push(node);
+    change();
+    if (!around.length || around[0].isConnected) return;
+    const heir = around.find((node) => node.isConnected && node.id);
+    heir.tabIndex = -1;
+    heir.focus({ preventScroll: true });
+  }
+
   // Returns the body, or null after saying what is wrong.
   async function ask(url) {
     try {
@@ -80,7 +92,7 @@ const live = (() => {
     if (html === null || turn !== latest) return;
     const fresh = new DOMParser().parseFromString(html, "text/html").getElementById("main");
     localiseTimes(fresh);
-    morph(main, fresh);
+    keepingFocus(() => morph(main, fresh));
     htmx.process(main);
     htmx.trigger(document.body, "refreshed");
   }

@@ -93,7 +93,7 @@ def lesson_option(viewer: Viewer, lesson: Lesson, student: Character) -> View:
     teacher, room = teacher_of(viewer, lesson), classroom(viewer, lesson, student)
     refusal = lesson_refusal(viewer, lesson, student)
     cost = 0 if student.npc else lesson_cost(viewer, lesson)
-    left = None if lesson.left is None else f"{lesson.left} left"
+    left = None if lesson.left is None else f"{lesson.left} lesson{'' if lesson.left == 1 else 's'} left"
     momentum = f"momentum {room.momentum}" if room.momentum and viewer.sees_sheet(student) else None
     option = {
         "kind": "lesson",

@@ -92,7 +92,7 @@ def tell_advance(viewer: Viewer, entry: Entry) -> Telling:
     cap = entry.data["cap"]
     capped = "" if cap is None else f", up to {span(cap, viewer.campaign.time_unit)} in hand"
     return Telling(
-        f"{time} passed, and the clock reads {entry.today:,}",
+        f"{time} passed, and the clock reads {span(entry.today, viewer.campaign.time_unit)}",
         f"Every active player character gained that much downtime{capped}.",
         news=("downtime",),
     )
@@ -118,11 +118,11 @@ def tell_character(viewer: Viewer, entry: Entry) -> Telling:
 
 def tell_void(viewer: Viewer, entry: Entry) -> Telling:
     character = viewer.rows.one(Character, entry.character_id) if entry.character_id else None
-    what = KINDS[entry.data["kind"]].label.lower() + (f", {character.name}" if character else "")
+    what = f"an entry{f' about {character.name}' if character else ''} ({KINDS[entry.data['kind']].label.lower()})"
     # A cascade may reach entries that a player does not know of, so only GMs are given its size.
     later = entry.data["later"] if viewer.is_gm else 0
-    detail = f"So {'was 1 later entry' if later == 1 else f'were {later} later entries'}." if later else ""
-    return Telling(f"An entry ({what}) was voided by {actor(entry)}", detail)
+    detail = f"{later} later {'entry' if later == 1 else 'entries'} went with it." if later else ""
+    return Telling(f"{actor(entry)} undid {what}", detail)
 
 
 def same_students_same_skill(viewer: Viewer, entry: Entry) -> Q:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from django import forms
-from django.core.exceptions import PermissionDenied, ValidationError
+from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 
 from campaigns.actions.characters import create_character, update_character
@@ -41,8 +41,7 @@ class CharacterForm(SettingsForm):
     skills = sheets.SheetField(
         label="Skills",
         required=False,
-        help_text="Score is the total that they roll with. Ranks, which is training alone, may stay empty. "
-        "To take a skill off, empty its name.",
+        help_text="Score is the total that they roll with. Ranks, which is training alone, may stay empty.",
     )
     intelligence = inputs.number("Intelligence modifier", initial=0)
     npc = inputs.switch("An NPC", "NPCs pay no downtime, and players are not shown their numbers.")
@@ -54,11 +53,13 @@ class CharacterForm(SettingsForm):
         if character_id is None:
             self.title, self.button = "A new character", "Add the character"
             self.initial["npc"] = "npc" in self.query
+            self.preface = "campaigns/import_instead.html"
             unwanted |= {"owner", "state"}
         else:
             character = character_view(viewer, find_character(viewer, character_id))
             own_character(viewer, character_id)
             self.title = f"Edit {character['name']}"
+            self.fields["skills"].help_text += " To take a skill off, empty its name."
             lines = [{name: line[name] for name in sheets.COLUMNS} for line in character.get("skills", ())]
             self.stored = {**character, "skills": lines}
             self.keeps_numbers = character["may_change_numbers"]
@@ -96,7 +97,9 @@ class CharacterForm(SettingsForm):
     def perform(self, table: Table, data: dict[str, Any]) -> Done:
         if self.stored is None:
             character = create_character(table, values=data)
-            return Done(f"{character.name} has joined.", goto=campaign_url(self.viewer))
+            news = "is waiting for the GM's approval" if character.state == "pending" else "has joined"
+            # A player goes on to their first roll. A GM may have more to add, and stays.
+            return Done(f"{character.name} {news}.", goto="" if self.viewer.is_gm else campaign_url(self.viewer))
         values = self.changes()
         if "skills" in values:
             values["skills"] = sheets.differences(self.seen["skills"], values["skills"])
@@ -138,8 +141,6 @@ class CheckForm(RollForm):
 
     def dress(self, request: HttpRequest) -> None:
         super().dress(request)
-        if not self.fields["character"].choices:  # type: ignore[attr-defined]
-            raise PermissionDenied("You have no active character to roll for.")
         self.extra["skills"] = known_skills(self.viewer)
 
     def perform(self, table: Table, data: dict[str, Any]) -> Done:

@@ -1,7 +1,7 @@
 """A form that performs one action, and the settings forms that save only what was changed."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
@@ -11,11 +11,13 @@ from django.core.exceptions import BadRequest, ValidationError
 from django.http import HttpRequest
 
 from campaigns.actions.table import Table
-from campaigns.models import Entry
+from campaigns.models import Character, Entry
+from campaigns.queries.characters import mine
 from campaigns.queries.log import entry_views
 from campaigns.queries.viewer import View, Viewer
 from campaigns.rules.refusals import Refused
 from campaigns.views.base import campaign_url
+from campaigns.views.inputs import character_choices
 
 
 @dataclass
@@ -41,6 +43,8 @@ class ActionForm(forms.Form):
     template = "action.html"
     # A template shown above the fields, which is handed `extra`.
     preface = ""
+    # Why the form cannot be filled in yet. It is shown in place of the fields.
+    obstacle = ""
     # Fields to fold away, by the heading that opens them.
     folds: ClassVar[Mapping[str, Sequence[str]]] = {}
     # What the form calls a field that the action knows by another name.
@@ -82,11 +86,23 @@ class ActionForm(forms.Form):
             done.project_url = campaign_url(self.viewer, "project", done.entries[-1]["project"])
         return done
 
-    def choose(self, name: str, choices: Sequence[tuple[Any, str]]) -> None:
+    def choose(self, name: str, choices: Sequence[tuple[Any, str]], if_none: str = "") -> None:
         """Give a field its choices, and choose the one that the link asked for."""
+        if not choices and not self.is_bound:
+            self.obstacle = self.obstacle or if_none
         self.fields[name].choices = choices  # type: ignore[attr-defined]
         if name in self.query:
             self.initial[name] = self.query[name]
+
+    def choose_actor(self, name: str, characters: Iterable[Character]) -> None:
+        """Ask which of these characters acts, or say why there is none."""
+        if self.viewer.is_gm:
+            reason = "No active character can do this yet. Invite your players, or add one under Party."
+        elif any(each.state == "pending" for each in mine(self.viewer)):
+            reason = "The GM has yet to approve your character."
+        else:
+            reason = "You have no active character who can do this. You can make one under Party."
+        self.choose(name, character_choices(characters), reason)
 
     def only_when(self, name: str, controller: str, values: Sequence[str]) -> None:
         """Show a field only while another has one of these values."""

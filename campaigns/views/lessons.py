@@ -9,13 +9,15 @@ from campaigns.actions import lessons
 from campaigns.actions.table import Table
 from campaigns.models import Character
 from campaigns.models.fields import LONGEST_TITLE
-from campaigns.queries.characters import playable
-from campaigns.queries.lessons import find_lesson, is_offered_to, lesson_view
+from campaigns.queries.characters import party, playable
+from campaigns.queries.lessons import classroom, find_lesson, is_offered_to, lesson_refusal, lesson_view, teacher_of
 from campaigns.queries.texts import known_skills
 from campaigns.rules.time import span
 from campaigns.views import inputs
 from campaigns.views.forms import ActionForm, Done, SettingsForm
 from campaigns.views.rolling import RollForm
+
+NO_STUDENT = "Nobody can learn from them yet: a student's score must be below both the teacher's and the die's size."
 
 
 class OfferForm(SettingsForm):
@@ -27,7 +29,7 @@ class OfferForm(SettingsForm):
     student = inputs.OneOf(label="Student", required=False)
     die = inputs.ladder_die("Die", "A small die teaches quickly, and only up to its size or the teacher's score.")
     count = inputs.number("How many lessons", "Leave empty for no end.", required=False, initial=1)
-    cost = inputs.optional_number("Each lesson takes", "If left empty: the campaign's usual time.")
+    cost = inputs.optional_number("Each lesson takes")
     fee = inputs.line("Fee", LONGEST_TITLE, "Shown before each roll, such as “25 gp”.", required=False)
 
     def prepare(self, lesson_id: int | None = None, **ids: Any) -> None:
@@ -44,11 +46,13 @@ class OfferForm(SettingsForm):
         campaign = self.viewer.campaign
         usual = span(campaign.study_cost, campaign.time_unit)
         self.intro = f"Students attend when they like. A lesson usually takes {usual} from both student and teacher."
+        if "cost" in self.fields:
+            self.fields["cost"].help_text = f"In {campaign.time_unit}. If left empty: {usual}."
         # Whoever the offer names stays on the list even if retired, or saving would quietly name someone else.
         named, everyone = self.stored or {}, self.viewer.rows.all(Character)
         teachers = [*playable(self.viewer), *(each for each in everyone if each.pk == named.get("teacher"))]
         students = [each for each in everyone if each.state != "retired" or each.pk == named.get("student")]
-        self.choose("teacher", inputs.character_choices(dict.fromkeys(teachers)))
+        self.choose_actor("teacher", dict.fromkeys(teachers))
         self.choose("student", [("", "Anyone"), *inputs.character_choices(students)])
         self.extra["skills"] = known_skills(self.viewer)
 
@@ -56,7 +60,12 @@ class OfferForm(SettingsForm):
         if self.stored:
             lessons.update_offer(table, values=self.changes(), **self.ids)
             return Done("Saved.")
-        return Done(f"Lessons in {lessons.offer_lessons(table, values=data).skill} are on offer.")
+        offer = lessons.offer_lessons(table, values=data)
+        students = [each for each in party(self.viewer) if is_offered_to(offer, each)]
+        useless = all(classroom(self.viewer, offer, each).refusal() for each in students)
+        # Whether an NPC has anything to teach is one of their numbers.
+        warning = NO_STUDENT if useless and self.viewer.sees_sheet(teacher_of(self.viewer, offer)) else ""
+        return Done(f"Lessons in {offer.skill} are on offer. {warning}".strip())
 
 
 class WithdrawForm(ActionForm):
@@ -86,8 +95,11 @@ class AttendForm(RollForm):
         self.title = f"A lesson in {offer['skill']} from {offer['teacher_name']}"
         cost = span(offer["in_effect"]["cost"], self.viewer.campaign.time_unit)
         self.intro = f"It takes {cost}" + (f", and has a fee: {offer['fee']}." if offer["fee"] else ".")
-        students = [each for each in playable(self.viewer) if is_offered_to(self.lesson, each)]
-        self.choose("character", inputs.character_choices(students))
+
+    def candidates(self) -> list[Character]:
+        """Those who can attend now come first."""
+        students = [each for each in super().candidates() if is_offered_to(self.lesson, each)]
+        return sorted(students, key=lambda each: lesson_refusal(self.viewer, self.lesson, each) is not None)
 
     def perform(self, table: Table, data: dict[str, Any]) -> Done:
         return self.logged(lessons.attend(table, character_id=data["character"], faces=data["dice"], **self.ids))

@@ -10,12 +10,13 @@ from campaigns.actions.table import Table
 from campaigns.models import Character
 from campaigns.models.fields import LONGEST_TITLE
 from campaigns.models.library import LADDER_CHOICES
-from campaigns.queries.characters import mine
-from campaigns.queries.lessons import lesson_views
+from campaigns.queries.characters import mine, playable
+from campaigns.queries.lessons import find_lesson, is_offered_to, lesson_refusal, lesson_views
 from campaigns.queries.log import read_log
 from campaigns.queries.plans import gap_views, lesson_outlooks
 from campaigns.queries.texts import find_text, study_option, text_view, text_views
-from campaigns.queries.viewer import Viewer
+from campaigns.queries.viewer import View, Viewer
+from campaigns.rules.time import span
 from campaigns.views import inputs
 from campaigns.views.base import campaign_page, campaign_url, show
 from campaigns.views.copying import CopyForm
@@ -23,6 +24,15 @@ from campaigns.views.forms import ActionForm, Done, SettingsForm
 from campaigns.views.rolling import RollForm
 
 BY_POINTS = "points"
+
+
+def _prospects(viewer: Viewer, lesson_id: int) -> View:
+    """What an offer would bring, and why not if none of a player's characters can attend."""
+    lesson = find_lesson(viewer, lesson_id)
+    students = [] if viewer.is_gm else [each for each in viewer.once(playable) if is_offered_to(lesson, each)]
+    refusals = [lesson_refusal(viewer, lesson, each) for each in students]
+    refusal = refusals[0] if refusals and all(refusals) else None
+    return {"outlooks": lesson_outlooks(viewer, lesson_id, most=6), "why_not": refusal and refusal.detail}
 
 
 @campaign_page
@@ -36,7 +46,7 @@ def library_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         tab="library",
         texts=[text for text in shelf if not text["archived"]],
         archived=[text for text in shelf if text["archived"]],
-        offers=[offer | {"outlooks": lesson_outlooks(viewer, offer["id"], most=6)} for offer in offers],
+        offers=[offer | _prospects(viewer, offer["id"]) for offer in offers],
         gaps=gap_views(viewer) if viewer.is_gm else [],
     )
 
@@ -75,7 +85,7 @@ class TextForm(SettingsForm):
         required=False,
         widget=forms.Select(choices=[(None, "If its die is a beginner's die"), (True, "Yes"), (False, "No")]),
     )
-    cost = inputs.optional_number("A period of study takes", "If left empty: the campaign's usual time.")
+    cost = inputs.optional_number("A period of study takes")
     fee = inputs.line("Fee", LONGEST_TITLE, "Shown before each roll, such as “25 gp”.", required=False)
     hidden = inputs.switch("Hidden", "Players do not know that it exists.")
     holders = inputs.SomeOf(label="Only these characters have it", required=False, help_text="Tick none for everyone.")
@@ -91,6 +101,8 @@ class TextForm(SettingsForm):
 
     def dress(self, request: HttpRequest) -> None:
         self.choose("holders", inputs.character_choices(self.viewer.rows.all(Character)))
+        unit, usual = self.viewer.campaign.time_unit, self.viewer.campaign.study_cost
+        self.fields["cost"].help_text = f"In {unit}. If left empty: {span(usual, unit)}."
         self.only_when("points", "die", [BY_POINTS])
 
     def perform(self, table: Table, data: dict[str, Any]) -> Done:
@@ -155,7 +167,8 @@ class StudyForm(RollForm):
     def dress(self, request: HttpRequest) -> None:
         super().dress(request)
         self.title = f"Study “{self.text.title}”"
-        self.intro = self.text.fee and f"Each period has a fee: {self.text.fee}."
+        cost = span(text_view(self.viewer, self.text)["in_effect"]["cost"], self.viewer.campaign.time_unit)
+        self.intro = f"Each period takes {cost}" + (f", and has a fee: {self.text.fee}." if self.text.fee else ".")
         self.fields["skill"].widget.choices = [(skill, skill) for skill in self.text.skills]
         self.initial["skill"] = self.query.get("skill")
 

@@ -5,6 +5,7 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest
 
+from campaigns.models import Character
 from campaigns.queries.characters import playable
 from campaigns.views import inputs
 from campaigns.views.forms import ActionForm
@@ -17,10 +18,13 @@ class RollForm(ActionForm):
 
     def dress(self, request: HttpRequest) -> None:
         if "character" in self.fields:
-            self.choose("character", inputs.character_choices(playable(self.viewer)))
+            self.choose_actor("character", self.candidates())
         dice = self.fields.pop("dice")
         if self.viewer.may_enter_dice or "dice" in self.errors:
             self.fields["dice"] = dice
+
+    def candidates(self) -> list[Character]:
+        return playable(self.viewer)
 
     def clean_dice(self) -> list[int] | None:
         return self.cleaned_data["dice"] or None

@@ -45,8 +45,10 @@ class CampaignForm(SettingsForm):
 
     name = inputs.line("Campaign name", LONGEST_NAME)
     time_unit = inputs.line("Downtime is counted in", 30, "In the plural: days, weeks, watches.")
-    study_cost = inputs.number("A period of study, or a lesson, takes")
-    starting_downtime = inputs.number("A player's first character starts with", "So that they can roll at once.")
+    study_cost = inputs.number("Downtime that a period of study, or a lesson, takes")
+    starting_downtime = inputs.number(
+        "Downtime that a player's first character starts with", "So they can roll at once."
+    )
     downtime_cap = inputs.optional_number("Most downtime that passing time can bring", "Leave empty for no cap.")
     beginner_die = forms.TypedChoiceField(
         label="Beginner's dice", coerce=int, help_text="On these, someone who knows nothing still learns on a 1."

@@ -10,6 +10,8 @@ from campaigns.queries.characters import party, playable
 from campaigns.views import inputs
 from campaigns.views.forms import ActionForm, Done
 
+NO_PARTY = "There are no active player characters yet. Invite your players first."
+
 
 class AdvanceForm(ActionForm):
     title = "Let time pass"
@@ -40,10 +42,8 @@ class GrantForm(ActionForm):
     def dress(self, request: HttpRequest) -> None:
         everyone = party(self.viewer)
         self.fields["amount"].label = f"How many {self.viewer.campaign.time_unit}"
-        self.choose("characters", inputs.character_choices(everyone))
+        self.choose("characters", inputs.character_choices(everyone), NO_PARTY)
         self.initial["characters"] = [self.query["to"]] if "to" in self.query else [each.pk for each in everyone]
-        if not everyone:
-            self.intro = "There are no active player characters yet. Invite your players first."
 
     def perform(self, table: Table, data: dict[str, Any]) -> Done:
         return self.logged(grant_downtime(table, character_ids=data.pop("characters"), **data))
@@ -61,7 +61,7 @@ class SpendForm(ActionForm):
 
     def dress(self, request: HttpRequest) -> None:
         self.fields["amount"].label = f"How many {self.viewer.campaign.time_unit}"
-        self.choose("character", inputs.character_choices(each for each in playable(self.viewer) if not each.npc))
+        self.choose_actor("character", (each for each in playable(self.viewer) if not each.npc))
 
     def perform(self, table: Table, data: dict[str, Any]) -> Done:
         entry = grant_downtime(table, character_ids=[data["character"]], amount=-data["amount"], note=data["note"])

@@ -15,7 +15,7 @@ from campaigns.views.forms import ActionForm, Done
 
 class VoidForm(ActionForm):
     title = "Take this back"
-    button = "Void it"
+    button = "Undo it"
     gm_only = dangerous = True
     tab = "log"
     preface = "campaigns/void.html"
@@ -33,7 +33,7 @@ class VoidForm(ActionForm):
         if view["voidable"]:
             self.extra["effects"] = what_comes_back(self.viewer, [*later, self.entry])
         if later:
-            self.button = f"Void all {len(later) + 1}"
+            self.button = f"Undo all {len(later) + 1}"
         # Also when the form comes back refused: what is shown now is what the next tap agrees to.
         self.initial["shown"] = " ".join(str(entry.pk) for entry in later)
         self.data = self.data.copy()  # type: ignore[attr-defined]

@@ -194,7 +194,7 @@ def research_option(viewer: Viewer, project: Project, character: Character) -> V
     more = (
         None if left is None else f"{left} attempt{'' if left == 1 else 's'} left",
         f"holds +{row.help} help" if row and row.help else None,
-        f"volunteered for {row.rolls_offered}" if row and row.rolls_offered else None,
+        f"team rolls offered: {row.rolls_offered}" if row and row.rolls_offered else None,
     )
     option = {
         "kind": "research",

@@ -7,9 +7,19 @@ from campaigns.queries.kinds import Kind, Telling, actor, and_list
 from campaigns.queries.viewer import Viewer
 from research.models import Project, Roadblock
 from research.queries.researchers import ROLL_KINDS
-from research.queries.state import known_discoveries, known_roadblocks, known_projects, sees_numbers, state_of
+from research.queries.state import known_discoveries, known_projects, known_roadblocks, sees_numbers, state_of
 from research.rules.method import Sight, gains
 from research.rules.methods import METHODS
+
+# For the settings whose own names are not words.
+SETTING_LABELS = {
+    "dc": "DC",
+    "learning_dc": "learning DC",
+    "limit": "attempt limit",
+    "limit_base": "base attempts",
+    "team_only": "team rolls only",
+    "hide_numbers": "hiding the numbers",
+}
 
 
 def _project(viewer: Viewer, entry: Entry) -> Project:
@@ -120,8 +130,13 @@ def tell_volunteer(viewer: Viewer, entry: Entry) -> Telling:
     return Telling(f"{name} volunteered for {rolls} team roll{'' if rolls == 1 else 's'} on “{title}”")
 
 
-def _setting(value: object) -> object:
-    return "unset" if value is None else value
+def _move(name: str, old: object, new: object) -> str:
+    label = SETTING_LABELS.get(name, name.replace("_", " "))
+    if isinstance(new, bool):
+        return f"{label} turned {'on' if new else 'off'}"
+    if name == "method":
+        old, new = (METHODS[each].title if each in METHODS else each for each in (old, new))
+    return f"{label} set to {new}" if old is None else f"{label} {old} → {'unset' if new is None else new}"
 
 
 def tell_settings(viewer: Viewer, entry: Entry) -> Telling:
@@ -129,10 +144,7 @@ def tell_settings(viewer: Viewer, entry: Entry) -> Telling:
     title = _project(viewer, entry).title
     if "moves" not in entry.data:
         return Telling(f"{actor(entry)} made the project “{title}”")
-    detail = ", ".join(
-        f"{name.replace('_', ' ').replace('dc', 'DC')} {_setting(old)} → {_setting(new)}"
-        for name, old, new in entry.data["moves"]
-    )
+    detail = ", ".join(_move(*move) for move in entry.data["moves"])
     return Telling(f"{actor(entry)} changed “{title}”", f"{detail[:1].upper()}{detail[1:]}." if detail else "")
 
 

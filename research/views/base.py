@@ -2,6 +2,9 @@
 
 from typing import Any
 
+from campaigns.models import Character
+from campaigns.queries.characters import playable
+from campaigns.rules.time import span
 from campaigns.views.base import campaign_url
 from campaigns.views.forms import ActionForm
 from research.queries.state import find_project
@@ -12,6 +15,17 @@ class OnProject(ActionForm):
 
     def prepare(self, **ids: Any) -> None:
         self.project = find_project(self.viewer, ids["project_id"])
+
+    def invited(self) -> list[Character]:
+        """The characters for whom the viewer may act, and who have a part in the project."""
+        only = self.project.participants
+        return [each for each in playable(self.viewer) if not only or each.pk in only]
+
+    def price(self) -> str:
+        project = self.project
+        time = span(project.cost, self.viewer.campaign.time_unit) if project.cost else "no time"
+        par = f" at skill {project.par_skill}" if project.par_skill else ""
+        return f"An attempt takes {time}{par}" + (f", and has a fee: {project.fee}." if project.fee else ".")
 
     def back(self) -> str:
         return campaign_url(self.viewer, "project", self.project.pk)

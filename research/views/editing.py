@@ -9,6 +9,7 @@ from campaigns.actions.table import Table
 from campaigns.models import Character
 from campaigns.models.fields import LONGEST_TITLE
 from campaigns.queries.viewer import pick
+from campaigns.rules.time import span
 from campaigns.views import inputs
 from campaigns.views.base import campaign_url
 from campaigns.views.forms import Done, SettingsForm
@@ -48,7 +49,9 @@ class ProjectForm(SettingsForm):
     project_title = inputs.line("Title", LONGEST_TITLE)
     description = inputs.Prose("What the players know", "Markdown works.", rows=2)
     goal = inputs.number("Successes needed", "From 1 to 100.")
-    skills = inputs.Words(label="Skills that apply", required=False, help_text="With commas. Each uses their best.")
+    skills = inputs.Words(
+        label="Skills that apply", required=False, help_text="With commas between them. A character uses their best."
+    )
     die = inputs.number("Sides on the die", "From 2 to 100. A larger die makes a slower start.")
     dc = inputs.optional_number("DC", f"If left empty: {USUAL_DCS}.")
     learning_dc = inputs.optional_number("DC to learn from a miss", "If left empty: 20 below the DC.")
@@ -104,7 +107,8 @@ class ProjectForm(SettingsForm):
         for name in ("limit_base", "secondary_skills"):
             self.only_when(name, "limit", [limit for limit, names in LIMIT_SETTINGS.items() if name in names])
         self.extra["methods"], self.extra["project"] = list(METHODS.values()), self.project and self.project.pk
-        self.fields["deadline"].help_text = f"It expires once the clock is past this. It now reads {campaign.today}."
+        now = span(campaign.today, campaign.time_unit)
+        self.fields["deadline"].help_text = f"It expires once the clock is past this. The clock reads {now}."
         self.fields["cost"].help_text = f"In {campaign.time_unit}."
         if "participants" in self.fields:
             self.choose("participants", inputs.character_choices(self.viewer.rows.all(Character)))

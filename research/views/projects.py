@@ -35,7 +35,7 @@ def project_page(request: HttpRequest, viewer: Viewer, project_id: int) -> HttpR
     project = find_project(viewer, project_id)
     view = project_view(viewer, project)
     linked = project.prerequisites or any(project.pk in each.prerequisites for each in everything)
-    maps = drawing.maps(project_cards(viewer)) if linked else []
+    cards = project_cards(viewer) if linked else []
     working = {character.pk for character in researchers(viewer, project)}
     under_way = view["status"] not in ("complete", "draft")
     return show(
@@ -44,11 +44,12 @@ def project_page(request: HttpRequest, viewer: Viewer, project_id: int) -> HttpR
         "research/project.html",
         tab="research",
         project=view,
+        waits_for=[each for each in cards if each["id"] in view["prerequisites"] and each["status"] != "complete"],
         numbers=sees_numbers(viewer, project),
         limit=limit_in_words(project.terms),
         track=drawing.track(view),
         card=drawing.notecard(view),
-        maps=[each for each in maps if any(node["id"] == project.pk for node in each["nodes"])],
+        maps=[each for each in drawing.maps(cards) if any(node["id"] == project.pk for node in each["nodes"])],
         options=[research_option(viewer, project, character) for character in mine(viewer) if under_way],
         team=team_view(viewer, project) if view["teamwork"] and under_way else None,
         researchers=[each for each in view["researchers"] if each["character"] in working or each["attempts_used"]],

@@ -5,7 +5,7 @@ from typing import Any
 from django.http import HttpRequest
 
 from campaigns.actions.table import Table
-from campaigns.queries.characters import playable
+from campaigns.models import Character
 from campaigns.views import inputs
 from campaigns.views.forms import Done
 from campaigns.views.rolling import RollForm
@@ -17,8 +17,10 @@ from research.views.base import OnProject
 class ResearchForm(RollForm, OnProject):
     def dress(self, request: HttpRequest) -> None:
         super().dress(request)
-        if self.project.fee:
-            self.intro = f"{self.intro} Each attempt has a fee: {self.project.fee}.".strip()
+        self.intro = f"{self.intro} {self.price()}".strip()
+
+    def candidates(self) -> list[Character]:
+        return self.invited()
 
 
 class AttemptForm(ResearchForm):
@@ -26,8 +28,8 @@ class AttemptForm(ResearchForm):
 
     def dress(self, request: HttpRequest) -> None:
         self.title = f"Work on “{self.project.title}”"
-        order = self.project.rules.dice_order.replace("the project's die", f"the d{self.project.die}")
-        self.fields["dice"].help_text = f"Type {order}."
+        order = self.project.rules.dice_order.replace("the project's die", f"a d{self.project.die}")
+        self.fields["dice"].help_text = f"Roll {order}, and type what you got."
         super().dress(request)
 
     def perform(self, table: Table, data: dict[str, Any]) -> Done:
@@ -48,7 +50,7 @@ class HelpForm(ResearchForm):
         others = [
             each for each in researchers(self.viewer, self.project) if str(each.pk) != self.initial.get("character")
         ]
-        self.choose("helping", inputs.character_choices(others))
+        self.choose("helping", inputs.character_choices(others), "Nobody else is working on this project yet.")
 
     def perform(self, table: Table, data: dict[str, Any]) -> Done:
         who = {"character_id": data["character"], "helping_id": data["helping"]}
@@ -57,16 +59,15 @@ class HelpForm(ResearchForm):
 
 class VolunteerForm(OnProject):
     title = "Volunteer for team rolls"
-    intro = "Any volunteer can then start a roll, even while you are away. Each one takes an attempt and its time."
+    intro = "Any volunteer can then start a roll, even while you are away. Each one takes an attempt."
     button = "Volunteer"
 
     character = inputs.OneOf(label="Who")
     rolls = inputs.number("For how many rolls", "0 withdraws.", initial=1)
 
     def dress(self, request: HttpRequest) -> None:
-        self.choose("character", inputs.character_choices(playable(self.viewer)))
-        if self.project.fee:
-            self.intro += f" It also has a fee: {self.project.fee}."
+        self.choose_actor("character", self.invited())
+        self.intro += f" {self.price()}"
 
     def perform(self, table: Table, data: dict[str, Any]) -> Done:
         return self.logged(teams.volunteer(table, character_id=data["character"], rolls=data["rolls"], **self.ids))
@@ -82,7 +83,7 @@ class TeamRollForm(ResearchForm):
         super().dress(request)
         if self.viewer.is_gm:
             # In the order in which the form reads them back, which is the order of their dice.
-            self.choose("characters", inputs.character_choices(sorted(playable(self.viewer), key=lambda each: each.pk)))
+            self.choose_actor("characters", sorted(self.invited(), key=lambda each: each.pk))
         else:
             del self.fields["characters"]
 

@@ -6,7 +6,6 @@ from django import forms
 from django.http import HttpRequest
 
 from campaigns.actions.table import Table
-from campaigns.queries.characters import playable
 from campaigns.views import inputs
 from campaigns.views.base import campaign_url
 from campaigns.views.copying import CopyForm
@@ -42,7 +41,7 @@ class ExtraAttemptsForm(OnProject):
 
     def dress(self, request: HttpRequest) -> None:
         self.title = f"Extra attempts at “{self.project.title}”"
-        self.choose("character", inputs.character_choices(playable(self.viewer)))
+        self.choose_actor("character", self.invited())
 
     def perform(self, table: Table, data: dict[str, Any]) -> Done:
         return self.logged(attempts.give_extra_attempts(table, character_id=data.pop("character"), **self.ids, **data))

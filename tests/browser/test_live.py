@@ -84,7 +84,7 @@ def test_the_gm_runs_the_table_without_leaving_the_dashboard(game, ilse, visit):
     page.locator("#lately li", has_text="worked on").get_by_role("link", name="Undo").click()
     expect(page.locator("#panel")).to_contain_text("1 later entry rests on it")
     expect(page.locator("#panel tr", has_text="Downtime")).to_contain_text("1010")
-    page.get_by_role("button", name="Void all 2").click()
+    page.get_by_role("button", name="Undo all 2").click()
     expect(page.locator("#lately s")).to_have_count(2)
 
     assert page.evaluate("window.stayed")

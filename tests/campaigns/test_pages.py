@@ -156,7 +156,7 @@ def test_a_player_may_not_send_dice_that_the_form_did_not_ask_for(game, ilse):
         ("texts/new/", {"text_title": "Runes", "skills": "Lore"}, {"ceiling": "999"}, "Teaches up to a score of"),
         ("texts/new/", {"text_title": "Runes", "skills": "Lore", "die": "points"}, {"points": "11"}, "Points"),
         ("lessons/new/", {"skill": "Lore"}, {"count": "0"}, "How many lessons"),
-        ("settings/rules/", {"name": "Renamed"}, {"study_cost": "-1"}, "A period of study"),
+        ("settings/rules/", {"name": "Renamed"}, {"study_cost": "-1"}, "Downtime that a period"),
         ("invites/new/", {"role": "gm"}, {"days": "9" * 30}, "Days until the link expires"),
     ],
 )

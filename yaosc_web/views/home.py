@@ -64,7 +64,9 @@ def home(request: HttpRequest) -> HttpResponse:
 class NewCampaignForm(forms.Form):
     name = inputs.line("Name", LONGEST_NAME)
     time_unit = inputs.line("Downtime is counted in", 30, "In the plural: days, weeks, watches.")
-    starting_downtime = inputs.number("A player's first character starts with", "So that they can roll at once.")
+    starting_downtime = inputs.number(
+        "Downtime that a player's first character starts with", "So they can roll at once."
+    )
 
 
 @logged_in

@@ -7,7 +7,7 @@ class Doubling(Method):
     name = "doubling"
     title = "Doubling"
     blurb = "A tally, where passing a skill check makes the result count twice. Skill speeds the work up."
-    dice_order = "the project's die, then a d20 (a single d20 serves for both)"
+    dice_order = "the project's die, then a d20 for the check (unless the first was a d20)"
     order = 3
     settings = ("die", "dc", "bonus")
     insight_stops_at_die = True
