@@ -74,12 +74,12 @@ class VolunteerForm(OnProject):
 
 
 class TeamRollForm(ResearchForm):
-    title = "A team roll"
     character = None  # type: ignore[assignment]
     characters = inputs.SomeOf(label="The team", required=False, help_text="Tick none to use the volunteers.")
-    dice = inputs.faces("A d100 for each, in order, then the project's die if any passed.")
 
     def dress(self, request: HttpRequest) -> None:
+        self.title = f"A team roll on “{self.project.title}”"
+        self.fields["dice"].help_text = f"A d100 for each, in order, then a d{self.project.die} if any passed."
         super().dress(request)
         if self.viewer.is_gm:
             # In the order in which the form reads them back, which is the order of their dice.

@@ -64,3 +64,19 @@ def test_a_gm_who_adds_an_npc_stays_with_the_party(game, visit):
     page.get_by_label("Name").fill("Sage")
     page.keyboard.press("Enter")
     expect(page.locator("#group-npcs")).to_contain_text("Sage")
+
+
+def test_word_of_a_lost_connection_does_not_cover_the_button_that_tries_again(game, visit):
+    game.character(game.anna)
+    game.project()
+    page = visit(game.anna, viewport=PHONE)
+    page.get_by_role("link", name="Several").click()
+    roll = page.locator("#panel").get_by_role("button", name="Roll")
+    expect(roll).to_be_visible()
+    page.context.set_offline(True)
+    roll.click()
+    expect(page.locator("#panel-alert")).to_contain_text("The connection was lost")
+    expect(page.locator("#panel-alert")).to_be_in_viewport(ratio=1)
+    page.context.set_offline(False)
+    roll.click()
+    expect(page.locator("#tray-body .die")).to_be_visible()
