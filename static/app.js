@@ -11,6 +11,9 @@
   const on = (name, handler) => document.body.addEventListener(name, handler);
   const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
+  // Results may scroll, now or once the phone is turned, so the keyboard must reach the tray whenever it holds any.
+  new MutationObserver(() => (trayBody.tabIndex = trayBody.hasChildNodes() ? 0 : -1)).observe(trayBody, { childList: true });
+
   function say(text, link) {
     const line = Object.assign(document.createElement("p"), { className: "complaint", textContent: `${text} ` });
     if (link) line.append(Object.assign(document.createElement("a"), link));
@@ -90,8 +93,6 @@
   on("htmx:afterSwap", ({ target }) => {
     live.localiseTimes(target);
     offerOwnZone(target);
-    // A long run of results scrolls, and so must be reachable by keyboard.
-    trayBody.tabIndex = trayBody.scrollHeight > trayBody.clientHeight ? 0 : -1;
     if (target.id !== "panel-body") return;
     panelAlert.replaceChildren();
     trayBody.replaceChildren();
