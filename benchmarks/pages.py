@@ -26,6 +26,7 @@ def pages_of(port: int, table: dict[str, Any]) -> dict[str, Any]:
         "log": f"{here}log/",
         "log of one character": f"{here}log/?character={character}",
         "log of one kind": f"{here}log/?kind=study",
+        "recap": f"{here}recap/",
         "shared screen": f"{here}table/",
     }
     return {"dashboard": partial(gm.get, here), **{name: partial(player.get, path) for name, path in paths.items()}}

@@ -4,11 +4,11 @@ from django.http import Http404
 
 from campaigns.models import Character
 from campaigns.queries.characters import names_of
-from campaigns.queries.kinds import and_list
 from campaigns.queries.viewer import View, Viewer, pick
 from research.models import Discovery, Note, Project, Roadblock
 from research.queries import state as states
 from research.queries.researchers import is_exhausted, researcher_view
+from research.rules.limits import grows_with_study
 from research.rules.terms import HIDDEN_NUMBERS
 
 PUBLIC = (
@@ -57,8 +57,8 @@ def what_would_reopen(project: Project) -> str:
     ways = ["the GM gives extra attempts", "a new researcher joins"]
     if project.limit == "intelligence":
         ways.insert(0, "someone's Intelligence rises")
-    elif project.limit != "fixed" and project.skills:
-        ways.insert(0, f"someone studies {and_list(project.skills).replace(' and ', ' or ')}")
+    elif grows_with_study(project.terms):
+        ways.insert(0, f"someone studies {' or '.join(project.skills)}")
     return f"It reopens if {', '.join(ways[:-1])} or {ways[-1]}."
 
 

@@ -65,6 +65,7 @@ def _standing(viewer: Viewer, project: Project, character: Character) -> attempt
         skilled=not limits.below_minimum(terms, sheet),
         attempts_left=limits.attempts_left(terms, sheet, used=used, extra=extra),
         pace_left=max(project.pace - recent, 0) if project.pace else None,
+        study_helps=limits.grows_with_study(terms),
     )
 
 

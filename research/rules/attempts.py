@@ -44,6 +44,7 @@ class Standing:
     skilled: bool
     attempts_left: int | None
     pace_left: int | None
+    study_helps: bool
 
     def refusal(self) -> Refused | None:
         # No number is named here: `hide_numbers` keeps the minimum from players.
@@ -52,7 +53,8 @@ class Standing:
         if not self.skilled:
             return Refused("below_minimum", f"{self.name} does not know enough for this yet. Study first.")
         if self.attempts_left == 0:
-            return Refused("out_of_attempts", f"{self.name} has no attempts left. Study, or ask the GM for more.")
+            remedy = "Study, or ask" if self.study_helps else "Ask"
+            return Refused("out_of_attempts", f"{self.name} has no attempts left. {remedy} the GM for more.")
         if self.pace_left == 0:
             return Refused("too_soon", f"{self.name} has done all that they can until time next passes.")
         return None

@@ -56,6 +56,10 @@ def allowance(terms: Terms, sheet: Sheet) -> int | None:
     return max(attempts, 0)
 
 
+def grows_with_study(terms: Terms) -> bool:
+    return terms.limit in ("skill", "all_skills") and bool(terms.skills)
+
+
 def limit_in_words(terms: Terms) -> str:
     secondary = f" + their best ranks in {' or '.join(terms.secondary_skills)}" if terms.secondary_skills else ""
     return {

@@ -133,3 +133,10 @@ def test_refusals_come_in_order_and_cost_nothing(game):
         game.gm.patch(path, **remedy)
     game.anna.post(f"{project}attempts/", character=ilse)
     assert game.researcher(project, ilse)["attempts_used"] == 2
+
+
+@pytest.mark.parametrize(("limit", "advised"), [("fixed", False), ("skill", True), ("all_skills", True)])
+def test_someone_out_of_attempts_is_advised_to_study_only_where_that_would_help(game, limit, advised):
+    project = game.project(limit=limit, limit_base=0, skills=["Lore"])
+    detail = game.gm.post(f"{project}attempts/", 409, character=game.character())["detail"]
+    assert ("Study" in detail) == advised
