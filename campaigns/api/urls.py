@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from campaigns.api import campaigns, characters, discord, imports, lessons, log, plans, schedule, texts
+from campaigns.api import campaigns, characters, discord, imports, lessons, log, news, plans, schedule, texts
 
 in_a_campaign = [
     path("", campaigns.OneCampaign.as_view()),
@@ -30,6 +30,7 @@ in_a_campaign = [
     path("lessons/<id:lesson_id>/", lessons.OneLesson.as_view()),
     path("lessons/<id:lesson_id>/attend/", lessons.Attend.as_view()),
     path("lessons/<id:lesson_id>/odds/", plans.LessonOdds.as_view()),
+    path("news/", news.News.as_view()),
     path("log/", log.Log.as_view()),
     path("log/<id:entry_id>/", log.OneEntry.as_view()),
     path("log/<id:entry_id>/void/", log.Void.as_view()),

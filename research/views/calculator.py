@@ -98,16 +98,18 @@ class CalculatorForm(forms.Form):
         start = Start(settings.pop("head_start"))
         return Venture(terms_for(**settings, skills=["skill"]), party, start)
 
+    def odds(self) -> dict[str, Any]:
+        venture = self.venture()
+        more = {"warnings": outlooks.warning_views(venture, RANGES), "methods": outlooks.method_views(venture)}
+        return outlooks.outlook(venture, unit="days", landmarks=outlooks.waymarks(venture, "success")) | more
+
 
 @require_safe
 def calculator(request: HttpRequest) -> HttpResponse:
     form = CalculatorForm(EXAMPLE | request.GET.dict(), label_suffix="")
     odds: dict[str, Any]
     if form.is_valid():
-        venture = form.venture()
-        more = {"warnings": outlooks.warning_views(venture, RANGES), "methods": outlooks.method_views(venture)}
-        marks = outlooks.waymarks(venture, "success")
-        odds = with_buttons(drawn(outlooks.outlook(venture, unit="days", landmarks=marks) | more))
+        odds = with_buttons(drawn(form.odds()))
         odds["address"] = f"{request.path}?{urlencode({name: form.data.get(name, '') for name in form.fields})}"
     else:
         odds = {"complaints": [f"{form[name].label}: {said[0]}" for name, said in form.errors.items()]}

@@ -118,6 +118,7 @@ PAGES = {
 
 API = {
     "schema/": (ANYONE, None),
+    "odds/": (ANYONE, None),
     "account/": (USER, None),
     "account/email/": (None, USER),
     "account/password/": (None, USER),
@@ -160,6 +161,7 @@ API = {
     C + "lessons/": (MEMBER, MEMBER),
     LESSON: (MEMBER, MEMBER),
     LESSON + "attend/": (None, MEMBER),
+    C + "news/": (MEMBER, MEMBER),
     C + "log/": (MEMBER, None),
     C + "log/<id:entry_id>/": (MEMBER, None),
     C + "log/<id:entry_id>/void/": (GM, GM),

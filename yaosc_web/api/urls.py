@@ -1,7 +1,7 @@
 from django.urls import include, path
 from drf_spectacular.views import SpectacularAPIView
 
-from yaosc_web.api import files, recap, table
+from yaosc_web.api import calculator, files, recap, table
 
 in_a_campaign = [
     path("recap/", recap.Recap.as_view()),
@@ -20,5 +20,6 @@ urlpatterns = [
     path("campaigns/<id:campaign_id>/", include(in_a_campaign)),
     path("campaigns/import/", files.ImportCampaign.as_view()),
     path("campaigns/demo/", table.Demo.as_view()),
+    path("odds/", calculator.Calculator.as_view()),
     path("schema/", SpectacularAPIView.as_view(), name="schema"),
 ]

@@ -132,7 +132,9 @@ class Arrival:
             if due := given["next_tick"]:
                 self.campaign.next_tick = max(due, schedule.timetable.after(timezone.now()))
         self.campaign.save()
-        Member.objects.create(campaign=self.campaign, user=user, role="gm", is_owner=True)
+        # The file's log is history, and none of it is news on the importer's home page.
+        newest = self.campaign.entries.order_by("pk").values_list("pk", flat=True).last()
+        Member.objects.create(campaign=self.campaign, user=user, role="gm", is_owner=True, seen=newest or 0)
         players = [
             {"character": self.ids[Character][row["id"]], "name": row["name"], "player": row["player"]}
             for row in self.document.rows("characters")

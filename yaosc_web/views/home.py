@@ -13,7 +13,7 @@ from campaigns.actions.members import mark_seen
 from campaigns.actions.transactions import once
 from campaigns.models.fields import LONGEST_NAME
 from campaigns.queries.campaign import campaign_view
-from campaigns.queries.log import read_log
+from campaigns.queries.news import news_view
 from campaigns.queries.viewer import View, Viewer, viewers_for
 from campaigns.views import inputs
 from campaigns.views.acting import form_key
@@ -24,18 +24,13 @@ from yaosc_web.queries.dashboard import needs
 
 # Each campaign that is shown in full costs a page's worth of queries. Older ones are listed by name.
 SHOWN_IN_FULL = 8
-NEWS_READ = 40
-NEWS_SHOWN = 5
 
 
-def _news(viewer: Viewer, username: str, *, mark: bool) -> View:
-    """What others did since the viewer last looked. Discoveries and the like are kept ahead of plain rolls."""
-    entries = read_log(viewer, count=NEWS_READ, after=viewer.member.seen if viewer.member else 0)
-    if entries and mark:
-        mark_seen(viewer, entry_id=entries[0]["id"])
-    fresh = [entry for entry in entries if entry["actor"] != username]
-    kept = sorted(fresh, key=lambda entry: not entry["news"])[:NEWS_SHOWN]
-    return {"entries": [entry for entry in fresh if entry in kept], "more": len(fresh) > len(kept)}
+def _news(viewer: Viewer, *, mark: bool) -> View:
+    news = news_view(viewer)
+    if mark and news["latest"]:
+        mark_seen(viewer, entry_id=news["latest"])
+    return news
 
 
 @logged_in
@@ -44,7 +39,7 @@ def _home(request: HttpRequest) -> HttpResponse:
     tables = [
         {
             "campaign": campaign_view(viewer),
-            "news": _news(viewer, request.user.get_username(), mark=not from_script(request)),
+            "news": _news(viewer, mark=not from_script(request)),
             "needs": needs(viewer) if viewer.is_gm else [],
             "characters": my_characters(viewer, most=4),
         }

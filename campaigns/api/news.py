@@ -1,0 +1,43 @@
+"""What happened since the caller last looked."""
+
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from campaigns.actions.members import mark_seen
+from campaigns.api import fields
+from campaigns.api.base import Shows
+from campaigns.api.fields import EntrySerializer, Reply
+from campaigns.queries.log import visible
+from campaigns.queries.news import NEWS_SHOWN, news_view
+from campaigns.queries.viewer import View, Viewer
+
+
+class NewsSerializer(Reply):
+    entries = EntrySerializer(many=True, help_text=f"At most {NEWS_SHOWN}, newest first.")
+    more = serializers.BooleanField(help_text="The log has others that are new.")
+    latest = serializers.IntegerField(allow_null=True, help_text="POST this as `seen`. Null if all has been seen.")
+
+
+class SeenSerializer(serializers.Serializer):
+    seen = fields.an_id(help_text="The last entry that the caller has seen.")
+
+
+class News(Shows):
+    """What others did since the caller last looked. POST moves that bookmark on, and replies with what is still new."""
+
+    sends, replies = SeenSerializer, NewsSerializer
+
+    def show(self, viewer: Viewer) -> View:
+        return news_view(viewer)
+
+    def post(self, request: Request, campaign_id: int) -> Response:
+        def work() -> View:
+            viewer, seen = self.reader(campaign_id, {}), self.sent()["seen"]
+            # The bookmark never moves back, so one past the end of the log would hide news for good.
+            if not visible(viewer).filter(pk=seen).exists():
+                raise serializers.ValidationError({"seen": ["No such entry."]})
+            mark_seen(viewer, entry_id=seen)
+            return news_view(self.reader(campaign_id, {}))
+
+        return self.created(work)
