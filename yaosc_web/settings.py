@@ -6,6 +6,7 @@ import environ
 import platformdirs
 from django.http.request import split_domain_port
 
+from campaigns.readers.files import MOST_BYTES
 from yaosc_web.hosting import environment
 
 env = environ.Env()
@@ -53,7 +54,7 @@ CONTENT_SECURITY_POLICY = {
 RATE_LIMIT = environment.whole_number("YAOSC_RATE_LIMIT", 600)
 DATA_UPLOAD_MAX_MEMORY_SIZE = 2 * 1024 * 1024
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000  # An import's preview has a field for each total.
-MAX_UPLOAD_BYTES = 10 * 1024 * 1024
+MAX_UPLOAD_BYTES = MOST_BYTES
 MAX_CAMPAIGN_UPLOAD_BYTES = 200 * 1024 * 1024
 
 INSTALLED_APPS = [
@@ -87,7 +88,6 @@ MIDDLEWARE = [
     "yaosc_web.hosting.throttles.ThrottleMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "django_htmx.middleware.HtmxMiddleware",
 ]
 
 ROOT_URLCONF = "yaosc_web.urls"

@@ -24,7 +24,7 @@ from campaigns.queries.kinds import and_list
 from campaigns.queries.viewer import View, Viewer, pick, viewer_for
 from campaigns.readers.book_lists import BookList, ReadText
 from campaigns.readers.characters import Party
-from campaigns.readers.files import TooLarge, Unreadable, check_size
+from campaigns.readers.files import MOST_BYTES, TooLarge, Unreadable
 from campaigns.readers.sheets import SCORES, ReadCharacter, ReadSkill
 from campaigns.rules.learned import LEARNED_CHOICES
 from campaigns.views.acting import form_key, report
@@ -91,7 +91,6 @@ class ImportPage:
             upload = self.request.FILES.get("file")
             if upload is None:
                 raise Unreadable("Choose a file to import.")
-            check_size(upload.size or 0)
             return self.show_preview(self.read(upload.read()))
         except signing.BadSignature:
             return self.upload_form(400, ["That preview is no longer valid. Choose the file again."])
@@ -120,7 +119,7 @@ class ImportPage:
         return HttpResponse(content, "text/csv; charset=utf-8", headers={"Content-Disposition": disposition})
 
     def upload_form(self, status: int = 200, problems: list[str] | None = None) -> HttpResponse:
-        return self.render("upload", status, problems=problems, **self.upload_options())
+        return self.render("upload", status, problems=problems, megabytes=MOST_BYTES // 2**20, **self.upload_options())
 
     def upload_options(self) -> View:
         return {}

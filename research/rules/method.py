@@ -23,7 +23,10 @@ class Position:
 
 @dataclass(frozen=True)
 class Outcome:
-    """What an attempt gained. `facts` goes into the log, and `explain` words it."""
+    """What an attempt gained. `facts` goes into the log, and `explain` words it.
+
+    A fact is a whole number, a list of them, a bool or None. An export that holds any other cannot be imported.
+    """
 
     successes: int = 0
     insight: int = 0

@@ -3,7 +3,7 @@
 from django.contrib.auth import get_user_model
 
 from campaigns.models import Campaign
-from campaigns.queries.replay import disagreements
+from tests.replay import disagreements
 
 
 def test_options_give_the_cost_the_fee_and_the_chances_before_rolling(game):

@@ -10,8 +10,8 @@ from django.db import connection
 from rest_framework.test import APIClient
 
 from campaigns.models import Campaign
-from campaigns.queries.replay import disagreements
 from tests.cast import Game, Person
+from tests.replay import disagreements
 
 
 @pytest.fixture

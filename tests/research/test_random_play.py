@@ -8,9 +8,9 @@ import pytest
 from campaigns.models import Campaign, Character, Entry, Lesson, Reading, Score
 from campaigns.models.figures import figures
 from campaigns.queries.kinds import KINDS
-from campaigns.queries.replay import disagreements
 from research.models import Project, Researcher
 from research.queries.researchers import ROLL_KINDS
+from tests.replay import disagreements
 from tests.research.random_play import RandomPlay
 
 MOVES = 120

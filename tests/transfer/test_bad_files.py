@@ -8,9 +8,9 @@ from django.db import transaction
 
 from campaigns.models import Campaign, Character, Entry, Member, Part
 from campaigns.queries.kinds import KINDS
-from campaigns.queries.replay import disagreements
 from campaigns.readers.files import Unreadable
 from research.models import Project
+from tests.replay import disagreements
 from tests.transfer.saga import download, exported, upload
 from yaosc_web.transfer.importing import import_campaign
 from yaosc_web.transfer.layout import SECTIONS

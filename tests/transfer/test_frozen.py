@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 from campaigns.models import Campaign
-from campaigns.queries.replay import disagreements
 from tests.cast import PASSWORD
 from tests.fixtures import make
+from tests.replay import disagreements
 from tests.servers import Site
 from tests.transfer.saga import exported, portable, upload
 
@@ -24,7 +24,7 @@ from django.contrib.auth import authenticate
 from campaigns.actions.table import open_table
 from campaigns.actions.undo import void_entry
 from campaigns.queries.log import read_log
-from campaigns.queries.replay import disagreements
+from tests.replay import disagreements
 from campaigns.queries.viewer import viewers_for
 from yaosc_web.hosting.upgrades import upgrade_safely
 from yaosc_web.transfer.exporting import export_campaign

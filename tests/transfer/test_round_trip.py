@@ -13,9 +13,9 @@ from django.utils import timezone
 
 from campaigns.models import Campaign, Entry, Member, Part, Schedule, Webhook
 from campaigns.queries.kinds import KINDS
-from campaigns.queries.replay import disagreements
 from research.rules.methods import METHODS
 from tests.cast import Game, id_of
+from tests.replay import disagreements
 from tests.transfer.saga import Saga, download, exported, portable, upload
 from yaosc_web.transfer import exporting, importing, scanning
 from yaosc_web.transfer.kinds import FORMS
@@ -48,6 +48,12 @@ def test_the_saga_has_every_kind_every_method_and_every_list(saga):
     assert {entry["kind"] for entry in document["entries"]} == set(KINDS) == set(FORMS)
     assert {entry["data"]["method"] for entry in document["entries"] if entry["kind"] == "attempt"} == set(METHODS)
     assert all(document.values())
+
+
+def test_an_imported_log_is_not_news(saga, heir):
+    heir.campaign = upload(heir, exported(saga.gm))["id"]
+    assert heir.list("log/")
+    assert heir.get("news/")["entries"] == []
 
 
 def test_an_imported_campaign_is_the_same_campaign(saga, heir, monkeypatch):

@@ -9,11 +9,12 @@ from pathlib import Path
 
 from django.conf import settings
 from django.core.management import CommandError
-from django.db import connection, connections, transaction
+from django.db import connection, connections
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.migrations.executor import MigrationExecutor
 from django.utils import timezone
 
+from campaigns.actions.transactions import snapshot
 from yaosc_web.hosting.environment import private_folder
 from yaosc_web.hosting.rows import copy_rows, sqlite_file
 
@@ -70,11 +71,7 @@ def backup(destination: Path) -> Path:
 
 def _copy_postgresql(file: Path) -> None:
     source = connections["default"]
-    own_snapshot = not source.in_atomic_block
-    with transaction.atomic(), sqlite_file(file) as target:
-        if own_snapshot:
-            with source.cursor() as cursor:
-                cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+    with snapshot(), sqlite_file(file) as target:
         # The file gets the tables that the database has now, which before an upgrade are not this release's.
         applied = known_migrations(source)
         executor = MigrationExecutor(target)

@@ -3,17 +3,15 @@
 import json
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from typing import IO, Any
 
-from django.db import connection, transaction
 from django.db.models import Model, QuerySet
 from django.http import Http404
 from django.utils import timezone
 
-from campaigns.models import Character
+from campaigns.actions.transactions import snapshot
+from campaigns.models import Campaign, Character
 from campaigns.models.figures import figures
-from campaigns.queries.replay import path_to_campaign
 from campaigns.queries.viewer import Viewer
 from yaosc_web.transfer import scanning
 from yaosc_web.transfer.layout import CAMPAIGN, EMPTY_ENTRY, ENTRIES, LISTS, SCHEDULE, SECTIONS, Row, Section
@@ -25,27 +23,16 @@ BATCH = 200
 Renumber = Callable[[type[Model], int], int]
 
 
-@contextmanager
-def snapshot() -> Iterator[None]:
-    """Every read inside sees the database as it was at one moment, and no writer waits for it."""
-    if connection.in_atomic_block:
-        yield
-    elif connection.vendor == "sqlite":
-        # Django's own transactions begin IMMEDIATE here, which would stop play until the last row was read.
-        with connection.cursor() as cursor:
-            cursor.execute("BEGIN DEFERRED")
-            try:
-                yield
-            finally:
-                cursor.execute("ROLLBACK")
-    else:
-        with transaction.atomic(), connection.cursor() as cursor:
-            cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
-            yield
+def _path_to_campaign(model: type[Model]) -> str:
+    """The lookup that leads from a model's rows to their campaign's id."""
+    if model is Campaign:
+        return "pk"
+    links = {field.name for field in model._meta.concrete_fields}
+    return "campaign_id" if "campaign" in links else f"{'project' if 'project' in links else 'character'}__campaign_id"
 
 
 def rows_of(model: type[Model], campaign_id: int) -> QuerySet[Any]:
-    return model._default_manager.filter(**{path_to_campaign(model): campaign_id}).order_by("pk")
+    return model._default_manager.filter(**{_path_to_campaign(model): campaign_id}).order_by("pk")
 
 
 def renumbered(section: Section, row: Row, number: Renumber) -> Row:
