@@ -1,6 +1,7 @@
 """Exact odds beside icepool, in one run: `uv run --group benchmarks python -m benchmarks.odds`.
 
-Nothing is cached. In-process figures are CPU time; figures over HTTP are the client's wall clock.
+Nothing is cached. In-process figures are CPU time; figures over HTTP are the client's wall clock,
+for the quickest of many requests, since that clock also counts whatever else the machine is doing.
 """
 
 import platform
@@ -8,6 +9,7 @@ import statistics
 import sys
 import tempfile
 import time
+import timeit
 import tracemalloc
 from collections.abc import Callable
 from typing import Any
@@ -83,12 +85,12 @@ def figures(terms: Terms, team: list[Researcher]) -> tuple[Any, ...]:
     return odds.mean, odds.chance, odds.median, odds.p90, odds.by_attempt
 
 
-def timed(work: Callable[[], Any], runs: int, clock: Callable[[], float] = time.process_time) -> tuple[float, Any]:
+def timed(work: Callable[[], Any], runs: int) -> tuple[float, Any]:
     times = []
     for _ in range(runs):
-        start = clock()
+        start = time.process_time()
         result = work()
-        times.append(clock() - start)
+        times.append(time.process_time() - start)
     return statistics.median(times), result
 
 
@@ -133,7 +135,9 @@ def over_http() -> dict[str, tuple[float, int]]:
             "the same with proposals": (lambda: designer(wish_time=8), 50),
             "the same for two_dc": (lambda: designer(wish_time=8, method="two_dc"), 50),
         }
-        return {name: (timed(work, 101, time.perf_counter)[0], target) for name, (work, target) in works.items()}
+        return {
+            name: (min(timeit.repeat(work, number=1, repeat=101)), target) for name, (work, target) in works.items()
+        }
 
 
 def main() -> int:

@@ -47,9 +47,7 @@ class Endpoint(APIView):
         return dict(body.validated_data)
 
     def asked(self) -> Data:
-        query = (self.asks or serializers.Serializer)(data=self.request.query_params.dict())
-        query.is_valid(raise_exception=True)
-        return dict(query.validated_data)
+        return dict(shared(self.asks or serializers.Serializer).run_validation(self.request.query_params.dict()))
 
     def shape(self, view: View) -> Data:
         return shared(self.replies).to_representation(view)

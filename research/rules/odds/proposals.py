@@ -13,6 +13,7 @@ from research.rules.terms import LEARNING_GAP, RANGES
 
 # A search makes a forecast for each halving, so it looks less far ahead than a single forecast does.
 MOST_SEARCHED = 1000
+NEARBY = 15
 HARDNESS = ("dc", "difficulty")
 
 
@@ -44,15 +45,24 @@ def _ahead(venture: Venture, wish: Wish, *, goal_only: bool = True) -> Prospects
     return prospects(venture.terms, venture.team, venture.start, horizon=horizon, remote=False, goal_only=goal_only)
 
 
-def _first(values: range, wish: Wish, chance_of: Callable[[int], float]) -> tuple[int, float] | None:
-    """The first of the values that grants the wish, where each is at least as kind as the one before."""
+def _first(values: range, wish: Wish, chance_of: Callable[[int], float], *, near: int) -> tuple[int, float] | None:
+    """The first of the values that grants the wish, where each is at least as kind as the one before.
+
+    It is usually `near` the present setting, so the search looks there first.
+    """
     chances: dict[int, float] = {}
 
     def grants(value: int) -> bool:
         chances[value] = chance_of(value)
         return chances[value] >= wish.chance * (1 - ROUNDING)
 
-    found = bisect_left(values, True, key=grants)
+    middle = (near - values.start) * values.step
+    start, end = (min(max(place, 0), len(values)) for place in (middle - NEARBY, middle + NEARBY + 1))
+    found = bisect_left(values, True, start, end, key=grants)
+    if found == start:
+        found = bisect_left(values, True, 0, start, key=grants)
+    if found == end:
+        found = bisect_left(values, True, end, key=grants)
     return (values[found], chances[values[found]]) if found < len(values) else None
 
 
@@ -60,7 +70,8 @@ def goal(venture: Venture, wish: Wish) -> Proposal | None:
     """The highest goal that grants the wish."""
     most = wish.ranges["goal"][1]
     ahead = _ahead(venture.changed(goal=most), wish, goal_only=False)
-    found = _first(range(most, venture.start.successes, -1), wish, lambda goal: ahead.reaching(goal).chance)
+    goals = range(most, venture.start.successes, -1)
+    found = _first(goals, wish, lambda goal: ahead.reaching(goal).chance, near=venture.terms.goal)
     return found and Proposal("goal", found[0], {"goal": found[0]}, found[1])
 
 
@@ -80,7 +91,7 @@ def hardness(venture: Venture, wish: Wish) -> Proposal | None:
         return _ahead(venture.changed(**settings(value)), wish).reaching(terms.goal).chance
 
     lowest, highest = wish.ranges[name]
-    found = _first(range(highest, lowest - 1, -1), wish, chance_of)
+    found = _first(range(highest, lowest - 1, -1), wish, chance_of, near=getattr(terms, name))
     # Where even the hardest would do, this setting is not what decides the matter.
     if found is None or found[0] == highest:
         return None
@@ -101,7 +112,8 @@ def limit(venture: Venture, wish: Wish) -> Proposal | None:
             by_turns[turns] = _ahead(limited, wish).reaching(venture.terms.goal).chance
         return by_turns[turns]
 
-    found = _first(range(min(MOST_SEARCHED, wish.ranges["limit_base"][1]) + 1), wish, chance_of)
+    bases = range(min(MOST_SEARCHED, wish.ranges["limit_base"][1]) + 1)
+    found = _first(bases, wish, chance_of, near=venture.terms.limit_base)
     return found and Proposal("limit_base", found[0], {"limit": kind, "limit_base": found[0]}, found[1])
 
 

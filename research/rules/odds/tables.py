@@ -28,11 +28,11 @@ def tabulate(steps_at: Callable[[int], list[Step]], insights: range) -> dict[Mov
     """Insight never makes a step worse, so steps that are the same at two insights are the same between them."""
     runs: list[list[Step]] = []
     lengths: list[int] = []
-    index = 0
-    while index < len(insights):
+    index, size = 0, len(insights)
+    while index < size:
         steps = steps_at(insights[index])
         if runs and steps == runs[-1]:
-            end = len(insights)
+            end = size
             if steps_at(insights[-1]) != steps:
                 end = bisect_left(insights, True, lo=index + 1, key=lambda insight: steps_at(insight) != runs[-1])
             lengths[-1] += end - index

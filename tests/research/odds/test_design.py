@@ -98,6 +98,17 @@ def test_a_proposal_grants_the_wish_and_one_step_harder_does_not(method):
         assert proposal.chance >= 0.9 > chance(harder)
 
 
+def test_a_proposal_is_the_same_however_far_off_the_present_setting_is():
+    def proposed(dc, base):
+        project = venture(member(5), member(8), method="falling_dc", dc=dc)
+        limited = project.changed(dc=25, limit="fixed", limit_base=base)
+        return proposals.hardness(project, Wish(0.9, 30)).value, proposals.limit(limited, Wish(0.9, 30)).value
+
+    assert {proposed(dc, base) for dc, base in [(-100, 0), *((n, n) for n in range(60)), (300, 10_000)]} == {
+        proposed(25, 10)
+    }
+
+
 def test_a_dc_method_is_offered_a_goal_a_dc_and_a_limit():
     found = proposals.proposals(venture(member(5), member(8), method="falling_dc"), Wish(0.9, 30))
     assert [proposal.name for proposal in found] == ["goal", "dc", "limit_base"]
