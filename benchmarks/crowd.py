@@ -1,4 +1,4 @@
-"""A busy server: `uv run --group benchmarks python -m benchmarks.crowd [--postgres]`. It takes about ten minutes."""
+"""A busy server: `uv run --group benchmarks python -m benchmarks.crowd [--postgres]`. It takes about six minutes."""
 
 import random
 import secrets
@@ -90,6 +90,12 @@ class MemoryWatch(threading.Thread):
     def __init__(self, pid: int) -> None:
         super().__init__(daemon=True)
         self.process, self.peak, self.done = psutil.Process(pid), 0, threading.Event()
+        self.start()
+
+    def finish(self) -> int:
+        self.done.set()
+        self.join()
+        return self.peak
 
     def run(self) -> None:
         while not self.done.wait(0.05):
@@ -108,17 +114,20 @@ def database_size(site: Site) -> int:
 
 def main() -> None:
     with sites(__doc__) as new_site:
-        few, many = new_site(YAOSC_RATE_LIMIT=RATE_LIMIT), new_site(YAOSC_RATE_LIMIT=RATE_LIMIT)
+        few, many = new_site(), new_site()
         hundred, thousand = make_campaigns(few, 100, rolls=ROLLS_EACH), make_campaigns(many, 1000, rolls=ROLLS_EACH)
         print(f"       1,000 campaigns of {ROLLS_EACH} rolls each take {database_size(many) / 1e6:.0f} MB")
-        small, large = few.serve(), many.serve()
+        small, large = few.serve(YAOSC_RATE_LIMIT=RATE_LIMIT), many.serve(YAOSC_RATE_LIMIT=RATE_LIMIT)
         watch = MemoryWatch(large.process.pid)
-        watch.start()
         met = [compare("1,000 campaigns / 100", pages_of(small.port, hundred[50]), pages_of(large.port, thousand[500]))]
+        peak = watch.finish()
         small.stop()
-        met += game_night(large, thousand[:TABLES])
-        watch.done.set()
-        met.append(verdict("the server's peak memory", watch.peak / 1e6, 200, unit=" MB"))
+        large.stop()
+
+        with_defaults = many.serve()
+        watch = MemoryWatch(with_defaults.process.pid)
+        met += game_night(with_defaults, thousand[:TABLES])
+        met.append(verdict("the server's peak memory", max(peak, watch.finish()) / 1e6, 200, unit=" MB"))
     sys.exit(not all(met))
 
 

@@ -76,6 +76,9 @@ def make_campaigns(site: Site, count: int, *, rolls: int) -> list[dict[str, Any]
     for start in range(0, count, 100):
         call = f"make({min(100, count - start)}, rolls={rolls}, name={secrets.token_hex(4)!r})"
         made += json.loads(site.shell(f"from benchmarks.bare.tables import make; {call}"))
+    if "DATABASE_URL" in site.environment:
+        # Autovacuum would do this within a minute. Until then PostgreSQL plans as if the new tables were empty.
+        site.shell("from django.db import connection; connection.cursor().execute('ANALYZE')")
     return made
 
 

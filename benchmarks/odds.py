@@ -1,7 +1,7 @@
 """Exact odds beside icepool, in one run: `uv run --group benchmarks python -m benchmarks.odds`.
 
-Nothing is cached. In-process figures are CPU time; figures over HTTP are the client's wall clock,
-for the quickest of many requests, since that clock also counts whatever else the machine is doing.
+Nothing is cached. In-process figures are CPU time; figures over HTTP are the client's wall clock.
+Both are medians, so run it on a quiet machine.
 """
 
 import platform
@@ -136,7 +136,8 @@ def over_http() -> dict[str, tuple[float, int]]:
             "the same for two_dc": (lambda: designer(wish_time=8, method="two_dc"), 50),
         }
         return {
-            name: (min(timeit.repeat(work, number=1, repeat=101)), target) for name, (work, target) in works.items()
+            name: (statistics.median(timeit.repeat(work, number=1, repeat=101)), target)
+            for name, (work, target) in works.items()
         }
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from benchmarks.harness import Browser, make_campaigns, medians, sites, verdict
 
-# High enough never to refuse, while its bookkeeping is still paid for.
+# One player asks for thousands of pages a minute here.
 RATE_LIMIT = "1000000"
 
 
@@ -84,10 +84,10 @@ def first_visit(port: int, table: dict[str, Any]) -> bool:
 
 def main() -> None:
     with sites(__doc__) as new_site:
-        site = new_site(YAOSC_RATE_LIMIT=RATE_LIMIT)
-        [short], [long] = (make_campaigns(site, 1, rolls=rolls) for rolls in (1000, 10_000))
-        port = site.serve().port
-        met = [compare("10,000 entries / 1,000", pages_of(port, short), pages_of(port, long))]
+        young, old = new_site(YAOSC_RATE_LIMIT=RATE_LIMIT), new_site(YAOSC_RATE_LIMIT=RATE_LIMIT)
+        [short], [long] = make_campaigns(young, 1, rolls=1000), make_campaigns(old, 1, rolls=10_000)
+        port, other_port = young.serve().port, old.serve().port
+        met = [compare("10,000 entries / 1,000", pages_of(port, short), pages_of(other_port, long))]
         met += [first_visit(port, short), *against_bare_views(port, short)]
     sys.exit(not all(met))
 

@@ -20,7 +20,7 @@ def routes(patterns=None, prefix=""):
 
 
 class Plot(Game):
-    """Anna is the player from whom things are kept. `open` holds ids that she may use; `secret`, ids that she may not."""
+    """Anna is the player from whom things are kept. She may use the ids in `open`, and not those in `secret`."""
 
     def __init__(self):
         super().__init__()
