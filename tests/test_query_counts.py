@@ -1,11 +1,18 @@
-"""Each page makes the same number of queries, whatever the campaign's size."""
+"""Each page makes the same number of queries, whatever the campaign's size, and none of them scans the log."""
 
+from collections import Counter
+from functools import partial
+
+import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from campaigns.models import Entry
 from tests.cast import id_of
 from tests.secrets.plot import Plot
 from tests.secrets.roles import TABLE
+
+READ_THE_WHOLE_LOG = {route for route in TABLE if route.endswith(("export/", "csv/"))}
 
 
 def grow(plot, size):
@@ -51,3 +58,38 @@ def test_no_page_makes_more_queries_as_a_campaign_grows(db):
     small = counts(plot)
     grow(plot, 8)
     assert {page: (small[page], count) for page, count in counts(plot).items() if count > small[page]} == {}
+
+
+def steps(plot):
+    """How much work SQLite does for each page, in hundreds of its own instructions."""
+    found = Counter()
+    for person in (plot.gm, plot.anna):
+        pages = person.browser()
+        for route in set(TABLE) - READ_THE_WHOLE_LOG:
+            connection.connection.set_progress_handler(partial(found.update, [(person.name, route)]), 100)
+            (person.api if route.startswith("api/") else pages).get(plot.url(route)).getvalue()
+    connection.connection.set_progress_handler(None, 0)
+    return found
+
+
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="Only SQLite counts its instructions")
+def test_no_page_reads_more_as_the_log_grows(db):
+    plot = Plot()
+    plot.gm.patch(plot.book, pace=1000)
+    old = plot.gm.post("checks/", character=plot.odo, skill="Lore")
+
+    def lengthen(by):
+        fields = Entry.objects.values().get(pk=old["id"]) | {"id": None}
+        Entry.objects.bulk_create(Entry(**fields) for _ in range(by))
+        for _ in range(2):
+            plot.gm.post("advance/", amount=1)
+        plot.void(plot.roll(plot.book, plot.ilse, 100))
+        # Home reads what is new, once.
+        for person in (plot.gm, plot.anna):
+            person.browser().get("/")
+
+    lengthen(200)
+    short = steps(plot)
+    lengthen(5000)
+    # Reading each of the new entries once would take several hundred more.
+    assert {page: (short[page], count) for page, count in steps(plot).items() if count > short[page] + 50} == {}

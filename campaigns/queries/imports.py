@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
-from django.db.models import Count, Q
+from django.db.models import Count
 
-from campaigns.models import Character, Entry, Score, Skill, Text
+from campaigns.models import Character, Score, Skill, Text
 from campaigns.queries.characters import may_change_numbers
+from campaigns.queries.log import standing
 from campaigns.queries.texts import SETTINGS, text_view
 from campaigns.queries.viewer import View, Viewer, pick
 from campaigns.readers.book_lists import BookList, ReadText, read_book_list
@@ -110,8 +111,7 @@ def learned_points(viewer: Viewer) -> dict[tuple[int, str], int]:
     characters = [
         each.pk for each in viewer.rows.all(Character) if viewer.may_act_for(each) and viewer.sees_sheet(each)
     ]
-    gain = Q(kind="study", data__learned=True) | Q(kind="lesson", data__passed__0=True, data__passed__1=True)
-    gains = Entry.objects.filter(gain, character_id__in=characters, voided_by=None)
+    gains = standing(viewer).filter(character_id__in=characters, kind__in=("study", "lesson"), gain=1)
     return {
         (who, skill): points for who, skill, points in gains.values_list("character", "skill").annotate(Count("pk"))
     }

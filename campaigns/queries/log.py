@@ -66,7 +66,8 @@ def entry_views(viewer: Viewer, entries: Sequence[Entry]) -> list[View]:
     voids = viewer.rows.linked(Entry, {entry.voided_by_id for entry in entries if entry.voided_by_id})
     voided: dict[int | None, list[int]] = defaultdict(list)
     if void_ids := [entry.pk for entry in entries if entry.kind == "void"]:
-        for pk, void in visible(viewer).filter(voided_by__in=void_ids).order_by("pk").values_list("pk", "voided_by"):
+        # Sorted here: asked to order by id, SQLite would walk the campaign's whole log.
+        for pk, void in sorted(visible(viewer).filter(voided_by__in=void_ids).values_list("pk", "voided_by")):
             voided[void].append(pk)
     return [_entry_view(viewer, entry, voids.get(entry.voided_by_id or 0), voided[entry.pk]) for entry in entries]
 

@@ -25,6 +25,8 @@ CAMPAIGN, DESIGN = "yaosc-campaign", "yaosc-design"
 VERSIONS = {CAMPAIGN: 1, DESIGN: 1}
 CALLED = {CAMPAIGN: "an exported campaign", DESIGN: "a project's design"}
 WHERE_IT_GOES = {CAMPAIGN: "Import it from your home page.", DESIGN: "Load it where a new project is started."}
+# A busy thread that touches its file every moment wins Python's lock back each time, and other people's rolls starve.
+SPOOL_BUFFER = 1024 * 1024
 MOST_KEYS = 100
 MOST_PASSED_OVER = 100_000
 
@@ -85,7 +87,7 @@ class Document:
 
     def __init__(self) -> None:
         self.values: dict[str, Any] = {}
-        self.lists: dict[str, IO[str]] = {}
+        self.lists: dict[str, IO[bytes]] = {}
 
     def batches(self, name: str, *, rows: int, size: int) -> Iterator[list[Any]]:
         """A batch ends at so many rows, or once it is so many characters long."""
@@ -93,7 +95,7 @@ class Document:
         batch, length = [], 0
         for line in self.lists[name]:
             try:
-                batch.append(DECODER.decode(line))
+                batch.append(DECODER.decode(line.decode()))
             except RecursionError:
                 raise Unreadable(f"In {quoted(name)}, a row is nested too deeply.") from None
             length += len(line)
@@ -140,12 +142,12 @@ def _scan(scanner: Scanner, wanted: str, most: dict[str, int], known: Collection
         keys.append(key)
         scanner.take(":")
         if key in most and scanner.peek() == "[":
-            spool = files.enter_context(tempfile.TemporaryFile("w+", encoding="utf-8", newline="\n"))  # noqa: SIM115
+            spool = files.enter_context(tempfile.TemporaryFile(buffering=SPOOL_BUFFER))  # noqa: SIM115
             document.lists[key] = spool
             for count, _ in enumerate(scanner.members("[", "]"), start=1):
                 if count > most[key]:
                     raise Unreadable(f"The file has more than the limit of {most[key]:,} rows in {quoted(key)}.")
-                spool.write(scanner.value()[1].replace("\n", " ") + "\n")
+                spool.write(scanner.value()[1].replace("\n", " ").encode() + b"\n")
         elif key in known:
             document.values[key], _ = scanner.value()
             _check_heading(document.values, wanted, complete=False)
