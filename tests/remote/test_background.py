@@ -51,7 +51,7 @@ def start_campaign(api, address):
 
 
 def readings(discord, hook):
-    return [int(line.partition("reads ")[2].partition(".")[0]) for line in discord.lines(hook)]
+    return [int(line.partition("reads ")[2].split()[0]) for line in discord.lines(hook)]
 
 
 @pytest.mark.server
