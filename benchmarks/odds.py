@@ -19,38 +19,38 @@ import icepool
 
 from research.rules.methods import terms_for
 from research.rules.odds.forecast import Start, forecast
-from research.rules.odds.turns import Researcher
+from research.rules.odds.turns import Worker
 from research.rules.terms import Terms
 from tests.servers import Site, log_in
 
-Problem = tuple[Terms, list[Researcher]]
+Problem = tuple[Terms, list[Worker]]
 
 # The slowest inputs that a search of the allowed ranges found, and the ones that look as if they should be.
 HARD: dict[str, Problem] = {
     "extra_rolls, d100, eight unlike researchers, huge bonus": (
         terms_for("extra_rolls", goal=100, die=100, dc=-100),
-        [Researcher(80 + 31 * place) for place in range(8)],
+        [Worker(80 + 31 * place) for place in range(8)],
     ),
-    "percentile at 1%, d100": (terms_for("percentile", goal=100, die=100), [Researcher(1)]),
+    "percentile at 1%, d100": (terms_for("percentile", goal=100, die=100), [Worker(1)]),
     "doubling, d100, 100 unlike researchers": (
         terms_for("doubling", goal=100, die=100, dc=100),
-        [Researcher(place) for place in range(100)],
+        [Worker(place) for place in range(100)],
     ),
     "team rolls at 1%, 100 researchers who run out one by one": (
         terms_for("percentile", goal=100, die=100, team_only=True),
-        [*(Researcher(1, place + 1) for place in range(98)), Researcher(1, 6000), Researcher(0, 6000)],
+        [*(Worker(1, place + 1) for place in range(98)), Worker(1, 6000), Worker(0, 6000)],
     ),
     "falling_dc at DC 300, 100 unlike researchers": (
         terms_for("falling_dc", goal=100, dc=300, margin=100, double_margin=0),
-        [Researcher(180 - place) for place in range(100)],
+        [Worker(180 - place) for place in range(100)],
     ),
     "two_dc at DC 300, mod -120, learning one time in 20": (
         terms_for("two_dc", goal=100, dc=300, learning_dc=-100, double_margin=100),
-        [Researcher(-120)],
+        [Worker(-120)],
     ),
     "the same, 99 of them, and an expert with 50 attempts": (
         terms_for("two_dc", goal=100, dc=300, learning_dc=-100, double_margin=5),
-        [Researcher(100, 50), *[Researcher(-120, 50)] * 99],
+        [Worker(100, 50), *[Worker(-120, 50)] * 99],
     ),
 }
 BOOK = {"method": "falling_dc", "goal": 13, "skills": "Lore", "limit": "skill", "deadline": 30, "step_name": "section"}
@@ -80,7 +80,7 @@ def by_weights(goal: int) -> icepool.Die:
     return icepool.map_and_time(attempt, icepool.Die([(0, 0)]), star=True, time_limit=100 + goal)
 
 
-def figures(terms: Terms, team: list[Researcher]) -> tuple[Any, ...]:
+def figures(terms: Terms, team: list[Worker]) -> tuple[Any, ...]:
     odds = forecast(terms, team, Start())
     return odds.mean, odds.chance, odds.median, odds.p90, odds.by_attempt
 
@@ -145,7 +145,7 @@ def main() -> int:
     print(f"Python {platform.python_version()} on {platform.machine()}, icepool {icepool.__version__}")
     ours, theirs = {}, {}
     for goal in (20, 100):
-        problem = terms_for("tally", die=100, goal=goal), [Researcher(0)]
+        problem = terms_for("tally", die=100, goal=goal), [Worker(0)]
         ours[goal], (mean, *_) = timed(lambda problem=problem: figures(*problem), 201)
         theirs[goal] = []
         for solve in (by_faces, by_weights):

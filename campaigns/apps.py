@@ -13,10 +13,11 @@ class CampaignsConfig(AppConfig):
     name = "campaigns"
 
     def ready(self) -> None:
-        from campaigns.actions import outbox, table
+        from campaigns.actions import table
         from campaigns.queries import kinds, wording
+        from yaosc_web.notices import outbox
 
         register_converter(IdConverter, "id")
         kinds.register(*wording.CAMPAIGN_KINDS)
-        kinds.VEILS.append(wording.open_to_player)
+        kinds.PLAYER_FILTERS.append(wording.open_to_player)
         table.LISTENERS.append(outbox.note_entry)

@@ -9,4 +9,4 @@ class ResearchConfig(AppConfig):
         from research.queries import wording
 
         kinds.register(*wording.RESEARCH_KINDS)
-        kinds.VEILS.append(wording.open_to_player)
+        kinds.PLAYER_FILTERS.append(wording.open_to_player)

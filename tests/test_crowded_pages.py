@@ -1,6 +1,6 @@
 """The dashboard and a player's page in a campaign with more than fits on them."""
 
-from yaosc_web.views.dashboard import ROWS
+from yaosc_web.play.views.dashboard import ROWS
 
 
 def listed(game, what, **query):

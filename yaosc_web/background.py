@@ -15,12 +15,12 @@ from django.contrib.sessions.models import Session
 from django.db import InterfaceError, OperationalError, connection
 from django.utils import timezone
 
-from campaigns.actions.outbox import send_next
 from campaigns.actions.schedule import run_ticks
 from campaigns.actions.transactions import writing
 from campaigns.models import Post, Receipt
-from campaigns.queries.chat import webhooks_due
 from campaigns.queries.schedule import campaigns_due
+from yaosc_web.notices.outbox import send_next
+from yaosc_web.notices.queries import webhooks_due
 
 log = logging.getLogger(__name__)
 

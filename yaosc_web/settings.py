@@ -6,7 +6,7 @@ import environ
 import platformdirs
 from django.http.request import split_domain_port
 
-from campaigns.readers.files import MOST_BYTES
+from campaigns.files import MOST_BYTES
 from yaosc_web.hosting import environment
 
 env = environ.Env()
@@ -91,7 +91,7 @@ MIDDLEWARE = [
 ]
 
 ROOT_URLCONF = "yaosc_web.urls"
-CSRF_FAILURE_VIEW = "yaosc_web.views.errors.stale_form"
+CSRF_FAILURE_VIEW = "yaosc_web.hosting.errors.stale_form"
 FORM_RENDERER = "django.forms.renderers.TemplatesSetting"
 TEMPLATES = [
     {
@@ -99,7 +99,7 @@ TEMPLATES = [
         "DIRS": [ASSETS_DIR / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
-            "builtins": ["template_partials.templatetags.partials", "campaigns.views.tags"],
+            "builtins": ["template_partials.templatetags.partials", "campaigns.web.tags"],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
@@ -178,8 +178,8 @@ REST_FRAMEWORK = {
     "DEFAULT_THROTTLE_CLASSES": ["yaosc_web.hosting.throttles.UserThrottle"],
     "DEFAULT_PARSER_CLASSES": ["yaosc_web.hosting.parsers.JSONParser"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
-    "DEFAULT_SCHEMA_CLASS": "campaigns.api.schema.Schema",
-    "EXCEPTION_HANDLER": "campaigns.api.errors.handle",
+    "DEFAULT_SCHEMA_CLASS": "campaigns.web.schema.Schema",
+    "EXCEPTION_HANDLER": "campaigns.web.errors.handle",
     "URL_FORMAT_OVERRIDE": None,
     "TEST_REQUEST_DEFAULT_FORMAT": "json",
 }

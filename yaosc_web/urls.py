@@ -1,36 +1,40 @@
 from django.urls import URLPattern, URLResolver, include, path
+from drf_spectacular.views import SpectacularAPIView
 
+from yaosc_web.calculator.api import Calculator
+from yaosc_web.calculator.views import throttled_calculator
+from yaosc_web.hosting import errors
 from yaosc_web.hosting.health import healthz
-from yaosc_web.views import calculator, characters, dashboard, errors, files, home, log, recap, reference
+from yaosc_web.notices import urls as notices
+from yaosc_web.play import urls as play
+from yaosc_web.reference import reference_page
+from yaosc_web.sheets import urls as sheets
+from yaosc_web.transfer import urls as transfer
 
-in_a_campaign = [
-    path("", dashboard.campaign_home, name="campaign"),
-    path("play/", dashboard.play_page, name="play"),
-    path("table/", dashboard.table_page, name="table"),
-    path("recap/", recap.recap_page, name="recap"),
-    path("log/", log.log_page, name="log"),
-    path("log/csv/", files.log_as_csv, name="log-csv"),
-    path("export/", files.export, name="export"),
-    path("projects/import/", files.load_design_page, name="design-load"),
-    path("projects/<id:project_id>/design/", files.design, name="design"),
-    path("characters/<id:character_id>/", characters.character_page, name="character"),
-    path("characters/<id:character_id>/options/", characters.options_page, name="options"),
+endpoints: list[URLPattern | URLResolver] = [
+    path("", include("research.api.urls")),
+    path("", include("campaigns.api.urls")),
+    *play.endpoints,
+    *sheets.endpoints,
+    *notices.endpoints,
+    *transfer.endpoints,
+    path("", include("yaosc_web.accounts.api_urls")),
+    path("odds/", Calculator.as_view()),
+    path("schema/", SpectacularAPIView.as_view(), name="schema"),
 ]
 
 urlpatterns: list[URLPattern | URLResolver] = [
-    path("", home.home, name="home"),
-    path("api/v1/", include("yaosc_web.api.urls")),
-    path("campaigns/<id:campaign_id>/", include(in_a_campaign)),
+    path("api/v1/", include(endpoints)),
+    *play.pages,
     path("", include("research.views.urls")),
     path("", include("campaigns.views.urls")),
-    path("campaigns/new/", home.new_campaign, name="campaign-new"),
-    path("campaigns/import/", files.import_page, name="campaign-import"),
-    path("docs/api/", reference.reference_page, name="api-docs"),
-    path("campaigns/demo/", home.demo, name="demo"),
-    path("odds/", calculator.throttled_calculator, name="calculator"),
-    path("healthz", healthz, name="healthz"),
+    *sheets.pages,
+    *notices.pages,
+    *transfer.pages,
     path("accounts/", include("yaosc_web.accounts.urls")),
-    path("api/v1/", include("yaosc_web.accounts.api_urls")),
+    path("docs/api/", reference_page, name="api-docs"),
+    path("odds/", throttled_calculator, name="calculator"),
+    path("healthz", healthz, name="healthz"),
 ]
 
 handler400 = errors.bad_request

@@ -39,7 +39,7 @@ def _save(table: Table, lesson: Lesson, values: Values) -> Lesson:
 
 def offer_lessons(table: Table, *, values: Values) -> Lesson:
     """`values` holds `teacher`, `skill` and `die`, and may hold `student`, `count`, `cost` and `fee`."""
-    open_offers = sum(lesson.left != 0 for lesson in lessons.standing_offers(table.viewer))
+    open_offers = sum(lesson.left != 0 for lesson in lessons.current_offers(table.viewer))
     require_room("teacher", open_offers, MOST_OFFERS, "open offers of lessons")
     return _save(table, Lesson(campaign=table.campaign), values)
 

@@ -10,7 +10,7 @@ from django.db.models import F, Model
 from campaigns.actions.transactions import writing
 from campaigns.models import Campaign, Character, Entry, Part
 from campaigns.models.fields import LONGEST_NOTE
-from campaigns.models.figures import Change, Figured, figures
+from campaigns.models.figures import Change, HasFigures, figures
 from campaigns.queries.rows import Rows
 from campaigns.queries.viewer import Viewer, viewer_for
 from campaigns.rules.dice import BadFaces, Dice
@@ -28,7 +28,7 @@ class Table:
         self.rows = viewer.rows
         self.actor_name = actor_name
         self._changes: list[Change] = []
-        self._unsaved: dict[Figured, set[str]] = {}
+        self._unsaved: dict[HasFigures, set[str]] = {}
         self.rows.keep(self.campaign)
 
     def save(self, row: Model, fields: Sequence[str] | None = None) -> None:
@@ -45,7 +45,7 @@ class Table:
         row.delete()
         self.viewer.memo.clear()
 
-    def set(self, row: Figured, field: str, value: Any) -> None:
+    def set(self, row: HasFigures, field: str, value: Any) -> None:
         """Change a figure. The next `log` saves the change and records it."""
         before = getattr(row, field)
         if value == before:
@@ -60,7 +60,7 @@ class Table:
         self._unsaved.setdefault(row, set()).add(field)
         self.viewer.memo.clear()
 
-    def add(self, row: Figured, field: str, amount: int) -> None:
+    def add(self, row: HasFigures, field: str, amount: int) -> None:
         self.set(row, field, getattr(row, field) + amount)
 
     def charge(self, character: Character, cost: int) -> None:

@@ -30,7 +30,7 @@ def writing() -> Iterator[None]:
             _thread.writing = False
 
 
-def once(user: Any, key: str | None, work: Callable[[], Any]) -> Any:
+def run_once(user: Any, key: str | None, work: Callable[[], Any]) -> Any:
     """Do the work and return its reply, unless this user's key has a reply already; then return that.
 
     The receipt is written in the work's own transaction, and its unique key is the guard: a repeat, even a

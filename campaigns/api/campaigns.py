@@ -6,13 +6,13 @@ from rest_framework.response import Response
 
 from campaigns.actions import campaign, invites, members
 from campaigns.actions.table import Table
-from campaigns.api.base import Creates, Data, Deletes, Endpoint, Lists, Shows, Updates
-from campaigns.api.fields import ModelReply, shown
-from campaigns.links import invite_url
 from campaigns.models import Campaign, Invite, Member
 from campaigns.queries.campaign import SETTINGS, campaign_view, find_member, member_view, member_views
 from campaigns.queries.invites import find_invite, invite_view, invite_views
 from campaigns.queries.viewer import View, Viewer, viewer_for, viewers_for
+from campaigns.web.endpoints import Creates, Data, Deletes, Endpoint, Lists, Shows, Updates
+from campaigns.web.fields import ModelReply, shown
+from campaigns.web.links import invite_url
 
 
 class CampaignSerializer(ModelReply):

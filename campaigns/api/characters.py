@@ -4,9 +4,6 @@ from rest_framework import serializers
 
 from campaigns.actions import characters, checks, time
 from campaigns.actions.table import Table
-from campaigns.api import fields
-from campaigns.api.base import Creates, Data, Lists, Shows, Updates
-from campaigns.api.fields import EntrySerializer, ModelReply, Reply, shown
 from campaigns.models import Character
 from campaigns.queries.characters import character_view, character_views, find_character
 from campaigns.queries.log import entry_view
@@ -15,6 +12,9 @@ from campaigns.rules.checks import DEFAULT_DIE
 from campaigns.rules.dice import LADDER
 from campaigns.rules.sheets import HIGHEST_SCORE, LOWEST_SCORE
 from campaigns.rules.time import MOST_AT_ONCE
+from campaigns.web import fields
+from campaigns.web.endpoints import Creates, Data, Lists, Shows, Updates
+from campaigns.web.fields import EntrySerializer, ModelReply, Reply, shown
 
 
 class SkillSerializer(Reply):

@@ -4,13 +4,13 @@ from rest_framework import serializers
 
 from campaigns.actions import lessons
 from campaigns.actions.table import Table
-from campaigns.api import fields
-from campaigns.api.base import Creates, Data, Deletes, Lists, Shows, Updates
-from campaigns.api.fields import EntrySerializer, ModelReply, shown
 from campaigns.models import Lesson
 from campaigns.queries.lessons import find_lesson, lesson_view, lesson_views
 from campaigns.queries.log import entry_view
 from campaigns.queries.viewer import View, Viewer
+from campaigns.web import fields
+from campaigns.web.endpoints import Creates, Data, Deletes, Lists, Shows, Updates
+from campaigns.web.fields import EntrySerializer, ModelReply, shown
 
 
 class LessonSerializer(ModelReply):

@@ -7,12 +7,12 @@ from rest_framework.utils.urls import replace_query_param
 
 from campaigns.actions.table import Table
 from campaigns.actions.undo import void_entry
-from campaigns.api import fields
-from campaigns.api.base import Creates, Data, Lists, Shows
-from campaigns.api.fields import EntrySerializer
 from campaigns.queries import log
 from campaigns.queries.rows import LARGEST_ID
 from campaigns.queries.viewer import View, Viewer
+from campaigns.web import fields
+from campaigns.web.endpoints import Creates, Data, Lists, Shows
+from campaigns.web.fields import EntrySerializer
 
 
 class LogQuerySerializer(serializers.Serializer):

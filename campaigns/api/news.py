@@ -5,12 +5,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from campaigns.actions.members import mark_seen
-from campaigns.api import fields
-from campaigns.api.base import Shows
-from campaigns.api.fields import EntrySerializer, Reply
 from campaigns.queries.log import visible
 from campaigns.queries.news import NEWS_SHOWN, news_view
 from campaigns.queries.viewer import View, Viewer
+from campaigns.web import fields
+from campaigns.web.endpoints import Shows
+from campaigns.web.fields import EntrySerializer, Reply
 
 
 class NewsSerializer(Reply):

@@ -2,13 +2,13 @@
 
 from rest_framework import serializers
 
-from campaigns.api import fields
-from campaigns.api.base import Lists, Shows
-from campaigns.api.fields import Reply
 from campaigns.queries.characters import find_character
 from campaigns.queries.plans import gap_views, lesson_outlooks, reading_plan_view
 from campaigns.queries.viewer import View, Viewer
 from campaigns.rules.sheets import HIGHEST_SCORE, LOWEST_SCORE
+from campaigns.web import fields
+from campaigns.web.endpoints import Lists, Shows
+from campaigns.web.fields import Reply
 
 
 class AmbitionSerializer(serializers.Serializer):

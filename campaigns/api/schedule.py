@@ -4,11 +4,11 @@ from rest_framework import serializers
 
 from campaigns.actions.schedule import update_schedule
 from campaigns.actions.table import Table
-from campaigns.api.base import Data, Shows, Updates
-from campaigns.api.fields import Reply, shown
 from campaigns.queries.schedule import schedule_view
 from campaigns.queries.viewer import View, Viewer
 from campaigns.rules.time import MOST_AT_ONCE
+from campaigns.web.endpoints import Data, Shows, Updates
+from campaigns.web.fields import Reply, shown
 
 
 class ScheduleSerializer(Reply):

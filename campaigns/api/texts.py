@@ -8,13 +8,13 @@ from rest_framework.response import Response
 
 from campaigns.actions import study, texts
 from campaigns.actions.table import Table, open_table
-from campaigns.api import fields
-from campaigns.api.base import CampaignEndpoint, Creates, Data, Lists, Shows, Updates
-from campaigns.api.fields import CopySerializer, EntrySerializer, ModelReply, RunSerializer, shown
 from campaigns.models import Text
 from campaigns.queries.log import entry_view, run_view
 from campaigns.queries.texts import SETTINGS, find_text, text_view, text_views
 from campaigns.queries.viewer import View, Viewer
+from campaigns.web import fields
+from campaigns.web.endpoints import CampaignEndpoint, Creates, Data, Lists, Shows, Updates
+from campaigns.web.fields import CopySerializer, EntrySerializer, ModelReply, RunSerializer, shown
 
 
 class TextSerializer(ModelReply):

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from campaigns.api import campaigns, characters, discord, imports, lessons, log, news, plans, schedule, texts
+from campaigns.api import campaigns, characters, lessons, log, news, plans, schedule, texts
 
 in_a_campaign = [
     path("", campaigns.OneCampaign.as_view()),
@@ -9,19 +9,14 @@ in_a_campaign = [
     path("invites/", campaigns.Invites.as_view()),
     path("invites/<id:invite_id>/", campaigns.OneInvite.as_view()),
     path("characters/", characters.Characters.as_view()),
-    path("characters/import/", imports.ImportCharacters.as_view()),
     path("characters/<id:character_id>/", characters.OneCharacter.as_view()),
     path("characters/<id:character_id>/reading-plan/", plans.ReadingPlan.as_view()),
     path("library-gaps/", plans.LibraryGaps.as_view()),
     path("downtime/", characters.Downtime.as_view()),
     path("advance/", characters.Advance.as_view()),
     path("schedule/", schedule.OneSchedule.as_view()),
-    path("discord/", discord.Discord.as_view()),
-    path("discord/test/", discord.DiscordTest.as_view()),
-    path("discord/unsent/", discord.DiscordUnsent.as_view()),
     path("checks/", characters.Checks.as_view()),
     path("texts/", texts.Texts.as_view()),
-    path("texts/import/", imports.ImportTexts.as_view()),
     path("texts/<id:text_id>/", texts.OneText.as_view()),
     path("texts/<id:text_id>/study/", texts.Study.as_view()),
     path("texts/<id:text_id>/study/run/", texts.StudyRun.as_view()),

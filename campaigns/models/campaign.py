@@ -7,7 +7,7 @@ from django.db import models
 from django.utils import timezone
 
 from campaigns.models.fields import LONGEST_NAME, never_negative, within
-from campaigns.models.figures import Figured
+from campaigns.models.figures import HasFigures
 from campaigns.rules.time import MOST_AT_ONCE
 
 
@@ -21,7 +21,7 @@ class SheetControl(models.TextChoices):
     GM = "gm", "The GM approves characters and keeps their numbers"
 
 
-class Campaign(Figured):
+class Campaign(HasFigures):
     COUNTS = ("today",)
 
     name = models.CharField(max_length=LONGEST_NAME)

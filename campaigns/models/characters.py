@@ -5,11 +5,11 @@ from django.db import models
 
 from campaigns.models.campaign import Campaign
 from campaigns.models.fields import LONGEST_NAME, LONGEST_SKILL, never_negative, within
-from campaigns.models.figures import Figured
+from campaigns.models.figures import HasFigures
 from campaigns.rules.sheets import HIGHEST_SCORE, LOWEST_SCORE
 
 
-class State(models.TextChoices):
+class CharacterState(models.TextChoices):
     PENDING = "pending", "Waiting for approval"
     ACTIVE = "active", "Active"
     RETIRED = "retired", "Retired"
@@ -27,14 +27,14 @@ class Skill(models.Model):
         constraints = [models.UniqueConstraint(fields=["campaign", "key"], name="skill_spelled_once")]
 
 
-class Character(Figured):
+class Character(HasFigures):
     COUNTS = ("downtime", "intelligence")
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="characters")
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+")
     name = models.CharField(max_length=LONGEST_NAME)
     npc = models.BooleanField(default=False)
-    state = models.CharField(max_length=10, choices=State, default=State.ACTIVE.value)
+    state = models.CharField(max_length=10, choices=CharacterState, default=CharacterState.ACTIVE.value)
     intelligence = models.IntegerField(default=0, validators=within(LOWEST_SCORE, HIGHEST_SCORE))
     downtime = models.IntegerField(default=0)
 
@@ -42,7 +42,7 @@ class Character(Figured):
         constraints = never_negative("character", "downtime")
 
 
-class Score(Figured):
+class Score(HasFigures):
     """One line of a sheet. It is never deleted, since the log may refer to it."""
 
     COUNTS = ("score", "ranks", "momentum")

@@ -17,7 +17,7 @@ class Change(NamedTuple):
     after: Any
 
 
-class Figured(models.Model):
+class HasFigures(models.Model):
     """A row that holds figures. Each starts at its field's default."""
 
     # Undo takes the difference off a count, so later changes to it survive. Any other figure is put back as it was.
@@ -29,11 +29,11 @@ class Figured(models.Model):
 
 
 @cache
-def figures() -> dict[str, tuple[type[Figured], str]]:
+def figures() -> dict[str, tuple[type[HasFigures], str]]:
     """The model and field of every figure, by its name."""
     return {
         f"{model._meta.model_name}.{field}": (model, field)
         for model in apps.get_models()
-        if issubclass(model, Figured)
+        if issubclass(model, HasFigures)
         for field in (*model.COUNTS, *model.STATES)
     }

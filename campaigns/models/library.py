@@ -5,7 +5,7 @@ from django.db import models
 from campaigns.models.campaign import Campaign
 from campaigns.models.characters import Character
 from campaigns.models.fields import LONGEST_SKILL, LONGEST_TITLE, IdList, never_negative, prose, within
-from campaigns.models.figures import Figured
+from campaigns.models.figures import HasFigures
 from campaigns.rules.dice import LADDER
 from campaigns.rules.sheets import HIGHEST_SCORE, LOWEST_SCORE
 from campaigns.rules.time import MOST_AT_ONCE
@@ -39,7 +39,7 @@ class Text(models.Model):
         ]
 
 
-class Reading(Figured):
+class Reading(HasFigures):
     """The points in one skill that a character has had from a text without a roll."""
 
     COUNTS = ("points",)
@@ -56,7 +56,7 @@ class Reading(Figured):
         ]
 
 
-class Lesson(Figured):
+class Lesson(HasFigures):
     """An offer to teach. With no `student` it is to anyone; with no `count` it has no end."""
 
     COUNTS = ("given",)

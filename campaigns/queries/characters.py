@@ -73,7 +73,7 @@ def _sheet(viewer: Viewer, character: Character) -> Sheet:
 
 def sheet_of(viewer: Viewer, character: Character) -> Sheet:
     """The numbers for the rules to read. They are not for showing: see `character_view`."""
-    return viewer.once(_sheet, character)
+    return viewer.cached(_sheet, character)
 
 
 def roll_refusal(viewer: Viewer, costs: Sequence[tuple[Character, int]], own: Refused | None) -> Refused | None:

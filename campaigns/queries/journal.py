@@ -14,7 +14,7 @@ def skill_history(viewer: Viewer, character: Character) -> list[View]:
     if not viewer.sees_sheet(character):
         return []
     # The table sees every change of a score, even one from a text that it does not know of.
-    moves = log.standing(viewer).filter(character=character, kind__in=SKILL_KINDS).exclude(gain=0)
+    moves = log.not_voided(viewer).filter(character=character, kind__in=SKILL_KINDS).exclude(gain=0)
     by_skill: dict[str, list[tuple[int, int]]] = {}
     for _, skill, today, gain in sorted(moves.values_list("pk", "skill", "today", "gain")):
         by_skill.setdefault(skill, []).append((today, gain))

@@ -10,7 +10,7 @@ from campaigns.queries.viewer import View, Viewer
 
 
 @dataclass(frozen=True)
-class Telling:
+class Wording:
     """An entry's words for one viewer."""
 
     headline: str
@@ -27,7 +27,7 @@ class Telling:
 class Kind:
     name: str
     label: str
-    tell: Callable[[Viewer, Entry], Telling]
+    tell: Callable[[Viewer, Entry], Wording]
     is_roll: bool = False
     voidable: bool = False
     # The entries which, if they came later and still stand, must be voided before this one.
@@ -38,7 +38,7 @@ KINDS: dict[str, Kind] = {}
 
 # Each gives the entries that it lets a player see. It lists what is known, not what is secret, so that
 # something made while a page is being read stays hidden.
-VEILS: list[Callable[[Viewer], Q]] = []
+PLAYER_FILTERS: list[Callable[[Viewer], Q]] = []
 
 
 def register(*kinds: Kind) -> None:

@@ -11,7 +11,7 @@ from campaigns.rules.plans import expected_lessons
 from campaigns.rules.refusals import Refused
 
 
-def standing_offers(viewer: Viewer) -> list[Lesson]:
+def current_offers(viewer: Viewer) -> list[Lesson]:
     return [lesson for lesson in viewer.rows.all(Lesson) if not lesson.withdrawn]
 
 
@@ -73,7 +73,7 @@ def lesson_view(viewer: Viewer, lesson: Lesson) -> View:
         "student_name": student and student.name,
         "lessons_left": lesson.left,
         "in_effect": {"cost": lesson_cost(viewer, lesson)},
-        "may_attend": any(is_offered_to(lesson, character) for character in viewer.once(playable)),
+        "may_attend": any(is_offered_to(lesson, character) for character in viewer.cached(playable)),
         "may_withdraw": may_withdraw(viewer, lesson),
         "may_change": may_change(viewer, lesson),
     }
@@ -81,7 +81,7 @@ def lesson_view(viewer: Viewer, lesson: Lesson) -> View:
 
 def lesson_views(viewer: Viewer) -> list[View]:
     viewer.rows.all(Character)
-    return [lesson_view(viewer, lesson) for lesson in standing_offers(viewer)]
+    return [lesson_view(viewer, lesson) for lesson in current_offers(viewer)]
 
 
 def is_offered_to(lesson: Lesson, character: Character) -> bool:
@@ -121,5 +121,5 @@ def lesson_option(viewer: Viewer, lesson: Lesson, student: Character) -> View:
 
 
 def lesson_options(viewer: Viewer, student: Character) -> list[View]:
-    offers = [lesson for lesson in standing_offers(viewer) if is_offered_to(lesson, student)]
+    offers = [lesson for lesson in current_offers(viewer) if is_offered_to(lesson, student)]
     return [option for lesson in offers if (option := lesson_option(viewer, lesson, student))["useful"]]

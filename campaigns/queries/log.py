@@ -8,18 +8,18 @@ from django.db.models import QuerySet
 from django.http import Http404
 
 from campaigns.models import Entry
-from campaigns.queries.kinds import KINDS, VEILS
+from campaigns.queries.kinds import KINDS, PLAYER_FILTERS
 from campaigns.queries.viewer import View, Viewer, refusal_view
 from campaigns.rules.refusals import Refused
 
 
 def visible(viewer: Viewer) -> QuerySet[Entry]:
     """An entry is seen by those who may now see what it is about."""
-    veils = [] if viewer.is_gm else [veil(viewer) for veil in VEILS]
+    veils = [] if viewer.is_gm else [veil(viewer) for veil in PLAYER_FILTERS]
     return Entry.objects.filter(*veils, campaign_id=viewer.campaign.pk)
 
 
-def standing(viewer: Viewer) -> QuerySet[Entry]:
+def not_voided(viewer: Viewer) -> QuerySet[Entry]:
     """The entries that have not been voided, whoever may see them. For the rules, not for showing."""
     return Entry.objects.filter(campaign_id=viewer.campaign.pk, voided_by=None)
 
@@ -125,7 +125,7 @@ def resting_on(viewer: Viewer, entry: Entry) -> list[Entry]:
         if chain is None or chain in searched:
             continue
         searched.add(chain)
-        for later in standing(viewer).filter(chain, pk__gt=current.pk):
+        for later in not_voided(viewer).filter(chain, pk__gt=current.pk):
             if found.setdefault(later.pk, later) is later:
                 heapq.heappush(waiting, later.pk)
     return [found[pk] for pk in sorted(found, reverse=True) if pk != entry.pk]

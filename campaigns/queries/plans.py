@@ -31,7 +31,7 @@ def plannable_skills(viewer: Viewer, character: Character) -> list[str]:
     """The skills that the character has texts for: first those in which one is of use today."""
     if not viewer.sees_sheet(character):
         return []
-    by_skill = viewer.once(_usable_texts, character)
+    by_skill = viewer.cached(_usable_texts, character)
 
     def stuck(skill: str) -> bool:
         return all(text_refusal(viewer, character, text, skill) for text in by_skill[skill])
@@ -42,7 +42,7 @@ def plannable_skills(viewer: Viewer, character: Character) -> list[str]:
 def reading_plan_view(viewer: Viewer, character: Character, skill: str, wanted: int | None = None) -> View:
     if not viewer.sees_sheet(character):
         raise PermissionDenied("Only a GM can see an NPC's numbers.")
-    by_skill, sheet = viewer.once(_usable_texts, character), sheet_of(viewer, character)
+    by_skill, sheet = viewer.cached(_usable_texts, character), sheet_of(viewer, character)
     spellings = (name for name in (*by_skill, *sheet.scores) if skill_key(name) == skill_key(skill))
     skill = next(spellings, tidy_name(skill))
     if wanted is None:

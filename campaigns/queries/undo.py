@@ -5,19 +5,19 @@ from collections.abc import Sequence
 from typing import Any
 
 from campaigns.models import Character, Entry
-from campaigns.models.figures import Change, Figured, figures
+from campaigns.models.figures import Change, HasFigures, figures
 from campaigns.queries.viewer import View, Viewer
 
 
-def restored_figures(viewer: Viewer, newest_first: Sequence[Entry]) -> dict[tuple[Figured, str], Any]:
+def restored_figures(viewer: Viewer, newest_first: Sequence[Entry]) -> dict[tuple[HasFigures, str], Any]:
     """The value that each figure takes when these entries' changes are inverted."""
     changes = [Change(*change) for entry in newest_first for change in reversed(entry.changes)]
-    wanted: dict[type[Figured], set[int]] = defaultdict(set)
+    wanted: dict[type[HasFigures], set[int]] = defaultdict(set)
     for change in changes:
         wanted[figures()[change.figure][0]].add(change.row)
     rows = {model: viewer.rows.linked(model, pks) for model, pks in wanted.items()}
 
-    restored: dict[tuple[Figured, str], Any] = {}
+    restored: dict[tuple[HasFigures, str], Any] = {}
     for change in changes:
         model, field = figures()[change.figure]
         row = rows[model][change.row]
@@ -26,7 +26,7 @@ def restored_figures(viewer: Viewer, newest_first: Sequence[Entry]) -> dict[tupl
     return restored
 
 
-def _whose(viewer: Viewer, row: Figured) -> str:
+def _whose(viewer: Viewer, row: HasFigures) -> str:
     character_id = getattr(row, "character_id", None) or getattr(row, "teacher_id", None)
     if character_id:
         return " · ".join(filter(None, [viewer.rows.one(Character, character_id).name, getattr(row, "skill", "")]))

@@ -66,7 +66,7 @@ class Viewer:
         """A player with no characters, who therefore sees only what every player may see."""
         return Viewer(self.campaign, None, False, self.rows)
 
-    def once(self, query: Callable[..., T], *args: Any) -> T:
+    def cached(self, query: Callable[..., T], *args: Any) -> T:
         """`query(viewer, *args)`, worked out once. An action clears this whenever it changes something."""
         key = (query, *args)
         if key not in self.memo:

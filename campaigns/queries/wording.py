@@ -3,7 +3,7 @@
 from django.db.models import Q
 
 from campaigns.models import Character, Entry, Text
-from campaigns.queries.kinds import KINDS, Kind, Telling, actor, and_list
+from campaigns.queries.kinds import KINDS, Kind, Wording, actor, and_list
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.time import span
 
@@ -19,14 +19,14 @@ def _rise(entry: Entry, *, shown: bool) -> str:
     return f"{entry.skill} rises" + (f" to {entry.data['score'] + 1}" if shown else "")
 
 
-def tell_study(viewer: Viewer, entry: Entry) -> Telling:
+def tell_study(viewer: Viewer, entry: Entry) -> Wording:
     student, text = viewer.rows.one(Character, entry.character_id), viewer.rows.one(Text, entry.text_id)
     shown, learned = viewer.sees_sheet(student), entry.data["learned"]
     result = _rise(entry, shown=shown) if learned else "nothing learned this time"
     reason = "No roll is needed"
     if entry.dice:
         reason = _against(entry.dice[0][1], entry.data["target"], learned, shown=shown)
-    return Telling(
+    return Wording(
         f"{student.name} studied {entry.skill} in “{text.title}”",
         f"{reason}: {result}.",
         "success" if learned else "miss",
@@ -35,7 +35,7 @@ def tell_study(viewer: Viewer, entry: Entry) -> Telling:
     )
 
 
-def tell_lesson(viewer: Viewer, entry: Entry) -> Telling:
+def tell_lesson(viewer: Viewer, entry: Entry) -> Wording:
     teacher, student = viewer.rows.some(Character, entry.cast)
     data, shown = entry.data, viewer.sees_sheet(student)
     taught, followed = data["passed"]
@@ -50,7 +50,7 @@ def tell_lesson(viewer: Viewer, entry: Entry) -> Telling:
         result, mood = _rise(entry, shown=shown), "success"
     elif taught or followed:
         result, mood = "Momentum +1", "progress"
-    return Telling(
+    return Wording(
         f"{teacher.name} gave {student.name} a lesson in {entry.skill}",
         f"The teacher's {teaching}; the student's {following}. {result}.",
         mood,
@@ -59,13 +59,13 @@ def tell_lesson(viewer: Viewer, entry: Entry) -> Telling:
     )
 
 
-def tell_check(viewer: Viewer, entry: Entry) -> Telling:
+def tell_check(viewer: Viewer, entry: Entry) -> Wording:
     character, data = viewer.rows.one(Character, entry.character_id), entry.data
     shown, passed = viewer.sees_sheet(character), data["passed"]
     reason = _against(entry.dice[0][1], data["score"] + data["modifier"], passed, shown=shown)
     if shown and data["modifier"]:
         reason += f" (score {data['score']}, modifier {data['modifier']:+})"
-    return Telling(
+    return Wording(
         f"{character.name} made a check of {entry.skill}",
         f"{reason}: {'passed' if passed else 'failed'}.",
         "success" if passed else "miss",
@@ -77,52 +77,52 @@ def _some_names(names: list[str]) -> str:
     return and_list(names if len(names) <= MOST_NAMES else [*names[:3], f"{len(names) - 3} others"])
 
 
-def tell_grant(viewer: Viewer, entry: Entry) -> Telling:
+def tell_grant(viewer: Viewer, entry: Entry) -> Wording:
     amount = entry.data["amount"]
     names = _some_names([each.name for each in viewer.rows.some(Character, entry.cast) if viewer.sees_sheet(each)])
     names = names or "an NPC"
     time = span(abs(amount), viewer.campaign.time_unit)
     if amount > 0:
-        return Telling(f"{actor(entry)} gave {time} of downtime to {names}", news=("downtime",))
-    return Telling(f"{names} spent {time} of downtime")
+        return Wording(f"{actor(entry)} gave {time} of downtime to {names}", news=("downtime",))
+    return Wording(f"{names} spent {time} of downtime")
 
 
-def tell_advance(viewer: Viewer, entry: Entry) -> Telling:
+def tell_advance(viewer: Viewer, entry: Entry) -> Wording:
     time = span(entry.data["amount"], viewer.campaign.time_unit)
     cap = entry.data["cap"]
     capped = "" if cap is None else f", up to {span(cap, viewer.campaign.time_unit)} in hand"
-    return Telling(
+    return Wording(
         f"{time} passed, and the clock reads {span(entry.today, viewer.campaign.time_unit)}",
         f"Every active player character gained that much downtime{capped}.",
         news=("downtime",),
     )
 
 
-def tell_edit(viewer: Viewer, entry: Entry) -> Telling:
+def tell_edit(viewer: Viewer, entry: Entry) -> Wording:
     character = viewer.rows.one(Character, entry.character_id)
     moves = [f"{figure.capitalize()} {before} → {after}." for figure, before, after in entry.data["moves"]]
     detail = " ".join([*moves, entry.data["listing"]]).strip()
-    return Telling(f"{actor(entry)} changed {character.name}'s {entry.skill or 'Intelligence'}", detail)
+    return Wording(f"{actor(entry)} changed {character.name}'s {entry.skill or 'Intelligence'}", detail)
 
 
-def tell_character(viewer: Viewer, entry: Entry) -> Telling:
+def tell_character(viewer: Viewer, entry: Entry) -> Wording:
     character, data = viewer.rows.one(Character, entry.character_id), entry.data
     if "sheet" not in data:
-        return Telling(f"{actor(entry)} updated {character.name}", " ".join(data["events"]))
+        return Wording(f"{actor(entry)} updated {character.name}", " ".join(data["events"]))
     lines = [f"{skill} {score}" for skill, score in data["sheet"]] if viewer.sees_sheet(character) else []
     detail = f"With {_some_names(lines)}." if lines else ""
     if data["downtime"] and viewer.sees_sheet(character):
         detail += f" Starts with {span(data['downtime'], viewer.campaign.time_unit)} of downtime."
-    return Telling(f"{actor(entry)} added {character.name}", detail.strip())
+    return Wording(f"{actor(entry)} added {character.name}", detail.strip())
 
 
-def tell_void(viewer: Viewer, entry: Entry) -> Telling:
+def tell_void(viewer: Viewer, entry: Entry) -> Wording:
     character = viewer.rows.one(Character, entry.character_id) if entry.character_id else None
     what = f"an entry{f' about {character.name}' if character else ''} ({KINDS[entry.data['kind']].label.lower()})"
     # A cascade may reach entries that a player does not know of, so only GMs are given its size.
     later = entry.data["later"] if viewer.is_gm else 0
     detail = f"{later} later {'entry' if later == 1 else 'entries'} went with it." if later else ""
-    return Telling(f"{actor(entry)} undid {what}", detail)
+    return Wording(f"{actor(entry)} undid {what}", detail)
 
 
 def same_students_same_skill(viewer: Viewer, entry: Entry) -> Q:

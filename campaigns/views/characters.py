@@ -9,17 +9,18 @@ from django.http import HttpRequest, HttpResponse
 from campaigns.actions.characters import create_character, update_character
 from campaigns.actions.checks import roll_check
 from campaigns.actions.table import Table
-from campaigns.models.characters import State
+from campaigns.models.characters import CharacterState
 from campaigns.models.fields import LONGEST_NAME
 from campaigns.queries.campaign import member_views
 from campaigns.queries.characters import character_view, character_views, find_character, own_character
 from campaigns.queries.texts import known_skills
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.sheets import skill_key
-from campaigns.views import inputs, sheets
-from campaigns.views.base import campaign_page, campaign_url, show
-from campaigns.views.forms import ActionForm, Done, SettingsForm
-from campaigns.views.rolling import RollForm
+from campaigns.views import sheets
+from campaigns.web import inputs
+from campaigns.web.forms import ActionForm, Done, SettingsForm
+from campaigns.web.pages import campaign_page, campaign_url, show
+from campaigns.web.rolling import RollForm
 
 GROUPS = ("Waiting for approval", "The party", "NPCs", "Retired")
 
@@ -46,7 +47,7 @@ class CharacterForm(SettingsForm):
     intelligence = inputs.number("Intelligence modifier", initial=0)
     npc = inputs.switch("An NPC", "NPCs pay no downtime, and players are not shown their numbers.")
     owner = forms.TypedChoiceField(label="Played by", required=False, empty_value=None)
-    state = forms.ChoiceField(label="Standing", choices=State.choices)
+    state = forms.ChoiceField(label="Standing", choices=CharacterState.choices)
 
     def prepare(self, character_id: int | None = None, **ids: Any) -> None:
         viewer, unwanted = self.viewer, set() if self.viewer.is_gm else {"npc", "owner", "state"}
@@ -73,7 +74,7 @@ class CharacterForm(SettingsForm):
         for name in unwanted:
             del self.fields[name]
 
-    def dress(self, request: HttpRequest) -> None:
+    def before_showing(self, request: HttpRequest) -> None:
         self.extra["skills"] = known_skills(self.viewer)
 
     def _overtaken_skills(self, wanted: sheets.Lines) -> list[str]:
@@ -112,13 +113,13 @@ class CharacterForm(SettingsForm):
 class StateForm(ActionForm):
     """Approve, retire or bring back a character."""
 
-    state = forms.ChoiceField(choices=State.choices, widget=forms.HiddenInput)
+    state = forms.ChoiceField(choices=CharacterState.choices, widget=forms.HiddenInput)
 
     def prepare(self, **ids: Any) -> None:
         self.character = find_character(self.viewer, **ids)
         own_character(self.viewer, self.character.pk)
 
-    def dress(self, request: HttpRequest) -> None:
+    def before_showing(self, request: HttpRequest) -> None:
         name = self.character.name
         if self.character.state == "active" or not self.viewer.is_gm:
             self.title, self.button, self.initial["state"] = f"Retire {name}", "Retire", "retired"
@@ -139,8 +140,8 @@ class CheckForm(RollForm):
     die = inputs.ladder_die("Die", "Each step up is harder.")
     modifier = inputs.number("Modifier", initial=0)
 
-    def dress(self, request: HttpRequest) -> None:
-        super().dress(request)
+    def before_showing(self, request: HttpRequest) -> None:
+        super().before_showing(request)
         self.extra["skills"] = known_skills(self.viewer)
 
     def perform(self, table: Table, data: dict[str, Any]) -> Done:

@@ -13,9 +13,9 @@ from campaigns.queries.characters import party, playable
 from campaigns.queries.lessons import classroom, find_lesson, is_offered_to, lesson_refusal, lesson_view, teacher_of
 from campaigns.queries.texts import known_skills
 from campaigns.rules.time import span
-from campaigns.views import inputs
-from campaigns.views.forms import ActionForm, Done, SettingsForm
-from campaigns.views.rolling import RollForm
+from campaigns.web import inputs
+from campaigns.web.forms import ActionForm, Done, SettingsForm
+from campaigns.web.rolling import RollForm
 
 NO_STUDENT = "Nobody can learn from them yet: a student's score must be below both the teacher's and the die's size."
 
@@ -42,7 +42,7 @@ class OfferForm(SettingsForm):
         if not self.viewer.is_gm:
             del self.fields["cost"]
 
-    def dress(self, request: HttpRequest) -> None:
+    def before_showing(self, request: HttpRequest) -> None:
         campaign = self.viewer.campaign
         usual = span(campaign.study_cost, campaign.time_unit)
         self.intro = f"Students attend when they like. A lesson usually takes {usual} from both student and teacher."
@@ -89,8 +89,8 @@ class AttendForm(RollForm):
     def prepare(self, **ids: Any) -> None:
         self.lesson = find_lesson(self.viewer, **ids)
 
-    def dress(self, request: HttpRequest) -> None:
-        super().dress(request)
+    def before_showing(self, request: HttpRequest) -> None:
+        super().before_showing(request)
         offer = lesson_view(self.viewer, self.lesson)
         self.title = f"A lesson in {offer['skill']} from {offer['teacher_name']}"
         cost = span(offer["in_effect"]["cost"], self.viewer.campaign.time_unit)

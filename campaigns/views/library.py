@@ -17,19 +17,19 @@ from campaigns.queries.plans import gap_views, lesson_outlooks
 from campaigns.queries.texts import find_text, study_option, text_view, text_views
 from campaigns.queries.viewer import View, Viewer
 from campaigns.rules.time import span
-from campaigns.views import inputs
-from campaigns.views.base import campaign_page, campaign_url, show
-from campaigns.views.copying import CopyForm
-from campaigns.views.forms import ActionForm, Done, SettingsForm
-from campaigns.views.rolling import RollForm
+from campaigns.web import inputs
+from campaigns.web.copying import CopyForm
+from campaigns.web.forms import ActionForm, Done, SettingsForm
+from campaigns.web.pages import campaign_page, campaign_url, show
+from campaigns.web.rolling import RollForm
 
 BY_POINTS = "points"
 
 
-def _prospects(viewer: Viewer, lesson_id: int) -> View:
+def _offer_outlook(viewer: Viewer, lesson_id: int) -> View:
     """What an offer would bring, and why not if none of a player's characters can attend."""
     lesson = find_lesson(viewer, lesson_id)
-    students = [] if viewer.is_gm else [each for each in viewer.once(playable) if is_offered_to(lesson, each)]
+    students = [] if viewer.is_gm else [each for each in viewer.cached(playable) if is_offered_to(lesson, each)]
     refusals = [lesson_refusal(viewer, lesson, each) for each in students]
     refusal = refusals[0] if refusals and all(refusals) else None
     return {"outlooks": lesson_outlooks(viewer, lesson_id, most=6), "why_not": refusal and refusal.detail}
@@ -46,7 +46,7 @@ def library_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         tab="library",
         texts=[text for text in shelf if not text["archived"]],
         archived=[text for text in shelf if text["archived"]],
-        offers=[offer | _prospects(viewer, offer["id"]) for offer in offers],
+        offers=[offer | _offer_outlook(viewer, offer["id"]) for offer in offers],
         gaps=gap_views(viewer) if viewer.is_gm else [],
     )
 
@@ -99,7 +99,7 @@ class TextForm(SettingsForm):
             in_form = {"text_title": text["title"], "die": str(text["die"] or BY_POINTS)}
             self.stored = {**text, **in_form, "holders": sorted(text["holders"])}
 
-    def dress(self, request: HttpRequest) -> None:
+    def before_showing(self, request: HttpRequest) -> None:
         self.choose("holders", inputs.character_choices(self.viewer.rows.all(Character)))
         unit, usual = self.viewer.campaign.time_unit, self.viewer.campaign.study_cost
         self.fields["cost"].help_text = f"In {unit}. If left empty: {span(usual, unit)}."
@@ -164,8 +164,8 @@ class StudyForm(RollForm):
     def prepare(self, **ids: Any) -> None:
         self.text = find_text(self.viewer, **ids)
 
-    def dress(self, request: HttpRequest) -> None:
-        super().dress(request)
+    def before_showing(self, request: HttpRequest) -> None:
+        super().before_showing(request)
         self.title = f"Study “{self.text.title}”"
         cost = span(text_view(self.viewer, self.text)["in_effect"]["cost"], self.viewer.campaign.time_unit)
         self.intro = f"Each period takes {cost}" + (f", and has a fee: {self.text.fee}." if self.text.fee else ".")

@@ -12,15 +12,15 @@ from django.views.decorators.cache import never_cache
 
 from campaigns.actions import invites, members
 from campaigns.actions.table import Table
-from campaigns.links import invite_url, is_local
 from campaigns.models.campaign import Role
 from campaigns.queries.campaign import find_member, member_view, version_for
 from campaigns.queries.characters import mine
 from campaigns.queries.invites import find_invite, invite_view, usable_invite
 from campaigns.queries.viewer import Viewer, viewer_for
-from campaigns.views import inputs
-from campaigns.views.base import campaign_page, campaign_url, show
-from campaigns.views.forms import ActionForm, Done
+from campaigns.web import inputs
+from campaigns.web.forms import ActionForm, Done
+from campaigns.web.links import invite_url, is_local
+from campaigns.web.pages import campaign_page, campaign_url, show
 
 
 @never_cache
@@ -98,7 +98,7 @@ class RoleForm(MemberForm):
     gm_only = True
     role = forms.ChoiceField(choices=Role.choices, widget=forms.RadioSelect, help_text="A GM sees every secret.")
 
-    def dress(self, request: HttpRequest) -> None:
+    def before_showing(self, request: HttpRequest) -> None:
         self.title, self.initial["role"] = f"{self.member['username']}'s role", self.member["role"]
 
     def perform(self, table: Table, data: dict[str, Any]) -> Done:

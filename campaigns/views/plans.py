@@ -9,8 +9,8 @@ from campaigns.queries.characters import character_card, find_character
 from campaigns.queries.plans import plannable_skills, reading_plan_view
 from campaigns.queries.viewer import View, Viewer
 from campaigns.rules.sheets import HIGHEST_SCORE, LOWEST_SCORE
-from campaigns.views import inputs
-from campaigns.views.base import campaign_page, from_script, show
+from campaigns.web import inputs
+from campaigns.web.pages import campaign_page, from_script, show
 
 
 class AmbitionForm(forms.Form):

@@ -10,9 +10,9 @@ from campaigns.actions.schedule import update_schedule
 from campaigns.actions.table import Table
 from campaigns.queries.schedule import schedule_view
 from campaigns.rules.ticks import WEEKDAYS, zone_names
-from campaigns.views import inputs
-from campaigns.views.base import campaign_url
-from campaigns.views.forms import ActionForm, Done, SettingsForm
+from campaigns.web import inputs
+from campaigns.web.forms import ActionForm, Done, SettingsForm
+from campaigns.web.pages import campaign_url
 
 
 def zone_choices() -> list[tuple[str, str]]:
@@ -43,7 +43,7 @@ class ScheduleForm(SettingsForm):
         else:
             self.initial = self.schedule
 
-    def dress(self, request: HttpRequest) -> None:
+    def before_showing(self, request: HttpRequest) -> None:
         self.fields["amount"].label = f"How many {self.viewer.campaign.time_unit} pass"
         self.button = "Save" if self.schedule["running"] else "Start the clock"
         if not self.schedule["saved"] and not self.is_bound:

@@ -8,18 +8,18 @@ from django.urls import reverse
 
 from campaigns.actions.campaign import delete_campaign, update_campaign
 from campaigns.actions.table import Table
-from campaigns.links import invite_url
 from campaigns.models.campaign import SheetControl
 from campaigns.models.fields import LONGEST_NAME
 from campaigns.queries.campaign import campaign_view, member_views
-from campaigns.queries.chat import chat_view
 from campaigns.queries.invites import invite_views
 from campaigns.queries.schedule import schedule_view
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.dice import LADDER
-from campaigns.views import inputs
-from campaigns.views.base import campaign_page, campaign_url, show
-from campaigns.views.forms import ActionForm, Done, SettingsForm
+from campaigns.web import inputs
+from campaigns.web.forms import ActionForm, Done, SettingsForm
+from campaigns.web.links import invite_url
+from campaigns.web.pages import campaign_page, campaign_url, show
+from yaosc_web.notices.queries import chat_view
 
 
 @campaign_page
@@ -72,7 +72,7 @@ class OpenTableForm(ActionForm):
     gm_only = True
     rolls_open = inputs.switch("Players may roll")
 
-    def dress(self, request: HttpRequest) -> None:
+    def before_showing(self, request: HttpRequest) -> None:
         self.initial["rolls_open"] = self.viewer.campaign.rolls_open
 
     def perform(self, table: Table, data: dict[str, Any]) -> Done:

@@ -7,8 +7,8 @@ from django.http import HttpRequest
 from campaigns.actions.table import Table
 from campaigns.actions.time import advance_clock, grant_downtime
 from campaigns.queries.characters import party, playable
-from campaigns.views import inputs
-from campaigns.views.forms import ActionForm, Done
+from campaigns.web import inputs
+from campaigns.web.forms import ActionForm, Done
 
 NO_PARTY = "There are no active player characters yet. Invite your players first."
 
@@ -22,7 +22,7 @@ class AdvanceForm(ActionForm):
     amount = inputs.number("How long")
     note = inputs.note()
 
-    def dress(self, request: HttpRequest) -> None:
+    def before_showing(self, request: HttpRequest) -> None:
         self.fields["amount"].label = f"How many {self.viewer.campaign.time_unit}"
 
     def perform(self, table: Table, data: dict[str, Any]) -> Done:
@@ -39,7 +39,7 @@ class GrantForm(ActionForm):
     characters = inputs.SomeOf(label="To")
     note = inputs.note()
 
-    def dress(self, request: HttpRequest) -> None:
+    def before_showing(self, request: HttpRequest) -> None:
         everyone = party(self.viewer)
         self.fields["amount"].label = f"How many {self.viewer.campaign.time_unit}"
         self.choose("characters", inputs.character_choices(everyone), NO_PARTY)
@@ -59,7 +59,7 @@ class SpendForm(ActionForm):
     amount = inputs.number("How much", min_value=1)
     note = inputs.note("On what")
 
-    def dress(self, request: HttpRequest) -> None:
+    def before_showing(self, request: HttpRequest) -> None:
         self.fields["amount"].label = f"How many {self.viewer.campaign.time_unit}"
         self.choose_actor("character", (each for each in playable(self.viewer) if not each.npc))
 

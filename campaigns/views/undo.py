@@ -9,8 +9,8 @@ from campaigns.actions.table import Table
 from campaigns.actions.undo import void_entry
 from campaigns.queries.log import entry_views, find_entry, resting_on
 from campaigns.queries.undo import what_comes_back
-from campaigns.views import inputs
-from campaigns.views.forms import ActionForm, Done
+from campaigns.web import inputs
+from campaigns.web.forms import ActionForm, Done
 
 
 class VoidForm(ActionForm):
@@ -26,7 +26,7 @@ class VoidForm(ActionForm):
     def prepare(self, **ids: Any) -> None:
         self.entry = find_entry(self.viewer, **ids)
 
-    def dress(self, request: HttpRequest) -> None:
+    def before_showing(self, request: HttpRequest) -> None:
         later = resting_on(self.viewer, self.entry)
         *later_views, view = entry_views(self.viewer, [*later, self.entry])
         self.extra |= {"entry": [view], "later": later_views}

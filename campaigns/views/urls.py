@@ -1,34 +1,17 @@
 from django.urls import include, path
 
-from campaigns.views import (
-    base,
-    characters,
-    discord,
-    imports,
-    lessons,
-    library,
-    people,
-    plans,
-    schedule,
-    settings,
-    time,
-    undo,
-)
-from campaigns.views.acting import act
+from campaigns.views import characters, lessons, library, people, plans, schedule, settings, time, undo
+from campaigns.web import pages
+from campaigns.web.acting import act
 
 in_a_campaign = [
-    path("pulse/", base.pulse, name="pulse"),
+    path("pulse/", pages.pulse, name="pulse"),
     path("settings/", settings.settings_page, name="settings"),
     path("settings/rules/", act(settings.CampaignForm), name="campaign-edit"),
     path("settings/open/", act(settings.OpenTableForm), name="table-open"),
     path("settings/delete/", act(settings.DeleteCampaignForm), name="campaign-delete"),
     path("settings/clock/", act(schedule.ScheduleForm), name="schedule"),
     path("settings/clock/stop/", act(schedule.StopScheduleForm), name="schedule-stop"),
-    path("settings/discord/", act(discord.WebhookForm), name="discord"),
-    path("settings/discord/test/", act(discord.SendTestForm), name="discord-test"),
-    path("settings/discord/again/", act(discord.SendAgainForm), name="discord-again"),
-    path("settings/discord/forget/", act(discord.ForgetUnsentForm), name="discord-forget"),
-    path("settings/discord/remove/", act(discord.RemoveWebhookForm), name="discord-remove"),
     path("invites/new/", act(people.InviteForm), name="invite-new"),
     path("invites/<id:invite_id>/", people.invite_page, name="invite"),
     path("invites/<id:invite_id>/revoke/", act(people.RevokeInviteForm), name="invite-revoke"),
@@ -36,7 +19,6 @@ in_a_campaign = [
     path("members/<id:member_id>/pass-on/", act(people.PassOnForm), name="member-pass-on"),
     path("members/<id:member_id>/remove/", act(people.RemoveMemberForm), name="member-remove"),
     path("characters/", characters.party_page, name="party"),
-    path("characters/import/", imports.CharacterImport.as_view(), name="character-import"),
     path("characters/new/", act(characters.CharacterForm), name="character-new"),
     path("characters/<id:character_id>/edit/", act(characters.CharacterForm), name="character-edit"),
     path("characters/<id:character_id>/state/", act(characters.StateForm), name="character-state"),
@@ -46,7 +28,6 @@ in_a_campaign = [
     path("grant/", act(time.GrantForm), name="grant"),
     path("spend/", act(time.SpendForm), name="spend"),
     path("library/", library.library_page, name="library"),
-    path("texts/import/", imports.TextImport.as_view(), name="text-import"),
     path("texts/new/", act(library.TextForm), name="text-new"),
     path("texts/<id:text_id>/", library.text_page, name="text"),
     path("texts/<id:text_id>/edit/", act(library.TextForm), name="text-edit"),

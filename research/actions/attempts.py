@@ -12,7 +12,7 @@ from campaigns.queries.characters import named_characters, own_character
 from campaigns.rules.refusals import Refused
 from research.actions.progress import movement
 from research.models import Discovery, Project
-from research.queries.researchers import position_of, researcher_row, solo_refusal, standing_of
+from research.queries.researchers import eligibility_of, position_of, researcher_row, solo_refusal
 from research.queries.state import find_project, sees_numbers, state_of
 from research.rules.method import Outcome
 
@@ -20,7 +20,7 @@ MOST_EXTRA_ATTEMPTS = 10_000
 
 
 def spend_attempt(table: Table, project: Project, character: Character) -> None:
-    table.charge(character, standing_of(table.viewer, project, character).cost)
+    table.charge(character, eligibility_of(table.viewer, project, character).cost)
     table.add(researcher_row(table.viewer, project, character), "attempts_used", 1)
 
 

@@ -8,11 +8,11 @@ from campaigns.actions.table import Table
 from campaigns.models import Entry
 from campaigns.rules.dice import Dice
 from research.models import Project
-from research.queries.state import State, find_project, state_of
+from research.queries.state import ProjectState, find_project, state_of
 from research.rules.terms import MOST_INSIGHT, MOST_SUCCESSES
 
 
-def movement(table: Table, project: Project, before: State) -> dict[str, Any]:
+def movement(table: Table, project: Project, before: ProjectState) -> dict[str, Any]:
     """For an entry's data: where progress went, and whether it came to a new roadblock or to the goal."""
     after = state_of(table.viewer, project)
     return {

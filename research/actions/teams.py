@@ -11,7 +11,7 @@ from campaigns.queries.characters import named_characters, own_character
 from research.actions.attempts import apply_outcome, spend_attempt
 from research.models import Project, Researcher
 from research.queries import researchers
-from research.queries.researchers import researcher_row, standing_of
+from research.queries.researchers import eligibility_of, researcher_row
 from research.queries.state import find_project, state_of
 from research.rules import teams
 
@@ -35,9 +35,9 @@ def help_out(
         raise ValidationError({"helping": "Nobody helps themselves."})
     if refusal := researchers.solo_refusal(viewer, project, helper):
         raise refusal
-    if helped.state != "active" or not standing_of(viewer, project, helped).invited:
+    if helped.state != "active" or not eligibility_of(viewer, project, helped).invited:
         raise ValidationError({"helping": f"{helped.name} is not working on this project."})
-    mod = standing_of(viewer, project, helper).mod
+    mod = eligibility_of(viewer, project, helper).mod
     with table.rolling(faces) as dice:
         passed = teams.passes(mod, dice)
     spend_attempt(table, project, helper)

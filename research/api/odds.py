@@ -6,12 +6,12 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from campaigns.api import fields
-from campaigns.api.base import CampaignEndpoint, Shows
-from campaigns.api.fields import Reply
 from campaigns.models.fields import LONGEST_TITLE
 from campaigns.queries.viewer import View, Viewer
 from campaigns.rules.time import MOST_IN_ALL
+from campaigns.web import fields
+from campaigns.web.endpoints import CampaignEndpoint, Shows
+from campaigns.web.fields import Reply
 from research.api.projects import ProjectSettingsSerializer
 from research.queries import designer
 from research.queries.forecasts import odds_view, outlook_view

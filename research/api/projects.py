@@ -5,13 +5,13 @@ from typing import ClassVar
 from rest_framework import serializers
 
 from campaigns.actions.table import Table
-from campaigns.api import fields
-from campaigns.api.base import Creates, Data, Lists, Shows, Updates
-from campaigns.api.fields import EntrySerializer, ModelReply, Reply, shown
 from campaigns.api.texts import Duplicates
 from campaigns.models.fields import LONGEST_TITLE
 from campaigns.queries.log import entry_view
 from campaigns.queries.viewer import View, Viewer
+from campaigns.web import fields
+from campaigns.web.endpoints import Creates, Data, Lists, Shows, Updates
+from campaigns.web.fields import EntrySerializer, ModelReply, Reply, shown
 from research.actions import attempts, designs, progress, projects
 from research.api.story import DiscoverySerializer, RoadblockSerializer
 from research.models import Project

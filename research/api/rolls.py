@@ -3,12 +3,12 @@
 from rest_framework import serializers
 
 from campaigns.actions.table import Table
-from campaigns.api import fields
-from campaigns.api.base import Creates, Data, Lists, Shows
-from campaigns.api.fields import EntrySerializer, Reply, RunSerializer, shown
 from campaigns.queries.characters import find_character
 from campaigns.queries.log import entry_view, run_view
 from campaigns.queries.viewer import View, Viewer
+from campaigns.web import fields
+from campaigns.web.endpoints import Creates, Data, Lists, Shows
+from campaigns.web.fields import EntrySerializer, Reply, RunSerializer, shown
 from research.actions import attempts, teams
 from research.queries.researchers import volunteer_view, volunteer_views
 from research.queries.state import find_project

@@ -3,11 +3,11 @@
 from rest_framework import serializers
 
 from campaigns.actions.table import Table
-from campaigns.api import fields
-from campaigns.api.base import Creates, Data, Deletes, Lists, Shows, Updates
-from campaigns.api.fields import EntrySerializer, ModelReply, shown
 from campaigns.queries.log import entry_view
 from campaigns.queries.viewer import View, Viewer
+from campaigns.web import fields
+from campaigns.web.endpoints import Creates, Data, Deletes, Lists, Shows, Updates
+from campaigns.web.fields import EntrySerializer, ModelReply, shown
 from research.actions import story
 from research.models import Discovery, Note, Roadblock
 from research.queries import state

@@ -6,7 +6,7 @@ from django.db import models
 
 from campaigns.models import Campaign, Character
 from campaigns.models.fields import LONGEST_TITLE, IdList, never_negative, prose, within
-from campaigns.models.figures import Figured
+from campaigns.models.figures import HasFigures
 from campaigns.rules.time import MOST_IN_ALL
 from research.rules import terms
 from research.rules.limits import LIMITS
@@ -22,7 +22,7 @@ def method_choices() -> list[tuple[str, str]]:
     return [(method.name, method.title) for method in METHODS.values()]
 
 
-class Project(Figured):
+class Project(HasFigures):
     COUNTS = ("insight", "successes")
     STATES = ("method", "die", "head_start", "first_crossed", "crossed")
 
@@ -80,7 +80,7 @@ class Project(Figured):
         return terms_for(**{name: getattr(self, name) for name in TERM_NAMES})
 
 
-class Researcher(Figured):
+class Researcher(HasFigures):
     COUNTS = ("attempts_used", "extra_attempts", "help", "volunteered")
     STATES = ("place_in_line",)
 

@@ -6,7 +6,7 @@ from django.db import models
 from django.utils import timezone
 
 from campaigns.models.fields import LONGEST_TITLE, prose, within
-from campaigns.models.figures import Figured
+from campaigns.models.figures import HasFigures
 from research.models.project import Project
 
 LONGEST_TABLE_NOTE = 5000
@@ -19,7 +19,7 @@ class Discovery(models.Model):
     body = prose()
 
 
-class Roadblock(Figured):
+class Roadblock(HasFigures):
     STATES = ("cleared",)
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="roadblocks")

@@ -12,7 +12,7 @@ from research.models.project import TERM_NAMES
 from research.queries import outlooks
 from research.queries.forecasts import chosen_team, landmarks, member_of
 from research.rules.odds.forecast import Start
-from research.rules.odds.party import Venture
+from research.rules.odds.party import Scenario
 from research.rules.odds.proposals import Wish
 
 # The settings that bear on the odds, or on their wording.
@@ -59,12 +59,12 @@ def design_view(
     team = chosen_team(viewer, project, ids)
     members = [member_of(viewer, saved, character) for character in team]
     start = _start(saved or Project(), project, values.get("crossed"))
-    venture = Venture(project.terms, members, start, project.pace, campaign.downtime_cap)
-    ahead = [*planned, *(landmarks(viewer, saved) if saved else ())] or outlooks.waymarks(venture, project.step_name)
+    scenario = Scenario(project.terms, members, start, project.pace, campaign.downtime_cap)
+    ahead = [*planned, *(landmarks(viewer, saved) if saved else ())] or outlooks.waymarks(scenario, project.step_name)
     return {
-        **outlooks.outlook(venture, unit=campaign.time_unit, landmarks=ahead),
-        **outlooks.budgets(venture, today=campaign.today, deadline=project.deadline, warn=True),
+        **outlooks.outlook(scenario, unit=campaign.time_unit, landmarks=ahead),
+        **outlooks.budgets(scenario, today=campaign.today, deadline=project.deadline, warn=True),
         "characters": [character.pk for character in team],
-        "methods": outlooks.method_views(venture),
-        "proposals": outlooks.proposal_views(venture, wish) if wish else [],
+        "methods": outlooks.method_views(scenario),
+        "proposals": outlooks.proposal_views(scenario, wish) if wish else [],
     }

@@ -10,11 +10,11 @@ from campaigns.queries.characters import named_characters, sheet_of
 from campaigns.queries.viewer import View, Viewer, pick
 from research.models import Project
 from research.queries import outlooks
-from research.queries.researchers import researchers, saved_researcher, standing_of
+from research.queries.researchers import eligibility_of, researchers, saved_researcher
 from research.queries.state import known_discoveries, known_roadblocks, sees_numbers, state_of
 from research.rules.odds.forecast import Start, forecast
 from research.rules.odds.luck import Roll, luck
-from research.rules.odds.party import Member, Venture
+from research.rules.odds.party import PartyMember, Scenario
 from research.rules.odds.turns import MOST_RESEARCHERS
 
 # Luck is judged on this many of the latest rolls.
@@ -41,27 +41,29 @@ def team_choices(viewer: Viewer, chosen: Sequence[int] = ()) -> list[View]:
     ]
 
 
-def member_of(viewer: Viewer, project: Project | None, character: Character) -> Member:
+def member_of(viewer: Viewer, project: Project | None, character: Character) -> PartyMember:
     """A character as a forecast sees them, with what they have already done on the project, if there is one."""
-    member = Member(character.name, sheet_of(viewer, character), downtime=None if character.npc else character.downtime)
+    member = PartyMember(
+        character.name, sheet_of(viewer, character), downtime=None if character.npc else character.downtime
+    )
     if project is None or not (row := saved_researcher(viewer, project, character)):
         return member
-    paced = project.pace - (standing_of(viewer, project, character).pace_left or 0) if project.pace else 0
+    paced = project.pace - (eligibility_of(viewer, project, character).pace_left or 0) if project.pace else 0
     return member._replace(used=row.attempts_used, extra=row.extra_attempts, paced=paced)
 
 
-def _venture(viewer: Viewer, project: Project, ids: Sequence[int]) -> tuple[Venture, list[Character]]:
+def _scenario(viewer: Viewer, project: Project, ids: Sequence[int]) -> tuple[Scenario, list[Character]]:
     if not sees_numbers(viewer, project):
         raise PermissionDenied("The GM keeps this project's numbers hidden, and its odds with them.")
     team = chosen_team(viewer, project, ids)
     members = [member_of(viewer, project, character) for character in team]
     start = Start(project.insight, project.successes)
-    return Venture(project.terms, members, start, project.pace, viewer.campaign.downtime_cap), team
+    return Scenario(project.terms, members, start, project.pace, viewer.campaign.downtime_cap), team
 
 
 def odds_view(viewer: Viewer, project: Project, ids: Sequence[int] = ()) -> View:
-    venture, team = _venture(viewer, project, ids)
-    odds = forecast(venture.terms, venture.team, venture.start)
+    scenario, team = _scenario(viewer, project, ids)
+    odds = forecast(scenario.terms, scenario.team, scenario.start)
     figures = pick(odds, ("chance", "mean", "median", "p90", "by_attempt", "truncated"))
     return {**figures, "characters": [character.pk for character in team]}
 
@@ -76,7 +78,7 @@ def landmarks(viewer: Viewer, project: Project) -> list[outlooks.Landmark]:
 
 def luck_view(viewer: Viewer, project: Project) -> View | None:
     """An NPC's rolls are left out for players, since their chances follow from the NPC's skill."""
-    entries = log.standing(viewer).filter(project=project, kind__in=("attempt", "team_roll")).order_by("-pk")
+    entries = log.not_voided(viewer).filter(project=project, kind__in=("attempt", "team_roll")).order_by("-pk")
     unseen = {character.pk for character in viewer.rows.all(Character) if not viewer.sees_sheet(character)}
     found = luck(
         [
@@ -90,14 +92,14 @@ def luck_view(viewer: Viewer, project: Project) -> View | None:
 
 def outlook_view(viewer: Viewer, project: Project, ids: Sequence[int] = ()) -> View:
     """The forecast in the table's terms, and the luck so far."""
-    venture, team = _venture(viewer, project, ids)
-    outlook = outlooks.outlook(venture, unit=viewer.campaign.time_unit, landmarks=landmarks(viewer, project))
+    scenario, team = _scenario(viewer, project, ids)
+    outlook = outlooks.outlook(scenario, unit=viewer.campaign.time_unit, landmarks=landmarks(viewer, project))
     if not ids and outlook["median"] != 0 and len(team) < len(researchers(viewer, project)):
         npcs = "Only the GM sees odds that count on an NPC."
         outlook["summary"] = f"{outlook['summary']} {npcs}" if team else npcs
     return {
         **outlook,
-        **outlooks.budgets(venture, today=viewer.campaign.today, deadline=project.deadline, warn=viewer.is_gm),
+        **outlooks.budgets(scenario, today=viewer.campaign.today, deadline=project.deadline, warn=viewer.is_gm),
         "characters": [character.pk for character in team],
         "luck": luck_view(viewer, project),
     }

@@ -1,4 +1,4 @@
-"""A venture's odds as views, with their sentences. Whoever calls these has settled who may see the venture."""
+"""A scenario's odds as views, with their sentences. Whoever calls these has settled who may see the scenario."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -9,7 +9,7 @@ from research.rules.methods import METHODS
 from research.rules.odds import proposals
 from research.rules.odds.comparison import under_each_method
 from research.rules.odds.forecast import Forecast
-from research.rules.odds.party import Venture
+from research.rules.odds.party import Scenario
 from research.rules.odds.turns import MOST_ATTEMPTS
 from research.rules.odds.warnings import cautions, too_late
 from research.rules.odds.wording import count, percent, setting
@@ -26,28 +26,28 @@ class Landmark(NamedTuple):
     title: str
 
 
-def waymarks(venture: Venture, step_name: str) -> list[Landmark]:
+def waymarks(scenario: Scenario, step_name: str) -> list[Landmark]:
     """The first step and the quarters of the way, for a project that has nothing written along it yet."""
-    goal = venture.terms.goal
+    goal = scenario.terms.goal
     steps = sorted({1, (goal + 2) // 4, (goal + 1) // 2, (3 * goal + 2) // 4})
-    return [Landmark("step", at, step_name) for at in steps if venture.start.successes < at < goal]
+    return [Landmark("step", at, step_name) for at in steps if scenario.start.successes < at < goal]
 
 
-def _quantiles(venture: Venture, forecast: Forecast) -> View:
+def _quantiles(scenario: Scenario, forecast: Forecast) -> View:
     """The attempts that get there, and the time that those attempts take."""
     view: View = {"chance": forecast.chance}
     for name, chance in QUANTILES.items():
         attempts = forecast.attempts_for(chance)
-        view |= {name: attempts, f"{name}_time": None if attempts is None else venture.time(attempts)}
+        view |= {name: attempts, f"{name}_time": None if attempts is None else scenario.time(attempts)}
     return view
 
 
-def sentence(venture: Venture, unit: str) -> str:
-    half, most, forecast = venture.span(0.5), venture.span(0.9), venture.forecast
-    attempt = "team roll" if venture.terms.team_only else "attempt"
+def sentence(scenario: Scenario, unit: str) -> str:
+    half, most, forecast = scenario.span(0.5), scenario.span(0.9), scenario.forecast
+    attempt = "team roll" if scenario.terms.team_only else "attempt"
     if half and not half.attempts:
         return "No more attempts are needed."
-    if not venture.members:
+    if not scenario.members:
         return "There is nobody to work on it yet."
     horizon = f" within {MOST_ATTEMPTS:,} attempts" if forecast.truncated else ""
     if not half:
@@ -61,52 +61,52 @@ def sentence(venture: Venture, unit: str) -> str:
     return f"{opening}; nine times in ten within {most.attempts:,}."
 
 
-def outlook(venture: Venture, *, unit: str, landmarks: Sequence[Landmark] = ()) -> View:
-    goal = venture.terms.goal
+def outlook(scenario: Scenario, *, unit: str, landmarks: Sequence[Landmark] = ()) -> View:
+    goal = scenario.terms.goal
     ahead = sorted((each for each in landmarks if each.at <= goal), key=lambda each: each.at)[:MOST_LANDMARKS]
-    reached = {at: _quantiles(venture, venture.prospects.reaching(at)) for at in {each.at for each in ahead}}
+    reached = {at: _quantiles(scenario, scenario.forecasts.reaching(at)) for at in {each.at for each in ahead}}
     return {
-        **_quantiles(venture, venture.forecast),
-        **pick(venture.forecast, ("mean", "by_attempt", "truncated")),
-        "summary": sentence(venture, unit),
+        **_quantiles(scenario, scenario.forecast),
+        **pick(scenario.forecast, ("mean", "by_attempt", "truncated")),
+        "summary": sentence(scenario, unit),
         "time_unit": unit,
         "milestones": [each._asdict() | reached[each.at] for each in ahead],
     }
 
 
-def budgets(venture: Venture, *, today: int, deadline: int | None, warn: bool) -> View:
+def budgets(scenario: Scenario, *, today: int, deadline: int | None, warn: bool) -> View:
     """The chance of finishing before the clock next moves, and by the deadline. Warnings are the GM's to act on."""
     by_deadline = None
     if deadline is not None:
-        earned = float(venture.start.successes >= venture.terms.goal)
-        by_deadline = venture.chance_on_downtime(advance=deadline - today) if today <= deadline else earned
-    view: View = {"chance_on_downtime": venture.chance_on_downtime(), "chance_by_deadline": by_deadline}
+        earned = float(scenario.start.successes >= scenario.terms.goal)
+        by_deadline = scenario.chance_on_downtime(advance=deadline - today) if today <= deadline else earned
+    view: View = {"chance_on_downtime": scenario.chance_on_downtime(), "chance_by_deadline": by_deadline}
     if warn:
-        late = too_late(venture, chance=by_deadline, today=today)
-        view["warnings"] = [caution._asdict() for caution in late] + warning_views(venture)
+        late = too_late(scenario, chance=by_deadline, today=today)
+        view["warnings"] = [caution._asdict() for caution in late] + warning_views(scenario)
     return view
 
 
-def warning_views(venture: Venture, ranges: Mapping[str, tuple[int, int]] = RANGES) -> list[View]:
-    return [caution._asdict() for caution in cautions(venture, ranges)]
+def warning_views(scenario: Scenario, ranges: Mapping[str, tuple[int, int]] = RANGES) -> list[View]:
+    return [caution._asdict() for caution in cautions(scenario, ranges)]
 
 
-def method_views(venture: Venture) -> list[View]:
+def method_views(scenario: Scenario) -> list[View]:
     return [
         {
             "method": other.terms.method,
             "title": METHODS[other.terms.method].title,
-            "chosen": other is venture,
+            "chosen": other is scenario,
             "truncated": forecast.truncated,
             **_quantiles(other, forecast),
         }
-        for other in under_each_method(venture)
-        for forecast in [venture.forecast if other is venture else other.rough_forecast()]
+        for other in under_each_method(scenario)
+        for forecast in [scenario.forecast if other is scenario else other.rough_forecast()]
     ]
 
 
-def proposal_views(venture: Venture, wish: proposals.Wish) -> list[View]:
+def proposal_views(scenario: Scenario, wish: proposals.Wish) -> list[View]:
     return [
         {"summary": setting(proposal.name, proposal.settings), "settings": proposal.settings, "chance": proposal.chance}
-        for proposal in proposals.proposals(venture, wish)
+        for proposal in proposals.proposals(scenario, wish)
     ]

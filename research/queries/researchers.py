@@ -25,7 +25,7 @@ def _rows_by_character(viewer: Viewer, project: Project) -> dict[int, Researcher
 
 
 def saved_researcher(viewer: Viewer, project: Project, character: Character) -> Researcher | None:
-    return viewer.once(_rows_by_character, project).get(character.pk)
+    return viewer.cached(_rows_by_character, project).get(character.pk)
 
 
 def researcher_row(viewer: Viewer, project: Project, character: Character) -> Researcher:
@@ -39,9 +39,9 @@ def has_rolls(viewer: Viewer, project: Project) -> bool:
 
 def _attempts_since_advance(viewer: Viewer) -> Counter[tuple[int, int]]:
     """Counted from the log, so that voiding a roll or an advance needs no bookkeeping of its own."""
-    last_advance = log.standing(viewer).filter(kind="advance").order_by("-pk").values("pk")[:1]
+    last_advance = log.not_voided(viewer).filter(kind="advance").order_by("-pk").values("pk")[:1]
     paced = [project.pk for project in viewer.rows.all(Project) if project.pace]
-    rolls = log.standing(viewer).filter(
+    rolls = log.not_voided(viewer).filter(
         project_id__in=paced, kind__in=ROLL_KINDS, pk__gt=Coalesce(Subquery(last_advance), 0)
     )
     return Counter(
@@ -52,12 +52,12 @@ def _attempts_since_advance(viewer: Viewer) -> Counter[tuple[int, int]]:
     )
 
 
-def _standing(viewer: Viewer, project: Project, character: Character) -> attempts.Standing:
+def _eligibility(viewer: Viewer, project: Project, character: Character) -> attempts.Eligibility:
     terms, sheet = state_of(viewer, project).terms, sheet_of(viewer, character)
     row = saved_researcher(viewer, project, character)
     used, extra = (row.attempts_used, row.extra_attempts) if row else (0, 0)
-    recent = viewer.once(_attempts_since_advance)[project.pk, character.pk] if project.pace else 0
-    return attempts.Standing(
+    recent = viewer.cached(_attempts_since_advance)[project.pk, character.pk] if project.pace else 0
+    return attempts.Eligibility(
         name=character.name,
         mod=limits.mod(terms, sheet),
         cost=0 if character.npc else limits.cost(terms, sheet),
@@ -69,13 +69,13 @@ def _standing(viewer: Viewer, project: Project, character: Character) -> attempt
     )
 
 
-def standing_of(viewer: Viewer, project: Project, character: Character) -> attempts.Standing:
-    return viewer.once(_standing, project, character)
+def eligibility_of(viewer: Viewer, project: Project, character: Character) -> attempts.Eligibility:
+    return viewer.cached(_eligibility, project, character)
 
 
 def position_of(viewer: Viewer, project: Project, character: Character) -> Position:
     row = saved_researcher(viewer, project, character)
-    mod = standing_of(viewer, project, character).mod
+    mod = eligibility_of(viewer, project, character).mod
     return Position(project.insight, mod, frozenset(project.crossed), row.help if row else 0)
 
 
@@ -88,10 +88,10 @@ def work_refusal(
     viewer: Viewer, project: Project, characters: Sequence[Character], also: Refused | None = None
 ) -> Refused | None:
     """The first reason why any of these characters may not roll on the project."""
-    standings = [standing_of(viewer, project, character) for character in characters]
+    eligibilities = [eligibility_of(viewer, project, character) for character in characters]
     closed = attempts.not_open(state_of(viewer, project).status)
-    own = attempts.first([closed, also, *(standing.refusal() for standing in standings)])
-    costs = [(character, standing.cost) for character, standing in zip(characters, standings, strict=True)]
+    own = attempts.first([closed, also, *(eligibility.refusal() for eligibility in eligibilities)])
+    costs = [(character, eligibility.cost) for character, eligibility in zip(characters, eligibilities, strict=True)]
     return roll_refusal(viewer, costs, own)
 
 
@@ -135,27 +135,29 @@ def out_of_attempts(viewer: Viewer, project: Project) -> list[Character]:
     tried = viewer.rows.some(
         Character, [row.character_id for row in viewer.rows.under(project, Researcher) if row.attempts_used]
     )
-    return [each for each in tried if each.state == "active" and standing_of(viewer, project, each).attempts_left == 0]
+    return [
+        each for each in tried if each.state == "active" and eligibility_of(viewer, project, each).attempts_left == 0
+    ]
 
 
 def is_exhausted(viewer: Viewer, project: Project) -> bool:
     """Whether everyone who could work on it has run out of attempts."""
     if project.limit == "none" or state_of(viewer, project).status == "complete":
         return False
-    standings = (standing_of(viewer, project, character) for character in researchers(viewer, project))
-    left = (standing.attempts_left for standing in standings if standing.skilled)
+    eligibilities = (eligibility_of(viewer, project, character) for character in researchers(viewer, project))
+    left = (eligibility.attempts_left for eligibility in eligibilities if eligibility.skilled)
     return next(left, None) == 0 and not any(left)
 
 
 def researcher_view(viewer: Viewer, project: Project, character: Character) -> View:
-    row, standing = saved_researcher(viewer, project, character), standing_of(viewer, project, character)
+    row, eligibility = saved_researcher(viewer, project, character), eligibility_of(viewer, project, character)
     return {
         "character": character.pk,
         "name": character.name,
         "attempts_used": row.attempts_used if row else 0,
-        "attempts_left": standing.attempts_left,
+        "attempts_left": eligibility.attempts_left,
         "extra_attempts": row.extra_attempts if row else 0,
-        "cost": standing.cost,
+        "cost": eligibility.cost,
         "help": row.help if row else 0,
     }
 
@@ -188,10 +190,10 @@ def team_view(viewer: Viewer, project: Project) -> View:
 
 def research_option(viewer: Viewer, project: Project, character: Character) -> View:
     """An attempt, as the character's player sees it before rolling."""
-    state, standing = state_of(viewer, project), standing_of(viewer, project, character)
+    state, eligibility = state_of(viewer, project), eligibility_of(viewer, project, character)
     refusal = solo_refusal(viewer, project, character)
     row = saved_researcher(viewer, project, character)
-    left = standing.attempts_left if viewer.sees_sheet(character) else None
+    left = eligibility.attempts_left if viewer.sees_sheet(character) else None
     more = (
         None if left is None else f"{left} attempt{'' if left == 1 else 's'} left",
         f"holds +{row.help} help" if row and row.help else None,
@@ -205,15 +207,15 @@ def research_option(viewer: Viewer, project: Project, character: Character) -> V
         "character": character.pk,
         "character_name": character.name,
         "progress_words": progress_in_words(viewer, project),
-        "terms": terms_in_words(viewer, standing.cost, project.fee, *more),
+        "terms": terms_in_words(viewer, eligibility.cost, project.fee, *more),
         "teamwork": project.rules.teamwork,
         "team_only": state.terms.team_only,
-        "cost": standing.cost,
+        "cost": eligibility.cost,
         "fee": project.fee,
         "refusal": refusal_view(refusal),
     }
     if viewer.sees_sheet(character):
-        option["attempts_left"] = standing.attempts_left
+        option["attempts_left"] = eligibility.attempts_left
         if sees_numbers(viewer, project) and not state.terms.team_only:
             chances = project.rules.chances(state.terms, position_of(viewer, project, character))
             option["chance"], option["insight_chance"] = chances
@@ -225,5 +227,6 @@ def research_options(viewer: Viewer, character: Character) -> list[View]:
     return [
         research_option(viewer, project, character)
         for project in known_projects(viewer)
-        if state_of(viewer, project).status in ("open", "blocked") and standing_of(viewer, project, character).invited
+        if state_of(viewer, project).status in ("open", "blocked")
+        and eligibility_of(viewer, project, character).invited
     ]

@@ -12,7 +12,7 @@ from research.rules.terms import Terms
 
 
 @dataclass(frozen=True)
-class State:
+class ProjectState:
     """The whole truth about a project, for the rules and for other queries. It is not for showing."""
 
     terms: Terms
@@ -58,7 +58,7 @@ def is_complete(viewer: Viewer, project: Project) -> bool:
     return progress_of(viewer, project) == project.goal
 
 
-def _state(viewer: Viewer, project: Project) -> State:
+def _state(viewer: Viewer, project: Project) -> ProjectState:
     roadblocks = sorted(viewer.rows.under(project, Roadblock), key=lambda roadblock: roadblock.at)
     progress = progress_of(viewer, project)
     reached = rules.reached(roadblocks, progress=progress, goal=project.goal)
@@ -71,11 +71,11 @@ def _state(viewer: Viewer, project: Project) -> State:
         locked=not all(is_complete(viewer, each) for each in viewer.rows.some(Project, project.prerequisites)),
         blocked=in_the_way is not None,
     )
-    return State(project.terms, roadblocks, reached, in_the_way, progress, status)
+    return ProjectState(project.terms, roadblocks, reached, in_the_way, progress, status)
 
 
-def state_of(viewer: Viewer, project: Project) -> State:
-    return viewer.once(_state, project)
+def state_of(viewer: Viewer, project: Project) -> ProjectState:
+    return viewer.cached(_state, project)
 
 
 def progress_in_words(viewer: Viewer, project: Project) -> str:

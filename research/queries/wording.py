@@ -3,7 +3,7 @@
 from django.db.models import Q
 
 from campaigns.models import Character, Entry
-from campaigns.queries.kinds import Kind, Telling, actor, and_list
+from campaigns.queries.kinds import Kind, Wording, actor, and_list
 from campaigns.queries.viewer import Viewer
 from research.models import Project, Roadblock
 from research.queries.researchers import ROLL_KINDS
@@ -26,7 +26,7 @@ def _project(viewer: Viewer, entry: Entry) -> Project:
     return viewer.rows.one(Project, entry.project_id)
 
 
-def _with_consequences(viewer: Viewer, entry: Entry, headline: str, detail: str) -> Telling:
+def _with_consequences(viewer: Viewer, entry: Entry, headline: str, detail: str) -> Wording:
     """Add how far the entry took the project, and what that brought to light."""
     project, data = _project(viewer, entry), entry.data
     (before, after), sentences, news = data["progress"], [detail], []
@@ -53,10 +53,10 @@ def _with_consequences(viewer: Viewer, entry: Entry, headline: str, detail: str)
         successes, insight = data["gains"]
         mood = "success" if successes else "progress" if insight else "miss"
         extra |= {"gained": {"successes": successes, "insight": insight}}  # type: ignore[dict-item]
-    return Telling(headline, " ".join(filter(None, sentences)), mood, tuple(news), extra)
+    return Wording(headline, " ".join(filter(None, sentences)), mood, tuple(news), extra)
 
 
-def tell_attempt(viewer: Viewer, entry: Entry) -> Telling:
+def tell_attempt(viewer: Viewer, entry: Entry) -> Wording:
     project, character = _project(viewer, entry), viewer.rows.one(Character, entry.character_id)
     sight = Sight(numbers=sees_numbers(viewer, project), sheet=viewer.sees_sheet(character))
     detail = METHODS[entry.data["method"]].explain(entry.data["facts"], sight)
@@ -68,11 +68,11 @@ def _skill_roll(viewer: Viewer, character: Character, face: int, mod: int) -> st
     return f"{face} is {'within' if face <= mod else 'over'} {skill}"
 
 
-def tell_help(viewer: Viewer, entry: Entry) -> Telling:
+def tell_help(viewer: Viewer, entry: Entry) -> Wording:
     helper, helped = viewer.rows.some(Character, entry.cast)
     passed = entry.data["passed"]
     roll = _skill_roll(viewer, helper, entry.dice[0][1], entry.data["mod"])
-    return Telling(
+    return Wording(
         f"{helper.name} helped {helped.name} with “{_project(viewer, entry).title}”",
         f"{roll}: {f'{helped.name} holds +1 help' if passed else 'no help this time'}.",
         "progress" if passed else "miss",
@@ -80,7 +80,7 @@ def tell_help(viewer: Viewer, entry: Entry) -> Telling:
     )
 
 
-def tell_team_roll(viewer: Viewer, entry: Entry) -> Telling:
+def tell_team_roll(viewer: Viewer, entry: Entry) -> Wording:
     team, facts = viewer.rows.some(Character, entry.cast), entry.data["facts"]
     rolls = "; ".join(
         f"{character.name}'s {_skill_roll(viewer, character, face, mod)}"
@@ -95,39 +95,39 @@ def tell_team_roll(viewer: Viewer, entry: Entry) -> Telling:
     return _with_consequences(viewer, entry, headline, f"{rolls}. {verdict}: {gains(*entry.data['gains'])}.")
 
 
-def tell_adjust(viewer: Viewer, entry: Entry) -> Telling:
+def tell_adjust(viewer: Viewer, entry: Entry) -> Wording:
     # Successes may be waiting behind a roadblock, so a player is told of progress alone.
     figures = ("insight", "successes") if viewer.is_gm else ("insight",)
     detail = " ".join(f"{name.capitalize()} {entry.data[name]:+}." for name in figures if entry.data[name])
     return _with_consequences(viewer, entry, f"{actor(entry)} adjusted “{_project(viewer, entry).title}”", detail)
 
 
-def tell_clear(viewer: Viewer, entry: Entry) -> Telling:
+def tell_clear(viewer: Viewer, entry: Entry) -> Wording:
     project = _project(viewer, entry)
     state_of(viewer, project)  # Loads its roadblocks.
     roadblock = viewer.rows.linked(Roadblock, [entry.roadblock_id or 0])[entry.roadblock_id or 0]
     told = _with_consequences(viewer, entry, f"{actor(entry)} cleared “{roadblock.title}” on “{project.title}”", "")
-    return Telling(told.headline, told.detail, news=tuple(dict.fromkeys(("roadblock", *told.news))), extra=told.extra)
+    return Wording(told.headline, told.detail, news=tuple(dict.fromkeys(("roadblock", *told.news))), extra=told.extra)
 
 
-def tell_roadblock(viewer: Viewer, entry: Entry) -> Telling:
+def tell_roadblock(viewer: Viewer, entry: Entry) -> Wording:
     headline = f"A roadblock stopped work on “{_project(viewer, entry).title}”"
-    return Telling(headline, news=("roadblock",))
+    return Wording(headline, news=("roadblock",))
 
 
-def tell_extra_attempts(viewer: Viewer, entry: Entry) -> Telling:
+def tell_extra_attempts(viewer: Viewer, entry: Entry) -> Wording:
     character, amount = viewer.rows.one(Character, entry.character_id), entry.data["amount"]
     attempts = f"{abs(amount)} extra attempt{'' if abs(amount) == 1 else 's'}"
     verb = "gained" if amount > 0 else "lost"
-    return Telling(f"{character.name} {verb} {attempts} at “{_project(viewer, entry).title}”")
+    return Wording(f"{character.name} {verb} {attempts} at “{_project(viewer, entry).title}”")
 
 
-def tell_volunteer(viewer: Viewer, entry: Entry) -> Telling:
+def tell_volunteer(viewer: Viewer, entry: Entry) -> Wording:
     name, title = viewer.rows.one(Character, entry.character_id).name, _project(viewer, entry).title
     rolls = entry.data["rolls"]
     if not rolls:
-        return Telling(f"{name} withdrew from the team rolls on “{title}”")
-    return Telling(f"{name} volunteered for {rolls} team roll{'' if rolls == 1 else 's'} on “{title}”")
+        return Wording(f"{name} withdrew from the team rolls on “{title}”")
+    return Wording(f"{name} volunteered for {rolls} team roll{'' if rolls == 1 else 's'} on “{title}”")
 
 
 def _move(name: str, old: object, new: object) -> str:
@@ -139,13 +139,13 @@ def _move(name: str, old: object, new: object) -> str:
     return f"{label} set to {new}" if old is None else f"{label} {old} → {'unset' if new is None else new}"
 
 
-def tell_settings(viewer: Viewer, entry: Entry) -> Telling:
+def tell_settings(viewer: Viewer, entry: Entry) -> Wording:
     """Only GMs see these entries."""
     title = _project(viewer, entry).title
     if "moves" not in entry.data:
-        return Telling(f"{actor(entry)} made the project “{title}”")
+        return Wording(f"{actor(entry)} made the project “{title}”")
     detail = ", ".join(_move(*move) for move in entry.data["moves"])
-    return Telling(f"{actor(entry)} changed “{title}”", f"{detail[:1].upper()}{detail[1:]}." if detail else "")
+    return Wording(f"{actor(entry)} changed “{title}”", f"{detail[:1].upper()}{detail[1:]}." if detail else "")
 
 
 def same_or_dependent_project(viewer: Viewer, entry: Entry) -> Q:

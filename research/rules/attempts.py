@@ -34,7 +34,7 @@ def first(refusals: Iterable[Refused | None]) -> Refused | None:
 
 
 @dataclass(frozen=True)
-class Standing:
+class Eligibility:
     """Where one character stands with one project."""
 
     name: str

@@ -5,8 +5,8 @@ from typing import Any
 from campaigns.models import Character
 from campaigns.queries.characters import playable
 from campaigns.rules.time import span
-from campaigns.views.base import campaign_url
-from campaigns.views.forms import ActionForm
+from campaigns.web.forms import ActionForm
+from campaigns.web.pages import campaign_url
 from research.queries.state import find_project
 
 

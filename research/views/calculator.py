@@ -11,12 +11,12 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from campaigns.rules.sheets import LOWEST_SCORE, Sheet
-from campaigns.views import inputs
+from campaigns.web import inputs
 from research.queries import outlooks
 from research.rules.limits import LIMIT_SETTINGS, LIMITS
 from research.rules.methods import METHODS, terms_for
 from research.rules.odds.forecast import Start
-from research.rules.odds.party import Member, Venture
+from research.rules.odds.party import PartyMember, Scenario
 from research.rules.terms import DEFAULT_DIFFICULTY, DEFAULT_LIMIT_BASE
 from research.views.charts import drawn, with_buttons
 
@@ -92,16 +92,16 @@ class CalculatorForm(forms.Form):
                 row |= {"when": chooser, "is": " ".join(values), "hidden": idle}
         return rows
 
-    def venture(self) -> Venture:
+    def scenario(self) -> Scenario:
         settings = dict(self.cleaned_data)
-        party = [Member(f"The researcher at {score}", Sheet({"skill": score})) for score in settings.pop("skills")]
+        party = [PartyMember(f"The researcher at {score}", Sheet({"skill": score})) for score in settings.pop("skills")]
         start = Start(settings.pop("head_start"))
-        return Venture(terms_for(**settings, skills=["skill"]), party, start)
+        return Scenario(terms_for(**settings, skills=["skill"]), party, start)
 
     def odds(self) -> dict[str, Any]:
-        venture = self.venture()
-        more = {"warnings": outlooks.warning_views(venture, RANGES), "methods": outlooks.method_views(venture)}
-        return outlooks.outlook(venture, unit="days", landmarks=outlooks.waymarks(venture, "success")) | more
+        scenario = self.scenario()
+        more = {"warnings": outlooks.warning_views(scenario, RANGES), "methods": outlooks.method_views(scenario)}
+        return outlooks.outlook(scenario, unit="days", landmarks=outlooks.waymarks(scenario, "success")) | more
 
 
 @require_safe

@@ -7,9 +7,9 @@ from django.views.decorators.http import require_POST
 
 from campaigns.queries.viewer import View, Viewer
 from campaigns.rules.time import MOST_IN_ALL
-from campaigns.views import inputs
-from campaigns.views.acting import way_back
-from campaigns.views.base import campaign_page, from_script, show
+from campaigns.web import inputs
+from campaigns.web.acting import way_back
+from campaigns.web.pages import campaign_page, from_script, show
 from research.queries.designer import SETTINGS, design_view
 from research.queries.forecasts import team_choices
 from research.rules.odds.proposals import Wish
@@ -67,6 +67,6 @@ def designer(request: HttpRequest, viewer: Viewer, **ids: int) -> HttpResponse:
         return show(request, viewer, "research/odds/designer.html#answers", odds=odds)
     choices = team_choices(viewer, question.cleaned_data.get("characters", ()))
     context: View = {"odds": odds, "question": data, "choices": choices}
-    form.dress(request)
+    form.before_showing(request)
     back = way_back(request) or form.back()
     return show(request, viewer, form.template, form=form, extra=form.extra, back=back, tab=form.tab, **context)

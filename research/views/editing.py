@@ -10,9 +10,9 @@ from campaigns.models import Character
 from campaigns.models.fields import LONGEST_TITLE
 from campaigns.queries.viewer import pick
 from campaigns.rules.time import span
-from campaigns.views import inputs
-from campaigns.views.base import campaign_url
-from campaigns.views.forms import Done, SettingsForm
+from campaigns.web import inputs
+from campaigns.web.forms import Done, SettingsForm
+from campaigns.web.pages import campaign_url
 from research.actions.projects import SHAPE, create_project, update_project
 from research.models import Project
 from research.queries.forecasts import team_choices
@@ -100,7 +100,7 @@ class ProjectForm(SettingsForm):
             if fixed:
                 self.fields[name].help_text = "This is fixed while any roll on the project stands."
 
-    def dress(self, request: HttpRequest) -> None:
+    def before_showing(self, request: HttpRequest) -> None:
         campaign = self.viewer.campaign
         for name in METHOD_SETTINGS:
             self.only_when(name, "method", [each.name for each in METHODS.values() if name in each.settings])

@@ -5,8 +5,8 @@ from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 
 from campaigns.queries.viewer import View, Viewer, pick
-from campaigns.views import inputs
-from campaigns.views.base import campaign_page, from_script, show
+from campaigns.web import inputs
+from campaigns.web.pages import campaign_page, from_script, show
 from research.queries.forecasts import outlook_view, team_choices
 from research.queries.state import find_project
 from research.views.charts import drawn

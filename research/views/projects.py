@@ -5,7 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from campaigns.queries.characters import mine
 from campaigns.queries.log import read_log
 from campaigns.queries.viewer import Viewer
-from campaigns.views.base import campaign_page, show
+from campaigns.web.pages import campaign_page, show
 from research.queries.projects import discovery_view, note_views, project_cards, project_view
 from research.queries.researchers import research_option, researchers, team_view
 from research.queries.state import find_project, known_discoveries, known_projects, sees_numbers

@@ -6,17 +6,17 @@ from django.http import HttpRequest
 
 from campaigns.actions.table import Table
 from campaigns.models import Character
-from campaigns.views import inputs
-from campaigns.views.forms import Done
-from campaigns.views.rolling import RollForm
+from campaigns.web import inputs
+from campaigns.web.forms import Done
+from campaigns.web.rolling import RollForm
 from research.actions import attempts, teams
 from research.queries.researchers import researchers
 from research.views.base import OnProject
 
 
 class ResearchForm(RollForm, OnProject):
-    def dress(self, request: HttpRequest) -> None:
-        super().dress(request)
+    def before_showing(self, request: HttpRequest) -> None:
+        super().before_showing(request)
         self.intro = f"{self.intro} {self.price()}".strip()
 
     def candidates(self) -> list[Character]:
@@ -26,11 +26,11 @@ class ResearchForm(RollForm, OnProject):
 class AttemptForm(ResearchForm):
     times = inputs.times("Up to how many attempts", "They stop at a discovery, a roadblock or the end.")
 
-    def dress(self, request: HttpRequest) -> None:
+    def before_showing(self, request: HttpRequest) -> None:
         self.title = f"Work on “{self.project.title}”"
         order = self.project.rules.dice_order.replace("the project's die", f"a d{self.project.die}")
         self.fields["dice"].help_text = f"Roll {order}, and type what you got."
-        super().dress(request)
+        super().before_showing(request)
 
     def perform(self, table: Table, data: dict[str, Any]) -> Done:
         who = {"character_id": data["character"], **self.ids}
@@ -45,8 +45,8 @@ class HelpForm(ResearchForm):
     intro = "It takes an attempt. If the helper passes their d100, the other adds 1 to insight on their next roll."
     helping = inputs.OneOf(label="Helps")
 
-    def dress(self, request: HttpRequest) -> None:
-        super().dress(request)
+    def before_showing(self, request: HttpRequest) -> None:
+        super().before_showing(request)
         others = [
             each for each in researchers(self.viewer, self.project) if str(each.pk) != self.initial.get("character")
         ]
@@ -65,7 +65,7 @@ class VolunteerForm(OnProject):
     character = inputs.OneOf(label="Who")
     rolls = inputs.number("For how many rolls", "0 withdraws.", initial=1)
 
-    def dress(self, request: HttpRequest) -> None:
+    def before_showing(self, request: HttpRequest) -> None:
         self.choose_actor("character", self.invited())
         self.intro += f" {self.price()}"
 
@@ -77,10 +77,10 @@ class TeamRollForm(ResearchForm):
     character = None  # type: ignore[assignment]
     characters = inputs.SomeOf(label="The team", required=False, help_text="Tick none to use the volunteers.")
 
-    def dress(self, request: HttpRequest) -> None:
+    def before_showing(self, request: HttpRequest) -> None:
         self.title = f"A team roll on “{self.project.title}”"
         self.fields["dice"].help_text = f"A d100 for each, in order, then a d{self.project.die} if any passed."
-        super().dress(request)
+        super().before_showing(request)
         if self.viewer.is_gm:
             # In the order in which the form reads them back, which is the order of their dice.
             self.choose_actor("characters", sorted(self.invited(), key=lambda each: each.pk))

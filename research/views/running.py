@@ -6,10 +6,10 @@ from django import forms
 from django.http import HttpRequest
 
 from campaigns.actions.table import Table
-from campaigns.views import inputs
-from campaigns.views.base import campaign_url
-from campaigns.views.copying import CopyForm
-from campaigns.views.forms import Done
+from campaigns.web import inputs
+from campaigns.web.copying import CopyForm
+from campaigns.web.forms import Done
+from campaigns.web.pages import campaign_url
 from research.actions import attempts, designs, progress, projects
 from research.views.base import OnProject
 
@@ -22,7 +22,7 @@ class AdjustForm(OnProject):
     successes = inputs.number("Change successes by", initial=0)
     note = inputs.note("What happened", "The table sees this: they find the cipher key, the laboratory burns.")
 
-    def dress(self, request: HttpRequest) -> None:
+    def before_showing(self, request: HttpRequest) -> None:
         self.title = f"Adjust “{self.project.title}”"
         self.intro = "A negative number takes some away."
         self.fields["insight"].help_text = f"It stands at {self.project.insight}."
@@ -39,7 +39,7 @@ class ExtraAttemptsForm(OnProject):
     character = inputs.OneOf(label="Who")
     amount = inputs.number("How many more", "A negative number takes back ones that you gave.", initial=5)
 
-    def dress(self, request: HttpRequest) -> None:
+    def before_showing(self, request: HttpRequest) -> None:
         self.title = f"Extra attempts at “{self.project.title}”"
         self.choose_actor("character", self.invited())
 

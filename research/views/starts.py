@@ -5,7 +5,7 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 
 from campaigns.queries.viewer import Viewer
-from campaigns.views.base import campaign_page, show
+from campaigns.web.pages import campaign_page, show
 from research.rules.methods import METHODS
 from research.rules.methods.extra_rolls import SIZES
 

@@ -7,8 +7,8 @@ from django.http import HttpRequest
 
 from campaigns.actions.table import Table
 from campaigns.models.fields import LONGEST_TITLE
-from campaigns.views import inputs
-from campaigns.views.forms import Done, SettingsForm
+from campaigns.web import inputs
+from campaigns.web.forms import Done, SettingsForm
 from research.actions import story
 from research.queries.projects import discovery_view, find_note, note_view, roadblock_view
 from research.queries.state import find_discovery, find_roadblock, state_of
@@ -39,7 +39,7 @@ class DiscoveryForm(MilestoneForm):
         if "discovery_id" in ids:
             self.edit(discovery_view(self.viewer, find_discovery(self.viewer, **ids)))
 
-    def dress(self, request: HttpRequest) -> None:
+    def before_showing(self, request: HttpRequest) -> None:
         progress, goal = state_of(self.viewer, self.project).progress, self.project.goal
         self.fields["at"].label = f"Found at {self.project.step_name}"
         self.fields["at"].help_text = f"From 1 to {goal}. The table is at {progress}."
@@ -65,7 +65,7 @@ class RoadblockForm(MilestoneForm):
         if "roadblock_id" in ids:
             self.edit(roadblock_view(self.viewer, find_roadblock(self.viewer, **ids)))
 
-    def dress(self, request: HttpRequest) -> None:
+    def before_showing(self, request: HttpRequest) -> None:
         progress = state_of(self.viewer, self.project).progress
         self.fields["at"].label = f"Stops the work after {self.project.step_name}"
         self.fields["at"].help_text = f"Leave empty to stop it now. The table is at {progress} of {self.project.goal}."

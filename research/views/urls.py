@@ -1,6 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from campaigns.views.acting import act
+from campaigns.web.acting import act
 from research.views import designer, editing, forecast, projects, rolls, running, starts, story
 
 in_a_project = [

@@ -1,8 +1,8 @@
 import pytest
 
+from yaosc_web.calculator import views as calculator
 from yaosc_web.hosting import throttles
 from yaosc_web.hosting.allowances import Leases
-from yaosc_web.views import calculator
 
 ODDS = "/api/v1/odds/"
 

@@ -6,7 +6,7 @@ from django.test.utils import CaptureQueriesContext
 from markdown_it import MarkdownIt
 
 from tests.secrets.plot import SECRET, Plot
-from yaosc_web.queries import recap
+from yaosc_web.play.queries import recap
 
 EXPECTED = """\
 # Saltmarket: the clock from 0 to 60

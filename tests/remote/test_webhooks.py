@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from campaigns.models import Receipt, Webhook
-from campaigns.rules import chat
 from campaigns.rules.markdown import ZERO_WIDTH_SPACE, plain
 from tests.remote.stand_in import ADDRESS, HOOK, OTHER_HOOK, TOKEN
 from tests.remote.test_outbox import drain
+from yaosc_web.notices import rules as chat
 
 PATH = f"{HOOK}/{TOKEN}"
 MARKUP = st.lists(

@@ -6,9 +6,9 @@ from copy import deepcopy
 import pytest
 from django.db import transaction
 
+from campaigns.files import Unreadable
 from campaigns.models import Campaign, Character, Entry, Member, Part
 from campaigns.queries.kinds import KINDS
-from campaigns.readers.files import Unreadable
 from research.models import Project
 from tests.replay import disagreements
 from tests.transfer.saga import download, exported, upload

@@ -212,7 +212,7 @@ def test_a_failure_while_saving_leaves_nothing_behind(saga, heir, monkeypatch):
         raise RuntimeError("The disk is full.")
 
     content, before = download(saga.gm), [model.objects.count() for model in (*SECTIONS, Part)]
-    monkeypatch.setattr(importing.Arrival, "open_to", fail)
+    monkeypatch.setattr(importing.Importer, "open_to", fail)
     with pytest.raises(RuntimeError):
         importing.import_campaign(user=heir.user, file=io.BytesIO(content))
     assert [model.objects.count() for model in (*SECTIONS, Part)] == before
@@ -283,7 +283,7 @@ def test_play_goes_on_during_an_export_and_none_of_it_is_in_the_file(monkeypatch
 
 @pytest.mark.django_db(transaction=True)
 def test_other_tables_roll_between_an_imports_transactions_and_nobody_sees_it_half_done(monkeypatch):
-    saga, other, seen, ready = Saga(), Game("other-"), [], importing.Arrival._ready
+    saga, other, seen, ready = Saga(), Game("other-"), [], importing.Importer._ready
 
     def play():
         other.gm.post("advance/", amount=1)
@@ -296,6 +296,6 @@ def test_other_tables_roll_between_an_imports_transactions_and_nobody_sees_it_ha
             player.join(30)
         return ready(self, section, row)
 
-    monkeypatch.setattr(importing.Arrival, "_ready", interrupted)
+    monkeypatch.setattr(importing.Importer, "_ready", interrupted)
     upload(saga.gm, download(saga.gm))
     assert seen == [1] * len(LISTS)

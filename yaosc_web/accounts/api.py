@@ -13,7 +13,7 @@ from rest_framework.parsers import FormParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from campaigns.api.base import Data, Endpoint
+from campaigns.web.endpoints import Data, Endpoint
 from yaosc_web.accounts import actions
 from yaosc_web.accounts.authentication import BearerAuthentication
 from yaosc_web.accounts.forms import WRONG_LOGIN, WRONG_PASSWORD

@@ -3,8 +3,8 @@
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 
-from campaigns.views.acting import tray
-from campaigns.views.base import from_script
+from campaigns.web.acting import tray
+from campaigns.web.pages import from_script
 
 HEADINGS = {400: "That cannot be read", 413: "That is too large", 429: "Slow down a little", 503: "Back in a moment"}
 

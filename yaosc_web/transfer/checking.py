@@ -8,8 +8,8 @@ from typing import Any
 
 from django.db.models import Model, UniqueConstraint
 
+from campaigns.files import Unreadable
 from campaigns.models import Character, Lesson, Skill, Text
-from campaigns.readers.files import Unreadable
 from campaigns.rules.sheets import skill_key, tidy_name
 from research.actions.story import MOST_DISCOVERIES, MOST_NOTES, MOST_ROADBLOCKS
 from research.models import Discovery, Note, Project, Roadblock

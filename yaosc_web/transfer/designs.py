@@ -7,9 +7,9 @@ from django.conf import settings
 from django.core.exceptions import ValidationError
 
 from campaigns.actions.table import Table
+from campaigns.files import Unreadable, quoted
 from campaigns.models.fields import LONGEST_SKILL
 from campaigns.queries.viewer import Viewer
-from campaigns.readers.files import Unreadable, quoted
 from research.actions.designs import create_from_design
 from research.actions.projects import MOST_PREREQUISITES
 from research.models import Discovery, Project, Roadblock

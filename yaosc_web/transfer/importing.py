@@ -15,7 +15,7 @@ from django.db import connections, models
 from django.utils import timezone
 
 from campaigns.actions.campaign import require_room_for_campaign
-from campaigns.actions.transactions import once, writing
+from campaigns.actions.transactions import run_once, writing
 from campaigns.models import Campaign, Character, Entry, Member, Part, Receipt, Schedule, Skill
 from campaigns.queries.campaign import campaign_view
 from campaigns.queries.kinds import and_list
@@ -70,7 +70,7 @@ class Insert:
             cursor.executemany(self.statement, rows)
 
 
-class Arrival:
+class Importer:
     """Saves a checked file's rows under new ids."""
 
     def __init__(self, document: Document, campaign: Campaign) -> None:
@@ -187,8 +187,8 @@ def import_campaign(
         with writing():
             campaign = Campaign.objects.create(**settings, version=UNFINISHED)
         try:
-            arrival = Arrival(document, campaign)
-            arrival.save()
-            return once(user, key, lambda: shape(arrival.open_to(user)))
+            importer = Importer(document, campaign)
+            importer.save()
+            return run_once(user, key, lambda: shape(importer.open_to(user)))
         finally:
             _discard(pk=campaign.pk)

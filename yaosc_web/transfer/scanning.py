@@ -12,7 +12,7 @@ from collections.abc import Collection, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import IO, Any
 
-from campaigns.readers.files import Unreadable, quoted
+from campaigns.files import Unreadable, quoted
 from yaosc_web.transfer.shapes import shown
 
 # In characters. The longest that play makes, a text or a long cascade's undo, is a fraction of this.

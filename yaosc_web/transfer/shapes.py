@@ -5,7 +5,7 @@ import json
 from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
-from campaigns.readers.files import quoted
+from campaigns.files import quoted
 from yaosc_web.hosting.parsers import NOT_TEXT
 
 Shape = Callable[[Any], None]

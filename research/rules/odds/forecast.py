@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from research.rules.methods import METHODS
-from research.rules.odds.course import SETTLED, Course
+from research.rules.odds.curves import SETTLED, Curves
 from research.rules.odds.grid import grid
 from research.rules.odds.tables import Chances, tables_for
-from research.rules.odds.turns import MOST_ATTEMPTS, MOST_RESEARCHERS, Researcher, schedule
+from research.rules.odds.turns import MOST_ATTEMPTS, MOST_RESEARCHERS, Worker, turn_order
 from research.rules.odds.walk import walk
 from research.rules.terms import Terms
 
@@ -63,39 +63,39 @@ class Forecast:
 
 
 @dataclass(frozen=True)
-class Prospects:
+class Forecasts:
     """A project's whole future: the forecast of reaching any number of successes up to its goal."""
 
-    course: Course
+    curves: Curves
     start: Start
 
     def reaching(self, successes: int) -> Forecast:
         if successes <= self.start.successes:
             return Forecast(np.ones(1))
-        return Forecast(self.course.curve(successes - self.start.successes), self.course.truncated)
+        return Forecast(self.curves.curve(successes - self.start.successes), self.curves.truncated)
 
 
-def prospects(
+def forecasts(
     terms: Terms,
-    team: Sequence[Researcher],
+    team: Sequence[Worker],
     start: Start,
     *,
     horizon: int = MOST_ATTEMPTS,
     remote: bool = True,
     goal_only: bool = False,
-) -> Prospects:
+) -> Forecasts:
     """Without `remote` the work is quicker, and a chance below 1e-10 or so may come out as 0."""
     if len(team) > MOST_RESEARCHERS:
         raise ValueError(f"A forecast takes at most {MOST_RESEARCHERS} researchers.")
     needed = terms.goal - start.successes
-    order = schedule(team, together=terms.team_only, horizon=min(horizon, MOST_ATTEMPTS))
+    order = turn_order(team, together=terms.team_only, horizon=min(horizon, MOST_ATTEMPTS))
     if needed <= 0 or not order.turns:
-        return Prospects(Course(lambda successes: np.zeros(1), truncated=False), start)
+        return Forecasts(Curves(lambda successes: np.zeros(1), truncated=False), start)
     tables = tables_for(METHODS[terms.method], terms, start.insight, order.kinds)
-    return Prospects(
+    return Forecasts(
         walk(tables, order, needed) or grid(tables, order, needed, remote=remote, goal_only=goal_only), start
     )
 
 
-def forecast(terms: Terms, team: Sequence[Researcher], start: Start) -> Forecast:
-    return prospects(terms, team, start, goal_only=True).reaching(terms.goal)
+def forecast(terms: Terms, team: Sequence[Worker], start: Start) -> Forecast:
+    return forecasts(terms, team, start, goal_only=True).reaching(terms.goal)

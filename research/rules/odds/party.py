@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 from campaigns.rules.sheets import Sheet
 from research.rules import limits
 from research.rules.methods import terms_for
-from research.rules.odds.forecast import Forecast, Prospects, Start, forecast, prospects
-from research.rules.odds.turns import MOST_ATTEMPTS, Researcher, time_taken
+from research.rules.odds.forecast import Forecast, Forecasts, Start, forecast, forecasts
+from research.rules.odds.turns import MOST_ATTEMPTS, Worker, time_taken
 from research.rules.terms import Terms
 
 
-class Member(NamedTuple):
+class PartyMember(NamedTuple):
     """`downtime` is None for someone who pays none. `paced` is their attempts since the clock last moved."""
 
     name: str
@@ -30,19 +30,19 @@ class Span(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Venture:
+class Scenario:
     """A party, in turn order, at work on a project. Its figures are worked out when first asked for."""
 
     terms: Terms
-    members: Sequence[Member]
+    members: Sequence[PartyMember]
     start: Start
     pace: int | None = None
     downtime_cap: int | None = None
 
     @cached_property
-    def team(self) -> list[Researcher]:
+    def team(self) -> list[Worker]:
         return [
-            Researcher(
+            Worker(
                 limits.mod(self.terms, member.sheet),
                 0
                 if limits.below_minimum(self.terms, member.sheet)
@@ -53,18 +53,18 @@ class Venture:
         ]
 
     @cached_property
-    def prospects(self) -> Prospects:
-        return prospects(self.terms, self.team, self.start)
+    def forecasts(self) -> Forecasts:
+        return forecasts(self.terms, self.team, self.start)
 
     @cached_property
     def forecast(self) -> Forecast:
-        return self.prospects.reaching(self.terms.goal)
+        return self.forecasts.reaching(self.terms.goal)
 
     def rough_forecast(self) -> Forecast:
         """Quicker, for the goal alone. A chance below 1e-10 or so may come out as 0."""
-        return prospects(self.terms, self.team, self.start, remote=False, goal_only=True).reaching(self.terms.goal)
+        return forecasts(self.terms, self.team, self.start, remote=False, goal_only=True).reaching(self.terms.goal)
 
-    def changed(self, **settings: Any) -> "Venture":
+    def changed(self, **settings: Any) -> "Scenario":
         """None takes a setting back to its default."""
         return replace(self, terms=terms_for(**vars(self.terms) | settings))
 
@@ -73,7 +73,7 @@ class Venture:
 
     def span(self, chance: float, *, successes: int | None = None) -> Span | None:
         """What it takes to have this chance of the goal, or of so many successes on the way."""
-        forecast = self.forecast if successes is None else self.prospects.reaching(successes)
+        forecast = self.forecast if successes is None else self.forecasts.reaching(successes)
         attempts = forecast.attempts_for(chance)
         return None if attempts is None else Span(attempts, self.time(attempts))
 

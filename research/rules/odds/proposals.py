@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from research.rules.limits import LIMIT_SETTINGS
 from research.rules.methods import METHODS
-from research.rules.odds.forecast import ROUNDING, Prospects, prospects
-from research.rules.odds.party import Venture
-from research.rules.odds.turns import attempts_in, schedule
+from research.rules.odds.forecast import ROUNDING, Forecasts, forecasts
+from research.rules.odds.party import Scenario
+from research.rules.odds.turns import attempts_in, turn_order
 from research.rules.terms import LEARNING_GAP, RANGES
 
 # A search makes a forecast for each halving, so it looks less far ahead than a single forecast does.
@@ -34,15 +34,15 @@ class Proposal(NamedTuple):
     chance: float
 
 
-def attempts_within(venture: Venture, time: int | None) -> int:
+def attempts_within(scenario: Scenario, time: int | None) -> int:
     if time is None:
         return MOST_SEARCHED
-    return min(attempts_in(venture.team, time, together=venture.terms.team_only, pace=venture.pace), MOST_SEARCHED)
+    return min(attempts_in(scenario.team, time, together=scenario.terms.team_only, pace=scenario.pace), MOST_SEARCHED)
 
 
-def _ahead(venture: Venture, wish: Wish, *, goal_only: bool = True) -> Prospects:
-    horizon = attempts_within(venture, wish.time)
-    return prospects(venture.terms, venture.team, venture.start, horizon=horizon, remote=False, goal_only=goal_only)
+def _ahead(scenario: Scenario, wish: Wish, *, goal_only: bool = True) -> Forecasts:
+    horizon = attempts_within(scenario, wish.time)
+    return forecasts(scenario.terms, scenario.team, scenario.start, horizon=horizon, remote=False, goal_only=goal_only)
 
 
 def _first(values: range, wish: Wish, chance_of: Callable[[int], float], *, near: int) -> tuple[int, float] | None:
@@ -66,18 +66,18 @@ def _first(values: range, wish: Wish, chance_of: Callable[[int], float], *, near
     return (values[found], chances[values[found]]) if found < len(values) else None
 
 
-def goal(venture: Venture, wish: Wish) -> Proposal | None:
+def goal(scenario: Scenario, wish: Wish) -> Proposal | None:
     """The highest goal that grants the wish."""
     most = wish.ranges["goal"][1]
-    ahead = _ahead(venture.changed(goal=most), wish, goal_only=False)
-    goals = range(most, venture.start.successes, -1)
-    found = _first(goals, wish, lambda goal: ahead.reaching(goal).chance, near=venture.terms.goal)
+    ahead = _ahead(scenario.changed(goal=most), wish, goal_only=False)
+    goals = range(most, scenario.start.successes, -1)
+    found = _first(goals, wish, lambda goal: ahead.reaching(goal).chance, near=scenario.terms.goal)
     return found and Proposal("goal", found[0], {"goal": found[0]}, found[1])
 
 
-def hardness(venture: Venture, wish: Wish) -> Proposal | None:
+def hardness(scenario: Scenario, wish: Wish) -> Proposal | None:
     """The highest DC, or difficulty, that grants the wish. A learning DC at its usual gap below the DC moves along."""
-    terms = venture.terms
+    terms = scenario.terms
     method = METHODS[terms.method]
     name = next((name for name in HARDNESS if name in method.settings), None)
     if name is None:
@@ -88,7 +88,7 @@ def hardness(venture: Venture, wish: Wish) -> Proposal | None:
         return {name: value, "learning_dc": None} if follows else {name: value}
 
     def chance_of(value: int) -> float:
-        return _ahead(venture.changed(**settings(value)), wish).reaching(terms.goal).chance
+        return _ahead(scenario.changed(**settings(value)), wish).reaching(terms.goal).chance
 
     lowest, highest = wish.ranges[name]
     found = _first(range(highest, lowest - 1, -1), wish, chance_of, near=getattr(terms, name))
@@ -98,25 +98,25 @@ def hardness(venture: Venture, wish: Wish) -> Proposal | None:
     return Proposal(name, found[0], settings(found[0]), found[1])
 
 
-def limit(venture: Venture, wish: Wish) -> Proposal | None:
+def limit(scenario: Scenario, wish: Wish) -> Proposal | None:
     """The tightest limit that grants the wish: of the present kind if it has a base, or else the same for everyone."""
-    kind = venture.terms.limit if venture.terms.limit in LIMIT_SETTINGS else "fixed"
+    kind = scenario.terms.limit if scenario.terms.limit in LIMIT_SETTINGS else "fixed"
     # All the limits that stop nobody in the time wished for give the same turns, and so the same chance.
     by_turns: dict[tuple[tuple[int, ...], ...], float] = {}
 
     def chance_of(base: int) -> float:
-        limited = venture.changed(limit=kind, limit_base=base)
-        order = schedule(limited.team, together=limited.terms.team_only, horizon=attempts_within(limited, wish.time))
+        limited = scenario.changed(limit=kind, limit_base=base)
+        order = turn_order(limited.team, together=limited.terms.team_only, horizon=attempts_within(limited, wish.time))
         turns = tuple(order.kinds[turn] for turn in order.turns)
         if turns not in by_turns:
-            by_turns[turns] = _ahead(limited, wish).reaching(venture.terms.goal).chance
+            by_turns[turns] = _ahead(limited, wish).reaching(scenario.terms.goal).chance
         return by_turns[turns]
 
     bases = range(min(MOST_SEARCHED, wish.ranges["limit_base"][1]) + 1)
-    found = _first(bases, wish, chance_of, near=venture.terms.limit_base)
+    found = _first(bases, wish, chance_of, near=scenario.terms.limit_base)
     return found and Proposal("limit_base", found[0], {"limit": kind, "limit_base": found[0]}, found[1])
 
 
-def proposals(venture: Venture, wish: Wish) -> list[Proposal]:
+def proposals(scenario: Scenario, wish: Wish) -> list[Proposal]:
     """Each changes one thing, and grants the wish on its own."""
-    return [proposal for propose in (goal, hardness, limit) if (proposal := propose(venture, wish))]
+    return [proposal for propose in (goal, hardness, limit) if (proposal := propose(scenario, wish))]

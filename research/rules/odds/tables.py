@@ -17,7 +17,7 @@ Move = tuple[int, int]
 SUCCESS, INSIGHT, NOTHING = (1, 0), (0, 1), (0, 0)
 
 
-class Table(NamedTuple):
+class StepTable(NamedTuple):
     """One researcher's, or one team's, attempt. Index 0 of each array is the project's present insight."""
 
     moves: dict[Move, Chances]
@@ -84,15 +84,15 @@ def solo_moves(method: Method, terms: Terms, mods: Collection[int], insights: ra
     }
 
 
-def tables_for(method: Method, terms: Terms, insight: int, kinds: Collection[tuple[int, ...]]) -> list[Table]:
+def tables_for(method: Method, terms: Terms, insight: int, kinds: Collection[tuple[int, ...]]) -> list[StepTable]:
     """The table of each kind of turn. They stop at the highest insight that any of the turns can bring."""
     top = method.most_insight(terms) or MOST_INSIGHT
     insights = range(min(insight, top), top + 1)
     if terms.team_only:
-        tables = [Table(team_moves(terms, mods, insights), {1: 1.0}) for mods in kinds]
+        tables = [StepTable(team_moves(terms, mods, insights), {1: 1.0}) for mods in kinds]
     else:
         by_mod = solo_moves(method, terms, {mod for (mod,) in kinds}, insights)
-        tables = [Table(by_mod[mod], method.repeats(terms, mod)) for (mod,) in kinds]
+        tables = [StepTable(by_mod[mod], method.repeats(terms, mod)) for (mod,) in kinds]
     size = 1 + max(
         (
             int(chances.nonzero()[0][-1]) + gain
@@ -102,4 +102,4 @@ def tables_for(method: Method, terms: Terms, insight: int, kinds: Collection[tup
         ),
         default=0,
     )
-    return [Table({move: chances[:size] for move, chances in moves.items()}, repeats) for moves, repeats in tables]
+    return [StepTable({move: chances[:size] for move, chances in moves.items()}, repeats) for moves, repeats in tables]

@@ -9,7 +9,7 @@ MOST_ATTEMPTS = 5000
 MOST_RESEARCHERS = 100
 
 
-class Researcher(NamedTuple):
+class Worker(NamedTuple):
     """`left` is their attempts left: None without a limit, and 0 for someone who is turned away."""
 
     mod: int
@@ -17,7 +17,7 @@ class Researcher(NamedTuple):
     cost: int = 1
 
 
-class Schedule(NamedTuple):
+class TurnOrder(NamedTuple):
     # The mods that roll in each kind of turn: one researcher's, or a whole team's.
     kinds: list[tuple[int, ...]]
     # The kind of each attempt up to the horizon, and the kinds that come after it.
@@ -25,7 +25,7 @@ class Schedule(NamedTuple):
     later: set[int]
 
 
-def _stretches(team: Sequence[Researcher], *, together: bool) -> Iterator[tuple[list[Researcher], int]]:
+def _stretches(team: Sequence[Worker], *, together: bool) -> Iterator[tuple[list[Worker], int]]:
     """Who is still at work, and for how many rounds, until the next of them runs out."""
     # Nobody's turns past the horizon are counted, so one more than that is as good as no limit.
     lefts = [MOST_ATTEMPTS + 1 if researcher.left is None else researcher.left for researcher in team]
@@ -38,7 +38,7 @@ def _stretches(team: Sequence[Researcher], *, together: bool) -> Iterator[tuple[
         done = end
 
 
-def schedule(team: Sequence[Researcher], *, together: bool, horizon: int) -> Schedule:
+def turn_order(team: Sequence[Worker], *, together: bool, horizon: int) -> TurnOrder:
     kinds: dict[tuple[int, ...], int] = {}
     turns: list[int] = []
     later: set[int] = set()
@@ -53,10 +53,10 @@ def schedule(team: Sequence[Researcher], *, together: bool, horizon: int) -> Sch
         del turns[horizon:]
         if later.issuperset(one_round):
             break
-    return Schedule(list(kinds), turns, later)
+    return TurnOrder(list(kinds), turns, later)
 
 
-def attempts_in(team: Sequence[Researcher], time: int, *, together: bool, pace: int | None = None) -> int:
+def attempts_in(team: Sequence[Worker], time: int, *, together: bool, pace: int | None = None) -> int:
     """The reverse of `time_taken`: the attempts before the first that someone has no time for, if there is one."""
     lefts = [MOST_ATTEMPTS if researcher.left is None else researcher.left for researcher in team]
     most = (time + 1) * pace if pace else MOST_ATTEMPTS
@@ -68,7 +68,7 @@ def attempts_in(team: Sequence[Researcher], time: int, *, together: bool, pace: 
     return rounds if together else sum(min(left, rounds + (place < first)) for place, left in enumerate(lefts))
 
 
-def time_taken(team: Sequence[Researcher], attempts: int, *, together: bool, pace: int | None = None) -> int:
+def time_taken(team: Sequence[Worker], attempts: int, *, together: bool, pace: int | None = None) -> int:
     """Researchers work side by side, so the attempts take as long as the busiest of them needs."""
     longest = done = 0
     for working, rounds in _stretches(team, together=together):

@@ -8,14 +8,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from research.rules.odds.course import NEGLIGIBLE, SETTLED, Course
-from research.rules.odds.tables import INSIGHT, NOTHING, SUCCESS, Chances, Table
-from research.rules.odds.turns import Schedule
+from research.rules.odds.curves import NEGLIGIBLE, SETTLED, Curves
+from research.rules.odds.tables import INSIGHT, NOTHING, SUCCESS, Chances, StepTable
+from research.rules.odds.turns import TurnOrder
 
 CHECK_EVERY = 16
 
 
-def walk(tables: Sequence[Table], schedule: Schedule, needed: int) -> Course | None:
+def walk(tables: Sequence[StepTable], turn_order: TurnOrder, needed: int) -> Curves | None:
     """None if the project is not of this kind."""
     earned: list[Chances] = []
     tally: tuple[Chances, Chances] | None = None
@@ -38,7 +38,7 @@ def walk(tables: Sequence[Table], schedule: Schedule, needed: int) -> Course | N
         counts = {0: idle, 1: 1 - idle} if idle else repeats
         earned.append(np.array([counts.get(count, 0.0) for count in range(max(counts) + 1)]))
     if tally is None:
-        return Course(lambda successes: np.zeros(1), truncated=False)
+        return Curves(lambda successes: np.zeros(1), truncated=False)
 
     arrivals = _arrivals(*tally, needed)
     most_rolls = needed + len(tally[0]) - 1
@@ -51,16 +51,16 @@ def walk(tables: Sequence[Table], schedule: Schedule, needed: int) -> Course | N
     if all(chances.tolist() == [0, 1] for chances in earned):
 
         def curve(successes: int) -> Chances:
-            return by_rolls(successes)[: len(schedule.turns) + 1]
+            return by_rolls(successes)[: len(turn_order.turns) + 1]
     else:
-        rolls = _rolls_earned([earned[turn] for turn in schedule.turns], most_rolls)
+        rolls = _rolls_earned([earned[turn] for turn in turn_order.turns], most_rolls)
 
         def curve(successes: int) -> Chances:
             # einsum stays on this thread, where `@` would wake BLAS's threads to fight the server's.
             return np.einsum("ar,r->a", rolls, by_rolls(successes))
 
-    goes_on = any(len(earned[turn]) > 1 for turn in schedule.later)
-    return Course(curve, truncated=goes_on and 1 - float(curve(needed)[-1]) > SETTLED)
+    goes_on = any(len(earned[turn]) > 1 for turn in turn_order.later)
+    return Curves(curve, truncated=goes_on and 1 - float(curve(needed)[-1]) > SETTLED)
 
 
 def _arrivals(hit: Chances, miss: Chances, needed: int) -> Chances:

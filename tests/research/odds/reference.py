@@ -5,7 +5,7 @@ from collections import Counter
 from research.rules.method import Position
 from research.rules.methods import METHODS, terms_for
 from research.rules.odds.forecast import Start
-from research.rules.odds.turns import Researcher
+from research.rules.odds.turns import Worker
 from research.rules.teams import Teammate, team_steps
 
 
@@ -69,7 +69,7 @@ def random_problem(rng, method):
     terms = random_terms(rng, method)
     mods = [-5, 0, 1, 30, 55, 100, 130] if METHODS[method].teamwork else range(-8, 20)
     limited = rng.random() < 0.6
-    team = [Researcher(rng.choice(mods), rng.randint(0, 12) if limited else None) for _ in range(rng.randint(1, 4))]
+    team = [Worker(rng.choice(mods), rng.randint(0, 12) if limited else None) for _ in range(rng.randint(1, 4))]
     return (
         terms,
         team,

@@ -10,31 +10,31 @@ from research.rules.methods import METHODS, terms_for
 from research.rules.odds import proposals
 from research.rules.odds.comparison import under_each_method
 from research.rules.odds.forecast import Start
-from research.rules.odds.party import Member, Venture
+from research.rules.odds.party import PartyMember, Scenario
 from research.rules.odds.proposals import Wish
-from research.rules.odds.turns import Researcher, attempts_in, time_taken
+from research.rules.odds.turns import Worker, attempts_in, time_taken
 from research.rules.odds.warnings import cautions
 from research.rules.odds.wording import percent
 from tests.research.odds.reference import turns
 
 
 def member(score, name="Ada", **rest):
-    return Member(name, Sheet({"Lore": score}), **rest)
+    return PartyMember(name, Sheet({"Lore": score}), **rest)
 
 
-def venture(*party, pace=None, **settings):
-    return Venture(terms_for(**{"skills": ["Lore"], "goal": 13} | settings), party, Start(), pace)
+def scenario(*party, pace=None, **settings):
+    return Scenario(terms_for(**{"skills": ["Lore"], "goal": 13} | settings), party, Start(), pace)
 
 
 def test_two_researchers_halve_the_days():
-    assert venture(member(7), member(2)).span(0.5) == (28, 14)
+    assert scenario(member(7), member(2)).span(0.5) == (28, 14)
 
 
 def test_the_time_is_that_of_the_busiest_researcher():
     rng = random.Random(5)
     for _ in range(200):
         terms = terms_for("percentile", team_only=rng.random() < 0.5)
-        team = [Researcher(mod, rng.choice([None, rng.randint(0, 6)]), rng.randint(0, 9)) for mod in range(4)]
+        team = [Worker(mod, rng.choice([None, rng.randint(0, 6)]), rng.randint(0, 9)) for mod in range(4)]
         attempts, spent = rng.randint(0, 25), [0] * 4
         for _, rollers in zip(range(attempts), turns(terms, team), strict=False):
             for roller in rollers:
@@ -46,7 +46,7 @@ def test_the_attempts_that_fit_in_a_time_are_the_most_that_take_no_longer():
     rng = random.Random(6)
     for _ in range(300):
         how, time = {"together": rng.random() < 0.5, "pace": rng.choice([None, 1, 3])}, rng.randint(0, 20)
-        team = [Researcher(0, rng.choice([None, rng.randint(0, 9)]), rng.randint(0, 5)) for _ in range(3)]
+        team = [Worker(0, rng.choice([None, rng.randint(0, 9)]), rng.randint(0, 5)) for _ in range(3)]
         fitting = [made for made in range(90) if time_taken(team, made, **how) <= time]
         # Attempts past the party's last are never made, so they need not be counted alike.
         last = len(list(islice(turns(terms_for("percentile", team_only=how["together"]), team), 89)))
@@ -54,11 +54,11 @@ def test_the_attempts_that_fit_in_a_time_are_the_most_that_take_no_longer():
 
 
 def test_free_attempts_still_wait_for_the_pace():
-    assert venture(member(0), cost=0, pace=4).span(0.5) == (28, 6)
+    assert scenario(member(0), cost=0, pace=4).span(0.5) == (28, 6)
 
 
 def test_a_milestone_is_forecast_like_a_project_of_that_goal():
-    whole, part = (venture(member(7), member(2), method="two_dc", goal=goal) for goal in (13, 4))
+    whole, part = (scenario(member(7), member(2), method="two_dc", goal=goal) for goal in (13, 4))
     assert whole.span(0.9, successes=4) == part.span(0.9)
 
 
@@ -72,18 +72,18 @@ def test_a_milestone_is_forecast_like_a_project_of_that_goal():
     ],
 )
 def test_downtime_the_clock_and_the_pace_bound_the_attempts(party, pace, advance, attempts):
-    project = venture(*party, pace=pace, cost=2)
+    project = scenario(*party, pace=pace, cost=2)
     assert project.chance_on_downtime(advance=advance) == pytest.approx(project.forecast.within(attempts))
 
 
 def test_ample_downtime_changes_nothing():
-    assert venture(member(0, downtime=500)).chance_on_downtime() == 1
+    assert scenario(member(0, downtime=500)).chance_on_downtime() == 1
 
 
 @pytest.mark.parametrize("method", METHODS)
 def test_a_proposal_grants_the_wish_and_one_step_harder_does_not(method):
     skill = 55 if METHODS[method].teamwork else 5
-    project = venture(member(skill), member(skill + 3), method=method, cost=2, goal=10)
+    project = scenario(member(skill), member(skill + 3), method=method, cost=2, goal=10)
     wish = Wish(0.9, 22 if method in ("doubling", "extra_rolls") else 50)
 
     def chance(settings):
@@ -100,7 +100,7 @@ def test_a_proposal_grants_the_wish_and_one_step_harder_does_not(method):
 
 def test_a_proposal_is_the_same_however_far_off_the_present_setting_is():
     def proposed(dc, base):
-        project = venture(member(5), member(8), method="falling_dc", dc=dc)
+        project = scenario(member(5), member(8), method="falling_dc", dc=dc)
         limited = project.changed(dc=25, limit="fixed", limit_base=base)
         return proposals.hardness(project, Wish(0.9, 30)).value, proposals.limit(limited, Wish(0.9, 30)).value
 
@@ -110,16 +110,16 @@ def test_a_proposal_is_the_same_however_far_off_the_present_setting_is():
 
 
 def test_a_dc_method_is_offered_a_goal_a_dc_and_a_limit():
-    found = proposals.proposals(venture(member(5), member(8), method="falling_dc"), Wish(0.9, 30))
+    found = proposals.proposals(scenario(member(5), member(8), method="falling_dc"), Wish(0.9, 30))
     assert [proposal.name for proposal in found] == ["goal", "dc", "limit_base"]
 
 
 def test_a_wish_that_no_setting_grants_has_no_proposal():
-    assert proposals.proposals(venture(member(5)), Wish(0.9, 2)) == []
+    assert proposals.proposals(scenario(member(5)), Wish(0.9, 2)) == []
 
 
 def test_the_lone_wizard_is_warned_and_the_fix_works():
-    project = venture(member(7), limit="skill")
+    project = scenario(member(7), limit="skill")
     [caution] = cautions(project)
     assert caution.cause == "Finishing is less likely than not: the limit leaves the party 17 attempts in all."
     assert caution.fix == "A limit of 23 attempts plus skill each brings the chance to 90%."
@@ -129,18 +129,18 @@ def test_the_lone_wizard_is_warned_and_the_fix_works():
 @pytest.mark.parametrize(
     ("project", "codes"),
     [
-        (venture(member(5)), []),
-        (venture(member(5), par_skill=5), ["idle_par_skill"]),
-        (venture(member(5), par_skill=5, cost=10), []),
-        (venture(member(5), member(1), minimum_skill=3), ["below_minimum"]),
-        (venture(member(60), member(0), method="percentile"), ["no_contribution"]),
-        (venture(member(-6), method="falling_dc"), ["unlikely", "no_contribution"]),
-        (venture(member(-6), member(5), method="falling_dc"), []),
-        (venture(member(30), member(-10), limit="skill"), ["no_attempts"]),
-        (venture(member(60), method="percentile", team_only=True), ["unlikely"]),
-        (venture(member(5), method="doubling", skills=[]), ["no_skills"]),
-        (venture(member(15), method="two_dc", learning_dc=30), ["idle_learning_dc"]),
-        (venture(member(5), limit="fixed", limit_base=40, pace=40), ["idle_pace"]),
+        (scenario(member(5)), []),
+        (scenario(member(5), par_skill=5), ["idle_par_skill"]),
+        (scenario(member(5), par_skill=5, cost=10), []),
+        (scenario(member(5), member(1), minimum_skill=3), ["below_minimum"]),
+        (scenario(member(60), member(0), method="percentile"), ["no_contribution"]),
+        (scenario(member(-6), method="falling_dc"), ["unlikely", "no_contribution"]),
+        (scenario(member(-6), member(5), method="falling_dc"), []),
+        (scenario(member(30), member(-10), limit="skill"), ["no_attempts"]),
+        (scenario(member(60), method="percentile", team_only=True), ["unlikely"]),
+        (scenario(member(5), method="doubling", skills=[]), ["no_skills"]),
+        (scenario(member(15), method="two_dc", learning_dc=30), ["idle_learning_dc"]),
+        (scenario(member(5), limit="fixed", limit_base=40, pace=40), ["idle_pace"]),
     ],
 )
 def test_warnings_are_given_where_they_apply_and_only_there(project, codes):
@@ -148,7 +148,7 @@ def test_warnings_are_given_where_they_apply_and_only_there(project, codes):
 
 
 def test_side_by_side_keeps_the_chosen_dc_for_the_chosen_method_only():
-    others = {other.terms.method: other for other in under_each_method(venture(member(5), method="doubling", dc=9))}
+    others = {other.terms.method: other for other in under_each_method(scenario(member(5), method="doubling", dc=9))}
     assert list(others) == list(METHODS)
     assert (others["doubling"].terms.dc, others["two_dc"].forecast.median) == (9, 37)
 

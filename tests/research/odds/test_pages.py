@@ -118,7 +118,7 @@ def test_the_calculators_fix_is_a_link_to_better_odds_within_its_bounds(db, quer
 
 def test_the_calculator_is_throttled_by_address(db, settings, monkeypatch):
     settings.RATE_LIMIT = 600
-    monkeypatch.setattr("yaosc_web.views.calculator.CALCULATIONS_A_MINUTE", 2)
+    monkeypatch.setattr("yaosc_web.calculator.views.CALCULATIONS_A_MINUTE", 2)
     statuses = [Client().get("/odds/", REMOTE_ADDR="192.0.2.44").status_code for _ in range(6)]
     assert (statuses[0], 429 in statuses) == (200, True)
     assert Client().get("/odds/", REMOTE_ADDR="192.0.2.45").status_code == 200

@@ -5,7 +5,7 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.core.management import CommandError
 
-from campaigns.readers.files import Unreadable
+from campaigns.files import Unreadable
 from yaosc_web.accounts.models import User
 from yaosc_web.accounts.passwords import stored_username
 from yaosc_web.hosting.commands import HostCommand

@@ -1,0 +1,92 @@
+"""Serves an ActionForm: shows it, performs it once under the campaign's lock, and reports the result."""
+
+from dataclasses import asdict
+from typing import Any
+
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.http import require_http_methods
+from django_htmx.http import HttpResponseClientRedirect, retarget
+
+from campaigns.actions.table import open_table
+from campaigns.actions.transactions import run_once
+from campaigns.models import Receipt
+from campaigns.queries.viewer import viewer_for
+from campaigns.rules.refusals import Refused
+from campaigns.web.forms import ActionForm, Done
+from campaigns.web.pages import PageView, from_script, logged_in, show
+
+PANEL = "panel-body"
+TRAY = "tray-body"
+
+
+def form_key(request: HttpRequest) -> str:
+    key = request.POST.get("key", "")[: Receipt.LONGEST_KEY]
+    return key and f"page:{key}"
+
+
+def way_back(request: HttpRequest) -> str:
+    """The page from which the person set out, if it is known and is one of ours."""
+    url = request.POST.get("next") or request.headers.get("Referer", "")
+    ours = url_has_allowed_host_and_scheme(url, allowed_hosts={request.get_host()}, require_https=request.is_secure())
+    return url if ours and request.path not in url else ""
+
+
+def tray(request: HttpRequest, *, status: int = 200, **context: Any) -> HttpResponse:
+    """A result or a complaint, for the tray that lies over the page."""
+    in_panel = status != 200 and request.method == "POST" and request.headers.get("HX-Target") == PANEL
+    response = render(request, "tray.html", context, status=status)
+    return retarget(response, "#panel-alert" if in_panel else f"#{TRAY}")
+
+
+def report(request: HttpRequest, done: Done, fallback: str = "home") -> HttpResponse:
+    if from_script(request) and not done.goto:
+        return tray(request, done=done)
+    for line in [*(entry["summary"] for entry in done.entries), done.message]:
+        if line:
+            messages.success(request, line)
+    if from_script(request):
+        return HttpResponseClientRedirect(done.goto)
+    return redirect(done.goto or way_back(request) or fallback)
+
+
+def present(request: HttpRequest, form: ActionForm, status: int = 200) -> HttpResponse:
+    scripted = from_script(request)
+    if scripted and form.is_bound and request.headers.get("HX-Target") != PANEL:
+        return tray(request, status=status, complaints=form.complaints())
+    form.before_showing(request)
+    context = {"form": form, "extra": form.extra, "back": way_back(request) or form.back(), "tab": form.tab}
+    if scripted:
+        return retarget(show(request, form.viewer, "action.html#panel", status, **context), f"#{PANEL}")
+    return show(request, form.viewer, form.template, status, **context)
+
+
+def act(form_class: type[ActionForm]) -> PageView:
+    def perform(request: HttpRequest, campaign_id: int, ids: dict[str, int]) -> dict[str, Any]:
+        with open_table(request.user, form_class.writes_to(campaign_id, request.POST)) as table:
+            viewer = table.viewer if table.campaign.pk == campaign_id else viewer_for(request.user, campaign_id)
+            form = form_class(viewer, ids, request.POST, request.GET)
+            if not form.is_valid():
+                raise ValidationError({})
+            return asdict(form.perform(table, form.cleaned_data))
+
+    @logged_in
+    @require_http_methods(["GET", "HEAD", "POST"])
+    def view(request: HttpRequest, campaign_id: int, **ids: int) -> HttpResponse:
+        if request.method != "POST":
+            return present(request, form_class(viewer_for(request.user, campaign_id), ids, None, request.GET))
+        try:
+            done = run_once(request.user, form_key(request), lambda: perform(request, campaign_id, ids))
+        except (ValidationError, Refused) as error:
+            # The action was rolled back, so the rows that it touched are read again.
+            form = form_class(viewer_for(request.user, campaign_id), ids, request.POST, request.GET)
+            if form.is_valid():
+                form.refuse(error)
+            return present(request, form, 409 if isinstance(error, Refused) else 400)
+        return report(request, Done(**done))
+
+    view.form_class = form_class  # type: ignore[attr-defined]
+    return view

@@ -1,0 +1,154 @@
+"""What every endpoint shares: who is asking, the campaign's lock, idempotency keys and the shape of replies."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any, ClassVar
+
+from rest_framework import serializers
+from rest_framework.fields import empty
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from campaigns.actions.table import open_table
+from campaigns.actions.transactions import run_once
+from campaigns.files import TooLarge, Unreadable
+from campaigns.models import Receipt
+from campaigns.queries.viewer import View, Viewer, viewer_for
+
+Data = dict[str, Any]
+
+
+@cache
+def shared(serializer: type[serializers.Serializer]) -> serializers.Serializer:
+    """Building a serializer's fields costs more than using them, and one that holds no data can be shared."""
+    return serializer()
+
+
+@cache
+def with_defaults(serializer: type[serializers.Serializer]) -> list[str]:
+    return [name for name, field in shared(serializer).fields.items() if field.default is not empty]
+
+
+class Endpoint(APIView):
+    # The body of a POST or PATCH, the query string of a GET, and the reply.
+    sends: ClassVar[type[serializers.Serializer] | None] = None
+    asks: ClassVar[type[serializers.Serializer] | None] = None
+    replies: ClassVar[type[serializers.Serializer]]
+
+    def sent(self) -> Data:
+        if self.sends is None:
+            return {}
+        data = self.request.data
+        # For a field that has a default, null is the same as leaving it out.
+        if nulls := {name for name in with_defaults(self.sends) if name in data and data[name] is None}:
+            data = {name: value for name, value in data.items() if name not in nulls}
+        body = self.sends(data=data, partial=self.request.method == "PATCH")
+        body.is_valid(raise_exception=True)
+        return dict(body.validated_data)
+
+    def asked(self) -> Data:
+        return dict(shared(self.asks or serializers.Serializer).run_validation(self.request.query_params.dict()))
+
+    def shape(self, view: View) -> Data:
+        return shared(self.replies).to_representation(view)
+
+    def idempotency_key(self) -> str:
+        key = self.request.headers.get("Idempotency-Key", "")
+        if len(key) > Receipt.LONGEST_KEY or not key.isprintable():
+            message = f"Use at most {Receipt.LONGEST_KEY} printable characters."
+            raise serializers.ValidationError({"Idempotency-Key": [message]})
+        return key and f"api:{key}"
+
+    def created(self, work: Callable[[], View]) -> Response:
+        """Reply to a POST, doing its work only once for each idempotency key."""
+        return self.answer(run_once(self.request.user, self.idempotency_key(), lambda: self.to_keep(work())))
+
+    def to_keep(self, view: View) -> Data:
+        return {"shape": self.replies.__name__, "reply": self.shape(view)}
+
+    def answer(self, kept: Data) -> Response:
+        """A reply that was kept under the same key for another sort of request would be nonsense here."""
+        if kept["shape"] != self.replies.__name__:
+            message = "This key has been used for another sort of request, so nothing was done. Use a new one."
+            raise serializers.ValidationError({"Idempotency-Key": [message]})
+        return Response(kept["reply"], status=201)
+
+
+class CampaignEndpoint(Endpoint):
+    """Its methods get the URL's ids, other than the campaign's, as keyword arguments."""
+
+    # Finds what the URL names, so that 404 comes before 403, and 403 before any complaint about the body.
+    find: ClassVar[Callable[..., object] | None] = None
+    gms_write = False
+
+    def admit(self, viewer: Viewer, ids: dict[str, int]) -> Viewer:
+        find = type(self).find
+        if find:
+            find(viewer, **ids)
+        if self.gms_write and self.request.method not in ("GET", "HEAD"):
+            viewer.require_gm()
+        return viewer
+
+    def reader(self, campaign_id: int, ids: dict[str, int]) -> Viewer:
+        return self.admit(viewer_for(self.request.user, campaign_id), ids)
+
+    def write(self, campaign_id: int, ids: dict[str, int], work: Callable[..., Any]) -> Any:
+        with open_table(self.request.user, campaign_id) as table:
+            self.admit(table.viewer, ids)
+            return work(table, self.sent(), **ids)
+
+
+class Lists(CampaignEndpoint):
+    """Every list but the log is bounded, and comes whole."""
+
+    list_all: Callable[..., list[View]]
+
+    def get(self, request: Request, campaign_id: int, **ids: int) -> Response:
+        views = self.list_all(self.reader(campaign_id, ids), **ids)
+        return Response({"results": [self.shape(view) for view in views], "next": None})
+
+
+class Shows(CampaignEndpoint):
+    show: Callable[..., View]
+
+    def get(self, request: Request, campaign_id: int, **ids: int) -> Response:
+        return Response(self.shape(self.show(self.reader(campaign_id, ids), **ids)))
+
+
+class Creates(CampaignEndpoint):
+    create: Callable[..., View]
+
+    def post(self, request: Request, campaign_id: int, **ids: int) -> Response:
+        return self.created(lambda: self.write(campaign_id, ids, self.create))
+
+
+class Updates(CampaignEndpoint):
+    update: Callable[..., View]
+
+    def patch(self, request: Request, campaign_id: int, **ids: int) -> Response:
+        return Response(self.shape(self.write(campaign_id, ids, self.update)))
+
+
+class Deletes(CampaignEndpoint):
+    destroy: Callable[..., None]
+
+    def delete(self, request: Request, campaign_id: int, **ids: int) -> Response:
+        with open_table(request.user, campaign_id) as table:
+            self.admit(table.viewer, ids)
+            self.destroy(table, **ids)
+        return Response(status=204)
+
+
+class Uploads(CampaignEndpoint):
+    """The file is read before the campaign is locked, so that a slow workbook holds up nobody's roll."""
+
+    parser_classes = [MultiPartParser]
+
+    def handle_exception(self, exc: Exception) -> Response:
+        if isinstance(exc, TooLarge):
+            return Response({"code": "too_large", "detail": str(exc)}, status=413)
+        if isinstance(exc, Unreadable):
+            return Response({"file": exc.problems}, status=400)
+        return super().handle_exception(exc)

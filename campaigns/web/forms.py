@@ -1,0 +1,192 @@
+"""A form that performs one action, and the settings forms that save only what was changed."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar
+
+from django import forms
+from django.core import signing
+from django.core.exceptions import BadRequest, ValidationError
+from django.http import HttpRequest
+
+from campaigns.actions.table import Table
+from campaigns.models import Character, Entry
+from campaigns.queries.characters import mine
+from campaigns.queries.log import entry_views
+from campaigns.queries.viewer import View, Viewer
+from campaigns.rules.refusals import Refused
+from campaigns.web.inputs import character_choices
+from campaigns.web.pages import campaign_url
+
+
+@dataclass
+class Done:
+    """What to tell the person, and where to take them if not back to where they were."""
+
+    message: str = ""
+    entries: list[View] = field(default_factory=list)
+    goto: str = ""
+    # Where the discoveries that the entries name can be read.
+    project_url: str = ""
+
+
+class ActionForm(forms.Form):
+    """`views.acting.act` serves one as a page, as a panel over another page, and as the target of a one-tap button."""
+
+    title = ""
+    intro = ""
+    button = "Save"
+    gm_only = False
+    dangerous = False
+    tab = ""
+    template = "action.html"
+    # A template shown above the fields, which is handed `extra`.
+    preface = ""
+    # Why the form cannot be filled in yet. It is shown in place of the fields.
+    obstacle = ""
+    # Fields to fold away, by the heading that opens them.
+    folds: ClassVar[Mapping[str, Sequence[str]]] = {}
+    # What the form calls a field that the action knows by another name.
+    aliases: ClassVar[Mapping[str, str]] = {}
+
+    def __init__(self, viewer: Viewer, ids: dict[str, Any], data: Any = None, query: Any = None) -> None:
+        super().__init__(data, label_suffix="")
+        self.viewer, self.ids, self.query = viewer, ids, query or {}
+        self.extra: View = {}
+        self.prepare(**ids)
+        if self.gm_only:
+            viewer.require_gm()
+
+    def __getitem__(self, name: str) -> forms.BoundField:
+        """Never the cached one, which keeps the label and help that its field had before `before_showing`."""
+        return self.fields[name].get_bound_field(self, name)
+
+    @classmethod
+    def writes_to(cls, campaign_id: int, data: Mapping[str, Any]) -> int:
+        """The campaign to lock."""
+        return campaign_id
+
+    def prepare(self, **ids: Any) -> None:
+        """Find what the URL names, and settle which fields there are."""
+
+    def before_showing(self, request: HttpRequest) -> None:
+        """Fill in titles and choices. A one-tap roll is never shown as a form, and skips this."""
+
+    def perform(self, table: Table, data: dict[str, Any]) -> Done:
+        raise NotImplementedError
+
+    def back(self) -> str:
+        """Where to return when the page that the person came from is not known."""
+        return campaign_url(self.viewer)
+
+    def logged(self, *entries: Entry, refusal: Refused | None = None) -> Done:
+        done = Done(f"Stopped. {refusal.detail}" if refusal else "", entry_views(self.viewer, entries))
+        if done.entries[-1].get("discoveries"):
+            done.project_url = campaign_url(self.viewer, "project", done.entries[-1]["project"])
+        return done
+
+    def choose(self, name: str, choices: Sequence[tuple[Any, str]], if_none: str = "") -> None:
+        """Give a field its choices, and choose the one that the link asked for."""
+        if not choices and not self.is_bound:
+            self.obstacle = self.obstacle or if_none
+        self.fields[name].choices = choices  # type: ignore[attr-defined]
+        if name in self.query:
+            self.initial[name] = self.query[name]
+
+    def choose_actor(self, name: str, characters: Iterable[Character]) -> None:
+        """Ask which of these characters acts, or say why there is none."""
+        if self.viewer.is_gm:
+            reason = "No active character can do this yet. Invite your players, or add one under Party."
+        elif any(each.state == "pending" for each in mine(self.viewer)):
+            reason = "The GM has yet to approve your character."
+        else:
+            reason = "You have no active character who can do this. You can make one under Party."
+        self.choose(name, character_choices(characters), reason)
+
+    def only_when(self, name: str, controller: str, values: Sequence[str]) -> None:
+        """Show a field only while another has one of these values."""
+        if name in self.fields and controller in self.fields:
+            shown = str(self[controller].value()) in values or name in self.errors
+            self.fields[name].when = {"field": controller, "is": " ".join(values), "shown": shown}  # type: ignore[attr-defined]
+
+    def refuse(self, error: ValidationError | Refused) -> None:
+        """Show an action's complaint beside the field that it names."""
+        if isinstance(error, Refused):
+            self.add_error(None, error.detail)
+            return
+        by_field = error.message_dict if hasattr(error, "error_dict") else {"": error.messages}
+        for name, messages in by_field.items():
+            name = self.aliases.get(name, name)
+            self.add_error(name if name in self.fields else None, messages)
+
+    def complaints(self) -> list[str]:
+        """Every error, as sentences that name their fields."""
+        return [
+            f"{self[name].label}: {message}" if name in self.fields else str(message)
+            for name, messages in self.errors.items()
+            for message in messages
+        ]
+
+    def sections(self) -> list[View]:
+        folded = {name for names in self.folds.values() for name in names}
+        sections: list[View] = [{"fields": [each for each in self.visible_fields() if each.name not in folded]}]
+        for heading, names in self.folds.items():
+            if fields := [self[name] for name in names if name in self.fields]:
+                sections.append(
+                    {
+                        "heading": heading,
+                        "fields": fields,
+                        "open": "open" in self.query or any(each.errors for each in fields),
+                    }
+                )
+        return sections
+
+
+class SettingsForm(ActionForm):
+    """Saves only the fields that were changed, so that two people's saves, or a save and a roll, both survive.
+
+    The values that the person was shown come back, signed, in `seen`. `prepare` sets `stored` when it edits a row.
+    """
+
+    stored: View | None = None
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.stored = self.stored and {name: self.stored[name] for name in self.fields if name in self.stored}
+        self.initial = {**self.initial, **(self.stored or {})}
+        self.seen = dict(self.stored or {})
+        if self.stored and "seen" in self.data:
+            try:
+                self.seen |= signing.loads(self.data["seen"], salt=type(self).__name__)
+            except signing.BadSignature as error:
+                raise BadRequest("The form's record of what it showed is damaged.") from error
+
+    @property
+    def signed_seen(self) -> str:
+        return signing.dumps(self.seen, salt=type(self).__name__, compress=True) if self.stored else ""
+
+    def changes(self) -> dict[str, Any]:
+        typed = {name: value for name, value in self.cleaned_data.items() if not self.fields[name].disabled}
+        return {name: value for name, value in typed.items() if value != self._sent_back_untouched(name)}
+
+    def _sent_back_untouched(self, name: str) -> Any:
+        """A browser changes the line ends of text that came from elsewhere, and drops them from a one-line field."""
+        seen = self.seen.get(name, ...)
+        if not isinstance(seen, str):
+            return seen
+        return re.sub(r"\r\n?|\n", "\n" if isinstance(self.fields[name].widget, forms.Textarea) else "", seen)
+
+    def clashes(self, name: str, wanted: Any) -> bool:
+        return self.stored is not None and self.stored.get(name) not in (self.seen.get(name), wanted)
+
+    def clean(self) -> None:
+        for name, wanted in self.changes().items():
+            if self.stored and self.clashes(name, wanted):
+                self.add_error(name, self.accept_clash(name))
+
+    def accept_clash(self, name: str) -> str:
+        """Note that the person has now been told of the other change, and return what to tell them."""
+        present = self.seen[name] = (self.stored or {})[name]
+        now = "" if isinstance(present, list) else f", to “{'' if present is None else present}”"
+        return f"Someone changed this while you were editing{now}. Save again to put yours in its place."

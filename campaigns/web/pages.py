@@ -1,0 +1,71 @@
+"""What every page of a campaign shares."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.contrib.auth.views import redirect_to_login
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+
+from campaigns.queries.campaign import campaign_view, version_for
+from campaigns.queries.viewer import Viewer, viewer_for
+
+PageView = Callable[..., HttpResponse]
+
+IN_CAMPAIGN = "campaigns/<id:campaign_id>/"
+
+
+def from_script(request: HttpRequest) -> bool:
+    """Whether the page's own script is asking, for a fragment or for a fresh copy of the page."""
+    return "HX-Request" in request.headers
+
+
+def logged_in(view: PageView) -> PageView:
+    """A script is told that the login has expired, where a redirect would hand it the login page as a result."""
+
+    @wraps(view)
+    def guarded(request: HttpRequest, **ids: Any) -> HttpResponse:
+        if not request.user.is_authenticated:
+            return HttpResponse(status=401) if from_script(request) else redirect_to_login(request.get_full_path())
+        response = view(request, **ids)
+        # A GM's page must not come back from a shared phone's cache, nor a form with a key that has been used.
+        response["Cache-Control"] = "private, no-store"
+        return response
+
+    return guarded
+
+
+def campaign_page(view: PageView) -> PageView:
+    """Hands a view the viewer in place of the campaign's id."""
+
+    @logged_in
+    @wraps(view)
+    def loaded(request: HttpRequest, campaign_id: int, **ids: Any) -> HttpResponse:
+        return view(request, viewer_for(request.user, campaign_id), **ids)
+
+    return loaded
+
+
+def show(request: HttpRequest, viewer: Viewer, template: str, status: int = 200, /, **views: Any) -> HttpResponse:
+    """Render views, which hold only what this viewer may know. A template is never handed a row."""
+    context = {
+        "campaign": campaign_view(viewer),
+        "here": campaign_url(viewer),
+        "gm": viewer.is_gm,
+        "unit": viewer.campaign.time_unit,
+        **views,
+    }
+    return render(request, template, context, status=status)
+
+
+def campaign_url(viewer: Viewer, name: str = "campaign", *ids: int) -> str:
+    return reverse(name, args=[viewer.campaign.pk, *ids])
+
+
+@logged_in
+def pulse(request: HttpRequest, campaign_id: int) -> HttpResponse:
+    """The one number that open pages poll."""
+    version = version_for(request.user, campaign_id)
+    return HttpResponse(status=404) if version is None else HttpResponse(str(version), content_type="text/plain")

@@ -1,0 +1,84 @@
+import re
+
+import pytest
+
+from campaigns.files import Unreadable
+from yaosc_web.sheets.readers.book_lists import read_book_list
+
+from .samples import workbook
+
+CHARACTERS = [(1, "Zoë O'Neil"), (2, "Bram, the Bold"), (3, "Twin"), (4, "twin"), (5, "Ilse")]
+
+
+def fields(content):
+    content = content.encode() if isinstance(content, str) else content
+    (text,) = read_book_list(content, characters=CHARACTERS).texts
+    return text.fields
+
+
+def test_every_field_is_found_by_name_in_any_order_case_and_number():
+    headings = ["GM's Notes", "HOLDER", "Dice", "Fees", "cost (days)", "Skill", "Titles", "Hidden?", "beginner"]
+    row = ["cursed", "Zoë O’Neil & ilse", 12, "25 gp", "0 days", "Law", "Codex", True, "no"]
+    assert fields(workbook([[*headings, "Ceiling", "Description", "Shelf"], [*row, 4, "Thick.\nDull.", 9]])) == {
+        "skills": ["Law"],
+        "die": 12,
+        "ceiling": 4,
+        "beginner": False,
+        "cost": 0,
+        "fee": "25 gp",
+        "hidden": True,
+        "holders": [1, 5],
+        "description": "Thick.\nDull.",
+        "gm_notes": "cursed",
+    }
+
+
+@pytest.mark.parametrize("written", ["d100", "D100", "1d100", "100", "d%", "d 100", "W100", "100.0", "100-sided"])
+def test_dice_are_read_as_people_write_them(written):
+    assert fields(f"title,skills,die\nA,Law,{written}")["die"] == 100
+
+
+@pytest.mark.parametrize(
+    ("cell", "skills"),
+    [
+        ("Arcana, Runes; arcana", ["Arcana", "Runes"]),
+        ("Arcana/History and Law", ["Arcana", "History", "Law"]),
+        ("Art/Craft (Ink, Quill)\nArms and Armour", ["Art/Craft (Ink, Quill)", "Arms and Armour"]),
+    ],
+)
+def test_a_list_of_skills_is_split_without_cutting_a_name(cell, skills):
+    assert fields(f'title,skills,die\nA,"{cell}",d6')["skills"] == skills
+
+
+def test_a_list_may_be_spread_over_numbered_columns():
+    read = fields('title,skill 1,skill 2,points,holders\nA,Law,Runes,3,"Bram, the Bold"')
+    assert read == {"skills": ["Law", "Runes"], "points": 3, "holders": [2]}
+
+
+def test_plain_notes_are_kept_from_players():
+    assert fields("title,skills,die,notes\nA,Law,d6,a fake")["gm_notes"] == "a fake"
+
+
+@pytest.mark.parametrize(
+    ("heading", "row", "message"),
+    [
+        ("fee", "A,Law,2d6,", "Row 2, column C (“die”): “2d6” must be one die of the ladder"),
+        ("fee", "A,Law,d7,", "“d7”"),
+        ("fee", "A,Law,,", "no die and no points"),
+        ("fee", "A,,d6,", "at least one skill"),
+        ("fee", "A,Law,d6,\na,Law,d8,", "“a” is also in row 2"),
+        ("points", "A,Law,d6,2", "a die or points"),
+        ("points", "A,Law,,11", "from 1 to 10"),
+        ("cost", "A,Law,d6,2 weeks", "“2 weeks” must be a whole number of days"),
+        ("cost", "A,Law,d6,1.000", "could be a decimal or 1000"),
+        ("hidden", "A,Law,d6,maybe", "“maybe” must be yes or no"),
+        ("holders", "A,Law,d6,Nob", "no character here is called “Nob”"),
+        ("holders", "A,Law,d6,Twin", "more than one character is called “Twin”"),
+        ("dice", "A,Law,d6,d8", "mean the same"),
+        ("fee", "A,Law,d6,\n" * 2001, "2,000 texts at most"),
+    ],
+    ids=lambda _: "",
+)
+def test_an_error_says_where_it_is_and_what_is_wrong(heading, row, message):
+    with pytest.raises(Unreadable, match=re.escape(message)):
+        fields(f"title,skills,die,{heading}\n{row}")

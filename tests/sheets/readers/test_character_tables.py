@@ -1,0 +1,141 @@
+import io
+import re
+import zipfile
+
+import pytest
+
+from campaigns.files import TooLarge, Unreadable
+from yaosc_web.sheets.readers.characters import read_characters
+from yaosc_web.sheets.readers.workbooks import MOST_TAGS, MOST_UNPACKED_BYTES
+
+from .samples import workbook
+
+CLEAN = "Name,Arcana,Library Use\nZoë,5,55\nSøren,-1,20\n"
+PARTY = {"Zoë": {"Arcana": 5, "Library Use": 55}, "Søren": {"Arcana": -1, "Library Use": 20}}
+ROWS = [["Name", "Arcana", "Library Use"], ["Zoë", 5, 55], ["Søren", -1, 20]]
+
+
+def read(content, **campaign):
+    return read_characters(content.encode() if isinstance(content, str) else content, **campaign)
+
+
+def scores(content, **campaign):
+    characters = read(content, **campaign).characters
+    return {each.name: {skill.name: skill.score for skill in each.skills} for each in characters}
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CLEAN,
+        *(CLEAN.encode(encoding) for encoding in ("utf-8-sig", "utf-16", "cp1252")),
+        *(CLEAN.replace(",", separator) for separator in (";", "\t", "|", ", ")),
+        *(CLEAN.replace("\n", ending) for ending in ("\r\n", "\r", "\n\n", ",,\n,,,,\n")),
+        "sep=;\nOur party, in spring, at last\n\n" + CLEAN.replace(",", ";"),
+        "Characters\n" + CLEAN,
+        CLEAN + "Total,4,75\n\nLast changed in May\n",
+        CLEAN.replace("ë", "e\u0308"),
+        "NAME:,Arcana,Library Use\n Zoë ,+5,55%\nSøren,−1,20\xa0%\n",
+        "Name;Arcana;Library Use\nZoë;'+5;55,00\nSøren;-1.0;2.0E+01\n",
+        "#,Player,Library Use,Character,Level,Motto,Arcana\n1,Al,55,Zoë,3,Onward,5\n2,Bo,20,Søren,4,,-1\n",
+        "Character,Skill,Score\nZoë,Arcana,5\nSøren,Arcana,-1\nzoë,Library Use,55\nSøren,Library Use,20\n",
+        "Name,Skills,Total\nZoë,Arcana,5\n,Library Use,55\nSøren,Arcana,-1\n,Library Use,20\n",
+        "Skill,Ability,Zoë,Søren\nLevel,,3,4\nArcana,Int,5,-1\nLibrary Use,,55,20\n",
+        workbook(ROWS),
+        workbook([["Our party"], [], *([None, *row] for row in ROWS)]),
+        workbook(ROWS, lambda book: book.create_sheet("Read me", 0).append(["Fill in the next sheet"])),
+    ],
+    ids=lambda _: "",
+)
+def test_a_table_as_people_save_and_type_it_reads_like_a_clean_one(content):
+    assert scores(content) == PARTY
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+@pytest.mark.parametrize("name", ["João", "Þórður", "Ilse 5€", "½ “Pint”", "Éowyn"])
+def test_one_odd_letter_in_a_short_file_comes_out_right(name, encoding):
+    assert list(scores(f"name,Law\n{name},5\n".encode(encoding))) == [name]
+
+
+def test_a_cell_formatted_as_a_percentage_reads_as_it_is_shown():
+    def percent(book):
+        book.active["C2"].value, book.active["C2"].number_format = 0.55, "0%"
+        book.active["C3"].number_format = '0"%"'
+
+    assert scores(workbook(ROWS, percent)) == PARTY
+
+
+def test_ranks_are_read_in_both_shapes_and_are_unknown_without_a_column():
+    for table in ("Name,Law,Law ranks\nA,5,3", "Name,Skill,Ranks,Score\nA,Law,3,5"):
+        assert [(skill.score, skill.ranks) for skill in read(table).characters[0].skills] == [(5, 3)]
+    assert read("Name,Law\nA,5").characters[0].skills[0].ranks is None
+
+
+@pytest.mark.parametrize(
+    ("heading", "cell", "modifier"),
+    [("Int", "3", 3), ("INT", "+9", 9), ("Int mod", "12", 12), ("Int (score)", "9", -1), ("Int", "16 (+3)", 3)],
+)
+def test_intelligence_is_a_modifier_unless_it_is_called_a_score(heading, cell, modifier):
+    assert read(f"Name,{heading},Law\nA,{cell},1").characters[0].intelligence == modifier
+
+
+def test_an_intelligence_that_could_be_either_is_left_out_and_explained():
+    party = read("Name,Intelligence,Law\nA,16,1")
+    assert party.characters[0].intelligence is None
+    assert "“16” could be an ability score or a modifier" in party.warnings[0]
+
+
+def test_a_column_is_left_out_with_a_warning_unless_the_campaign_has_that_skill():
+    table = "Name,Strength,Law\nA,4,1"
+    assert "“Strength”" in read(table).warnings[0]
+    assert scores(table, skills=["strength"]) == {"A": {"Strength": 4, "Law": 1}}
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("Party\n\nName,Runes\nA,1\nB,lots", "Row 5, column B (“Runes”): “lots” must be a whole number"),
+        ("Name,Arcana,Law\nA,five,1", "Row 2, column B (“Arcana”): “five”"),
+        ("Name,Runes\nA,five", "Row 2, column B (“Runes”): “five”"),
+        ("Name,Law\nA,201", "“201” must be a whole number from -20 to 200"),
+        ("Name,Law\nA,0.55", "“0.55”"),
+        ("Name,Law\n,5", "Row 2, column A (“Name”): the empty cell"),
+        ("Name,Law\nA,5\na,6", "differs from what row 2"),
+        ("Name,Law,law\nA,5,6", "column C (“law”): “6” differs"),
+        ("Name,Law\nSmith, Jo,5", "Row 2 has more cells"),
+        ('Name,Law\nA,1\n"B,2\nC,3\n', "Row 3 opens a quote"),
+        ("Skill,Score\nLaw,5", "no “Character” column"),
+        ("Title,Skills,Die,Cost\nCodex,Law,6,30", "looks like a book list"),
+        ("Name,Law\n", "no characters"),
+        ("A,5\nB,6", "No row of headings"),
+        (workbook([["Name", "Runes", "Law"], ["A", "=1+1", 1]]), "“=1+1” is a formula with no saved result"),
+        ("Name,Law\n" + "".join(f"C{n},1\n" for n in range(501)), "limit of 500 characters"),
+        ("Name,Skill,Score\n" + "".join(f"A,S{n},1\n" for n in range(201)), "limit of 200 skills"),
+        ("Name,Law\n" + "A,1\n" * 20_001, "limit of 20,000 rows"),
+        ("Name" + ",x" * 400 + "\nA" * 700, "250,000 cells"),
+        (
+            "Name" + "".join(f",S{n}" for n in range(101)) + "".join(f"\nC{n}" + ",1" * 101 for n in range(100)),
+            "10,000",
+        ),
+        ("Name" + ",x" * 500, "limit of 500 columns"),
+    ],
+    ids=lambda _: "",
+)
+def test_an_error_says_where_it_is_and_what_is_wrong(content, message):
+    with pytest.raises(Unreadable, match=re.escape(message)):
+        read(content)
+
+
+def test_the_faults_of_several_rows_are_told_together():
+    with pytest.raises(Unreadable) as refusal:
+        read("Name,Law\nA,x\nB,1\nC,y")
+    assert [problem[:5] for problem in refusal.value.problems] == ["Row 2", "Row 4"]
+
+
+@pytest.mark.parametrize(("unit", "times"), [(b" ", MOST_UNPACKED_BYTES), (b"<c/>", MOST_TAGS)])
+def test_a_small_workbook_that_unpacks_to_something_huge_is_too_large(unit, times):
+    packed = io.BytesIO(workbook(ROWS))
+    with zipfile.ZipFile(packed, "a", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("xl/padding.xml", unit * times)
+    with pytest.raises(TooLarge):
+        read(packed.getvalue())

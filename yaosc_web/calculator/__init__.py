@@ -1,0 +1,1 @@
+"""The public odds calculator, behind its throttle."""

@@ -1,0 +1,92 @@
+"""The outbox: filled in an action's own transaction, and emptied outside any, so Discord can never hold up a roll."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+
+from django.utils import timezone
+
+from campaigns.actions.table import Table, lock
+from campaigns.actions.transactions import writing
+from campaigns.models import Campaign, Entry, Post, Webhook
+from campaigns.queries.rows import Rows
+from campaigns.queries.viewer import Viewer
+from yaosc_web.notices import discord
+from yaosc_web.notices.queries import POSTS_READ_AT_ONCE, callable_at, lines_for, webhook_of
+from yaosc_web.notices.rules import NEVER_POSTED, Address, how_many_fit
+
+# Far longer than a call can take. If a server dies in mid-call, another carries on after this.
+CLAIM = timedelta(minutes=2)
+FIRST_PAUSE, LONGEST_PAUSE = timedelta(seconds=5), timedelta(minutes=15)
+
+
+def note_entry(table: Table, entry: Entry) -> None:
+    """Whether an entry is news, and whether everyone may see it, is settled when it is sent."""
+    if entry.gm_only or entry.kind in NEVER_POSTED:
+        return
+    webhook = webhook_of(table.viewer)
+    if webhook and webhook.topics and not webhook.stopped:
+        Post.objects.create(webhook=webhook, entry=entry)
+
+
+def send_next(webhook_id: int) -> bool:
+    """Send the oldest waiting posts as one message. Returns whether there may be more to send at once.
+
+    Only the server that holds the webhook's claim sends, which keeps the order and sends nothing twice.
+    """
+    claim = timezone.now() + CLAIM
+    with writing():
+        if not callable_at(timezone.now()).filter(pk=webhook_id).update(claimed_until=claim):
+            return False
+    posts = list(Post.objects.filter(webhook_id=webhook_id, failed=False).order_by("pk")[:POSTS_READ_AT_ONCE])
+    webhook = Webhook.objects.select_related("campaign").filter(pk=webhook_id).first()
+    if webhook is None:
+        return False
+    lines = lines_for(Viewer(webhook.campaign, None, False, Rows(webhook.campaign_id)), webhook, posts)
+    passed_over = [post.pk for post in posts if post.pk not in lines]
+    sent = [post for post in posts if post.pk in lines][: how_many_fit(list(lines.values()))]
+    answer = None
+    if sent:
+        answer = discord.post(Address(webhook.path, webhook.thread), "\n".join(lines[post.pk] for post in sent))
+    with writing():
+        # The campaign's lock, without the new version that would make every open page refresh.
+        list(Campaign.objects.select_for_update(no_key=True).filter(pk=webhook.campaign_id).values_list("pk"))
+        Post.objects.filter(pk__in=passed_over).delete()
+        if answer:
+            _record(webhook, sent, answer)
+        Webhook.objects.filter(pk=webhook_id, claimed_until=claim).update(claimed_until=timezone.now())
+    if answer and answer.for_all:
+        _hold_all(timezone.now() + timedelta(seconds=answer.wait))
+    return len(sent) + len(passed_over) < len(posts) or len(posts) == POSTS_READ_AT_ONCE
+
+
+def _record(called: Webhook, sent: Sequence[Post], answer: discord.Answer) -> None:
+    posts, now = Post.objects.filter(pk__in=[post.pk for post in sent]), timezone.now()
+    if answer.outcome == "posted":
+        posts.delete()
+    # The GM may have pasted another address meanwhile, and this answer says nothing about that one.
+    webhook = Webhook.objects.filter(pk=called.pk, path=called.path, thread=called.thread).first()
+    if webhook is None:
+        return
+    was_failing = bool(webhook.failure)
+    webhook.limited_until = max(webhook.limited_until, now + timedelta(seconds=answer.wait))
+    if answer.outcome == "posted":
+        webhook.last_posted, webhook.failure, webhook.failed_tries = now, "", 0
+    elif answer.outcome != "limited":
+        webhook.failure, webhook.stopped = answer.failure, answer.outcome == "gone"
+        webhook.retry_at = now + min(FIRST_PAUSE * 2 ** min(webhook.failed_tries, 10), LONGEST_PAUSE)
+        webhook.failed_tries += 1
+        if answer.outcome != "down":
+            given_up = webhook.posts.all() if webhook.stopped else posts
+            given_up.filter(entry=None).delete()
+            given_up.update(failed=True)
+    elif answer.wait > LONGEST_PAUSE.total_seconds():
+        webhook.failure = "Discord has asked for a long pause."
+    webhook.save(update_fields=["last_posted", "failure", "stopped", "failed_tries", "retry_at", "limited_until"])
+    if was_failing or webhook.failure or any(post.entry_id is None for post in sent):
+        # The GM's open page shows how it went.
+        lock(webhook.campaign_id)
+
+
+def _hold_all(until: datetime) -> None:
+    with writing():
+        Webhook.objects.filter(limited_until__lt=until).update(limited_until=until)

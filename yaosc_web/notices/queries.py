@@ -1,0 +1,82 @@
+"""How a campaign's Discord webhook is doing, and the words for what waits in its outbox."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from campaigns.models import Post, Webhook
+from campaigns.queries.kinds import KINDS
+from campaigns.queries.log import entry_views, visible
+from campaigns.queries.viewer import View, Viewer, pick
+from yaosc_web.notices import rules
+
+POSTS_READ_AT_ONCE = 100
+FAILURES_SHOWN = 5
+
+
+def webhook_of(viewer: Viewer) -> Webhook | None:
+    """It costs a campaign without one no query. It holds the address, so it is not for showing."""
+    return next(iter(viewer.rows.all(Webhook)), None) if viewer.campaign.has_webhook else None
+
+
+def news_in(viewer: Viewer, webhook: Webhook, posts: Sequence[Post]) -> dict[int, View]:
+    """By post, the entries that are wanted, that still stand, and that every player may see at this moment."""
+    everyone, post_of = viewer.as_everyone(), {post.entry_id: post.pk for post in posts if post.entry_id}
+    entries = visible(everyone).filter(pk__in=post_of, voided_by=None).order_by("pk")
+    return {
+        post_of[view["id"]]: view
+        for view in entry_views(everyone, list(entries))
+        if rules.is_wanted(webhook.topics, kind=view["kind"], is_roll=KINDS[view["kind"]].is_roll, news=view["news"])
+    }
+
+
+def lines_for(viewer: Viewer, webhook: Webhook, posts: Sequence[Post]) -> dict[int, str]:
+    """By post and in their order, a line for each that is to be sent."""
+    news, lines = news_in(viewer, webhook, posts), {}
+    for post in posts:
+        if post.entry_id is None:
+            lines[post.pk] = rules.trial_line(viewer.campaign.name)
+        elif view := news.get(post.pk):
+            lines[post.pk] = rules.line(view["headline"], view["detail"], view["note"])
+    return lines
+
+
+def chat_trouble(viewer: Viewer) -> str:
+    """What the GM should look into, if anything."""
+    viewer.require_gm()
+    webhook = webhook_of(viewer)
+    if webhook is None:
+        return ""
+    return webhook.failure or ("Some news did not reach Discord." if webhook.posts.filter(failed=True).exists() else "")
+
+
+def chat_view(viewer: Viewer) -> View:
+    viewer.require_gm()
+    webhook = webhook_of(viewer)
+    if webhook is None:
+        return {"connected": False, "topics": list(rules.USUAL_TOPICS)}
+    failed = list(webhook.posts.filter(failed=True).order_by("-pk")[:POSTS_READ_AT_ONCE])
+    unsent = list(news_in(viewer, webhook, failed).values()) if failed else []
+    waiting = webhook.posts.filter(failed=False)
+    return {
+        **pick(webhook, ("topics", "stopped", "failure", "last_posted")),
+        "connected": True,
+        "topic_names": [rules.TOPICS[topic] for topic in webhook.topics],
+        "testing": waiting.filter(entry=None).exists(),
+        "next_try": max(webhook.retry_at, webhook.limited_until) if webhook.failure and waiting.exists() else None,
+        "has_unsent": bool(failed),
+        "unsent": [view["summary"] for view in unsent[-FAILURES_SHOWN:]],
+    }
+
+
+def callable_at(now: datetime) -> QuerySet[Webhook]:
+    """For the server: the webhooks that nobody is calling, and that may be called."""
+    return Webhook.objects.filter(retry_at__lte=now, limited_until__lte=now, claimed_until__lte=now, stopped=False)
+
+
+def webhooks_due() -> list[int]:
+    """For the server: those of them with something to send, the longest unserved first."""
+    due = callable_at(timezone.now()).filter(pk__in=Post.objects.filter(failed=False).values("webhook_id"))
+    return list(due.order_by("claimed_until").values_list("pk", flat=True))

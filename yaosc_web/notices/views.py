@@ -1,0 +1,107 @@
+"""Connecting a Discord channel, testing it, and dealing with what did not reach it."""
+
+from typing import Any
+
+from django import forms
+from django.http import HttpRequest
+
+from campaigns.actions.table import Table
+from campaigns.web.forms import ActionForm, Done, SettingsForm
+from campaigns.web.pages import campaign_url
+from yaosc_web.notices import actions
+from yaosc_web.notices.queries import chat_view
+from yaosc_web.notices.rules import LONGEST_ADDRESS, TOPICS
+
+
+class Unechoed(forms.TextInput):
+    """Never sends back what was typed. A password field would do that too, but browsers fill those in."""
+
+    def format_value(self, value: Any) -> None:
+        return None
+
+
+class DiscordAction(ActionForm):
+    gm_only = True
+    tab = "settings"
+
+    def back(self) -> str:
+        return campaign_url(self.viewer, "settings")
+
+
+class WebhookForm(DiscordAction, SettingsForm):
+    title = "Post to Discord"
+    intro = "A message holds only what every player may see, and mentions nobody."
+
+    address = forms.CharField(
+        label="Webhook address",
+        max_length=LONGEST_ADDRESS,
+        widget=Unechoed({"autocomplete": "off", "spellcheck": "false", "inputmode": "url"}),
+        help_text="In Discord: Edit Channel, Integrations, Webhooks, New Webhook, Copy Webhook URL. "
+        "It is never shown again.",
+    )
+    topics = forms.MultipleChoiceField(
+        label="What to post",
+        choices=list(TOPICS.items()),
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+        help_text="Free checks are never posted.",
+        error_messages={"invalid_choice": "Choose from the list."},
+    )
+
+    def prepare(self, **ids: Any) -> None:
+        self.chat = chat_view(self.viewer)
+        self.initial["topics"] = self.chat["topics"]
+        if self.chat["connected"]:
+            self.stored = self.chat
+            self.fields["address"].required = self.chat["stopped"]
+
+    def before_showing(self, request: HttpRequest) -> None:
+        if self.fields["address"].required:
+            self.button = "Save and send a test"
+        else:
+            self.fields["address"].widget.attrs["placeholder"] = "Leave empty to keep the saved one"
+
+    def perform(self, table: Table, data: dict[str, Any]) -> Done:
+        actions.update_webhook(table, **self.changes())
+        if not data["address"]:
+            return Done("Saved.")
+        actions.send_test(table)
+        return Done("Saved. A test message is on its way.")
+
+
+class SendTestForm(DiscordAction):
+    title = "Test Discord"
+    button = "Send a test"
+
+    def perform(self, table: Table, data: dict[str, Any]) -> Done:
+        actions.send_test(table)
+        return Done("A test message is on its way.")
+
+
+class SendAgainForm(DiscordAction):
+    title = "Send again what did not reach Discord"
+    button = "Send again"
+
+    def perform(self, table: Table, data: dict[str, Any]) -> Done:
+        actions.send_again(table)
+        return Done("It is on its way.")
+
+
+class ForgetUnsentForm(DiscordAction):
+    title = "Forget what did not reach Discord"
+    button = "Forget it"
+
+    def perform(self, table: Table, data: dict[str, Any]) -> Done:
+        actions.forget_unsent(table)
+        return Done("It will not be posted. The log still has it all.")
+
+
+class RemoveWebhookForm(DiscordAction):
+    title = "Stop posting to Discord"
+    intro = "The address is forgotten, with anything that has not been sent yet. Messages in the channel stay there."
+    button = "Remove the webhook"
+    dangerous = True
+
+    def perform(self, table: Table, data: dict[str, Any]) -> Done:
+        actions.remove_webhook(table)
+        return Done("Nothing more will be posted.")

@@ -1,0 +1,1 @@
+"""What joins both apps: a character's options, the home page, the dashboard, the log and the recap."""

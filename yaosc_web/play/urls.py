@@ -1,0 +1,27 @@
+from django.urls import path
+
+from campaigns.web.pages import IN_CAMPAIGN
+from yaosc_web.play.api import options
+from yaosc_web.play.api.recap import Recap
+from yaosc_web.play.views import characters, dashboard, home, log, recap
+
+pages = [
+    path("", home.home, name="home"),
+    path("campaigns/new/", home.new_campaign, name="campaign-new"),
+    path("campaigns/demo/", home.demo, name="demo"),
+    path(IN_CAMPAIGN, dashboard.campaign_home, name="campaign"),
+    path(IN_CAMPAIGN + "play/", dashboard.play_page, name="play"),
+    path(IN_CAMPAIGN + "table/", dashboard.table_page, name="table"),
+    path(IN_CAMPAIGN + "recap/", recap.recap_page, name="recap"),
+    path(IN_CAMPAIGN + "log/", log.log_page, name="log"),
+    path(IN_CAMPAIGN + "characters/<id:character_id>/", characters.character_page, name="character"),
+    path(IN_CAMPAIGN + "characters/<id:character_id>/options/", characters.options_page, name="options"),
+]
+
+endpoints = [
+    path("campaigns/demo/", options.Demo.as_view()),
+    path(IN_CAMPAIGN + "recap/", Recap.as_view()),
+    path(IN_CAMPAIGN + "needs/", options.Needs.as_view()),
+    path(IN_CAMPAIGN + "characters/<id:character_id>/options/", options.Options.as_view()),
+    path(IN_CAMPAIGN + "characters/<id:character_id>/journal/", options.Journal.as_view()),
+]

@@ -1,0 +1,57 @@
+"""A character's page and journal."""
+
+from django.http import HttpRequest, HttpResponse
+from django_htmx.http import retarget
+
+from campaigns.queries.characters import character_card, character_view, find_character, own_character
+from campaigns.queries.log import read_log
+from campaigns.queries.plans import plannable_skills
+from campaigns.queries.viewer import View, Viewer
+from campaigns.web.acting import PANEL
+from campaigns.web.pages import campaign_page, from_script, show
+from yaosc_web.play.queries.characters import journal_view, options
+
+WIDTH, HEIGHT, MARGIN = 300, 72, 8
+
+
+def skill_chart(history: View, today: int) -> View:
+    """A line that steps with the score, along the campaign's clock. Until that has moved, steps are even."""
+    steps = history["steps"]
+    scores = [history["start"], *(step["score"] for step in steps)]
+    low, high = min(scores), max(scores)
+    end = max(today, *(step["today"] for step in steps))
+    heights = [round(HEIGHT - MARGIN - (score - low) / max(high - low, 1) * (HEIGHT - 2 * MARGIN)) for score in scores]
+    along = [step["today"] / end if end else (index + 1) / (len(steps) + 1) for index, step in enumerate(steps)]
+    moves = "".join(
+        f"H{round(3 * MARGIN + share * (WIDTH - 6 * MARGIN))}V{height}"
+        for share, height in zip(along, heights[1:], strict=True)
+    )
+    return {**history, "path": f"M0 {heights[0]}{moves}H{WIDTH}", "end": end, "latest": steps[-1]["today"]}
+
+
+@campaign_page
+def character_page(request: HttpRequest, viewer: Viewer, character_id: int) -> HttpResponse:
+    character = find_character(viewer, character_id)
+    entries = read_log(viewer, count=10, character=character.pk)
+    journal = journal_view(viewer, character)
+    return show(
+        request,
+        viewer,
+        "character.html",
+        tab="party",
+        character=character_view(viewer, character),
+        journal=journal,
+        plan_skills=plannable_skills(viewer, character),
+        charts=[skill_chart(history, viewer.campaign.today) for history in journal["skills"]],
+        entries=entries,
+    )
+
+
+@campaign_page
+def options_page(request: HttpRequest, viewer: Viewer, character_id: int) -> HttpResponse:
+    """Everything that one character can do. The dashboard opens it as a panel, to roll for anyone."""
+    character = own_character(viewer, find_character(viewer, character_id).pk)
+    context = {"character": character_card(viewer, character), "options": options(viewer, character)}
+    if from_script(request) and "HX-Boosted" in request.headers:
+        return retarget(show(request, viewer, "options.html#panel", **context), f"#{PANEL}")
+    return show(request, viewer, "options.html", tab="party", **context)

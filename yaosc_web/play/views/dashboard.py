@@ -1,0 +1,116 @@
+"""A campaign's first page: the GM's dashboard, a player's characters, and the view for a shared screen."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+
+from campaigns.models import Text
+from campaigns.queries.characters import character_card, character_views, mine, party
+from campaigns.queries.log import read_log
+from campaigns.queries.viewer import View, Viewer
+from campaigns.web.pages import campaign_page, show
+from research.queries.projects import project_cards
+from research.views.drawing import notecard
+from yaosc_web.play.queries.characters import my_characters
+from yaosc_web.play.queries.dashboard import needs
+
+RECENT = 8
+# Of projects and of characters, until all are asked for, so that neither list buries the other.
+ROWS = 15
+
+# Each filter keeps some projects and some characters.
+FILTERS: dict[str, tuple[str, Callable[[View], bool], Callable[[View], bool]]] = {
+    "current": (
+        "In play",
+        lambda p: p["status"] != "complete" and not p["archived"],
+        lambda c: c["state"] != "retired",
+    ),
+    "open": ("Able to roll", lambda p: p["status"] == "open", lambda c: c["state"] == "active" and c["downtime"] > 0),
+    "secret": ("Drafts, secrets and NPCs", lambda p: p["draft"] or p["private"], lambda c: c["npc"]),
+    "done": (
+        "Complete or retired",
+        lambda p: p["status"] == "complete" or p["archived"],
+        lambda c: c["state"] == "retired",
+    ),
+    "all": ("Everything", lambda p: True, lambda c: True),
+}
+SORTS: dict[str, tuple[str, Callable[[View], Any], Callable[[View], Any]]] = {
+    "name": ("By name", lambda p: p["title"].casefold(), lambda c: (c["npc"], c["name"].casefold())),
+    "new": ("Newest first", lambda p: -p["id"], lambda c: -c["id"]),
+    "most": ("Most progress, most downtime", lambda p: -p["progress"] / p["goal"], lambda c: -c["downtime"]),
+}
+
+
+def _matches(words: list[str], *texts: str | None) -> bool:
+    haystack = " ".join(filter(None, texts)).casefold()
+    return all(word in haystack for word in words)
+
+
+def _dashboard(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    search, chosen, order = (request.GET.get(name, "") for name in ("q", "show", "sort"))
+    _, keeps_project, keeps_character = FILTERS.get(chosen, FILTERS["current"])
+    _, project_order, character_order = SORTS.get(order, SORTS["name"])
+    every_character, every_project = character_views(viewer), project_cards(viewer)
+    projects, characters = filter(keeps_project, every_project), filter(keeps_character, every_character)
+    if words := search.casefold().split():
+        projects = filter(lambda p: _matches(words, p["title"], p["status"], *p["skills"]), projects)
+        characters = filter(
+            lambda c: _matches(words, c["name"], c["owner"], *(skill["name"] for skill in c["skills"])), characters
+        )
+    found = {"projects": sorted(projects, key=project_order), "characters": sorted(characters, key=character_order)}
+    shown = {name: rows if request.GET.get("all") == name else rows[:ROWS] for name, rows in found.items()}
+    return show(
+        request,
+        viewer,
+        "dashboard.html",
+        tab="home",
+        needs=needs(viewer),
+        projects=shown["projects"],
+        characters=shown["characters"],
+        more={name: len(found[name]) - len(shown[name]) for name in found},
+        has={
+            "projects": len(every_project),
+            "characters": len(every_character),
+            "party": bool(party(viewer)),
+            "texts": bool(viewer.rows.all(Text)),
+            "own": bool(mine(viewer)),
+        },
+        finder={
+            "q": search,
+            "filters": [(name, label, name == chosen) for name, (label, *_) in FILTERS.items()],
+            "sorts": [(name, label, name == order) for name, (label, *_) in SORTS.items()],
+        },
+        entries=read_log(viewer, count=RECENT),
+    )
+
+
+def _play(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    entries = read_log(viewer, count=RECENT)
+    return show(request, viewer, "play.html", tab="home", characters=my_characters(viewer, most=12), entries=entries)
+
+
+@campaign_page
+def campaign_home(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    return (_dashboard if viewer.is_gm else _play)(request, viewer)
+
+
+@campaign_page
+def play_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    """For a GM who plays a character too."""
+    return _play(request, viewer)
+
+
+@campaign_page
+def table_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    """Whoever is logged in, this shows only what every player may see."""
+    everyone = viewer.as_everyone()
+    projects = [{**card, "card": notecard(card)} for card in project_cards(everyone) if not card["archived"]]
+    return show(
+        request,
+        everyone,
+        "table.html",
+        projects=sorted(projects, key=lambda card: card["status"] == "complete"),
+        characters=[character_card(everyone, character) for character in party(everyone)],
+        entries=read_log(everyone, count=RECENT),
+    )

@@ -1,0 +1,35 @@
+"""The recap's page."""
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest, HttpResponse
+
+from campaigns.queries.viewer import Viewer
+from campaigns.rules.time import MOST_IN_ALL
+from campaigns.web import inputs
+from campaigns.web.pages import campaign_page, show
+from yaosc_web.play.queries.recap import MOST_ENTRIES, recap_view
+
+
+class RecapForm(forms.Form):
+    start = inputs.number("The clock from", required=False, min_value=0, max_value=MOST_IN_ALL)
+    end = inputs.number("To", required=False, min_value=0, max_value=MOST_IN_ALL)
+    audience = forms.ChoiceField(
+        label="Holding",
+        required=False,
+        choices=[("everyone", "What every player may see"), ("me", "All that I may see")],
+    )
+    before = inputs.OneOf(required=False)
+
+
+@campaign_page
+def recap_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    form, recap = RecapForm(request.GET, label_suffix=""), None
+    if form.is_valid():
+        try:
+            recap = recap_view(viewer, **form.cleaned_data)
+            form = RecapForm(initial=recap, label_suffix="")
+        except ValidationError as error:
+            form.add_error(None, error)
+    status = 200 if recap else 400
+    return show(request, viewer, "recap.html", status, tab="log", form=form, recap=recap, most=MOST_ENTRIES)

@@ -1,0 +1,119 @@
+"""Campaigns, designs and the log, as files."""
+
+from typing import Any
+
+from django.http.response import HttpResponseBase
+from drf_spectacular.utils import OpenApiResponse, extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from campaigns.actions.table import open_table
+from campaigns.api.campaigns import CampaignSerializer
+from campaigns.api.log import LogQuerySerializer
+from campaigns.queries.viewer import View
+from campaigns.web.endpoints import CampaignEndpoint, Uploads
+from campaigns.web.errors import ProblemSerializer
+from campaigns.web.fields import Reply
+from campaigns.web.schema import INVALID, PROBLEMS
+from research.api.projects import ProjectSerializer
+from research.queries.projects import project_view
+from yaosc_web.transfer import downloads
+from yaosc_web.transfer.designs import load_designs, read_designs
+from yaosc_web.transfer.importing import import_campaign
+
+
+class OneFileSerializer(serializers.Serializer):
+    file = serializers.FileField()
+
+
+class FormerPlayerSerializer(Reply):
+    character = serializers.IntegerField()
+    name = serializers.CharField()
+    player = serializers.CharField(help_text="A username on the server that made the file. It gives no access here.")
+
+
+class ImportedCampaignSerializer(CampaignSerializer):
+    players = FormerPlayerSerializer(
+        many=True, help_text="Who played whom. PATCH a character's `owner` to hand it over."
+    )
+    warnings = serializers.ListField(child=serializers.CharField())
+
+    class Meta(CampaignSerializer.Meta):
+        fields = (*CampaignSerializer.Meta.fields, "players", "warnings")  # type: ignore[assignment]
+
+
+class LoadedDesignSerializer(Reply):
+    results = ProjectSerializer(many=True, help_text="The project, and then its prerequisites.")
+
+
+class LogFilterSerializer(LogQuerySerializer):
+    count = None  # type: ignore[assignment]
+
+
+def sends_file(media_type: str, description: str, **more: Any) -> Any:
+    body = {"type": "object" if media_type == "application/json" else "string"}
+    problems: dict[Any, Any] = {
+        status: OpenApiResponse(ProblemSerializer, meaning) for status, meaning in PROBLEMS.items()
+    }
+    responses: dict[Any, Any] = {(200, media_type): OpenApiResponse(body, description), 400: INVALID, **problems}
+    return extend_schema(responses=responses, tags=["files"], **more)
+
+
+class Download(CampaignEndpoint):
+    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
+        """The file has the one type, whatever is asked for."""
+        return super().perform_content_negotiation(request, force=True)
+
+
+class Export(Download):
+    """The whole campaign as one JSON file, with its log and its secrets, and no credentials. For GMs only."""
+
+    @sends_file("application/json", "The campaign's file.")
+    def get(self, request: Request, campaign_id: int) -> HttpResponseBase:
+        return downloads.campaign_download(self.reader(campaign_id, {}))
+
+
+class LogAsCsv(Download):
+    """The entries that the caller may see as a CSV table, oldest first."""
+
+    asks = LogFilterSerializer
+
+    @sends_file("text/csv", "UTF-8, with a byte-order mark.", parameters=[LogFilterSerializer])
+    def get(self, request: Request, campaign_id: int) -> HttpResponseBase:
+        return downloads.log_download(self.reader(campaign_id, {}), **self.asked())
+
+
+class Design(Download):
+    """A project with its discoveries, roadblocks and prerequisites, and none of its play. For GMs only."""
+
+    @sends_file("application/json", "The design's file.")
+    def get(self, request: Request, campaign_id: int, project_id: int) -> HttpResponseBase:
+        return downloads.design_download(self.reader(campaign_id, {}), project_id)
+
+
+class ImportCampaign(Uploads):
+    """Make a new campaign from an export. The caller is its GM and only member, and no character has a player."""
+
+    sends, replies = OneFileSerializer, ImportedCampaignSerializer
+
+    def post(self, request: Request) -> Response:
+        key, file = self.idempotency_key(), self.sent()["file"]
+        return self.answer(import_campaign(user=request.user, file=file.file, key=key, shape=self.to_keep))
+
+
+class LoadDesign(Uploads):
+    """Make draft projects from a design's file."""
+
+    sends, replies = OneFileSerializer, LoadedDesignSerializer
+    gms_write = True
+
+    def post(self, request: Request, campaign_id: int) -> Response:
+        self.reader(campaign_id, {})
+        designs = read_designs(self.sent()["file"].file)
+
+        def work() -> View:
+            with open_table(request.user, campaign_id) as table:
+                return {"results": [project_view(table.viewer, each) for each in load_designs(table, designs=designs)]}
+
+        return self.created(work)

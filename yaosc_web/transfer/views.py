@@ -1,0 +1,96 @@
+"""Taking a campaign, a design or the log out as a file, and bringing the first two in."""
+
+from dataclasses import asdict
+from typing import IO, Any
+
+from django.conf import settings
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_http_methods, require_safe
+
+from campaigns.actions.table import open_table
+from campaigns.actions.transactions import run_once
+from campaigns.files import Unreadable
+from campaigns.queries.viewer import Viewer
+from campaigns.web.acting import form_key, report
+from campaigns.web.forms import Done
+from campaigns.web.pages import campaign_page, campaign_url, logged_in, show
+from yaosc_web.play.views.log import LogFilter
+from yaosc_web.transfer import downloads
+from yaosc_web.transfer.designs import load_designs, read_designs
+from yaosc_web.transfer.importing import import_campaign
+
+is_form = require_http_methods(["GET", "HEAD", "POST"])
+
+
+def _upload(request: HttpRequest) -> IO[bytes]:
+    upload = request.FILES.get("file")
+    if upload is None or upload.file is None:
+        raise Unreadable("Choose a file.")
+    return upload.file
+
+
+def _problems(error: Unreadable | ValidationError) -> list[str]:
+    return error.problems if isinstance(error, Unreadable) else error.messages
+
+
+@campaign_page
+@require_safe
+def export(request: HttpRequest, viewer: Viewer) -> Any:
+    return downloads.campaign_download(viewer)
+
+
+@campaign_page
+@require_safe
+def log_as_csv(request: HttpRequest, viewer: Viewer) -> Any:
+    return downloads.log_download(viewer, **LogFilter(viewer, request.GET).wanted())
+
+
+@campaign_page
+@require_safe
+def design(request: HttpRequest, viewer: Viewer, project_id: int) -> HttpResponse:
+    try:
+        return downloads.design_download(viewer, project_id)
+    except ValidationError as error:
+        return report(request, Done(error.messages[0], goto=campaign_url(viewer, "project", project_id)))
+
+
+@logged_in
+@is_form
+def import_page(request: HttpRequest) -> HttpResponse:
+    problems = []
+    if request.method == "POST":
+        try:
+            campaign = import_campaign(user=request.user, file=_upload(request), key=form_key(request))
+        except (Unreadable, ValidationError) as error:
+            problems = _problems(error)
+        else:
+            for line in (f"“{campaign['name']}” has been imported, and you are its GM.", *campaign["warnings"]):
+                messages.success(request, line)
+            return redirect("party" if campaign["players"] else "campaign", campaign["id"])
+    context = {"problems": problems, "megabytes": settings.MAX_CAMPAIGN_UPLOAD_BYTES // 2**20}
+    return render(request, "transfer/campaign.html", context, status=400 if problems else 200)
+
+
+@campaign_page
+@is_form
+def load_design_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    def work(designs: list[dict[str, Any]]) -> dict[str, Any]:
+        with open_table(request.user, viewer.campaign.pk) as table:
+            project, *others = load_designs(table, designs=designs)
+        more = f", with {len(others)} more that must be finished first" if others else ""
+        message = f"Loaded as a draft{more}. Players see nothing until you open it."
+        return asdict(Done(message, goto=campaign_url(viewer, "project", project.pk)))
+
+    viewer.require_gm()
+    problems = []
+    if request.method == "POST":
+        try:
+            designs = read_designs(_upload(request))
+            return report(request, Done(**run_once(request.user, form_key(request), lambda: work(designs))))
+        except Unreadable as error:
+            problems = error.problems
+    views = {"tab": "research", "problems": problems, "megabytes": settings.MAX_UPLOAD_BYTES // 2**20}
+    return show(request, viewer, "transfer/design.html", 400 if problems else 200, **views)
