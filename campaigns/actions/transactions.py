@@ -4,8 +4,10 @@ import json
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass
 from typing import Any
 
+from django.core.exceptions import BadRequest
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db import connection, transaction
 
@@ -30,7 +32,32 @@ def writing() -> Iterator[None]:
             _thread.writing = False
 
 
-def run_once(user: Any, key: str | None, work: Callable[[], Any]) -> Any:
+@dataclass(frozen=True)
+class Key:
+    """An idempotency key, and the path of the request that brought it."""
+
+    text: str
+    path: str
+
+
+class KeyReused(BadRequest):
+    """The key has been spent on another path, whose reply would claim something that was never done."""
+
+
+def first_reply(user: Any, key: Key | None) -> Any:
+    """The reply that this key has had already, or None."""
+    receipt = key and Receipt.objects.filter(user_id=user.pk, key=key.text).first()
+    if not key or not receipt:
+        return None
+    match json.loads(receipt.reply):
+        case {"path": path, "reply": _} if path != key.path:
+            raise KeyReused
+        # A receipt stored by 1.0.0 has no path, and a page's is the bare reply.
+        case {"reply": reply} | reply:
+            return reply
+
+
+def run_once(user: Any, key: Key | None, work: Callable[[], Any]) -> Any:
     """Do the work and return its reply, unless this user's key has a reply already; then return that.
 
     The receipt is written in the work's own transaction, and its unique key is the guard: a repeat, even a
@@ -40,13 +67,14 @@ def run_once(user: Any, key: str | None, work: Callable[[], Any]) -> Any:
         with writing():
             reply = work()
             if key:
-                Receipt.objects.create(user_id=user.pk, key=key, reply=json.dumps(reply, cls=DjangoJSONEncoder))
+                kept = json.dumps({"path": key.path, "reply": reply}, cls=DjangoJSONEncoder)
+                Receipt.objects.create(user_id=user.pk, key=key.text, reply=kept)
             return reply
     except Exception:
-        first = Receipt.objects.filter(user_id=user.pk, key=key).first() if key else None
+        first = first_reply(user, key)
         if first is None:
             raise
-        return json.loads(first.reply)
+        return first
 
 
 @contextmanager

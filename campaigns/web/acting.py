@@ -12,7 +12,7 @@ from django.views.decorators.http import require_http_methods
 from django_htmx.http import HttpResponseClientRedirect, retarget
 
 from campaigns.actions.table import open_table
-from campaigns.actions.transactions import run_once
+from campaigns.actions.transactions import Key, run_once
 from campaigns.models import Receipt
 from campaigns.queries.viewer import viewer_for
 from campaigns.rules.refusals import Refused
@@ -23,9 +23,9 @@ PANEL = "panel-body"
 TRAY = "tray-body"
 
 
-def form_key(request: HttpRequest) -> str:
+def form_key(request: HttpRequest) -> Key | None:
     key = request.POST.get("key", "")[: Receipt.LONGEST_KEY]
-    return key and f"page:{key}"
+    return Key(f"page:{key}", request.path) if key else None
 
 
 def way_back(request: HttpRequest) -> str:

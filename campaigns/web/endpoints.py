@@ -12,7 +12,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from campaigns.actions.table import open_table
-from campaigns.actions.transactions import run_once
+from campaigns.actions.transactions import Key, KeyReused, run_once
 from campaigns.files import TooLarge, Unreadable
 from campaigns.models import Receipt
 from campaigns.queries.viewer import View, Viewer, viewer_for
@@ -54,26 +54,22 @@ class Endpoint(APIView):
     def shape(self, view: View) -> Data:
         return shared(self.replies).to_representation(view)
 
-    def idempotency_key(self) -> str:
+    def idempotency_key(self) -> Key | None:
         key = self.request.headers.get("Idempotency-Key", "")
         if len(key) > Receipt.LONGEST_KEY or not key.isprintable():
             message = f"Use at most {Receipt.LONGEST_KEY} printable characters."
             raise serializers.ValidationError({"Idempotency-Key": [message]})
-        return key and f"api:{key}"
+        return Key(f"api:{key}", self.request.path) if key else None
 
     def created(self, work: Callable[[], View]) -> Response:
         """Reply to a POST, doing its work only once for each idempotency key."""
-        return self.answer(run_once(self.request.user, self.idempotency_key(), lambda: self.to_keep(work())))
+        return Response(run_once(self.request.user, self.idempotency_key(), lambda: self.shape(work())), status=201)
 
-    def to_keep(self, view: View) -> Data:
-        return {"shape": self.replies.__name__, "reply": self.shape(view)}
-
-    def answer(self, kept: Data) -> Response:
-        """A reply that was kept under the same key for another sort of request would be nonsense here."""
-        if kept["shape"] != self.replies.__name__:
-            message = "This key has been used for another sort of request, so nothing was done. Use a new one."
-            raise serializers.ValidationError({"Idempotency-Key": [message]})
-        return Response(kept["reply"], status=201)
+    def handle_exception(self, exc: Exception) -> Response:
+        if isinstance(exc, KeyReused):
+            message = "This key has been used on another path, so nothing was done. Use a new one."
+            exc = serializers.ValidationError({"Idempotency-Key": [message]})
+        return super().handle_exception(exc)
 
 
 class CampaignEndpoint(Endpoint):

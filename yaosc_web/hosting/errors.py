@@ -3,6 +3,7 @@
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 
+from campaigns.actions.transactions import KeyReused
 from campaigns.web.acting import tray
 from campaigns.web.pages import from_script
 
@@ -16,6 +17,9 @@ def _reply(request: HttpRequest, status: int, heading: str, detail: str) -> Http
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if isinstance(exception, KeyReused):
+        detail = "This form has been used for something else, so nothing was done. Reload the page and try again."
+        return _reply(request, 400, "This page is out of date", detail)
     return _reply(request, 400, "That did not make sense", "The request was damaged or too large. Nothing was changed.")
 
 

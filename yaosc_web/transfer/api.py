@@ -99,7 +99,7 @@ class ImportCampaign(Uploads):
 
     def post(self, request: Request) -> Response:
         key, file = self.idempotency_key(), self.sent()["file"]
-        return self.answer(import_campaign(user=request.user, file=file.file, key=key, shape=self.to_keep))
+        return Response(import_campaign(user=request.user, file=file.file, key=key, shape=self.shape), status=201)
 
 
 class LoadDesign(Uploads):

@@ -5,7 +5,6 @@ one writer and other tables are playing. Until the last of them gives it a GM, t
 can see it or change it.
 """
 
-import json
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from datetime import timedelta
@@ -15,8 +14,8 @@ from django.db import connections, models
 from django.utils import timezone
 
 from campaigns.actions.campaign import require_room_for_campaign
-from campaigns.actions.transactions import run_once, writing
-from campaigns.models import Campaign, Character, Entry, Member, Part, Receipt, Schedule, Skill
+from campaigns.actions.transactions import Key, first_reply, run_once, writing
+from campaigns.models import Campaign, Character, Entry, Member, Part, Schedule, Skill
 from campaigns.queries.campaign import campaign_view
 from campaigns.queries.kinds import and_list
 from campaigns.queries.viewer import View, viewer_for
@@ -169,13 +168,13 @@ def import_campaign(
     *,
     user: Any,
     file: IO[bytes],
-    key: str | None = None,
+    key: Key | None = None,
     shape: Callable[[View], View] = dict,
     any_size: bool = False,
 ) -> View:
     """The new campaign, with `players` and `warnings` for its GM. It happens once for each idempotency `key`."""
-    if key and (receipt := Receipt.objects.filter(user_id=user.pk, key=key).first()):
-        return json.loads(receipt.reply)
+    if first := first_reply(user, key):
+        return first
     require_room_for_campaign(user, "file")
     lists = {section.name: section.most or _most_rows(section, any_size) for section in LISTS}
     with scanning.scanned(
