@@ -4,16 +4,13 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-import charset_normalizer
+import chardet
 
 from campaigns.rules.sheets import tidy_name
 
 MOST_BYTES = 10 * 1024 * 1024
 MOST_PROBLEMS = 20
 MOST_WARNINGS = 50
-
-# A party's table holds a handful of accented letters, too few to tell one code page from another.
-ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 
 
 class Unreadable(ValueError):
@@ -55,18 +52,26 @@ def check_size(size: int) -> None:
         raise Unreadable("The file is empty.")
 
 
+def encoding_of(start: bytes) -> str | None:
+    """The encoding of a file that starts with these bytes, or None if it is not text."""
+    found = chardet.detect(start, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=MOST_BYTES, compat_names=False)
+    return "utf-8" if found["encoding"] == "ascii" else found["encoding"]
+
+
 def decode(content: bytes, warnings: list[str]) -> str:
-    matches = charset_normalizer.from_bytes(content, cp_isolation=ENCODINGS, threshold=100)
-    # best() goes by how word-like the text is, and so takes a short UTF-8 table with a "€" in it for cp1252.
-    match = max(matches, key=lambda match: match.multi_byte_usage, default=None)
-    if match is None or "\0" in str(match):
-        raise Unreadable("This is not a CSV, xlsx or JSON file. In a spreadsheet, save it as .xlsx or as “CSV UTF-8”.")
-    if not match.encoding.startswith("utf"):
+    encoding = encoding_of(content)
+    try:
+        text = content.decode(encoding or "")
+    except (LookupError, UnicodeError):
+        raise Unreadable(
+            "This is not a CSV, xlsx or JSON file, or it is cut short. In a spreadsheet, save it as “CSV UTF-8”."
+        ) from None
+    if encoding and not encoding.startswith("utf"):
         warnings.append(
-            "The file is not Unicode, and was read as Western European text. "
+            f"The file is not Unicode, and was read as {encoding}. "
             "If a name looks wrong, save it as .xlsx or as “CSV UTF-8” and import that."
         )
-    return str(match)
+    return text
 
 
 def printable(text: str) -> str:

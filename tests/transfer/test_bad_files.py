@@ -137,7 +137,6 @@ def test_what_is_not_our_json_is_refused(game, heir):
         (b"[]", "not an exported campaign"),
         (b'{"name": "An actor", "items": [{}]}', "not an exported campaign"),
         (b"PK\x03\x04\xff\xfe\x80", "not an exported campaign"),
-        (good.replace(b"Saltmarket", "Salé".encode("cp1252")), "other than Unicode"),
         (good + good, "damaged at line"),
         (good.replace(b'"texts"', b'"skills"'), "damaged at line"),
         (with_skills(b"[" * 100_000), "nested too deeply"),

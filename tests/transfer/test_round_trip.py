@@ -200,6 +200,11 @@ def test_a_file_that_an_editor_has_saved_again_opens(saga, heir):
         assert portable(exported(heir)) == portable(document)
 
 
+def test_a_file_saved_again_in_a_windows_code_page_keeps_its_accents(game, heir):
+    game.gm.patch("", name="La forêt des élèves")
+    assert upload(heir, download(game.gm).decode().encode("cp1252"))["name"] == "La forêt des élèves"
+
+
 def test_an_import_with_a_key_happens_once(saga, heir):
     key = {"headers": {"Idempotency-Key": "moving house"}}
     first = upload(heir, download(saga.gm), **key)

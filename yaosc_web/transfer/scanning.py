@@ -12,7 +12,7 @@ from collections.abc import Collection, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import IO, Any
 
-from campaigns.files import Unreadable, quoted
+from campaigns.files import MOST_BYTES, Unreadable, encoding_of, quoted
 from yaosc_web.transfer.shapes import shown
 
 # In characters. The longest that play makes, a text or a long cascade's undo, is a fraction of this.
@@ -171,16 +171,14 @@ def _scan(scanner: Scanner, wanted: str, most: dict[str, int], known: Collection
 @contextmanager
 def scanned(file: IO[bytes], wanted: str, *, lists: dict[str, int], values: Collection[str] = ()) -> Iterator[Document]:
     """A file of the `wanted` format, which has these `values`, and these `lists` of at most so many rows each."""
-    encoding = json.detect_encoding(file.read(4))
+    encoding = encoding_of(file.read(MOST_BYTES)) or "utf-8"
     file.seek(0)
     source = io.TextIOWrapper(file, encoding, newline="")
     with ExitStack() as files:
         try:
             document = _scan(Scanner(source), wanted, lists, ("format", "version", *values), files)
         except UnicodeError:
-            raise Unreadable(
-                f"This file is not {CALLED[wanted]}, or was cut short or saved as other than Unicode."
-            ) from None
+            raise Unreadable(f"This file is not {CALLED[wanted]}, or is cut short or damaged.") from None
         finally:
             source.detach()
         yield document
