@@ -32,6 +32,8 @@ class Read:
         self.intelligence = character.intelligence
         self.scores = {skill.name: skill.score for skill in character.skills}
         self.ranks = {skill.name: skill.ranks for skill in character.skills}
+        self.unknown = {skill.name: skill.unknown for skill in character.skills if skill.unknown}
+        self.npc = character.npc
         self.warnings = " ".join(party.warnings)
 
 

@@ -82,3 +82,21 @@ def test_plain_notes_are_kept_from_players():
 def test_an_error_says_where_it_is_and_what_is_wrong(heading, row, message):
     with pytest.raises(Unreadable, match=re.escape(message)):
         fields(f"title,skills,die,{heading}\n{row}")
+
+
+@pytest.mark.parametrize(
+    "table", ['title,skills,die,cost\nA,Law,d6,"1,200"', "title;skills;die;cost\nA;Law;d6;1.200\nB;Law;d6;30"]
+)
+def test_thousands_may_be_grouped_where_the_column_shows_that_they_are_no_decimals(table):
+    assert read_book_list(table.encode()).texts[0].fields["cost"] == 1200
+
+
+@pytest.mark.parametrize(("last", "titles"), [("Total,,,30", ["A"]), ("Total,Law,d4,30", ["A", "Total"])])
+def test_a_row_of_sums_is_no_text(last, titles):
+    texts = read_book_list(f"title,skills,die,cost\nA,Law,d6,30\n{last}".encode()).texts
+    assert [text.title for text in texts] == titles
+
+
+def test_an_ability_column_names_the_skills_unless_another_does():
+    assert fields("title,ability,die\nA,Runes,d6")["skills"] == ["Runes"]
+    assert fields("title,ability,skill,die\nA,Int,Law,d6")["skills"] == ["Law"]

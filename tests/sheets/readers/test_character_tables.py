@@ -90,10 +90,38 @@ def test_intelligence_is_a_modifier_unless_it_is_called_a_score(heading, cell, m
     assert read(f"Name,{heading},Law\nA,{cell},1").characters[0].intelligence == modifier
 
 
-def test_an_intelligence_that_could_be_either_is_left_out_and_explained():
-    party = read("Name,Intelligence,Law\nA,16,1")
-    assert party.characters[0].intelligence is None
-    assert "“16” could be an ability score or a modifier" in party.warnings[0]
+@pytest.mark.parametrize(
+    ("table", "modifiers"),
+    [
+        ("Name,Int,Law\nA,17,1\nB,7,1", [3, -2]),
+        ("Name,Int,Law\nA,4,1\nB,7,1", [4, 7]),
+        ("Name,Str,Int,Law\nA,16,7,1", [-2]),
+        ("Skill,A\nWisdom,14\nInt,9\nLaw,1", [-1]),
+        ("Name,Int,Law\nA,65,1\nB,25,1", [None, None]),
+    ],
+)
+def test_a_plain_intelligence_column_is_judged_as_a_whole(table, modifiers):
+    assert [each.intelligence for each in read(table).characters] == modifiers
+
+
+def test_an_intelligence_that_could_be_either_has_to_be_typed():
+    either, modifier = read("Name,Intelligence,Law\nA,9,1\nB,2,1").characters
+    assert ("9 is an ability score or" in either.intelligence_unknown, modifier.intelligence_unknown) == (True, "")
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        ("CR,Init", "2,3", "1,0"),
+        ("Rope weight,Rope length", "1,50", "2,"),
+        ("Rations", "3", "0.5"),
+        ("Purse", "30", "4500"),
+        ("Passive Insight", "12", "14"),
+    ],
+    ids=str,
+)
+def test_a_column_of_another_quantity_is_no_skill(columns):
+    assert scores("Name,Runes,{}\nA,1,{}\nB,2,{}".format(*columns)) == {"A": {"Runes": 1}, "B": {"Runes": 2}}
 
 
 def test_a_column_is_left_out_with_a_warning_unless_the_campaign_has_that_skill():

@@ -1,4 +1,4 @@
-"""Wording the formats apart, and files that are not what they should be."""
+"""Telling the formats apart, and files that are not what they should be."""
 
 import contextlib
 import copy
@@ -20,7 +20,8 @@ def test_an_actor_that_does_not_name_its_game_is_known_by_its_shape(actor):
     ("content", "cause"),
     [
         (b"", "empty"),
-        (as_json(dnd5e() | {"type": "npc"}), "“npc”"),
+        (as_json(dnd5e() | {"type": "vehicle"}), "“vehicle”"),
+        (as_json({"data": {"stats": [{"id": 1}], "modifiers": {"race": []}}}), "D&D Beyond.*spreadsheet"),
         (as_json(dnd5e() | {"_stats": {"systemId": "swade"}}), "“swade”"),
         (as_json(dnd5e())[:-9], "cut short"),
         (as_json({"success": False}), "error message"),

@@ -19,10 +19,9 @@ def test_a_base_may_be_a_formula_and_rounds_down(base, total):
 
 
 @pytest.mark.parametrize("base", ["@INT", "1d6", "1/0", "9**9**9", "print(1)", "max()"])
-def test_a_base_that_is_not_plain_arithmetic_is_warned_of(base):
+def test_a_base_that_is_not_plain_arithmetic_has_to_be_typed(base):
     read = Read(coc7(item("skill", "Dodge", base=base)))
-    assert read.scores["Dodge"] == 0
-    assert base in read.warnings
+    assert read.unknown == {"Dodge": f"“the base chance {base}”"}
 
 
 def test_the_newest_layout_does_not_count_the_base_twice():
@@ -52,3 +51,15 @@ def test_a_skill_copied_from_another_keeps_its_own_name():
 @pytest.mark.parametrize("key", ["system.skills.Law.value", "system.skills.i.skill.law.system.value"])
 def test_an_effect_finds_its_skill_by_name_or_id(key):
     assert Read(coc7(skill("Law", "law", base=5), effects=[effect("Clerk", key, "10")])).scores["Law"] == 15
+
+
+def test_an_items_effect_counts_and_a_wildcard_reaches_a_whole_family():
+    tongues = effect("Tongues", "system.skills.i.skill.language-*.system.value", "20")
+    skills = skill("Language (Erse)", "language-erse", base=1), skill("Law", "law", base=5)
+    read = Read(coc7(*skills, item("talent", effects=[tongues])))
+    assert (read.scores["Language (Erse)"], read.scores["Law"]) == (21, 5)
+
+
+def test_an_older_npc_keeps_each_total_as_a_value():
+    read = Read(coc7(item("skill", "Occult", base=5, value="70")) | {"type": "npc"})
+    assert (read.npc, read.scores["Occult"]) == (True, 70)

@@ -27,7 +27,7 @@ def test_plain_bonuses_add_up_and_dice_are_warned_of():
     actor["system"]["skills"]["arc"]["bonuses"] = {"check": "max(1, @abilities.wis.mod)[order]"}
     read = Read(actor)
     assert (read.scores["Arcana"], read.scores["Stealth"], read.ranks["Arcana"]) == (14, 0, 6)
-    assert "1d4" in read.warnings.partition("Not counted")[2]
+    assert "1d4" in read.warnings.partition("depend on dice")[2]
 
 
 @pytest.mark.parametrize(
@@ -43,8 +43,7 @@ def test_an_items_effect_counts_only_when_it_is_worn_and_attuned(state, nature):
     assert Read(dnd5e(item("equipment", effects=[LUCK], **state))).scores["Nature"] == nature
 
 
-@pytest.mark.parametrize("version", ["2.4.1", "5.1.0"])
-@pytest.mark.parametrize(("attunement", "nature"), [(2, 4), (1, 3)])
+@pytest.mark.parametrize(("version", "attunement", "nature"), [("2.4.1", 2, 4), ("2.4.1", 1, 3), ("5.1.0", 2, 4)])
 def test_an_effect_copied_from_an_item_to_the_actor_counts_once(version, attunement, nature):
     stone = item("equipment", "Stone", effects=[LUCK], equipped=True, attunement=attunement)
     actor = dnd5e(stone, effects=[LUCK | {"origin": "Actor.a.Item.Stone"}], version=version)
@@ -73,3 +72,41 @@ def test_jack_of_all_trades_rounds_down_and_remarkable_athlete_up():
     actor["flags"] = {"dnd5e": {"jackOfAllTrades": False, "remarkableAthlete": True}}
     ranks = Read(actor).ranks
     assert (ranks["Nature"], ranks["Athletics"], ranks["History"]) == (1, 2, 3)
+
+
+def test_remarkable_athlete_adds_nothing_under_the_2024_rules():
+    fighter = item("class", "Fighter", levels=1, source={"rules": "2024"})
+    read = Read(dnd5e(fighter, effects=[effect("Athlete", "flags.dnd5e.remarkableAthlete", "true", mode=5)]))
+    assert (read.scores["Athletics"], read.warnings) == (0, "")
+
+
+def test_from_version_3_the_actors_own_effect_counts_though_its_item_is_not_worn():
+    actor = dnd5e(item("equipment", "Stone", equipped=False), effects=[LUCK | {"origin": "Actor.a.Item.Stone"}])
+    assert Read(actor).scores["Nature"] == 4
+
+
+def test_tools_are_skills_that_get_no_bonus_meant_for_skills():
+    actor = dnd5e()
+    actor["system"]["tools"] = {"herb": {"value": 1, "ability": "wis"}, "alchemist": {"value": 2}}
+    actor["system"]["bonuses"] = {"abilities": {"check": "1", "skill": "5"}}
+    scores = Read(actor).scores
+    assert (scores["Herbalism Kit"], scores["Alchemist's Supplies"], len(scores)) == (6, 10, 20)
+
+
+def test_an_older_sheet_keeps_training_on_the_tool():
+    assert Read(dnd5e(item("tool", "Lute", proficient=True, ability="cha"), version="2.0.0")).scores["Lute"] == 3
+
+
+def test_only_the_totals_that_rest_on_an_unknown_formula_have_to_be_typed():
+    effects = [
+        effect("Lore", "system.skills.arc.bonuses.check", "@scale.bard.lore"),
+        effect("Oath", "system.abilities.str.value", "@x"),
+    ]
+    assert Read(dnd5e(effects=effects)).unknown == {"Arcana": "“Lore”", "Athletics": "“Oath”"}
+
+
+def test_an_npcs_proficiency_comes_from_its_challenge_rating():
+    actor = dnd5e() | {"type": "npc", "items": []}
+    actor["system"]["details"] = {"cr": 9}
+    read = Read(actor)
+    assert (read.npc, read.scores["History"], read.warnings) == (True, 7, "")

@@ -97,3 +97,62 @@ def test_pathbuilder_item_bonuses_count_and_others_are_warned_of():
     read = Read(pathbuilder(mods={"Arcana": {"Item Bonus": 1, "Status Bonus": 2}}))
     assert read.scores["Arcana"] == 12
     assert "Status Bonus" in read.warnings
+
+
+def test_the_key_ability_that_was_picked_wins_over_the_one_that_the_class_lists():
+    actor = pf2e()
+    actor["items"][2]["system"]["keyAbility"] = {"value": ["dex"], "selected": "int"}
+    assert Read(actor).intelligence == 4
+
+
+@pytest.mark.parametrize(("forced", "arcana"), [(True, 6), (False, 9)])
+def test_a_rule_offers_another_ability_or_forces_it(forced, arcana):
+    rule = bonus(None, "ability", ability="wis", force=forced)
+    assert Read(pf2e(item("feat", rules=[rule]))).scores["Arcana"] == arcana
+
+
+@pytest.mark.parametrize(
+    "value", ["@actor.level", "match(when(lte(@actor.level,6),1),when(gte(@actor.level,7),@actor.level))"]
+)
+def test_improvisation_raises_only_untrained_skills(value):
+    read = Read(pf2e(item("feat", rules=[bonus(value, "proficiency", selector="skill-check")]), level=7))
+    assert (read.scores["Society"], read.scores["Arcana"]) == (11, 15)
+
+
+@pytest.mark.parametrize(("level", "arcana"), [(1, 9), (2, 12)])
+def test_a_bonus_may_wait_for_a_level(level, arcana):
+    rule = bonus(2, predicate=[{"gte": ["self:level", 2]}])
+    assert Read(pf2e(item("feat", rules=[rule]), level=level)).scores["Arcana"] == arcana
+
+
+@pytest.mark.parametrize("rule", [bonus("@item.badge.value"), bonus(1, predicate=[{"not": "feat:other"}])])
+def test_a_lasting_bonus_that_cannot_be_worked_out_has_to_be_typed(rule):
+    assert Read(pf2e(item("feat", "Knack", rules=[rule]))).unknown == {"Arcana": "“Knack”"}
+
+
+@pytest.mark.parametrize(("strength", "traits", "totals"), [(3, [], (-2, 0)), (0, [], (0, 2)), (0, ["noisy"], (0, 0))])
+def test_armour_hinders_whoever_is_too_weak_for_it(strength, traits, totals):
+    scores = Read(pf2e(item("armor", checkPenalty=-2, strength=strength, traits={"value": traits}))).scores
+    assert (scores["Athletics"], scores["Stealth"]) == totals
+
+
+def test_an_npcs_totals_are_read_as_they_stand():
+    actor = pf2e(item("lore", "Sailing Lore", mod={"value": 9}), item("lore", "Nature", mod={"value": 4}))
+    actor["system"] |= {"skills": {"arcana": {"base": 12}}, "abilities": {"int": {"mod": 3}}}
+    read = Read(actor | {"type": "npc"})
+    assert (read.npc, read.intelligence, read.scores) == (True, 3, {"Arcana": 12, "Sailing Lore": 9, "Nature": 4})
+
+
+def test_pathbuilder_keys_that_pasting_broke_are_mended():
+    assert Read(pathbuilder(proficiencies={"natu re": 2})).scores["Nature"] == 6
+
+
+def test_pathbuilder_esoteric_lore_comes_from_charisma():
+    assert Read(pathbuilder(lores=[["Esoteric", 4]], specials=["Esoteric Lore"])).scores["Esoteric Lore"] == 7
+
+
+def test_pathbuilder_improvisation_is_typed_only_where_the_editions_differ():
+    feats = [["Untrained Improvisation", None, "General Feat", 3]]
+    assert [Read(pathbuilder(level=level, feats=feats)).scores["Society"] for level in (3, 4, 7)] == [5, 6, 11]
+    unknown = Read(pathbuilder(level=5, feats=feats)).unknown
+    assert ("Society" in unknown, "Arcana" in unknown) == (True, False)

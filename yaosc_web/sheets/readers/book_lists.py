@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import TypedDict, cast
 
 from campaigns.files import Problems, Unreadable, check_size, decode, listed, quoted, shortlist
 from campaigns.rules.sheets import skill_key
@@ -26,6 +26,7 @@ HEADINGS = Headings(
         "title": "title, book title, text title",
         "name": "name, book, text, tome, book name",
         "skills": "skills, skill names, subjects, teaches",
+        "topics": "ability, abilities, topics, fields, knowledge",
         "die": "die, dice, die size, study die",
         "points": "points, pts",
         "ceiling": "ceiling, cap, max, maximum, max score",
@@ -43,13 +44,27 @@ HEADINGS = Headings(
 )
 
 
+class TextFields(TypedDict, total=False):
+    """Named as on a text. Only the cells that were filled in are here."""
+
+    skills: list[str]
+    die: int
+    points: int
+    ceiling: int
+    beginner: bool
+    cost: int
+    fee: str
+    hidden: bool
+    holders: list[int]
+    description: str
+    gm_notes: str
+
+
 @dataclass(frozen=True)
 class ReadText:
-    """`fields` are named as on a text, and hold only the cells that were filled in."""
-
     row: int
     title: str
-    fields: dict[str, Any]
+    fields: TextFields
 
 
 @dataclass(frozen=True)
@@ -80,7 +95,7 @@ def read_book_list(
     shelf = Shelf(table, skills, characters, time_unit)
     texts: dict[str, ReadText] = {}
     problems = Problems()
-    for row in table.rows:
+    for row in table.without_footer(shelf.title, warnings, needed=shelf.skill_columns[0]):
         with problems.gathered():
             text = shelf.read(row)
             earlier = texts.setdefault(name_key(text.title), text)
@@ -98,7 +113,7 @@ class Shelf:
     ) -> None:
         self.table = table
         self.title = table.column("title") or table.column("name")
-        self.skill_columns = self._numbered("skills")
+        self.skill_columns = self._numbered("skills") or self._numbered("topics")
         self.holder_columns = self._numbered("holders")
         single = ("die", "points", "ceiling", "beginner", "cost", "fee", "hidden", "description")
         self.columns = {field: table.column(field) for field in single}
@@ -129,11 +144,12 @@ class Shelf:
             "cost": self._cost(cells["cost"]),
             "fee": cells["fee"].name(LONGEST_FEE) if cells["fee"] else None,
             "hidden": cells["hidden"].tick(),
-            "holders": self._holders(row) or None,
+            "holders": self._holders(row),
             "description": cells["description"].prose(LONGEST_PROSE),
             "gm_notes": cells["gm_notes"].prose(LONGEST_PROSE),
         }
-        return ReadText(row.number, title, {field: value for field, value in fields.items() if value is not None})
+        filled = {field: value for field, value in fields.items() if value is not None}
+        return ReadText(row.number, title, cast(TextFields, filled))
 
     def _skills(self, row: Row) -> list[str]:
         names: dict[str, str] = {}
@@ -163,18 +179,19 @@ class Shelf:
         except Unreadable as error:
             raise Unreadable(f"{error} Cost is time; money goes in a “Fee” column.") from None
 
-    def _holders(self, row: Row) -> list[int]:
+    def _holders(self, row: Row) -> list[int] | None:
+        """A text with no holders is open to everyone. None is for cells that say nothing."""
         holders = []
         for cell in (row[column] for column in self.holder_columns):
             for name in cell.names(self.characters):
                 found = self.characters.get(name_key(name), [])
-                if not found and skill_key(name) in ("anyone", "everyone", "all"):
-                    continue
+                if not found and skill_key(name) in ("anyone", "everyone", "everybody", "all"):
+                    return []
                 if len(found) != 1:
                     fault = "more than one character is" if found else "no character here is"
                     raise cell.wrong(f"cannot be used: {fault} called {quoted(name)}.")
                 holders += found
-        return sorted(set(holders))
+        return sorted(set(holders)) or None
 
     def warnings(self) -> list[str]:
         used = [self.title, *self.skill_columns, *self.holder_columns, *self.columns.values()]

@@ -23,9 +23,17 @@ DIE = re.compile(r"(?:1? ?[dwkt][ -]?)?([0-9]{1,3}|%)(?:[.,]0+)?(?:[ -]sided?s?)
 
 @dataclass(frozen=True)
 class Column:
+    """`among_commas`: the file's cells are separated by them. `unpadded`: some number in it has no decimals."""
+
     index: int
     heading: str
     field: str | None
+    among_commas: bool = False
+    unpadded: bool = False
+
+    def groups_thousands(self, mark: str, digits: str) -> bool:
+        """Whether "1,200" is 1200. As a decimal it would be "1,2", in a column that is not padded with zeros."""
+        return (mark == "," and self.among_commas) or (digits.endswith("0") and self.unpadded)
 
     @property
     def label(self) -> str:
@@ -56,6 +64,11 @@ class Cell:
     def is_number(self) -> bool:
         return bool(self.text.startswith("=") or NUMBER.fullmatch(self.plain) or SCIENTIFIC.fullmatch(self.plain))
 
+    def is_quantity(self, low: int, high: int) -> bool:
+        """A number that is not a whole one within these bounds."""
+        match = NUMBER.fullmatch(self.plain)
+        return bool(match and ((match[4] or "").strip("0") or not low <= int(match[1] + match[2]) <= high))
+
     def whole(self, low: int, high: int, *, unit: str = "") -> int | None:
         if not self:
             return None
@@ -70,6 +83,8 @@ class Cell:
         if match:
             sign, digits, mark, decimals = match.groups("")
             if len(decimals) == 3 and int(digits) and low <= int(sign + digits + decimals) <= high:
+                if self.column.groups_thousands(mark, decimals):
+                    return int(sign + digits + decimals)
                 raise self.wrong(f"could be a decimal or {digits}{decimals}. Write it without the “{mark}”.")
             if not decimals.strip("0") and low <= int(sign + digits) <= high:
                 return int(sign + digits)

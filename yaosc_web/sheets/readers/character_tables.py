@@ -42,18 +42,20 @@ HEADINGS = Headings(
     wanted="A table needs a “Name” column and one for each skill, or the columns “Character”, “Skill” and “Score”.",
 )
 INTELLIGENCE_FIELDS = ("intelligence_modifier", "intelligence", "intelligence_score")
-# Modifiers this high are rarer than ability scores this low.
-DOUBTFUL_MODIFIER = 8
-
+# A d20 game's modifiers stop at 10 and its scores at 30. From 8 to 10, a number could well be either.
+LOW_ABILITY, DOUBTFUL_MODIFIER, HIGHEST_MODIFIER, HIGHEST_ABILITY = 6, 8, 10, 30
+ABILITIES = "strength, str, dexterity, dex, constitution, con, wisdom, wis, charisma, cha"
 OTHER_FIGURES = (
     "id, no, nr, number, row, index, level, lvl, xp, exp, experience, hp, max hp, hit points, ac, armor class, "
     "armour class, speed, initiative, age, height, weight, gold, gp, money, proficiency, proficiency bonus, prof, "
     "prof bonus, passive perception, sanity, san, mp, luck, downtime, momentum, player, player name, owner, class, "
-    "race, ancestry, occupation, state, status, notes, comments, remarks, date, session, ability, strength, str, "
-    "dexterity, dex, constitution, con, wisdom, wis, charisma, cha, siz, size, app, pow, edu"
+    "race, ancestry, occupation, state, status, notes, comments, remarks, date, session, ability, siz, size, app, pow, "
+    "edu, cr, challenge, challenge rating, init, pb, bab, cmb, cmd, thac0, fort, fortitude, ref, reflex, will, build, "
+    f"move, mov, hit dice, hd, inspiration, hero points, pp, sp, cp, ep, silver, copper, platinum, {ABILITIES}"
 )
 NOT_SKILLS = {heading_key(name + tail) for name in OTHER_FIGURES.split(",") for tail in ("", " mod", " modifier")}
-SUMS = {"total", "totals", "sum", "average"}
+# "Rope weight" is no skill, and nor then is "Rope length".
+MEASURE_OF = re.compile(r"(.+?)[ _.:(-]+(weight|wt|cost|price|qty|quantity|count|charges|damage|save|dc|hp|slots)\)?")
 RANKS_OF = re.compile(r"(.+?)[ _:(-]+ranks?\)?", re.IGNORECASE)
 
 
@@ -66,6 +68,8 @@ class Roster:
         self.warnings = warnings
         self.characters: dict[str, ReadCharacter] = {}
         self.left_out: list[str] = []
+        self.other_abilities: list[Cell] = []
+        self._intelligence: list[tuple[ReadCharacter, Cell, str | None]] = []
         self._figures: dict[tuple[str, str, str], tuple[object, int]] = {}
 
     def character(self, cell: Cell) -> ReadCharacter:
@@ -77,7 +81,13 @@ class Roster:
 
     def is_other_figure(self, name: str) -> bool:
         key = heading_key(name)
-        return (key in NOT_SKILLS or not key) and skill_key(name) not in self.own_skills
+        other = key in NOT_SKILLS or not key or _measured(name) or key.startswith("passive")
+        return bool(other) and skill_key(name) not in self.own_skills
+
+    def leave_out(self, name: str, cells: Iterable[Cell]) -> None:
+        self.left_out.append(name)
+        if skill_key(name) in ABILITIES.split(", "):
+            self.other_abilities += cells
 
     def add_skill(self, character: ReadCharacter, name: str, score: Cell, ranks: Cell) -> None:
         total, training = score.whole(*SCORES), ranks.whole(*RANKS)
@@ -94,21 +104,30 @@ class Roster:
             character.npc = cell.tick()
 
     def add_intelligence(self, character: ReadCharacter, cell: Cell, field: str | None = None) -> None:
-        field = field or cell.column.field
         if both := re.fullmatch(r"[0-9]+ ?\(([+-]?[0-9]+)\)", cell.plain):
             cell, field = replace(cell, text=both[1]), "intelligence_modifier"
-        number = cell.whole(1, 50) if field == "intelligence_score" else cell.whole(*INTELLIGENCE)
-        if number is None:
-            return
-        if field == "intelligence_score":
-            number = modifier_of(number)
-            self.warnings.append("Intelligence scores were turned into modifiers as d20 games do: 12 is +1, 14 is +2.")
-        elif field == "intelligence" and number >= DOUBTFUL_MODIFIER and not cell.plain.startswith("+"):
-            doubt = "could be an ability score or a modifier, so it was left out. "
-            self.warnings += cell.wrong(doubt + "Head it “Intelligence score” or “Intelligence modifier”.").problems
-            return
-        if self._is_new((character.name, "intelligence", ""), number, cell):
-            character.intelligence = number
+        if cell.whole(*INTELLIGENCE) is not None:
+            self._intelligence.append((character, cell, field or cell.column.field))
+
+    def settle_intelligence(self) -> None:
+        """A plain "Intelligence" holds scores or modifiers, which only all the abilities together can tell."""
+        plain = [cell for _, cell, field in self._intelligence if field == "intelligence"]
+        signed = any(cell.plain[0] in "+-0" for cell in plain)
+        others = [int(cell.plain) for cell in self.other_abilities if cell.plain.isdecimal()]
+        highest = max([0, *(cell.whole(*INTELLIGENCE) or 0 for cell in plain)])
+        scores = not signed and max([highest, *others]) > HIGHEST_MODIFIER and highest >= LOW_ABILITY
+        for character, cell, field in self._intelligence:
+            number = cell.whole(*INTELLIGENCE) or 0
+            if field == "intelligence" and scores and highest > HIGHEST_ABILITY:
+                self.warnings.append("Intelligence holds percentages, which give no modifier, and was left out.")
+                continue
+            if field == "intelligence_score" or (field == "intelligence" and scores):
+                number = modifier_of(cell.whole(1, 50) or 0)
+                self.warnings.append("Intelligence scores were turned into modifiers as d20 games do: 14 is +2.")
+            elif field == "intelligence" and number >= DOUBTFUL_MODIFIER and not cell.plain.startswith("+"):
+                character.intelligence_unknown = f"whether {number} is an ability score or a modifier"
+            if self._is_new((character.name, "intelligence", ""), number, cell):
+                character.intelligence = number
 
     def _is_new(self, key: tuple[str, str, str], figure: object, cell: Cell) -> bool:
         if key not in self._figures:
@@ -136,6 +155,7 @@ def read(table: Spreadsheet, campaign_skills: Iterable[str], warnings: list[str]
         _column_for_each_character(table, roster, skill)
     else:
         raise Unreadable(f"Row {table.heading_row.number} has no “Character” column to say whose skills these are.")
+    roster.settle_intelligence()
     characters = list(roster.characters.values())
     if not characters:
         raise Unreadable(f"There are no characters under the headings in row {table.heading_row.number}.")
@@ -150,20 +170,21 @@ def read(table: Spreadsheet, campaign_skills: Iterable[str], warnings: list[str]
 
 def _row_for_each_character(table: Spreadsheet, roster: Roster, who: Column) -> None:
     intelligence, npc = _intelligence_column(table), table.column("npc")
-    rows = _without_footer(table, who, roster)
+    rows = table.without_footer(who, roster.warnings)
     ranks = {
         skill_key(match[1]): column for column in table.columns if (match := RANKS_OF.fullmatch(column.heading[:200]))
     }
+    things = tuple(f"{thing} " for column in table.columns if (thing := _measured(column.heading)))
     skills = []
     for column in table.columns:
         if column in (who, intelligence, npc):
             continue
         key = skill_key(column.heading)
         if (column.field and key not in roster.own_skills) or roster.is_other_figure(column.heading):
-            roster.left_out.append(column.heading)
+            roster.leave_out(column.heading, (row[column] for row in rows))
         elif column in ranks.values():
             continue
-        elif name_key(key) in roster.known_skills or any(row[column].is_number() for row in rows):
+        elif name_key(key) in roster.known_skills or (not f"{key} ".startswith(things) and _holds_scores(column, rows)):
             skills.append((table.heading_row[column].name(LONGEST_SKILL_NAME), column, ranks.get(key)))
         else:
             roster.left_out.append(column.heading)
@@ -183,23 +204,37 @@ def _row_for_each_character(table: Spreadsheet, roster: Roster, who: Column) -> 
     problems.settle()
 
 
+def _measured(heading: str) -> str:
+    match = MEASURE_OF.fullmatch(skill_key(heading[:200]))
+    return match[1] if match else ""
+
+
+def _holds_scores(column: Column, rows: list[Row]) -> bool:
+    """A word among the numbers is a slip, to be pointed out. A fraction or a large number shows another quantity."""
+    cells = [row[column] for row in rows if row[column]]
+    numbers = [cell for cell in cells if cell.is_number()]
+    return 0 < len(cells) <= 2 * len(numbers) and not any(cell.is_quantity(*SCORES) for cell in numbers)
+
+
 def _refuse_without_skills(table: Spreadsheet, first: Row, who: Column) -> None:
     examples = [first[column] for column in table.columns if column != who and not column.field and first[column]]
-    words = [cell for cell in examples if not cell.is_number()]
+    words = [cell for cell in examples if not cell.is_number() or cell.is_quantity(*SCORES)]
     if words:
-        raise words[0].wrong(f"is not a number, and no other column holds a skill's scores. {HEADINGS.wanted}")
+        raise words[0].wrong(f"is not a score, and no other column holds a skill's scores. {HEADINGS.wanted}")
     raise Unreadable(f"No heading in row {table.heading_row.number} names a skill. {HEADINGS.wanted}")
 
 
 def _row_for_each_skill(table: Spreadsheet, roster: Roster, who: Column, skill: Column, score: Column) -> None:
     intelligence, npc, ranks = _intelligence_column(table), table.column("npc"), table.column("ranks")
     used = (who, skill, score, ranks, intelligence, npc)
-    roster.left_out += [column.heading for column in table.columns if column not in used]
+    for column in table.columns:
+        if column not in used:
+            roster.leave_out(column.heading, (row[column] for row in table.rows))
     if score == ranks:
         roster.warnings.append("The table has ranks and no “Score” column, so each score is the same as its ranks.")
     problems = Problems()
     owner = None
-    for row in _without_footer(table, who, roster):
+    for row in table.without_footer(who, roster.warnings):
         with problems.gathered():
             # A name is often written once, or merged, above the rest of that character's skills.
             if row[who].text or owner is None:
@@ -220,7 +255,7 @@ def _row_for_each_skill(table: Spreadsheet, roster: Roster, who: Column, skill: 
 
 
 def _column_for_each_character(table: Spreadsheet, roster: Roster, skill: Column) -> None:
-    rows = _without_footer(table, skill, roster)
+    rows = table.without_footer(skill, roster.warnings)
     party = []
     for column in table.columns:
         if column == skill:
@@ -238,7 +273,7 @@ def _column_for_each_character(table: Spreadsheet, roster: Roster, skill: Column
         name = tidy_name(row[skill].text)
         field = HEADINGS.field(name)
         if name and roster.is_other_figure(name):
-            roster.left_out.append(name)
+            roster.leave_out(name, (row[column] for _, column in party))
             continue
         with problems.gathered():
             for character, column in party:
@@ -253,17 +288,3 @@ def _column_for_each_character(table: Spreadsheet, roster: Roster, skill: Column
 
 def _intelligence_column(table: Spreadsheet) -> Column | None:
     return next((column for field in INTELLIGENCE_FIELDS if (column := table.column(field))), None)
-
-
-def _without_footer(table: Spreadsheet, names: Column, roster: Roster) -> list[Row]:
-    """Under a table, people put sums, and remarks that stand apart or open with a sign such as "*"."""
-    rows = list(table.rows)
-    while len(rows) > 1:
-        last = rows[-1]
-        filled = [cell for cell in last.cells if cell]
-        apart = last.number > rows[-2].number + 1 or (filled and not filled[0][0].isalnum())
-        if last[names].plain.rstrip(":") not in SUMS and (len(filled) > 1 or not apart):
-            break
-        roster.warnings.append(f"Row {last.number}, {quoted(' '.join(filled))}, was left out as a sum or remark.")
-        rows.pop()
-    return rows

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from campaigns.files import Unreadable, check_size, decode, quoted, shortlist
 from yaosc_web.sheets.readers import character_tables, coc7, dnd5e, documents, pathbuilder, pf2e, tables, workbooks
 from yaosc_web.sheets.readers.documents import Node
-from yaosc_web.sheets.readers.foundry import system_of
+from yaosc_web.sheets.readers.foundry import is_npc, system_of
 from yaosc_web.sheets.readers.sheets import ReadCharacter, check_character
 
 GAMES: dict[str, tuple[str, Callable[[Node, list[str]], ReadCharacter]]] = {
@@ -19,9 +19,12 @@ GAMES: dict[str, tuple[str, Callable[[Node, list[str]], ReadCharacter]]] = {
 
 @dataclass(frozen=True)
 class Party:
+    """`is_table` says that its columns were judged by their looks, and may need switching off."""
+
     source: str
     characters: list[ReadCharacter]
     warnings: list[str]
+    is_table: bool = False
 
 
 def read_characters(content: bytes, *, skills: Iterable[str] = ()) -> Party:
@@ -37,13 +40,18 @@ def read_characters(content: bytes, *, skills: Iterable[str] = ()) -> Party:
     else:
         table = tables.from_text(text, character_tables.HEADINGS)
     characters = character_tables.read(table, skills, warnings)
-    return Party("a table", characters, shortlist(warnings))
+    return Party("a table", characters, shortlist(warnings), is_table=True)
 
 
 def _read_export(document: Node, warnings: list[str]) -> tuple[str, ReadCharacter]:
     if document["success"].value is False:
         raise Unreadable("This is Pathbuilder's error message, not a character. Export the character again.")
-    build = document["build"] or document
+    if (beyond := document["data"] or document["character"] or document)["stats"] and beyond["modifiers"]:
+        raise Unreadable(
+            "This is a D&D Beyond file, which cannot be read here. Type the skills' totals into the spreadsheet "
+            "template, or bring the character into Foundry VTT and export it from there."
+        )
+    build = (document["build"] or document).unspaced()
     if build["proficiencies"] and build["abilities"]:
         return "a Pathbuilder 2e export", pathbuilder.read(build, warnings)
     if not (system_of(document).members() and document["type"]):
@@ -51,8 +59,8 @@ def _read_export(document: Node, warnings: list[str]) -> tuple[str, ReadCharacte
             "This JSON is neither a Foundry VTT actor (right-click the actor, then “Export Data”) "
             "nor a Pathbuilder 2e character (“Export JSON”)."
         )
-    if (kind := document["type"].text()) != "character":
-        raise Unreadable(f"This Foundry export is of type {quoted(kind)}. Only the type “character” can be imported.")
+    if (kind := document["type"].text()) != "character" and not is_npc(document):
+        raise Unreadable(f"This Foundry export is of type {quoted(kind)}. Only characters and NPCs can be imported.")
     game = (document["_stats.systemId"] or document["flags.exportSource.system"]).text() or _game_by_shape(document)
     if game.lower() not in GAMES:
         raise Unreadable(
@@ -60,7 +68,9 @@ def _read_export(document: Node, warnings: list[str]) -> tuple[str, ReadCharacte
             "actors can be imported; for another game, put the totals in a table."
         )
     source, read = GAMES[game.lower()]
-    return source, read(document, warnings)
+    character = read(document, warnings)
+    character.npc = is_npc(document) or None
+    return source, character
 
 
 def _game_by_shape(actor: Node) -> str:
@@ -69,6 +79,6 @@ def _game_by_shape(actor: Node) -> str:
         return "coc7"
     if system["skills.his"] and system["skills.inv"]:
         return "dnd5e"
-    if system["details.keyability"] or system["resources.heroPoints"] or system["pfs"]:
+    if system["details.keyability"] or system["resources.heroPoints"] or system["pfs"] or system["saves.fortitude"]:
         return "pf2e"
     return ""

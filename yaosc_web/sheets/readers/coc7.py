@@ -3,11 +3,21 @@
 import math
 import re
 from collections import Counter
+from fnmatch import fnmatchcase
 
-from campaigns.files import Unreadable, listed, quoted
+from campaigns.files import Unreadable, listed
 from yaosc_web.sheets.readers.documents import Node
 from yaosc_web.sheets.readers.formulas import LARGEST_RESULT, work_out
-from yaosc_web.sheets.readers.foundry import ARITHMETIC, Change, Tally, changes_of, items_of, system_of
+from yaosc_web.sheets.readers.foundry import (
+    ARITHMETIC,
+    Change,
+    Tally,
+    changes_of,
+    effects_of,
+    is_npc,
+    items_of,
+    system_of,
+)
 from yaosc_web.sheets.readers.sheets import MOST_SKILLS, ReadCharacter, ReadSkill, best_of_each
 
 CORE_SKILLS = (
@@ -33,14 +43,19 @@ def read(actor: Node, warnings: list[str]) -> ReadCharacter:
     items = items_of(actor, "skill")
     if len(items) > 2 * MOST_SKILLS:
         raise Unreadable(f"The character has {len(items)} skills. A sheet takes {MOST_SKILLS}.")
-    characteristics = {
-        key.lower(): each["value"].whole(0, 1000)
-        for key, each in system_of(actor)["characteristics"].members().items()
-        if each["value"]
-    }
+    changes, tally = changes_of(effects_of(actor, actor["items"].each())), Tally()
+    characteristics = {}
+    for key, each in system_of(actor)["characteristics"].members().items():
+        if each["value"]:
+            own = [change for change in changes if change.key == f"characteristics.{key}.value"]
+            characteristics[key.lower()] = _changed(each["value"].whole(0, 1000), own, key, tally)
+    # An effect names a skill by its name or its id, in which * stands for anything.
+    on_skills = [
+        (path[1].removesuffix(".system").lower(), change)
+        for change in changes
+        if (path := re.fullmatch(r"skills\.(.{1,200})\.value", change.key))
+    ]
     ids = Counter(_id(item) for item in items)
-    changes = _skill_changes(actor)
-    tally = Tally()
     skills, translated = [], []
     for item in items:
         system, written = system_of(item), _written_name(item)
@@ -53,11 +68,13 @@ def read(actor: Node, warnings: list[str]) -> ReadCharacter:
         name = _english_name(item) if ids[_id(item)] == 1 else written
         if name.casefold() != written.casefold():
             translated.append(f"{written} → {name}")
-        total = _base(item, characteristics, warnings) + points
-        for key in dict.fromkeys([written.lower(), _id(item)]):
-            total = _changed(total, changes.pop(key, []), tally)
-        skills.append(ReadSkill(name, total, max(points, 0)))
-    tally.unsure += [change.source for unmatched in changes.values() for change in unmatched]
+        if is_npc(actor) and system["value"].text() and system["adjustments.base"].value is None:
+            total = system["value"].whole(0, 1000)
+        else:
+            total = _base(item, name, characteristics, tally) + points
+        own = [change for target, change in on_skills if target == written.lower() or fnmatchcase(_id(item), target)]
+        total = _changed(total, own, name, tally)
+        skills.append(ReadSkill(name, total, max(points, 0), tally.unknown(name)))
     if translated:
         warnings.append(f"Skills go by their English names, so that all sheets agree: {listed(translated)}.")
     warnings += tally.warnings()
@@ -82,7 +99,7 @@ def _english_name(item: Node) -> str:
     return ENGLISH.get(_id(item)) or _written_name(item)
 
 
-def _base(item: Node, characteristics: dict[str, int], warnings: list[str]) -> int:
+def _base(item: Node, name: str, characteristics: dict[str, int], tally: Tally) -> int:
     system = system_of(item)
     # The newest layout stores the base already worked out, and keeps the formula only for reference.
     if system["adjustments.base"].value is not None:
@@ -90,27 +107,17 @@ def _base(item: Node, characteristics: dict[str, int], warnings: list[str]) -> i
     formula = system["base"].text() or "0"
     base = work_out(formula, characteristics)
     if base is None:
-        name = quoted(item["name"].text())
-        warnings.append(f"The base chance of {name}, {quoted(formula)}, could not be worked out and counts as 0.")
+        tally.cannot_work_out(name, f"the base chance {formula}")
     return math.floor(base or 0)
 
 
-def _skill_changes(actor: Node) -> dict[str, list[Change]]:
-    """Effects name a skill by its name or by its id."""
-    by_skill: dict[str, list[Change]] = {}
-    for change in changes_of(actor["effects"].each()):
-        if path := re.fullmatch(r"skills\.(.+)\.value", change.key):
-            by_skill.setdefault(path[1].removesuffix(".system").lower(), []).append(change)
-    return by_skill
-
-
-def _changed(total: int, changes: list[Change], tally: Tally) -> int:
+def _changed(total: int, changes: list[Change], part: str, tally: Tally) -> int:
     for change in changes:
         amount = work_out(change.value, {})
         if change.temporary:
             tally.passing.append(change.source)
         elif amount is None or change.mode not in ARITHMETIC:
-            tally.unsure.append(change.source)
+            tally.cannot_work_out(part, change.source)
         else:
             tally.counted.append(change.source)
             total = min(max(math.floor(ARITHMETIC[change.mode](total, amount)), 0), LARGEST_RESULT)

@@ -6,7 +6,17 @@ import re
 from campaigns.files import listed
 from yaosc_web.sheets.readers.documents import Node
 from yaosc_web.sheets.readers.formulas import LARGEST_RESULT, work_out
-from yaosc_web.sheets.readers.foundry import ARITHMETIC, Change, Tally, changes_of, effect_name, items_of, system_of
+from yaosc_web.sheets.readers.foundry import (
+    ARITHMETIC,
+    Change,
+    Tally,
+    changes_of,
+    effects_of,
+    is_npc,
+    items_of,
+    origin_of,
+    system_of,
+)
 from yaosc_web.sheets.readers.sheets import ReadCharacter, ReadSkill, modifier_of
 
 ABILITIES = ("str", "dex", "con", "int", "wis", "cha")
@@ -30,17 +40,38 @@ SKILLS = {
     "ste": ("Stealth", "dex"),
     "sur": ("Survival", "wis"),
 }
+TOOL_NAMES = (
+    "Alchemist's Supplies, Bagpipes, Brewer's Supplies, Calligrapher's Supplies, Carpenter's Tools, "
+    "Cartographer's Tools, Chess Set, Cobbler's Tools, Cook's Utensils, Dice Set, Drum, Dulcimer, Flute, "
+    "Glassblower's Tools, Horn, Jeweler's Tools, Leatherworker's Tools, Lute, Lyre, Mason's Tools, Painter's Supplies, "
+    "Potter's Tools, Shawm, Smith's Tools, Tinker's Tools, Viol, Weaver's Tools, Woodcarver's Tools"
+)
+# Most tools go by the first word of their name.
+TOOLS = {re.split("[' ]", name)[0].lower(): name for name in TOOL_NAMES.split(", ")} | {
+    "card": "Playing Cards",
+    "disg": "Disguise Kit",
+    "forg": "Forgery Kit",
+    "herb": "Herbalism Kit",
+    "navg": "Navigator's Tools",
+    "panflute": "Pan Flute",
+    "pois": "Poisoner's Kit",
+    "thief": "Thieves' Tools",
+    **{kind: f"{kind.title()} Vehicles" for kind in ("air", "land", "space", "water")},
+}
+# Each name and usual ability, by where the sheet keeps it.
+CHECKS = {f"skills.{key}": skill for key, skill in SKILLS.items()} | {
+    f"tools.{key}": (name, "int") for key, name in TOOLS.items()
+}
 BONUSES = [
     "bonuses.abilities.check",
     "bonuses.abilities.skill",
     *(f"abilities.{ability}.bonuses.check" for ability in ABILITIES),
-    *(f"skills.{key}.bonuses.check" for key in SKILLS),
+    *(f"{check}.bonuses.check" for check in CHECKS),
 ]
-JACK_OF_ALL_TRADES = "flags.dnd5e.jackOfAllTrades"
-REMARKABLE_ATHLETE = "flags.dnd5e.remarkableAthlete"
-DERIVED = re.compile(
-    r"skills\.\w+\.(mod|total|bonus|prof)|abilities\.\w+\.mod|flags\.midi-qol\.optional\..*\.skill\..*"
-)
+FLAGS = [f"flags.dnd5e.{flag}" for flag in ("jackOfAllTrades", "remarkableAthlete", "toolExpertise")]
+JACK_OF_ALL_TRADES, REMARKABLE_ATHLETE, TOOL_EXPERTISE = FLAGS
+DERIVED = re.compile(r"(skills|tools)\.\w+\.(mod|total|bonus|prof)|abilities\.\w+\.mod")
+DICE = re.compile(r"(?<![a-z@.])d[0-9]", re.IGNORECASE)
 
 
 class Ingredients:
@@ -53,13 +84,17 @@ class Ingredients:
         self.numbers: dict[str, float] = {"attributes.prof": 2 + (level - 1) // 4}
         for ability in ABILITIES:
             self.numbers[f"abilities.{ability}.value"] = system["abilities"][ability]["value"].whole(0, 100)
-        for key in SKILLS:
-            self.numbers[f"skills.{key}.value"] = system["skills"][key]["value"].number(0, 2, 0)
-        self.abilities = {
-            f"skills.{key}.ability": system["skills"][key]["ability"].text() or usual
-            for key, (_, usual) in SKILLS.items()
-        }
-        self.flags = {flag: bool(actor[flag]) for flag in (JACK_OF_ALL_TRADES, REMARKABLE_ATHLETE)}
+        # Before dnd5e 2.2, training in a tool was kept on the item.
+        carried = {} if system["tools"].value is not None else _carried_tools(actor)
+        self.abilities: dict[str, str] = {}
+        for check, (_, usual) in CHECKS.items():
+            entry = carried.get(check, system[check])
+            training = entry["proficient" if check in carried else "value"]
+            self.numbers[f"{check}.value"] = 1 if training.value is True else training.number(0, 2, 0)
+            self.abilities[f"{check}.ability"] = entry["ability"].text() or usual
+        self.flags = {flag: bool(actor[flag]) for flag in FLAGS}
+        if any(system_of(each)["source.rules"].text() == "2024" for each in items_of(actor, "class")):
+            del self.flags[REMARKABLE_ATHLETE]  # Under those rules it gives advantage, and no number.
         self.formulas = {
             path: [(f"the bonus {formula}", formula)] if (formula := system[path].text()) else [] for path in BONUSES
         }
@@ -85,8 +120,10 @@ class Ingredients:
             if change.mode == "override":
                 self.formulas[change.key].clear()
             self.formulas[change.key].append((change.source, change.value or "0"))
+        elif self._set(change):
+            self.tally.counted.append(change.source)
         else:
-            (self.tally.counted if self._set(change) else self.tally.unsure).append(change.source)
+            self.tally.cannot_work_out(_part(change.key), change.source)
 
     def _set(self, change: Change) -> bool:
         if change.key in self.flags:
@@ -109,69 +146,83 @@ class Ingredients:
         for path, formulas in self.formulas.items():
             for source, formula in formulas:
                 amount = work_out(formula, references)
-                if amount is None:
-                    self.tally.unsure.append(source)
+                if DICE.search(formula):
+                    self.tally.occasional.append(source)
+                elif amount is None:
+                    self.tally.cannot_work_out(_part(path), source)
                 elif amount:
                     self.tally.counted.append(source)
                     totals[path] += math.floor(amount)
         return totals
 
-    def training(self, key: str, ability: str) -> int:
-        multiplier, proficiency = min(self.numbers[f"skills.{key}.value"], 2), self.numbers["attributes.prof"]
-        if multiplier < 1 and self.flags[REMARKABLE_ATHLETE] and ability in ("str", "dex", "con"):
+    def training(self, check: str, ability: str) -> int:
+        multiplier, proficiency = min(self.numbers[f"{check}.value"], 2), self.numbers["attributes.prof"]
+        if multiplier < 1 and self.flags.get(REMARKABLE_ATHLETE) and ability in ("str", "dex", "con"):
             return math.ceil(proficiency / 2)
         if multiplier < 1 and self.flags[JACK_OF_ALL_TRADES]:
             multiplier = 0.5
+        if multiplier == 1 and self.flags[TOOL_EXPERTISE] and check.startswith("tools."):
+            multiplier = 2
         return math.floor(multiplier * proficiency)
 
 
 def read(actor: Node, warnings: list[str]) -> ReadCharacter:
-    sheet = Ingredients(actor, _level(actor, warnings))
+    sheet, system = Ingredients(actor, _level(actor, warnings)), system_of(actor)
     for change in changes_of(_effects(actor)):
         sheet.apply(change)
     bonuses = sheet.bonuses()
     skills = []
-    for key, (name, usual) in SKILLS.items():
-        ability = sheet.abilities[f"skills.{key}.ability"]
+    for check, (name, usual) in CHECKS.items():
+        is_skill = check.startswith("skills.")
+        if not (is_skill or system[check] or sheet.numbers[f"{check}.value"]):
+            continue
+        ability = sheet.abilities[f"{check}.ability"]
         if ability not in ABILITIES:
-            warnings.append(f"{name} uses an ability that the core rules lack, so its usual one was counted.")
+            sheet.tally.cannot_work_out(check, f"the ability {ability}")
             ability = usual
-        paths = (*BONUSES[:2], f"abilities.{ability}.bonuses.check", f"skills.{key}.bonuses.check")
-        training = sheet.training(key, ability)
+        paths = (*BONUSES[: 2 if is_skill else 1], f"abilities.{ability}.bonuses.check", f"{check}.bonuses.check")
+        training = sheet.training(check, ability)
         total = sheet.modifier(ability) + training + sum(bonuses[path] for path in paths)
-        skills.append(ReadSkill(name, total, training))
-    if custom := [key for key in system_of(actor)["skills"].members() if key not in SKILLS]:
-        warnings.append(f"Skills added by a module have no name in the file, and were left out: {listed(custom)}.")
+        unknown = sheet.tally.unknown(*map(_part, paths), "attributes.prof")
+        skills.append(ReadSkill(name, total, training, unknown))
+    custom = [key for kind in ("skills", "tools") for key in system[kind].members() if f"{kind}.{key}" not in CHECKS]
+    if custom:
+        warnings.append(f"Skills and tools that have no name in the file were left out: {listed(custom)}.")
     warnings += sheet.tally.warnings()
-    return ReadCharacter(actor["name"].text(), sheet.modifier("int"), skills)
+    unknown = sheet.tally.unknown("abilities.int")
+    return ReadCharacter(actor["name"].text(), sheet.modifier("int"), skills, intelligence_unknown=unknown)
+
+
+def _part(path: str) -> str:
+    """The skill, tool or ability that a path belongs to, or else the path itself."""
+    return path if path.startswith("bonuses.") else ".".join(path.split(".")[:2])
+
+
+def _carried_tools(actor: Node) -> dict[str, Node]:
+    keys = {name: key for key, name in TOOLS.items()}
+    return {
+        f"tools.{system_of(item)['baseItem'].text() or keys.get(item['name'].text())}": system_of(item)
+        for item in items_of(actor, "tool")
+    }
 
 
 def _level(actor: Node, warnings: list[str]) -> int:
     level = sum(system_of(item)["levels"].whole(0, 100, 1) for item in items_of(actor, "class"))
-    if not level:
+    if is_npc(actor):
+        level = max(level, system_of(actor)["details.cr"].whole(0, 100, 0))
+    elif not level:
         warnings.append("The character has no class levels, so a proficiency bonus of +2 was counted.")
     return level or 1
 
 
 def _effects(actor: Node) -> list[Node]:
-    """Before dnd5e 3, an item's effects were copied to the actor, and only the copies count."""
+    """Before dnd5e 3, an item's effects were copied to the actor, and the copies counted while it was in use."""
     version = (actor["_stats.systemVersion"] or actor["flags.exportSource.systemVersion"]).text()
-    copied = not actor["system"] or version.startswith(("0.", "1.", "2."))
     items = actor["items"].each()
+    if actor["system"] and not version.startswith(("0.", "1.", "2.")):
+        return effects_of(actor, [item for item in items if not _is_idle(item)])
     idle = {item["_id"].text() for item in items if _is_idle(item)} - {""}
-    own = [(effect["origin"].text().rpartition("Item.")[2], effect) for effect in actor["effects"].each()]
-    if copied:
-        return [effect for origin, effect in own if origin not in idle]
-    copies = {(origin, effect_name(effect)) for origin, effect in own}
-    return [effect for origin, effect in own if origin not in idle] + [
-        effect
-        for item in items
-        if not _is_idle(item)
-        for effect in item["effects"].each()
-        if effect["transfer"]
-        and effect["type"].value != "enchantment"
-        and (item["_id"].text(), effect_name(effect)) not in copies
-    ]
+    return [effect for effect in actor["effects"].each() if origin_of(effect) not in idle]
 
 
 def _is_idle(item: Node) -> bool:

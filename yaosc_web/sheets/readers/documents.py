@@ -26,11 +26,15 @@ class Node:
         return bool(self.value)
 
     def members(self) -> dict[str, "Node"]:
-        """The contents of an object, by keys without stray spaces."""
+        """The contents of an object."""
         if not isinstance(self.value, dict):
             return {}
         self._check_length(len(self.value))
-        return {key.strip(): Node(value, f"{self.path}.{key}") for key, value in self.value.items()}
+        return {key: Node(value, f"{self.path}.{key}") for key, value in self.value.items()}
+
+    def unspaced(self) -> "Node":
+        """The same object, without the spaces that pasting puts into keys."""
+        return Node({"".join(key.split()): node.value for key, node in self.members().items()}, self.path)
 
     def each(self) -> list["Node"]:
         """The contents of a list, or of the object that Foundry sometimes saves in place of one."""

@@ -5,6 +5,7 @@ import math
 import operator
 import re
 from collections.abc import Callable, Mapping
+from typing import Any
 
 LONGEST_FORMULA = 200
 LARGEST_RESULT = 10_000
@@ -17,7 +18,7 @@ OPERATORS: dict[type, Callable[..., float]] = {
     ast.UAdd: operator.pos,
     ast.USub: operator.neg,
 }
-FUNCTIONS: dict[str, Callable[..., float]] = {
+FUNCTIONS: dict[str, Callable[..., Any]] = {
     "min": min,
     "max": max,
     "floor": math.floor,
@@ -29,6 +30,9 @@ FUNCTIONS: dict[str, Callable[..., float]] = {
     "lt": operator.lt,
     "lte": operator.le,
     "ternary": lambda test, yes, no: yes if test else no,
+    "btwn": lambda value, low, high: low <= value <= high,
+    "when": lambda test, value: value if test else None,
+    "match": lambda *cases: next((case for case in cases if case is not None), 0),
 }
 ARITHMETIC = re.compile(rf"(?:[0-9 .,()*/+-]|(?<![0-9.])(?:{'|'.join(FUNCTIONS)})\()+")
 
@@ -44,9 +48,9 @@ def work_out(formula: str, known: Mapping[str, float]) -> float | None:
         return None
     try:
         result = _value(ast.parse(plain, mode="eval").body)
+        return result if abs(result) <= LARGEST_RESULT else None
     except (SyntaxError, ArithmeticError, KeyError, TypeError, ValueError):
         return None
-    return result if abs(result) <= LARGEST_RESULT else None
 
 
 def _value(node: ast.expr) -> float:

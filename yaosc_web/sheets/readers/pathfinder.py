@@ -2,8 +2,6 @@
 
 import re
 
-from yaosc_web.sheets.readers.sheets import ReadSkill
-
 ABILITIES = ("str", "dex", "con", "int", "wis", "cha")
 SKILLS = {
     "acrobatics": "dex",
@@ -25,19 +23,9 @@ SKILLS = {
 }
 
 
-def skill_total(name: str, *, modifier: int, rank: int, level: int, bonus: int) -> ReadSkill:
-    proficiency = level + 2 * rank if rank else 0
-    return ReadSkill(name, modifier + proficiency + bonus, proficiency)
+def proficiency(rank: int, level: int) -> int:
+    return level + 2 * rank if rank else 0
 
 
 def lore_name(subject: str) -> str:
     return subject if re.search(r"\blore\b", subject, re.IGNORECASE) else f"{subject} Lore"
-
-
-def stack(modifiers: list[tuple[str, int]]) -> int:
-    """Of each type of modifier only the best bonus and the worst penalty count. Untyped ones all do."""
-    total = sum(amount for kind, amount in modifiers if kind == "untyped")
-    for typed in ("item", "status", "circumstance"):
-        amounts = [0, *(amount for kind, amount in modifiers if kind == typed)]
-        total += max(amounts) + min(amounts)
-    return total

@@ -3,22 +3,25 @@
 import math
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 
 from campaigns.files import Unreadable, quoted
 from yaosc_web.sheets.readers import pf2e_rules
 from yaosc_web.sheets.readers.documents import Node
-from yaosc_web.sheets.readers.foundry import ARITHMETIC, Tally, inner_key, items_of, system_of
-from yaosc_web.sheets.readers.pathfinder import ABILITIES, SKILLS, lore_name, skill_total, stack
+from yaosc_web.sheets.readers.foundry import ARITHMETIC, Tally, inner_key, is_npc, items_of, system_of
+from yaosc_web.sheets.readers.pathfinder import ABILITIES, SKILLS, lore_name, proficiency
 from yaosc_web.sheets.readers.pf2e_rules import Rule
-from yaosc_web.sheets.readers.sheets import MOST_SKILLS, ReadCharacter, best_of_each, modifier_of
+from yaosc_web.sheets.readers.sheets import MOST_SKILLS, ReadCharacter, ReadSkill, best_of_each, modifier_of
 
 # Before pf2e 6, skills went by three letters.
 SHORT_KEYS = "acr arc ath cra dec dip itm med nat occ prf rel soc ste sur thi"
 LONG_KEY = dict(zip(SHORT_KEYS.split(), SKILLS, strict=True)) | {key: key for key in SKILLS}
-MODIFIER_TYPES = ("untyped", "item", "status", "circumstance")
+MODIFIER_TYPES = ("untyped", "item", "status", "circumstance", "proficiency", "ability")
 
 
 def read(actor: Node, warnings: list[str]) -> ReadCharacter:
+    if is_npc(actor):
+        return _read_npc(actor, warnings)
     level = system_of(actor)["details.level.value"].whole(0, 30)
     tally = Tally()
     rules = pf2e_rules.rules_of(actor, level)
@@ -35,15 +38,29 @@ def read(actor: Node, warnings: list[str]) -> ReadCharacter:
     skills = []
     for name, ability, rank, own in trained:
         selectors = [*own, f"{own[0]}-check", f"{ability}-based", f"{ability}-skill-check", "skill-check", "all"]
-        bonus = _bonus({id(rule): rule for selector in selectors for rule in flat[selector]}, tally)
-        skills.append(skill_total(name, modifier=modifiers[ability], rank=rank, level=level, bonus=bonus))
-
-    for armour in items_of(actor, "armor"):
-        penalty = system_of(armour)["checkPenalty"] or system_of(armour)["check.value"]
-        if penalty and pf2e_rules.is_in_use(armour):
-            warnings.append(f"No check penalty was counted for {quoted(armour['name'].text())}.")
+        its_rules = {id(rule): rule for selector in selectors for rule in flat[selector]}.values()
+        training = proficiency(rank, level)
+        total = _total(_in_force(its_rules, own[0], tally), ability, modifiers, training)
+        if ability in ("str", "dex"):
+            total += _armour_penalty(actor, own[0], modifiers["str"], tally)
+        skills.append(ReadSkill(name, total, training, tally.unknown(own[0], ability)))
     warnings += tally.warnings()
-    return ReadCharacter(actor["name"].text(), modifiers["int"], best_of_each(skills, warnings))
+    skills = best_of_each(skills, warnings)
+    return ReadCharacter(actor["name"].text(), modifiers["int"], skills, intelligence_unknown=tally.unknown("int"))
+
+
+def _read_npc(actor: Node, warnings: list[str]) -> ReadCharacter:
+    """An NPC's sheet holds totals. Older ones keep every skill as a lore."""
+    system = system_of(actor)
+    totals = [(key, skill["base"]) for key, skill in system["skills"].members().items() if skill["base"].text()]
+    totals += [(item["name"].text(), system_of(item)["mod.value"]) for item in items_of(actor, "lore")]
+    adjustment = {"elite": 2, "weak": -2}.get(system["attributes.adjustment"].text(), 0)
+    skills = [
+        ReadSkill(name.title() if name.lower() in SKILLS else lore_name(name), total.whole(-20, 200) + adjustment)
+        for name, total in totals
+    ]
+    intelligence = system["abilities.int.mod"].whole(-20, 20, 0)
+    return ReadCharacter(actor["name"].text(), intelligence, best_of_each(skills, warnings))
 
 
 def _entered_modifiers(actor: Node) -> dict[str, int]:
@@ -71,7 +88,9 @@ def _built_modifiers(actor: Node, level: int, tally: Tally) -> dict[str, int]:
         boosts += ancestry["voluntary.boost"].words()
         flaws += ancestry["voluntary.flaws"].words()
     later = [_chosen(slot) for item in items_of(actor, "background")[:1] for slot in system_of(item)["boosts"].each()]
-    later += [_chosen(system_of(item)["keyAbility"]) for item in items_of(actor, "class")[:1]]
+    for key_ability in (system_of(item)["keyAbility"] for item in items_of(actor, "class")[:1]):
+        # A subclass may offer an ability that the class does not list.
+        later.append(key_ability["selected"].text() or _chosen(key_ability))
     build = system_of(actor)["build.attributes"] or system_of(actor)["build.abilities"]
     for step in (1, 5, 10, 15, 20):
         if step <= level:
@@ -90,7 +109,7 @@ def _built_modifiers(actor: Node, level: int, tally: Tally) -> dict[str, int]:
             tally.counted.append(item["name"].text())
             break
     if build["apex"]:
-        tally.unsure.append("the apex boost of automatic bonus progression")
+        tally.cannot_work_out(build["apex"].text(), "the apex boost of automatic bonus progression")
     return modifiers
 
 
@@ -113,13 +132,13 @@ def _ranks(actor: Node, rules: list[Rule], tally: Tally) -> dict[str, int]:
     for rule in sorted(rules, key=lambda rule: order.get(rule.kind, 0)):
         if rule.key != "ActiveEffectLike":
             continue
-        path = re.fullmatch(r"skills\.(.*)\.rank|abilities\.\w+\.(?:mod|value)", inner_key(rule.targets[0]))
+        path = re.fullmatch(r"skills\.(.*)\.rank|abilities\.(\w+)\.(?:mod|value)", inner_key(rule.targets[0]))
         if not path:
             continue
         if rule.temporary:
             tally.passing.append(rule.source)
         elif rule.amount is None or rule.kind not in ARITHMETIC or path[1] not in LONG_KEY:
-            tally.unsure.append(rule.source)
+            tally.cannot_work_out(path[2] or LONG_KEY.get(path[1], path[1]), rule.source)
         else:
             key = LONG_KEY[path[1]]
             ranks[key] = min(max(int(ARITHMETIC[rule.kind](ranks[key], rule.amount)), 0), 4)
@@ -151,14 +170,41 @@ def _slug(name: str) -> str:
     return "-".join(re.findall(r"\w+", name.casefold().replace("'", "")))
 
 
-def _bonus(rules: dict[int, Rule], tally: Tally) -> int:
-    modifiers = []
-    for rule in rules.values():
+def _in_force(rules: Iterable[Rule], skill: str, tally: Tally) -> list[Rule]:
+    found = []
+    for rule in rules:
         if rule.temporary:
             tally.passing.append(rule.source)
-        elif rule.amount is None or rule.kind not in MODIFIER_TYPES:
-            tally.unsure.append(rule.source)
+        elif rule.occasional:
+            tally.occasional.append(rule.source)
+        elif rule.amount is None or rule.kind not in MODIFIER_TYPES or rule.ability not in ("", *ABILITIES):
+            tally.cannot_work_out(skill, rule.source)
         else:
             tally.counted.append(rule.source)
-            modifiers.append((rule.kind, rule.amount))
-    return stack(modifiers)
+            found.append(rule)
+    return found
+
+
+def _total(rules: list[Rule], ability: str, modifiers: dict[str, int], training: int) -> int:
+    """Of each type of modifier only the best bonus and the worst penalty count. Untyped ones all do."""
+    amounts: dict[str, list[int]] = {"ability": [modifiers[ability]], "proficiency": [training]}
+    for rule in sorted(rules, key=lambda rule: rule.forced):
+        amount = modifiers[rule.ability] if rule.ability else rule.amount or 0
+        amounts[rule.kind] = [amount] if rule.forced else [*amounts.get(rule.kind, ()), amount]
+    total = max(amounts.pop("ability")) + sum(amounts.pop("untyped", ()))
+    return total + sum(max(0, *typed) + min(0, *typed) for typed in amounts.values())
+
+
+def _armour_penalty(actor: Node, skill: str, strength: int, tally: Tally) -> int:
+    for armour in filter(pf2e_rules.is_in_use, items_of(actor, "armor")):
+        system = system_of(armour)
+        penalty = (system["checkPenalty"] or system["check.value"]).whole(-20, 20, 0)
+        # Before the remaster, the Strength that armour asks for was a score.
+        old = system["strength.value"]
+        needed = modifier_of(old.whole(0, 100)) if old else Node(system["strength"].text()).whole(-5, 30, 0)
+        traits = system["traits.value"].words()
+        excused = strength >= needed or ("flexible" in traits and skill in ("acrobatics", "athletics"))
+        if penalty and (not excused or ("noisy" in traits and skill == "stealth")):
+            tally.counted.append(armour["name"].text())
+            return -abs(penalty)
+    return 0

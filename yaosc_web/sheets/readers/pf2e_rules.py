@@ -1,5 +1,6 @@
 """The "rule elements" by which a pf2e item changes its owner's sheet."""
 
+import json
 import math
 import re
 from dataclasses import dataclass
@@ -10,19 +11,24 @@ from yaosc_web.sheets.readers.formulas import work_out
 from yaosc_web.sheets.readers.foundry import system_of
 
 MOST_RULES = 5_000
+# Conditions on how a character is built, and not on what they are doing.
+OF_THE_BUILD = re.compile(r"(self:)?(level|class|feat|feature|ancestry|heritage|skill|armor)(:.*)?")
 SELECTION = re.compile(r"\{item\|flags\.(?:pf2e|system)\.rulesSelections\.([\w.-]+)}")
 
 
 @dataclass(frozen=True)
 class Rule:
-    """`kind` is a modifier's type or a change's mode. `amount` is None where it is conditional or not understood."""
+    """`kind` is a modifier's type or a change's mode. `amount` is None where it cannot be worked out."""
 
     source: str
     key: str
     targets: list[str]
     kind: str
     amount: int | None
+    ability: str
+    forced: bool
     temporary: bool
+    occasional: bool
 
 
 def is_in_use(item: Node) -> bool:
@@ -55,12 +61,19 @@ def rules_of(actor: Node, level: int) -> list[Rule]:
             targets = element["path"].words() or element["selector"].words()
             if not targets or not (in_use or element["requiresEquipped"].value is False):
                 continue
+            conditions = _conditions(element["predicate"], level)
+            if conditions is None:
+                continue
+            ability = _filled(element["ability"].text(), selections)
             rule = Rule(
                 source=name,
                 key=key,
                 targets=[_filled(target, selections) for target in targets],
                 kind=(element["mode"] or element["type"]).text() or "untyped",
-                amount=None if _is_conditional(element["predicate"]) else _amount(element["value"], level),
+                amount=None if conditions else 0 if ability else _amount(element["value"], level),
+                ability=ability,
+                forced=bool(element["force"]),
+                occasional=not all(map(OF_THE_BUILD.fullmatch, conditions)),
                 temporary=item["type"].value in ("effect", "condition", "affliction"),
             )
             rules.append(rule)
@@ -82,9 +95,18 @@ def _filled(template: str, selections: Node) -> str:
     return SELECTION.sub(lambda match: selections[match[1]].text(), template)
 
 
-def _is_conditional(predicate: Node) -> bool:
-    # Older versions write "no condition" as an object of empty lists.
-    return any(predicate.each())
+def _conditions(predicate: Node, level: int) -> list[str] | None:
+    """What a rule depends on besides the character's level, or None if the level rules it out."""
+    names = []
+    for statement in predicate.each():
+        match statement.value:
+            case {"gte": ["self:level", int(lowest)]}:
+                if level < lowest:
+                    return None
+            case _:
+                strings = re.findall(r'"([^"]*)"(:?)', json.dumps(statement.value))
+                names += [name for name, is_operator in strings if not is_operator]
+    return names
 
 
 def _amount(value: Node, level: int) -> int | None:

@@ -20,9 +20,12 @@ STRAIGHT = str.maketrans("‘’“”–—", "''\"\"--")
 
 @dataclass(frozen=True)
 class ReadSkill:
+    """`unknown` names what else belongs in the score and cannot be worked out. Someone has to type such a total."""
+
     name: str
     score: int
     ranks: int | None = None
+    unknown: str = ""
 
 
 @dataclass
@@ -31,6 +34,7 @@ class ReadCharacter:
     intelligence: int | None = None
     skills: list[ReadSkill] = field(default_factory=list)
     npc: bool | None = None
+    intelligence_unknown: str = ""
 
 
 def name_key(name: str) -> str:

@@ -20,6 +20,7 @@ MOST_CELLS = 250_000
 MOST_CSV_LINES = 1_048_576
 ROWS_SEARCHED = 50
 SEPARATORS = ",;\t|"
+SUMS = {"total", "grandtotal", "sum", "average"}
 
 
 def heading_key(heading: str) -> str:
@@ -77,6 +78,22 @@ class Spreadsheet:
             )
         return found[0] if found else None
 
+    def without_footer(self, names: Column | None, warnings: list[str], needed: Column | None = None) -> list[Row]:
+        """Under a table, people put sums, and remarks that stand apart or open with a sign such as "*".
+
+        A row with a word in the `needed` column is neither.
+        """
+        rows = list(self.rows)
+        while len(rows) > 1 and (not rows[-1][needed] or rows[-1][needed].is_number()):
+            last = rows[-1]
+            filled = [cell for cell in last.cells if cell]
+            apart = last.number > rows[-2].number + 1 or (filled and not filled[0][0].isalnum())
+            if heading_key(last[names].text) not in SUMS and (len(filled) > 1 or not apart):
+                break
+            warnings.append(f"Row {last.number}, {quoted(' '.join(filled))}, was left out as a sum or remark.")
+            rows.pop()
+        return rows
+
     def unheaded(self) -> list[str]:
         """The letters of columns that hold something and have no heading."""
         headed = {column.index for column in self.columns}
@@ -94,7 +111,7 @@ def from_text(text: str, headings: Headings) -> Spreadsheet:
         return max((headings.likeness(cells) for _, cells in top), default=(0, 0))
 
     separator = max(SEPARATORS, key=likeness)
-    table = _find(_csv_lines(text, separator, complain=True), headings, ragged=False)
+    table = _find(_csv_lines(text, separator, complain=True), headings, separator)
     if table is None:
         raise headings.missing()
     return table
@@ -106,7 +123,7 @@ def from_workbook(content: bytes, headings: Headings, warnings: list[str]) -> Sp
     for name, lines in workbooks.visible_sheets(content):
         if found:
             others.append(name)
-        elif table := _find(lines, headings, ragged=True):
+        elif table := _find(lines, headings):
             found = name, table
     if found is None:
         raise headings.missing()
@@ -131,7 +148,7 @@ def _csv_lines(text: str, separator: str, *, complain: bool) -> Iterator[Line]:
         raise Unreadable(f"Row {number} opens a quote that is never closed, or has a cell that is far too long.")
 
 
-def _find(lines: Iterator[Line], headings: Headings, *, ragged: bool) -> Spreadsheet | None:
+def _find(lines: Iterator[Line], headings: Headings, separator: str = "") -> Spreadsheet | None:
     filled = _filled_rows(lines)
     top = list(islice(filled, ROWS_SEARCHED))
     start = max(range(len(top)), key=lambda index: headings.likeness(top[index][0].cells), default=None)
@@ -140,14 +157,19 @@ def _find(lines: Iterator[Line], headings: Headings, *, ragged: bool) -> Spreads
     heading_row, width = top[start]
     rows = []
     for row, _ in chain(top[start + 1 :], filled):
-        if len(row.cells) > width and not ragged:
+        if len(row.cells) > width and separator:
             raise Unreadable(
                 f"Row {row.number} has more cells than there are headings, ending in {quoted(row.cells[-1])}. "
                 "Put quotes around a value that holds the separator."
             )
         if row.cells != heading_row.cells:  # Long lists repeat their headings.
             rows.append(row)
-    columns = [Column(index, cell, headings.field(cell)) for index, cell in enumerate(heading_row.cells) if cell]
+    unpadded = {index for row in rows for index, cell in enumerate(row.cells) if cell.isdecimal()}
+    columns = [
+        Column(index, cell, headings.field(cell), separator == ",", index in unpadded)
+        for index, cell in enumerate(heading_row.cells)
+        if cell
+    ]
     if len(columns) * len(rows) > MOST_CELLS:
         raise _too_long()
     return Spreadsheet(heading_row, columns, rows)
