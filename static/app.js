@@ -53,11 +53,26 @@
     return wanted ?? fields.find((field) => !(field.options?.length === 1 || (field.options && asked.has(field.name))));
   }
 
+  // The browser checks no read-only input, so a hidden one cannot hold up its form. Nor does a tick outlast hiding.
   function showRelevantFields(form) {
     for (const field of form.querySelectorAll("[data-when]")) {
       field.hidden = !field.dataset.is.split(" ").includes(form.elements[field.dataset.when].value);
+      for (const input of field.querySelectorAll("input")) {
+        input.readOnly = field.hidden;
+        if (field.hidden) input.checked = false;
+      }
     }
   }
+
+  // A form that hides fields comes unchecked, since only a script can show the one that the browser objects to.
+  function checkInBrowser() {
+    for (const form of document.querySelectorAll("form[novalidate]")) {
+      showRelevantFields(form);
+      form.noValidate = false;
+    }
+  }
+  addEventListener("pageshow", checkInBrowser);
+  on("htmx:afterSwap", checkInBrowser);
 
   function offerOwnZone(root) {
     const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;

@@ -11,8 +11,9 @@
     event.preventDefault();
     for (const [name, value] of new URLSearchParams(button.value)) {
       const field = button.form.elements[name];
-      if (field.type === "checkbox") field.checked = Boolean(value);
-      else field.value = value;
+      const [property, wanted] = field.type === "checkbox" ? ["checked", Boolean(value)] : ["value", value];
+      if (field[property] === wanted) continue;
+      field[property] = wanted;
       if (value) field.closest("details")?.setAttribute("open", "");
       field.classList.add("proposed");
       for (const type of ["change", "input"]) field.dispatchEvent(new Event(type, { bubbles: true }));

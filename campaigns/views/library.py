@@ -19,7 +19,7 @@ from campaigns.queries.viewer import View, Viewer
 from campaigns.rules.time import span
 from campaigns.web import inputs
 from campaigns.web.copying import CopyForm
-from campaigns.web.forms import ActionForm, Done, SettingsForm
+from campaigns.web.forms import ActionForm, Condition, Done, SettingsForm
 from campaigns.web.pages import campaign_page, campaign_url, show
 from campaigns.web.rolling import RollForm
 
@@ -67,6 +67,7 @@ class TextForm(SettingsForm):
         "Ceiling, time and fee": ("ceiling", "beginner", "cost", "fee"),
         "Who can read it, and your notes": ("hidden", "holders", "gm_notes"),
     }
+    only_when = {"points": Condition("die", [BY_POINTS])}
     aliases = {"title": "text_title"}
 
     text_title = inputs.line("Title", LONGEST_TITLE)
@@ -103,7 +104,6 @@ class TextForm(SettingsForm):
         self.choose("holders", inputs.character_choices(self.viewer.rows.all(Character)))
         unit, usual = self.viewer.campaign.time_unit, self.viewer.campaign.study_cost
         self.fields["cost"].help_text = f"In {unit}. If left empty: {span(usual, unit)}."
-        self.only_when("points", "die", [BY_POINTS])
 
     def perform(self, table: Table, data: dict[str, Any]) -> Done:
         values = self.changes()

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 from django import forms
 from django.core import signing
@@ -31,7 +31,51 @@ class Done:
     project_url: str = ""
 
 
-class ActionForm(forms.Form):
+class Condition(NamedTuple):
+    """Another field of the form has one of these values."""
+
+    field: str
+    values: Sequence[str]
+
+
+class ConditionalField(forms.BoundField):
+    form: "ConditionalForm"
+
+    @property
+    def condition(self) -> Condition | None:
+        condition = self.form.only_when.get(self.name)
+        return condition if condition and condition.field in self.form.fields else None
+
+    @property
+    def applies(self) -> bool:
+        return not self.condition or str(self.form[self.condition.field].value()) in self.condition.values
+
+    @property
+    def applies_to(self) -> list[str]:
+        """The choices that call for this field, for a page that has no script to hide it."""
+        if not self.condition:
+            return []
+        choices = self.form.fields[self.condition.field].choices  # type: ignore[attr-defined]
+        return [label for value, label in choices if str(value) in self.condition.values]
+
+
+class ConditionalForm(forms.Form):
+    """A field whose condition does not hold is hidden and is not read, so it can neither block the form nor act."""
+
+    only_when: ClassVar[Mapping[str, Condition]] = {}
+
+    def __getitem__(self, name: str) -> ConditionalField:
+        """Never the cached one, which keeps the label and help that its field had at first."""
+        return ConditionalField(self, self.fields[name], name)
+
+    def clean(self) -> None:
+        for name in self.only_when:
+            if name in self.fields and not self[name].applies:
+                self.errors.pop(name, None)
+                self.cleaned_data.pop(name, None)
+
+
+class ActionForm(ConditionalForm):
     """`views.acting.act` serves one as a page, as a panel over another page, and as the target of a one-tap button."""
 
     title = ""
@@ -57,10 +101,6 @@ class ActionForm(forms.Form):
         self.prepare(**ids)
         if self.gm_only:
             viewer.require_gm()
-
-    def __getitem__(self, name: str) -> forms.BoundField:
-        """Never the cached one, which keeps the label and help that its field had before `before_showing`."""
-        return self.fields[name].get_bound_field(self, name)
 
     @classmethod
     def writes_to(cls, campaign_id: int, data: Mapping[str, Any]) -> int:
@@ -103,12 +143,6 @@ class ActionForm(forms.Form):
         else:
             reason = "You have no active character who can do this. You can make one under Party."
         self.choose(name, character_choices(characters), reason)
-
-    def only_when(self, name: str, controller: str, values: Sequence[str]) -> None:
-        """Show a field only while another has one of these values."""
-        if name in self.fields and controller in self.fields:
-            shown = str(self[controller].value()) in values or name in self.errors
-            self.fields[name].when = {"field": controller, "is": " ".join(values), "shown": shown}  # type: ignore[attr-defined]
 
     def refuse(self, error: ValidationError | Refused) -> None:
         """Show an action's complaint beside the field that it names."""
@@ -181,6 +215,7 @@ class SettingsForm(ActionForm):
         return self.stored is not None and self.stored.get(name) not in (self.seen.get(name), wanted)
 
     def clean(self) -> None:
+        super().clean()
         for name, wanted in self.changes().items():
             if self.stored and self.clashes(name, wanted):
                 self.add_error(name, self.accept_clash(name))

@@ -4,6 +4,7 @@ import secrets
 from datetime import datetime
 from functools import lru_cache
 from typing import Any
+from urllib.parse import urlencode
 
 import nh3
 from django import template
@@ -39,6 +40,12 @@ def percent(chance: float) -> str:
     if 1e-12 < chance < 0.005:
         return "<1%"
     return ">99%" if 0.995 <= chance < 1 - 1e-12 else f"{chance:.0%}"
+
+
+@register.filter
+def as_typed(settings: dict[str, object]) -> str:
+    """Settings as a form would send them, in which a field is emptied or unticked by sending nothing."""
+    return urlencode({name: "" if value is None or value is False else value for name, value in settings.items()})
 
 
 @register.filter

@@ -14,11 +14,11 @@ from campaigns.web.endpoints import CampaignEndpoint, Shows
 from campaigns.web.fields import Reply
 from research.api.projects import ProjectSettingsSerializer
 from research.queries import designer
-from research.queries.forecasts import odds_view, outlook_view
+from research.queries.forecasts import project_odds, project_outlook
 from research.queries.outlooks import MOST_LANDMARKS, Landmark
 from research.queries.state import find_project
 from research.rules.odds.proposals import Wish
-from research.rules.odds.turns import MOST_RESEARCHERS
+from research.rules.odds.turns import MOST_WORKERS
 from research.rules.terms import RANGES
 
 
@@ -29,7 +29,7 @@ def _figure(help_text: str | None = None) -> serializers.IntegerField:
 class TeamChoiceSerializer(serializers.Serializer):
     characters = serializers.RegexField(
         r"^ *(\d{1,18} *(, *\d{1,18} *)*)?$",
-        max_length=20 * MOST_RESEARCHERS,
+        max_length=20 * MOST_WORKERS,
         allow_blank=True,
         default="",
         error_messages={"invalid": "Give the characters' ids, with commas between them."},
@@ -118,7 +118,7 @@ class TrialSerializer(ProjectSettingsSerializer):
     unsettable = tuple(name for name in ProjectSettingsSerializer.unsettable if name in designer.SETTINGS)
 
     project = fields.an_id(required=False, help_text="A saved project, to which the settings are changes.")
-    characters = fields.ids(MOST_RESEARCHERS)
+    characters = fields.ids(MOST_WORKERS)
     landmarks = serializers.ListField(child=LandmarkSerializer(), max_length=MOST_LANDMARKS, required=False)
     wish_time = serializers.IntegerField(
         min_value=1, max_value=MOST_IN_ALL, required=False, help_text="Propose settings that finish in this time."
@@ -135,7 +135,7 @@ class Odds(Shows):
     asks, replies = TeamChoiceSerializer, OddsSerializer
 
     def show(self, viewer: Viewer, project_id: int) -> View:
-        return odds_view(viewer, find_project(viewer, project_id), self.asked()["characters"])
+        return project_odds(viewer, find_project(viewer, project_id), self.asked()["characters"])
 
 
 class Outlook(Shows):
@@ -144,7 +144,7 @@ class Outlook(Shows):
     asks, replies = TeamChoiceSerializer, OutlookSerializer
 
     def show(self, viewer: Viewer, project_id: int) -> View:
-        return outlook_view(viewer, find_project(viewer, project_id), self.asked()["characters"])
+        return project_outlook(viewer, find_project(viewer, project_id), self.asked()["characters"])
 
 
 class Designer(CampaignEndpoint):
@@ -156,7 +156,7 @@ class Designer(CampaignEndpoint):
     def post(self, request: Request, campaign_id: int) -> Response:
         viewer = self.reader(campaign_id, {})
         data: dict[str, Any] = self.sent()
-        view = designer.design_view(
+        view = designer.design_odds(
             viewer,
             data,
             saved=find_project(viewer, data["project"]) if "project" in data else None,

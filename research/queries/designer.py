@@ -1,22 +1,29 @@
 """The odds of settings that the GM has not saved yet."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Annotated, Any
+
+from msgspec import Meta
 
 from campaigns.models import Skill
 from campaigns.queries.characters import named_characters
-from campaigns.queries.viewer import View, Viewer, pick
+from campaigns.queries.viewer import Viewer, pick
 from campaigns.rules.sheets import skill_key
 from research.models import Project
 from research.models.project import TERM_NAMES
 from research.queries import outlooks
-from research.queries.forecasts import chosen_team, landmarks, member_of
+from research.queries.forecasts import CampaignOutlook, campaign_outlook, chosen_team, landmarks, scenario_of
+from research.rules.methods import METHODS
 from research.rules.odds.forecast import Start
-from research.rules.odds.party import Scenario
 from research.rules.odds.proposals import Wish
 
 # The settings that bear on the odds, or on their wording.
 SETTINGS = (*TERM_NAMES, "head_start", "participants", "pace", "deadline", "step_name")
+
+
+class DesignOdds(CampaignOutlook, outlooks.Proposals):
+    methods: list[outlooks.MethodOdds]
+    sample_party: Annotated[str, Meta(description="Who is assumed, where there is no party yet. Otherwise empty.")]
 
 
 def _scratch(viewer: Viewer, saved: Project | None, values: Mapping[str, Any]) -> Project:
@@ -44,7 +51,7 @@ def _start(saved: Project, project: Project, crossed: Sequence[int] | None) -> S
     return Start(max(saved.insight - old + new, 0), saved.successes)
 
 
-def design_view(
+def design_odds(
     viewer: Viewer,
     values: Mapping[str, Any],
     *,
@@ -52,19 +59,19 @@ def design_view(
     ids: Sequence[int] = (),
     wish: Wish | None = None,
     planned: Sequence[outlooks.Landmark] = (),
-) -> View:
+) -> DesignOdds:
     """`values` are the settings of a new project, or changes to `saved`. `planned` landmarks are unsaved too."""
     viewer.require_gm()
-    project, campaign = _scratch(viewer, saved, values), viewer.campaign
+    project = _scratch(viewer, saved, values)
     team = chosen_team(viewer, project, ids)
-    members = [member_of(viewer, saved, character) for character in team]
     start = _start(saved or Project(), project, values.get("crossed"))
-    scenario = Scenario(project.terms, members, start, project.pace, campaign.downtime_cap)
+    scenario = scenario_of(viewer, project, project.terms, team, start, saved=saved)
+    if not team and not project.participants:
+        scenario = scenario.with_sample_party()
     ahead = [*planned, *(landmarks(viewer, saved) if saved else ())] or outlooks.waymarks(scenario, project.step_name)
     return {
-        **outlooks.outlook(scenario, unit=campaign.time_unit, landmarks=ahead),
-        **outlooks.budgets(scenario, today=campaign.today, deadline=project.deadline, warn=True),
-        "characters": [character.pk for character in team],
-        "methods": outlooks.method_views(scenario),
-        "proposals": outlooks.proposal_views(scenario, wish) if wish else [],
+        **campaign_outlook(viewer, scenario, team, ahead),
+        **outlooks.proposals(scenario, wish, viewer.campaign.time_unit),
+        "methods": [outlooks.method_odds(scenario, scenario.under(method)) for method in METHODS],
+        "sample_party": outlooks.sample_party(scenario) if scenario.sample else "",
     }

@@ -1,24 +1,45 @@
 """A project's odds from where it stands, for those who may know them."""
 
 from collections.abc import Sequence
+from typing import Annotated
 
 from django.core.exceptions import PermissionDenied, ValidationError
+from msgspec import Meta
 
 from campaigns.models import Character
 from campaigns.queries import log
 from campaigns.queries.characters import named_characters, sheet_of
-from campaigns.queries.viewer import View, Viewer, pick
+from campaigns.queries.viewer import Viewer
 from research.models import Project
 from research.queries import outlooks
 from research.queries.researchers import eligibility_of, researchers, saved_researcher
 from research.queries.state import known_discoveries, known_roadblocks, sees_numbers, state_of
 from research.rules.odds.forecast import Start, forecast
-from research.rules.odds.luck import Roll, luck
-from research.rules.odds.party import PartyMember, Scenario
-from research.rules.odds.turns import MOST_RESEARCHERS
+from research.rules.odds.luck import Luck, Roll, luck
+from research.rules.odds.scenario import PartyMember, Scenario
+from research.rules.odds.turns import MOST_WORKERS
+from research.rules.odds.wording import count
+from research.rules.terms import Terms
 
 # Luck is judged on this many of the latest rolls.
 MOST_ROLLS = 1000
+
+Team = Annotated[list[int], Meta(description="The ids of the characters, in turn order.")]
+
+
+class ProjectOdds(outlooks.Likelihood, outlooks.Distribution):
+    characters: Team
+
+
+class CampaignOutlook(outlooks.Outlook):
+    characters: Team
+    chance_on_downtime: Annotated[float, Meta(description="The chance of finishing before the clock next moves.")]
+    chance_by_deadline: float | None
+    expired: Annotated[bool, Meta(description="The deadline has passed, so the odds count on no more attempts.")]
+
+
+class ProjectOutlook(CampaignOutlook):
+    luck: Luck | None
 
 
 def chosen_team(viewer: Viewer, project: Project, ids: Sequence[int]) -> list[Character]:
@@ -27,21 +48,17 @@ def chosen_team(viewer: Viewer, project: Project, ids: Sequence[int]) -> list[Ch
     if not all(map(viewer.sees_sheet, team)):
         raise PermissionDenied("Only a GM can have a forecast that counts on an NPC.")
     team = team or list(filter(viewer.sees_sheet, researchers(viewer, project)))
-    if len(team) > MOST_RESEARCHERS:
-        raise ValidationError({"characters": f"A forecast takes at most {MOST_RESEARCHERS} characters. Choose fewer."})
+    if len(team) > MOST_WORKERS:
+        raise ValidationError({"characters": f"A forecast takes at most {MOST_WORKERS} characters. Choose fewer."})
     return team
 
 
-def team_choices(viewer: Viewer, chosen: Sequence[int] = ()) -> list[View]:
+def team_choices(viewer: Viewer) -> list[Character]:
     """The characters that the viewer may have a forecast count on."""
-    return [
-        {**pick(character, ("id", "name", "npc")), "chosen": character.pk in chosen}
-        for character in viewer.rows.all(Character)
-        if character.state == "active" and viewer.sees_sheet(character)
-    ]
+    return [each for each in viewer.rows.all(Character) if each.state == "active" and viewer.sees_sheet(each)]
 
 
-def member_of(viewer: Viewer, project: Project | None, character: Character) -> PartyMember:
+def _party_member(viewer: Viewer, project: Project | None, character: Character) -> PartyMember:
     """A character as a forecast sees them, with what they have already done on the project, if there is one."""
     member = PartyMember(
         character.name, sheet_of(viewer, character), downtime=None if character.npc else character.downtime
@@ -52,20 +69,27 @@ def member_of(viewer: Viewer, project: Project | None, character: Character) -> 
     return member._replace(used=row.attempts_used, extra=row.extra_attempts, paced=paced)
 
 
-def _scenario(viewer: Viewer, project: Project, ids: Sequence[int]) -> tuple[Scenario, list[Character]]:
+def scenario_of(
+    viewer: Viewer, project: Project, terms: Terms, team: Sequence[Character], start: Start, *, saved: Project | None
+) -> Scenario:
+    """`project` has the settings, and `saved` the attempts that have been made."""
+    party, campaign = [_party_member(viewer, saved, character) for character in team], viewer.campaign
+    return Scenario(terms, party, start, project.pace, campaign.downtime_cap, campaign.today, project.deadline)
+
+
+def _present_scenario(viewer: Viewer, project: Project, ids: Sequence[int]) -> tuple[Scenario, list[Character]]:
+    """Only GMs know of successes that wait behind a roadblock, so a player's odds start from the progress."""
     if not sees_numbers(viewer, project):
         raise PermissionDenied("The GM keeps this project's numbers hidden, and its odds with them.")
-    team = chosen_team(viewer, project, ids)
-    members = [member_of(viewer, project, character) for character in team]
-    start = Start(project.insight, project.successes)
-    return Scenario(project.terms, members, start, project.pace, viewer.campaign.downtime_cap), team
+    team, state = chosen_team(viewer, project, ids), state_of(viewer, project)
+    start = Start(project.insight, project.successes if viewer.is_gm else state.progress)
+    return scenario_of(viewer, project, state.terms, team, start, saved=project), team
 
 
-def odds_view(viewer: Viewer, project: Project, ids: Sequence[int] = ()) -> View:
-    scenario, team = _scenario(viewer, project, ids)
+def project_odds(viewer: Viewer, project: Project, ids: Sequence[int] = ()) -> ProjectOdds:
+    scenario, team = _present_scenario(viewer, project, ids)
     odds = forecast(scenario.terms, scenario.team, scenario.start)
-    figures = pick(odds, ("chance", "mean", "median", "p90", "by_attempt", "truncated"))
-    return {**figures, "characters": [character.pk for character in team]}
+    return {**outlooks.likelihood(odds), **outlooks.distribution(odds), "characters": [each.pk for each in team]}
 
 
 def landmarks(viewer: Viewer, project: Project) -> list[outlooks.Landmark]:
@@ -76,30 +100,43 @@ def landmarks(viewer: Viewer, project: Project) -> list[outlooks.Landmark]:
     return [outlooks.Landmark(kind, at, title) for kind, at, title in ahead if at > progress]
 
 
-def luck_view(viewer: Viewer, project: Project) -> View | None:
+def _luck(viewer: Viewer, project: Project) -> Luck | None:
     """An NPC's rolls are left out for players, since their chances follow from the NPC's skill."""
     entries = log.not_voided(viewer).filter(project=project, kind__in=("attempt", "team_roll")).order_by("-pk")
     unseen = {character.pk for character in viewer.rows.all(Character) if not viewer.sees_sheet(character)}
-    found = luck(
+    return luck(
         [
             Roll(*chances, *gains)
             for cast, chances, gains in entries.values_list("cast", "data__chances", "data__gains")[:MOST_ROLLS]
             if chances and unseen.isdisjoint(cast)
         ]
     )
-    return found._asdict() if found else None
 
 
-def outlook_view(viewer: Viewer, project: Project, ids: Sequence[int] = ()) -> View:
+def campaign_outlook(
+    viewer: Viewer, scenario: Scenario, team: Sequence[Character], ahead: Sequence[outlooks.Landmark]
+) -> CampaignOutlook:
+    """Warnings are the GM's to act on."""
+    unit = viewer.campaign.time_unit
+    outlook: CampaignOutlook = {
+        **outlooks.outlook(scenario, unit=unit, landmarks=ahead),
+        "characters": [character.pk for character in team],
+        "chance_on_downtime": scenario.chance_on_downtime(),
+        "chance_by_deadline": scenario.chance_by_deadline,
+        "expired": scenario.expired,
+    }
+    if viewer.is_gm:
+        outlook["warnings"] = outlooks.warnings(scenario, unit)
+    return outlook
+
+
+def project_outlook(viewer: Viewer, project: Project, ids: Sequence[int] = ()) -> ProjectOutlook:
     """The forecast in the table's terms, and the luck so far."""
-    scenario, team = _scenario(viewer, project, ids)
-    outlook = outlooks.outlook(scenario, unit=viewer.campaign.time_unit, landmarks=landmarks(viewer, project))
-    if not ids and outlook["median"] != 0 and len(team) < len(researchers(viewer, project)):
+    scenario, team = _present_scenario(viewer, project, ids)
+    outlook = campaign_outlook(viewer, scenario, team, landmarks(viewer, project))
+    if (waiting := min(scenario.start.successes, project.goal) - state_of(viewer, project).progress) > 0:
+        outlook["summary"] += f" That counts {count(waiting, 'success', 'successes')} waiting behind a roadblock."
+    if not ids and outlook["median"] != 0 and not scenario.expired and len(team) < len(researchers(viewer, project)):
         npcs = "Only the GM sees odds that count on an NPC."
         outlook["summary"] = f"{outlook['summary']} {npcs}" if team else npcs
-    return {
-        **outlook,
-        **outlooks.budgets(scenario, today=viewer.campaign.today, deadline=project.deadline, warn=viewer.is_gm),
-        "characters": [character.pk for character in team],
-        "luck": luck_view(viewer, project),
-    }
+    return {**outlook, "luck": _luck(viewer, project)}

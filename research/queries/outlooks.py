@@ -1,22 +1,20 @@
-"""A scenario's odds as views, with their sentences. Whoever calls these has settled who may see the scenario."""
+"""A scenario's odds, with their sentences. Whoever calls these has settled who may see the scenario."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import Annotated, NamedTuple, NotRequired, TypedDict
 
-from campaigns.queries.viewer import View, pick
+from msgspec import Meta
+
 from campaigns.rules.time import span
 from research.rules.methods import METHODS
-from research.rules.odds import proposals
-from research.rules.odds.comparison import under_each_method
 from research.rules.odds.forecast import Forecast
-from research.rules.odds.party import Scenario
+from research.rules.odds.proposals import Settings, Wish, plans
+from research.rules.odds.scenario import SAMPLE_INTELLIGENCE, Scenario
 from research.rules.odds.turns import MOST_ATTEMPTS
-from research.rules.odds.warnings import cautions, too_late
-from research.rules.odds.wording import count, percent, setting
+from research.rules.odds.warnings import cautions
+from research.rules.odds.wording import count, listed, percent, setting
 from research.rules.terms import RANGES
 
-# A lucky table, an ordinary one and an unlucky one.
-QUANTILES = {"p10": 0.1, "median": 0.5, "p90": 0.9}
 MOST_LANDMARKS = 100
 
 
@@ -26,6 +24,72 @@ class Landmark(NamedTuple):
     title: str
 
 
+class Likelihood(TypedDict):
+    chance: Annotated[float, Meta(description="The chance of getting there at all.")]
+    median: Annotated[int | None, Meta(description="The fewest attempts that get there with a chance of 50% or more.")]
+    p90: Annotated[int | None, Meta(description="The same for 90%.")]
+
+
+class Quantiles(Likelihood):
+    p10: int | None
+    p10_time: int | None
+    median_time: Annotated[int | None, Meta(description="The time that `median` attempts take.")]
+    p90_time: int | None
+
+
+class Distribution(TypedDict):
+    mean: Annotated[float | None, Meta(description="The expected attempts, given that it does finish.")]
+    by_attempt: Annotated[list[float], Meta(description="Item n - 1 is the chance of finishing within n attempts.")]
+    truncated: Annotated[bool, Meta(description="The figures cover the next 5,000 attempts only.")]
+
+
+class Milestone(Quantiles):
+    kind: Annotated[str, Meta(description="`discovery`, `roadblock`, or `step` in a design that has neither.")]
+    at: int
+    title: str
+
+
+class MethodOdds(Quantiles):
+    method: str
+    title: str
+    chosen: bool
+    truncated: bool
+    settings: Annotated[Settings, Meta(description="The change to the project that gives these odds.")]
+
+
+class Change(TypedDict):
+    settings: Annotated[Settings, Meta(description="The change to the project. Empty where no one change will do.")]
+    median: Annotated[int | None, Meta(description="The usual number of attempts after that change.")]
+    median_time: int | None
+
+
+class OddsWarning(Change):
+    code: str
+    cause: str
+    fix: str
+
+
+class ProposedChange(Change):
+    summary: str
+    chance: Annotated[float, Meta(description="The chance of finishing in the time wished for.")]
+    time: Annotated[int, Meta(description="The time in which it is finished with the chance wished for.")]
+
+
+class Proposals(TypedDict):
+    proposals: list[ProposedChange]
+    unmet: Annotated[str, Meta(description="Why a wish has no proposal. Otherwise empty.")]
+
+
+class Outlook(Quantiles, Distribution):
+    summary: str
+    milestones: list[Milestone]
+    warnings: NotRequired[Annotated[list[OddsWarning], Meta(description="In a campaign, for GMs only.")]]
+
+
+class Comparison(Outlook):
+    methods: list[MethodOdds]
+
+
 def waymarks(scenario: Scenario, step_name: str) -> list[Landmark]:
     """The first step and the quarters of the way, for a project that has nothing written along it yet."""
     goal = scenario.terms.goal
@@ -33,80 +97,128 @@ def waymarks(scenario: Scenario, step_name: str) -> list[Landmark]:
     return [Landmark("step", at, step_name) for at in steps if scenario.start.successes < at < goal]
 
 
-def _quantiles(scenario: Scenario, forecast: Forecast) -> View:
-    """The attempts that get there, and the time that those attempts take."""
-    view: View = {"chance": forecast.chance}
-    for name, chance in QUANTILES.items():
-        attempts = forecast.attempts_for(chance)
-        view |= {name: attempts, f"{name}_time": None if attempts is None else scenario.time(attempts)}
-    return view
+def likelihood(forecast: Forecast) -> Likelihood:
+    return {"chance": forecast.chance, "median": forecast.median, "p90": forecast.p90}
 
 
-def sentence(scenario: Scenario, unit: str) -> str:
-    half, most, forecast = scenario.span(0.5), scenario.span(0.9), scenario.forecast
-    attempt = "team roll" if scenario.terms.team_only else "attempt"
-    if half and not half.attempts:
-        return "No more attempts are needed."
-    if not scenario.members:
-        return "There is nobody to work on it yet."
+def distribution(forecast: Forecast) -> Distribution:
+    return {"mean": forecast.mean, "by_attempt": forecast.by_attempt, "truncated": forecast.truncated}
+
+
+def _quantiles(scenario: Scenario, forecast: Forecast) -> Quantiles:
+    """The attempts that a lucky table, an ordinary one and an unlucky one need, and the time that those take."""
+    (p10, p10_time), (median, median_time), (p90, p90_time) = (
+        scenario.span(chance, forecast) or (None, None) for chance in (0.1, 0.5, 0.9)
+    )
+    return Quantiles(
+        chance=forecast.chance,
+        p10=p10,
+        median=median,
+        p90=p90,
+        p10_time=p10_time,
+        median_time=median_time,
+        p90_time=p90_time,
+    )
+
+
+def _length(scenario: Scenario, attempts: int, unit: str) -> str:
+    words, time = count(attempts, "team roll" if scenario.terms.team_only else "attempt"), scenario.time(attempts)
+    return f"{words} (about {span(time, unit)})" if time else words
+
+
+def _summary(scenario: Scenario, unit: str) -> str:
+    forecast = scenario.forecast
+    party = "a sample party" if scenario.sample else "this party"
     horizon = f" within {MOST_ATTEMPTS:,} attempts" if forecast.truncated else ""
-    if not half:
-        if not forecast.chance:
-            return f"This party cannot finish{horizon}."
-        return f"This party's chance of finishing{horizon} is {percent(forecast.chance)}."
-    time = f" (about {span(half.time, unit)})" if half.time else ""
-    opening = f"Half of the time this party finishes within {count(half.attempts, attempt)}{time}"
-    if not most:
+    if forecast.median == 0:
+        return "No more attempts are needed."
+    if scenario.expired:
+        return "The deadline has passed, so it cannot be finished unless the GM moves it."
+    if not scenario.party:
+        return "There is nobody to work on it yet."
+    if not forecast.chance:
+        return f"{party.capitalize()} cannot finish{horizon}."
+    if forecast.median is None:
+        return f"{party.capitalize()}'s chance of finishing{horizon} is {percent(forecast.chance)}."
+    opening = f"Half of the time {party} finishes within {_length(scenario, forecast.median, unit)}"
+    if forecast.p90 is None:
         return f"{opening}; its chance of finishing{horizon or ' at all'} is {percent(forecast.chance)}."
-    return f"{opening}; nine times in ten within {most.attempts:,}."
+    return f"{opening}; nine times in ten within {forecast.p90:,}."
 
 
-def outlook(scenario: Scenario, *, unit: str, landmarks: Sequence[Landmark] = ()) -> View:
+def sample_party(scenario: Scenario) -> str:
+    scores = METHODS[scenario.terms.method].sample_scores
+    wits = f", and Intelligence +{SAMPLE_INTELLIGENCE}" if scenario.terms.limit == "intelligence" else ""
+    party = f"{len(scores)} researchers, with skills of {listed([str(score) for score in scores])}{wits}"
+    return f"The campaign has no active player characters yet, so these odds assume a sample party: {party}."
+
+
+def outlook(scenario: Scenario, *, unit: str, landmarks: Sequence[Landmark] = ()) -> Outlook:
     goal = scenario.terms.goal
     ahead = sorted((each for each in landmarks if each.at <= goal), key=lambda each: each.at)[:MOST_LANDMARKS]
     reached = {at: _quantiles(scenario, scenario.forecasts.reaching(at)) for at in {each.at for each in ahead}}
     return {
         **_quantiles(scenario, scenario.forecast),
-        **pick(scenario.forecast, ("mean", "by_attempt", "truncated")),
-        "summary": sentence(scenario, unit),
-        "time_unit": unit,
-        "milestones": [each._asdict() | reached[each.at] for each in ahead],
+        **distribution(scenario.forecast),
+        "summary": _summary(scenario, unit),
+        "milestones": [{"kind": kind, "at": at, "title": title, **reached[at]} for kind, at, title in ahead],
     }
 
 
-def budgets(scenario: Scenario, *, today: int, deadline: int | None, warn: bool) -> View:
-    """The chance of finishing before the clock next moves, and by the deadline. Warnings are the GM's to act on."""
-    by_deadline = None
-    if deadline is not None:
-        earned = float(scenario.start.successes >= scenario.terms.goal)
-        by_deadline = scenario.chance_on_downtime(advance=deadline - today) if today <= deadline else earned
-    view: View = {"chance_on_downtime": scenario.chance_on_downtime(), "chance_by_deadline": by_deadline}
-    if warn:
-        late = too_late(scenario, chance=by_deadline, today=today)
-        view["warnings"] = [caution._asdict() for caution in late] + warning_views(scenario)
-    return view
+def _change(after: Scenario, settings: Settings) -> Change:
+    median, time = (after.span(0.5, after.rough_forecast) if settings else None) or (None, None)
+    return {"settings": settings, "median": median, "median_time": time}
 
 
-def warning_views(scenario: Scenario, ranges: Mapping[str, tuple[int, int]] = RANGES) -> list[View]:
-    return [caution._asdict() for caution in cautions(scenario, ranges)]
+def warnings(scenario: Scenario, unit: str, ranges: Mapping[str, tuple[int, int]] = RANGES) -> list[OddsWarning]:
+    """A fix says how long the project then takes, since the way to finish at all may be a very slow one."""
+    found: list[OddsWarning] = []
+    for code, cause, fix, settings in cautions(scenario, ranges):
+        after = scenario.changed(**settings)
+        change = _change(after, settings)
+        then = f" It then usually takes {_length(after, change['median'], unit)}." if change["median"] else ""
+        found.append({"code": code, "cause": cause, "fix": fix + then, **change})
+    return found
 
 
-def method_views(scenario: Scenario) -> list[View]:
-    return [
-        {
-            "method": other.terms.method,
-            "title": METHODS[other.terms.method].title,
-            "chosen": other is scenario,
-            "truncated": forecast.truncated,
-            **_quantiles(other, forecast),
-        }
-        for other in under_each_method(scenario)
-        for forecast in [scenario.forecast if other is scenario else other.rough_forecast()]
+def method_odds(scenario: Scenario, other: Scenario) -> MethodOdds:
+    """`other` is the scenario under some method, which may be the one that is chosen."""
+    method, chosen = METHODS[other.terms.method], other.terms.method == scenario.terms.method
+    forecast = scenario.forecast if chosen else other.rough_forecast
+    # The form may hold anything in the fields that the chosen method hides.
+    hidden = [name for name in method.settings if name not in METHODS[scenario.terms.method].settings]
+    settings: Settings = {"method": method.name, **{name: getattr(other.terms, name, None) for name in hidden}}
+    return {
+        "method": method.name,
+        "title": method.title,
+        "chosen": chosen,
+        "truncated": forecast.truncated,
+        "settings": {} if chosen else settings | {"dc": None, "learning_dc": None},
+        **_quantiles(other, forecast),
+    }
+
+
+def proposals(scenario: Scenario, wish: Wish | None, unit: str) -> Proposals:
+    if wish is None or wish.time is None:
+        return {"proposals": [], "unmet": ""}
+    found, wished = plans(scenario, wish), span(wish.time, unit)
+    offers: list[ProposedChange] = [
+        {"summary": setting(name, settings), "chance": chance, "time": plan.time, **_change(plan.after, settings)}
+        for plan in found
+        if plan.lasts(wish.time)
+        for name, _, settings, chance in [plan.proposal]
     ]
-
-
-def proposal_views(scenario: Scenario, wish: proposals.Wish) -> list[View]:
-    return [
-        {"summary": setting(proposal.name, proposal.settings), "settings": proposal.settings, "chance": proposal.chance}
-        for proposal in proposals.proposals(scenario, wish)
-    ]
+    if offers:
+        return {"proposals": offers, "unmet": ""}
+    if scenario.expired:
+        unmet = "No goal, DC or limit helps while the deadline is past. Move that first."
+    elif not found:
+        unmet = f"No goal, DC or limit gets it done in {wished}. Allow more time, or try another method or head start."
+    else:
+        nearest = max(found, key=lambda plan: plan.time)
+        unmet = (
+            f"No goal, DC or limit makes it last about {wished}. "
+            f"{setting(nearest.proposal.name, nearest.proposal.settings)} comes nearest, "
+            f"at {span(nearest.time, unit)}. Try changing the time that an attempt takes."
+        )
+    return {"proposals": [], "unmet": unmet}

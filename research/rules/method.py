@@ -64,6 +64,8 @@ class Method(ABC):
     order: int
     settings: tuple[str, ...]
     default_dc = 15
+    # The skills that the designer assumes in a campaign that has no characters yet.
+    sample_scores = (7, 5, 4, 2)
     uses_card = False
     insight_stops_at_die = False
     teamwork = False

@@ -12,14 +12,17 @@ from django.views.decorators.http import require_safe
 
 from campaigns.rules.sheets import LOWEST_SCORE, Sheet
 from campaigns.web import inputs
+from campaigns.web.forms import ConditionalForm
 from research.queries import outlooks
-from research.rules.limits import LIMIT_SETTINGS, LIMITS
+from research.rules.limits import LIMITS
 from research.rules.methods import METHODS, terms_for
 from research.rules.odds.forecast import Start
-from research.rules.odds.party import PartyMember, Scenario
+from research.rules.odds.scenario import PartyMember, Scenario
 from research.rules.terms import DEFAULT_DIFFICULTY, DEFAULT_LIMIT_BASE
-from research.views.charts import drawn, with_buttons
+from research.views.charts import draw
+from research.views.editing import CONDITIONS
 
+UNIT = "days"
 MOST_RESEARCHERS = 8
 HIGHEST_SKILL = 100
 RANGES = {
@@ -63,7 +66,9 @@ class Skills(forms.CharField):
         return scores
 
 
-class CalculatorForm(forms.Form):
+class CalculatorForm(ConditionalForm):
+    only_when = CONDITIONS
+
     method = forms.ChoiceField(label="Method", choices=[(name, method.title) for name, method in METHODS.items()])
     skills = Skills(label="The researchers' skills", max_length=80, help_text="One number for each, with commas.")
     goal = _number("goal", "Successes needed")
@@ -78,40 +83,28 @@ class CalculatorForm(forms.Form):
     head_start = _number("head_start", "Head start in insight")
     cost = _number("cost", "Days for an attempt")
 
-    def shown(self) -> list[dict[str, Any]]:
-        """Each field, with the method or limit that calls for it, if only some do."""
-        when = {"limit_base": ("limit", list(LIMIT_SETTINGS))}
-        for name in self.fields:
-            if methods := [method.name for method in METHODS.values() if name in method.settings]:
-                when[name] = "method", methods
-        rows: list[dict[str, Any]] = [{"field": field} for field in self]
-        for row in rows:
-            if row["field"].name in when:
-                chooser, values = when[row["field"].name]
-                idle = self[chooser].value() not in values and not row["field"].errors
-                row |= {"when": chooser, "is": " ".join(values), "hidden": idle}
-        return rows
-
     def scenario(self) -> Scenario:
         settings = dict(self.cleaned_data)
         party = [PartyMember(f"The researcher at {score}", Sheet({"skill": score})) for score in settings.pop("skills")]
         start = Start(settings.pop("head_start"))
         return Scenario(terms_for(**settings, skills=["skill"]), party, start)
 
-    def odds(self) -> dict[str, Any]:
+    def odds(self) -> outlooks.Comparison:
         scenario = self.scenario()
-        more = {"warnings": outlooks.warning_views(scenario, RANGES), "methods": outlooks.method_views(scenario)}
-        return outlooks.outlook(scenario, unit="days", landmarks=outlooks.waymarks(scenario, "success")) | more
+        return {
+            **outlooks.outlook(scenario, unit=UNIT, landmarks=outlooks.waymarks(scenario, "success")),
+            "warnings": outlooks.warnings(scenario, UNIT, RANGES),
+            "methods": [outlooks.method_odds(scenario, scenario.under(method)) for method in METHODS],
+        }
 
 
 @require_safe
 def calculator(request: HttpRequest) -> HttpResponse:
     form = CalculatorForm(EXAMPLE | request.GET.dict(), label_suffix="")
-    odds: dict[str, Any]
+    context: dict[str, object] = {"form": form, "unit": UNIT, "methods": METHODS.values()}
     if form.is_valid():
-        odds = with_buttons(drawn(form.odds()))
-        odds["address"] = f"{request.path}?{urlencode({name: form.data.get(name, '') for name in form.fields})}"
+        odds, asked = form.odds(), urlencode({name: form.data.get(name, "") for name in form.fields})
+        context |= {"odds": odds, "drawing": draw(odds, odds["methods"]), "address": f"{request.path}?{asked}"}
     else:
-        odds = {"complaints": [f"{form[name].label}: {said[0]}" for name, said in form.errors.items()]}
-    context = {"form": form, "odds": odds, "unit": "days", "methods": METHODS.values()}
+        context["complaints"] = [f"{form[name].label}: {said[0]}" for name, said in form.errors.items()]
     return render(request, "research/odds/calculator.html", context, status=400 if form.errors else 200)

@@ -2,17 +2,54 @@
 
 from collections.abc import Sequence
 from statistics import median
-from urllib.parse import urlencode
+from typing import NamedTuple
 
-from campaigns.queries.viewer import View
+from research.queries.outlooks import Outlook, Quantiles
 from research.rules.odds.turns import MOST_ATTEMPTS
 
-# The plot's top and height in `templates/research/odds/parts.html`.
+# The plot's top and height in `templates/research/odds/chart.html`.
 TOP, HEIGHT = 10, 150
 MOST_POINTS = 120
 MOST_TICKS = 6
 # A curve that never rises this far would lie along the axis.
 FAINTEST = 0.005
+
+
+class Mark(NamedTuple):
+    x: str
+    y: int
+    label: str
+    label_y: int
+    leftward: bool
+
+
+class Chart(NamedTuple):
+    """The chance of being finished against the number of attempts. `figures` has the same as a table."""
+
+    end: int
+    line: str
+    ticks: list[tuple[str, str]]
+    marks: list[Mark]
+    figures: list[tuple[str, float]]
+
+
+class Bar(NamedTuple):
+    """A line from `p10` to `p90`, with a dot at `median`. A part that cannot be drawn is empty."""
+
+    row: Quantiles
+    start: str
+    end: str
+    dot: str
+    runs_on: bool
+    # A template's own number filters would take a tenth of the designer's time.
+    median: str
+    spread: str
+
+
+class Drawing(NamedTuple):
+    chart: Chart | None
+    milestones: list[Bar]
+    methods: list[Bar]
 
 
 def _across(attempts: float, end: int) -> str:
@@ -24,8 +61,7 @@ def _tick_step(longest: int) -> int:
     return next(step for step in steps if longest <= step * MOST_TICKS)
 
 
-def curve(odds: View) -> View | None:
-    """The chance of being finished against the number of attempts, with the same figures as a table."""
+def _chart(odds: Outlook) -> Chart | None:
     if odds["chance"] < FAINTEST or odds["median"] == 0:
         return None
     chances = [0.0, *odds["by_attempt"]]
@@ -41,77 +77,42 @@ def curve(odds: View) -> View | None:
     else:
         made_so_far = (end * point // MOST_POINTS for point in range(1, MOST_POINTS + 1))
         line = "".join(f"L{made} {100 - 100 * chance_at(made):.1f}" for made in made_so_far)
-    marks = [
-        {
-            "x": _across(odds[name], end),
-            "y": (y := round(TOP + HEIGHT * (1 - chance_at(odds[name])))),
-            "label_y": y + (4 if odds[name] > end / 2 else 16),
-            "label": f"{label}: {odds[name]:,}",
-            "leftward": odds[name] > end / 2,
-        }
-        for name, label in (("p90", "9 in 10"), ("median", "Half"))
-        if odds[name] is not None and (name == "p90" or odds["median"] != odds["p90"])
-    ]
-    if len(marks) == 2:
-        # The two labels would collide where the marks are close.
-        marks[1]["label_y"] = max(marks[0]["label_y"] + 16, marks[1]["label_y"])
+    marks: list[Mark] = []
+    for made, label in ((odds["p90"], "9 in 10"), (odds["median"], "Half")):
+        if made is not None and not (marks and made == odds["p90"]):
+            y, leftward = round(TOP + HEIGHT * (1 - chance_at(made))), made > end / 2
+            # The two labels would collide where the marks are close.
+            label_y = max(y + (4 if leftward else 16), marks[0].label_y + 16 if marks else 0)
+            marks.append(Mark(_across(made, end), y, f"{label}: {made:,}", label_y, leftward))
     first = next(made for made, chance in enumerate(chances) if chance >= FAINTEST * odds["chance"])
     listed = sorted({*range(first, longest, max((longest - first) // 10, 1)), longest})
-    return {
-        "end": end,
-        "line": f"M0 100{line}",
-        "ticks": [{"x": _across(made, end), "label": f"{made:,}"} for made in range(0, end + 1, step)],
-        "marks": marks,
-        "figures": [{"attempts": f"{made:,}", "chance": chance_at(made)} for made in listed],
-    }
+    ticks = [(_across(made, end), f"{made:,}") for made in range(0, end + 1, step)]
+    return Chart(end, f"M0 100{line}", ticks, marks, [(f"{made:,}", chance_at(made)) for made in listed])
 
 
-def with_bars(rows: Sequence[View], *, end: int | None = None) -> list[View]:
-    """Give each row a bar from `p10` to `p90` with a dot at `median`, all on one scale."""
+def _bar(row: Quantiles, end: int) -> Bar:
+    low, usual, high = row["p10"], row["median"], row["p90"]
+    runs_on = high is None or high > end
+    return Bar(
+        row,
+        start="" if low is None else _across(min(low, 0.95 * end) if runs_on else low, end),
+        end=_across(end if high is None else high, end),
+        dot="" if usual is None or usual > end else _across(usual, end),
+        runs_on=runs_on,
+        median=f"{usual or 0:,}",
+        spread="" if high in (None, low) else f"{low:,}–{high:,}",
+    )
+
+
+def _bars(rows: Sequence[Quantiles], end: int | None = None) -> list[Bar]:
+    """All on one scale."""
     if end is None:
         ends = [row["p90"] or row["median"] for row in rows if row["median"]] or [1]
         # One very slow row runs off the end, so that it does not squash the rest.
         end = max(each for each in ends if each <= 3 * median(ends)) * 11 // 10 + 1
-
-    def runs_on(row: View) -> bool:
-        return row["p90"] is None or row["p90"] > end
-
-    return [
-        row
-        | {
-            # A template's own number filters would take a tenth of the designer's time.
-            "shown": {name: f"{row[name]:,}" for name in ("p10", "median", "p90") if row[name] is not None},
-            "bar": row["p10"] is not None
-            and {
-                "start": _across(min(row["p10"], 0.95 * end) if runs_on(row) else row["p10"], end),
-                "end": _across(end if row["p90"] is None else row["p90"], end),
-                "dot": row["median"] is not None and row["median"] <= end and _across(row["median"], end),
-                "runs_on": runs_on(row),
-            },
-        }
-        for row in rows
-    ]
+    return [_bar(row, end) for row in rows]
 
 
-def drawn(odds: View) -> View:
-    """A view of the odds, ready for `parts.html`."""
-    chart = curve(odds)
-    return odds | {
-        "chart": chart,
-        "milestones": with_bars(odds["milestones"], end=chart["end"] if chart else None),
-        "methods": with_bars(odds.get("methods", ())),
-    }
-
-
-def with_buttons(odds: View, *, any_method: bool = True) -> View:
-    """For odds beside a form: give each fix, proposal and method the `change` that its button makes in that form."""
-
-    def changing(row: View, settings: View) -> View:
-        typed = {name: "" if value is None or value is False else value for name, value in settings.items()}
-        return row | {"change": urlencode(typed)}
-
-    rows = {name: [changing(row, row["settings"]) for row in odds.get(name, ())] for name in ("warnings", "proposals")}
-    if any_method:
-        usual = {"dc": None, "learning_dc": None}
-        rows["methods"] = [changing(row, {"method": row["method"], **usual}) for row in odds["methods"]]
-    return odds | rows
+def draw(odds: Outlook, methods: Sequence[Quantiles] = ()) -> Drawing:
+    chart = _chart(odds)
+    return Drawing(chart, _bars(odds["milestones"], chart.end if chart else None), _bars(methods))

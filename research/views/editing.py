@@ -11,11 +11,10 @@ from campaigns.models.fields import LONGEST_TITLE
 from campaigns.queries.viewer import pick
 from campaigns.rules.time import span
 from campaigns.web import inputs
-from campaigns.web.forms import Done, SettingsForm
+from campaigns.web.forms import Condition, Done, SettingsForm
 from campaigns.web.pages import campaign_url
 from research.actions.projects import SHAPE, create_project, update_project
 from research.models import Project
-from research.queries.forecasts import team_choices
 from research.queries.projects import SETTINGS, settings_of
 from research.queries.researchers import has_rolls
 from research.queries.state import find_project, known_projects
@@ -23,7 +22,13 @@ from research.rules.limits import LIMIT_SETTINGS, LIMITS
 from research.rules.methods import METHODS
 from research.views.starts import starting_settings
 
-METHOD_SETTINGS = {name for method in METHODS.values() for name in method.settings}
+# The methods, or the limits, that read each setting which not all of them do.
+CONDITIONS = {
+    name: Condition(field, [choice for choice, names in reads.items() if name in names])
+    for field, reads in (("method", {name: each.settings for name, each in METHODS.items()}), ("limit", LIMIT_SETTINGS))
+    for names in reads.values()
+    for name in names
+}
 USUAL_DCS = ", ".join(f"{each.default_dc} in {each.title}" for each in METHODS.values() if "dc" in each.settings)
 
 
@@ -32,16 +37,11 @@ class ProjectForm(SettingsForm):
     tab = "research"
     template = "research/project_form.html"
     aliases = {"title": "project_title"}
+    only_when = CONDITIONS
     folds = {
+        "Who works on it": ("participants",),
         "Method and fine tuning": ("method", "head_start", "crossed", "bonus", "margin", "double_margin", "step_name"),
-        "Who may try, and how often": (
-            "limit",
-            "limit_base",
-            "secondary_skills",
-            "minimum_skill",
-            "pace",
-            "participants",
-        ),
+        "Who may try, and how often": ("limit", "limit_base", "secondary_skills", "minimum_skill", "pace"),
         "Time and prerequisites": ("cost", "par_skill", "fee", "deadline", "prerequisites"),
         "Secrets": ("hide_numbers", "private", "gm_notes"),
     }
@@ -72,7 +72,9 @@ class ProjectForm(SettingsForm):
     secondary_skills = inputs.Words(label="Secondary skills", required=False, help_text="Their best ranks are added.")
     minimum_skill = inputs.optional_number("Lowest skill that may try")
     pace = inputs.optional_number("Most attempts each before time next passes")
-    participants = inputs.SomeOf(label="Only these characters", required=False, help_text="Tick none for everyone.")
+    participants = inputs.SomeOf(
+        label="Only these characters", required=False, help_text="Nobody else may roll. Tick none for everyone."
+    )
 
     cost = inputs.number("An attempt takes")
     par_skill = inputs.optional_number("Par skill", "Someone with twice this skill takes half the time.")
@@ -81,18 +83,19 @@ class ProjectForm(SettingsForm):
     prerequisites = inputs.SomeOf(label="Locked until these are complete", required=False)
 
     hide_numbers = inputs.switch("Hide the numbers", "Players are not told the goal, the DCs or the odds.")
-    private = inputs.switch("Private", "Only the players of the characters ticked under “Who may try” know of it.")
+    private = inputs.switch("Private", "Only the players of the characters ticked under “Who works on it” know of it.")
     gm_notes = inputs.Prose("Your notes", "Players never see these.")
 
     def prepare(self, project_id: int | None = None, **ids: Any) -> None:
         self.project = None if project_id is None else find_project(self.viewer, project_id)
+        self.extra |= {"url": self.url(), "odds_url": self.url("-odds")}
         if self.project is None:
             self.title, self.button = "A new project", "Create the project"
             start = starting_settings(self.query.get("start", ""), self.query.get("size", ""))
             self.initial = {**pick(Project(), SETTINGS), **start}
             return
         self.title, self.stored = "Edit the project", settings_of(self.viewer, self.project)
-        self.stored["project_title"] = self.project.title
+        self.stored |= {"project_title": self.project.title, "team_only": self.project.terms.team_only}
         fixed = has_rolls(self.viewer, self.project)
         for name in {*SHAPE, "crossed"} & set(self.fields):
             # A form that comes back is read as it was shown. If a roll has landed since, the action says so.
@@ -102,11 +105,7 @@ class ProjectForm(SettingsForm):
 
     def before_showing(self, request: HttpRequest) -> None:
         campaign = self.viewer.campaign
-        for name in METHOD_SETTINGS:
-            self.only_when(name, "method", [each.name for each in METHODS.values() if name in each.settings])
-        for name in ("limit_base", "secondary_skills"):
-            self.only_when(name, "limit", [limit for limit, names in LIMIT_SETTINGS.items() if name in names])
-        self.extra["methods"], self.extra["project"] = list(METHODS.values()), self.project and self.project.pk
+        self.extra["methods"] = METHODS.values()
         now = span(campaign.today, campaign.time_unit)
         self.fields["deadline"].help_text = f"It expires once the clock is past this. The clock reads {now}."
         self.fields["cost"].help_text = f"In {campaign.time_unit}."
@@ -114,7 +113,6 @@ class ProjectForm(SettingsForm):
             self.choose("participants", inputs.character_choices(self.viewer.rows.all(Character)))
             others = [each for each in known_projects(self.viewer) if each != self.project]
             self.choose("prerequisites", [(each.pk, each.title) for each in others])
-            self.extra |= {"url": self.url(), "odds_url": self.url("-odds"), "team_choices": team_choices(self.viewer)}
 
     def url(self, suffix: str = "") -> str:
         if self.project:
@@ -126,6 +124,9 @@ class ProjectForm(SettingsForm):
         values = self.changes()
         if "project_title" in values:
             values["title"] = values.pop("project_title")
+        if "method" in values:
+            # A tick that the old method hid, or that the new one hides, must not lie in wait.
+            values["team_only"] = self.cleaned_data.get("team_only", False)
         return values
 
     def perform(self, table: Table, data: dict[str, Any]) -> Done:

@@ -4,24 +4,25 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 
-from campaigns.queries.viewer import View, Viewer, pick
+from campaigns.queries.viewer import Viewer
 from campaigns.web import inputs
 from campaigns.web.pages import campaign_page, from_script, show
-from research.queries.forecasts import outlook_view, team_choices
+from research.queries.forecasts import project_outlook, team_choices
 from research.queries.state import find_project
-from research.views.charts import drawn
+from research.views.charts import draw
 
 
 @campaign_page
 def forecast_page(request: HttpRequest, viewer: Viewer, project_id: int) -> HttpResponse:
     project = find_project(viewer, project_id)
     field: forms.Field = inputs.SomeOf(required=False)
-    ids: list[int] = []
+    choices = inputs.character_choices(team_choices(viewer))
+    context: dict[str, object] = {"project": {"id": project.pk, "title": project.title}, "choices": choices}
     try:
-        ids = field.clean(request.GET.getlist("characters"))
-        odds: View = drawn(outlook_view(viewer, project, ids))
+        context["chosen"] = ids = field.clean(request.GET.getlist("characters"))
+        odds = project_outlook(viewer, project, ids)
+        context |= {"odds": odds, "drawing": draw(odds)}
     except ValidationError as error:
-        odds = {"complaints": error.messages}
+        context["complaints"] = error.messages
     template = "research/odds/forecast.html" + ("#forecast" if from_script(request) else "")
-    about = pick(project, ("id", "title"))
-    return show(request, viewer, template, tab="research", project=about, odds=odds, choices=team_choices(viewer, ids))
+    return show(request, viewer, template, 200, tab="research", **context)

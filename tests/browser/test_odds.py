@@ -3,6 +3,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.chromium import PHONE
+
 pytestmark = pytest.mark.browser
 
 
@@ -49,3 +51,40 @@ def test_the_calculator_follows_typing_and_its_address_can_be_shared(live_server
     friend = new_page(live_server.url)
     friend.goto(page.url)
     expect(friend.locator(".verdict")).to_contain_text("within 31 attempts")
+
+
+@pytest.mark.parametrize("script", [True, False])
+@pytest.mark.parametrize("typed", ["", "1.5"])
+def test_a_spoilt_field_that_no_longer_applies_does_not_hold_up_create(game, visit, script, typed):
+    page = visit(game.gm, "projects/new/?start=team&open", java_script_enabled=script)
+    page.get_by_label("Title").fill("The Codex")
+    page.get_by_label("Team rolls only").check()
+    page.get_by_label("Sides on the die").fill(typed)
+    page.locator("[name=wish_chance]").fill("100")
+    page.get_by_label("Method", exact=True).select_option("falling_dc")
+    page.get_by_role("button", name="Create the project").click()
+    expect(page.get_by_role("heading", name="The Codex", level=1)).to_be_visible()
+    assert [project["team_only"] for project in game.gm.list("projects/")] == [False]
+
+
+@pytest.mark.parametrize("script", [True, False])
+def test_an_emptied_field_that_is_folded_away_is_brought_back(game, visit, script):
+    page = visit(game.gm, "projects/new/?open", java_script_enabled=script)
+    page.get_by_label("Title").fill("The Codex")
+    page.get_by_label("An attempt takes").fill("")
+    page.get_by_text("Time and prerequisites").click()
+    page.get_by_role("button", name="Create the project").click()
+    expect(page.get_by_label("An attempt takes")).to_be_visible()
+
+
+@pytest.mark.parametrize("viewport", [{"width": 1366, "height": 768}, PHONE])
+def test_a_warning_is_in_sight_whenever_create_is(game, visit, viewport):
+    game.character()
+    page = visit(game.gm, "projects/new/?start=tome&open", viewport=viewport)
+    page.get_by_label("Attempts for each character").select_option("fixed")
+    page.get_by_role("button", name=re.compile("Use.*Knowledge")).scroll_into_view_if_needed()
+    page.get_by_role("button", name="Create the project").scroll_into_view_if_needed()
+    warning = page.get_by_role("link", name=re.compile("Finishing is impossible"))
+    expect(warning.locator("b")).to_be_in_viewport(ratio=1)
+    warning.click()
+    expect(page.get_by_role("button", name="Fix it")).to_be_in_viewport()

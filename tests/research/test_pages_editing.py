@@ -34,7 +34,7 @@ def test_0_can_be_set_and_is_not_the_same_as_empty(game):
     zeros = dict.fromkeys(
         ("dc", "margin", "double_margin", "bonus", "limit_base", "minimum_skill", "cost", "deadline"), 0
     )
-    project = game.project(method="falling_dc", pace=2, head_start=2, **dict.fromkeys(zeros, 5))
+    project = game.project(method="falling_dc", limit="fixed", pace=2, head_start=2, **dict.fromkeys(zeros, 5))
     form_at(game.gm, f"{project}edit/").save(pace="", head_start=0, **zeros)
     assert game.gm.get(project).items() >= {**zeros, "pace": None, "insight": 0}.items()
 

@@ -10,6 +10,7 @@ class Percentile(Method):
     dice_order = "a d100, then the project's die if the d100 passed"
     order = 4
     settings = ("die", "bonus", "team_only")
+    sample_scores = (70, 55, 45, 30)
     insight_stops_at_die = True
     teamwork = True
 

@@ -1,9 +1,9 @@
-"""What both ways of working out a project hand back."""
+"""The chances of getting so far in so many attempts, as both `walk` and `grid` return them."""
 
 from collections.abc import Callable
 from typing import NamedTuple
 
-from research.rules.odds.tables import Chances
+from research.rules.odds.step_tables import Chances
 
 # A list of chances ends this close to its limit, and a horizon that leaves less than this undecided cuts nothing short.
 SETTLED = 1e-10

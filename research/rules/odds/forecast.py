@@ -9,8 +9,8 @@ import numpy as np
 from research.rules.methods import METHODS
 from research.rules.odds.curves import SETTLED, Curves
 from research.rules.odds.grid import grid
-from research.rules.odds.tables import Chances, tables_for
-from research.rules.odds.turns import MOST_ATTEMPTS, MOST_RESEARCHERS, Worker, turn_order
+from research.rules.odds.step_tables import Chances, tables_for
+from research.rules.odds.turns import MOST_ATTEMPTS, MOST_WORKERS, Worker, turn_order
 from research.rules.odds.walk import walk
 from research.rules.terms import Terms
 
@@ -64,7 +64,7 @@ class Forecast:
 
 @dataclass(frozen=True)
 class Forecasts:
-    """A project's whole future: the forecast of reaching any number of successes up to its goal."""
+    """A forecast for each number of successes up to the goal."""
 
     curves: Curves
     start: Start
@@ -85,8 +85,8 @@ def forecasts(
     goal_only: bool = False,
 ) -> Forecasts:
     """Without `remote` the work is quicker, and a chance below 1e-10 or so may come out as 0."""
-    if len(team) > MOST_RESEARCHERS:
-        raise ValueError(f"A forecast takes at most {MOST_RESEARCHERS} researchers.")
+    if len(team) > MOST_WORKERS:
+        raise ValueError(f"A forecast takes at most {MOST_WORKERS} researchers.")
     needed = terms.goal - start.successes
     order = turn_order(team, together=terms.team_only, horizon=min(horizon, MOST_ATTEMPTS))
     if needed <= 0 or not order.turns:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from research.rules.odds.curves import NEGLIGIBLE, SETTLED, Curves
-from research.rules.odds.tables import NOTHING, Chances, StepTable
+from research.rules.odds.step_tables import NOTHING, Chances, StepTable
 from research.rules.odds.turns import TurnOrder
 
 # The box is fitted again after this many attempts, and half as often in a long run, where it changes slowly.
@@ -39,7 +39,7 @@ class _Run(NamedTuple):
     dropped: float
 
 
-def grid(tables: Sequence[StepTable], turn_order: TurnOrder, needed: int, *, remote: bool, goal_only: bool) -> Curves:
+def grid(tables: Sequence[StepTable], order: TurnOrder, needed: int, *, remote: bool, goal_only: bool) -> Curves:
     """With `remote`, even a vanishing chance is right to many digits, as the mean that is conditional on it needs.
 
     With `goal_only`, no curve is kept for fewer successes than are needed.
@@ -47,24 +47,24 @@ def grid(tables: Sequence[StepTable], turn_order: TurnOrder, needed: int, *, rem
     # errstate keeps the buffer's size to this block and this thread.
     with np.errstate():
         np.setbufsize(BUFFER)
-        run = _carry(tables, turn_order, needed, FAINTER if remote else FAINT, goal_only)
+        run = _carry(tables, order, needed, FAINTER if remote else FAINT, goal_only)
         chance = float(run.held[-1, needed])
         if remote and run.dropped * len(run.held) > chance * SETTLED:
-            run = _carry(tables, turn_order, needed, chance * FAINTER, goal_only)
+            run = _carry(tables, order, needed, chance * FAINTER, goal_only)
     held = run.held
     return Curves(lambda successes: held[:, successes:].sum(axis=1), truncated=run.undecided > SETTLED)
 
 
-def _carry(tables: Sequence[StepTable], turn_order: TurnOrder, needed: int, faint: float, goal_only: bool) -> _Run:
+def _carry(tables: Sequence[StepTable], order: TurnOrder, needed: int, faint: float, goal_only: bool) -> _Run:
     moves = [_moves(table) for table in tables]
-    moving_until = _moving_until(tables, turn_order)
+    moving_until = _moving_until(tables, order)
     moves_from = [min((move.first for move in each[1:]), default=inf) for each in moves]
     succeeds_from = [min((move.first for move in each if move.successes), default=inf) for each in moves]
     most_steps = max(max(table.repeats) for table in tables)
     leap = max(successes for table in tables for successes, _ in table.moves)
     climb = max(insight for table in tables for _, insight in table.moves)
 
-    held = np.zeros((len(turn_order.turns) + 1, needed + 1))
+    held = np.zeros((len(order.turns) + 1, needed + 1))
     held[0, 0] = 1
     # The box starts at `fewest` successes and `lowest` insight.
     box, fewest, lowest = np.ones((1, 1)), 0, 0
@@ -72,9 +72,9 @@ def _carry(tables: Sequence[StepTable], turn_order: TurnOrder, needed: int, fain
     made, finished, dropped = 0, 0.0, 0.0
     while True:
         undecided = float(by_insight[moving_until[lowest : lowest + len(by_insight)] > made].sum())
-        if made == len(turn_order.turns) or undecided <= finished * NEGLIGIBLE:
+        if made == len(order.turns) or undecided <= finished * NEGLIGIBLE:
             break
-        turns = turn_order.turns[made : made + (BLOCK if made < LONG_RUN else 2 * BLOCK)]
+        turns = order.turns[made : made + (BLOCK if made < LONG_RUN else 2 * BLOCK)]
         width = min(box.shape[1] + len(turns) * most_steps * climb, len(moving_until) - lowest)
         growth = sum(most_steps * leap for turn in turns if succeeds_from[turn] < lowest + width)
         rows = min(len(box) + growth, needed - fewest)
@@ -85,7 +85,7 @@ def _carry(tables: Sequence[StepTable], turn_order: TurnOrder, needed: int, fain
         ones, spare, summed = np.ones(width), spare[:rows], slice(rows if goal_only else 0, None)
         for turn, sums in zip(turns, by_successes, strict=True):
             if moves_from[turn] >= lowest + width:
-                # This researcher can do nothing yet, so nothing moves and nothing finishes.
+                # This worker can do nothing yet, so nothing moves and nothing finishes.
                 sums[:rows] = 0 if goal_only else np.vecdot(before[:rows], ones)
                 continue
             if most_steps == 1:
@@ -154,10 +154,10 @@ def _moves(table: StepTable) -> list[_Move]:
     ]
 
 
-def _moving_until(tables: Sequence[StepTable], turn_order: TurnOrder) -> Chances:
+def _moving_until(tables: Sequence[StepTable], order: TurnOrder) -> Chances:
     """For each insight, the number of the last attempt that could get anywhere from there."""
-    last_turn = {turn: number for number, turn in enumerate(turn_order.turns, start=1)}
-    last_turn |= dict.fromkeys(turn_order.later, len(turn_order.turns) + 1)
+    last_turn = {turn: number for number, turn in enumerate(order.turns, start=1)}
+    last_turn |= dict.fromkeys(order.later, len(order.turns) + 1)
     return np.max(
         [
             (chances > 0) * (last_turn[turn] if move != NOTHING else 0)

@@ -1,7 +1,7 @@
 """How the dice have treated a table, against the chances that each roll had when it was made."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypedDict
 
 VERDICTS = ("very unlucky", "unlucky", "about as lucky as most", "lucky", "very lucky")
 
@@ -13,8 +13,8 @@ class Roll(NamedTuple):
     insight: int
 
 
-class Luck(NamedTuple):
-    """Counts of rolls: those that gave a success, and those that gave nothing at all."""
+class Luck(TypedDict):
+    """Counts of rolls: `hits` gave a success, and `blanks` gave nothing at all."""
 
     rolls: int
     hits: int
@@ -39,4 +39,11 @@ def luck(rolls: Sequence[Roll]) -> Luck | None:
     expected_hits, expected_blanks = map(sum, zip(*chances, strict=True))
     deviations = (hits - blanks - expected_hits + expected_blanks) / variance**0.5
     verdict = VERDICTS[2 + max(-2, min(2, int(deviations)))]
-    return Luck(len(rolls), hits, expected_hits, blanks, expected_blanks, verdict)
+    return Luck(
+        rolls=len(rolls),
+        hits=hits,
+        expected_hits=expected_hits,
+        blanks=blanks,
+        expected_blanks=expected_blanks,
+        verdict=verdict,
+    )

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from research.rules.limits import LIMIT_SETTINGS
 from research.rules.methods import METHODS
 from research.rules.odds.forecast import ROUNDING, Forecasts, forecasts
-from research.rules.odds.party import Scenario
+from research.rules.odds.scenario import Scenario
 from research.rules.odds.turns import attempts_in, turn_order
 from research.rules.terms import LEARNING_GAP, RANGES
 
@@ -15,6 +15,11 @@ from research.rules.terms import LEARNING_GAP, RANGES
 MOST_SEARCHED = 1000
 NEARBY = 15
 HARDNESS = ("dc", "difficulty")
+# A project lasts "about" the time wished for if it takes this share of it, or more.
+NEAR_ENOUGH = 0.8
+
+# Changes to a project. None unsets a setting.
+Settings = dict[str, bool | int | str | None]
 
 
 class Wish(NamedTuple):
@@ -30,7 +35,7 @@ class Proposal(NamedTuple):
 
     name: str
     value: int
-    settings: dict[str, int | str | None]
+    settings: Settings
     chance: float
 
 
@@ -84,7 +89,7 @@ def hardness(scenario: Scenario, wish: Wish) -> Proposal | None:
         return None
     follows = "learning_dc" in method.settings and terms.learning_dc == terms.dc - LEARNING_GAP
 
-    def settings(value: int) -> dict[str, int | str | None]:
+    def settings(value: int) -> Settings:
         return {name: value, "learning_dc": None} if follows else {name: value}
 
     def chance_of(value: int) -> float:
@@ -117,6 +122,22 @@ def limit(scenario: Scenario, wish: Wish) -> Proposal | None:
     return found and Proposal("limit_base", found[0], {"limit": kind, "limit_base": found[0]}, found[1])
 
 
-def proposals(scenario: Scenario, wish: Wish) -> list[Proposal]:
-    """Each changes one thing, and grants the wish on its own."""
-    return [proposal for propose in (goal, hardness, limit) if (proposal := propose(scenario, wish))]
+class Plan(NamedTuple):
+    """A proposal, the project that it makes, and the time in which that is finished with the chance wished for."""
+
+    proposal: Proposal
+    after: Scenario
+    time: int
+
+    def lasts(self, time: int) -> bool:
+        return self.time >= time * NEAR_ENOUGH
+
+
+def plans(scenario: Scenario, wish: Wish) -> list[Plan]:
+    """Each changes one thing, and finishes in time on its own. Some may finish far too soon: see `Plan.lasts`."""
+    found = []
+    for proposal in filter(None, (propose(scenario, wish) for propose in (goal, hardness, limit))):
+        after = scenario.changed(**proposal.settings)
+        if span := after.span(wish.chance, after.rough_forecast):
+            found.append(Plan(proposal, after, span.time))
+    return found

@@ -6,11 +6,11 @@ from typing import NamedTuple
 from research.rules.teams import SMALLEST_TEAM
 
 MOST_ATTEMPTS = 5000
-MOST_RESEARCHERS = 100
+MOST_WORKERS = 100
 
 
 class Worker(NamedTuple):
-    """`left` is their attempts left: None without a limit, and 0 for someone who is turned away."""
+    """A party member as the arithmetic sees them. `left` attempts is None without a limit, and 0 if they are barred."""
 
     mod: int
     left: int | None = None
@@ -18,7 +18,7 @@ class Worker(NamedTuple):
 
 
 class TurnOrder(NamedTuple):
-    # The mods that roll in each kind of turn: one researcher's, or a whole team's.
+    # The mods that roll in each kind of turn: one worker's, or a whole team's.
     kinds: list[tuple[int, ...]]
     # The kind of each attempt up to the horizon, and the kinds that come after it.
     turns: list[int]
@@ -28,10 +28,10 @@ class TurnOrder(NamedTuple):
 def _stretches(team: Sequence[Worker], *, together: bool) -> Iterator[tuple[list[Worker], int]]:
     """Who is still at work, and for how many rounds, until the next of them runs out."""
     # Nobody's turns past the horizon are counted, so one more than that is as good as no limit.
-    lefts = [MOST_ATTEMPTS + 1 if researcher.left is None else researcher.left for researcher in team]
+    lefts = [MOST_ATTEMPTS + 1 if worker.left is None else worker.left for worker in team]
     done = 0
     for end in sorted(set(lefts) - {0}):
-        working = [researcher for researcher, left in zip(team, lefts, strict=True) if left >= end]
+        working = [worker for worker, left in zip(team, lefts, strict=True) if left >= end]
         if together and len(working) < SMALLEST_TEAM:
             return
         yield working, end - done
@@ -43,7 +43,7 @@ def turn_order(team: Sequence[Worker], *, together: bool, horizon: int) -> TurnO
     turns: list[int] = []
     later: set[int] = set()
     for working, rounds in _stretches(team, together=together):
-        mods = [researcher.mod for researcher in working]
+        mods = [worker.mod for worker in working]
         # Someone who cannot pass a d100 adds nothing to a team roll, so their leaving makes no new kind of turn.
         rollers = [tuple(mod for mod in mods if mod > 0)] if together else [(mod,) for mod in mods]
         one_round = [kinds.setdefault(roller, len(kinds)) for roller in rollers]
@@ -58,9 +58,9 @@ def turn_order(team: Sequence[Worker], *, together: bool, horizon: int) -> TurnO
 
 def attempts_in(team: Sequence[Worker], time: int, *, together: bool, pace: int | None = None) -> int:
     """The reverse of `time_taken`: the attempts before the first that someone has no time for, if there is one."""
-    lefts = [MOST_ATTEMPTS if researcher.left is None else researcher.left for researcher in team]
+    lefts = [MOST_ATTEMPTS if worker.left is None else worker.left for worker in team]
     most = (time + 1) * pace if pace else MOST_ATTEMPTS
-    shares = [min(time // researcher.cost, most) if researcher.cost else most for researcher in team]
+    shares = [min(time // worker.cost, most) if worker.cost else most for worker in team]
     stops = [(share, place) for place, share in enumerate(shares) if share < lefts[place]]
     if not stops:
         return MOST_ATTEMPTS
@@ -69,16 +69,16 @@ def attempts_in(team: Sequence[Worker], time: int, *, together: bool, pace: int 
 
 
 def time_taken(team: Sequence[Worker], attempts: int, *, together: bool, pace: int | None = None) -> int:
-    """Researchers work side by side, so the attempts take as long as the busiest of them needs."""
+    """People work side by side, so the attempts take as long as the busiest of them needs."""
     longest = done = 0
     for working, rounds in _stretches(team, together=together):
         whole, part = divmod(attempts, 1 if together else len(working))
         if whole >= rounds:
             whole, part = rounds, 0
-        for place, researcher in enumerate(working):
+        for place, worker in enumerate(working):
             made = done + whole + (place < part)
             # A pace makes them wait for the clock, which moves by 1 at the least.
-            longest = max(longest, made * researcher.cost, (made - 1) // pace if pace else 0)
+            longest = max(longest, made * worker.cost, (made - 1) // pace if pace else 0)
         attempts -= rounds * (1 if together else len(working))
         done += rounds
         if attempts <= 0:

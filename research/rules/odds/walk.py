@@ -1,6 +1,6 @@
 """The quick way, for a project where every roll that counts is the same tally, whoever makes it.
 
-Researchers then differ only in how many such rolls an attempt earns: none, one or many. So the chance of finishing
+Workers then differ only in how many such rolls an attempt earns: none, one or many. So the chance of finishing
 within so many rolls, and the chance of earning so many rolls, can be worked out apart and put together at the end.
 """
 
@@ -9,13 +9,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from research.rules.odds.curves import NEGLIGIBLE, SETTLED, Curves
-from research.rules.odds.tables import INSIGHT, NOTHING, SUCCESS, Chances, StepTable
+from research.rules.odds.step_tables import INSIGHT, NOTHING, SUCCESS, Chances, StepTable
 from research.rules.odds.turns import TurnOrder
 
 CHECK_EVERY = 16
 
 
-def walk(tables: Sequence[StepTable], turn_order: TurnOrder, needed: int) -> Curves | None:
+def walk(tables: Sequence[StepTable], order: TurnOrder, needed: int) -> Curves | None:
     """None if the project is not of this kind."""
     earned: list[Chances] = []
     tally: tuple[Chances, Chances] | None = None
@@ -51,15 +51,15 @@ def walk(tables: Sequence[StepTable], turn_order: TurnOrder, needed: int) -> Cur
     if all(chances.tolist() == [0, 1] for chances in earned):
 
         def curve(successes: int) -> Chances:
-            return by_rolls(successes)[: len(turn_order.turns) + 1]
+            return by_rolls(successes)[: len(order.turns) + 1]
     else:
-        rolls = _rolls_earned([earned[turn] for turn in turn_order.turns], most_rolls)
+        rolls = _rolls_earned([earned[turn] for turn in order.turns], most_rolls)
 
         def curve(successes: int) -> Chances:
             # einsum stays on this thread, where `@` would wake BLAS's threads to fight the server's.
             return np.einsum("ar,r->a", rolls, by_rolls(successes))
 
-    goes_on = any(len(earned[turn]) > 1 for turn in turn_order.later)
+    goes_on = any(len(earned[turn]) > 1 for turn in order.later)
     return Curves(curve, truncated=goes_on and 1 - float(curve(needed)[-1]) > SETTLED)
 
 

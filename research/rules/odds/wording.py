@@ -1,7 +1,6 @@
 """Odds in the table's words."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 MOST_NAMED = 4
 
@@ -23,12 +22,12 @@ def listed(names: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 
-def setting(name: str, settings: Mapping[str, Any]) -> str:
+def setting(name: str, settings: Mapping[str, int | str | None]) -> str:
     """A proposed setting, as the start of a sentence."""
-    value = settings[name]
+    value = int(settings[name] or 0)
     if name == "goal":
         return f"A goal of {count(value, 'success', 'successes')}"
     if name == "limit_base":
-        plus = {"fixed": "", "skill": " plus skill", "all_skills": " plus skills"}[settings["limit"]]
+        plus = {"fixed": "", "skill": " plus skill", "all_skills": " plus skills"}[str(settings["limit"])]
         return f"A limit of {count(value, 'attempt')}{plus} each"
     return f"DC {value}" if name == "dc" else f"A {name} of {value}"

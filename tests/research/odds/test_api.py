@@ -162,7 +162,7 @@ def test_a_team_roll_counts_toward_luck(game):
 
 
 def test_as_many_successes_as_expected_is_ordinary_luck():
-    assert luck([Roll(0.5, 0.5, 1, 0), Roll(0.5, 0.5, 0, 1)]).verdict == "about as lucky as most"
+    assert luck([Roll(0.5, 0.5, 1, 0), Roll(0.5, 0.5, 0, 1)])["verdict"] == "about as lucky as most"
 
 
 def test_the_designer_foretells_the_project_that_saving_would_make(game):
@@ -190,7 +190,7 @@ def test_a_proposal_once_saved_grants_the_wish(game):
     game.character(Lore=7), game.character(Lore=2)
     settings = {"method": "two_dc", "goal": 13, "skills": ["Lore"]}
     proposals = game.gm.post("designer/", **settings, wish_time=30)["proposals"]
-    assert len(proposals) == 3
+    assert [proposal["summary"] for proposal in proposals] == ["A goal of 24 successes", "DC 33"]
     for proposal in proposals:
         outlook = game.gm.get(f"{game.project(**settings | proposal['settings'])}outlook/")
         assert outlook["p90_time"] <= 30

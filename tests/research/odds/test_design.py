@@ -8,10 +8,9 @@ import pytest
 from campaigns.rules.sheets import Sheet
 from research.rules.methods import METHODS, terms_for
 from research.rules.odds import proposals
-from research.rules.odds.comparison import under_each_method
 from research.rules.odds.forecast import Start
-from research.rules.odds.party import PartyMember, Scenario
 from research.rules.odds.proposals import Wish
+from research.rules.odds.scenario import PartyMember, Scenario
 from research.rules.odds.turns import Worker, attempts_in, time_taken
 from research.rules.odds.warnings import cautions
 from research.rules.odds.wording import percent
@@ -59,7 +58,7 @@ def test_free_attempts_still_wait_for_the_pace():
 
 def test_a_milestone_is_forecast_like_a_project_of_that_goal():
     whole, part = (scenario(member(7), member(2), method="two_dc", goal=goal) for goal in (13, 4))
-    assert whole.span(0.9, successes=4) == part.span(0.9)
+    assert whole.span(0.9, whole.forecasts.reaching(4)) == part.span(0.9)
 
 
 @pytest.mark.parametrize(
@@ -89,7 +88,7 @@ def test_a_proposal_grants_the_wish_and_one_step_harder_does_not(method):
     def chance(settings):
         return project.changed(**settings).forecast.within(wish.time)
 
-    found = proposals.proposals(project, wish)
+    found = [plan.proposal for plan in proposals.plans(project, wish)]
     assert "goal" in [proposal.name for proposal in found]
     for proposal in found:
         assert chance(proposal.settings) == pytest.approx(proposal.chance)
@@ -110,12 +109,12 @@ def test_a_proposal_is_the_same_however_far_off_the_present_setting_is():
 
 
 def test_a_dc_method_is_offered_a_goal_a_dc_and_a_limit():
-    found = proposals.proposals(scenario(member(5), member(8), method="falling_dc"), Wish(0.9, 30))
-    assert [proposal.name for proposal in found] == ["goal", "dc", "limit_base"]
+    found = proposals.plans(scenario(member(5), member(8), method="falling_dc"), Wish(0.9, 30))
+    assert [plan.proposal.name for plan in found] == ["goal", "dc", "limit_base"]
 
 
 def test_a_wish_that_no_setting_grants_has_no_proposal():
-    assert proposals.proposals(scenario(member(5)), Wish(0.9, 2)) == []
+    assert proposals.plans(scenario(member(5)), Wish(0.9, 2)) == []
 
 
 def test_the_lone_wizard_is_warned_and_the_fix_works():
@@ -148,8 +147,7 @@ def test_warnings_are_given_where_they_apply_and_only_there(project, codes):
 
 
 def test_side_by_side_keeps_the_chosen_dc_for_the_chosen_method_only():
-    others = {other.terms.method: other for other in under_each_method(scenario(member(5), method="doubling", dc=9))}
-    assert list(others) == list(METHODS)
+    others = {method: scenario(member(5), method="doubling", dc=9).under(method) for method in METHODS}
     assert (others["doubling"].terms.dc, others["two_dc"].forecast.median) == (9, 37)
 
 

@@ -11,8 +11,8 @@ from research.rules.method import Position
 from research.rules.methods import METHODS, terms_for
 from research.rules.odds import forecast as forecasting
 from research.rules.odds.forecast import Start, forecast, forecasts
-from research.rules.odds.party import PartyMember, Scenario
-from research.rules.odds.turns import MOST_ATTEMPTS, MOST_RESEARCHERS, Worker
+from research.rules.odds.scenario import PartyMember, Scenario
+from research.rules.odds.turns import MOST_ATTEMPTS, MOST_WORKERS, Worker
 from research.rules.teams import Teammate, team_roll
 from research.rules.terms import MOST_INSIGHT
 from tests.research.odds.reference import random_problem, slow_curve, turns
@@ -168,4 +168,4 @@ def test_insight_at_its_highest_makes_every_roll_a_success():
 
 def test_a_team_past_the_bound_is_refused():
     with pytest.raises(ValueError, match="at most 100"):
-        forecast(terms_for(), [Worker(0)] * (MOST_RESEARCHERS + 1), Start())
+        forecast(terms_for(), [Worker(0)] * (MOST_WORKERS + 1), Start())

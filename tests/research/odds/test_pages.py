@@ -6,6 +6,7 @@ from django.test import Client
 
 from research.models import Project
 from research.rules.methods import METHODS
+from tests.forms import form_at
 
 SCRIPT = {"HX-Request": "true"}
 FORM = {
@@ -50,9 +51,8 @@ def test_the_designer_answers_before_there_is_a_title_and_saves_nothing(designer
     [
         ({"goal": ""}, "Successes needed: This field is required."),
         ({"goal": 101}, "Successes needed: Ensure this value is less than or equal to 100."),
-        ({"dc": 10**30}, "DC: Ensure"),
+        ({"method": "doubling", "dc": 10**30}, "DC: Ensure"),
         ({"wish_time": 5, "wish_chance": 100}, "The chance to aim for: Ensure"),
-        ({"characters": 999}, "Who works on it: This campaign has no character"),
         ({"participants": 999}, "Only these characters: This campaign has no character"),
     ],
 )
@@ -101,7 +101,7 @@ def test_the_calculator_needs_no_login_and_its_address_holds_the_question(db, qu
 
 
 @pytest.mark.parametrize(
-    "query", [{"skills": "1 " * 9}, {"skills": "101"}, {"skills": "a"}, {"skills": ","}, {"dc": 51}, {"method": "x"}]
+    "query", [{"skills": "1 " * 9}, {"skills": "101"}, {"skills": "a"}, {"skills": ","}, {"die": 101}, {"method": "x"}]
 )
 def test_the_calculator_refuses_what_is_past_its_bounds(db, query):
     reply = Client().get("/odds/", query)
@@ -131,3 +131,38 @@ def test_a_characters_page_offers_a_reading_plan(game):
     page = browser.get(game.anna.page(f"characters/{ilse}/plan/"), {"skill": "Lore", "wanted": 6}).text
     assert "Lore 2 to 4 takes <b>100 days</b>" in page
     assert "takes Lore from 4 to 5" in page
+
+
+def test_those_who_work_on_it_in_the_forecast_work_on_it_once_it_is_saved(designer, game):
+    ilse = game.character()
+    assert "28 attempts (about 28 days)" in designer(participants=ilse)
+    form_at(game.gm, "projects/new/?start=tome").save(project_title="Codex", participants=[ilse])
+    assert game.gm.get(f"projects/{Project.objects.get().pk}/outlook/")["median_time"] == 28
+
+
+@pytest.mark.parametrize("typed", ["", "x", "-999"])
+def test_a_hidden_field_neither_blocks_nor_acts(designer, game, typed):
+    hidden = dict.fromkeys(("difficulty", "margin", "limit_base", "dc", "bonus"), typed)
+    assert SENTENCE in designer(**hidden)
+    assert SENTENCE in Client().get("/odds/", hidden).text
+    form_at(game.gm, "projects/new/").save(project_title="Codex", team_only=True, **hidden)
+    assert Project.objects.values_list("team_only", "difficulty", "dc").get() == (False, 5, None)
+    project = game.project(limit="fixed", limit_base=4)
+    form_at(game.gm, f"{project}tune/").save(limit="none", limit_base=typed)
+    assert game.gm.get(project).items() >= {"limit": "none", "limit_base": 4}.items()
+    form_at(game.gm, f"{game.text()}edit/").save(points=typed)
+
+
+def test_a_field_that_applies_is_still_checked(game):
+    form = form_at(game.gm, "projects/new/").fail(project_title="Codex", limit="fixed", limit_base="")
+    assert form.complaints == "The base number of attempts: This field is required."
+
+
+@pytest.mark.parametrize("method", ["percentile", "tally"])
+def test_team_rolls_only_does_not_come_back_unseen(game, method):
+    project = game.project(method=method, team_only=True)
+    form_at(game.gm, f"{project}edit/").save(method="notecard")
+    assert game.gm.get(project)["team_only"] is False
+    game.gm.patch(project, team_only=True)
+    form_at(game.gm, f"{project}edit/").save(method="percentile")
+    assert game.gm.get(project)["team_only"] is False

@@ -8,7 +8,7 @@ import pytest
 from campaigns.rules.dice import Dice
 from research.rules.method import Position
 from research.rules.methods import METHODS, terms_for
-from research.rules.odds.tables import tabulate, team_moves
+from research.rules.odds.step_tables import tabulate, team_moves
 from research.rules.teams import Teammate, team_roll, team_steps
 from research.rules.terms import MOST_INSIGHT, RANGES
 from tests.research.odds.reference import random_terms

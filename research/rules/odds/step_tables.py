@@ -18,7 +18,7 @@ SUCCESS, INSIGHT, NOTHING = (1, 0), (0, 1), (0, 0)
 
 
 class StepTable(NamedTuple):
-    """One researcher's, or one team's, attempt. Index 0 of each array is the project's present insight."""
+    """The chances of one worker's, or one team's, attempt. Index 0 of each array is the project's present insight."""
 
     moves: dict[Move, Chances]
     repeats: dict[int, float]

@@ -7,10 +7,14 @@ from typing import Any, NamedTuple
 
 from campaigns.rules.sheets import Sheet
 from research.rules import limits
-from research.rules.methods import terms_for
+from research.rules.methods import METHODS, terms_for
 from research.rules.odds.forecast import Forecast, Forecasts, Start, forecast, forecasts
 from research.rules.odds.turns import MOST_ATTEMPTS, Worker, time_taken
 from research.rules.terms import Terms
+
+# The skill of a sample party, while the project lists none. No real skill has this name.
+UNNAMED_SKILL = ""
+SAMPLE_INTELLIGENCE = 2
 
 
 class PartyMember(NamedTuple):
@@ -34,10 +38,18 @@ class Scenario:
     """A party, in turn order, at work on a project. Its figures are worked out when first asked for."""
 
     terms: Terms
-    members: Sequence[PartyMember]
+    party: Sequence[PartyMember]
     start: Start
     pace: int | None = None
     downtime_cap: int | None = None
+    today: int = 0
+    deadline: int | None = None
+    # Whether the party is made up, for a campaign that has no characters yet.
+    sample: bool = False
+
+    @property
+    def expired(self) -> bool:
+        return self.deadline is not None and self.today > self.deadline
 
     @cached_property
     def team(self) -> list[Worker]:
@@ -45,11 +57,11 @@ class Scenario:
             Worker(
                 limits.mod(self.terms, member.sheet),
                 0
-                if limits.below_minimum(self.terms, member.sheet)
+                if self.expired or limits.below_minimum(self.terms, member.sheet)
                 else limits.attempts_left(self.terms, member.sheet, used=member.used, extra=member.extra),
                 limits.cost(self.terms, member.sheet),
             )
-            for member in self.members
+            for member in self.party
         ]
 
     @cached_property
@@ -60,22 +72,43 @@ class Scenario:
     def forecast(self) -> Forecast:
         return self.forecasts.reaching(self.terms.goal)
 
+    @cached_property
     def rough_forecast(self) -> Forecast:
         """Quicker, for the goal alone. A chance below 1e-10 or so may come out as 0."""
         return forecasts(self.terms, self.team, self.start, remote=False, goal_only=True).reaching(self.terms.goal)
 
     def changed(self, **settings: Any) -> "Scenario":
         """None takes a setting back to its default."""
-        return replace(self, terms=terms_for(**vars(self.terms) | settings))
+        own = {name: settings.pop(name) for name in ("pace", "deadline") if name in settings}
+        return replace(self, terms=terms_for(**vars(self.terms) | settings), **own)
+
+    def with_sample_party(self) -> "Scenario":
+        """Newcomers with no downtime yet, who each have one skill that applies, at a score that suits the method."""
+        skills = self.terms.skills or (UNNAMED_SKILL,)
+        party = [
+            PartyMember(f"The researcher at {score}", Sheet({skills[0]: score}, {}, SAMPLE_INTELLIGENCE), downtime=0)
+            for score in METHODS[self.terms.method].sample_scores
+        ]
+        return replace(self.changed(skills=skills), party=party, sample=True)
+
+    def under(self, method: str) -> "Scenario":
+        """The same project by a method. A DC means something else in each, so another takes its own usual one."""
+        if method == self.terms.method:
+            return self
+        other = self.changed(method=method, dc=None, learning_dc=None)
+        return other.with_sample_party() if self.sample else other
 
     def time(self, attempts: int) -> int:
         return time_taken(self.team, attempts, together=self.terms.team_only, pace=self.pace)
 
-    def span(self, chance: float, *, successes: int | None = None) -> Span | None:
-        """What it takes to have this chance of the goal, or of so many successes on the way."""
-        forecast = self.forecast if successes is None else self.forecasts.reaching(successes)
-        attempts = forecast.attempts_for(chance)
+    def span(self, chance: float, forecast: Forecast | None = None) -> Span | None:
+        """What it takes to have this chance of the goal, or of whatever another of its forecasts is for."""
+        attempts = (forecast or self.forecast).attempts_for(chance)
         return None if attempts is None else Span(attempts, self.time(attempts))
+
+    @cached_property
+    def chance_by_deadline(self) -> float | None:
+        return None if self.deadline is None else self.chance_on_downtime(advance=max(self.deadline - self.today, 0))
 
     def _downtime_gained(self, downtime: int, *, cost: int, paced: int, advance: int) -> int:
         """What the clock gives someone who spends as fast as they may. At the cap, it gives nothing."""
@@ -93,16 +126,14 @@ class Scenario:
         Under a pace, the clock is taken to move by 1 at a time, which allows the most attempts.
         """
         team = []
-        for member, researcher in zip(self.members, self.team, strict=True):
-            caps = [] if researcher.left is None else [researcher.left]
-            if member.downtime is not None and researcher.cost:
-                gained = self._downtime_gained(
-                    member.downtime, cost=researcher.cost, paced=member.paced, advance=advance
-                )
-                caps.append((member.downtime + gained) // researcher.cost)
+        for member, worker in zip(self.party, self.team, strict=True):
+            caps = [] if worker.left is None else [worker.left]
+            if member.downtime is not None and worker.cost:
+                gained = self._downtime_gained(member.downtime, cost=worker.cost, paced=member.paced, advance=advance)
+                caps.append((member.downtime + gained) // worker.cost)
             if self.pace is not None:
                 caps.append(max(self.pace - member.paced, 0) + self.pace * advance)
-            team.append(researcher._replace(left=min(caps, default=None)))
+            team.append(worker._replace(left=min(caps, default=None)))
         # Nothing changes if the project is as good as certain to be over before anyone has to stop.
         over_by = len(self.forecast.curve) - 1 if self.forecast.chance == 1 else MOST_ATTEMPTS
         if all(new == old or (new.left or 0) >= over_by for new, old in zip(team, self.team, strict=True)):
