@@ -3,8 +3,6 @@
 "use strict";
 
 (() => {
-  // A second tap this soon after a result is the other half of a double tap: it keeps the key, and gets the same result.
-  const DOUBLE_TAP_MS = 600;
   const [tray, trayBody, panel, panelAlert] = ["tray", "tray-body", "panel", "panel-alert"].map((id) =>
     document.getElementById(id),
   );
@@ -126,7 +124,8 @@
     if (detail.xhr.status === 200) {
       const key = form.elements.key;
       const spent = key.value;
-      setTimeout(() => key.value === spent && (key.value = newKey()), DOUBLE_TAP_MS);
+      // A press that comes before the result can have been read keeps the key, and so gets the same result.
+      setTimeout(() => key.value === spent && (key.value = newKey()), SETTLE_MS);
       form.reset();
       if (form.closest("details.menu")) closeMenus();
     }

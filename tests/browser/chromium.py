@@ -9,6 +9,24 @@ from playwright.sync_api import sync_playwright
 PHONE, DESKTOP = {"width": 360, "height": 740}, {"width": 1280, "height": 800}
 NAMES = ("chromium", "chromium-browser", "google-chrome")
 
+# A page ignores a tap on what has only just moved. Rather than wait, this puts its clock on a second before each tap.
+PATIENCE = """{
+    const now = performance.now.bind(performance);
+    let waited = 0;
+    performance.now = () => now() + waited;
+    for (const name of ["mousedown", "click"]) addEventListener(name, () => (waited += 1000), true);
+}"""
+
+
+def with_patience(new_context):
+    def new_patient_context(*, patient=True, **options):
+        context = new_context(**options)
+        if patient:
+            context.add_init_script(PATIENCE)
+        return context
+
+    return new_patient_context
+
 
 @contextmanager
 def chromium():
@@ -17,5 +35,6 @@ def chromium():
     with sync_playwright() as playwright:
         quiet = ["--disable-background-networking", "--disable-component-update"]
         browser = playwright.chromium.launch(executable_path=path, args=quiet)
+        browser.new_context = with_patience(browser.new_context)
         yield browser
         browser.close()

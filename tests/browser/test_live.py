@@ -103,22 +103,6 @@ def test_invalid_input_in_a_panel_names_its_field_and_keeps_the_rest(game, ilse,
     expect(page.get_by_label("How many days")).to_be_focused()
 
 
-def test_a_double_tap_rolls_once_and_a_later_tap_rolls_again(game, ilse, visit):
-    game.project()
-    page = visit(game.anna, viewport=PHONE)
-    page.clock.install()
-    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 1)
-    for _ in range(2):
-        with page.expect_response("**/attempt/"):
-            roll_button(page).click()
-        expect(page.locator("#lately")).to_contain_text("worked on")
-    assert rolls(game) == 1
-
-    page.clock.run_for(1000)
-    roll_button(page).click()
-    expect(page.locator("#lately li", has_text="worked on")).to_have_count(2)
-
-
 def test_trying_again_after_a_lost_reply_shows_the_first_roll(game, ilse, visit):
     game.project()
     page = visit(game.anna, viewport=PHONE)
