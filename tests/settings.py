@@ -16,6 +16,8 @@ from yaosc_web.settings import DATA_DIR, DATABASES  # noqa: E402
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 # Tests of the limit turn it on. Elsewhere its occasional query would unsettle the counts of queries.
 RATE_LIMIT = 0
+# Otherwise each test client begins by reading through all the static files.
+WHITENOISE_AUTOREFRESH = True
 # No address at all, until a test starts its stand-in.
 DISCORD_ORIGIN = ""
 
