@@ -1,5 +1,7 @@
 """A fixed cast, who play through the API as any program would."""
 
+from functools import cached_property
+
 from django.contrib.auth import get_user_model
 from django.test import Client
 from rest_framework.test import APIClient
@@ -13,9 +15,17 @@ class Person:
     def __init__(self, name):
         self.name = name
         self.user = get_user_model().objects.create_user(name, password=PASSWORD)
-        self.api = APIClient()
-        self.api.force_authenticate(self.user)
         self.campaign = None
+
+    def __getstate__(self):
+        """A copy of a person makes a client of their own."""
+        return {name: value for name, value in vars(self).items() if name != "api"}
+
+    @cached_property
+    def api(self):
+        client = APIClient()
+        client.force_authenticate(self.user)
+        return client
 
     def url(self, path):
         return path if path.startswith("/") else f"/api/v1/campaigns/{self.campaign}/{path}"

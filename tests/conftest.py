@@ -5,6 +5,7 @@ import pytest
 pytest.register_assert_rewrite("tests.cast")
 
 from tests.cast import Game  # noqa: E402
+from tests.copies import copy_of  # noqa: E402
 
 
 def pytest_configure():
@@ -21,4 +22,4 @@ def pytest_xdist_auto_num_workers(config):
 
 @pytest.fixture
 def game(db):
-    return Game()
+    return copy_of(Game)

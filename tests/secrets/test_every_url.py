@@ -9,6 +9,7 @@ from rest_framework.test import APIClient
 from campaigns.models import Campaign, Character, Score
 from research.models import Project, Roadblock
 from tests.cast import id_of
+from tests.copies import copy_of
 from tests.remote.stand_in import TOKEN
 from tests.secrets.plot import SECRET, Plot, routes
 from tests.secrets.roles import ANYONE, GM, MEMBER, OWNER, TABLE, USER
@@ -22,7 +23,7 @@ MAY_TURN_AWAY = ("", "api/v1/tokens/<int:token_id>/")
 
 @pytest.fixture
 def plot(db):
-    return Plot()
+    return copy_of(Plot)
 
 
 class Visitor:

@@ -1,12 +1,13 @@
 import pytest
 
 from tests.cast import Person
+from tests.copies import copy_of
 from tests.transfer.saga import Saga
 
 
 @pytest.fixture
 def saga(db):
-    return Saga()
+    return copy_of(Saga)
 
 
 @pytest.fixture
