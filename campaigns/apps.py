@@ -1,3 +1,5 @@
+from importlib import import_module
+
 from django.apps import AppConfig
 from django.urls import register_converter
 from django.urls.converters import IntConverter
@@ -14,10 +16,8 @@ class CampaignsConfig(AppConfig):
 
     def ready(self) -> None:
         from campaigns.actions import table
-        from campaigns.queries import kinds, wording
         from yaosc_web.notices import outbox
 
         register_converter(IdConverter, "id")
-        kinds.register(*wording.CAMPAIGN_KINDS)
-        kinds.PLAYER_FILTERS.append(wording.open_to_player)
+        import_module("campaigns.entries")
         table.LISTENERS.append(outbox.note_entry)

@@ -1,3 +1,5 @@
+from importlib import import_module
+
 from django.apps import AppConfig
 
 
@@ -5,8 +7,9 @@ class ResearchConfig(AppConfig):
     name = "research"
 
     def ready(self) -> None:
-        from campaigns.queries import kinds
-        from research.queries import wording
+        from campaigns.queries import kinds, skills
+        from research.queries import state
 
-        kinds.register(*wording.RESEARCH_KINDS)
-        kinds.PLAYER_FILTERS.append(wording.open_to_player)
+        import_module("research.entries")
+        kinds.PLAYER_FILTERS.append(state.entries_in_sight)
+        skills.SKILL_SOURCES.append(state.skills_in_sight)

@@ -7,7 +7,7 @@ from yaosc_web.transfer.exporting import rows_of
 
 def disagreements(campaign):
     """Each place where the log does not follow on from itself, or does not end at the stored figure."""
-    start = {name: model._meta.get_field(field).get_default() for name, (model, field) in figures().items()}
+    start = {name: figure.field.get_default() for name, figure in figures().items()}
     running = {}
     log = Entry.objects.filter(campaign=campaign).order_by("pk").values_list("changes", flat=True)
     for number, changes in enumerate(log.iterator(), start=1):
@@ -16,8 +16,8 @@ def disagreements(campaign):
             if held != change.before:
                 yield f"entry {number} starts {change.figure} from {change.before}, but the log had it at {held}"
             running[change.figure, change.row] = change.after
-    for name, (model, field) in figures().items():
-        for pk, stored in rows_of(model, campaign.pk).values_list("pk", field):
+    for name, figure in figures().items():
+        for pk, stored in rows_of(figure.model, campaign.pk).values_list("pk", figure.attribute):
             if stored != (replayed := running.pop((name, pk), start[name])):
                 yield f"{name} is {stored}, but the log gives {replayed}"
     for name, _ in running:

@@ -4,10 +4,12 @@ from collections.abc import Sequence
 
 from django.core.exceptions import PermissionDenied, ValidationError
 
-from campaigns.actions.input import Values, assign, require_room, require_within, skill_name
+from campaigns.actions.input import Values, assign, require_room, require_within, skill_for
 from campaigns.actions.table import Table
+from campaigns.entries.sheets import CharacterSaved, SheetEdited
 from campaigns.models import Character, Member, Score
 from campaigns.queries.characters import find_character, may_change_numbers, score_row, usernames
+from campaigns.queries.skills import spelling
 from campaigns.rules.sheets import HIGHEST_SCORE, LOWEST_SCORE, MOST_RANKS
 
 MOST_CHARACTERS = 500
@@ -35,6 +37,9 @@ def _assign_settings(table: Table, character: Character, values: Values) -> list
     settings = {name: values[name] for name in ("name", "npc", "state") if name in values}
     if "owner" in values:
         settings["owner_id"] = _owner_id(table, character, values["owner"])
+    if character.pk and settings.get("npc") and not character.npc and character.owner_id != table.viewer.user_id:
+        # Their player would go on rolling them, now for free.
+        settings.setdefault("owner_id", None)
     changed = assign(character, settings, SETTINGS)
     if not table.viewer.is_gm:
         if {"npc", "owner_id"} & set(changed):
@@ -48,10 +53,11 @@ def _wanted_lines(table: Table, character: Character, skills: Sequence[Values]) 
     """Each of `skills` has a `name`, and may have `score`, `ranks`, or `remove` to take it off the sheet."""
     wanted: dict[str, tuple[Score, dict[str, int]]] = {}
     for line in skills:
-        name = skill_name(table, line["name"], "skills")
+        skill = skill_for(table, line["name"], "skills")
+        name = spelling(table.viewer, skill)
         if name in wanted:
             raise ValidationError({"skills": f"{name} is listed twice."})
-        row = score_row(table.viewer, character, name)
+        row = score_row(table.viewer, character, skill.pk)
         figures = {"score": 0, "ranks": 0, "momentum": 0, "listed": False}
         if not line.get("remove"):
             figures = {figure: line[figure] for figure in ("score", "ranks") if figure in line}
@@ -94,8 +100,7 @@ def create_character(table: Table, *, values: Values, note: str = "") -> Charact
     for row, figures in lines:
         for figure, value in figures.items():
             table.set(row, figure, value)
-    data = {"sheet": [[row.skill, row.score] for row, _ in lines], "downtime": character.downtime}
-    table.log("character", character=character, cast=[character], note=note, data=data)
+    table.log(CharacterSaved(downtime=character.downtime), character=character, note=note)
     return character
 
 
@@ -114,20 +119,19 @@ def update_character(table: Table, *, character_id: int, values: Values, note: s
         raise PermissionDenied("In this campaign the GM keeps the numbers of an approved character.")
 
     _change_settings(table, character, values, note)
-    about = {"character": character, "cast": [character], "note": note}
     if intelligence != character.intelligence:
-        moves = [["modifier", character.intelligence, intelligence]]
+        moves = [("modifier", character.intelligence, intelligence)]
         table.set(character, "intelligence", intelligence)
-        table.log("edit", data={"moves": moves, "listing": ""}, **about)  # type: ignore[arg-type]
+        table.log(SheetEdited(moves), character=character, note=note)
     for row, figures in lines:
         was_on_sheet = row.on_sheet
-        moves = [[name, getattr(row, name), value] for name, value in figures.items() if name != "listed"]
+        moves = [(name, getattr(row, name), value) for name, value in figures.items() if name != "listed"]
         for figure, value in figures.items():
             table.set(row, figure, value)
         listing = (
             "" if row.on_sheet == was_on_sheet else "New on the sheet." if row.on_sheet else "Taken off the sheet."
         )
-        table.log("edit", skill=row.skill, data={"moves": moves, "listing": listing}, **about)  # type: ignore[arg-type]
+        table.log(SheetEdited(moves, listing), character=character, skill_id=row.skill_id, note=note)
     return character
 
 
@@ -143,5 +147,11 @@ def _change_settings(table: Table, character: Character, values: Values, note: s
         "state": STATE_EVENTS[character.state],
         "owner_id": "Handed to another player." if character.owner_id else "No longer has a player.",
     }
-    data = {"events": [events[name] for name in changed]}
-    table.log("character", character=character, cast=[character], note=note, data=data)
+    table.log(CharacterSaved([events[name] for name in changed]), character=character, note=note)
+
+
+def take_npcs_from(table: Table, user_id: int) -> None:
+    """A GM owns the NPCs that they make. As a player they would roll those for free."""
+    for character in table.rows.all(Character):
+        if character.npc and character.owner_id == user_id:
+            table.save(character, assign(character, {"owner_id": None}, SETTINGS))

@@ -4,10 +4,12 @@ from collections.abc import Sequence
 
 from django.core.exceptions import ValidationError
 
-from campaigns.actions.input import require_within, skill_name
+from campaigns.actions.input import require_within, tidy_skill_name
 from campaigns.actions.table import Table
+from campaigns.entries.learning import Checked
 from campaigns.models import Entry
-from campaigns.queries.characters import own_character, roll_refusal, sheet_of
+from campaigns.queries.characters import own_character, roll_refusal, score_row
+from campaigns.queries.skills import knows_skill, skill_called
 from campaigns.rules import checks
 from campaigns.rules.dice import LADDER
 
@@ -28,11 +30,14 @@ def roll_check(
     if die not in LADDER:
         raise ValidationError({"die": f"Choose a die from the ladder: {', '.join(map(str, LADDER))}."})
     require_within("modifier", modifier, -LARGEST_MODIFIER, LARGEST_MODIFIER)
-    skill = skill_name(table, skill)
+    typed = tidy_skill_name(skill)
     if refusal := roll_refusal(table.viewer, [(character, 0)], None):
         raise refusal
-    score = sheet_of(table.viewer, character).score(skill)
+    found = skill_called(table.viewer, typed)
+    score = score_row(table.viewer, character, found.pk).score if found else 0
+    known = found if found and knows_skill(table.viewer, found) else None
     with table.rolling(faces) as dice:
         passed = checks.check(score=score, modifier=modifier, die=die, dice=dice)
-    data = {"score": score, "modifier": modifier, "passed": passed}
-    return table.log("check", character=character, cast=[character], skill=skill, dice=dice, data=data)
+    return table.log(
+        Checked(score, modifier, passed, "" if known else typed), character=character, skill=known, dice=dice
+    )

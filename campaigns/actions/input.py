@@ -9,6 +9,7 @@ from django.db.models import Model
 from campaigns.actions.table import Table
 from campaigns.models import Entry, Skill
 from campaigns.models.fields import LONGEST_SKILL
+from campaigns.queries.skills import knows_skill, skill_called, spelling
 from campaigns.rules.refusals import Refused
 from campaigns.rules.sheets import skill_key, tidy_name
 
@@ -41,25 +42,31 @@ def require_room(field: str, present: int, most: int, what: str) -> None:
         raise ValidationError({field: f"There is room for {most:,} {what}, and no more."})
 
 
-def skill_name(table: Table, name: str, field: str = "skill") -> str:
-    """The campaign's spelling of a skill. A new name makes a new skill."""
+def tidy_skill_name(name: str, field: str = "skill") -> str:
     name = tidy_name(name)
     if not 0 < len(name) <= LONGEST_SKILL:
         raise ValidationError({field: f"A skill's name has 1 to {LONGEST_SKILL} characters."})
-    skills, key = table.rows.all(Skill), skill_key(name)
-    skill = next((skill for skill in skills if skill.key == key), None)
+    return name
+
+
+def skill_for(table: Table, name: str, field: str = "skill") -> Skill:
+    """The skill of that name, in any letter case. A new name makes a new skill."""
+    name = tidy_skill_name(name, field)
+    skill = skill_called(table.viewer, name)
     if skill is None:
-        require_room(field, len(skills), MOST_SKILLS_IN_A_CAMPAIGN, "skills in a campaign")
-        skill = Skill.objects.create(campaign=table.campaign, name=name, key=key)
-        skills.append(skill)
-    return skill.name
+        require_room(field, len(table.rows.all(Skill)), MOST_SKILLS_IN_A_CAMPAIGN, "skills in a campaign")
+        table.save(skill := Skill(campaign=table.campaign, name=name, key=skill_key(name)))
+    elif name != spelling(table.viewer, skill) and not knows_skill(table.viewer, skill):
+        skill.players_name = name
+        table.save(skill, ["players_name"])
+    return skill
 
 
-def skill_names(table: Table, names: Iterable[str], field: str = "skills") -> list[str]:
+def skill_ids(table: Table, names: Iterable[str], field: str = "skills") -> list[int]:
     names = list(names)
     if len(names) > MOST_SKILLS_IN_A_LIST:
         raise ValidationError({field: f"List at most {MOST_SKILLS_IN_A_LIST} skills."})
-    return list(dict.fromkeys(skill_name(table, name, field) for name in names))
+    return list(dict.fromkeys(skill_for(table, name, field).pk for name in names))
 
 
 def repeat(roll: Callable[[], Entry], times: int, until: Callable[[], bool]) -> tuple[list[Entry], Refused | None]:

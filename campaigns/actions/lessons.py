@@ -4,16 +4,17 @@ from collections.abc import Sequence
 
 from django.core.exceptions import PermissionDenied, ValidationError
 
-from campaigns.actions.input import Values, assign, require_room, skill_name
+from campaigns.actions.input import Values, assign, require_room, skill_for
 from campaigns.actions.study import learn
 from campaigns.actions.table import Table
+from campaigns.entries.learning import Taught
 from campaigns.models import Entry, Lesson
 from campaigns.queries import lessons
 from campaigns.queries.characters import named_characters, own_character, score_row
 from campaigns.rules import rolling
 
 MOST_OFFERS = 500
-SETTINGS = ("teacher_id", "student_id", "skill", "die", "count", "cost", "fee")
+SETTINGS = ("teacher_id", "student_id", "skill_id", "die", "count", "cost", "fee")
 
 
 def _save(table: Table, lesson: Lesson, values: Values) -> Lesson:
@@ -29,9 +30,9 @@ def _save(table: Table, lesson: Lesson, values: Values) -> Lesson:
     if student_id == teacher.pk:
         raise ValidationError({"student": "Nobody teaches themselves."})
     if "skill" in values:
-        values["skill"] = skill_name(table, values["skill"])
+        values["skill_id"] = skill_for(table, values.pop("skill")).pk
     changed = assign(lesson, values, SETTINGS)
-    if refusal := rolling.not_active(teacher):
+    if refusal := viewer.worded(rolling.not_active(teacher)):
         raise refusal
     table.save(lesson, changed)
     return lesson
@@ -81,16 +82,11 @@ def attend(
     for character in (teacher, student):
         table.charge(character, lessons.lesson_cost(viewer, lesson))
     table.add(lesson, "given", 1)
-    line = score_row(viewer, student, lesson.skill)
+    line = score_row(viewer, student, lesson.skill_id)
     if result.learned:
         learn(table, line)
     table.set(line, "momentum", result.momentum)
-    data = {
-        "teacher": room.teacher,
-        "score": room.student,
-        "target": room.student_target,
-        "momentum": room.momentum,
-        "passed": [result.teacher_passed, result.student_passed],
-        "fee": lesson.fee,
-    }
-    return table.log("lesson", character=student, cast=[teacher, student], skill=lesson.skill, dice=dice, data=data)
+    passed = (result.teacher_passed, result.student_passed)
+    data = Taught(room.student, room.student_target, lesson.fee, room.teacher, room.momentum, passed)
+    cast = {"teacher": [teacher], "student": [student]}
+    return table.log(data, character=student, cast=cast, skill_id=lesson.skill_id, dice=dice)

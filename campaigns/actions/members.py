@@ -4,6 +4,7 @@ from typing import Any
 
 from django.core.exceptions import PermissionDenied, ValidationError
 
+from campaigns.actions.characters import take_npcs_from
 from campaigns.actions.input import Values, assign
 from campaigns.actions.table import Table, open_table
 from campaigns.actions.transactions import writing
@@ -15,9 +16,10 @@ from campaigns.rules.refusals import Refused
 FORMER_MEMBER = "A former member"
 
 
-def _revoke_gm_links(table: Table) -> None:
-    """Someone who stops being a GM has seen these links, and could come back through one."""
+def _stop_being_gm(table: Table, member: Member) -> None:
+    # They have seen these links, and could come back through one.
     Invite.objects.filter(campaign=table.campaign, role="gm").update(revoked=True)
+    take_npcs_from(table, member.user_id)
 
 
 def update_member(table: Table, *, member_id: int, values: Values) -> Member:
@@ -35,7 +37,7 @@ def update_member(table: Table, *, member_id: int, values: Values) -> Member:
             raise PermissionDenied("The owner is always a GM.")
         table.save(member, assign(member, {"role": values["role"]}, ("role",)))
         if member.role != "gm":
-            _revoke_gm_links(table)
+            _stop_being_gm(table, member)
     return member
 
 
@@ -47,7 +49,7 @@ def remove_member(table: Table, *, member_id: int) -> None:
     if member.is_owner:
         raise PermissionDenied("The owner stays until they pass the campaign on to someone else.")
     if member.role == "gm":
-        _revoke_gm_links(table)
+        _stop_being_gm(table, member)
     table.delete(member)
 
 

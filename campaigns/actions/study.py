@@ -6,9 +6,12 @@ from django.core.exceptions import ValidationError
 
 from campaigns.actions.input import repeat
 from campaigns.actions.table import Table
-from campaigns.models import Entry, Score, Text
+from campaigns.entries.learning import Studied
+from campaigns.models import Entry, Score, Skill, Text, TextSkill
 from campaigns.queries.characters import own_character, score_row
+from campaigns.queries.skills import skill_names
 from campaigns.queries.texts import book_of, find_text, reading_row, study_refusal
+from campaigns.queries.viewer import Viewer
 from campaigns.rules.refusals import Refused
 from campaigns.rules.sheets import skill_key
 from campaigns.rules.study import target
@@ -21,10 +24,14 @@ def learn(table: Table, line: Score) -> None:
     table.set(line, "momentum", 0)
 
 
-def _skill_in(text: Text, name: str | None) -> str:
-    matches: list[str] = [skill for skill in text.skills if not name or skill_key(skill) == skill_key(name)]
+def skill_in(viewer: Viewer, text: Text, name: str | None) -> int:
+    """The id of the text's skill that has this name, or of its only one."""
+    ids = viewer.rows.listed(text, TextSkill)
+    matches = [skill.pk for skill in viewer.rows.some(Skill, ids) if not name or skill.key == skill_key(name)]
     if len(matches) != 1:
-        raise ValidationError({"skill": f"Choose a skill that this text covers: {', '.join(text.skills)}."})
+        raise ValidationError(
+            {"skill": f"Choose a skill that this text covers: {', '.join(skill_names(viewer, ids))}."}
+        )
     return matches[0]
 
 
@@ -34,24 +41,19 @@ def study(
     viewer = table.viewer
     text, character = find_text(viewer, text_id), own_character(viewer, character_id)
     table.allow_faces(faces)
-    skill = _skill_in(text, skill)
-    if refusal := study_refusal(viewer, character, text, skill):
+    skill_id = skill_in(viewer, text, skill)
+    if refusal := study_refusal(viewer, character, text, skill_id):
         raise refusal
-    book, line = book_of(viewer, text), score_row(viewer, character, skill)
+    book, line = book_of(viewer, text), score_row(viewer, character, skill_id)
     with table.rolling(faces) as dice:
         learned = book.study(line.score, dice)
-    data = {
-        "score": line.score,
-        "target": target(line.score, beginner=book.beginner),
-        "learned": learned,
-        "fee": text.fee,
-    }
+    data = Studied(line.score, target(line.score, beginner=book.beginner), text.fee, learned)
     table.charge(character, book.cost)
     if learned:
         learn(table, line)
     if text.points:
-        table.add(reading_row(viewer, character, text, skill), "points", 1)
-    return table.log("study", character=character, cast=[character], skill=skill, text=text, dice=dice, data=data)
+        table.add(reading_row(viewer, character, text, skill_id), "points", 1)
+    return table.log(data, character=character, skill_id=skill_id, text=text, dice=dice)
 
 
 def keep_studying(

@@ -1,16 +1,18 @@
 """The one way to write: every action is handed a Table, and a Table exists only while its campaign is locked."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
+import msgspec
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db.models import F, Model
 
 from campaigns.actions.transactions import writing
 from campaigns.models import Campaign, Character, Entry, Part
-from campaigns.models.fields import LONGEST_NOTE
+from campaigns.models.fields import LONGEST_NOTE, Link
 from campaigns.models.figures import Change, HasFigures, figures
+from campaigns.queries.kinds import Kind
 from campaigns.queries.rows import Rows
 from campaigns.queries.viewer import Viewer, viewer_for
 from campaigns.rules.dice import BadFaces, Dice
@@ -27,6 +29,9 @@ class Table:
         self.campaign = viewer.campaign
         self.rows = viewer.rows
         self.actor_name = actor_name
+        # What the action did that may not have been meant. A page asks first; a program is taken at its word.
+        self.warnings: list[str] = []
+        self.logged: list[Entry] = []
         self._changes: list[Change] = []
         self._unsaved: dict[HasFigures, set[str]] = {}
         self.rows.keep(self.campaign)
@@ -45,18 +50,28 @@ class Table:
         row.delete()
         self.viewer.memo.clear()
 
+    def set_list(self, parent: Model, link: type[Link], ids: Sequence[int]) -> None:
+        """Replace one of a row's lists, such as a text's holders."""
+        if self.rows.listed(parent, link) == list(ids):
+            return
+        old, of_parent = self.rows.under(parent, link), {f"{parent._meta.model_name}_id": parent.pk}
+        if old:
+            link._default_manager.filter(**of_parent).delete()
+        old[:] = link._default_manager.bulk_create(link(**of_parent, **{link.TARGET: pk}) for pk in ids)
+        self.viewer.memo.clear()
+
     def set(self, row: HasFigures, field: str, value: Any) -> None:
         """Change a figure. The next `log` saves the change and records it."""
         before = getattr(row, field)
         if value == before:
             return
-        figure = f"{row._meta.model_name}.{field}"
-        if figure not in figures():
-            raise TypeError(f"{figure} is not a figure")
+        name = f"{row._meta.model_name}.{field}"
+        if not figures()[name].allows(value):
+            raise row.out_of_range(figures()[name])
         if row.pk is None:
             self.save(row)
         setattr(row, field, value)
-        self._changes.append(Change(figure, row.pk, before, value))
+        self._changes.append(Change(name, row.pk, before, value))
         self._unsaved.setdefault(row, set()).add(field)
         self.viewer.memo.clear()
 
@@ -85,30 +100,47 @@ class Table:
             raise PermissionDenied("In this campaign the server rolls the players' dice.")
 
     def log(
-        self, kind: str, *, cast: Sequence[Character] = (), dice: Dice | None = None, note: str = "", **fields: Any
+        self,
+        data: Kind,
+        *,
+        character: Character | None = None,
+        cast: Mapping[str, Sequence[Character]] | None = None,
+        dice: Dice | None = None,
+        note: str = "",
+        gm_only: bool = False,
+        **about: Model | int | None,
     ) -> Entry:
-        """Save every figure changed since the last entry, and append an entry that records those changes."""
+        """Save every figure changed since the last entry, and append an entry that records those changes.
+
+        `cast` is the characters by role, and by default `character` alone. `about` is the entry's other links.
+        """
         if len(note) > LONGEST_NOTE:
             raise ValidationError({"note": f"Keep it to {LONGEST_NOTE:,} characters."})
         for row, names in self._unsaved.items():
             row.save(update_fields=names)
         entry = Entry.objects.create(
             campaign_id=self.campaign.pk,
-            kind=kind,
+            kind=data.name,
+            data=msgspec.json.decode(msgspec.json.encode(data)),
+            character=character,
+            gm_only=gm_only or data.gm_only,
             today=self.campaign.today,
             actor_id=self.viewer.user_id,
             actor_name=self.actor_name,
-            cast=[character.pk for character in cast],
             note=note,
             dice=[list(die) for die in dice.rolled] if dice else [],
             entered=bool(dice and dice.entered),
             changes=[list(change) for change in self._changes],
             gain=sum(change.after - change.before for change in self._changes if change.figure == "score.score"),
-            **fields,
+            **about,
         )
-        Part.objects.bulk_create(Part(entry_id=entry.pk, character_id=character.pk) for character in cast)
+        cast = ({"subject": [character]} if character else {}) if cast is None else cast
+        entry.cast = {role: [each.pk for each in characters] for role, characters in cast.items() if characters}
+        parts = (Part(entry_id=entry.pk, character_id=pk, role=role) for role, ids in entry.cast.items() for pk in ids)
+        Part.objects.bulk_create(parts)
         self._changes, self._unsaved = [], {}
         self.viewer.memo.clear()
+        self.logged.append(entry)
         for listener in LISTENERS:
             listener(self, entry)
         return entry

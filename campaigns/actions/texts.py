@@ -2,34 +2,36 @@
 
 from django.core.exceptions import ValidationError
 
-from campaigns.actions.input import Values, assign, require_room, skill_names
+from campaigns.actions.input import Values, assign, require_room, skill_ids
 from campaigns.actions.table import Table
-from campaigns.models import Text
-from campaigns.models.fields import LONGEST_TITLE
+from campaigns.models import Holder, Text, TextSkill
+from campaigns.models.fields import LONGEST_TITLE, Link
 from campaigns.queries.characters import named_characters
-from campaigns.queries.texts import SETTINGS, find_text
-from campaigns.queries.viewer import Viewer, pick
+from campaigns.queries.texts import COLUMNS, SETTINGS, find_text, text_view
+from campaigns.queries.viewer import Viewer
 
 MOST_TEXTS = 2000
 
 
 def _save(table: Table, text: Text, values: Values) -> Text:
-    values = dict(values)
+    values, lists = dict(values), dict[type[Link], list[int]]()
     if "skills" in values or text.pk is None:
-        values["skills"] = skill_names(table, values.get("skills", ()))
-        if not values["skills"]:
+        lists[TextSkill] = skill_ids(table, values.pop("skills", ()))
+        if not lists[TextSkill]:
             raise ValidationError({"skills": "A text covers at least one skill."})
     if "holders" in values:
-        values["holders"] = [each.pk for each in named_characters(table.viewer, values["holders"], "holders")]
+        lists[Holder] = [each.pk for each in named_characters(table.viewer, values.pop("holders"), "holders")]
     # Giving one of the two takes the other away.
     for given, other in (("die", "points"), ("points", "die")):
         if values.get(given) is not None:
             values.setdefault(other, None)
-    changed = assign(text, values, SETTINGS)
+    changed = assign(text, values, COLUMNS)
     if (text.die is None) == (text.points is None):
         message = "A text has either a die or points" + (", not both." if text.die else ": give one of them.")
         raise ValidationError({"die": message, "points": message})
     table.save(text, changed)
+    for link, ids in lists.items():
+        table.set_list(text, link, ids)
     return text
 
 
@@ -55,4 +57,5 @@ def duplicate_text(table: Table, *, source: Viewer, text_id: int) -> Text:
     source.require_gm()
     at_home = source.campaign.pk == table.campaign.pk
     differences: Values = {"title": copy_title(text.title)} if at_home else {"holders": []}
-    return create_text(table, values={**pick(text, SETTINGS), **differences, "hidden": True, "archived": False})
+    settings = {name: value for name, value in text_view(source, text).items() if name in SETTINGS}
+    return create_text(table, values={**settings, **differences, "hidden": True, "archived": False})

@@ -1,14 +1,15 @@
 """Voiding: the inverse of an entry's recorded changes, whatever kind it is."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from itertools import islice
 
 from django.core.exceptions import ValidationError
 
 from campaigns.actions.table import Table
-from campaigns.models import Character, Entry
+from campaigns.entries.undo import Voided
+from campaigns.models import Entry
 from campaigns.models.fields import LONGEST_NOTE
-from campaigns.queries.kinds import KINDS
+from campaigns.queries.kinds import KINDS, in_role, subject
 from campaigns.queries.log import find_entry, resting_on
 from campaigns.queries.undo import restored_figures
 from campaigns.rules.refusals import Refused
@@ -37,25 +38,18 @@ def void_entry(
         detail = "More has happened since you looked. Look over the list again before voiding."
         raise Refused("not_latest", detail, later=later_ids)
 
-    _take_back(table, [*later, entry])
-    cast = table.rows.some(Character, entry.cast)
+    for (row, figure), value in restored_figures(table.viewer, [*later, entry]).items():
+        table.set(row, figure.attribute, value)
+    character = subject(table.viewer, entry) if entry.character_id else None
     void = table.log(
-        "void",
+        Voided(entry.kind, len(later)),
         note=reason,
-        cast=cast,
-        gm_only=entry.gm_only or (entry.kind == "edit" and cast[0].npc),
-        data={"kind": entry.kind, "later": len(later)},
-        **{name: getattr(entry, name) for name in ("character_id", "text_id", "project_id", "roadblock_id")},
+        character=character,
+        cast={role: in_role(table.viewer, entry, role) for role in entry.cast},
+        gm_only=entry.gm_only or bool(KINDS[entry.kind].shows_sheet and character and character.npc),
+        **{name: getattr(entry, name) for name in ("text_id", "project_id", "roadblock_id")},
     )
     waiting = iter([*later_ids, entry.pk])
     while batch := list(islice(waiting, BATCH)):
         Entry.objects.filter(pk__in=batch).update(voided_by=void)
     return void
-
-
-def _take_back(table: Table, newest_first: Sequence[Entry]) -> None:
-    for (row, field), value in restored_figures(table.viewer, newest_first).items():
-        table.set(row, field, value)
-        if isinstance(row, Character) and row.downtime < 0:
-            detail = f"{row.name} has already spent some of this downtime. Void what they spent it on first."
-            raise Refused("no_downtime", detail)

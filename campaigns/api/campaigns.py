@@ -7,60 +7,63 @@ from rest_framework.response import Response
 from campaigns.actions import campaign, invites, members
 from campaigns.actions.table import Table
 from campaigns.models import Campaign, Invite, Member
-from campaigns.queries.campaign import SETTINGS, campaign_view, find_member, member_view, member_views
-from campaigns.queries.invites import find_invite, invite_view, invite_views
-from campaigns.queries.viewer import View, Viewer, viewer_for, viewers_for
-from campaigns.web.endpoints import Creates, Data, Deletes, Endpoint, Lists, Shows, Updates
-from campaigns.web.fields import ModelReply, shown
+from campaigns.queries.campaign import (
+    SETTINGS,
+    CampaignView,
+    MemberView,
+    campaign_view,
+    find_member,
+    member_view,
+    member_views,
+)
+from campaigns.queries.invites import InviteView, find_invite, invite_view, invite_views
+from campaigns.queries.viewer import Viewer, viewer_for, viewers_for
+from campaigns.web.endpoints import Creates, Data, Deletes, Endpoint, Lists, Shows, Updates, View
+from campaigns.web.fields import Settings
 from campaigns.web.links import invite_url
 
 
-class CampaignSerializer(ModelReply):
-    role = shown(serializers.CharField, "The caller's role.")
-    is_owner = shown(serializers.BooleanField)
-    today = shown(serializers.IntegerField)
-    version = shown(serializers.IntegerField, "Rises whenever anything in the campaign changes.")
+class CampaignSerializer(Settings):
     unsettable = ("time_unit", "study_cost", "beginner_die", "starting_downtime")
 
     class Meta:
         model = Campaign
-        fields = ("id", *SETTINGS, "today", "version", "role", "is_owner")
+        fields = SETTINGS
 
 
-class MemberSerializer(ModelReply):
-    username = shown(serializers.CharField)
-
+class MemberSerializer(Settings):
     class Meta:
         model = Member
-        fields = ("id", "username", "role", "is_owner")
+        fields = ("role", "is_owner")
 
 
-class InviteSerializer(ModelReply):
-    url = shown(serializers.CharField)
-    usable = shown(serializers.BooleanField)
+class InviteSerializer(Settings):
     days = serializers.IntegerField(
-        min_value=1, max_value=invites.MOST_DAYS, required=False, write_only=True, help_text="Until it expires (14)."
+        min_value=1, max_value=invites.MOST_DAYS, required=False, help_text="Until it expires (14)."
     )
 
     class Meta:
         model = Invite
-        fields = ("id", "code", "url", "role", "days", "expires", "max_uses", "uses", "revoked", "usable")
-        read_only_fields = ("code", "expires", "uses")
+        fields = ("role", "days", "max_uses", "revoked")
+
+
+class InviteLinkView(InviteView):
+    url: str
 
 
 class Campaigns(Endpoint):
     """The caller's campaigns. Whoever starts one is its GM and owner."""
 
-    sends = replies = CampaignSerializer
+    sends, replies = CampaignSerializer, CampaignView
 
-    def list_all(self) -> list[View]:
+    def list_all(self) -> list[CampaignView]:
         return [campaign_view(viewer) for viewer in viewers_for(self.request.user)]
 
     def get(self, request: Request) -> Response:
         return Response({"results": [self.shape(view) for view in self.list_all()], "next": None})
 
     def post(self, request: Request) -> Response:
-        def start() -> View:
+        def start() -> CampaignView:
             made = campaign.create_campaign(user=request.user, values=self.sent())
             return campaign_view(viewer_for(request.user, made.pk))
 
@@ -70,13 +73,13 @@ class Campaigns(Endpoint):
 class OneCampaign(Shows, Updates, Deletes):
     """A campaign's settings. Only its owner may delete it, and that cannot be undone."""
 
-    sends = replies = CampaignSerializer
+    sends, replies = CampaignSerializer, CampaignView
     gms_write = True
 
-    def show(self, viewer: Viewer) -> View:
+    def show(self, viewer: Viewer) -> CampaignView:
         return campaign_view(viewer)
 
-    def update(self, table: Table, data: Data) -> View:
+    def update(self, table: Table, data: Data) -> CampaignView:
         campaign.update_campaign(table, values=data)
         return campaign_view(table.viewer)
 
@@ -87,43 +90,43 @@ class OneCampaign(Shows, Updates, Deletes):
 class Members(Lists):
     """The people at the table."""
 
-    replies = MemberSerializer
+    replies = MemberView
 
-    def list_all(self, viewer: Viewer) -> list[View]:
+    def list_all(self, viewer: Viewer) -> list[MemberView]:
         return member_views(viewer)
 
 
 class OneMember(Shows, Updates, Deletes):
     """GMs change roles and remove members, and anyone may remove themselves. `is_owner` passes the campaign on."""
 
-    sends = replies = MemberSerializer
+    sends, replies = MemberSerializer, MemberView
     find = find_member
 
-    def show(self, viewer: Viewer, member_id: int) -> View:
-        return member_view(viewer, find_member(viewer, member_id))
+    def show(self, viewer: Viewer, member_id: int) -> MemberView:
+        return member_view(find_member(viewer, member_id))
 
-    def update(self, table: Table, data: Data, member_id: int) -> View:
-        return member_view(table.viewer, members.update_member(table, member_id=member_id, values=data))
+    def update(self, table: Table, data: Data, member_id: int) -> MemberView:
+        return member_view(members.update_member(table, member_id=member_id, values=data))
 
     def destroy(self, table: Table, member_id: int) -> None:
         members.remove_member(table, member_id=member_id)
 
 
 class InviteEndpoint(Endpoint):
-    sends = replies = InviteSerializer
+    sends, replies = InviteSerializer, InviteLinkView
     gms_write = True
 
     def shape(self, view: View) -> Data:
-        return super().shape({**view, "url": invite_url(self.request, view["code"])})
+        return super().shape({**view, "url": invite_url(self.request, str(view["code"]))})
 
 
 class Invites(InviteEndpoint, Lists, Creates):
     """Invite links, for GMs only."""
 
-    def list_all(self, viewer: Viewer) -> list[View]:
+    def list_all(self, viewer: Viewer) -> list[InviteView]:
         return invite_views(viewer)
 
-    def create(self, table: Table, data: Data) -> View:
+    def create(self, table: Table, data: Data) -> InviteView:
         return invite_view(table.viewer, invites.create_invite(table, values=data))
 
 
@@ -132,10 +135,10 @@ class OneInvite(InviteEndpoint, Shows, Updates, Deletes):
 
     find = find_invite
 
-    def show(self, viewer: Viewer, invite_id: int) -> View:
+    def show(self, viewer: Viewer, invite_id: int) -> InviteView:
         return invite_view(viewer, find_invite(viewer, invite_id))
 
-    def update(self, table: Table, data: Data, invite_id: int) -> View:
+    def update(self, table: Table, data: Data, invite_id: int) -> InviteView:
         return invite_view(table.viewer, invites.update_invite(table, invite_id=invite_id, values=data))
 
     def destroy(self, table: Table, invite_id: int) -> None:
@@ -145,7 +148,7 @@ class OneInvite(InviteEndpoint, Shows, Updates, Deletes):
 class AcceptInvite(Endpoint):
     """Join the campaign that a code invites the caller to."""
 
-    replies = CampaignSerializer
+    replies = CampaignView
 
     def post(self, request: Request, code: str) -> Response:
         user = request.user

@@ -5,24 +5,23 @@ from rest_framework import serializers
 from campaigns.actions import characters, checks, time
 from campaigns.actions.table import Table
 from campaigns.models import Character
-from campaigns.queries.characters import character_view, character_views, find_character
-from campaigns.queries.log import entry_view
-from campaigns.queries.viewer import View, Viewer
+from campaigns.queries.characters import CharacterView, character_view, character_views, find_character
+from campaigns.queries.log import EntryView, entry_view
+from campaigns.queries.viewer import Viewer
 from campaigns.rules.checks import DEFAULT_DIE
 from campaigns.rules.dice import LADDER
 from campaigns.rules.sheets import HIGHEST_SCORE, LOWEST_SCORE
 from campaigns.rules.time import MOST_AT_ONCE
 from campaigns.web import fields
 from campaigns.web.endpoints import Creates, Data, Lists, Shows, Updates
-from campaigns.web.fields import EntrySerializer, ModelReply, Reply, shown
+from campaigns.web.fields import Settings
 
 
-class SkillSerializer(Reply):
+class ScoreSerializer(serializers.Serializer):
     name = fields.a_skill()
     score = serializers.IntegerField(min_value=LOWEST_SCORE, max_value=HIGHEST_SCORE, required=False)
     ranks = serializers.IntegerField(min_value=0, required=False)
-    momentum = shown(serializers.IntegerField)
-    remove = serializers.BooleanField(required=False, write_only=True, help_text="Take the skill off the sheet.")
+    remove = serializers.BooleanField(required=False, help_text="Take the skill off the sheet.")
 
     def validate(self, attrs: Data) -> Data:
         # A PATCH makes every field optional, even this far down.
@@ -31,11 +30,10 @@ class SkillSerializer(Reply):
         return attrs
 
 
-class CharacterSerializer(ModelReply):
+class CharacterSerializer(Settings):
     owner = serializers.CharField(max_length=150, required=False, allow_null=True, help_text="A member's username.")
-    downtime = shown(serializers.IntegerField)
     skills: serializers.ListSerializer[Data] = serializers.ListSerializer(
-        child=SkillSerializer(),
+        child=ScoreSerializer(),
         required=False,
         # Room to take a whole sheet off and put another on.
         max_length=2 * characters.MOST_SKILLS_ON_A_SHEET,
@@ -45,7 +43,7 @@ class CharacterSerializer(ModelReply):
 
     class Meta:
         model = Character
-        fields = ("id", "name", "npc", "state", "owner", "intelligence", "downtime", "skills")
+        fields = ("name", "npc", "state", "owner", "intelligence", "skills")
 
 
 class DowntimeSerializer(serializers.Serializer):
@@ -72,51 +70,51 @@ class CheckSerializer(serializers.Serializer):
 class Characters(Lists, Creates):
     """Characters and NPCs. Players are not shown an NPC's numbers."""
 
-    sends = replies = CharacterSerializer
+    sends, replies = CharacterSerializer, CharacterView
 
-    def list_all(self, viewer: Viewer) -> list[View]:
+    def list_all(self, viewer: Viewer) -> list[CharacterView]:
         return character_views(viewer)
 
-    def create(self, table: Table, data: Data) -> View:
+    def create(self, table: Table, data: Data) -> CharacterView:
         return character_view(table.viewer, characters.create_character(table, values=data))
 
 
 class OneCharacter(Shows, Updates):
     """One character. Every change of a number is logged."""
 
-    sends = replies = CharacterSerializer
+    sends, replies = CharacterSerializer, CharacterView
     find = find_character
 
-    def show(self, viewer: Viewer, character_id: int) -> View:
+    def show(self, viewer: Viewer, character_id: int) -> CharacterView:
         return character_view(viewer, find_character(viewer, character_id))
 
-    def update(self, table: Table, data: Data, character_id: int) -> View:
+    def update(self, table: Table, data: Data, character_id: int) -> CharacterView:
         return character_view(table.viewer, characters.update_character(table, character_id=character_id, values=data))
 
 
 class Downtime(Creates):
     """Grant downtime (GMs), or with a negative amount spend it."""
 
-    sends, replies = DowntimeSerializer, EntrySerializer
+    sends, replies = DowntimeSerializer, EntryView
 
-    def create(self, table: Table, data: Data) -> View:
+    def create(self, table: Table, data: Data) -> EntryView:
         return entry_view(table.viewer, time.grant_downtime(table, **data))
 
 
 class Advance(Creates):
     """Advance the clock, which gives every active player character that much downtime."""
 
-    sends, replies = AdvanceSerializer, EntrySerializer
+    sends, replies = AdvanceSerializer, EntryView
     gms_write = True
 
-    def create(self, table: Table, data: Data) -> View:
+    def create(self, table: Table, data: Data) -> EntryView:
         return entry_view(table.viewer, time.advance_clock(table, **data))
 
 
 class Checks(Creates):
     """Roll at or under score + modifier. It is logged, and changes nothing."""
 
-    sends, replies = CheckSerializer, EntrySerializer
+    sends, replies = CheckSerializer, EntryView
 
-    def create(self, table: Table, data: Data) -> View:
+    def create(self, table: Table, data: Data) -> EntryView:
         return entry_view(table.viewer, checks.roll_check(table, **data))

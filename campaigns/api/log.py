@@ -8,11 +8,11 @@ from rest_framework.utils.urls import replace_query_param
 from campaigns.actions.table import Table
 from campaigns.actions.undo import void_entry
 from campaigns.queries import log
+from campaigns.queries.log import EntryView
 from campaigns.queries.rows import LARGEST_ID
-from campaigns.queries.viewer import View, Viewer
+from campaigns.queries.viewer import Viewer
 from campaigns.web import fields
 from campaigns.web.endpoints import Creates, Data, Lists, Shows
-from campaigns.web.fields import EntrySerializer
 
 
 class LogQuerySerializer(serializers.Serializer):
@@ -35,9 +35,9 @@ class VoidSerializer(serializers.Serializer):
 class Log(Lists):
     """The entries that the caller may see, newest first. With `after`, the newer ones, oldest first."""
 
-    asks, replies = LogQuerySerializer, EntrySerializer
+    asks, replies = LogQuerySerializer, EntryView
 
-    def list_all(self, viewer: Viewer, **query: int) -> list[View]:
+    def list_all(self, viewer: Viewer, **query: int) -> list[EntryView]:
         return log.read_log(viewer, oldest_first="after" in query, **query)  # type: ignore[arg-type]
 
     def get(self, request: Request, campaign_id: int, **ids: int) -> Response:
@@ -53,21 +53,21 @@ class Log(Lists):
 class OneEntry(Shows):
     """One entry of the log."""
 
-    replies = EntrySerializer
+    replies = EntryView
 
-    def show(self, viewer: Viewer, entry_id: int) -> View:
+    def show(self, viewer: Viewer, entry_id: int) -> EntryView:
         return log.entry_view(viewer, log.find_entry(viewer, entry_id))
 
 
 class Void(Lists, Creates):
     """POST voids an entry, and replies with the entry that records that. GET lists what a cascade would also void."""
 
-    sends, replies = VoidSerializer, EntrySerializer
+    sends, replies = VoidSerializer, EntryView
     find = log.find_entry
     gms_write = True
 
-    def list_all(self, viewer: Viewer, entry_id: int) -> list[View]:
+    def list_all(self, viewer: Viewer, entry_id: int) -> list[EntryView]:
         return log.entry_views(viewer, log.resting_on(viewer, log.find_entry(viewer, entry_id)))
 
-    def create(self, table: Table, data: Data, entry_id: int) -> View:
+    def create(self, table: Table, data: Data, entry_id: int) -> EntryView:
         return log.entry_view(table.viewer, void_entry(table, entry_id=entry_id, **data))

@@ -6,17 +6,10 @@ from rest_framework.response import Response
 
 from campaigns.actions.members import mark_seen
 from campaigns.queries.log import visible
-from campaigns.queries.news import NEWS_SHOWN, news_view
-from campaigns.queries.viewer import View, Viewer
+from campaigns.queries.news import NewsView, news_view
+from campaigns.queries.viewer import Viewer
 from campaigns.web import fields
 from campaigns.web.endpoints import Shows
-from campaigns.web.fields import EntrySerializer, Reply
-
-
-class NewsSerializer(Reply):
-    entries = EntrySerializer(many=True, help_text=f"At most {NEWS_SHOWN}, newest first.")
-    more = serializers.BooleanField(help_text="The log has others that are new.")
-    latest = serializers.IntegerField(allow_null=True, help_text="POST this as `seen`. Null if all has been seen.")
 
 
 class SeenSerializer(serializers.Serializer):
@@ -26,13 +19,13 @@ class SeenSerializer(serializers.Serializer):
 class News(Shows):
     """What others did since the caller last looked. POST moves that bookmark on, and replies with what is still new."""
 
-    sends, replies = SeenSerializer, NewsSerializer
+    sends, replies = SeenSerializer, NewsView
 
-    def show(self, viewer: Viewer) -> View:
+    def show(self, viewer: Viewer) -> NewsView:
         return news_view(viewer)
 
     def post(self, request: Request, campaign_id: int) -> Response:
-        def work() -> View:
+        def work() -> NewsView:
             viewer, seen = self.reader(campaign_id, {}), self.sent()["seen"]
             # The bookmark never moves back, so one past the end of the log would hide news for good.
             if not visible(viewer).filter(pk=seen).exists():

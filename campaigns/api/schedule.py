@@ -4,14 +4,13 @@ from rest_framework import serializers
 
 from campaigns.actions.schedule import update_schedule
 from campaigns.actions.table import Table
-from campaigns.queries.schedule import schedule_view
-from campaigns.queries.viewer import View, Viewer
+from campaigns.queries.schedule import ScheduleView, schedule_view
+from campaigns.queries.viewer import Viewer
 from campaigns.rules.time import MOST_AT_ONCE
 from campaigns.web.endpoints import Data, Shows, Updates
-from campaigns.web.fields import Reply, shown
 
 
-class ScheduleSerializer(Reply):
+class ScheduleSerializer(serializers.Serializer):
     running = serializers.BooleanField(help_text="The first PATCH starts the clock, unless this is false.")
     amount = serializers.IntegerField(min_value=1, max_value=MOST_AT_ONCE, help_text="How far each tick advances it.")
     weekdays = serializers.ListField(
@@ -21,20 +20,17 @@ class ScheduleSerializer(Reply):
         r"^([01][0-9]|2[0-3]):[0-5][0-9]$", error_messages={"invalid": "Give a time from 00:00 to 23:59."}
     )
     zone = serializers.CharField(max_length=64, help_text="A name in the tz database, such as Europe/Berlin.")
-    summary = shown(serializers.CharField)
-    next_tick = shown(serializers.DateTimeField, allow_null=True)
-    failure = shown(serializers.CharField, "For GMs: why the server stopped the clock, if it did.", allow_blank=True)
 
 
 class OneSchedule(Shows, Updates):
     """The timetable by which the clock advances in real time. Until one is set, this shows the defaults."""
 
-    sends = replies = ScheduleSerializer
+    sends, replies = ScheduleSerializer, ScheduleView
     gms_write = True
 
-    def show(self, viewer: Viewer) -> View:
+    def show(self, viewer: Viewer) -> ScheduleView:
         return schedule_view(viewer)
 
-    def update(self, table: Table, data: Data) -> View:
+    def update(self, table: Table, data: Data) -> ScheduleView:
         update_schedule(table, values=data)
         return schedule_view(table.viewer)

@@ -9,23 +9,22 @@ from rest_framework.response import Response
 from campaigns.actions import study, texts
 from campaigns.actions.table import Table, open_table
 from campaigns.models import Text
-from campaigns.queries.log import entry_view, run_view
-from campaigns.queries.texts import SETTINGS, find_text, text_view, text_views
-from campaigns.queries.viewer import View, Viewer
+from campaigns.queries.log import EntryView, RunView, entry_view, run_view
+from campaigns.queries.texts import SETTINGS, TextView, find_text, text_view, text_views
+from campaigns.queries.viewer import Viewer
 from campaigns.web import fields
-from campaigns.web.endpoints import CampaignEndpoint, Creates, Data, Lists, Shows, Updates
-from campaigns.web.fields import CopySerializer, EntrySerializer, ModelReply, RunSerializer, shown
+from campaigns.web.endpoints import CampaignEndpoint, Creates, Data, Lists, Shows, Updates, View
+from campaigns.web.fields import CopySerializer, Settings
 
 
-class TextSerializer(ModelReply):
+class TextSerializer(Settings):
     skills = fields.skills()
     holders = fields.ids()
-    in_effect = shown(serializers.DictField, "`cost`, `ceiling` and `beginner`, with their defaults filled in.")
     unsettable = ("description", "gm_notes", "fee", "holders")
 
     class Meta:
         model = Text
-        fields = ("id", *SETTINGS, "in_effect")
+        fields = SETTINGS
 
 
 class StudentSerializer(serializers.Serializer):
@@ -44,47 +43,47 @@ class StudyRunSerializer(StudentSerializer):
 class Texts(Lists, Creates):
     """The texts that the caller knows of."""
 
-    sends = replies = TextSerializer
+    sends, replies = TextSerializer, TextView
     gms_write = True
 
-    def list_all(self, viewer: Viewer) -> list[View]:
+    def list_all(self, viewer: Viewer) -> list[TextView]:
         return text_views(viewer)
 
-    def create(self, table: Table, data: Data) -> View:
+    def create(self, table: Table, data: Data) -> TextView:
         return text_view(table.viewer, texts.create_text(table, values=data))
 
 
 class OneText(Shows, Updates):
     """One text. `archived` puts it away, and brings it back."""
 
-    sends = replies = TextSerializer
+    sends, replies = TextSerializer, TextView
     find = find_text
     gms_write = True
 
-    def show(self, viewer: Viewer, text_id: int) -> View:
+    def show(self, viewer: Viewer, text_id: int) -> TextView:
         return text_view(viewer, find_text(viewer, text_id))
 
-    def update(self, table: Table, data: Data, text_id: int) -> View:
+    def update(self, table: Table, data: Data, text_id: int) -> TextView:
         return text_view(table.viewer, texts.update_text(table, text_id=text_id, values=data))
 
 
 class Study(Creates):
     """One period of study."""
 
-    sends, replies = StudySerializer, EntrySerializer
+    sends, replies = StudySerializer, EntryView
     find = find_text
 
-    def create(self, table: Table, data: Data, text_id: int) -> View:
+    def create(self, table: Table, data: Data, text_id: int) -> EntryView:
         return entry_view(table.viewer, study.study(table, text_id=text_id, **data))
 
 
 class StudyRun(Creates):
     """Several periods of study, one entry each, stopping at a refusal."""
 
-    sends, replies = StudyRunSerializer, RunSerializer
+    sends, replies = StudyRunSerializer, RunView
     find = find_text
 
-    def create(self, table: Table, data: Data, text_id: int) -> View:
+    def create(self, table: Table, data: Data, text_id: int) -> RunView:
         return run_view(table.viewer, *study.keep_studying(table, text_id=text_id, **data))
 
 
@@ -107,8 +106,8 @@ class Duplicates(CampaignEndpoint):
 class DuplicateText(Duplicates):
     """Make a hidden copy of a text, here or in another campaign."""
 
-    replies = TextSerializer
+    replies = TextView
     find = find_text
 
-    def copy(self, table: Table, source: Viewer, text_id: int) -> View:
+    def copy(self, table: Table, source: Viewer, text_id: int) -> TextView:
         return text_view(table.viewer, texts.duplicate_text(table, source=source, text_id=text_id))

@@ -1,7 +1,7 @@
 from campaigns.models.campaign import Campaign, Invite, Member
 from campaigns.models.characters import Character, Score, Skill
 from campaigns.models.chat import Post, Webhook
-from campaigns.models.library import Lesson, Reading, Text
+from campaigns.models.library import Holder, Lesson, Reading, Text, TextSkill
 from campaigns.models.log import Entry, Part, Receipt
 from campaigns.models.schedule import Schedule
 
@@ -9,6 +9,7 @@ __all__ = [
     "Campaign",
     "Character",
     "Entry",
+    "Holder",
     "Invite",
     "Lesson",
     "Member",
@@ -20,5 +21,6 @@ __all__ = [
     "Score",
     "Skill",
     "Text",
+    "TextSkill",
     "Webhook",
 ]

@@ -5,7 +5,8 @@ from django.db import models
 
 from campaigns.models.campaign import Campaign
 from campaigns.models.fields import LONGEST_NAME, LONGEST_SKILL, never_negative, within
-from campaigns.models.figures import HasFigures
+from campaigns.models.figures import Figure, HasFigures
+from campaigns.rules.refusals import Refused
 from campaigns.rules.sheets import HIGHEST_SCORE, LOWEST_SCORE
 
 
@@ -16,12 +17,12 @@ class CharacterState(models.TextChoices):
 
 
 class Skill(models.Model):
-    """A skill's spelling in this campaign. Every other row holds the `name`, which never changes."""
-
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="skills")
     name = models.CharField(max_length=LONGEST_SKILL)
     # Case folding can turn one letter into three.
     key = models.CharField(max_length=3 * LONGEST_SKILL)
+    # How a player wrote it while it was still the GM's secret. Players are shown this, so a guess tells them nothing.
+    players_name = models.CharField(max_length=LONGEST_SKILL, blank=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["campaign", "key"], name="skill_spelled_once")]
@@ -41,6 +42,12 @@ class Character(HasFigures):
     class Meta:
         constraints = never_negative("character", "downtime")
 
+    def out_of_range(self, figure: Figure) -> Refused:
+        if figure.attribute != "downtime":
+            return super().out_of_range(figure)
+        detail = f"{self.name} has already spent some of this downtime. Void what they spent it on first."
+        return Refused("no_downtime", detail)
+
 
 class Score(HasFigures):
     """One line of a sheet. It is never deleted, since the log may refer to it."""
@@ -49,7 +56,7 @@ class Score(HasFigures):
     STATES = ("listed",)
 
     character = models.ForeignKey(Character, models.CASCADE, related_name="scores")
-    skill = models.CharField(max_length=LONGEST_SKILL)
+    skill = models.ForeignKey(Skill, models.CASCADE, related_name="+")
     score = models.IntegerField(default=0, validators=within(LOWEST_SCORE, HIGHEST_SCORE))
     ranks = models.IntegerField(default=0)
     momentum = models.IntegerField(default=0)

@@ -1,6 +1,7 @@
 """Field types and bounds that the models of both apps share."""
 
-from typing import Any
+from collections.abc import Iterable
+from typing import Any, ClassVar
 
 from django.core.validators import MaxLengthValidator, MaxValueValidator, MinValueValidator
 from django.db import models
@@ -10,10 +11,23 @@ LONGEST_NAME = 100
 LONGEST_SKILL = 80
 LONGEST_NOTE = 1000
 LONGEST_PROSE = 20_000
+# Above any total that play reaches, and below what a database column holds.
+LARGEST_COUNT = 2_000_000_000
 
 
 def within(low: int, high: int) -> list[Any]:
     return [MinValueValidator(low), MaxValueValidator(high)]
+
+
+def range_of(field: Any) -> tuple[int, int]:
+    """The range that a field states with `within`. A number that states none is a count."""
+    limits = {type(each): getattr(each, "limit_value", 0) for each in field.deconstruct()[3].get("validators", ())}
+    return limits.get(MinValueValidator, 0), limits.get(MaxValueValidator, LARGEST_COUNT)
+
+
+def values_of(row: object, names: Iterable[str]) -> dict[str, Any]:
+    """Settings to hand to an action or a form. For showing, see `queries.viewer.pick`."""
+    return {name: getattr(row, name) for name in names}
 
 
 def prose() -> "models.TextField[str, str]":
@@ -28,16 +42,22 @@ def never_negative(model: str, *fields: str) -> list[models.BaseConstraint]:
     ]
 
 
-class IdList(models.JSONField):
-    """The ids of some of the campaign's rows, in order.
+class Link(models.Model):
+    """One item of a row's list of other rows, such as a text's holders. The list is in the order of these ids."""
 
-    Characters and projects are only ever deleted with their campaign, so these cannot dangle, and reading one
-    costs no query. `to` names the model, so that an import can renumber them.
-    """
+    # The attribute that holds the listed row's id.
+    TARGET: ClassVar[str]
+
+    class Meta:
+        abstract = True
+
+
+class IdList(models.JSONField):
+    """Only the first migrations use this, and released migrations are never edited."""
 
     def __init__(self, to: str, **options: Any) -> None:
         self.to = to
-        super().__init__(**{"default": list, "blank": True, **options})
+        super().__init__(**options)
 
     def deconstruct(self) -> Any:
         name, path, args, options = super().deconstruct()

@@ -1,13 +1,18 @@
 """Figures: the columns that only change through the log.
 
-An entry's `changes` is a list of `[figure, row id, before, after]`, where a figure is named "model.field".
+An entry's `changes` is a list of `[figure, row id, before, after]`, where a figure is named "model.field". All that
+undo, export and import know of a figure comes from its field: its default, its range, and the model that it names.
 """
 
-from functools import cache
+from dataclasses import dataclass
+from functools import cache, cached_property
 from typing import Any, ClassVar, NamedTuple
 
 from django.apps import apps
 from django.db import models
+
+from campaigns.models.fields import range_of
+from campaigns.rules.refusals import Refused
 
 
 class Change(NamedTuple):
@@ -18,8 +23,6 @@ class Change(NamedTuple):
 
 
 class HasFigures(models.Model):
-    """A row that holds figures. Each starts at its field's default."""
-
     # Undo takes the difference off a count, so later changes to it survive. Any other figure is put back as it was.
     COUNTS: ClassVar[tuple[str, ...]] = ()
     STATES: ClassVar[tuple[str, ...]] = ()
@@ -27,13 +30,43 @@ class HasFigures(models.Model):
     class Meta:
         abstract = True
 
+    def out_of_range(self, figure: "Figure") -> Refused:
+        """Why a change, or its undoing, cannot be made."""
+        low, high = figure.bounds
+        return Refused("out_of_range", f"That would take {figure.field.verbose_name} outside {low:,} to {high:,}.")
+
+
+@dataclass(frozen=True)
+class Figure:
+    model: type[HasFigures]
+    attribute: str
+
+    @cached_property
+    def field(self) -> Any:
+        return self.model._meta.get_field(self.attribute)
+
+    @property
+    def is_count(self) -> bool:
+        return self.attribute in self.model.COUNTS
+
+    @cached_property
+    def bounds(self) -> tuple[int, int]:
+        return range_of(self.field)
+
+    @property
+    def names(self) -> type[models.Model] | None:
+        """The model whose ids its values are, if they are ids."""
+        return self.field.related_model
+
+    def allows(self, value: Any) -> bool:
+        return not self.is_count or self.bounds[0] <= value <= self.bounds[1]
+
 
 @cache
-def figures() -> dict[str, tuple[type[HasFigures], str]]:
-    """The model and field of every figure, by its name."""
+def figures() -> dict[str, Figure]:
     return {
-        f"{model._meta.model_name}.{field}": (model, field)
+        f"{model._meta.model_name}.{attribute}": Figure(model, attribute)
         for model in apps.get_models()
         if issubclass(model, HasFigures)
-        for field in (*model.COUNTS, *model.STATES)
+        for attribute in (*model.COUNTS, *model.STATES)
     }

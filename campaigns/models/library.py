@@ -3,8 +3,8 @@
 from django.db import models
 
 from campaigns.models.campaign import Campaign
-from campaigns.models.characters import Character
-from campaigns.models.fields import LONGEST_SKILL, LONGEST_TITLE, IdList, never_negative, prose, within
+from campaigns.models.characters import Character, Skill
+from campaigns.models.fields import LONGEST_TITLE, Link, never_negative, prose, within
 from campaigns.models.figures import HasFigures
 from campaigns.rules.dice import LADDER
 from campaigns.rules.sheets import HIGHEST_SCORE, LOWEST_SCORE
@@ -18,7 +18,6 @@ class Text(models.Model):
     title = models.CharField(max_length=LONGEST_TITLE)
     description = prose()
     gm_notes = prose()
-    skills = models.JSONField(default=list)
     die = models.IntegerField(null=True, blank=True, choices=LADDER_CHOICES)
     points = models.IntegerField(null=True, blank=True, validators=within(1, 10))
     ceiling = models.IntegerField(null=True, blank=True, validators=within(LOWEST_SCORE, HIGHEST_SCORE))
@@ -26,7 +25,6 @@ class Text(models.Model):
     cost = models.IntegerField(null=True, blank=True, validators=within(0, MOST_AT_ONCE))
     fee = models.CharField(max_length=LONGEST_TITLE, blank=True)
     hidden = models.BooleanField(default=False)
-    holders = IdList("campaigns.Character")
     archived = models.BooleanField(default=False)
 
     class Meta:
@@ -39,6 +37,28 @@ class Text(models.Model):
         ]
 
 
+class TextSkill(Link):
+    TARGET = "skill_id"
+
+    text = models.ForeignKey(Text, models.CASCADE, related_name="+", db_index=False)
+    skill = models.ForeignKey(Skill, models.CASCADE, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["text", "skill"], name="text_lists_skill_once")]
+
+
+class Holder(Link):
+    """A text with no holders is open to everyone."""
+
+    TARGET = "character_id"
+
+    text = models.ForeignKey(Text, models.CASCADE, related_name="+", db_index=False)
+    character = models.ForeignKey(Character, models.CASCADE, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["text", "character"], name="text_lists_holder_once")]
+
+
 class Reading(HasFigures):
     """The points in one skill that a character has had from a text without a roll."""
 
@@ -46,7 +66,7 @@ class Reading(HasFigures):
 
     character = models.ForeignKey(Character, models.CASCADE, related_name="readings")
     text = models.ForeignKey(Text, models.CASCADE, related_name="readings")
-    skill = models.CharField(max_length=LONGEST_SKILL)
+    skill = models.ForeignKey(Skill, models.CASCADE, related_name="+")
     points = models.IntegerField(default=0)
 
     class Meta:
@@ -64,7 +84,7 @@ class Lesson(HasFigures):
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="lessons")
     teacher = models.ForeignKey(Character, models.CASCADE, related_name="+")
     student = models.ForeignKey(Character, models.CASCADE, null=True, blank=True, related_name="+")
-    skill = models.CharField(max_length=LONGEST_SKILL)
+    skill = models.ForeignKey(Skill, models.CASCADE, related_name="+")
     die = models.IntegerField(choices=LADDER_CHOICES)
     count = models.IntegerField(null=True, blank=True, default=1, validators=within(1, 10_000))
     cost = models.IntegerField(null=True, blank=True, validators=within(0, MOST_AT_ONCE))

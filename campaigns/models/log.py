@@ -1,5 +1,6 @@
 """The campaign's log, and the receipts that make a repeated request harmless."""
 
+from functools import cached_property
 from typing import Any
 
 from django.conf import settings
@@ -7,9 +8,12 @@ from django.db import models
 from django.utils import timezone
 
 from campaigns.models.campaign import Campaign
-from campaigns.models.characters import Character
-from campaigns.models.fields import LONGEST_NOTE, LONGEST_SKILL, IdList
+from campaigns.models.characters import Character, Skill
+from campaigns.models.fields import LONGEST_NOTE
 from campaigns.models.library import Text
+
+# Characters' ids, by their role.
+Cast = dict[str, list[int]]
 
 OPTIONAL: dict[str, Any] = {"null": True, "blank": True, "db_index": False}
 
@@ -29,17 +33,16 @@ class Entry(models.Model):
     actor = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, related_name="+", **OPTIONAL)
     actor_name = models.CharField(max_length=150, blank=True)
 
-    # What it is about, which decides who sees it. The two research keys are the only place where this app
-    # names the one above it: real foreign keys are worth more than a generic pointer.
+    # What it is about, which decides who sees it. Two of these name the app above, since real foreign keys are worth
+    # more than a generic pointer.
     character = models.ForeignKey(Character, models.CASCADE, related_name="+", **OPTIONAL)
-    skill = models.CharField(max_length=LONGEST_SKILL, blank=True)
+    skill = models.ForeignKey(Skill, models.CASCADE, related_name="+", **OPTIONAL)
     text = models.ForeignKey(Text, models.CASCADE, related_name="+", **OPTIONAL)
     project = models.ForeignKey("research.Project", models.CASCADE, related_name="+", **OPTIONAL)
     roadblock = models.ForeignKey("research.Roadblock", models.CASCADE, related_name="+", **OPTIONAL)
     gm_only = models.BooleanField(default=False)
 
-    # Everyone who took part. `data` refers to them by position and holds no ids.
-    cast = IdList("campaigns.Character")
+    # The fields of its kind's class. They hold no ids.
     data = models.JSONField(default=dict, blank=True)
     note = models.CharField(max_length=LONGEST_NOTE, blank=True)
     dice = models.JSONField(default=list, blank=True)
@@ -47,28 +50,41 @@ class Entry(models.Model):
     changes = models.JSONField(default=list, blank=True)
     # What it added to the character's score in `skill`, where the database can sum it for the journal.
     gain = models.IntegerField(default=0)
-    # Entries only go with their whole campaign. DO_NOTHING lets that be one statement.
+    # DO_NOTHING, here and wherever an entry is named, lets a whole campaign's log be deleted in one statement.
     voided_by = models.ForeignKey("self", models.DO_NOTHING, related_name="voids", **OPTIONAL)
 
     class Meta:
         indexes = [
             models.Index(fields=["campaign", "id"], name="entry_by_campaign"),
             models.Index(fields=["campaign", "kind", "id"], name="entry_by_kind"),
-            models.Index(fields=["campaign", "today", "id"], name="entry_by_clock"),
             where_set("character", "campaign", "kind", "id"),
             where_set("project", "campaign", "id"),
             where_set("text", "campaign", "id"),
             where_set("roadblock"),
             where_set("voided_by", "campaign"),
             where_set("actor"),
+            where_set("skill"),
         ]
+
+    @cached_property
+    def cast(self) -> Cast:
+        """Everyone who took part. For many entries at once, see `queries.log.with_casts`."""
+        cast: Cast = {}
+        for role, character_id in self.parts.order_by("pk").values_list("role", "character"):
+            cast.setdefault(role, []).append(character_id)
+        return cast
+
+    @property
+    def everyone(self) -> list[int]:
+        return [character_id for characters in self.cast.values() for character_id in characters]
 
 
 class Part(models.Model):
-    """An entry's `cast` again, as an index from a character to their entries."""
+    """A character's part in an entry. Those with the same role are in the order of these ids."""
 
     entry = models.ForeignKey(Entry, models.DO_NOTHING, related_name="parts")
     character = models.ForeignKey(Character, models.CASCADE, related_name="+", db_index=False)
+    role = models.CharField(max_length=20, default="subject")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["character", "entry"], name="one_part_per_entry")]

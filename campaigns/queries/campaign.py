@@ -1,32 +1,57 @@
 """A campaign's settings, members and pulse."""
 
-from typing import Any
+from datetime import datetime
+from typing import Annotated, Any, TypedDict
 
-from django.db.models import F
 from django.http import Http404
 
 from campaigns.models import Member
-from campaigns.queries.viewer import View, Viewer, pick
-
-SETTINGS = (
-    "name",
-    "time_unit",
-    "study_cost",
-    "beginner_die",
-    "downtime_cap",
-    "starting_downtime",
-    "sheet_control",
-    "rolls_open",
-    "physical_dice",
-)
+from campaigns.queries.viewer import PageOnly, Viewer, pick
 
 
-def campaign_view(viewer: Viewer) -> View:
+class HouseRules(TypedDict):
+    name: str
+    time_unit: str
+    study_cost: int
+    beginner_die: int
+    downtime_cap: int | None
+    starting_downtime: int
+    sheet_control: str
+    rolls_open: bool
+    physical_dice: bool
+
+
+class CampaignView(HouseRules):
+    id: int
+    today: int
+    version: Annotated[int, "Rises whenever anything in the campaign changes."]
+    role: Annotated[str, "The caller's role."]
+    is_owner: bool
+    next_tick: PageOnly[datetime | None]
+    may_enter_dice: PageOnly[bool]
+
+
+class MemberView(TypedDict):
+    id: int
+    username: str
+    role: str
+    is_owner: bool
+
+
+SETTINGS = tuple(HouseRules.__annotations__)
+
+
+def campaign_view(viewer: Viewer) -> CampaignView:
+    campaign = viewer.campaign
     return {
-        **pick(viewer.campaign, ("id", *SETTINGS, "today", "next_tick", "version")),
+        "id": campaign.pk,
+        **pick(campaign, HouseRules),
+        "today": campaign.today,
+        "version": campaign.version,
         "role": "gm" if viewer.is_gm else "player",
-        "may_enter_dice": viewer.may_enter_dice,
         "is_owner": bool(viewer.member and viewer.member.is_owner),
+        "next_tick": campaign.next_tick,
+        "may_enter_dice": viewer.may_enter_dice,
     }
 
 
@@ -36,11 +61,6 @@ def version_for(user: Any, campaign_id: int) -> int | None:
     return next((version for (version,) in versions), None)
 
 
-def member_views(viewer: Viewer) -> list[View]:
-    members = Member.objects.filter(campaign=viewer.campaign).order_by("pk")
-    return [dict(member) for member in members.values("id", "role", "is_owner", username=F("user__username"))]
-
-
 def find_member(viewer: Viewer, member_id: int) -> Member:
     member = viewer.rows.get(Member, member_id)
     if member is None:
@@ -48,5 +68,9 @@ def find_member(viewer: Viewer, member_id: int) -> Member:
     return member
 
 
-def member_view(viewer: Viewer, member: Member) -> View:
-    return {**pick(member, ("id", "role", "is_owner")), "username": member.user.get_username()}
+def member_view(member: Member) -> MemberView:
+    return {"id": member.pk, "username": member.user.get_username(), "role": member.role, "is_owner": member.is_owner}
+
+
+def member_views(viewer: Viewer) -> list[MemberView]:
+    return list(map(member_view, Member.objects.filter(campaign=viewer.campaign).select_related("user").order_by("pk")))

@@ -1,17 +1,44 @@
 """Characters and their sheets."""
 
 from collections.abc import Iterable, Sequence
+from typing import Annotated, NotRequired, TypedDict
 
 from django.contrib.auth import get_user_model
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.http import Http404
 
 from campaigns.models import Character, Score
-from campaigns.queries.viewer import View, Viewer, pick
+from campaigns.queries.skills import skill_name
+from campaigns.queries.viewer import PageOnly, Viewer
 from campaigns.rules import rolling
 from campaigns.rules.refusals import Refused
 from campaigns.rules.sheets import Sheet
-from campaigns.rules.time import span
+from campaigns.rules.words import count
+
+
+class ScoreView(TypedDict):
+    name: str
+    score: int
+    ranks: int
+    momentum: int
+
+
+class CharacterCard(TypedDict):
+    """Players are not shown an NPC's numbers."""
+
+    id: int
+    name: str
+    npc: bool
+    state: str
+    intelligence: NotRequired[int]
+    downtime: NotRequired[int]
+    skills: NotRequired[list[ScoreView]]
+    may_act: PageOnly[bool]
+    may_change_numbers: PageOnly[bool]
+
+
+class CharacterView(CharacterCard):
+    owner: Annotated[str | None, "A member's username."]
 
 
 def find_character(viewer: Viewer, character_id: int) -> Character:
@@ -59,15 +86,15 @@ def mine(viewer: Viewer) -> list[Character]:
     ]
 
 
-def score_row(viewer: Viewer, character: Character, skill: str) -> Score:
+def score_row(viewer: Viewer, character: Character, skill_id: int) -> Score:
     """A character's line for a skill. Where they have none, it is an unsaved line of zeros."""
-    found = (row for row in viewer.rows.under(character, Score) if row.skill == skill)
-    return next(found, None) or Score(character_id=character.pk, skill=skill)
+    found = (row for row in viewer.rows.under(character, Score) if row.skill_id == skill_id)
+    return next(found, None) or Score(character_id=character.pk, skill_id=skill_id)
 
 
 def _sheet(viewer: Viewer, character: Character) -> Sheet:
-    rows = viewer.rows.under(character, Score)
-    scores, ranks = {row.skill: row.score for row in rows}, {row.skill: row.ranks for row in rows}
+    rows = {skill_name(viewer, row.skill_id): row for row in viewer.rows.under(character, Score)}
+    scores, ranks = {name: row.score for name, row in rows.items()}, {name: row.ranks for name, row in rows.items()}
     return Sheet(scores, ranks, character.intelligence)
 
 
@@ -77,13 +104,8 @@ def sheet_of(viewer: Viewer, character: Character) -> Sheet:
 
 
 def roll_refusal(viewer: Viewer, costs: Sequence[tuple[Character, int]], own: Refused | None) -> Refused | None:
-    return rolling.first_refusal(closed=viewer.table_closed, costs=costs, own=own, unit=viewer.campaign.time_unit)
-
-
-def terms_in_words(viewer: Viewer, cost: int, fee: str, *more: str | None) -> str:
-    """What a roll costs, for its button: "30 days · fee: 25 gp · 2 lessons left"."""
-    time = span(cost, viewer.campaign.time_unit) if cost else "No time"
-    return " · ".join(filter(None, (time, fee and f"fee: {fee}", *more)))
+    unit = viewer.campaign.time_unit
+    return viewer.worded(rolling.first_refusal(closed=viewer.table_closed, costs=costs, own=own, unit=unit))
 
 
 def may_change_numbers(viewer: Viewer, character: Character) -> bool:
@@ -96,28 +118,50 @@ def usernames(characters: Iterable[Character]) -> dict[int, str]:
     return dict(get_user_model().objects.filter(pk__in=owners).values_list("pk", "username"))
 
 
-def character_card(viewer: Viewer, character: Character) -> View:
+def character_card(viewer: Viewer, character: Character) -> CharacterCard:
     """A character without their owner's name, which costs a query."""
-    view = pick(character, ("id", "name", "npc", "state"))
-    view["may_act"] = viewer.may_act_for(character)
-    view["may_change_numbers"] = may_change_numbers(viewer, character)
+    card: CharacterCard = {
+        "id": character.pk,
+        "name": character.name,
+        "npc": character.npc,
+        "state": character.state,
+        "may_act": viewer.may_act_for(character),
+        "may_change_numbers": may_change_numbers(viewer, character),
+    }
     if viewer.sees_sheet(character):
-        view |= pick(character, ("intelligence", "downtime"))
-        view["skills"] = [
-            {"name": row.skill, "score": row.score, "ranks": row.ranks, "momentum": row.momentum}
-            for row in sorted(viewer.rows.under(character, Score), key=lambda row: row.skill.casefold())
+        lines: list[ScoreView] = [
+            {"name": skill_name(viewer, row.skill_id), "score": row.score, "ranks": row.ranks, "momentum": row.momentum}
+            for row in viewer.rows.under(character, Score)
             if row.on_sheet
         ]
-    return view
+        card["intelligence"], card["downtime"] = character.intelligence, character.downtime
+        card["skills"] = sorted(lines, key=lambda line: line["name"].casefold())
+    return card
 
 
-def character_views(viewer: Viewer, characters: Sequence[Character] | None = None) -> list[View]:
+def sheet_in_words(viewer: Viewer, character: Character) -> str:
+    """All that a GM approves."""
+    card = character_card(viewer, character)
+    lines = [
+        f"{line['name']} {line['score']}" + (f" ({count(line['ranks'], 'rank')})" if line["ranks"] else "")
+        for line in card.get("skills", ())
+    ]
+    return ", ".join([*lines, f"Intelligence {card['intelligence']:+}"]) if "intelligence" in card else ""
+
+
+def approval_terms(viewer: Viewer, character: Character) -> tuple[str, str] | None:
+    return (
+        (character.name, sheet_in_words(viewer, character)) if viewer.is_gm and character.state == "pending" else None
+    )
+
+
+def character_views(viewer: Viewer, characters: Sequence[Character] | None = None) -> list[CharacterView]:
     characters = viewer.rows.all(Character) if characters is None else characters
     names = usernames(characters)
     return [{**character_card(viewer, each), "owner": names.get(each.owner_id or 0)} for each in characters]
 
 
-def character_view(viewer: Viewer, character: Character) -> View:
+def character_view(viewer: Viewer, character: Character) -> CharacterView:
     return character_views(viewer, [character])[0]
 
 

@@ -1,9 +1,23 @@
 """Invite links. A code is a credential, so only GMs see one."""
 
+from datetime import datetime
+from typing import TypedDict
+
 from django.http import Http404
 
 from campaigns.models import Invite
-from campaigns.queries.viewer import View, Viewer, pick
+from campaigns.queries.viewer import Viewer, pick
+
+
+class InviteView(TypedDict):
+    id: int
+    code: str
+    role: str
+    expires: datetime
+    max_uses: int | None
+    uses: int
+    revoked: bool
+    usable: bool
 
 
 def usable_invite(code: str) -> Invite:
@@ -21,11 +35,11 @@ def find_invite(viewer: Viewer, invite_id: int) -> Invite:
     return invite
 
 
-def invite_view(viewer: Viewer, invite: Invite) -> View:
+def invite_view(viewer: Viewer, invite: Invite) -> InviteView:
     viewer.require_gm()
-    return pick(invite, ("id", "code", "role", "expires", "max_uses", "uses", "revoked", "usable"))
+    return pick(invite, InviteView)
 
 
-def invite_views(viewer: Viewer) -> list[View]:
+def invite_views(viewer: Viewer) -> list[InviteView]:
     viewer.require_gm()
     return [invite_view(viewer, invite) for invite in viewer.rows.all(Invite)]

@@ -1,12 +1,35 @@
-"""The kinds of entry. Each app adds its own when it is loaded."""
+"""What a kind of entry is. Defining a subclass of `Kind` with a `name` is all that it takes to add one."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Annotated, ClassVar, Literal, NamedTuple, Self, TypedDict
 
+import msgspec
 from django.db.models import Q
 
-from campaigns.models import Entry
-from campaigns.queries.viewer import View, Viewer
+from campaigns.models import Character, Entry
+from campaigns.queries.viewer import Viewer
+from campaigns.rules.markdown import plain
+
+Mood = Literal["success", "progress", "miss", ""]
+News = Literal["discovery", "roadblock", "completion", "gain", "downtime"]
+Section = Literal["Time", "Research", "Characters", "Also"]
+# The fewest and the most characters in a role.
+ONE, ANY_NUMBER = (1, 1), (0, 10_000)
+
+
+class Gained(TypedDict):
+    successes: int
+    insight: int
+
+
+class Results(TypedDict, total=False):
+    """What only some kinds of entry have to show."""
+
+    passed: Annotated[bool, "For a check or help."]
+    learned: Annotated[bool, "For study or a lesson."]
+    gained: Annotated[Gained, "For research."]
+    discoveries: Annotated[list[int], "The discoveries that it revealed."]
 
 
 @dataclass(frozen=True)
@@ -15,39 +38,94 @@ class Wording:
 
     headline: str
     detail: str = ""
-    # "success", "progress" or "miss" for a roll.
-    mood: str = ""
-    # What makes it news: "discovery", "roadblock", "completion", "gain" or "downtime".
-    news: tuple[str, ...] = ()
-    # More fields for the entry's view.
-    extra: View = field(default_factory=dict)
+    mood: Mood = ""
+    news: tuple[News, ...] = ()
+    results: Results = field(default_factory=Results)
+    fee: str = ""
 
 
-@dataclass(frozen=True)
-class Kind:
-    name: str
-    label: str
-    tell: Callable[[Viewer, Entry], Wording]
-    is_roll: bool = False
-    voidable: bool = False
-    # The entries which, if they came later and still stand, must be voided before this one.
-    rests_on_it: Callable[[Viewer, Entry], Q] | None = None
+class RecapLine(NamedTuple):
+    """Markdown. Lines with the same `heading` and `about`, an id, are merged, and their `details` listed beneath."""
+
+    section: Section
+    heading: str
+    details: Sequence[str] = ()
+    about: int = 0
 
 
-KINDS: dict[str, Kind] = {}
+class Kind(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """An instance is an entry's data. The class tells the log, undo, recaps, chat, export and import all they need."""
+
+    name: ClassVar[str]
+    label: ClassVar[str]
+    # What its words rely on: the entry's links, its cast by role, and its fewest dice.
+    about: ClassVar[tuple[str, ...]] = ()
+    roles: ClassVar[Mapping[str, tuple[int, int]]] = {}
+    least_dice: ClassVar[int] = 0
+
+    is_roll: ClassVar[bool] = False
+    voidable: ClassVar[bool] = True
+    gm_only: ClassVar[bool] = False
+    # Its words hold the character's numbers, so players do not see one about an NPC.
+    shows_sheet: ClassVar[bool] = False
+    in_recap: ClassVar[bool] = True
+    in_chat: ClassVar[bool] = True
+
+    def __init_subclass__(cls) -> None:
+        if "name" in vars(cls):
+            KINDS[cls.name] = cls
+
+    def words(self, viewer: Viewer, entry: Entry) -> Wording:
+        raise NotImplementedError
+
+    def check(self) -> None:
+        """For data from a file: raise ValueError if, although it has the right types, it could not be worded."""
+
+    def resting_on_it(self, viewer: Viewer, entry: Entry) -> Sequence[Q]:
+        """Each gives entries which, if they came later and have not been voided, must be voided before this one."""
+        return ()
+
+    @classmethod
+    def recap(cls, viewer: Viewer, entries: Sequence[Entry]) -> Iterator[RecapLine]:
+        """Kinds that inherit this from one class are summed up together. `entries` are oldest first."""
+        for entry in entries:
+            yield RecapLine("Also", plain(data_of(entry).words(viewer, entry).headline), about=entry.pk)
+
+    @classmethod
+    def of(cls, entry: Entry) -> Self:
+        """The data of an entry whose kind is this class or one of its subclasses."""
+        data = data_of(entry)
+        assert isinstance(data, cls)
+        return data
+
+    @classmethod
+    def names(cls) -> tuple[str, ...]:
+        """Of this kind and all that derive from it."""
+        return tuple(name for name, kind in KINDS.items() if issubclass(kind, cls))
+
+
+KINDS: dict[str, type[Kind]] = {}
 
 # Each gives the entries that it lets a player see. It lists what is known, not what is secret, so that
 # something made while a page is being read stays hidden.
 PLAYER_FILTERS: list[Callable[[Viewer], Q]] = []
 
 
-def register(*kinds: Kind) -> None:
-    KINDS.update({kind.name: kind for kind in kinds})
+def data_of(entry: Entry) -> Kind:
+    return msgspec.convert(entry.data, KINDS[entry.kind])
 
 
-def and_list(names: Sequence[str]) -> str:
-    return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else "".join(names)
+def in_role(viewer: Viewer, entry: Entry, role: str) -> list[Character]:
+    return viewer.rows.some(Character, entry.cast.get(role, ()))
+
+
+def subject(viewer: Viewer, entry: Entry) -> Character:
+    return viewer.rows.one(Character, entry.character_id)
 
 
 def actor(entry: Entry) -> str:
     return entry.actor_name or "The clock"
+
+
+def noted(markdown: str, entry: Entry) -> str:
+    return f"{markdown}: “{plain(entry.note)}”" if entry.note.strip() else markdown

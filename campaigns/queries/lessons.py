@@ -1,14 +1,45 @@
 """Offers of lessons."""
 
+from typing import Annotated, TypedDict
+
 from django.http import Http404
 
 from campaigns.models import Character, Lesson
-from campaigns.queries.characters import playable, roll_refusal, score_row, terms_in_words
-from campaigns.queries.viewer import View, Viewer, pick, refusal_view
+from campaigns.queries.characters import playable, roll_refusal, score_row
+from campaigns.queries.options import Option, roll_option
+from campaigns.queries.skills import skill_name
+from campaigns.queries.viewer import PageOnly, Viewer, campaign_url, pick
 from campaigns.rules import study
 from campaigns.rules.lessons import Classroom
 from campaigns.rules.plans import expected_lessons
 from campaigns.rules.refusals import Refused
+from campaigns.rules.words import count, percent
+
+
+class Offer(TypedDict):
+    id: int
+    die: int
+    count: int | None
+    cost: int | None
+    fee: str
+    given: int
+
+
+class LessonTerms(TypedDict):
+    cost: int
+
+
+class LessonView(Offer):
+    teacher: int
+    student: Annotated[int | None, "Null for an offer to anyone."]
+    skill: str
+    lessons_left: Annotated[int | None, "Null for an offer without end."]
+    in_effect: Annotated[LessonTerms, "With the default filled in."]
+    teacher_name: PageOnly[str]
+    student_name: PageOnly[str | None]
+    may_attend: PageOnly[bool]
+    may_withdraw: PageOnly[bool]
+    may_change: PageOnly[bool]
 
 
 def current_offers(viewer: Viewer) -> list[Lesson]:
@@ -30,26 +61,31 @@ def lesson_cost(viewer: Viewer, lesson: Lesson) -> int:
     return viewer.campaign.study_cost if lesson.cost is None else lesson.cost
 
 
+def lesson_price(viewer: Viewer, lesson: Lesson) -> tuple[int, str]:
+    return lesson_cost(viewer, lesson), lesson.fee
+
+
 def classroom(viewer: Viewer, lesson: Lesson, student: Character) -> Classroom:
-    line = score_row(viewer, student, lesson.skill)
+    line = score_row(viewer, student, lesson.skill_id)
     return Classroom(
         die=lesson.die,
         beginner=study.is_beginners_die(lesson.die, viewer.campaign.beginner_die),
-        teacher=score_row(viewer, teacher_of(viewer, lesson), lesson.skill).score,
+        teacher=score_row(viewer, teacher_of(viewer, lesson), lesson.skill_id).score,
         student=line.score,
         momentum=line.momentum,
     )
 
 
-def _own_refusal(lesson: Lesson, room: Classroom) -> Refused | None:
+def offer_refusal(viewer: Viewer, lesson: Lesson, student: Character) -> Refused | None:
+    """Why this offer is of no use to this student, whatever their downtime."""
     if lesson.left == 0:
         return Refused("no_lessons_left", "All of these lessons have been given. Ask the teacher to offer more.")
-    return room.refusal()
+    return classroom(viewer, lesson, student).refusal()
 
 
 def lesson_refusal(viewer: Viewer, lesson: Lesson, student: Character) -> Refused | None:
     cost = lesson_cost(viewer, lesson)
-    own = _own_refusal(lesson, classroom(viewer, lesson, student))
+    own = offer_refusal(viewer, lesson, student)
     return roll_refusal(viewer, [(teacher_of(viewer, lesson), cost), (student, cost)], own)
 
 
@@ -63,14 +99,15 @@ def may_change(viewer: Viewer, lesson: Lesson) -> bool:
     return viewer.is_gm or (viewer.owns(teacher_of(viewer, lesson)) and lesson.cost is None)
 
 
-def lesson_view(viewer: Viewer, lesson: Lesson) -> View:
+def lesson_view(viewer: Viewer, lesson: Lesson) -> LessonView:
     student = viewer.rows.one(Character, lesson.student_id) if lesson.student_id else None
     return {
-        **pick(lesson, ("id", "skill", "die", "count", "given", "cost", "fee")),
+        **pick(lesson, Offer),
+        "skill": skill_name(viewer, lesson.skill_id),
         "teacher": lesson.teacher_id,
         "teacher_name": teacher_of(viewer, lesson).name,
         "student": lesson.student_id,
-        "student_name": student and student.name,
+        "student_name": student.name if student else None,
         "lessons_left": lesson.left,
         "in_effect": {"cost": lesson_cost(viewer, lesson)},
         "may_attend": any(is_offered_to(lesson, character) for character in viewer.cached(playable)),
@@ -79,8 +116,7 @@ def lesson_view(viewer: Viewer, lesson: Lesson) -> View:
     }
 
 
-def lesson_views(viewer: Viewer) -> list[View]:
-    viewer.rows.all(Character)
+def lesson_views(viewer: Viewer) -> list[LessonView]:
     return [lesson_view(viewer, lesson) for lesson in current_offers(viewer)]
 
 
@@ -88,38 +124,44 @@ def is_offered_to(lesson: Lesson, character: Character) -> bool:
     return lesson.student_id in (None, character.pk) and lesson.teacher_id != character.pk
 
 
-def lesson_option(viewer: Viewer, lesson: Lesson, student: Character) -> View:
-    """A lesson, as the student's player sees it before rolling."""
+def lessons_to_a_point(viewer: Viewer, lesson: Lesson, student: Character) -> float | None:
+    """The expected number. None if they can give none, or where it would give away an NPC's score."""
+    seen = viewer.sees_sheet(student) and viewer.sees_sheet(teacher_of(viewer, lesson))
+    return expected_lessons(classroom(viewer, lesson, student)) if seen and lesson.left != 0 else None
+
+
+def lesson_option(viewer: Viewer, lesson: Lesson, student: Character) -> Option:
     teacher, room = teacher_of(viewer, lesson), classroom(viewer, lesson, student)
-    refusal = lesson_refusal(viewer, lesson, student)
-    cost = 0 if student.npc else lesson_cost(viewer, lesson)
-    left = None if lesson.left is None else f"{lesson.left} lesson{'' if lesson.left == 1 else 's'} left"
-    momentum = f"momentum {room.momentum}" if room.momentum and viewer.sees_sheet(student) else None
-    option = {
-        "kind": "lesson",
-        "key": f"lesson-{lesson.pk}-{student.pk}",
-        "lesson": lesson.pk,
-        "title": f"Lessons from {teacher.name}",
-        "character": student.pk,
-        "character_name": student.name,
-        "skill": lesson.skill,
-        "die": lesson.die,
-        "cost": cost,
-        "terms": terms_in_words(viewer, cost, lesson.fee, left, momentum),
-        "fee": lesson.fee,
-        "lessons_left": lesson.left,
-        "useful": _own_refusal(lesson, room) is None,
-        "refusal": refusal_view(refusal),
-    }
+    option = roll_option(
+        viewer,
+        student,
+        "lesson",
+        key=f"lesson-{lesson.pk}",
+        title=f"Lessons from {teacher.name}",
+        page=campaign_url(viewer, "library"),
+        cost=lesson_cost(viewer, lesson),
+        fee=lesson.fee,
+        refusal=lesson_refusal(viewer, lesson, student),
+        action={"label": "Attend", "url": campaign_url(viewer, "attend", lesson.pk)},
+        agreed=lesson_price(viewer, lesson),
+        several=False,
+    )
+    skill = skill_name(viewer, lesson.skill_id)
+    option.update({"lesson": lesson.pk, "skill": skill, "status": skill, "die": lesson.die})
+    if lesson.left is not None:
+        option["terms"].append(f"{count(lesson.left, 'lesson')} left")
     if viewer.sees_sheet(student):
-        option |= {"score": room.student, "momentum": room.momentum}
+        option["status"] += f" {room.student}"
+        option["terms"] += [f"momentum {room.momentum}"] if room.momentum else []
         # The chances would give away an NPC teacher's score.
-        if viewer.sees_sheet(teacher) and option["useful"]:
-            option["chance"], option["momentum_chance"] = room.chances()
-            option["expected_lessons"] = expected_lessons(room)
+        if viewer.sees_sheet(teacher) and not offer_refusal(viewer, lesson, student):
+            point, momentum = option["chance"], option["momentum_chance"] = room.chances()
+            option["odds"] = [(percent(point), "to learn"), (percent(momentum), "momentum")]
+            if lessons := expected_lessons(room):
+                option["odds"].append((f"{round(lessons, 1):g}", "lessons to a point, on average"))
     return option
 
 
-def lesson_options(viewer: Viewer, student: Character) -> list[View]:
+def lesson_options(viewer: Viewer, student: Character) -> list[Option]:
     offers = [lesson for lesson in current_offers(viewer) if is_offered_to(lesson, student)]
-    return [option for lesson in offers if (option := lesson_option(viewer, lesson, student))["useful"]]
+    return [lesson_option(viewer, lesson, student) for lesson in offers if not offer_refusal(viewer, lesson, student)]

@@ -3,20 +3,68 @@
 import heapq
 from collections import defaultdict
 from collections.abc import Sequence
+from datetime import datetime
+from typing import Annotated, NotRequired, TypedDict
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import Http404
 
-from campaigns.models import Entry
-from campaigns.queries.kinds import KINDS, PLAYER_FILTERS
-from campaigns.queries.viewer import View, Viewer, refusal_view
+from campaigns.models import Character, Entry, Part, Text
+from campaigns.queries.kinds import KINDS, PLAYER_FILTERS, Mood, News, Results, data_of
+from campaigns.queries.viewer import PageOnly, RefusalView, Viewer, refusal_view
 from campaigns.rules.refusals import Refused
+
+BATCH = 500
+
+
+class DieView(TypedDict):
+    sides: int
+    face: int
+
+
+class EntryView(Results):
+    id: int
+    kind: str
+    created: datetime
+    today: Annotated[int, "The campaign's clock at the time."]
+    actor: Annotated[str, "Blank for the clock's own ticks."]
+    summary: str
+    note: str
+    fee: str
+    dice: list[DieView]
+    entered: bool
+    characters: Annotated[list[int], "Everyone who took part."]
+    project: int | None
+    text: int | None
+    voided: bool
+    voided_by: NotRequired[str]
+    void_reason: NotRequired[str]
+    voids: NotRequired[Annotated[list[int], "The entries that this one voided."]]
+    headline: PageOnly[str]
+    detail: PageOnly[str]
+    mood: PageOnly[Mood]
+    news: PageOnly[list[News]]
+    voidable: PageOnly[bool]
+
+
+class RunView(TypedDict):
+    results: list[EntryView]
+    refusal: Annotated[RefusalView | None, "The refusal that ended the run early, if one did."]
 
 
 def visible(viewer: Viewer) -> QuerySet[Entry]:
     """An entry is seen by those who may now see what it is about."""
-    veils = [] if viewer.is_gm else [veil(viewer) for veil in PLAYER_FILTERS]
-    return Entry.objects.filter(*veils, campaign_id=viewer.campaign.pk)
+    entries = Entry.objects.filter(campaign_id=viewer.campaign.pk)
+    if viewer.is_gm:
+        return entries
+    texts = [text.pk for text in viewer.rows.all(Text) if viewer.knows_text(text)]
+    sheets = [character.pk for character in viewer.rows.all(Character) if viewer.sees_sheet(character)]
+    return entries.filter(
+        Q(text=None) | Q(text__in=texts),
+        ~Q(kind__in=[name for name, kind in KINDS.items() if kind.shows_sheet]) | Q(character__in=sheets),
+        *(known(viewer) for known in PLAYER_FILTERS),
+        gm_only=False,
+    )
 
 
 def not_voided(viewer: Viewer) -> QuerySet[Entry]:
@@ -42,7 +90,7 @@ def read_log(
     text: int | None = None,
     kind: str | None = None,
     oldest_first: bool = False,
-) -> list[View]:
+) -> list[EntryView]:
     """A page of the log, newest first unless asked otherwise."""
     # Ordering by the index that the filter uses keeps a page's cost the same however long the log is.
     order = "parts__entry_id" if character else "id"
@@ -58,56 +106,67 @@ def read_log(
     return entry_views(viewer, list(entries.order_by(order if oldest_first else f"-{order}")[:count]))
 
 
-def entry_views(viewer: Viewer, entries: Sequence[Entry]) -> list[View]:
+def with_casts(entries: Sequence[Entry]) -> Sequence[Entry]:
+    """The same entries, each with its `cast`, for one query in place of one each."""
+    waiting = {entry.pk: entry for entry in entries if "cast" not in vars(entry)}
+    for entry in waiting.values():
+        entry.cast = {}
+    ids = list(waiting)
+    for start in range(0, len(ids), BATCH):
+        parts = Part.objects.filter(entry_id__in=ids[start : start + BATCH])
+        for _, entry_id, role, character_id in sorted(parts.values_list("pk", "entry", "role", "character")):
+            waiting[entry_id].cast.setdefault(role, []).append(character_id)
+    return entries
+
+
+def entry_views(viewer: Viewer, entries: Sequence[Entry]) -> list[EntryView]:
     """The words for entries that the viewer may see: those from `visible`, or those that they just made."""
-    if len(entries) > 1:
-        for subject in ("character", "text", "project"):
-            viewer.rows.all(Entry._meta.get_field(subject).related_model)  # type: ignore[arg-type]
-    voids = viewer.rows.linked(Entry, {entry.voided_by_id for entry in entries if entry.voided_by_id})
+    voids = viewer.rows.named_in_log(Entry, {entry.voided_by_id for entry in entries if entry.voided_by_id})
     voided: dict[int | None, list[int]] = defaultdict(list)
     if void_ids := [entry.pk for entry in entries if entry.kind == "void"]:
         # Sorted here: asked to order by id, SQLite would walk the campaign's whole log.
         for pk, void in sorted(visible(viewer).filter(voided_by__in=void_ids).values_list("pk", "voided_by")):
             voided[void].append(pk)
-    return [_entry_view(viewer, entry, voids.get(entry.voided_by_id or 0), voided[entry.pk]) for entry in entries]
+    return [
+        _entry_view(viewer, each, voids.get(each.voided_by_id or 0), voided[each.pk]) for each in with_casts(entries)
+    ]
 
 
-def entry_view(viewer: Viewer, entry: Entry) -> View:
+def entry_view(viewer: Viewer, entry: Entry) -> EntryView:
     return entry_views(viewer, [entry])[0]
 
 
-def run_view(viewer: Viewer, entries: Sequence[Entry], refusal: Refused | None) -> View:
-    """Several rolls in a row, and the refusal that stopped them."""
+def run_view(viewer: Viewer, entries: Sequence[Entry], refusal: Refused | None) -> RunView:
     return {"results": entry_views(viewer, entries), "refusal": refusal_view(refusal)}
 
 
-def _entry_view(viewer: Viewer, entry: Entry, void: Entry | None, voided: list[int]) -> View:
-    kind = KINDS[entry.kind]
-    told = kind.tell(viewer, entry)
-    view = {
+def _entry_view(viewer: Viewer, entry: Entry, void: Entry | None, voided: list[int]) -> EntryView:
+    data = data_of(entry)
+    words = data.words(viewer, entry)
+    view: EntryView = {
         "id": entry.pk,
         "kind": entry.kind,
         "created": entry.created,
         "today": entry.today,
         "actor": entry.actor_name,
-        "headline": told.headline,
-        "detail": told.detail,
-        "summary": f"{told.headline}. {told.detail}".strip(),
-        "mood": told.mood,
-        "news": [] if void else list(told.news),
+        "headline": words.headline,
+        "detail": words.detail,
+        "summary": f"{words.headline}. {words.detail}".strip(),
+        "mood": words.mood,
+        "news": [] if void else list(words.news),
         "note": entry.note,
         "dice": [{"sides": sides, "face": face} for sides, face in entry.dice],
         "entered": entry.entered,
-        "fee": entry.data.get("fee", ""),
-        "characters": entry.cast,
+        "fee": words.fee,
+        "characters": entry.everyone,
         "project": entry.project_id,
         "text": entry.text_id,
         "voided": void is not None,
-        "voidable": viewer.is_gm and kind.voidable and void is None,
-        **told.extra,
+        "voidable": viewer.is_gm and data.voidable and void is None,
+        **words.results,
     }
     if void:
-        view |= {"voided_by": void.actor_name, "void_reason": void.note}
+        view["voided_by"], view["void_reason"] = void.actor_name, void.note
     if voided:
         view["voids"] = voided
     return view
@@ -116,16 +175,13 @@ def _entry_view(viewer: Viewer, entry: Entry, void: Entry | None, voided: list[i
 def resting_on(viewer: Viewer, entry: Entry) -> list[Entry]:
     """The later entries that must be voided before this one, and those that rest on them, newest first."""
     viewer.require_gm()
-    found, waiting, searched = {entry.pk: entry}, [entry.pk], set()
+    found, waiting, searched = {entry.pk: entry}, [entry.pk], set[Q]()
     while waiting:
         # Oldest first, so the first search of a chain is also its widest.
         current = found[heapq.heappop(waiting)]
-        rests_on_it = KINDS[current.kind].rests_on_it
-        chain = rests_on_it(viewer, current) if rests_on_it else None
-        if chain is None or chain in searched:
-            continue
-        searched.add(chain)
-        for later in not_voided(viewer).filter(chain, pk__gt=current.pk):
-            if found.setdefault(later.pk, later) is later:
-                heapq.heappush(waiting, later.pk)
+        for chain in set(data_of(current).resting_on_it(viewer, current)) - searched:
+            searched.add(chain)
+            for later in not_voided(viewer).filter(chain, pk__gt=current.pk):
+                if found.setdefault(later.pk, later) is later:
+                    heapq.heappush(waiting, later.pk)
     return [found[pk] for pk in sorted(found, reverse=True) if pk != entry.pk]

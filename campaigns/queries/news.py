@@ -1,14 +1,22 @@
 """What others have done since a member last looked."""
 
-from campaigns.queries.log import entry_views, visible
-from campaigns.queries.viewer import View, Viewer
+from typing import Annotated, TypedDict
+
+from campaigns.queries.log import EntryView, entry_views, visible
+from campaigns.queries.viewer import Viewer
 
 NEWS_READ = 40
 NEWS_SHOWN = 5
 
 
-def news_view(viewer: Viewer) -> View:
-    """Discoveries and the like are kept ahead of plain rolls. `latest` is the entry to mark as seen afterwards."""
+class NewsView(TypedDict):
+    entries: Annotated[list[EntryView], f"At most {NEWS_SHOWN}, newest first."]
+    more: Annotated[bool, "The log has others that are new."]
+    latest: Annotated[int | None, "POST this as `seen`. Null if all has been seen."]
+
+
+def news_view(viewer: Viewer) -> NewsView:
+    """Discoveries and the like are kept ahead of plain rolls."""
     unseen = visible(viewer).filter(pk__gt=viewer.member.seen if viewer.member else 0).order_by("-pk")
     latest = unseen.values_list("pk", flat=True).first()
     if latest is None:

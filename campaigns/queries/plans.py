@@ -2,28 +2,62 @@
 
 from collections import defaultdict
 from itertools import islice
+from typing import Annotated, TypedDict
 
 from django.core.exceptions import PermissionDenied
 
-from campaigns.models import Character, Text
-from campaigns.queries.characters import mine, party, sheet_of
-from campaigns.queries.lessons import find_lesson, is_offered_to, lesson_option
-from campaigns.queries.texts import book_of, known_texts, reading_row, text_refusal
-from campaigns.queries.viewer import View, Viewer
+from campaigns.models import Character, Text, TextSkill
+from campaigns.queries.characters import mine, party, score_row, sheet_of
+from campaigns.queries.lessons import find_lesson, is_offered_to, lessons_to_a_point
+from campaigns.queries.skills import knows_skill, skill_called, skill_name, spelling
+from campaigns.queries.texts import book_of, holds, known_texts, points_had, text_refusal
+from campaigns.queries.viewer import PageOnly, Viewer
 from campaigns.rules import plans
-from campaigns.rules.sheets import HIGHEST_SCORE, skill_key, tidy_name
+from campaigns.rules.sheets import HIGHEST_SCORE, tidy_name
 
 # How far a plan looks when no score is asked for.
 USUAL_RISE = 3
 
 
-def _usable_texts(viewer: Viewer, character: Character) -> dict[str, list[Text]]:
-    """By skill, the texts that the viewer knows of and the character may open."""
+class StageView(TypedDict):
+    score: Annotated[int, "The score that this stage raises by 1."]
+    text: int
+    title: str
+    chance: Annotated[float, "The chance in each period of study."]
+    time: float
+
+
+class ReadingPlanView(TypedDict):
+    skill: str
+    score: int
+    wanted: int
+    stuck_at: Annotated[int | None, "Where the texts run out, if short of `wanted`."]
+    time: Annotated[float, "The expected time for all the stages."]
+    periods: Annotated[float, "The expected periods of study."]
+    stages: list[StageView]
+
+
+class LessonOddsView(TypedDict):
+    character: int
+    lessons: Annotated[float, "The expected number of lessons to the next point, momentum included."]
+    name: PageOnly[str]
+
+
+class GapView(TypedDict):
+    skill: str
+    score: Annotated[int, "No text with a die raises this score."]
+    points: Annotated[bool, "A text with points does, while they last."]
+    summary: str
+    waiting: Annotated[list[str], "Player characters at this score."]
+
+
+def _shelves(viewer: Viewer, reader: Character | None) -> dict[int, list[Text]]:
+    """By skill, the texts that the viewer knows of, and that the reader, if there is one, may open."""
     by_skill = defaultdict(list)
     for text in known_texts(viewer):
-        if not text.archived and (not text.holders or character.pk in text.holders):
-            for skill in text.skills:
-                by_skill[skill].append(text)
+        if not text.archived and (reader is None or holds(viewer, reader, text)):
+            for skill_id in viewer.rows.listed(text, TextSkill):
+                by_skill[skill_id].append(text)
     return by_skill
 
 
@@ -31,70 +65,59 @@ def plannable_skills(viewer: Viewer, character: Character) -> list[str]:
     """The skills that the character has texts for: first those in which one is of use today."""
     if not viewer.sees_sheet(character):
         return []
-    by_skill = viewer.cached(_usable_texts, character)
+    stuck = {
+        skill_name(viewer, skill_id): all(text_refusal(viewer, character, text, skill_id) for text in texts)
+        for skill_id, texts in viewer.cached(_shelves, character).items()
+    }
+    return sorted(stuck, key=lambda skill: (stuck[skill], skill.casefold()))
 
-    def stuck(skill: str) -> bool:
-        return all(text_refusal(viewer, character, text, skill) for text in by_skill[skill])
 
-    return sorted(by_skill, key=lambda skill: (stuck(skill), skill.casefold()))
-
-
-def reading_plan_view(viewer: Viewer, character: Character, skill: str, wanted: int | None = None) -> View:
+def reading_plan_view(viewer: Viewer, character: Character, skill: str, wanted: int | None = None) -> ReadingPlanView:
     if not viewer.sees_sheet(character):
         raise PermissionDenied("Only a GM can see an NPC's numbers.")
-    by_skill, sheet = viewer.cached(_usable_texts, character), sheet_of(viewer, character)
-    spellings = (name for name in (*by_skill, *sheet.scores) if skill_key(name) == skill_key(skill))
-    skill = next(spellings, tidy_name(skill))
+    found = skill_called(viewer, skill)
+    skill_id, skill = (
+        (found.pk, spelling(viewer, found)) if found and knows_skill(viewer, found) else (0, tidy_name(skill))
+    )
+    score, texts = score_row(viewer, character, skill_id).score, viewer.cached(_shelves, character).get(skill_id, [])
     if wanted is None:
-        wanted = min(sheet.score(skill) + USUAL_RISE, HIGHEST_SCORE)
-    texts = by_skill.get(skill, [])
-    shelf = [
-        plans.Shelved(book_of(viewer, text), reading_row(viewer, character, text, skill).points if text.points else 0)
-        for text in texts
-    ]
-    plan = plans.reading_plan(shelf, score=sheet.score(skill), wanted=wanted)
+        wanted = min(score + USUAL_RISE, HIGHEST_SCORE)
+    shelf = [plans.Shelved(book_of(viewer, text), points_had(viewer, character, text, skill_id)) for text in texts]
+    plan = plans.reading_plan(shelf, score=score, wanted=wanted)
     return {
-        "character": character.pk,
         "skill": skill,
-        "score": sheet.score(skill),
+        "score": score,
         "wanted": wanted,
         "stuck_at": plan.stuck_at,
         "time": plan.time,
         "periods": plan.periods,
         "stages": [
-            {
-                "score": stage.score,
-                "text": texts[stage.text].pk,
-                "title": texts[stage.text].title,
-                "chance": stage.chance,
-                "time": stage.time,
-            }
+            {"score": stage.score, "text": text.pk, "title": text.title, "chance": stage.chance, "time": stage.time}
             for stage in plan.stages
+            for text in [texts[stage.text]]
         ],
     }
 
 
-def lesson_outlooks(viewer: Viewer, lesson_id: int, most: int | None = None) -> list[View]:
+def lesson_outlooks(viewer: Viewer, lesson_id: int, most: int | None = None) -> list[LessonOddsView]:
     """The expected lessons to the next point: for the named student, the viewer's characters or a GM's party."""
     lesson = find_lesson(viewer, lesson_id)
     students = party(viewer) if viewer.is_gm else mine(viewer)
     if lesson.student_id:
         students = [viewer.rows.one(Character, lesson.student_id)]
-    options = (lesson_option(viewer, lesson, student) for student in students if is_offered_to(lesson, student))
-    return [
-        {"character": option["character"], "name": option["character_name"], "lessons": option["expected_lessons"]}
-        for option in islice((option for option in options if option.get("expected_lessons")), most)
-    ]
+    outlooks = (
+        LessonOddsView(character=student.pk, name=student.name, lessons=lessons)
+        for student in students
+        if is_offered_to(lesson, student) and (lessons := lessons_to_a_point(viewer, lesson, student))
+    )
+    return list(islice(outlooks, most))
 
 
-def gap_views(viewer: Viewer) -> list[View]:
+def gap_views(viewer: Viewer) -> list[GapView]:
     """Where each of the library's skills runs out, with the player characters who stand there. These come first."""
     viewer.require_gm()
-    books = defaultdict(list)
-    for text in known_texts(viewer):
-        for skill in [] if text.archived else text.skills:
-            books[skill].append(book_of(viewer, text))
-    views: list[View] = [
+    shelves = {skill_name(viewer, skill_id): texts for skill_id, texts in _shelves(viewer, None).items()}
+    views: list[GapView] = [
         {
             "skill": skill,
             "score": gap.score,
@@ -103,7 +126,7 @@ def gap_views(viewer: Viewer) -> list[View]:
             f"from {gap.score} to {gap.score + 1}.",
             "waiting": [each.name for each in party(viewer) if sheet_of(viewer, each).score(skill) == gap.score],
         }
-        for skill in sorted(books, key=str.casefold)
-        for gap in plans.gaps(books[skill])
+        for skill in sorted(shelves, key=str.casefold)
+        for gap in plans.gaps([book_of(viewer, text) for text in shelves[skill]])
     ]
-    return sorted((view | {"stuck": bool(view["waiting"])} for view in views), key=lambda view: not view["stuck"])
+    return sorted(views, key=lambda view: not view["waiting"])

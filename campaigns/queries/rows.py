@@ -1,6 +1,6 @@
 """One campaign's rows, each loaded at most once in a request."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import cache
 from itertools import product
@@ -10,23 +10,30 @@ from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import Model, Q
 from django.http import Http404
 
+from campaigns.models.fields import Link
+
 M = TypeVar("M", bound=Model)
 
 # No database holds a larger id, and SQLite raises an error on being asked for one.
 LARGEST_ID = 2**63 - 1
+# After this many queries for single rows of a model, the next fetches them all. A roll seldom gets there.
+SINGLY = 2
 
 
 @cache
-def _select(model: type[Model], lookups: tuple[str, ...]) -> tuple[str, Any]:
+def _select(model: type[Model], id_columns: tuple[str, ...]) -> tuple[str, Any]:
     """The SQL, and for each column that needs them the functions that turn its values into Python's."""
-    rows = model._default_manager.filter(*(Q(**{lookup: 1}) for lookup in lookups)).order_by("pk")
+    rows = model._default_manager.filter(*(Q(**{column: 1}) for column in id_columns)).order_by("pk")
     compiler = rows.query.get_compiler(rows.db)
     sql, _ = compiler.as_sql()
     return sql, compiler.get_converters([column for column, *_ in compiler.select])
 
 
-def load(model: type[M], **ids: int) -> list[M]:
-    """`filter(**ids)`, in order of id. Django takes longer to write a query than to run it, so it is written once."""
+def with_ids(model: type[M], **ids: int) -> list[M]:
+    """The rows whose id columns equal these numbers, in order of id. No other sort of condition works here.
+
+    Django takes longer to write a query than to run it, so this writes each one only once.
+    """
     sql, converters = _select(model, tuple(ids))
     database = connections[DEFAULT_DB_ALIAS]
     with database.cursor() as cursor:
@@ -40,7 +47,7 @@ def load(model: type[M], **ids: int) -> list[M]:
 
 
 class Rows:
-    """An identity map. A page asks for `all` of a model and makes one query for it; a roll asks for one row.
+    """An identity map. Whatever is asked of it, it makes only a few queries for each model.
 
     Nothing here checks who is looking. The queries that use it do.
     """
@@ -51,26 +58,31 @@ class Rows:
         self._all: dict[type[Model], list[Any]] = {}
         self._children: dict[type[Model], dict[int, list[Any]]] = defaultdict(dict)
         self._link_to_parent: dict[type[Model], str] = {}
+        self._queries: Counter[type[Model]] = Counter()
 
-    def _load(self, model: type[M], **where: int) -> list[M]:
+    def _fetch(self, model: type[M], **ids: int) -> list[M]:
         known = self._by_id[model]
-        return [known.setdefault(row.pk, row) for row in load(model, **where)]
+        self._queries[model] += 1
+        return [known.setdefault(row.pk, row) for row in with_ids(model, **ids)]
 
     def all(self, model: type[M]) -> list[M]:
         if model not in self._all:
-            self._all[model] = self._load(model, campaign_id=self._campaign_id)
+            self._all[model] = self._fetch(model, campaign_id=self._campaign_id)
         return self._all[model]
 
     def get(self, model: type[M], pk: int) -> M | None:
+        known = self._by_id[model]
+        if pk not in known and self._queries[model] >= SINGLY:
+            self.all(model)
         # Even after `all`: a page holds no lock, so a row may be newer than the list that it loaded.
-        if pk not in self._by_id[model] and 0 < pk <= LARGEST_ID:
-            self._load(model, campaign_id=self._campaign_id, pk=pk)
-        return self._by_id[model].get(pk)
+        if pk not in known and 0 < pk <= LARGEST_ID:
+            self._fetch(model, campaign_id=self._campaign_id, pk=pk)
+        return known.get(pk)
 
     def some(self, model: type[M], pks: Iterable[int]) -> list[M]:
         """The rows with these ids, in that order. An id that is not this campaign's is passed over."""
-        pks = list(pks)
-        if len(set(pks) - self._by_id[model].keys()) > 1:
+        pks, known = list(pks), self._by_id[model]
+        if sum(pk not in known for pk in pks) > 1:
             self.all(model)
         return [row for pk in pks if (row := self.get(model, pk))]
 
@@ -78,23 +90,29 @@ class Rows:
         """A row that another row refers to, and which therefore exists."""
         row = self.get(model, pk or 0)
         if row is None:
-            raise Http404("This campaign has just been deleted.")
+            raise Http404("This has just been deleted.")
         return row
 
     def under(self, parent: Model, model: type[M]) -> list[M]:
-        """A parent's children. Once all the parents are loaded, one query fetches the children of them all."""
+        """A parent's children. Once all the parents are wanted, one query fetches the children of them all."""
         children, link = self._children[model], str(parent._meta.model_name)
+        if parent.pk is None:
+            return []
         if parent.pk not in children:
             self._link_to_parent[model] = f"{link}_id"
-            if type(parent) in self._all:
-                children.update({row.pk: [] for row in self._all[type(parent)]})
-                for child in self._load(model, **{f"{link}__campaign_id": self._campaign_id}):
+            if type(parent) in self._all or self._queries[model] >= SINGLY:
+                children.update({row.pk: [] for row in self.all(type(parent))})
+                for child in self._fetch(model, **{f"{link}__campaign_id": self._campaign_id}):
                     children.setdefault(getattr(child, f"{link}_id"), []).append(child)
             else:
-                children[parent.pk] = self._load(model, **{f"{link}_id": parent.pk})
+                children[parent.pk] = self._fetch(model, **{f"{link}_id": parent.pk})
         return children.setdefault(parent.pk, [])
 
-    def linked(self, model: type[M], pks: Iterable[int]) -> dict[int, M]:
+    def listed(self, parent: Model, link: type[Link]) -> list[int]:
+        """The ids in one of a row's lists."""
+        return [getattr(row, link.TARGET) for row in self.under(parent, link)]
+
+    def named_in_log(self, model: type[M], pks: Iterable[int]) -> dict[int, M]:
         """Rows of any model by ids taken from the log, which are this campaign's already."""
         known = self._by_id[model]
         known.update(model._default_manager.in_bulk(set(pks) - known.keys()))
@@ -107,8 +125,13 @@ class Rows:
     def keep(self, row: Model) -> None:
         """Take in a row that was just made."""
         self._by_id[type(row)][row.pk] = row
-        self._all.pop(type(row), None)
+        if type(row) in self._all:
+            self._all[type(row)] = [*self._all[type(row)], row]
         self._siblings(row).append(row)
+        # It has no children yet, which takes no query to know.
+        for model, link in self._link_to_parent.items():
+            if link == f"{row._meta.model_name}_id":
+                self._children[model][row.pk] = []
 
     def drop(self, row: Model) -> None:
         """Let go of a row that is about to be deleted."""

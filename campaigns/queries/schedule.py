@@ -1,16 +1,29 @@
 """The real-time clock's timetable, which every member may know."""
 
-from datetime import time
+from datetime import datetime, time
+from typing import Annotated, NotRequired, TypedDict
 
 from django.utils import timezone
 
 from campaigns.models import Campaign, Schedule
-from campaigns.queries.kinds import and_list
-from campaigns.queries.viewer import View, Viewer, pick
+from campaigns.queries.viewer import PageOnly, Viewer
 from campaigns.rules.ticks import WEEKDAYS
 from campaigns.rules.time import span
+from campaigns.rules.words import and_list
 
 SETTINGS = ("amount", "weekdays", "time", "zone")
+
+
+class ScheduleView(TypedDict):
+    running: bool
+    amount: int
+    weekdays: list[int]
+    time: str
+    zone: str
+    summary: str
+    next_tick: datetime | None
+    failure: NotRequired[Annotated[str, "For GMs: why the server stopped the clock, if it did."]]
+    saved: PageOnly[bool]
 
 
 def schedule_of(viewer: Viewer) -> Schedule:
@@ -19,20 +32,22 @@ def schedule_of(viewer: Viewer) -> Schedule:
     return next(iter(viewer.rows.all(Schedule)), usual)
 
 
-def schedule_view(viewer: Viewer) -> View:
+def schedule_view(viewer: Viewer) -> ScheduleView:
     schedule, campaign = schedule_of(viewer), viewer.campaign
     daily = len(schedule.weekdays) == len(WEEKDAYS)
     days = "day" if daily else and_list([WEEKDAYS[day] for day in schedule.weekdays])
     at = f"{schedule.time:%H:%M}"
-    return {
-        **pick(schedule, SETTINGS),
+    view: ScheduleView = {
+        "amount": schedule.amount,
+        "weekdays": schedule.weekdays,
+        "zone": schedule.zone,
         "time": at,
         "summary": f"{span(schedule.amount, campaign.time_unit)} every {days} at {at}, {schedule.zone} time",
         "saved": schedule.pk is not None,
         "running": campaign.next_tick is not None,
         "next_tick": campaign.next_tick,
-        **({"failure": schedule.failure} if viewer.is_gm else {}),
     }
+    return {**view, "failure": schedule.failure} if viewer.is_gm else view
 
 
 def campaigns_due() -> list[int]:

@@ -1,41 +1,61 @@
 """The library, and what each character can make of it."""
 
+from typing import Annotated, TypedDict
+
 from django.http import Http404
 
-from campaigns.models import Character, Reading, Score, Skill, Text
-from campaigns.queries.characters import names_of, roll_refusal, sheet_of, terms_in_words
-from campaigns.queries.viewer import View, Viewer, pick, refusal_view
+from campaigns.models import Character, Holder, Reading, Text, TextSkill
+from campaigns.queries.characters import names_of, roll_refusal, sheet_of
+from campaigns.queries.options import Option, roll_option
+from campaigns.queries.skills import skill_name, skill_names
+from campaigns.queries.viewer import PageOnly, Viewer, campaign_url, pick
 from campaigns.rules import study
 from campaigns.rules.refusals import Refused
-
-PUBLIC = (
-    "title",
-    "description",
-    "skills",
-    "die",
-    "points",
-    "ceiling",
-    "beginner",
-    "cost",
-    "fee",
-    "holders",
-    "archived",
-)
-SECRET = ("gm_notes", "hidden")
-SETTINGS = (*PUBLIC, *SECRET)
+from campaigns.rules.words import percent
 
 
-def knows_text(viewer: Viewer, text: Text) -> bool:
-    return viewer.is_gm or not text.hidden
+class OpenText(TypedDict):
+    title: str
+    description: str
+    die: int | None
+    points: int | None
+    ceiling: int | None
+    beginner: bool | None
+    cost: int | None
+    fee: str
+    archived: bool
+
+
+class TextSecrets(TypedDict, total=False):
+    gm_notes: str
+    hidden: bool
+
+
+class TextTerms(TypedDict):
+    cost: int
+    ceiling: int
+    beginner: bool
+
+
+class TextView(OpenText, TextSecrets):
+    id: int
+    skills: list[str]
+    holders: list[int]
+    in_effect: Annotated[TextTerms, "With the defaults filled in."]
+    holder_names: PageOnly[list[str]]
+
+
+COLUMNS = (*OpenText.__annotations__, *TextSecrets.__annotations__)
+SETTINGS = (*COLUMNS, "skills", "holders")
 
 
 def known_texts(viewer: Viewer) -> list[Text]:
-    return [text for text in viewer.rows.all(Text) if knows_text(viewer, text)]
+    return [text for text in viewer.rows.all(Text) if viewer.knows_text(text)]
 
 
 def find_text(viewer: Viewer, text_id: int) -> Text:
     text = viewer.rows.get(Text, text_id)
-    if text is None or not knows_text(viewer, text):
+    if text is None or not viewer.knows_text(text):
         raise Http404("No such text.")
     return text
 
@@ -52,80 +72,87 @@ def book_of(viewer: Viewer, text: Text) -> study.Book:
     )
 
 
-def reading_row(viewer: Viewer, character: Character, text: Text, skill: str) -> Reading:
-    found = (row for row in viewer.rows.under(character, Reading) if row.text_id == text.pk and row.skill == skill)
-    return next(found, None) or Reading(character_id=character.pk, text_id=text.pk, skill=skill)
+def reading_row(viewer: Viewer, character: Character, text: Text, skill_id: int) -> Reading:
+    found = (row for row in viewer.rows.under(character, Reading) if (row.text_id, row.skill_id) == (text.pk, skill_id))
+    return next(found, None) or Reading(character_id=character.pk, text_id=text.pk, skill_id=skill_id)
 
 
-def text_refusal(viewer: Viewer, character: Character, text: Text, skill: str) -> Refused | None:
+def points_had(viewer: Viewer, character: Character, text: Text, skill_id: int) -> int:
+    return reading_row(viewer, character, text, skill_id).points if text.points else 0
+
+
+def holds(viewer: Viewer, character: Character, text: Text) -> bool:
+    holders = viewer.rows.listed(text, Holder)
+    return not holders or character.pk in holders
+
+
+def text_refusal(viewer: Viewer, character: Character, text: Text, skill_id: int) -> Refused | None:
     """Why this text is of no use to this character, whatever their downtime."""
     if text.archived:
-        return Refused("archived", "This text has been put away. The GM can bring it back.")
-    if text.holders and character.pk not in text.holders:
-        return Refused("not_holder", f"{character.name} does not have this text. Ask the GM.")
-    points_had = reading_row(viewer, character, text, skill).points if text.points else 0
-    return book_of(viewer, text).refusal(sheet_of(viewer, character).score(skill), points_had)
+        return Refused(
+            "archived", "This text has been put away.", ("The GM can bring it back.", "Bring it back first.")
+        )
+    if not holds(viewer, character, text):
+        return Refused("not_holder", f"{character.name} does not have this text.", ("Ask the GM.", "Give it to them."))
+    score = sheet_of(viewer, character).score(skill_name(viewer, skill_id))
+    return book_of(viewer, text).refusal(score, points_had(viewer, character, text, skill_id))
 
 
-def study_refusal(viewer: Viewer, character: Character, text: Text, skill: str) -> Refused | None:
+def study_refusal(viewer: Viewer, character: Character, text: Text, skill_id: int) -> Refused | None:
     costs = [(character, book_of(viewer, text).cost)]
-    return roll_refusal(viewer, costs, text_refusal(viewer, character, text, skill))
+    return roll_refusal(viewer, costs, text_refusal(viewer, character, text, skill_id))
 
 
-def text_view(viewer: Viewer, text: Text) -> View:
-    book = book_of(viewer, text)
+def study_price(viewer: Viewer, text: Text) -> tuple[int, str]:
+    return book_of(viewer, text).cost, text.fee
+
+
+def text_view(viewer: Viewer, text: Text) -> TextView:
+    book, holders = book_of(viewer, text), viewer.rows.listed(text, Holder)
+    secrets: TextSecrets = pick(text, TextSecrets) if viewer.is_gm else {}
     return {
-        **pick(text, ("id", *(SETTINGS if viewer.is_gm else PUBLIC))),
-        "holder_names": names_of(viewer, text.holders),
+        "id": text.pk,
+        **pick(text, OpenText),
+        **secrets,
+        "skills": skill_names(viewer, viewer.rows.listed(text, TextSkill)),
+        "holders": holders,
+        "holder_names": names_of(viewer, holders),
         "in_effect": {"cost": book.cost, "ceiling": book.top, "beginner": book.beginner},
     }
 
 
-def text_views(viewer: Viewer) -> list[View]:
+def text_views(viewer: Viewer) -> list[TextView]:
     return [text_view(viewer, text) for text in known_texts(viewer)]
 
 
-def study_option(viewer: Viewer, character: Character, text: Text, skill: str) -> View:
-    """A period of study, as the character's player sees it before rolling."""
-    book, own = book_of(viewer, text), text_refusal(viewer, character, text, skill)
-    refusal = roll_refusal(viewer, [(character, book.cost)], own)
-    cost = 0 if character.npc else book.cost
-    option = {
-        "kind": "study",
-        "key": f"text-{text.pk}-{text.skills.index(skill)}-{character.pk}",
-        "text": text.pk,
-        "title": text.title,
-        "character": character.pk,
-        "character_name": character.name,
-        "skill": skill,
-        "die": text.die,
-        "cost": cost,
-        "terms": terms_in_words(viewer, cost, text.fee),
-        "fee": text.fee,
-        "useful": own is None,
-        "refusal": refusal_view(refusal),
-    }
+def study_option(viewer: Viewer, character: Character, text: Text, skill_id: int) -> Option:
+    book, skill = book_of(viewer, text), skill_name(viewer, skill_id)
+    option = roll_option(
+        viewer,
+        character,
+        "study",
+        key=f"text-{text.pk}-{viewer.rows.listed(text, TextSkill).index(skill_id)}",
+        title=text.title,
+        page=campaign_url(viewer, "text", text.pk),
+        cost=book.cost,
+        fee=text.fee,
+        refusal=study_refusal(viewer, character, text, skill_id),
+        action={"label": "Study", "url": campaign_url(viewer, "study", text.pk), "fields": {"skill": skill}},
+        agreed=study_price(viewer, text),
+    )
+    option.update({"text": text.pk, "skill": skill, "status": skill, "die": text.die})
     if viewer.sees_sheet(character):
         score = sheet_of(viewer, character).score(skill)
-        option |= {"score": score, "chance": 0.0 if own else book.chance(score)}
+        chance = 0.0 if text_refusal(viewer, character, text, skill_id) else book.chance(score)
+        option.update({"status": f"{skill} {score}", "chance": chance, "odds": [(percent(chance), "to learn")]})
     return option
 
 
-def study_options(viewer: Viewer, character: Character) -> list[View]:
+def study_options(viewer: Viewer, character: Character) -> list[Option]:
     """Everything in the library that this character could learn from."""
-    options = (
-        study_option(viewer, character, text, skill)
+    return [
+        study_option(viewer, character, text, skill_id)
         for text in known_texts(viewer)
-        if not text.archived
-        for skill in text.skills
-    )
-    return [option for option in options if option["useful"]]
-
-
-def known_skills(viewer: Viewer) -> list[str]:
-    """Names to suggest. One that only a hidden text or an NPC has is a secret too."""
-    if viewer.is_gm:
-        return sorted((skill.name for skill in viewer.rows.all(Skill)), key=str.casefold)
-    sheets = (viewer.rows.under(each, Score) for each in viewer.rows.all(Character) if viewer.sees_sheet(each))
-    names = {row.skill for sheet in sheets for row in sheet if row.on_sheet}
-    return sorted(names.union(*(text.skills for text in known_texts(viewer))), key=str.casefold)
+        for skill_id in viewer.rows.listed(text, TextSkill)
+        if not text_refusal(viewer, character, text, skill_id)
+    ]

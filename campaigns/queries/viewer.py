@@ -1,27 +1,37 @@
 """Who is looking, and at which campaign."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypedDict, TypeVar, cast
 
 from django.core.exceptions import PermissionDenied
 from django.http import Http404
+from django.urls import reverse
 
-from campaigns.models import Campaign, Character, Member
-from campaigns.queries.rows import Rows, load
+from campaigns.models import Campaign, Character, Member, Text
+from campaigns.queries.rows import Rows, with_ids
 from campaigns.rules.refusals import Refused
 
 T = TypeVar("T")
 
-# Something built for one viewer. What they may not know is left out, and a field is secret until a query lists it.
 View = dict[str, Any]
 
+# Marks a field of a view that the API leaves out of its replies.
+PAGE_ONLY = object()
+PageOnly = Annotated[T, PAGE_ONLY]
 
-def pick(row: object, names: Iterable[str]) -> View:
-    return {name: getattr(row, name) for name in names}
+
+def pick(row: object, view: Callable[..., T]) -> T:
+    """A TypedDict, filled from a row's attributes. A column is secret until such a type lists it."""
+    return cast(T, {name: getattr(row, name) for name in view.__annotations__})
 
 
-def refusal_view(refusal: Refused | None) -> View | None:
+class RefusalView(TypedDict):
+    code: str
+    detail: str
+
+
+def refusal_view(refusal: Refused | None) -> RefusalView | None:
     return {"code": refusal.code, "detail": refusal.detail} if refusal else None
 
 
@@ -54,6 +64,13 @@ class Viewer:
     def sees_sheet(self, character: Character) -> bool:
         return self.is_gm or not character.npc
 
+    def knows_text(self, text: Text) -> bool:
+        return self.is_gm or not text.hidden
+
+    def worded(self, refusal: Refused | None) -> Refused | None:
+        """A GM is never told to ask the GM."""
+        return refusal.to_gm() if refusal and self.is_gm else refusal
+
     def require_gm(self) -> None:
         if not self.is_gm:
             raise PermissionDenied("Only a GM can do this.")
@@ -74,13 +91,18 @@ class Viewer:
         return self.memo[key]
 
 
+def campaign_url(viewer: Viewer, name: str = "campaign", *ids: int) -> str:
+    return reverse(name, args=[viewer.campaign.pk, *ids])
+
+
 def viewer_of(member: Member) -> Viewer:
     return Viewer(member.campaign, member, member.role == "gm", Rows(member.campaign_id))
 
 
 def viewer_for(user: Any, campaign_id: int) -> Viewer:
     """Load and authorise in one call. Someone who is not a member is not told that the campaign exists."""
-    members, campaigns = load(Member, user_id=user.pk, campaign_id=campaign_id), load(Campaign, pk=campaign_id)
+    members = with_ids(Member, user_id=user.pk, campaign_id=campaign_id)
+    campaigns = with_ids(Campaign, pk=campaign_id)
     if not members or not campaigns:
         raise Http404("No such campaign.")
     members[0].campaign = campaigns[0]

@@ -2,10 +2,15 @@
 
 
 class Refused(Exception):
-    """The rules refuse an action. `code` is for programs; `detail` tells a player what to do about it."""
+    """The rules refuse an action. `code` is for programs; `detail` says why, and what to do about it.
 
-    def __init__(self, code: str, detail: str, **extra: object) -> None:
+    Where a player has to turn to the GM, `remedy` holds the sentence for a player and the one for a GM.
+    """
+
+    def __init__(self, code: str, detail: str, remedy: tuple[str, str] = ("", ""), **extra: object) -> None:
         super().__init__(detail)
-        self.code = code
-        self.detail = detail
-        self.extra = extra
+        self.code, self.cause, self.remedy, self.extra = code, detail, remedy, extra
+        self.detail = f"{detail} {remedy[0]}".strip()
+
+    def to_gm(self) -> "Refused":
+        return Refused(self.code, self.cause, (self.remedy[1], self.remedy[1]), **self.extra)

@@ -19,14 +19,16 @@ def not_active(roller: Roller) -> Refused | None:
         return None
     if roller.state == "pending":
         return Refused("not_active", f"{roller.name} is waiting for the GM's approval.")
-    return Refused("not_active", f"{roller.name} is retired. The GM can bring them back.")
+    return Refused(
+        "not_active", f"{roller.name} is retired.", ("The GM can bring them back.", "Make them active first.")
+    )
 
 
 def no_downtime(roller: Roller, cost: int, unit: str) -> Refused | None:
     if roller.downtime >= cost:
         return None
-    detail = f"This takes {span(cost, unit)}, and {roller.name} has {span(roller.downtime, unit)}. Ask the GM for more."
-    return Refused("no_downtime", detail)
+    detail = f"This takes {span(cost, unit)}, and {roller.name} has {span(roller.downtime, unit)}."
+    return Refused("no_downtime", detail, ("Ask the GM for more.", "Give them more time first."))
 
 
 def first_refusal(

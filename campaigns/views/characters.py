@@ -12,16 +12,24 @@ from campaigns.actions.table import Table
 from campaigns.models.characters import CharacterState
 from campaigns.models.fields import LONGEST_NAME
 from campaigns.queries.campaign import member_views
-from campaigns.queries.characters import character_view, character_views, find_character, own_character
-from campaigns.queries.texts import known_skills
-from campaigns.queries.viewer import Viewer
+from campaigns.queries.characters import (
+    approval_terms,
+    character_view,
+    character_views,
+    find_character,
+    own_character,
+    sheet_in_words,
+)
+from campaigns.queries.skills import suggested_skills
+from campaigns.queries.viewer import Viewer, campaign_url
 from campaigns.rules.sheets import skill_key
 from campaigns.views import sheets
 from campaigns.web import inputs
 from campaigns.web.forms import ActionForm, Done, SettingsForm
-from campaigns.web.pages import campaign_page, campaign_url, show
+from campaigns.web.pages import campaign_page, show
 from campaigns.web.rolling import RollForm
 
+SHEET_CHANGED = "The sheet has changed since you looked, so it was not approved. Look over the new numbers."
 GROUPS = ("Waiting for approval", "The party", "NPCs", "Retired")
 
 
@@ -37,6 +45,7 @@ def party_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 class CharacterForm(SettingsForm):
     tab = "party"
+    changed = SHEET_CHANGED
 
     name = inputs.line("Name", LONGEST_NAME)
     skills = sheets.SheetField(
@@ -59,9 +68,12 @@ class CharacterForm(SettingsForm):
         else:
             character = character_view(viewer, find_character(viewer, character_id))
             own_character(viewer, character_id)
-            self.title = f"Edit {character['name']}"
+            self.title, self.character = f"Edit {character['name']}", find_character(viewer, character_id)
             self.fields["skills"].help_text += " To take a skill off, empty its name."
-            lines = [{name: line[name] for name in sheets.COLUMNS} for line in character.get("skills", ())]
+            lines = [
+                {name: value for name, value in line.items() if name in sheets.COLUMNS}
+                for line in character.get("skills", ())
+            ]
             self.stored = {**character, "skills": lines}
             self.keeps_numbers = character["may_change_numbers"]
             if not self.keeps_numbers:
@@ -75,7 +87,12 @@ class CharacterForm(SettingsForm):
             del self.fields[name]
 
     def before_showing(self, request: HttpRequest) -> None:
-        self.extra["skills"] = known_skills(self.viewer)
+        self.extra["skills"] = suggested_skills(self.viewer)
+
+    def terms(self) -> object:
+        """Saving a waiting character as active approves their numbers, those that this form does not change too."""
+        approving = not self.is_bound or self.data.get("state") == "active"
+        return approval_terms(self.viewer, self.character) if self.stored and approving else None
 
     def _overtaken_skills(self, wanted: sheets.Lines) -> list[str]:
         """The skills that this form would change, and that have changed since it was opened."""
@@ -114,10 +131,14 @@ class StateForm(ActionForm):
     """Approve, retire or bring back a character."""
 
     state = forms.ChoiceField(choices=CharacterState.choices, widget=forms.HiddenInput)
+    changed = SHEET_CHANGED
 
     def prepare(self, **ids: Any) -> None:
         self.character = find_character(self.viewer, **ids)
         own_character(self.viewer, self.character.pk)
+
+    def terms(self) -> object:
+        return approval_terms(self.viewer, self.character)
 
     def before_showing(self, request: HttpRequest) -> None:
         name = self.character.name
@@ -126,6 +147,7 @@ class StateForm(ActionForm):
             self.intro = "They keep their history, and no longer act or gain time. Only a GM can bring them back."
         else:
             self.title, self.button, self.initial["state"] = f"Make {name} active", "Make active", "active"
+            self.intro = f"{sheet_in_words(self.viewer, self.character)}."
 
     def perform(self, table: Table, data: dict[str, Any]) -> Done:
         update_character(table, values=data, **self.ids)
@@ -142,7 +164,7 @@ class CheckForm(RollForm):
 
     def before_showing(self, request: HttpRequest) -> None:
         super().before_showing(request)
-        self.extra["skills"] = known_skills(self.viewer)
+        self.extra["skills"] = suggested_skills(self.viewer)
 
     def perform(self, table: Table, data: dict[str, Any]) -> Done:
         return self.logged(roll_check(table, character_id=data.pop("character"), faces=data.pop("dice"), **data))

@@ -10,8 +10,16 @@ from campaigns.actions.table import Table
 from campaigns.models import Character
 from campaigns.models.fields import LONGEST_TITLE
 from campaigns.queries.characters import party, playable
-from campaigns.queries.lessons import classroom, find_lesson, is_offered_to, lesson_refusal, lesson_view, teacher_of
-from campaigns.queries.texts import known_skills
+from campaigns.queries.lessons import (
+    classroom,
+    find_lesson,
+    is_offered_to,
+    lesson_price,
+    lesson_refusal,
+    lesson_view,
+    teacher_of,
+)
+from campaigns.queries.skills import skill_name, suggested_skills
 from campaigns.rules.time import span
 from campaigns.web import inputs
 from campaigns.web.forms import ActionForm, Done, SettingsForm
@@ -54,7 +62,7 @@ class OfferForm(SettingsForm):
         students = [each for each in everyone if each.state != "retired" or each.pk == named.get("student")]
         self.choose_actor("teacher", dict.fromkeys(teachers))
         self.choose("student", [("", "Anyone"), *inputs.character_choices(students)])
-        self.extra["skills"] = known_skills(self.viewer)
+        self.extra["skills"] = suggested_skills(self.viewer)
 
     def perform(self, table: Table, data: dict[str, Any]) -> Done:
         if self.stored:
@@ -65,7 +73,7 @@ class OfferForm(SettingsForm):
         useless = all(classroom(self.viewer, offer, each).refusal() for each in students)
         # Whether an NPC has anything to teach is one of their numbers.
         warning = NO_STUDENT if useless and self.viewer.sees_sheet(teacher_of(self.viewer, offer)) else ""
-        return Done(f"Lessons in {offer.skill} are on offer. {warning}".strip())
+        return Done(f"Lessons in {skill_name(self.viewer, offer.skill_id)} are on offer. {warning}".strip())
 
 
 class WithdrawForm(ActionForm):
@@ -88,6 +96,9 @@ class AttendForm(RollForm):
 
     def prepare(self, **ids: Any) -> None:
         self.lesson = find_lesson(self.viewer, **ids)
+
+    def terms(self) -> object:
+        return lesson_price(self.viewer, self.lesson)
 
     def before_showing(self, request: HttpRequest) -> None:
         super().before_showing(request)

@@ -7,26 +7,27 @@ from django.http import HttpRequest, HttpResponse
 
 from campaigns.actions import study, texts
 from campaigns.actions.table import Table
-from campaigns.models import Character
+from campaigns.models import Character, TextSkill
 from campaigns.models.fields import LONGEST_TITLE
 from campaigns.models.library import LADDER_CHOICES
 from campaigns.queries.characters import mine, playable
 from campaigns.queries.lessons import find_lesson, is_offered_to, lesson_refusal, lesson_views
 from campaigns.queries.log import read_log
 from campaigns.queries.plans import gap_views, lesson_outlooks
-from campaigns.queries.texts import find_text, study_option, text_view, text_views
-from campaigns.queries.viewer import View, Viewer
+from campaigns.queries.texts import find_text, study_option, study_price, text_view, text_views
+from campaigns.queries.viewer import Viewer, campaign_url
 from campaigns.rules.time import span
 from campaigns.web import inputs
+from campaigns.web.conditions import Condition
 from campaigns.web.copying import CopyForm
-from campaigns.web.forms import ActionForm, Condition, Done, SettingsForm
-from campaigns.web.pages import campaign_page, campaign_url, show
+from campaigns.web.forms import ActionForm, Done, SettingsForm
+from campaigns.web.pages import campaign_page, show
 from campaigns.web.rolling import RollForm
 
 BY_POINTS = "points"
 
 
-def _offer_outlook(viewer: Viewer, lesson_id: int) -> View:
+def _offer_outlook(viewer: Viewer, lesson_id: int) -> dict[str, object]:
     """What an offer would bring, and why not if none of a player's characters can attend."""
     lesson = find_lesson(viewer, lesson_id)
     students = [] if viewer.is_gm else [each for each in viewer.cached(playable) if is_offered_to(lesson, each)]
@@ -46,7 +47,7 @@ def library_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         tab="library",
         texts=[text for text in shelf if not text["archived"]],
         archived=[text for text in shelf if text["archived"]],
-        offers=[offer | _offer_outlook(viewer, offer["id"]) for offer in offers],
+        offers=[{**offer, **_offer_outlook(viewer, offer["id"])} for offer in offers],
         gaps=gap_views(viewer) if viewer.is_gm else [],
     )
 
@@ -54,7 +55,8 @@ def library_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 @campaign_page
 def text_page(request: HttpRequest, viewer: Viewer, text_id: int) -> HttpResponse:
     text = find_text(viewer, text_id)
-    options = [study_option(viewer, character, text, skill) for character in mine(viewer) for skill in text.skills]
+    skills = viewer.rows.listed(text, TextSkill)
+    options = [study_option(viewer, character, text, skill) for character in mine(viewer) for skill in skills]
     entries = read_log(viewer, count=10, text=text.pk)
     context = {"text": text_view(viewer, text), "options": options, "entries": entries}
     return show(request, viewer, "campaigns/text.html", tab="library", **context)
@@ -164,12 +166,15 @@ class StudyForm(RollForm):
     def prepare(self, **ids: Any) -> None:
         self.text = find_text(self.viewer, **ids)
 
+    def terms(self) -> object:
+        return study_price(self.viewer, self.text)
+
     def before_showing(self, request: HttpRequest) -> None:
         super().before_showing(request)
         self.title = f"Study “{self.text.title}”"
         cost = span(text_view(self.viewer, self.text)["in_effect"]["cost"], self.viewer.campaign.time_unit)
         self.intro = f"Each period takes {cost}" + (f", and has a fee: {self.text.fee}." if self.text.fee else ".")
-        self.fields["skill"].widget.choices = [(skill, skill) for skill in self.text.skills]
+        self.fields["skill"].widget.choices = [(skill, skill) for skill in text_view(self.viewer, self.text)["skills"]]
         self.initial["skill"] = self.query.get("skill")
 
     def perform(self, table: Table, data: dict[str, Any]) -> Done:

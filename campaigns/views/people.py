@@ -16,11 +16,11 @@ from campaigns.models.campaign import Role
 from campaigns.queries.campaign import find_member, member_view, version_for
 from campaigns.queries.characters import mine
 from campaigns.queries.invites import find_invite, invite_view, usable_invite
-from campaigns.queries.viewer import Viewer, viewer_for
+from campaigns.queries.viewer import Viewer, campaign_url, viewer_for
 from campaigns.web import inputs
 from campaigns.web.forms import ActionForm, Done
 from campaigns.web.links import invite_url, is_local
-from campaigns.web.pages import campaign_page, campaign_url, show
+from campaigns.web.pages import campaign_page, show
 
 
 @never_cache
@@ -88,7 +88,7 @@ class MemberForm(ActionForm):
     tab = "settings"
 
     def prepare(self, **ids: Any) -> None:
-        self.member = member_view(self.viewer, find_member(self.viewer, **ids))
+        self.member = member_view(find_member(self.viewer, **ids))
 
     def back(self) -> str:
         return campaign_url(self.viewer, "settings")

@@ -6,8 +6,8 @@ from django import forms
 from django.http import HttpRequest, HttpResponse
 
 from campaigns.queries.characters import character_card, find_character
-from campaigns.queries.plans import plannable_skills, reading_plan_view
-from campaigns.queries.viewer import View, Viewer
+from campaigns.queries.plans import StageView, plannable_skills, reading_plan_view
+from campaigns.queries.viewer import Viewer
 from campaigns.rules.sheets import HIGHEST_SCORE, LOWEST_SCORE
 from campaigns.web import inputs
 from campaigns.web.pages import campaign_page, from_script, show
@@ -18,7 +18,7 @@ class AmbitionForm(forms.Form):
     wanted = inputs.number("Wanted score", required=False, min_value=LOWEST_SCORE, max_value=HIGHEST_SCORE)
 
 
-def by_text(stages: list[View]) -> list[View]:
+def by_text(stages: list[StageView]) -> list[dict[str, object]]:
     """One line for each run of scores that are read from the same text."""
     runs = [list(run) for _, run in groupby(stages, key=lambda stage: stage["text"])]
     return [{**run[0], "to": run[-1]["score"] + 1, "time": round(sum(stage["time"] for stage in run))} for run in runs]
@@ -29,10 +29,10 @@ def plan_page(request: HttpRequest, viewer: Viewer, character_id: int) -> HttpRe
     character = find_character(viewer, character_id)
     skills = plannable_skills(viewer, character)
     form = AmbitionForm({"skill": next(iter(skills), "")} | request.GET.dict())
-    plan: View
+    plan: dict[str, object]
     if form.is_valid():
-        plan = reading_plan_view(viewer, character, **form.cleaned_data)
-        plan |= {"lines": by_text(plan["stages"]), "time": round(plan["time"])}
+        view = reading_plan_view(viewer, character, **form.cleaned_data)
+        plan = {**view, "lines": by_text(view["stages"]), "time": round(view["time"])}
     else:
         plan = {"complaints": [f"{form[name].label}: {said[0]}" for name, said in form.errors.items()]}
     template = "campaigns/plan.html" + ("#plan" if from_script(request) else "")

@@ -5,14 +5,15 @@ from zoneinfo import ZoneInfo
 
 from django import forms
 from django.http import HttpRequest
+from django.utils.timezone import localtime
 
 from campaigns.actions.schedule import update_schedule
 from campaigns.actions.table import Table
 from campaigns.queries.schedule import schedule_view
+from campaigns.queries.viewer import campaign_url
 from campaigns.rules.ticks import WEEKDAYS, zone_names
 from campaigns.web import inputs
 from campaigns.web.forms import ActionForm, Done, SettingsForm
-from campaigns.web.pages import campaign_url
 
 
 def zone_choices() -> list[tuple[str, str]]:
@@ -41,7 +42,7 @@ class ScheduleForm(SettingsForm):
         if self.schedule["saved"]:
             self.stored = self.schedule
         else:
-            self.initial = self.schedule
+            self.initial = dict(self.schedule)
 
     def before_showing(self, request: HttpRequest) -> None:
         self.fields["amount"].label = f"How many {self.viewer.campaign.time_unit} pass"
@@ -54,8 +55,7 @@ class ScheduleForm(SettingsForm):
 
     def perform(self, table: Table, data: dict[str, Any]) -> Done:
         update_schedule(table, values={**self.changes(), "running": True})
-        schedule = schedule_view(table.viewer)
-        tick = schedule["next_tick"].astimezone(ZoneInfo(schedule["zone"]))
+        tick = localtime(table.campaign.next_tick, ZoneInfo(data["zone"]))
         return Done(f"The clock is running. Time next passes on {tick:%A} {tick.day} {tick:%B at %H:%M}.")
 
     def back(self) -> str:

@@ -13,12 +13,12 @@ from campaigns.models.fields import LONGEST_NAME
 from campaigns.queries.campaign import campaign_view, member_views
 from campaigns.queries.invites import invite_views
 from campaigns.queries.schedule import schedule_view
-from campaigns.queries.viewer import Viewer
+from campaigns.queries.viewer import Viewer, campaign_url
 from campaigns.rules.dice import LADDER
 from campaigns.web import inputs
 from campaigns.web.forms import ActionForm, Done, SettingsForm
 from campaigns.web.links import invite_url
-from campaigns.web.pages import campaign_page, campaign_url, show
+from campaigns.web.pages import campaign_page, show
 from yaosc_web.notices.queries import chat_view
 
 

@@ -64,5 +64,7 @@ class SpendForm(ActionForm):
         self.choose_actor("character", (each for each in playable(self.viewer) if not each.npc))
 
     def perform(self, table: Table, data: dict[str, Any]) -> Done:
-        entry = grant_downtime(table, character_ids=[data["character"]], amount=-data["amount"], note=data["note"])
+        entry = grant_downtime(
+            table, character_ids=[data["character"]], amount=-data["amount"], note=data["note"], spending=True
+        )
         return self.logged(entry)

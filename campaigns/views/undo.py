@@ -34,10 +34,7 @@ class VoidForm(ActionForm):
             self.extra["effects"] = what_comes_back(self.viewer, [*later, self.entry])
         if later:
             self.button = f"Undo all {len(later) + 1}"
-        # Also when the form comes back refused: what is shown now is what the next tap agrees to.
-        self.initial["shown"] = " ".join(str(entry.pk) for entry in later)
-        self.data = self.data.copy()  # type: ignore[attr-defined]
-        self.data["shown"] = self.initial["shown"]
+        self.show_afresh(shown=[" ".join(str(entry.pk) for entry in later)])
 
     def perform(self, table: Table, data: dict[str, Any]) -> Done:
         shown = [int(word) for word in data["shown"].split() if word.isdecimal() and len(word) < 19]

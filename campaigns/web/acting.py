@@ -16,7 +16,7 @@ from campaigns.actions.transactions import Key, run_once
 from campaigns.models import Receipt
 from campaigns.queries.viewer import viewer_for
 from campaigns.rules.refusals import Refused
-from campaigns.web.forms import ActionForm, Done
+from campaigns.web.forms import ActionForm, Done, Unconfirmed
 from campaigns.web.pages import PageView, from_script, logged_in, show
 
 PANEL = "panel-body"
@@ -55,7 +55,7 @@ def report(request: HttpRequest, done: Done, fallback: str = "home") -> HttpResp
 
 def present(request: HttpRequest, form: ActionForm, status: int = 200) -> HttpResponse:
     scripted = from_script(request)
-    if scripted and form.is_bound and request.headers.get("HX-Target") != PANEL:
+    if scripted and form.errors and request.headers.get("HX-Target") != PANEL:
         return tray(request, status=status, complaints=form.complaints())
     form.before_showing(request)
     context = {"form": form, "extra": form.extra, "back": way_back(request) or form.back(), "tab": form.tab}
@@ -71,7 +71,7 @@ def act(form_class: type[ActionForm]) -> PageView:
             form = form_class(viewer, ids, request.POST, request.GET)
             if not form.is_valid():
                 raise ValidationError({})
-            return asdict(form.perform(table, form.cleaned_data))
+            return asdict(form.perform_as_agreed(table))
 
     @logged_in
     @require_http_methods(["GET", "HEAD", "POST"])
@@ -80,12 +80,12 @@ def act(form_class: type[ActionForm]) -> PageView:
             return present(request, form_class(viewer_for(request.user, campaign_id), ids, None, request.GET))
         try:
             done = run_once(request.user, form_key(request), lambda: perform(request, campaign_id, ids))
-        except (ValidationError, Refused) as error:
+        except (ValidationError, Refused, Unconfirmed) as error:
             # The action was rolled back, so the rows that it touched are read again.
             form = form_class(viewer_for(request.user, campaign_id), ids, request.POST, request.GET)
             if form.is_valid():
                 form.refuse(error)
-            return present(request, form, 409 if isinstance(error, Refused) else 400)
+            return present(request, form, 400 if isinstance(error, ValidationError) else 409)
         return report(request, Done(**done))
 
     view.form_class = form_class  # type: ignore[attr-defined]

@@ -1,6 +1,6 @@
 """What every endpoint shares: who is asking, the campaign's lock, idempotency keys and the shape of replies."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from typing import Any, ClassVar
 
@@ -15,9 +15,11 @@ from campaigns.actions.table import open_table
 from campaigns.actions.transactions import Key, KeyReused, run_once
 from campaigns.files import TooLarge, Unreadable
 from campaigns.models import Receipt
-from campaigns.queries.viewer import View, Viewer, viewer_for
+from campaigns.queries.viewer import Viewer, viewer_for
+from campaigns.web.replies import reply_of
 
 Data = dict[str, Any]
+View = Mapping[str, object]
 
 
 @cache
@@ -32,10 +34,10 @@ def with_defaults(serializer: type[serializers.Serializer]) -> list[str]:
 
 
 class Endpoint(APIView):
-    # The body of a POST or PATCH, the query string of a GET, and the reply.
+    # The body of a POST or PATCH, the query string of a GET, and the TypedDict of the reply.
     sends: ClassVar[type[serializers.Serializer] | None] = None
     asks: ClassVar[type[serializers.Serializer] | None] = None
-    replies: ClassVar[type[serializers.Serializer]]
+    replies: ClassVar[type]
 
     def sent(self) -> Data:
         if self.sends is None:
@@ -52,7 +54,7 @@ class Endpoint(APIView):
         return dict(shared(self.asks or serializers.Serializer).run_validation(self.request.query_params.dict()))
 
     def shape(self, view: View) -> Data:
-        return shared(self.replies).to_representation(view)
+        return shared(reply_of(self.replies)).to_representation(view)
 
     def idempotency_key(self) -> Key | None:
         key = self.request.headers.get("Idempotency-Key", "")
@@ -99,7 +101,7 @@ class CampaignEndpoint(Endpoint):
 class Lists(CampaignEndpoint):
     """Every list but the log is bounded, and comes whole."""
 
-    list_all: Callable[..., list[View]]
+    list_all: Callable[..., Sequence[View]]
 
     def get(self, request: Request, campaign_id: int, **ids: int) -> Response:
         views = self.list_all(self.reader(campaign_id, ids), **ids)

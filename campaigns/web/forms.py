@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, TypedDict
 
 from django import forms
 from django.core import signing
@@ -13,11 +13,12 @@ from django.http import HttpRequest
 from campaigns.actions.table import Table
 from campaigns.models import Character, Entry
 from campaigns.queries.characters import mine
-from campaigns.queries.log import entry_views
-from campaigns.queries.viewer import View, Viewer
+from campaigns.queries.log import EntryView, entry_views
+from campaigns.queries.options import fingerprint
+from campaigns.queries.viewer import Viewer, campaign_url
 from campaigns.rules.refusals import Refused
+from campaigns.web.conditions import ConditionalForm
 from campaigns.web.inputs import character_choices
-from campaigns.web.pages import campaign_url
 
 
 @dataclass
@@ -25,58 +26,24 @@ class Done:
     """What to tell the person, and where to take them if not back to where they were."""
 
     message: str = ""
-    entries: list[View] = field(default_factory=list)
+    entries: list[EntryView] = field(default_factory=list)
     goto: str = ""
     # Where the discoveries that the entries name can be read.
     project_url: str = ""
 
 
-class Condition(NamedTuple):
-    """Another field of the form has one of these values."""
-
-    field: str
-    values: Sequence[str]
+class Unconfirmed(Exception):
+    """The action would do things that the person has not been warned of yet. Its one argument lists them."""
 
 
-class ConditionalField(forms.BoundField):
-    form: "ConditionalForm"
-
-    @property
-    def condition(self) -> Condition | None:
-        condition = self.form.only_when.get(self.name)
-        return condition if condition and condition.field in self.form.fields else None
-
-    @property
-    def applies(self) -> bool:
-        return not self.condition or str(self.form[self.condition.field].value()) in self.condition.values
-
-    @property
-    def applies_to(self) -> list[str]:
-        """The choices that call for this field, for a page that has no script to hide it."""
-        if not self.condition:
-            return []
-        choices = self.form.fields[self.condition.field].choices  # type: ignore[attr-defined]
-        return [label for value, label in choices if str(value) in self.condition.values]
-
-
-class ConditionalForm(forms.Form):
-    """A field whose condition does not hold is hidden and is not read, so it can neither block the form nor act."""
-
-    only_when: ClassVar[Mapping[str, Condition]] = {}
-
-    def __getitem__(self, name: str) -> ConditionalField:
-        """Never the cached one, which keeps the label and help that its field had at first."""
-        return ConditionalField(self, self.fields[name], name)
-
-    def clean(self) -> None:
-        for name in self.only_when:
-            if name in self.fields and not self[name].applies:
-                self.errors.pop(name, None)
-                self.cleaned_data.pop(name, None)
+class Section(TypedDict):
+    heading: str
+    fields: Sequence[forms.BoundField]
+    open: bool
 
 
 class ActionForm(ConditionalForm):
-    """`views.acting.act` serves one as a page, as a panel over another page, and as the target of a one-tap button."""
+    """`acting.act` serves one as a page, as a panel over another page, and as the target of a one-tap button."""
 
     title = ""
     intro = ""
@@ -89,6 +56,10 @@ class ActionForm(ConditionalForm):
     preface = ""
     # Why the form cannot be filled in yet. It is shown in place of the fields.
     obstacle = ""
+    # What to say when `terms` are no longer those that were shown.
+    changed = "The price has changed since you looked, so nothing was done. Look it over, and try again."
+    # What the action would also do. Sending the form again agrees to these.
+    warnings: Sequence[str] = ()
     # Fields to fold away, by the heading that opens them.
     folds: ClassVar[Mapping[str, Sequence[str]]] = {}
     # What the form calls a field that the action knows by another name.
@@ -97,7 +68,7 @@ class ActionForm(ConditionalForm):
     def __init__(self, viewer: Viewer, ids: dict[str, Any], data: Any = None, query: Any = None) -> None:
         super().__init__(data, label_suffix="")
         self.viewer, self.ids, self.query = viewer, ids, query or {}
-        self.extra: View = {}
+        self.extra: dict[str, object] = {}
         self.prepare(**ids)
         if self.gm_only:
             viewer.require_gm()
@@ -116,14 +87,38 @@ class ActionForm(ConditionalForm):
     def perform(self, table: Table, data: dict[str, Any]) -> Done:
         raise NotImplementedError
 
+    def terms(self) -> object:
+        """What the person is agreeing to, where that can change while they look. It holds no secret of theirs."""
+
+    def signatures(self) -> dict[str, str]:
+        """Hidden fields that bring back what was shown."""
+        shown = {"agreed": self.terms(), "warned": list(self.warnings) or None}
+        return {name: fingerprint(value) for name, value in shown.items() if value is not None}
+
+    def perform_as_agreed(self, table: Table) -> Done:
+        agreed = self.signatures().get("agreed")
+        if agreed and self.data.get("agreed", agreed) != agreed:
+            raise Refused("changed", self.changed)
+        done = self.perform(table, self.cleaned_data)
+        if table.warnings and self.data.get("warned") != fingerprint(table.warnings):
+            raise Unconfirmed(table.warnings)
+        return done
+
+    def show_afresh(self, **values: Sequence[object]) -> None:
+        """Hidden fields that say what is shown now, also when the form comes back refused."""
+        self.data = self.data.copy()  # type: ignore[attr-defined]
+        for name, value in values.items():
+            self.initial[name] = value if isinstance(self.fields[name], forms.MultipleChoiceField) else value[0]
+            self.data.setlist(name, value)
+
     def back(self) -> str:
         """Where to return when the page that the person came from is not known."""
         return campaign_url(self.viewer)
 
     def logged(self, *entries: Entry, refusal: Refused | None = None) -> Done:
         done = Done(f"Stopped. {refusal.detail}" if refusal else "", entry_views(self.viewer, entries))
-        if done.entries[-1].get("discoveries"):
-            done.project_url = campaign_url(self.viewer, "project", done.entries[-1]["project"])
+        if done.entries[-1].get("discoveries") and entries[-1].project_id:
+            done.project_url = campaign_url(self.viewer, "project", entries[-1].project_id)
         return done
 
     def choose(self, name: str, choices: Sequence[tuple[Any, str]], if_none: str = "") -> None:
@@ -144,8 +139,11 @@ class ActionForm(ConditionalForm):
             reason = "You have no active character who can do this. You can make one under Party."
         self.choose(name, character_choices(characters), reason)
 
-    def refuse(self, error: ValidationError | Refused) -> None:
+    def refuse(self, error: ValidationError | Refused | Unconfirmed) -> None:
         """Show an action's complaint beside the field that it names."""
+        if isinstance(error, Unconfirmed):
+            self.warnings = error.args[0]
+            return
         if isinstance(error, Refused):
             self.add_error(None, error.detail)
             return
@@ -162,18 +160,15 @@ class ActionForm(ConditionalForm):
             for message in messages
         ]
 
-    def sections(self) -> list[View]:
+    def sections(self) -> list[Section]:
         folded = {name for names in self.folds.values() for name in names}
-        sections: list[View] = [{"fields": [each for each in self.visible_fields() if each.name not in folded]}]
+        sections = [
+            Section(heading="", fields=[each for each in self.visible_fields() if each.name not in folded], open=True)
+        ]
         for heading, names in self.folds.items():
             if fields := [self[name] for name in names if name in self.fields]:
-                sections.append(
-                    {
-                        "heading": heading,
-                        "fields": fields,
-                        "open": "open" in self.query or any(each.errors for each in fields),
-                    }
-                )
+                is_open = "open" in self.query or any(each.errors for each in fields)
+                sections.append(Section(heading=heading, fields=fields, open=is_open))
         return sections
 
 
@@ -183,7 +178,7 @@ class SettingsForm(ActionForm):
     The values that the person was shown come back, signed, in `seen`. `prepare` sets `stored` when it edits a row.
     """
 
-    stored: View | None = None
+    stored: Mapping[str, Any] | None = None
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

@@ -7,10 +7,9 @@ from typing import Any
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.urls import reverse
 
 from campaigns.queries.campaign import campaign_view, version_for
-from campaigns.queries.viewer import Viewer, viewer_for
+from campaigns.queries.viewer import Viewer, campaign_url, viewer_for
 
 PageView = Callable[..., HttpResponse]
 
@@ -58,10 +57,6 @@ def show(request: HttpRequest, viewer: Viewer, template: str, status: int = 200,
         **views,
     }
     return render(request, template, context, status=status)
-
-
-def campaign_url(viewer: Viewer, name: str = "campaign", *ids: int) -> str:
-    return reverse(name, args=[viewer.campaign.pk, *ids])
 
 
 @logged_in

@@ -8,6 +8,7 @@ from drf_spectacular.utils import OpenApiParameter, OpenApiResponse, inline_seri
 from rest_framework import serializers
 
 from campaigns.web.errors import ProblemSerializer, RefusalSerializer
+from campaigns.web.replies import reply_of
 
 SUCCESS = {"GET": 200, "PATCH": 200, "POST": 201, "DELETE": 204}
 INVALID = OpenApiResponse({"type": "object"}, "Invalid input. Each key names a field.")
@@ -63,7 +64,7 @@ class Schema(AutoSchema):
     def get_response_serializers(self) -> Any:
         if not self._is_ours():
             return super().get_response_serializers()
-        replies = getattr(self.view, "replies", None)
+        replies = reply_of(getattr(self.view, "replies", None))
         return {
             SUCCESS[self.method]: page_of(replies) if self._lists() else None if self.method == "DELETE" else replies,
             400: INVALID,

@@ -12,10 +12,11 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from markdown_it import MarkdownIt
 
-from campaigns.rules import time
+from campaigns.rules import time, words
 
 register = template.Library()
 register.filter("span", time.span)
+register.filter("percent", words.percent)
 
 # No images: one from elsewhere would tell its host who had read the page.
 MARKDOWN = MarkdownIt("commonmark", {"html": False, "breaks": True}).enable(["table", "strikethrough"]).disable("image")
@@ -32,14 +33,6 @@ def markdown(text: str) -> SafeString:
         if token.type in ("heading_open", "heading_close"):
             token.tag = f"h{min(int(token.tag[1]) + 3, 6)}"
     return mark_safe(nh3.clean(MARKDOWN.renderer.render(tokens, MARKDOWN.options, {})))
-
-
-@register.filter
-def percent(chance: float) -> str:
-    """Only what is impossible shows as 0%, and only what is certain as 100%."""
-    if 1e-12 < chance < 0.005:
-        return "<1%"
-    return ">99%" if 0.995 <= chance < 1 - 1e-12 else f"{chance:.0%}"
 
 
 @register.filter

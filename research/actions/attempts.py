@@ -1,22 +1,25 @@
 """Working on a project alone."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from django.core.exceptions import ValidationError
 
 from campaigns.actions.input import repeat, require_within
 from campaigns.actions.table import Table
 from campaigns.models import Character, Entry
-from campaigns.queries.characters import named_characters, own_character
+from campaigns.queries.characters import named_characters, own_character, sheet_of
 from campaigns.rules.refusals import Refused
 from research.actions.progress import movement
+from research.entries.rolls import Attempted, ExtraAttemptsGiven
 from research.models import Discovery, Project
 from research.queries.researchers import eligibility_of, position_of, researcher_row, solo_refusal
 from research.queries.state import find_project, sees_numbers, state_of
+from research.rules import limits
 from research.rules.method import Outcome
 
 MOST_EXTRA_ATTEMPTS = 10_000
+
+WorkedFields = tuple[tuple[int, int], int, bool, bool, str, tuple[int, int], tuple[float, float], str]
 
 
 def spend_attempt(table: Table, project: Project, character: Character) -> None:
@@ -24,20 +27,14 @@ def spend_attempt(table: Table, project: Project, character: Character) -> None:
     table.add(researcher_row(table.viewer, project, character), "attempts_used", 1)
 
 
-def apply_outcome(table: Table, project: Project, outcome: Outcome, chances: Sequence[float]) -> dict[str, Any]:
-    """Add what a roll gained to the project. Returns the entry's data, with the `chances` that it had, for luck."""
+def apply_outcome(table: Table, project: Project, outcome: Outcome, chances: tuple[float, float]) -> WorkedFields:
+    """Add what a roll gained to the project. The `chances` that it had are kept, to judge luck by."""
     before = state_of(table.viewer, project)
     table.add(project, "successes", outcome.successes)
     table.add(project, "insight", outcome.insight)
     table.set(project, "crossed", sorted({*project.crossed, *outcome.crossed}))
-    return {
-        "method": project.method,
-        "facts": dict(outcome.facts),
-        "gains": [outcome.successes, outcome.insight],
-        "chances": [round(chance, 6) for chance in chances],
-        "fee": project.fee,
-        **movement(table, project, before),
-    }
+    gains, rounded = (outcome.successes, outcome.insight), (round(chances[0], 6), round(chances[1], 6))
+    return *movement(table, project, before), project.method, gains, rounded, project.fee
 
 
 def attempt(table: Table, *, project_id: int, character_id: int, faces: Sequence[int] | None = None) -> Entry:
@@ -53,8 +50,8 @@ def attempt(table: Table, *, project_id: int, character_id: int, faces: Sequence
     spend_attempt(table, project, character)
     if outcome.spent_help:
         table.set(researcher_row(viewer, project, character), "help", 0)
-    data = apply_outcome(table, project, outcome, project.rules.chances(terms, at))
-    return table.log("attempt", project=project, character=character, cast=[character], dice=dice, data=data)
+    data = Attempted(*apply_outcome(table, project, outcome, project.rules.chances(terms, at)), dict(outcome.facts))
+    return table.log(data, project=project, character=character, dice=dice)
 
 
 def keep_working(table: Table, *, project_id: int, character_id: int, times: int) -> tuple[list[Entry], Refused | None]:
@@ -76,9 +73,11 @@ def give_extra_attempts(table: Table, *, project_id: int, character_id: int, amo
     table.viewer.require_gm()
     [character] = named_characters(table.viewer, [character_id], "character")
     row = researcher_row(table.viewer, project, character)
-    require_within("amount", amount, -row.extra_attempts, MOST_EXTRA_ATTEMPTS - row.extra_attempts)
+    require_within("amount", amount, -row.extra_attempts, max(MOST_EXTRA_ATTEMPTS - row.extra_attempts, 0))
     if amount == 0:
         raise ValidationError({"amount": "An amount of 0 would change nothing."})
-    table.add(row, "extra_attempts", amount)
-    about = {"project": project, "character": character, "gm_only": character.npc}
-    return table.log("extra_attempts", cast=[character], data={"amount": amount}, **about)  # type: ignore[arg-type]
+    # Someone whose allowance has fallen below what they have used would gain nothing until that was made up.
+    allowance = limits.allowance(state_of(table.viewer, project).terms, sheet_of(table.viewer, character))
+    overdrawn = 0 if allowance is None or amount < 0 else max(row.attempts_used - allowance - row.extra_attempts, 0)
+    table.add(row, "extra_attempts", amount + overdrawn)
+    return table.log(ExtraAttemptsGiven(amount), project=project, character=character, gm_only=character.npc)

@@ -1,26 +1,62 @@
 """Moving a project's shared figures, and recording how far that took it."""
 
-from typing import Any
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from django.core.exceptions import ValidationError
 
 from campaigns.actions.table import Table
 from campaigns.models import Entry
 from campaigns.rules.dice import Dice
-from research.models import Project
+from campaigns.rules.words import some_names
+from research.entries.running import Adjusted, Blocked, ProjectSaved, Rerouted, Setting
+from research.models import Discovery, Project, Roadblock
 from research.queries.state import ProjectState, find_project, state_of
-from research.rules.terms import MOST_INSIGHT, MOST_SUCCESSES
+from research.rules.head_start import most_insight
+from research.rules.terms import MOST_SUCCESSES
 
 
-def movement(table: Table, project: Project, before: ProjectState) -> dict[str, Any]:
-    """For an entry's data: where progress went, and whether it came to a new roadblock or to the goal."""
+def movement(table: Table, project: Project, before: ProjectState) -> tuple[tuple[int, int], int, bool, bool]:
+    """The fields of a `Movement`."""
     after = state_of(table.viewer, project)
-    return {
-        "progress": [before.progress, after.progress],
-        "goal": project.goal,
-        "blocked": after.in_the_way not in (None, before.in_the_way),
-        "completed": before.progress < after.progress == project.goal,
+    blocked = after.in_the_way not in (None, before.in_the_way)
+    return (before.progress, after.progress), project.goal, blocked, after.complete and not before.complete
+
+
+def _side_effects(table: Table, project: Project, before: ProjectState, after: ProjectState) -> list[str]:
+    old_goal, discoveries = before.terms.goal, table.rows.under(project, Discovery)
+    titles: dict[str, Sequence[Discovery | Roadblock]] = {
+        "Never reached now": [
+            each for each in after.roadblocks if not each.cleared and project.goal <= each.at < old_goal
+        ],
+        "Past the goal, so never found": [each for each in discoveries if project.goal < each.at <= old_goal],
+        "Shown to the players at once": [each for each in discoveries if before.progress < each.at <= after.progress],
     }
+    effects = [f"{what}: {some_names([f'“{each.title}”' for each in rows])}." for what, rows in titles.items() if rows]
+    if after.progress > before.progress:
+        effects.insert(0, f"Waiting successes take progress from {before.progress} to {after.progress}.")
+    if after.complete != before.complete:
+        effects.insert(0, "This completes the project." if after.complete else "The project is no longer complete.")
+    return effects
+
+
+@contextmanager
+def changing_course(table: Table, project: Project) -> Iterator[list[tuple[str, Setting, Setting]]]:
+    """Around a change of the goal or a roadblock: warn of what else it does, and log that with the `moves`."""
+    before, moves = state_of(table.viewer, project), list[tuple[str, Setting, Setting]]()
+    yield moves
+    after = state_of(table.viewer, project)
+    effects = _side_effects(table, project, before, after)
+    table.warnings += effects
+    if moves or effects:
+        table.log(ProjectSaved(moves, effects), project=project)
+    moved = (after.progress, after.complete) != (before.progress, before.complete)
+    unblocked = before.in_the_way is not None and before.in_the_way is not after.in_the_way
+    if moved or (unblocked and not after.in_the_way):
+        reopened = before.complete and not after.complete
+        table.log(Rerouted(*movement(table, project, before), unblocked, reopened), project=project)
+    elif after.in_the_way and not before.in_the_way:
+        table.log(Blocked(), project=project, roadblock=after.in_the_way)
 
 
 def set_insight(table: Table, project: Project, insight: int, crossed: frozenset[int]) -> None:
@@ -33,21 +69,17 @@ def set_insight(table: Table, project: Project, insight: int, crossed: frozenset
     table.set(project, "crossed", sorted(crossed) if project.rules.uses_card else [])
 
 
-def most_insight(project: Project) -> int:
-    return project.die if project.rules.insight_stops_at_die else MOST_INSIGHT
-
-
 def adjust(table: Table, *, project_id: int, insight: int = 0, successes: int = 0, note: str = "") -> Entry:
     project = find_project(table.viewer, project_id)
     table.viewer.require_gm()
     if not insight and not successes:
         raise ValidationError({"insight": "Change insight, successes or both."})
-    for name, change, most in (("insight", insight, most_insight(project)), ("successes", successes, MOST_SUCCESSES)):
+    tops = {"insight": most_insight(project.rules, project.die), "successes": MOST_SUCCESSES}
+    for (name, most), change in zip(tops.items(), (insight, successes), strict=True):
         present = getattr(project, name)
         if change and not 0 <= present + change <= most:
             raise ValidationError({name: f"This stands at {present}, and must stay between 0 and {most:,}."})
     before = state_of(table.viewer, project)
     set_insight(table, project, project.insight + insight, frozenset(project.crossed))
     table.add(project, "successes", successes)
-    data = {"insight": insight, "successes": successes, **movement(table, project, before)}
-    return table.log("adjust", project=project, note=note, data=data)
+    return table.log(Adjusted(*movement(table, project, before), insight, successes), project=project, note=note)

@@ -5,7 +5,8 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from campaigns.actions.input import Values, assign, require_room
 from campaigns.actions.table import Table
 from campaigns.models import Entry
-from research.actions.progress import movement
+from research.actions.progress import changing_course, movement
+from research.entries.running import Cleared
 from research.models import Discovery, Note, Project, Roadblock
 from research.queries.projects import find_note, note_view
 from research.queries.state import find_discovery, find_project, find_roadblock, state_of
@@ -53,9 +54,8 @@ def _save_roadblock(table: Table, roadblock: Roadblock, values: Values) -> Roadb
             raise ValidationError({"at": "The project is complete. Raise its goal to make room for a roadblock."})
         message = f"A roadblock goes from the present progress, {before.progress}, to {project.goal - 1}."
         raise ValidationError({"at": message})
-    table.save(roadblock, assign(roadblock, values, ("at", "title", "body", "announced")))
-    if before.in_the_way is None and state_of(table.viewer, project).in_the_way == roadblock:
-        table.log("roadblock", project=project, roadblock=roadblock)
+    with changing_course(table, project):
+        table.save(roadblock, assign(roadblock, values, ("at", "title", "body", "announced")))
     return roadblock
 
 
@@ -77,7 +77,8 @@ def delete_roadblock(table: Table, *, project_id: int, roadblock_id: int) -> Non
     table.viewer.require_gm()
     if Entry.objects.filter(roadblock=roadblock).exists():
         raise ValidationError({"roadblock": "The log tells of this roadblock, so it stays. Clear it instead."})
-    table.delete(roadblock)
+    with changing_course(table, table.rows.one(Project, project_id)):
+        table.delete(roadblock)
 
 
 def clear_roadblock(table: Table, *, project_id: int, roadblock_id: int, note: str = "") -> Entry:
@@ -87,8 +88,7 @@ def clear_roadblock(table: Table, *, project_id: int, roadblock_id: int, note: s
         raise ValidationError({"roadblock": "This roadblock has been cleared already."})
     before = state_of(table.viewer, project)
     table.set(roadblock, "cleared", True)
-    data = movement(table, project, before)
-    return table.log("clear", project=project, roadblock=roadblock, note=note, data=data)
+    return table.log(Cleared(*movement(table, project, before)), project=project, roadblock=roadblock, note=note)
 
 
 def add_note(table: Table, *, project_id: int, body: str) -> Note:

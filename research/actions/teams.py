@@ -2,17 +2,20 @@
 
 from collections.abc import Sequence
 
+import msgspec
 from django.core.exceptions import PermissionDenied, ValidationError
 
 from campaigns.actions.input import require_within
 from campaigns.actions.table import Table
 from campaigns.models import Entry
 from campaigns.queries.characters import named_characters, own_character
+from campaigns.rules.refusals import Refused
 from research.actions.attempts import apply_outcome, spend_attempt
+from research.entries.rolls import Helped, TeamFacts, TeamRolled, Volunteered
 from research.models import Project, Researcher
-from research.queries import researchers
-from research.queries.researchers import eligibility_of, researcher_row
+from research.queries.researchers import eligibility_of, may_be_helped, researcher_row, solo_refusal
 from research.queries.state import find_project, state_of
+from research.queries.teams import able_volunteers, may_start_team_roll, team_refusal, team_roll_after, teammates
 from research.rules import teams
 
 MOST_VOLUNTEERED = 1000
@@ -33,17 +36,17 @@ def help_out(
     [helped] = named_characters(viewer, [helping_id], "helping")
     if helped == helper:
         raise ValidationError({"helping": "Nobody helps themselves."})
-    if refusal := researchers.solo_refusal(viewer, project, helper):
+    if refusal := solo_refusal(viewer, project, helper):
         raise refusal
-    if helped.state != "active" or not eligibility_of(viewer, project, helped).invited:
-        raise ValidationError({"helping": f"{helped.name} is not working on this project."})
+    if not may_be_helped(viewer, project, helped):
+        raise ValidationError({"helping": f"{helped.name} may not roll on this project, so help would be wasted."})
     mod = eligibility_of(viewer, project, helper).mod
     with table.rolling(faces) as dice:
         passed = teams.passes(mod, dice)
     spend_attempt(table, project, helper)
     table.add(researcher_row(viewer, project, helped), "help", int(passed))
-    data = {"mod": mod, "passed": passed, "fee": project.fee}
-    return table.log("help", project=project, character=helper, cast=[helper, helped], dice=dice, data=data)
+    cast = {"helper": [helper], "helped": [helped]}
+    return table.log(Helped(mod, passed, project.fee), project=project, character=helper, cast=cast, dice=dice)
 
 
 def volunteer(table: Table, *, project_id: int, character_id: int, rolls: int = 1) -> Entry:
@@ -58,26 +61,44 @@ def volunteer(table: Table, *, project_id: int, character_id: int, rolls: int = 
         last = max((each.place_in_line for each in table.rows.under(project, Researcher)), default=0)
         table.set(row, "place_in_line", last + 1)
     table.set(row, "volunteered", rolls)
-    return table.log("volunteer", project=project, character=character, cast=[character], data={"rolls": rolls})
+    table.set(row, "agreed_cost", eligibility_of(table.viewer, project, character).cost)
+    table.set(row, "agreed_fee", project.fee)
+    return table.log(Volunteered(rolls), project=project, character=character)
 
 
 def team_roll(
-    table: Table, *, project_id: int, character_ids: Sequence[int] = (), faces: Sequence[int] | None = None
+    table: Table,
+    *,
+    project_id: int,
+    character_ids: Sequence[int] = (),
+    faces: Sequence[int] | None = None,
+    lineup: Sequence[int] | None = None,
+    after: int | None = None,
 ) -> Entry:
-    """By the characters that a GM names, or else by the volunteers who are able."""
+    """By the characters that a GM names, or else by the volunteers who are able.
+
+    `lineup` is the volunteers whose `faces` these are, in order. `after` is the last entry that the caller has seen:
+    if the team has rolled since, that roll is the answer.
+    """
     viewer = table.viewer
     project = find_project(viewer, project_id)
     if character_ids and not viewer.is_gm:
         raise PermissionDenied("Only a GM can name a team. Volunteer instead.")
     table.allow_faces(faces)
     _require_teamwork(project)
-    if not researchers.may_start_team_roll(viewer, project):
+    if after is not None and (rolled := team_roll_after(viewer, project, after)):
+        return rolled
+    if not may_start_team_roll(viewer, project):
         raise PermissionDenied("A volunteer or a GM starts a team roll. Volunteer first.")
-    team = named_characters(viewer, character_ids, "characters") or researchers.able_volunteers(viewer, project)
-    if refusal := researchers.team_refusal(viewer, project, team):
+    team = named_characters(viewer, character_ids, "characters") or able_volunteers(viewer, project)
+    if refusal := team_refusal(viewer, project, team, named=bool(character_ids)):
         raise refusal
+    if faces and lineup is not None and not character_ids:
+        if sorted(lineup) != sorted(each.pk for each in team):
+            raise Refused("changed", "The team has changed since you looked. See whose dice it takes now.")
+        team.sort(key=lambda each: lineup.index(each.pk))
 
-    mates = researchers.teammates(viewer, project, team)
+    mates = teammates(viewer, project, team)
     terms = state_of(viewer, project).terms
     with table.rolling(faces) as dice:
         outcome = teams.team_roll(terms, project.insight, mates, dice)
@@ -89,5 +110,6 @@ def team_roll(
             table.set(row, "help", 0)
         if not character_ids:
             table.add(row, "volunteered", -1)
-    data = apply_outcome(table, project, outcome, (hit.chance, miss.chance))
-    return table.log("team_roll", project=project, cast=team, dice=dice, data=data)
+    facts = msgspec.convert(outcome.facts, TeamFacts)
+    data = TeamRolled(*apply_outcome(table, project, outcome, (hit.chance, miss.chance)), facts)
+    return table.log(data, project=project, cast={"teammate": team}, dice=dice)

@@ -7,30 +7,19 @@ from rest_framework import serializers
 from campaigns.actions.table import Table
 from campaigns.api.texts import Duplicates
 from campaigns.models.fields import LONGEST_TITLE
-from campaigns.queries.log import entry_view
-from campaigns.queries.viewer import View, Viewer
+from campaigns.queries.log import EntryView, entry_view
+from campaigns.queries.viewer import Viewer
 from campaigns.web import fields
 from campaigns.web.endpoints import Creates, Data, Lists, Shows, Updates
-from campaigns.web.fields import EntrySerializer, ModelReply, Reply, shown
+from campaigns.web.fields import Settings
 from research.actions import attempts, designs, progress, projects
-from research.api.story import DiscoverySerializer, RoadblockSerializer
 from research.models import Project
-from research.queries.projects import SETTINGS, project_view
+from research.queries.projects import SETTINGS, ProjectView, project_view
 from research.queries.state import find_project, known_projects
-from research.rules.progress import STATUSES
 from research.rules.terms import MOST_INSIGHT, MOST_SUCCESSES, RANGES
 
 
-class ResearcherSerializer(Reply):
-    character = serializers.IntegerField()
-    attempts_used = serializers.IntegerField()
-    attempts_left = serializers.IntegerField(allow_null=True, help_text="Null without a limit.")
-    extra_attempts = serializers.IntegerField()
-    cost = serializers.IntegerField()
-    help = serializers.IntegerField()
-
-
-class ProjectSettingsSerializer(ModelReply):
+class ProjectSettingsSerializer(Settings):
     skills = fields.skills(required=False)
     secondary_skills = fields.skills(required=False)
     participants = fields.ids()
@@ -40,7 +29,7 @@ class ProjectSettingsSerializer(ModelReply):
         max_length=100,
         required=False,
         allow_null=True,
-        help_text="The numbers crossed off the card. Send it to list a head start.",
+        help_text="The numbers to cross off the card as a head start.",
     )
     unsettable: ClassVar[tuple[str, ...]] = (
         *("description", "gm_notes", "fee", "step_name", "limit"),
@@ -51,25 +40,6 @@ class ProjectSettingsSerializer(ModelReply):
         model = Project
         fields: tuple[str, ...] = (*SETTINGS, "crossed")
         extra_kwargs = {name: {"allow_null": True} for name in projects.RESETTABLE}
-
-
-class ProjectSerializer(ProjectSettingsSerializer):
-    status = shown(serializers.ChoiceField, choices=STATUSES)
-    exhausted = shown(serializers.BooleanField, "Every researcher has run out of attempts.")
-    reopens = shown(serializers.CharField, "When exhausted: what would let the work go on.")
-    insight = shown(serializers.IntegerField)
-    successes = shown(serializers.IntegerField, "For GMs only. Some may be waiting behind a roadblock.")
-    progress = shown(serializers.IntegerField)
-    in_effect = shown(serializers.DictField, "`dc` and `learning_dc`, with their defaults filled in.")
-    discoveries = DiscoverySerializer(many=True, read_only=True)
-    roadblocks = RoadblockSerializer(many=True, read_only=True)
-    researchers = ResearcherSerializer(many=True, read_only=True)
-
-    class Meta(ProjectSettingsSerializer.Meta):
-        fields = (
-            *("id", *ProjectSettingsSerializer.Meta.fields, "in_effect", "status", "exhausted", "reopens"),
-            *("insight", "successes", "progress", "discoveries", "roadblocks", "researchers"),
-        )
 
 
 class AdjustSerializer(serializers.Serializer):
@@ -95,60 +65,60 @@ class SplitSerializer(serializers.Serializer):
 class Projects(Lists, Creates):
     """The projects that the caller knows of."""
 
-    sends = replies = ProjectSerializer
+    sends, replies = ProjectSettingsSerializer, ProjectView
     gms_write = True
 
-    def list_all(self, viewer: Viewer) -> list[View]:
+    def list_all(self, viewer: Viewer) -> list[ProjectView]:
         return [project_view(viewer, project) for project in known_projects(viewer)]
 
-    def create(self, table: Table, data: Data) -> View:
+    def create(self, table: Table, data: Data) -> ProjectView:
         return project_view(table.viewer, projects.create_project(table, values=data))
 
 
 class OneProject(Shows, Updates):
     """One project. `method`, `die`, `head_start` and `crossed` are fixed while a roll on it stands."""
 
-    sends = replies = ProjectSerializer
+    sends, replies = ProjectSettingsSerializer, ProjectView
     find = find_project
     gms_write = True
 
-    def show(self, viewer: Viewer, project_id: int) -> View:
+    def show(self, viewer: Viewer, project_id: int) -> ProjectView:
         return project_view(viewer, find_project(viewer, project_id))
 
-    def update(self, table: Table, data: Data, project_id: int) -> View:
+    def update(self, table: Table, data: Data, project_id: int) -> ProjectView:
         return project_view(table.viewer, projects.update_project(table, project_id=project_id, values=data))
 
 
 class Adjust(Creates):
     """Move insight and successes up or down."""
 
-    sends, replies = AdjustSerializer, EntrySerializer
+    sends, replies = AdjustSerializer, EntryView
     find = find_project
     gms_write = True
 
-    def create(self, table: Table, data: Data, project_id: int) -> View:
+    def create(self, table: Table, data: Data, project_id: int) -> EntryView:
         return entry_view(table.viewer, progress.adjust(table, project_id=project_id, **data))
 
 
 class ExtraAttempts(Creates):
     """Add to one character's allowance, or with a negative amount take back what was added."""
 
-    sends, replies = ExtraAttemptsSerializer, EntrySerializer
+    sends, replies = ExtraAttemptsSerializer, EntryView
     find = find_project
     gms_write = True
 
-    def create(self, table: Table, data: Data, project_id: int) -> View:
+    def create(self, table: Table, data: Data, project_id: int) -> EntryView:
         return entry_view(table.viewer, attempts.give_extra_attempts(table, project_id=project_id, **data))
 
 
 class Split(Creates):
     """Make smaller projects on the same terms, as prerequisites of this one. Replies with this one."""
 
-    sends, replies = SplitSerializer, ProjectSerializer
+    sends, replies = SplitSerializer, ProjectView
     find = find_project
     gms_write = True
 
-    def create(self, table: Table, data: Data, project_id: int) -> View:
+    def create(self, table: Table, data: Data, project_id: int) -> ProjectView:
         designs.split_project(table, project_id=project_id, **data)
         return project_view(table.viewer, find_project(table.viewer, project_id))
 
@@ -156,8 +126,8 @@ class Split(Creates):
 class DuplicateProject(Duplicates):
     """Make a draft copy of a project, without its play, here or in another campaign."""
 
-    replies = ProjectSerializer
+    replies = ProjectView
     find = find_project
 
-    def copy(self, table: Table, source: Viewer, project_id: int) -> View:
+    def copy(self, table: Table, source: Viewer, project_id: int) -> ProjectView:
         return project_view(table.viewer, designs.duplicate_project(table, source=source, project_id=project_id))

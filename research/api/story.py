@@ -3,45 +3,48 @@
 from rest_framework import serializers
 
 from campaigns.actions.table import Table
-from campaigns.queries.log import entry_view
-from campaigns.queries.viewer import View, Viewer
+from campaigns.queries.log import EntryView, entry_view
+from campaigns.queries.viewer import Viewer
 from campaigns.web import fields
 from campaigns.web.endpoints import Creates, Data, Deletes, Lists, Shows, Updates
-from campaigns.web.fields import EntrySerializer, ModelReply, shown
+from campaigns.web.fields import Settings
 from research.actions import story
 from research.models import Discovery, Note, Roadblock
 from research.queries import state
-from research.queries.projects import discovery_view, find_note, note_view, note_views, roadblock_view
+from research.queries.projects import (
+    DiscoveryView,
+    NoteView,
+    RoadblockView,
+    discovery_view,
+    find_note,
+    note_view,
+    note_views,
+    roadblock_view,
+)
 from research.queries.state import find_discovery, find_project, find_roadblock
 
 
-class DiscoverySerializer(ModelReply):
-    revealed = shown(serializers.BooleanField)
+class DiscoverySerializer(Settings):
     unsettable = ("body",)
 
     class Meta:
         model = Discovery
-        fields = ("id", "at", "title", "body", "revealed")
+        fields = ("at", "title", "body")
 
 
-class RoadblockSerializer(ModelReply):
-    reached = shown(serializers.BooleanField)
+class RoadblockSerializer(Settings):
     unsettable = ("body",)
 
     class Meta:
         model = Roadblock
-        fields = ("id", "at", "title", "body", "announced", "cleared", "reached")
-        read_only_fields = ("cleared",)
+        fields = ("at", "title", "body", "announced")
         extra_kwargs = {"at": {"required": False, "allow_null": True, "help_text": "By default, the present progress."}}
 
 
-class NoteSerializer(ModelReply):
-    author = shown(serializers.CharField)
-
+class NoteSerializer(Settings):
     class Meta:
         model = Note
-        fields = ("id", "author", "body", "created")
-        read_only_fields = ("created",)
+        fields = ("body",)
 
 
 class ClearSerializer(serializers.Serializer):
@@ -51,29 +54,29 @@ class ClearSerializer(serializers.Serializer):
 class Discoveries(Lists, Creates):
     """Handouts. Players see one once progress reaches it."""
 
-    sends = replies = DiscoverySerializer
+    sends, replies = DiscoverySerializer, DiscoveryView
     find = find_project
     gms_write = True
 
-    def list_all(self, viewer: Viewer, project_id: int) -> list[View]:
+    def list_all(self, viewer: Viewer, project_id: int) -> list[DiscoveryView]:
         known = state.known_discoveries(viewer, find_project(viewer, project_id))
         return [discovery_view(viewer, discovery) for discovery in known]
 
-    def create(self, table: Table, data: Data, project_id: int) -> View:
+    def create(self, table: Table, data: Data, project_id: int) -> DiscoveryView:
         return discovery_view(table.viewer, story.add_discovery(table, project_id=project_id, values=data))
 
 
 class OneDiscovery(Shows, Updates, Deletes):
     """One discovery."""
 
-    sends = replies = DiscoverySerializer
+    sends, replies = DiscoverySerializer, DiscoveryView
     find = find_discovery
     gms_write = True
 
-    def show(self, viewer: Viewer, **ids: int) -> View:
+    def show(self, viewer: Viewer, **ids: int) -> DiscoveryView:
         return discovery_view(viewer, find_discovery(viewer, **ids))
 
-    def update(self, table: Table, data: Data, **ids: int) -> View:
+    def update(self, table: Table, data: Data, **ids: int) -> DiscoveryView:
         return discovery_view(table.viewer, story.update_discovery(table, values=data, **ids))
 
     def destroy(self, table: Table, **ids: int) -> None:
@@ -83,29 +86,29 @@ class OneDiscovery(Shows, Updates, Deletes):
 class Roadblocks(Lists, Creates):
     """Roadblocks. Players see one once it is reached, or if it is announced."""
 
-    sends = replies = RoadblockSerializer
+    sends, replies = RoadblockSerializer, RoadblockView
     find = find_project
     gms_write = True
 
-    def list_all(self, viewer: Viewer, project_id: int) -> list[View]:
+    def list_all(self, viewer: Viewer, project_id: int) -> list[RoadblockView]:
         known = state.known_roadblocks(viewer, find_project(viewer, project_id))
         return [roadblock_view(viewer, roadblock) for roadblock in known]
 
-    def create(self, table: Table, data: Data, project_id: int) -> View:
+    def create(self, table: Table, data: Data, project_id: int) -> RoadblockView:
         return roadblock_view(table.viewer, story.add_roadblock(table, project_id=project_id, values=data))
 
 
 class OneRoadblock(Shows, Updates, Deletes):
     """One roadblock. It can be deleted until the log tells of it."""
 
-    sends = replies = RoadblockSerializer
+    sends, replies = RoadblockSerializer, RoadblockView
     find = find_roadblock
     gms_write = True
 
-    def show(self, viewer: Viewer, **ids: int) -> View:
+    def show(self, viewer: Viewer, **ids: int) -> RoadblockView:
         return roadblock_view(viewer, find_roadblock(viewer, **ids))
 
-    def update(self, table: Table, data: Data, **ids: int) -> View:
+    def update(self, table: Table, data: Data, **ids: int) -> RoadblockView:
         return roadblock_view(table.viewer, story.update_roadblock(table, values=data, **ids))
 
     def destroy(self, table: Table, **ids: int) -> None:
@@ -115,33 +118,33 @@ class OneRoadblock(Shows, Updates, Deletes):
 class Clear(Creates):
     """Clear a roadblock. Successes that waited behind it now count."""
 
-    sends, replies = ClearSerializer, EntrySerializer
+    sends, replies = ClearSerializer, EntryView
     find = find_roadblock
     gms_write = True
 
-    def create(self, table: Table, data: Data, **ids: int) -> View:
+    def create(self, table: Table, data: Data, **ids: int) -> EntryView:
         return entry_view(table.viewer, story.clear_roadblock(table, note=data["note"], **ids))
 
 
 class Notes(Lists, Creates):
     """The table's notes on a project."""
 
-    sends = replies = NoteSerializer
+    sends, replies = NoteSerializer, NoteView
     find = find_project
 
-    def list_all(self, viewer: Viewer, project_id: int) -> list[View]:
+    def list_all(self, viewer: Viewer, project_id: int) -> list[NoteView]:
         return note_views(viewer, find_project(viewer, project_id))
 
-    def create(self, table: Table, data: Data, project_id: int) -> View:
+    def create(self, table: Table, data: Data, project_id: int) -> NoteView:
         return note_view(table.viewer, story.add_note(table, project_id=project_id, **data))
 
 
 class OneNote(Shows, Deletes):
     """One note. Its author or a GM may delete it."""
 
-    replies = NoteSerializer
+    replies = NoteView
 
-    def show(self, viewer: Viewer, **ids: int) -> View:
+    def show(self, viewer: Viewer, **ids: int) -> NoteView:
         return note_view(viewer, find_note(viewer, **ids))
 
     def destroy(self, table: Table, **ids: int) -> None:

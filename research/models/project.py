@@ -1,20 +1,23 @@
 """A research project, and each character's part in it."""
 
+from collections.abc import Sequence
 from dataclasses import fields
 
 from django.db import models
 
 from campaigns.models import Campaign, Character
-from campaigns.models.fields import LONGEST_TITLE, IdList, never_negative, prose, within
+from campaigns.models.fields import LONGEST_TITLE, never_negative, prose, within
 from campaigns.models.figures import HasFigures
 from campaigns.rules.time import MOST_IN_ALL
 from research.rules import terms
+from research.rules.head_start import HeadStart
 from research.rules.limits import LIMITS
 from research.rules.method import Method
 from research.rules.methods import METHODS, terms_for
 from research.rules.terms import RANGES, Terms
 
 TERM_NAMES = tuple(field.name for field in fields(Terms))
+SKILL_LISTS = ("skills", "secondary_skills")
 
 
 def method_choices() -> list[tuple[str, str]]:
@@ -42,7 +45,6 @@ class Project(HasFigures):
     head_start = models.IntegerField(default=0, validators=within(*RANGES["head_start"]))
     # The numbers that the GM listed in place of a random head start.
     first_crossed = models.JSONField(default=list, blank=True)
-    skills = models.JSONField(default=list, blank=True)
     bonus = models.IntegerField(default=0, validators=within(*RANGES["bonus"]))
     dc = models.IntegerField(null=True, blank=True, validators=within(*RANGES["dc"]))
     learning_dc = models.IntegerField(null=True, blank=True, validators=within(*RANGES["learning_dc"]))
@@ -53,20 +55,17 @@ class Project(HasFigures):
 
     limit = models.CharField(max_length=20, choices=LIMITS, default="none")
     limit_base = models.IntegerField(default=terms.DEFAULT_LIMIT_BASE, validators=within(*RANGES["limit_base"]))
-    secondary_skills = models.JSONField(default=list, blank=True)
     minimum_skill = models.IntegerField(null=True, blank=True, validators=within(*RANGES["minimum_skill"]))
-    participants = IdList("campaigns.Character")
     private = models.BooleanField(default=False)
-    prerequisites = IdList("research.Project")
     pace = models.IntegerField(null=True, blank=True, validators=within(*RANGES["pace"]))
     deadline = models.IntegerField(null=True, blank=True, validators=within(0, MOST_IN_ALL))
     cost = models.IntegerField(default=1, validators=within(*RANGES["cost"]))
     par_skill = models.IntegerField(null=True, blank=True, validators=within(*RANGES["par_skill"]))
     fee = models.CharField(max_length=LONGEST_TITLE, blank=True)
 
-    insight = models.IntegerField(default=0)
+    insight = models.IntegerField(default=0, validators=within(0, terms.MOST_INSIGHT))
     crossed = models.JSONField("crossed off", default=list, blank=True)
-    successes = models.IntegerField(default=0)
+    successes = models.IntegerField(default=0, validators=within(0, terms.MOST_SUCCESSES))
 
     class Meta:
         constraints = never_negative("project", "insight", "successes")
@@ -76,13 +75,17 @@ class Project(HasFigures):
         return METHODS[self.method]
 
     @property
-    def terms(self) -> Terms:
-        return terms_for(**{name: getattr(self, name) for name in TERM_NAMES})
+    def start(self) -> HeadStart:
+        return HeadStart(self.head_start, self.first_crossed)
+
+    def terms(self, skills: Sequence[str], secondary_skills: Sequence[str]) -> Terms:
+        columns = {name: getattr(self, name) for name in TERM_NAMES if name not in SKILL_LISTS}
+        return terms_for(**columns, skills=skills, secondary_skills=secondary_skills)
 
 
 class Researcher(HasFigures):
     COUNTS = ("attempts_used", "extra_attempts", "help", "volunteered")
-    STATES = ("place_in_line",)
+    STATES = ("place_in_line", "agreed_cost", "agreed_fee")
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="researchers")
     character = models.ForeignKey(Character, models.CASCADE, related_name="+")
@@ -92,6 +95,9 @@ class Researcher(HasFigures):
     # Team rolls that their player has agreed to, and their order among the volunteers.
     volunteered = models.IntegerField("team rolls volunteered", default=0)
     place_in_line = models.IntegerField(default=0)
+    # The price of each roll when they volunteered. A higher one needs their word again.
+    agreed_cost = models.IntegerField(default=0)
+    agreed_fee = models.CharField(max_length=LONGEST_TITLE, blank=True)
 
     class Meta:
         constraints = [

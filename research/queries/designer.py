@@ -3,19 +3,21 @@
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Any
 
-from msgspec import Meta
+from django.core.exceptions import ValidationError
 
 from campaigns.models import Skill
 from campaigns.queries.characters import named_characters
-from campaigns.queries.viewer import Viewer, pick
+from campaigns.queries.viewer import Viewer
 from campaigns.rules.sheets import skill_key
 from research.models import Project
-from research.models.project import TERM_NAMES
+from research.models.project import SKILL_LISTS, TERM_NAMES
 from research.queries import outlooks
 from research.queries.forecasts import CampaignOutlook, campaign_outlook, chosen_team, landmarks, scenario_of
+from research.queries.projects import COLUMNS, settings_of
 from research.rules.methods import METHODS
 from research.rules.odds.forecast import Start
 from research.rules.odds.proposals import Wish
+from research.rules.terms import Terms
 
 # The settings that bear on the odds, or on their wording.
 SETTINGS = (*TERM_NAMES, "head_start", "participants", "pace", "deadline", "step_name")
@@ -23,32 +25,28 @@ SETTINGS = (*TERM_NAMES, "head_start", "participants", "pace", "deadline", "step
 
 class DesignOdds(CampaignOutlook, outlooks.Proposals):
     methods: list[outlooks.MethodOdds]
-    sample_party: Annotated[str, Meta(description="Who is assumed, where there is no party yet. Otherwise empty.")]
+    sample_party: Annotated[str, "Who is assumed, where there is no party yet. Otherwise empty."]
 
 
-def _scratch(viewer: Viewer, saved: Project | None, values: Mapping[str, Any]) -> Project:
-    """The project as it would be once saved. Null unsets a setting, or takes it back to its default."""
-    settings = (pick(saved, SETTINGS) if saved else {}) | {name: values[name] for name in SETTINGS if name in values}
-    project = Project(**{name: value for name, value in settings.items() if value is not None})
+def _scratch(viewer: Viewer, saved: Project | None, values: Mapping[str, Any]) -> tuple[Project, Terms, list[int]]:
+    """The project as it would be once saved, its terms and its participants. Null takes a setting to its default."""
+    given = (settings_of(viewer, saved) if saved else {}) | dict(values)
+    project = Project(**{name: given[name] for name in SETTINGS if name in COLUMNS and given.get(name) is not None})
     project.clean_fields(exclude=[field.name for field in project._meta.fields if field.name not in SETTINGS])
     spellings = {skill.key: skill.name for skill in viewer.rows.all(Skill)}
-    for name in ("skills", "secondary_skills"):
-        keys = dict.fromkeys(map(skill_key, getattr(project, name)))
-        setattr(project, name, [spellings.get(key, key) for key in keys])
-    named_characters(viewer, project.participants, "participants")
-    return project
+    main, secondary = (
+        [spellings.get(key, key) for key in dict.fromkeys(map(skill_key, given.get(name) or ()))]
+        for name in SKILL_LISTS
+    )
+    only = named_characters(viewer, given.get("participants") or (), "participants")
+    return project, project.terms(main, secondary), [character.pk for character in only]
 
 
-def _start(saved: Project, project: Project, crossed: Sequence[int] | None) -> Start:
-    """A new head start takes the place of the old one, and what play has added stays."""
-    old = len(saved.first_crossed) or saved.head_start
-    new = project.head_start
-    if project.rules.uses_card:
-        if crossed is not None and sorted(crossed) not in (saved.crossed, saved.first_crossed):
-            new = len(set(crossed)) or new
-        elif new == saved.head_start and (crossed is None or crossed):
-            new = old
-    return Start(max(saved.insight - old + new, 0), saved.successes)
+def _start(saved: Project, project: Project, listed: Sequence[int] | None) -> Start:
+    start = saved.start.changed(project.rules, project.head_start, listed, saved.crossed)
+    if complaint := start.complaint(project.rules, project.die):
+        raise ValidationError(complaint)
+    return Start(start.insight_in_place_of(saved.start, saved.insight, project.rules, project.die), saved.successes)
 
 
 def design_odds(
@@ -62,11 +60,11 @@ def design_odds(
 ) -> DesignOdds:
     """`values` are the settings of a new project, or changes to `saved`. `planned` landmarks are unsaved too."""
     viewer.require_gm()
-    project = _scratch(viewer, saved, values)
-    team = chosen_team(viewer, project, ids)
+    project, terms, only = _scratch(viewer, saved, values)
+    team = chosen_team(viewer, only, ids)
     start = _start(saved or Project(), project, values.get("crossed"))
-    scenario = scenario_of(viewer, project, project.terms, team, start, saved=saved)
-    if not team and not project.participants:
+    scenario = scenario_of(viewer, project, terms, team, start, saved=saved)
+    if not team and not only:
         scenario = scenario.with_sample_party()
     ahead = [*planned, *(landmarks(viewer, saved) if saved else ())] or outlooks.waymarks(scenario, project.step_name)
     return {

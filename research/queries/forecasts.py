@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from django.core.exceptions import PermissionDenied, ValidationError
-from msgspec import Meta
+from django.db.models import Exists, OuterRef
 
-from campaigns.models import Character
+from campaigns.models import Character, Part
 from campaigns.queries import log
 from campaigns.queries.characters import named_characters, sheet_of
 from campaigns.queries.viewer import Viewer
 from research.models import Project
 from research.queries import outlooks
-from research.queries.researchers import eligibility_of, researchers, saved_researcher
-from research.queries.state import known_discoveries, known_roadblocks, sees_numbers, state_of
+from research.queries.researchers import eligibility_of, expected_workers, researchers, saved_researcher
+from research.queries.state import known_discoveries, known_roadblocks, participants, sees_numbers, state_of
 from research.rules.odds.forecast import Start, forecast
 from research.rules.odds.luck import Luck, Roll, luck
 from research.rules.odds.scenario import PartyMember, Scenario
@@ -24,7 +24,7 @@ from research.rules.terms import Terms
 # Luck is judged on this many of the latest rolls.
 MOST_ROLLS = 1000
 
-Team = Annotated[list[int], Meta(description="The ids of the characters, in turn order.")]
+Team = Annotated[list[int], "The ids of the characters, in turn order."]
 
 
 class ProjectOdds(outlooks.Likelihood, outlooks.Distribution):
@@ -33,21 +33,21 @@ class ProjectOdds(outlooks.Likelihood, outlooks.Distribution):
 
 class CampaignOutlook(outlooks.Outlook):
     characters: Team
-    chance_on_downtime: Annotated[float, Meta(description="The chance of finishing before the clock next moves.")]
+    chance_on_downtime: Annotated[float, "The chance of finishing before the clock next moves."]
     chance_by_deadline: float | None
-    expired: Annotated[bool, Meta(description="The deadline has passed, so the odds count on no more attempts.")]
+    expired: Annotated[bool, "The deadline has passed, so the odds count on no more attempts."]
 
 
 class ProjectOutlook(CampaignOutlook):
     luck: Luck | None
 
 
-def chosen_team(viewer: Viewer, project: Project, ids: Sequence[int]) -> list[Character]:
+def chosen_team(viewer: Viewer, only: Sequence[int], ids: Sequence[int]) -> list[Character]:
     """The characters named, or else those expected to do the work. An NPC's odds would give their numbers away."""
     team = named_characters(viewer, ids, "characters")
     if not all(map(viewer.sees_sheet, team)):
         raise PermissionDenied("Only a GM can have a forecast that counts on an NPC.")
-    team = team or list(filter(viewer.sees_sheet, researchers(viewer, project)))
+    team = team or list(filter(viewer.sees_sheet, expected_workers(viewer, only)))
     if len(team) > MOST_WORKERS:
         raise ValidationError({"characters": f"A forecast takes at most {MOST_WORKERS} characters. Choose fewer."})
     return team
@@ -81,7 +81,7 @@ def _present_scenario(viewer: Viewer, project: Project, ids: Sequence[int]) -> t
     """Only GMs know of successes that wait behind a roadblock, so a player's odds start from the progress."""
     if not sees_numbers(viewer, project):
         raise PermissionDenied("The GM keeps this project's numbers hidden, and its odds with them.")
-    team, state = chosen_team(viewer, project, ids), state_of(viewer, project)
+    team, state = chosen_team(viewer, participants(viewer, project), ids), state_of(viewer, project)
     start = Start(project.insight, project.successes if viewer.is_gm else state.progress)
     return scenario_of(viewer, project, state.terms, team, start, saved=project), team
 
@@ -103,13 +103,10 @@ def landmarks(viewer: Viewer, project: Project) -> list[outlooks.Landmark]:
 def _luck(viewer: Viewer, project: Project) -> Luck | None:
     """An NPC's rolls are left out for players, since their chances follow from the NPC's skill."""
     entries = log.not_voided(viewer).filter(project=project, kind__in=("attempt", "team_roll")).order_by("-pk")
-    unseen = {character.pk for character in viewer.rows.all(Character) if not viewer.sees_sheet(character)}
+    if unseen := [character.pk for character in viewer.rows.all(Character) if not viewer.sees_sheet(character)]:
+        entries = entries.exclude(Exists(Part.objects.filter(entry=OuterRef("pk"), character__in=unseen)))
     return luck(
-        [
-            Roll(*chances, *gains)
-            for cast, chances, gains in entries.values_list("cast", "data__chances", "data__gains")[:MOST_ROLLS]
-            if chances and unseen.isdisjoint(cast)
-        ]
+        [Roll(*chances, *gains) for chances, gains in entries.values_list("data__chances", "data__gains")[:MOST_ROLLS]]
     )
 
 

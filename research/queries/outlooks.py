@@ -3,8 +3,6 @@
 from collections.abc import Mapping, Sequence
 from typing import Annotated, NamedTuple, NotRequired, TypedDict
 
-from msgspec import Meta
-
 from campaigns.rules.time import span
 from research.rules.methods import METHODS
 from research.rules.odds.forecast import Forecast
@@ -25,26 +23,26 @@ class Landmark(NamedTuple):
 
 
 class Likelihood(TypedDict):
-    chance: Annotated[float, Meta(description="The chance of getting there at all.")]
-    median: Annotated[int | None, Meta(description="The fewest attempts that get there with a chance of 50% or more.")]
-    p90: Annotated[int | None, Meta(description="The same for 90%.")]
+    chance: Annotated[float, "The chance of getting there at all."]
+    median: Annotated[int | None, "The fewest attempts that get there with a chance of 50% or more."]
+    p90: Annotated[int | None, "The same for 90%."]
 
 
 class Quantiles(Likelihood):
     p10: int | None
     p10_time: int | None
-    median_time: Annotated[int | None, Meta(description="The time that `median` attempts take.")]
+    median_time: Annotated[int | None, "The time that `median` attempts take."]
     p90_time: int | None
 
 
 class Distribution(TypedDict):
-    mean: Annotated[float | None, Meta(description="The expected attempts, given that it does finish.")]
-    by_attempt: Annotated[list[float], Meta(description="Item n - 1 is the chance of finishing within n attempts.")]
-    truncated: Annotated[bool, Meta(description="The figures cover the next 5,000 attempts only.")]
+    mean: Annotated[float | None, "The expected attempts, given that it does finish."]
+    by_attempt: Annotated[list[float], "Item n - 1 is the chance of finishing within n attempts."]
+    truncated: Annotated[bool, "The figures cover the next 5,000 attempts only."]
 
 
 class Milestone(Quantiles):
-    kind: Annotated[str, Meta(description="`discovery`, `roadblock`, or `step` in a design that has neither.")]
+    kind: Annotated[str, "`discovery`, `roadblock`, or `step` in a design that has neither."]
     at: int
     title: str
 
@@ -54,12 +52,12 @@ class MethodOdds(Quantiles):
     title: str
     chosen: bool
     truncated: bool
-    settings: Annotated[Settings, Meta(description="The change to the project that gives these odds.")]
+    settings: Annotated[Settings, "The change to the project that gives these odds."]
 
 
 class Change(TypedDict):
-    settings: Annotated[Settings, Meta(description="The change to the project. Empty where no one change will do.")]
-    median: Annotated[int | None, Meta(description="The usual number of attempts after that change.")]
+    settings: Annotated[Settings, "The change to the project. Empty where no one change will do."]
+    median: Annotated[int | None, "The usual number of attempts after that change."]
     median_time: int | None
 
 
@@ -71,19 +69,19 @@ class OddsWarning(Change):
 
 class ProposedChange(Change):
     summary: str
-    chance: Annotated[float, Meta(description="The chance of finishing in the time wished for.")]
-    time: Annotated[int, Meta(description="The time in which it is finished with the chance wished for.")]
+    chance: Annotated[float, "The chance of finishing in the time wished for."]
+    time: Annotated[int, "The time in which it is finished with the chance wished for."]
 
 
 class Proposals(TypedDict):
     proposals: list[ProposedChange]
-    unmet: Annotated[str, Meta(description="Why a wish has no proposal. Otherwise empty.")]
+    unmet: Annotated[str, "Why a wish has no proposal. Otherwise empty."]
 
 
 class Outlook(Quantiles, Distribution):
     summary: str
     milestones: list[Milestone]
-    warnings: NotRequired[Annotated[list[OddsWarning], Meta(description="In a campaign, for GMs only.")]]
+    warnings: NotRequired[Annotated[list[OddsWarning], "In a campaign, for GMs only."]]
 
 
 class Comparison(Outlook):

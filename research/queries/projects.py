@@ -1,125 +1,224 @@
 """A project, as one viewer may know it."""
 
+from datetime import datetime
+from typing import Annotated, Any, NotRequired, TypedDict
+
 from django.http import Http404
 
 from campaigns.models import Character
+from campaigns.models.fields import values_of
 from campaigns.queries.characters import names_of
-from campaigns.queries.viewer import View, Viewer, pick
-from research.models import Discovery, Note, Project, Roadblock
+from campaigns.queries.viewer import PageOnly, Viewer, pick
+from research.models import Discovery, Note, Prerequisite, Project, Roadblock
 from research.queries import state as states
-from research.queries.researchers import is_exhausted, researcher_view
+from research.queries.researchers import ResearcherView, is_exhausted, researcher_view
 from research.rules.limits import grows_with_study
-from research.rules.terms import HIDDEN_NUMBERS
+from research.rules.progress import Status
+from research.rules.terms import Terms
 
-PUBLIC = (
-    "title",
-    "description",
-    "step_name",
-    "draft",
-    "paused",
-    "archived",
-    "hide_numbers",
-    "private",
-    "participants",
-    "method",
-    "die",
-    "head_start",
-    "skills",
-    "bonus",
-    "team_only",
-    "limit",
-    "limit_base",
-    "secondary_skills",
-    "pace",
-    "deadline",
-    "cost",
-    "par_skill",
-    "fee",
-)
+
+class Handout(TypedDict):
+    id: int
+    at: int
+    title: str
+    body: str
+
+
+class DiscoveryView(Handout):
+    revealed: bool
+
+
+class RoadblockView(Handout):
+    announced: bool
+    cleared: bool
+    reached: bool
+
+
+class NoteView(TypedDict):
+    id: int
+    author: str
+    body: str
+    created: datetime
+    may_delete: PageOnly[bool]
+
+
+class OpenSettings(TypedDict):
+    title: str
+    description: str
+    step_name: str
+    draft: bool
+    paused: bool
+    archived: bool
+    hide_numbers: bool
+    private: bool
+    method: str
+    die: int
+    head_start: int
+    bonus: int
+    team_only: bool
+    limit: str
+    limit_base: int
+    pace: int | None
+    deadline: int | None
+    cost: int
+    par_skill: int | None
+    fee: str
+
+
+class HiddenNumbers(TypedDict, total=False):
+    """What `hide_numbers` keeps from players."""
+
+    goal: int
+    dc: int | None
+    learning_dc: int | None
+    margin: int
+    double_margin: int | None
+    difficulty: int
+    minimum_skill: int | None
+
+
+class ProjectTerms(TypedDict):
+    dc: int
+    learning_dc: int
+
+
+class ProjectSecrets(TypedDict, total=False):
+    gm_notes: str
+    successes: Annotated[int, "For GMs only. Some may be waiting behind a roadblock."]
+
+
+class ProjectCard(OpenSettings, HiddenNumbers, ProjectSecrets):
+    """What a list of projects needs: no discoveries, and no line for each researcher."""
+
+    id: int
+    skills: list[str]
+    secondary_skills: list[str]
+    participants: list[int]
+    prerequisites: list[int]
+    in_effect: NotRequired[Annotated[ProjectTerms, "With the defaults filled in."]]
+    status: Status
+    exhausted: Annotated[bool, "Every researcher has run out of attempts."]
+    reopens: NotRequired[Annotated[str, "When exhausted: what would let the work go on."]]
+    insight: int
+    crossed: Annotated[list[int], "The numbers crossed off the card."]
+    progress: int
+    roadblocks: list[RoadblockView]
+    progress_words: PageOnly[str]
+    badge: PageOnly[str]
+    method_title: PageOnly[str]
+    uses: PageOnly[tuple[str, ...]]
+    uses_card: PageOnly[bool]
+    teamwork: PageOnly[bool]
+    needs_team: PageOnly[bool]
+    in_the_way: PageOnly[RoadblockView | None]
+
+
+class ProjectView(ProjectCard):
+    discoveries: list[DiscoveryView]
+    researchers: list[ResearcherView]
+    method_blurb: PageOnly[str]
+    insight_means: PageOnly[str]
+    participant_names: PageOnly[list[str]]
+
+
+HIDDEN_NUMBERS = tuple(HiddenNumbers.__annotations__)
+COLUMNS = (*OpenSettings.__annotations__, *HIDDEN_NUMBERS, "gm_notes")
 # What a GM can set. `crossed` is one too, and is stored as `first_crossed`.
-SETTINGS = (*PUBLIC, *HIDDEN_NUMBERS, "gm_notes", "prerequisites")
+SETTINGS = (*COLUMNS, "skills", "secondary_skills", "participants", "prerequisites")
+# A design has the rest: these belong to one campaign's people or clock.
+OF_ONE_TABLE = ("draft", "paused", "archived", "participants", "prerequisites", "deadline")
 
 
-def roadblock_view(viewer: Viewer, roadblock: Roadblock) -> View:
-    state = states.state_of(viewer, viewer.rows.one(Project, roadblock.project_id))
+def roadblock_view(viewer: Viewer, roadblock: Roadblock) -> RoadblockView:
+    reached = roadblock in states.state_of(viewer, viewer.rows.one(Project, roadblock.project_id)).reached
     return {
-        **pick(roadblock, ("id", "at", "title", "body", "announced", "cleared")),
-        "reached": roadblock in state.reached,
+        **pick(roadblock, Handout),
+        "announced": roadblock.announced,
+        "cleared": roadblock.cleared,
+        "reached": reached,
     }
 
 
-def discovery_view(viewer: Viewer, discovery: Discovery) -> View:
-    state = states.state_of(viewer, viewer.rows.one(Project, discovery.project_id))
-    return {**pick(discovery, ("id", "at", "title", "body")), "revealed": discovery.at <= state.progress}
+def discovery_view(viewer: Viewer, discovery: Discovery) -> DiscoveryView:
+    progress = states.progress_of(viewer, viewer.rows.one(Project, discovery.project_id))
+    return {**pick(discovery, Handout), "revealed": discovery.at <= progress}
 
 
-def what_would_reopen(project: Project) -> str:
+def what_would_reopen(terms: Terms) -> str:
     ways = ["the GM gives extra attempts", "a new researcher joins"]
-    if project.limit == "intelligence":
+    if terms.limit == "intelligence":
         ways.insert(0, "someone's Intelligence rises")
-    elif grows_with_study(project.terms):
-        ways.insert(0, f"someone studies {' or '.join(project.skills)}")
+    elif grows_with_study(terms):
+        ways.insert(0, f"someone studies {' or '.join(terms.skills)}")
     return f"It reopens if {', '.join(ways[:-1])} or {ways[-1]}."
 
 
-def project_card(viewer: Viewer, project: Project) -> View:
-    """What a list of projects needs: no discoveries, and no line for each researcher."""
-    state = states.state_of(viewer, project)
-    prerequisites = viewer.rows.some(Project, project.prerequisites)
-    view = {
-        **pick(project, ("id", *PUBLIC, "insight", "crossed")),
+def project_card(viewer: Viewer, project: Project) -> ProjectCard:
+    state, exhausted = states.state_of(viewer, project), is_exhausted(viewer, project)
+    numbers: HiddenNumbers = pick(project, HiddenNumbers) if states.sees_numbers(viewer, project) else {}
+    secrets: ProjectSecrets = pick(project, ProjectSecrets) if viewer.is_gm else {}
+    badge = state.status if state.status != "open" else "out of attempts" if exhausted else ""
+    card: ProjectCard = {
+        "id": project.pk,
+        **pick(project, OpenSettings),
+        **numbers,
+        **secrets,
+        "skills": list(state.terms.skills),
+        "secondary_skills": list(state.terms.secondary_skills),
+        "participants": states.participants(viewer, project),
+        "prerequisites": [
+            each.pk for each in states.prerequisites(viewer, project) if states.knows_project(viewer, each)
+        ],
         "status": state.status,
+        "exhausted": exhausted,
+        "insight": project.insight,
+        "crossed": project.crossed,
         "progress": state.progress,
-        "exhausted": is_exhausted(viewer, project),
+        "roadblocks": [roadblock_view(viewer, each) for each in states.known_roadblocks(viewer, project)],
         "progress_words": states.progress_in_words(viewer, project),
+        "badge": "archived" if project.archived else badge,
         "method_title": project.rules.title,
         "uses": project.rules.settings,
         "uses_card": project.rules.uses_card,
         "teamwork": project.rules.teamwork,
         "needs_team": state.terms.team_only,
-        "in_the_way": state.in_the_way and roadblock_view(viewer, state.in_the_way),
-        "prerequisites": [each.pk for each in prerequisites if states.knows_project(viewer, each)],
-        "roadblocks": [roadblock_view(viewer, each) for each in states.known_roadblocks(viewer, project)],
+        "in_the_way": roadblock_view(viewer, state.in_the_way) if state.in_the_way else None,
     }
-    view["badge"] = "archived" if project.archived else state.status
-    if state.status == "open":
-        view["badge"] = "out of attempts" if view["exhausted"] else ""
-    if view["exhausted"]:
-        view["reopens"] = what_would_reopen(project)
-    if states.sees_numbers(viewer, project):
-        view |= pick(project, HIDDEN_NUMBERS)
-        view["in_effect"] = {name: getattr(state.terms, name) for name in ("dc", "learning_dc")}
-    if viewer.is_gm:
-        view |= pick(project, ("gm_notes", "successes"))
-    return view
+    if exhausted:
+        card["reopens"] = what_would_reopen(state.terms)
+    if numbers:
+        card["in_effect"] = pick(state.terms, ProjectTerms)
+    return card
 
 
-def project_view(viewer: Viewer, project: Project) -> View:
+def project_view(viewer: Viewer, project: Project) -> ProjectView:
     method, terms = project.rules, states.state_of(viewer, project).terms
     characters = [character for character in viewer.rows.all(Character) if not character.npc]
     return {
         **project_card(viewer, project),
         "method_blurb": method.blurb,
         "insight_means": method.describe_insight(terms, project.insight, numbers=states.sees_numbers(viewer, project)),
-        "participant_names": names_of(viewer, project.participants),
+        "participant_names": names_of(viewer, states.participants(viewer, project)),
         "discoveries": [discovery_view(viewer, each) for each in states.known_discoveries(viewer, project)],
         "researchers": [researcher_view(viewer, project, character) for character in characters],
     }
 
 
-def project_cards(viewer: Viewer) -> list[View]:
+def project_cards(viewer: Viewer) -> list[ProjectCard]:
     return [project_card(viewer, project) for project in states.known_projects(viewer)]
 
 
-def note_view(viewer: Viewer, note: Note) -> View:
+def note_view(viewer: Viewer, note: Note) -> NoteView:
     return {
-        **pick(note, ("id", "body", "created")),
+        "id": note.pk,
+        "body": note.body,
+        "created": note.created,
         "author": note.author_name,
         "may_delete": viewer.is_gm or (note.author_id is not None and note.author_id == viewer.user_id),
     }
 
 
-def note_views(viewer: Viewer, project: Project) -> list[View]:
+def note_views(viewer: Viewer, project: Project) -> list[NoteView]:
     return [note_view(viewer, note) for note in Note.objects.filter(project=project).order_by("pk")]
 
 
@@ -130,25 +229,38 @@ def find_note(viewer: Viewer, project_id: int, note_id: int) -> Note:
     return note
 
 
-def settings_of(viewer: Viewer, project: Project) -> View:
-    """Everything that a GM has set."""
+def settings_of(viewer: Viewer, project: Project) -> dict[str, Any]:
+    """Everything that a GM has set, as an action or a form takes it."""
     viewer.require_gm()
-    lists = {name: sorted(getattr(project, name)) for name in ("participants", "prerequisites")}
-    return {**pick(project, SETTINGS), **lists, "crossed": project.first_crossed}
-
-
-def design_of(viewer: Viewer, project: Project) -> View:
-    """A project without its play, and without anything that belongs to its campaign's people or clock."""
-    of_this_table = ("draft", "paused", "archived", "participants", "prerequisites", "deadline")
+    terms = states.terms_of(viewer, project)
     return {
-        "settings": {name: value for name, value in settings_of(viewer, project).items() if name not in of_this_table},
+        **values_of(project, COLUMNS),
+        "skills": list(terms.skills),
+        "secondary_skills": list(terms.secondary_skills),
+        "participants": sorted(states.participants(viewer, project)),
+        "prerequisites": sorted(viewer.rows.listed(project, Prerequisite)),
+        "crossed": project.first_crossed,
+    }
+
+
+class Design(TypedDict):
+    """A project without its play. Each part is settings, as its action takes them."""
+
+    settings: dict[str, Any]
+    discoveries: list[dict[str, Any]]
+    roadblocks: list[dict[str, Any]]
+
+
+def design_of(viewer: Viewer, project: Project) -> Design:
+    return {
+        "settings": {name: value for name, value in settings_of(viewer, project).items() if name not in OF_ONE_TABLE},
         # One that a lowered goal left stranded moves to the last step that can hold it.
         "discoveries": [
-            {**pick(each, ("title", "body")), "at": min(each.at, project.goal)}
+            {**values_of(each, ("title", "body")), "at": min(each.at, project.goal)}
             for each in states.known_discoveries(viewer, project)
         ],
         "roadblocks": [
-            {**pick(each, ("title", "body", "announced")), "at": min(each.at, project.goal - 1)}
+            {**values_of(each, ("title", "body", "announced")), "at": min(each.at, project.goal - 1)}
             for each in states.known_roadblocks(viewer, project)
         ],
     }

@@ -2,22 +2,31 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import Annotated, TypedDict
 
 from django.db.models import Subquery
 from django.db.models.functions import Coalesce
 
 from campaigns.models import Character
 from campaigns.queries import log
-from campaigns.queries.characters import roll_refusal, sheet_of, terms_in_words
-from campaigns.queries.viewer import View, Viewer, refusal_view
+from campaigns.queries.characters import roll_refusal, sheet_of
+from campaigns.queries.kinds import KINDS
+from campaigns.queries.viewer import PageOnly, Viewer
 from campaigns.rules.refusals import Refused
 from research.models import Project, Researcher
-from research.queries.state import known_projects, progress_in_words, sees_numbers, state_of
+from research.queries.state import is_invited, participants, state_of
 from research.rules import attempts, limits
 from research.rules.method import Position
-from research.rules.teams import SMALLEST_TEAM, Teammate, team_steps
 
-ROLL_KINDS = ("attempt", "help", "team_roll")
+
+class ResearcherView(TypedDict):
+    character: int
+    attempts_used: int
+    attempts_left: Annotated[int | None, "Null without a limit."]
+    extra_attempts: int
+    cost: int
+    help: int
+    name: PageOnly[str]
 
 
 def _rows_by_character(viewer: Viewer, project: Project) -> dict[int, Researcher]:
@@ -41,15 +50,12 @@ def _attempts_since_advance(viewer: Viewer) -> Counter[tuple[int, int]]:
     """Counted from the log, so that voiding a roll or an advance needs no bookkeeping of its own."""
     last_advance = log.not_voided(viewer).filter(kind="advance").order_by("-pk").values("pk")[:1]
     paced = [project.pk for project in viewer.rows.all(Project) if project.pace]
+    kinds = [name for name, kind in KINDS.items() if kind.is_roll]
     rolls = log.not_voided(viewer).filter(
-        project_id__in=paced, kind__in=ROLL_KINDS, pk__gt=Coalesce(Subquery(last_advance), 0)
+        project_id__in=paced, kind__in=kinds, pk__gt=Coalesce(Subquery(last_advance), 0)
     )
-    return Counter(
-        (project, character)
-        for project, kind, cast in rolls.values_list("project_id", "kind", "cast")
-        # The one who is helped is in the cast, and makes no attempt.
-        for character in (cast[:1] if kind == "help" else cast)
-    )
+    parts = rolls.values_list("project_id", "parts__character", "parts__role")
+    return Counter((project, character) for project, character, role in parts if role != "helped")
 
 
 def _eligibility(viewer: Viewer, project: Project, character: Character) -> attempts.Eligibility:
@@ -61,7 +67,7 @@ def _eligibility(viewer: Viewer, project: Project, character: Character) -> atte
         name=character.name,
         mod=limits.mod(terms, sheet),
         cost=0 if character.npc else limits.cost(terms, sheet),
-        invited=not project.participants or character.pk in project.participants,
+        invited=is_invited(viewer, project, character),
         skilled=not limits.below_minimum(terms, sheet),
         attempts_left=limits.attempts_left(terms, sheet, used=used, extra=extra),
         pace_left=max(project.pace - recent, 0) if project.pace else None,
@@ -77,11 +83,6 @@ def position_of(viewer: Viewer, project: Project, character: Character) -> Posit
     row = saved_researcher(viewer, project, character)
     mod = eligibility_of(viewer, project, character).mod
     return Position(project.insight, mod, frozenset(project.crossed), row.help if row else 0)
-
-
-def teammates(viewer: Viewer, project: Project, team: Sequence[Character]) -> list[Teammate]:
-    positions = (position_of(viewer, project, character) for character in team)
-    return [Teammate(position.mod, position.help) for position in positions]
 
 
 def work_refusal(
@@ -100,32 +101,20 @@ def solo_refusal(viewer: Viewer, project: Project, character: Character) -> Refu
     return work_refusal(viewer, project, [character], attempts.team_only() if team_only else None)
 
 
-def team_refusal(viewer: Viewer, project: Project, team: Sequence[Character]) -> Refused | None:
-    return work_refusal(viewer, project, team, attempts.team_too_small() if len(team) < SMALLEST_TEAM else None)
+def may_be_helped(viewer: Viewer, project: Project, character: Character) -> bool:
+    """Help keeps until they roll, so want of time or the pace is no bar."""
+    refusal = eligibility_of(viewer, project, character).refusal()
+    return character.state == "active" and (refusal is None or refusal.code == "too_soon")
 
 
-def volunteers(viewer: Viewer, project: Project) -> list[Character]:
-    """In the order in which they volunteered."""
-    rows = [row for row in viewer.rows.under(project, Researcher) if row.rolls_offered]
-    return viewer.rows.some(Character, [row.character_id for row in sorted(rows, key=lambda row: row.place_in_line)])
-
-
-def able_volunteers(viewer: Viewer, project: Project) -> list[Character]:
-    return [each for each in volunteers(viewer, project) if not work_refusal(viewer, project, [each])]
-
-
-def may_start_team_roll(viewer: Viewer, project: Project) -> bool:
-    return viewer.is_gm or any(map(viewer.owns, volunteers(viewer, project)))
+def expected_workers(viewer: Viewer, only: Sequence[int]) -> list[Character]:
+    """The active characters who are expected to do some work: its participants, or else the party."""
+    active = (character for character in viewer.rows.all(Character) if character.state == "active")
+    return [character for character in active if (character.pk in only if only else not character.npc)]
 
 
 def researchers(viewer: Viewer, project: Project) -> list[Character]:
-    """The active characters who are expected to do the work: its participants, or else the party."""
-    return [
-        character
-        for character in viewer.rows.all(Character)
-        if character.state == "active"
-        and (character.pk in project.participants if project.participants else not character.npc)
-    ]
+    return expected_workers(viewer, participants(viewer, project))
 
 
 def out_of_attempts(viewer: Viewer, project: Project) -> list[Character]:
@@ -149,7 +138,7 @@ def is_exhausted(viewer: Viewer, project: Project) -> bool:
     return next(left, None) == 0 and not any(left)
 
 
-def researcher_view(viewer: Viewer, project: Project, character: Character) -> View:
+def researcher_view(viewer: Viewer, project: Project, character: Character) -> ResearcherView:
     row, eligibility = saved_researcher(viewer, project, character), eligibility_of(viewer, project, character)
     return {
         "character": character.pk,
@@ -162,71 +151,5 @@ def researcher_view(viewer: Viewer, project: Project, character: Character) -> V
     }
 
 
-def volunteer_views(viewer: Viewer, project: Project) -> list[View]:
-    return [volunteer_view(viewer, project, character) for character in volunteers(viewer, project)]
-
-
-def volunteer_view(viewer: Viewer, project: Project, character: Character) -> View:
-    rolls = researcher_row(viewer, project, character).rolls_offered
-    return {"id": character.pk, "character": character.pk, "name": character.name, "rolls": rolls}
-
-
-def team_view(viewer: Viewer, project: Project) -> View:
-    """The next team roll by the volunteers."""
-    able = able_volunteers(viewer, project)
-    refusal = team_refusal(viewer, project, able)
-    reason = refusal and refusal.detail
-    if not reason and not may_start_team_roll(viewer, project):
-        reason = "A volunteer or the GM starts the roll."
-    sitting_out = {character.pk for character in volunteers(viewer, project)} - {character.pk for character in able}
-    members = [{**each, "sits_out": each["character"] in sitting_out} for each in volunteer_views(viewer, project)]
-    view: View = {"volunteers": members, "why_not": reason}
-    if not refusal and sees_numbers(viewer, project) and all(map(viewer.sees_sheet, able)):
-        steps = team_steps(state_of(viewer, project).terms, project.insight, teammates(viewer, project, able))
-        view["chance"] = sum(step.chance for step in steps if step.successes)
-        view["insight_chance"] = sum(step.chance for step in steps if step.insight)
-    return view
-
-
-def research_option(viewer: Viewer, project: Project, character: Character) -> View:
-    """An attempt, as the character's player sees it before rolling."""
-    state, eligibility = state_of(viewer, project), eligibility_of(viewer, project, character)
-    refusal = solo_refusal(viewer, project, character)
-    row = saved_researcher(viewer, project, character)
-    left = eligibility.attempts_left if viewer.sees_sheet(character) else None
-    more = (
-        None if left is None else f"{left} attempt{'' if left == 1 else 's'} left",
-        f"holds +{row.help} help" if row and row.help else None,
-        f"team rolls offered: {row.rolls_offered}" if row and row.rolls_offered else None,
-    )
-    option = {
-        "kind": "research",
-        "key": f"project-{project.pk}-{character.pk}",
-        "project": project.pk,
-        "title": project.title,
-        "character": character.pk,
-        "character_name": character.name,
-        "progress_words": progress_in_words(viewer, project),
-        "terms": terms_in_words(viewer, eligibility.cost, project.fee, *more),
-        "teamwork": project.rules.teamwork,
-        "team_only": state.terms.team_only,
-        "cost": eligibility.cost,
-        "fee": project.fee,
-        "refusal": refusal_view(refusal),
-    }
-    if viewer.sees_sheet(character):
-        option["attempts_left"] = eligibility.attempts_left
-        if sees_numbers(viewer, project) and not state.terms.team_only:
-            chances = project.rules.chances(state.terms, position_of(viewer, project, character))
-            option["chance"], option["insight_chance"] = chances
-    return option
-
-
-def research_options(viewer: Viewer, character: Character) -> list[View]:
-    """The projects under way that this character has a part in."""
-    return [
-        research_option(viewer, project, character)
-        for project in known_projects(viewer)
-        if state_of(viewer, project).status in ("open", "blocked")
-        and eligibility_of(viewer, project, character).invited
-    ]
+def project_price(project: Project) -> tuple[int, int | None, str]:
+    return project.cost, project.par_skill, project.fee

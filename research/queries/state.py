@@ -1,12 +1,15 @@
 """Who knows of a project, and where it stands."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
+from django.db.models import Q
 from django.http import Http404
 
 from campaigns.models import Character
+from campaigns.queries.skills import skill_names
 from campaigns.queries.viewer import Viewer
-from research.models import Discovery, Project, Roadblock
+from research.models import Discovery, Participant, Prerequisite, Project, ProjectSkill, Roadblock, SecondarySkill
 from research.rules import progress as rules
 from research.rules.terms import Terms
 
@@ -20,7 +23,28 @@ class ProjectState:
     reached: list[Roadblock]
     in_the_way: Roadblock | None
     progress: int
-    status: str
+    complete: bool
+    status: rules.Status
+
+
+def participants(viewer: Viewer, project: Project) -> list[int]:
+    return viewer.rows.listed(project, Participant)
+
+
+def is_invited(viewer: Viewer, project: Project, character: Character) -> bool:
+    only = participants(viewer, project)
+    return not only or character.pk in only
+
+
+def prerequisites(viewer: Viewer, project: Project) -> list[Project]:
+    return viewer.rows.some(Project, viewer.rows.listed(project, Prerequisite))
+
+
+def terms_of(viewer: Viewer, project: Project) -> Terms:
+    main, secondary = (
+        skill_names(viewer, viewer.rows.listed(project, link)) for link in (ProjectSkill, SecondarySkill)
+    )
+    return project.terms(main, secondary)
 
 
 def knows_project(viewer: Viewer, project: Project) -> bool:
@@ -29,7 +53,7 @@ def knows_project(viewer: Viewer, project: Project) -> bool:
         return True
     if project.draft:
         return False
-    return not project.private or any(map(viewer.owns, viewer.rows.some(Character, project.participants)))
+    return not project.private or any(map(viewer.owns, viewer.rows.some(Character, participants(viewer, project))))
 
 
 def sees_numbers(viewer: Viewer, project: Project) -> bool:
@@ -37,8 +61,19 @@ def sees_numbers(viewer: Viewer, project: Project) -> bool:
 
 
 def known_projects(viewer: Viewer) -> list[Project]:
-    viewer.rows.all(Character)
     return [project for project in viewer.rows.all(Project) if knows_project(viewer, project)]
+
+
+def skills_in_sight(viewer: Viewer) -> Iterator[int]:
+    for project in known_projects(viewer):
+        yield from viewer.rows.listed(project, ProjectSkill) + viewer.rows.listed(project, SecondarySkill)
+
+
+def entries_in_sight(viewer: Viewer) -> Q:
+    projects = known_projects(viewer)
+    roadblocks = [roadblock.pk for project in projects for roadblock in known_roadblocks(viewer, project)]
+    known = Q(project__in=[project.pk for project in projects]) & (Q(roadblock=None) | Q(roadblock__in=roadblocks))
+    return Q(project=None) | known
 
 
 def find_project(viewer: Viewer, project_id: int) -> Project:
@@ -68,10 +103,12 @@ def _state(viewer: Viewer, project: Project) -> ProjectState:
         complete=progress == project.goal,
         expired=project.deadline is not None and viewer.campaign.today > project.deadline,
         paused=project.paused or project.archived,
-        locked=not all(is_complete(viewer, each) for each in viewer.rows.some(Project, project.prerequisites)),
+        locked=not all(is_complete(viewer, each) for each in prerequisites(viewer, project)),
         blocked=in_the_way is not None,
     )
-    return ProjectState(project.terms, roadblocks, reached, in_the_way, progress, status)
+    return ProjectState(
+        terms_of(viewer, project), roadblocks, reached, in_the_way, progress, progress == project.goal, status
+    )
 
 
 def state_of(viewer: Viewer, project: Project) -> ProjectState:

@@ -1,32 +1,41 @@
 """Why a character may not work on a project."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from campaigns.rules.refusals import Refused
 
 ORDER = ("not_open", "team_too_small", "team_only", "not_participant", "below_minimum", "out_of_attempts", "too_soon")
 
+MOST_CAUSES = 4
+
 NOT_OPEN = {
     "draft": "This project is still a draft. Open it to the table first.",
     "complete": "This project is complete.",
-    "expired": "This project's deadline has passed. The GM can move it.",
-    "paused": "The GM has paused this project.",
+    "expired": "This project's deadline has passed.",
+    "paused": "This project is paused.",
     "locked": "Other work must be finished before this can begin.",
-    "blocked": "A roadblock stops the work until the GM clears it.",
+    "blocked": "A roadblock stops the work.",
+}
+REMEDIES = {
+    "expired": ("The GM can move it.", "Move it first."),
+    "paused": ("The GM can resume it.", "Resume it first."),
+    "blocked": ("The GM can clear it.", "Clear it first."),
 }
 
 
 def not_open(status: str) -> Refused | None:
-    return Refused("not_open", NOT_OPEN[status]) if status in NOT_OPEN else None
+    return Refused("not_open", NOT_OPEN[status], REMEDIES.get(status, ("", ""))) if status in NOT_OPEN else None
 
 
 def team_only() -> Refused:
     return Refused("team_only", "This project takes team rolls only. Volunteer for the next one.")
 
 
-def team_too_small() -> Refused:
-    return Refused("team_too_small", "A team roll takes two or more who are able to work. Wait for more volunteers.")
+def team_too_small(causes: Sequence[str] = ()) -> Refused:
+    """`causes` say why each of the volunteers who sit out does so."""
+    why = " ".join(causes[:MOST_CAUSES]) or "Wait for more volunteers."
+    return Refused("team_too_small", f"A team roll takes two or more who are able to work. {why}")
 
 
 def first(refusals: Iterable[Refused | None]) -> Refused | None:
@@ -49,12 +58,14 @@ class Eligibility:
     def refusal(self) -> Refused | None:
         # No number is named here: `hide_numbers` keeps the minimum from players.
         if not self.invited:
-            return Refused("not_participant", f"{self.name} is not part of this project. Ask the GM.")
+            return Refused(
+                "not_participant", f"{self.name} is not part of this project.", ("Ask the GM.", "Add them to it first.")
+            )
         if not self.skilled:
             return Refused("below_minimum", f"{self.name} does not know enough for this yet. Study first.")
         if self.attempts_left == 0:
-            remedy = "Study, or ask" if self.study_helps else "Ask"
-            return Refused("out_of_attempts", f"{self.name} has no attempts left. {remedy} the GM for more.")
+            remedy = f"{'Study, or ask' if self.study_helps else 'Ask'} the GM for more."
+            return Refused("out_of_attempts", f"{self.name} has no attempts left.", (remedy, "Give them more first."))
         if self.pace_left == 0:
             return Refused("too_soon", f"{self.name} has done all that they can until time next passes.")
         return None

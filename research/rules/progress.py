@@ -1,9 +1,10 @@
 """How far a project has come, and what stands in its way."""
 
-from collections.abc import Sequence
-from typing import Protocol, TypeVar
+from collections.abc import Mapping, Sequence
+from typing import Literal, Protocol, TypeVar, get_args
 
-STATUSES = ("draft", "complete", "expired", "paused", "locked", "blocked", "open")
+Status = Literal["draft", "complete", "expired", "paused", "locked", "blocked", "open"]
+STATUSES: tuple[Status, ...] = get_args(Status)
 
 
 class Barrier(Protocol):
@@ -33,12 +34,12 @@ def reached(roadblocks: Sequence[B], *, progress: int, goal: int) -> list[B]:
     return found
 
 
-def status(*, draft: bool, complete: bool, expired: bool, paused: bool, locked: bool, blocked: bool) -> str:
+def status(*, draft: bool, complete: bool, expired: bool, paused: bool, locked: bool, blocked: bool) -> Status:
     applies = (draft, complete, expired, paused, locked, blocked, True)
     return STATUSES[applies.index(True)]
 
 
-def makes_loop(project: int, wanted: Sequence[int], prerequisites: dict[int, Sequence[int]]) -> bool:
+def makes_loop(project: int, wanted: Sequence[int], prerequisites: Mapping[int, Sequence[int]]) -> bool:
     """Whether giving `project` the `wanted` prerequisites would make it wait for itself."""
     waiting, seen = list(wanted), set()
     while waiting:

@@ -22,9 +22,6 @@ RANGES = {
 MOST_INSIGHT = 1000
 MOST_SUCCESSES = 10_000
 
-# What `hide_numbers` keeps from players.
-HIDDEN_NUMBERS = ("goal", "dc", "learning_dc", "margin", "double_margin", "difficulty", "minimum_skill")
-
 DEFAULT_MARGIN = 10
 DEFAULT_DIFFICULTY = 5
 DEFAULT_LIMIT_BASE = 10

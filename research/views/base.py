@@ -4,10 +4,10 @@ from typing import Any
 
 from campaigns.models import Character
 from campaigns.queries.characters import playable
+from campaigns.queries.viewer import campaign_url
 from campaigns.rules.time import span
 from campaigns.web.forms import ActionForm
-from campaigns.web.pages import campaign_url
-from research.queries.state import find_project
+from research.queries.state import find_project, is_invited
 
 
 class OnProject(ActionForm):
@@ -18,8 +18,7 @@ class OnProject(ActionForm):
 
     def invited(self) -> list[Character]:
         """The characters for whom the viewer may act, and who have a part in the project."""
-        only = self.project.participants
-        return [each for each in playable(self.viewer) if not only or each.pk in only]
+        return [each for each in playable(self.viewer) if is_invited(self.viewer, self.project, each)]
 
     def price(self) -> str:
         project = self.project

@@ -12,7 +12,7 @@ from django.views.decorators.http import require_safe
 
 from campaigns.rules.sheets import LOWEST_SCORE, Sheet
 from campaigns.web import inputs
-from campaigns.web.forms import ConditionalForm
+from campaigns.web.conditions import ConditionalForm
 from research.queries import outlooks
 from research.rules.limits import LIMITS
 from research.rules.methods import METHODS, terms_for

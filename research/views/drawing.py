@@ -1,20 +1,35 @@
 """The geometry of a project's notecard and track, and of the map of what unlocks what."""
 
 from graphlib import TopologicalSorter
+from typing import TypedDict
 
-from campaigns.queries.viewer import View
+from research.queries.projects import ProjectCard, ProjectView
 
 ROW_HEIGHT = 60
 LANE_WIDTH = 20
 MOST_LANES = 7
 
 
-def notecard(project: View) -> list[tuple[int, bool]]:
+class MapNode(ProjectCard):
+    x: int
+    y: int
+    opens: list[str]
+
+
+class Map(TypedDict):
+    nodes: list[MapNode]
+    # Each one's SVG path, and whether the project that it comes from is complete.
+    lines: list[tuple[str, bool]]
+    width: int
+    height: int
+
+
+def notecard(project: ProjectCard) -> list[tuple[int, bool]]:
     crossed = set(project["crossed"])
     return [(number, number in crossed) for number in range(1, project["die"] + 1)] if project["uses_card"] else []
 
 
-def track(project: View) -> list[View]:
+def track(project: ProjectView) -> list[dict[str, bool]]:
     """One cell for each step that the viewer knows of. A roadblock stands before the step that it holds up."""
     discoveries = {each["at"] for each in project["discoveries"]}
     roadblocks = {each["at"] + 1 for each in project["roadblocks"] if not each["cleared"]}
@@ -25,7 +40,7 @@ def track(project: View) -> list[View]:
     ]
 
 
-def _families(projects: dict[int, View]) -> list[list[int]]:
+def _families(projects: dict[int, ProjectCard]) -> list[list[int]]:
     """Each set of linked projects, with every project after its prerequisites."""
     family = {pk: {pk} for pk in projects}
     for pk, project in projects.items():
@@ -38,7 +53,7 @@ def _families(projects: dict[int, View]) -> list[list[int]]:
     return [[pk for pk in order if pk in family[first]] for first in firsts]
 
 
-def _draw(members: list[View]) -> View:
+def _draw(members: list[ProjectCard]) -> Map:
     """A row for each project. A line runs down a prerequisite's lane, and turns in to each project that it opens."""
     row = {project["id"]: index for index, project in enumerate(members)}
     opens = {pk: [each for each in members if pk in each["prerequisites"]] for pk in row}
@@ -52,20 +67,20 @@ def _draw(members: list[View]) -> View:
     x = {pk: round(10 + lane[pk] * gap) for pk in row}
     y = {pk: row[pk] * ROW_HEIGHT + ROW_HEIGHT // 2 for pk in row}
     lines = [
-        {
-            "path": f"M{x[pk]} {y[pk]}V{y[each['id']] - 24}Q{x[pk]} {y[each['id']]} {x[each['id']]} {y[each['id']]}",
-            "done": members[row[pk]]["status"] == "complete",
-        }
+        (
+            f"M{x[pk]} {y[pk]}V{y[each['id']] - 24}Q{x[pk]} {y[each['id']]} {x[each['id']]} {y[each['id']]}",
+            members[row[pk]]["status"] == "complete",
+        )
         for pk in row
         for each in opens[pk]
     ]
-    nodes = [
+    nodes: list[MapNode] = [
         {**project, "x": x[pk], "y": y[pk], "opens": [each["title"] for each in opens[pk]]}
         for pk, project in zip(row, members, strict=True)
     ]
     return {"nodes": nodes, "lines": lines, "width": max(x.values()) + 14, "height": len(members) * ROW_HEIGHT}
 
 
-def maps(cards: list[View]) -> list[View]:
+def maps(cards: list[ProjectCard]) -> list[Map]:
     projects = {card["id"]: card for card in cards}
     return [_draw([projects[pk] for pk in members]) for members in _families(projects)]

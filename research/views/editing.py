@@ -7,17 +7,17 @@ from django.http import HttpRequest
 
 from campaigns.actions.table import Table
 from campaigns.models import Character
-from campaigns.models.fields import LONGEST_TITLE
-from campaigns.queries.viewer import pick
+from campaigns.models.fields import LONGEST_TITLE, values_of
+from campaigns.queries.viewer import campaign_url
 from campaigns.rules.time import span
 from campaigns.web import inputs
-from campaigns.web.forms import Condition, Done, SettingsForm
-from campaigns.web.pages import campaign_url
+from campaigns.web.conditions import Condition
+from campaigns.web.forms import Done, SettingsForm
 from research.actions.projects import SHAPE, create_project, update_project
 from research.models import Project
-from research.queries.projects import SETTINGS, settings_of
+from research.queries.projects import COLUMNS, settings_of
 from research.queries.researchers import has_rolls
-from research.queries.state import find_project, known_projects
+from research.queries.state import find_project, known_projects, terms_of
 from research.rules.limits import LIMIT_SETTINGS, LIMITS
 from research.rules.methods import METHODS
 from research.views.starts import starting_settings
@@ -92,10 +92,10 @@ class ProjectForm(SettingsForm):
         if self.project is None:
             self.title, self.button = "A new project", "Create the project"
             start = starting_settings(self.query.get("start", ""), self.query.get("size", ""))
-            self.initial = {**pick(Project(), SETTINGS), **start}
+            self.initial = {**values_of(Project(), COLUMNS), **start}
             return
-        self.title, self.stored = "Edit the project", settings_of(self.viewer, self.project)
-        self.stored |= {"project_title": self.project.title, "team_only": self.project.terms.team_only}
+        in_form = {"project_title": self.project.title, "team_only": terms_of(self.viewer, self.project).team_only}
+        self.title, self.stored = "Edit the project", settings_of(self.viewer, self.project) | in_form
         fixed = has_rolls(self.viewer, self.project)
         for name in {*SHAPE, "crossed"} & set(self.fields):
             # A form that comes back is read as it was shown. If a roll has landed since, the action says so.

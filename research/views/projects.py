@@ -6,9 +6,18 @@ from campaigns.queries.characters import mine
 from campaigns.queries.log import read_log
 from campaigns.queries.viewer import Viewer
 from campaigns.web.pages import campaign_page, show
+from research.queries.options import research_option
 from research.queries.projects import discovery_view, note_views, project_cards, project_view
-from research.queries.researchers import research_option, researchers, team_view
-from research.queries.state import find_project, known_discoveries, known_projects, sees_numbers
+from research.queries.researchers import researchers
+from research.queries.state import (
+    find_project,
+    known_discoveries,
+    known_projects,
+    prerequisites,
+    sees_numbers,
+    state_of,
+)
+from research.queries.teams import team_view
 from research.rules.limits import limit_in_words
 from research.views import drawing
 
@@ -34,7 +43,7 @@ def project_page(request: HttpRequest, viewer: Viewer, project_id: int) -> HttpR
     everything = known_projects(viewer)
     project = find_project(viewer, project_id)
     view = project_view(viewer, project)
-    linked = project.prerequisites or any(project.pk in each.prerequisites for each in everything)
+    linked = view["prerequisites"] or any(project in prerequisites(viewer, each) for each in everything)
     cards = project_cards(viewer) if linked else []
     working = {character.pk for character in researchers(viewer, project)}
     under_way = view["status"] not in ("complete", "draft")
@@ -46,7 +55,7 @@ def project_page(request: HttpRequest, viewer: Viewer, project_id: int) -> HttpR
         project=view,
         waits_for=[each for each in cards if each["id"] in view["prerequisites"] and each["status"] != "complete"],
         numbers=sees_numbers(viewer, project),
-        limit=limit_in_words(project.terms),
+        limit=limit_in_words(state_of(viewer, project).terms),
         track=drawing.track(view),
         card=drawing.notecard(view),
         maps=[each for each in drawing.maps(cards) if any(node["id"] == project.pk for node in each["nodes"])],

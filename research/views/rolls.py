@@ -2,19 +2,28 @@
 
 from typing import Any
 
+from django import forms
 from django.http import HttpRequest
 
 from campaigns.actions.table import Table
 from campaigns.models import Character
+from campaigns.queries.rows import LARGEST_ID
+from campaigns.rules.words import and_list
 from campaigns.web import inputs
 from campaigns.web.forms import Done
 from campaigns.web.rolling import RollForm
 from research.actions import attempts, teams
-from research.queries.researchers import researchers
+from research.queries.researchers import may_be_helped, project_price, researchers
+from research.queries.teams import able_volunteers, latest_entry_id
 from research.views.base import OnProject
 
 
-class ResearchForm(RollForm, OnProject):
+class AtAPrice(OnProject):
+    def terms(self) -> object:
+        return project_price(self.project)
+
+
+class ResearchForm(RollForm, AtAPrice):
     def before_showing(self, request: HttpRequest) -> None:
         super().before_showing(request)
         self.intro = f"{self.intro} {self.price()}".strip()
@@ -47,9 +56,10 @@ class HelpForm(ResearchForm):
 
     def before_showing(self, request: HttpRequest) -> None:
         super().before_showing(request)
-        others = [
-            each for each in researchers(self.viewer, self.project) if str(each.pk) != self.initial.get("character")
-        ]
+        able = (
+            each for each in researchers(self.viewer, self.project) if may_be_helped(self.viewer, self.project, each)
+        )
+        others = [each for each in able if str(each.pk) != self.initial.get("character")]
         self.choose("helping", inputs.character_choices(others), "Nobody else is working on this project yet.")
 
     def perform(self, table: Table, data: dict[str, Any]) -> Done:
@@ -57,7 +67,7 @@ class HelpForm(ResearchForm):
         return self.logged(teams.help_out(table, faces=data["dice"], **who, **self.ids))
 
 
-class VolunteerForm(OnProject):
+class VolunteerForm(AtAPrice):
     title = "Volunteer for team rolls"
     intro = "Any volunteer can then start a roll, even while you are away. Each one takes an attempt."
     button = "Volunteer"
@@ -76,16 +86,27 @@ class VolunteerForm(OnProject):
 class TeamRollForm(ResearchForm):
     character = None  # type: ignore[assignment]
     characters = inputs.SomeOf(label="The team", required=False, help_text="Tick none to use the volunteers.")
+    after = forms.IntegerField(required=False, min_value=0, max_value=LARGEST_ID, widget=forms.HiddenInput)
+    lineup = inputs.SomeOf(required=False, widget=forms.MultipleHiddenInput)
 
     def before_showing(self, request: HttpRequest) -> None:
         self.title = f"A team roll on “{self.project.title}”"
-        self.fields["dice"].help_text = f"A d100 for each, in order, then a d{self.project.die} if any passed."
+        # Ticked or not, characters are listed and read back in the order of their ids, which is the order of the dice.
+        team = sorted(able_volunteers(self.viewer, self.project), key=lambda each: each.pk)
+        whose = f"A d100 each for {and_list([each.name for each in team])}" if team else "A d100 each"
+        whose += " (or for those ticked)" if team and self.viewer.is_gm else ""
+        self.fields["dice"].help_text = f"{whose}, in that order, then a d{self.project.die} if any passed."
+        self.show_afresh(lineup=[each.pk for each in team], after=[latest_entry_id(self.viewer, self.project)])
         super().before_showing(request)
         if self.viewer.is_gm:
-            # In the order in which the form reads them back, which is the order of their dice.
             self.choose_actor("characters", sorted(self.invited(), key=lambda each: each.pk))
         else:
             del self.fields["characters"]
 
     def perform(self, table: Table, data: dict[str, Any]) -> Done:
-        return self.logged(teams.team_roll(table, character_ids=data["characters"], faces=data["dice"], **self.ids))
+        known = {"lineup": data["lineup"] or None, "after": data["after"], **self.ids}
+        entry = teams.team_roll(table, character_ids=data["characters"], faces=data["dice"], **known)
+        done = self.logged(entry)
+        if entry not in table.logged:
+            done.message = f"{entry.actor_name} has just rolled for the team, so nothing more was rolled."
+        return done

@@ -6,10 +6,10 @@ from django import forms
 from django.http import HttpRequest
 
 from campaigns.actions.table import Table
+from campaigns.queries.viewer import campaign_url
 from campaigns.web import inputs
 from campaigns.web.copying import CopyForm
 from campaigns.web.forms import Done
-from campaigns.web.pages import campaign_url
 from research.actions import attempts, designs, progress, projects
 from research.views.base import OnProject
 

@@ -10,7 +10,7 @@ from campaigns.models.fields import LONGEST_TITLE
 from campaigns.web import inputs
 from campaigns.web.forms import Done, SettingsForm
 from research.actions import story
-from research.queries.projects import discovery_view, find_note, note_view, roadblock_view
+from research.queries.projects import Handout, discovery_view, find_note, note_view, roadblock_view
 from research.queries.state import find_discovery, find_roadblock, state_of
 from research.views.base import OnProject
 
@@ -20,7 +20,7 @@ class MilestoneForm(SettingsForm, OnProject):
     aliases = {"title": "heading"}
     heading = inputs.line("Title", LONGEST_TITLE)
 
-    def edit(self, view: dict[str, Any]) -> None:
+    def edit(self, view: Handout) -> None:
         self.title, self.button, self.stored = f"Edit “{view['title']}”", "Save", {**view, "heading": view["title"]}
 
     def settings(self) -> dict[str, Any]:

@@ -9,15 +9,9 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from campaigns.queries.viewer import pick
+from campaigns.models.fields import values_of
 from campaigns.web.endpoints import Endpoint
-from research.api.odds import (
-    MethodOddsSerializer,
-    MilestoneSerializer,
-    OddsSerializer,
-    QuantilesSerializer,
-    WarningSerializer,
-)
+from research.queries.outlooks import Comparison
 from research.views.calculator import EXAMPLE, CalculatorForm
 from yaosc_web.calculator.views import count_calculation
 
@@ -26,7 +20,7 @@ def _parameter(name: str, field: Any) -> serializers.Field:
     told = {"help_text": f"{field.label}. {field.help_text}".strip()}
     options: dict[str, Any] = told | ({"default": EXAMPLE[name]} if name in EXAMPLE else {"required": False})
     if isinstance(field, forms.IntegerField):
-        return serializers.IntegerField(**options, **pick(field, ("min_value", "max_value")))
+        return serializers.IntegerField(**options, **values_of(field, ("min_value", "max_value")))
     if isinstance(field, forms.ChoiceField):
         return serializers.ChoiceField(list(field.choices), **options)  # type: ignore[arg-type]
     if isinstance(field, forms.BooleanField):
@@ -39,18 +33,10 @@ class QuestionSerializer(serializers.Serializer):
         return {name: _parameter(name, field) for name, field in CalculatorForm.base_fields.items()}
 
 
-class CalculationSerializer(OddsSerializer, QuantilesSerializer):
-    characters = None  # type: ignore[assignment]
-    summary = serializers.CharField()
-    milestones = MilestoneSerializer(many=True)
-    warnings = WarningSerializer(many=True)
-    methods = MethodOddsSerializer(many=True)
-
-
 class Calculator(Endpoint):
     """The exact odds of a project that belongs to no campaign. It needs no token."""
 
-    asks, replies = QuestionSerializer, CalculationSerializer
+    asks, replies = QuestionSerializer, Comparison
     authentication_classes = permission_classes = ()
 
     @extend_schema(auth=[])

@@ -5,7 +5,8 @@ from rest_framework import serializers
 from campaigns.actions.table import Table
 from campaigns.queries.viewer import View, Viewer
 from campaigns.web.endpoints import Creates, Data, Deletes, Shows, Updates
-from campaigns.web.fields import Reply, shown
+from campaigns.web.fields import shown
+from campaigns.web.replies import Reply
 from yaosc_web.notices import actions
 from yaosc_web.notices.queries import chat_view
 from yaosc_web.notices.rules import LONGEST_ADDRESS, TOPICS

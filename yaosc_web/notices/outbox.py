@@ -8,11 +8,12 @@ from django.utils import timezone
 from campaigns.actions.table import Table, lock
 from campaigns.actions.transactions import writing
 from campaigns.models import Campaign, Entry, Post, Webhook
+from campaigns.queries.kinds import KINDS
 from campaigns.queries.rows import Rows
 from campaigns.queries.viewer import Viewer
 from yaosc_web.notices import discord
 from yaosc_web.notices.queries import POSTS_READ_AT_ONCE, callable_at, lines_for, webhook_of
-from yaosc_web.notices.rules import NEVER_POSTED, Address, how_many_fit
+from yaosc_web.notices.rules import Address, how_many_fit
 
 # Far longer than a call can take. If a server dies in mid-call, another carries on after this.
 CLAIM = timedelta(minutes=2)
@@ -21,7 +22,7 @@ FIRST_PAUSE, LONGEST_PAUSE = timedelta(seconds=5), timedelta(minutes=15)
 
 def note_entry(table: Table, entry: Entry) -> None:
     """Whether an entry is news, and whether everyone may see it, is settled when it is sent."""
-    if entry.gm_only or entry.kind in NEVER_POSTED:
+    if entry.gm_only or not KINDS[entry.kind].in_chat:
         return
     webhook = webhook_of(table.viewer)
     if webhook and webhook.topics and not webhook.stopped:

@@ -7,9 +7,10 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from campaigns.models import Post, Webhook
+from campaigns.models.fields import values_of
 from campaigns.queries.kinds import KINDS
-from campaigns.queries.log import entry_views, visible
-from campaigns.queries.viewer import View, Viewer, pick
+from campaigns.queries.log import EntryView, entry_views, visible
+from campaigns.queries.viewer import View, Viewer
 from yaosc_web.notices import rules
 
 POSTS_READ_AT_ONCE = 100
@@ -21,14 +22,14 @@ def webhook_of(viewer: Viewer) -> Webhook | None:
     return next(iter(viewer.rows.all(Webhook)), None) if viewer.campaign.has_webhook else None
 
 
-def news_in(viewer: Viewer, webhook: Webhook, posts: Sequence[Post]) -> dict[int, View]:
+def news_in(viewer: Viewer, webhook: Webhook, posts: Sequence[Post]) -> dict[int, EntryView]:
     """By post, the entries that are wanted, that still stand, and that every player may see at this moment."""
     everyone, post_of = viewer.as_everyone(), {post.entry_id: post.pk for post in posts if post.entry_id}
     entries = visible(everyone).filter(pk__in=post_of, voided_by=None).order_by("pk")
     return {
         post_of[view["id"]]: view
         for view in entry_views(everyone, list(entries))
-        if rules.is_wanted(webhook.topics, kind=view["kind"], is_roll=KINDS[view["kind"]].is_roll, news=view["news"])
+        if rules.is_wanted(webhook.topics, is_roll=KINDS[view["kind"]].is_roll, news=view["news"])
     }
 
 
@@ -61,7 +62,7 @@ def chat_view(viewer: Viewer) -> View:
     unsent = list(news_in(viewer, webhook, failed).values()) if failed else []
     waiting = webhook.posts.filter(failed=False)
     return {
-        **pick(webhook, ("topics", "stopped", "failure", "last_posted")),
+        **values_of(webhook, ("topics", "stopped", "failure", "last_posted")),
         "connected": True,
         "topic_names": [rules.TOPICS[topic] for topic in webhook.topics],
         "testing": waiting.filter(entry=None).exists(),

@@ -15,7 +15,6 @@ TOPICS = {
     "roll": "Every roll",
 }
 USUAL_TOPICS = tuple(topic for topic in TOPICS if topic != "roll")
-NEVER_POSTED = ("check",)
 
 LONGEST_MESSAGE = 2000
 LONGEST_HEADLINE = 700
@@ -42,8 +41,8 @@ def read_address(pasted: str) -> Address | None:
     return match and Address(match["path"], match["thread"] or "")
 
 
-def is_wanted(topics: Collection[str], *, kind: str, is_roll: bool, news: Collection[str]) -> bool:
-    return kind not in NEVER_POSTED and ((is_roll and "roll" in topics) or any(each in topics for each in news))
+def is_wanted(topics: Collection[str], *, is_roll: bool, news: Collection[str]) -> bool:
+    return (is_roll and "roll" in topics) or any(each in topics for each in news)
 
 
 def length(text: str) -> int:

@@ -6,8 +6,8 @@ from django import forms
 from django.http import HttpRequest
 
 from campaigns.actions.table import Table
+from campaigns.queries.viewer import campaign_url
 from campaigns.web.forms import ActionForm, Done, SettingsForm
-from campaigns.web.pages import campaign_url
 from yaosc_web.notices import actions
 from yaosc_web.notices.queries import chat_view
 from yaosc_web.notices.rules import LONGEST_ADDRESS, TOPICS

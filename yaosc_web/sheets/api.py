@@ -1,22 +1,21 @@
 """Uploading characters and book lists."""
 
+from typing import Literal, TypedDict
+
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from campaigns.actions.table import open_table
-from campaigns.api.characters import CharacterSerializer
-from campaigns.api.texts import TextSerializer
-from campaigns.queries.characters import character_views
-from campaigns.queries.texts import text_view
+from campaigns.queries.characters import CharacterView, character_views
+from campaigns.queries.texts import TextView, text_view
 from campaigns.queries.viewer import View
 from campaigns.rules.learned import LEARNED_CHOICES
 from campaigns.web.endpoints import Uploads
-from campaigns.web.fields import Reply
 from yaosc_web.sheets import plans
 from yaosc_web.sheets.actions import import_library, import_party
 
-OUTCOMES = ("created", "updated", "unchanged")
+Outcome = Literal["created", "updated", "unchanged"]
 
 
 class UploadSerializer(serializers.Serializer):
@@ -30,36 +29,32 @@ class CharacterUploadSerializer(UploadSerializer):
     )
 
 
-class ImportedCharacterSerializer(CharacterSerializer):
-    id = serializers.IntegerField(allow_null=True, help_text="Null in a preview, for a new character.")
-    outcome = serializers.ChoiceField(OUTCOMES)
-
-    class Meta(CharacterSerializer.Meta):
-        fields = (*CharacterSerializer.Meta.fields, "outcome")  # type: ignore[assignment]
+class ImportedCharacter(CharacterView):
+    outcome: Outcome
 
 
-class ImportedTextSerializer(TextSerializer):
-    id = serializers.IntegerField(allow_null=True, help_text="Null in a preview, for a new text.")
-    outcome = serializers.ChoiceField(OUTCOMES)
-
-    class Meta(TextSerializer.Meta):
-        fields = (*TextSerializer.Meta.fields, "outcome")  # type: ignore[assignment]
+class ImportedText(TextView):
+    outcome: Outcome
 
 
-class CharacterImportSerializer(Reply):
-    results = ImportedCharacterSerializer(many=True)
-    warnings = serializers.ListField(child=serializers.CharField())
+class CharacterImport(TypedDict):
+    """In a preview, the `id` of a new character is null."""
+
+    results: list[ImportedCharacter]
+    warnings: list[str]
 
 
-class TextImportSerializer(Reply):
-    results = ImportedTextSerializer(many=True)
-    warnings = serializers.ListField(child=serializers.CharField())
+class TextImport(TypedDict):
+    """In a preview, the `id` of a new text is null."""
+
+    results: list[ImportedText]
+    warnings: list[str]
 
 
 class ImportCharacters(Uploads):
     """Make or update characters from a Foundry VTT actor, a Pathbuilder 2e export, or a CSV or xlsx table."""
 
-    sends, replies = CharacterUploadSerializer, CharacterImportSerializer
+    sends, replies = CharacterUploadSerializer, CharacterImport
 
     def post(self, request: Request, campaign_id: int) -> Response:
         viewer = self.reader(campaign_id, {})
@@ -74,7 +69,7 @@ class ImportCharacters(Uploads):
             with open_table(request.user, campaign_id) as table:
                 plan = plans.plan_party(table.viewer, party, learned=sent["learned"])
                 views = character_views(table.viewer, import_party(table, plan=plan))
-                results = [view | {"outcome": sheet.outcome} for view, sheet in zip(views, plan.sheets, strict=True)]
+                results = [{**view, "outcome": sheet.outcome} for view, sheet in zip(views, plan.sheets, strict=True)]
                 return {"results": results, "warnings": plan.warnings}
 
         return self.created(work)
@@ -83,7 +78,7 @@ class ImportCharacters(Uploads):
 class ImportTexts(Uploads):
     """Make or update texts from a CSV or xlsx book list."""
 
-    sends, replies = UploadSerializer, TextImportSerializer
+    sends, replies = UploadSerializer, TextImport
     gms_write = True
 
     def post(self, request: Request, campaign_id: int) -> Response:
@@ -99,7 +94,7 @@ class ImportTexts(Uploads):
             with open_table(request.user, campaign_id) as table:
                 plan = plans.plan_library(table.viewer, book_list)
                 saved = zip(import_library(table, plan=plan), plan.texts, strict=True)
-                results = [text_view(table.viewer, text) | {"outcome": each.outcome} for text, each in saved]
+                results = [{**text_view(table.viewer, text), "outcome": each.outcome} for text, each in saved]
                 return {"results": results, "warnings": plan.warnings}
 
         return self.created(work)

@@ -10,10 +10,12 @@ from django.db.models import Count
 
 from campaigns.files import Problems, Unreadable, quoted
 from campaigns.models import Character, Score, Skill, Text
-from campaigns.queries.characters import may_change_numbers
+from campaigns.models.fields import values_of
+from campaigns.queries.characters import may_change_numbers, names_of
 from campaigns.queries.log import not_voided
-from campaigns.queries.texts import SETTINGS, text_view
-from campaigns.queries.viewer import View, Viewer, pick
+from campaigns.queries.skills import skill_name, suggested_skills
+from campaigns.queries.texts import COLUMNS, text_view
+from campaigns.queries.viewer import View, Viewer
 from campaigns.rules.learned import reconcile
 from campaigns.rules.sheets import skill_key
 from yaosc_web.sheets.readers.book_lists import BookList, ReadText, read_book_list
@@ -92,8 +94,7 @@ def party_in(viewer: Viewer, content: bytes) -> Party:
     # A skill that only a hidden text or an NPC has is a secret, which the way a column is read could give away.
     if viewer.is_gm:
         return read_characters(content, skills=[skill.name for skill in viewer.rows.all(Skill)])
-    seen = Score.objects.filter(character__campaign=viewer.campaign, character__npc=False)
-    return read_characters(content, skills=seen.values_list("skill", flat=True).distinct())
+    return read_characters(content, skills=suggested_skills(viewer))
 
 
 def book_list_in(viewer: Viewer, content: bytes) -> BookList:
@@ -113,7 +114,8 @@ def learned_points(viewer: Viewer) -> dict[tuple[int, str], int]:
     ]
     gains = not_voided(viewer).filter(character_id__in=characters, kind__in=("study", "lesson"), gain=1)
     return {
-        (who, skill): points for who, skill, points in gains.values_list("character", "skill").annotate(Count("pk"))
+        (who, skill_name(viewer, skill)): points
+        for who, skill, points in gains.values_list("character", "skill").annotate(Count("pk"))
     }
 
 
@@ -157,11 +159,14 @@ def _plan_sheet(
     viewer: Viewer, read: ReadCharacter, found: Character | None, points: dict[tuple[int, str], int], choice: str
 ) -> SheetPlan:
     present = found or Character(name=read.name)
-    rows = {skill_key(row.skill): row for row in viewer.rows.under(found, Score)} if found else {}
+    rows = (
+        {skill_key(skill_name(viewer, row.skill_id)): row for row in viewer.rows.under(found, Score)} if found else {}
+    )
     lines = []
     for skill in read.skills:
-        row = rows.get(skill_key(skill.name)) or Score(skill=skill.name)
-        lines.append(_plan_line(skill, row, points.get((present.pk, row.skill), 0), choice))
+        row = rows.get(skill_key(skill.name)) or Score()
+        name = skill_name(viewer, row.skill_id) or skill.name
+        lines.append(_plan_line(name, skill, row, points.get((present.pk, name), 0), choice))
     return SheetPlan(
         id=present.pk,
         name=present.name,
@@ -173,12 +178,12 @@ def _plan_sheet(
     )
 
 
-def _plan_line(skill: ReadSkill, row: Score, learned: int, choice: str) -> Line:
+def _plan_line(name: str, skill: ReadSkill, row: Score, learned: int, choice: str) -> Line:
     score = reconcile(in_file=skill.score, present=row.score, learned=learned, choice=choice)
     ranks = row.ranks
     if skill.ranks is not None:
         ranks = reconcile(in_file=skill.ranks, present=row.ranks, learned=learned, choice=choice)
-    return Line(row.skill, skill.score, row.score if row.on_sheet else None, row.ranks, learned, score, ranks)
+    return Line(name, skill.score, row.score if row.on_sheet else None, row.ranks, learned, score, ranks)
 
 
 def _about_learned_points(sheet: SheetPlan) -> list[str]:
@@ -222,7 +227,11 @@ def plan_library(viewer: Viewer, book_list: BookList) -> LibraryPlan:
 
 
 def _plan_text(viewer: Viewer, read: ReadText, text: Text | None) -> TextPlan:
-    values = {name: value for name, value in read.fields.items() if not (text and _same(getattr(text, name), value))}
+    values = {
+        name: value
+        for name, value in read.fields.items()
+        if not (text and _same(dict(text_view(viewer, text))[name], value))
+    }
     return TextPlan(text.pk if text else None, read.row, text.title if text else read.title, values)
 
 
@@ -233,17 +242,19 @@ def _same(present: Any, wanted: Any) -> bool:
 
 
 def planned_character_view(sheet: SheetPlan) -> View:
-    skills = [pick(line, ("name", "score", "ranks")) for line in sheet.lines]
-    return {**pick(sheet, ("id", "name", "npc", "intelligence", "outcome")), "skills": skills}
+    skills = [values_of(line, ("name", "score", "ranks")) for line in sheet.lines]
+    return {**values_of(sheet, ("id", "name", "npc", "intelligence", "outcome")), "skills": skills}
 
 
 def planned_text_view(viewer: Viewer, plan: TextPlan) -> View:
     """The text as it would be, with the names of the settings that would change."""
-    settings = pick(viewer.rows.one(Text, plan.id), SETTINGS) if plan.id else {"title": plan.title}
+    settings = values_of(viewer.rows.one(Text, plan.id), COLUMNS) if plan.id else {"title": plan.title}
     if {"die", "points"} & plan.values.keys():
         settings |= {"die": None, "points": None}
-    text = Text(pk=plan.id, **settings | plan.values)
-    return text_view(viewer, text) | {
+    text = Text(pk=plan.id, **settings | {name: value for name, value in plan.values.items() if name in COLUMNS})
+    view = {**text_view(viewer, text), **plan.values}
+    return view | {
+        "holder_names": names_of(viewer, view["holders"]),
         "outcome": plan.outcome,
         "changed": [name.replace("gm_", "GM ") for name in plan.values],
     }

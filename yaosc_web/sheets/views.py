@@ -18,12 +18,13 @@ from django.views.decorators.http import require_http_methods
 from campaigns.actions.table import Table, open_table
 from campaigns.actions.transactions import run_once
 from campaigns.files import MOST_BYTES, TooLarge, Unreadable
-from campaigns.queries.kinds import and_list
-from campaigns.queries.viewer import View, Viewer, pick, viewer_for
+from campaigns.models.fields import values_of
+from campaigns.queries.viewer import View, Viewer, campaign_url, viewer_for
 from campaigns.rules.learned import LEARNED_CHOICES
+from campaigns.rules.words import and_list
 from campaigns.web.acting import form_key, report
 from campaigns.web.forms import Done
-from campaigns.web.pages import PageView, campaign_page, campaign_url, show
+from campaigns.web.pages import PageView, campaign_page, show
 from yaosc_web.sheets import plans
 from yaosc_web.sheets.actions import import_library, import_party
 from yaosc_web.sheets.plans import LibraryPlan, PartyPlan
@@ -178,12 +179,12 @@ class CharacterImport(ImportPage):
         for number, sheet in enumerate(plan.sheets):
             modifier = box(f"i{number}", sheet.intelligence) | {"present": sheet.present_intelligence}
             lines = [
-                pick(line, ("name", "present", "present_ranks", "ranks", "changed", "learned", "in_file"))
+                values_of(line, ("name", "present", "present_ranks", "ranks", "changed", "learned", "in_file"))
                 | box(f"s{number}-{place}", line.score)
                 for place, line in enumerate(sheet.lines)
             ]
             wrong = any(each["wrong"] for each in (modifier, *lines))
-            about = pick(sheet, ("id", "name", "npc")) | {"outcome": OUTCOMES[sheet.outcome]}
+            about = values_of(sheet, ("id", "name", "npc")) | {"outcome": OUTCOMES[sheet.outcome]}
             sheets.append(about | {"modifier": modifier, "lines": lines, "open": wrong or len(plan.sheets) <= 3})
         return {
             "carry": {"seen": _fingerprint(plan), "offered": offered},

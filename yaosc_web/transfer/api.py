@@ -1,6 +1,6 @@
 """Campaigns, designs and the log, as files."""
 
-from typing import Any
+from typing import Annotated, Any, TypedDict
 
 from django.http.response import HttpResponseBase
 from drf_spectacular.utils import OpenApiResponse, extend_schema
@@ -9,15 +9,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from campaigns.actions.table import open_table
-from campaigns.api.campaigns import CampaignSerializer
 from campaigns.api.log import LogQuerySerializer
+from campaigns.queries.campaign import CampaignView
 from campaigns.queries.viewer import View
 from campaigns.web.endpoints import CampaignEndpoint, Uploads
 from campaigns.web.errors import ProblemSerializer
-from campaigns.web.fields import Reply
 from campaigns.web.schema import INVALID, PROBLEMS
-from research.api.projects import ProjectSerializer
-from research.queries.projects import project_view
+from research.queries.projects import ProjectView, project_view
 from yaosc_web.transfer import downloads
 from yaosc_web.transfer.designs import load_designs, read_designs
 from yaosc_web.transfer.importing import import_campaign
@@ -27,24 +25,19 @@ class OneFileSerializer(serializers.Serializer):
     file = serializers.FileField()
 
 
-class FormerPlayerSerializer(Reply):
-    character = serializers.IntegerField()
-    name = serializers.CharField()
-    player = serializers.CharField(help_text="A username on the server that made the file. It gives no access here.")
+class FormerPlayer(TypedDict):
+    character: int
+    name: str
+    player: Annotated[str, "A username on the server that made the file. It gives no access here."]
 
 
-class ImportedCampaignSerializer(CampaignSerializer):
-    players = FormerPlayerSerializer(
-        many=True, help_text="Who played whom. PATCH a character's `owner` to hand it over."
-    )
-    warnings = serializers.ListField(child=serializers.CharField())
-
-    class Meta(CampaignSerializer.Meta):
-        fields = (*CampaignSerializer.Meta.fields, "players", "warnings")  # type: ignore[assignment]
+class ImportedCampaign(CampaignView):
+    players: Annotated[list[FormerPlayer], "Who played whom. PATCH a character's `owner` to hand it over."]
+    warnings: list[str]
 
 
-class LoadedDesignSerializer(Reply):
-    results = ProjectSerializer(many=True, help_text="The project, and then its prerequisites.")
+class LoadedDesign(TypedDict):
+    results: Annotated[list[ProjectView], "The project, and then its prerequisites."]
 
 
 class LogFilterSerializer(LogQuerySerializer):
@@ -95,7 +88,7 @@ class Design(Download):
 class ImportCampaign(Uploads):
     """Make a new campaign from an export. The caller is its GM and only member, and no character has a player."""
 
-    sends, replies = OneFileSerializer, ImportedCampaignSerializer
+    sends, replies = OneFileSerializer, ImportedCampaign
 
     def post(self, request: Request) -> Response:
         key, file = self.idempotency_key(), self.sent()["file"]
@@ -105,7 +98,7 @@ class ImportCampaign(Uploads):
 class LoadDesign(Uploads):
     """Make draft projects from a design's file."""
 
-    sends, replies = OneFileSerializer, LoadedDesignSerializer
+    sends, replies = OneFileSerializer, LoadedDesign
     gms_write = True
 
     def post(self, request: Request, campaign_id: int) -> Response:

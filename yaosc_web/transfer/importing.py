@@ -17,9 +17,9 @@ from campaigns.actions.campaign import require_room_for_campaign
 from campaigns.actions.transactions import Key, first_reply, run_once, writing
 from campaigns.models import Campaign, Character, Entry, Member, Part, Schedule, Skill
 from campaigns.queries.campaign import campaign_view
-from campaigns.queries.kinds import and_list
 from campaigns.queries.viewer import View, viewer_for
 from campaigns.rules.sheets import skill_key
+from campaigns.rules.words import and_list
 from research.models import Project
 from yaosc_web.transfer import scanning
 from yaosc_web.transfer.checking import check_campaign

@@ -54,7 +54,7 @@ SCHEDULE = Section("schedule", Schedule, "amount weekdays time zone last_tick fa
 ENTRIES = Section(
     "entries",
     Entry,
-    "kind created today actor_name character skill text project roadblock gm_only cast data note dice entered "
+    "kind created today actor_name character skill text project roadblock gm_only data note dice entered "
     "changes voided_by",
 )
 # Each names only rows of the lists above it, or of its own.
@@ -65,7 +65,7 @@ LISTS = (
     Section(
         "texts",
         Text,
-        "title description gm_notes skills die points ceiling beginner cost fee hidden holders archived",
+        "title description gm_notes die points ceiling beginner cost fee hidden archived",
         MOST_TEXTS,
     ),
     Section("readings", Reading, "character text skill points"),
@@ -74,8 +74,8 @@ LISTS = (
         "projects",
         Project,
         "title description gm_notes step_name draft paused archived hide_numbers method goal die head_start "
-        "first_crossed skills bonus dc learning_dc margin double_margin difficulty team_only limit limit_base "
-        "secondary_skills minimum_skill participants private prerequisites pace deadline cost par_skill fee "
+        "first_crossed bonus dc learning_dc margin double_margin difficulty team_only limit limit_base "
+        "minimum_skill private pace deadline cost par_skill fee "
         "insight crossed successes",
         MOST_PROJECTS,
     ),

@@ -13,10 +13,10 @@ from django.views.decorators.http import require_http_methods, require_safe
 from campaigns.actions.table import open_table
 from campaigns.actions.transactions import run_once
 from campaigns.files import Unreadable
-from campaigns.queries.viewer import Viewer
+from campaigns.queries.viewer import Viewer, campaign_url
 from campaigns.web.acting import form_key, report
 from campaigns.web.forms import Done
-from campaigns.web.pages import campaign_page, campaign_url, logged_in, show
+from campaigns.web.pages import campaign_page, logged_in, show
 from yaosc_web.play.views.log import LogFilter
 from yaosc_web.transfer import downloads
 from yaosc_web.transfer.designs import load_designs, read_designs

@@ -1,13 +1,14 @@
 """The recap."""
 
+from typing import get_args
+
 from rest_framework import serializers
 
-from campaigns.queries.viewer import View, Viewer
+from campaigns.queries.viewer import Viewer
 from campaigns.rules.time import MOST_IN_ALL
 from campaigns.web import fields
 from campaigns.web.endpoints import Shows
-from campaigns.web.fields import Reply
-from yaosc_web.play.queries.recap import AUDIENCES, recap_view
+from yaosc_web.play.queries.recap import Audience, RecapView, recap_view
 
 
 def a_reading(help_text: str) -> serializers.IntegerField:
@@ -18,30 +19,17 @@ class RecapQuerySerializer(serializers.Serializer):
     start = a_reading("By default, what the clock read before time last passed.")
     end = a_reading("By default, what it reads now.")
     audience = serializers.ChoiceField(
-        AUDIENCES, required=False, help_text="Whose view it is. By default `everyone` for a GM, and `me` for a player."
+        get_args(Audience),
+        required=False,
+        help_text="Whose view it is. By default `everyone` for a GM, and `me` for a player.",
     )
     before = fields.an_id(required=False, help_text="From a reply's `earlier`.")
-
-
-class EarlierSerializer(Reply):
-    end = serializers.IntegerField()
-    before = serializers.IntegerField()
-
-
-class RecapSerializer(Reply):
-    start = serializers.IntegerField()
-    end = serializers.IntegerField()
-    audience = serializers.ChoiceField(AUDIENCES)
-    markdown = serializers.CharField()
-    earlier = EarlierSerializer(
-        allow_null=True, help_text="A long stretch comes in parts. Ask with these and `start` for the part before."
-    )
 
 
 class Recap(Shows):
     """A digest of a stretch of the clock, in Markdown."""
 
-    asks, replies = RecapQuerySerializer, RecapSerializer
+    asks, replies = RecapQuerySerializer, RecapView
 
-    def show(self, viewer: Viewer) -> View:
+    def show(self, viewer: Viewer) -> RecapView:
         return recap_view(viewer, **self.asked())

@@ -1,18 +1,42 @@
 """What a character can do now, and their journal."""
 
 from collections import Counter
+from typing import Annotated, TypedDict
 
 from campaigns.models import Character
 from campaigns.queries import journal
-from campaigns.queries.characters import character_card, mine
+from campaigns.queries.characters import CharacterCard, character_card, mine
 from campaigns.queries.lessons import lesson_options
+from campaigns.queries.options import Option
 from campaigns.queries.texts import study_options
-from campaigns.queries.viewer import View, Viewer
-from research.queries.researchers import research_options, saved_researcher
+from campaigns.queries.viewer import Viewer
+from research.queries.options import research_options
+from research.queries.researchers import saved_researcher
 from research.queries.state import known_discoveries, known_projects, state_of
 
 
-def options(viewer: Viewer, character: Character) -> list[View]:
+class PlayerCard(CharacterCard):
+    options: list[Option]
+    # How many more options they have.
+    more: int
+
+
+class Finding(TypedDict):
+    project: int
+    title: str
+    status: str
+    attempts: int
+    discoveries: Annotated[list[str], "Their titles."]
+
+
+class JournalView(TypedDict):
+    skills: list[journal.SkillHistory]
+    read: list[journal.TextRead]
+    teachers: list[journal.TeacherHad]
+    found: list[Finding]
+
+
+def options(viewer: Viewer, character: Character) -> list[Option]:
     """Research, then lessons, then study. An option that would be refused says why."""
     if not viewer.may_act_for(character):
         return []
@@ -23,7 +47,7 @@ def options(viewer: Viewer, character: Character) -> list[View]:
     ]
 
 
-def _shortlist(every: list[View], most: int) -> list[View]:
+def _shortlist(every: list[Option], most: int) -> list[Option]:
     """Some of each kind, with what can be done now kept first. They stay in order, so buttons do not jump about."""
     seen: Counter[tuple[bool, str]] = Counter()
     priority = []
@@ -34,9 +58,9 @@ def _shortlist(every: list[View], most: int) -> list[View]:
     return [every[index] for index in sorted(index for *_, index in sorted(priority)[:most])]
 
 
-def my_characters(viewer: Viewer, *, most: int) -> list[View]:
+def my_characters(viewer: Viewer, *, most: int) -> list[PlayerCard]:
     """The viewer's own characters, each with the first of their options, and a count of the rest."""
-    views = []
+    views: list[PlayerCard] = []
     for character in mine(viewer):
         every = options(viewer, character)
         shown = _shortlist(every, most)
@@ -44,19 +68,26 @@ def my_characters(viewer: Viewer, *, most: int) -> list[View]:
     return views
 
 
-def findings(viewer: Viewer, character: Character) -> list[View]:
+def findings(viewer: Viewer, character: Character) -> list[Finding]:
     """The projects that a character has worked on, with what has been discovered in each."""
     found = []
     for project in known_projects(viewer):
         row, state = saved_researcher(viewer, project, character), state_of(viewer, project)
         if row and row.attempts_used:
             titles = [each.title for each in known_discoveries(viewer, project) if each.at <= state.progress]
-            about = {"project": project.pk, "title": project.title, "status": state.status}
-            found.append({**about, "attempts": row.attempts_used, "discoveries": titles})
+            found.append(
+                Finding(
+                    project=project.pk,
+                    title=project.title,
+                    status=state.status,
+                    attempts=row.attempts_used,
+                    discoveries=titles,
+                )
+            )
     return found
 
 
-def journal_view(viewer: Viewer, character: Character) -> View:
+def journal_view(viewer: Viewer, character: Character) -> JournalView:
     if not viewer.sees_sheet(character):
         return {"skills": [], "read": [], "teachers": [], "found": []}
     return {

@@ -1,12 +1,14 @@
 """What needs the GM."""
 
 from collections.abc import Iterator
+from typing import NotRequired, TypedDict
 
 from campaigns.models import Character
-from campaigns.queries.characters import party
-from campaigns.queries.kinds import and_list
-from campaigns.queries.viewer import View, Viewer
+from campaigns.queries.characters import approval_terms, party, sheet_in_words
+from campaigns.queries.options import Button, fingerprint, link
+from campaigns.queries.viewer import PageOnly, Viewer, campaign_url
 from campaigns.rules.time import span
+from campaigns.rules.words import and_list
 from research.models import Project
 from research.queries.researchers import is_exhausted, out_of_attempts
 from research.queries.state import state_of
@@ -17,39 +19,58 @@ NEAR = 7
 ORDER = ("roadblock", "attempts", "approval", "deadline", "downtime", "discord")
 
 
-def _project_needs(viewer: Viewer, project: Project) -> Iterator[View]:
-    state, about = state_of(viewer, project), {"project": project.pk}
+class NeedView(TypedDict):
+    kind: str
+    text: str
+    project: NotRequired[int]
+    roadblock: NotRequired[int]
+    character: NotRequired[int]
+    detail: NotRequired[PageOnly[str]]
+    action: PageOnly[Button]
+    more: NotRequired[PageOnly[list[Button]]]
+
+
+def _project_needs(viewer: Viewer, project: Project) -> Iterator[NeedView]:
+    state, pk = state_of(viewer, project), project.pk
     if project.archived or state.status in ("draft", "complete"):
         return
-    if state.status == "blocked" and state.in_the_way:
-        text = f"“{project.title}” has reached a roadblock: {state.in_the_way.title}"
-        yield {"kind": "roadblock", "text": text, "roadblock": state.in_the_way.pk, **about}
+    if state.status == "blocked" and (roadblock := state.in_the_way):
+        text = f"“{project.title}” has reached a roadblock: {roadblock.title}"
+        clear = link("Clear it", campaign_url(viewer, "roadblock-clear", pk, roadblock.pk))
+        yield {"kind": "roadblock", "text": text, "project": pk, "roadblock": roadblock.pk, "action": clear}
     if state.status in ("open", "blocked") and (spent := out_of_attempts(viewer, project)):
         who = f"{and_list([each.name for each in spent])} {'is' if len(spent) == 1 else 'are'}"
-        who = "Every researcher is" if is_exhausted(viewer, project) else who
-        yield {
-            "kind": "attempts",
-            "text": f"{who} out of attempts at “{project.title}”",
-            "character": spent[0].pk,
-            **about,
-        }
+        text = f"{'Every researcher is' if is_exhausted(viewer, project) else who} out of attempts at “{project.title}”"
+        give = link("Give more", campaign_url(viewer, "extra-attempts", pk), character=spent[0].pk)
+        yield {"kind": "attempts", "text": text, "project": pk, "character": spent[0].pk, "action": give}
     if project.deadline is not None and (left := project.deadline - viewer.campaign.today) <= NEAR:
         when = f"is due in {span(left, viewer.campaign.time_unit)}"
         when = "has expired" if left < 0 else "expires when time next passes" if left == 0 else when
-        yield {"kind": "deadline", "text": f"“{project.title}” {when}", **about}
+        move = link("Move it", campaign_url(viewer, "project-tune", pk), open="deadline")
+        yield {"kind": "deadline", "text": f"“{project.title}” {when}", "project": pk, "action": move}
 
 
-def needs(viewer: Viewer) -> list[View]:
+def _approval(viewer: Viewer, character: Character) -> NeedView:
+    fields: dict[str, int | str] = {"state": "active", "agreed": fingerprint(approval_terms(viewer, character))}
+    return {
+        "kind": "approval",
+        "text": f"{character.name} is waiting for approval",
+        "detail": sheet_in_words(viewer, character),
+        "character": character.pk,
+        "action": {"label": "Approve", "url": campaign_url(viewer, "character-state", character.pk), "fields": fields},
+        "more": [link("Edit the sheet", campaign_url(viewer, "character-edit", character.pk))],
+    }
+
+
+def needs(viewer: Viewer) -> list[NeedView]:
     viewer.require_gm()
-    found = [
-        {"kind": "approval", "text": f"{character.name} is waiting for approval", "character": character.pk}
-        for character in viewer.rows.all(Character)
-        if character.state == "pending"
-    ]
+    found = [_approval(viewer, character) for character in viewer.rows.all(Character) if character.state == "pending"]
     for project in viewer.rows.all(Project):
         found += _project_needs(viewer, project)
     if (characters := party(viewer)) and not any(character.downtime for character in characters):
-        found.append({"kind": "downtime", "text": "Nobody has any downtime to spend"})
+        advance = link("Let time pass", campaign_url(viewer, "advance"))
+        found.append({"kind": "downtime", "text": "Nobody has any downtime to spend", "action": advance})
     if trouble := chat_trouble(viewer):
-        found.append({"kind": "discord", "text": trouble.removesuffix(".")})
-    return sorted(found, key=lambda need: ORDER.index(str(need["kind"])))
+        look: Button = {"label": "Look into it", "url": campaign_url(viewer, "settings") + "#discord", "leaves": True}
+        found.append({"kind": "discord", "text": trouble.removesuffix("."), "action": look})
+    return sorted(found, key=lambda need: ORDER.index(need["kind"]))

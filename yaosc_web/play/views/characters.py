@@ -4,9 +4,10 @@ from django.http import HttpRequest, HttpResponse
 from django_htmx.http import retarget
 
 from campaigns.queries.characters import character_card, character_view, find_character, own_character
+from campaigns.queries.journal import SkillHistory
 from campaigns.queries.log import read_log
 from campaigns.queries.plans import plannable_skills
-from campaigns.queries.viewer import View, Viewer
+from campaigns.queries.viewer import Viewer
 from campaigns.web.acting import PANEL
 from campaigns.web.pages import campaign_page, from_script, show
 from yaosc_web.play.queries.characters import journal_view, options
@@ -14,7 +15,7 @@ from yaosc_web.play.queries.characters import journal_view, options
 WIDTH, HEIGHT, MARGIN = 300, 72, 8
 
 
-def skill_chart(history: View, today: int) -> View:
+def skill_chart(history: SkillHistory, today: int) -> dict[str, object]:
     """A line that steps with the score, along the campaign's clock. Until that has moved, steps are even."""
     steps = history["steps"]
     scores = [history["start"], *(step["score"] for step in steps)]

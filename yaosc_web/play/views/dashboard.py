@@ -1,16 +1,16 @@
 """A campaign's first page: the GM's dashboard, a player's characters, and the view for a shared screen."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 
 from campaigns.models import Text
-from campaigns.queries.characters import character_card, character_views, mine, party
+from campaigns.queries.characters import CharacterView, character_card, character_views, mine, party
 from campaigns.queries.log import read_log
-from campaigns.queries.viewer import View, Viewer
+from campaigns.queries.viewer import Viewer
 from campaigns.web.pages import campaign_page, show
-from research.queries.projects import project_cards
+from research.queries.projects import ProjectCard, project_cards
 from research.views.drawing import notecard
 from yaosc_web.play.queries.characters import my_characters
 from yaosc_web.play.queries.dashboard import needs
@@ -20,7 +20,7 @@ RECENT = 8
 ROWS = 15
 
 # Each filter keeps some projects and some characters.
-FILTERS: dict[str, tuple[str, Callable[[View], bool], Callable[[View], bool]]] = {
+FILTERS: dict[str, tuple[str, Callable[[ProjectCard], bool], Callable[[CharacterView], bool]]] = {
     "current": (
         "In play",
         lambda p: p["status"] != "complete" and not p["archived"],
@@ -35,7 +35,7 @@ FILTERS: dict[str, tuple[str, Callable[[View], bool], Callable[[View], bool]]] =
     ),
     "all": ("Everything", lambda p: True, lambda c: True),
 }
-SORTS: dict[str, tuple[str, Callable[[View], Any], Callable[[View], Any]]] = {
+SORTS: dict[str, tuple[str, Callable[[ProjectCard], Any], Callable[[CharacterView], Any]]] = {
     "name": ("By name", lambda p: p["title"].casefold(), lambda c: (c["npc"], c["name"].casefold())),
     "new": ("Newest first", lambda p: -p["id"], lambda c: -c["id"]),
     "most": ("Most progress, most downtime", lambda p: -p["progress"] / p["goal"], lambda c: -c["downtime"]),
@@ -58,7 +58,8 @@ def _dashboard(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         characters = filter(
             lambda c: _matches(words, c["name"], c["owner"], *(skill["name"] for skill in c["skills"])), characters
         )
-    found = {"projects": sorted(projects, key=project_order), "characters": sorted(characters, key=character_order)}
+    listed = sorted(projects, key=project_order), sorted(characters, key=character_order)
+    found: dict[str, Sequence[object]] = dict(zip(("projects", "characters"), listed, strict=True))
     shown = {name: rows if request.GET.get("all") == name else rows[:ROWS] for name, rows in found.items()}
     return show(
         request,

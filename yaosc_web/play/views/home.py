@@ -13,8 +13,8 @@ from campaigns.actions.members import mark_seen
 from campaigns.actions.transactions import run_once
 from campaigns.models.fields import LONGEST_NAME
 from campaigns.queries.campaign import campaign_view
-from campaigns.queries.news import news_view
-from campaigns.queries.viewer import View, Viewer, viewers_for
+from campaigns.queries.news import NewsView, news_view
+from campaigns.queries.viewer import Viewer, viewers_for
 from campaigns.web import inputs
 from campaigns.web.acting import form_key
 from campaigns.web.pages import from_script, logged_in
@@ -26,7 +26,7 @@ from yaosc_web.play.queries.dashboard import needs
 SHOWN_IN_FULL = 8
 
 
-def _news(viewer: Viewer, *, mark: bool) -> View:
+def _news(viewer: Viewer, *, mark: bool) -> NewsView:
     news = news_view(viewer)
     if mark and news["latest"]:
         mark_seen(viewer, entry_id=news["latest"])

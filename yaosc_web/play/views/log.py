@@ -12,7 +12,6 @@ from campaigns.web.pages import campaign_page, show
 from research.queries.state import known_projects
 
 PAGE = 40
-GM_KINDS = ("project", "setup")
 
 
 class LogFilter(forms.Form):
@@ -28,7 +27,7 @@ class LogFilter(forms.Form):
             "project": [("", "Any project"), *((each.pk, each.title) for each in known_projects(viewer))],
             "kind": [
                 ("", "Any kind"),
-                *((k.name, k.label) for k in KINDS.values() if viewer.is_gm or k.name not in GM_KINDS),
+                *((k.name, k.label) for k in KINDS.values() if viewer.is_gm or not k.gm_only),
             ],
         }
         for name, options in choices.items():

@@ -28,7 +28,7 @@ def recap_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     if form.is_valid():
         try:
             recap = recap_view(viewer, **form.cleaned_data)
-            form = RecapForm(initial=recap, label_suffix="")
+            form = RecapForm(initial=dict(recap), label_suffix="")
         except ValidationError as error:
             form.add_error(None, error)
     status = 200 if recap else 400

@@ -1,0 +1,124 @@
+"""Rolls under a score: study, lessons and checks."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+
+from django.db.models import Q
+
+from campaigns.models import Character, Entry, Text
+from campaigns.queries.kinds import ONE, Kind, RecapLine, Wording, in_role, subject
+from campaigns.queries.skills import skill_name
+from campaigns.queries.viewer import Viewer
+from campaigns.rules.markdown import bold, plain
+from campaigns.rules.words import and_list, count
+
+
+def _against(face: int, target: int, passed: bool, *, shown: bool) -> str:
+    return f"{face} is {'at or under' if passed else 'over'} {target if shown else 'the target'}"
+
+
+class SkillChange(Kind, frozen=True):
+    """Each builds on the last for the same character and skill."""
+
+    def resting_on_it(self, viewer: Viewer, entry: Entry) -> Sequence[Q]:
+        return [Q(character_id=entry.character_id, skill_id=entry.skill_id, kind__in=SkillChange.names())]
+
+
+class Learning(SkillChange, frozen=True):
+    is_roll = True
+
+    score: int
+    target: int
+    fee: str
+
+    def rise(self, viewer: Viewer, entry: Entry) -> str:
+        to = f" to {self.score + 1}" if viewer.sees_sheet(subject(viewer, entry)) else ""
+        return f"{skill_name(viewer, entry.skill_id)} rises{to}"
+
+    @classmethod
+    def recap(cls, viewer: Viewer, entries: Sequence[Entry]) -> Iterator[RecapLine]:
+        efforts: dict[tuple[Character, str], list[Entry]] = defaultdict(list)
+        for entry in entries:
+            efforts[subject(viewer, entry), skill_name(viewer, entry.skill_id)].append(entry)
+        for (student, skill), rolls in efforts.items():
+            texts = Counter(viewer.rows.one(Text, each.text_id) for each in rolls if each.text_id)
+            teachers = Counter(teacher for each in rolls for teacher in in_role(viewer, each, "teacher"))
+            means = [f"{count(times, 'period')} with “{plain(text.title)}”" for text, times in texts.items()]
+            means += [f"{count(times, 'lesson')} from {plain(teacher.name)}" for teacher, times in teachers.items()]
+            gain = sum(each.gain for each in rolls)
+            detail = f"{bold(skill)} {f'+{gain}' if gain else 'did not rise'}, after {and_list(means)}"
+            yield RecapLine("Characters", bold(student.name), [detail], student.pk)
+
+
+class Studied(Learning, frozen=True):
+    name, label = "study", "Study"
+    about, roles = ("character", "skill", "text"), {"subject": ONE}
+
+    learned: bool
+
+    def words(self, viewer: Viewer, entry: Entry) -> Wording:
+        student, text = subject(viewer, entry), viewer.rows.one(Text, entry.text_id)
+        reason = "No roll is needed"
+        if entry.dice:
+            reason = _against(entry.dice[0][1], self.target, self.learned, shown=viewer.sees_sheet(student))
+        return Wording(
+            f"{student.name} studied {skill_name(viewer, entry.skill_id)} in “{text.title}”",
+            f"{reason}: {self.rise(viewer, entry) if self.learned else 'nothing learned this time'}.",
+            "success" if self.learned else "miss",
+            ("gain",) if self.learned else (),
+            {"learned": self.learned},
+            self.fee,
+        )
+
+
+class Taught(Learning, frozen=True):
+    name, label = "lesson", "Lesson"
+    about, roles, least_dice = ("character", "skill"), {"teacher": ONE, "student": ONE}, 2
+
+    # The teacher's score.
+    teacher: int
+    momentum: int
+    # The teacher's roll, and the student's.
+    passed: tuple[bool, bool]
+
+    def words(self, viewer: Viewer, entry: Entry) -> Wording:
+        [teacher], student = in_role(viewer, entry, "teacher"), subject(viewer, entry)
+        (taught, followed), learned, shown = self.passed, all(self.passed), viewer.sees_sheet(student)
+        teaching = _against(entry.dice[0][1], self.teacher, taught, shown=viewer.sees_sheet(teacher))
+        following = _against(entry.dice[1][1], self.target, followed, shown=shown)
+        if shown and self.momentum:
+            following += f" (with momentum {self.momentum})"
+        result = self.rise(viewer, entry) if learned else "Momentum +1" if any(self.passed) else "Nothing is learned"
+        return Wording(
+            f"{teacher.name} gave {student.name} a lesson in {skill_name(viewer, entry.skill_id)}",
+            f"The teacher's {teaching}; the student's {following}. {result}.",
+            "success" if learned else "progress" if any(self.passed) else "miss",
+            ("gain",) if learned else (),
+            {"learned": learned},
+            self.fee,
+        )
+
+
+class Checked(Kind, frozen=True):
+    name, label = "check", "Check"
+    about, roles, least_dice = ("character",), {"subject": ONE}, 1
+    is_roll, in_recap, in_chat = True, False, False
+
+    score: int
+    modifier: int
+    passed: bool
+    # A check makes no skill. This is the name as typed, where the roller knew of none by it.
+    typed: str = ""
+
+    def words(self, viewer: Viewer, entry: Entry) -> Wording:
+        character = subject(viewer, entry)
+        shown = viewer.sees_sheet(character)
+        reason = _against(entry.dice[0][1], self.score + self.modifier, self.passed, shown=shown)
+        if shown and self.modifier:
+            reason += f" (score {self.score}, modifier {self.modifier:+})"
+        return Wording(
+            f"{character.name} made a check of {skill_name(viewer, entry.skill_id) or self.typed}",
+            f"{reason}: {'passed' if self.passed else 'failed'}.",
+            "success" if self.passed else "miss",
+            results={"passed": self.passed},
+        )

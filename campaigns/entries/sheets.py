@@ -1,0 +1,62 @@
+"""Making a character, and changing their sheet by hand."""
+
+from collections.abc import Iterator, Sequence
+
+from campaigns.entries.learning import SkillChange
+from campaigns.models import Entry, Score
+from campaigns.models.figures import Change
+from campaigns.queries.kinds import ONE, Kind, RecapLine, Wording, actor, subject
+from campaigns.queries.skills import skill_name
+from campaigns.queries.viewer import Viewer
+from campaigns.rules.markdown import bold
+from campaigns.rules.time import span
+from campaigns.rules.words import some_names
+
+
+class SheetEdited(SkillChange, frozen=True):
+    """One skill or, with none, Intelligence."""
+
+    name, label = "edit", "Sheet change"
+    about, roles = ("character",), {"subject": ONE}
+    shows_sheet, in_recap = True, False
+
+    moves: list[tuple[str, int, int]]
+    listing: str = ""
+
+    def words(self, viewer: Viewer, entry: Entry) -> Wording:
+        moves = [f"{figure.capitalize()} {before} → {after}." for figure, before, after in self.moves]
+        what = f"{subject(viewer, entry).name}'s {skill_name(viewer, entry.skill_id) or 'Intelligence'}"
+        return Wording(f"{actor(entry)} changed {what}", " ".join([*moves, self.listing]).strip())
+
+
+class CharacterSaved(Kind, frozen=True):
+    """With no `events`, the character is new, and the entry's changes are their first sheet."""
+
+    name, label = "character", "Character"
+    about, roles = ("character",), {"subject": ONE}
+    voidable = False
+
+    events: list[str] = []
+    downtime: int = 0
+
+    def words(self, viewer: Viewer, entry: Entry) -> Wording:
+        character = subject(viewer, entry)
+        if self.events:
+            return Wording(f"{actor(entry)} updated {character.name}", " ".join(self.events))
+        sentences = []
+        if viewer.sees_sheet(character):
+            changes = {(each.figure, each.row): each.after for each in map(Change._make, entry.changes)}
+            lines = [
+                f"{skill_name(viewer, row.skill_id)} {changes.get(('score.score', row.pk), 0)}"
+                for row in viewer.rows.under(character, Score)
+                if ("score.listed", row.pk) in changes
+            ]
+            sentences += [f"With {some_names(lines)}."] if lines else []
+            if self.downtime:
+                sentences.append(f"Starts with {span(self.downtime, viewer.campaign.time_unit)} of downtime.")
+        return Wording(f"{actor(entry)} added {character.name}", " ".join(sentences))
+
+    @classmethod
+    def recap(cls, viewer: Viewer, entries: Sequence[Entry]) -> Iterator[RecapLine]:
+        for new in (subject(viewer, entry) for entry in entries if not cls.of(entry).events):
+            yield RecapLine("Characters", bold(new.name), ["A new NPC" if new.npc else "Joined the campaign"], new.pk)

@@ -1,0 +1,58 @@
+"""Time that passes, is granted or is spent."""
+
+from collections.abc import Iterator, Sequence
+
+from campaigns.models import Entry
+from campaigns.queries.kinds import ANY_NUMBER, Kind, RecapLine, Wording, actor, in_role, noted
+from campaigns.queries.viewer import Viewer
+from campaigns.rules.markdown import bold, plain
+from campaigns.rules.time import span
+from campaigns.rules.words import some_names
+
+
+class TimeChange(Kind, frozen=True):
+    roles = {"subject": ANY_NUMBER}
+
+    amount: int
+
+    @classmethod
+    def recap(cls, viewer: Viewer, entries: Sequence[Entry]) -> Iterator[RecapLine]:
+        if passed := sum(cls.of(entry).amount for entry in entries if entry.kind == Advanced.name):
+            yield RecapLine("Time", f"{bold(span(passed, viewer.campaign.time_unit))} passed.")
+        for entry in entries:
+            if entry.kind != Advanced.name:
+                said = f"At {entry.today:,}, {plain(cls.of(entry).words(viewer, entry).headline)}"
+                yield RecapLine("Time", noted(said, entry), about=entry.pk)
+            elif entry.note.strip():
+                yield RecapLine("Time", noted(f"At {entry.today:,}", entry), about=entry.pk)
+
+
+class Granted(TimeChange, frozen=True):
+    """A negative amount was spent by the characters, or `taken` from them by a GM."""
+
+    name, label = "grant", "Downtime"
+
+    taken: bool = False
+
+    def words(self, viewer: Viewer, entry: Entry) -> Wording:
+        seen = filter(viewer.sees_sheet, in_role(viewer, entry, "subject"))
+        names = some_names([each.name for each in seen]) or "an NPC"
+        time = f"{span(abs(self.amount), viewer.campaign.time_unit)} of downtime"
+        if self.amount > 0:
+            return Wording(f"{actor(entry)} gave {time} to {names}", news=("downtime",))
+        return Wording(f"{actor(entry)} took {time} from {names}" if self.taken else f"{names} spent {time}")
+
+
+class Advanced(TimeChange, frozen=True):
+    name, label = "advance", "Time passing"
+
+    cap: int | None
+
+    def words(self, viewer: Viewer, entry: Entry) -> Wording:
+        unit = viewer.campaign.time_unit
+        capped = "" if self.cap is None else f", up to {span(self.cap, unit)} in hand"
+        return Wording(
+            f"{span(self.amount, unit)} passed, and the clock reads {span(entry.today, unit)}",
+            f"Every active player character gained that much downtime{capped}.",
+            news=("downtime",),
+        )

@@ -1,0 +1,27 @@
+"""The record of an undo."""
+
+from campaigns.models import Entry
+from campaigns.queries.kinds import KINDS, Kind, Wording, actor, subject
+from campaigns.queries.viewer import Viewer
+
+
+class Voided(Kind, frozen=True):
+    """It has the links and the cast of the entry that it took back."""
+
+    name, label = "void", "Undo"
+    voidable = in_recap = False
+
+    kind: str
+    # How many later entries went with it.
+    later: int
+
+    def check(self) -> None:
+        if self.kind not in KINDS:
+            raise ValueError("it names no kind of entry")
+
+    def words(self, viewer: Viewer, entry: Entry) -> Wording:
+        about = f" about {subject(viewer, entry).name}" if entry.character_id else ""
+        # A cascade may reach entries that a player does not know of, so only GMs are given its size.
+        later = self.later if viewer.is_gm else 0
+        detail = f"{later} later {'entry' if later == 1 else 'entries'} went with it." if later else ""
+        return Wording(f"{actor(entry)} undid an entry{about} ({KINDS[self.kind].label.lower()})", detail)

@@ -1,0 +1,95 @@
+"""What a character could roll, as their player sees it beforehand. An option carries its own action and wording."""
+
+import hashlib
+from typing import Annotated, Literal, NotRequired, TypedDict
+from urllib.parse import urlencode
+
+from campaigns.models import Character
+from campaigns.queries.viewer import PageOnly, RefusalView, Viewer, refusal_view
+from campaigns.rules.refusals import Refused
+from campaigns.rules.time import span
+
+
+class Button(TypedDict):
+    """With `fields`, one tap posts them to `url`. Without, it opens `url`: in a panel, unless it `leaves` the page."""
+
+    label: str
+    url: str
+    fields: NotRequired[dict[str, int | str]]
+    leaves: NotRequired[bool]
+
+
+class Option(TypedDict):
+    kind: Literal["research", "lesson", "study"]
+    title: str
+    project: NotRequired[int]
+    lesson: NotRequired[int]
+    text: NotRequired[int]
+    skill: NotRequired[str]
+    cost: int
+    fee: str
+    attempts_left: NotRequired[int | None]
+    chance: NotRequired[Annotated[float, "Of a success, or of a point."]]
+    insight_chance: NotRequired[float]
+    momentum_chance: NotRequired[float]
+    refusal: Annotated[RefusalView | None, "Why it would be refused now."]
+
+    key: PageOnly[str]
+    character_name: PageOnly[str]
+    page: PageOnly[str]
+    # In words: where things stand, the die, the price, and each chance with what it is the chance of.
+    status: PageOnly[str]
+    die: PageOnly[int | None]
+    terms: PageOnly[list[str]]
+    odds: PageOnly[list[tuple[str, str]]]
+    action: PageOnly[Button]
+    more: PageOnly[list[Button]]
+
+
+def fingerprint(terms: object) -> str:
+    """Sent back by a form or a button, so that the action can tell whether these terms still hold."""
+    return hashlib.sha256(repr(terms).encode()).hexdigest()[:16]
+
+
+def link(label: str, url: str, **query: int | str) -> Button:
+    return {"label": label, "url": f"{url}?{urlencode(query)}" if query else url}
+
+
+def price_in_words(viewer: Viewer, cost: int, fee: str) -> list[str]:
+    return [span(cost, viewer.campaign.time_unit) if cost else "No time", *([f"fee: {fee}"] if fee else [])]
+
+
+def roll_option(
+    viewer: Viewer,
+    character: Character,
+    kind: Literal["research", "lesson", "study"],
+    *,
+    key: str,
+    title: str,
+    page: str,
+    cost: int,
+    fee: str,
+    refusal: Refused | None,
+    action: Button,
+    agreed: object,
+    several: bool = True,
+) -> Option:
+    """What all options share. `agreed` is the price as the action's form states it."""
+    fields = {"character": character.pk, **action.get("fields", {})}
+    label = "Own dice…" if not several else "More…" if viewer.may_enter_dice else "Several…"
+    return {
+        "kind": kind,
+        "key": f"{key}-{character.pk}",
+        "title": title,
+        "character_name": character.name,
+        "page": page,
+        "cost": 0 if character.npc else cost,
+        "fee": fee,
+        "refusal": refusal_view(refusal),
+        "status": "",
+        "die": None,
+        "terms": price_in_words(viewer, 0 if character.npc else cost, fee),
+        "odds": [],
+        "action": {**action, "fields": {**fields, "agreed": fingerprint(agreed)}},
+        "more": [link(label, action["url"], **fields)] if not refusal and (several or viewer.may_enter_dice) else [],
+    }

@@ -1,0 +1,53 @@
+"""The campaign's skills. One that only a hidden text, a secret project or an NPC has is a secret too."""
+
+from collections.abc import Callable, Iterable, Iterator
+
+from campaigns.models import Character, Lesson, Score, Skill, Text, TextSkill
+from campaigns.queries.viewer import Viewer
+from campaigns.rules.sheets import skill_key
+
+
+def spelling(viewer: Viewer, skill: Skill) -> str:
+    return skill.name if viewer.is_gm else skill.players_name or skill.name
+
+
+def skill_name(viewer: Viewer, skill_id: int | None) -> str:
+    return spelling(viewer, viewer.rows.one(Skill, skill_id)) if skill_id else ""
+
+
+def skill_names(viewer: Viewer, ids: Iterable[int]) -> list[str]:
+    return [spelling(viewer, skill) for skill in viewer.rows.some(Skill, ids)]
+
+
+def skill_called(viewer: Viewer, name: str) -> Skill | None:
+    """In any letter case, and whether or not the viewer may know of it."""
+    key = skill_key(name)
+    return next((skill for skill in viewer.rows.all(Skill) if skill.key == key), None)
+
+
+def _in_sight(viewer: Viewer) -> Iterator[int]:
+    for character in filter(viewer.sees_sheet, viewer.rows.all(Character)):
+        yield from (row.skill_id for row in viewer.rows.under(character, Score))
+    for text in filter(viewer.knows_text, viewer.rows.all(Text)):
+        yield from viewer.rows.listed(text, TextSkill)
+    yield from (lesson.skill_id for lesson in viewer.rows.all(Lesson))
+
+
+# Each gives the ids of skills that a player has met.
+SKILL_SOURCES: list[Callable[[Viewer], Iterable[int]]] = [_in_sight]
+
+
+def _known_ids(viewer: Viewer) -> set[int]:
+    return {pk for source in SKILL_SOURCES for pk in source(viewer)}
+
+
+def knows_skill(viewer: Viewer, skill: Skill) -> bool:
+    return viewer.is_gm or skill.pk in viewer.cached(_known_ids)
+
+
+def known_skills(viewer: Viewer) -> list[Skill]:
+    return sorted((each for each in viewer.rows.all(Skill) if knows_skill(viewer, each)), key=lambda each: each.key)
+
+
+def suggested_skills(viewer: Viewer) -> list[str]:
+    return [spelling(viewer, skill) for skill in known_skills(viewer)]

@@ -1,0 +1,24 @@
+"""Small pieces of English."""
+
+from collections.abc import Sequence
+
+MOST_NAMES = 8
+
+
+def and_list(names: Sequence[str]) -> str:
+    return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else "".join(names)
+
+
+def some_names(names: Sequence[str]) -> str:
+    return and_list(names if len(names) <= MOST_NAMES else [*names[:3], f"{len(names) - 3} others"])
+
+
+def count(number: int, thing: str) -> str:
+    return f"{number:,} {thing}{'' if number == 1 else 's'}"
+
+
+def percent(chance: float) -> str:
+    """Only what is impossible shows as 0%, and only what is certain as 100%."""
+    if 1e-12 < chance < 0.005:
+        return "<1%"
+    return ">99%" if 0.995 <= chance < 1 - 1e-12 else f"{chance:.0%}"

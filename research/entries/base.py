@@ -1,0 +1,126 @@
+"""What the entries about a project share: how far they took it, what rests on them, and their recap."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import ClassVar
+
+from django.db.models import Q
+
+from campaigns.models import Character, Entry
+from campaigns.models.figures import Change
+from campaigns.queries.kinds import KINDS, Kind, News, RecapLine, Wording
+from campaigns.queries.viewer import Viewer
+from campaigns.rules.markdown import bold, plain
+from campaigns.rules.words import and_list, count
+from research.models import Discovery, Prerequisite, Project, Roadblock
+from research.queries.state import known_discoveries, known_roadblocks, sees_numbers, state_of
+
+
+def project_of(viewer: Viewer, entry: Entry) -> Project:
+    return viewer.rows.one(Project, entry.project_id)
+
+
+def roadblock_of(viewer: Viewer, entry: Entry) -> Roadblock | None:
+    known = known_roadblocks(viewer, project_of(viewer, entry))
+    return next((each for each in known if each.pk == entry.roadblock_id), None)
+
+
+def _builds_on_earlier_work(viewer: Viewer, project_id: int) -> Q:
+    kinds = [name for name, kind in KINDS.items() if issubclass(kind, OnProject) and kind.builds_on_work]
+    unlocked = [each.pk for each in viewer.rows.all(Project) if project_id in viewer.rows.listed(each, Prerequisite)]
+    there = [name for name in kinds if not KINDS[name].gm_only]
+    return Q(project_id=project_id, kind__in=tuple(kinds)) | Q(project_id__in=tuple(unlocked), kind__in=tuple(there))
+
+
+class OnProject(Kind, frozen=True):
+    about: ClassVar[tuple[str, ...]] = ("project",)
+    # It rests on the earlier work on its project and, unless it is a matter of settings, on those that unlock it.
+    builds_on_work: ClassVar[bool] = False
+
+    def resting_on_it(self, viewer: Viewer, entry: Entry) -> Sequence[Q]:
+        return [viewer.cached(_builds_on_earlier_work, entry.project_id)]
+
+    def events(self, viewer: Viewer, entry: Entry) -> Iterator[str]:
+        """What a recap says of it, in Markdown."""
+        return iter(())
+
+    @classmethod
+    def recap(cls, viewer: Viewer, entries: Sequence[Entry]) -> Iterator[RecapLine]:
+        by_project: dict[Project, list[tuple[Entry, OnProject]]] = defaultdict(list)
+        for entry in entries:
+            by_project[project_of(viewer, entry)].append((entry, cls.of(entry)))
+        for project, told in by_project.items():
+            parts, events = [], [event for entry, data in told for event in data.events(viewer, entry)]
+            if steps := [data.progress for _, data in told if isinstance(data, Movement)]:
+                (before, _), (_, after) = steps[0], steps[-1]
+                moved = f"went from {before} to {after}" if after != before else f"stayed at {after}"
+                goal = f" of {project.goal}" if sees_numbers(viewer, project) else ""
+                parts.append(f"{plain(project.step_name)} {moved}{goal}")
+            if rolls := [entry for entry, data in told if data.is_roll]:
+                workers = (pk for each in rolls for role, ids in each.cast.items() if role != "helped" for pk in ids)
+                names = [plain(each.name) for each in viewer.rows.some(Character, dict.fromkeys(workers))]
+                parts.append(f"{count(len(rolls), 'roll')} by {and_list(names)}")
+            if parts or events:
+                summary = f": {', with '.join(parts)}." if parts else ""
+                yield RecapLine("Research", bold(project.title) + summary, events, project.pk)
+
+
+class Movement(OnProject, frozen=True):
+    """Where progress went, and whether it came to a new roadblock or to the goal."""
+
+    progress: tuple[int, int]
+    goal: int
+    blocked: bool
+    completed: bool
+
+    def resting_on_it(self, viewer: Viewer, entry: Entry) -> Sequence[Q]:
+        """The clearing of a roadblock rests on whatever brought the work there."""
+        before, after = self.progress
+        earned = [each.after for each in map(Change._make, entry.changes) if each.figure == "project.successes"]
+        roadblocks = viewer.rows.under(project_of(viewer, entry), Roadblock)
+        reached = tuple(each.pk for each in roadblocks if before < each.at <= max([after, *earned]))
+        return [*super().resting_on_it(viewer, entry), *([Q(kind="clear", roadblock__in=reached)] if reached else [])]
+
+    def found(self, viewer: Viewer, entry: Entry) -> list[Discovery]:
+        """What a voided or since-lost step revealed is secret again."""
+        before, after = self.progress
+        if entry.voided_by_id or after <= before:
+            return []
+        return [each for each in known_discoveries(viewer, project_of(viewer, entry)) if before < each.at <= after]
+
+    def stopped_or_done(self, viewer: Viewer, entry: Entry) -> tuple[bool, bool]:
+        """Whether it met a roadblock, and whether it finished the project, as far as either is still true."""
+        project, after = project_of(viewer, entry), self.progress[1]
+        if entry.voided_by_id or not (self.blocked or self.completed) or after > state_of(viewer, project).progress:
+            return False, False
+        return self.blocked, self.completed and after == project.goal
+
+    def with_consequences(self, viewer: Viewer, entry: Entry, words: Wording) -> Wording:
+        project, (before, after) = project_of(viewer, entry), self.progress
+        found, (stopped, done) = self.found(viewer, entry), self.stopped_or_done(viewer, entry)
+        sentences = [words.detail]
+        if after != before and (viewer.is_gm or entry.voided_by_id is None):
+            goal = f" of {self.goal}" if sees_numbers(viewer, project) else ""
+            sentences.append(f"{project.step_name.capitalize()} {after}{goal}.")
+        news: dict[News, str] = {
+            "discovery": f"Discovered: {and_list([f'“{each.title}”' for each in found])}." if found else "",
+            "roadblock": "A roadblock stops the work." if stopped else "",
+            "completion": "The project is complete!" if done else "",
+        }
+        return replace(
+            words,
+            detail=" ".join(filter(None, [*sentences, *news.values()])),
+            news=tuple(dict.fromkeys([*words.news, *filter(news.get, news)])),
+            results={**words.results, "discoveries": [each.pk for each in found]},
+        )
+
+    def events(self, viewer: Viewer, entry: Entry) -> Iterator[str]:
+        yield from (f"Discovered {bold(each.title)}" for each in self.found(viewer, entry))
+        stopped, done = self.stopped_or_done(viewer, entry)
+        if stopped:
+            reached = state_of(viewer, project_of(viewer, entry)).reached
+            met = [each for each in reached if each.at == self.progress[1] and each.pk != entry.roadblock_id]
+            yield f"Stopped by “{plain(met[0].title)}”" if met else "Stopped by a roadblock"
+        if done:
+            yield "**Complete!**"

@@ -1,0 +1,143 @@
+"""Working on a project, alone or together."""
+
+from collections.abc import Sequence
+from itertools import product
+
+import msgspec
+from django.db.models import Q
+
+from campaigns.models import Character, Entry
+from campaigns.queries.kinds import ANY_NUMBER, KINDS, ONE, Wording, in_role, subject
+from campaigns.queries.viewer import Viewer
+from campaigns.rules.words import and_list, count
+from research.entries.base import Movement, OnProject, project_of
+from research.queries.state import sees_numbers
+from research.rules.method import Sight, gains
+from research.rules.methods import METHODS
+
+
+def _skill_roll(viewer: Viewer, character: Character, face: int, mod: int) -> str:
+    skill = f"{mod}%" if viewer.sees_sheet(character) else "their skill"
+    return f"{face} is {'within' if face <= mod else 'over'} {skill}"
+
+
+class Worked(Movement, frozen=True):
+    is_roll = builds_on_work = True
+
+    method: str
+    # Successes and insight: what it gained, and the chance that it had of each.
+    gains: tuple[int, int]
+    chances: tuple[float, float]
+    fee: str
+
+    def outcome(self, viewer: Viewer, entry: Entry, who: str, detail: str) -> Wording:
+        successes, insight = self.gains
+        words = Wording(
+            f"{who} on “{project_of(viewer, entry).title}”",
+            detail,
+            "success" if successes else "progress" if insight else "miss",
+            results={"gained": {"successes": successes, "insight": insight}},
+            fee=self.fee,
+        )
+        return self.with_consequences(viewer, entry, words)
+
+
+class Attempted(Worked, frozen=True):
+    name, label = "attempt", "Research"
+    about, roles = ("project", "character"), {"subject": ONE}
+
+    facts: dict[str, int | bool | list[int] | None]
+
+    def check(self) -> None:
+        for sight in product((True, False), repeat=2):
+            try:
+                METHODS[self.method].explain(self.facts, Sight(*sight))
+            except (LookupError, TypeError, ValueError):
+                raise ValueError("its facts are not those of its method") from None
+
+    def words(self, viewer: Viewer, entry: Entry) -> Wording:
+        character = subject(viewer, entry)
+        sight = Sight(numbers=sees_numbers(viewer, project_of(viewer, entry)), sheet=viewer.sees_sheet(character))
+        return self.outcome(viewer, entry, f"{character.name} worked", METHODS[self.method].explain(self.facts, sight))
+
+
+class TeamFacts(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """Each teammate's, in the cast's order, and then the die's, if anyone passed."""
+
+    mods: list[int]
+    passed: list[bool]
+    face: int | None = None
+    insight: int = 0
+    help: int = 0
+    hit: bool = False
+
+
+class TeamRolled(Worked, frozen=True):
+    name, label = "team_roll", "Team roll"
+    roles, least_dice = {"teammate": (2, ANY_NUMBER[1])}, 2
+
+    facts: TeamFacts
+
+    def words(self, viewer: Viewer, entry: Entry) -> Wording:
+        team, facts = in_role(viewer, entry, "teammate"), self.facts
+        rolls = "; ".join(
+            f"{character.name}'s {_skill_roll(viewer, character, face, mod)}"
+            for character, (_, face), mod in zip(team, entry.dice, facts.mods, strict=False)
+        )
+        verdict = "Nobody passed"
+        if facts.face:
+            bonuses = [(sum(facts.passed) - 1, "teamwork"), (facts.help, "help")]
+            target = f"insight {facts.insight}" + "".join(f" + {size} {name}" for size, name in bonuses if size)
+            verdict = f"{facts.face} is {'at or under' if facts.hit else 'over'} {target}"
+        who = f"{and_list([each.name for each in team])} worked together"
+        return self.outcome(viewer, entry, who, f"{rolls}. {verdict}: {gains(*self.gains)}.")
+
+
+class Helped(OnProject, frozen=True):
+    name, label = "help", "Help"
+    about, roles, least_dice = ("project", "character"), {"helper": ONE, "helped": ONE}, 1
+    is_roll = builds_on_work = True
+
+    mod: int
+    passed: bool
+    fee: str
+
+    def words(self, viewer: Viewer, entry: Entry) -> Wording:
+        helper, [helped] = subject(viewer, entry), in_role(viewer, entry, "helped")
+        roll = _skill_roll(viewer, helper, entry.dice[0][1], self.mod)
+        return Wording(
+            f"{helper.name} helped {helped.name} with “{project_of(viewer, entry).title}”",
+            f"{roll}: {f'{helped.name} holds +1 help' if self.passed else 'no help this time'}.",
+            "progress" if self.passed else "miss",
+            results={"passed": self.passed},
+            fee=self.fee,
+        )
+
+
+class OnResearcher(OnProject, frozen=True):
+    about, roles = ("project", "character"), {"subject": ONE}
+    in_recap = False
+
+    def resting_on_it(self, viewer: Viewer, entry: Entry) -> Sequence[Q]:
+        kinds = (*(name for name in OnProject.names() if KINDS[name].is_roll), self.name)
+        return [Q(project_id=entry.project_id, parts__character_id=entry.character_id, kind__in=kinds)]
+
+
+class ExtraAttemptsGiven(OnResearcher, frozen=True):
+    name, label = "extra_attempts", "Extra attempts"
+
+    amount: int
+
+    def words(self, viewer: Viewer, entry: Entry) -> Wording:
+        change = f"{'gained' if self.amount > 0 else 'lost'} {count(abs(self.amount), 'extra attempt')}"
+        return Wording(f"{subject(viewer, entry).name} {change} at “{project_of(viewer, entry).title}”")
+
+
+class Volunteered(OnResearcher, frozen=True):
+    name, label = "volunteer", "Volunteering"
+
+    rolls: int
+
+    def words(self, viewer: Viewer, entry: Entry) -> Wording:
+        offer = f"volunteered for {count(self.rolls, 'team roll')}" if self.rolls else "withdrew from the team rolls"
+        return Wording(f"{subject(viewer, entry).name} {offer} on “{project_of(viewer, entry).title}”")

@@ -1,0 +1,117 @@
+"""What a GM does to a project."""
+
+from collections.abc import Iterator
+
+from campaigns.models import Entry
+from campaigns.queries.kinds import Wording, actor, noted
+from campaigns.queries.viewer import Viewer
+from campaigns.rules.markdown import plain
+from research.entries.base import Movement, OnProject, project_of, roadblock_of
+from research.rules.methods import METHODS
+
+Setting = str | int | bool | None
+
+# For the settings whose own names are not words.
+SETTING_LABELS = {
+    "dc": "DC",
+    "learning_dc": "learning DC",
+    "limit": "attempt limit",
+    "limit_base": "base attempts",
+    "team_only": "team rolls only",
+}
+
+
+class Adjusted(Movement, frozen=True):
+    name, label = "adjust", "Adjustment"
+    builds_on_work = True
+
+    insight: int
+    successes: int
+
+    def words(self, viewer: Viewer, entry: Entry) -> Wording:
+        # Successes may be waiting behind a roadblock, so a player is told of progress alone.
+        moves = {"Insight": self.insight, "Successes": self.successes if viewer.is_gm else 0}
+        detail = " ".join(f"{name} {amount:+}." for name, amount in moves.items() if amount)
+        words = Wording(f"{actor(entry)} adjusted “{project_of(viewer, entry).title}”", detail)
+        return self.with_consequences(viewer, entry, words)
+
+
+class Cleared(Movement, frozen=True):
+    name, label = "clear", "Roadblock cleared"
+    about = ("project", "roadblock")
+
+    def words(self, viewer: Viewer, entry: Entry) -> Wording:
+        roadblock = roadblock_of(viewer, entry)
+        what = f"{f'“{roadblock.title}”' if roadblock else 'a roadblock'} on “{project_of(viewer, entry).title}”"
+        return self.with_consequences(viewer, entry, Wording(f"{actor(entry)} cleared {what}", news=("roadblock",)))
+
+    def events(self, viewer: Viewer, entry: Entry) -> Iterator[str]:
+        if roadblock := roadblock_of(viewer, entry):
+            yield noted(f"Cleared “{plain(roadblock.title)}”", entry)
+        yield from super().events(viewer, entry)
+
+
+class Rerouted(Movement, frozen=True):
+    """A new goal, or a roadblock that was moved or deleted, changed where the project stands."""
+
+    name, label = "reroute", "Change of course"
+    voidable = False
+
+    unblocked: bool
+    reopened: bool
+
+    def words(self, viewer: Viewer, entry: Entry) -> Wording:
+        said = {"The roadblock no longer stops the work.": self.unblocked, "There is more to do.": self.reopened}
+        headline = f"{actor(entry)} changed the way ahead in “{project_of(viewer, entry).title}”"
+        words = Wording(headline, " ".join(filter(said.get, said)), news=("roadblock",) if self.unblocked else ())
+        return self.with_consequences(viewer, entry, words)
+
+
+class Blocked(OnProject, frozen=True):
+    """A roadblock was put where the work stood."""
+
+    name, label = "roadblock", "Roadblock placed"
+    about, voidable = ("project", "roadblock"), False
+
+    def words(self, viewer: Viewer, entry: Entry) -> Wording:
+        return Wording(f"A roadblock stopped work on “{project_of(viewer, entry).title}”", news=("roadblock",))
+
+    def events(self, viewer: Viewer, entry: Entry) -> Iterator[str]:
+        if roadblock := roadblock_of(viewer, entry):
+            yield f"Stopped by “{plain(roadblock.title)}”"
+
+
+def _move(name: str, old: Setting, new: Setting) -> str:
+    label = SETTING_LABELS.get(name, name.replace("_", " "))
+    if isinstance(new, bool):
+        return f"{label} turned {'on' if new else 'off'}"
+    if name == "method":
+        old, new = (METHODS[each].title if each in METHODS else each for each in (old, new))
+    return f"{label} set to {new}" if old is None else f"{label} {old} → {'unset' if new is None else new}"
+
+
+class SettingsChange(OnProject, frozen=True):
+    """With no `moves`, the project is new. `effects` are what the GM was warned of."""
+
+    gm_only, in_recap = True, False
+
+    moves: list[tuple[str, Setting, Setting]] | None = None
+    effects: list[str] = []
+
+    def words(self, viewer: Viewer, entry: Entry) -> Wording:
+        title = project_of(viewer, entry).title
+        if self.moves is None:
+            return Wording(f"{actor(entry)} made the project “{title}”")
+        moves = ", ".join(_move(*move) for move in self.moves)
+        sentences = [f"{moves[:1].upper()}{moves[1:]}."] if moves else []
+        return Wording(f"{actor(entry)} changed “{title}”", " ".join([*sentences, *self.effects]))
+
+
+class Reshaped(SettingsChange, frozen=True):
+    name, label = "setup", "Change of method"
+    builds_on_work = True
+
+
+class ProjectSaved(SettingsChange, frozen=True):
+    name, label = "project", "Project settings"
+    voidable = False

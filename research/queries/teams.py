@@ -1,0 +1,118 @@
+"""Who has volunteered for a project's team rolls, and what the next one would be."""
+
+from collections.abc import Sequence
+from typing import Annotated, NotRequired, TypedDict
+
+from campaigns.models import Character, Entry
+from campaigns.queries import log
+from campaigns.queries.options import Button, fingerprint
+from campaigns.queries.viewer import PageOnly, Viewer, campaign_url
+from campaigns.rules.refusals import Refused
+from research.models import Project, Researcher
+from research.queries.researchers import eligibility_of, position_of, project_price, researcher_row, work_refusal
+from research.queries.state import sees_numbers, state_of
+from research.rules import attempts
+from research.rules.teams import SMALLEST_TEAM, Teammate, team_steps
+
+
+class VolunteerView(TypedDict):
+    id: Annotated[int, "The same as `character`."]
+    character: int
+    rolls: int
+    name: PageOnly[str]
+    asked_again: PageOnly[bool]
+    sits_out: PageOnly[bool]
+
+
+class TeamView(TypedDict):
+    volunteers: list[VolunteerView]
+    why_not: str
+    action: Button
+    chance: NotRequired[float]
+    insight_chance: NotRequired[float]
+
+
+def teammates(viewer: Viewer, project: Project, team: Sequence[Character]) -> list[Teammate]:
+    positions = (position_of(viewer, project, character) for character in team)
+    return [Teammate(position.mod, position.help) for position in positions]
+
+
+def volunteers(viewer: Viewer, project: Project) -> list[Character]:
+    """In the order in which they volunteered, and with those who have to be asked again."""
+    rows = [row for row in viewer.rows.under(project, Researcher) if row.rolls_offered]
+    return viewer.rows.some(Character, [row.character_id for row in sorted(rows, key=lambda row: row.place_in_line)])
+
+
+def is_asked_again(viewer: Viewer, project: Project, character: Character) -> bool:
+    """Whether they volunteered at a lower price than today's, or under another fee."""
+    row, cost = researcher_row(viewer, project, character), eligibility_of(viewer, project, character).cost
+    return bool(row.rolls_offered) and (cost > row.agreed_cost or project.fee not in ("", row.agreed_fee))
+
+
+def why_sitting_out(viewer: Viewer, project: Project, character: Character) -> str:
+    if is_asked_again(viewer, project, character):
+        return f"The price has changed since {character.name} volunteered, so they have to volunteer again."
+    refusal = work_refusal(viewer, project, [character])
+    return (
+        "" if not refusal else refusal.cause if viewer.sees_sheet(character) else f"{character.name} cannot work now."
+    )
+
+
+def able_volunteers(viewer: Viewer, project: Project) -> list[Character]:
+    return [each for each in volunteers(viewer, project) if not why_sitting_out(viewer, project, each)]
+
+
+def team_refusal(viewer: Viewer, project: Project, team: Sequence[Character], *, named: bool = False) -> Refused | None:
+    if len(team) >= SMALLEST_TEAM:
+        return work_refusal(viewer, project, team)
+    causes = [] if named else [why_sitting_out(viewer, project, each) for each in volunteers(viewer, project)]
+    return work_refusal(viewer, project, team, attempts.team_too_small(list(filter(None, causes))))
+
+
+def may_start_team_roll(viewer: Viewer, project: Project) -> bool:
+    return viewer.is_gm or any(map(viewer.owns, volunteers(viewer, project)))
+
+
+def team_roll_after(viewer: Viewer, project: Project, entry_id: int) -> Entry | None:
+    return log.not_voided(viewer).filter(project=project, kind="team_roll", pk__gt=entry_id).order_by("pk").last()
+
+
+def latest_entry_id(viewer: Viewer, project: Project) -> int:
+    return log.visible(viewer).filter(project=project).order_by("-pk").values_list("pk", flat=True).first() or 0
+
+
+def volunteer_view(viewer: Viewer, project: Project, character: Character) -> VolunteerView:
+    asked_again = is_asked_again(viewer, project, character)
+    return {
+        "id": character.pk,
+        "character": character.pk,
+        "name": character.name,
+        "rolls": 0 if asked_again else researcher_row(viewer, project, character).rolls_offered,
+        "asked_again": asked_again,
+        "sits_out": bool(why_sitting_out(viewer, project, character)),
+    }
+
+
+def volunteer_views(viewer: Viewer, project: Project) -> list[VolunteerView]:
+    return [volunteer_view(viewer, project, character) for character in volunteers(viewer, project)]
+
+
+def team_view(viewer: Viewer, project: Project) -> TeamView:
+    """The next team roll by the volunteers."""
+    able = able_volunteers(viewer, project)
+    refusal = team_refusal(viewer, project, able)
+    may_start = may_start_team_roll(viewer, project)
+    view: TeamView = {
+        "volunteers": volunteer_views(viewer, project),
+        "why_not": refusal.detail if refusal else "" if may_start else "A volunteer or the GM starts the roll.",
+        "action": {
+            "label": "Roll as a team",
+            "url": campaign_url(viewer, "team-roll", project.pk),
+            "fields": {"after": latest_entry_id(viewer, project), "agreed": fingerprint(project_price(project))},
+        },
+    }
+    if not refusal and sees_numbers(viewer, project) and all(map(viewer.sees_sheet, able)):
+        steps = team_steps(state_of(viewer, project).terms, project.insight, teammates(viewer, project, able))
+        view["chance"] = sum(step.chance for step in steps if step.successes)
+        view["insight_chance"] = sum(step.chance for step in steps if step.insight)
+    return view
