@@ -1,7 +1,5 @@
 """Exact odds. Nothing here writes, so nothing here takes the campaign's lock."""
 
-from typing import Any
-
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -82,8 +80,8 @@ class Designer(CampaignEndpoint):
 
     def post(self, request: Request, campaign_id: int) -> Response:
         viewer = self.reader(campaign_id, {})
-        data: dict[str, Any] = self.sent()
-        view = designer.design_odds(
+        data = self.sent()
+        odds = designer.design_odds(
             viewer,
             data,
             saved=find_project(viewer, data["project"]) if "project" in data else None,
@@ -91,4 +89,4 @@ class Designer(CampaignEndpoint):
             wish=Wish(data["wish_chance"], data["wish_time"]) if "wish_time" in data else None,
             planned=[Landmark(**each) for each in data.get("landmarks", ())],
         )
-        return Response(self.shape(view), status=201)
+        return Response(self.shape(odds), status=201)

@@ -1,6 +1,7 @@
 """The odds of settings that the GM has not saved yet."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Annotated, Any
 
 from django.core.exceptions import ValidationError
@@ -14,6 +15,7 @@ from research.models.project import SKILL_LISTS, TERM_NAMES
 from research.queries import outlooks
 from research.queries.forecasts import CampaignOutlook, campaign_outlook, chosen_team, landmarks, scenario_of
 from research.queries.projects import COLUMNS, settings_of
+from research.rules.method import Method
 from research.rules.methods import METHODS
 from research.rules.odds.forecast import Start
 from research.rules.odds.proposals import Wish
@@ -42,11 +44,12 @@ def _scratch(viewer: Viewer, saved: Project | None, values: Mapping[str, Any]) -
     return project, project.terms(main, secondary), [character.pk for character in only]
 
 
-def _start(saved: Project, project: Project, listed: Sequence[int] | None) -> Start:
-    start = saved.start.changed(project.rules, project.head_start, listed, saved.crossed)
-    if complaint := start.complaint(project.rules, project.die):
+def _start(saved: Project, project: Project, listed: Sequence[int] | None, method: Method) -> Start:
+    """Where the project would stand under this method. Only a card keeps a head start that is a list of numbers."""
+    start = saved.start.changed(method, project.head_start, listed if project.rules.uses_card else None, saved.crossed)
+    if method is project.rules and (complaint := start.complaint(method, project.die)):
         raise ValidationError(complaint)
-    return Start(start.insight_in_place_of(saved.start, saved.insight, project.rules, project.die), saved.successes)
+    return Start(start.insight_in_place_of(saved.start, saved.insight, method, project.die), saved.successes)
 
 
 def design_odds(
@@ -62,14 +65,17 @@ def design_odds(
     viewer.require_gm()
     project, terms, only = _scratch(viewer, saved, values)
     team = chosen_team(viewer, only, ids)
-    start = _start(saved or Project(), project, values.get("crossed"))
-    scenario = scenario_of(viewer, project, terms, team, start, saved=saved)
+    before, listed = saved or Project(), values.get("crossed")
+    starts = {name: _start(before, project, listed, method) for name, method in METHODS.items()}
+    scenario = scenario_of(viewer, project, terms, team, starts[project.method], saved=saved)
     if not team and not only:
         scenario = scenario.with_sample_party()
     ahead = [*planned, *(landmarks(viewer, saved) if saved else ())] or outlooks.waymarks(scenario, project.step_name)
     return {
         **campaign_outlook(viewer, scenario, team, ahead),
         **outlooks.proposals(scenario, wish, viewer.campaign.time_unit),
-        "methods": [outlooks.method_odds(scenario, scenario.under(method)) for method in METHODS],
+        "methods": [
+            outlooks.method_odds(scenario, replace(scenario.under(name), start=starts[name])) for name in METHODS
+        ],
         "sample_party": outlooks.sample_party(scenario) if scenario.sample else "",
     }

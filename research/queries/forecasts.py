@@ -18,7 +18,7 @@ from research.rules.odds.forecast import Start, forecast
 from research.rules.odds.luck import Luck, Roll, luck
 from research.rules.odds.scenario import PartyMember, Scenario
 from research.rules.odds.turns import MOST_WORKERS
-from research.rules.odds.wording import count
+from research.rules.odds.wording import successes
 from research.rules.terms import Terms
 
 # Luck is judged on this many of the latest rolls.
@@ -132,7 +132,7 @@ def project_outlook(viewer: Viewer, project: Project, ids: Sequence[int] = ()) -
     scenario, team = _present_scenario(viewer, project, ids)
     outlook = campaign_outlook(viewer, scenario, team, landmarks(viewer, project))
     if (waiting := min(scenario.start.successes, project.goal) - state_of(viewer, project).progress) > 0:
-        outlook["summary"] += f" That counts {count(waiting, 'success', 'successes')} waiting behind a roadblock."
+        outlook["summary"] += f" That counts {successes(waiting)} waiting behind a roadblock."
     if not ids and outlook["median"] != 0 and not scenario.expired and len(team) < len(researchers(viewer, project)):
         npcs = "Only the GM sees odds that count on an NPC."
         outlook["summary"] = f"{outlook['summary']} {npcs}" if team else npcs

@@ -4,13 +4,14 @@ from collections.abc import Mapping, Sequence
 from typing import Annotated, NamedTuple, NotRequired, TypedDict
 
 from campaigns.rules.time import span
+from campaigns.rules.words import and_list, count
 from research.rules.methods import METHODS
 from research.rules.odds.forecast import Forecast
 from research.rules.odds.proposals import Settings, Wish, plans
 from research.rules.odds.scenario import SAMPLE_INTELLIGENCE, Scenario
 from research.rules.odds.turns import MOST_ATTEMPTS
 from research.rules.odds.warnings import cautions
-from research.rules.odds.wording import count, listed, percent, setting
+from research.rules.odds.wording import percent, setting
 from research.rules.terms import RANGES
 
 MOST_LANDMARKS = 100
@@ -147,7 +148,7 @@ def _summary(scenario: Scenario, unit: str) -> str:
 def sample_party(scenario: Scenario) -> str:
     scores = METHODS[scenario.terms.method].sample_scores
     wits = f", and Intelligence +{SAMPLE_INTELLIGENCE}" if scenario.terms.limit == "intelligence" else ""
-    party = f"{len(scores)} researchers, with skills of {listed([str(score) for score in scores])}{wits}"
+    party = f"{len(scores)} researchers, with skills of {and_list([str(score) for score in scores])}{wits}"
     return f"The campaign has no active player characters yet, so these odds assume a sample party: {party}."
 
 

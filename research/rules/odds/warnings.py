@@ -3,13 +3,14 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from campaigns.rules.words import count, some_names
 from research.rules import limits
 from research.rules.methods import METHODS
 from research.rules.odds import proposals
 from research.rules.odds.scenario import UNNAMED_SKILL, Scenario
 from research.rules.odds.step_tables import NOTHING, tables_for
 from research.rules.odds.turns import MOST_ATTEMPTS
-from research.rules.odds.wording import count, listed, percent, setting
+from research.rules.odds.wording import percent, setting
 from research.rules.teams import SMALLEST_TEAM
 from research.rules.terms import RANGES
 
@@ -100,10 +101,10 @@ def _bystanders(scenario: Scenario) -> Iterator[Caution]:
     pairs = list(zip(scenario.party, scenario.team, strict=True))
     if barred := [member for member, _ in pairs if limits.below_minimum(terms, member.sheet)]:
         lowest = min(limits.skill(terms, member.sheet) for member in barred)
-        cause = f"{listed([member.name for member in barred])} cannot take part: the minimum skill is too high."
+        cause = f"{some_names([member.name for member in barred])} cannot take part: the minimum skill is too high."
         yield Caution("below_minimum", cause, f"A minimum of {lowest} lets everyone in.", {"minimum_skill": lowest})
     if spent := [member.name for member, worker in pairs if worker.left == 0 and member not in barred]:
-        cause = f"The limit leaves {listed(spent)} no attempts."
+        cause = f"The limit leaves {some_names(spent)} no attempts."
         yield Caution("no_attempts", cause, "Raise the limit, or give them extra attempts.")
 
     # Someone who can do nothing today may still be of use once the others have brought more insight.
@@ -119,7 +120,7 @@ def _bystanders(scenario: Scenario) -> Iterator[Caution]:
             if not any(move != NOTHING and chances.any() for move, chances in table.moves.items())
         }
     if names := [member.name for member, worker in pairs if worker.left != 0 and worker.mod in useless]:
-        cause = f"{listed(names)} can never gain a success or insight here, whatever the dice show."
+        cause = f"{some_names(names)} can never gain a success or insight here, whatever the dice show."
         easier = "Lower the DC, add" if "dc" in method.settings else "Add"
         yield Caution("no_contribution", cause, f"{easier} a bonus, or list a skill that they have.")
 

@@ -1,12 +1,12 @@
 """Odds in the table's words."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
-MOST_NAMED = 4
+from campaigns.rules.words import count
 
 
-def count(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+def successes(number: int) -> str:
+    return "1 success" if number == 1 else f"{number:,} successes"
 
 
 def percent(chance: float) -> str:
@@ -16,17 +16,11 @@ def percent(chance: float) -> str:
     return "over 99%" if 0.995 <= chance < 1 else f"{chance:.0%}"
 
 
-def listed(names: Sequence[str]) -> str:
-    if len(names) > MOST_NAMED:
-        names = [*names[: MOST_NAMED - 1], f"{len(names) - MOST_NAMED + 1} others"]
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
-
-
 def setting(name: str, settings: Mapping[str, int | str | None]) -> str:
     """A proposed setting, as the start of a sentence."""
     value = int(settings[name] or 0)
     if name == "goal":
-        return f"A goal of {count(value, 'success', 'successes')}"
+        return f"A goal of {successes(value)}"
     if name == "limit_base":
         plus = {"fixed": "", "skill": " plus skill", "all_skills": " plus skills"}[str(settings["limit"])]
         return f"A limit of {count(value, 'attempt')}{plus} each"

@@ -240,3 +240,98 @@ def test_expected_lessons_never_give_away_an_npc_teacher(game, npc):
     assert game.gm.list(path) == [{"character": ilse, "lessons": 1.5}]
     assert game.anna.list(path) == ([] if npc else game.gm.list(path))
     assert ("<b>1.5</b>" in game.anna.browser().get(game.anna.page("library/")).text) is not npc
+
+
+@pytest.mark.parametrize("method", ["notecard", "falling_dc", "two_dc", "doubling"])
+def test_a_proposal_lasts_about_as_long_as_was_asked_and_says_how_long(game, method):
+    for score in (7, 5, 4, 2):
+        game.character(Lore=score)
+    settings = {"method": method, "goal": 5, "skills": ["Lore"]}
+    design = game.gm.post("designer/", **settings, wish_time=20)
+    assert (bool(design["proposals"]), design["unmet"]) == (True, "")
+    for proposal in design["proposals"]:
+        saved = game.gm.get(f"{game.project(**settings | proposal['settings'])}outlook/")
+        assert (proposal["time"], proposal["median_time"]) == (saved["p90_time"], saved["median_time"])
+        assert 16 <= proposal["time"] <= 20
+
+
+@pytest.mark.parametrize(
+    ("asked", "words"),
+    [
+        ({"wish_time": 1}, "gets it done in 1 day."),
+        ({"wish_time": 900}, "about 900 days. A goal of 100 successes comes nearest, at 120 days."),
+        ({"wish_time": 20, "cost": 0}, "comes nearest, at 0 days."),
+    ],
+)
+def test_a_wish_that_cannot_be_met_is_told_so(game, asked, words):
+    game.character()
+    design = game.gm.post("designer/", goal=5, **asked)
+    assert design["proposals"] == []
+    assert words in design["unmet"]
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [{"method": "falling_dc", "dc": 45}, {"limit": "fixed", "limit_base": 2}, {"minimum_skill": 5}, {"deadline": 1}],
+)
+def test_a_fix_says_how_long_the_project_then_takes(game, settings):
+    game.character(Lore=7, downtime=0), game.character(Lore=2, downtime=0)
+    project = game.project(goal=5, skills=["Lore"], cost=3, **settings)
+    warning = game.gm.get(f"{project}outlook/")["warnings"][0]
+    game.gm.patch(project, **warning["settings"])
+    fixed = game.gm.get(f"{project}outlook/")
+    assert warning["median_time"] == fixed["median_time"]
+    assert warning["fix"].endswith(f"takes {fixed['median']} attempts (about {fixed['median_time']} days).")
+
+
+def test_an_expired_project_cannot_finish_until_its_deadline_is_moved(game):
+    game.character(game.anna)
+    project = game.project(goal=3, deadline=4)
+    game.gm.post("advance/", amount=4)
+    assert game.anna.get(f"{project}odds/")["chance"] == 1
+    game.gm.post("advance/", amount=1)
+    assert game.anna.get(f"{project}odds/")["chance"] == 0
+    design = game.gm.post("designer/", project=id_of(project), wish_time=20)
+    for odds in (game.anna.get(f"{project}outlook/"), design):
+        assert (odds["chance"], odds["median"], odds["chance_on_downtime"]) == (0, None, 0)
+        assert odds["summary"].startswith("The deadline has passed")
+    [warning] = design["warnings"]
+    assert (warning["cause"], design["proposals"]) == ("The project has expired.", [])
+    game.gm.patch(project, **warning["settings"])
+    assert game.anna.get(f"{project}outlook/")["chance_by_deadline"] >= 0.9
+
+
+@pytest.mark.parametrize("skills", [[], ["Lore", "Heal"]])
+def test_with_no_characters_the_designer_assumes_a_sample_party_and_says_so(game, skills):
+    design = game.gm.post("designer/", goal=5, skills=skills)
+    assert "a sample party" in design["summary"]
+    assert "skills of 7, 5, 4 and 2" in design["sample_party"]
+    for row in design["methods"]:
+        assert row["median"] == game.gm.post("designer/", goal=5, skills=skills, method=row["method"])["median"] > 0
+    game.character()
+    assert game.gm.post("designer/", goal=5, skills=skills)["sample_party"] == ""
+
+
+@pytest.mark.parametrize("start", [{"head_start": 21}, {"crossed": [21]}, {"crossed": [3, 3]}])
+def test_the_designer_refuses_the_head_start_that_saving_would(game, start):
+    refused = game.gm.post("projects/", expect=400, title="Codex", **start)
+    assert game.gm.post("designer/", expect=400, **start) == refused
+
+
+def test_each_method_is_forecast_as_it_would_be_once_chosen(game):
+    game.character(Lore=9)
+    settings = {"goal": 5, "skills": ["Lore"], "crossed": [1, 2, 3, 4, 5, 6]}
+    for row in game.gm.post("designer/", **settings)["methods"]:
+        assert game.gm.post("designer/", **settings | row["settings"])["median"] == row["median"], row
+
+
+@pytest.mark.parametrize("waiting", [1, 2, 5])
+def test_a_players_odds_tell_nothing_of_successes_waiting_behind_a_roadblock(game, waiting):
+    ilse, project = game.character(game.anna), game.project(goal=3, deadline=0, crossed=[1])
+    game.gm.post(f"{project}roadblocks/", at=1, title="A curse")
+    game.gm.post(f"{project}roadblocks/", at=2, title="A lost page", announced=True)
+    game.roll(project, ilse, 1)
+    before = [game.anna.get(project + page) for page in ("odds/", "outlook/")]
+    game.gm.post(f"{project}adjust/", successes=waiting)
+    assert [game.anna.get(project + page) for page in ("odds/", "outlook/")] == before
+    assert f"That counts {min(waiting, 2)} success" in game.gm.get(f"{project}outlook/")["summary"]
