@@ -73,6 +73,7 @@ INSTALLED_APPS = [
     "yaosc_web.hosting",
     "campaigns",
     "research",
+    "yaosc_web.sheets",
 ]
 
 MIDDLEWARE = [

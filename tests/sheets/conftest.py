@@ -6,6 +6,15 @@ def upload_of(content):
     return SimpleUploadedFile("upload", content.encode() if isinstance(content, str) else content)
 
 
+def sheet(score, ranks=0):
+    return f"Name,Law,Law ranks\nIlse,{score},{ranks}"
+
+
+def first(reply):
+    assert reply.status_code == 201, reply.content
+    return reply.json()["results"][0]
+
+
 class Importer:
     """One of the cast, who also sends files: to the API with `upload`, and to the pages with `preview`."""
 

@@ -2,17 +2,9 @@ import pytest
 
 from campaigns.actions import characters
 from campaigns.models import Skill
-from tests.sheets.readers.samples import as_json, dnd5e, workbook
+from tests.sheets.conftest import first, sheet
+from tests.sheets.readers.samples import as_json, dnd5e, effect, workbook
 from yaosc_web.sheets.readers import workbooks
-
-
-def sheet(score, ranks=0):
-    return f"Name,Law,Law ranks\nIlse,{score},{ranks}"
-
-
-def first(reply):
-    assert reply.status_code == 201, reply.content
-    return reply.json()["results"][0]
 
 
 def test_an_export_makes_a_character_for_whoever_sent_it(player):
@@ -32,27 +24,36 @@ def test_importing_again_updates_logs_each_change_and_leaves_the_rest(player):
     assert "5 → 6" in log[1]["summary"]
 
 
-@pytest.mark.parametrize(
-    ("choice", "in_file", "score"),
-    [("keep", 5, 7), ("keep", 6, 7), ("keep", 7, 7), ("keep", 9, 9), ("keep", 3, 5), ("add", 6, 8), ("included", 5, 5)],
-)
-def test_points_learned_here_are_counted_once_and_always_spoken_of(gm, choice, in_file, score):
-    ilse = first(gm.upload("characters", sheet(5, 5)))["id"]
-    gm.learn(ilse)
-    gm.learn(ilse)
-    for _ in range(2):
-        reply = gm.upload("characters", sheet(in_file, in_file), learned=choice)
-        assert gm.sheets()["Ilse"]["Law"] == (score, score)
-        assert "learned 2 points of Law here" in reply.json()["warnings"][0]
+def test_a_renamed_character_is_updated_when_named_by_id(gm, player):
+    ilse = first(player.upload("characters", sheet(5)))["id"]
+    assert first(player.upload("characters", "Name,Law\nIlse the Wise,6", character=ilse))["id"] == ilse
+    assert player.sheets() == {"Ilse": {"Law": (6, 0)}}
+    theirs = first(gm.upload("characters", "Name,Law\nBram,1"))["id"]
+    for content, whom in ((sheet(9), theirs), (sheet(9), 10**9), ("Name,Law\nA,1\nB,2", ilse)):
+        assert "character" in player.upload("characters", content, character=whom).json()
 
 
-def test_a_point_from_a_lesson_is_kept_and_a_voided_one_is_not(gm):
-    ilse, sage = (each["id"] for each in gm.upload("characters", "Name,Law\nIlse,5\nSage,12").json()["results"])
-    offer = gm.post("lessons/", teacher=sage, student=ilse, skill="Law", die=12, cost=0)
-    gm.post(f"lessons/{offer['id']}/attend/", dice=[1, 1])
-    gm.post(f"log/{gm.learn(ilse)['id']}/void/")
-    gm.upload("characters", "Name,Law\nIlse,5\nSage,12", learned="add")
-    assert gm.sheets() == {"Ilse": {"Law": (6, 1)}, "Sage": {"Law": (12, 0)}}
+def test_a_column_can_be_left_out(player):
+    first(player.upload("characters", "Name,Law,Torches\nIlse,5,3\nMule,1,9", skip=["torches", "Mule"]))
+    assert player.sheets() == {"Ilse": {"Law": (5, 0)}}
+
+
+def test_a_total_that_cannot_be_worked_out_is_named_and_not_guessed(player):
+    actor = dnd5e(effects=[effect("Lore", "system.skills.arc.bonuses.check", "@scale.bard.lore")])
+    assert first(player.upload("characters", as_json(actor)))["unknown"] == ["Arcana"]
+    assert "Arcana" not in player.sheets()["Ilse"]
+
+
+@pytest.mark.parametrize(("kind", "fields"), [("npc", {}), ("character", {"npc": True})])
+def test_a_gms_npc_is_never_shown_nor_taken_for_a_players_namesake(gm, player, kind, fields):
+    theirs = first(player.upload("characters", sheet(5)))["id"]
+    for arcana in (1, 2):
+        actor = dnd5e() | {"type": kind}
+        actor["system"]["skills"]["arc"]["value"] = arcana
+        made = first(gm.upload("characters", as_json(actor), **fields))
+        assert (made["npc"], made["id"] != theirs) == (True, True)
+    assert "Arcana" not in str([player.list("characters/"), player.list("log/")])
+    assert player.upload("characters", as_json(actor), **fields).status_code == 403
 
 
 def test_a_player_cannot_reach_another_players_character_by_name(gm, player):
@@ -60,7 +61,7 @@ def test_a_player_cannot_reach_another_players_character_by_name(gm, player):
     reply = player.upload("characters", sheet(9))
     assert first(reply)["id"] != theirs["id"]
     assert "Someone else" in reply.json()["warnings"][0]
-    assert "More than one character" in gm.upload("characters", sheet(1)).json()["file"][0]
+    assert "More than one character" in gm.upload("characters", sheet(1)).json()["character"][0]
 
 
 @pytest.mark.parametrize("preview", [True, False])
@@ -112,3 +113,10 @@ def test_a_book_list_imported_again_updates_and_an_empty_cell_reveals_nothing(gm
     (text,) = gm.list("texts/")
     kept = {"id": made["id"], "skills": ["Law"], "hidden": True, "holders": [ilse], "gm_notes": "fake"}
     assert text == text | kept | {"die": None, "points": 3}
+
+
+def test_holders_of_everyone_opens_a_text_that_had_holders(gm):
+    gm.upload("characters", sheet(5))
+    assert first(gm.upload("texts", "title,skills,die,holders\nCodex,Law,d6,Ilse"))["holders"]
+    reply = gm.upload("texts", "title,skills,die,holders\nCodex,Law,d6,Everyone")
+    assert (first(reply)["holders"], "lets everyone" in reply.json()["warnings"][0]) == ([], True)

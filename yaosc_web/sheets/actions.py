@@ -6,11 +6,16 @@ from contextlib import contextmanager
 from django.core.exceptions import ValidationError
 
 from campaigns.actions.characters import create_character, update_character
+from campaigns.actions.input import Values, skill_for
 from campaigns.actions.table import Table
 from campaigns.actions.texts import create_text, update_text
+from campaigns.entries.sheets import SheetEdited
 from campaigns.files import Unreadable, quoted
 from campaigns.models import Character, Text
-from yaosc_web.sheets.plans import LibraryPlan, PartyPlan
+from yaosc_web.sheets.book_plans import LibraryPlan
+from yaosc_web.sheets.memory import NOTE, Memory
+from yaosc_web.sheets.models import ImportAnswer, ImportedNumber
+from yaosc_web.sheets.plans import Line, PartyPlan, SheetPlan
 
 
 @contextmanager
@@ -24,26 +29,71 @@ def _about(place: str) -> Iterator[None]:
 
 def import_party(table: Table, *, plan: PartyPlan) -> list[Character]:
     """Carry out a plan that was made at this same table. Skills that the file does not name stay as they are."""
-    note = f"Imported from {plan.source}."
+    plan.require_rights(table.viewer)
+    plan.require_no_guess()
     characters = []
     for sheet in plan.sheets:
-        skills = [{"name": line.name, "score": line.score, "ranks": line.ranks} for line in sheet.lines if line.changed]
-        values = {"npc": sheet.npc, "intelligence": sheet.intelligence, "skills": skills}
         with _about(quoted(sheet.name)):
-            if sheet.id is None:
-                characters.append(create_character(table, values={"name": sheet.name, **values}, note=note))
-            else:
-                characters.append(update_character(table, character_id=sheet.id, values=values, note=note))
+            characters.append((_update if sheet.id else _create)(table, sheet, f"{NOTE}{plan.source}."))
     return characters
+
+
+def _values(lines: list[Line], answer: str) -> Values:
+    skills, intelligence = [], {}
+    for line in lines:
+        if not line.is_skill:
+            intelligence = line.changes(answer)
+        elif changes := line.changes(answer):
+            skills.append({"name": line.name, **changes})
+    return {"skills": skills, **intelligence}
+
+
+def _skill_id(table: Table, line: Line) -> int | None:
+    return skill_for(table, line.name).pk if line.is_skill else None
+
+
+def _create(table: Table, sheet: SheetPlan, note: str) -> Character:
+    values = {"name": sheet.name, "npc": sheet.npc, **_values(sheet.lines, sheet.answer)}
+    character = create_character(table, values=values, note=note)
+    ImportedNumber.objects.bulk_create(
+        ImportedNumber(character=character, skill_id=_skill_id(table, line), figure=figure, first=number.in_file)
+        for line in sheet.lines
+        for figure, number in line.numbers.items()
+    )
+    return character
+
+
+def _update(table: Table, sheet: SheetPlan, note: str) -> Character:
+    # First, so that an NPC's new numbers are never a player character's.
+    character = update_character(table, character_id=sheet.id or 0, values={"npc": sheet.npc}, note=note)
+    remembered = Memory(table.viewer, [character]).rows
+    for line in (line for line in sheet.lines if line.numbers):
+        skill_id, changes = _skill_id(table, line), line.changes(sheet.answer)
+        for figure, number in line.numbers.items():
+            row = remembered.get((character.pk, skill_id, figure))
+            if row is None:
+                table.save(
+                    row := ImportedNumber(character=character, skill_id=skill_id, figure=figure, first=number.last)
+                )
+            table.add(row, "moved", number.in_file - number.last)
+        if changes:
+            update_character(table, character_id=character.pk, values=_values([line], sheet.answer), note=note)
+        elif line.changed_in_file:
+            stays = f"Stays at {line.score.present}, though the file has changed."
+            table.log(SheetEdited([], stays), character=character, skill_id=skill_id, note=note)
+    if sheet.in_question and sheet.answer != "keep":
+        ImportAnswer.objects.update_or_create(character=character, defaults={"included": sheet.answer == "included"})
+    return character
 
 
 def import_library(table: Table, *, plan: LibraryPlan) -> list[Text]:
     """Carry out a plan that was made at this same table."""
     texts = []
     for text in plan.texts:
-        with _about(f"Row {text.row}, {quoted(text.title)}"):
+        title = text.result["title"]
+        with _about(f"Row {text.row}, {quoted(title)}"):
             if text.id is None:
-                texts.append(create_text(table, values={"title": text.title, **text.values}))
+                texts.append(create_text(table, values={"title": title, **text.values}))
             else:
                 texts.append(update_text(table, text_id=text.id, values=text.values))
     return texts

@@ -1,21 +1,24 @@
 """Uploading characters and book lists."""
 
-from typing import Literal, TypedDict
+from dataclasses import replace
+from typing import Annotated, NotRequired, TypedDict
 
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from campaigns.actions.table import open_table
-from campaigns.queries.characters import CharacterView, character_views
+from campaigns.files import listed
+from campaigns.models import Character
+from campaigns.queries.characters import character_views
 from campaigns.queries.texts import TextView, text_view
-from campaigns.queries.viewer import View
-from campaigns.rules.learned import LEARNED_CHOICES
+from campaigns.queries.viewer import Viewer
+from campaigns.web import fields
 from campaigns.web.endpoints import Uploads
-from yaosc_web.sheets import plans
+from yaosc_web.sheets import book_plans, plans
 from yaosc_web.sheets.actions import import_library, import_party
-
-Outcome = Literal["created", "updated", "unchanged"]
+from yaosc_web.sheets.learned import ANSWERS
+from yaosc_web.sheets.plans import Outcome, PartyPlan, SheetPlan
 
 
 class UploadSerializer(serializers.Serializer):
@@ -25,12 +28,31 @@ class UploadSerializer(serializers.Serializer):
 
 class CharacterUploadSerializer(UploadSerializer):
     learned = serializers.ChoiceField(
-        list(LEARNED_CHOICES.items()), default="keep", help_text="Do the file's totals include the points learned here?"
+        list(ANSWERS.items()), default=None, help_text="Does the file include the points from here?"
     )
+    character = fields.an_id(default=None, help_text="Whom to update, from a file of one. By default, a namesake.")
+    npc = serializers.BooleanField(default=False, help_text="Import them as NPCs.")
+    skip = serializers.ListField(child=serializers.CharField(), default=list, help_text="Skills or characters to omit.")
 
 
-class ImportedCharacter(CharacterView):
+class ImportedScore(TypedDict):
+    name: str
+    score: int
+    ranks: int
+    momentum: NotRequired[int]
+
+
+class ImportedCharacter(TypedDict):
+    id: Annotated[int | None, "Null in a preview, for a new character."]
+    name: str
+    npc: bool
+    state: NotRequired[str]
+    owner: NotRequired[str | None]
+    intelligence: int
+    downtime: NotRequired[int]
+    skills: list[ImportedScore]
     outcome: Outcome
+    unknown: Annotated[list[str], "The totals that could not be worked out, and were left alone."]
 
 
 class ImportedText(TextView):
@@ -38,8 +60,6 @@ class ImportedText(TextView):
 
 
 class CharacterImport(TypedDict):
-    """In a preview, the `id` of a new character is null."""
-
     results: list[ImportedCharacter]
     warnings: list[str]
 
@@ -51,6 +71,26 @@ class TextImport(TypedDict):
     warnings: list[str]
 
 
+def _planned(viewer: Viewer, sheet: SheetPlan) -> ImportedCharacter:
+    intelligence = viewer.rows.one(Character, sheet.id).intelligence if sheet.id else 0
+    skills: list[ImportedScore] = []
+    for line in (line for line in sheet.lines if not line.unknown):
+        score, ranks = line.result(sheet.answer)
+        if line.is_skill:
+            skills.append({"name": line.name, "score": score, "ranks": ranks})
+        else:
+            intelligence = score
+    return {
+        "id": sheet.id,
+        "name": sheet.name,
+        "npc": sheet.npc,
+        "intelligence": intelligence,
+        "skills": skills,
+        "outcome": sheet.outcome,
+        "unknown": sheet.unknown,
+    }
+
+
 class ImportCharacters(Uploads):
     """Make or update characters from a Foundry VTT actor, a Pathbuilder 2e export, or a CSV or xlsx table."""
 
@@ -60,16 +100,32 @@ class ImportCharacters(Uploads):
         viewer = self.reader(campaign_id, {})
         sent = self.sent()
         party = plans.party_in(viewer, sent["file"].read())
+        if sent["npc"]:
+            party = replace(party, characters=[replace(each, npc=True) for each in party.characters])
+        if sent["character"] and len(party.characters) > 1:
+            raise serializers.ValidationError({"character": ["This is for a file that holds one character."]})
+
+        def plan_for(viewer: Viewer) -> PartyPlan:
+            plan = plans.plan_party(viewer, party, {0: sent["character"]} if sent["character"] else {})
+            plan.leave_out(sent["skip"])
+            for sheet in plan.sheets:
+                sheet.answer = sent["learned"] or sheet.answer
+                if sheet.unknown:
+                    plan.warnings.append(f"Not worked out for {sheet.name}, and left alone: {listed(sheet.unknown)}.")
+            return plan
+
         if sent["preview"]:
-            plan = plans.plan_party(viewer, party, learned=sent["learned"])
-            results = [plans.planned_character_view(sheet) for sheet in plan.sheets]
+            plan = plan_for(viewer)
+            plan.require_rights(viewer)
+            plan.require_no_guess()
+            results = [_planned(viewer, sheet) for sheet in plan.sheets]
             return Response(self.shape({"results": results, "warnings": plan.warnings}), status=201)
 
-        def work() -> View:
+        def work() -> dict[str, object]:
             with open_table(request.user, campaign_id) as table:
-                plan = plans.plan_party(table.viewer, party, learned=sent["learned"])
-                views = character_views(table.viewer, import_party(table, plan=plan))
-                results = [{**view, "outcome": sheet.outcome} for view, sheet in zip(views, plan.sheets, strict=True)]
+                plan = plan_for(table.viewer)
+                saved = zip(character_views(table.viewer, import_party(table, plan=plan)), plan.sheets, strict=True)
+                results = [{**view, "outcome": sheet.outcome, "unknown": sheet.unknown} for view, sheet in saved]
                 return {"results": results, "warnings": plan.warnings}
 
         return self.created(work)
@@ -84,17 +140,19 @@ class ImportTexts(Uploads):
     def post(self, request: Request, campaign_id: int) -> Response:
         viewer = self.reader(campaign_id, {})
         sent = self.sent()
-        book_list = plans.book_list_in(viewer, sent["file"].read())
+        book_list = book_plans.book_list_in(viewer, sent["file"].read())
         if sent["preview"]:
-            plan = plans.plan_library(viewer, book_list)
-            results = [plans.planned_text_view(viewer, text) for text in plan.texts]
+            plan = book_plans.plan_library(viewer, book_list)
+            results: list[ImportedText] = [{**each.result, "outcome": each.outcome} for each in plan.texts]
             return Response(self.shape({"results": results, "warnings": plan.warnings}), status=201)
 
-        def work() -> View:
+        def work() -> TextImport:
             with open_table(request.user, campaign_id) as table:
-                plan = plans.plan_library(table.viewer, book_list)
+                plan = book_plans.plan_library(table.viewer, book_list)
                 saved = zip(import_library(table, plan=plan), plan.texts, strict=True)
-                results = [{**text_view(table.viewer, text), "outcome": each.outcome} for text, each in saved]
+                results: list[ImportedText] = [
+                    {**text_view(table.viewer, text), "outcome": each.outcome} for text, each in saved
+                ]
                 return {"results": results, "warnings": plan.warnings}
 
         return self.created(work)

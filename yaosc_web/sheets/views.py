@@ -1,233 +1,189 @@
-"""Importing on the pages: upload, preview, confirm.
+"""The pages for importing characters and book lists."""
 
-The server keeps nothing between the steps. What was read from the file travels in the preview's form, signed.
-"""
-
-import hashlib
-from collections.abc import Callable
-from dataclasses import asdict
-from typing import Any
+from dataclasses import dataclass
 
 from django import forms
-from django.conf import settings
-from django.core import signing
-from django.core.exceptions import PermissionDenied, ValidationError
-from django.http import HttpRequest, HttpResponse
-from django.views.decorators.http import require_http_methods
+from django.core.exceptions import ValidationError
 
-from campaigns.actions.table import Table, open_table
-from campaigns.actions.transactions import run_once
-from campaigns.files import MOST_BYTES, TooLarge, Unreadable
-from campaigns.models.fields import values_of
-from campaigns.queries.viewer import View, Viewer, campaign_url, viewer_for
-from campaigns.rules.learned import LEARNED_CHOICES
-from campaigns.rules.words import and_list
-from campaigns.web.acting import form_key, report
+from campaigns.actions.table import Table
+from campaigns.queries.characters import character_views
+from campaigns.queries.viewer import Viewer, campaign_url
 from campaigns.web.forms import Done
-from campaigns.web.pages import PageView, campaign_page, show
-from yaosc_web.sheets import plans
+from yaosc_web.sheets import book_plans, plans
 from yaosc_web.sheets.actions import import_library, import_party
-from yaosc_web.sheets.plans import LibraryPlan, PartyPlan
-from yaosc_web.sheets.readers.book_lists import BookList, ReadText
+from yaosc_web.sheets.book_plans import TextPlan
+from yaosc_web.sheets.learned import ANSWERS
+from yaosc_web.sheets.plans import Line, PartyPlan, SheetPlan
+from yaosc_web.sheets.readers.book_lists import BookList
 from yaosc_web.sheets.readers.characters import Party
-from yaosc_web.sheets.readers.sheets import SCORES, ReadCharacter, ReadSkill
+from yaosc_web.sheets.readers.sheets import SCORES, name_key
+from yaosc_web.sheets.steps import OUTCOMES, ImportPage, Shown, digest_of, tally
 
-Carried = dict[str, Any]
-
-TOTAL = forms.IntegerField(min_value=SCORES[0], max_value=SCORES[1])
-OUTCOMES = {"created": "new", "updated": "updated", "unchanged": "unchanged"}
-
-
-class LookAgain(Exception):
-    """The preview has to be shown once more, for the reason given."""
+TOTAL = forms.IntegerField(min_value=SCORES[0], max_value=SCORES[1], required=False)
+NEW = "new"
 
 
-def _fingerprint(plan: PartyPlan | LibraryPlan) -> str:
-    return hashlib.sha256(repr(plan).encode()).hexdigest()
+@dataclass
+class Box:
+    """The field for a line's total. It starts empty where the total has to be typed or waits for an answer."""
+
+    line: Line
+    field: str
+    offered: str
+    value: str
+    ranks: int | None
+    changed: bool
+    fault: str
 
 
-def _require_as_seen(plan: PartyPlan | LibraryPlan, carried: Carried) -> None:
-    if _fingerprint(plan) != carried["seen"]:
-        raise LookAgain("Something here changed while you were looking, so nothing was imported. Look it over again.")
+@dataclass
+class Answer:
+    value: str
+    label: str
+    result: str
 
 
-def _tally(outcomes: list[str]) -> str:
-    return and_list([f"{outcomes.count(key):,} {word}" for key, word in OUTCOMES.items() if key in outcomes])
+@dataclass
+class SheetPreview:
+    plan: SheetPlan
+    outcome: str
+    target: str
+    targets: list[tuple[str, str]]
+    answers: list[Answer]
+    boxes: list[Box]
+    open: bool
+    npc_in_file: bool
+    left_out: bool
 
 
-class ImportPage:
-    """The steps that both imports share."""
-
-    name: str
-    tab: str
-    template_file: str
-    gm_only = False
-
-    def __init__(self, request: HttpRequest, viewer: Viewer) -> None:
-        self.request, self.viewer = request, viewer
-        self.salt = f"import:{self.name}:{viewer.campaign.pk}:{viewer.user_id}"
-
-    @classmethod
-    def as_view(cls) -> PageView:
-        @campaign_page
-        @require_http_methods(["GET", "HEAD", "POST"])
-        def view(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-            if cls.gm_only:
-                viewer.require_gm()
-            return cls(request, viewer).respond()
-
-        return view
-
-    # Each import gives these: read an upload, show what it would do, and do it.
-    read: Callable[[bytes], Carried]
-    preview: Callable[[Carried], View]
-    perform: Callable[[Table, Carried], Done]
-
-    def respond(self) -> HttpResponse:
-        if self.request.method != "POST":
-            return self.download() if "template" in self.request.GET else self.upload_form()
-        try:
-            if "carried" in self.request.POST:
-                return self.confirm(signing.loads(self.request.POST["carried"], salt=self.salt))
-            upload = self.request.FILES.get("file")
-            if upload is None:
-                raise Unreadable("Choose a file to import.")
-            return self.show_preview(self.read(upload.read()))
-        except signing.BadSignature:
-            return self.upload_form(400, ["That preview is no longer valid. Choose the file again."])
-        except Unreadable as error:
-            return self.upload_form(413 if isinstance(error, TooLarge) else 400, error.problems)
-        except PermissionDenied as error:
-            return self.upload_form(403, [str(error)])
-
-    def confirm(self, carried: Carried) -> HttpResponse:
-        user, campaign_id = self.request.user, self.viewer.campaign.pk
-
-        def work() -> dict[str, Any]:
-            with open_table(user, campaign_id) as table:
-                return asdict(self.perform(table, carried))
-
-        try:
-            return report(self.request, Done(**run_once(user, form_key(self.request), work)))
-        except LookAgain as reason:
-            self.viewer = viewer_for(user, campaign_id)
-            return self.show_preview(carried, status=400, complaint=str(reason))
-
-    def download(self) -> HttpResponse:
-        disposition = f'attachment; filename="{self.name}.csv"'
-        # Without a byte-order mark, Excel would save it again in a local code page.
-        content = self.template_file.encode("utf-8-sig")
-        return HttpResponse(content, "text/csv; charset=utf-8", headers={"Content-Disposition": disposition})
-
-    def upload_form(self, status: int = 200, problems: list[str] | None = None) -> HttpResponse:
-        return self.render("upload", status, problems=problems, megabytes=MOST_BYTES // 2**20, **self.upload_options())
-
-    def upload_options(self) -> View:
-        return {}
-
-    def show_preview(self, carried: Carried, status: int = 200, complaint: str = "") -> HttpResponse:
-        views = self.preview(carried)
-        signed = signing.dumps(carried | views.pop("carry"), salt=self.salt, compress=True)
-        # The rest of the form has to fit in the same request.
-        if len(signed) > settings.DATA_UPLOAD_MAX_MEMORY_SIZE * 3 // 4:
-            raise TooLarge("The file holds too much text to preview. Import it in parts, or through the API.")
-        return self.render("preview", status, carried=signed, complaint=complaint, **views)
-
-    def render(self, step: str, status: int, **views: Any) -> HttpResponse:
-        template = f"sheets/{self.name}_{step}.html"
-        back = campaign_url(self.viewer, self.tab)
-        return show(self.request, self.viewer, template, status, tab=self.tab, back=back, **views)
+@dataclass
+class PartyPreview:
+    source: str
+    tally: str
+    warnings: list[str]
+    sheets: list[SheetPreview]
+    # A table's skills, and whether each is switched off.
+    columns: dict[str, bool]
+    bounds: tuple[int, int] = SCORES
 
 
-class CharacterImport(ImportPage):
-    name, tab = "characters", "party"
+def _answers(sheet: SheetPlan) -> list[Answer]:
+    def result(line: Line, answer: str) -> str:
+        name, figure, number = line.question
+        return f"{name} {line.changes(answer).get(figure, number.present)}"
+
+    return [
+        Answer(answer, ANSWERS[answer], ", ".join(result(line, answer) for line in sheet.in_question))
+        for answer in ("add", "included")
+        if sheet.in_question
+    ]
+
+
+class CharacterImport(ImportPage[Party]):
+    name, tab, file_type = "characters", "party", Party
     template_file = "Name,Intelligence modifier,Arcana,Arcana ranks,History\r\nIlse,3,7,4,5\r\nBram,0,,,2\r\n"
 
-    def _choice(self) -> str:
-        choice = self.request.POST.get("learned", "")
-        return choice if choice in LEARNED_CHOICES else "keep"
+    def read(self, content: bytes) -> Party:
+        return plans.party_in(self.viewer, content)
 
-    def upload_options(self) -> View:
-        return {"choices": LEARNED_CHOICES if plans.learned_points(self.viewer) else {}, "learned": self._choice()}
+    def _altered(self, field: str) -> bool:
+        offered = self.shown.offered.get(field)
+        return offered is not None and self.request.POST.get(field, offered) != offered
 
-    def read(self, content: bytes) -> Carried:
-        return {"party": asdict(plans.party_in(self.viewer, content)), "learned": self._choice()}
+    def wants_preview(self) -> bool:
+        """Nobody is updated whose changes have not been shown."""
+        return any(self._altered(field) for field in self.shown.offered if field.startswith("t"))
 
-    def _plan(self, viewer: Viewer, carried: Carried) -> PartyPlan:
-        characters = [
-            ReadCharacter(**each | {"skills": [ReadSkill(**skill) for skill in each["skills"]]})
-            for each in carried["party"]["characters"]
-        ]
-        party = Party(**carried["party"] | {"characters": characters})
-        return plans.plan_party(viewer, party, learned=carried["learned"])
+    def _plan(self, viewer: Viewer, party: Party) -> PartyPlan:
+        sent = {place: self.request.POST.get(f"t{place}", "") for place in range(len(party.characters))}
+        allowed = {str(each.pk): each.pk for each in plans.updatable(viewer)} | {NEW: None}
+        targets = {place: allowed[value] for place, value in sent.items() if value in allowed}
+        return plans.plan_party(viewer, party, targets)
 
-    def _corrections(self, carried: Carried) -> dict[str, str]:
-        """What was typed over the figures that the preview offered."""
-        offered, sent = carried.get("offered", {}), self.request.POST
-        return {name: sent[name] for name, figure in offered.items() if sent.get(name, str(figure)) != str(figure)}
-
-    def preview(self, carried: Carried) -> View:
-        plan, corrections = self._plan(self.viewer, carried), self._corrections(carried)
-        offered: dict[str, int] = {}
-
-        def box(name: str, figure: int) -> View:
-            offered[name] = figure
-            wrong = name in corrections and _total(corrections[name]) is None
-            return {"field": name, "value": corrections.get(name, figure), "wrong": wrong}
-
-        sheets = []
+    def _fill_in(self, plan: PartyPlan) -> list[list[Box]]:
+        """Put what the form says into the plan, and give each sheet's boxes."""
+        sent, boxes = self.request.POST, []
+        left_out = set(map(name_key, sent.getlist("skip")))
         for number, sheet in enumerate(plan.sheets):
-            modifier = box(f"i{number}", sheet.intelligence) | {"present": sheet.present_intelligence}
-            lines = [
-                values_of(line, ("name", "present", "present_ranks", "ranks", "changed", "learned", "in_file"))
-                | box(f"s{number}-{place}", line.score)
-                for place, line in enumerate(sheet.lines)
-            ]
-            wrong = any(each["wrong"] for each in (modifier, *lines))
-            about = values_of(sheet, ("id", "name", "npc")) | {"outcome": OUTCOMES[sheet.outcome]}
-            sheets.append(about | {"modifier": modifier, "lines": lines, "open": wrong or len(plan.sheets) <= 3})
-        return {
-            "carry": {"seen": _fingerprint(plan), "offered": offered},
-            "source": plan.source,
-            "tally": _tally([sheet.outcome for sheet in plan.sheets]),
-            "warnings": plan.warnings,
-            "sheets": sheets,
-            "bounds": SCORES,
+            if sent.get(f"a{number}") in ANSWERS and not self._altered(f"t{number}"):
+                sheet.answer = sent[f"a{number}"]
+            sheet.npc |= f"n{number}" in sent and not sheet.id
+            fields = [f"s{number}-{place}" for place, _ in enumerate(line for line in sheet.lines if line.is_skill)]
+            fields = [f"i{number}"] * (len(sheet.lines) - len(fields)) + fields
+            lines = [] if name_key(sheet.name_in_file) in left_out else list(zip(sheet.lines, fields, strict=True))
+            boxes.append([self._box(sheet, *pair) for pair in lines if name_key(pair[0].name) not in left_out])
+        plan.leave_out(left_out)
+        return boxes
+
+    def _box(self, sheet: SheetPlan, line: Line, field: str) -> Box:
+        total, ranks = line.result(sheet.answer)
+        changed = bool(sheet.id and (line.changes(sheet.answer) or line.in_question))
+        offered = "" if line.unknown or line.score.in_question else str(total)
+        value, fault = self.request.POST[field] if self._altered(field) else offered, ""
+        try:
+            line.typed = TOTAL.clean(value) if self._altered(field) else None
+        except ValidationError:
+            fault = f"{sheet.name}'s {line.name} must be a whole number from {SCORES[0]} to {SCORES[1]}."
+        if line.unknown and not value and not (sheet.id and line.score.on_sheet):
+            fault = f"Type {sheet.name}'s {line.name}, which cannot be worked out from the file."
+        return Box(line, field, offered, value, ranks if line.is_skill else None, changed, fault)
+
+    def preview(self, party: Party) -> tuple[PartyPreview, Shown]:
+        plan = self._plan(self.viewer, party)
+        shown, everyone = Shown(digest_of(plan.sheets)), plan.sheets
+        names = {name_key(line.name): line.name for sheet in plan.sheets for line in sheet.lines if party.is_table}
+        columns = {name: name in self.request.POST.getlist("skip") for name in names.values()}
+        boxes = self._fill_in(plan)
+        plan.require_rights(self.viewer)
+        taken, sheets = {sheet.id for sheet in everyone}, []
+        labels = {
+            each["id"]: f"{each['name']} ({'NPC' if each['npc'] else each['owner'] or 'no player'})"
+            + ", retired" * (each["state"] == "retired")
+            for each in character_views(self.viewer, plans.updatable(self.viewer))
         }
+        for number, (sheet, its_boxes) in enumerate(zip(everyone, boxes, strict=True)):
+            target = "" if sheet.namesakes else str(sheet.id or NEW)
+            shown.offered |= {box.field: box.offered for box in its_boxes} | {f"t{number}": target}
+            targets = [(str(pk), label) for pk, label in labels.items() if pk == sheet.id or pk not in taken]
+            waits = sheet.namesakes or sheet.in_question or sheet.unknown or any(box.fault for box in its_boxes)
+            preview = SheetPreview(
+                plan=sheet,
+                outcome=OUTCOMES[sheet.outcome],
+                target=target,
+                targets=targets,
+                answers=_answers(sheet),
+                boxes=its_boxes,
+                open=bool(waits) or len(everyone) <= 3,
+                npc_in_file=bool(party.characters[number].npc),
+                left_out=sheet.name_in_file in self.request.POST.getlist("skip"),
+            )
+            sheets.append(preview)
+        outcomes = tally([sheet.outcome for sheet in plan.sheets])
+        return PartyPreview(plan.source, outcomes, plan.warnings, sheets, columns), shown
 
-    def perform(self, table: Table, carried: Carried) -> Done:
-        plan = self._plan(table.viewer, carried)
-        _require_as_seen(plan, carried)
-        corrections = self._corrections(carried)
-
-        def corrected(name: str, figure: int, what: str) -> int:
-            total = _total(corrections[name]) if name in corrections else figure
-            if total is None:
-                raise LookAgain(f"{what} must be a whole number from {SCORES[0]} to {SCORES[1]}. Nothing was imported.")
-            return total
-
-        for number, sheet in enumerate(plan.sheets):
-            sheet.intelligence = corrected(f"i{number}", sheet.intelligence, f"{sheet.name}'s Intelligence modifier")
-            for place, line in enumerate(sheet.lines):
-                line.score = corrected(f"s{number}-{place}", line.score, f"{sheet.name}'s {line.name}")
+    def perform(self, table: Table, party: Party) -> Done:
+        plan = self._plan(table.viewer, party)
+        self.shown.require_same(plan.sheets)
+        if faults := [box.fault for boxes in self._fill_in(plan) for box in boxes if box.fault]:
+            raise ValidationError(faults)
         first, *others = import_party(table, plan=plan)
         if others:
-            tally = _tally([sheet.outcome for sheet in plan.sheets])
-            return Done(f"Characters imported: {tally}.", goto=campaign_url(table.viewer, "party"))
+            outcomes = tally([sheet.outcome for sheet in plan.sheets])
+            return Done(f"Characters imported: {outcomes}.", goto=campaign_url(table.viewer, "party"))
         result = {"created": "has been imported", "updated": "has been updated", "unchanged": "was up to date already"}
         goto = campaign_url(table.viewer, "character", first.pk)
         return Done(f"{first.name} {result[plan.sheets[0].outcome]}.", goto=goto)
 
 
-def _total(typed: str) -> int | None:
-    try:
-        return TOTAL.clean(typed)
-    except ValidationError:
-        return None
+@dataclass
+class LibraryPreview:
+    tally: str
+    warnings: list[str]
+    texts: list[TextPlan]
 
 
-class TextImport(ImportPage):
-    name, tab = "texts", "library"
+class TextImport(ImportPage[BookList]):
+    name, tab, file_type = "texts", "library", BookList
     gm_only = True
     template_file = (
         "Title,Skills,Die,Points,Ceiling,Beginner,Cost,Fee,Hidden,Holders,Description,GM notes\r\n"
@@ -236,25 +192,17 @@ class TextImport(ImportPage):
         "The Whispering Folio,Arcana,,2,,,,,yes,,,\r\n"
     )
 
-    def read(self, content: bytes) -> Carried:
-        return asdict(plans.book_list_in(self.viewer, content))
+    def read(self, content: bytes) -> BookList:
+        return book_plans.book_list_in(self.viewer, content)
 
-    def _plan(self, viewer: Viewer, carried: Carried) -> LibraryPlan:
-        texts = [ReadText(**text) for text in carried["texts"]]
-        return plans.plan_library(viewer, BookList(texts, carried["warnings"]))
+    def preview(self, book_list: BookList) -> tuple[LibraryPreview, Shown]:
+        plan = book_plans.plan_library(self.viewer, book_list)
+        outcomes = tally([text.outcome for text in plan.texts])
+        return LibraryPreview(outcomes, plan.warnings, plan.texts), Shown(digest_of(plan))
 
-    def preview(self, carried: Carried) -> View:
-        plan = self._plan(self.viewer, carried)
-        return {
-            "carry": {"seen": _fingerprint(plan)},
-            "tally": _tally([text.outcome for text in plan.texts]),
-            "warnings": plan.warnings,
-            "texts": [plans.planned_text_view(self.viewer, text) for text in plan.texts],
-        }
-
-    def perform(self, table: Table, carried: Carried) -> Done:
-        plan = self._plan(table.viewer, carried)
-        _require_as_seen(plan, carried)
+    def perform(self, table: Table, book_list: BookList) -> Done:
+        plan = book_plans.plan_library(table.viewer, book_list)
+        self.shown.require_same(plan)
         import_library(table, plan=plan)
-        tally = _tally([text.outcome for text in plan.texts])
-        return Done(f"Texts imported: {tally}.", goto=campaign_url(table.viewer, "library"))
+        outcomes = tally([text.outcome for text in plan.texts])
+        return Done(f"Texts imported: {outcomes}.", goto=campaign_url(table.viewer, "library"))

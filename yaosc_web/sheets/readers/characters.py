@@ -33,7 +33,7 @@ def read_characters(content: bytes, *, skills: Iterable[str] = ()) -> Party:
     warnings: list[str] = []
     if workbooks.is_workbook(content):
         table = tables.from_workbook(content, character_tables.HEADINGS, warnings)
-    elif re.match(r"\s*(\{|\[\s*[]{[])", text := decode(content, warnings)):
+    elif re.match(r"\s*(\{|\[\s*[]{[]|```|//)", text := decode(content, warnings)):
         source, character = _read_export(documents.parse(text), warnings)
         check_character(character)
         return Party(source, [character], shortlist(warnings))

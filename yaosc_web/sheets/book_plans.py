@@ -1,0 +1,90 @@
+"""What importing a book list would do."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import cast
+
+from campaigns.files import Problems, Unreadable, quoted
+from campaigns.models import Character, Text
+from campaigns.queries.characters import names_of
+from campaigns.queries.skills import suggested_skills
+from campaigns.queries.texts import COLUMNS, TextView, text_view
+from campaigns.queries.viewer import Viewer
+from campaigns.rules.sheets import skill_key
+from yaosc_web.sheets.plans import Outcome
+from yaosc_web.sheets.readers.book_lists import BookList, ReadText, TextFields, read_book_list
+from yaosc_web.sheets.readers.sheets import name_key
+
+
+@dataclass(frozen=True)
+class TextPlan:
+    """`values` holds only what would change, and `result` is the text as it would then be."""
+
+    id: int | None
+    row: int
+    values: TextFields
+    result: TextView
+
+    @property
+    def outcome(self) -> Outcome:
+        return "created" if self.id is None else "updated" if self.values else "unchanged"
+
+    @property
+    def changed(self) -> list[str]:
+        return [name.replace("gm_", "GM ") for name in self.values]
+
+
+@dataclass(frozen=True)
+class LibraryPlan:
+    texts: list[TextPlan]
+    warnings: list[str]
+
+
+def book_list_in(viewer: Viewer, content: bytes) -> BookList:
+    viewer.require_gm()
+    characters = [(character.pk, character.name) for character in viewer.rows.all(Character)]
+    unit = viewer.campaign.time_unit
+    return read_book_list(content, skills=suggested_skills(viewer), characters=characters, time_unit=unit)
+
+
+def plan_library(viewer: Viewer, book_list: BookList) -> LibraryPlan:
+    viewer.require_gm()
+    shelf: dict[str, list[Text]] = defaultdict(list)
+    for text in viewer.rows.all(Text):
+        shelf[name_key(text.title)].append(text)
+    plans, warnings, problems = [], [], Problems()
+    for read in book_list.texts:
+        same = shelf[name_key(read.title)]
+        same = [text for text in same if not text.archived] or same
+        with problems.gathered():
+            if len(same) > 1:
+                raise Unreadable(f"Row {read.row}: more than one text here is called {quoted(read.title)}. Rename one.")
+            plans.append(plan := _plan_text(viewer, read, same[0] if same else None))
+            if plan.result["archived"]:
+                warnings.append(f"{quoted(read.title)} has been put away, and stays so.")
+            if same and plan.values.get("hidden") is False:
+                warnings.append(f"The file shows players {quoted(read.title)}, which was hidden.")
+            if same and plan.values.get("holders") == []:
+                warnings.append(f"The file lets everyone study {quoted(read.title)}, which only its holders could.")
+    problems.settle()
+    return LibraryPlan(plans, warnings + book_list.warnings)
+
+
+def _plan_text(viewer: Viewer, read: ReadText, text: Text | None) -> TextPlan:
+    present = dict(text_view(viewer, text)) if text else {}
+    values = {name: value for name, value in read.fields.items() if not _same(present.get(name), value)}
+    cleared = {"die": None, "points": None} if {"die", "points"} & values.keys() else {}
+    settings = {"title": read.title} | present | cleared | values
+    result = text_view(viewer, Text(**{name: settings[name] for name in COLUMNS if name in settings}))
+    lists = cast(TextFields, settings)
+    result["skills"], result["holders"] = lists["skills"], lists.get("holders", [])
+    result["holder_names"] = names_of(viewer, result["holders"])
+    if text:
+        result["id"] = text.pk
+    return TextPlan(text.pk if text else None, read.row, cast(TextFields, values), result)
+
+
+def _same(present: object, wanted: object) -> bool:
+    if isinstance(present, list) and isinstance(wanted, list):
+        return {skill_key(str(each)) for each in present} == {skill_key(str(each)) for each in wanted}
+    return present == wanted

@@ -1,0 +1,144 @@
+"""The steps that both import pages share: upload, preview, confirm.
+
+The server keeps nothing between them. What was read from the file travels in the preview's form, signed.
+"""
+
+import hashlib
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field
+from typing import Generic, TypeVar
+
+import msgspec
+from django.conf import settings
+from django.core import signing
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.http import HttpRequest, HttpResponse
+from django.views.decorators.http import require_http_methods
+
+from campaigns.actions.table import Table, open_table
+from campaigns.actions.transactions import run_once
+from campaigns.files import MOST_BYTES, TooLarge, Unreadable
+from campaigns.queries.viewer import Viewer, campaign_url, viewer_for
+from campaigns.rules.words import and_list
+from campaigns.web.acting import form_key, report
+from campaigns.web.forms import Done
+from campaigns.web.pages import PageView, campaign_page, show
+
+File = TypeVar("File")
+
+OUTCOMES = {"created": "new", "updated": "updated", "unchanged": "unchanged"}
+
+
+@dataclass
+class Shown:
+    """What a preview showed: a digest of its plan, and the value that each field started with."""
+
+    digest: str = ""
+    offered: dict[str, str] = field(default_factory=dict)
+
+    def require_same(self, plan: object) -> None:
+        if digest_of(plan) != self.digest:
+            raise ValidationError("Something here changed while you were looking. Look it over again.")
+
+
+def digest_of(plan: object) -> str:
+    return hashlib.sha256(repr(plan).encode()).hexdigest()
+
+
+def tally(outcomes: list[str]) -> str:
+    return and_list([f"{outcomes.count(key):,} {word}" for key, word in OUTCOMES.items() if key in outcomes])
+
+
+class ImportPage(ABC, Generic[File]):
+    name: str
+    tab: str
+    template_file: str
+    file_type: type[File]
+    gm_only = False
+
+    def __init__(self, request: HttpRequest, viewer: Viewer) -> None:
+        self.request, self.viewer, self.shown = request, viewer, Shown()
+        self.salt = f"import:{self.name}:{viewer.campaign.pk}:{viewer.user_id}"
+
+    @abstractmethod
+    def read(self, content: bytes) -> File: ...
+
+    @abstractmethod
+    def preview(self, file: File) -> tuple[object, Shown]:
+        """What the template gets as `preview`, and what it thereby shows."""
+
+    @abstractmethod
+    def perform(self, table: Table, file: File) -> Done:
+        """A ValidationError brings the preview back."""
+
+    def wants_preview(self) -> bool:
+        return False
+
+    @classmethod
+    def as_view(cls) -> PageView:
+        @campaign_page
+        @require_http_methods(["GET", "HEAD", "POST"])
+        def view(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+            if cls.gm_only:
+                viewer.require_gm()
+            return cls(request, viewer).respond()
+
+        return view
+
+    def respond(self) -> HttpResponse:
+        if self.request.method != "POST":
+            return self.download() if "template" in self.request.GET else self.upload_form()
+        try:
+            if "carried" in self.request.POST:
+                file, shown = signing.loads(self.request.POST["carried"], salt=self.salt)
+                self.shown = Shown(**shown)
+                return self.confirm(msgspec.convert(file, self.file_type))
+            upload = self.request.FILES.get("file")
+            if upload is None:
+                raise Unreadable("Choose a file to import.")
+            return self.show_preview(self.read(upload.read()))
+        except signing.BadSignature:
+            return self.upload_form(400, ["That preview is no longer valid. Choose the file again."])
+        except Unreadable as error:
+            return self.upload_form(413 if isinstance(error, TooLarge) else 400, error.problems)
+        except PermissionDenied as error:
+            return self.upload_form(403, [str(error)])
+
+    def confirm(self, file: File) -> HttpResponse:
+        user, campaign_id = self.request.user, self.viewer.campaign.pk
+        if self.wants_preview():
+            return self.show_preview(file)
+
+        def work() -> object:
+            with open_table(user, campaign_id) as table:
+                return asdict(self.perform(table, file))
+
+        try:
+            return report(self.request, msgspec.convert(run_once(user, form_key(self.request), work), Done))
+        except ValidationError as error:
+            self.viewer = viewer_for(user, campaign_id)
+            return self.show_preview(file, error.messages)
+
+    def download(self) -> HttpResponse:
+        disposition = f'attachment; filename="{self.name}.csv"'
+        # Without a byte-order mark, Excel would save it again in a local code page.
+        content = self.template_file.encode("utf-8-sig")
+        return HttpResponse(content, "text/csv; charset=utf-8", headers={"Content-Disposition": disposition})
+
+    def upload_form(self, status: int = 200, problems: Sequence[str] = ()) -> HttpResponse:
+        return self.render("upload", status, problems=problems, megabytes=MOST_BYTES // 2**20)
+
+    def show_preview(self, file: File, complaints: Sequence[str] = ()) -> HttpResponse:
+        preview, shown = self.preview(file)
+        signed = signing.dumps(msgspec.to_builtins([file, shown]), salt=self.salt, compress=True)
+        # The rest of the form has to fit in the same request.
+        if len(signed) > settings.DATA_UPLOAD_MAX_MEMORY_SIZE * 3 // 4:
+            raise TooLarge("The file holds too much text to preview. Import it in parts, or through the API.")
+        return self.render(
+            "preview", 400 if complaints else 200, carried=signed, complaints=complaints, preview=preview
+        )
+
+    def render(self, step: str, status: int, **context: object) -> HttpResponse:
+        template, back = f"sheets/{self.name}_{step}.html", campaign_url(self.viewer, self.tab)
+        return show(self.request, self.viewer, template, status, tab=self.tab, back=back, **context)
