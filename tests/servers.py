@@ -45,6 +45,12 @@ def wait_until(condition, what, seconds=120):
         time.sleep(0.05)
 
 
+def certify(folder):
+    """Makes `fullchain.pem` and `privkey.pem` for 127.0.0.1."""
+    command = "openssl req -x509 -newkey rsa:2048 -nodes -days 1 -subj /CN=test -addext subjectAltName=IP:127.0.0.1"
+    subprocess.run([*command.split(), "-keyout", "privkey.pem", "-out", "fullchain.pem"], cwd=folder, check=True)
+
+
 def log_in(browser, username, password=PASSWORD):
     """Posts the login form with an httpx client, as a browser would."""
     return submit(browser, "/accounts/login/", username=username, password=password)

@@ -7,22 +7,22 @@ import platformdirs
 from django.http.request import split_domain_port
 
 from campaigns.files import MOST_BYTES
-from yaosc_web.hosting import environment
-
-env = environ.Env()
+from yaosc_web.hosting import environment, proxies
+from yaosc_web.hosting.environment import text
 
 PACKAGE_DIR = Path(__file__).resolve().parent
 # A wheel carries the templates and static files inside this package; a checkout has them beside it.
 ASSETS_DIR = PACKAGE_DIR if (PACKAGE_DIR / "templates").is_dir() else PACKAGE_DIR.parent
-DATA_DIR = environment.private_folder(
-    env.str("YAOSC_DATA_DIR", "") or platformdirs.user_data_dir("yaosc", appauthor=False)
-)
+COMMAND = "yaosc" if ASSETS_DIR == PACKAGE_DIR else "uv run manage.py"
+DATA_DIR = environment.private_folder(text("YAOSC_DATA_DIR") or platformdirs.user_data_dir("yaosc", appauthor=False))
+# Where `serve` notes the address at which it was last reached, for commands that print a link.
+ADDRESS_FILE = DATA_DIR / "address"
 
-SECRET_KEY_IS_GIVEN = bool(env.str("YAOSC_SECRET_KEY", ""))
-SECRET_KEY = env.str("YAOSC_SECRET_KEY", "") or environment.stored_secret_key(DATA_DIR)
-DEBUG = env.bool("YAOSC_DEBUG", False)
+SECRET_KEY_IS_GIVEN = bool(text("YAOSC_SECRET_KEY"))
+SECRET_KEY = text("YAOSC_SECRET_KEY") or environment.stored_secret_key(DATA_DIR)
+DEBUG = environ.Env.parse_value(text("YAOSC_DEBUG"), bool)
 
-PUBLIC_URL = environment.public_origin(env.str("YAOSC_PUBLIC_URL", ""))
+PUBLIC_URL = environment.public_origin(text("YAOSC_PUBLIC_URL"))
 LAN_URL = ""  # Set by `serve` when it listens on the home network.
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 if PUBLIC_URL:
@@ -31,7 +31,7 @@ if PUBLIC_URL:
 
 # The server speaks plain HTTP, so an https address means that a proxy stands in front of it.
 BEHIND_TLS_PROXY = PUBLIC_URL.startswith("https://")
-TRUSTED_PROXY = env.str("YAOSC_TRUSTED_PROXY", "")
+TRUSTED_PROXIES = proxies.networks(text("YAOSC_TRUSTED_PROXY"))
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = BEHIND_TLS_PROXY
 SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
 SECURE_HSTS_SECONDS = 365 * 24 * 3600 if BEHIND_TLS_PROXY else 0
@@ -92,7 +92,7 @@ MIDDLEWARE = [
 ]
 
 ROOT_URLCONF = "yaosc_web.urls"
-CSRF_FAILURE_VIEW = "yaosc_web.hosting.errors.stale_form"
+CSRF_FAILURE_VIEW = "yaosc_web.accounts.views.stale_or_repeated_form"
 FORM_RENDERER = "django.forms.renderers.TemplatesSetting"
 TEMPLATES = [
     {
@@ -111,9 +111,7 @@ TEMPLATES = [
 ]
 
 DATABASES = {
-    "default": environment.database(
-        env.str("DATABASE_URL", ""), password_file=env.str("DATABASE_PASSWORD_FILE", ""), folder=DATA_DIR
-    )
+    "default": environment.database(text("DATABASE_URL"), password_file=text("DATABASE_PASSWORD_FILE"), folder=DATA_DIR)
 }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
@@ -129,9 +127,9 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.UserAttributeSimilarityValidator"},
 ]
 
-SENDS_MAIL = bool(env.str("YAOSC_EMAIL_URL", ""))
+SENDS_MAIL = bool(text("YAOSC_EMAIL_URL"))
 if SENDS_MAIL:
-    vars().update(environment.mail(env.str("YAOSC_EMAIL_URL"), sender=env.str("YAOSC_EMAIL_FROM", ""), site=PUBLIC_URL))
+    vars().update(environment.mail(text("YAOSC_EMAIL_URL"), sender=text("YAOSC_EMAIL_FROM"), site=PUBLIC_URL))
 
 # Where every webhook is called. Only the tests change it.
 DISCORD_ORIGIN = "https://discord.com"

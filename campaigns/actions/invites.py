@@ -41,8 +41,8 @@ def update_invite(table: Table, *, invite_id: int, values: Values) -> Invite:
 def accept_invite(*, user: Any, code: str) -> Campaign:
     """A member who follows a link again uses nothing up. A player who follows a GM's link becomes a GM."""
     with writing():
-        lock(usable_invite(code).campaign_id)
-        invite = usable_invite(code)
+        lock(usable_invite(code, user).campaign_id)
+        invite = usable_invite(code, user)
         member = Member.objects.filter(campaign=invite.campaign, user=user).first()
         if member is None:
             require_room("code", invite.campaign.members.count(), MOST_MEMBERS, "members")

@@ -1,7 +1,7 @@
 """Invite links. A code is a credential, so only GMs see one."""
 
 from datetime import datetime
-from typing import TypedDict
+from typing import Any, TypedDict
 
 from django.http import Http404
 
@@ -20,8 +20,13 @@ class InviteView(TypedDict):
     usable: bool
 
 
-def usable_invite(code: str) -> Invite:
+def usable_invite(code: str, user: Any = None) -> Invite:
+    """A spent link still serves a `user` who has all that it gives, whose own first tap may have spent it."""
     invite = Invite.objects.select_related("campaign").filter(code=code).first() if code.isprintable() else None
+    if invite and user and user.is_authenticated and invite.uses == invite.max_uses:
+        member = invite.campaign.members.filter(user=user).first()
+        if member and member.role in (invite.role, "gm"):
+            return invite
     if invite is None or not invite.usable:
         raise Http404("This invitation has expired, been used up or been withdrawn. Ask your GM for a new link.")
     return invite

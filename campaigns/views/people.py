@@ -27,14 +27,15 @@ from campaigns.web.pages import campaign_page, show
 def join(request: HttpRequest, code: str) -> HttpResponse:
     user = request.user
     try:
-        invite = usable_invite(code)
+        invite = usable_invite(code, user)
         if request.method == "POST" and user.is_authenticated:
             viewer = viewer_for(user, invites.accept_invite(user=user, code=code).pk)
             return redirect(campaign_url(viewer, "campaign" if viewer.is_gm or mine(viewer) else "character-new"))
     except (Http404, ValidationError) as error:
         detail = error.messages[0] if isinstance(error, ValidationError) else str(error)
         return render(request, "error.html", {"heading": "This link no longer works", "detail": detail}, status=404)
-    if invite.role == "player" and user.is_authenticated and version_for(user, invite.campaign_id) is not None:
+    is_member = user.is_authenticated and version_for(user, invite.campaign_id) is not None
+    if is_member and (invite.role == "player" or not invite.usable):
         return redirect("campaign", invite.campaign_id)
     return render(request, "campaigns/join.html", {"name": invite.campaign.name, "as_gm": invite.role == "gm"})
 

@@ -84,6 +84,19 @@ def test_the_pause_ends_after_ten_minutes_however_often_it_is_tried(ada, monkeyp
     assert by_api(PASSWORD).status_code == 201
 
 
+def test_a_new_password_ends_the_pause_at_every_address(client, ada):
+    guess(TRIES_FOR_A_NAME)
+    elsewhere = Client(REMOTE_ADDR="203.0.113.9")
+    assert choose_password(elsewhere, reset_link("ada")).url == "/"
+    assert (by_page(NEW).status_code, by_api(NEW).status_code) == (302, 201)
+
+
+def test_asking_for_a_link_does_not_end_the_pause(client, ada):
+    guess(TRIES_FOR_A_NAME)
+    client.get(reset_link("ada"), follow=True)
+    assert by_api(PASSWORD).status_code == 429
+
+
 def test_the_right_password_starts_the_count_again(ada):
     for _ in range(2):
         guess(TRIES_FOR_A_NAME - 1)
@@ -144,7 +157,7 @@ def test_the_host_makes_an_account_only_by_asking_for_one(client, db):
 
 
 def test_without_a_mail_server_the_page_says_whom_to_ask(client, ada, mailoutbox):
-    assert "yaosc reset_link" in client.post("/accounts/forgotten/", {"email": ada.email}).text
+    assert "uv run manage.py reset_link" in client.post("/accounts/forgotten/", {"email": ada.email}).text
     assert mailoutbox == []
 
 
@@ -168,6 +181,11 @@ class TestWithMail:
         for _ in range(6):
             client.post("/accounts/forgotten/", {"email": ada.email})
         assert len(mailoutbox) == 3
+
+    def test_a_double_tap_sends_one_message(self, client, ada, mailoutbox):
+        for _ in range(2):
+            client.post("/accounts/forgotten/", {"email": ada.email, "key": "one tap"})
+        assert len(mailoutbox) == 1
 
     def test_changing_the_address_needs_the_password(self, as_ada):
         for password, expected in (("wrong", "ada@example.org"), (PASSWORD, "new@example.org")):

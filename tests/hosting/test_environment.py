@@ -1,7 +1,9 @@
+import errno
 import os
 import stat
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
+from pathlib import Path
 
 import pytest
 from django.core.exceptions import ImproperlyConfigured
@@ -71,3 +73,33 @@ def test_mail_takes_the_usual_port_and_needs_a_public_address():
     assert (config["EMAIL_PORT"], config["EMAIL_USE_TLS"], config["EMAIL_HOST_USER"]) == (587, True, "me@example.org")
     with pytest.raises(ImproperlyConfigured, match="YAOSC_PUBLIC_URL"):
         environment.mail(url, sender="", site="")
+
+
+@pytest.mark.parametrize("scheme", ["smtps", "smtp+ssl"])
+def test_smtps_means_tls_from_the_first_byte(scheme):
+    config = environment.mail(f"{scheme}://mail.example.org", sender="", site="https://example.org")
+    assert (config["EMAIL_PORT"], config["EMAIL_USE_SSL"], config["EMAIL_USE_TLS"]) == (465, True, False)
+
+
+@pytest.mark.parametrize(
+    "url", ["mail.example.org", "imap://a", "smtp://", "smtp://a:b", "smtp://a?tls=1", "smtp://a/b"]
+)
+def test_a_mail_server_that_cannot_work_is_refused_by_name(url):
+    with pytest.raises(ImproperlyConfigured, match="YAOSC_EMAIL_URL"):
+        environment.mail(url, sender="", site="https://example.org")
+
+
+def test_a_database_setting_that_cannot_be_read_is_refused_by_name(tmp_path):
+    with pytest.raises(ImproperlyConfigured, match="DATABASE_URL"):
+        environment.database("postgres://me:a/b@db/game", password_file="", folder=tmp_path)
+    with pytest.raises(ImproperlyConfigured, match="DATABASE_PASSWORD_FILE"):
+        environment.database("postgres://me@db/game", password_file=str(tmp_path / "gone"), folder=tmp_path)
+
+
+def test_a_data_folder_on_a_read_only_disk_is_refused_by_name(tmp_path, monkeypatch):
+    def read_only(*arguments):
+        raise OSError(errno.EROFS, os.strerror(errno.EROFS))
+
+    monkeypatch.setattr(Path, "chmod", read_only)
+    with pytest.raises(ImproperlyConfigured, match=r"Read-only file system.*YAOSC_DATA_DIR"):
+        environment.private_folder(tmp_path)

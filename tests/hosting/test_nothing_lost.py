@@ -1,10 +1,11 @@
 import sqlite3
 from contextlib import closing
 
+import psycopg
 import pytest
 
 from tests.hosting.playing import begin, every_row, made
-from tests.servers import Site
+from tests.servers import Site, wait_until
 
 pytestmark = pytest.mark.server
 
@@ -42,6 +43,36 @@ def test_a_backup_made_in_mid_play_restores_whole_and_the_replaced_data_is_kept(
 
     either_site.run("restore", saved, "--replace")
     assert every_row(either_site) == present
+
+
+def test_a_restore_is_refused_while_a_server_runs_even_an_idle_one(either_site):
+    server, game = begin(either_site)
+    either_site.run("backup", "earlier")
+    with game.in_play(server) as rolls:
+        in_play = either_site.run("restore", "earlier", "--replace", check=False)
+    server.kill()
+    server = either_site.serve()
+    idle = either_site.run("restore", "earlier", "--replace", check=False)
+    assert all("Stop the server" in refusal.stderr for refusal in (in_play, idle))
+    assert game.rolls(server.api("gm")) == set(rolls)
+
+
+def test_a_role_that_owns_its_database_needs_no_other_right(postgres, tmp_path):
+    with psycopg.connect(postgres.url(), autocommit=True) as admin:
+        admin.execute("CREATE ROLE yaosc LOGIN")
+        admin.execute("CREATE DATABASE owned OWNER yaosc")
+    with Site(tmp_path, DATABASE_URL=postgres.url("owned").replace("//postgres@", "//yaosc@")) as site:
+        server, _ = begin(site)
+        site.run("backup", "earlier")
+        assert "Stop the server" in site.run("restore", "earlier", "--replace", check=False).stderr
+        server.kill()
+        site.run("restore", "earlier", "--replace")
+
+
+def test_a_server_moves_sqlites_log_into_the_database_by_itself(sqlite_site):
+    sqlite_site.serve()
+    sqlite_site.add_users("Ysolde")
+    wait_until(lambda: b"Ysolde" in (sqlite_site.data / "yaosc.sqlite3").read_bytes(), "a checkpoint")
 
 
 def test_data_moves_from_sqlite_to_postgresql_and_back_and_undo_still_works(sqlite_site, postgres_site, tmp_path):

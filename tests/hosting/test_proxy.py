@@ -10,7 +10,7 @@ import httpx
 import pytest
 
 from tests.hosting.playing import made
-from tests.servers import PASSWORD, Site, free_port, submit, wait_until
+from tests.servers import PASSWORD, Site, certify, free_port, submit, wait_until
 
 pytestmark = pytest.mark.server
 MANUAL = Path(__file__).parents[2] / "docs" / "hosting.md"
@@ -20,8 +20,7 @@ NAME = "downtime.example.org"
 
 def start_nginx(site, port, upstream):
     folder = site.folder
-    certify = "openssl req -x509 -newkey rsa:2048 -nodes -days 1 -subj /CN=test -addext subjectAltName=IP:127.0.0.1"
-    subprocess.run([*certify.split(), "-keyout", "privkey.pem", "-out", "fullchain.pem"], cwd=folder, check=True)
+    certify(folder)
     block = re.search(r"```nginx\n(.*?)```", MANUAL.read_text(), re.DOTALL)[1]
     block = block.replace("listen 443", f"listen 127.0.0.1:{port}").replace("http://127.0.0.1:8000", upstream)
     block = block.replace(f"/etc/letsencrypt/live/{NAME}", str(folder))
@@ -91,3 +90,17 @@ def test_visitors_are_told_apart_by_the_proxys_word_and_not_by_their_own(hosted)
         reply = stranger.post("/api/v1/tokens/", json={"username": "gm", "password": "wrong"})
     assert reply.status_code == 429
     made(hosted.visitor("127.0.0.3").post("/api/v1/tokens/", json={"username": "gm", "password": PASSWORD}))
+
+
+@pytest.mark.parametrize(("host", "proxy"), [("127.0.0.1", "127.0.0.0/31"), ("::", "127.0.0.1")])
+def test_a_real_server_believes_its_proxy_and_nobody_else(sqlite_site, host, proxy):
+    server = sqlite_site.serve("--host", host, YAOSC_PUBLIC_URL=f"https://{NAME}", YAOSC_TRUSTED_PROXY=proxy)
+
+    def ninth_guess(source):
+        browser = server.browser(transport=httpx.HTTPTransport(local_address=source))
+        for n in range(9):
+            headers = {"X-Forwarded-For": f"203.0.113.{n}"}
+            reply = browser.post("/api/v1/tokens/", json={"username": "gm", "password": "wrong"}, headers=headers)
+        return reply.status_code
+
+    assert (ninth_guess("127.0.0.1"), ninth_guess("127.0.0.2")) == (400, 429)

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from tests.hosting.playing import begin, made
-from tests.servers import PASSWORD, log_in, submit
+from tests.servers import MANAGE, PASSWORD, log_in, submit
 
 pytestmark = pytest.mark.server
 
@@ -51,6 +51,38 @@ def test_a_taken_port_or_a_bad_setting_gets_a_sentence(sqlite_site):
         assert failure.returncode == 1
         assert words in failure.stderr
         assert "Traceback" not in failure.stderr
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Windows has no such modes.")
+@pytest.mark.parametrize("name", [".", "yaosc.sqlite3", "static.lock"])
+def test_a_read_only_data_folder_or_file_gets_a_sentence(sqlite_site, name):
+    sqlite_site.run("migrate")
+    if os.geteuid() == 0:
+        # Root ignores modes, unless it gives up the right to.
+        sqlite_site.command = ["setpriv", "--bounding-set=-dac_override", *MANAGE]
+    path = sqlite_site.data / name
+    path.touch()
+    # Without the sticky bit, the server would simply make its own folder writable.
+    path.chmod(0o1500)
+    server = sqlite_site.start(YAOSC_SECRET_KEY="k" * 50)
+    assert server.process.wait(120) == 1
+    assert str(path) in server.log
+    assert "Traceback" not in server.log
+
+
+def test_a_secret_key_may_begin_with_a_dollar(sqlite_site):
+    key = "$" + "k" * 50
+    sqlite_site.environment["YAOSC_SECRET_KEY"] = key
+    assert sqlite_site.shell("from django.conf import settings; print(settings.SECRET_KEY)").strip() == key
+
+
+def test_the_forgotten_password_page_names_a_command_whose_link_leads_to_this_server(sqlite_site):
+    server = sqlite_site.serve()
+    sqlite_site.add_users("gm")
+    assert "uv run manage.py reset_link" in server.browser().get("/accounts/forgotten/").text
+    link = sqlite_site.run("reset_link", "gm").stdout.strip()
+    assert link.startswith(f"{server.url}/")
+    assert "Choose a password</h1>" in server.browser().get(link, follow_redirects=True).text
 
 
 def test_on_the_home_network_an_invite_made_at_the_laptop_points_where_phones_can_go(sqlite_site):

@@ -7,21 +7,27 @@ from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import logout, update_session_auth_hash
 from django.contrib.auth.decorators import login_required
-from django.http import HttpRequest, HttpResponse, QueryDict
-from django.shortcuts import get_object_or_404, redirect, render
+from django.http import Http404, HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from campaigns.rules.refusals import Refused
 from yaosc_web.accounts import actions
 from yaosc_web.accounts.forms import ChangePasswordForm, ConfirmedForm, EmailForm, TokenForm
-from yaosc_web.accounts.models import User
+from yaosc_web.accounts.models import Token, User
 from yaosc_web.accounts.passwords import set_password
+from yaosc_web.accounts.repeats import logs_in_again
 from yaosc_web.accounts.tokens import issue_token
 
 
 def _posted(request: HttpRequest) -> QueryDict | None:
     return request.POST if request.method == "POST" else None
+
+
+@login_required
+def _ask(request: HttpRequest, template: str, form: ConfirmedForm) -> HttpResponse:
+    return render(request, template, {"form": form})
 
 
 @login_required
@@ -43,22 +49,26 @@ def account(request: HttpRequest) -> HttpResponse:
 @login_required
 @require_POST
 def revoke_token(request: HttpRequest, token_id: int) -> HttpResponse:
-    token = get_object_or_404(cast(User, request.user).tokens, pk=token_id)
-    token.delete()
-    messages.success(request, f"The token “{token.name}” no longer works.")
+    token = Token.objects.filter(pk=token_id).first()
+    if token and token.user_id != request.user.pk:
+        raise Http404
+    if token:
+        token.delete()
+    messages.success(request, f"The token “{token.name}” no longer works." if token else "That token no longer works.")
     return redirect("account")
 
 
-@login_required
 def change_password(request: HttpRequest) -> HttpResponse:
+    """Like `delete_account`, it ends the login with which a second tap arrives, so it asks for one only at the last."""
     user = cast(User, request.user)
     form = ChangePasswordForm(_posted(request), request=request, user=user)
-    if form.is_valid():
+    if user.is_authenticated and form.is_valid():
         set_password(user=user, password=form.cleaned_data["new_password1"])
         update_session_auth_hash(request, user)
-        messages.success(request, "Your password is changed.")
-        return redirect("account")
-    return render(request, "accounts/password.html", {"form": form})
+    elif (user.is_authenticated and not form.has_error("password")) or not logs_in_again(request, "new_password1"):
+        return _ask(request, "accounts/password.html", form)
+    messages.success(request, "Your password is changed.")
+    return redirect("account")
 
 
 @login_required
@@ -72,16 +82,18 @@ def change_email(request: HttpRequest) -> HttpResponse:
     return render(request, "accounts/email.html", {"form": form})
 
 
-@login_required
 def delete_account(request: HttpRequest) -> HttpResponse:
     form = ConfirmedForm(_posted(request), request=request)
-    if form.is_valid():
+    username = request.POST.get("username") or request.user.get_username()
+    if request.user.is_authenticated and form.is_valid():
+        username = request.user.get_username()
         try:
-            actions.delete_account(user=cast(User, request.user))
+            actions.delete_account(user=request.user)
         except Refused as refusal:
             form.add_error(None, refusal.detail)
-        else:
-            logout(request)
-            messages.success(request, "Your account is deleted.")
-            return redirect("home")
-    return render(request, "accounts/delete.html", {"form": form})
+    if not username or User.objects.filter(username=username).exists():
+        return _ask(request, "accounts/delete.html", form)
+    if request.user.get_username() == username:
+        logout(request)
+    messages.success(request, "Your account is deleted.")
+    return redirect("home")

@@ -5,9 +5,12 @@ from datetime import timedelta
 
 from django.conf import settings
 from django.contrib.auth import authenticate
+from django.contrib.auth.hashers import make_password
 from django.contrib.auth.tokens import default_token_generator
 from django.http import HttpRequest
 from django.urls import reverse
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
 from django.utils.http import urlsafe_base64_encode
 
 from campaigns.actions.transactions import writing
@@ -42,7 +45,9 @@ def check_password(request: HttpRequest, *, username: str, password: str) -> Use
     """
     username = stored_username(username)
     address = f"passwords {client_address(request)}"
-    name = f"{address} {username.casefold()}"
+    # Guesses at an old password say nothing about a new one, so a new one starts the count again at every address.
+    guessed_at = User.objects.filter(username=username).values_list("password", flat=True).first()
+    name = f"{address} {username.casefold()} {guessed_at}"
     with writing():
         _take_try(name, limit=TRIES_FOR_A_NAME, renew=True)
         if settings.RATE_LIMIT:
@@ -57,9 +62,11 @@ def check_password(request: HttpRequest, *, username: str, password: str) -> Use
 
 def set_password(*, user: User, password: str) -> None:
     """Whoever knew the old password may have made a token with it, so the tokens go too."""
-    user.set_password(password)
+    # The two halves of a double tap must store the same hash, or the slower would end the other's login.
+    salt = salted_hmac("password salt", user.password, algorithm="sha256").hexdigest()[:32]
+    user.password, user.last_login = make_password(password, salt), timezone.now()
     with writing():
-        user.save(update_fields=["password"])
+        user.save(update_fields=["password", "last_login"])
         user.tokens.all().delete()
 
 

@@ -17,13 +17,26 @@ from django.views.generic import FormView
 
 from yaosc_web.accounts.actions import admitting_invite, sign_up
 from yaosc_web.accounts.forms import LoginForm, NewPasswordForm, SignupForm
-from yaosc_web.accounts.passwords import set_password
+from yaosc_web.accounts.passwords import set_password, stored_username
+from yaosc_web.accounts.repeats import just_came_in, logs_in_again
 from yaosc_web.hosting import allowances
+from yaosc_web.hosting.errors import stale_form
 from yaosc_web.hosting.throttles import throttle_address
 
 SIGNUPS_A_MINUTE = 30
 RESET_REQUESTS_A_MINUTE = 10
 RESET_MESSAGES_AN_HOUR = 3
+FORMS_THAT_LOG_IN = ("login", "signup", "password_reset_confirm")
+
+
+def stale_or_repeated_form(request: HttpRequest, reason: str = "") -> HttpResponse:
+    """Logging in renews the CSRF token, so a second tap may bring the new cookies with the old page's token."""
+    match, user = request.resolver_match, request.user
+    if match and match.url_name in FORMS_THAT_LOG_IN and user.is_authenticated:
+        typed = request.POST.get("username", "").strip()
+        if stored_username(typed) == user.get_username() and just_came_in(user.get_username()):
+            return redirect(Login(request=request).get_success_url())
+    return stale_form(request)
 
 
 class Login(auth_views.LoginView):
@@ -55,10 +68,17 @@ class Signup(auth_views.RedirectURLMixin, FormView):
             admitting_invite(next_url=self.get_redirect_url())
             return super().dispatch(request, *args, **kwargs)
         except PermissionDenied:
+            if logs_in_again(request, "password1"):
+                return redirect(self.get_success_url())
             return render(request, "accounts/invite_only.html", {"next": self.get_redirect_url()}, status=403)
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         return super().get_context_data(next=self.get_redirect_url(), **kwargs)
+
+    def form_invalid(self, form: SignupForm) -> HttpResponse:
+        if form.has_error("username") and logs_in_again(self.request, "password1"):
+            return redirect(self.get_success_url())
+        return super().form_invalid(form)
 
     def form_valid(self, form: SignupForm) -> HttpResponse:
         # Hashing is slow, so it comes before the transaction.
@@ -69,7 +89,7 @@ class Signup(auth_views.RedirectURLMixin, FormView):
             form.add_error(None, " ".join(error.messages))
             return self.form_invalid(form)
         except IntegrityError:
-            form.add_error("username", "That name was taken a moment ago. If that was you, log in.")
+            form.add_error("username", "That name was taken a moment ago. Choose another.")
             return self.form_invalid(form)
         login(self.request, user)
         if joined:
@@ -83,15 +103,16 @@ class ForgottenPassword(FormView):
     form_class = PasswordResetForm
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        return super().get_context_data(sends_mail=settings.SENDS_MAIL, **kwargs)
+        return super().get_context_data(sends_mail=settings.SENDS_MAIL, command=settings.COMMAND, **kwargs)
 
     def form_valid(self, form: PasswordResetForm) -> HttpResponse:
         if not settings.SENDS_MAIL:
             return self.form_invalid(form)
         throttle_address(self.request, "password reset", per_minute=RESET_REQUESTS_A_MINUTE)
         mailbox = f"reset messages {form.cleaned_data['email'].casefold()}"
-        granted, _ = allowances.take(mailbox, limit=RESET_MESSAGES_AN_HOUR, period=60 * allowances.MINUTE)
-        if granted:
+        key = self.request.POST.get("key")
+        first_tap = not key or allowances.take(f"{mailbox} {key}", limit=1, period=allowances.MINUTE)[0]
+        if first_tap and allowances.take(mailbox, limit=RESET_MESSAGES_AN_HOUR, period=60 * allowances.MINUTE)[0]:
             form.save(
                 domain_override=urlsplit(settings.PUBLIC_URL).netloc,
                 subject_template_name="accounts/reset_subject.txt",
@@ -107,11 +128,19 @@ class ResetPassword(auth_views.PasswordResetConfirmView):
     template_name = "accounts/reset.html"
     success_url = reverse_lazy("home")
 
+    def render_to_response(self, context: dict[str, Any], **options: Any) -> HttpResponse:
+        if not self.validlink and logs_in_again(self.request, "new_password1"):
+            return self.done()
+        return super().render_to_response(context, **options)
+
     def get_form(self, form_class: Any = None) -> NewPasswordForm:
         return NewPasswordForm(**self.get_form_kwargs())
 
     def form_valid(self, form: NewPasswordForm) -> HttpResponse:
         set_password(user=form.user, password=form.cleaned_data["new_password1"])
         login(self.request, form.user)
+        return self.done()
+
+    def done(self) -> HttpResponse:
         messages.success(self.request, "Your new password is set.")
         return redirect(self.get_success_url())

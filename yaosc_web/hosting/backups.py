@@ -45,6 +45,7 @@ def copy_sqlite(source: Path, target: Path) -> None:
         closing(sqlite3.connect(f"{source.resolve().as_uri()}?mode=ro", uri=True, timeout=20)) as original,
         closing(sqlite3.connect(target)) as copy,
     ):
+        copy.execute("PRAGMA fullfsync=ON")
         original.backup(copy)
         copy.execute("PRAGMA journal_mode=DELETE")
         (verdict,) = copy.execute("PRAGMA integrity_check(1)").fetchone()

@@ -1,17 +1,22 @@
 from typing import Any
 
+from django.core.exceptions import ImproperlyConfigured
 from django.core.management import BaseCommand, CommandError
 from django.db import DatabaseError
 
 
 class HostCommand(BaseCommand):
-    """A command for whoever runs the server, who wants a sentence and not a traceback when the database fails."""
+    """A command for whoever runs the server, who wants a sentence and not a traceback when something is amiss."""
 
     def execute(self, *args: Any, **options: Any) -> str | None:
         try:
             return super().execute(*args, **options)
         except DatabaseError as error:
             raise CommandError(f"Cannot use the database: {error}") from error
+        except OSError as error:
+            raise CommandError(f"Cannot use {error.filename or 'a file'}: {error.strerror or error}.") from error
+        except ImproperlyConfigured as error:
+            raise CommandError(error) from error
 
     def say(self, line: str) -> None:
         self.stdout.write(line)

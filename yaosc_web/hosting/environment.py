@@ -1,11 +1,13 @@
 """Turns what the host has set into settings. Imported by `settings`, so it may use no models."""
 
+import os
 import secrets
 import stat
+import tempfile
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 import environ
 from django.core.exceptions import ImproperlyConfigured
@@ -13,18 +15,35 @@ from filelock import FileLock
 
 SQLITE = "django.db.backends.sqlite3"
 POSTGRESQL = "django.db.backends.postgresql"
+SQLITE_PRAGMAS = {
+    "journal_mode": "WAL",
+    # These two keep a roll in a power cut. Without the second, macOS leaves it in the drive's cache.
+    "synchronous": "FULL",
+    "fullfsync": "ON",
+    # `checkpoints.py` says why, and does it instead.
+    "wal_autocheckpoint": "0",
+}
+MAIL_PORTS = {"smtp": 25, "smtp+tls": 587, "smtp+ssl": 465, "smtps": 465}
+
+
+def text(name: str) -> str:
+    """The value as it was set. django-environ would take one that begins with `$` for another variable's name."""
+    return os.environ.get(name, "")
 
 
 def private_folder(name: str | Path) -> Path:
     folder = Path(name).expanduser().resolve()
     try:
         folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+        # A sticky folder such as /tmp belongs to everyone, and a mounted volume may belong to someone else.
+        if not folder.stat().st_mode & stat.S_ISVTX:
+            with suppress(PermissionError):
+                folder.chmod(0o700)
+        tempfile.TemporaryFile(dir=folder).close()
     except OSError as error:
-        raise ImproperlyConfigured(f"Cannot make the folder {folder}: {error.strerror}.") from error
-    # A sticky folder such as /tmp belongs to everyone, and a mounted volume may belong to someone else.
-    if not folder.stat().st_mode & stat.S_ISVTX:
-        with suppress(PermissionError):
-            folder.chmod(0o700)
+        raise ImproperlyConfigured(
+            f"Cannot write in {folder}: {error.strerror}. Make it writable, or choose another YAOSC_DATA_DIR."
+        ) from error
     return folder
 
 
@@ -62,34 +81,42 @@ def public_origin(address: str) -> str:
 
 
 def whole_number(name: str, default: int) -> int:
-    text = environ.Env().str(name, "").strip() or str(default)
-    if not text.isdecimal():
-        raise ImproperlyConfigured(f"{name} must be a whole number, 0 or more, not {text!r}.")
-    return int(text)
+    typed = text(name).strip() or str(default)
+    if not typed.isdecimal():
+        raise ImproperlyConfigured(f"{name} must be a whole number, 0 or more, not {typed!r}.")
+    return int(typed)
 
 
 def choice(name: str, default: str, *others: str) -> str:
-    text = environ.Env().str(name, "").strip().lower() or default
-    if text not in (default, *others):
-        raise ImproperlyConfigured(f"{name} must be {' or '.join((default, *others))}, not {text!r}.")
-    return text
+    typed = text(name).strip().lower() or default
+    if typed not in (default, *others):
+        raise ImproperlyConfigured(f"{name} must be {' or '.join((default, *others))}, not {typed!r}.")
+    return typed
 
 
 def database(url: str, *, password_file: str, folder: Path) -> dict[str, Any]:
     config: dict[str, Any]
-    config = environ.Env.db_url_config(url) if url else {"ENGINE": SQLITE, "NAME": str(folder / "yaosc.sqlite3")}
+    try:
+        config = environ.Env.db_url_config(url) if url else {"ENGINE": SQLITE, "NAME": str(folder / "yaosc.sqlite3")}
+    except ValueError:
+        raise ImproperlyConfigured(
+            "DATABASE_URL cannot be read. Check the port; percent-encode the password."
+        ) from None
     options: dict[str, Any]
     if config.get("ENGINE") == SQLITE:
-        # IMMEDIATE takes the write lock at the start, as SQLite has no row locks. FULL keeps a roll in a power cut.
+        # IMMEDIATE takes the write lock at the start, as SQLite has no row locks.
         options = {
             "transaction_mode": "IMMEDIATE",
             "timeout": 20,
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+            "init_command": "; ".join(f"PRAGMA {name}={value}" for name, value in SQLITE_PRAGMAS.items()),
         }
     elif config.get("ENGINE") == POSTGRESQL:
         options = {"connect_timeout": 5}
         if password_file:
-            config["PASSWORD"] = Path(password_file).read_text().strip()
+            try:
+                config["PASSWORD"] = Path(password_file).read_text().strip()
+            except OSError as error:
+                raise ImproperlyConfigured(f"Cannot read DATABASE_PASSWORD_FILE: {error.strerror}.") from error
     else:
         raise ImproperlyConfigured("DATABASE_URL must begin with postgres:// or sqlite://.")
     # Each thread keeps its connection. The health check replaces one that a database restart has cut.
@@ -100,12 +127,23 @@ def mail(url: str, *, sender: str, site: str) -> dict[str, Any]:
     if not site:
         # A link built from a request's Host header would go wherever the asker liked.
         raise ImproperlyConfigured("YAOSC_EMAIL_URL needs YAOSC_PUBLIC_URL too, for the links in the messages.")
-    config = environ.Env.email_url_config(url)
-    if "EMAIL_BACKEND" not in config:
-        raise ImproperlyConfigured("YAOSC_EMAIL_URL must begin with smtp://, smtp+tls:// or smtp+ssl://.")
-    usual_port = 465 if config.get("EMAIL_USE_SSL") else 587 if config.get("EMAIL_USE_TLS") else 25
-    return config | {
-        "EMAIL_PORT": config["EMAIL_PORT"] or usual_port,
+    try:
+        server = urlsplit(url.strip())
+        port = server.port
+        if server.scheme not in MAIL_PORTS or not server.hostname or server.path.strip("/") or server.query:
+            raise ValueError
+    except ValueError:
+        raise ImproperlyConfigured(
+            "YAOSC_EMAIL_URL must be smtp://, smtp+tls://, smtp+ssl:// or smtps://, then USER:PASSWORD@HOST:PORT and "
+            "no more. Percent-encode the user and password."
+        ) from None
+    return {
+        "EMAIL_HOST": server.hostname,
+        "EMAIL_PORT": port or MAIL_PORTS[server.scheme],
+        "EMAIL_HOST_USER": unquote(server.username or ""),
+        "EMAIL_HOST_PASSWORD": unquote(server.password or ""),
+        "EMAIL_USE_TLS": server.scheme == "smtp+tls",
+        "EMAIL_USE_SSL": server.scheme in ("smtp+ssl", "smtps"),
         "EMAIL_TIMEOUT": 10,
         "DEFAULT_FROM_EMAIL": sender or f"downtime@{urlsplit(site).hostname}",
     }

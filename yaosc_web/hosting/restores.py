@@ -16,6 +16,7 @@ from yaosc_web.hosting.rows import copy_rows, data_models, sqlite_file
 from yaosc_web.hosting.upgrades import upgrade, upgrade_lock
 
 NEEDS_CONSENT = "The database already holds data. To replace it, add --replace: it is saved in the data folder first."
+IN_USE = "The database is in use. Stop the server, then restore. Nothing was changed."
 
 
 def restore(source: Path, *, replace: bool) -> Path | None:
@@ -72,12 +73,25 @@ def _refuse_if_open(live: Path) -> None:
             database.executescript("PRAGMA locking_mode=EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT")
     except sqlite3.DatabaseError as error:
         if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
-            raise CommandError("The database is in use. Stop the server, then restore. Nothing was changed.") from error
+            raise CommandError(IN_USE) from error
+
+
+def _refuse_if_connected() -> None:
+    """Even an idle server keeps a connection. One that starts from now on waits for the upgrade lock."""
+    with connection.cursor() as cursor:
+        # PostgreSQL's own workers have no user.
+        cursor.execute(
+            "SELECT DISTINCT usename FROM pg_stat_activity"
+            " WHERE datname = current_database() AND pid <> pg_backend_pid() AND usename IS NOT NULL"
+        )
+        if roles := [name for (name,) in cursor.fetchall()]:
+            raise CommandError(f"{IN_USE} Still connected: {', '.join(roles)}.")
 
 
 def _replace_postgresql(file: Path, replace: bool) -> Path | None:
     if _holds_data() and not replace:
         raise CommandError(NEEDS_CONSENT)
+    _refuse_if_connected()
     target = connections["default"]
     upgrade(target)
     with transaction.atomic():

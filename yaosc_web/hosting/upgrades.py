@@ -1,5 +1,6 @@
 """Bringing the database up to this release's tables."""
 
+import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -55,4 +56,7 @@ def upgrade_safely(*, report: Callable[[str], None]) -> None:
             report(f"Upgrading the database. It is saved as it was in {backup(dated_file('before-upgrade'))}")
 
     with upgrade_lock():
+        # SQLite would open it for reading without a word, and fail at the first roll.
+        if connection.vendor == "sqlite" and not os.access(file := connection.settings_dict["NAME"], os.W_OK):
+            raise CommandError(f"Cannot write to the database {file}. Make it writable.")
         upgrade(connections["default"], before=keep_a_copy)

@@ -32,6 +32,8 @@ class Command(HostCommand):
         user = User.objects.filter(username=username, is_active=True).first()
         if user is None:
             raise CommandError(f"There is no account called {username!r}.")
-        self.say(f"{settings.PUBLIC_URL or 'http://127.0.0.1:8000'}{reset_path(user)}")
-        if not settings.PUBLIC_URL:
-            self.stderr.write("If they reach the site at another address, put that in place of 127.0.0.1:8000.", str)
+        if site := settings.PUBLIC_URL or (settings.ADDRESS_FILE.exists() and settings.ADDRESS_FILE.read_text()):
+            self.say(f"{site}{reset_path(user)}")
+        else:
+            self.say(f"http://127.0.0.1:8000{reset_path(user)}")
+            self.stderr.write("The site has not been served yet. If its address differs, put that in the link.", str)

@@ -12,7 +12,8 @@ from filelock import FileLock
 from waitress.server import create_server
 
 from yaosc_web.background import Background
-from yaosc_web.hosting import network
+from yaosc_web.hosting import network, proxies
+from yaosc_web.hosting.checkpoints import checkpointing
 from yaosc_web.hosting.commands import HostCommand
 from yaosc_web.hosting.upgrades import upgrade_safely
 
@@ -26,18 +27,21 @@ class Command(HostCommand):
 
     def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
         # Tried first, so that starting a new release beside a running one does not migrate under its feet.
-        network.listen(host, port).close()
+        with network.listen(host, port) as trial:
+            address = trial.getsockname()[0]
+        trusted = proxies.trusted_at(address, settings.TRUSTED_PROXIES) if settings.BEHIND_TLS_PROXY else []
         self.prepare()
         from yaosc_web.wsgi import application  # Reads the tables and the static files, so it comes after them.
 
         listener = network.listen(host, port)
-        address, port = listener.getsockname()[:2]
-        server = create_server(application, sockets=[listener], **server_options(address))
+        port = listener.getsockname()[1]
+        site = proxies.behind_proxy(application, trusted) if trusted else application
+        server = create_server(site, sockets=[listener], **server_options())
         signal.signal(signal.SIGTERM, lambda *_: sys.exit())
         # What start-up loaded stays for good. Sweeping it for garbage would pause a request now and then.
         gc.freeze()
         self.announce(address, port)
-        with Background().running():
+        with checkpointing(), Background().running():
             server.run()
 
     def prepare(self) -> None:
@@ -62,11 +66,13 @@ class Command(HostCommand):
             settings.LAN_URL = urls[0] if urls else ""
             self.say(f"YAOSC Downtime is at {here}/")
             self.say(f"On your network: {' or '.join(f'{url}/' for url in urls) or 'this computer is not on one'}")
+        settings.ADDRESS_FILE.touch(mode=0o600)
+        settings.ADDRESS_FILE.write_text(settings.PUBLIC_URL or settings.LAN_URL or here)
         self.say(f"Its data folder is {settings.DATA_DIR}. Stop it with Ctrl+C.")
 
 
-def server_options(address: str) -> dict[str, Any]:
-    options: dict[str, Any] = {
+def server_options() -> dict[str, Any]:
+    return {
         "ident": "",
         "threads": 4,
         # Every open page keeps a connection. Where there is no poll(), as on Windows, select() stops at 512.
@@ -75,11 +81,6 @@ def server_options(address: str) -> dict[str, Any]:
         "max_request_header_size": 32 * 1024,
         # A little above our own limit, so that a file just over it is refused in our words.
         "max_request_body_size": settings.MAX_CAMPAIGN_UPLOAD_BYTES * 5 // 4,
+        # `behind_proxy` reads them, and nothing else does.
+        "clear_untrusted_proxy_headers": False,
     }
-    if settings.BEHIND_TLS_PROXY:
-        options |= {
-            "url_scheme": "https",
-            "trusted_proxy": settings.TRUSTED_PROXY or ("::1" if address == "::1" else "127.0.0.1"),
-            "trusted_proxy_headers": {"x-forwarded-for", "x-forwarded-proto"},
-        }
-    return options

@@ -1,0 +1,60 @@
+"""Learning from a trusted proxy who the visitor is."""
+
+from collections.abc import Iterable, Sequence
+from ipaddress import IPv4Network, IPv6Network, ip_address, ip_network
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
+
+from django.core.exceptions import ImproperlyConfigured
+
+Network = IPv4Network | IPv6Network
+
+
+def networks(setting: str) -> list[Network]:
+    """A host name is refused, since its address may change while the server runs."""
+    entries = ["0.0.0.0/0", "::/0"] if setting.strip() == "*" else setting.replace(",", " ").split()
+    try:
+        return [ip_network(entry, strict=False) for entry in entries]
+    except ValueError:
+        raise ImproperlyConfigured(
+            f"YAOSC_TRUSTED_PROXY must be IP addresses or ranges, such as 10.0.0.5 or 172.16.0.0/12, or *, "
+            f"not {setting!r}. For a proxy known by name, give the range of its network."
+        ) from None
+
+
+def trusted_at(listening: str, chosen: Sequence[Network]) -> Sequence[Network]:
+    """Whom a server at this address believes. Unless the host has chosen, that is a proxy on the same computer."""
+    version = ip_address(listening).version
+    if chosen and listening != "::" and all(network.version != version for network in chosen):
+        raise ImproperlyConfigured(
+            f"YAOSC_TRUSTED_PROXY has no IPv{version} address, so no proxy in it can reach a server on {listening}."
+        )
+    return chosen or networks(f"127.0.0.1 ::1 {listening}")
+
+
+def _is_among(peer: str, trusted: Sequence[Network]) -> bool:
+    address = ip_address(peer)
+    # A server on `::` sees an IPv4 peer as ::ffff:10.0.0.5.
+    plain = getattr(address, "ipv4_mapped", None) or address
+    return any(address in network or plain in network for network in trusted)
+
+
+def _without_port(visitor: str) -> str:
+    if visitor.startswith("["):
+        return visitor[1:].partition("]")[0]
+    return visitor.partition(":")[0] if visitor.count(":") == 1 else visitor
+
+
+def behind_proxy(application: WSGIApplication, trusted: Sequence[Network]) -> WSGIApplication:
+    """Waitress can do this for one exact address only."""
+
+    def wrapped(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        environ["wsgi.url_scheme"] = "https"
+        if _is_among(environ["REMOTE_ADDR"], trusted):
+            # Only the last entry is the proxy's own word.
+            if visitor := environ.get("HTTP_X_FORWARDED_FOR", "").rpartition(",")[2].strip():
+                environ["REMOTE_ADDR"] = _without_port(visitor)
+            if environ.get("HTTP_X_FORWARDED_PROTO", "").lower() == "http":
+                environ["wsgi.url_scheme"] = "http"
+        return application(environ, start_response)
+
+    return wrapped
