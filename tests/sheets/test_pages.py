@@ -82,6 +82,7 @@ def test_a_total_that_cannot_be_worked_out_is_typed_once_and_then_may_stay(playe
     actor = as_json(dnd5e(effects=[effect("Lore", "system.skills.arc.bonuses.check", "@scale.bard.lore")]))
     untyped = player.confirm("characters", player.preview("characters", actor), **{"s0-2": ""})
     assert (untyped.context["complaints"][0][:18], player.sheets()) == ("Type Ilse's Arcana", {})
+    assert untyped.context["preview"].sheets[0].boxes[3].ranks == "6"
     player.confirm("characters", untyped, **{"s0-2": "12"})
     assert player.confirm("characters", player.preview("characters", actor), **{"s0-2": ""}).status_code == 302
     assert player.sheets()["Ilse"]["Arcana"] == (12, 6)

@@ -141,8 +141,12 @@ class PartyPlan:
         updated = [sheet.id for sheet in self.sheets if sheet.id]
         if len(set(updated)) < len(updated):
             raise ValidationError({"character": "Two characters in the file would update the same one here."})
-        if questions := [_question(sheet) for sheet in self.sheets if sheet.in_question and not sheet.answer]:
-            raise ValidationError({"learned": questions})
+        if self.questions:
+            raise ValidationError({"learned": self.questions})
+
+    @property
+    def questions(self) -> list[str]:
+        return [_question(sheet) for sheet in self.sheets if sheet.in_question and not sheet.answer]
 
 
 def _question(sheet: SheetPlan) -> str:

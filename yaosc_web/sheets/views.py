@@ -1,6 +1,6 @@
 """The pages for importing characters and book lists."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from django import forms
 from django.core.exceptions import ValidationError
@@ -31,7 +31,7 @@ class Box:
     field: str
     offered: str
     value: str
-    ranks: int | None
+    ranks: str
     changed: bool
     fault: str
 
@@ -79,6 +79,15 @@ def _answers(sheet: SheetPlan) -> list[Answer]:
     ]
 
 
+def _ranks(line: Line, answer: str) -> str:
+    if line.ranks is None:
+        return str(line.present_ranks) if line.is_skill else ""
+    # A total that waits to be typed brings its ranks with it.
+    _, ranks = replace(line, typed=0).result(answer)
+    after = "?" if "ranks" in line.in_question else str(ranks)
+    return f"{line.present_ranks}→{after}" if line.score.on_sheet and after != str(line.present_ranks) else after
+
+
 class CharacterImport(ImportPage[Party]):
     name, tab, file_type = "characters", "party", Party
     template_file = "Name,Intelligence modifier,Arcana,Arcana ranks,History\r\nIlse,3,7,4,5\r\nBram,0,,,2\r\n"
@@ -116,7 +125,7 @@ class CharacterImport(ImportPage[Party]):
         return boxes
 
     def _box(self, sheet: SheetPlan, line: Line, field: str) -> Box:
-        total, ranks = line.result(sheet.answer)
+        total, _ = line.result(sheet.answer)
         changed = bool(sheet.id and (line.changes(sheet.answer) or line.in_question))
         offered = "" if line.unknown or line.score.in_question else str(total)
         value, fault = self.request.POST[field] if self._altered(field) else offered, ""
@@ -126,7 +135,7 @@ class CharacterImport(ImportPage[Party]):
             fault = f"{sheet.name}'s {line.name} must be a whole number from {SCORES[0]} to {SCORES[1]}."
         if line.unknown and not value and not (sheet.id and line.score.on_sheet):
             fault = f"Type {sheet.name}'s {line.name}, which cannot be worked out from the file."
-        return Box(line, field, offered, value, ranks if line.is_skill else None, changed, fault)
+        return Box(line, field, offered, value, _ranks(line, sheet.answer), changed, fault)
 
     def preview(self, party: Party) -> tuple[PartyPreview, Shown]:
         plan = self._plan(self.viewer, party)
@@ -165,7 +174,7 @@ class CharacterImport(ImportPage[Party]):
         plan = self._plan(table.viewer, party)
         self.shown.require_same(plan.sheets)
         if faults := [box.fault for boxes in self._fill_in(plan) for box in boxes if box.fault]:
-            raise ValidationError(faults)
+            raise ValidationError(faults + plan.questions)
         first, *others = import_party(table, plan=plan)
         if others:
             outcomes = tally([sheet.outcome for sheet in plan.sheets])
