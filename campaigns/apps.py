@@ -15,9 +15,5 @@ class CampaignsConfig(AppConfig):
     name = "campaigns"
 
     def ready(self) -> None:
-        from campaigns.actions import table
-        from yaosc_web.notices import outbox
-
         register_converter(IdConverter, "id")
         import_module("campaigns.entries")
-        table.LISTENERS.append(outbox.note_entry)

@@ -17,8 +17,9 @@ from django.utils import timezone
 
 from campaigns.actions.schedule import run_ticks
 from campaigns.actions.transactions import writing
-from campaigns.models import Post, Receipt
+from campaigns.models import Receipt
 from campaigns.queries.schedule import campaigns_due
+from yaosc_web.notices.models import Post
 from yaosc_web.notices.outbox import send_next
 from yaosc_web.notices.queries import webhooks_due
 

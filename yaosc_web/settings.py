@@ -71,6 +71,7 @@ INSTALLED_APPS = [
     "yaosc_web",
     "yaosc_web.accounts",
     "yaosc_web.hosting",
+    "yaosc_web.notices",
     "campaigns",
     "research",
     "yaosc_web.sheets",

@@ -1,6 +1,5 @@
 from campaigns.models.campaign import Campaign, Invite, Member
 from campaigns.models.characters import Character, Score, Skill
-from campaigns.models.chat import Post, Webhook
 from campaigns.models.library import Holder, Lesson, Reading, Text, TextSkill
 from campaigns.models.log import Entry, Part, Receipt
 from campaigns.models.schedule import Schedule
@@ -14,7 +13,6 @@ __all__ = [
     "Lesson",
     "Member",
     "Part",
-    "Post",
     "Reading",
     "Receipt",
     "Schedule",
@@ -22,5 +20,4 @@ __all__ = [
     "Skill",
     "Text",
     "TextSkill",
-    "Webhook",
 ]

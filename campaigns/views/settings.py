@@ -1,41 +1,20 @@
-"""The campaign's settings page, and the forms behind it."""
+"""The campaign's house rules, and deleting it."""
 
 from typing import Any
 
 from django import forms
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest
 from django.urls import reverse
 
 from campaigns.actions.campaign import delete_campaign, update_campaign
 from campaigns.actions.table import Table
 from campaigns.models.campaign import SheetControl
 from campaigns.models.fields import LONGEST_NAME
-from campaigns.queries.campaign import campaign_view, member_views
-from campaigns.queries.invites import invite_views
-from campaigns.queries.schedule import schedule_view
-from campaigns.queries.viewer import Viewer, campaign_url
+from campaigns.queries.campaign import campaign_view
+from campaigns.queries.viewer import campaign_url
 from campaigns.rules.dice import LADDER
 from campaigns.web import inputs
 from campaigns.web.forms import ActionForm, Done, SettingsForm
-from campaigns.web.links import invite_url
-from campaigns.web.pages import campaign_page, show
-from yaosc_web.notices.queries import chat_view
-
-
-@campaign_page
-def settings_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    invites = [invite for invite in invite_views(viewer) if invite["usable"]] if viewer.is_gm else []
-    return show(
-        request,
-        viewer,
-        "campaigns/settings.html",
-        tab="settings",
-        members=member_views(viewer),
-        schedule=schedule_view(viewer),
-        chat=chat_view(viewer) if viewer.is_gm else None,
-        me=viewer.member and viewer.member.pk,
-        invites=[{**invite, "url": invite_url(request, invite["code"])} for invite in invites],
-    )
 
 
 class CampaignForm(SettingsForm):

@@ -6,7 +6,6 @@ from campaigns.web.acting import act
 
 in_a_campaign = [
     path("pulse/", pages.pulse, name="pulse"),
-    path("settings/", settings.settings_page, name="settings"),
     path("settings/rules/", act(settings.CampaignForm), name="campaign-edit"),
     path("settings/open/", act(settings.OpenTableForm), name="table-open"),
     path("settings/delete/", act(settings.DeleteCampaignForm), name="campaign-delete"),

@@ -65,10 +65,5 @@ def faces() -> serializers.ListField:
     )
 
 
-def shown(field: type[serializers.Field], help_text: str | None = None, **options: Any) -> Any:
-    """A field that only replies have."""
-    return field(read_only=True, help_text=help_text, **options)
-
-
 class CopySerializer(serializers.Serializer):
     campaign = an_id(required=False, help_text="Another campaign in which the caller is a GM. By default, this one.")

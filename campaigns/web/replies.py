@@ -25,7 +25,7 @@ class Reply(serializers.Serializer):
         return {
             name: None if instance[name] is None else field.to_representation(instance[name])
             for name, field in self.fields.items()
-            if name in instance and not field.write_only
+            if name in instance
         }
 
 

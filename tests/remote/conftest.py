@@ -3,16 +3,6 @@ from datetime import UTC, datetime
 import pytest
 from django.utils import timezone
 
-from tests.remote.stand_in import StandIn
-from tests.servers import either_site, postgres, postgres_site, sqlite_site  # noqa: F401
-
-
-@pytest.fixture
-def discord(settings):
-    with StandIn() as stand_in:
-        settings.DISCORD_ORIGIN = stand_in.origin
-        yield stand_in
-
 
 @pytest.fixture
 def set_clock(monkeypatch):

@@ -6,7 +6,7 @@ import re
 from django.urls import URLResolver, get_resolver
 
 from tests.cast import Game, Person, id_of
-from tests.remote.stand_in import ADDRESS
+from tests.notices.stand_in import ADDRESS
 
 SECRET = "xsecretx"
 

@@ -10,7 +10,7 @@ from campaigns.models import Campaign, Character, Score
 from research.models import Project, Roadblock
 from tests.cast import id_of
 from tests.copies import copy_of
-from tests.remote.stand_in import TOKEN
+from tests.notices.stand_in import TOKEN
 from tests.secrets.plot import SECRET, Plot, routes
 from tests.secrets.roles import ANYONE, GM, MEMBER, OWNER, TABLE, USER
 

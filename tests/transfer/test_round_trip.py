@@ -11,12 +11,13 @@ from django.core.management import CommandError, call_command
 from django.db import connection
 from django.utils import timezone
 
-from campaigns.models import Campaign, Entry, Member, Part, Schedule, Webhook
+from campaigns.models import Campaign, Entry, Member, Part, Schedule
 from campaigns.queries.kinds import KINDS
 from research.rules.methods import METHODS
 from tests.cast import Game, id_of
 from tests.replay import disagreements
 from tests.transfer.saga import Saga, download, exported, portable, upload
+from yaosc_web.notices.models import Webhook
 from yaosc_web.transfer import exporting, importing, scanning
 from yaosc_web.transfer.kinds import FORMS
 from yaosc_web.transfer.layout import LEFT_OUT, LISTS, SECTIONS

@@ -1,1 +1,1 @@
-"""Wording the table what happened, outside the site: the outbox and Discord."""
+"""Telling the table what happened, outside the site: the outbox and Discord."""

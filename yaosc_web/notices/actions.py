@@ -6,8 +6,8 @@ from django.core.exceptions import ValidationError
 from django.utils import timezone
 
 from campaigns.actions.table import Table
-from campaigns.models import Post, Webhook
 from campaigns.rules.refusals import Refused
+from yaosc_web.notices.models import Post, Webhook
 from yaosc_web.notices.queries import webhook_of
 from yaosc_web.notices.rules import TOPICS, USUAL_TOPICS, Address, read_address
 

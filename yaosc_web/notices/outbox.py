@@ -7,11 +7,12 @@ from django.utils import timezone
 
 from campaigns.actions.table import Table, lock
 from campaigns.actions.transactions import writing
-from campaigns.models import Campaign, Entry, Post, Webhook
+from campaigns.models import Campaign, Entry
 from campaigns.queries.kinds import KINDS
 from campaigns.queries.rows import Rows
 from campaigns.queries.viewer import Viewer
 from yaosc_web.notices import discord
+from yaosc_web.notices.models import Post, Webhook
 from yaosc_web.notices.queries import POSTS_READ_AT_ONCE, callable_at, lines_for, webhook_of
 from yaosc_web.notices.rules import Address, how_many_fit
 

@@ -2,19 +2,32 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from typing import Annotated, NotRequired, TypedDict
 
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from campaigns.models import Post, Webhook
-from campaigns.models.fields import values_of
 from campaigns.queries.kinds import KINDS
 from campaigns.queries.log import EntryView, entry_views, visible
-from campaigns.queries.viewer import View, Viewer
+from campaigns.queries.viewer import PageOnly, Viewer
 from yaosc_web.notices import rules
+from yaosc_web.notices.models import Post, Webhook
 
 POSTS_READ_AT_ONCE = 100
 FAILURES_SHOWN = 5
+
+
+class DiscordView(TypedDict):
+    connected: Annotated[bool, "Whether an address has been given."]
+    topics: list[str]
+    stopped: NotRequired[Annotated[bool, "Discord no longer knows the address."]]
+    testing: NotRequired[Annotated[bool, "A test message is waiting to be sent."]]
+    last_posted: NotRequired[datetime | None]
+    failure: NotRequired[Annotated[str, "Why the last try failed."]]
+    next_try: NotRequired[Annotated[datetime | None, "After a failure."]]
+    unsent: NotRequired[Annotated[list[str], "The latest news that was given up on."]]
+    has_unsent: NotRequired[PageOnly[bool]]
+    topic_names: NotRequired[PageOnly[list[str]]]
 
 
 def webhook_of(viewer: Viewer) -> Webhook | None:
@@ -53,7 +66,7 @@ def chat_trouble(viewer: Viewer) -> str:
     return webhook.failure or ("Some news did not reach Discord." if webhook.posts.filter(failed=True).exists() else "")
 
 
-def chat_view(viewer: Viewer) -> View:
+def chat_view(viewer: Viewer) -> DiscordView:
     viewer.require_gm()
     webhook = webhook_of(viewer)
     if webhook is None:
@@ -62,8 +75,11 @@ def chat_view(viewer: Viewer) -> View:
     unsent = list(news_in(viewer, webhook, failed).values()) if failed else []
     waiting = webhook.posts.filter(failed=False)
     return {
-        **values_of(webhook, ("topics", "stopped", "failure", "last_posted")),
         "connected": True,
+        "topics": webhook.topics,
+        "stopped": webhook.stopped,
+        "failure": webhook.failure,
+        "last_posted": webhook.last_posted,
         "topic_names": [rules.TOPICS[topic] for topic in webhook.topics],
         "testing": waiting.filter(entry=None).exists(),
         "next_try": max(webhook.retry_at, webhook.limited_until) if webhook.failure and waiting.exists() else None,

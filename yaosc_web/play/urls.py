@@ -3,7 +3,7 @@ from django.urls import path
 from campaigns.web.pages import IN_CAMPAIGN
 from yaosc_web.play.api import options
 from yaosc_web.play.api.recap import Recap
-from yaosc_web.play.views import characters, dashboard, home, log, recap
+from yaosc_web.play.views import characters, dashboard, home, log, recap, setup
 
 pages = [
     path("", home.home, name="home"),
@@ -13,6 +13,7 @@ pages = [
     path(IN_CAMPAIGN + "play/", dashboard.play_page, name="play"),
     path(IN_CAMPAIGN + "table/", dashboard.table_page, name="table"),
     path(IN_CAMPAIGN + "recap/", recap.recap_page, name="recap"),
+    path(IN_CAMPAIGN + "settings/", setup.setup_page, name="settings"),
     path(IN_CAMPAIGN + "log/", log.log_page, name="log"),
     path(IN_CAMPAIGN + "characters/<id:character_id>/", characters.character_page, name="character"),
     path(IN_CAMPAIGN + "characters/<id:character_id>/options/", characters.options_page, name="options"),

@@ -104,7 +104,7 @@ LEFT_OUT = {
     "campaigns.Part": "follows from each entry's cast",
     "campaigns.Member": "gives access",
     "campaigns.Invite": "gives access",
-    "campaigns.Webhook": "lets anyone post to the channel",
-    "campaigns.Post": "waits for the webhook",
+    "notices.Webhook": "lets anyone post to the channel",
+    "notices.Post": "waits for the webhook",
     "campaigns.Receipt": "belongs to an account",
 }

@@ -65,4 +65,4 @@ class StandIn(ThreadingHTTPServer):
     @property
     def for_a_site(self):
         """The environment that points a real server here."""
-        return {"DJANGO_SETTINGS_MODULE": "tests.remote.settings", "STAND_IN_ORIGIN": self.origin}
+        return {"DJANGO_SETTINGS_MODULE": "tests.notices.settings", "STAND_IN_ORIGIN": self.origin}

@@ -5,12 +5,12 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from campaigns.models import Post, Webhook
 from tests.cast import Game
 from tests.clocks import let_pass
-from tests.remote.stand_in import ADDRESS, HOOK, OTHER_ADDRESS, OTHER_HOOK, TOKEN
+from tests.notices.stand_in import ADDRESS, HOOK, OTHER_ADDRESS, OTHER_HOOK, TOKEN
 from tests.secrets.plot import SECRET, Plot
 from yaosc_web.notices import discord as calling
+from yaosc_web.notices.models import Post, Webhook
 from yaosc_web.notices.outbox import send_next
 from yaosc_web.notices.queries import webhooks_due
 from yaosc_web.notices.rules import TOPICS

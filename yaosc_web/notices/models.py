@@ -3,8 +3,7 @@
 from django.db import models
 from django.utils import timezone
 
-from campaigns.models.campaign import Campaign
-from campaigns.models.log import Entry
+from campaigns.models import Campaign, Entry
 
 
 class Webhook(models.Model):
@@ -31,7 +30,6 @@ class Post(models.Model):
     """An entry that may be worth posting, or with no entry a test. It is worded when sent, and deleted once it is."""
 
     webhook = models.ForeignKey(Webhook, models.CASCADE, related_name="posts")
-    # An entry only goes with its campaign, which takes the webhook and its posts too.
     entry = models.ForeignKey(Entry, models.DO_NOTHING, null=True, blank=True, related_name="+")
     created = models.DateTimeField(default=timezone.now)
     # It was given up on, and is kept to show the GM.

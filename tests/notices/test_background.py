@@ -5,11 +5,12 @@ import pytest
 from django.contrib.sessions.models import Session
 from django.utils import timezone
 
-from campaigns.models import Post, Receipt
+from campaigns.models import Receipt
 from tests.clocks import let_pass
-from tests.remote.stand_in import ADDRESS, HOOK, OTHER_ADDRESS, OTHER_HOOK
+from tests.notices.stand_in import ADDRESS, HOOK, OTHER_ADDRESS, OTHER_HOOK
 from tests.servers import wait_until
 from yaosc_web.background import Background, prune
+from yaosc_web.notices.models import Post
 
 MAKE_DUE = """
 from datetime import timedelta

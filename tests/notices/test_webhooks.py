@@ -9,11 +9,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from campaigns.models import Receipt, Webhook
+from campaigns.models import Receipt
 from campaigns.rules.markdown import ZERO_WIDTH_SPACE, plain
-from tests.remote.stand_in import ADDRESS, HOOK, OTHER_HOOK, TOKEN
-from tests.remote.test_outbox import drain
+from tests.notices.stand_in import ADDRESS, HOOK, OTHER_HOOK, TOKEN
+from tests.notices.test_outbox import drain
 from yaosc_web.notices import rules as chat
+from yaosc_web.notices.models import Webhook
 
 PATH = f"{HOOK}/{TOKEN}"
 MARKUP = st.lists(
