@@ -23,6 +23,7 @@ class SheetControl(models.TextChoices):
 
 class Campaign(HasFigures):
     COUNTS = ("today",)
+    NOT_EXPORTED = ("version", "has_webhook")
 
     name = models.CharField(max_length=LONGEST_NAME)
     time_unit = models.CharField(max_length=30, default="days")
@@ -48,6 +49,10 @@ class Campaign(HasFigures):
 
 
 class Member(models.Model):
+    EXPORTED = False
+
+    EXPORTED = False
+
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="members")
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="memberships")
     role = models.CharField(max_length=10, choices=Role, default=Role.PLAYER.value)
@@ -68,6 +73,10 @@ def new_code() -> str:
 
 
 class Invite(models.Model):
+    EXPORTED = False
+
+    EXPORTED = False
+
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="invites")
     code = models.CharField(max_length=40, unique=True, default=new_code)
     role = models.CharField(max_length=10, choices=Role, default=Role.PLAYER.value)

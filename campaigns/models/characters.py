@@ -17,6 +17,8 @@ class CharacterState(models.TextChoices):
 
 
 class Skill(models.Model):
+    NOT_EXPORTED = ("key",)
+
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="skills")
     name = models.CharField(max_length=LONGEST_SKILL)
     # Case folding can turn one letter into three.

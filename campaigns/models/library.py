@@ -39,6 +39,7 @@ class Text(models.Model):
 
 class TextSkill(Link):
     TARGET = "skill_id"
+    FEWEST_IMPORTED = 1
 
     text = models.ForeignKey(Text, models.CASCADE, related_name="+", db_index=False)
     skill = models.ForeignKey(Skill, models.CASCADE, related_name="+")

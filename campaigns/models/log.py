@@ -26,6 +26,9 @@ def where_set(link: str, *then: str) -> models.Index:
 class Entry(models.Model):
     """One thing that happened, as data. It gets its words when it is shown, for that viewer."""
 
+    NOT_EXPORTED = ("gain",)
+    JSON_TYPES = {"dice": list[tuple[int, int]], "changes": list[tuple[str, Any, Any, Any]]}
+
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="entries", db_index=False)
     kind = models.CharField(max_length=20)
     created = models.DateTimeField(default=timezone.now)

@@ -28,6 +28,7 @@ def method_choices() -> list[tuple[str, str]]:
 class Project(HasFigures):
     COUNTS = ("insight", "successes")
     STATES = ("method", "die", "head_start", "first_crossed", "crossed")
+    JSON_TYPES = {"first_crossed": list[int], "crossed": list[int]}
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="projects")
     title = models.CharField(max_length=LONGEST_TITLE)

@@ -7,6 +7,8 @@ from campaigns.models import Campaign, Entry
 
 
 class Webhook(models.Model):
+    EXPORTED = False
+
     campaign = models.OneToOneField(Campaign, models.CASCADE, related_name="webhook")
     # The address without its host. Whoever has it can post to the channel, so no view ever holds it.
     path = models.CharField(max_length=300)
@@ -28,6 +30,8 @@ class Webhook(models.Model):
 
 class Post(models.Model):
     """An entry that may be worth posting, or with no entry a test. It is worded when sent, and deleted once it is."""
+
+    EXPORTED = False
 
     webhook = models.ForeignKey(Webhook, models.CASCADE, related_name="posts")
     entry = models.ForeignKey(Entry, models.DO_NOTHING, null=True, blank=True, related_name="+")
