@@ -2,7 +2,7 @@
 
 from campaigns.models import Entry
 from campaigns.models.figures import Change, figures
-from yaosc_web.transfer.exporting import rows_of
+from yaosc_web.transfer.layout import rows_of
 
 
 def disagreements(campaign):

@@ -74,6 +74,7 @@ INSTALLED_APPS = [
     "yaosc_web.notices",
     "campaigns",
     "research",
+    "yaosc_web.transfer",
     "yaosc_web.sheets",
 ]
 

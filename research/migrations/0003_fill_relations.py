@@ -75,18 +75,20 @@ def reword(rows: Tables) -> None:
 
 def price_volunteers(rows: Tables) -> None:
     """The price that they saw was not kept, so today's is taken as agreed, in the entry by which they volunteered."""
-    for row in list(rows("research.Researcher").filter(volunteered__gt=0).select_related("project")):
+    standing = rows("campaigns.Entry").filter(kind="volunteer", voided_by=None)
+    # Even with no rolls left, since undoing a team roll gives one back.
+    offered = Exists(standing.filter(project=OuterRef("project"), character=OuterRef("character")))
+    for row in list(rows("research.Researcher").filter(offered).select_related("project")):
         project, cost = row.project, row.project.cost
         if project.par_skill:
             sheet = dict(rows("campaigns.Score").filter(character=row.character_id).values_list("skill_name", "score"))
             cost = -(-cost * project.par_skill // max([1, *(sheet.get(name, 0) for name in project.skills)]))
-        offers = rows("campaigns.Entry").filter(kind="volunteer", project=project, character=row.character_id)
-        if entry := offers.filter(voided_by=None).order_by("pk").first():
-            agreed = {"agreed_cost": (0, cost), "agreed_fee": ("", project.fee)}
-            entry.changes += [[f"researcher.{name}", row.pk, *pair] for name, pair in agreed.items() if pair[1]]
-            row.agreed_cost, row.agreed_fee = cost, project.fee
-            entry.save(update_fields=["changes"])
-            row.save(update_fields=list(agreed))
+        entry = standing.filter(project=project, character=row.character_id).earliest("pk")
+        agreed = {"agreed_cost": (0, cost), "agreed_fee": ("", project.fee)}
+        entry.changes += [[f"researcher.{name}", row.pk, *pair] for name, pair in agreed.items() if pair[1]]
+        row.agreed_cost, row.agreed_fee = cost, project.fee
+        entry.save(update_fields=["changes"])
+        row.save(update_fields=list(agreed))
 
 
 def free_npcs(rows: Tables) -> None:

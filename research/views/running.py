@@ -7,6 +7,7 @@ from django.http import HttpRequest
 
 from campaigns.actions.table import Table
 from campaigns.queries.viewer import campaign_url
+from campaigns.rules.words import count
 from campaigns.web import inputs
 from campaigns.web.copying import CopyForm
 from campaigns.web.forms import Done
@@ -63,7 +64,10 @@ class SwitchForm(OnProject):
 
     def perform(self, table: Table, data: dict[str, Any]) -> Done:
         values, message = self.SWITCHES[data["switch"]]
-        projects.update_project(table, values=values, **self.ids)
+        if data["switch"] != "publish":
+            projects.update_project(table, values=values, **self.ids)
+        elif parts := designs.open_project(table, **self.ids):
+            message = f"The project is open, with the {count(len(parts), 'project')} that it waits for."
         return Done(message)
 
 
@@ -76,6 +80,9 @@ class SplitForm(OnProject):
     titles = inputs.Prose("Their titles, one on each line", rows=4, required=True)
     goal = inputs.number("Successes that each needs", initial=3)
 
+    def before_showing(self, request: HttpRequest) -> None:
+        self.obstacle = designs.why_not_split(self.viewer, self.project)
+
     def perform(self, table: Table, data: dict[str, Any]) -> Done:
         titles = [line.strip() for line in data["titles"].splitlines() if line.strip()]
         parts = designs.split_project(table, titles=titles, goal=data["goal"], **self.ids)
@@ -84,7 +91,10 @@ class SplitForm(OnProject):
 
 class CopyProjectForm(CopyForm, OnProject):
     title = "Duplicate this project"
-    intro = "The copy is a draft, with the discoveries and roadblocks and none of the play."
+    intro = (
+        "The copy is a draft, with the discoveries and roadblocks and none of the play. "
+        "In another campaign, the projects that it waits for are copied too."
+    )
 
     def perform(self, table: Table, data: dict[str, Any]) -> Done:
         copy = designs.duplicate_project(table, source=self.viewer, **self.ids)

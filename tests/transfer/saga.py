@@ -68,6 +68,8 @@ class Saga(Game):
         self.void(slip, cascade=True)
         gm.post(f"{self.codex}adjust/", insight=1, note="A dream")
         self.roll(self.codex, self.odo, 5)
+        for goal in (2, 3):
+            gm.patch(self.codex, goal=goal)
         self.anna.post(f"{self.codex}notes/", body="Bring rope")
         self.sequel = self.project(title="The sequel", private=True, participants=[self.odo], pace=2)
         # One prerequisite was made before the project that waits for it, and one after.

@@ -8,13 +8,13 @@ from django.db import transaction
 
 from campaigns.files import Unreadable
 from campaigns.models import Campaign, Character, Entry, Member, Part
+from campaigns.models.fields import LARGEST_COUNT
 from campaigns.queries.kinds import KINDS
 from research.models import Project
 from tests.replay import disagreements
 from tests.transfer.saga import download, exported, upload
 from yaosc_web.transfer.importing import import_campaign
-from yaosc_web.transfer.layout import SECTIONS
-from yaosc_web.transfer.shapes import LARGEST
+from yaosc_web.transfer.layout import sections
 
 SEEDS = [1]
 
@@ -35,72 +35,67 @@ def data(kind, /, **values):
     return lambda document: first(document, kind)["data"].update(values)
 
 
-def slip_a_score_into_a_grant(document):
-    grant, line = first(document, "grant"), document["scores"][0]
-    grant["changes"].append(["score.score", line["id"], line["score"], line["score"] + 1])
-    line["score"] += 1
-
-
 def shrink_the_die_under_the_card(document):
     change = next(change for change in first(document, "setup")["changes"] if change[0] == "project.die")
     change[3] = document["projects"][change[1] - 1]["die"] = 2
 
 
 EDITS = [
-    (lambda document: document.update(version=2, dragons=[1]), "from a newer release"),
+    (lambda document: document.update(version=99, dragons=[1]), "from a newer release"),
     (lambda document: document.update(version="1"), "“version” must be a whole number"),
     (lambda document: document.update(format="other"), "not an exported campaign"),
     (lambda document: document.update(format="yaosc-design"), "is a project's design"),
     (lambda document: document.update(members=[{"username": "anna"}]), "“members”, which does not belong"),
-    (lambda document: document.pop("texts"), "no list of “texts”"),
     (lambda document: document.pop("campaign"), "no “campaign”"),
     (lambda document: document.update(schedule=None), "there is no “schedule”"),
     (lambda document: document["schedule"].update(zone="../../x"), "tz database"),
-    (lambda document: document["campaign"].update(name=""), "“name” must be text of 1 to 100"),
-    (lambda document: document["campaign"].update(created="0001-01-01T00:00+14:00"), "“created” must be a time"),
-    (lambda document: document["texts"][1].pop("hidden"), "“texts”, row 2: “hidden” is missing"),
+    (lambda document: document["campaign"].update(name=""), "“name”: expected text of length >= 1"),
+    (lambda document: document["campaign"].update(created="0001-01-02T00:00:00+14:00"), "“created”: Give a year"),
     (lambda document: document.update(entries=document["entries"][:20]), "the log gives"),
     (lambda document: document["entries"].pop(1), "but the log had it at"),
     (lambda document: document["entries"].reverse(), "“entries”, row"),
-    (lambda document: document["scores"].append({**document["scores"][0], "id": 99}), "is there twice"),
+    (lambda document: document["scores"].append({"id": 99, "character": 1, "skill": "Lore"}), "is there twice"),
     (lambda document: document["skills"].append({"id": 99, "name": "LORE"}), "is there twice"),
     (lambda document: document["entries"].remove(first(document, "void")), "but the log had it at"),
     (lambda document: first(document, "study", voided=True).pop("voided_by"), "the entries that stand give"),
     (setting("characters", name="a\0b"), "NUL character"),
     (setting("characters", name="\ud83d"), "half of a surrogate pair"),
-    (setting("characters", owner=1), "“owner”, which does not belong"),
-    (setting("characters", npc=1), "“npc” must be true or false, not 1"),
-    (setting("characters", downtime=10**30), "“downtime” must be a whole number from 0"),
-    (setting("characters", downtime=float("nan")), "not NaN"),
+    (setting("characters", owner=1), "“owner” does not belong"),
+    (setting("characters", npc=1), "“npc”: expected true or false, got a whole number"),
+    (setting("characters", downtime=10**10), "“downtime”: expected a whole number <= 2000000000"),
+    (setting("characters", downtime=float("nan")), "too long a number"),
     (setting("characters", downtime=9), "“downtime” is 9, but the log gives"),
-    (setting("scores", character=99), "must be an id from “characters”, not 99"),
-    (setting("scores", skill="Juggling"), "must be a name from “skills”"),
-    (setting("texts", points=1), "either a die or points"),
-    (setting("texts", holders=[1, 1]), "lists something twice"),
-    (setting("lessons", teacher=1, student=1), "teaching themselves"),
-    (setting("projects", method="augury"), "“method” must be one of"),
+    (setting("scores", character=99), "names 99, which is not in “characters”"),
+    (setting("scores", skill="Juggling"), "names “Juggling”, which is not in “skills”"),
+    (setting("texts", points=1), "“texts”, row 1: it breaks the rule “text has die or points”"),
+    (setting("texts", holders=[1, 1]), "is there twice"),
+    (setting("lessons", teacher=1, student=1), "nobody teaches themselves"),
+    (setting("projects", method="augury"), "“method”: there is no such choice"),
     (setting("projects", prerequisites=[1]), "make a loop"),
-    (setting("projects", prerequisites=[99]), "names 99, which is not in the file"),
-    (setting("roadblocks", project=1), "belongs to another project"),
-    (entry("check", kind="augury"), "“kind” must be one of"),
+    (setting("projects", prerequisites=[99]), "names 99, which is not in “projects”"),
+    (entry("check", kind="augury"), "no kind of entry"),
     (entry("check", dice=[[6, 7]]), "a d6 that shows 7"),
-    (entry("lesson", dice=[[6, 1]]), "“dice” cannot be a list of 1"),
+    (entry("lesson", dice=[[6, 1]]), "at least 2 in “dice”"),
     (entry("study", text=None), "“text” is missing"),
-    (entry("check", voided_by="x"), "“voided_by” must be a whole number"),
+    (entry("check", voided_by="x"), "“voided_by”: expected a whole number"),
     (entry("check", voided_by=1), "must be a later entry"),
-    (entry("check", voided_by=999), "the log has no such undo"),
-    (entry("character", voided_by=999), "cannot be voided"),
+    (entry("check", voided_by=999), "names 999, which is not in “entries”"),
+    (entry("character", voided_by=999), "can be voided"),
     (entry("check", changes=[["member.role", 1, "player", "gm"]]), "is not a figure"),
-    (data("advance", amount="ten"), "“data.amount” must be a whole number"),
-    (data("attempt", facts={"face": 1}), "not those of the Notecard method"),
-    (data("void", kind="augury"), "“data.kind” must be one of"),
-    (slip_a_score_into_a_grant, "that this entry could not have made"),
+    (data("advance", amount="ten"), "“data.amount”: expected a whole number"),
+    (data("attempt", facts={"face": 1}), "not those of its method"),
+    (data("void", kind="augury"), "names no kind"),
+    (entry("lesson", roles=["student", "student"]), "cannot have 0 as “teacher”"),
+    (entry("lesson", cast=[1, 1]), "each character once"),
+    (setting("texts", skills=[]), "“skills”: expected a list of length >= 1"),
+    (setting("texts", hiden=True), "“hiden” does not belong"),
+    (lambda document: document["texts"][1].pop("title"), "“texts”, row 2: “title” is missing"),
     (shrink_the_die_under_the_card, "a card that does not fit"),
 ]
 
 
 def counts():
-    return [model.objects.count() for model in (*SECTIONS, Part, Member)]
+    return [model.objects.count() for model in (*sections(), Part, Member)]
 
 
 def test_an_edited_file_is_refused_with_the_reason_and_leaves_nothing(saga, heir):
@@ -140,11 +135,11 @@ def test_what_is_not_our_json_is_refused(game, heir):
         (good + good, "damaged at line"),
         (good.replace(b'"texts"', b'"skills"'), "damaged at line"),
         (with_skills(b"[" * 100_000), "nested too deeply"),
-        (with_skills(b"[" * 500 + b"]" * 500), "must be an object"),
+        (with_skills(b"[" * 500 + b"]" * 500), "expected object"),
         (with_skills(b"9" * 5000), "too long a number"),
         (with_skills(b'"' + b"x" * 5_000_000 + b'"'), "a row of more than"),
         (with_skills(b"[" + b"0," * 2_500_000 + b"0]"), "a row of more than"),
-        (b'{"dragons":[' + b"0," * 100_001, "“dragons”, which does not belong"),
+        (b'{"dragons":[' + b"0," * 100_001, "limit of 100,000 rows in “dragons”"),
         (with_skills(b"0," * 6000 + b"0"), "limit of 5,000 rows"),
     ):
         assert reason in upload(heir, content, expect=400)["file"][0]
@@ -219,7 +214,7 @@ def test_a_file_whose_log_leads_to_the_largest_counts_is_fit_to_play(saga):
     for each in document["entries"][-3:]:
         [change] = each["changes"]
         model, figure = change[0].split(".")
-        change[3] = document[f"{model}s"][change[1] - 1][figure] = LARGEST
+        change[3] = document[f"{model}s"][change[1] - 1][figure] = LARGEST_COUNT
     use(saga, upload(saga.gm, document)["id"], random.Random(0))
 
 

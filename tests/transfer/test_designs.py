@@ -50,7 +50,7 @@ def test_a_bad_design_is_refused_whole_with_the_reason(saga):
         (lambda rows: rows[2].update(prerequisites=[1]), "make a loop"),
         (lambda rows: rows[2].update(prerequisites=[9]), "names 9"),
         (lambda rows: rows[0]["settings"].update(participants=[1]), "does not belong"),
-        (lambda rows: rows[0]["settings"].update(goal=0), "“settings.goal” must be a whole number from 1 to 100"),
+        (lambda rows: rows[0]["settings"].update(goal=0), "“settings.goal”: expected a whole number >= 1"),
         (lambda rows: rows[0]["settings"].update(crossed=[21]), "In “The sequel”: The numbers on this card run"),
         (lambda rows: rows[0]["settings"].update(skills=[" "]), "A skill's name"),
         (lambda rows: rows[2]["discoveries"][0].update(at=50), "from 1 to the goal"),

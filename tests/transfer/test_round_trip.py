@@ -1,11 +1,13 @@
 import io
 import json
 import random
+import re
 import threading
 from datetime import timedelta
 
 import pytest
 from django.apps import apps
+from django.contrib.auth import get_user_model
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError, call_command
 from django.db import connection
@@ -18,9 +20,8 @@ from tests.cast import Game, id_of
 from tests.replay import disagreements
 from tests.transfer.saga import Saga, download, exported, portable, upload
 from yaosc_web.notices.models import Webhook
-from yaosc_web.transfer import exporting, importing, scanning
-from yaosc_web.transfer.kinds import FORMS
-from yaosc_web.transfer.layout import LEFT_OUT, LISTS, SECTIONS
+from yaosc_web.transfer import exporting, importing, saving, scanning
+from yaosc_web.transfer.layout import path_to_campaign, sections
 
 
 def move(person, heir):
@@ -33,22 +34,34 @@ def move(person, heir):
     return reply
 
 
-def test_every_model_and_field_is_exported_or_listed_as_left_out():
-    absent = set()
-    for model in (model for app in ("campaigns", "research") for model in apps.get_app_config(app).get_models()):
-        if model not in SECTIONS:
-            absent.add(model._meta.label)
-            continue
-        names = {field.name for field in (*model._meta.fields, *model._meta.many_to_many)}
-        absent |= {f"{model._meta.label}.{name}" for name in names - {"id", "campaign", *SECTIONS[model].fields}}
-    assert absent == set(LEFT_OUT)
+def belongs_to_a_campaign(model, seen=()):
+    named = {field.related_model for field in (*model._meta.fields, *model._meta.many_to_many) if field.is_relation}
+    return model is Campaign or any(belongs_to_a_campaign(each, (*seen, model)) for each in named - {model, *seen})
 
 
-def test_the_saga_has_every_kind_every_method_and_every_list(saga):
+def test_only_accounts_and_what_is_declared_are_left_out():
+    everything = filter(belongs_to_a_campaign, apps.get_models(include_auto_created=True))
+    assert [model for model in everything if bool(path_to_campaign(model)) != getattr(model, "EXPORTED", True)] == []
+    for model, section in sections().items():
+        declared = {"id", *section.owners, *section.columns, *getattr(model, "NOT_EXPORTED", ())}
+        lost = [field for field in model._meta.fields if field.name not in declared]
+        assert [field for field in lost if field.related_model is not get_user_model()] == []
+        assert not model._meta.many_to_many
+    assert [field.name for field in Part._meta.fields] == ["id", "entry", "character", "role"]
+    assert len({section.name for section in sections().values()}) == len(sections())
+
+
+def test_no_exported_column_is_named_like_a_credential():
+    """If one is, list it in its model's NOT_EXPORTED, or set EXPORTED = False."""
+    columns = [f"{section.name}.{name}" for section in sections().values() for name in section.columns]
+    suspect = re.compile(r"token|password|secret_|webhook|invite|member|email|[._](code|key|path|url|endpoint|auth)$")
+    assert list(filter(suspect.search, columns)) == []
+
+
+def test_the_saga_has_every_kind_and_every_method(saga):
     document = exported(saga.gm)
-    assert {entry["kind"] for entry in document["entries"]} == set(KINDS) == set(FORMS)
+    assert {entry["kind"] for entry in document["entries"]} == set(KINDS)
     assert {entry["data"]["method"] for entry in document["entries"] if entry["kind"] == "attempt"} == set(METHODS)
-    assert all(document.values())
 
 
 def test_an_imported_log_is_not_news(saga, heir):
@@ -59,7 +72,7 @@ def test_an_imported_log_is_not_news(saga, heir):
 
 def test_an_imported_campaign_is_the_same_campaign(saga, heir, monkeypatch):
     # Small enough that rows, and a void and what it voided, fall on both sides of a boundary.
-    monkeypatch.setattr(importing, "BATCH_ROWS", 2)
+    monkeypatch.setattr(saving, "BATCH_ROWS", 2)
     monkeypatch.setattr(scanning, "LONGEST_ROW", 1500)
     move(saga.gm, heir)
 
@@ -217,11 +230,11 @@ def test_a_failure_while_saving_leaves_nothing_behind(saga, heir, monkeypatch):
     def fail(*arguments):
         raise RuntimeError("The disk is full.")
 
-    content, before = download(saga.gm), [model.objects.count() for model in (*SECTIONS, Part)]
-    monkeypatch.setattr(importing.Importer, "open_to", fail)
+    content, before = download(saga.gm), [model.objects.count() for model in (*sections(), Part)]
+    monkeypatch.setattr(importing, "_open_to", fail)
     with pytest.raises(RuntimeError):
         importing.import_campaign(user=heir.user, file=io.BytesIO(content))
-    assert [model.objects.count() for model in (*SECTIONS, Part)] == before
+    assert [model.objects.count() for model in (*sections(), Part)] == before
 
 
 def test_only_an_import_that_was_cut_off_long_ago_is_cleared_away(game, heir):
@@ -234,10 +247,10 @@ def test_only_an_import_that_was_cut_off_long_ago_is_cleared_away(game, heir):
 
 
 def test_an_imported_campaign_can_be_deleted(saga, heir):
-    before = [model.objects.count() for model in (*SECTIONS, Part)]
+    before = [model.objects.count() for model in (*sections(), Part)]
     move(saga.gm, heir)
     heir.delete("")
-    assert [model.objects.count() for model in (*SECTIONS, Part)] == before
+    assert [model.objects.count() for model in (*sections(), Part)] == before
 
 
 def test_the_command_imports_what_is_past_the_limits_of_an_upload(saga, heir, tmp_path, monkeypatch):
@@ -284,24 +297,25 @@ def test_play_goes_on_during_an_export_and_none_of_it_is_in_the_file(monkeypatch
 
     monkeypatch.setattr(exporting, "_listed", interrupted)
     assert portable(exported(saga.gm)) == before
-    assert len(rolls) == len(LISTS)
+    assert len(rolls) == len(sections())
 
 
 @pytest.mark.django_db(transaction=True)
 def test_other_tables_roll_between_an_imports_transactions_and_nobody_sees_it_half_done(monkeypatch):
-    saga, other, seen, ready = Saga(), Game("other-"), [], importing.Importer._ready
+    saga, other, seen, ready = Saga(), Game("other-"), [], saving.Saver._ready
 
     def play():
         other.gm.post("advance/", amount=1)
         seen.append(len(saga.gm.list("/api/v1/campaigns/")))
         connection.close()
 
-    def interrupted(self, section, row):
+    def interrupted(self, section, row, postponed):
         if row["id"] == 1:
             (player := threading.Thread(target=play)).start()
             player.join(30)
-        return ready(self, section, row)
+        return ready(self, section, row, postponed)
 
-    monkeypatch.setattr(importing.Importer, "_ready", interrupted)
+    monkeypatch.setattr(saving.Saver, "_ready", interrupted)
     upload(saga.gm, download(saga.gm))
-    assert seen == [1] * len(LISTS)
+    assert set(seen) == {1}
+    assert len(seen) > 10

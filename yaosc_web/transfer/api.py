@@ -10,30 +10,17 @@ from rest_framework.response import Response
 
 from campaigns.actions.table import open_table
 from campaigns.api.log import LogQuerySerializer
-from campaigns.queries.campaign import CampaignView
-from campaigns.queries.viewer import View
 from campaigns.web.endpoints import CampaignEndpoint, Uploads
 from campaigns.web.errors import ProblemSerializer
 from campaigns.web.schema import INVALID, PROBLEMS
 from research.queries.projects import ProjectView, project_view
 from yaosc_web.transfer import downloads
 from yaosc_web.transfer.designs import load_designs, read_designs
-from yaosc_web.transfer.importing import import_campaign
+from yaosc_web.transfer.importing import ImportedCampaign, import_campaign
 
 
 class OneFileSerializer(serializers.Serializer):
     file = serializers.FileField()
-
-
-class FormerPlayer(TypedDict):
-    character: int
-    name: str
-    player: Annotated[str, "A username on the server that made the file. It gives no access here."]
-
-
-class ImportedCampaign(CampaignView):
-    players: Annotated[list[FormerPlayer], "Who played whom. PATCH a character's `owner` to hand it over."]
-    warnings: list[str]
 
 
 class LoadedDesign(TypedDict):
@@ -105,7 +92,7 @@ class LoadDesign(Uploads):
         self.reader(campaign_id, {})
         designs = read_designs(self.sent()["file"].file)
 
-        def work() -> View:
+        def work() -> LoadedDesign:
             with open_table(request.user, campaign_id) as table:
                 return {"results": [project_view(table.viewer, each) for each in load_designs(table, designs=designs)]}
 

@@ -1,144 +1,201 @@
-"""Checking a whole campaign file, before any of it is saved."""
+"""Checking a whole campaign file before any of it is saved: types, references, bounds and totals.
 
+Whether an entry could come from today's rules is not asked, since a change of rules would then refuse true history.
+The models' constraints are left to the database.
+"""
+
+from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager
-from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
-from django.db.models import Model, UniqueConstraint
+import msgspec
+from django.db.models import Model
 
-from campaigns.files import Unreadable
-from campaigns.models import Character, Lesson, Skill, Text
-from campaigns.rules.sheets import skill_key, tidy_name
+from campaigns.files import Unreadable, quoted
+from campaigns.models import Entry, Skill
+from campaigns.models.figures import figures
+from campaigns.queries.kinds import KINDS
+from campaigns.rules.sheets import tidy_name
+from research.actions.designs import in_order_of_work
 from research.actions.story import MOST_DISCOVERIES, MOST_NOTES, MOST_ROADBLOCKS
 from research.models import Discovery, Note, Project, Roadblock
-from yaosc_web.transfer import shapes
-from yaosc_web.transfer.columns import column_shapes
-from yaosc_web.transfer.kinds import FORMS, check_form
-from yaosc_web.transfer.layout import CAMPAIGN, EMPTY_ENTRY, ENTRIES, LISTS, SCHEDULE, Row, Section
-from yaosc_web.transfer.replaying import Replay
+from research.rules.head_start import HeadStart, most_insight
+from research.rules.methods import METHODS
+from yaosc_web.transfer import schemas
+from yaosc_web.transfer.layout import Row, Section, sections
 from yaosc_web.transfer.scanning import Document
-from yaosc_web.transfer.shapes import Misfit, Shape, record
 
-AN_ID = shapes.whole(1)
-LONGEST_USERNAME = 150
 MOST_ON_A_PROJECT: dict[type[Model], int] = {Discovery: MOST_DISCOVERIES, Roadblock: MOST_ROADBLOCKS, Note: MOST_NOTES}
-# Beside its figures, what the later checks ask about a row. The rest is let go, so that long texts cost no memory.
-REMEMBERED = ("id", "character", "skill", "text", "project", "prerequisites")
 
 
-@contextmanager
-def at(place: str) -> Iterator[None]:
-    try:
-        yield
-    except Misfit as misfit:
-        raise Unreadable(f"In {place}: {misfit}.") from None
+def place(section: Section, position: int) -> str:
+    return f"“{section.name}”" + ("" if section.single else f", row {position:,}")
 
 
-def require_no_loop(prerequisites: dict[int, list[int]]) -> list[int]:
-    """Returns the projects' ids, each after those that it waits for."""
+def typed_rows(document: Document, section: Section) -> Iterator[tuple[Row, int]]:
+    """A section's rows with their defaults filled in, each with its length in the file."""
+    single, row_type = document.values.get(section.name), schemas.row_type(section)
+    rows = document.sized_rows(section.name) if single is None else [(single, 0)]
+    for position, (row, size) in enumerate(rows, start=1):
+        try:
+            yield msgspec.structs.asdict(msgspec.convert(row, row_type)), size
+        except msgspec.ValidationError as error:
+            raise schemas.fault(place(section, position), error) from None
+
+
+def called(section: Section, row: Row) -> Any:
+    """What other rows name it by."""
+    return row["name" if section.model is Skill else "id"]
+
+
+def require_no_loop(prerequisites: dict[int, list[int]]) -> None:
     for pk, wanted in prerequisites.items():
         if missing := set(wanted) - prerequisites.keys():
-            raise Unreadable(f"In “projects”, id {pk}: “prerequisites” names {min(missing)}, which is not in the file.")
+            raise Unreadable(f"In “projects”, id {pk}: it names {min(missing)}, which is not in “projects”.")
+    with schemas.at("“projects”"):
+        in_order_of_work(prerequisites)
+
+
+def _check_words(entry: Row) -> None:
+    """An entry has all that its kind's words rely on."""
+    kind = KINDS.get(entry["kind"])
+    if kind is None:
+        raise ValueError(f"{quoted(entry['kind'])} is no kind of entry that this server knows")
     try:
-        return list(TopologicalSorter(prerequisites).static_order())
-    except CycleError as error:
-        raise Unreadable(f"In “projects”, id {error.args[1][0]}: its prerequisites make a loop.") from None
-
-
-def numbered_rows(document: Document, name: str, shape: Shape) -> Iterator[tuple[str, Row]]:
-    """A list's rows once they have this shape, each with the words that say where it is."""
-    last = 0
-    for position, row in enumerate(document.rows(name), start=1):
-        place = f"“{name}”, row {position:,}"
-        with at(place):
-            shape(row)
-            if row["id"] <= last:
-                raise Misfit("must be higher than that of the row before", "id")
-        last = row["id"]
-        yield place, row
+        msgspec.convert(entry["data"], kind).check()
+    except ValueError as error:
+        said, _, path = str(error).partition(" - at `$")
+        raise ValueError(f"{said} - at `$data{path}`") from None
+    for name in kind.about:
+        if entry[name] is None:
+            raise ValueError(f"“{name}” is missing")
+    roles = entry["roles"] or ["subject"] * len(entry["cast"])
+    if not len(roles) == len(entry["cast"]) == len(set(entry["cast"])):
+        raise ValueError("“cast” must list each character once, and “roles” must be as long")
+    for role, (fewest, most) in kind.roles.items():
+        if not fewest <= roles.count(role) <= most:
+            raise ValueError(f"an entry of the kind “{kind.name}” cannot have {roles.count(role)} as “{role}”")
+    if len(entry["dice"]) < kind.least_dice:
+        raise ValueError(f"an entry of the kind “{kind.name}” has at least {kind.least_dice} in “dice”")
+    for sides, face in entry["dice"]:
+        if not 1 <= face <= sides:
+            raise ValueError(f"“dice” has a d{sides} that shows {face}")
+    if entry["voided_by"] and not (kind.voidable and entry["voided_by"] > entry["id"]):
+        raise ValueError("“voided_by” must be a later entry, and this one of a kind that can be voided")
 
 
 class Check:
-    def __init__(self, document: Document) -> None:
-        self.document = document
-        self.rows: dict[type[Model], dict[int, Row]] = defaultdict(dict)
-        self.skills: set[str] = set()
+    def __init__(self) -> None:
+        # For each model: what its rows are called, and what other rows name, with where each was first named.
+        self.present: dict[type[Model], Any] = defaultdict(lambda: array("q"), {Skill: []})
+        self.named: dict[type[Model], dict[Any, tuple[Section, int]]] = defaultdict(dict)
+        # By figure and row: the row's own value, the log's so far, and what unvoided entries added to a count.
+        self.stored: dict[tuple[str, Any], Any] = {}
+        self.running: dict[tuple[str, Any], Any] = {}
+        self.standing: Counter[tuple[str, Any]] = Counter()
+        self.start = {name: figure.field.get_default() for name, figure in figures().items()}
+        self.prerequisites: dict[int, list[int]] = {}
+        self.on_project: Counter[tuple[type[Model], int]] = Counter()
 
-    def _shapes(self, section: Section) -> dict[str, Shape]:
-        return column_shapes(section, self.rows, self.skills)
+    def section(self, document: Document, section: Section) -> None:
+        validated = [column for column in section.columns.values() if schemas.validators_of(column)]
+        held = {name: figure.field.name for name, figure in figures().items() if figure.model is section.model}
+        last = position = 0
 
-    def _remember(self, section: Section, row: Row) -> None:
-        wanted = (*REMEMBERED, *getattr(section.model, "COUNTS", ()), *getattr(section.model, "STATES", ()))
-        self.rows[section.model][row["id"]] = {name: row[name] for name in wanted if name in row}
+        def note(model: type[Model], name: Any) -> None:
+            self.named[model].setdefault(name, (section, position))
 
-    def heading(self) -> None:
-        values = self.document.values
-        with at("the file"):
-            record({"exported": shapes.moment})({"exported": values["exported"]})
-        with at("“campaign”"):
-            record(self._shapes(CAMPAIGN))(values["campaign"])
-            if values["campaign"]["next_tick"] and values["schedule"] is None:
-                raise Misfit("is set, but there is no “schedule”", "next_tick")
-        with at("“schedule”"):
-            shapes.or_null(record(self._shapes(SCHEDULE)))(values["schedule"])
-        self._remember(CAMPAIGN, {"id": 1, **values["campaign"]})
+        for position, (row, _) in enumerate(typed_rows(document, section), start=1):
+            try:
+                if row["id"] <= last:
+                    raise ValueError("“id” must be higher than that of the row before")
+                for column in validated:
+                    schemas.validate(column, row[column.name])
+                self._row(section.model, row)
+            except ValueError as error:
+                raise schemas.fault(place(section, position), error) from None
+            last = row["id"]
+            self.present[section.model].append(called(section, row))
+            for name, column_name in held.items():
+                self.stored[name, called(section, row)] = row[column_name]
+            section.renumber(row, note)
 
-    def listing(self, section: Section) -> None:
-        model, columns = section.model, {"id": AN_ID, **self._shapes(section)}
-        if model is Character:
-            columns["player"] = shapes.or_null(shapes.text(LONGEST_USERNAME))
-        unique = [
-            [name for name in constraint.fields if name != "campaign"]
-            for constraint in model._meta.constraints
-            if isinstance(constraint, UniqueConstraint)
-        ]
-        seen: Counter[Any] = Counter()
-        for place, row in numbered_rows(self.document, section.name, record(columns)):
-            with at(place):
-                self._check_rules(model, row, seen)
-                for names in unique:
-                    seen[key := (*names, *(row[name] for name in names))] += 1
-                    if seen[key] > 1:
-                        raise Misfit("is there twice")
-            self._remember(section, row)
-
-    def _check_rules(self, model: type[Model], row: Row, seen: Counter[Any]) -> None:
-        if model is Skill:
-            if row["name"] != tidy_name(row["name"]):
-                raise Misfit("has stray spaces", "name")
-            row["key"] = skill_key(row["name"])
-            self.skills.add(row["name"])
-        elif model is Text and (row["die"] is None) == (row["points"] is None):
-            raise Misfit("must have either a die or points")
-        elif model is Lesson and row["teacher"] == row["student"]:
-            raise Misfit("has someone teaching themselves")
+    def _row(self, model: type[Model], row: Row) -> None:
+        if model is Entry:
+            _check_words(row)
+            self._follow(row)
+        elif model is Skill and row["name"] != tidy_name(row["name"]):
+            raise ValueError("“name” has stray spaces")
+        elif model is Project:
+            self.prerequisites[row["id"]] = row["prerequisites"]
         elif model in MOST_ON_A_PROJECT:
-            seen[row["project"]] += 1
-            if seen[row["project"]] > MOST_ON_A_PROJECT[model]:
-                raise Misfit(f"is past the limit of {MOST_ON_A_PROJECT[model]} on one project")
+            self.on_project[model, row["project"]] += 1
+            if self.on_project[model, row["project"]] > MOST_ON_A_PROJECT[model]:
+                raise ValueError(f"it is past the limit of {MOST_ON_A_PROJECT[model]} on one project")
 
-    def log(self) -> None:
-        replay = Replay(self.rows)
-        columns = {"id": AN_ID, **self._shapes(ENTRIES), "kind": shapes.one_of(FORMS)}
-        for place, row in numbered_rows(self.document, ENTRIES.name, record(columns, optional=EMPTY_ENTRY)):
-            entry = EMPTY_ENTRY | row
-            with at(place):
-                check_form(entry)
-                if entry["roadblock"] and self.rows[Roadblock][entry["roadblock"]]["project"] != entry["project"]:
-                    raise Misfit("belongs to another project", "roadblock")
-                replay.follow(entry)
-        if complaint := replay.disagreement():
-            raise Unreadable(complaint)
+    def _follow(self, entry: Row) -> None:
+        projects = set()
+        for name, pk, before, after in entry["changes"]:
+            if name not in self.start:
+                raise ValueError(f"“changes” names {quoted(name)}, which is not a figure")
+            figure, key = figures()[name], (name, pk)
+            try:
+                msgspec.convert((pk, before, after), schemas.change_type(figure))
+                schemas.validate(figure.field, after)
+            except ValueError as error:
+                raise ValueError(f"{str(error).partition(' - at')[0]}, in the change to {name}") from None
+            if before != (held := self.running.get(key, self.start[name])):
+                raise ValueError(f"“changes” starts {name} from {before}, but the log had it at {held}")
+            self.running[key] = after
+            if figure.is_count and not entry["voided_by"] and entry["kind"] != "void":
+                self.standing[key] += after - before
+            if figure.model is Project:
+                projects.add(pk)
+        for pk in projects:
+            self._check_card(pk)
+
+    def _check_card(self, pk: int) -> None:
+        """Rolls and odds rely on these figures fitting each other, and undo goes back through each state of them."""
+        method, die, insight, crossed, *start = (
+            self.running.get((f"project.{name}", pk), self.start[f"project.{name}"])
+            for name in ("method", "die", "insight", "crossed", "head_start", "first_crossed")
+        )
+        rules = METHODS[method]
+        fits = insight <= most_insight(rules, die) and len(crossed) == (insight if rules.uses_card else 0)
+        if not fits or HeadStart(*start).complaint(rules, die) or HeadStart(0, crossed).complaint(rules, die):
+            raise ValueError("it leaves a project with insight or a card that does not fit its die")
+
+    def totals(self) -> None:
+        for model, named in self.named.items():
+            if missing := set(named).difference(self.present[model]):
+                name = min(missing)
+                said = (
+                    f"it names {quoted(name) if model is Skill else name}, which is not in “{sections()[model].name}”"
+                )
+                raise Unreadable(f"In {place(*named[name])}: {said}.")
+        for (name, pk), stored in self.stored.items():
+            figure, start = figures()[name], self.start[name]
+            totals = {"the log gives": self.running.get((name, pk), start)}
+            if figure.is_count:
+                totals["the entries that stand give"] = start + self.standing[name, pk]
+            for log, total in totals.items():
+                if stored != total:
+                    raise Unreadable(
+                        f"In “{sections()[figure.model].name}”, id {pk}: “{figure.field.name}” is {stored}, but {log} "
+                        f"{total}. Only play changes such a figure, so leave it as it was."
+                    )
 
 
-def check_campaign(document: Document) -> None:
-    """Raises `Unreadable` at the first fault."""
-    check = Check(document)
-    check.heading()
-    for section in LISTS:
-        if section is not ENTRIES:
-            check.listing(section)
-    require_no_loop({pk: row["prerequisites"] for pk, row in check.rows[Project].items()})
-    check.log()
+def check_campaign(document: Document) -> set[int]:
+    """Raises `Unreadable` at the first fault. Returns the ids of the entries that some row names."""
+    if document.values.get("campaign") is None:
+        raise Unreadable("The file has no “campaign”.")
+    check = Check()
+    for section in sections().values():
+        check.section(document, section)
+    check.totals()
+    require_no_loop(check.prerequisites)
+    if document.values["campaign"].get("next_tick") and not document.values.get("schedule"):
+        raise Unreadable("In “campaign”: “next_tick” is set, but there is no “schedule”.")
+    return set(check.named[Entry])

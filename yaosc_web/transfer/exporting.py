@@ -1,59 +1,62 @@
 """Writing a campaign to a file."""
 
-import json
 from bisect import bisect_left
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import islice
 from typing import IO, Any
 
-from django.db.models import Model, QuerySet
+from django.db.models import DateTimeField, Model
+from django.db.models.functions import Coalesce
 from django.http import Http404
 from django.utils import timezone
+from msgspec.json import encode
 
 from campaigns.actions.transactions import snapshot
-from campaigns.models import Campaign, Character
-from campaigns.models.figures import figures
+from campaigns.models import Campaign, Character, Entry, Part, Skill
 from campaigns.queries.viewer import Viewer
-from yaosc_web.transfer import scanning
-from yaosc_web.transfer.layout import CAMPAIGN, EMPTY_ENTRY, ENTRIES, LISTS, SCHEDULE, SECTIONS, Row, Section
+from yaosc_web.transfer.layout import Renumber, Row, Section, rows_of, sections
+from yaosc_web.transfer.versions import CAMPAIGN
 
-ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=lambda when: when.isoformat())
 # Rows in memory at once. Few, because one may hold two long texts.
 BATCH = 200
 
-Renumber = Callable[[type[Model], int], int]
+
+def _rows(section: Section, campaign_id: int) -> Iterator[Row]:
+    lists: dict[str, dict[int, list[Any]]] = {name: defaultdict(list) for name in section.listings}
+    for name, link in section.listings.items():
+        for parent, target in rows_of(link.model, campaign_id).values_list(link.parent.name, link.target.name):
+            lists[name][parent].append(target)
+    player = {"player": Coalesce("owner__username", "former_player__username")} if section.model is Character else {}
+    moments = [name for name, column in section.columns.items() if isinstance(column, DateTimeField)]
+    for row in rows_of(section.model, campaign_id).values("pk", *section.columns, **player).iterator(BATCH):
+        for name in moments:
+            row[name] = row[name] and row[name].isoformat()
+        for name, items in lists.items():
+            row[name] = items[row["pk"]]
+        yield row
 
 
-def _path_to_campaign(model: type[Model]) -> str:
-    """The lookup that leads from a model's rows to their campaign's id."""
-    if model is Campaign:
-        return "pk"
-    links = {field.name for field in model._meta.concrete_fields}
-    return "campaign_id" if "campaign" in links else f"{'project' if 'project' in links else 'character'}__campaign_id"
-
-
-def rows_of(model: type[Model], campaign_id: int) -> QuerySet[Any]:
-    return model._default_manager.filter(**{_path_to_campaign(model): campaign_id}).order_by("pk")
-
-
-def renumbered(section: Section, row: Row, number: Renumber) -> Row:
-    """Change every id by which the row names another, in place."""
-    for name, model in section.links.items():
-        if held := row.get(name):
-            row[name] = [number(model, pk) for pk in held] if isinstance(held, list) else number(model, held)
-    for change in row.get("changes", ()):
-        change[1] = number(figures()[change[0]][0], change[1])
-    return row
+def _with_casts(rows: Iterator[Row]) -> Iterator[Row]:
+    while batch := {row["pk"]: row | {"cast": [], "roles": []} for row in islice(rows, BATCH)}:
+        parts = Part.objects.filter(entry_id__in=list(batch)).values_list("pk", "entry", "character", "role")
+        for _, entry, character, role in sorted(parts):
+            batch[entry]["cast"].append(character)
+            batch[entry]["roles"].append(role)
+        yield from batch.values()
 
 
 def _listed(section: Section, campaign_id: int, number: Renumber) -> Iterator[Row]:
-    player = ["owner__username"] if section.model is Character else []
-    names = [*section.fields, *(["player"] if player else [])]
-    found = rows_of(section.model, campaign_id).values_list(*section.fields, *player)
-    for position, values in enumerate(found.iterator(BATCH), start=1):
-        row = dict(zip(names, values, strict=True))
-        if section is ENTRIES:
-            row = {name: value for name, value in row.items() if value or name not in EMPTY_ENTRY}
-        yield {"id": position, **renumbered(section, row, number)}
+    """An entry leaves out what is at its default, which most of its columns are."""
+    rows, is_log = _rows(section, campaign_id), section.model is Entry
+    empty = {name: column.get_default() for name, column in section.columns.items()} | {"cast": [], "roles": []}
+    for row in _with_casts(rows) if is_log else rows:
+        del row["pk"]
+        section.renumber(row, number)
+        if is_log:
+            row["changes"] = [change for change in row["changes"] if change[1] is not None]
+            row["roles"] = [] if set(row["roles"]) == {"subject"} else row["roles"]
+        yield {name: value for name, value in row.items() if value != empty.get(name, ...)} if is_log else row
 
 
 def export_campaign(viewer: Viewer, file: IO[bytes]) -> None:
@@ -61,21 +64,28 @@ def export_campaign(viewer: Viewer, file: IO[bytes]) -> None:
     viewer.require_gm()
     campaign_id = viewer.campaign.pk
     with snapshot():
-        ids = {model: list(rows_of(model, campaign_id).values_list("pk", flat=True)) for model in SECTIONS}
-        if not ids[CAMPAIGN.model]:
+        ids = {model: list(rows_of(model, campaign_id).values_list("pk", flat=True)) for model in sections()}
+        skills = dict(rows_of(Skill, campaign_id).values_list("pk", "name"))
+        if not ids[Campaign]:
             raise Http404("No such campaign.")
 
-        def number(model: type[Model], pk: int) -> int:
-            return bisect_left(ids[model], pk) + 1
+        def number(model: type[Model], pk: int) -> int | str | None:
+            """None for a row that the log names and that has since been deleted."""
+            if model is Skill:
+                return skills.get(pk)
+            place = bisect_left(ids[model], pk)
+            return place + 1 if ids[model][place : place + 1] == [pk] else None
 
-        heading = {"format": scanning.CAMPAIGN, "version": scanning.VERSIONS[scanning.CAMPAIGN]}
-        file.write(ENCODER.encode(heading | {"exported": timezone.now()}).removesuffix("}").encode())
-        for section in (CAMPAIGN, SCHEDULE):
-            row = rows_of(section.model, campaign_id).values(*section.fields).first()
-            file.write(f',\n"{section.name}":{ENCODER.encode(row)}'.encode())
-        for section in LISTS:
-            file.write(f',\n"{section.name}":['.encode())
-            for row in _listed(section, campaign_id, number):
-                file.write(f"{',' if row['id'] > 1 else ''}\n{ENCODER.encode(row)}".encode())
+        heading = {"format": CAMPAIGN.name, "version": CAMPAIGN.version, "exported": timezone.now().isoformat()}
+        file.write(encode(heading).removesuffix(b"}"))
+        for section in sections().values():
+            file.write(f',\n"{section.name}":'.encode())
+            rows = _listed(section, campaign_id, number)
+            if section.single:
+                file.write(encode([*rows, None][0]))
+                continue
+            file.write(b"[")
+            for position, row in enumerate(rows, start=1):
+                file.write((b",\n" if position > 1 else b"\n") + encode({"id": position, **row}))
             file.write(b"\n]")
         file.write(b"}\n")

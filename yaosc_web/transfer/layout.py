@@ -1,110 +1,116 @@
-"""Which rows and columns a campaign file holds.
+"""What a campaign file holds: every model that belongs to a campaign, with every column but those naming accounts.
 
-Columns are listed, not discovered, so a new one is neither lost nor leaked unnoticed: a test fails until it is here.
-A change to what a file holds needs a new version in `scanning.VERSIONS`, and a way to read the old ones.
+A model says otherwise with `EXPORTED = False`, or with `NOT_EXPORTED`, a tuple of its columns.
 """
 
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cache
 from typing import Any
 
-from django.db.models import Model
+from django.apps import apps
+from django.db.models import Field, ForeignKey, Model, QuerySet
 
-from campaigns.actions.characters import MOST_CHARACTERS
-from campaigns.actions.input import MOST_SKILLS_IN_A_CAMPAIGN
-from campaigns.actions.texts import MOST_TEXTS
-from campaigns.models import Campaign, Character, Entry, Lesson, Reading, Schedule, Score, Skill, Text
-from campaigns.models.fields import IdList
-from research.actions.projects import MOST_PROJECTS
-from research.models import Discovery, Note, Project, Researcher, Roadblock
+from campaigns.models import Campaign, Character, Entry, Part
+from campaigns.models.fields import Link
+from campaigns.models.figures import figures
 
+# As in the file: a value for each column, by its name.
 Row = dict[str, Any]
+# Given what one side calls a row of a model, returns what the other side calls it.
+Renumber = Callable[[type[Model], Any], Any]
+
+
+def plural(model: type[Model]) -> str:
+    word = str(model._meta.verbose_name).replace(" ", "_")
+    return f"{word[:-1]}ies" if word.endswith("y") and word[-2] not in "aeiou" else f"{word}s"
+
+
+def _keys(model: type[Model]) -> list[Any]:
+    return [each for each in model._meta.fields if isinstance(each, ForeignKey)]
+
+
+@cache
+def path_to_campaign(model: type[Model]) -> str | None:
+    """The lookup from a model's rows to their campaign's id, if they are exported."""
+    if model is Campaign:
+        return "pk"
+    parents = {key.name: path_to_campaign(key.related_model) for key in _keys(model) if not key.null}
+    if not parents or None in parents.values() or not getattr(model, "EXPORTED", True):
+        return None
+    return min((f"{name}__{path}" for name, path in parents.items()), key=lambda path: path.count("__"))
+
+
+def rows_of(model: type[Model], campaign_id: int) -> QuerySet[Any]:
+    return model._default_manager.filter(**{str(path_to_campaign(model)): campaign_id}).order_by("pk")
 
 
 @dataclass(frozen=True)
+class Listing:
+    """A `Link` model, which the file shows as a list on its parent's row."""
+
+    model: type[Link]
+    # Its two foreign keys.
+    parent: Any
+    target: Any
+
+
+@dataclass(eq=False)
 class Section:
-    name: str
+    """One model's rows. A `single` one has at most one row in a campaign, and is not a list in the file."""
+
     model: type[Model]
-    columns: str
-    # The most that play can make, where it has a limit.
-    most: int | None = None
+    listings: dict[str, Listing] = field(default_factory=dict)
 
-    @cached_property
-    def fields(self) -> dict[str, Any]:
-        return {name: self.model._meta.get_field(name) for name in self.columns.split()}
+    def __post_init__(self) -> None:
+        meta, keys = self.model._meta, _keys(self.model)
+        self.owners = [key.name for key in keys if key.related_model is Campaign and not key.null]
+        self.single = self.model is Campaign or any(key.one_to_one and key.name in self.owners for key in keys)
+        self.name = str(meta.verbose_name).replace(" ", "_") if self.single else plural(self.model)
+        elsewhere = [key.name for key in keys if not path_to_campaign(key.related_model)]
+        left_out = {"id", *self.owners, *elsewhere, *getattr(self.model, "NOT_EXPORTED", ())}
+        self.columns: dict[str, Field[Any, Any]] = {f.name: f for f in meta.fields if f.name not in left_out}
+        self.keys: dict[str, type[Model]] = {key.name: key.related_model for key in keys if key.name in self.columns}
 
-    @cached_property
-    def links(self) -> dict[str, type[Model]]:
-        """The columns that hold an id, or a list of ids, and the model that each names."""
-        registry = self.model._meta.apps
-        return {
-            name: registry.get_model(field.to) if isinstance(field, IdList) else field.related_model
-            for name, field in self.fields.items()
-            if field.is_relation or isinstance(field, IdList)
-        }
+    def needs(self, *, strictly: bool) -> set[type[Model]]:
+        """The models that it names, or `strictly` those that cannot be filled in afterwards."""
+        named = {model for name, model in self.keys.items() if not (strictly and self.columns[name].null)}
+        if self.model is Entry:
+            named |= {model for figure in figures().values() for model in (figure.model, figure.names) if model}
+        return named - {self.model}
+
+    def renumber(self, row: Row, number: Renumber) -> None:
+        """Change every id by which the row names another."""
+        for name, model in self.keys.items():
+            if row[name] is not None:
+                row[name] = number(model, row[name])
+        for name, listing in self.listings.items():
+            row[name] = [number(listing.target.related_model, each) for each in row[name]]
+        if self.model is Entry:
+            row["cast"] = [number(Character, each) for each in row["cast"]]
+            row["changes"] = [_renumbered(*change, number) for change in row["changes"]]
 
 
-CAMPAIGN = Section(
-    "campaign",
-    Campaign,
-    "name time_unit study_cost beginner_die downtime_cap starting_downtime sheet_control rolls_open physical_dice "
-    "today created next_tick",
-)
-SCHEDULE = Section("schedule", Schedule, "amount weekdays time zone last_tick failure")
-ENTRIES = Section(
-    "entries",
-    Entry,
-    "kind created today actor_name character skill text project roadblock gm_only data note dice entered "
-    "changes voided_by",
-)
-# Each names only rows of the lists above it, or of its own.
-LISTS = (
-    Section("skills", Skill, "name", MOST_SKILLS_IN_A_CAMPAIGN),
-    Section("characters", Character, "name npc state intelligence downtime", MOST_CHARACTERS),
-    Section("scores", Score, "character skill score ranks momentum listed"),
-    Section(
-        "texts",
-        Text,
-        "title description gm_notes die points ceiling beginner cost fee hidden archived",
-        MOST_TEXTS,
-    ),
-    Section("readings", Reading, "character text skill points"),
-    Section("lessons", Lesson, "teacher student skill die count cost fee given withdrawn"),
-    Section(
-        "projects",
-        Project,
-        "title description gm_notes step_name draft paused archived hide_numbers method goal die head_start "
-        "first_crossed bonus dc learning_dc margin double_margin difficulty team_only limit limit_base "
-        "minimum_skill private pace deadline cost par_skill fee "
-        "insight crossed successes",
-        MOST_PROJECTS,
-    ),
-    Section("researchers", Researcher, "project character attempts_used extra_attempts help volunteered place_in_line"),
-    Section("discoveries", Discovery, "project at title body"),
-    Section("roadblocks", Roadblock, "project at title body announced cleared"),
-    Section("notes", Note, "project author_name body created"),
-    ENTRIES,
-)
-SECTIONS = {section.model: section for section in (CAMPAIGN, SCHEDULE, *LISTS)}
+def _renumbered(name: str, pk: Any, before: Any, after: Any, number: Renumber) -> list[Any]:
+    figure = figures()[name]
+    if model := figure.names:
+        before, after = (None if value is None else number(model, value) for value in (before, after))
+    return [name, number(figure.model, pk), before, after]
 
-# An entry's columns are left out of the file when they are empty, which most of them are.
-EMPTY_ENTRY: Row = {
-    name: field.get_default() for name, field in ENTRIES.fields.items() if name not in ("kind", "created")
-}
 
-# Beside each row's `id` and `campaign`, which the importing server gives out afresh.
-LEFT_OUT = {
-    "campaigns.Campaign.version": "counts this server's writes",
-    "campaigns.Campaign.has_webhook": "goes with the webhook",
-    "campaigns.Skill.key": "follows from the name",
-    "campaigns.Character.owner": "an account; `player` holds its name, for the GM to read",
-    "campaigns.Entry.actor": "an account; `actor_name` is kept",
-    "campaigns.Entry.gain": "follows from the changes",
-    "research.Note.author": "an account; `author_name` is kept",
-    "campaigns.Part": "follows from each entry's cast",
-    "campaigns.Member": "gives access",
-    "campaigns.Invite": "gives access",
-    "notices.Webhook": "lets anyone post to the channel",
-    "notices.Post": "waits for the webhook",
-    "campaigns.Receipt": "belongs to an account",
-}
+@cache
+def sections() -> dict[type[Model], Section]:
+    """In the order in which they are saved. `Part` has none, since it is each entry's `cast`."""
+    models = [model for model in apps.get_models() if path_to_campaign(model) and model is not Part]
+    links = [model for model in models if issubclass(model, Link) and len(model._meta.fields) == 3]
+    waiting = {model: Section(model) for model in models if model not in links}
+    for link in links:
+        parent, target = sorted(_keys(link), key=lambda key: key.attname == link.TARGET)
+        name = plural(link).removeprefix(f"{parent.name}_")
+        waiting[parent.related_model].listings[name] = Listing(link, parent, target)
+    ordered: dict[type[Model], Section] = {Campaign: waiting.pop(Campaign)}
+    while waiting:
+        ready = (m for strictly in (False, True) for m in waiting if waiting[m].needs(strictly=strictly) <= {*ordered})
+        model = next(ready)
+        ordered[model] = waiting.pop(model)
+    return ordered

@@ -8,27 +8,44 @@ import io
 import json
 import re
 import tempfile
-from collections.abc import Collection, Iterator
-from contextlib import ExitStack, contextmanager
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, nullcontext
+from dataclasses import dataclass
 from typing import IO, Any
 
 from campaigns.files import MOST_BYTES, Unreadable, encoding_of, quoted
-from yaosc_web.transfer.shapes import shown
 
 # In characters. The longest that play makes, a text or a long cascade's undo, is a fraction of this.
 LONGEST_ROW = 2_000_000
 SPACE = re.compile(r"[ \t\r\n]*")
-# To JSON, and so to some editors, 10.0 is 10.
-DECODER = json.JSONDecoder(parse_float=lambda digits: int(number) if (number := float(digits)).is_integer() else number)
-
+# What no database stores, and a sign in a row's text that it may hold some.
+NOT_TEXT, LARGEST_NUMBER = re.compile("[\0\ud800-\udfff]"), 10**15
+SUSPECT = re.compile(r"\\u|[:,\[\s-]\d{16}")
 CAMPAIGN, DESIGN = "yaosc-campaign", "yaosc-design"
-VERSIONS = {CAMPAIGN: 1, DESIGN: 1}
 CALLED = {CAMPAIGN: "an exported campaign", DESIGN: "a project's design"}
 WHERE_IT_GOES = {CAMPAIGN: "Import it from your home page.", DESIGN: "Load it where a new project is started."}
 # A busy thread that touches its file every moment wins Python's lock back each time, and other people's rolls starve.
 SPOOL_BUFFER = 1024 * 1024
 MOST_KEYS = 100
-MOST_PASSED_OVER = 100_000
+# In an upload, for the lists that play puts no limit on.
+MOST_ROWS = 100_000
+
+
+def _number(digits: str) -> float:
+    """To JSON, and so to some editors, 10.0 is 10."""
+    if not abs(number := float(digits)) < LARGEST_NUMBER:
+        raise ValueError
+    return int(number) if number.is_integer() else number
+
+
+DECODER = json.JSONDecoder(parse_float=_number, parse_constant=_number)
+
+
+def _storable(value: Any) -> bool:
+    if isinstance(value, list | dict):
+        return all(map(_storable, [*value, *value.values()] if isinstance(value, dict) else value))
+    return not NOT_TEXT.search(value) if isinstance(value, str) else abs(value or 0) < LARGEST_NUMBER
 
 
 class Scanner:
@@ -61,11 +78,14 @@ class Scanner:
         too_long = f"has a row of more than {LONGEST_ROW:,} characters"
         try:
             value, end = DECODER.raw_decode(self._buffer, self._at)
+            storable = not SUSPECT.search(self._buffer, self._at, end) or _storable(value)
         except json.JSONDecodeError as error:
             ran_on = error.pos - self._at > LONGEST_ROW or (error.msg.startswith("Unterminated") and not self._ended)
             raise (self.fault(too_long) if ran_on else self.fault(at=error.pos)) from None
         except (RecursionError, ValueError):
             raise self.fault("is nested too deeply, or has too long a number,") from None
+        if not storable:
+            raise self.fault("has a NUL character, half of a surrogate pair or too long a number")
         if end - self._at > LONGEST_ROW:
             raise self.fault(too_long)
         start, self._at = self._at, end
@@ -88,97 +108,100 @@ class Document:
     def __init__(self) -> None:
         self.values: dict[str, Any] = {}
         self.lists: dict[str, IO[bytes]] = {}
+        # An upgrade's changes to each row of a list, made in place as it is read.
+        self.mends: dict[str, list[Callable[[Any], None]]] = defaultdict(list)
 
-    def batches(self, name: str, *, rows: int, size: int) -> Iterator[list[Any]]:
-        """A batch ends at so many rows, or once it is so many characters long."""
-        self.lists[name].seek(0)
-        batch, length = [], 0
-        for line in self.lists[name]:
-            try:
-                batch.append(DECODER.decode(line.decode()))
-            except RecursionError:
-                raise Unreadable(f"In {quoted(name)}, a row is nested too deeply.") from None
-            length += len(line)
-            if len(batch) == rows or length >= size:
-                yield batch
-                batch, length = [], 0
-        if batch:
-            yield batch
+    def sized_rows(self, name: str) -> Iterator[tuple[Any, int]]:
+        """Each with its length in the file. A list that the file lacks is empty."""
+        (spool := self.lists.get(name, io.BytesIO())).seek(0)
+        for position, line in enumerate(spool, start=1):
+            with _from_old_version(f"“{name}”, row {position:,},") if self.mends[name] else nullcontext():
+                row = DECODER.raw_decode(line.decode())[0]
+                for mend in self.mends[name]:
+                    mend(row)
+            yield row, len(line)
 
     def rows(self, name: str) -> Iterator[Any]:
-        return (row for (row,) in self.batches(name, rows=1, size=0))
+        return (row for row, _ in self.sized_rows(name))
 
 
-def _check_heading(values: dict[str, Any], wanted: str, *, complete: bool) -> None:
-    found = values.get("format")
-    if found != wanted:
-        if type(found) is str and found in CALLED:
-            raise Unreadable(f"This file is {CALLED[found]}, not {CALLED[wanted]}. {WHERE_IT_GOES[found]}")
-        if complete or "format" in values:
-            raise Unreadable(f"This file is not {CALLED[wanted]}.")
-    elif complete or "version" in values:
-        version = values.get("version")
+@contextmanager
+def _from_old_version(what: str) -> Iterator[None]:
+    """An upgrade reads rows before their types are checked, since only today's types are known."""
+    try:
+        yield
+    except (LookupError, TypeError, AttributeError, ArithmeticError, ValueError):
+        raise Unreadable(f"{what} does not hold what that version wrote. Export it again.") from None
+
+
+@dataclass(frozen=True)
+class Format:
+    name: str
+    # The first takes a file from version 1 to 2, and so on.
+    upgrades: Sequence[Callable[[Document], None]] = ()
+
+    @property
+    def version(self) -> int:
+        return len(self.upgrades) + 1
+
+    def version_of(self, document: Document) -> int:
+        found, version = document.values.get("format"), document.values.get("version")
+        if found != self.name:
+            if type(found) is str and found in CALLED:
+                raise Unreadable(f"This file is {CALLED[found]}, not {CALLED[self.name]}. {WHERE_IT_GOES[found]}")
+            raise Unreadable(f"This file is not {CALLED[self.name]}.")
         if type(version) is not int or version < 1:
-            raise Unreadable(f"The file's “version” must be a whole number from 1, not {shown(version)}.")
-        if version > VERSIONS[wanted]:
+            raise Unreadable("The file's “version” must be a whole number from 1.")
+        if version > self.version:
             raise Unreadable(
-                f"This file is from a newer release: its version is {shown(version)}, and this server reads up to "
-                f"{VERSIONS[wanted]}. Upgrade the server first."
+                f"This file is from a newer release: its version is {version}, and this server reads up to "
+                f"{self.version}. Upgrade the server first."
             )
+        return version
 
 
-def _stray(key: str) -> Unreadable:
-    return Unreadable(f"The file has {quoted(key)}, which does not belong there.")
-
-
-def _scan(scanner: Scanner, wanted: str, most: dict[str, int], known: Collection[str], files: ExitStack) -> Document:
-    document, keys, passed_over = Document(), list[str](), 0
+def _scan(scanner: Scanner, wanted: Format, most: Mapping[str, int], files: ExitStack) -> Document:
+    document, keys = Document(), list[str]()
     if scanner.peek() != "{":
-        raise Unreadable(f"This file is not {CALLED[wanted]}." if scanner.peek() else "The file is empty.")
+        raise Unreadable(f"This file is not {CALLED[wanted.name]}." if scanner.peek() else "The file is empty.")
     for _ in scanner.members("{", "}"):
         key, _ = scanner.value()
         if type(key) is not str or key in keys or len(keys) == MOST_KEYS:
             raise scanner.fault()
         keys.append(key)
         scanner.take(":")
-        if key in most and scanner.peek() == "[":
-            spool = files.enter_context(tempfile.TemporaryFile(buffering=SPOOL_BUFFER))  # noqa: SIM115
-            document.lists[key] = spool
-            for count, _ in enumerate(scanner.members("[", "]"), start=1):
-                if count > most[key]:
-                    raise Unreadable(f"The file has more than the limit of {most[key]:,} rows in {quoted(key)}.")
-                spool.write(scanner.value()[1].replace("\n", " ").encode() + b"\n")
-        elif key in known:
-            document.values[key], _ = scanner.value()
-            _check_heading(document.values, wanted, complete=False)
-        else:
-            # Passed over for now, since the version may yet explain it.
-            for _ in scanner.members("[", "]") if scanner.peek() == "[" else [None]:
-                scanner.value()
-                if (passed_over := passed_over + 1) > MOST_PASSED_OVER:
-                    raise _stray(key)
+        if scanner.peek() != "[":
+            document.values[key] = scanner.value()[0]
+            if key in ("format", "version") and {"format", "version"} <= document.values.keys():
+                wanted.version_of(document)
+            continue
+        spool = document.lists[key] = files.enter_context(tempfile.TemporaryFile(buffering=SPOOL_BUFFER))  # noqa: SIM115
+        limit = most.get(key, MOST_ROWS)
+        for count, _ in enumerate(scanner.members("[", "]"), start=1):
+            if count > limit:
+                raise Unreadable(f"The file has more than the limit of {limit:,} rows in {quoted(key)}.")
+            spool.write(scanner.value()[1].replace("\n", " ").encode() + b"\n")
     scanner.take("")
-    _check_heading(document.values, wanted, complete=True)
-    if strays := [key for key in keys if key not in known and key not in most]:
-        raise _stray(strays[0])
-    if missing := [key for key in most if key not in document.lists]:
-        raise Unreadable(f"The file has no list of {quoted(missing[0])}.")
-    if missing := [key for key in known if key not in document.values]:
-        raise Unreadable(f"The file has no {quoted(missing[0])}.")
     return document
 
 
 @contextmanager
-def scanned(file: IO[bytes], wanted: str, *, lists: dict[str, int], values: Collection[str] = ()) -> Iterator[Document]:
-    """A file of the `wanted` format, which has these `values`, and these `lists` of at most so many rows each."""
+def scanned(file: IO[bytes], wanted: Format, lists: Mapping[str, int], *values: str) -> Iterator[Document]:
+    """A file, brought up to today's version. It may have these `values`, and `lists` of at most so many rows each."""
     encoding = encoding_of(file.read(MOST_BYTES)) or "utf-8"
     file.seek(0)
     source = io.TextIOWrapper(file, encoding, newline="")
     with ExitStack() as files:
         try:
-            document = _scan(Scanner(source), wanted, lists, ("format", "version", *values), files)
+            document = _scan(Scanner(source), wanted, lists, files)
         except UnicodeError:
-            raise Unreadable(f"This file is not {CALLED[wanted]}, or is cut short or damaged.") from None
+            raise Unreadable(f"This file is not {CALLED[wanted.name]}, or is cut short or damaged.") from None
         finally:
             source.detach()
+        for upgrade in wanted.upgrades[wanted.version_of(document) - 1 :]:
+            with _from_old_version("This file is of an older version, but"):
+                upgrade(document)
+        if strays := document.lists.keys() - lists.keys() | document.values.keys() - {"format", "version", *values}:
+            wrong = "must be a list" if min(strays) in lists else "does not belong there"
+            raise Unreadable(f"The file has {quoted(min(strays))}, which {wrong}.")
         yield document

@@ -17,6 +17,7 @@ from campaigns.queries.viewer import Viewer, campaign_url
 from campaigns.web.acting import form_key, report
 from campaigns.web.forms import Done
 from campaigns.web.pages import campaign_page, logged_in, show
+from research.actions.designs import NumberedDesign
 from yaosc_web.play.views.log import LogFilter
 from yaosc_web.transfer import downloads
 from yaosc_web.transfer.designs import load_designs, read_designs
@@ -77,7 +78,7 @@ def import_page(request: HttpRequest) -> HttpResponse:
 @campaign_page
 @is_form
 def load_design_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    def work(designs: list[dict[str, Any]]) -> dict[str, Any]:
+    def work(designs: list[NumberedDesign]) -> object:
         with open_table(request.user, viewer.campaign.pk) as table:
             project, *others = load_designs(table, designs=designs)
         more = f", with {len(others)} more that must be finished first" if others else ""

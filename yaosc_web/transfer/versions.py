@@ -1,0 +1,67 @@
+"""The formats, each with a step from every old version to the next.
+
+A new column, list or kind needs no step. A released step is never edited, and uses nothing that may change.
+"""
+
+from yaosc_web.transfer import scanning
+from yaosc_web.transfer.layout import Row
+from yaosc_web.transfer.scanning import Document, Format
+
+
+def _give_roles(entry: Row) -> None:
+    kind = entry["data"]["kind"] if entry["kind"] == "void" else entry["kind"]
+    roles = {"lesson": ("student", "teacher"), "help": ("helper", "helped"), "team_roll": ("teammate", "teammate")}
+    if kind in roles:
+        entry["roles"] = [roles[kind][pk != entry.get("character")] for pk in entry["cast"]]
+
+
+def _prices(document: Document, offers: dict[tuple[int, int], int]) -> dict[int, tuple[int, int, str]]:
+    """For each volunteer's row: the entry by which they volunteered, and today's cost and fee."""
+    projects = {
+        row["id"]: (row["cost"], row["par_skill"], row["skills"], row["fee"]) for row in document.rows("projects")
+    }
+    scores = {(row["character"], row["skill"]): row["score"] for row in document.rows("scores")}
+    prices = {}
+    for row in document.rows("researchers"):
+        if entry := offers.get((row["project"], row["character"])):
+            cost, par, skills, fee = projects[row["project"]]
+            best = max([1, *(scores.get((row["character"], name), 0) for name in skills)])
+            prices[row["id"]] = entry, -(-int(cost) * int(par) // best) if par else cost, fee
+    return prices
+
+
+def _campaign_1_to_2(document: Document) -> None:
+    """What `research.0003_fill_relations` does to a database. No NPC is freed, since none arrives with a player."""
+    players = {row["id"]: row["player"] for row in document.rows("characters")}
+    # The file lists no members, so a GM is whoever did what only a GM could.
+    gms, offers = set(), dict[tuple[int, int], int]()
+    for entry in document.rows("entries"):
+        kind = entry["kind"]
+        if kind in ("advance", "void", "project", "adjust") or (kind == "grant" and entry["data"]["amount"] > 0):
+            gms.add(entry.get("actor_name"))
+        if kind == "volunteer" and not entry.get("voided_by"):
+            offers.setdefault((entry["project"], entry["character"]), entry["id"])
+    prices = _prices(document, offers)
+    agreed = {
+        entry: [["researcher.agreed_cost", pk, 0, cost], ["researcher.agreed_fee", pk, "", fee]]
+        for pk, (entry, cost, fee) in prices.items()
+    }
+
+    def mend_researcher(row: Row) -> None:
+        _, row["agreed_cost"], row["agreed_fee"] = prices.get(row["id"], (0, 0, ""))
+
+    def mend_entry(entry: Row) -> None:
+        kind, data, actor = entry["kind"], entry.get("data", {}), entry.get("actor_name")
+        if kind == "character":
+            data.pop("sheet", None)
+        elif kind == "grant" and data["amount"] < 0 and actor in gms and actor not in map(players.get, entry["cast"]):
+            data["taken"] = True
+        elif entry["id"] in agreed:
+            entry["changes"] = entry.get("changes", []) + [change for change in agreed[entry["id"]] if change[3]]
+
+    document.mends["researchers"].append(mend_researcher)
+    document.mends["entries"] += [_give_roles, mend_entry]
+
+
+CAMPAIGN = Format(scanning.CAMPAIGN, [_campaign_1_to_2])
+DESIGN = Format(scanning.DESIGN)
