@@ -2,14 +2,12 @@
 
 from collections import defaultdict
 from functools import cache
-from typing import Any
+from typing import Any, TypedDict
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 from drf_spectacular.generators import SchemaGenerator
-
-from campaigns.queries.viewer import View
 
 Node = dict[str, Any]
 
@@ -27,42 +25,62 @@ FORMATS = {"date-time": "a date and time", "binary": "a file", "uri": "a URL"}
 UNBOUNDED = 2**31 - 1
 
 
+class Field(TypedDict):
+    name: str
+    # Its type in words, and the object to link to after them.
+    words: str
+    object: str
+    notes: list[str]
+    required: bool
+    about: str
+
+
+class Operation(TypedDict):
+    id: str
+    method: str
+    # Each part, so that a narrow screen breaks the line after a slash.
+    path: list[str]
+    about: str
+    asks: list[Field]
+    sends: list[Field]
+    multipart: bool
+    status: str
+    is_list: bool
+    reply: str
+    media_type: str
+
+
 def _name(node: Node) -> str:
-    """The component that a node refers to, if it does."""
+    """The component that a node refers to or is a list of, if any."""
+    node = node.get("items", node)
     return (node.get("allOf") or [node])[0].get("$ref", "").rpartition("/")[2]
 
 
-def _range(low: Any, high: Any) -> str:
-    return "" if low is None or high is None or high >= UNBOUNDED else f" from {low:,} to {high:,}"
-
-
-def _kind(node: Node) -> View:
-    """A field's type in words, and the object to link to after them."""
+def _in_words(node: Node) -> str:
     if node.get("type") == "array":
-        item = _kind(node.get("items", {}))
-        return {"words": f"a list, each {item['words']}", "object": item["object"]}
-    if name := _name(node):
-        return {"words": "", "object": name}
+        return f"a list, each {_in_words(node.get('items', {}))}"
+    if _name(node):
+        return ""
     words: str = FORMATS.get(node.get("format", "")) or TYPES.get(node.get("type", ""), "anything")
     if "enum" in node:
         words = " | ".join(str(choice) for choice in node["enum"] if choice not in (None, ""))
     elif "maxLength" in node:
         words += f" of up to {node['maxLength']:,} characters"
-    else:
-        words += _range(node.get("minimum"), node.get("maximum"))
-    return {"words": words, "object": ""}
+    elif "minimum" in node and node.get("maximum", UNBOUNDED) < UNBOUNDED:
+        words += f" from {node['minimum']:,} to {node['maximum']:,}"
+    return words
 
 
-def _field(name: str, node: Node, *, required: bool, about: str = "") -> View:
+def _field(name: str, node: Node, *, required: bool, about: str = "") -> Field:
     notes = ["or null"] if node.get("nullable") else []
     if node.get("default") not in (None, ""):
         notes.append(f"default {str(node['default']).lower()}")
     # The schema lists each choice again, under the description.
     about = (about or node.get("description", "")).partition("* `")[0].strip()
-    return {"name": name, **_kind(node), "notes": notes, "required": required, "about": about}
+    return Field(name=name, words=_in_words(node), object=_name(node), notes=notes, required=required, about=about)
 
 
-def _fields(node: Node, *, sent: bool) -> list[View]:
+def _fields(node: Node, *, sent: bool) -> list[Field]:
     return [
         _field(name, each, required=sent and name in node.get("required", ()))
         for name, each in node.get("properties", {}).items()
@@ -76,14 +94,13 @@ def _carried(message: Node) -> tuple[str, str]:
     return "", ""
 
 
-def _operation(path: str, method: str, operation: Node, components: Node) -> View:
+def _operation(path: str, method: str, operation: Node, components: Node) -> Operation:
     status, reply = min(operation["responses"].items())
     (replied, name), (sent, body) = _carried(reply), _carried(operation.get("requestBody", {}))
     listed = components.get(name, {}).get("properties", {}) if name.endswith("List") else {}
     return {
         "id": operation["operationId"],
         "method": method.upper(),
-        # Each part, so that a narrow screen breaks the line after a slash.
         "path": path.replace(IN_A_CAMPAIGN, "C").split("/")[:-1],
         "about": operation.get("description", ""),
         "asks": [
@@ -97,13 +114,13 @@ def _operation(path: str, method: str, operation: Node, components: Node) -> Vie
         "multipart": sent.startswith("multipart/"),
         "status": status,
         "is_list": "next" in listed,
-        "reply": _name(listed["results"]["items"]) if "next" in listed else name,
+        "reply": _name(listed["results"]) if "next" in listed else name,
         "media_type": replied,
     }
 
 
 @cache
-def reference() -> View:
+def reference() -> dict[str, object]:
     schema = SchemaGenerator().get_schema(request=None, public=True)
     components, groups = schema["components"]["schemas"], defaultdict(list)
     for path, methods in schema["paths"].items():
@@ -112,7 +129,7 @@ def reference() -> View:
     operations = [operation for group in groups.values() for operation in group]
     wanted = [each["reply"] for each in operations]
     wanted += [field["object"] for each in operations for field in each["sends"]]
-    objects: dict[str, list[View]] = {}
+    objects: dict[str, list[Field]] = {}
     for name in wanted:
         if name and name not in objects:
             objects[name] = _fields(components[name], sent=name.endswith("Request"))

@@ -5,6 +5,7 @@ from typing import Any
 from django.core.exceptions import ValidationError
 
 from campaigns.actions.input import Values, assign, require_room
+from campaigns.actions.lessons import keep_offers_at
 from campaigns.actions.table import Table
 from campaigns.actions.transactions import writing
 from campaigns.models import Campaign, Member
@@ -30,7 +31,10 @@ def create_campaign(*, user: Any, values: Values) -> Campaign:
 
 def update_campaign(table: Table, *, values: Values) -> Campaign:
     table.viewer.require_gm()
+    study_cost = table.campaign.study_cost
     table.save(table.campaign, assign(table.campaign, values, SETTINGS))
+    if table.campaign.study_cost > study_cost:
+        keep_offers_at(table, study_cost)
     return table.campaign
 
 

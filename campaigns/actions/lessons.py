@@ -12,6 +12,8 @@ from campaigns.models import Entry, Lesson
 from campaigns.queries import lessons
 from campaigns.queries.characters import named_characters, own_character, score_row
 from campaigns.rules import rolling
+from campaigns.rules.time import span
+from campaigns.rules.words import some_names
 
 MOST_OFFERS = 500
 SETTINGS = ("teacher_id", "student_id", "skill_id", "die", "count", "cost", "fee")
@@ -48,8 +50,25 @@ def offer_lessons(table: Table, *, values: Values) -> Lesson:
 def update_offer(table: Table, *, lesson_id: int, values: Values) -> Lesson:
     lesson = lessons.find_lesson(table.viewer, lesson_id)
     if not lessons.may_change(table.viewer, lesson):
-        raise PermissionDenied("Only the teacher can change an offer, and only a GM once a GM has set its cost.")
-    return _save(table, lesson, values)
+        raise PermissionDenied("Only the teacher can change an offer, and only a GM once its cost is fixed.")
+    offered = lessons.lesson_cost(table.viewer, lesson)
+    teacher = lessons.teacher_of(table.viewer, _save(table, lesson, values))
+    if lessons.lesson_cost(table.viewer, lesson) > offered and not (teacher.npc or table.viewer.owns(teacher)):
+        time = span(offered, table.campaign.time_unit)
+        table.warnings.append(f"{teacher.name} offered to teach for {time} a lesson, and will pay more unasked.")
+    return lesson
+
+
+def keep_offers_at(table: Table, cost: int) -> None:
+    """When study gets dearer, a teacher who pays in time still teaches at the cost that they offered."""
+    viewer = table.viewer
+    offers = lessons.current_offers(viewer)
+    kept = [each for each in offers if each.cost is None and not lessons.teacher_of(viewer, each).npc]
+    for lesson in kept:
+        table.save(lesson, assign(lesson, {"cost": cost}, SETTINGS))
+    if teachers := dict.fromkeys(lessons.teacher_of(viewer, each).name for each in kept if each.left != 0):
+        time = span(cost, table.campaign.time_unit)
+        table.warnings.append(f"The lessons already offered by {some_names(list(teachers))} stay at {time} each.")
 
 
 def withdraw_offer(table: Table, *, lesson_id: int) -> None:

@@ -150,9 +150,9 @@ def sheet_in_words(viewer: Viewer, character: Character) -> str:
 
 
 def approval_terms(viewer: Viewer, character: Character) -> tuple[str, str] | None:
-    return (
-        (character.name, sheet_in_words(viewer, character)) if viewer.is_gm and character.state == "pending" else None
-    )
+    """For the retired too, or a player could change the numbers, retire, and be approved unseen."""
+    waiting = viewer.is_gm and character.state != "active"
+    return (character.name, sheet_in_words(viewer, character)) if waiting else None
 
 
 def character_views(viewer: Viewer, characters: Sequence[Character] | None = None) -> list[CharacterView]:

@@ -44,10 +44,10 @@ def skill_history(viewer: Viewer, character: Character) -> list[SkillHistory]:
     moves = log.not_voided(viewer).filter(character=character, kind__in=("study", "lesson", "edit")).exclude(gain=0)
     rows = {row.skill_id: row for row in viewer.rows.under(character, Score) if row.on_sheet}
     history: dict[int, SkillHistory] = {}
-    clock = viewer.campaign.today
-    for _, skill_id, today, gain in sorted(moves.values_list("pk", "skill", "today", "gain"), reverse=True):
-        # The clock has gone back wherever an advance was voided.
-        clock = min(clock, today)
+    undone = log.undone_advances(viewer).values_list("pk", "voided_by", "data__amount")
+    for pk, skill_id, today, gain in sorted(moves.values_list("pk", "skill", "today", "gain"), reverse=True):
+        # Its reading counts any time that had passed by then and has since been taken back.
+        clock = today - sum(amount for advance, void, amount in undone if advance < pk < void)
         if row := rows.get(skill_id):
             fresh = SkillHistory(skill=skill_name(viewer, skill_id), start=row.score, score=row.score, steps=[])
             skill = history.setdefault(skill_id, fresh)

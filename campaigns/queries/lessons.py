@@ -61,8 +61,8 @@ def lesson_cost(viewer: Viewer, lesson: Lesson) -> int:
     return viewer.campaign.study_cost if lesson.cost is None else lesson.cost
 
 
-def lesson_price(viewer: Viewer, lesson: Lesson) -> tuple[int, str]:
-    return lesson_cost(viewer, lesson), lesson.fee
+def lesson_terms(viewer: Viewer, lesson: Lesson) -> tuple[int, str, int, str, int]:
+    return lesson_cost(viewer, lesson), lesson.fee, lesson.teacher_id, skill_name(viewer, lesson.skill_id), lesson.die
 
 
 def classroom(viewer: Viewer, lesson: Lesson, student: Character) -> Classroom:
@@ -143,7 +143,7 @@ def lesson_option(viewer: Viewer, lesson: Lesson, student: Character) -> Option:
         fee=lesson.fee,
         refusal=lesson_refusal(viewer, lesson, student),
         action={"label": "Attend", "url": campaign_url(viewer, "attend", lesson.pk)},
-        agreed=lesson_price(viewer, lesson),
+        agreed=lesson_terms(viewer, lesson),
         several=False,
     )
     skill = skill_name(viewer, lesson.skill_id)

@@ -72,6 +72,10 @@ def not_voided(viewer: Viewer) -> QuerySet[Entry]:
     return Entry.objects.filter(campaign_id=viewer.campaign.pk, voided_by=None)
 
 
+def undone_advances(viewer: Viewer) -> QuerySet[Entry]:
+    return Entry.objects.filter(campaign_id=viewer.campaign.pk, kind="advance", voided_by__isnull=False)
+
+
 def find_entry(viewer: Viewer, entry_id: int) -> Entry:
     entry = visible(viewer).filter(pk=entry_id).first()
     if entry is None:

@@ -103,8 +103,8 @@ def study_refusal(viewer: Viewer, character: Character, text: Text, skill_id: in
     return roll_refusal(viewer, costs, text_refusal(viewer, character, text, skill_id))
 
 
-def study_price(viewer: Viewer, text: Text) -> tuple[int, str]:
-    return book_of(viewer, text).cost, text.fee
+def study_terms(viewer: Viewer, text: Text) -> tuple[int, str, int | None]:
+    return book_of(viewer, text).cost, text.fee, text.die
 
 
 def text_view(viewer: Viewer, text: Text) -> TextView:
@@ -138,7 +138,7 @@ def study_option(viewer: Viewer, character: Character, text: Text, skill_id: int
         fee=text.fee,
         refusal=study_refusal(viewer, character, text, skill_id),
         action={"label": "Study", "url": campaign_url(viewer, "study", text.pk), "fields": {"skill": skill}},
-        agreed=study_price(viewer, text),
+        agreed=study_terms(viewer, text),
     )
     option.update({"text": text.pk, "skill": skill, "status": skill, "die": text.die})
     if viewer.sees_sheet(character):

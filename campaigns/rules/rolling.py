@@ -18,7 +18,7 @@ def not_active(roller: Roller) -> Refused | None:
     if roller.state == "active":
         return None
     if roller.state == "pending":
-        return Refused("not_active", f"{roller.name} is waiting for the GM's approval.")
+        return Refused("not_active", f"{roller.name} is waiting for approval.", ("Ask the GM.", "Approve them first."))
     return Refused(
         "not_active", f"{roller.name} is retired.", ("The GM can bring them back.", "Make them active first.")
     )

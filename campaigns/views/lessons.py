@@ -14,8 +14,8 @@ from campaigns.queries.lessons import (
     classroom,
     find_lesson,
     is_offered_to,
-    lesson_price,
     lesson_refusal,
+    lesson_terms,
     lesson_view,
     teacher_of,
 )
@@ -49,6 +49,9 @@ class OfferForm(SettingsForm):
                 raise PermissionDenied("Only the teacher or a GM can change this offer.")
         if not self.viewer.is_gm:
             del self.fields["cost"]
+
+    def terms(self) -> object:
+        return self.viewer.campaign.study_cost
 
     def before_showing(self, request: HttpRequest) -> None:
         campaign = self.viewer.campaign
@@ -98,7 +101,7 @@ class AttendForm(RollForm):
         self.lesson = find_lesson(self.viewer, **ids)
 
     def terms(self) -> object:
-        return lesson_price(self.viewer, self.lesson)
+        return lesson_terms(self.viewer, self.lesson)
 
     def before_showing(self, request: HttpRequest) -> None:
         super().before_showing(request)

@@ -14,7 +14,7 @@ from campaigns.queries.characters import mine, playable
 from campaigns.queries.lessons import find_lesson, is_offered_to, lesson_refusal, lesson_views
 from campaigns.queries.log import read_log
 from campaigns.queries.plans import gap_views, lesson_outlooks
-from campaigns.queries.texts import find_text, study_option, study_price, text_view, text_views
+from campaigns.queries.texts import find_text, study_option, study_terms, text_view, text_views
 from campaigns.queries.viewer import Viewer, campaign_url
 from campaigns.rules.time import span
 from campaigns.web import inputs
@@ -167,7 +167,7 @@ class StudyForm(RollForm):
         self.text = find_text(self.viewer, **ids)
 
     def terms(self) -> object:
-        return study_price(self.viewer, self.text)
+        return study_terms(self.viewer, self.text)
 
     def before_showing(self, request: HttpRequest) -> None:
         super().before_showing(request)

@@ -24,7 +24,7 @@ class ProblemSerializer(serializers.Serializer):
     detail = serializers.CharField()
 
 
-class RefusalSerializer(serializers.Serializer):
+class ConflictSerializer(serializers.Serializer):
     code = serializers.CharField()
     detail = serializers.CharField(help_text="What a player can do about it.")
     later = serializers.ListField(

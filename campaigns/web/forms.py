@@ -57,7 +57,7 @@ class ActionForm(ConditionalForm):
     # Why the form cannot be filled in yet. It is shown in place of the fields.
     obstacle = ""
     # What to say when `terms` are no longer those that were shown.
-    changed = "The price has changed since you looked, so nothing was done. Look it over, and try again."
+    changed = "The terms have changed since you looked, so nothing was done. Look them over, and try again."
     # What the action would also do. Sending the form again agrees to these.
     warnings: Sequence[str] = ()
     # Fields to fold away, by the heading that opens them.

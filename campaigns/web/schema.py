@@ -7,7 +7,7 @@ from drf_spectacular.openapi import AutoSchema
 from drf_spectacular.utils import OpenApiParameter, OpenApiResponse, inline_serializer
 from rest_framework import serializers
 
-from campaigns.web.errors import ProblemSerializer, RefusalSerializer
+from campaigns.web.errors import ConflictSerializer, ProblemSerializer
 from campaigns.web.replies import reply_of
 
 SUCCESS = {"GET": 200, "PATCH": 200, "POST": 201, "DELETE": 204}
@@ -69,5 +69,5 @@ class Schema(AutoSchema):
             SUCCESS[self.method]: page_of(replies) if self._lists() else None if self.method == "DELETE" else replies,
             400: INVALID,
             **{status: OpenApiResponse(ProblemSerializer, meaning) for status, meaning in PROBLEMS.items()},
-            **({} if self.method == "GET" else {409: OpenApiResponse(RefusalSerializer, "The rules refuse.")}),
+            **({} if self.method == "GET" else {409: OpenApiResponse(ConflictSerializer, "The rules refuse.")}),
         }

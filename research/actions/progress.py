@@ -1,6 +1,6 @@
 """Moving a project's shared figures, and recording how far that took it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.core.exceptions import ValidationError
@@ -8,9 +8,9 @@ from django.core.exceptions import ValidationError
 from campaigns.actions.table import Table
 from campaigns.models import Entry
 from campaigns.rules.dice import Dice
-from campaigns.rules.words import some_names
 from research.entries.running import Adjusted, Blocked, ProjectSaved, Rerouted, Setting
-from research.models import Discovery, Project, Roadblock
+from research.models import Project
+from research.queries.side_effects import side_effects
 from research.queries.state import ProjectState, find_project, state_of
 from research.rules.head_start import most_insight
 from research.rules.terms import MOST_SUCCESSES
@@ -23,30 +23,13 @@ def movement(table: Table, project: Project, before: ProjectState) -> tuple[tupl
     return (before.progress, after.progress), project.goal, blocked, after.complete and not before.complete
 
 
-def _side_effects(table: Table, project: Project, before: ProjectState, after: ProjectState) -> list[str]:
-    old_goal, discoveries = before.terms.goal, table.rows.under(project, Discovery)
-    titles: dict[str, Sequence[Discovery | Roadblock]] = {
-        "Never reached now": [
-            each for each in after.roadblocks if not each.cleared and project.goal <= each.at < old_goal
-        ],
-        "Past the goal, so never found": [each for each in discoveries if project.goal < each.at <= old_goal],
-        "Shown to the players at once": [each for each in discoveries if before.progress < each.at <= after.progress],
-    }
-    effects = [f"{what}: {some_names([f'“{each.title}”' for each in rows])}." for what, rows in titles.items() if rows]
-    if after.progress > before.progress:
-        effects.insert(0, f"Waiting successes take progress from {before.progress} to {after.progress}.")
-    if after.complete != before.complete:
-        effects.insert(0, "This completes the project." if after.complete else "The project is no longer complete.")
-    return effects
-
-
 @contextmanager
 def changing_course(table: Table, project: Project) -> Iterator[list[tuple[str, Setting, Setting]]]:
     """Around a change of the goal or a roadblock: warn of what else it does, and log that with the `moves`."""
     before, moves = state_of(table.viewer, project), list[tuple[str, Setting, Setting]]()
     yield moves
     after = state_of(table.viewer, project)
-    effects = _side_effects(table, project, before, after)
+    effects = side_effects(table.viewer, project, before, after)
     table.warnings += effects
     if moves or effects:
         table.log(ProjectSaved(moves, effects), project=project)

@@ -9,6 +9,7 @@ from research.actions.progress import changing_course, movement
 from research.entries.running import Cleared
 from research.models import Discovery, Note, Project, Roadblock
 from research.queries.projects import find_note, note_view
+from research.queries.side_effects import why_it_stays
 from research.queries.state import find_discovery, find_project, find_roadblock, state_of
 
 MOST_DISCOVERIES = 500
@@ -75,8 +76,8 @@ def delete_roadblock(table: Table, *, project_id: int, roadblock_id: int) -> Non
     """Only one that has left no trace in the log."""
     roadblock = find_roadblock(table.viewer, project_id, roadblock_id)
     table.viewer.require_gm()
-    if Entry.objects.filter(roadblock=roadblock).exists():
-        raise ValidationError({"roadblock": "The log tells of this roadblock, so it stays. Clear it instead."})
+    if reason := why_it_stays(roadblock):
+        raise ValidationError({"roadblock": reason})
     with changing_course(table, table.rows.one(Project, project_id)):
         table.delete(roadblock)
 

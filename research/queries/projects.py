@@ -144,8 +144,8 @@ def discovery_view(viewer: Viewer, discovery: Discovery) -> DiscoveryView:
     return {**pick(discovery, Handout), "revealed": discovery.at <= progress}
 
 
-def what_would_reopen(terms: Terms) -> str:
-    ways = ["the GM gives extra attempts", "a new researcher joins"]
+def what_would_reopen(viewer: Viewer, terms: Terms) -> str:
+    ways = [f"{'you give' if viewer.is_gm else 'the GM gives'} extra attempts", "a new researcher joins"]
     if terms.limit == "intelligence":
         ways.insert(0, "someone's Intelligence rises")
     elif grows_with_study(terms):
@@ -185,7 +185,7 @@ def project_card(viewer: Viewer, project: Project) -> ProjectCard:
         "in_the_way": roadblock_view(viewer, state.in_the_way) if state.in_the_way else None,
     }
     if exhausted:
-        card["reopens"] = what_would_reopen(state.terms)
+        card["reopens"] = what_would_reopen(viewer, state.terms)
     if numbers:
         card["in_effect"] = pick(state.terms, ProjectTerms)
     return card

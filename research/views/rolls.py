@@ -89,10 +89,13 @@ class TeamRollForm(ResearchForm):
     after = forms.IntegerField(required=False, min_value=0, max_value=LARGEST_ID, widget=forms.HiddenInput)
     lineup = inputs.SomeOf(required=False, widget=forms.MultipleHiddenInput)
 
+    def team(self) -> list[Character]:
+        """Ticked or not, characters are listed and read back in the order of their ids, which is that of the dice."""
+        return sorted(able_volunteers(self.viewer, self.project), key=lambda each: each.pk)
+
     def before_showing(self, request: HttpRequest) -> None:
         self.title = f"A team roll on “{self.project.title}”"
-        # Ticked or not, characters are listed and read back in the order of their ids, which is the order of the dice.
-        team = sorted(able_volunteers(self.viewer, self.project), key=lambda each: each.pk)
+        team = self.team()
         whose = f"A d100 each for {and_list([each.name for each in team])}" if team else "A d100 each"
         whose += " (or for those ticked)" if team and self.viewer.is_gm else ""
         self.fields["dice"].help_text = f"{whose}, in that order, then a d{self.project.die} if any passed."
@@ -104,7 +107,7 @@ class TeamRollForm(ResearchForm):
             del self.fields["characters"]
 
     def perform(self, table: Table, data: dict[str, Any]) -> Done:
-        known = {"lineup": data["lineup"] or None, "after": data["after"], **self.ids}
+        known = {"lineup": data["lineup"] or [each.pk for each in self.team()], "after": data["after"], **self.ids}
         entry = teams.team_roll(table, character_ids=data["characters"], faces=data["dice"], **known)
         done = self.logged(entry)
         if entry not in table.logged:

@@ -11,6 +11,7 @@ from campaigns.web import inputs
 from campaigns.web.forms import Done, SettingsForm
 from research.actions import story
 from research.queries.projects import Handout, discovery_view, find_note, note_view, roadblock_view
+from research.queries.side_effects import side_effects_of_deleting, why_it_stays
 from research.queries.state import find_discovery, find_roadblock, state_of
 from research.views.base import OnProject
 
@@ -76,14 +77,24 @@ class RoadblockForm(MilestoneForm):
         return Done(f"“{roadblock.title}” stands after {self.project.step_name} {roadblock.at}.")
 
 
-class ClearForm(OnProject):
-    button = "Clear the roadblock"
+class OnMilestone(OnProject):
+    """Acts on a discovery or a roadblock as the GM last read it."""
+
     gm_only = True
-    note = inputs.note("How they got past it")
+    changed = "Someone has edited it since you looked, so nothing was done. Look it over, and try again."
 
     def prepare(self, **ids: Any) -> None:
         super().prepare(**ids)
-        self.title = f"Clear “{find_roadblock(self.viewer, **ids).title}”"
+        self.milestone: Any = (find_roadblock if "roadblock_id" in ids else find_discovery)(self.viewer, **ids)
+        self.title = f"{self.button.split()[0]} “{self.milestone.title}”"
+
+    def terms(self) -> object:
+        return self.milestone.at, self.milestone.title, self.milestone.body
+
+
+class ClearForm(OnMilestone):
+    button = "Clear the roadblock"
+    note = inputs.note("How they got past it")
 
     def perform(self, table: Table, data: dict[str, Any]) -> Done:
         return self.logged(story.clear_roadblock(table, note=data["note"], **self.ids))
@@ -95,24 +106,16 @@ class DeleteForm(OnProject):
     dangerous = True
 
 
-class DeleteDiscoveryForm(DeleteForm):
-    gm_only = True
-
-    def prepare(self, **ids: Any) -> None:
-        super().prepare(**ids)
-        self.title = f"Delete “{find_discovery(self.viewer, **ids).title}”"
-
+class DeleteDiscoveryForm(OnMilestone, DeleteForm):
     def perform(self, table: Table, data: dict[str, Any]) -> Done:
         story.delete_discovery(table, **self.ids)
         return Done("The discovery is deleted.")
 
 
-class DeleteRoadblockForm(DeleteForm):
-    gm_only = True
-
-    def prepare(self, **ids: Any) -> None:
-        super().prepare(**ids)
-        self.title = f"Delete “{find_roadblock(self.viewer, **ids).title}”"
+class DeleteRoadblockForm(OnMilestone, DeleteForm):
+    def before_showing(self, request: HttpRequest) -> None:
+        self.obstacle = why_it_stays(self.milestone)
+        self.warnings = side_effects_of_deleting(self.viewer, self.project, self.milestone)
 
     def perform(self, table: Table, data: dict[str, Any]) -> Done:
         story.delete_roadblock(table, **self.ids)

@@ -5,11 +5,10 @@ from collections import Counter
 
 import pytest
 
-from campaigns.models import Campaign, Character, Entry, Lesson, Reading, Score
+from campaigns.models import Campaign, Character, Entry, Lesson, Part, Reading, Score
 from campaigns.models.figures import figures
 from campaigns.queries.kinds import KINDS
-from research.models import Project, Researcher
-from research.queries.researchers import ROLL_KINDS
+from research.models import Project, ProjectSkill, Researcher
 from tests.replay import disagreements
 from tests.research.random_play import RandomPlay
 
@@ -26,9 +25,9 @@ def stored_figures():
     """Those that are not at their default, since a row that play made and undo emptied is as good as none."""
     return {
         (name, pk): value
-        for name, (model, field) in figures().items()
-        for pk, value in model.objects.values_list("pk", field)
-        if value != model._meta.get_field(field).get_default()
+        for name, figure in figures().items()
+        for pk, value in figure.model.objects.values_list("pk", figure.attribute)
+        if value != figure.model._meta.get_field(figure.attribute).get_default()
     }
 
 
@@ -56,9 +55,9 @@ def assert_sound(game):
         here = [entry.data for entry in standing if entry.project_id == project.pk]
         assert project.successes == sum(data.get("gains", [data.get("successes", 0)])[0] for data in here)
     for row in Researcher.objects.all():
-        rolls = [entry for entry in standing if entry.project_id == row.project_id and entry.kind in ROLL_KINDS]
-        rollers = [pk for entry in rolls for pk in (entry.cast[:1] if entry.kind == "help" else entry.cast)]
-        assert row.attempts_used == rollers.count(row.character_id)
+        rolls = [entry for entry in standing if entry.project_id == row.project_id and KINDS[entry.kind].is_roll]
+        parts = Part.objects.filter(entry__in=rolls, character=row.character_id).exclude(role="helped")
+        assert row.attempts_used == parts.count()
     for project in game.gm.list("projects/"):
         walls = [each["at"] for each in project["roadblocks"] if not each["cleared"]]
         assert 0 <= project["progress"] == min(project["successes"], project["goal"], *walls)
@@ -70,7 +69,7 @@ def assert_every_roll_was_allowed():
     """Walks a log with no voids and no changes of terms, working each allowance out afresh."""
     held, since_advance = Counter(), Counter()
     rows, cap = Researcher.objects.select_related("project").in_bulk(), Campaign.objects.get().downtime_cap
-    lines = {(line.character_id, line.skill): line.pk for line in Score.objects.all()}
+    lines = {(line.character_id, line.skill_id): line.pk for line in Score.objects.all()}
     for entry in Entry.objects.order_by("pk"):
         if entry.kind == "advance":
             since_advance.clear()
@@ -79,7 +78,8 @@ def assert_every_roll_was_allowed():
                 assert before < after <= cap
             if figure == "researcher.attempts_used":
                 project, who = rows[pk].project, rows[pk].character_id
-                by_skill = max(project.limit_base + held["score.score", lines.get((who, project.skills[0]))], 0)
+                skill = ProjectSkill.objects.filter(project=project).earliest("pk").skill_id
+                by_skill = max(project.limit_base + held["score.score", lines.get((who, skill))], 0)
                 by_wits = max(held["character.intelligence", who], 1)
                 allowed = {"none": after, "fixed": project.limit_base, "intelligence": by_wits}.get(
                     project.limit, by_skill

@@ -6,15 +6,16 @@ advances that still count, and the clock's readings are worked back from the pre
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import tee
 from typing import Annotated, Literal, TypedDict, get_args
 
 from django.core.exceptions import ValidationError
-from django.db.models import Q
+from django.db.models import F, OuterRef, Q, Subquery
 
 from campaigns.entries.time import Advanced
 from campaigns.models import Entry
 from campaigns.queries.kinds import KINDS, Section
-from campaigns.queries.log import not_voided, visible, with_casts
+from campaigns.queries.log import not_voided, undone_advances, visible, with_casts
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.markdown import plain
 
@@ -36,14 +37,31 @@ class RecapView(TypedDict):
     earlier: Annotated[Earlier | None, "A long stretch comes in parts. Ask with these and `start` for the part before."]
 
 
+def _told() -> Q:
+    return ~Q(kind__in=[name for name, kind in KINDS.items() if not kind.in_recap])
+
+
+def _corrections(viewer: Viewer) -> dict[int, int]:
+    """An advance made straight after an undone one takes its place, and with it what was done meanwhile."""
+    log = Entry.objects.filter(campaign_id=viewer.campaign.pk).order_by("pk").values("pk")
+    undone = undone_advances(viewer).annotate(
+        next_advance=Subquery(log.filter(kind=Advanced.name, pk__gt=OuterRef("pk"))[:1]),
+        after_undo=Subquery(log.filter(_told(), pk__gt=OuterRef("voided_by"))[:1]),
+    )
+    places: dict[int, int] = {}
+    for pk, correction in sorted(undone.filter(next_advance=F("after_undo")).values_list("pk", "next_advance")):
+        places[correction] = places.get(pk, pk)
+    return places
+
+
 def _advances(viewer: Viewer) -> Iterator[tuple[int, int, int]]:
-    """Newest first: each one's id, and what the clock read before and after it."""
-    reading, older = viewer.campaign.today, Q()
+    """Newest first: each one's place in the log, and what the clock read before and after it."""
+    reading, older, places = viewer.campaign.today, Q(), viewer.cached(_corrections)
     advances = not_voided(viewer).filter(kind=Advanced.name).order_by("-pk").values_list("pk", "data__amount")
     batch = 10
     while found := list(advances.filter(older)[:batch]):
         for pk, amount in found:
-            yield pk, reading - amount, reading
+            yield places.get(pk, pk), reading - amount, reading
             reading -= amount
         older, batch = Q(pk__lt=found[-1][0]), 4 * batch
 
@@ -51,23 +69,26 @@ def _advances(viewer: Viewer) -> Iterator[tuple[int, int, int]]:
 def _stretch(viewer: Viewer, start: int, end: int, before: int | None) -> list[Entry]:
     """Newest first, each with `today` put right. What was done at `start` belongs to the stretch that ended there."""
     lowest = start if start in (0, end) else start + 1
-    bounds, reading = Q(pk__lt=before) if before else Q(), viewer.campaign.today
-    for pk, old, new in _advances(viewer):
-        if new > end or pk >= (before or pk + 1):
-            bounds, reading = Q(pk__lt=min(pk, before or pk)), old
+    # A stretch of one reading has no room for the time that led up to it.
+    bounds, reading = ~Q(kind=Advanced.name) if start == end else Q(), viewer.campaign.today
+    advances, again = tee(_advances(viewer))
+    for place, old, new in advances:
+        if new > end or place >= (before or place + 1):
+            before, reading = min(place, before or place), old
         elif lowest == 0:
             break
         elif old < lowest:
-            # A stretch of one reading has no room for the time that led up to it.
-            bounds &= Q(pk__gt=pk) if start == end else Q(pk__gte=pk)
+            bounds &= Q(pk__gte=place)
             break
     if reading < lowest:
         return []
-    found = visible(viewer).filter(bounds, voided_by=None).exclude(kind__in=[k for k in KINDS if not KINDS[k].in_recap])
+    found = visible(viewer).filter(bounds, Q(pk__lt=before) if before else Q(), _told(), voided_by=None)
     entries = list(found.defer("changes", "created").order_by("-pk")[: MOST_ENTRIES + 1])
+    place, _, reading = next(again, (0, 0, 0))
     for entry in entries:
+        while entry.pk < place:
+            place, _, reading = next(again, (0, 0, 0))
         entry.today = reading
-        reading -= Advanced.of(entry).amount if entry.kind == Advanced.name else 0
     return entries
 
 

@@ -1,0 +1,42 @@
+"""What else a change of the goal or of a roadblock does, in words for the GM."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from campaigns.models import Entry
+from campaigns.queries.viewer import Viewer
+from campaigns.rules.words import some_names
+from research.models import Discovery, Project, Roadblock
+from research.queries.state import ProjectState, state_of
+from research.rules.progress import progress
+
+
+def side_effects(viewer: Viewer, project: Project, before: ProjectState, after: ProjectState) -> list[str]:
+    old_goal, discoveries = before.terms.goal, viewer.rows.under(project, Discovery)
+    titles: dict[str, Sequence[Discovery | Roadblock]] = {
+        "Never reached now": [
+            each for each in after.roadblocks if not each.cleared and project.goal <= each.at < old_goal
+        ],
+        "Past the goal, so never found": [each for each in discoveries if project.goal < each.at <= old_goal],
+        "Shown to the players at once": [each for each in discoveries if before.progress < each.at <= after.progress],
+    }
+    effects = [f"{what}: {some_names([f'“{each.title}”' for each in rows])}." for what, rows in titles.items() if rows]
+    if after.progress > before.progress:
+        effects.insert(0, f"Waiting successes take progress from {before.progress} to {after.progress}.")
+    if after.complete != before.complete:
+        effects.insert(0, "This completes the project." if after.complete else "The project is no longer complete.")
+    return effects
+
+
+def side_effects_of_deleting(viewer: Viewer, project: Project, roadblock: Roadblock) -> list[str]:
+    before = state_of(viewer, project)
+    others = [each for each in before.roadblocks if each != roadblock]
+    reached = progress(successes=project.successes, goal=project.goal, roadblocks=others)
+    after = replace(before, roadblocks=others, progress=reached, complete=reached == project.goal)
+    return side_effects(viewer, project, before, after)
+
+
+def why_it_stays(roadblock: Roadblock) -> str:
+    if not Entry.objects.filter(roadblock=roadblock).exists():
+        return ""
+    return "The log tells of this roadblock, so it stays." + ("" if roadblock.cleared else " Clear it instead.")
