@@ -72,3 +72,19 @@ class Form(HTMLParser):
 
 def form_at(person, path):
     return Form(person.browser(), person.page(path))
+
+
+class Button:
+    """A one-tap button, as it stood when the person opened the page."""
+
+    def __init__(self, person, path, label):
+        self.client = person.browser()
+        forms = re.findall(r"<form.*?</form>", self.client.get(person.page(path)).text, re.S)
+        [form] = [form for form in forms if re.search(rf"<button[^>]*>\s*{label}\s*<", form)]
+        self.url = re.search(r'action="(.*?)"', form)[1]
+        self.values = {name: html.unescape(value) for name, value in re.findall(r'name="(\w+)" value="(.*?)"', form)}
+
+    def tap(self, expect=302):
+        response = self.client.post(self.url, self.values)
+        assert response.status_code == expect, response.status_code
+        return response

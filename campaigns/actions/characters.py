@@ -51,11 +51,11 @@ def _assign_settings(table: Table, character: Character, values: Values) -> list
 
 def _wanted_lines(table: Table, character: Character, skills: Sequence[Values]) -> Wanted:
     """Each of `skills` has a `name`, and may have `score`, `ranks`, or `remove` to take it off the sheet."""
-    wanted: dict[str, tuple[Score, dict[str, int]]] = {}
+    wanted: dict[int, tuple[Score, dict[str, int]]] = {}
     for line in skills:
         skill = skill_for(table, line["name"], "skills")
         name = spelling(table.viewer, skill)
-        if name in wanted:
+        if skill.pk in wanted:
             raise ValidationError({"skills": f"{name} is listed twice."})
         row = score_row(table.viewer, character, skill.pk)
         figures = {"score": 0, "ranks": 0, "momentum": 0, "listed": False}
@@ -69,7 +69,7 @@ def _wanted_lines(table: Table, character: Character, skills: Sequence[Values]) 
             raise ValidationError({"skills": f"{name}: ranks are from 0 to {MOST_RANKS}."})
         if not line.get("remove") and figures and not row.listed:
             figures["listed"] = True
-        wanted[name] = (row, figures)
+        wanted[skill.pk] = (row, figures)
     added = sum(not row.on_sheet and bool(figures) for row, figures in wanted.values())
     if added:
         present = sum(row.on_sheet for row in table.rows.under(character, Score))

@@ -57,6 +57,7 @@ class CharacterForm(SettingsForm):
     npc = inputs.switch("An NPC", "NPCs pay no downtime, and players are not shown their numbers.")
     owner = forms.TypedChoiceField(label="Played by", required=False, empty_value=None)
     state = forms.ChoiceField(label="Standing", choices=CharacterState.choices)
+    showing = False
 
     def prepare(self, character_id: int | None = None, **ids: Any) -> None:
         viewer, unwanted = self.viewer, set() if self.viewer.is_gm else {"npc", "owner", "state"}
@@ -87,12 +88,15 @@ class CharacterForm(SettingsForm):
             del self.fields[name]
 
     def before_showing(self, request: HttpRequest) -> None:
-        self.extra["skills"] = suggested_skills(self.viewer)
+        self.extra["skills"], self.showing = suggested_skills(self.viewer), True
 
     def terms(self) -> object:
         """Saving a waiting character as active approves their numbers, those that this form does not change too."""
-        approving = not self.is_bound or self.data.get("state") == "active"
-        return approval_terms(self.viewer, self.character) if self.stored and approving else None
+        approving = self.showing or self.data.get("state") == "active"
+        if not (self.stored and approving):
+            return None
+        self.changed = f"{SHEET_CHANGED} {sheet_in_words(self.viewer, self.character)}."
+        return approval_terms(self.viewer, self.character)
 
     def _overtaken_skills(self, wanted: sheets.Lines) -> list[str]:
         """The skills that this form would change, and that have changed since it was opened."""

@@ -65,7 +65,8 @@ class Eligibility:
             return Refused("below_minimum", f"{self.name} does not know enough for this yet. Study first.")
         if self.attempts_left == 0:
             remedy = f"{'Study, or ask' if self.study_helps else 'Ask'} the GM for more."
-            return Refused("out_of_attempts", f"{self.name} has no attempts left.", (remedy, "Give them more first."))
+            for_gm = "Give them more first." + (" Study would earn more, too." if self.study_helps else "")
+            return Refused("out_of_attempts", f"{self.name} has no attempts left.", (remedy, for_gm))
         if self.pace_left == 0:
             return Refused("too_soon", f"{self.name} has done all that they can until time next passes.")
         return None

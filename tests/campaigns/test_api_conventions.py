@@ -47,7 +47,8 @@ def test_every_list_has_results_and_next_and_actions_have_no_get(game):
 
 
 def test_a_refusal_has_a_code_and_says_what_to_do(game):
-    assert game.gm.post(f"{game.project(cost=2)}attempts/", 409, character=game.character(downtime=1)) == {
+    ilse = game.character(game.anna, downtime=1)
+    assert game.anna.post(f"{game.project(cost=2)}attempts/", 409, character=ilse) == {
         "code": "no_downtime",
         "detail": "This takes 2 days, and Ilse has 1 day. Ask the GM for more.",
     }

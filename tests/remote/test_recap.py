@@ -1,3 +1,4 @@
+import random
 import re
 
 import pytest
@@ -116,3 +117,66 @@ def test_the_page_explains_a_stretch_that_makes_no_sense(game, query):
     page = game.anna.browser().get(game.anna.page(f"recap/?{query}"))
     assert page.status_code == 400
     assert "errorlist" in page.text or "This link is damaged" in page.text
+
+
+class Diary:
+    """Each roll is on a project of its own, whose title is the roll's number."""
+
+    def __init__(self, game):
+        self.game, self.ilse, self.rolls = game, game.character(game.anna), {}
+
+    def roll(self):
+        number = len(self.rolls)
+        self.rolls[number] = self.game.roll(self.game.project(title=f"No{number}", cost=0), self.ilse, 1)
+        return number
+
+    def advance(self, amount):
+        return self.game.gm.post("advance/", amount=amount)
+
+    def told(self, **query):
+        numbers, earlier = [], {}
+        while earlier is not None:
+            part = self.game.anna.get("recap/", **query | earlier)
+            numbers += map(int, re.findall(r"No(\d+)", part["markdown"]))
+            earlier = part["earlier"] and {"start": part["start"], **part["earlier"]}
+        return sorted(numbers)
+
+
+@pytest.mark.parametrize("weeks_before", [0, 2])
+def test_rolls_made_under_a_mistaken_advance_are_told_with_its_correction_and_never_again(game, weeks_before):
+    diary = Diary(game)
+    for _ in range(weeks_before):
+        diary.advance(7)
+    slip, roll = diary.advance(70), diary.roll()
+    game.void(slip)
+    diary.advance(7)
+    assert diary.told() == diary.told(start=0) == [roll]
+    for _ in range(11):
+        diary.advance(7)
+        assert diary.told() == []
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_successive_recaps_tell_each_standing_roll_once_and_the_whole_campaign_tells_all(game, seed, monkeypatch):
+    monkeypatch.setattr(recap, "MOST_ENTRIES", 3 if seed % 2 else 1000)
+    diary, dice, told, standing, advances = Diary(game), random.Random(seed), [], [], []
+
+    def play():
+        standing.extend(diary.roll() for _ in range(dice.randrange(3)))
+        if standing and dice.random() < 0.2:
+            game.void(diary.rolls[standing.pop(dice.randrange(len(standing)))])
+
+    for _ in range(6):
+        while dice.random() < 0.4:
+            slip = diary.advance(dice.choice([1, 70]))
+            play()
+            game.void(slip)
+        advances.append(diary.advance(dice.choice([1, 7, 30])))
+        play()
+        if dice.random() < 0.3:
+            game.void(diary.advance(70))
+            standing.append(diary.roll())
+        if len(advances) > 2 and dice.random() < 0.3:
+            game.void(advances.pop(dice.randrange(len(advances) - 1)))
+        told += diary.told()
+        assert sorted(number for number in told if number in standing) == diary.told(start=0) == standing

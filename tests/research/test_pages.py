@@ -34,7 +34,7 @@ def test_an_attempt_sent_twice_rolls_once_and_a_fresh_form_rolls_again(game, ils
 
 def test_a_refused_attempt_says_why_on_the_form(game, ilse):
     form = form_at(game.anna, f"{game.project(paused=True)}attempt/")
-    assert form.fail(409).complaints == "The GM has paused this project."
+    assert form.fail(409).complaints == "This project is paused. The GM can resume it."
 
 
 def test_players_help_volunteer_and_roll_as_a_team(game, ilse):

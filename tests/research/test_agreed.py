@@ -1,0 +1,107 @@
+"""What was agreed is what happens, in a team or alone."""
+
+import pytest
+
+from tests.forms import Button, form_at
+
+
+@pytest.fixture
+def team(game):
+    """Odo, whose id is the higher, volunteers first."""
+    game.path = game.project(method="percentile", skills=["Lore"], cost=2, team_only=True)
+    game.ilse, game.odo = game.character(game.anna, Lore=60), game.character(game.bert, "Odo", Lore=10)
+    game.bert.post(f"{game.path}volunteers/", character=game.odo, rolls=5)
+    game.anna.post(f"{game.path}volunteers/", character=game.ilse, rolls=5)
+    return game
+
+
+def rolls(game):
+    return game.gm.list("log/", kind="team_roll")
+
+
+def test_two_volunteers_who_tap_together_make_one_roll(team):
+    annas, berts = (Button(player, team.path, "Roll as a team") for player in (team.anna, team.bert))
+    annas.tap()
+    berts.tap()
+    [roll] = rolls(team)
+    shown = berts.client.get(team.bert.page(team.path)).text
+    assert "anna has just rolled for the team" in shown and roll["summary"][:20] in shown
+    Button(team.bert, team.path, "Roll as a team").tap()
+    assert len(rolls(team)) == 2
+
+
+def test_a_program_that_says_what_it_has_seen_gets_the_roll_that_it_missed(team):
+    seen, path = team.anna.list("log/")[0]["id"], f"{team.path}team-rolls/"
+    first = team.anna.post(path, after=seen)
+    assert team.bert.post(path, after=seen)["id"] == first["id"]
+    team.void(first)
+    assert team.bert.post(path, after=seen)["id"] > first["id"]
+
+
+@pytest.mark.parametrize("change", [{"cost": 15}, {"par_skill": 100}, {"fee": "9 gp"}])
+def test_a_volunteer_is_asked_again_when_the_price_rises(team, change):
+    team.gm.patch(team.path, **change)
+    assert "volunteer again" in team.gm.post(f"{team.path}team-rolls/", 409)["detail"]
+    assert team.gm.list(f"{team.path}volunteers/") == []
+    for player in (team.anna, team.bert):
+        form_at(player, f"{team.path}volunteer/").save()
+    team.anna.post(f"{team.path}team-rolls/")
+
+
+def test_a_volunteer_stays_when_the_price_falls(team):
+    team.gm.patch(team.path, cost=1)
+    team.anna.post(f"{team.path}team-rolls/")
+    assert team.sheet(team.odo)["downtime"] == 999
+
+
+def test_typed_dice_go_to_the_team_in_the_forms_order(team):
+    form = form_at(team.gm, f"{team.path}team-roll/")
+    assert "A d100 each for Ilse and Odo" in form.html
+    form.save(dice="50 90 20")
+    assert "Ilse's 50 is within 60%; Odo's 90 is over 10%" in rolls(team)[0]["summary"]
+
+
+def test_typed_dice_are_refused_once_the_team_is_another(team):
+    form, wren = form_at(team.gm, f"{team.path}team-roll/"), team.character(name="Wren")
+    team.gm.post(f"{team.path}volunteers/", character=wren)
+    team.bert.post(f"{team.path}volunteers/", character=team.odo, rolls=0)
+    assert "A d100 each for Ilse and Wren" in form.fail(409, dice="99 99").html
+    assert rolls(team) == []
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [({"minimum_skill": 20}, "Odo does not know enough"), ({"pace": 1}, "until time next passes"), ({}, "Odo has 0")],
+)
+def test_a_team_that_is_too_small_is_told_why(team, change, cause):
+    team.anna.post(f"{team.path}team-rolls/")
+    team.gm.patch(team.path, **change)
+    if not change:
+        team.bert.post("downtime/", characters=[team.odo], amount=-998)
+    detail = team.anna.post(f"{team.path}team-rolls/", 409)["detail"]
+    assert cause in detail and "more volunteers" not in detail
+
+
+@pytest.mark.parametrize("times", [1, 10])
+def test_attempts_are_refused_at_a_price_that_was_not_shown(game, times):
+    ilse, project = game.character(game.anna), game.project(cost=2)
+    form, button = form_at(game.anna, f"{project}attempt/"), Button(game.anna, "", "Roll")
+    game.gm.patch(project, cost=15)
+    button.tap(409)
+    again = form.fail(409, times=times)
+    assert "15 days" in again.html and game.sheet(ilse)["downtime"] == 1000
+    again.save()
+    assert game.sheet(ilse)["downtime"] == 1000 - 15 * times
+
+
+@pytest.mark.parametrize(
+    ("kind", "verb"), [("roadblocks", "clear"), ("roadblocks", "delete"), ("discoveries", "delete")]
+)
+def test_a_handout_that_was_edited_meanwhile_is_not_cleared_or_deleted_unseen(game, kind, verb):
+    project = game.project()
+    path = f"{project}{kind}/{game.gm.post(f'{project}{kind}/', at=5, title='Old')['id']}/"
+    form = form_at(game.gm, f"{path}{verb}/")
+    edited = game.gm.patch(path, title="New", body="An evening's writing")
+    again = form.fail(409)
+    assert "“New”" in again.html and game.gm.get(path) == edited
+    again.save()
