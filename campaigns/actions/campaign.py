@@ -33,7 +33,7 @@ def update_campaign(table: Table, *, values: Values) -> Campaign:
     table.viewer.require_gm()
     study_cost = table.campaign.study_cost
     table.save(table.campaign, assign(table.campaign, values, SETTINGS))
-    if table.campaign.study_cost > study_cost:
+    if table.campaign.study_cost != study_cost:
         keep_offers_at(table, study_cost)
     return table.campaign
 

@@ -10,17 +10,17 @@ from campaigns.actions.table import Table
 from campaigns.entries.learning import Taught
 from campaigns.models import Entry, Lesson
 from campaigns.queries import lessons
-from campaigns.queries.characters import named_characters, own_character, score_row
+from campaigns.queries.characters import named_characters, names_of, own_character, score_row
 from campaigns.rules import rolling
 from campaigns.rules.time import span
 from campaigns.rules.words import some_names
 
 MOST_OFFERS = 500
-SETTINGS = ("teacher_id", "student_id", "skill_id", "die", "count", "cost", "fee")
+SETTINGS = ("teacher_id", "student_id", "skill_id", "die", "count", "cost", "offered_at", "fee")
 
 
 def _save(table: Table, lesson: Lesson, values: Values) -> Lesson:
-    viewer, values = table.viewer, dict(values)
+    viewer, values = table.viewer, {**values, "offered_at": None}
     # A teacher's player agrees by offering, so the offer is always in the hands of someone who acts for them.
     teacher = own_character(viewer, values.pop("teacher", lesson.teacher_id), "teacher")
     values["teacher_id"] = teacher.pk
@@ -50,7 +50,7 @@ def offer_lessons(table: Table, *, values: Values) -> Lesson:
 def update_offer(table: Table, *, lesson_id: int, values: Values) -> Lesson:
     lesson = lessons.find_lesson(table.viewer, lesson_id)
     if not lessons.may_change(table.viewer, lesson):
-        raise PermissionDenied("Only the teacher can change an offer, and only a GM once its cost is fixed.")
+        raise PermissionDenied("Only the teacher can change an offer, and only a GM once a GM has set its cost.")
     offered = lessons.lesson_cost(table.viewer, lesson)
     teacher = lessons.teacher_of(table.viewer, _save(table, lesson, values))
     if lessons.lesson_cost(table.viewer, lesson) > offered and not (teacher.npc or table.viewer.owns(teacher)):
@@ -59,16 +59,16 @@ def update_offer(table: Table, *, lesson_id: int, values: Values) -> Lesson:
     return lesson
 
 
-def keep_offers_at(table: Table, cost: int) -> None:
-    """When study gets dearer, a teacher who pays in time still teaches at the cost that they offered."""
-    viewer = table.viewer
-    offers = lessons.current_offers(viewer)
-    kept = [each for each in offers if each.cost is None and not lessons.teacher_of(viewer, each).npc]
-    for lesson in kept:
-        table.save(lesson, assign(lesson, {"cost": cost}, SETTINGS))
-    if teachers := dict.fromkeys(lessons.teacher_of(viewer, each).name for each in kept if each.left != 0):
-        time = span(cost, table.campaign.time_unit)
-        table.warnings.append(f"The lessons already offered by {some_names(list(teachers))} stay at {time} each.")
+def keep_offers_at(table: Table, old_cost: int) -> None:
+    """After the campaign's cost of study has changed."""
+    viewer, offers = table.viewer, lessons.current_offers(table.viewer)
+    for lesson in offers:
+        if lesson.offered_at is None:
+            table.save(lesson, assign(lesson, {"offered_at": old_cost}, SETTINGS))
+    usual = [each for each in offers if each.cost is None and each.left != 0]
+    cheaper = [each.teacher_id for each in usual if lessons.lesson_cost(viewer, each) < table.campaign.study_cost]
+    if teachers := some_names(names_of(viewer, dict.fromkeys(cheaper))):
+        table.warnings.append(f"Lessons already offered by {teachers} keep their lower cost until the offer is edited.")
 
 
 def withdraw_offer(table: Table, *, lesson_id: int) -> None:

@@ -89,6 +89,8 @@ class Lesson(HasFigures):
     die = models.IntegerField(choices=LADDER_CHOICES)
     count = models.IntegerField(null=True, blank=True, default=1, validators=within(1, 10_000))
     cost = models.IntegerField(null=True, blank=True, validators=within(0, MOST_AT_ONCE))
+    # The campaign's cost of study when the offer was last saved, if that has changed since.
+    offered_at = models.IntegerField(null=True, blank=True, validators=within(0, MOST_AT_ONCE))
     fee = models.CharField(max_length=LONGEST_TITLE, blank=True)
     given = models.IntegerField("lessons given", default=0)
     withdrawn = models.BooleanField(default=False)

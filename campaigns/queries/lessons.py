@@ -58,7 +58,11 @@ def teacher_of(viewer: Viewer, lesson: Lesson) -> Character:
 
 
 def lesson_cost(viewer: Viewer, lesson: Lesson) -> int:
-    return viewer.campaign.study_cost if lesson.cost is None else lesson.cost
+    """When study gets dearer, a teacher who pays in time still teaches at the cost that they offered."""
+    if lesson.cost is not None:
+        return lesson.cost
+    usual = viewer.campaign.study_cost
+    return usual if lesson.offered_at is None or teacher_of(viewer, lesson).npc else min(usual, lesson.offered_at)
 
 
 def lesson_terms(viewer: Viewer, lesson: Lesson) -> tuple[int, str, int, str, int]:

@@ -45,7 +45,6 @@ def party_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 class CharacterForm(SettingsForm):
     tab = "party"
-    changed = SHEET_CHANGED
 
     name = inputs.line("Name", LONGEST_NAME)
     skills = sheets.SheetField(

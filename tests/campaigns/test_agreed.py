@@ -25,7 +25,8 @@ def test_approve_takes_only_the_numbers_that_the_gm_saw(strict, more, state):
     approve = Button(strict.gm, "", "Approve")
     raise_lore(strict, **more)
     reply = approve.tap(409)
-    assert "has changed since you looked" in reply.text and "Lore 99" in reply.text
+    assert "has changed since you looked" in reply.text
+    assert "Lore 99" in reply.text
     assert strict.gm.get(strict.path)["state"] == state
 
 
@@ -84,6 +85,16 @@ def test_a_teacher_never_pays_more_than_they_offered(school, study_cost, paid):
     assert [school.sheet(each)["downtime"] for each in (school.teacher, school.student)] == [1000 - paid] * 2
 
 
+def test_an_offer_follows_the_cost_of_study_up_to_what_was_offered_and_beyond_once_the_teacher_saves_it(school):
+    def cost_at(study_cost):
+        school.gm.patch("", study_cost=study_cost)
+        return school.bert.get(school.lesson)["in_effect"]["cost"]
+
+    assert [cost_at(each) for each in (3, 20, 90)] == [3, 20, 30]
+    form_at(school.anna, f"{school.lesson}edit/").save()
+    assert cost_at(90) == 90
+
+
 def test_an_npcs_lessons_follow_the_cost_of_study(game):
     offer = game.gm.post("lessons/", teacher=game.character(npc=True, Lore=9), skill="Lore", die=4)
     game.gm.patch("", study_cost=90)
@@ -92,7 +103,7 @@ def test_an_npcs_lessons_follow_the_cost_of_study(game):
 
 def test_the_gm_is_warned_of_what_a_dearer_cost_means_for_a_teacher(school):
     warned = form_at(school.gm, "settings/rules/").fail(409, study_cost=90)
-    assert "offered by Ilse stay at 30 days" in warned.complaints
+    assert "offered by Ilse keep their lower cost" in warned.complaints
     warned.save()
     warned = form_at(school.gm, f"{school.lesson}edit/").fail(409, cost=90)
     assert "Ilse offered to teach for 30 days" in warned.complaints
@@ -135,7 +146,7 @@ def test_a_player_who_is_handed_an_npc_is_shown_none_of_its_numbers(game):
         html = [client.get(game.anna.page(page)).text for page in pages]
         ends = (path, f"{path}options/", f"{path}journal/", f"{path}reading-plan/", project, "recap/", "log/")
         replies = [game.anna.call("get", end).text for end in ends]
-        return [re.sub(r'value="[^"]{20,}"|\bdata-version="\d+"', "", each) for each in html + replies]
+        return [re.sub(r"[\w:-]{22,}", "", each) for each in html + replies]
 
     before = sent()
     Score.objects.filter(character=npc).update(score=83)

@@ -25,7 +25,8 @@ def test_two_volunteers_who_tap_together_make_one_roll(team):
     berts.tap()
     [roll] = rolls(team)
     shown = berts.client.get(team.bert.page(team.path)).text
-    assert "anna has just rolled for the team" in shown and roll["summary"][:20] in shown
+    assert "anna has just rolled for the team" in shown
+    assert roll["summary"][:20] in shown
     Button(team.bert, team.path, "Roll as a team").tap()
     assert len(rolls(team)) == 2
 
@@ -79,7 +80,8 @@ def test_a_team_that_is_too_small_is_told_why(team, change, cause):
     if not change:
         team.bert.post("downtime/", characters=[team.odo], amount=-998)
     detail = team.anna.post(f"{team.path}team-rolls/", 409)["detail"]
-    assert cause in detail and "more volunteers" not in detail
+    assert cause in detail
+    assert "more volunteers" not in detail
 
 
 @pytest.mark.parametrize("times", [1, 10])
@@ -89,7 +91,8 @@ def test_attempts_are_refused_at_a_price_that_was_not_shown(game, times):
     game.gm.patch(project, cost=15)
     button.tap(409)
     again = form.fail(409, times=times)
-    assert "15 days" in again.html and game.sheet(ilse)["downtime"] == 1000
+    assert "15 days" in again.html
+    assert game.sheet(ilse)["downtime"] == 1000
     again.save()
     assert game.sheet(ilse)["downtime"] == 1000 - 15 * times
 
@@ -103,5 +106,6 @@ def test_a_handout_that_was_edited_meanwhile_is_not_cleared_or_deleted_unseen(ga
     form = form_at(game.gm, f"{path}{verb}/")
     edited = game.gm.patch(path, title="New", body="An evening's writing")
     again = form.fail(409)
-    assert "“New”" in again.html and game.gm.get(path) == edited
+    assert "“New”" in again.html
+    assert game.gm.get(path) == edited
     again.save()

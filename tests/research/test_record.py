@@ -43,11 +43,14 @@ def test_lowering_a_goal_warns_first_and_is_logged_without_its_secrets(game):
     game.gm.post(f"{project}adjust/", successes=3)
     warned = form_at(game.gm, f"{project}tune/").fail(409, goal=3)
     effects = ("This completes the project.", "Never reached now: “The Wall”.", "never found: “The Map”.")
-    assert all(each in warned.complaints for each in effects) and game.gm.get(project)["goal"] == 10
+    assert all(each in warned.complaints for each in effects)
+    assert game.gm.get(project)["goal"] == 10
     warned.save()
     assert all(each in told(game.gm) for each in effects)
-    assert "The project is complete!" in told(game.anna) and "**Complete!**" in game.anna.get("recap/")["markdown"]
-    assert "The Wall" not in told(game.anna) and "The Map" not in told(game.anna)
+    assert "The project is complete!" in told(game.anna)
+    assert "**Complete!**" in game.anna.get("recap/")["markdown"]
+    assert "The Wall" not in told(game.anna)
+    assert "The Map" not in told(game.anna)
 
 
 def test_a_warning_covers_only_what_it_named(game):
@@ -63,7 +66,8 @@ def test_the_page_that_deletes_a_roadblock_warns_at_once(game):
     wall = add(game, project, "roadblocks", 1)
     game.gm.post(f"{project}adjust/", successes=3)
     form = form_at(game.gm, f"{wall}delete/")
-    assert "This completes the project." in form.complaints and "from 1 to 3" in form.complaints
+    assert "This completes the project." in form.complaints
+    assert "from 1 to 3" in form.complaints
     form.save()
     assert "The project is complete!" in told(game.anna)
 
@@ -71,7 +75,8 @@ def test_the_page_that_deletes_a_roadblock_warns_at_once(game):
 def test_a_roadblock_that_must_stay_says_so_in_place_of_a_delete_button(game):
     wall = add(game, game.project(), "roadblocks", 0)
     page = game.gm.browser().get(game.gm.page(f"{wall}delete/")).text
-    assert "Clear it instead." in page and 'class="danger"' not in page
+    assert "Clear it instead." in page
+    assert 'class="danger"' not in page
 
 
 def test_a_gms_deduction_is_not_the_players_spending(game, ilse):
@@ -103,7 +108,8 @@ def test_an_extra_attempt_is_one_more_to_use_however_far_the_limit_fell(game, il
         game.roll(project, ilse, face)
     game.gm.patch(project, limit_base=1)
     gift = game.gm.post(f"{project}extra-attempts/", character=ilse, amount=1)
-    assert "gained 1 extra attempt" in gift["summary"] and game.researcher(project, ilse)["attempts_left"] == 1
+    assert "gained 1 extra attempt" in gift["summary"]
+    assert game.researcher(project, ilse)["attempts_left"] == 1
     game.void(gift)
     assert game.researcher(project, ilse)["extra_attempts"] == 0
 
