@@ -21,7 +21,7 @@ class VolunteerView(TypedDict):
     rolls: int
     name: PageOnly[str]
     asked_again: PageOnly[bool]
-    sits_out: PageOnly[bool]
+    why_sitting_out: PageOnly[str]
 
 
 class TeamView(TypedDict):
@@ -53,9 +53,9 @@ def why_sitting_out(viewer: Viewer, project: Project, character: Character) -> s
     if is_asked_again(viewer, project, character):
         return f"The price has changed since {character.name} volunteered, so they have to volunteer again."
     refusal = work_refusal(viewer, project, [character])
-    return (
-        "" if not refusal else refusal.cause if viewer.sees_sheet(character) else f"{character.name} cannot work now."
-    )
+    if refusal is None:
+        return ""
+    return refusal.cause if viewer.sees_sheet(character) else f"{character.name} cannot work now."
 
 
 def able_volunteers(viewer: Viewer, project: Project) -> list[Character]:
@@ -89,7 +89,7 @@ def volunteer_view(viewer: Viewer, project: Project, character: Character) -> Vo
         "name": character.name,
         "rolls": 0 if asked_again else researcher_row(viewer, project, character).rolls_offered,
         "asked_again": asked_again,
-        "sits_out": bool(why_sitting_out(viewer, project, character)),
+        "why_sitting_out": why_sitting_out(viewer, project, character),
     }
 
 

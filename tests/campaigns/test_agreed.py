@@ -146,7 +146,7 @@ def test_a_player_who_is_handed_an_npc_is_shown_none_of_its_numbers(game):
         html = [client.get(game.anna.page(page)).text for page in pages]
         ends = (path, f"{path}options/", f"{path}journal/", f"{path}reading-plan/", project, "recap/", "log/")
         replies = [game.anna.call("get", end).text for end in ends]
-        return [re.sub(r"[\w:-]{22,}", "", each) for each in html + replies]
+        return [re.sub(r'name="(csrfmiddlewaretoken|key|seen)" value=".*?"', "", each) for each in html + replies]
 
     before = sent()
     Score.objects.filter(character=npc).update(score=83)

@@ -84,6 +84,11 @@ def test_a_team_that_is_too_small_is_told_why(team, change, cause):
     assert "more volunteers" not in detail
 
 
+def test_the_page_says_why_a_volunteer_sits_out_a_roll_that_goes_ahead(team):
+    team.gm.post(f"{team.path}volunteers/", character=team.character(name="Wren", downtime=1))
+    assert "This takes 2 days, and Wren has 1 day." in team.anna.browser().get(team.anna.page(team.path)).text
+
+
 @pytest.mark.parametrize("times", [1, 10])
 def test_attempts_are_refused_at_a_price_that_was_not_shown(game, times):
     ilse, project = game.character(game.anna), game.project(cost=2)
