@@ -15,5 +15,12 @@ class CampaignsConfig(AppConfig):
     name = "campaigns"
 
     def ready(self) -> None:
+        from campaigns.actions import table, work
+        from campaigns.queries.tasks import learning_task
+        from campaigns.queries.work import TASKS
+
         register_converter(IdConverter, "id")
         import_module("campaigns.entries")
+        TASKS.append(learning_task)
+        table.LISTENERS.append(work.after_roll)
+        table.CLOSERS.append(work.after_action)

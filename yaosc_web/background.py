@@ -15,6 +15,7 @@ from django.contrib.sessions.models import Session
 from django.db import InterfaceError, OperationalError, connection
 from django.utils import timezone
 
+from campaigns.actions.auto_rolls import campaigns_with_rolls_due, finish_rolls
 from campaigns.actions.schedule import run_ticks
 from campaigns.actions.transactions import writing
 from campaigns.models import Receipt
@@ -79,6 +80,10 @@ class Background:
                 if self._may_try(job := f"The clock of campaign {campaign_id}"):
                     with self._surviving(job):
                         run_ticks(campaign_id)
+            for campaign_id in campaigns_with_rolls_due():
+                if self._may_try(job := f"The automatic rolls of campaign {campaign_id}"):
+                    with self._surviving(job):
+                        finish_rolls(campaign_id)
             self._turns = {pk: turn for pk, turn in self._turns.items() if not turn.done()}
             for webhook_id in webhooks_due():
                 if webhook_id not in self._turns and not self._stopping.is_set():

@@ -7,8 +7,10 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from campaigns.actions.input import Values, assign, require_room, require_within, skill_for
 from campaigns.actions.table import Table
 from campaigns.entries.sheets import CharacterSaved, SheetEdited
+from campaigns.entries.work import Away
 from campaigns.models import Character, Member, Score
-from campaigns.queries.characters import find_character, may_change_numbers, score_row, usernames
+from campaigns.queries.character_views import usernames
+from campaigns.queries.characters import find_character, may_change_numbers, score_row
 from campaigns.queries.skills import spelling
 from campaigns.rules.sheets import HIGHEST_SCORE, LOWEST_SCORE, MOST_RANKS
 
@@ -101,7 +103,16 @@ def create_character(table: Table, *, values: Values, note: str = "") -> Charact
         for figure, value in figures.items():
             table.set(row, figure, value)
     table.log(CharacterSaved(downtime=character.downtime), character=character, note=note)
+    _mark_away(table, character, values, note)
     return character
+
+
+def _mark_away(table: Table, character: Character, values: Values, note: str) -> None:
+    if values.get("away", character.away) != character.away:
+        if not table.viewer.is_gm:
+            raise PermissionDenied("Only a GM can mark a character as away, or as back.")
+        table.set(character, "away", values["away"])
+        table.log(Away(character.away), character=character, note=note)
 
 
 def update_character(table: Table, *, character_id: int, values: Values, note: str = "") -> Character:
@@ -119,6 +130,7 @@ def update_character(table: Table, *, character_id: int, values: Values, note: s
         raise PermissionDenied("In this campaign the GM keeps the numbers of an approved character.")
 
     _change_settings(table, character, values, note)
+    _mark_away(table, character, values, note)
     if intelligence != character.intelligence:
         moves = [("modifier", character.intelligence, intelligence)]
         table.set(character, "intelligence", intelligence)

@@ -8,6 +8,7 @@ from campaigns.actions.input import require_within, tidy_skill_name
 from campaigns.actions.table import Table
 from campaigns.entries.learning import Checked
 from campaigns.models import Entry
+from campaigns.models.work import Target
 from campaigns.queries.characters import own_character, roll_refusal, score_row
 from campaigns.queries.skills import knows_skill, skill_called
 from campaigns.rules import checks
@@ -31,7 +32,7 @@ def roll_check(
         raise ValidationError({"die": f"Choose a die from the ladder: {', '.join(map(str, LADDER))}."})
     require_within("modifier", modifier, -LARGEST_MODIFIER, LARGEST_MODIFIER)
     typed = tidy_skill_name(skill)
-    if refusal := roll_refusal(table.viewer, [(character, 0)], None):
+    if refusal := roll_refusal(table.viewer, [(character, 0)], None, Target()):
         raise refusal
     found = skill_called(table.viewer, typed)
     score = score_row(table.viewer, character, found.pk).score if found else 0

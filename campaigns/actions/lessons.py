@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from django.core.exceptions import PermissionDenied, ValidationError
 
 from campaigns.actions.input import Values, assign, require_room, skill_for
+from campaigns.actions.paying import pay_fee, spend_time
 from campaigns.actions.study import learn
 from campaigns.actions.table import Table
 from campaigns.entries.learning import Taught
 from campaigns.models import Entry, Lesson
+from campaigns.models.work import Target
 from campaigns.queries import lessons
 from campaigns.queries.characters import named_characters, names_of, own_character, score_row
 from campaigns.rules import rolling
@@ -99,8 +101,10 @@ def attend(
     with table.rolling(faces) as dice:
         result = room.lesson(dice)
     for character in (teacher, student):
-        table.charge(character, lessons.lesson_cost(viewer, lesson))
+        spend_time(table, character, lessons.lesson_cost(viewer, lesson), Target(lesson_id=lesson.pk))
+    pay_fee(table, student, lesson.fee, earner=teacher)
     table.add(lesson, "given", 1)
+    table.concerns_everyone |= lesson.left == 0
     line = score_row(viewer, student, lesson.skill_id)
     if result.learned:
         learn(table, line)

@@ -24,7 +24,8 @@ def update_schedule(table: Table, *, values: Values) -> None:
     """`values` may hold the timetable's settings, and `running`. A first timetable runs unless told not to."""
     table.viewer.require_gm()
     # What has already fallen due belongs to the old timetable.
-    _catch_up(Table(replace(table.viewer, member=None), ""))
+    while _tick(Table(replace(table.viewer, member=None), "")):
+        pass
     campaign, schedule, values = table.campaign, schedule_of(table.viewer), dict(values)
     running = values.pop("running", campaign.next_tick is not None or schedule.pk is None)
     before = schedule.timetable
@@ -41,8 +42,11 @@ def update_schedule(table: Table, *, values: Values) -> None:
 def run_ticks(campaign_id: int) -> None:
     """Advance the clock once for each tick that is due. If the rules refuse, stop it, and keep the reason."""
     try:
-        with open_table_as_server(campaign_id) as table:
-            _catch_up(table)
+        # One at a time, so that each tick's automatic rolls are made before the next tick.
+        while True:
+            with open_table_as_server(campaign_id) as table:
+                if not _tick(table):
+                    return
     except Campaign.DoesNotExist:
         return
     except ValidationError as error:
@@ -53,16 +57,16 @@ def run_ticks(campaign_id: int) -> None:
             table.save(table.campaign, ["next_tick"])
 
 
-def _catch_up(table: Table) -> None:
+def _tick(table: Table) -> bool:
+    """Make the next tick if it is due, and return whether another is."""
     campaign, now = table.campaign, timezone.now()
     if campaign.next_tick is None or campaign.next_tick > now:
-        return
+        return False
     schedule = schedule_of(table.viewer)
     tick = max(campaign.next_tick, schedule.timetable.after(now - LONGEST_ABSENCE))
-    while tick <= now:
-        advance_clock(table, amount=schedule.amount)
-        # Not simply the one after: a change in the zone's own rules may have moved this tick since it was set.
-        schedule.last_tick, tick = tick, schedule.timetable.first(tick, last_tick=tick)
-    campaign.next_tick = tick
+    advance_clock(table, amount=schedule.amount)
+    # Not simply the one after: a change in the zone's own rules may have moved this tick since it was set.
+    schedule.last_tick, campaign.next_tick = tick, schedule.timetable.first(tick, last_tick=tick)
     table.save(schedule, ["last_tick"])
     table.save(campaign, ["next_tick"])
+    return campaign.next_tick <= now

@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from django.core.exceptions import ValidationError
 
 from campaigns.actions.input import repeat
+from campaigns.actions.paying import pay_fee, spend_time
 from campaigns.actions.table import Table
 from campaigns.entries.learning import Studied
 from campaigns.models import Entry, Score, Skill, Text, TextSkill
+from campaigns.models.work import Target
 from campaigns.queries.characters import own_character, score_row
 from campaigns.queries.skills import skill_names
 from campaigns.queries.texts import book_of, find_text, reading_row, study_refusal
@@ -48,7 +50,8 @@ def study(
     with table.rolling(faces) as dice:
         learned = book.study(line.score, dice)
     data = Studied(line.score, target(line.score, beginner=book.beginner), text.fee, learned)
-    table.charge(character, book.cost)
+    spend_time(table, character, book.cost, Target(text.pk, skill_id))
+    pay_fee(table, character, text.fee)
     if learned:
         learn(table, line)
     if text.points:

@@ -12,6 +12,7 @@ from campaigns.actions.transactions import writing
 from campaigns.models import Campaign, Character, Entry, Part
 from campaigns.models.fields import LONGEST_NOTE, Link
 from campaigns.models.figures import Change, HasFigures, figures
+from campaigns.models.tabs import Charge
 from campaigns.queries.kinds import Kind
 from campaigns.queries.rows import Rows
 from campaigns.queries.viewer import Viewer, viewer_for
@@ -21,10 +22,17 @@ DICE_DO_NOT_FIT = "Those dice do not fit this roll, whose numbers are hidden. As
 
 # Each is told of every new entry, inside the action's transaction.
 LISTENERS: list[Callable[["Table", Entry], None]] = []
+# Each is called once the action is done, before its transaction ends.
+CLOSERS: list[Callable[["Table"], None]] = []
 
 
 class Table:
-    def __init__(self, viewer: Viewer, actor_name: str) -> None:
+    def __init__(self, viewer: Viewer, actor_name: str, *, rolling_for: int | None = None) -> None:
+        """With `rolling_for`, the id of the entry that set them off, its rolls are automatic ones."""
+        self.rolling_for = rolling_for
+        # Something has changed that may bear on the work of characters other than those who rolled.
+        self.concerns_everyone = False
+        self.charges: list[Charge] = []
         self.viewer = viewer
         self.campaign = viewer.campaign
         self.rows = viewer.rows
@@ -43,11 +51,13 @@ class Table:
             self.rows.keep(row)
         elif fields:
             row.save(update_fields=fields)
+            self.concerns_everyone = True
         self.viewer.memo.clear()
 
     def delete(self, row: Model) -> None:
         self.rows.drop(row)
         row.delete()
+        self.concerns_everyone = True
         self.viewer.memo.clear()
 
     def set_list(self, parent: Model, link: type[Link], ids: Sequence[int]) -> None:
@@ -58,6 +68,7 @@ class Table:
         if old:
             link._default_manager.filter(**of_parent).delete()
         old[:] = link._default_manager.bulk_create(link(**of_parent, **{link.TARGET: pk}) for pk in ids)
+        self.concerns_everyone = True
         self.viewer.memo.clear()
 
     def set(self, row: HasFigures, field: str, value: Any) -> None:
@@ -77,10 +88,6 @@ class Table:
 
     def add(self, row: HasFigures, field: str, amount: int) -> None:
         self.set(row, field, getattr(row, field) + amount)
-
-    def charge(self, character: Character, cost: int) -> None:
-        if not character.npc:
-            self.add(character, "downtime", -cost)
 
     @contextmanager
     def rolling(self, faces: Sequence[int] | None, *, discreet: bool = False) -> Iterator[Dice]:
@@ -118,7 +125,11 @@ class Table:
             raise ValidationError({"note": f"Keep it to {LONGEST_NOTE:,} characters."})
         for row, names in self._unsaved.items():
             row.save(update_fields=names)
+        if data.is_roll and self.rolling_for:
+            about["cause_id"] = self.rolling_for
         entry = Entry.objects.create(
+            auto=data.is_roll and bool(self.rolling_for),
+            charges=[list(charge) for charge in self.charges],
             campaign_id=self.campaign.pk,
             kind=data.name,
             data=msgspec.json.decode(msgspec.json.encode(data)),
@@ -138,7 +149,7 @@ class Table:
         entry.cast = {role: [each.pk for each in characters] for role, characters in cast.items() if characters}
         parts = (Part(entry_id=entry.pk, character_id=pk, role=role) for role, ids in entry.cast.items() for pk in ids)
         Part.objects.bulk_create(parts)
-        self._changes, self._unsaved = [], {}
+        self._changes, self._unsaved, self.charges = [], {}, []
         self.viewer.memo.clear()
         self.logged.append(entry)
         for listener in LISTENERS:
@@ -146,6 +157,8 @@ class Table:
         return entry
 
     def close(self) -> None:
+        for closer in CLOSERS if self.campaign.pk else ():
+            closer(self)
         if self._changes:
             raise RuntimeError(f"Figures were changed and not logged: {self._changes}")
 

@@ -1,22 +1,33 @@
 """Granting and spending downtime, and advancing the clock."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 from django.core.exceptions import PermissionDenied, ValidationError
 
+from campaigns.actions.auto_rolls import queue_rolls, will_roll
 from campaigns.actions.input import require_within
 from campaigns.actions.table import Table
+from campaigns.actions.work import most_set_aside
 from campaigns.entries.time import Advanced, Granted
 from campaigns.models import Entry
-from campaigns.queries.characters import named_characters, own_character, party
+from campaigns.queries.characters import named_characters, own_character, party, work_row
+from campaigns.queries.work import Task
 from campaigns.rules import rolling
 from campaigns.rules.refusals import Refused
 from campaigns.rules.time import MOST_AT_ONCE, MOST_IN_ALL, balance_after_advance, span
+from campaigns.rules.words import and_list
 
 
 def _require_countable(*totals: int) -> None:
     if max(totals) > MOST_IN_ALL:
         raise ValidationError({"amount": f"That would take a total past {MOST_IN_ALL:,}."})
+
+
+def _set_off(table: Table, tasks: Sequence[Task], cause: Entry) -> None:
+    if names := [task.character.name for task in tasks if not task.waiting()]:
+        table.warnings.append(f"This sets off the automatic rolls of {and_list(names)}.")
+    queue_rolls(table, tasks, cause)
 
 
 def grant_downtime(
@@ -48,15 +59,40 @@ def grant_downtime(
         _require_countable(character.downtime + amount)
         table.add(character, "downtime", amount)
     only_npcs = all(character.npc for character in characters)
-    return table.log(Granted(amount, taken), cast={"subject": characters}, note=note, gm_only=only_npcs)
+    entry = table.log(Granted(amount, taken), cast={"subject": characters}, note=note, gm_only=only_npcs)
+    _set_off(table, will_roll(table, characters) if amount > 0 else [], entry)
+    return entry
 
 
-def advance_clock(table: Table, *, amount: int, note: str = "") -> Entry:
-    table.viewer.require_gm()
+def advance_clock(
+    table: Table, *, amount: int, note: str = "", downtime: bool = True, character_ids: Sequence[int] | None = None
+) -> Entry:
+    """The time goes to the party, or to those of it who are named, or without `downtime` to nobody."""
+    viewer, campaign = table.viewer, table.campaign
+    viewer.require_gm()
     require_within("amount", amount, 1, MOST_AT_ONCE)
-    campaign, characters = table.campaign, party(table.viewer)
+    everyone = party(viewer)
+    named = set(everyone if character_ids is None else named_characters(viewer, character_ids, "characters"))
+    characters = [each for each in everyone if downtime and each in named and not each.away]
+    _require_countable(
+        campaign.today + amount, *(each.downtime + amount for each in characters if campaign.downtime_cap is None)
+    )
     table.add(campaign, "today", amount)
+    lost = 0
     for character in characters:
-        table.set(character, "downtime", balance_after_advance(character.downtime, amount, campaign.downtime_cap))
-    _require_countable(campaign.today, *(character.downtime for character in characters))
-    return table.log(Advanced(amount, campaign.downtime_cap), cast={"subject": characters}, note=note)
+        balance, work = (
+            balance_after_advance(character.downtime, amount, campaign.downtime_cap),
+            work_row(viewer, character),
+        )
+        if over := character.downtime + amount - balance:
+            # Automatic work may spend it all, and gives up what is left when its rolling is over.
+            room = over if work.auto else max(most_set_aside(viewer, character) - work.set_aside, 0)
+            table.add(work, "set_aside", min(over, room))
+            lost += over - min(over, room)
+        table.set(character, "downtime", balance)
+    to: Literal["all", "some", "none"] = (
+        "all" if characters == everyone and downtime else "some" if characters else "none"
+    )
+    entry = table.log(Advanced(amount, campaign.downtime_cap, to, lost), cast={"subject": characters}, note=note)
+    _set_off(table, will_roll(table, characters), entry)
+    return entry

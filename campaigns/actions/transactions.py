@@ -25,11 +25,19 @@ def writing() -> Iterator[None]:
         yield
         return
     with _SQLITE_WRITER if connection.vendor == "sqlite" else nullcontext(), transaction.atomic():
-        _thread.writing = True
+        _thread.writing, afterwards = True, list[Callable[[], None]]()
+        _thread.afterwards = afterwards
         try:
             yield
         finally:
             _thread.writing = False
+    for job in afterwards:
+        job()
+
+
+def after_writing(job: Callable[[], None]) -> None:
+    """Once this transaction has been committed, and its locks let go."""
+    _thread.afterwards.append(job)
 
 
 @dataclass(frozen=True)

@@ -27,11 +27,11 @@ def void_entry(
         raise ValidationError({"reason": f"Keep it to {LONGEST_NOTE:,} characters."})
     if entry.voided_by_id:
         raise Refused("already_voided", "This entry has been voided already.")
-    if not KINDS[entry.kind].voidable:
+    if not KINDS[entry.kind].voidable or KINDS[entry.kind].follows:
         raise ValidationError({"entry": "This kind of entry is a record only, and cannot be voided."})
     later = resting_on(table.viewer, entry)
     later_ids = [each.pk for each in later]
-    if later and not cascade:
+    if not cascade and not all(KINDS[each.kind].follows for each in later):
         detail = "Later entries rest on this one. Void them first, or void them with it."
         raise Refused("not_latest", detail, later=later_ids)
     if shown is not None and set(later_ids) - set(shown):
@@ -46,7 +46,9 @@ def void_entry(
         note=reason,
         character=character,
         cast={role: in_role(table.viewer, entry, role) for role in entry.cast},
-        gm_only=entry.gm_only or bool(KINDS[entry.kind].shows_sheet and character and character.npc),
+        gm_only=entry.gm_only
+        or KINDS[entry.kind].private
+        or bool(KINDS[entry.kind].shows_sheet and character and character.npc),
         **{name: getattr(entry, name) for name in ("text_id", "project_id", "roadblock_id")},
     )
     waiting = iter([*later_ids, entry.pk])

@@ -5,7 +5,8 @@ from rest_framework import serializers
 from campaigns.actions import characters, checks, time
 from campaigns.actions.table import Table
 from campaigns.models import Character
-from campaigns.queries.characters import CharacterView, character_view, character_views, find_character
+from campaigns.queries.character_views import CharacterView, character_view, character_views
+from campaigns.queries.characters import find_character
 from campaigns.queries.log import EntryView, entry_view
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.checks import DEFAULT_DIE
@@ -43,7 +44,7 @@ class CharacterSerializer(Settings):
 
     class Meta:
         model = Character
-        fields = ("name", "npc", "state", "owner", "intelligence", "skills")
+        fields = ("name", "npc", "state", "away", "owner", "intelligence", "skills")
 
 
 class DowntimeSerializer(serializers.Serializer):
@@ -54,6 +55,8 @@ class DowntimeSerializer(serializers.Serializer):
 
 class AdvanceSerializer(serializers.Serializer):
     amount = serializers.IntegerField(min_value=1, max_value=MOST_AT_ONCE)
+    downtime = serializers.BooleanField(default=True, help_text="False moves the clock, and gives nobody time.")
+    characters = fields.ids(source="character_ids", allow_null=True, help_text="Who gains it. By default, the party.")
     note = fields.a_note()
 
 
@@ -102,7 +105,7 @@ class Downtime(Creates):
 
 
 class Advance(Creates):
-    """Advance the clock, which gives every active player character that much downtime."""
+    """Advance the clock, which gives every active player character who is not away that much downtime."""
 
     sends, replies = AdvanceSerializer, EntryView
     gms_write = True

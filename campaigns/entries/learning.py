@@ -10,7 +10,7 @@ from campaigns.queries.kinds import ONE, Kind, RecapLine, Wording, in_role, subj
 from campaigns.queries.skills import skill_name
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.markdown import bold, plain
-from campaigns.rules.words import and_list, count
+from campaigns.rules.words import and_list, count, how_often
 
 
 def _against(face: int, target: int, passed: bool, *, shown: bool) -> str:
@@ -34,6 +34,15 @@ class Learning(SkillChange, frozen=True):
     def rise(self, viewer: Viewer, entry: Entry) -> str:
         to = f" to {self.score + 1}" if viewer.sees_sheet(subject(viewer, entry)) else ""
         return f"{skill_name(viewer, entry.skill_id)} rises{to}"
+
+    @classmethod
+    def sum_up(cls, viewer: Viewer, rolls: Sequence[Entry]) -> str:
+        student, skill = subject(viewer, rolls[0]), skill_name(viewer, rolls[0].skill_id)
+        did = f"studied {how_often(len(rolls))}" if rolls[0].text_id else f"had {count(len(rolls), 'lesson')}"
+        gain, start = sum(each.gain for each in rolls), cls.of(rolls[0]).score
+        if not viewer.sees_sheet(student):
+            return f"{student.name} {did}: {skill} {f'+{gain}' if gain else 'did not rise'}"
+        return f"{student.name} {did}: {skill} {f'{start} → {start + gain}' if gain else f'stays at {start}'}"
 
     @classmethod
     def recap(cls, viewer: Viewer, entries: Sequence[Entry]) -> Iterator[RecapLine]:

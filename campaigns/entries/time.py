@@ -1,7 +1,11 @@
 """Time that passes, is granted or is spent."""
 
 from collections.abc import Iterator, Sequence
+from typing import Literal
 
+from django.db.models import Q
+
+from campaigns.entries.work import TimeLost, WorkChange
 from campaigns.models import Entry
 from campaigns.queries.kinds import ANY_NUMBER, Kind, RecapLine, Wording, actor, in_role, noted
 from campaigns.queries.viewer import Viewer
@@ -47,12 +51,23 @@ class Advanced(TimeChange, frozen=True):
     name, label = "advance", "Time passing"
 
     cap: int | None
+    # Who was given the time, and how much of it the cap took.
+    to: Literal["all", "some", "none"] = "all"
+    lost: int = 0
+
+    def resting_on_it(self, viewer: Viewer, entry: Entry) -> Sequence[Q]:
+        """Time that it set aside cannot be taken back while its loss stands."""
+        if not any(figure == "work.set_aside" for figure, *_ in entry.changes):
+            return []
+        return [Q(kind__in=(*WorkChange.names(), TimeLost.name), data__lost__gt=0)]
 
     def words(self, viewer: Viewer, entry: Entry) -> Wording:
         unit = viewer.campaign.time_unit
         capped = "" if self.cap is None else f", up to {span(self.cap, unit)} in hand"
+        who = some_names([each.name for each in in_role(viewer, entry, "subject")]) if self.to == "some" else ""
+        gained = f"{who or 'Every active player character'} gained that much downtime{capped}."
         return Wording(
             f"{span(self.amount, unit)} passed, and the clock reads {span(entry.today, unit)}",
-            f"Every active player character gained that much downtime{capped}.",
-            news=("downtime",),
+            "Nobody gained any downtime." if self.to == "none" else gained,
+            news=() if self.to == "none" else ("downtime",),
         )

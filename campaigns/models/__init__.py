@@ -2,9 +2,13 @@ from campaigns.models.campaign import Campaign, Invite, Member
 from campaigns.models.characters import Character, Score, Skill
 from campaigns.models.library import Holder, Lesson, Reading, Text, TextSkill
 from campaigns.models.log import Entry, Part, Receipt
+from campaigns.models.requests import Request
 from campaigns.models.schedule import Schedule
+from campaigns.models.tabs import TabLine
+from campaigns.models.work import AutoRolls, Work
 
 __all__ = [
+    "AutoRolls",
     "Campaign",
     "Character",
     "Entry",
@@ -15,9 +19,12 @@ __all__ = [
     "Part",
     "Reading",
     "Receipt",
+    "Request",
     "Schedule",
     "Score",
     "Skill",
+    "TabLine",
     "Text",
     "TextSkill",
+    "Work",
 ]

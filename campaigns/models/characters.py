@@ -32,6 +32,7 @@ class Skill(models.Model):
 
 class Character(HasFigures):
     COUNTS = ("downtime", "intelligence")
+    STATES = ("away",)
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="characters")
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+")
@@ -40,6 +41,7 @@ class Character(HasFigures):
     state = models.CharField(max_length=10, choices=CharacterState, default=CharacterState.ACTIVE.value)
     intelligence = models.IntegerField(default=0, validators=within(LOWEST_SCORE, HIGHEST_SCORE))
     downtime = models.IntegerField(default=0)
+    away = models.BooleanField(default=False)
 
     class Meta:
         constraints = never_negative("character", "downtime")

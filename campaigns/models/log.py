@@ -11,6 +11,7 @@ from campaigns.models.campaign import Campaign
 from campaigns.models.characters import Character, Skill
 from campaigns.models.fields import LONGEST_NOTE
 from campaigns.models.library import Text
+from campaigns.models.tabs import Charge
 
 # Characters' ids, by their role.
 Cast = dict[str, list[int]]
@@ -27,7 +28,7 @@ class Entry(models.Model):
     """One thing that happened, as data. It gets its words when it is shown, for that viewer."""
 
     NOT_EXPORTED = ("gain",)
-    JSON_TYPES = {"dice": list[tuple[int, int]], "changes": list[tuple[str, Any, Any, Any]]}
+    JSON_TYPES = {"charges": list[Charge], "dice": list[tuple[int, int]], "changes": list[tuple[str, Any, Any, Any]]}
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="entries", db_index=False)
     kind = models.CharField(max_length=20)
@@ -50,11 +51,16 @@ class Entry(models.Model):
     note = models.CharField(max_length=LONGEST_NOTE, blank=True)
     dice = models.JSONField(default=list, blank=True)
     entered = models.BooleanField(default=False)
+    # The server rolled it for a character's standing work.
+    auto = models.BooleanField(default=False)
+    charges = models.JSONField(default=list, blank=True)
     changes = models.JSONField(default=list, blank=True)
     # What it added to the character's score in `skill`, where the database can sum it for the journal.
     gain = models.IntegerField(default=0)
     # DO_NOTHING, here and wherever an entry is named, lets a whole campaign's log be deleted in one statement.
     voided_by = models.ForeignKey("self", models.DO_NOTHING, related_name="voids", **OPTIONAL)
+    # The entry that brought it about, and on which it therefore rests.
+    cause = models.ForeignKey("self", models.DO_NOTHING, related_name="+", **OPTIONAL)
 
     class Meta:
         indexes = [
@@ -67,6 +73,7 @@ class Entry(models.Model):
             where_set("voided_by", "campaign"),
             where_set("actor"),
             where_set("skill"),
+            where_set("cause", "campaign"),
         ]
 
     @cached_property

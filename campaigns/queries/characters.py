@@ -1,13 +1,13 @@
 """Characters and their sheets."""
 
 from collections.abc import Iterable, Sequence
-from typing import Annotated, NotRequired, TypedDict
+from typing import NotRequired, TypedDict
 
-from django.contrib.auth import get_user_model
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.http import Http404
 
-from campaigns.models import Character, Score
+from campaigns.models import Character, Score, Work
+from campaigns.models.work import Target
 from campaigns.queries.skills import skill_name
 from campaigns.queries.viewer import PageOnly, Viewer
 from campaigns.rules import rolling
@@ -30,15 +30,12 @@ class CharacterCard(TypedDict):
     name: str
     npc: bool
     state: str
+    away: bool
     intelligence: NotRequired[int]
     downtime: NotRequired[int]
     skills: NotRequired[list[ScoreView]]
     may_act: PageOnly[bool]
     may_change_numbers: PageOnly[bool]
-
-
-class CharacterView(CharacterCard):
-    owner: Annotated[str | None, "A member's username."]
 
 
 def find_character(viewer: Viewer, character_id: int) -> Character:
@@ -103,19 +100,30 @@ def sheet_of(viewer: Viewer, character: Character) -> Sheet:
     return viewer.cached(_sheet, character)
 
 
-def roll_refusal(viewer: Viewer, costs: Sequence[tuple[Character, int]], own: Refused | None) -> Refused | None:
+def work_row(viewer: Viewer, character: Character) -> Work:
+    """Where they have never had work, it is an unsaved, empty row."""
+    return next(iter(viewer.rows.under(character, Work)), None) or Work(character_id=character.pk)
+
+
+def set_aside_for(viewer: Viewer, character: Character, roll: Target) -> int:
+    work = next(iter(viewer.rows.under(character, Work)), None)
+    return work.set_aside if work and work.covers(roll) else 0
+
+
+def roll_refusal(
+    viewer: Viewer, costs: Sequence[tuple[Character, int]], own: Refused | None, roll: Target
+) -> Refused | None:
     unit = viewer.campaign.time_unit
-    return viewer.worded(rolling.first_refusal(closed=viewer.table_closed, costs=costs, own=own, unit=unit))
+    payers = [
+        rolling.Payer(each, cost, set_aside_for(viewer, each, roll) if cost > each.downtime else 0)
+        for each, cost in costs
+    ]
+    return viewer.worded(rolling.first_refusal(closed=viewer.table_closed, costs=payers, own=own, unit=unit))
 
 
 def may_change_numbers(viewer: Viewer, character: Character) -> bool:
     player_keeps_sheet = viewer.campaign.sheet_control == "open" or character.state == "pending"
     return viewer.is_gm or (viewer.owns(character) and not character.npc and player_keeps_sheet)
-
-
-def usernames(characters: Iterable[Character]) -> dict[int, str]:
-    owners = {character.owner_id for character in characters if character.owner_id}
-    return dict(get_user_model().objects.filter(pk__in=owners).values_list("pk", "username"))
 
 
 def character_card(viewer: Viewer, character: Character) -> CharacterCard:
@@ -125,6 +133,7 @@ def character_card(viewer: Viewer, character: Character) -> CharacterCard:
         "name": character.name,
         "npc": character.npc,
         "state": character.state,
+        "away": character.away,
         "may_act": viewer.may_act_for(character),
         "may_change_numbers": may_change_numbers(viewer, character),
     }
@@ -153,16 +162,6 @@ def approval_terms(viewer: Viewer, character: Character) -> tuple[str, str] | No
     """For the retired too, or a player could change the numbers, retire, and be approved unseen."""
     waiting = viewer.is_gm and character.state != "active"
     return (character.name, sheet_in_words(viewer, character)) if waiting else None
-
-
-def character_views(viewer: Viewer, characters: Sequence[Character] | None = None) -> list[CharacterView]:
-    characters = viewer.rows.all(Character) if characters is None else characters
-    names = usernames(characters)
-    return [{**character_card(viewer, each), "owner": names.get(each.owner_id or 0)} for each in characters]
-
-
-def character_view(viewer: Viewer, character: Character) -> CharacterView:
-    return character_views(viewer, [character])[0]
 
 
 def names_of(viewer: Viewer, ids: Iterable[int]) -> list[str]:

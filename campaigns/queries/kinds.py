@@ -10,10 +10,11 @@ from django.db.models import Q
 from campaigns.models import Character, Entry
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.markdown import plain
+from campaigns.rules.words import how_often
 
 Mood = Literal["success", "progress", "miss", ""]
 News = Literal["discovery", "roadblock", "completion", "gain", "downtime"]
-Section = Literal["Time", "Research", "Characters", "Also"]
+Section = Literal["Time", "Research", "Characters", "Fees", "Also"]
 # The fewest and the most characters in a role.
 ONE, ANY_NUMBER = (1, 1), (0, 10_000)
 
@@ -68,6 +69,10 @@ class Kind(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     gm_only: ClassVar[bool] = False
     # Its words hold the character's numbers, so players do not see one about an NPC.
     shows_sheet: ClassVar[bool] = False
+    # Only GMs and the character's own player see it.
+    private: ClassVar[bool] = False
+    # It is a consequence of its `cause`. It is never voided by itself, and goes without a cascade being asked for.
+    follows: ClassVar[bool] = False
     in_recap: ClassVar[bool] = True
     in_chat: ClassVar[bool] = True
 
@@ -84,6 +89,14 @@ class Kind(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     def resting_on_it(self, viewer: Viewer, entry: Entry) -> Sequence[Q]:
         """Each gives entries which, if they came later and have not been voided, must be voided before this one."""
         return ()
+
+    def goes_with_cause(self, viewer: Viewer, entry: Entry) -> bool:
+        return True
+
+    @classmethod
+    def sum_up(cls, viewer: Viewer, rolls: Sequence[Entry]) -> str:
+        """One line for several entries of this kind, oldest first, all with the same character, skill and project."""
+        return f"{data_of(rolls[0]).words(viewer, rolls[0]).headline} {how_often(len(rolls))}"
 
     @classmethod
     def recap(cls, viewer: Viewer, entries: Sequence[Entry]) -> Iterator[RecapLine]:

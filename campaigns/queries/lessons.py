@@ -5,6 +5,7 @@ from typing import Annotated, TypedDict
 from django.http import Http404
 
 from campaigns.models import Character, Lesson
+from campaigns.models.work import Target
 from campaigns.queries.characters import playable, roll_refusal, score_row
 from campaigns.queries.options import Option, roll_option
 from campaigns.queries.skills import skill_name
@@ -87,10 +88,12 @@ def offer_refusal(viewer: Viewer, lesson: Lesson, student: Character) -> Refused
     return classroom(viewer, lesson, student).refusal()
 
 
-def lesson_refusal(viewer: Viewer, lesson: Lesson, student: Character) -> Refused | None:
+def lesson_refusal(viewer: Viewer, lesson: Lesson, student: Character, *, student_pays: bool = True) -> Refused | None:
     cost = lesson_cost(viewer, lesson)
     own = offer_refusal(viewer, lesson, student)
-    return roll_refusal(viewer, [(teacher_of(viewer, lesson), cost), (student, cost)], own)
+    return roll_refusal(
+        viewer, [(teacher_of(viewer, lesson), cost), (student, cost * student_pays)], own, Target(lesson_id=lesson.pk)
+    )
 
 
 def may_withdraw(viewer: Viewer, lesson: Lesson) -> bool:

@@ -2,7 +2,7 @@
 
 import heapq
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import Annotated, NotRequired, TypedDict
 
@@ -11,6 +11,7 @@ from django.http import Http404
 
 from campaigns.models import Character, Entry, Part, Text
 from campaigns.queries.kinds import KINDS, PLAYER_FILTERS, Mood, News, Results, data_of
+from campaigns.queries.tabs import rolled_fees
 from campaigns.queries.viewer import PageOnly, RefusalView, Viewer, refusal_view
 from campaigns.rules.refusals import Refused
 
@@ -33,6 +34,7 @@ class EntryView(Results):
     fee: str
     dice: list[DieView]
     entered: bool
+    auto: Annotated[bool, "The server rolled it for standing work."]
     characters: Annotated[list[int], "Everyone who took part."]
     project: int | None
     text: int | None
@@ -59,9 +61,11 @@ def visible(viewer: Viewer) -> QuerySet[Entry]:
         return entries
     texts = [text.pk for text in viewer.rows.all(Text) if viewer.knows_text(text)]
     sheets = [character.pk for character in viewer.rows.all(Character) if viewer.sees_sheet(character)]
+    own = [character.pk for character in viewer.rows.all(Character) if viewer.owns(character)]
     return entries.filter(
         Q(text=None) | Q(text__in=texts),
         ~Q(kind__in=[name for name, kind in KINDS.items() if kind.shows_sheet]) | Q(character__in=sheets),
+        ~Q(kind__in=[name for name, kind in KINDS.items() if kind.private]) | Q(character__in=own),
         *(known(viewer) for known in PLAYER_FILTERS),
         gm_only=False,
     )
@@ -147,6 +151,7 @@ def run_view(viewer: Viewer, entries: Sequence[Entry], refusal: Refused | None) 
 def _entry_view(viewer: Viewer, entry: Entry, void: Entry | None, voided: list[int]) -> EntryView:
     data = data_of(entry)
     words = data.words(viewer, entry)
+    detail = " ".join(filter(None, [words.detail, *rolled_fees(entry)]))
     view: EntryView = {
         "id": entry.pk,
         "kind": entry.kind,
@@ -154,19 +159,20 @@ def _entry_view(viewer: Viewer, entry: Entry, void: Entry | None, voided: list[i
         "today": entry.today,
         "actor": entry.actor_name,
         "headline": words.headline,
-        "detail": words.detail,
-        "summary": f"{words.headline}. {words.detail}".strip(),
+        "detail": detail,
+        "summary": f"{words.headline}. {detail}".strip(),
         "mood": words.mood,
         "news": [] if void else list(words.news),
         "note": entry.note,
         "dice": [{"sides": sides, "face": face} for sides, face in entry.dice],
         "entered": entry.entered,
+        "auto": entry.auto,
         "fee": words.fee,
         "characters": entry.everyone,
         "project": entry.project_id,
         "text": entry.text_id,
         "voided": void is not None,
-        "voidable": viewer.is_gm and data.voidable and void is None,
+        "voidable": viewer.is_gm and data.voidable and not data.follows and void is None,
         **words.results,
     }
     if void:
@@ -179,13 +185,23 @@ def _entry_view(viewer: Viewer, entry: Entry, void: Entry | None, voided: list[i
 def resting_on(viewer: Viewer, entry: Entry) -> list[Entry]:
     """The later entries that must be voided before this one, and those that rest on them, newest first."""
     viewer.require_gm()
-    found, waiting, searched = {entry.pk: entry}, [entry.pk], set[Q]()
+    found, waiting, searched = {entry.pk: entry}, [entry.pk], dict[Q, int]()
+
+    def take(entries: Iterable[Entry]) -> None:
+        for later in entries:
+            if found.setdefault(later.pk, later) is later:
+                heapq.heappush(waiting, later.pk)
+
     while waiting:
-        # Oldest first, so the first search of a chain is also its widest.
-        current = found[heapq.heappop(waiting)]
-        for chain in set(data_of(current).resting_on_it(viewer, current)) - searched:
-            searched.add(chain)
-            for later in not_voided(viewer).filter(chain, pk__gt=current.pk):
-                if found.setdefault(later.pk, later) is later:
-                    heapq.heappush(waiting, later.pk)
+        causes: list[int] = []
+        while waiting and len(causes) < BATCH:
+            # Oldest first, so that a chain is seldom searched again.
+            causes.append(heapq.heappop(waiting))
+            current = found[causes[-1]]
+            for chain in data_of(current).resting_on_it(viewer, current):
+                if searched.setdefault(chain, current.pk + 1) > current.pk:
+                    searched[chain] = current.pk
+                    take(not_voided(viewer).filter(chain, pk__gt=current.pk))
+        caused = not_voided(viewer).filter(cause__in=causes)
+        take(each for each in caused if data_of(each).goes_with_cause(viewer, each))
     return [found[pk] for pk in sorted(found, reverse=True) if pk != entry.pk]

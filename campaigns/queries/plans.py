@@ -10,6 +10,7 @@ from campaigns.models import Character, Text, TextSkill
 from campaigns.queries.characters import mine, party, score_row, sheet_of
 from campaigns.queries.lessons import find_lesson, is_offered_to, lessons_to_a_point
 from campaigns.queries.skills import knows_skill, skill_called, skill_name, spelling
+from campaigns.queries.tabs import fees_expected
 from campaigns.queries.texts import book_of, holds, known_texts, points_had, text_refusal
 from campaigns.queries.viewer import PageOnly, Viewer
 from campaigns.rules import plans
@@ -34,6 +35,7 @@ class ReadingPlanView(TypedDict):
     stuck_at: Annotated[int | None, "Where the texts run out, if short of `wanted`."]
     time: Annotated[float, "The expected time for all the stages."]
     periods: Annotated[float, "The expected periods of study."]
+    fees: Annotated[str, "What their fees are expected to come to, in words."]
     stages: list[StageView]
 
 
@@ -72,6 +74,13 @@ def plannable_skills(viewer: Viewer, character: Character) -> list[str]:
     return sorted(stuck, key=lambda skill: (stuck[skill], skill.casefold()))
 
 
+def plan_for(viewer: Viewer, character: Character, skill_id: int, wanted: int) -> tuple[plans.Plan, list[Text]]:
+    """The plan, and the texts that its stages point into."""
+    texts = viewer.cached(_shelves, character).get(skill_id, [])
+    shelf = [plans.Shelved(book_of(viewer, text), points_had(viewer, character, text, skill_id)) for text in texts]
+    return plans.reading_plan(shelf, score=score_row(viewer, character, skill_id).score, wanted=wanted), texts
+
+
 def reading_plan_view(viewer: Viewer, character: Character, skill: str, wanted: int | None = None) -> ReadingPlanView:
     if not viewer.sees_sheet(character):
         raise PermissionDenied("Only a GM can see an NPC's numbers.")
@@ -79,11 +88,10 @@ def reading_plan_view(viewer: Viewer, character: Character, skill: str, wanted: 
     skill_id, skill = (
         (found.pk, spelling(viewer, found)) if found and knows_skill(viewer, found) else (0, tidy_name(skill))
     )
-    score, texts = score_row(viewer, character, skill_id).score, viewer.cached(_shelves, character).get(skill_id, [])
+    score = score_row(viewer, character, skill_id).score
     if wanted is None:
         wanted = min(score + USUAL_RISE, HIGHEST_SCORE)
-    shelf = [plans.Shelved(book_of(viewer, text), points_had(viewer, character, text, skill_id)) for text in texts]
-    plan = plans.reading_plan(shelf, score=score, wanted=wanted)
+    plan, texts = plan_for(viewer, character, skill_id, wanted)
     return {
         "skill": skill,
         "score": score,
@@ -91,6 +99,7 @@ def reading_plan_view(viewer: Viewer, character: Character, skill: str, wanted: 
         "stuck_at": plan.stuck_at,
         "time": plan.time,
         "periods": plan.periods,
+        "fees": fees_expected((texts[stage.text].fee, 1 / stage.chance) for stage in plan.stages),
         "stages": [
             {"score": stage.score, "text": text.pk, "title": text.title, "chance": stage.chance, "time": stage.time}
             for stage in plan.stages

@@ -1,6 +1,6 @@
 """The real-time clock's timetable, which every member may know."""
 
-from datetime import datetime, time
+from datetime import datetime, time, timedelta
 from typing import Annotated, NotRequired, TypedDict
 
 from django.utils import timezone
@@ -11,6 +11,7 @@ from campaigns.rules.ticks import WEEKDAYS
 from campaigns.rules.time import span
 from campaigns.rules.words import and_list
 
+MOST_WEEKS_AHEAD = 520
 SETTINGS = ("amount", "weekdays", "time", "zone")
 
 
@@ -48,6 +49,22 @@ def schedule_view(viewer: Viewer) -> ScheduleView:
         "next_tick": campaign.next_tick,
     }
     return {**view, "failure": schedule.failure} if viewer.is_gm else view
+
+
+def when_time_comes(viewer: Viewer, amount: int) -> datetime | None:
+    """The tick by which the real-time clock will have given this much, if it runs and that is not too far off."""
+    tick = viewer.campaign.next_tick
+    if tick is None:
+        return None
+    schedule = schedule_of(viewer)
+    weeks, ticks = divmod((amount - 1) // schedule.amount, len(schedule.weekdays))
+    if weeks > MOST_WEEKS_AHEAD:
+        return None
+    # From half a day before, so that daylight saving cannot skip or repeat a tick.
+    tick = schedule.timetable.after(tick + timedelta(weeks=weeks, hours=-12))
+    for _ in range(ticks):
+        tick = schedule.timetable.after(tick)
+    return tick
 
 
 def campaigns_due() -> list[int]:

@@ -5,6 +5,7 @@ from typing import Annotated, TypedDict
 from django.http import Http404
 
 from campaigns.models import Character, Holder, Reading, Text, TextSkill
+from campaigns.models.work import Target
 from campaigns.queries.characters import names_of, roll_refusal, sheet_of
 from campaigns.queries.options import Option, roll_option
 from campaigns.queries.skills import skill_name, skill_names
@@ -100,7 +101,7 @@ def text_refusal(viewer: Viewer, character: Character, text: Text, skill_id: int
 
 def study_refusal(viewer: Viewer, character: Character, text: Text, skill_id: int) -> Refused | None:
     costs = [(character, book_of(viewer, text).cost)]
-    return roll_refusal(viewer, costs, text_refusal(viewer, character, text, skill_id))
+    return roll_refusal(viewer, costs, text_refusal(viewer, character, text, skill_id), Target(text.pk, skill_id))
 
 
 def study_terms(viewer: Viewer, text: Text) -> tuple[int, str, int | None]:

@@ -42,6 +42,8 @@ class Viewer:
     is_gm: bool
     rows: Rows
     memo: dict[Any, Any] = field(default_factory=dict)
+    # See `as_player_of`.
+    playing: Character | None = None
 
     @property
     def user_id(self) -> int | None:
@@ -56,6 +58,8 @@ class Viewer:
         return self.is_gm or self.campaign.physical_dice
 
     def owns(self, character: Character) -> bool:
+        if self.playing:
+            return character.pk == self.playing.pk or character.owner_id == (self.playing.owner_id or 0)
         return self.member is not None and character.owner_id == self.member.user_id
 
     def may_act_for(self, character: Character) -> bool:
@@ -83,9 +87,13 @@ class Viewer:
         """A player with no characters, who therefore sees only what every player may see."""
         return Viewer(self.campaign, None, False, self.rows)
 
+    def as_player_of(self, character: Character) -> "Viewer":
+        """With a player's rights and knowledge, also where the character has no player, or a GM for one."""
+        return Viewer(self.campaign, None, False, self.rows, self.memo, character)
+
     def cached(self, query: Callable[..., T], *args: Any) -> T:
         """`query(viewer, *args)`, worked out once. An action clears this whenever it changes something."""
-        key = (query, *args)
+        key = (query, self.is_gm, self.user_id, self.playing and self.playing.pk, *args)
         if key not in self.memo:
             self.memo[key] = query(self, *args)
         return self.memo[key]

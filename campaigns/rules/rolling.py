@@ -1,7 +1,7 @@
 """The refusals that every roll shares, in their order."""
 
 from collections.abc import Sequence
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from campaigns.rules.refusals import Refused
 from campaigns.rules.time import span
@@ -11,7 +11,16 @@ class Roller(Protocol):
     name: str
     state: str
     npc: bool
+    away: bool
     downtime: int
+
+
+class Payer(NamedTuple):
+    """`set_aside` is time that they have for this roll beyond their balance."""
+
+    roller: Roller
+    cost: int
+    set_aside: int = 0
 
 
 def not_active(roller: Roller) -> Refused | None:
@@ -24,25 +33,28 @@ def not_active(roller: Roller) -> Refused | None:
     )
 
 
-def no_downtime(roller: Roller, cost: int, unit: str) -> Refused | None:
-    if roller.downtime >= cost:
+def no_downtime(roller: Roller, cost: int, unit: str, set_aside: int = 0) -> Refused | None:
+    if (held := roller.downtime + set_aside) >= cost:
         return None
-    detail = f"This takes {span(cost, unit)}, and {roller.name} has {span(roller.downtime, unit)}."
+    detail = f"This takes {span(cost, unit)}, and {roller.name} has {span(held, unit)}."
     return Refused("no_downtime", detail, ("Ask the GM for more.", "Give them more time first."))
 
 
-def first_refusal(
-    *, closed: bool, costs: Sequence[tuple[Roller, int]], own: Refused | None, unit: str
-) -> Refused | None:
+def first_refusal(*, closed: bool, costs: Sequence[Payer], own: Refused | None, unit: str) -> Refused | None:
     """`own` is the first refusal of the action's own rules. NPCs pay no downtime."""
     if closed:
         return Refused("table_closed", "The GM has closed the table for now. Roll when it opens again.")
-    for roller, _ in costs:
+    for roller, *_ in costs:
         if refusal := not_active(roller):
             return refusal
+    for roller, *_ in costs:
+        if roller.away:
+            return Refused(
+                "away", f"{roller.name} is away.", ("The GM can mark them as back.", "Mark them as back first.")
+            )
     if own:
         return own
-    for roller, cost in costs:
-        if not roller.npc and (refusal := no_downtime(roller, cost, unit)):
+    for roller, cost, set_aside in costs:
+        if not roller.npc and (refusal := no_downtime(roller, cost, unit, set_aside)):
             return refusal
     return None

@@ -17,6 +17,11 @@ def count(number: int, thing: str) -> str:
     return f"{number:,} {thing}{'' if number == 1 else 's'}"
 
 
+def how_often(number: int) -> str:
+    small = ("once", "twice", *(f"{word} times" for word in ("three", "four", "five", "six", "seven", "eight", "nine")))
+    return small[number - 1] if 0 < number <= len(small) else f"{number:,} times"
+
+
 def percent(chance: float) -> str:
     """Only what is impossible shows as 0%, and only what is certain as 100%."""
     if 1e-12 < chance < 0.005:

@@ -12,14 +12,8 @@ from campaigns.actions.table import Table
 from campaigns.models.characters import CharacterState
 from campaigns.models.fields import LONGEST_NAME
 from campaigns.queries.campaign import member_views
-from campaigns.queries.characters import (
-    approval_terms,
-    character_view,
-    character_views,
-    find_character,
-    own_character,
-    sheet_in_words,
-)
+from campaigns.queries.character_views import character_view, character_views
+from campaigns.queries.characters import approval_terms, find_character, own_character, sheet_in_words
 from campaigns.queries.skills import suggested_skills
 from campaigns.queries.viewer import Viewer, campaign_url
 from campaigns.rules.sheets import skill_key

@@ -56,9 +56,11 @@ def character_choices(characters: Iterable[Character]) -> list[tuple[Any, str]]:
 class Prose(forms.CharField):
     """Markdown. Browsers send line ends as CRLF, which would make untouched text look changed."""
 
-    def __init__(self, label: str, help_text: str = "", *, rows: int = 3, required: bool = False) -> None:
+    def __init__(
+        self, label: str, help_text: str = "", *, rows: int = 3, required: bool = False, most: int = LONGEST_PROSE
+    ) -> None:
         widget = forms.Textarea({"rows": rows})
-        super().__init__(label=label, help_text=help_text, required=required, max_length=LONGEST_PROSE, widget=widget)
+        super().__init__(label=label, help_text=help_text, required=required, max_length=most, widget=widget)
 
     def to_python(self, value: Any) -> str:
         return (super().to_python(value) or "").replace("\r\n", "\n")

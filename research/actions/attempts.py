@@ -4,9 +4,12 @@ from collections.abc import Sequence
 
 from django.core.exceptions import ValidationError
 
+from campaigns.actions.auto_rolls import roll_task
 from campaigns.actions.input import repeat, require_within
+from campaigns.actions.paying import pay_fee, spend_time
 from campaigns.actions.table import Table
 from campaigns.models import Character, Entry
+from campaigns.models.work import Target
 from campaigns.queries.characters import named_characters, own_character, sheet_of
 from campaigns.rules.refusals import Refused
 from research.actions.progress import movement
@@ -14,6 +17,7 @@ from research.entries.rolls import Attempted, ExtraAttemptsGiven
 from research.models import Discovery, Project
 from research.queries.researchers import eligibility_of, position_of, researcher_row, solo_refusal
 from research.queries.state import find_project, sees_numbers, state_of
+from research.queries.tasks import ProjectTask
 from research.rules import limits
 from research.rules.method import Outcome
 
@@ -23,7 +27,8 @@ WorkedFields = tuple[tuple[int, int], int, bool, bool, str, tuple[int, int], tup
 
 
 def spend_attempt(table: Table, project: Project, character: Character) -> None:
-    table.charge(character, eligibility_of(table.viewer, project, character).cost)
+    spend_time(table, character, eligibility_of(table.viewer, project, character).cost, Target(project_id=project.pk))
+    pay_fee(table, character, project.fee)
     table.add(researcher_row(table.viewer, project, character), "attempts_used", 1)
 
 
@@ -52,6 +57,11 @@ def attempt(table: Table, *, project_id: int, character_id: int, faces: Sequence
         table.set(researcher_row(viewer, project, character), "help", 0)
     data = Attempted(*apply_outcome(table, project, outcome, project.rules.chances(terms, at)), dict(outcome.facts))
     return table.log(data, project=project, character=character, dice=dice)
+
+
+@roll_task.register
+def _(task: ProjectTask, table: Table) -> Entry:
+    return attempt(table, project_id=task.project.pk, character_id=task.character.pk)
 
 
 def keep_working(table: Table, *, project_id: int, character_id: int, times: int) -> tuple[list[Entry], Refused | None]:

@@ -8,8 +8,9 @@ from django.core.exceptions import ValidationError
 from campaigns.actions.table import Table
 from campaigns.models import Entry
 from campaigns.rules.dice import Dice
-from research.entries.running import Adjusted, Blocked, ProjectSaved, Rerouted, Setting
-from research.models import Project
+from research.entries.running import Adjusted, Blocked, DealtWith, ProjectSaved, Rerouted, Setting
+from research.models import Project, Reminder
+from research.queries.reminders import find_reminder, reminder_text
 from research.queries.side_effects import side_effects
 from research.queries.state import ProjectState, find_project, state_of
 from research.rules.head_start import most_insight
@@ -17,8 +18,11 @@ from research.rules.terms import MOST_SUCCESSES
 
 
 def movement(table: Table, project: Project, before: ProjectState) -> tuple[tuple[int, int], int, bool, bool]:
-    """The fields of a `Movement`."""
+    """The fields of a `Movement`. It also does what follows from finishing."""
     after = state_of(table.viewer, project)
+    if after.complete and not before.complete:
+        table.concerns_everyone = True
+        table.set(Reminder(project_id=project.pk, kind="complete"), "raised", True)
     blocked = after.in_the_way not in (None, before.in_the_way)
     return (before.progress, after.progress), project.goal, blocked, after.complete and not before.complete
 
@@ -66,3 +70,11 @@ def adjust(table: Table, *, project_id: int, insight: int = 0, successes: int = 
     set_insight(table, project, project.insight + insight, frozenset(project.crossed))
     table.add(project, "successes", successes)
     return table.log(Adjusted(*movement(table, project, before), insight, successes), project=project, note=note)
+
+
+def deal_with(table: Table, *, reminder_id: int) -> None:
+    """Take it off Needs you. Doing so twice is harmless."""
+    reminder = find_reminder(table.viewer, reminder_id)
+    if not reminder.dealt_with:
+        table.set(reminder, "dealt_with", True)
+        table.log(DealtWith(reminder_text(table.viewer, reminder)), project_id=reminder.project_id)

@@ -30,6 +30,17 @@ class Worked(Movement, frozen=True):
     chances: tuple[float, float]
     fee: str
 
+    @classmethod
+    def sum_up(cls, viewer: Viewer, rolls: Sequence[Entry]) -> str:
+        data = [cls.of(each) for each in rolls]
+        gained = gains(*(sum(each.gains[place] for each in data) for place in (0, 1)))
+        found = [
+            f"“{each.title}”" for roll, entry in zip(data, rolls, strict=True) for each in roll.found(viewer, entry)
+        ]
+        stopped, done = data[-1].stopped_or_done(viewer, rolls[-1])
+        news = {f"discovered {and_list(found)}": found, "met a roadblock": stopped, "finished it": done}
+        return "; ".join([f"{super().sum_up(viewer, rolls)}: {gained}", *filter(news.get, news)])
+
     def outcome(self, viewer: Viewer, entry: Entry, who: str, detail: str) -> Wording:
         successes, insight = self.gains
         words = Wording(

@@ -1,6 +1,8 @@
 """What a GM does to a project."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+
+from django.db.models import Q
 
 from campaigns.models import Entry
 from campaigns.queries.kinds import Wording, actor, noted
@@ -115,3 +117,16 @@ class Reshaped(SettingsChange, frozen=True):
 class ProjectSaved(SettingsChange, frozen=True):
     name, label = "project", "Project settings"
     voidable = False
+
+
+class DealtWith(OnProject, frozen=True):
+    name, label = "dealt_with", "Dealt with"
+    gm_only, in_recap = True, False
+
+    what: str
+
+    def words(self, viewer: Viewer, entry: Entry) -> Wording:
+        return Wording(f"{actor(entry)} dealt with something on “{project_of(viewer, entry).title}”", f"{self.what}.")
+
+    def resting_on_it(self, viewer: Viewer, entry: Entry) -> Sequence[Q]:
+        return []

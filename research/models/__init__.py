@@ -1,6 +1,6 @@
 from research.models.links import Participant, Prerequisite, ProjectSkill, SecondarySkill
 from research.models.project import Project, Researcher
-from research.models.story import Discovery, Note, Roadblock
+from research.models.story import Discovery, Note, Reminder, Roadblock
 
 __all__ = [
     "Discovery",
@@ -9,6 +9,7 @@ __all__ = [
     "Prerequisite",
     "Project",
     "ProjectSkill",
+    "Reminder",
     "Researcher",
     "Roadblock",
     "SecondarySkill",

@@ -36,3 +36,15 @@ class Note(models.Model):
     author_name = models.CharField(max_length=150, blank=True)
     body = models.TextField(max_length=LONGEST_TABLE_NOTE, validators=[MaxLengthValidator(LONGEST_TABLE_NOTE)])
     created = models.DateTimeField(default=timezone.now)
+
+
+class Reminder(HasFigures):
+    """Something that happened on a project, and stays under Needs you until a GM has dealt with it."""
+
+    STATES = ("raised", "dealt_with")
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="+")
+    kind = models.CharField(max_length=20)
+    # False once the entry that raised it has been voided.
+    raised = models.BooleanField("needs the GM", default=False)
+    dealt_with = models.BooleanField(default=False)

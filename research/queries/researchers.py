@@ -8,6 +8,7 @@ from django.db.models import Subquery
 from django.db.models.functions import Coalesce
 
 from campaigns.models import Character
+from campaigns.models.work import Target
 from campaigns.queries import log
 from campaigns.queries.characters import roll_refusal, sheet_of
 from campaigns.queries.kinds import KINDS
@@ -86,19 +87,21 @@ def position_of(viewer: Viewer, project: Project, character: Character) -> Posit
 
 
 def work_refusal(
-    viewer: Viewer, project: Project, characters: Sequence[Character], also: Refused | None = None
+    viewer: Viewer, project: Project, characters: Sequence[Character], also: Refused | None = None, *, pays: bool = True
 ) -> Refused | None:
     """The first reason why any of these characters may not roll on the project."""
     eligibilities = [eligibility_of(viewer, project, character) for character in characters]
     closed = attempts.not_open(state_of(viewer, project).status)
     own = attempts.first([closed, also, *(eligibility.refusal() for eligibility in eligibilities)])
-    costs = [(character, eligibility.cost) for character, eligibility in zip(characters, eligibilities, strict=True)]
-    return roll_refusal(viewer, costs, own)
+    costs = [
+        (character, eligibility.cost * pays) for character, eligibility in zip(characters, eligibilities, strict=True)
+    ]
+    return roll_refusal(viewer, costs, own, Target(project_id=project.pk))
 
 
-def solo_refusal(viewer: Viewer, project: Project, character: Character) -> Refused | None:
+def solo_refusal(viewer: Viewer, project: Project, character: Character, *, pays: bool = True) -> Refused | None:
     team_only = state_of(viewer, project).terms.team_only
-    return work_refusal(viewer, project, [character], attempts.team_only() if team_only else None)
+    return work_refusal(viewer, project, [character], attempts.team_only() if team_only else None, pays=pays)
 
 
 def may_be_helped(viewer: Viewer, project: Project, character: Character) -> bool:

@@ -1,11 +1,16 @@
 from django.urls import path
 
+from campaigns.web.acting import act
 from campaigns.web.pages import IN_CAMPAIGN
-from yaosc_web.play.api import options
+from yaosc_web.play.api import options, requests
 from yaosc_web.play.api.recap import Recap
 from yaosc_web.play.views import characters, dashboard, home, log, recap, setup
+from yaosc_web.play.views.requests import AnswerForm, AskForm, DealtWithForm
 
 pages = [
+    path(IN_CAMPAIGN + "requests/new/", act(AskForm), name="ask"),
+    path(IN_CAMPAIGN + "requests/<id:request_id>/answer/", act(AnswerForm), name="answer"),
+    path(IN_CAMPAIGN + "reminders/<id:reminder_id>/done/", act(DealtWithForm), name="dealt-with"),
     path("", home.home, name="home"),
     path("campaigns/new/", home.new_campaign, name="campaign-new"),
     path("campaigns/demo/", home.demo, name="demo"),
@@ -22,6 +27,10 @@ pages = [
 endpoints = [
     path("campaigns/demo/", options.Demo.as_view()),
     path(IN_CAMPAIGN + "recap/", Recap.as_view()),
+    path(IN_CAMPAIGN + "requests/", requests.Requests.as_view()),
+    path(IN_CAMPAIGN + "requests/<id:request_id>/", requests.OneRequest.as_view()),
+    path(IN_CAMPAIGN + "requests/<id:request_id>/answer/", requests.Answer.as_view()),
+    path(IN_CAMPAIGN + "reminders/<id:reminder_id>/", requests.OneReminder.as_view()),
     path(IN_CAMPAIGN + "needs/", options.Needs.as_view()),
     path(IN_CAMPAIGN + "characters/<id:character_id>/options/", options.Options.as_view()),
     path(IN_CAMPAIGN + "characters/<id:character_id>/journal/", options.Journal.as_view()),

@@ -10,7 +10,7 @@ from rest_framework.response import Response
 from campaigns.actions.table import open_table
 from campaigns.files import listed
 from campaigns.models import Character
-from campaigns.queries.characters import character_views
+from campaigns.queries.character_views import character_views
 from campaigns.queries.texts import TextView, text_view
 from campaigns.queries.viewer import Viewer
 from campaigns.web import fields

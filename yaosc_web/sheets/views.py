@@ -6,7 +6,7 @@ from django import forms
 from django.core.exceptions import ValidationError
 
 from campaigns.actions.table import Table
-from campaigns.queries.characters import character_views
+from campaigns.queries.character_views import character_views
 from campaigns.queries.viewer import Viewer, campaign_url
 from campaigns.web.forms import Done
 from yaosc_web.sheets import book_plans, plans

@@ -1,7 +1,7 @@
 """What needs the GM."""
 
 from collections.abc import Iterator
-from typing import NotRequired, TypedDict
+from typing import Annotated, NotRequired, TypedDict
 
 from campaigns.models import Character
 from campaigns.queries.characters import approval_terms, party, sheet_in_words
@@ -9,14 +9,16 @@ from campaigns.queries.options import Button, fingerprint, link
 from campaigns.queries.viewer import PageOnly, Viewer, campaign_url
 from campaigns.rules.time import span
 from campaigns.rules.words import and_list
-from research.models import Project
+from research.models import Project, Reminder
+from research.queries.reminders import open_reminders, reminder_text
 from research.queries.researchers import is_exhausted, out_of_attempts
 from research.queries.state import state_of
 from yaosc_web.notices.queries import chat_trouble
+from yaosc_web.play.queries.requests import RequestView, open_requests
 
 # A deadline is near within this many of the campaign's units.
 NEAR = 7
-ORDER = ("roadblock", "attempts", "approval", "deadline", "downtime", "discord")
+ORDER = ("roadblock", "request", "complete", "attempts", "approval", "deadline", "downtime", "discord")
 
 
 class NeedView(TypedDict):
@@ -25,6 +27,8 @@ class NeedView(TypedDict):
     project: NotRequired[int]
     roadblock: NotRequired[int]
     character: NotRequired[int]
+    request: NotRequired[int]
+    reminder: NotRequired[Annotated[int, "DELETE this reminder to mark it as dealt with."]]
     detail: NotRequired[PageOnly[str]]
     action: PageOnly[Button]
     more: NotRequired[PageOnly[list[Button]]]
@@ -62,9 +66,32 @@ def _approval(viewer: Viewer, character: Character) -> NeedView:
     }
 
 
+def _request(viewer: Viewer, request: RequestView) -> NeedView:
+    return {
+        "kind": "request",
+        "text": f"{request['character_name']} asks: “{request['text']}”",
+        "request": request["id"],
+        "character": request["character"],
+        "action": link("Answer", campaign_url(viewer, "answer", request["id"])),
+    }
+
+
+def _reminder(viewer: Viewer, reminder: Reminder) -> NeedView:
+    return {
+        "kind": reminder.kind,
+        "text": reminder_text(viewer, reminder),
+        "project": reminder.project_id,
+        "reminder": reminder.pk,
+        "action": {"label": "Done", "url": campaign_url(viewer, "dealt-with", reminder.pk), "fields": {}},
+        "more": [{"label": "See it", "url": campaign_url(viewer, "project", reminder.project_id), "leaves": True}],
+    }
+
+
 def needs(viewer: Viewer) -> list[NeedView]:
     viewer.require_gm()
     found = [_approval(viewer, character) for character in viewer.rows.all(Character) if character.state == "pending"]
+    found += [_request(viewer, each) for each in open_requests(viewer)]
+    found += [_reminder(viewer, each) for each in open_reminders(viewer)]
     for project in viewer.rows.all(Project):
         found += _project_needs(viewer, project)
     if (characters := party(viewer)) and not any(character.downtime for character in characters):

@@ -16,6 +16,7 @@ from campaigns.entries.time import Advanced
 from campaigns.models import Entry
 from campaigns.queries.kinds import KINDS, Section
 from campaigns.queries.log import not_voided, undone_advances, visible, with_casts
+from campaigns.queries.tabs import fees_paid
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.markdown import plain
 
@@ -131,6 +132,8 @@ def _body(viewer: Viewer, entries: Sequence[Entry]) -> str:
     for family, its_entries in families.items():
         for line in family.recap(viewer, its_entries):  # type: ignore[attr-defined]
             sections[line.section][line.heading, line.about] += line.details
+    if fees := fees_paid(entries):
+        sections["Fees"][f"{plain(fees)} in all", 0] = []
     return "\n\n".join(
         f"## {title}\n"
         + "".join(

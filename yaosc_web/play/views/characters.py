@@ -3,7 +3,8 @@
 from django.http import HttpRequest, HttpResponse
 from django_htmx.http import retarget
 
-from campaigns.queries.characters import character_card, character_view, find_character, own_character
+from campaigns.queries.character_views import character_view
+from campaigns.queries.characters import character_card, find_character, own_character
 from campaigns.queries.journal import SkillHistory
 from campaigns.queries.log import read_log
 from campaigns.queries.plans import plannable_skills

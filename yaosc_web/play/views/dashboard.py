@@ -6,7 +6,8 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 
 from campaigns.models import Text
-from campaigns.queries.characters import CharacterView, character_card, character_views, mine, party
+from campaigns.queries.character_views import CharacterView, character_views
+from campaigns.queries.characters import character_card, mine, party
 from campaigns.queries.log import read_log
 from campaigns.queries.viewer import Viewer
 from campaigns.web.pages import campaign_page, show

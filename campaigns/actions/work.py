@@ -1,0 +1,162 @@
+"""Choosing what a character keeps at, and keeping that true as the game moves on."""
+
+from collections.abc import Iterable
+
+import msgspec
+from django.core.exceptions import ValidationError
+from django.http import Http404
+
+from campaigns.actions.input import require_within
+from campaigns.actions.study import skill_in
+from campaigns.actions.table import Table
+from campaigns.entries.work import AutoStopped, TimeLost, WorkChange, WorkChosen, WorkEnded, WorkStopped
+from campaigns.models import AutoRolls, Character, Entry, Lesson
+from campaigns.models.work import Prices, Target
+from campaigns.queries.characters import find_character, own_character, work_row
+from campaigns.queries.kinds import KINDS
+from campaigns.queries.lessons import find_lesson, is_offered_to
+from campaigns.queries.plans import plan_for
+from campaigns.queries.skills import skill_called
+from campaigns.queries.texts import find_text
+from campaigns.queries.viewer import Viewer
+from campaigns.queries.work import Task, task_for, task_of, why_it_ends
+from campaigns.rules.sheets import HIGHEST_SCORE, LOWEST_SCORE, tidy_name
+from campaigns.rules.time import span
+
+
+def chosen_task(
+    viewer: Viewer,
+    character_id: int,
+    *,
+    text: int | None = None,
+    skill: str | None = None,
+    lesson: int | None = None,
+    project: int | None = None,
+    wanted: int | None = None,
+) -> Task:
+    """The work that a request names, if the character could take it up."""
+    character = own_character(viewer, find_character(viewer, character_id).pk)
+    player = viewer.as_player_of(character)
+    if character.npc:
+        raise ValidationError({"character": "NPCs have no standing work. Roll for them whenever you like."})
+    if sum(each is not None for each in (text, lesson, project, wanted)) != 1 or (skill and (lesson or project)):
+        raise ValidationError("Give one of `text`, `lesson`, `project`, or `skill` and `wanted`.")
+    if text:
+        target = Target(text, skill_in(player, find_text(player, text), skill))
+    elif lesson and not is_offered_to(find_lesson(player, lesson), character):
+        raise ValidationError({"lesson": f"These lessons are not for {character.name}."})
+    elif wanted is None:
+        target = Target(lesson_id=lesson, project_id=project)
+    else:
+        require_within("wanted", wanted, LOWEST_SCORE, HIGHEST_SCORE)
+        found = skill_called(player, skill or "")
+        if not found or not plan_for(player, character, found.pk, wanted)[1]:
+            raise ValidationError({"skill": f"{character.name} has no text that teaches “{tidy_name(skill or '')}”."})
+        target = Target(skill_id=found.pk, wanted=wanted)
+    task = task_for(viewer, character, target)
+    if not task.is_known_to(player):
+        raise Http404("No such project.")
+    if refusal := viewer.worded(why_it_ends(task) or task.hopeless()):
+        raise refusal
+    if not any(cost for cost, _ in task.prices().values()):
+        raise ValidationError("This takes no time, so there is nothing to keep at. Just roll it.")
+    return task
+
+
+def loss_warnings(viewer: Viewer, character: Character, target: Target) -> list[str]:
+    """What taking up this work, or with an empty target none, would throw away."""
+    work = work_row(viewer, character)
+    time = span(work.set_aside, viewer.campaign.time_unit)
+    return [f"The {time} set aside for the present work will be lost."] * bool(work.set_aside and work.target != target)
+
+
+def _set_work(table: Table, character: Character, target: Target, agreed: Prices) -> int:
+    """Work rolls by itself only at an `agreed` price. Returns the time that was lost."""
+    work = work_row(table.viewer, character)
+    lost = work.set_aside if work.target != target else 0
+    values = {**target._asdict(), "auto": bool(agreed), "agreed": {key: list(each) for key, each in agreed.items()}}
+    for name, value in values.items():
+        table.set(work, name, value)
+    table.add(work, "set_aside", -lost)
+    return lost
+
+
+def _log(table: Table, data: WorkChange, task: Task, cause: Entry | None = None) -> Entry:
+    target = task.target
+    skill_id = table.rows.one(Lesson, target.lesson_id).skill_id if target.lesson_id else target.skill_id
+    return table.log(
+        data,
+        character=task.character,
+        cause=cause,
+        text_id=target.text_id,
+        project_id=target.project_id,
+        skill_id=skill_id,
+    )
+
+
+def choose_work(table: Table, task: Task, *, auto: bool) -> Entry:
+    table.warnings += loss_warnings(table.viewer, task.character, task.target)
+    lost = _set_work(table, task.character, task.target, task.prices() if auto else {})
+    return _log(table, WorkChosen(task.target.wanted, lost, "The rolls are automatic." if auto else ""), task)
+
+
+def stop_work(table: Table, *, character_id: int) -> None:
+    character = own_character(table.viewer, find_character(table.viewer, character_id).pk)
+    if task := task_of(table.viewer, character):
+        table.warnings += loss_warnings(table.viewer, character, Target())
+        _log(table, WorkStopped(task.target.wanted, _set_work(table, character, Target(), {})), task)
+
+
+def review_work(table: Table, characters: Iterable[Character], cause: Entry | None) -> None:
+    """End what is done or gone, and stop automatic rolls whose price is no longer the one agreed."""
+    for character in characters:
+        if task := task_of(table.viewer, character):
+            work = work_row(table.viewer, character)
+            if over := why_it_ends(task):
+                why = over.cause.partition(". ")[0].removesuffix(".") + "."
+                _log(table, WorkEnded(task.target.wanted, _set_work(table, character, Target(), {}), why), task, cause)
+            elif work.auto and not task.is_within(msgspec.convert(work.agreed, Prices)):
+                _set_work(table, character, work.target, {})
+                _log(
+                    table,
+                    AutoStopped(task.target.wanted, why="The price has changed, so it needs a new yes."),
+                    task,
+                    cause,
+                )
+
+
+def most_set_aside(viewer: Viewer, character: Character) -> int:
+    task = task_of(viewer, character)
+    return task.price()[0] if task else 0
+
+
+def trim_set_aside(table: Table, characters: Iterable[Character], cause_id: int | None) -> None:
+    """Once rolling is over, no more than one roll's cost stays set aside."""
+    works = ((each, work_row(table.viewer, each)) for each in characters)
+    excess = [
+        (each, work, work.set_aside - most_set_aside(table.viewer, each)) for each, work in works if work.set_aside
+    ]
+    if excess := [each for each in excess if each[2] > 0]:
+        for _, work, amount in excess:
+            table.add(work, "set_aside", -amount)
+        cast = {"subject": [character for character, *_ in excess]}
+        table.log(TimeLost(sum(amount for *_, amount in excess)), cast=cast, cause_id=cause_id)
+
+
+def after_roll(table: Table, entry: Entry) -> None:
+    if KINDS[entry.kind].is_roll:
+        everyone, table.concerns_everyone = table.concerns_everyone, False
+        review_work(table, table.rows.all(Character) if everyone else table.rows.some(Character, entry.everyone), entry)
+
+
+def after_action(table: Table) -> None:
+    """Anything but a roll may have changed anyone's work, and a roll may have made the next one cheaper."""
+    deeds = [entry for entry in table.logged if not KINDS[entry.kind].follows]
+    cause = deeds[-1] if deeds and KINDS[deeds[-1].kind].voidable else None
+    characters = table.rows.some(Character, dict.fromkeys(pk for entry in deeds for pk in entry.everyone))
+    if table.concerns_everyone or not all(KINDS[entry.kind].is_roll for entry in deeds):
+        characters = table.rows.all(Character)
+        review_work(table, characters, cause)
+    if characters := [each for each in characters if work_row(table.viewer, each).set_aside]:
+        rolling = {pk for rolls in table.rows.all(AutoRolls) for pk, *_ in rolls.turns}
+        trim_set_aside(table, (each for each in characters if each.pk not in rolling), cause.pk if cause else None)

@@ -1,0 +1,97 @@
+"""Standing work: taking it up, and what becomes of it."""
+
+from collections.abc import Sequence
+from typing import Any, ClassVar
+
+from django.db.models import Q
+
+from campaigns.models import Entry, Text
+from campaigns.queries.kinds import ANY_NUMBER, ONE, Kind, Wording, in_role, subject
+from campaigns.queries.log import not_voided
+from campaigns.queries.skills import skill_name
+from campaigns.queries.viewer import Viewer
+from campaigns.rules.time import span
+from campaigns.rules.words import some_names
+
+
+class WorkChange(Kind, frozen=True):
+    """It is linked to the work's text or project, so it is seen only by those who know of that."""
+
+    about, roles = ("character",), {"subject": ONE}
+    in_recap = in_chat = False
+    verb: ClassVar[str]
+
+    wanted: int | None
+    # Time that had been set aside.
+    lost: int = 0
+    why: str = ""
+
+    def _what(self, viewer: Viewer, entry: Entry) -> str:
+        skill = skill_name(viewer, entry.skill_id)
+        if entry.project_id:
+            projects: Any = Entry.project.field.related_model
+            return f"“{viewer.rows.one(projects, entry.project_id).title}”"
+        if entry.text_id:
+            return f"{skill} in “{viewer.rows.one(Text, entry.text_id).title}”"
+        return f"lessons in {skill}" if self.wanted is None else f"reading {skill} up to {self.wanted}"
+
+    def words(self, viewer: Viewer, entry: Entry) -> Wording:
+        lost = f"{span(self.lost, viewer.campaign.time_unit)} set aside went unused." if self.lost else ""
+        return Wording(
+            f"{subject(viewer, entry).name} {self.verb} {self._what(viewer, entry)}", f"{self.why} {lost}".strip()
+        )
+
+    def resting_on_it(self, viewer: Viewer, entry: Entry) -> Sequence[Q]:
+        return [Q(character_id=entry.character_id, kind__in=WorkChange.names())]
+
+
+class WorkChosen(WorkChange, frozen=True):
+    name, label, verb = "work", "Standing work", "keeps at"
+
+
+class WorkStopped(WorkChange, frozen=True):
+    name, label, verb = "work_stopped", "Work stopped", "stopped working at"
+
+
+class WorkEvent(WorkChange, frozen=True):
+    follows = True
+
+    def goes_with_cause(self, viewer: Viewer, entry: Entry) -> bool:
+        """Not once the player has chosen again: their newer choice stands."""
+        [later] = self.resting_on_it(viewer, entry)
+        return (
+            not not_voided(viewer).filter(later, pk__gt=entry.pk, kind__in=(WorkChosen.name, WorkStopped.name)).exists()
+        )
+
+
+class WorkEnded(WorkEvent, frozen=True):
+    name, label, verb = "work_ended", "Work ended", "is done with"
+
+
+class AutoStopped(WorkEvent, frozen=True):
+    name, label, verb = "auto_stopped", "Automatic rolls stopped", "no longer rolls automatically at"
+
+
+class TimeLost(Kind, frozen=True):
+    name, label = "time_lost", "Time lost to the cap"
+    roles = {"subject": ANY_NUMBER}
+    follows, in_recap, in_chat = True, False, False
+
+    lost: int
+
+    def words(self, viewer: Viewer, entry: Entry) -> Wording:
+        names = some_names([each.name for each in in_role(viewer, entry, "subject")]) or "A character"
+        return Wording(f"{names} had more time than the cap lets them keep")
+
+
+class Away(Kind, frozen=True):
+    name, label = "away", "Away"
+    about, roles = ("character",), {"subject": ONE}
+
+    away: bool
+
+    def words(self, viewer: Viewer, entry: Entry) -> Wording:
+        return Wording(f"{subject(viewer, entry).name} is {'away' if self.away else 'back'}")
+
+    def resting_on_it(self, viewer: Viewer, entry: Entry) -> Sequence[Q]:
+        return [Q(character_id=entry.character_id, kind=self.name)]

@@ -1,0 +1,20 @@
+"""What a player asks the GM."""
+
+from django.db import models
+from django.utils import timezone
+
+from campaigns.models.characters import Character
+from campaigns.models.fields import LONGEST_NOTE
+from campaigns.models.figures import HasFigures
+
+
+class Request(HasFigures):
+    STATES = ("asked", "answer", "project_id")
+
+    character = models.ForeignKey(Character, models.CASCADE, related_name="+")
+    text = models.CharField(max_length=LONGEST_NOTE)
+    created = models.DateTimeField(default=timezone.now)
+    # False once the asking has been voided.
+    asked = models.BooleanField(default=False)
+    answer = models.CharField(max_length=LONGEST_NOTE, blank=True)
+    project = models.ForeignKey("research.Project", models.SET_NULL, null=True, blank=True, related_name="+")

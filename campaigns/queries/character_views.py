@@ -1,0 +1,53 @@
+"""A character in full: their card, with their player, their work and their tab."""
+
+from collections.abc import Iterable, Sequence
+from typing import Annotated, NotRequired
+
+from django.contrib.auth import get_user_model
+
+from campaigns.models import Character
+from campaigns.queries.characters import CharacterCard, character_card, work_row
+from campaigns.queries.tabs import TabLineView, may_settle, sees_tab, tab_in_words, tab_view
+from campaigns.queries.viewer import PageOnly, Viewer
+from campaigns.queries.work import WorkView, task_of, work_view
+
+
+class BusyCharacter(CharacterCard):
+    work: NotRequired[Annotated[WorkView | None, "Left out for someone who may not know of its text or project."]]
+    set_aside: NotRequired[Annotated[int, "Time beyond the cap, which only their work can use."]]
+    tab: NotRequired[Annotated[list[TabLineView], "For their player and GMs."]]
+    tab_words: NotRequired[PageOnly[str]]
+    may_settle: NotRequired[PageOnly[bool]]
+
+
+class CharacterView(BusyCharacter):
+    owner: Annotated[str | None, "A member's username."]
+
+
+def busy_character(viewer: Viewer, character: Character) -> BusyCharacter:
+    view: BusyCharacter = {**character_card(viewer, character)}
+    task = task_of(viewer, character)
+    if viewer.sees_sheet(character) and (task is None or task.is_known_to(viewer)):
+        view["work"], view["set_aside"] = (
+            work_view(viewer, task) if task else None,
+            work_row(viewer, character).set_aside,
+        )
+    if sees_tab(viewer, character):
+        view["tab"], view["may_settle"] = tab_view(viewer, character), may_settle(viewer, character)
+        view["tab_words"] = tab_in_words(view["tab"])
+    return view
+
+
+def usernames(characters: Iterable[Character]) -> dict[int, str]:
+    owners = {character.owner_id for character in characters if character.owner_id}
+    return dict(get_user_model().objects.filter(pk__in=owners).values_list("pk", "username"))
+
+
+def character_views(viewer: Viewer, characters: Sequence[Character] | None = None) -> list[CharacterView]:
+    characters = viewer.rows.all(Character) if characters is None else characters
+    names = usernames(characters)
+    return [{**busy_character(viewer, each), "owner": names.get(each.owner_id or 0)} for each in characters]
+
+
+def character_view(viewer: Viewer, character: Character) -> CharacterView:
+    return character_views(viewer, [character])[0]

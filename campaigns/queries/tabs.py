@@ -1,0 +1,74 @@
+"""What a character owes and has earned, and what fees come to."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import Annotated, TypedDict
+
+from campaigns.models import Character, Entry, TabLine
+from campaigns.models.tabs import Charge
+from campaigns.queries.viewer import PageOnly, Viewer
+from campaigns.rules.amounts import amount_in_words, read_fee
+from campaigns.rules.words import and_list
+
+
+class TabLineView(TypedDict):
+    unit: str
+    amount: Annotated[float, "Negative is owed, and positive earned."]
+    words: PageOnly[str]
+
+
+def sees_tab(viewer: Viewer, character: Character) -> bool:
+    return viewer.may_act_for(character) and not character.npc
+
+
+def may_settle(viewer: Viewer, character: Character) -> bool:
+    return viewer.is_gm or (viewer.owns(character) and viewer.campaign.sheet_control != "gm")
+
+
+def open_lines(viewer: Viewer, character: Character) -> list[TabLine]:
+    return [line for line in viewer.rows.under(character, TabLine) if line.hundredths]
+
+
+def tab_view(viewer: Viewer, character: Character) -> list[TabLineView]:
+    return [
+        {"unit": line.unit, "amount": line.hundredths / 100, "words": words}
+        for line in open_lines(viewer, character)
+        for words in [amount_in_words(line.hundredths, line.unit, counted=line.counted)]
+    ]
+
+
+def tab_in_words(tab: Iterable[TabLineView]) -> str:
+    """Such as "owes 75 gp and a bottle of brandy; has earned 5 sp"."""
+    sides: dict[str, list[str]] = {"owes": [], "has earned": []}
+    for line in tab:
+        sides["owes" if line["amount"] < 0 else "has earned"].append(line["words"])
+    return "; ".join(f"{verb} {and_list(amounts)}" for verb, amounts in sides.items() if amounts)
+
+
+def _total(amounts: Iterable[tuple[str, float, bool]]) -> str:
+    totals, first = Counter[str](), dict[str, tuple[str, bool]]()
+    for unit, hundredths, counted in amounts:
+        first.setdefault(unit.casefold(), (unit, counted))
+        totals[unit.casefold()] += round(hundredths)
+    return and_list([amount_in_words(totals[key], unit, counted=counted) for key, (unit, counted) in first.items()])
+
+
+def fees_paid(entries: Iterable[Entry]) -> str:
+    charges = (Charge(*each) for entry in entries for each in entry.charges)
+    return _total((charge.unit, charge.hundredths, charge.counted) for charge in charges if charge.hundredths)
+
+
+def fees_expected(rolls: Iterable[tuple[str, float]]) -> str:
+    """What so many rolls at each fee come to, on average."""
+    fees = ((read_fee(fee), times) for fee, times in rolls if fee.strip() and times)
+    return _total(
+        (fee.unit, 100 * round(times) if fee.counted else fee.mean * times, fee.counted) for fee, times in fees
+    )
+
+
+def rolled_fees(entry: Entry) -> list[str]:
+    return [
+        f"The fee came to {amount_in_words(each.hundredths, each.unit)} (rolled {', '.join(map(str, each.faces))})."
+        for each in map(Charge._make, entry.charges)
+        if each.faces
+    ]

@@ -1,0 +1,120 @@
+"""The sorts of standing work that raise a skill: a text, a reading plan, and lessons."""
+
+from functools import cached_property
+
+from campaigns.models import Character, Lesson, Text, TextSkill
+from campaigns.models.work import Prices, Target
+from campaigns.queries import lessons, texts
+from campaigns.queries.characters import roll_refusal, score_row
+from campaigns.queries.options import Option
+from campaigns.queries.plans import plan_for
+from campaigns.queries.skills import skill_name
+from campaigns.queries.viewer import Viewer
+from campaigns.queries.work import Task
+from campaigns.rules import rolling
+from campaigns.rules.refusals import Refused
+
+
+class StudyTask(Task):
+    @cached_property
+    def text(self) -> Text | None:
+        return self.player.rows.get(Text, self.target.text_id or 0)
+
+    @property
+    def skill_id(self) -> int:
+        return self.target.skill_id or 0
+
+    @property
+    def title(self) -> str:
+        return self.text.title if self.text else ""
+
+    def is_known_to(self, viewer: Viewer) -> bool:
+        return self.text is None or viewer.knows_text(self.text)
+
+    def price(self) -> tuple[int, str]:
+        return texts.study_price(self.player, self.text) if self.text else (0, "")
+
+    def _own_refusal(self) -> Refused | None:
+        if self.text is None or self.skill_id not in self.player.rows.listed(self.text, TextSkill):
+            return Refused("archived", "The text no longer teaches this.")
+        return texts.text_refusal(self.player, self.character, self.text, self.skill_id)
+
+    def over(self) -> Refused | None:
+        refusal = self._own_refusal()
+        return refusal if refusal and refusal.code != "too_hard" else None
+
+    def hopeless(self) -> Refused | None:
+        return self._own_refusal()
+
+    def refusal(self) -> Refused | None:
+        return roll_refusal(self.player, [(self.character, 0)], self._own_refusal(), self.target)
+
+    def option(self, viewer: Viewer) -> Option:
+        assert self.text
+        return texts.study_option(viewer, self.character, self.text, self.skill_id)
+
+
+class PlanTask(StudyTask):
+    @cached_property
+    def stages(self) -> dict[str, Text]:
+        """The text for each score on the way."""
+        plan, shelf = plan_for(self.player, self.character, self.skill_id, self.target.wanted or 0)
+        return {str(stage.score): shelf[stage.text] for stage in plan.stages}
+
+    @cached_property
+    def text(self) -> Text | None:
+        return next(iter(self.stages.values()), None)
+
+    @property
+    def title(self) -> str:
+        return f"{skill_name(self.player, self.skill_id)} to {self.target.wanted}"
+
+    def over(self) -> Refused | None:
+        skill, score = (
+            skill_name(self.player, self.skill_id),
+            score_row(self.player, self.character, self.skill_id).score,
+        )
+        if score >= (self.target.wanted or 0):
+            return Refused("at_ceiling", f"{skill} has reached {score}.")
+        if not self.stages:
+            return Refused("at_ceiling" if score > 0 else "too_hard", f"No text at hand takes {skill} on from {score}.")
+        return None
+
+    def prices(self) -> Prices:
+        return {score: texts.study_price(self.player, text) for score, text in self.stages.items()}
+
+    def is_within(self, agreed: Prices) -> bool:
+        (cost, fee), shown = self.price(), agreed.get(next(iter(self.stages), ""))
+        return shown is not None and cost <= shown[0] and fee in ("", shown[1])
+
+
+class LessonTask(Task):
+    @cached_property
+    def lesson(self) -> Lesson:
+        return self.player.rows.one(Lesson, self.target.lesson_id)
+
+    @property
+    def title(self) -> str:
+        teacher = lessons.teacher_of(self.player, self.lesson)
+        return f"Lessons in {skill_name(self.player, self.lesson.skill_id)} from {teacher.name}"
+
+    def price(self) -> tuple[int, str]:
+        return lessons.lesson_price(self.player, self.lesson)
+
+    def over(self) -> Refused | None:
+        if self.lesson.withdrawn or not lessons.is_offered_to(self.lesson, self.character):
+            return Refused("no_lessons_left", "The offer has been withdrawn.")
+        teacher = lessons.teacher_of(self.player, self.lesson)
+        return rolling.not_active(teacher) or lessons.offer_refusal(self.player, self.lesson, self.character)
+
+    def refusal(self) -> Refused | None:
+        return lessons.lesson_refusal(self.player, self.lesson, self.character, student_pays=False)
+
+    def option(self, viewer: Viewer) -> Option:
+        return lessons.lesson_option(viewer, self.lesson, self.character)
+
+
+def learning_task(player: Viewer, character: Character, target: Target) -> Task | None:
+    if target.lesson_id:
+        return LessonTask(player, character, target)
+    return (StudyTask if target.wanted is None else PlanTask)(player, character, target) if target.skill_id else None

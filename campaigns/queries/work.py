@@ -1,0 +1,147 @@
+"""A character's standing work: what it is, what the next roll takes, and what holds it up."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Annotated, NotRequired, TypedDict
+
+from campaigns.models import Character
+from campaigns.models.work import Prices, Target
+from campaigns.queries.characters import work_row
+from campaigns.queries.options import Option
+from campaigns.queries.schedule import when_time_comes
+from campaigns.queries.skills import skill_name
+from campaigns.queries.viewer import PageOnly, RefusalView, Viewer, refusal_view
+from campaigns.rules import rolling
+from campaigns.rules.refusals import Refused
+
+UNKNOWN = Refused("not_open", "Their player no longer knows of this.")
+
+
+@dataclass
+class Task(ABC):
+    """A piece of work as it stands at this moment. `player` is the viewer whose rights and knowledge it goes by."""
+
+    player: Viewer
+    character: Character
+    target: Target
+
+    @property
+    @abstractmethod
+    def title(self) -> str: ...
+
+    @abstractmethod
+    def price(self) -> tuple[int, str]:
+        """The cost and fee of the next roll."""
+
+    @abstractmethod
+    def over(self) -> Refused | None:
+        """Why it is done or gone."""
+
+    @abstractmethod
+    def refusal(self) -> Refused | None:
+        """Why the next roll would be refused, if the character had the time."""
+
+    @abstractmethod
+    def option(self, viewer: Viewer) -> Option:
+        """The next roll."""
+
+    def is_known_to(self, viewer: Viewer) -> bool:
+        return True
+
+    def hopeless(self) -> Refused | None:
+        """Why it should not be taken up: no amount of waiting would let it be rolled."""
+        return None
+
+    def gains_nothing(self) -> bool:
+        """Whether the player can see that a roll would be wasted."""
+        return False
+
+    def prices(self) -> Prices:
+        """All that the player is shown before they agree to automatic rolls."""
+        return {"": self.price()}
+
+    def is_within(self, agreed: Prices) -> bool:
+        (cost, fee), (agreed_cost, agreed_fee) = self.price(), agreed.get("", (0, ""))
+        return cost <= agreed_cost and fee == agreed_fee
+
+    def waiting(self) -> Refused | None:
+        """What holds it up, other than want of time."""
+        if not self.is_known_to(self.player):
+            return UNKNOWN
+        if refusal := self.over() or self.refusal():
+            return refusal
+        if self.gains_nothing():
+            return Refused("no_gain", f"With {self.character.name}'s present skill, a roll could gain nothing.")
+        if not self.price()[0] and self.target.wanted is None:
+            return Refused("costs_no_time", "This now takes no time, so roll it whenever you like.")
+        return None
+
+    @property
+    def time_held(self) -> int:
+        return self.character.downtime + work_row(self.player, self.character).set_aside
+
+
+# Each gives the task for a target of its own sort, and None for any other.
+TASKS: list[Callable[[Viewer, Character, Target], Task | None]] = []
+
+
+class WorkView(TypedDict):
+    text: Annotated[int | None, "Null in a reading plan, which chooses its own."]
+    skill: str | None
+    lesson: int | None
+    project: int | None
+    wanted: int | None
+    auto: bool
+    cost: Annotated[int, "Of the next roll."]
+    toward: Annotated[int, "The time that they have for it, at most `cost`."]
+    set_aside: int
+    ready: bool
+    waiting: Annotated[RefusalView | None, "What holds it up, other than want of time."]
+    title: PageOnly[str]
+    # When the real-time clock will have given enough.
+    ready_at: PageOnly[datetime | None]
+    option: NotRequired[PageOnly[Option]]
+
+
+def task_for(viewer: Viewer, character: Character, target: Target) -> Task:
+    player = viewer.as_player_of(character)
+    return next(task for make in TASKS if (task := make(player, character, target)))
+
+
+def task_of(viewer: Viewer, character: Character) -> Task | None:
+    work = work_row(viewer, character)
+    return task_for(viewer, character, work.target) if work.is_set else None
+
+
+def why_it_ends(task: Task) -> Refused | None:
+    character = task.character
+    if character.npc:
+        return Refused("not_active", f"{character.name} is an NPC now.")
+    return rolling.not_active(character) or (task.over() if task.is_known_to(task.player) else None)
+
+
+def work_view(viewer: Viewer, task: Task) -> WorkView:
+    """For a viewer who knows of it. A reading plan's next text is one that every player knows of."""
+    character, target, work = task.character, task.target, work_row(viewer, task.character)
+    cost, waiting = task.price()[0], viewer.worded(task.waiting())
+    toward = min(task.time_held, cost)
+    view: WorkView = {
+        "text": target.text_id,
+        "skill": skill_name(viewer, target.skill_id) or None,
+        "lesson": target.lesson_id,
+        "project": target.project_id,
+        "wanted": target.wanted,
+        "auto": work.auto,
+        "cost": cost,
+        "toward": toward,
+        "set_aside": work.set_aside,
+        "ready": toward == cost and not waiting,
+        "waiting": refusal_view(waiting),
+        "title": task.title,
+        "ready_at": None if character.away or toward == cost else when_time_comes(viewer, cost - toward),
+    }
+    if viewer.may_act_for(character) and not task.over():
+        view["option"] = task.option(viewer)
+    return view

@@ -1,0 +1,64 @@
+"""A project as standing work."""
+
+from functools import cached_property
+
+from campaigns.models import Character
+from campaigns.models.work import Target
+from campaigns.queries.options import Option
+from campaigns.queries.viewer import Viewer
+from campaigns.queries.work import Task
+from campaigns.rules.refusals import Refused
+from research.models import Project
+from research.queries.options import research_option
+from research.queries.researchers import eligibility_of, position_of, solo_refusal
+from research.queries.state import find_project, knows_project, sees_numbers, state_of
+from research.rules import attempts
+
+NEVER_OPENS = ("expired",)
+
+
+class ProjectTask(Task):
+    @cached_property
+    def project(self) -> Project:
+        return self.player.rows.get(Project, self.target.project_id or 0) or find_project(self.player, 0)
+
+    @property
+    def title(self) -> str:
+        return self.project.title
+
+    def is_known_to(self, viewer: Viewer) -> bool:
+        return knows_project(viewer, self.project)
+
+    def price(self) -> tuple[int, str]:
+        return eligibility_of(self.player, self.project, self.character).cost, self.project.fee
+
+    def over(self) -> Refused | None:
+        if state_of(self.player, self.project).complete:
+            return Refused("not_open", "The project is complete.")
+        if self.project.archived:
+            return Refused("not_open", "The project has been put away.")
+        eligibility = eligibility_of(self.player, self.project, self.character)
+        return None if eligibility.invited else eligibility.refusal()
+
+    def hopeless(self) -> Refused | None:
+        state, eligibility = (
+            state_of(self.player, self.project),
+            eligibility_of(self.player, self.project, self.character),
+        )
+        if state.status in NEVER_OPENS:
+            return attempts.not_open(state.status)
+        return attempts.team_only() if state.terms.team_only else None if eligibility.skilled else eligibility.refusal()
+
+    def refusal(self) -> Refused | None:
+        return solo_refusal(self.player, self.project, self.character, pays=False)
+
+    def gains_nothing(self) -> bool:
+        terms, at = state_of(self.player, self.project).terms, position_of(self.player, self.project, self.character)
+        return sees_numbers(self.player, self.project) and not any(self.project.rules.chances(terms, at))
+
+    def option(self, viewer: Viewer) -> Option:
+        return research_option(viewer, self.project, self.character)
+
+
+def project_task(player: Viewer, character: Character, target: Target) -> Task | None:
+    return ProjectTask(player, character, target) if target.project_id else None

@@ -1,0 +1,44 @@
+"""Asking the GM, and answering."""
+
+from django.core.exceptions import ValidationError
+
+from campaigns.actions.input import assign, require_room
+from campaigns.actions.table import Table
+from campaigns.entries.private import Answered, Asked
+from campaigns.models import Character, Request
+from campaigns.queries.characters import own_character
+from campaigns.queries.log import not_voided
+from campaigns.rules.refusals import Refused
+from research.models import Project
+from yaosc_web.play.queries.requests import find_request, known_requests
+
+MOST_OPEN_REQUESTS = 20
+
+
+def ask(table: Table, *, character_id: int, text: str) -> Request:
+    character = own_character(table.viewer, character_id)
+    waiting = known_requests(table.viewer).filter(character=character, answer="").count()
+    require_room("text", waiting, MOST_OPEN_REQUESTS, "unanswered requests from one character")
+    request = Request(character_id=character.pk)
+    assign(request, {"text": text.strip()}, ("text",))
+    table.set(request, "asked", True)
+    table.log(Asked(), character=character, note=request.text)
+    return request
+
+
+def answer(table: Table, *, request_id: int, text: str, project_id: int | None = None) -> Request:
+    request = find_request(table.viewer, request_id)
+    table.viewer.require_gm()
+    if request.answer:
+        raise Refused("already_answered", "This has been answered already. Undo the answer to give another.")
+    if not text.strip():
+        raise ValidationError({"text": "Write an answer."})
+    if project_id and not table.rows.get(Project, project_id):
+        raise ValidationError({"project": f"This campaign has no project with the id {project_id}."})
+    table.set(request, "answer", text.strip())
+    table.set(request, "project_id", project_id)
+    asked = not_voided(table.viewer).filter(kind=Asked.name, character=request.character_id, note=request.text)
+    cause = next((entry for entry in asked if entry.changes[0][1] == request.pk), None)
+    character = table.rows.one(Character, request.character_id)
+    table.log(Answered(request.text), character=character, note=request.answer, cause=cause)
+    return request

@@ -1,0 +1,65 @@
+"""Asking the GM, and taking what has been dealt with off Needs you."""
+
+from rest_framework import serializers
+
+from campaigns.actions.table import Table
+from campaigns.models.fields import LONGEST_NOTE
+from campaigns.queries.viewer import Viewer
+from campaigns.web import fields
+from campaigns.web.endpoints import Creates, Data, Deletes, Lists, Shows
+from research.actions.progress import deal_with
+from yaosc_web.play import actions
+from yaosc_web.play.queries.dashboard import NeedView
+from yaosc_web.play.queries.requests import RequestView, find_request, known_requests, request_view
+
+
+class AskSerializer(serializers.Serializer):
+    character = fields.an_id(source="character_id")
+    text = serializers.CharField(max_length=LONGEST_NOTE)
+
+
+class AnswerSerializer(serializers.Serializer):
+    text = serializers.CharField(max_length=LONGEST_NOTE)
+    project = fields.an_id(source="project_id", default=None, allow_null=True, help_text="The one that came of it.")
+
+
+class Requests(Lists, Creates):
+    """Questions and proposals for the GM. Only that player and the GMs see one."""
+
+    sends, replies = AskSerializer, RequestView
+
+    def list_all(self, viewer: Viewer) -> list[RequestView]:
+        return [request_view(viewer, request) for request in known_requests(viewer)]
+
+    def create(self, table: Table, data: Data) -> RequestView:
+        return request_view(table.viewer, actions.ask(table, **data))
+
+
+class OneRequest(Shows):
+    """One request, with its answer."""
+
+    replies = RequestView
+
+    def show(self, viewer: Viewer, request_id: int) -> RequestView:
+        return request_view(viewer, find_request(viewer, request_id))
+
+
+class Answer(Creates):
+    """Answer a request, which takes it off Needs you."""
+
+    sends, replies = AnswerSerializer, RequestView
+    find = find_request
+    gms_write = True
+
+    def create(self, table: Table, data: Data, request_id: int) -> RequestView:
+        return request_view(table.viewer, actions.answer(table, request_id=request_id, **data))
+
+
+class OneReminder(Deletes):
+    """Mark a need that has a `reminder` as dealt with."""
+
+    replies = NeedView
+    gms_write = True
+
+    def destroy(self, table: Table, reminder_id: int) -> None:
+        deal_with(table, reminder_id=reminder_id)

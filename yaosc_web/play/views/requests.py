@@ -1,0 +1,62 @@
+"""Asking the GM, answering, and taking what has been dealt with off Needs you."""
+
+from typing import Any
+
+from django.http import HttpRequest
+
+from campaigns.actions.table import Table
+from campaigns.models.fields import LONGEST_NOTE
+from campaigns.queries.characters import mine
+from campaigns.web import inputs
+from campaigns.web.forms import ActionForm, Done
+from research.actions.progress import deal_with
+from research.queries.reminders import find_reminder, reminder_text
+from research.queries.state import known_projects
+from yaosc_web.play import actions
+from yaosc_web.play.queries.requests import find_request, request_view
+
+
+class AskForm(ActionForm):
+    title = "Ask the GM"
+    button = "Ask"
+
+    character = inputs.OneOf(label="Who")
+    text = inputs.Prose("Your question or idea", "Only you and the GM see it.", required=True, most=LONGEST_NOTE)
+
+    def before_showing(self, request: HttpRequest) -> None:
+        self.choose_actor("character", mine(self.viewer))
+
+    def perform(self, table: Table, data: dict[str, Any]) -> Done:
+        actions.ask(table, character_id=data["character"], text=data["text"])
+        return Done("Asked. The answer will be in your news.")
+
+
+class AnswerForm(ActionForm):
+    button = "Answer"
+    gm_only = True
+
+    text = inputs.Prose("Your answer", "Only their player sees it.", required=True, most=LONGEST_NOTE)
+    project = inputs.OneOf(label="The project that came of it", required=False)
+
+    def prepare(self, **ids: Any) -> None:
+        asked = request_view(self.viewer, find_request(self.viewer, **ids))
+        self.title, self.intro = f"Answer {asked['character_name']}", f"“{asked['text']}”"
+
+    def before_showing(self, request: HttpRequest) -> None:
+        self.choose("project", [("", "None"), *((each.pk, each.title) for each in known_projects(self.viewer)[::-1])])
+
+    def perform(self, table: Table, data: dict[str, Any]) -> Done:
+        actions.answer(table, text=data["text"], project_id=data["project"], **self.ids)
+        return Done("Answered.")
+
+
+class DealtWithForm(ActionForm):
+    button = "Done"
+    gm_only = True
+
+    def prepare(self, **ids: Any) -> None:
+        self.title = reminder_text(self.viewer, find_reminder(self.viewer, **ids))
+
+    def perform(self, table: Table, data: dict[str, Any]) -> Done:
+        deal_with(table, **self.ids)
+        return Done("Done.")
