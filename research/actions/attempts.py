@@ -16,7 +16,7 @@ from research.actions.progress import movement
 from research.entries.rolls import Attempted, ExtraAttemptsGiven
 from research.models import Discovery, Project
 from research.queries.researchers import eligibility_of, position_of, researcher_row, solo_refusal
-from research.queries.state import find_project, sees_numbers, state_of
+from research.queries.state import find_project, found_up_to, sees_numbers, state_of
 from research.queries.tasks import ProjectTask
 from research.rules import limits
 from research.rules.method import Outcome
@@ -35,10 +35,13 @@ def spend_attempt(table: Table, project: Project, character: Character) -> None:
 def apply_outcome(table: Table, project: Project, outcome: Outcome, chances: tuple[float, float]) -> WorkedFields:
     """Add what a roll gained to the project. The `chances` that it had are kept, to judge luck by."""
     before = state_of(table.viewer, project)
-    table.add(project, "successes", outcome.successes)
+    successes = max(outcome.successes, -project.successes)
+    if successes < 0:
+        table.set(project, "furthest", found_up_to(table.viewer, project))
+    table.add(project, "successes", successes)
     table.add(project, "insight", outcome.insight)
     table.set(project, "crossed", sorted({*project.crossed, *outcome.crossed}))
-    gains, rounded = (outcome.successes, outcome.insight), (round(chances[0], 6), round(chances[1], 6))
+    gains, rounded = (successes, outcome.insight), (round(chances[0], 6), round(chances[1], 6))
     return *movement(table, project, before), project.method, gains, rounded, project.fee
 
 
@@ -55,7 +58,10 @@ def attempt(table: Table, *, project_id: int, character_id: int, faces: Sequence
     spend_attempt(table, project, character)
     if outcome.spent_help:
         table.set(researcher_row(viewer, project, character), "help", 0)
-    data = Attempted(*apply_outcome(table, project, outcome, project.rules.chances(terms, at)), dict(outcome.facts))
+    worked = apply_outcome(table, project, outcome, project.rules.chances(terms, at))
+    data = Attempted(
+        *worked, dict(outcome.facts), outcome.row["text"] if outcome.row else "", furthest=project.furthest
+    )
     return table.log(data, project=project, character=character, dice=dice)
 
 
@@ -67,7 +73,7 @@ def _(task: ProjectTask, table: Table) -> Entry:
 def keep_working(table: Table, *, project_id: int, character_id: int, times: int) -> tuple[list[Entry], Refused | None]:
     """Up to `times` attempts, stopping at a discovery, a roadblock, completion or a refusal."""
     project = find_project(table.viewer, project_id)
-    start = state_of(table.viewer, project).progress
+    start = found_up_to(table.viewer, project)
 
     def something_happened() -> bool:
         state = state_of(table.viewer, project)

@@ -41,7 +41,9 @@ def changing_course(table: Table, project: Project) -> Iterator[list[tuple[str, 
     unblocked = before.in_the_way is not None and before.in_the_way is not after.in_the_way
     if moved or (unblocked and not after.in_the_way):
         reopened = before.complete and not after.complete
-        table.log(Rerouted(*movement(table, project, before), unblocked, reopened), project=project)
+        table.log(
+            Rerouted(*movement(table, project, before), unblocked, reopened, furthest=project.furthest), project=project
+        )
     elif after.in_the_way and not before.in_the_way:
         table.log(Blocked(), project=project, roadblock=after.in_the_way)
 
@@ -61,6 +63,8 @@ def adjust(table: Table, *, project_id: int, insight: int = 0, successes: int = 
     table.viewer.require_gm()
     if not insight and not successes:
         raise ValidationError({"insight": "Change insight, successes or both."})
+    if insight and not project.rules.has_insight:
+        raise ValidationError({"insight": f"The method “{project.rules.title}” has no insight."})
     tops = {"insight": most_insight(project.rules, project.die), "successes": MOST_SUCCESSES}
     for (name, most), change in zip(tops.items(), (insight, successes), strict=True):
         present = getattr(project, name)
@@ -69,7 +73,8 @@ def adjust(table: Table, *, project_id: int, insight: int = 0, successes: int = 
     before = state_of(table.viewer, project)
     set_insight(table, project, project.insight + insight, frozenset(project.crossed))
     table.add(project, "successes", successes)
-    return table.log(Adjusted(*movement(table, project, before), insight, successes), project=project, note=note)
+    data = Adjusted(*movement(table, project, before), insight, successes, furthest=project.furthest)
+    return table.log(data, project=project, note=note)
 
 
 def deal_with(table: Table, *, reminder_id: int) -> None:

@@ -15,6 +15,7 @@ from research.queries.projects import COLUMNS
 from research.queries.researchers import has_rolls
 from research.queries.state import find_project
 from research.rules.progress import makes_loop
+from research.rules.rows import read_rows
 from research.rules.terms import RANGES
 
 MOST_PROJECTS = 1000
@@ -22,7 +23,7 @@ MOST_PREREQUISITES = 50
 # These give the project its shape, and are fixed while any roll on it stands.
 SHAPE = ("method", "die", "head_start")
 # For these, null means "back to the default".
-RESETTABLE = ("die", "head_start", "bonus", "margin", "difficulty", "limit_base", "cost")
+RESETTABLE = ("die", "head_start", "bonus", "margin", "difficulty", "limit_base", "cost", "roll", "outcomes")
 # A change to one of these is noted in the log, for GMs.
 NOTED = (*RANGES, "limit", "deadline", "team_only")
 
@@ -48,7 +49,13 @@ def _lists(table: Table, project: Project, values: dict[str, Any]) -> dict[type[
 
 
 def _with_defaults(values: Values) -> dict[str, Any]:
-    return {**values, **values_of(Project(), (name for name in RESETTABLE if values.get(name, 0) is None))}
+    whole = {**values, **values_of(Project(), (name for name in RESETTABLE if values.get(name, 0) is None))}
+    if "outcomes" in whole:
+        try:
+            whole["outcomes"] = read_rows(whole["outcomes"])
+        except ValueError as error:
+            raise ValidationError({"outcomes": str(error)}) from None
+    return whole
 
 
 def _wanted_shape(project: Project, values: dict[str, Any]) -> tuple[Project, list[str]]:
@@ -59,7 +66,7 @@ def _wanted_shape(project: Project, values: dict[str, Any]) -> tuple[Project, li
     start = project.start.changed(shape.rules, shape.head_start, listed, project.crossed)
     if complaint := start.complaint(shape.rules, shape.die):
         raise ValidationError(complaint)
-    shape.first_crossed = start.listed
+    shape.head_start, shape.first_crossed = start
     # An empty list asks for the head start to be drawn afresh.
     redrawn = shape.rules.uses_card and listed == [] and bool(project.crossed)
     asked = listed is not None and shape.rules.uses_card and (redrawn or start.listed != project.first_crossed)

@@ -89,7 +89,8 @@ def clear_roadblock(table: Table, *, project_id: int, roadblock_id: int, note: s
         raise ValidationError({"roadblock": "This roadblock has been cleared already."})
     before = state_of(table.viewer, project)
     table.set(roadblock, "cleared", True)
-    return table.log(Cleared(*movement(table, project, before)), project=project, roadblock=roadblock, note=note)
+    data = Cleared(*movement(table, project, before), furthest=project.furthest)
+    return table.log(data, project=project, roadblock=roadblock, note=note)
 
 
 def add_note(table: Table, *, project_id: int, body: str) -> Note:

@@ -31,6 +31,9 @@ class ProjectSettingsSerializer(Settings):
         allow_null=True,
         help_text="The numbers to cross off the card as a head start.",
     )
+    outcomes = serializers.JSONField(
+        required=False, allow_null=True, help_text="1 to 20 rows of `from`, `steps`, `text`, `tell_gm` and `gives`."
+    )
     unsettable: ClassVar[tuple[str, ...]] = (
         *("description", "gm_notes", "fee", "step_name", "limit"),
         *("skills", "secondary_skills", "participants", "prerequisites"),

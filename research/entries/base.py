@@ -14,7 +14,7 @@ from campaigns.queries.viewer import Viewer
 from campaigns.rules.markdown import bold, plain
 from campaigns.rules.words import and_list, count
 from research.models import Discovery, Prerequisite, Project, Roadblock
-from research.queries.state import known_discoveries, known_roadblocks, sees_numbers, state_of
+from research.queries.state import found_up_to, known_discoveries, known_roadblocks, sees_numbers, state_of
 
 
 def project_of(viewer: Viewer, entry: Entry) -> Project:
@@ -66,7 +66,13 @@ class OnProject(Kind, frozen=True):
                 yield RecapLine("Research", bold(project.title) + summary, events, project.pk)
 
 
-class Movement(OnProject, frozen=True):
+class Retracing(OnProject, frozen=True, kw_only=True):
+    """Steps up to `furthest` had been taken before, and lost, so there is nothing new to find on them."""
+
+    furthest: int = 0
+
+
+class Movement(Retracing, frozen=True):
     """Where progress went, and whether it came to a new roadblock or to the goal."""
 
     progress: tuple[int, int]
@@ -84,7 +90,7 @@ class Movement(OnProject, frozen=True):
 
     def found(self, viewer: Viewer, entry: Entry) -> list[Discovery]:
         """What a voided or since-lost step revealed is secret again."""
-        before, after = self.progress
+        before, after = max(self.progress[0], self.furthest), self.progress[1]
         if entry.voided_by_id or after <= before:
             return []
         return [each for each in known_discoveries(viewer, project_of(viewer, entry)) if before < each.at <= after]
@@ -92,7 +98,7 @@ class Movement(OnProject, frozen=True):
     def stopped_or_done(self, viewer: Viewer, entry: Entry) -> tuple[bool, bool]:
         """Whether it met a roadblock, and whether it finished the project, as far as either is still true."""
         project, after = project_of(viewer, entry), self.progress[1]
-        if entry.voided_by_id or not (self.blocked or self.completed) or after > state_of(viewer, project).progress:
+        if entry.voided_by_id or not (self.blocked or self.completed) or after > found_up_to(viewer, project):
             return False, False
         return self.blocked, self.completed and after == project.goal
 

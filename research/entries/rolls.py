@@ -1,6 +1,7 @@
 """Working on a project, alone or together."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import product
 
 import msgspec
@@ -46,7 +47,7 @@ class Worked(Movement, frozen=True):
         words = Wording(
             f"{who} on “{project_of(viewer, entry).title}”",
             detail,
-            "success" if successes else "progress" if insight else "miss",
+            "success" if successes > 0 else "progress" if insight else "miss",
             results={"gained": {"successes": successes, "insight": insight}},
             fee=self.fee,
         )
@@ -58,6 +59,8 @@ class Attempted(Worked, frozen=True):
     about, roles = ("project", "character"), {"subject": ONE}
 
     facts: dict[str, int | bool | list[int] | None]
+    # What the row of a table said when the roll landed on it.
+    text: str = ""
 
     def check(self) -> None:
         for sight in product((True, False), repeat=2):
@@ -69,7 +72,8 @@ class Attempted(Worked, frozen=True):
     def words(self, viewer: Viewer, entry: Entry) -> Wording:
         character = subject(viewer, entry)
         sight = Sight(numbers=sees_numbers(viewer, project_of(viewer, entry)), sheet=viewer.sees_sheet(character))
-        return self.outcome(viewer, entry, f"{character.name} worked", METHODS[self.method].explain(self.facts, sight))
+        words = self.outcome(viewer, entry, f"{character.name} worked", METHODS[self.method].explain(self.facts, sight))
+        return replace(words, detail=f"{self.text} {words.detail}".strip())
 
 
 class TeamFacts(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):

@@ -1,8 +1,10 @@
 """A research project, and each character's part in it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import fields
+from typing import Any
 
+from django.core.exceptions import ValidationError
 from django.db import models
 
 from campaigns.models import Campaign, Character
@@ -14,6 +16,7 @@ from research.rules.head_start import HeadStart
 from research.rules.limits import LIMITS
 from research.rules.method import Method
 from research.rules.methods import METHODS, terms_for
+from research.rules.rows import USUAL_ROLL, Row, read_roll, read_rows, usual_rows
 from research.rules.terms import RANGES, Terms
 
 TERM_NAMES = tuple(field.name for field in fields(Terms))
@@ -25,10 +28,25 @@ def method_choices() -> list[tuple[str, str]]:
     return [(method.name, method.title) for method in METHODS.values()]
 
 
+def _require_readable(read: Callable[[Any], object], value: object) -> None:
+    try:
+        read(value)
+    except ValueError as error:
+        raise ValidationError(str(error)) from None
+
+
+def validate_roll(text: str) -> None:
+    _require_readable(read_roll, text)
+
+
+def validate_rows(rows: object) -> None:
+    _require_readable(read_rows, rows)
+
+
 class Project(HasFigures):
     COUNTS = ("insight", "successes")
-    STATES = ("method", "die", "head_start", "first_crossed", "crossed")
-    JSON_TYPES = {"first_crossed": list[int], "crossed": list[int]}
+    STATES = ("method", "die", "head_start", "first_crossed", "crossed", "furthest")
+    JSON_TYPES = {"first_crossed": list[int], "crossed": list[int], "outcomes": list[Row]}
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="projects")
     title = models.CharField(max_length=LONGEST_TITLE)
@@ -39,6 +57,8 @@ class Project(HasFigures):
     paused = models.BooleanField(default=False)
     archived = models.BooleanField(default=False)
     hide_numbers = models.BooleanField(default=False)
+    template = models.BooleanField(default=False)
+    endless = models.BooleanField(default=False)
 
     method = models.CharField(max_length=30, choices=method_choices, default="notecard")
     goal = models.IntegerField(default=10, validators=within(*RANGES["goal"]))
@@ -53,6 +73,12 @@ class Project(HasFigures):
     double_margin = models.IntegerField(null=True, blank=True, validators=within(*RANGES["double_margin"]))
     difficulty = models.IntegerField(default=terms.DEFAULT_DIFFICULTY, validators=within(*RANGES["difficulty"]))
     team_only = models.BooleanField(default=False)
+    roll = models.CharField(max_length=20, default=USUAL_ROLL, validators=[validate_roll])
+    adds_mod = models.BooleanField(default=True)
+    against_dc = models.BooleanField(default=False)
+    naturals = models.BooleanField(default=False)
+    pool = models.BooleanField(default=False)
+    outcomes = models.JSONField(default=usual_rows, validators=[validate_rows])
 
     limit = models.CharField(max_length=20, choices=LIMITS, default="none")
     limit_base = models.IntegerField(default=terms.DEFAULT_LIMIT_BASE, validators=within(*RANGES["limit_base"]))
@@ -67,6 +93,8 @@ class Project(HasFigures):
     insight = models.IntegerField(default=0, validators=within(0, terms.MOST_INSIGHT))
     crossed = models.JSONField("crossed off", default=list, blank=True)
     successes = models.IntegerField(default=0, validators=within(0, terms.MOST_SUCCESSES))
+    # The highest progress from which a roll has lost steps. What was found on the way there stays found.
+    furthest = models.IntegerField("furthest step", default=0, validators=within(0, terms.MOST_SUCCESSES))
 
     class Meta:
         constraints = never_negative("project", "insight", "successes")

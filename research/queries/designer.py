@@ -16,7 +16,7 @@ from research.queries import outlooks
 from research.queries.forecasts import CampaignOutlook, campaign_outlook, chosen_team, landmarks, scenario_of
 from research.queries.projects import COLUMNS, settings_of
 from research.rules.method import Method
-from research.rules.methods import METHODS
+from research.rules.methods import METHODS, WITH_INSIGHT
 from research.rules.odds.forecast import Start
 from research.rules.odds.proposals import Wish
 from research.rules.terms import Terms
@@ -75,7 +75,7 @@ def design_odds(
         **campaign_outlook(viewer, scenario, team, ahead),
         **outlooks.proposals(scenario, wish, viewer.campaign.time_unit),
         "methods": [
-            outlooks.method_odds(scenario, replace(scenario.under(name), start=starts[name])) for name in METHODS
+            outlooks.method_odds(scenario, replace(scenario.under(name), start=starts[name])) for name in WITH_INSIGHT
         ],
         "sample_party": outlooks.sample_party(scenario) if scenario.sample else "",
     }

@@ -14,6 +14,7 @@ from research.queries import state as states
 from research.queries.researchers import ResearcherView, is_exhausted, researcher_view
 from research.rules.limits import grows_with_study
 from research.rules.progress import Status
+from research.rules.rows import Band
 from research.rules.terms import Terms
 
 
@@ -34,6 +35,14 @@ class RoadblockView(Handout):
     reached: bool
 
 
+class RowView(Band, total=False):
+    """The rest is for GMs only. A player learns what a row says, or gives, by landing on it."""
+
+    text: str
+    tell_gm: bool
+    gives: list[dict[str, Any]]
+
+
 class NoteView(TypedDict):
     id: int
     author: str
@@ -51,11 +60,18 @@ class OpenSettings(TypedDict):
     archived: bool
     hide_numbers: bool
     private: bool
+    template: bool
+    endless: bool
     method: str
     die: int
     head_start: int
     bonus: int
     team_only: bool
+    roll: str
+    adds_mod: bool
+    against_dc: bool
+    naturals: bool
+    pool: bool
     limit: str
     limit_base: int
     pace: int | None
@@ -96,6 +112,7 @@ class ProjectCard(OpenSettings, HiddenNumbers, ProjectSecrets):
     participants: list[int]
     prerequisites: list[int]
     in_effect: NotRequired[Annotated[ProjectTerms, "With the defaults filled in."]]
+    outcomes: NotRequired[Annotated[list[RowView], "Players get `from` and `steps`; under `hide_numbers`, none."]]
     status: Status
     exhausted: Annotated[bool, "Every researcher has run out of attempts."]
     reopens: NotRequired[Annotated[str, "When exhausted: what would let the work go on."]]
@@ -108,6 +125,8 @@ class ProjectCard(OpenSettings, HiddenNumbers, ProjectSecrets):
     method_title: PageOnly[str]
     uses: PageOnly[tuple[str, ...]]
     uses_card: PageOnly[bool]
+    has_insight: PageOnly[bool]
+    rolls_dice: PageOnly[bool]
     teamwork: PageOnly[bool]
     needs_team: PageOnly[bool]
     in_the_way: PageOnly[RoadblockView | None]
@@ -122,7 +141,7 @@ class ProjectView(ProjectCard):
 
 
 HIDDEN_NUMBERS = tuple(HiddenNumbers.__annotations__)
-COLUMNS = (*OpenSettings.__annotations__, *HIDDEN_NUMBERS, "gm_notes")
+COLUMNS = (*OpenSettings.__annotations__, *HIDDEN_NUMBERS, "outcomes", "gm_notes")
 # What a GM can set. `crossed` is one too, and is stored as `first_crossed`.
 SETTINGS = (*COLUMNS, "skills", "secondary_skills", "participants", "prerequisites")
 # A design has the rest: these belong to one campaign's people or clock.
@@ -140,8 +159,8 @@ def roadblock_view(viewer: Viewer, roadblock: Roadblock) -> RoadblockView:
 
 
 def discovery_view(viewer: Viewer, discovery: Discovery) -> DiscoveryView:
-    progress = states.progress_of(viewer, viewer.rows.one(Project, discovery.project_id))
-    return {**pick(discovery, Handout), "revealed": discovery.at <= progress}
+    found = states.found_up_to(viewer, viewer.rows.one(Project, discovery.project_id))
+    return {**pick(discovery, Handout), "revealed": discovery.at <= found}
 
 
 def what_would_reopen(viewer: Viewer, terms: Terms) -> str:
@@ -180,6 +199,8 @@ def project_card(viewer: Viewer, project: Project) -> ProjectCard:
         "method_title": project.rules.title,
         "uses": project.rules.settings,
         "uses_card": project.rules.uses_card,
+        "has_insight": project.rules.has_insight,
+        "rolls_dice": project.rules.rolls_dice,
         "teamwork": project.rules.teamwork,
         "needs_team": state.terms.team_only,
         "in_the_way": roadblock_view(viewer, state.in_the_way) if state.in_the_way else None,
@@ -188,6 +209,8 @@ def project_card(viewer: Viewer, project: Project) -> ProjectCard:
         card["reopens"] = what_would_reopen(viewer, state.terms)
     if numbers:
         card["in_effect"] = pick(state.terms, ProjectTerms)
+        bands: list[RowView] = [{"from": row["from"], "steps": row["steps"]} for row in project.outcomes]
+        card["outcomes"] = project.outcomes if viewer.is_gm else bands
     return card
 
 

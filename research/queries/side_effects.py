@@ -13,12 +13,13 @@ from research.rules.progress import progress
 
 def side_effects(viewer: Viewer, project: Project, before: ProjectState, after: ProjectState) -> list[str]:
     old_goal, discoveries = before.terms.goal, viewer.rows.under(project, Discovery)
+    found = max(before.progress, project.furthest)
     titles: dict[str, Sequence[Discovery | Roadblock]] = {
         "Never reached now": [
             each for each in after.roadblocks if not each.cleared and project.goal <= each.at < old_goal
         ],
         "Past the goal, so never found": [each for each in discoveries if project.goal < each.at <= old_goal],
-        "Shown to the players at once": [each for each in discoveries if before.progress < each.at <= after.progress],
+        "Shown to the players at once": [each for each in discoveries if found < each.at <= after.progress],
     }
     effects = [f"{what}: {some_names([f'“{each.title}”' for each in rows])}." for what, rows in titles.items() if rows]
     if after.progress > before.progress:

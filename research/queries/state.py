@@ -89,6 +89,11 @@ def progress_of(viewer: Viewer, project: Project) -> int:
     )
 
 
+def found_up_to(viewer: Viewer, project: Project) -> int:
+    """The last step whose discoveries are known. Steps that a roll loses hide none."""
+    return max(progress_of(viewer, project), project.furthest)
+
+
 def is_complete(viewer: Viewer, project: Project) -> bool:
     return progress_of(viewer, project) == project.goal
 
@@ -96,7 +101,7 @@ def is_complete(viewer: Viewer, project: Project) -> bool:
 def _state(viewer: Viewer, project: Project) -> ProjectState:
     roadblocks = sorted(viewer.rows.under(project, Roadblock), key=lambda roadblock: roadblock.at)
     progress = progress_of(viewer, project)
-    reached = rules.reached(roadblocks, progress=progress, goal=project.goal)
+    reached = rules.reached(roadblocks, progress=progress, goal=project.goal, furthest=project.furthest)
     in_the_way = next((roadblock for roadblock in reached if not roadblock.cleared), None)
     status = rules.status(
         draft=project.draft,
@@ -126,9 +131,9 @@ def known_roadblocks(viewer: Viewer, project: Project) -> list[Roadblock]:
 
 
 def known_discoveries(viewer: Viewer, project: Project) -> list[Discovery]:
-    progress = state_of(viewer, project).progress
+    found = found_up_to(viewer, project)
     discoveries = sorted(viewer.rows.under(project, Discovery), key=lambda discovery: discovery.at)
-    return [discovery for discovery in discoveries if viewer.is_gm or discovery.at <= progress]
+    return [discovery for discovery in discoveries if viewer.is_gm or discovery.at <= found]
 
 
 def find_roadblock(viewer: Viewer, project_id: int, roadblock_id: int) -> Roadblock:

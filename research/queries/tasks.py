@@ -54,7 +54,7 @@ class ProjectTask(Task):
 
     def gains_nothing(self) -> bool:
         terms, at = state_of(self.player, self.project).terms, position_of(self.player, self.project, self.character)
-        return sees_numbers(self.player, self.project) and not any(self.project.rules.chances(terms, at))
+        return sees_numbers(self.player, self.project) and not self.project.rules.may_gain(terms, at)
 
     def option(self, viewer: Viewer) -> Option:
         return research_option(viewer, self.project, self.character)

@@ -19,6 +19,8 @@ class HeadStart(NamedTuple):
 
     def changed(self, method: Method, amount: int, listed: Sequence[int] | None, card: Sequence[int]) -> "HeadStart":
         """`card` is what is crossed off now: a program that sends back what it read has not asked for a change."""
+        if not method.has_insight:
+            return HeadStart()
         wanted = list(card) if listed is None else sorted(listed)
         if method.uses_card and wanted != list(card) and not (wanted and wanted == list(self.listed)):
             return HeadStart(amount, wanted)
@@ -40,4 +42,4 @@ class HeadStart(NamedTuple):
 
 
 def most_insight(method: Method, die: int) -> int:
-    return die if method.insight_stops_at_die else MOST_INSIGHT
+    return die if method.insight_stops_at_die else MOST_INSIGHT if method.has_insight else 0

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from campaigns.rules.dice import Dice, chance_at_or_under
+from campaigns.rules.words import count
+from research.rules.rows import Row
 from research.rules.terms import Terms
 
 Facts = Mapping[str, Any]
@@ -33,6 +35,8 @@ class Outcome:
     crossed: frozenset[int] = frozenset()
     spent_help: bool = False
     facts: Facts = field(default_factory=dict)
+    # The row of a table that the roll landed on. Its steps, which are the `successes`, may be negative.
+    row: Row | None = None
 
 
 class Step(NamedTuple):
@@ -66,6 +70,8 @@ class Method(ABC):
     default_dc = 15
     # The skills that the designer assumes in a campaign that has no characters yet.
     sample_scores = (7, 5, 4, 2)
+    has_insight = True
+    rolls_dice = True
     uses_card = False
     insight_stops_at_die = False
     teamwork = False
@@ -95,6 +101,10 @@ class Method(ABC):
         """What the present insight does for the next roll."""
         return f"A d{terms.die} at or under {insight} is a success." if insight else "The first roll can only teach."
 
+    def may_gain(self, terms: Terms, at: Position) -> bool:
+        """Whether anything could come of the next attempt."""
+        return any(self.chances(terms, at))
+
     def most_insight(self, terms: Terms) -> int | None:
         return terms.die if self.insight_stops_at_die else None
 
@@ -107,16 +117,16 @@ class Method(ABC):
         no_insight = sum(step.chance for step in steps if not step.insight)
         no_success = 0.0
         failing = {at.insight: 1.0}
-        for count in range(1, most + 1):
+        for made in range(1, most + 1):
             onward: dict[int, float] = {}
             for insight, chance in failing.items():
                 for step in steps if insight == at.insight else self.steps(terms, Position(insight, at.mod)):
-                    if step.chance and not step.successes:
+                    if step.chance and step.successes <= 0:
                         after = insight + step.insight
                         onward[after] = onward.get(after, 0.0) + chance * step.chance
             failing = onward
-            no_success += repeats.get(count, 0.0) * sum(failing.values())
-        gains_insight = sum(chance * (1 - no_insight**count) for count, chance in repeats.items())
+            no_success += repeats.get(made, 0.0) * sum(failing.values())
+        gains_insight = sum(chance * (1 - no_insight**made) for made, chance in repeats.items())
         return min(max(1 - no_success, 0.0), 1.0), min(max(gains_insight, 0.0), 1.0)
 
 
@@ -128,6 +138,8 @@ def tally_steps(target: int, die: int) -> list[Step]:
 
 def gains(successes: int, insight: int) -> str:
     """What a roll achieved: "a success", "2 successes and insight +1", "nothing gained"."""
+    if successes < 0:
+        return f"{count(-successes, 'step')} lost"
     parts = [f"{successes} successes" if successes > 1 else "a success"] if successes else []
     return " and ".join([*parts, f"insight +{insight}"] if insight else parts) or "nothing gained"
 

@@ -22,11 +22,14 @@ def progress(*, successes: int, goal: int, roadblocks: Sequence[Barrier]) -> int
     return min(successes, goal, *(roadblock.at for roadblock in roadblocks if not roadblock.cleared))
 
 
-def reached(roadblocks: Sequence[B], *, progress: int, goal: int) -> list[B]:
-    """Those of the roadblocks, given in order, that progress has reached with every earlier one cleared."""
+def reached(roadblocks: Sequence[B], *, progress: int, goal: int, furthest: int = 0) -> list[B]:
+    """Those of the roadblocks, given in order, that progress has reached with every earlier one cleared.
+
+    One that is cleared stays reached when a roll loses steps: `furthest` is where the work had been.
+    """
     found = []
     for roadblock in roadblocks:
-        if roadblock.at > progress or roadblock.at >= goal:
+        if roadblock.at > max(progress, furthest * roadblock.cleared) or roadblock.at >= goal:
             break
         found.append(roadblock)
         if not roadblock.cleared:

@@ -1,6 +1,8 @@
 """The terms of a project: everything about it that the rules read and a roll does not change."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+from research.rules.rows import USUAL_ROLL, Row, usual_rows
 
 # The lowest and highest value of each number that a GM can set.
 RANGES = {
@@ -49,3 +51,10 @@ class Terms:
     minimum_skill: int | None = None
     cost: int = 1
     par_skill: int | None = None
+    endless: bool = False
+    roll: str = USUAL_ROLL
+    adds_mod: bool = True
+    against_dc: bool = False
+    naturals: bool = False
+    pool: bool = False
+    outcomes: list[Row] = field(default_factory=usual_rows)

@@ -15,7 +15,7 @@ from campaigns.web import inputs
 from campaigns.web.conditions import ConditionalForm
 from research.queries import outlooks
 from research.rules.limits import LIMITS
-from research.rules.methods import METHODS, terms_for
+from research.rules.methods import WITH_INSIGHT, terms_for
 from research.rules.odds.forecast import Start
 from research.rules.odds.scenario import PartyMember, Scenario
 from research.rules.terms import DEFAULT_DIFFICULTY, DEFAULT_LIMIT_BASE
@@ -69,7 +69,7 @@ class Skills(forms.CharField):
 class CalculatorForm(ConditionalForm):
     only_when = CONDITIONS
 
-    method = forms.ChoiceField(label="Method", choices=[(name, method.title) for name, method in METHODS.items()])
+    method = forms.ChoiceField(label="Method", choices=[(name, method.title) for name, method in WITH_INSIGHT.items()])
     skills = Skills(label="The researchers' skills", max_length=80, help_text="One number for each, with commas.")
     goal = _number("goal", "Successes needed")
     die = _number("die", "Sides on the die")
@@ -94,14 +94,14 @@ class CalculatorForm(ConditionalForm):
         return {
             **outlooks.outlook(scenario, unit=UNIT, landmarks=outlooks.waymarks(scenario, "success")),
             "warnings": outlooks.warnings(scenario, UNIT, RANGES),
-            "methods": [outlooks.method_odds(scenario, scenario.under(method)) for method in METHODS],
+            "methods": [outlooks.method_odds(scenario, scenario.under(method)) for method in WITH_INSIGHT],
         }
 
 
 @require_safe
 def calculator(request: HttpRequest) -> HttpResponse:
     form = CalculatorForm(EXAMPLE | request.GET.dict(), label_suffix="")
-    context: dict[str, object] = {"form": form, "unit": UNIT, "methods": METHODS.values()}
+    context: dict[str, object] = {"form": form, "unit": UNIT, "methods": WITH_INSIGHT.values()}
     if form.is_valid():
         odds, asked = form.odds(), urlencode({name: form.data.get(name, "") for name in form.fields})
         context |= {"odds": odds, "drawing": draw(odds, odds["methods"]), "address": f"{request.path}?{asked}"}

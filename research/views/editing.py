@@ -28,6 +28,7 @@ CONDITIONS = {
     for field, reads in (("method", {name: each.settings for name, each in METHODS.items()}), ("limit", LIMIT_SETTINGS))
     for names in reads.values()
     for name in names
+    if name not in ("roll", "adds_mod", "against_dc", "naturals", "pool", "outcomes")
 }
 USUAL_DCS = ", ".join(f"{each.default_dc} in {each.title}" for each in METHODS.values() if "dc" in each.settings)
 

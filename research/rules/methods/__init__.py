@@ -11,6 +11,8 @@ _found: list[Method] = [
     importlib.import_module(f"{__name__}.{module.name}").METHOD for module in pkgutil.iter_modules(__path__)
 ]
 METHODS = {method.name: method for method in sorted(_found, key=lambda method: method.order)}
+# Those that can be compared with each other, since one project could be run by any of them.
+WITH_INSIGHT = {name: method for name, method in METHODS.items() if method.has_insight}
 
 
 def terms_for(method: str = "notecard", **settings: Any) -> Terms:

@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from campaigns.rules.dice import chance_at_or_under
+from research.rules.head_start import most_insight
 from research.rules.method import Method, Position, Step
-from research.rules.terms import MOST_INSIGHT, Terms
+from research.rules.terms import Terms
 
 Chances = NDArray[np.float64]
 # The successes and the insight that a step gives.
@@ -86,7 +87,7 @@ def solo_moves(method: Method, terms: Terms, mods: Collection[int], insights: ra
 
 def tables_for(method: Method, terms: Terms, insight: int, kinds: Collection[tuple[int, ...]]) -> list[StepTable]:
     """The table of each kind of turn. They stop at the highest insight that any of the turns can bring."""
-    top = method.most_insight(terms) or MOST_INSIGHT
+    top = most_insight(method, terms.die)
     insights = range(min(insight, top), top + 1)
     if terms.team_only:
         tables = [StepTable(team_moves(terms, mods, insights), {1: 1.0}) for mods in kinds]

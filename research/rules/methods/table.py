@@ -1,0 +1,134 @@
+from bisect import bisect_right
+from functools import lru_cache
+from itertools import accumulate, pairwise
+
+from campaigns.rules.amounts import MOST_DICE
+from campaigns.rules.dice import Dice
+from campaigns.rules.words import and_list, count
+from research.rules.method import Facts, Method, Outcome, Position, Sight, Step, dc_name
+from research.rules.rows import Handful, read_roll
+from research.rules.terms import Terms
+
+
+def handful(terms: Terms, mod: int) -> Handful:
+    roll = read_roll(terms.roll)
+    return roll._replace(dice=min(mod, MOST_DICE) if mod > 0 else 2) if terms.pool else roll
+
+
+def _added(terms: Terms, mod: int) -> int:
+    """What is added to the dice before the table is read."""
+    return mod * (terms.adds_mod and not terms.pool) - terms.dc * terms.against_dc
+
+
+def _starts(terms: Terms) -> list[int]:
+    return [row["from"] or 0 for row in terms.outcomes[1:]]
+
+
+def _moved(terms: Terms, roll: Handful, shown: int, place: int) -> int:
+    """The place of the row that applies, once a natural has had its say."""
+    if not terms.naturals or roll.dice > 1:
+        return place
+    return min(max(place + (shown == roll.sides) - (shown == 1), 0), len(terms.outcomes) - 1)
+
+
+@lru_cache(maxsize=64)
+def _sums_under(roll: Handful) -> list[int]:
+    """Item n is the number of ways in which the dice add up to less than n."""
+    ways = [1]
+    for _ in range(roll.dice):
+        under = [0, *accumulate(ways + [0] * roll.sides)]
+        ways = [under[total] - under[max(total - roll.sides, 0)] for total in range(len(under) - 1)]
+    return [0, *accumulate(ways)]
+
+
+def _ways_under(terms: Terms, mod: int, roll: Handful) -> list[int]:
+    """The same for whatever the dice are read as. The last item counts every way."""
+    dice, sides = roll
+    if not terms.pool:
+        return _sums_under(roll)
+    if mod <= 0:
+        return [0, *(sides**2 - (sides - face) ** 2 for face in range(sides + 1))]
+    at_most_one_top = (sides - 1) ** dice + dice * (sides - 1) ** (dice - 1)
+    return [0, *(face**dice for face in range(sides)), at_most_one_top, sides**dice]
+
+
+def row_chances(terms: Terms, mod: int) -> list[float]:
+    roll, added, starts = handful(terms, mod), _added(terms, mod), _starts(terms)
+    under = _ways_under(terms, mod, roll)
+    edges = [0, *(under[min(max(start - added, 0), len(under) - 1)] for start in starts), under[-1]]
+    ways = [high - low for low, high in pairwise(edges)]
+    for natural in (1, roll.sides):
+        place = bisect_right(starts, natural + added)
+        ways[place] -= 1
+        ways[_moved(terms, roll, natural, place)] += 1
+    return [each / under[-1] for each in ways]
+
+
+def _dice_in_words(facts: Facts, sight: Sight) -> str:
+    faces, mod, shown = facts["faces"], facts["mod"], facts["shown"]
+    if facts["pool"]:
+        # The size of a pool is the roller's skill.
+        if not sight.sheet or len(faces) == 1:
+            return f"The dice give {shown}" if not sight.sheet else f"Rolled {shown}"
+        listed = and_list([str(face) for face in faces])
+        if shown > max(faces):
+            return f"{listed}: more than one {max(faces)} counts as {shown}"
+        return f"The {'highest' if mod > 0 else 'lower'} of {listed} is {shown}"
+    dice = " + ".join(map(str, faces))
+    if mod is None:
+        return f"{dice} = {shown}" if len(faces) > 1 else f"Rolled {shown}"
+    return f"{dice} {'−' if mod < 0 else '+'} {abs(mod)} = {shown + mod}" if sight.sheet else f"{dice} + skill"
+
+
+class Table(Method):
+    name = "table"
+    title = "Table of outcomes"
+    blurb = "Roll, and look the total up in a table of your own. Each row gains or loses steps, and says what happens."
+    dice_order = "the table's dice; for a pool, one for each point of skill (at most 10), or two with none"
+    order = 10
+    settings = ("roll", "adds_mod", "against_dc", "dc", "naturals", "pool", "outcomes", "bonus")
+    has_insight = False
+
+    def attempt(self, terms: Terms, at: Position, dice: Dice) -> Outcome:
+        roll = handful(terms, at.mod)
+        faces = [dice.roll(roll.sides) for _ in range(roll.dice)]
+        shown = sum(faces)
+        if terms.pool:
+            shown = max(faces) + (faces.count(roll.sides) > 1) if at.mod > 0 else min(faces)
+        plain = bisect_right(_starts(terms), shown + _added(terms, at.mod))
+        place = _moved(terms, roll, shown, plain)
+        row = terms.outcomes[place]
+        facts = {
+            "faces": faces,
+            "shown": shown,
+            "pool": terms.pool,
+            "mod": at.mod if terms.adds_mod or terms.pool else None,
+            "dc": terms.dc if terms.against_dc else None,
+            "moved": place - plain,
+            "steps": row["steps"],
+        }
+        return Outcome(row["steps"], facts=facts, row=row)
+
+    def steps(self, terms: Terms, at: Position) -> list[Step]:
+        chances = row_chances(terms, at.mod)
+        return [Step(chance, row["steps"], 0) for chance, row in zip(chances, terms.outcomes, strict=True)]
+
+    def may_gain(self, terms: Terms, at: Position) -> bool:
+        rows = (row for chance, row in zip(row_chances(terms, at.mod), terms.outcomes, strict=True) if chance)
+        return any(row["steps"] > 0 or row["text"] or row["tell_gm"] or row["gives"] for row in rows)
+
+    def explain(self, facts: Facts, sight: Sight) -> str:
+        words, steps = _dice_in_words(facts, sight), facts["steps"]
+        if facts["dc"] is not None:
+            words += f" against {dc_name(facts['dc'], sight)}"
+        if facts["moved"]:
+            words += f", and a natural {facts['shown']} makes it one row {'better' if facts['moved'] > 0 else 'worse'}"
+        if not steps:
+            return f"{words}."
+        return f"{words}: {count(abs(steps), 'step')} {'forward' if steps > 0 else 'back'}."
+
+    def describe_insight(self, terms: Terms, insight: int, *, numbers: bool) -> str:
+        return ""
+
+
+METHOD = Table()

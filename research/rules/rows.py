@@ -1,0 +1,84 @@
+"""A table of outcomes, and the dice that are rolled on it, as a GM writes them."""
+
+import re
+from collections.abc import Mapping
+from typing import Any, NamedTuple, TypedDict
+
+from campaigns.rules.amounts import MOST_DICE, MOST_SIDES
+
+MOST_ROWS, LONGEST_ROW_TEXT, MOST_REWARDS = 20, 1000, 10
+STEPS, TOTALS = (-10, 100), (-2000, 2000)
+USUAL_ROLL = "1d20"
+
+# What anyone who may see a project's numbers knows of a row. `from` is null in the first, which catches the rest.
+Band = TypedDict("Band", {"from": int | None, "steps": int})
+
+
+class Row(Band):
+    text: str
+    tell_gm: bool
+    gives: list[dict[str, Any]]
+
+
+class Handful(NamedTuple):
+    dice: int
+    sides: int
+
+
+def read_roll(text: str) -> Handful:
+    """Raises ValueError, with a sentence that says why."""
+    match = re.fullmatch(r"([0-9]{0,9})[dD]([0-9]{1,9})", text.strip())
+    if not match:
+        raise ValueError("Write one kind of dice with nothing added, such as 1d20 or 2d6.")
+    roll = Handful(int(match[1] or 1), int(match[2]))
+    if not 1 <= roll.dice <= MOST_DICE or not 2 <= roll.sides <= MOST_SIDES:
+        raise ValueError(f"Use 1 to {MOST_DICE} dice, each of 2 to {MOST_SIDES} sides.")
+    return roll
+
+
+def _is_within(value: object, bounds: tuple[int, int]) -> bool:
+    return type(value) is int and bounds[0] <= value <= bounds[1]
+
+
+def _read_row(given: object, above: Row | None) -> Row:
+    if not isinstance(given, Mapping) or not given.keys() <= Row.__annotations__.keys():
+        raise ValueError("it may have “from”, “steps”, “text”, “tell_gm” and “gives”, and nothing else")
+    row: Any = {"from": None, "steps": 0, "text": "", "tell_gm": False, "gives": []}
+    row |= {name: value for name, value in given.items() if value is not None}
+    if above is None and row["from"] is not None:
+        raise ValueError("the first row catches every lower total, so its “from” is null")
+    if above and not _is_within(row["from"], TOTALS):
+        raise ValueError(f"give the total that it starts from, a whole number from {TOTALS[0]:,} to {TOTALS[1]:,}")
+    if above and above["from"] is not None and row["from"] <= above["from"]:
+        raise ValueError(f"it must start from a higher total than the row before, which starts from {above['from']}")
+    if not _is_within(row["steps"], STEPS):
+        raise ValueError(f"its steps are a whole number from {STEPS[0]} to {STEPS[1]}")
+    text = row["text"]
+    if not isinstance(text, str) or len(text) > LONGEST_ROW_TEXT or re.search("[\0\ud800-\udfff]", text):
+        raise ValueError(f"its text is plain text of at most {LONGEST_ROW_TEXT:,} characters")
+    if not isinstance(row["tell_gm"], bool):
+        raise ValueError("“tell_gm” is true or false")
+    gives = row["gives"]
+    if not isinstance(gives, list) or len(gives) > MOST_REWARDS or not all(isinstance(each, dict) for each in gives):
+        raise ValueError(f"“gives” is a list of at most {MOST_REWARDS} rewards")
+    whole: Row = row | {"text": text.strip()}
+    return whole
+
+
+def read_rows(given: object) -> list[Row]:
+    """With every default filled in. Raises ValueError, with a sentence that names the row."""
+    if not isinstance(given, list | tuple) or not given:
+        raise ValueError(f"Row 1 is missing: a table is a list of 1 to {MOST_ROWS} rows.")
+    if len(given) > MOST_ROWS:
+        raise ValueError(f"Row {MOST_ROWS + 1} is one too many: a table has at most {MOST_ROWS} rows.")
+    rows: list[Row] = []
+    for number, each in enumerate(given, start=1):
+        try:
+            rows.append(_read_row(each, rows[-1] if rows else None))
+        except ValueError as error:
+            raise ValueError(f"Row {number}: {error}.") from None
+    return rows
+
+
+def usual_rows() -> list[Row]:
+    return read_rows([{"steps": 0}, {"from": 10, "steps": 1}, {"from": 20, "steps": 2}])
