@@ -9,7 +9,8 @@ from campaigns.actions.table import Table
 from campaigns.entries.sheets import CharacterSaved, SheetEdited
 from campaigns.models import Character, Member, Score
 from campaigns.queries.characters import find_character, may_change_numbers, score_row, usernames
-from campaigns.queries.skills import spelling
+from campaigns.queries.skills import skill_name, spelling
+from campaigns.queries.viewer import Viewer
 from campaigns.rules.sheets import HIGHEST_SCORE, LOWEST_SCORE, MOST_RANKS
 
 MOST_CHARACTERS = 500
@@ -125,6 +126,8 @@ def update_character(table: Table, *, character_id: int, values: Values, note: s
         table.log(SheetEdited(moves), character=character, note=note)
     for row, figures in lines:
         was_on_sheet = row.on_sheet
+        if "momentum" in figures:
+            table.warnings.append(_momentum_lost(viewer, character, row))
         moves = [(name, getattr(row, name), value) for name, value in figures.items() if name != "listed"]
         for figure, value in figures.items():
             table.set(row, figure, value)
@@ -133,6 +136,12 @@ def update_character(table: Table, *, character_id: int, values: Values, note: s
         )
         table.log(SheetEdited(moves, listing), character=character, skill_id=row.skill_id, note=note)
     return character
+
+
+def _momentum_lost(viewer: Viewer, character: Character, row: Score) -> str:
+    instead = "use “Rename a skill” under Party" if viewer.is_gm else "ask the GM to rename the skill"
+    lost = f"{skill_name(viewer, row.skill_id)} comes off the sheet, and {character.name} loses {row.momentum} momentum"
+    return f"{lost} in it. To change only its name, {instead}."
 
 
 def _change_settings(table: Table, character: Character, values: Values, note: str) -> None:

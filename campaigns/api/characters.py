@@ -3,6 +3,7 @@
 from rest_framework import serializers
 
 from campaigns.actions import characters, checks, time
+from campaigns.actions.deleting import delete_unused
 from campaigns.actions.table import Table
 from campaigns.models import Character
 from campaigns.queries.characters import CharacterView, character_view, character_views, find_character
@@ -13,7 +14,7 @@ from campaigns.rules.dice import LADDER
 from campaigns.rules.sheets import HIGHEST_SCORE, LOWEST_SCORE
 from campaigns.rules.time import MOST_AT_ONCE
 from campaigns.web import fields
-from campaigns.web.endpoints import Creates, Data, Lists, Shows, Updates
+from campaigns.web.endpoints import Creates, Data, Deletes, Lists, Shows, Updates
 from campaigns.web.fields import Settings
 
 
@@ -79,7 +80,7 @@ class Characters(Lists, Creates):
         return character_view(table.viewer, characters.create_character(table, values=data))
 
 
-class OneCharacter(Shows, Updates):
+class OneCharacter(Shows, Updates, Deletes):
     """One character. Every change of a number is logged."""
 
     sends, replies = CharacterSerializer, CharacterView
@@ -90,6 +91,9 @@ class OneCharacter(Shows, Updates):
 
     def update(self, table: Table, data: Data, character_id: int) -> CharacterView:
         return character_view(table.viewer, characters.update_character(table, character_id=character_id, values=data))
+
+    def destroy(self, table: Table, character_id: int) -> None:
+        delete_unused(table, find_character(table.viewer, character_id))
 
 
 class Downtime(Creates):

@@ -7,13 +7,14 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from campaigns.actions import study, texts
+from campaigns.actions.deleting import delete_unused
 from campaigns.actions.table import Table, open_table
 from campaigns.models import Text
 from campaigns.queries.log import EntryView, RunView, entry_view, run_view
 from campaigns.queries.texts import SETTINGS, TextView, find_text, text_view, text_views
 from campaigns.queries.viewer import Viewer
 from campaigns.web import fields
-from campaigns.web.endpoints import CampaignEndpoint, Creates, Data, Lists, Shows, Updates, View
+from campaigns.web.endpoints import CampaignEndpoint, Creates, Data, Deletes, Lists, Shows, Updates, View
 from campaigns.web.fields import CopySerializer, Settings
 
 
@@ -53,7 +54,7 @@ class Texts(Lists, Creates):
         return text_view(table.viewer, texts.create_text(table, values=data))
 
 
-class OneText(Shows, Updates):
+class OneText(Shows, Updates, Deletes):
     """One text. `archived` puts it away, and brings it back."""
 
     sends, replies = TextSerializer, TextView
@@ -65,6 +66,9 @@ class OneText(Shows, Updates):
 
     def update(self, table: Table, data: Data, text_id: int) -> TextView:
         return text_view(table.viewer, texts.update_text(table, text_id=text_id, values=data))
+
+    def destroy(self, table: Table, text_id: int) -> None:
+        delete_unused(table, find_text(table.viewer, text_id))
 
 
 class Study(Creates):

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from campaigns.api import campaigns, characters, lessons, log, news, plans, schedule, texts
+from campaigns.api import campaigns, characters, lessons, log, news, plans, schedule, skills, texts
 
 in_a_campaign = [
     path("", campaigns.OneCampaign.as_view()),
@@ -11,6 +11,8 @@ in_a_campaign = [
     path("characters/", characters.Characters.as_view()),
     path("characters/<id:character_id>/", characters.OneCharacter.as_view()),
     path("characters/<id:character_id>/reading-plan/", plans.ReadingPlan.as_view()),
+    path("skills/", skills.Skills.as_view()),
+    path("skills/<id:skill_id>/", skills.OneSkill.as_view()),
     path("library-gaps/", plans.LibraryGaps.as_view()),
     path("downtime/", characters.Downtime.as_view()),
     path("advance/", characters.Advance.as_view()),

@@ -52,7 +52,7 @@ class Character(HasFigures):
 
 
 class Score(HasFigures):
-    """One line of a sheet. It is never deleted, since the log may refer to it."""
+    """One line of a sheet. It goes only with its character, since the log may refer to it."""
 
     COUNTS = ("score", "ranks", "momentum")
     STATES = ("listed",)

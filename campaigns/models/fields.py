@@ -47,6 +47,8 @@ class Link(models.Model):
 
     # The attribute that holds the listed row's id.
     TARGET: ClassVar[str]
+    # Where an empty list means everyone: the parent's switch that a deletion turns on instead, and what it makes it.
+    IF_EMPTIED: ClassVar[tuple[str, str] | None] = None
 
     class Meta:
         abstract = True

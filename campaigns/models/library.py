@@ -52,6 +52,7 @@ class Holder(Link):
     """A text with no holders is open to everyone."""
 
     TARGET = "character_id"
+    IF_EMPTIED = ("hidden", "hidden")
 
     text = models.ForeignKey(Text, models.CASCADE, related_name="+", db_index=False)
     character = models.ForeignKey(Character, models.CASCADE, related_name="+")
@@ -81,6 +82,7 @@ class Lesson(HasFigures):
     """An offer to teach. With no `student` it is to anyone; with no `count` it has no end."""
 
     COUNTS = ("given",)
+    CALLED = ("offer of lessons", "offers of lessons")
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="lessons")
     teacher = models.ForeignKey(Character, models.CASCADE, related_name="+")

@@ -1,10 +1,18 @@
 """The campaign's skills. One that only a hidden text, a secret project or an NPC has is a secret too."""
 
 from collections.abc import Callable, Iterable, Iterator
+from typing import TypedDict
+
+from django.http import Http404
 
 from campaigns.models import Character, Lesson, Score, Skill, Text, TextSkill
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.sheets import skill_key
+
+
+class SkillView(TypedDict):
+    id: int
+    name: str
 
 
 def spelling(viewer: Viewer, skill: Skill) -> str:
@@ -51,3 +59,14 @@ def known_skills(viewer: Viewer) -> list[Skill]:
 
 def suggested_skills(viewer: Viewer) -> list[str]:
     return [spelling(viewer, skill) for skill in known_skills(viewer)]
+
+
+def find_skill(viewer: Viewer, skill_id: int) -> Skill:
+    skill = viewer.rows.get(Skill, skill_id)
+    if skill is None or not knows_skill(viewer, skill):
+        raise Http404("No such skill.")
+    return skill
+
+
+def skill_view(viewer: Viewer, skill: Skill) -> SkillView:
+    return {"id": skill.pk, "name": spelling(viewer, skill)}

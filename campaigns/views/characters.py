@@ -25,6 +25,7 @@ from campaigns.queries.viewer import Viewer, campaign_url
 from campaigns.rules.sheets import skill_key
 from campaigns.views import sheets
 from campaigns.web import inputs
+from campaigns.web.deleting import DeleteUnusedForm
 from campaigns.web.forms import ActionForm, Done, SettingsForm
 from campaigns.web.pages import campaign_page, show
 from campaigns.web.rolling import RollForm
@@ -171,3 +172,7 @@ class CheckForm(RollForm):
 
     def perform(self, table: Table, data: dict[str, Any]) -> Done:
         return self.logged(roll_check(table, character_id=data.pop("character"), faces=data.pop("dice"), **data))
+
+
+class DeleteCharacterForm(DeleteUnusedForm):
+    tab, find = "party", find_character

@@ -20,6 +20,7 @@ from campaigns.rules.time import span
 from campaigns.web import inputs
 from campaigns.web.conditions import Condition
 from campaigns.web.copying import CopyForm
+from campaigns.web.deleting import DeleteUnusedForm
 from campaigns.web.forms import ActionForm, Done, SettingsForm
 from campaigns.web.pages import campaign_page, show
 from campaigns.web.rolling import RollForm
@@ -183,3 +184,7 @@ class StudyForm(RollForm):
             entries, refusal = study.keep_studying(table, times=data["times"], **who)
             return self.logged(*entries, refusal=refusal)
         return self.logged(study.study(table, faces=data["dice"], **who))
+
+
+class DeleteTextForm(DeleteUnusedForm):
+    tab, find = "library", find_text

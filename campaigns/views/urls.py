@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from campaigns.views import characters, lessons, library, people, plans, schedule, settings, time, undo
+from campaigns.views import characters, lessons, library, people, plans, schedule, settings, skills, time, undo
 from campaigns.web import pages
 from campaigns.web.acting import act
 
@@ -22,6 +22,8 @@ in_a_campaign = [
     path("characters/<id:character_id>/edit/", act(characters.CharacterForm), name="character-edit"),
     path("characters/<id:character_id>/state/", act(characters.StateForm), name="character-state"),
     path("characters/<id:character_id>/plan/", plans.plan_page, name="reading-plan"),
+    path("characters/<id:character_id>/delete/", act(characters.DeleteCharacterForm), name="character-delete"),
+    path("skills/rename/", act(skills.RenameSkillForm), name="skill-rename"),
     path("check/", act(characters.CheckForm), name="check"),
     path("advance/", act(time.AdvanceForm), name="advance"),
     path("grant/", act(time.GrantForm), name="grant"),
@@ -32,6 +34,7 @@ in_a_campaign = [
     path("texts/<id:text_id>/edit/", act(library.TextForm), name="text-edit"),
     path("texts/<id:text_id>/switch/", act(library.TextSwitchForm), name="text-switch"),
     path("texts/<id:text_id>/duplicate/", act(library.CopyTextForm), name="text-duplicate"),
+    path("texts/<id:text_id>/delete/", act(library.DeleteTextForm), name="text-delete"),
     path("texts/<id:text_id>/study/", act(library.StudyForm), name="study"),
     path("lessons/new/", act(lessons.OfferForm), name="lesson-new"),
     path("lessons/<id:lesson_id>/edit/", act(lessons.OfferForm), name="lesson-edit"),

@@ -17,6 +17,7 @@ from campaigns.queries.log import EntryView, entry_views
 from campaigns.queries.options import fingerprint
 from campaigns.queries.viewer import Viewer, campaign_url
 from campaigns.rules.refusals import Refused
+from campaigns.web.capitals import correct_capitals
 from campaigns.web.conditions import ConditionalForm
 from campaigns.web.inputs import character_choices
 
@@ -194,6 +195,11 @@ class SettingsForm(ActionForm):
     @property
     def signed_seen(self) -> str:
         return signing.dumps(self.seen, salt=type(self).__name__, compress=True) if self.stored else ""
+
+    def perform_as_agreed(self, table: Table) -> Done:
+        done = super().perform_as_agreed(table)
+        done.message = correct_capitals(table, self.seen, self.cleaned_data) or done.message
+        return done
 
     def changes(self) -> dict[str, Any]:
         typed = {name: value for name, value in self.cleaned_data.items() if not self.fields[name].disabled}

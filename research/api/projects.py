@@ -4,18 +4,19 @@ from typing import ClassVar
 
 from rest_framework import serializers
 
+from campaigns.actions.deleting import delete_unused
 from campaigns.actions.table import Table
 from campaigns.api.texts import Duplicates
 from campaigns.models.fields import LONGEST_TITLE
 from campaigns.queries.log import EntryView, entry_view
 from campaigns.queries.viewer import Viewer
 from campaigns.web import fields
-from campaigns.web.endpoints import Creates, Data, Lists, Shows, Updates
+from campaigns.web.endpoints import Creates, Data, Deletes, Lists, Shows, Updates
 from campaigns.web.fields import Settings
 from research.actions import attempts, designs, progress, projects
 from research.models import Project
 from research.queries.projects import SETTINGS, ProjectView, project_view
-from research.queries.state import find_project, known_projects
+from research.queries.state import find_project, freed_by_deleting, known_projects
 from research.rules.terms import MOST_INSIGHT, MOST_SUCCESSES, RANGES
 
 
@@ -75,7 +76,7 @@ class Projects(Lists, Creates):
         return project_view(table.viewer, projects.create_project(table, values=data))
 
 
-class OneProject(Shows, Updates):
+class OneProject(Shows, Updates, Deletes):
     """One project. `method`, `die`, `head_start` and `crossed` are fixed while a roll on it stands."""
 
     sends, replies = ProjectSettingsSerializer, ProjectView
@@ -87,6 +88,10 @@ class OneProject(Shows, Updates):
 
     def update(self, table: Table, data: Data, project_id: int) -> ProjectView:
         return project_view(table.viewer, projects.update_project(table, project_id=project_id, values=data))
+
+    def destroy(self, table: Table, project_id: int) -> None:
+        project = find_project(table.viewer, project_id)
+        delete_unused(table, project, freed_by_deleting(table.viewer, project))
 
 
 class Adjust(Creates):

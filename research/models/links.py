@@ -36,6 +36,7 @@ class Participant(ProjectLink):
     """A project with no participants is open to everyone."""
 
     TARGET = "character_id"
+    IF_EMPTIED = ("draft", "a draft")
 
     character = models.ForeignKey(Character, models.CASCADE, related_name="+")
 

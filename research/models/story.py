@@ -13,6 +13,8 @@ LONGEST_TABLE_NOTE = 5000
 
 
 class Discovery(models.Model):
+    CALLED = ("discovery", "discoveries")
+
     project = models.ForeignKey(Project, models.CASCADE, related_name="discoveries")
     at = models.IntegerField(validators=within(1, 100))
     title = models.CharField(max_length=LONGEST_TITLE)
@@ -21,6 +23,7 @@ class Discovery(models.Model):
 
 class Roadblock(HasFigures):
     STATES = ("cleared",)
+    CALLED = ("roadblock", "roadblocks")
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="roadblocks")
     at = models.IntegerField(validators=within(0, 99))
@@ -31,6 +34,8 @@ class Roadblock(HasFigures):
 
 
 class Note(models.Model):
+    CALLED = ("note", "notes")
+
     project = models.ForeignKey(Project, models.CASCADE, related_name="notes")
     author = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+")
     author_name = models.CharField(max_length=150, blank=True)

@@ -93,6 +93,17 @@ def is_complete(viewer: Viewer, project: Project) -> bool:
     return progress_of(viewer, project) == project.goal
 
 
+def freed_by_deleting(viewer: Viewer, project: Project) -> list[str]:
+    """A sentence for each project that has this one as a prerequisite."""
+    viewer.require_gm()
+    return [
+        f"“{each.title}” {'is unlocked' if locks == [project] else 'no longer has it as a prerequisite'}."
+        for each in viewer.rows.all(Project)
+        if project in prerequisites(viewer, each)
+        for locks in [[other for other in prerequisites(viewer, each) if not is_complete(viewer, other)]]
+    ]
+
+
 def _state(viewer: Viewer, project: Project) -> ProjectState:
     roadblocks = sorted(viewer.rows.under(project, Roadblock), key=lambda roadblock: roadblock.at)
     progress = progress_of(viewer, project)

@@ -10,8 +10,10 @@ from campaigns.queries.viewer import campaign_url
 from campaigns.rules.words import count
 from campaigns.web import inputs
 from campaigns.web.copying import CopyForm
+from campaigns.web.deleting import DeleteUnusedForm
 from campaigns.web.forms import Done
 from research.actions import attempts, designs, progress, projects
+from research.queries.state import find_project, freed_by_deleting
 from research.views.base import OnProject
 
 
@@ -99,3 +101,10 @@ class CopyProjectForm(CopyForm, OnProject):
     def perform(self, table: Table, data: dict[str, Any]) -> Done:
         copy = designs.duplicate_project(table, source=self.viewer, **self.ids)
         return Done("This is the copy.", goto=campaign_url(table.viewer, "project", copy.pk))
+
+
+class DeleteProjectForm(DeleteUnusedForm):
+    tab, find = "research", find_project
+
+    def also(self) -> list[str]:
+        return freed_by_deleting(self.viewer, find_project(self.viewer, **self.ids))

@@ -19,6 +19,7 @@ in_a_project = [
     path("extra-attempts/", act(running.ExtraAttemptsForm), name="extra-attempts"),
     path("split/", act(running.SplitForm), name="project-split"),
     path("duplicate/", act(running.CopyProjectForm), name="project-duplicate"),
+    path("delete/", act(running.DeleteProjectForm), name="project-delete"),
     path("discoveries/new/", act(story.DiscoveryForm), name="discovery-new"),
     path("discoveries/<id:discovery_id>/edit/", act(story.DiscoveryForm), name="discovery-edit"),
     path("discoveries/<id:discovery_id>/delete/", act(story.DeleteDiscoveryForm), name="discovery-delete"),

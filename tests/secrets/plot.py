@@ -5,18 +5,26 @@ import re
 
 from django.urls import URLResolver, get_resolver
 
+from campaigns.models import Character, Entry, Score
+from research.models import Project, Roadblock
 from tests.cast import Game, Person, id_of
 from tests.notices.stand_in import ADDRESS
 
 SECRET = "xsecretx"
 
+# What differs between two renderings of the very same page.
+NONCES = re.compile(rb'name="(csrfmiddlewaretoken|key|seen)" value="[^"]*"|"exported": ?"[^"]*"')
+
 
 def routes(patterns=None, prefix=""):
+    """Each route's view."""
+    found = {}
     for pattern in get_resolver().url_patterns if patterns is None else patterns:
         if isinstance(pattern, URLResolver):
-            yield from routes(pattern.url_patterns, prefix + str(pattern.pattern))
+            found |= routes(pattern.url_patterns, prefix + str(pattern.pattern))
         else:
-            yield prefix + str(pattern.pattern)
+            found[prefix + str(pattern.pattern)] = pattern.callback
+    return found
 
 
 class Plot(Game):
@@ -74,7 +82,14 @@ class Plot(Game):
             self.roll(project, self.ilse, 10)
         self.invite = gm.post("invites/", role="gm")
 
+        skills = {each["name"]: each["id"] for each in gm.list("skills/")}
+        for name, renamed in ((f"{SECRET} art", f"{SECRET} Art"), ("Lore", SECRET + " of old"), ("Lore", "Lore")):
+            gm.patch(f"skills/{skills[name]}/", name=renamed)
+        gm.delete(self.project(title=SECRET, draft=True))
+
+        self.npc_lesson = npc_lesson["id"]
         self.open = {
+            "skill_id": skills["Lore"],
             "campaign_id": self.id,
             "project_id": id_of(self.book),
             "character_id": self.ilse,
@@ -89,6 +104,7 @@ class Plot(Game):
             "code": gm.post("invites/", role="player")["code"],
         }
         self.secret = {
+            "skill_id": [pk for name, pk in skills.items() if SECRET in name],
             "project_id": [id_of(self.draft), id_of(self.private)],
             "text_id": [id_of(hidden_book)],
             "discovery_id": [unfound["id"]],
@@ -98,6 +114,20 @@ class Plot(Game):
         }
         # Things that she knows of, with secrets inside.
         self.guarded = {"project_id": [id_of(each) for each in self.veiled], "character_id": [self.npc]}
+
+    def set_secret_numbers(self, more):
+        """Give every number that Anna may not know a new value, behind the log's back."""
+        veiled = Project.objects.filter(pk__in=map(id_of, self.veiled))
+        terms = {"goal": 60, "dc": 42, "learning_dc": 36, "margin": 16, "double_margin": 8, "difficulty": 28}
+        veiled.update(minimum_skill=2 + more, **{name: value + more for name, value in terms.items()})
+        Roadblock.objects.filter(pk=self.unreached["id"]).update(at=8 + more)
+        Score.objects.filter(character=self.npc).update(score=76 + more, ranks=4 + more, momentum=1 + more)
+        Character.objects.filter(pk=self.npc).update(intelligence=8 + more, downtime=122 + more)
+        for entry in Entry.objects.filter(project__in=veiled, kind="attempt"):
+            entry.data["goal"] += more
+            for name in {"dc", "learning_dc", "margin", "difficulty"} & set(entry.data["facts"]):
+                entry.data["facts"][name] += more
+            entry.save()
 
     def url(self, route, **ids):
         known = {**self.open, **ids}

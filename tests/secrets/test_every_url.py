@@ -1,4 +1,3 @@
-import re
 from copy import deepcopy
 
 import pytest
@@ -6,16 +5,10 @@ from django.db import transaction
 from django.test import Client
 from rest_framework.test import APIClient
 
-from campaigns.models import Campaign, Character, Score
-from research.models import Project, Roadblock
-from tests.cast import id_of
 from tests.copies import copy_of
 from tests.notices.stand_in import TOKEN
-from tests.secrets.plot import SECRET, Plot, routes
+from tests.secrets.plot import NONCES, SECRET, Plot, routes
 from tests.secrets.roles import ANYONE, GM, MEMBER, OWNER, TABLE, USER
-
-# What differs between two renderings of the very same page.
-NONCES = re.compile(rb'name="(csrfmiddlewaretoken|key|seen)" value="[^"]*"|"exported": ?"[^"]*"')
 
 # The home page tells its own script that the login has expired, and a made-up token's id finds nothing.
 MAY_TURN_AWAY = ("", "api/v1/tokens/<int:token_id>/")
@@ -106,17 +99,7 @@ def test_no_secret_number_changes_a_byte_of_what_a_player_is_sent(plot):
         return {url: NONCES.sub(b"", visitor.ask("get", url).body) for url in urls}
 
     before = everything()
-    veiled = Project.objects.filter(pk__in=map(id_of, plot.veiled))
-    veiled.update(goal=61, dc=43, learning_dc=37, margin=17, double_margin=9, difficulty=29, minimum_skill=3)
-    Roadblock.objects.filter(pk=plot.unreached["id"]).update(at=9)
-    Score.objects.filter(character=plot.npc).update(score=77, ranks=5, momentum=2)
-    Character.objects.filter(pk=plot.npc).update(intelligence=9, downtime=123)
-    for entry in Campaign.objects.get(pk=plot.id).entries.filter(project__in=veiled, kind="attempt"):
-        entry.data["goal"] += 1
-        for name in {"dc", "learning_dc", "margin", "difficulty"} & set(entry.data["facts"]):
-            entry.data["facts"][name] += 1
-        entry.save()
-
+    plot.set_secret_numbers(1)
     after = everything()
     assert [url for url in urls if before[url] != after[url]] == []
     assert [url for url in urls if SECRET.encode() in after[url]] == []

@@ -1,0 +1,57 @@
+"""Deleting a text, a project or a character that no roll names, and its traces in the log."""
+
+from collections.abc import Sequence
+
+import msgspec
+from django.apps import apps
+from django.db.models import DO_NOTHING, Model
+
+from campaigns.actions.table import Table
+from campaigns.entries.tidying import Deleted, LeftBehind
+from campaigns.entries.undo import Voided
+from campaigns.models import Entry, Part
+from campaigns.queries.deleting import LINKS, Deletion, batches, title_of
+
+
+def _rewrite(deletion: Deletion, entry: Entry, what: str) -> None:
+    """What an entry was about decided who saw it, so one that has lost that is for GMs only."""
+    about = entry.pk in deletion.about
+    if about:
+        entry.gm_only = True
+        for link in LINKS:
+            if link.related_model and getattr(entry, link.attname) in deletion.going[link.related_model]:
+                setattr(entry, link.attname, None)
+    if voided := deletion.voided_by(entry):
+        entry.data = msgspec.to_builtins(Voided(voided[0], len(voided) - 1))
+    elif about:
+        entry.kind, entry.data = LeftBehind.name, msgspec.to_builtins(LeftBehind(what))
+        Part.objects.filter(entry=entry).delete()
+    entry.save()
+
+
+def _drop_entries(ids: set[int]) -> None:
+    """Nothing cascades from an entry, so that a whole log can go in one statement. Here it is done by hand."""
+    links = [
+        field
+        for model in apps.get_models()
+        for field in model._meta.fields
+        if field.related_model is Entry and field.remote_field.on_delete is DO_NOTHING and model is not Entry  # type: ignore[union-attr]
+    ]
+    for batch in batches(ids):
+        for link in links:
+            link.model._default_manager.filter(**{f"{link.name}__in": batch}).delete()
+        Entry.objects.filter(pk__in=batch).delete()
+
+
+def delete_unused(table: Table, row: Model, also: Sequence[str] = ()) -> Entry:
+    """`also` is what else the caller knows it to bring about, for the record."""
+    deletion = Deletion(table.viewer, row)
+    record = Deleted(f"the {row._meta.verbose_name} {title_of(row)}", [*deletion.effects(), *also])
+    for parent, switch, _ in list(deletion.closing()):
+        setattr(parent, switch, True)
+        table.save(parent, [switch])
+    for entry in deletion.kept:
+        _rewrite(deletion, entry, record.what)
+    _drop_entries(deletion.dropped)
+    table.delete(row)
+    return table.log(record)

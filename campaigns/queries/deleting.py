@@ -1,0 +1,165 @@
+"""What deleting a row would take with it, worked out from the models' own foreign keys and figures."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from django.db import DEFAULT_DB_ALIAS
+from django.db.models import Model, QuerySet, TextField
+from django.db.models.deletion import Collector
+from django.db.models.functions import Cast
+
+from campaigns.models import Character, Entry, Part
+from campaigns.models.fields import Link
+from campaigns.models.figures import Change, figures
+from campaigns.queries.kinds import KINDS
+from campaigns.queries.log import BATCH, with_casts
+from campaigns.queries.viewer import Viewer
+from campaigns.rules.refusals import Refused
+from campaigns.rules.words import and_list
+
+LINKS = [field for field in Entry._meta.fields if field.related_model]
+
+
+def batches(ids: Iterable[int]) -> Iterator[list[int]]:
+    ids = sorted(ids)
+    return (ids[start : start + BATCH] for start in range(0, len(ids), BATCH))
+
+
+def title_of(row: Any) -> str:
+    return row.name if isinstance(row, Character) else f"“{row.title}”"
+
+
+def _rolls(wanted: bool) -> list[str]:
+    return [name for name, kind in KINDS.items() if kind.is_roll == wanted]
+
+
+def in_use(viewer: Viewer, row: Model) -> Refused | None:
+    """A voided roll counts, since it stays in the log."""
+    viewer.require_gm()
+    # Told the campaign as well, SQLite would walk all of its rolls.
+    rolls = Entry.objects.filter(kind__in=_rolls(True))
+    naming = [rolls.filter(**{link.name: row}) for link in LINKS if link.related_model is type(row)]
+    if isinstance(row, Character):
+        naming.append(rolls.filter(parts__character=row))
+    if not any(each.exists() for each in naming):
+        return None
+    instead = "Retire them" if isinstance(row, Character) else "Archive it"
+    return Refused("in_use", f"A roll names {title_of(row)}, and even a voided roll is kept. {instead} instead.")
+
+
+class _EveryRow(Collector):
+    def can_fast_delete(self, objs: Any, from_field: Any = None) -> bool:
+        return False
+
+
+class Deletion:
+    """Making one changes nothing in the database. `kept` holds entries as they are to be saved."""
+
+    def __init__(self, viewer: Viewer, row: Model) -> None:
+        if refusal := in_use(viewer, row):
+            raise refusal
+        self.viewer, self.row = viewer, row
+        collector = _EveryRow(DEFAULT_DB_ALIAS)
+        collector.collect([row])
+        self.going: dict[type[Model], set[int]] = defaultdict(set)
+        for model, each in collector.instances_with_model():
+            self.going[model].add(each.pk)
+        # Entries that lose a link, or a role that their words rely on.
+        self.about = self.going.pop(Entry, set())
+        self.kept: list[Entry] = []
+        self.dropped: set[int] = set()
+        self._sort(self._entries_touched())
+
+    def _entries_touched(self) -> list[Entry]:
+        """Rolls, the bulk of a long log, are searched only if a row that goes has changes that nothing else made."""
+        ids = set(self.about)
+        for batch in batches(self.going[Part]):
+            ids.update(Part.objects.filter(pk__in=batch).values_list("entry", flat=True))
+        entries = Entry.objects.in_bulk(ids | self._changing(_rolls(False)))
+        if not self._explain_all(entries):
+            entries |= Entry.objects.in_bulk(self._changing(_rolls(True)))
+        voids = {entry.voided_by_id for entry in entries.values() if entry.voided_by_id}
+        entries |= Entry.objects.in_bulk(voids - entries.keys())
+        return [entries[pk] for pk in sorted(entries)]
+
+    def _log(self) -> QuerySet[Entry]:
+        return Entry.objects.filter(campaign=self.viewer.campaign)
+
+    def _changing(self, kinds: list[str]) -> set[int]:
+        """The entries whose changes may name a row that goes. Both databases write JSON with these spaces."""
+        patterns = []
+        for name, figure in figures().items():
+            if rows := self.going[figure.model]:
+                patterns.append(f'"{re.escape(name)}", ({"|".join(map(str, rows))}),')
+            if figure.names and self.going[figure.names]:
+                patterns.append(f'"{re.escape(name)}",')
+        entries = self._log().filter(kind__in=kinds).alias(written=Cast("changes", TextField()))
+        found = entries.filter(written__regex="|".join(patterns)) if patterns else entries.none()
+        return set(found.values_list("pk", flat=True))
+
+    def _explain_all(self, entries: dict[int, Entry]) -> bool:
+        """Whether these entries, replayed, give every figure of the rows that go."""
+        held: dict[tuple[str, int], Any] = {}
+        for name, pk, before, after in (change for key in sorted(entries) for change in entries[key].changes):
+            if pk in self.going[figures()[name].model]:
+                if before != held.get((name, pk), figures()[name].field.get_default()):
+                    return False
+                held[name, pk] = after
+        return all(
+            stored == held.get((name, pk), figure.field.get_default())
+            for name, figure in figures().items()
+            for batch in batches(self.going[figure.model])
+            for pk, stored in figure.model._default_manager.filter(pk__in=batch).values_list("pk", figure.attribute)
+        )
+
+    def _changes_left(self, entry: Entry) -> Iterator[list[Any]]:
+        for change in map(Change._make, entry.changes):
+            figure, values = figures()[change.figure], [change.before, change.after]
+            if figure.names:
+                values = [None if value in self.going[figure.names] else value for value in values]
+            if change.row not in self.going[figure.model] and values[0] != values[1]:
+                yield [change.figure, change.row, *values]
+
+    def _sort(self, oldest_first: list[Entry]) -> None:
+        """An entry stays if it changed something that stays, is still about someone, or voided one that stays."""
+        gone = self.going[Character]
+        for entry in with_casts(oldest_first):
+            entry.changes = list(self._changes_left(entry))
+            cast = {role: [pk for pk in ids if pk not in gone] for role, ids in entry.cast.items()}
+            if any(len(cast.get(role, ())) < least for role, (least, _) in KINDS[entry.kind].roles.items()):
+                self.about.add(entry.pk)
+            nobody_left = bool(cast) and not any(cast.values())
+            tells = self.voided_by(entry) if entry.kind == "void" else not (entry.pk in self.about or nobody_left)
+            if entry.changes or tells:
+                self.kept.append(entry)
+            else:
+                self.dropped.add(entry.pk)
+
+    def voided_by(self, entry: Entry) -> list[str]:
+        """The kinds of the entries that it voided and that stay, oldest first."""
+        voided = self._log().filter(voided_by=entry).values_list("pk", "kind") if entry.kind == "void" else ()
+        return [kind for pk, kind in sorted(voided) if pk not in self.dropped]
+
+    def closing(self) -> Iterator[tuple[Model, str, str]]:
+        """What would be left open to everyone, with the switch that closes it and what that makes it."""
+        for link in [model for model, ids in self.going.items() if ids and issubclass(model, Link)]:
+            if link.IF_EMPTIED:
+                [owner] = [each for each in link._meta.fields if each.related_model and each.attname != link.TARGET]
+                for parent in self.viewer.rows.all(owner.related_model):
+                    items = {each.pk for each in self.viewer.rows.under(parent, link)}
+                    stays = parent.pk not in self.going[type(parent)]
+                    if stays and items and items <= self.going[link] and not getattr(parent, link.IF_EMPTIED[0]):
+                        yield parent, *link.IF_EMPTIED
+
+    def effects(self) -> list[str]:
+        """A model is counted here if it says what its rows are `CALLED`, as one and as several."""
+        counted = [(getattr(model, "CALLED", None), len(ids)) for model, ids in self.going.items()]
+        counted.append((("entry in the log", "entries in the log"), len(self.dropped)))
+        things = [f"{number:,} {called[number > 1]}" for called, number in counted if called and number]
+        effects = [f"Also deleted: {and_list(things)}."] if things else []
+        return effects + [
+            f"{title_of(row)} was for {title_of(self.row)} alone, so it becomes {state}."
+            for row, _, state in self.closing()
+        ]

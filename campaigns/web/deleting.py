@@ -1,0 +1,48 @@
+"""The form that deletes a text, a project or a character, once it has said what goes with it."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any, ClassVar
+
+from django.db.models import Model
+from django.http import HttpRequest
+
+from campaigns.actions.deleting import delete_unused
+from campaigns.actions.table import Table
+from campaigns.queries.deleting import Deletion, in_use, title_of
+from campaigns.queries.viewer import campaign_url
+from campaigns.web.forms import ActionForm, Done
+
+
+class DeleteUnusedForm(ActionForm):
+    """Its `tab` is also the name of the page that lists such things."""
+
+    button = "Delete for good"
+    gm_only = dangerous = True
+    preface = "parts/effects.html"
+    changed = "What goes with it has changed since you looked, so nothing was deleted. Look it over, and try again."
+    find: ClassVar[Callable[..., Model]]
+
+    def prepare(self, **ids: Any) -> None:
+        self.row = type(self).find(self.viewer, **ids)
+
+    def also(self) -> list[str]:
+        """What else the deletion brings about."""
+        return []
+
+    @cached_property
+    def effects(self) -> list[str] | None:
+        return None if in_use(self.viewer, self.row) else [*Deletion(self.viewer, self.row).effects(), *self.also()]
+
+    def terms(self) -> object:
+        return self.effects
+
+    def before_showing(self, request: HttpRequest) -> None:
+        refusal = in_use(self.viewer, self.row)
+        self.title, self.obstacle = f"Delete {title_of(self.row)}", refusal.detail if refusal else ""
+        self.intro = "This cannot be undone."
+        self.extra["effects"] = self.effects
+
+    def perform(self, table: Table, data: dict[str, Any]) -> Done:
+        delete_unused(table, self.row, self.also())
+        return Done(f"{title_of(self.row)} is deleted.", goto=campaign_url(self.viewer, self.tab))
