@@ -86,6 +86,11 @@ def mine(viewer: Viewer) -> list[Character]:
     ]
 
 
+def without_player(viewer: Viewer) -> list[Character]:
+    """The characters that a member may ask to play."""
+    return [each for each in viewer.rows.all(Character) if not (each.owner_id or each.npc or each.state == "retired")]
+
+
 def score_row(viewer: Viewer, character: Character, skill_id: int) -> Score:
     """A character's line for a skill. Where they have none, it is an unsaved line of zeros."""
     found = (row for row in viewer.rows.under(character, Score) if row.skill_id == skill_id)

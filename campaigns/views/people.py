@@ -14,7 +14,7 @@ from campaigns.actions import invites, members
 from campaigns.actions.table import Table
 from campaigns.models.campaign import Role
 from campaigns.queries.campaign import find_member, member_view, version_for
-from campaigns.queries.characters import mine
+from campaigns.queries.characters import mine, without_player
 from campaigns.queries.invites import find_invite, invite_view, usable_invite
 from campaigns.queries.viewer import Viewer, campaign_url, viewer_for
 from campaigns.web import inputs
@@ -30,7 +30,8 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
         invite = usable_invite(code, user)
         if request.method == "POST" and user.is_authenticated:
             viewer = viewer_for(user, invites.accept_invite(user=user, code=code).pk)
-            return redirect(campaign_url(viewer, "campaign" if viewer.is_gm or mine(viewer) else "character-new"))
+            has_someone = viewer.is_gm or mine(viewer) or without_player(viewer)
+            return redirect(campaign_url(viewer, "campaign" if has_someone else "character-new"))
     except (Http404, ValidationError) as error:
         detail = error.messages[0] if isinstance(error, ValidationError) else str(error)
         return render(request, "error.html", {"heading": "This link no longer works", "detail": detail}, status=404)

@@ -1,4 +1,5 @@
 import json
+import re
 from copy import deepcopy
 
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -76,3 +77,32 @@ def test_the_pages_save_and_load_a_design_once(saga):
         page = browser.post(saga.gm.page(LOAD), {"file": SimpleUploadedFile("a", content), "key": "k"}, follow=True)
         assert "with 2 more that must be finished first" in page.text
     assert Project.objects.count() == before + 3
+
+
+def test_opening_a_loaded_design_opens_its_parts_once_the_gm_agrees(game):
+    part = id_of(game.project(title="A part", prerequisites=[id_of(game.project(title="Its part"))]))
+    content, elsewhere = download(game.gm, f"{game.project(prerequisites=[part])}design/"), Game("other-")
+    whole, *_ = upload(elsewhere.gm, content, path=LOAD)["results"]
+    browser, url = elsewhere.gm.browser(), elsewhere.gm.page(f"projects/{whole['id']}/switch/")
+    asked = browser.post(url, {"switch": "publish"})
+    assert "“A part” and “Its part”" in asked.text
+    assert elsewhere.anna.list("projects/") == []
+    browser.post(url, {"switch": "publish", "warned": re.search(r'name="warned" value="(\w+)"', asked.text)[1]})
+    assert sorted(each["status"] for each in elsewhere.anna.list("projects/")) == ["locked", "locked", "open"]
+
+
+def test_a_copy_in_another_campaign_still_waits_for_its_prerequisites(game):
+    project = game.project(prerequisites=[id_of(game.project(title="First"))])
+    other = game.gm.post("/api/v1/campaigns/", name="Elsewhere")["id"]
+    [first] = game.gm.post(f"{project}duplicate/", campaign=other)["prerequisites"]
+    game.gm.campaign = other
+    assert [game.gm.get(f"projects/{first}/")[name] for name in ("title", "draft")] == ["First", True]
+
+
+def test_a_complete_or_archived_project_cannot_be_split(game):
+    complete, archived = game.project(goal=1), game.project(archived=True)
+    game.gm.post(f"{complete}adjust/", successes=1)
+    for project, why in ((complete, "is complete"), (archived, "is archived")):
+        assert why in game.gm.post(f"{project}split/", titles=["A part"], goal=1, expect=400)["project"][0]
+        assert why in game.gm.browser().get(game.gm.page(f"{project}split/")).text
+    assert Project.objects.count() == 2

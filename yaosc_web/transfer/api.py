@@ -8,13 +8,15 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from campaigns.actions.table import open_table
+from campaigns.actions.table import Table, open_table
 from campaigns.api.log import LogQuerySerializer
-from campaigns.web.endpoints import CampaignEndpoint, Uploads
+from campaigns.queries.characters import CharacterView, character_view, find_character
+from campaigns.queries.viewer import Viewer
+from campaigns.web.endpoints import CampaignEndpoint, Creates, Data, Deletes, Lists, Uploads
 from campaigns.web.errors import ProblemSerializer
 from campaigns.web.schema import INVALID, PROBLEMS
 from research.queries.projects import ProjectView, project_view
-from yaosc_web.transfer import downloads
+from yaosc_web.transfer import claims, downloads
 from yaosc_web.transfer.designs import load_designs, read_designs
 from yaosc_web.transfer.importing import ImportedCampaign, import_campaign
 
@@ -97,3 +99,40 @@ class LoadDesign(Uploads):
                 return {"results": [project_view(table.viewer, each) for each in load_designs(table, designs=designs)]}
 
         return self.created(work)
+
+
+class AnswerSerializer(serializers.Serializer):
+    username = serializers.CharField(max_length=150)
+    agree = serializers.BooleanField()
+
+
+class Claims(Lists):
+    """The player characters who have no player, as after an import."""
+
+    replies = claims.ClaimView
+
+    def list_all(self, viewer: Viewer) -> list[claims.ClaimView]:
+        return claims.claim_views(viewer)
+
+
+class OneClaim(Creates, Deletes):
+    """Ask to play a character who has no player, or with DELETE take that back."""
+
+    replies, find = claims.ClaimView, find_character
+
+    def create(self, table: Table, data: Data, character_id: int) -> claims.ClaimView:
+        claims.ask_for(table, character_id=character_id)
+        return next(each for each in claims.claim_views(table.viewer) if each["character"] == character_id)
+
+    def destroy(self, table: Table, character_id: int) -> None:
+        claims.withdraw_claim(table, character_id=character_id)
+
+
+class AnswerClaim(Creates):
+    """Hand the character to someone who asked, or decline. For GMs only."""
+
+    sends, replies, find = AnswerSerializer, CharacterView, find_character
+    gms_write = True
+
+    def create(self, table: Table, data: Data, character_id: int) -> CharacterView:
+        return character_view(table.viewer, claims.answer_claim(table, character_id=character_id, **data))

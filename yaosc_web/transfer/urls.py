@@ -1,9 +1,14 @@
 from django.urls import path
 
+from campaigns.web.acting import act
 from campaigns.web.pages import IN_CAMPAIGN
 from yaosc_web.transfer import api, views
 
+CLAIM = IN_CAMPAIGN + "characters/<id:character_id>/claim/"
+
 pages = [
+    path(CLAIM, act(views.AskForm), name="claim"),
+    path(CLAIM + "answer/", act(views.AnswerForm), name="claim-answer"),
     path("campaigns/import/", views.import_page, name="campaign-import"),
     path(IN_CAMPAIGN + "log/csv/", views.log_as_csv, name="log-csv"),
     path(IN_CAMPAIGN + "export/", views.export, name="export"),
@@ -12,6 +17,9 @@ pages = [
 ]
 
 endpoints = [
+    path(IN_CAMPAIGN + "claims/", api.Claims.as_view()),
+    path(CLAIM, api.OneClaim.as_view()),
+    path(CLAIM + "answer/", api.AnswerClaim.as_view()),
     path("campaigns/import/", api.ImportCampaign.as_view()),
     path(IN_CAMPAIGN + "export/", api.Export.as_view()),
     path(IN_CAMPAIGN + "log/csv/", api.LogAsCsv.as_view()),

@@ -3,6 +3,7 @@
 from dataclasses import asdict
 from typing import IO, Any
 
+from django import forms
 from django.conf import settings
 from django.contrib import messages
 from django.core.exceptions import ValidationError
@@ -10,16 +11,17 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_safe
 
-from campaigns.actions.table import open_table
+from campaigns.actions.table import Table, open_table
 from campaigns.actions.transactions import run_once
 from campaigns.files import Unreadable
+from campaigns.queries.characters import find_character
 from campaigns.queries.viewer import Viewer, campaign_url
 from campaigns.web.acting import form_key, report
-from campaigns.web.forms import Done
+from campaigns.web.forms import ActionForm, Done
 from campaigns.web.pages import campaign_page, logged_in, show
 from research.actions.designs import NumberedDesign
 from yaosc_web.play.views.log import LogFilter
-from yaosc_web.transfer import downloads
+from yaosc_web.transfer import claims, downloads
 from yaosc_web.transfer.designs import load_designs, read_designs
 from yaosc_web.transfer.importing import import_campaign
 
@@ -95,3 +97,32 @@ def load_design_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
             problems = error.problems
     views = {"tab": "research", "problems": problems, "megabytes": settings.MAX_UPLOAD_BYTES // 2**20}
     return show(request, viewer, "transfer/design.html", 400 if problems else 200, **views)
+
+
+class AskForm(ActionForm):
+    title = "Ask for this character"
+    button = "Send"
+    withdraw = forms.BooleanField(label="Take back my request", required=False)
+
+    def prepare(self, **ids: Any) -> None:
+        self.title = f"Ask to play {find_character(self.viewer, **ids).name}"
+
+    def perform(self, table: Table, data: dict[str, Any]) -> Done:
+        if data["withdraw"]:
+            claims.withdraw_claim(table, **self.ids)
+            return Done("Your request is taken back.")
+        return Done(f"You have asked the GM for {claims.ask_for(table, **self.ids).name}.")
+
+
+class AnswerForm(ActionForm):
+    gm_only = True
+    button = "Answer"
+    username = forms.CharField(label="Who asked", max_length=150)
+    agree = forms.BooleanField(label="Hand the character over", required=False)
+
+    def prepare(self, **ids: Any) -> None:
+        self.title = f"Answer a request for {find_character(self.viewer, **ids).name}"
+
+    def perform(self, table: Table, data: dict[str, Any]) -> Done:
+        character = claims.answer_claim(table, **self.ids, **data)
+        return Done(f"{data['username']} now plays {character.name}." if data["agree"] else "Declined.")

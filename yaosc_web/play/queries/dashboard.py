@@ -1,6 +1,6 @@
 """What needs the GM."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NotRequired, TypedDict
 
 from campaigns.models import Character
@@ -16,7 +16,7 @@ from yaosc_web.notices.queries import chat_trouble
 
 # A deadline is near within this many of the campaign's units.
 NEAR = 7
-ORDER = ("roadblock", "attempts", "approval", "deadline", "downtime", "discord")
+ORDER = ("roadblock", "attempts", "approval", "claim", "deadline", "downtime", "discord")
 
 
 class NeedView(TypedDict):
@@ -28,6 +28,10 @@ class NeedView(TypedDict):
     detail: NotRequired[PageOnly[str]]
     action: PageOnly[Button]
     more: NotRequired[PageOnly[list[Button]]]
+
+
+# From the apps above this one.
+MORE_NEEDS: list[Callable[[Viewer], Iterator[NeedView]]] = []
 
 
 def _project_needs(viewer: Viewer, project: Project) -> Iterator[NeedView]:
@@ -73,4 +77,5 @@ def needs(viewer: Viewer) -> list[NeedView]:
     if trouble := chat_trouble(viewer):
         look: Button = {"label": "Look into it", "url": campaign_url(viewer, "settings") + "#discord", "leaves": True}
         found.append({"kind": "discord", "text": trouble.removesuffix("."), "action": look})
+    found += [need for more in MORE_NEEDS for need in more(viewer)]
     return sorted(found, key=lambda need: ORDER.index(need["kind"]))

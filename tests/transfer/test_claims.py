@@ -1,0 +1,60 @@
+import pytest
+
+from tests.cast import Person
+from tests.transfer.saga import exported, upload
+
+
+@pytest.fixture
+def moved(saga, heir):
+    """The saga, imported by the heir and joined again by both players."""
+    reply = upload(heir, exported(saga.gm))
+    heir.campaign, (saga.ilse, saga.odo) = reply["id"], (each["character"] for each in reply["players"])
+    for player in (saga.anna, saga.bert):
+        player.campaign = player.post(f"/api/v1/invites/{heir.post('invites/')['code']}/accept/")["id"]
+    return saga
+
+
+def requests(gm):
+    return [need["text"] for need in gm.list("needs/") if need["kind"] == "claim"]
+
+
+def test_who_played_whom_survives_a_further_export_until_someone_else_plays_them(moved, heir):
+    heir.patch(f"characters/{moved.odo}/", owner="anna")
+    assert [each["player"] for each in upload(Person("third"), exported(heir))["players"]] == ["anna", "anna"]
+
+
+def test_a_player_asks_and_only_the_gm_hands_over(moved, heir):
+    claim = f"characters/{moved.odo}/claim/"
+    for player in (moved.anna, moved.bert, moved.bert):
+        assert player.post(claim)["asked_by"] == [player.name]
+    assert requests(heir) == ["anna and bert ask to play Brother Odo"]
+    moved.bert.post(f"{claim}answer/", username="bert", agree=True, expect=403)
+    assert heir.post(f"{claim}answer/", username="bert", agree=True)["owner"] == "bert"
+    assert requests(heir) == []
+    assert heir.refused(f"{claim}answer/", username="anna", agree=True) == moved.anna.refused(claim) == "taken"
+
+
+def test_a_declined_or_withdrawn_request_hands_nothing_over(moved, heir):
+    claim = f"characters/{moved.ilse}/claim/"
+    for player in (moved.anna, moved.bert):
+        player.post(claim)
+    assert heir.post(f"{claim}answer/", username="bert", agree=False)["owner"] is None
+    moved.anna.delete(claim)
+    assert "not asking" in heir.post(f"{claim}answer/", username="anna", agree=True, expect=400)["username"][0]
+
+
+def test_an_npc_cannot_be_asked_for(moved, heir):
+    npc = next(each["id"] for each in heir.list("characters/") if each["npc"])
+    assert moved.anna.refused(f"characters/{npc}/claim/") == "taken"
+
+
+def test_a_returning_player_is_offered_their_character_and_not_told_to_make_one(moved, heir):
+    browser = Person("cora").browser()
+    joined = browser.post(f"/join/{heir.post('invites/')['code']}/", follow=True)
+    for page in (joined, browser.get("/")):
+        assert "Played by bert before" in page.text
+        assert "Make your character" not in page.text
+    browser.post(heir.page(f"characters/{moved.odo}/claim/"))
+    assert "Hand to cora" in heir.browser().get(heir.page()).text
+    heir.browser().post(heir.page(f"characters/{moved.odo}/claim/answer/"), {"username": "cora", "agree": "on"})
+    assert heir.get(f"characters/{moved.odo}/")["owner"] == "cora"
