@@ -10,7 +10,7 @@ from campaigns.actions.table import Table
 from campaigns.entries.tidying import Deleted, LeftBehind
 from campaigns.entries.undo import Voided
 from campaigns.models import Entry, Part
-from campaigns.queries.deleting import LINKS, Deletion, batches, title_of
+from campaigns.queries.deleting import Deletion, batches, links_of, title_of
 
 
 def _rewrite(deletion: Deletion, entry: Entry, what: str) -> None:
@@ -18,8 +18,8 @@ def _rewrite(deletion: Deletion, entry: Entry, what: str) -> None:
     about = entry.pk in deletion.about
     if about:
         entry.gm_only = True
-        for link in LINKS:
-            if link.related_model and getattr(entry, link.attname) in deletion.going[link.related_model]:
+        for link in links_of(Entry):
+            if getattr(entry, link.attname) in deletion.going[link.related_model]:
                 setattr(entry, link.attname, None)
     if voided := deletion.voided_by(entry):
         entry.data = msgspec.to_builtins(Voided(voided[0], len(voided) - 1))
@@ -31,12 +31,8 @@ def _rewrite(deletion: Deletion, entry: Entry, what: str) -> None:
 
 def _drop_entries(ids: set[int]) -> None:
     """Nothing cascades from an entry, so that a whole log can go in one statement. Here it is done by hand."""
-    links = [
-        field
-        for model in apps.get_models()
-        for field in model._meta.fields
-        if field.related_model is Entry and field.remote_field.on_delete is DO_NOTHING and model is not Entry  # type: ignore[union-attr]
-    ]
+    links = [link for model in apps.get_models() if model is not Entry for link in links_of(model)]
+    links = [link for link in links if link.related_model is Entry and link.remote_field.on_delete is DO_NOTHING]
     for batch in batches(ids):
         for link in links:
             link.model._default_manager.filter(**{f"{link.name}__in": batch}).delete()

@@ -19,7 +19,9 @@ from campaigns.queries.viewer import Viewer
 from campaigns.rules.refusals import Refused
 from campaigns.rules.words import and_list
 
-LINKS = [field for field in Entry._meta.fields if field.related_model]
+
+def links_of(model: type[Model]) -> list[Any]:
+    return [field for field in model._meta.fields if field.related_model]
 
 
 def batches(ids: Iterable[int]) -> Iterator[list[int]]:
@@ -40,7 +42,7 @@ def in_use(viewer: Viewer, row: Model) -> Refused | None:
     viewer.require_gm()
     # Told the campaign as well, SQLite would walk all of its rolls.
     rolls = Entry.objects.filter(kind__in=_rolls(True))
-    naming = [rolls.filter(**{link.name: row}) for link in LINKS if link.related_model is type(row)]
+    naming = [rolls.filter(**{link.name: row}) for link in links_of(Entry) if link.related_model is type(row)]
     if isinstance(row, Character):
         naming.append(rolls.filter(parts__character=row))
     if not any(each.exists() for each in naming):
@@ -146,7 +148,7 @@ class Deletion:
         """What would be left open to everyone, with the switch that closes it and what that makes it."""
         for link in [model for model, ids in self.going.items() if ids and issubclass(model, Link)]:
             if link.IF_EMPTIED:
-                [owner] = [each for each in link._meta.fields if each.related_model and each.attname != link.TARGET]
+                [owner] = [each for each in links_of(link) if each.attname != link.TARGET]
                 for parent in self.viewer.rows.all(owner.related_model):
                     items = {each.pk for each in self.viewer.rows.under(parent, link)}
                     stays = parent.pk not in self.going[type(parent)]

@@ -3,8 +3,12 @@ import html
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
+from django.db.models import SET_NULL
 
-from campaigns.models import Campaign, Entry
+from campaigns.actions.table import open_table
+from campaigns.entries.time import Granted
+from campaigns.models import Campaign, Character, Entry, Lesson
+from campaigns.models.figures import Figure, figures
 from tests.cast import id_of
 from tests.forms import form_at
 from tests.notices.stand_in import ADDRESS
@@ -105,6 +109,33 @@ def test_lessons_given_under_an_offer_outlive_it(game, voided):
     if not voided:
         game.void(lesson)
     assert game.skill(game.odo)["score"] == 1
+
+
+def test_what_an_entry_about_a_deleted_thing_did_to_others_still_holds(game):
+    """No kind does this yet, so a grant plays the part of buying a book."""
+    text = game.text()
+    with open_table(game.gm.user, game.id) as table:
+        ilse = table.rows.one(Character, game.ilse)
+        table.add(ilse, "downtime", -5)
+        entry = table.log(Granted(-5), character=ilse, text_id=id_of(text))
+    delete(game, text)
+    assert game.gm.get(f"log/{entry.pk}/")["summary"].startswith("An entry about the text “A Primer” stood here.")
+    game.anna.get(f"log/{entry.pk}/", 404)
+    assert game.sheet(game.ilse)["downtime"] == 995
+
+
+def test_a_figure_that_named_a_deleted_thing_names_nothing_all_through_the_log(game, monkeypatch):
+    """No figure is a foreign key yet, so an offer's student plays the part."""
+    monkeypatch.setitem(figures(), "lesson.student_id", Figure(Lesson, "student_id"))
+    monkeypatch.setattr(Lesson._meta.get_field("student").remote_field, "on_delete", SET_NULL)
+    uli, offer = game.character(game.anna, "Uli"), game.gm.post("lessons/", teacher=game.ilse, skill="Lore", die=6)
+    with open_table(game.gm.user, game.id) as table:
+        for student in (game.odo, uli):
+            table.set(table.rows.one(Lesson, offer["id"]), "student_id", student)
+            entry = table.log(Granted(1), character=table.rows.one(Character, game.ilse))
+    delete(game, game.ODO)
+    game.void({"id": entry.pk})
+    assert game.gm.get(f"lessons/{offer['id']}/")["student"] is None
 
 
 def test_what_was_limited_to_a_character_is_not_opened_to_everyone(game):

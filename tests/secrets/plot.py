@@ -118,7 +118,7 @@ class Plot(Game):
     def set_secret_numbers(self, more):
         """Give every number that Anna may not know a new value, behind the log's back."""
         veiled = Project.objects.filter(pk__in=map(id_of, self.veiled))
-        terms = {"goal": 60, "dc": 42, "learning_dc": 36, "margin": 16, "double_margin": 8, "difficulty": 28}
+        terms = {"goal": 60, "dc": 58, "learning_dc": 36, "margin": 16, "double_margin": 8, "difficulty": 28}
         veiled.update(minimum_skill=2 + more, **{name: value + more for name, value in terms.items()})
         Roadblock.objects.filter(pk=self.unreached["id"]).update(at=8 + more)
         Score.objects.filter(character=self.npc).update(score=76 + more, ranks=4 + more, momentum=1 + more)
