@@ -14,8 +14,6 @@ from campaigns.rules.refusals import Refused
 
 T = TypeVar("T")
 
-View = dict[str, Any]
-
 # Marks a field of a view that the API leaves out of its replies.
 PAGE_ONLY = object()
 PageOnly = Annotated[T, PAGE_ONLY]
