@@ -8,6 +8,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from campaigns.models import Entry
+from campaigns.queries.rows import SINGLY
 from tests.cast import id_of
 from tests.secrets.plot import Plot
 from tests.secrets.roles import TABLE
@@ -54,9 +55,10 @@ def counts(plot):
 
 def test_no_page_makes_more_queries_as_a_campaign_grows(db):
     plot = Plot()
-    grow(plot, 2)
+    # Up to this size, rows are still fetched one at a time.
+    grow(plot, SINGLY + 1)
     small = counts(plot)
-    grow(plot, 8)
+    grow(plot, 7)
     assert {page: (small[page], count) for page, count in counts(plot).items() if count > small[page]} == {}
 
 

@@ -47,7 +47,7 @@ def skill_history(viewer: Viewer, character: Character) -> list[SkillHistory]:
     undone = log.undone_advances(viewer).values_list("pk", "voided_by", "data__amount")
     for pk, skill_id, today, gain in sorted(moves.values_list("pk", "skill", "today", "gain"), reverse=True):
         # Its reading counts any time that had passed by then and has since been taken back.
-        clock = today - sum(amount for advance, void, amount in undone if advance < pk < void)
+        clock = today - sum(amount for advance, void, amount in undone if advance < pk < (void or 0))
         if row := rows.get(skill_id):
             fresh = SkillHistory(skill=skill_name(viewer, skill_id), start=row.score, score=row.score, steps=[])
             skill = history.setdefault(skill_id, fresh)

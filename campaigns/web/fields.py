@@ -26,9 +26,9 @@ class Settings(serializers.ModelSerializer):
     def to_internal_value(self, data: Any) -> Any:
         values = super().to_internal_value(data)
         unset = (name for name in self.unsettable if name in values and values[name] is None)
-        blank: Any = self.Meta.model()
+        model: Any = self.Meta.model
         lists = [name for name, field in self.fields.items() if isinstance(field, serializers.ListField)]
-        return values | {name: [] if name in lists else getattr(blank, name) for name in unset}
+        return values | {name: [] if name in lists else model._meta.get_field(name).get_default() for name in unset}
 
 
 def an_id(**options: Any) -> serializers.IntegerField:
