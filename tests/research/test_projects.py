@@ -167,7 +167,9 @@ def test_a_duplicate_is_a_draft_with_the_story_and_none_of_the_play(game):
 def test_a_private_project_stays_out_of_sight_when_copied_to_another_campaign(game):
     project = game.project(private=True, participants=[game.character()], prerequisites=[id_of(game.project())])
     copy = game.gm.post(f"{project}duplicate/", campaign=game.gm.post("/api/v1/campaigns/", name="Other")["id"])
-    assert (copy["private"], copy["participants"], copy["prerequisites"]) == (True, [], [])
+    assert (copy["private"], copy["participants"]) == (True, [])
+    [prerequisite] = copy["prerequisites"]
+    game.gm.get(f"projects/{prerequisite}/", 404)
 
 
 def test_splitting_locks_a_project_behind_parts_with_its_terms_and_secrecy(game):
