@@ -37,12 +37,17 @@ def apply_outcome(table: Table, project: Project, outcome: Outcome, chances: tup
     return *movement(table, project, before), project.method, gains, rounded, project.fee
 
 
-def attempt(table: Table, *, project_id: int, character_id: int, faces: Sequence[int] | None = None) -> Entry:
+def attempt(
+    table: Table, *, project_id: int, character_id: int, faces: Sequence[int] | None = None, quoted: int | None = None
+) -> Entry:
+    """`quoted` is the cost that was shown for this character, which can follow their skill."""
     viewer = table.viewer
     project, character = find_project(viewer, project_id), own_character(viewer, character_id)
     table.allow_faces(faces)
     if refusal := solo_refusal(viewer, project, character):
         raise refusal
+    if quoted is not None and eligibility_of(viewer, project, character).cost > quoted:
+        raise Refused("changed", f"An attempt takes {character.name} longer than when you looked, so none was made.")
     terms, at = state_of(viewer, project).terms, position_of(viewer, project, character)
     discreet = project.rules.dice_tell_numbers and not sees_numbers(viewer, project)
     with table.rolling(faces, discreet=discreet) as dice:

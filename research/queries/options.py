@@ -25,6 +25,7 @@ def research_option(viewer: Viewer, project: Project, character: Character) -> O
         action={"label": "Roll", "url": campaign_url(viewer, "attempt", project.pk)},
         agreed=project_price(project),
     )
+    option["action"]["fields"]["quoted"] = eligibility.cost
     option.update({"project": project.pk, "status": progress_in_words(viewer, project)})
     if viewer.sees_sheet(character):
         left = option["attempts_left"] = eligibility.attempts_left

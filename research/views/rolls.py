@@ -34,8 +34,11 @@ class ResearchForm(RollForm, AtAPrice):
 
 class AttemptForm(ResearchForm):
     times = inputs.times("Up to how many attempts", "They stop at a discovery, a roadblock or the end.")
+    # Only a one-tap button names one character's cost.
+    quoted = forms.IntegerField(required=False)
 
     def before_showing(self, request: HttpRequest) -> None:
+        del self.fields["quoted"]
         self.title = f"Work on “{self.project.title}”"
         order = self.project.rules.dice_order.replace("the project's die", f"a d{self.project.die}")
         self.fields["dice"].help_text = f"Roll {order}, and type what you got."
@@ -46,7 +49,7 @@ class AttemptForm(ResearchForm):
         if self.is_run(data):
             entries, refusal = attempts.keep_working(table, times=data["times"], **who)
             return self.logged(*entries, refusal=refusal)
-        return self.logged(attempts.attempt(table, faces=data["dice"], **who))
+        return self.logged(attempts.attempt(table, faces=data["dice"], quoted=data["quoted"], **who))
 
 
 class HelpForm(ResearchForm):
@@ -74,6 +77,11 @@ class VolunteerForm(AtAPrice):
 
     character = inputs.OneOf(label="Who")
     rolls = inputs.number("For how many rolls", "0 withdraws.", initial=1)
+
+    def perform_as_agreed(self, table: Table) -> Done:
+        """Withdrawing is free at any price."""
+        data = self.cleaned_data
+        return super().perform_as_agreed(table) if data["rolls"] else self.perform(table, data)
 
     def before_showing(self, request: HttpRequest) -> None:
         self.choose_actor("character", self.invited())

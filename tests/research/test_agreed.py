@@ -49,6 +49,23 @@ def test_a_volunteer_is_asked_again_when_the_price_rises(team, change):
     team.anna.post(f"{team.path}team-rolls/")
 
 
+def test_a_price_that_changed_stops_volunteering_but_not_withdrawing(team):
+    form = form_at(team.anna, f"{team.path}volunteer/")
+    team.gm.patch(team.path, cost=1)
+    form.fail(409, rolls=9)
+    form.save(rolls=0)
+    assert [each["character"] for each in team.gm.list(f"{team.path}volunteers/")] == [team.odo]
+
+
+def test_one_tap_never_costs_more_than_it_said_when_the_cost_follows_skill(game):
+    ilse, _ = game.character(game.anna, Lore=10), game.project(skills=["Lore"], par_skill=10)
+    button = Button(game.anna, "", "Roll")
+    game.gm.patch(f"characters/{ilse}/", skills=[{"name": "Lore", "score": 1}])
+    assert "longer than when you looked" in button.tap(409).text
+    Button(game.anna, "", "Roll").tap()
+    assert game.sheet(ilse)["downtime"] == 990
+
+
 def test_a_volunteer_stays_when_the_price_falls(team):
     team.gm.patch(team.path, cost=1)
     team.anna.post(f"{team.path}team-rolls/")
