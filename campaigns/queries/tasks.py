@@ -32,7 +32,7 @@ class StudyTask(Task):
         return self.text is None or viewer.knows_text(self.text)
 
     def price(self) -> tuple[int, str]:
-        return texts.study_price(self.player, self.text) if self.text else (0, "")
+        return texts.study_terms(self.player, self.text)[:2] if self.text else (0, "")
 
     def _own_refusal(self) -> Refused | None:
         if self.text is None or self.skill_id not in self.player.rows.listed(self.text, TextSkill):
@@ -81,7 +81,7 @@ class PlanTask(StudyTask):
         return None
 
     def prices(self) -> Prices:
-        return {score: texts.study_price(self.player, text) for score, text in self.stages.items()}
+        return {score: texts.study_terms(self.player, text)[:2] for score, text in self.stages.items()}
 
     def is_within(self, agreed: Prices) -> bool:
         (cost, fee), shown = self.price(), agreed.get(next(iter(self.stages), ""))
@@ -99,7 +99,7 @@ class LessonTask(Task):
         return f"Lessons in {skill_name(self.player, self.lesson.skill_id)} from {teacher.name}"
 
     def price(self) -> tuple[int, str]:
-        return lessons.lesson_price(self.player, self.lesson)
+        return lessons.lesson_terms(self.player, self.lesson)[:2]
 
     def over(self) -> Refused | None:
         if self.lesson.withdrawn or not lessons.is_offered_to(self.lesson, self.character):

@@ -1,6 +1,6 @@
 """What needs the GM."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Annotated, NotRequired, TypedDict
 
 from campaigns.models import Character
@@ -18,7 +18,7 @@ from yaosc_web.play.queries.requests import RequestView, open_requests
 
 # A deadline is near within this many of the campaign's units.
 NEAR = 7
-ORDER = ("roadblock", "request", "complete", "attempts", "approval", "deadline", "downtime", "discord")
+ORDER = ("roadblock", "request", "complete", "attempts", "approval", "claim", "deadline", "downtime", "discord")
 
 
 class NeedView(TypedDict):
@@ -32,6 +32,10 @@ class NeedView(TypedDict):
     detail: NotRequired[PageOnly[str]]
     action: PageOnly[Button]
     more: NotRequired[PageOnly[list[Button]]]
+
+
+# From the apps above this one.
+MORE_NEEDS: list[Callable[[Viewer], Iterator[NeedView]]] = []
 
 
 def _project_needs(viewer: Viewer, project: Project) -> Iterator[NeedView]:
@@ -100,4 +104,5 @@ def needs(viewer: Viewer) -> list[NeedView]:
     if trouble := chat_trouble(viewer):
         look: Button = {"label": "Look into it", "url": campaign_url(viewer, "settings") + "#discord", "leaves": True}
         found.append({"kind": "discord", "text": trouble.removesuffix("."), "action": look})
+    found += [need for more in MORE_NEEDS for need in more(viewer)]
     return sorted(found, key=lambda need: ORDER.index(need["kind"]))
