@@ -12,14 +12,16 @@ import time
 import timeit
 import tracemalloc
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import httpx
 import icepool
 
 from research.rules.methods import terms_for
-from research.rules.odds.forecast import Start, forecast
+from research.rules.odds.forecast import Start, forecast, forecasts
 from research.rules.odds.turns import Worker
+from research.rules.rows import read_rows
 from research.rules.terms import Terms
 from tests.servers import Site, log_in
 
@@ -53,6 +55,22 @@ HARD: dict[str, Problem] = {
         [Worker(100, 50), *[Worker(-120, 50)] * 99],
     ),
 }
+# The slowest tables: the most rows and the most unlike researchers, losing steps so that no forecast ends early.
+SINKING = [*range(-10, 0), *range(1, 11)]
+TABLES: dict[str, Problem] = {
+    f"table, {roll}, 20 rows, 100 unlike researchers": (
+        terms_for(
+            "table",
+            goal=100,
+            roll=roll,
+            outcomes=read_rows(
+                [{"from": lowest + 8 * place if place else None, "steps": steps} for place, steps in enumerate(SINKING)]
+            ),
+        ),
+        [Worker(-place) for place in range(100)],
+    )
+    for roll, lowest in (("1d100", -40), ("10d100", 500))
+}
 BOOK = {"method": "falling_dc", "goal": 13, "skills": "Lore", "limit": "skill", "deadline": 30, "step_name": "section"}
 UNTOUCHED = {"die": 20, "difficulty": 5, "head_start": 0, "bonus": 0, "margin": 10, "limit_base": 10, "cost": 1}
 
@@ -85,6 +103,12 @@ def figures(terms: Terms, team: list[Worker]) -> tuple[Any, ...]:
     return odds.mean, odds.chance, odds.median, odds.p90, odds.by_attempt
 
 
+def every_step(terms: Terms, team: list[Worker]) -> list[float]:
+    """As for a project with a discovery at each step."""
+    ahead = forecasts(terms, team, Start())
+    return [ahead.reaching(step).chance for step in range(1, terms.goal + 1)]
+
+
 def timed(work: Callable[[], Any], runs: int) -> tuple[float, Any]:
     times = []
     for _ in range(runs):
@@ -92,6 +116,16 @@ def timed(work: Callable[[], Any], runs: int) -> tuple[float, Any]:
         result = work()
         times.append(time.process_time() - start)
     return statistics.median(times), result
+
+
+def table_ratios() -> dict[str, float]:
+    """The time of the slowest table, as a share of that of the slowest method with insight."""
+
+    def slowest(work: Callable[..., Any], problems: dict[str, Problem]) -> float:
+        return max(timed(partial(work, *problem), 3)[0] for problem in problems.values())
+
+    works = {"the slowest table, to its goal": figures, "the slowest table, to every step": every_step}
+    return {name: slowest(work, TABLES) / slowest(work, HARD) for name, work in works.items()}
 
 
 def peak_megabytes(problem: Problem) -> float:
@@ -166,10 +200,14 @@ def main() -> int:
     print(f"\n{'Times as fast as icepool':58} {'ms':>8} {'faces':>8} {'weights':>8} {'target':>7}")
     report("tally, d100, goal 20", ours[20], 500, goal=20)
     report("tally, d100, goal 100", ours[100], 1000)
-    for name, problem in HARD.items():
+    for name, problem in (HARD | TABLES).items():
         report(name, timed(lambda problem=problem: figures(*problem), 3)[0], 10, megabytes=peak_megabytes(problem))
     for name, (seconds, target) in over_http().items():
         report(name, seconds, target)
+    print()
+    for name, ratio in table_ratios().items():
+        print(f"{name:58} {ratio:8.2f} times as long as the slowest above with insight")
+        missed += [name] * (ratio > 1)
     print(f"\nMissed: {'; '.join(missed)}" if missed else "\nEvery target is met against icepool by faces.")
     return bool(missed)
 

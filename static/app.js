@@ -57,7 +57,7 @@
       field.hidden = !field.dataset.is.split(" ").includes(form.elements[field.dataset.when].value);
       for (const input of field.querySelectorAll("input")) {
         input.readOnly = field.hidden;
-        if (field.hidden) input.checked = false;
+        if (field.hidden && !("keepsTick" in input.dataset)) input.checked = false;
       }
     }
   }

@@ -21,6 +21,11 @@
   });
   on("animationend", ({ target }) => target.classList.remove("proposed"));
 
+  // A row that was added or removed changes the odds, as typing does.
+  on("htmx:afterSettle", ({ target }) => {
+    if (target.id === "table-editor") target.dispatchEvent(new Event("input", { bubbles: true }));
+  });
+
   // Enter in the panel asks a question. It must not save the project.
   on("keydown", (event) => event.key === "Enter" && event.target.matches("#designer input") && event.preventDefault());
 

@@ -43,6 +43,8 @@ class Wording:
     news: tuple[News, ...] = ()
     results: Results = field(default_factory=Results)
     fee: str = ""
+    # False where the number of dice would tell this viewer a secret.
+    shows_dice: bool = True
 
 
 class RecapLine(NamedTuple):

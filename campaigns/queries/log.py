@@ -164,7 +164,7 @@ def _entry_view(viewer: Viewer, entry: Entry, void: Entry | None, voided: list[i
         "mood": words.mood,
         "news": [] if void else list(words.news),
         "note": entry.note,
-        "dice": [{"sides": sides, "face": face} for sides, face in entry.dice],
+        "dice": [{"sides": sides, "face": face} for sides, face in entry.dice if words.shows_dice],
         "entered": entry.entered,
         "auto": entry.auto,
         "fee": words.fee,

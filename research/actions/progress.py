@@ -61,6 +61,8 @@ def set_insight(table: Table, project: Project, insight: int, crossed: frozenset
 def adjust(table: Table, *, project_id: int, insight: int = 0, successes: int = 0, note: str = "") -> Entry:
     project = find_project(table.viewer, project_id)
     table.viewer.require_gm()
+    if not insight and not successes and not project.rules.has_insight:
+        raise ValidationError({"successes": "A change of 0 would do nothing."})
     if not insight and not successes:
         raise ValidationError({"insight": "Change insight, successes or both."})
     if insight and not project.rules.has_insight:

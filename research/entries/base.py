@@ -60,7 +60,9 @@ class OnProject(Kind, frozen=True):
             if rolls := [entry for entry, data in told if data.is_roll]:
                 workers = (pk for each in rolls for role, ids in each.cast.items() if role != "helped" for pk in ids)
                 names = [plain(each.name) for each in viewer.rows.some(Character, dict.fromkeys(workers))]
-                parts.append(f"{count(len(rolls), 'roll')} by {and_list(names)}")
+                parts.append(
+                    f"{count(len(rolls), 'roll' if project.rules.rolls_dice else 'attempt')} by {and_list(names)}"
+                )
             if parts or events:
                 summary = f": {', with '.join(parts)}." if parts else ""
                 yield RecapLine("Research", bold(project.title) + summary, events, project.pk)

@@ -34,13 +34,16 @@ class Worked(Movement, frozen=True):
     @classmethod
     def sum_up(cls, viewer: Viewer, rolls: Sequence[Entry]) -> str:
         data = [cls.of(each) for each in rolls]
-        gained = gains(*(sum(each.gains[place] for each in data) for place in (0, 1)))
+        gained = f": {gains(*(sum(each.gains[place] for each in data) for place in (0, 1)))}"
+        if not METHODS[data[0].method].has_insight:
+            step, before, after = project_of(viewer, rolls[0]).step_name, data[0].progress[0], data[-1].progress[1]
+            gained = f": {step} {before} → {after}" if after != before else ""
         found = [
             f"“{each.title}”" for roll, entry in zip(data, rolls, strict=True) for each in roll.found(viewer, entry)
         ]
         stopped, done = data[-1].stopped_or_done(viewer, rolls[-1])
         news = {f"discovered {and_list(found)}": found, "met a roadblock": stopped, "finished it": done}
-        return "; ".join([f"{super().sum_up(viewer, rolls)}: {gained}", *filter(news.get, news)])
+        return "; ".join([f"{super().sum_up(viewer, rolls)}{gained}", *filter(news.get, news)])
 
     def outcome(self, viewer: Viewer, entry: Entry, who: str, detail: str) -> Wording:
         successes, insight = self.gains
@@ -73,7 +76,15 @@ class Attempted(Worked, frozen=True):
         character = subject(viewer, entry)
         sight = Sight(numbers=sees_numbers(viewer, project_of(viewer, entry)), sheet=viewer.sees_sheet(character))
         words = self.outcome(viewer, entry, f"{character.name} worked", METHODS[self.method].explain(self.facts, sight))
-        return replace(words, detail=f"{self.text} {words.detail}".strip())
+        text = f"{self.text}." if self.text[-1:].isalnum() else self.text
+        # A row that says or pays something is no miss for gaining no steps.
+        eventful = not self.gains[0] and (text or project_of(viewer, entry).endless)
+        return replace(
+            words,
+            detail=f"{text} {words.detail}".strip(),
+            mood="" if eventful else words.mood,
+            shows_dice=sight.sheet or not self.facts.get("pool"),
+        )
 
 
 class TeamFacts(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):

@@ -15,14 +15,16 @@ from research.models.project import SKILL_LISTS, TERM_NAMES
 from research.queries import outlooks
 from research.queries.forecasts import CampaignOutlook, campaign_outlook, chosen_team, landmarks, scenario_of
 from research.queries.projects import COLUMNS, settings_of
+from research.queries.researchers import expected_workers
 from research.rules.method import Method
 from research.rules.methods import METHODS, WITH_INSIGHT
 from research.rules.odds.forecast import Start
 from research.rules.odds.proposals import Wish
+from research.rules.rows import read_rows
 from research.rules.terms import Terms
 
 # The settings that bear on the odds, or on their wording.
-SETTINGS = (*TERM_NAMES, "head_start", "participants", "pace", "deadline", "step_name")
+SETTINGS = (*TERM_NAMES, "head_start", "participants", "pace", "deadline", "fee", "step_name")
 
 
 class DesignOdds(CampaignOutlook, outlooks.Proposals):
@@ -35,6 +37,7 @@ def _scratch(viewer: Viewer, saved: Project | None, values: Mapping[str, Any]) -
     given = (settings_of(viewer, saved) if saved else {}) | dict(values)
     project = Project(**{name: given[name] for name in SETTINGS if name in COLUMNS and given.get(name) is not None})
     project.clean_fields(exclude=[field.name for field in project._meta.fields if field.name not in SETTINGS])
+    project.outcomes = read_rows(project.outcomes)
     spellings = {skill.key: skill.name for skill in viewer.rows.all(Skill)}
     main, secondary = (
         [spellings.get(key, key) for key in dict.fromkeys(map(skill_key, given.get(name) or ()))]
@@ -71,8 +74,9 @@ def design_odds(
     if not team and not only:
         scenario = scenario.with_sample_party()
     ahead = [*planned, *(landmarks(viewer, saved) if saved else ())] or outlooks.waymarks(scenario, project.step_name)
+    expected = [] if ids else expected_workers(viewer, only)
     return {
-        **campaign_outlook(viewer, scenario, team, ahead),
+        **campaign_outlook(viewer, scenario, team, ahead, fee=project.fee, expected=expected),
         **outlooks.proposals(scenario, wish, viewer.campaign.time_unit),
         "methods": [
             outlooks.method_odds(scenario, replace(scenario.under(name), start=starts[name])) for name in WITH_INSIGHT

@@ -1,6 +1,6 @@
 """A project's odds from where it stands, for those who may know them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Annotated
 
 from django.core.exceptions import PermissionDenied, ValidationError
@@ -8,16 +8,27 @@ from django.db.models import Exists, OuterRef
 
 from campaigns.models import Character, Part
 from campaigns.queries import log
-from campaigns.queries.characters import named_characters, sheet_of
+from campaigns.queries.characters import named_characters, sheet_of, work_row
+from campaigns.queries.tabs import fees_expected
 from campaigns.queries.viewer import Viewer
+from campaigns.rules.amounts import read_fee
+from campaigns.rules.time import span
+from campaigns.rules.words import some_names
 from research.models import Project
 from research.queries import outlooks
 from research.queries.researchers import eligibility_of, expected_workers, researchers, saved_researcher
-from research.queries.state import known_discoveries, known_roadblocks, participants, sees_numbers, state_of
+from research.queries.state import (
+    found_up_to,
+    known_discoveries,
+    known_roadblocks,
+    participants,
+    sees_numbers,
+    state_of,
+)
 from research.rules.odds.forecast import Start, forecast
 from research.rules.odds.luck import Luck, Roll, luck
 from research.rules.odds.scenario import PartyMember, Scenario
-from research.rules.odds.turns import MOST_WORKERS
+from research.rules.odds.turns import MOST_WORKERS, fees_due
 from research.rules.odds.wording import successes
 from research.rules.terms import Terms
 
@@ -36,6 +47,10 @@ class CampaignOutlook(outlooks.Outlook):
     chance_on_downtime: Annotated[float, "The chance of finishing before the clock next moves."]
     chance_by_deadline: float | None
     expired: Annotated[bool, "The deadline has passed, so the odds count on no more attempts."]
+    needs_standing_work: Annotated[bool, "For someone, an attempt costs more than the downtime cap."]
+    median_fees: Annotated[str, "What the fees of `median` attempts come to, such as “200 gp”. Otherwise empty."]
+    p90_fees: str
+    notes: Annotated[list[str], "The fees, and who is away, in words."]
 
 
 class ProjectOutlook(CampaignOutlook):
@@ -43,11 +58,15 @@ class ProjectOutlook(CampaignOutlook):
 
 
 def chosen_team(viewer: Viewer, only: Sequence[int], ids: Sequence[int]) -> list[Character]:
-    """The characters named, or else those expected to do the work. An NPC's odds would give their numbers away."""
+    """The characters named, or else those expected to do the work: without any who are away, unless all are.
+
+    An NPC's odds would give their numbers away.
+    """
     team = named_characters(viewer, ids, "characters")
     if not all(map(viewer.sees_sheet, team)):
         raise PermissionDenied("Only a GM can have a forecast that counts on an NPC.")
-    team = team or list(filter(viewer.sees_sheet, expected_workers(viewer, only)))
+    expected = list(filter(viewer.sees_sheet, expected_workers(viewer, only)))
+    team = team or [each for each in expected if not each.away] or expected
     if len(team) > MOST_WORKERS:
         raise ValidationError({"characters": f"A forecast takes at most {MOST_WORKERS} characters. Choose fewer."})
     return team
@@ -60,8 +79,13 @@ def team_choices(viewer: Viewer) -> list[Character]:
 
 def _party_member(viewer: Viewer, project: Project | None, character: Character) -> PartyMember:
     """A character as a forecast sees them, with what they have already done on the project, if there is one."""
+    work = work_row(viewer, character)
     member = PartyMember(
-        character.name, sheet_of(viewer, character), downtime=None if character.npc else character.downtime
+        character.name,
+        sheet_of(viewer, character),
+        downtime=None if character.npc else character.downtime,
+        away=character.away,
+        set_aside=work.set_aside if project and work.project_id == project.pk else None,
     )
     if project is None or not (row := saved_researcher(viewer, project, character)):
         return member
@@ -94,7 +118,8 @@ def project_odds(viewer: Viewer, project: Project, ids: Sequence[int] = ()) -> P
 
 def landmarks(viewer: Viewer, project: Project) -> list[outlooks.Landmark]:
     """The discoveries and roadblocks that lie ahead, as far as the viewer knows of them."""
-    ahead = [("discovery", each.at, each.title) for each in known_discoveries(viewer, project)]
+    found = found_up_to(viewer, project)
+    ahead = [("discovery", each.at, each.title) for each in known_discoveries(viewer, project) if each.at > found]
     ahead += [("roadblock", each.at, each.title) for each in known_roadblocks(viewer, project) if not each.cleared]
     progress = state_of(viewer, project).progress
     return [outlooks.Landmark(kind, at, title) for kind, at, title in ahead if at > progress]
@@ -110,19 +135,69 @@ def _luck(viewer: Viewer, project: Project) -> Luck | None:
     )
 
 
+def _fees(scenario: Scenario, fee: str, attempts: int | None) -> str:
+    return fees_expected([(fee, fees_due(scenario.team, attempts or 0, together=scenario.terms.team_only))])
+
+
+def _cap_note(scenario: Scenario, unit: str) -> str:
+    over = scenario.over_the_cap
+    if not over:
+        return ""
+    whose = "" if len(over) == len(scenario.party) else f" for {some_names([member.name for member in over])}"
+    cause = f"An attempt{whose} takes more than the downtime cap of {span(scenario.downtime_cap or 0, unit)}"
+    if scenario.terms.team_only:
+        return f"{cause}, and team rolls cannot be standing work, so only downtime that the GM grants can pay for one."
+    return f"{cause}, so it needs standing work: choose “Keep at it”, and time is set aside for it."
+
+
+def _fee_note(fee: str, usual: str, high: str) -> str:
+    if not usual:
+        return ""
+    if read_fee(fee).dice.dice:
+        usual, high = f"about {usual}", high and f"about {high}"
+    if usual == high:
+        return f"The fees come to {usual}."
+    return f"The fees usually come to {usual}" + (f", and for an unlucky table to {high}." if high else ".")
+
+
+def _away_notes(team: Sequence[Character], expected: Sequence[Character]) -> Iterator[str]:
+    left_out = [each.name for each in expected if each.away and each not in team]
+    counted = [each.name for each in team if each.away]
+    for names, then in ((left_out, "so this leaves them out"), (counted, "and can do nothing until they are back")):
+        if names:
+            yield f"{some_names(names)} {'is' if len(names) == 1 else 'are'} away, {then}."
+
+
 def campaign_outlook(
-    viewer: Viewer, scenario: Scenario, team: Sequence[Character], ahead: Sequence[outlooks.Landmark]
+    viewer: Viewer,
+    scenario: Scenario,
+    team: Sequence[Character],
+    ahead: Sequence[outlooks.Landmark],
+    *,
+    fee: str,
+    expected: Sequence[Character],
 ) -> CampaignOutlook:
-    """Warnings are the GM's to act on."""
-    unit = viewer.campaign.time_unit
+    """`expected` is those from whom the team was drawn, unless it was named. Warnings are the GM's to act on."""
+    unit, odds = viewer.campaign.time_unit, scenario.forecast
+    usual, high = _fees(scenario, fee, odds.median), _fees(scenario, fee, odds.p90)
+    away = _away_notes(team, list(filter(viewer.sees_sheet, expected)))
+    notes = [_fee_note(fee, usual, high), *away] if odds.median != 0 else []
     outlook: CampaignOutlook = {
         **outlooks.outlook(scenario, unit=unit, landmarks=ahead),
         "characters": [character.pk for character in team],
         "chance_on_downtime": scenario.chance_on_downtime(),
         "chance_by_deadline": scenario.chance_by_deadline,
         "expired": scenario.expired,
+        "needs_standing_work": bool(scenario.over_the_cap) and not scenario.terms.team_only,
+        "median_fees": usual,
+        "p90_fees": high,
+        "notes": list(filter(None, notes)),
     }
+    if odds.median != 0 and (cap := _cap_note(scenario, unit)):
+        outlook["summary"] += f" {cap}"
     if viewer.is_gm:
+        for shown, row in zip(outlook["rows"], scenario.terms.outcomes, strict=False):
+            shown["text"] = row["text"]
         outlook["warnings"] = outlooks.warnings(scenario, unit)
     return outlook
 
@@ -130,10 +205,13 @@ def campaign_outlook(
 def project_outlook(viewer: Viewer, project: Project, ids: Sequence[int] = ()) -> ProjectOutlook:
     """The forecast in the table's terms, and the luck so far."""
     scenario, team = _present_scenario(viewer, project, ids)
-    outlook = campaign_outlook(viewer, scenario, team, landmarks(viewer, project))
+    expected = [] if ids else researchers(viewer, project)
+    outlook = campaign_outlook(viewer, scenario, team, landmarks(viewer, project), fee=project.fee, expected=expected)
+    if project.endless:
+        return {**outlook, "luck": None}
     if (waiting := min(scenario.start.successes, project.goal) - state_of(viewer, project).progress) > 0:
         outlook["summary"] += f" That counts {successes(waiting)} waiting behind a roadblock."
-    if not ids and outlook["median"] != 0 and not scenario.expired and len(team) < len(researchers(viewer, project)):
+    if outlook["median"] != 0 and not scenario.expired and not all(map(viewer.sees_sheet, expected)):
         npcs = "Only the GM sees odds that count on an NPC."
         outlook["summary"] = f"{outlook['summary']} {npcs}" if team else npcs
     return {**outlook, "luck": _luck(viewer, project)}

@@ -8,6 +8,19 @@ from research.models import Project
 from research.queries.researchers import eligibility_of, position_of, project_price, saved_researcher, solo_refusal
 from research.queries.state import is_invited, known_projects, progress_in_words, sees_numbers, state_of
 from research.queries.teams import is_asked_again
+from research.rules.method import Method, Position
+from research.rules.terms import Terms
+
+
+def _add_odds(option: Option, method: Method, terms: Terms, at: Position) -> None:
+    option["chance"], insight = method.chances(terms, at)
+    if method.has_insight:
+        option["insight_chance"] = insight
+        option["odds"] = [(percent(option["chance"]), "success"), (percent(insight), "insight")]
+    elif method.rolls_dice:
+        setback = min(sum(step.chance for step in method.steps(terms, at) if step.successes < 0), 1.0)
+        chances = ((option["chance"], "progress"), (setback, "setback"))
+        option["odds"] = [(percent(chance), what) for chance, what in chances if chance > 1e-12]
 
 
 def research_option(viewer: Viewer, project: Project, character: Character) -> Option:
@@ -22,7 +35,10 @@ def research_option(viewer: Viewer, project: Project, character: Character) -> O
         cost=eligibility.cost,
         fee=project.fee,
         refusal=solo_refusal(viewer, project, character),
-        action={"label": "Roll", "url": campaign_url(viewer, "attempt", project.pk)},
+        action={
+            "label": "Roll" if project.rules.rolls_dice else "Work",
+            "url": campaign_url(viewer, "attempt", project.pk),
+        },
         agreed=project_price(project),
     )
     option["action"]["fields"]["quoted"] = eligibility.cost
@@ -31,9 +47,7 @@ def research_option(viewer: Viewer, project: Project, character: Character) -> O
         left = option["attempts_left"] = eligibility.attempts_left
         option["terms"] += [] if left is None else [f"{count(left, 'attempt')} left"]
         if sees_numbers(viewer, project) and not terms.team_only:
-            success, insight = project.rules.chances(terms, position_of(viewer, project, character))
-            option.update({"chance": success, "insight_chance": insight})
-            option["odds"] = [(percent(success), "success"), (percent(insight), "insight")]
+            _add_odds(option, project.rules, terms, position_of(viewer, project, character))
     if row := saved_researcher(viewer, project, character):
         option["terms"] += [f"holds +{row.help} help"] if row.help else []
         if is_asked_again(viewer, project, character):

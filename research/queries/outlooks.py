@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Annotated, NamedTuple, NotRequired, TypedDict
 
+from campaigns.queries.viewer import PageOnly
 from campaigns.rules.time import span
 from campaigns.rules.words import and_list, count
 from research.rules.methods import METHODS
@@ -12,6 +13,7 @@ from research.rules.odds.scenario import SAMPLE_INTELLIGENCE, Scenario
 from research.rules.odds.turns import MOST_ATTEMPTS
 from research.rules.odds.warnings import cautions
 from research.rules.odds.wording import percent, setting
+from research.rules.rows import Band, totals_in_words
 from research.rules.terms import RANGES
 
 MOST_LANDMARKS = 100
@@ -79,8 +81,17 @@ class Proposals(TypedDict):
     unmet: Annotated[str, "Why a wish has no proposal. Otherwise empty."]
 
 
+class RowOdds(Band):
+    chance: Annotated[float, "For a roll by any one of the party."]
+    totals: PageOnly[str]
+    text: NotRequired[PageOnly[str]]
+
+
 class Outlook(Quantiles, Distribution):
     summary: str
+    endless: Annotated[bool, "It is never finished, so only `rows` has odds."]
+    rows: Annotated[list[RowOdds], "For a table. Otherwise empty."]
+    rolls_dice: PageOnly[bool]
     milestones: list[Milestone]
     warnings: NotRequired[Annotated[list[OddsWarning], "In a campaign, for GMs only."]]
 
@@ -129,6 +140,8 @@ def _summary(scenario: Scenario, unit: str) -> str:
     forecast = scenario.forecast
     party = "a sample party" if scenario.sample else "this party"
     horizon = f" within {MOST_ATTEMPTS:,} attempts" if forecast.truncated else ""
+    if scenario.terms.endless:
+        return "It has no end: it can be done again and again."
     if forecast.median == 0:
         return "No more attempts are needed."
     if scenario.expired:
@@ -139,6 +152,8 @@ def _summary(scenario: Scenario, unit: str) -> str:
         return f"{party.capitalize()} cannot finish{horizon}."
     if forecast.median is None:
         return f"{party.capitalize()}'s chance of finishing{horizon} is {percent(forecast.chance)}."
+    if not METHODS[scenario.terms.method].rolls_dice:
+        return f"{party.capitalize()} finishes in {_length(scenario, forecast.median, unit)}."
     opening = f"Half of the time {party} finishes within {_length(scenario, forecast.median, unit)}"
     if forecast.p90 is None:
         return f"{opening}; its chance of finishing{horizon or ' at all'} is {percent(forecast.chance)}."
@@ -152,14 +167,25 @@ def sample_party(scenario: Scenario) -> str:
     return f"The campaign has no active player characters yet, so these odds assume a sample party: {party}."
 
 
+def _rows(scenario: Scenario) -> list[RowOdds]:
+    rows = scenario.terms.outcomes
+    return [
+        {"from": row["from"], "steps": row["steps"], "chance": chance, "totals": totals}
+        for row, chance, totals in zip(rows, scenario.row_chances, totals_in_words(rows), strict=False)
+    ]
+
+
 def outlook(scenario: Scenario, *, unit: str, landmarks: Sequence[Landmark] = ()) -> Outlook:
-    goal = scenario.terms.goal
-    ahead = sorted((each for each in landmarks if each.at <= goal), key=lambda each: each.at)[:MOST_LANDMARKS]
+    goal = 0 if scenario.terms.endless else scenario.terms.goal
+    ahead = sorted((each for each in landmarks if goal and each.at <= goal), key=lambda each: each.at)[:MOST_LANDMARKS]
     reached = {at: _quantiles(scenario, scenario.forecasts.reaching(at)) for at in {each.at for each in ahead}}
     return {
         **_quantiles(scenario, scenario.forecast),
         **distribution(scenario.forecast),
         "summary": _summary(scenario, unit),
+        "endless": scenario.terms.endless,
+        "rows": _rows(scenario),
+        "rolls_dice": METHODS[scenario.terms.method].rolls_dice,
         "milestones": [{"kind": kind, "at": at, "title": title, **reached[at]} for kind, at, title in ahead],
     }
 
@@ -200,6 +226,8 @@ def method_odds(scenario: Scenario, other: Scenario) -> MethodOdds:
 def proposals(scenario: Scenario, wish: Wish | None, unit: str) -> Proposals:
     if wish is None or wish.time is None:
         return {"proposals": [], "unmet": ""}
+    if scenario.terms.endless:
+        return {"proposals": [], "unmet": "It has no end, so there is no length to aim for."}
     found, wished = plans(scenario, wish), span(wish.time, unit)
     offers: list[ProposedChange] = [
         {"summary": setting(name, settings), "chance": chance, "time": plan.time, **_change(plan.after, settings)}
@@ -212,7 +240,8 @@ def proposals(scenario: Scenario, wish: Wish | None, unit: str) -> Proposals:
     if scenario.expired:
         unmet = "No goal, DC or limit helps while the deadline is past. Move that first."
     elif not found:
-        unmet = f"No goal, DC or limit gets it done in {wished}. Allow more time, or try another method or head start."
+        other = "another method or head start" if METHODS[scenario.terms.method].has_insight else "a shorter attempt"
+        unmet = f"No goal, DC or limit gets it done in {wished}. Allow more time, or try {other}."
     else:
         nearest = max(found, key=lambda plan: plan.time)
         unmet = (

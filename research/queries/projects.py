@@ -197,7 +197,7 @@ def project_card(viewer: Viewer, project: Project) -> ProjectCard:
         "progress_words": states.progress_in_words(viewer, project),
         "badge": "archived" if project.archived else badge,
         "method_title": project.rules.title,
-        "uses": project.rules.settings,
+        "uses": project.rules.settings_in_use(state.terms),
         "uses_card": project.rules.uses_card,
         "has_insight": project.rules.has_insight,
         "rolls_dice": project.rules.rolls_dice,

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from campaigns.rules.dice import Dice, chance_at_or_under
-from campaigns.rules.words import count
 from research.rules.rows import Row
 from research.rules.terms import Terms
 
@@ -64,7 +63,7 @@ class Method(ABC):
     name: str
     title: str
     blurb: str
-    dice_order: str
+    dice_order = ""
     order: int
     settings: tuple[str, ...]
     default_dc = 15
@@ -105,8 +104,12 @@ class Method(ABC):
         """Whether anything could come of the next attempt."""
         return any(self.chances(terms, at))
 
-    def most_insight(self, terms: Terms) -> int | None:
-        return terms.die if self.insight_stops_at_die else None
+    def settings_in_use(self, terms: Terms) -> tuple[str, ...]:
+        """Without those that another setting has switched off."""
+        return self.settings
+
+    def dice_to_roll(self, terms: Terms) -> str:
+        return self.dice_order.replace("the project's die", f"a d{terms.die}")
 
     def chances(self, terms: Terms, at: Position) -> tuple[float, float]:
         """The chance that the next attempt gives a success, and the chance that it gives insight."""
@@ -138,8 +141,6 @@ def tally_steps(target: int, die: int) -> list[Step]:
 
 def gains(successes: int, insight: int) -> str:
     """What a roll achieved: "a success", "2 successes and insight +1", "nothing gained"."""
-    if successes < 0:
-        return f"{count(-successes, 'step')} lost"
     parts = [f"{successes} successes" if successes > 1 else "a success"] if successes else []
     return " and ".join([*parts, f"insight +{insight}"] if insight else parts) or "nothing gained"
 

@@ -1,7 +1,8 @@
 """A table of outcomes, and the dice that are rolled on it, as a GM writes them."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple, TypedDict
 
 from campaigns.rules.amounts import MOST_DICE, MOST_SIDES
@@ -61,7 +62,7 @@ def _read_row(given: object, above: Row | None) -> Row:
     gives = row["gives"]
     if not isinstance(gives, list) or len(gives) > MOST_REWARDS or not all(isinstance(each, dict) for each in gives):
         raise ValueError(f"“gives” is a list of at most {MOST_REWARDS} rewards")
-    whole: Row = row | {"text": text.strip()}
+    whole: Row = row | {"text": re.sub(r"\r\n?", "\n", text).strip()}
     return whole
 
 
@@ -78,6 +79,18 @@ def read_rows(given: object) -> list[Row]:
         except ValueError as error:
             raise ValueError(f"Row {number}: {error}.") from None
     return rows
+
+
+def totals_in_words(rows: Sequence[Band]) -> list[str]:
+    """For each row: "Under 10", "10 to 19", "20 or more"."""
+    starts = [row["from"] for row in rows]
+    return [_totals(start, end).replace("-", "−") for start, end in pairwise([*starts, None])]
+
+
+def _totals(start: int | None, end: int | None) -> str:
+    if start is None:
+        return "Any total" if end is None else f"Under {end}"
+    return f"{start} or more" if end is None else f"{start} to {end - 1}" if end - 1 > start else str(start)
 
 
 def usual_rows() -> list[Row]:

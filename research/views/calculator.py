@@ -67,7 +67,7 @@ class Skills(forms.CharField):
 
 
 class CalculatorForm(ConditionalForm):
-    only_when = CONDITIONS
+    only_when = {name: each for name, each in CONDITIONS.items() if name != "head_start"}
 
     method = forms.ChoiceField(label="Method", choices=[(name, method.title) for name, method in WITH_INSIGHT.items()])
     skills = Skills(label="The researchers' skills", max_length=80, help_text="One number for each, with commas.")

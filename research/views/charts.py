@@ -62,7 +62,7 @@ def _tick_step(longest: int) -> int:
 
 
 def _chart(odds: Outlook) -> Chart | None:
-    if odds["chance"] < FAINTEST or odds["median"] == 0:
+    if odds["chance"] < FAINTEST or odds["median"] == 0 or not odds["rolls_dice"]:
         return None
     chances = [0.0, *odds["by_attempt"]]
     longest = next(made for made, chance in enumerate(chances) if chance >= odds["chance"] * 0.995)

@@ -14,6 +14,7 @@ from research.queries.designer import SETTINGS, design_odds
 from research.rules.odds.proposals import Wish
 from research.views.charts import draw
 from research.views.editing import ProjectForm
+from research.views.table_editor import EDIT
 
 USUAL_CHANCE = 90
 
@@ -40,7 +41,9 @@ def _answer(viewer: Viewer, form: ProjectForm, question: QuestionForm) -> dict[s
         labels = {name: field.label for name, field in (form.fields | question.fields).items()}
         labels["characters"] = "Who works on it"
         return {"complaints": [f"{labels[name]}: {' '.join(said)}" for name, said in error.message_dict.items()]}
-    return {"odds": odds, "drawing": draw(odds, odds["methods"])}
+    form.fields["outcomes"].widget.chances = [row["chance"] for row in odds["rows"]]
+    compared = any(each["chosen"] for each in odds["methods"]) and not odds["endless"]
+    return {"odds": odds, "drawing": draw(odds, odds["methods"] if compared else ())}
 
 
 @campaign_page
@@ -52,6 +55,8 @@ def designer(request: HttpRequest, viewer: Viewer, **ids: int) -> HttpResponse:
         data[name] = str(value)
     form, question = ProjectForm(viewer, ids, data), QuestionForm(data)
     form.fields["project_title"].required = False
+    if from_script(request) and EDIT in data:
+        return HttpResponse(str(form["outcomes"]))
     context = {"form": form, "extra": form.extra, **_answer(viewer, form, question)}
     if from_script(request):
         return show(request, viewer, "research/odds/designer.html#answers", 200, **context)

@@ -19,8 +19,9 @@ from research.queries.projects import COLUMNS, settings_of
 from research.queries.researchers import has_rolls
 from research.queries.state import find_project, known_projects, terms_of
 from research.rules.limits import LIMIT_SETTINGS, LIMITS
-from research.rules.methods import METHODS
+from research.rules.methods import METHODS, WITH_INSIGHT
 from research.views.starts import starting_settings
+from research.views.table_editor import RowsField
 
 # The methods, or the limits, that read each setting which not all of them do.
 CONDITIONS = {
@@ -28,9 +29,12 @@ CONDITIONS = {
     for field, reads in (("method", {name: each.settings for name, each in METHODS.items()}), ("limit", LIMIT_SETTINGS))
     for names in reads.values()
     for name in names
-    if name not in ("roll", "adds_mod", "against_dc", "naturals", "pool", "outcomes")
-}
+} | {"head_start": Condition("method", list(WITH_INSIGHT))}
 USUAL_DCS = ", ".join(f"{each.default_dc} in {each.title}" for each in METHODS.values() if "dc" in each.settings)
+
+
+def _table_switch(label: str, help_text: str = "") -> forms.BooleanField:
+    return inputs.switch(label, help_text, widget=forms.CheckboxInput({"data-keeps-tick": True}))
 
 
 class ProjectForm(SettingsForm):
@@ -54,9 +58,20 @@ class ProjectForm(SettingsForm):
         label="Skills that apply", required=False, help_text="With commas between them. A character uses their best."
     )
     die = inputs.number("Sides on the die", "From 2 to 100. A larger die makes a slower start.")
+    roll = inputs.line("Dice", 20, "Such as 1d20 or 2d6.")
+    adds_mod = _table_switch("Add the researcher's skill")
+    pool = _table_switch(
+        "A pool", "One such die for each point of skill. The highest counts; two top faces count one more."
+    )
+    naturals = _table_switch("Naturals count", "With one die, its top face is one row better, and a 1 one row worse.")
+    against_dc = _table_switch("Against a DC", "The DC comes off the total, so a row from 0 is a pass.")
     dc = inputs.optional_number("DC", f"If left empty: {USUAL_DCS}.")
     learning_dc = inputs.optional_number("DC to learn from a miss", "If left empty: 20 below the DC.")
     difficulty = inputs.number("Difficulty", "It comes off each researcher's skill.")
+    outcomes = RowsField(
+        label="Outcomes",
+        help_text="From the lowest total up. Steps may be lost: −1. Players read a row when they roll it.",
+    )
     team_only = inputs.switch("Team rolls only", "Nobody may work alone.")
     draft = inputs.switch("Keep it as a draft", "Players do not know of a draft.")
 
@@ -90,6 +105,7 @@ class ProjectForm(SettingsForm):
     def prepare(self, project_id: int | None = None, **ids: Any) -> None:
         self.project = None if project_id is None else find_project(self.viewer, project_id)
         self.extra |= {"url": self.url(), "odds_url": self.url("-odds")}
+        self.fields["outcomes"].widget.url = self.url("-odds")
         if self.project is None:
             self.title, self.button = "A new project", "Create the project"
             start = starting_settings(self.query.get("start", ""), self.query.get("size", ""))
@@ -154,7 +170,9 @@ class TuneForm(ProjectForm):
     def prepare(self, project_id: int | None = None, **ids: Any) -> None:
         super().prepare(project_id)
         project = find_project(self.viewer, project_id or 0)
-        used = [name for name in self.BY_METHOD if name in project.rules.settings]
+        used = [
+            name for name in self.BY_METHOD if name in project.rules.settings_in_use(terms_of(self.viewer, project))
+        ]
         self.fields = {name: self.fields[name] for name in ("goal", *used, "limit", "limit_base", *self.folds["More"])}
         self.title = f"DC and limits: {project.title}"
         if "dc" in self.fields:

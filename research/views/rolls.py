@@ -14,6 +14,7 @@ from campaigns.web.forms import Done
 from campaigns.web.rolling import RollForm
 from research.actions import attempts, teams
 from research.queries.researchers import may_be_helped, project_price, researchers
+from research.queries.state import terms_of
 from research.queries.teams import able_volunteers, latest_entry_id
 from research.views.base import OnProject
 
@@ -40,9 +41,12 @@ class AttemptForm(ResearchForm):
     def before_showing(self, request: HttpRequest) -> None:
         del self.fields["quoted"]
         self.title = f"Work on “{self.project.title}”"
-        order = self.project.rules.dice_order.replace("the project's die", f"a d{self.project.die}")
-        self.fields["dice"].help_text = f"Roll {order}, and type what you got."
+        dice = self.project.rules.dice_to_roll(terms_of(self.viewer, self.project))
+        self.fields["dice"].help_text = f"Roll {dice}, and type what you got."
         super().before_showing(request)
+        if not self.project.rules.rolls_dice:
+            self.button = "Work"
+            self.fields.pop("dice", None)
 
     def perform(self, table: Table, data: dict[str, Any]) -> Done:
         who = {"character_id": data["character"], **self.ids}

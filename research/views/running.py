@@ -25,10 +25,15 @@ class AdjustForm(OnProject):
     successes = inputs.number("Change successes by", initial=0)
     note = inputs.note("What happened", "The table sees this: they find the cipher key, the laboratory burns.")
 
+    def prepare(self, **ids: Any) -> None:
+        super().prepare(**ids)
+        self.fields["insight"].help_text = f"It stands at {self.project.insight}."
+        if not self.project.rules.has_insight:
+            del self.fields["insight"]
+
     def before_showing(self, request: HttpRequest) -> None:
         self.title = f"Adjust “{self.project.title}”"
         self.intro = "A negative number takes some away."
-        self.fields["insight"].help_text = f"It stands at {self.project.insight}."
         self.fields["successes"].help_text = f"They stand at {self.project.successes}."
 
     def perform(self, table: Table, data: dict[str, Any]) -> Done:

@@ -89,3 +89,30 @@ def test_a_warning_is_in_sight_whenever_create_is(game, visit, viewport):
     expect(warning.locator("b")).to_be_in_viewport(ratio=1)
     warning.click()
     expect(page.get_by_role("button", name="Fix it")).to_be_in_viewport()
+
+
+@pytest.mark.parametrize("script", [True, False])
+def test_a_gm_writes_a_table_row_by_row_and_sees_each_ones_chance(game, visit, script):
+    game.character()
+    page = visit(game.gm, "projects/new/?start=table", java_script_enabled=script)
+    page.get_by_label("Title").fill("Carousing")
+    page.get_by_role("button", name="Add a row").click()
+    last = page.get_by_role("group", name="Row 4")
+    last.get_by_label("What happens").fill("A brawl")
+    last.get_by_label("Tell me").check()
+    page.get_by_role("button", name="Remove row 3").click()
+    expect(last).to_have_count(0)
+    last = page.get_by_role("group", name="Row 3")
+    last.get_by_label("Total from").fill("16")
+    if not script:
+        page.get_by_role("button", name="See the odds").click()
+    expect(last).to_contain_text("25%")
+    last.get_by_label("Steps").press("Enter")
+    expect(page.get_by_role("heading", name="Carousing", level=1)).to_be_visible()
+    [saved] = game.gm.list("projects/")
+    assert [(row["from"], row["text"], row["tell_gm"]) for row in saved["outcomes"]] == [
+        (None, "", False),
+        (10, "", False),
+        (16, "A brawl", True),
+    ]
+    assert saved["adds_mod"]

@@ -7,7 +7,6 @@ class Steady(Method):
     name = "steady"
     title = "Steady work"
     blurb = "No dice. Each stretch of work is one step nearer the end."
-    dice_order = ""
     order = 9
     settings = ()
     has_insight = rolls_dice = steps_read_mod = False

@@ -84,7 +84,6 @@ class Table(Method):
     name = "table"
     title = "Table of outcomes"
     blurb = "Roll, and look the total up in a table of your own. Each row gains or loses steps, and says what happens."
-    dice_order = "the table's dice; for a pool, one for each point of skill (at most 10), or two with none"
     order = 10
     settings = ("roll", "adds_mod", "against_dc", "dc", "naturals", "pool", "outcomes", "bonus")
     has_insight = False
@@ -113,6 +112,16 @@ class Table(Method):
         chances = row_chances(terms, at.mod)
         return [Step(chance, row["steps"], 0) for chance, row in zip(chances, terms.outcomes, strict=True)]
 
+    def settings_in_use(self, terms: Terms) -> tuple[str, ...]:
+        in_use = {"dc": terms.against_dc, "bonus": terms.adds_mod or terms.pool}
+        return tuple(name for name in self.settings if in_use.get(name, True))
+
+    def dice_to_roll(self, terms: Terms) -> str:
+        dice, sides = read_roll(terms.roll)
+        if terms.pool:
+            return f"a d{sides} for each point of skill (at most {MOST_DICE}; with none, roll two)"
+        return f"{dice}d{sides}" if dice > 1 else f"a d{sides}"
+
     def may_gain(self, terms: Terms, at: Position) -> bool:
         rows = (row for chance, row in zip(row_chances(terms, at.mod), terms.outcomes, strict=True) if chance)
         return any(row["steps"] > 0 or row["text"] or row["tell_gm"] or row["gives"] for row in rows)
@@ -128,7 +137,11 @@ class Table(Method):
         return f"{words}: {count(abs(steps), 'step')} {'forward' if steps > 0 else 'back'}."
 
     def describe_insight(self, terms: Terms, insight: int, *, numbers: bool) -> str:
-        return ""
+        dice = self.dice_to_roll(terms) + (" and add your skill" if terms.adds_mod else "")
+        if terms.pool:
+            dice = f"a d{read_roll(terms.roll).sides} for each point of skill and take the highest"
+        against = f", against {dc_name(terms.dc, Sight(numbers))}" if terms.against_dc else ""
+        return f"Roll {dice}{against}. The table says what comes of it."
 
 
 METHOD = Table()

@@ -1,4 +1,4 @@
-"""The chances of getting so far in so many attempts, as both `walk` and `grid` return them."""
+"""The chances of getting so far in so many attempts, as `walk`, `grid` and `ladder` return them."""
 
 from collections.abc import Callable
 from typing import NamedTuple

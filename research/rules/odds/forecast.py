@@ -9,6 +9,7 @@ import numpy as np
 from research.rules.methods import METHODS
 from research.rules.odds.curves import SETTLED, Curves
 from research.rules.odds.grid import grid
+from research.rules.odds.ladder import ladder
 from research.rules.odds.step_tables import Chances, tables_for
 from research.rules.odds.turns import MOST_ATTEMPTS, MOST_WORKERS, Worker, turn_order
 from research.rules.odds.walk import walk
@@ -87,11 +88,16 @@ def forecasts(
     """Without `remote` the work is quicker, and a chance below 1e-10 or so may come out as 0."""
     if len(team) > MOST_WORKERS:
         raise ValueError(f"A forecast takes at most {MOST_WORKERS} researchers.")
-    needed = terms.goal - start.successes
+    never = Curves(lambda successes: np.zeros(1), truncated=False)
+    if terms.endless:
+        return Forecasts(never, Start())
+    method, needed = METHODS[terms.method], terms.goal - start.successes
     order = turn_order(team, together=terms.team_only, horizon=min(horizon, MOST_ATTEMPTS))
     if needed <= 0 or not order.turns:
-        return Forecasts(Curves(lambda successes: np.zeros(1), truncated=False), start)
-    tables = tables_for(METHODS[terms.method], terms, start.insight, order.kinds)
+        return Forecasts(never, start)
+    tables = tables_for(method, terms, start.insight, order.kinds)
+    if not method.has_insight:
+        return Forecasts(ladder(tables, order, start.successes, terms.goal, goal_only=goal_only), start)
     return Forecasts(
         walk(tables, order, needed) or grid(tables, order, needed, remote=remote, goal_only=goal_only), start
     )

@@ -14,7 +14,7 @@ class Roll(NamedTuple):
 
 
 class Luck(TypedDict):
-    """Counts of rolls: `hits` gave a success, and `blanks` gave nothing at all."""
+    """Counts of rolls: `hits` gave a success, and `blanks` gained nothing, or lost steps."""
 
     rolls: int
     hits: int
@@ -34,8 +34,8 @@ def luck(rolls: Sequence[Roll]) -> Luck | None:
     variance = sum(hit + blank - (hit - blank) ** 2 for hit, blank in chances)
     if variance < 1e-9:
         return None
-    hits = sum(bool(roll.successes) for roll in rolls)
-    blanks = sum(not roll.successes and not roll.insight for roll in rolls)
+    hits = sum(roll.successes > 0 for roll in rolls)
+    blanks = sum(roll.successes <= 0 and not roll.insight for roll in rolls)
     expected_hits, expected_blanks = map(sum, zip(*chances, strict=True))
     deviations = (hits - blanks - expected_hits + expected_blanks) / variance**0.5
     verdict = VERDICTS[2 + max(-2, min(2, int(deviations)))]

@@ -84,7 +84,7 @@ def hardness(scenario: Scenario, wish: Wish) -> Proposal | None:
     """The highest DC, or difficulty, that grants the wish. A learning DC at its usual gap below the DC moves along."""
     terms = scenario.terms
     method = METHODS[terms.method]
-    name = next((name for name in HARDNESS if name in method.settings), None)
+    name = next((name for name in HARDNESS if name in method.settings_in_use(terms)), None)
     if name is None:
         return None
     follows = "learning_dc" in method.settings and terms.learning_dc == terms.dc - LEARNING_GAP

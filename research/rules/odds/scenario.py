@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from statistics import fmean
 from typing import Any, NamedTuple
 
 from campaigns.rules.sheets import Sheet
 from research.rules import limits
+from research.rules.method import Position
 from research.rules.methods import METHODS, terms_for
 from research.rules.odds.forecast import Forecast, Forecasts, Start, forecast, forecasts
 from research.rules.odds.turns import MOST_ATTEMPTS, Worker, time_taken
@@ -26,6 +28,9 @@ class PartyMember(NamedTuple):
     extra: int = 0
     downtime: int | None = None
     paced: int = 0
+    away: bool = False
+    # The time set aside for this project, if it is their standing work.
+    set_aside: int | None = None
 
 
 class Span(NamedTuple):
@@ -60,6 +65,7 @@ class Scenario:
                 if self.expired or limits.below_minimum(self.terms, member.sheet)
                 else limits.attempts_left(self.terms, member.sheet, used=member.used, extra=member.extra),
                 limits.cost(self.terms, member.sheet),
+                pays_fees=member.downtime is not None,
             )
             for member in self.party
         ]
@@ -108,16 +114,41 @@ class Scenario:
 
     @cached_property
     def chance_by_deadline(self) -> float | None:
-        return None if self.deadline is None else self.chance_on_downtime(advance=max(self.deadline - self.today, 0))
+        return (
+            None
+            if self.deadline is None or self.terms.endless
+            else self.chance_on_downtime(advance=max(self.deadline - self.today, 0))
+        )
 
-    def _downtime_gained(self, downtime: int, *, cost: int, paced: int, advance: int) -> int:
-        """What the clock gives someone who spends as fast as they may. At the cap, it gives nothing."""
+    @cached_property
+    def over_the_cap(self) -> list[PartyMember]:
+        """Those whose balance the clock can never bring up to the cost of an attempt."""
+        cap, pairs = self.downtime_cap, zip(self.party, self.team, strict=True)
+        payers = ((member, worker) for member, worker in pairs if member.downtime is not None and worker.left != 0)
+        return [member for member, worker in payers if cap is not None and worker.cost > cap]
+
+    @cached_property
+    def row_chances(self) -> list[float]:
+        """Of each row of a table, for a roll by any one of those who may roll."""
+        if "outcomes" not in METHODS[self.terms.method].settings:
+            return []
+        able = [worker for worker in self.team if worker.left != 0] or self.team
+        each = (METHODS[self.terms.method].steps(self.terms, Position(0, worker.mod)) for worker in able)
+        return [fmean(step.chance for step in row) for row in zip(*each, strict=True)]
+
+    def _downtime_gained(self, member: PartyMember, downtime: int, *, cost: int, advance: int) -> int:
+        """What the clock gives someone who spends as fast as they may.
+
+        At the cap it gives nothing, except to standing work. Whoever needs that is taken to choose it.
+        """
         cap = self.downtime_cap
-        if cap is not None and cap < cost:
-            return 0
-        if cap is None or self.pace is None:
+        if cap is None or (not self.terms.team_only and (cap < cost or member.set_aside is not None)):
             return advance
-        over = downtime - max(self.pace - paced, 0) * cost - cap
+        if cap < cost:
+            return 0
+        if self.pace is None:
+            return advance
+        over = downtime - max(self.pace - member.paced, 0) * cost - cap
         return advance if over < 0 else max(advance - over // (self.pace * cost) - 1, 0)
 
     def chance_on_downtime(self, *, advance: int = 0) -> float:
@@ -127,10 +158,10 @@ class Scenario:
         """
         team = []
         for member, worker in zip(self.party, self.team, strict=True):
-            caps = [] if worker.left is None else [worker.left]
+            caps = [0] if member.away else [] if worker.left is None else [worker.left]
             if member.downtime is not None and worker.cost:
-                gained = self._downtime_gained(member.downtime, cost=worker.cost, paced=member.paced, advance=advance)
-                caps.append((member.downtime + gained) // worker.cost)
+                gained = self._downtime_gained(member, member.downtime, cost=worker.cost, advance=advance)
+                caps.append((member.downtime + (member.set_aside or 0) + gained) // worker.cost)
             if self.pace is not None:
                 caps.append(max(self.pace - member.paced, 0) + self.pace * advance)
             team.append(worker._replace(left=min(caps, default=None)))

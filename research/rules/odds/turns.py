@@ -15,6 +15,7 @@ class Worker(NamedTuple):
     mod: int
     left: int | None = None
     cost: int = 1
+    pays_fees: bool = True
 
 
 class TurnOrder(NamedTuple):
@@ -66,6 +67,18 @@ def attempts_in(team: Sequence[Worker], time: int, *, together: bool, pace: int 
         return MOST_ATTEMPTS
     rounds, first = min(stops)
     return rounds if together else sum(min(left, rounds + (place < first)) for place, left in enumerate(lefts))
+
+
+def fees_due(team: Sequence[Worker], attempts: int, *, together: bool) -> int:
+    """How many times the fee is paid in so many attempts. Everyone in a team roll pays it."""
+    due = 0
+    for working, rounds in _stretches(team, together=together):
+        in_a_round = 1 if together else len(working)
+        made = min(attempts, rounds * in_a_round)
+        whole, part = divmod(made, in_a_round)
+        due += sum(whole + (place < part) for place, worker in enumerate(working) if worker.pays_fees)
+        attempts -= made
+    return due
 
 
 def time_taken(team: Sequence[Worker], attempts: int, *, together: bool, pace: int | None = None) -> int:

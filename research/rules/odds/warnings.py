@@ -5,12 +5,14 @@ from typing import NamedTuple
 
 from campaigns.rules.words import count, some_names
 from research.rules import limits
+from research.rules.method import Position
 from research.rules.methods import METHODS
 from research.rules.odds import proposals
 from research.rules.odds.scenario import UNNAMED_SKILL, Scenario
 from research.rules.odds.step_tables import NOTHING, tables_for
 from research.rules.odds.turns import MOST_ATTEMPTS
 from research.rules.odds.wording import percent, setting
+from research.rules.rows import read_roll
 from research.rules.teams import SMALLEST_TEAM
 from research.rules.terms import RANGES
 
@@ -29,7 +31,7 @@ class Caution(NamedTuple):
 
 def cautions(scenario: Scenario, ranges: Mapping[str, tuple[int, int]] = RANGES) -> list[Caution]:
     """A fix keeps within `ranges`."""
-    if scenario.start.successes >= scenario.terms.goal:
+    if scenario.start.successes >= scenario.terms.goal and not scenario.terms.endless:
         return []
     timeless = scenario.changed(deadline=None) if scenario.expired else scenario
     return [
@@ -44,7 +46,10 @@ def _too_late(scenario: Scenario, timeless: Scenario) -> Iterator[Caution]:
     """For a project that the party would finish, but for its deadline. `timeless` is the same, not yet expired."""
     if scenario.chance_by_deadline is None or scenario.chance_by_deadline >= 0.5:
         return
-    cause = "Finishing in time is less likely than not: the deadline comes too soon."
+    late = "Finishing in time is less likely than not"
+    if not METHODS[scenario.terms.method].rolls_dice:
+        late = "It cannot be finished in time"
+    cause = f"{late}: the deadline comes too soon."
     if scenario.expired:
         cause = "The project has expired."
     enough = timeless.span(COMFORTABLE) or timeless.span(0.5)
@@ -52,15 +57,16 @@ def _too_late(scenario: Scenario, timeless: Scenario) -> Iterator[Caution]:
         if scenario.expired:
             yield Caution("too_late", cause, "Move the deadline, or do without one.", {"deadline": None})
         return
-    in_hand = min((member.downtime for member in scenario.party if member.downtime is not None), default=0)
+    if all(member.away for member in scenario.party) and not scenario.expired:
+        yield Caution("too_late", f"{late}: everyone is away.", "Bring someone back, or do without a deadline.")
+        return
+    held = (member.downtime + (member.set_aside or 0) for member in scenario.party if member.downtime is not None)
+    in_hand = min(held, default=0)
     # Downtime in hand cannot be spent ahead of a pace, and today's share of that may be gone.
     advance = max(enough.time - in_hand, 0) if scenario.pace is None else enough.time + 1
     deadline, then = scenario.today + advance, timeless.chance_on_downtime(advance=advance)
-    cap = scenario.downtime_cap
-    if then < 0.5 and cap is not None and any(worker.cost > cap for worker in scenario.team):
-        cause = (
-            "Finishing in time is less likely than not: an attempt costs more than the downtime cap lets anyone save."
-        )
+    if then < 0.5 and scenario.terms.team_only and scenario.over_the_cap:
+        cause = f"{late}: a team roll costs more than the downtime cap lets anyone save."
         yield Caution("too_late", cause, "Lower the cost, raise the campaign's cap, or grant downtime.")
     else:
         fix = f"A deadline of {deadline:,} brings the chance to {percent(then)}."
@@ -69,7 +75,7 @@ def _too_late(scenario: Scenario, timeless: Scenario) -> Iterator[Caution]:
 
 def _unlikely(scenario: Scenario, wish: proposals.Wish) -> Iterator[Caution]:
     terms, forecast = scenario.terms, scenario.forecast
-    if forecast.median is not None or not scenario.party:
+    if forecast.median is not None or not scenario.party or terms.endless:
         return
     odds = "Finishing is less likely than not" if forecast.chance else "Finishing is impossible"
     working = [worker for worker in scenario.team if worker.left != 0]
@@ -83,13 +89,17 @@ def _unlikely(scenario: Scenario, wish: proposals.Wish) -> Iterator[Caution]:
     else:
         fix = proposals.hardness(scenario, wish) or proposals.goal(scenario, wish)
         cause = f"{odds}: nobody has the skill to get far enough."
+        if scenario.row_chances and not forecast.chance:
+            cause = f"{odds}: no row that the party can roll gains a step."
         if forecast.truncated:
             cause = f"The work is too slow: it is unlikely to be over within {MOST_ATTEMPTS:,} attempts."
         elif not working:
             cause = f"{odds}: nobody may make an attempt."
         elif terms.limit != "none" and forecast.chance:
             cause = f"{odds}: the party gets too little done before its attempts run out."
-    if fix is None:
+    if fix is None and scenario.row_chances and working:
+        yield Caution("unlikely", cause, "Give more of the rows steps, or start them from lower totals.")
+    elif fix is None:
         yield Caution("unlikely", cause, "Bring in a more skilled researcher, or ease the project's terms.")
     else:
         advice = f"{setting(fix.name, fix.settings)} brings the chance to {percent(fix.chance)}."
@@ -111,7 +121,9 @@ def _bystanders(scenario: Scenario) -> Iterator[Caution]:
     mods = list({worker.mod for worker in scenario.team if worker.left != 0})
     solo = scenario.changed(team_only=False).terms
     tables = tables_for(method, solo, scenario.start.insight, [(mod,) for mod in mods])
-    if not any(move != NOTHING and chances[0] for table in tables for move, chances in table.moves.items()):
+    if not method.has_insight:
+        useless = {mod for mod in mods if not method.may_gain(terms, Position(0, mod))}
+    elif not any(move != NOTHING and chances[0] for table in tables for move, chances in table.moves.items()):
         useless = set(mods)
     else:
         useless = {
@@ -120,9 +132,13 @@ def _bystanders(scenario: Scenario) -> Iterator[Caution]:
             if not any(move != NOTHING and chances.any() for move, chances in table.moves.items())
         }
     if names := [member.name for member, worker in pairs if worker.left != 0 and worker.mod in useless]:
-        cause = f"{some_names(names)} can never gain a success or insight here, whatever the dice show."
+        gain = "a success or insight" if method.has_insight else "anything"
+        cause = f"{some_names(names)} can never gain {gain} here, whatever the dice show."
         easier = "Lower the DC, add" if "dc" in method.settings else "Add"
-        yield Caution("no_contribution", cause, f"{easier} a bonus, or list a skill that they have.")
+        fix = f"{easier} a bonus, or list a skill that they have."
+        yield Caution(
+            "no_contribution", cause, "Put something in a row that they can roll." if scenario.row_chances else fix
+        )
 
 
 def _idle_settings(scenario: Scenario) -> Iterator[Caution]:
@@ -132,13 +148,20 @@ def _idle_settings(scenario: Scenario) -> Iterator[Caution]:
         if terms.cost:
             cause = "At a cost of 1, par skill speeds nobody up: an attempt never takes less than 1."
         yield Caution("idle_par_skill", cause, "Raise the cost, or do without a par skill.", {"par_skill": None})
-    reads_skill = "bonus" in method.settings or terms.limit in ("skill", "all_skills") or terms.par_skill is not None
+    reads_skill = (
+        "bonus" in method.settings_in_use(terms)
+        or terms.limit in ("skill", "all_skills")
+        or terms.par_skill is not None
+    )
     if reads_skill and terms.skills in ((), (UNNAMED_SKILL,)):
         cause = "No skills are listed, so in play everyone's skill counts as 0."
         yield Caution("no_skills", cause, "List the skills that apply.")
     if "learning_dc" in method.settings and terms.learning_dc >= terms.dc:
         cause = "The learning DC is no lower than the DC, so no miss can teach anything."
         yield Caution("idle_learning_dc", cause, "Leave it empty for 20 below the DC.", {"learning_dc": None})
+    if terms.naturals and not terms.pool and scenario.row_chances and read_roll(terms.roll).dice > 1:
+        cause = "Naturals do nothing with more than one die."
+        yield Caution("idle_naturals", cause, "Roll one die, or do without them.", {"naturals": False})
     lefts = [worker.left for worker in scenario.team]
     if scenario.pace is not None and any(lefts) and all(left is not None and left <= scenario.pace for left in lefts):
         cause = "The pace holds nobody back: the limit stops them first."

@@ -6,6 +6,7 @@ from research.rules.method import Position
 from research.rules.methods import METHODS, terms_for
 from research.rules.odds.forecast import Start
 from research.rules.odds.turns import Worker
+from research.rules.rows import read_rows
 from research.rules.teams import Teammate, team_steps
 
 
@@ -21,10 +22,10 @@ def turns(terms, team):
 
 
 def slow_curve(terms, team, start, attempts, *, goal=None):
-    method, states = METHODS[terms.method], Counter({start: 1.0})
+    method, states, goal = METHODS[terms.method], Counter({start: 1.0}), goal or terms.goal
 
     def done():
-        return sum(chance for state, chance in states.items() if state.successes >= (goal or terms.goal))
+        return sum(chance for state, chance in states.items() if state.successes >= goal)
 
     def step(before, rollers):
         after = Counter()
@@ -35,9 +36,9 @@ def slow_curve(terms, team, start, attempts, *, goal=None):
                 steps = method.steps(terms, Position(insight, rollers[0].mod))
             for way in steps:
                 if way.chance:
-                    after[Start(insight + way.insight, min(successes + way.successes, terms.goal))] += (
-                        chance * way.chance
-                    )
+                    # Having got there is for good, whatever later rolls would lose.
+                    reached = goal if successes >= goal else min(max(successes + way.successes, 0), goal)
+                    after[Start(insight + way.insight, reached)] += chance * way.chance
         return after
 
     curve = [done()]
@@ -51,6 +52,15 @@ def slow_curve(terms, team, start, attempts, *, goal=None):
     return curve
 
 
+def random_table(rng):
+    starts = [None, *sorted(rng.sample(range(-12, 22), rng.randint(0, 9)))]
+    return {
+        "roll": rng.choice(["1d20", "1d2", "1d6", "2d6", "3d4"]),
+        "outcomes": read_rows([{"from": start, "steps": rng.choice([-10, -2, -1, 0, 1, 1, 2, 5])} for start in starts]),
+        **{name: rng.random() < 0.4 for name in ("adds_mod", "against_dc", "naturals", "pool")},
+    }
+
+
 def random_terms(rng, method):
     return terms_for(
         method,
@@ -62,6 +72,7 @@ def random_terms(rng, method):
         double_margin=rng.choice([None, 0, 4]),
         difficulty=rng.choice([None, -3, 15]),
         team_only=rng.random() < 0.5,
+        **(random_table(rng) if method == "table" else {}),
     )
 
 
@@ -73,5 +84,8 @@ def random_problem(rng, method):
     return (
         terms,
         team,
-        Start(rng.choice([0, 0, rng.randint(0, terms.die)]), rng.choice([0, rng.randint(0, terms.goal)])),
+        Start(
+            rng.choice([0, 0, rng.randint(0, terms.die)]) * METHODS[method].has_insight,
+            rng.choice([0, rng.randint(0, terms.goal)]),
+        ),
     )

@@ -105,10 +105,13 @@ def test_a_deadline_that_comes_too_soon_is_warned_of_and_the_fix_works(game, pac
     ("downtime", "cost", "pace", "cap"),
     [(3, 2, None, None), (9, 3, None, 2), (9, 3, None, 3), (14, 3, 1, 3), (20, 3, 2, 4), (2, 0, 1, 1), (5, 1, 1, 2)],
 )
-def test_the_chance_by_the_deadline_counts_the_attempts_that_play_allows(game, downtime, cost, pace, cap):
+@pytest.mark.parametrize("keeps_at", [True, False])
+def test_the_chance_by_the_deadline_counts_the_attempts_that_play_allows(game, downtime, cost, pace, cap, keeps_at):
     game.gm.patch(f"/api/v1/campaigns/{game.id}/", downtime_cap=cap)
     ilse = game.character(downtime=downtime)
     project = game.project(method="falling_dc", dc=20, margin=0, goal=1, cost=cost, pace=pace, deadline=8)
+    if cost and (keeps_at or cost > (cap or cost)):
+        game.gm.post(f"characters/{ilse}/keep-at/", project=id_of(project))
     foretold, made = game.gm.get(f"{project}outlook/")["chance_by_deadline"], 0
     assert game.gm.post("designer/", project=id_of(project))["chance_by_deadline"] == foretold
     for _ in range(10):
@@ -118,10 +121,11 @@ def test_the_chance_by_the_deadline_counts_the_attempts_that_play_allows(game, d
     assert foretold == pytest.approx(1 - 0.95**made)
 
 
-def test_a_later_deadline_is_not_offered_where_the_cap_is_below_the_cost(game):
+def test_a_later_deadline_is_not_offered_where_the_cap_is_below_the_cost_of_a_team_roll(game):
     game.gm.patch(f"/api/v1/campaigns/{game.id}/", downtime_cap=5)
-    game.character(downtime=0)
-    [warning] = game.gm.get(f"{game.project(goal=2, cost=6, deadline=900)}outlook/")["warnings"]
+    game.character(downtime=0, Lore=50), game.character(downtime=0, Lore=50)
+    project = game.project(method="percentile", team_only=True, skills=["Lore"], goal=2, cost=6, deadline=900)
+    [warning] = game.gm.get(f"{project}outlook/")["warnings"]
     assert ("downtime cap" in warning["cause"], warning["settings"]) == (True, {})
 
 

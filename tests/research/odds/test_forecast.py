@@ -67,7 +67,7 @@ def play(terms, team, rng):
             outcome = method.attempt(terms, Position(insight, rollers[0].mod, crossed), Dice(source=rng))
         insight, successes, crossed = (
             insight + outcome.insight,
-            successes + outcome.successes,
+            max(successes + outcome.successes, 0),
             crossed | outcome.crossed,
         )
         if successes >= terms.goal:

@@ -5,7 +5,7 @@ import pytest
 from django.test import Client
 
 from research.models import Project
-from research.rules.methods import METHODS
+from research.rules.methods import WITH_INSIGHT
 from tests.forms import form_at
 
 SCRIPT = {"HX-Request": "true"}
@@ -42,7 +42,7 @@ def designer(game):
 def test_the_designer_answers_before_there_is_a_title_and_saves_nothing(designer):
     page = designer()
     assert SENTENCE in page
-    assert all(method.title in page for method in METHODS.values())
+    assert all(method.title in page for method in WITH_INSIGHT.values())
     assert not Project.objects.exists()
 
 

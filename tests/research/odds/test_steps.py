@@ -6,11 +6,13 @@ from collections import Counter
 import pytest
 
 from campaigns.rules.dice import Dice
+from research.rules.head_start import most_insight
 from research.rules.method import Position
 from research.rules.methods import METHODS, terms_for
+from research.rules.methods.table import handful
 from research.rules.odds.step_tables import tabulate, team_moves
 from research.rules.teams import Teammate, team_roll, team_steps
-from research.rules.terms import MOST_INSIGHT, RANGES
+from research.rules.terms import RANGES
 from tests.research.odds.reference import random_terms
 
 
@@ -65,16 +67,19 @@ def gathered(steps):
 @pytest.mark.parametrize("method", METHODS.values(), ids=METHODS)
 def test_a_method_declares_the_chances_that_its_dice_give(method):
     rng, tried = random.Random(1), 0
-    while tried < 40:
+    while tried < (40 if method.has_insight else 300):
         terms, mod = random_terms(rng, method.name), rng.choice([*range(-8, 25), 55, 100, 120])
-        if terms.die ** max(method.repeats(terms, mod)) > 700:
+        if (
+            terms.die ** max(method.repeats(terms, mod)) > 700
+            or handful(terms, mod).sides ** handful(terms, mod).dice > 1300
+        ):
             continue
         tried += 1
-        insight = rng.randint(0, method.most_insight(terms) or 30)
+        insight = rng.randint(0, min(most_insight(method, terms.die), 30))
         at = Position(insight, mod, frozenset(range(1, insight + 1)), rng.randint(0, 2) * method.teamwork)
         rolled = every_way(lambda dice, terms=terms, at=at: method.attempt(terms, at, dice))
         assert_same(rolled, declared(method, terms, at))
-        success = sum(chance for (successes, _), chance in rolled.items() if successes)
+        success = sum(chance for (successes, _), chance in rolled.items() if successes > 0)
         learning = sum(chance for (_, gained), chance in rolled.items() if gained)
         assert method.chances(terms, at) == pytest.approx((success, learning), abs=1e-12)
 
@@ -106,7 +111,7 @@ def test_a_table_that_skips_level_stretches_misses_nothing(method):
     rng = random.Random(3)
     for _ in range(25):
         terms, mod = random_terms(rng, method.name), rng.randint(-60, 40)
-        insights = range((method.most_insight(terms) or 120) + 1)
+        insights = range(min(most_insight(method, terms.die), 120) + 1)
         read = mod if method.steps_read_mod else 0
         moves = tabulate(lambda at, terms=terms, read=read: method.steps(terms, Position(at, read)), insights)
         for insight in insights:
@@ -118,5 +123,5 @@ def test_a_table_that_skips_level_stretches_misses_nothing(method):
 def test_no_roll_takes_insight_past_the_end_of_the_table(method):
     terms = terms_for(method.name, dc=RANGES["dc"][1], learning_dc=-120, difficulty=RANGES["difficulty"][1])
     for mod in (-120, 50):
-        steps = method.steps(terms, Position(method.most_insight(terms) or MOST_INSIGHT, mod))
+        steps = method.steps(terms, Position(most_insight(method, terms.die), mod))
         assert not any(step.chance and step.insight for step in steps)

@@ -1,0 +1,77 @@
+"""The field in which a GM writes a table of outcomes, a row at a time."""
+
+import json
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+
+from research.rules.rows import LONGEST_ROW_TEXT, MOST_ROWS, Row, read_rows
+
+# The name of the editor's own buttons. One sends "add", or the place of the row to remove.
+EDIT = "edit_rows"
+
+
+def _number(typed: str) -> int | str | None:
+    """What is not a number stays as it was typed, to be shown again beside the complaint."""
+    tidy = typed.strip().replace("−", "-")
+    return int(tidy) if re.fullmatch(r"[+-]?[0-9]{1,9}", tidy) else tidy or None
+
+
+def _rewards(data: Mapping[str, Any], prefix: str) -> object:
+    """Reads back what `research/row_rewards.html` shows."""
+    try:
+        return json.loads(data.get(f"{prefix}-gives") or "[]")
+    except (ValueError, RecursionError):
+        return ""
+
+
+def _typed_row(data: Mapping[str, Any], prefix: str) -> dict[str, Any]:
+    return {
+        "from": _number(data.get(f"{prefix}-from", "")),
+        "steps": _number(data[f"{prefix}-steps"]),
+        "text": data.get(f"{prefix}-text", ""),
+        "tell_gm": f"{prefix}-tell_gm" in data,
+        "gives": _rewards(data, prefix),
+    }
+
+
+def _edited(rows: list[dict[str, Any]], edit: str) -> list[dict[str, Any]]:
+    if edit == "add" and len(rows) < MOST_ROWS:
+        last = rows[-1]["from"] if rows else None
+        start = last + 1 if isinstance(last, int) else 10
+        return [*rows, {"from": start, "steps": 0, "text": "", "tell_gm": False, "gives": []}]
+    return [row for place, row in enumerate(rows) if str(place) != edit] or rows
+
+
+class RowsWidget(forms.Widget):
+    template_name = "research/table_editor.html"
+    use_fieldset = True
+    # Where its buttons send the form, and each row's chance, if that has been worked out.
+    url = ""
+    chances: Sequence[float] = ()
+
+    def value_from_datadict(self, data: Mapping[str, Any], files: object, name: str) -> list[dict[str, Any]]:
+        prefixes = (f"{name}-{place}" for place in range(MOST_ROWS + 1))
+        rows = _edited([_typed_row(data, each) for each in prefixes if f"{each}-steps" in data], data.get(EDIT, ""))
+        return [row if place else row | {"from": None} for place, row in enumerate(rows)]
+
+    def get_context(self, name: str, value: Any, attrs: dict[str, Any] | None) -> dict[str, Any]:
+        chances = dict(enumerate(self.chances))
+        rows = [
+            {**row, "prefix": f"{name}-{place}", "chance": chances.get(place), "rewards": json.dumps(row["gives"])}
+            for place, row in enumerate(value or ())
+        ]
+        return {"rows": rows, "url": self.url, "full": len(rows) >= MOST_ROWS, "longest": LONGEST_ROW_TEXT}
+
+
+class RowsField(forms.Field):
+    widget = RowsWidget
+
+    def to_python(self, value: Any) -> list[Row]:
+        try:
+            return read_rows(value)
+        except ValueError as error:
+            raise ValidationError(str(error)) from None
