@@ -1,5 +1,6 @@
 from research.models.links import Participant, Prerequisite, ProjectSkill, SecondarySkill
 from research.models.project import Project, Researcher
+from research.models.rewards import Reward, Share
 from research.models.story import Discovery, Note, Reminder, Roadblock
 
 __all__ = [
@@ -11,6 +12,8 @@ __all__ = [
     "ProjectSkill",
     "Reminder",
     "Researcher",
+    "Reward",
     "Roadblock",
     "SecondarySkill",
+    "Share",
 ]

@@ -58,7 +58,11 @@ class Project(HasFigures):
     archived = models.BooleanField(default=False)
     hide_numbers = models.BooleanField(default=False)
     template = models.BooleanField(default=False)
+    less_intelligence = models.BooleanField(default=False)
+    started_by = models.ForeignKey(Character, models.SET_NULL, null=True, blank=True, related_name="+")
     endless = models.BooleanField(default=False)
+    # The percent chance, for each attempt.
+    complication = models.IntegerField(default=0, validators=within(0, 100))
 
     method = models.CharField(max_length=30, choices=method_choices, default="notecard")
     goal = models.IntegerField(default=10, validators=within(*RANGES["goal"]))
@@ -78,6 +82,7 @@ class Project(HasFigures):
     against_dc = models.BooleanField(default=False)
     naturals = models.BooleanField(default=False)
     pool = models.BooleanField(default=False)
+    # What the rows give is not kept here, but in `Reward`.
     outcomes = models.JSONField(default=usual_rows, validators=[validate_rows])
 
     limit = models.CharField(max_length=20, choices=LIMITS, default="none")
@@ -102,6 +107,16 @@ class Project(HasFigures):
     @property
     def rules(self) -> Method:
         return METHODS[self.method]
+
+    @property
+    def end(self) -> int:
+        """The progress that completes it, which an endless one never reaches."""
+        return terms.MOST_SUCCESSES + 1 if self.endless else self.goal
+
+    @property
+    def last_step(self) -> int:
+        """The last that can hold a discovery."""
+        return RANGES["goal"][1] if self.endless else self.goal
 
     @property
     def start(self) -> HeadStart:

@@ -5,9 +5,11 @@ from django.core.validators import MaxLengthValidator
 from django.db import models
 from django.utils import timezone
 
+from campaigns.models import Character
 from campaigns.models.fields import LONGEST_TITLE, prose, within
 from campaigns.models.figures import HasFigures
 from research.models.project import Project
+from research.rules.rows import LONGEST_ROW_TEXT
 
 LONGEST_TABLE_NOTE = 5000
 
@@ -49,7 +51,10 @@ class Reminder(HasFigures):
     STATES = ("raised", "dealt_with")
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="+")
-    kind = models.CharField(max_length=20)
+    kind = models.CharField(max_length=20, choices=[(name, name) for name in ("complete", "outcome", "complication")])
+    # Whose attempt it was, and what the row that they landed on said.
+    character = models.ForeignKey(Character, models.CASCADE, null=True, blank=True, related_name="+")
+    text = models.CharField(max_length=LONGEST_ROW_TEXT, blank=True)
     # False once the entry that raised it has been voided.
     raised = models.BooleanField("needs the GM", default=False)
     dealt_with = models.BooleanField(default=False)

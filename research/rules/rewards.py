@@ -1,0 +1,57 @@
+"""Rewards, as a GM writes them."""
+
+import re
+from typing import TypedDict
+
+from campaigns.rules.amounts import LONGEST_SUM, Amount, read_amount, read_sum
+from campaigns.rules.sheets import tidy_name
+from research.rules.rows import MOST_REWARDS
+
+
+class Gift(TypedDict, total=False):
+    """One of: `skill` and `amount`, `tab`, or the id of a `text`."""
+
+    skill: str
+    amount: str
+    tab: str
+    text: int
+
+
+def read_tab(text: str) -> Amount:
+    """Raises ValueError, with a sentence that says why."""
+    amount = read_amount(text) if len(text) <= LONGEST_SUM else None
+    if amount is None:
+        raise ValueError("For the tab, write an amount and a unit, such as 25 gp or -2d6 SAN.")
+    return amount
+
+
+def _is_plain(value: object) -> bool:
+    return isinstance(value, str) and bool(value.strip()) and not re.search("[\0\ud800-\udfff]", value)
+
+
+def _read_gift(given: object) -> Gift:
+    match given:
+        case {"skill": skill, "amount": str() | int() as amount, **rest} if not rest:
+            if not _is_plain(skill):
+                raise ValueError("Name the skill.")
+            read_sum(str(amount))
+            return {"skill": tidy_name(skill), "amount": tidy_name(str(amount))}
+        case {"tab": str() as tab, **rest} if not rest:
+            read_tab(tab if _is_plain(tab) else "")
+            return {"tab": tidy_name(tab)}
+        case {"text": text, **rest} if not rest and type(text) is int:
+            return {"text": text}
+    raise ValueError("Give one of “skill” with “amount”, “tab”, or the id of a “text”.")
+
+
+def read_gifts(given: object) -> list[Gift]:
+    """Raises ValueError, with a sentence that names the reward."""
+    if not isinstance(given, list) or len(given) > MOST_REWARDS:
+        raise ValueError(f"“gives” is a list of at most {MOST_REWARDS} rewards.")
+    gifts = []
+    for number, each in enumerate(given, start=1):
+        try:
+            gifts.append(_read_gift(each))
+        except ValueError as error:
+            raise ValueError(f"Reward {number}: {error}") from None
+    return gifts
