@@ -111,7 +111,7 @@
     trayBody.replaceChildren();
     if (!panel.open) panel.showModal();
     // Where there is something to read before the first field, reading starts at the title.
-    const form = !target.querySelector(".entries, .options") && target.querySelector("form");
+    const form = !target.querySelector(".entries, .options, #warnings, #id_rolls") && target.querySelector("form");
     const first = target.querySelector("[aria-invalid]") || (form && firstQuestion(form));
     panel.scrollTop = 0;
     (first || document.getElementById("panel-title")).focus();
@@ -138,6 +138,22 @@
 
   // A field that the browser finds invalid may be folded away.
   document.addEventListener("invalid", ({ target }) => target.closest("details")?.setAttribute("open", ""), true);
+
+  // A picker's search narrows its list, and its buttons tick or clear whoever is left in it.
+  function pick({ target, type }) {
+    const picker = target.closest(".picker:has(.joined)");
+    if (!picker) return;
+    const wanted = picker.querySelector("[type=search]").value.trim().toLowerCase();
+    for (const box of picker.querySelectorAll("[type=checkbox]")) {
+      const row = box.closest("div");
+      row.hidden = !row.textContent.toLowerCase().includes(wanted);
+      if (type === "click" && target.dataset.tick && !row.hidden) box.checked = target.dataset.tick === "all";
+    }
+    picker.querySelector(".help").textContent = `${picker.querySelectorAll(":checked").length} ticked`;
+  }
+  on("input", pick);
+  on("click", pick);
+  on("keydown", (event) => event.key === "Enter" && event.target.matches(".picker [type=search]") && event.preventDefault());
 
   let typing;
   function filter(event) {

@@ -3,6 +3,7 @@
 
 const live = (() => {
   const POLL_MS = 1500;
+  const HALF_A_YEAR_MS = 182 * 24 * 3600 * 1000;
   const main = document.getElementById("main");
   const connection = document.getElementById("connection");
   const headers = { "HX-Request": "true" };
@@ -12,11 +13,12 @@ const live = (() => {
   };
 
   function localiseTimes(root) {
-    const format = { day: "numeric", month: "short", hour: "numeric", minute: "2-digit" };
     for (const time of root.querySelectorAll("time")) {
+      const format = "day" in time.dataset ? { month: "long" } : { month: "short", hour: "numeric", minute: "2-digit" };
       const moment = new Date(time.dateTime);
-      const year = moment.getFullYear() === new Date().getFullYear() ? undefined : "numeric";
-      time.textContent = moment.toLocaleString([], { ...format, year });
+      const soon = "day" in time.dataset && moment - Date.now() < HALF_A_YEAR_MS;
+      const year = soon || moment.getFullYear() === new Date().getFullYear() ? undefined : "numeric";
+      time.textContent = moment.toLocaleString([], { day: "numeric", ...format, year });
     }
   }
 

@@ -151,6 +151,7 @@ def lesson_option(viewer: Viewer, lesson: Lesson, student: Character) -> Option:
         refusal=lesson_refusal(viewer, lesson, student),
         action={"label": "Attend", "url": campaign_url(viewer, "attend", lesson.pk)},
         agreed=lesson_terms(viewer, lesson),
+        target=Target(lesson_id=lesson.pk),
         several=False,
     )
     skill = skill_name(viewer, lesson.skill_id)

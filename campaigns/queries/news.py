@@ -2,11 +2,18 @@
 
 from typing import Annotated, TypedDict
 
+from django.db.models import Q, QuerySet
+
+from campaigns.models import Entry
+from campaigns.queries.characters import mine
 from campaigns.queries.log import EntryView, entry_views, visible
+from campaigns.queries.runs import MOST_READ
 from campaigns.queries.viewer import Viewer
 
 NEWS_READ = 40
 NEWS_SHOWN = 5
+# With automatic rolls, these are reported on the card of the character whom they concern.
+REPORTED = ("work_ended", "auto_stopped", "answer")
 
 
 class NewsView(TypedDict):
@@ -15,10 +22,25 @@ class NewsView(TypedDict):
     latest: Annotated[int | None, "POST this as `seen`. Null if all has been seen."]
 
 
-def news_view(viewer: Viewer) -> NewsView:
+def _unseen(viewer: Viewer) -> QuerySet[Entry]:
+    return visible(viewer).filter(pk__gt=viewer.member.seen if viewer.member else 0).order_by("-pk")
+
+
+def _reported(viewer: Viewer) -> Q:
+    return Q(Q(auto=True) | Q(kind__in=REPORTED), character__in=[each.pk for each in mine(viewer)], voided_by=None)
+
+
+def reported_entries(viewer: Viewer) -> list[Entry]:
+    """What has come of the work and the requests of the viewer's own characters, oldest first."""
+    return list(_unseen(viewer).filter(_reported(viewer))[:MOST_READ])[::-1]
+
+
+def news_view(viewer: Viewer, *, less_reports: bool = False) -> NewsView:
     """Discoveries and the like are kept ahead of plain rolls."""
-    unseen = visible(viewer).filter(pk__gt=viewer.member.seen if viewer.member else 0).order_by("-pk")
+    unseen = _unseen(viewer)
     latest = unseen.values_list("pk", flat=True).first()
+    if less_reports:
+        unseen = unseen.exclude(_reported(viewer))
     if latest is None:
         return {"entries": [], "more": False, "latest": None}
     fresh = entry_views(viewer, list(unseen.filter(pk__lte=latest).exclude(actor=viewer.user_id)[:NEWS_READ]))

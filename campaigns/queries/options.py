@@ -5,9 +5,15 @@ from typing import Annotated, Literal, NotRequired, TypedDict
 from urllib.parse import urlencode
 
 from campaigns.models import Character
-from campaigns.queries.viewer import PageOnly, RefusalView, Viewer, refusal_view
+from campaigns.models.work import Target
+from campaigns.queries.characters import set_aside_for, work_row
+from campaigns.queries.skills import skill_name
+from campaigns.queries.viewer import PageOnly, RefusalView, Viewer, campaign_url, refusal_view
 from campaigns.rules.refusals import Refused
 from campaigns.rules.time import span
+
+# Refusals that standing work can wait out.
+PASSING = ("no_downtime", "table_closed", "away", "not_open", "too_soon", "out_of_attempts")
 
 
 class Button(TypedDict):
@@ -44,6 +50,10 @@ class Option(TypedDict):
     odds: PageOnly[list[tuple[str, str]]]
     action: PageOnly[Button]
     more: PageOnly[list[Button]]
+    # Takes it up as standing work, unless it `is_work` already. `short` says that time is all that it lacks.
+    keep: PageOnly[Button | None]
+    is_work: PageOnly[bool]
+    short: PageOnly[str]
 
 
 def fingerprint(terms: object) -> str:
@@ -53,6 +63,18 @@ def fingerprint(terms: object) -> str:
 
 def link(label: str, url: str, **query: int | str) -> Button:
     return {"label": label, "url": f"{url}?{urlencode(query)}" if query else url}
+
+
+def keep_url(viewer: Viewer, character: Character, target: Target) -> str:
+    named = {
+        "text": target.text_id,
+        "skill": skill_name(viewer, target.skill_id) or None,
+        "lesson": target.lesson_id,
+        "project": target.project_id,
+        "wanted": target.wanted,
+    }
+    query = urlencode({name: value for name, value in named.items() if value is not None})
+    return f"{campaign_url(viewer, 'keep-at', character.pk)}?{query}"
 
 
 def price_in_words(viewer: Viewer, cost: int, fee: str) -> list[str]:
@@ -72,12 +94,22 @@ def roll_option(
     refusal: Refused | None,
     action: Button,
     agreed: object,
+    target: Target,
     several: bool = True,
 ) -> Option:
     """What all options share. `agreed` is the price as the action's form states it."""
     fields = {"character": character.pk, **action.get("fields", {})}
     label = "Own dice…" if not several else "More…" if viewer.may_enter_dice else "Several…"
+    is_work = work_row(viewer, character).target == target
+    may_keep = cost and not character.npc and (not refusal or refusal.code in PASSING)
+    short = refusal.cause if refusal and refusal.code == "no_downtime" and may_keep else ""
+    # Otherwise it is their teacher who lacks the time.
+    if short and (lack := cost - character.downtime - set_aside_for(viewer, character, target)) > 0:
+        short = f"{character.name} is {span(lack, viewer.campaign.time_unit)} short."
     return {
+        "keep": link("Keep at it", keep_url(viewer, character, target)) if may_keep and not is_work else None,
+        "is_work": is_work,
+        "short": short,
         "kind": kind,
         "key": f"{key}-{character.pk}",
         "title": title,

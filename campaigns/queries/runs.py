@@ -14,6 +14,7 @@ MOST_SHOWN, MOST_READ = 20, 2000
 
 
 class RunSummary(TypedDict):
+    character: int | None
     line: str
     count: int
     # The last of them, newest first.
@@ -31,11 +32,14 @@ def summed_up(viewer: Viewer, entries: Sequence[Entry], *, shown: int = MOST_SHO
     for run in runs.values():
         latest, kind = [next(views) for _ in run[: shown or 1]], KINDS[run[0].kind]
         line = kind.sum_up(viewer, run) if kind.is_roll else latest[0]["summary"].removesuffix(".")
-        summaries.append({"line": line, "count": len(run), "entries": latest[:shown] if kind.is_roll else []})
+        rolls = latest[:shown] if kind.is_roll else []
+        summaries.append({"character": run[0].character_id, "line": line, "count": len(run), "entries": rolls})
     return summaries
 
 
 def what_came_of(viewer: Viewer, entry_id: int) -> list[RunSummary]:
-    """The automatic rolls that an entry set off."""
-    rolls = visible(viewer).filter(cause=entry_id, auto=True, voided_by=None)
-    return summed_up(viewer, sorted(rolls[:MOST_READ], key=lambda entry: entry.pk), shown=0)
+    """The automatic rolls that an entry set off, and the work that they ended."""
+    standing = visible(viewer).filter(voided_by=None)
+    rolls = list(standing.filter(cause=entry_id, auto=True)[:MOST_READ])
+    ended = standing.filter(cause__in=[each.pk for each in rolls], kind="work_ended")
+    return summed_up(viewer, sorted([*rolls, *ended], key=lambda entry: entry.pk), shown=0)

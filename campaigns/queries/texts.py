@@ -140,6 +140,7 @@ def study_option(viewer: Viewer, character: Character, text: Text, skill_id: int
         refusal=study_refusal(viewer, character, text, skill_id),
         action={"label": "Study", "url": campaign_url(viewer, "study", text.pk), "fields": {"skill": skill}},
         agreed=study_terms(viewer, text),
+        target=Target(text.pk, skill_id),
     )
     option.update({"text": text.pk, "skill": skill, "status": skill, "die": text.die})
     if viewer.sees_sheet(character):

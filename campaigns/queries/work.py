@@ -9,7 +9,7 @@ from typing import Annotated, NotRequired, TypedDict
 from campaigns.models import Character
 from campaigns.models.work import Prices, Target
 from campaigns.queries.characters import work_row
-from campaigns.queries.options import Option
+from campaigns.queries.options import Option, keep_url
 from campaigns.queries.schedule import when_time_comes
 from campaigns.queries.skills import skill_name
 from campaigns.queries.viewer import PageOnly, RefusalView, Viewer, refusal_view
@@ -100,6 +100,7 @@ class WorkView(TypedDict):
     ready: bool
     waiting: Annotated[RefusalView | None, "What holds it up, other than want of time."]
     title: PageOnly[str]
+    keep_url: PageOnly[str]
     # When the real-time clock will have given enough.
     ready_at: PageOnly[datetime | None]
     option: NotRequired[PageOnly[Option]]
@@ -140,6 +141,7 @@ def work_view(viewer: Viewer, task: Task) -> WorkView:
         "ready": toward == cost and not waiting,
         "waiting": refusal_view(waiting),
         "title": task.title,
+        "keep_url": keep_url(viewer, character, target),
         "ready_at": None if character.away or toward == cost else when_time_comes(viewer, cost - toward),
     }
     if viewer.may_act_for(character) and not task.over():

@@ -8,7 +8,6 @@ from django.http import HttpRequest
 from campaigns.actions import lessons
 from campaigns.actions.table import Table
 from campaigns.models import Character
-from campaigns.models.fields import LONGEST_TITLE
 from campaigns.queries.characters import party, playable
 from campaigns.queries.lessons import (
     classroom,
@@ -22,6 +21,7 @@ from campaigns.queries.lessons import (
 from campaigns.queries.skills import skill_name, suggested_skills
 from campaigns.rules.time import span
 from campaigns.web import inputs
+from campaigns.web.fees import fee_field
 from campaigns.web.forms import ActionForm, Done, SettingsForm
 from campaigns.web.rolling import RollForm
 
@@ -38,7 +38,7 @@ class OfferForm(SettingsForm):
     die = inputs.ladder_die("Die", "A small die teaches quickly, and only up to its size or the teacher's score.")
     count = inputs.number("How many lessons", "Leave empty for no end.", required=False, initial=1)
     cost = inputs.optional_number("Each lesson takes")
-    fee = inputs.line("Fee", LONGEST_TITLE, "Shown before each roll, such as “25 gp”.", required=False)
+    fee = fee_field()
 
     def prepare(self, lesson_id: int | None = None, **ids: Any) -> None:
         if lesson_id is None:

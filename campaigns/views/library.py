@@ -11,7 +11,7 @@ from campaigns.models import Character, TextSkill
 from campaigns.models.fields import LONGEST_TITLE
 from campaigns.models.library import LADDER_CHOICES
 from campaigns.queries.characters import mine, playable
-from campaigns.queries.lessons import find_lesson, is_offered_to, lesson_refusal, lesson_views
+from campaigns.queries.lessons import find_lesson, is_offered_to, lesson_option, lesson_views
 from campaigns.queries.log import read_log
 from campaigns.queries.plans import gap_views, lesson_outlooks
 from campaigns.queries.texts import find_text, study_option, study_terms, text_view, text_views
@@ -21,6 +21,7 @@ from campaigns.web import inputs
 from campaigns.web.conditions import Condition
 from campaigns.web.copying import CopyForm
 from campaigns.web.deleting import DeleteUnusedForm
+from campaigns.web.fees import fee_field
 from campaigns.web.forms import ActionForm, Done, SettingsForm
 from campaigns.web.pages import campaign_page, show
 from campaigns.web.rolling import RollForm
@@ -32,9 +33,17 @@ def _offer_outlook(viewer: Viewer, lesson_id: int) -> dict[str, object]:
     """What an offer would bring, and why not if none of a player's characters can attend."""
     lesson = find_lesson(viewer, lesson_id)
     students = [] if viewer.is_gm else [each for each in viewer.cached(playable) if is_offered_to(lesson, each)]
-    refusals = [lesson_refusal(viewer, lesson, each) for each in students]
-    refusal = refusals[0] if refusals and all(refusals) else None
-    return {"outlooks": lesson_outlooks(viewer, lesson_id, most=6), "why_not": refusal and refusal.detail}
+    options = [lesson_option(viewer, lesson, each) for each in students]
+    reasons = [each["short"] or each["refusal"]["detail"] for each in options if each["refusal"]]
+    return {
+        "outlooks": lesson_outlooks(viewer, lesson_id, most=6),
+        "why_not": reasons[0] if reasons and len(reasons) == len(options) else "",
+        "keep": [
+            {**keep, "label": f"{keep['label']}: {each['character_name']}"} if len(options) > 1 else keep
+            for each in options
+            if (keep := each["keep"])
+        ],
+    }
 
 
 @campaign_page
@@ -90,7 +99,7 @@ class TextForm(SettingsForm):
         widget=forms.Select(choices=[(None, "If its die is a beginner's die"), (True, "Yes"), (False, "No")]),
     )
     cost = inputs.optional_number("A period of study takes")
-    fee = inputs.line("Fee", LONGEST_TITLE, "Shown before each roll, such as “25 gp”.", required=False)
+    fee = fee_field()
     hidden = inputs.switch("Hidden", "Players do not know that it exists.")
     holders = inputs.SomeOf(label="Only these characters have it", required=False, help_text="Tick none for everyone.")
     gm_notes = inputs.Prose("Your notes", "Players never see these.")

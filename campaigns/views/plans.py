@@ -6,8 +6,9 @@ from django import forms
 from django.http import HttpRequest, HttpResponse
 
 from campaigns.queries.characters import character_card, find_character
+from campaigns.queries.options import link
 from campaigns.queries.plans import StageView, plannable_skills, reading_plan_view
-from campaigns.queries.viewer import Viewer
+from campaigns.queries.viewer import Viewer, campaign_url
 from campaigns.rules.sheets import HIGHEST_SCORE, LOWEST_SCORE
 from campaigns.web import inputs
 from campaigns.web.pages import campaign_page, from_script, show
@@ -32,7 +33,9 @@ def plan_page(request: HttpRequest, viewer: Viewer, character_id: int) -> HttpRe
     plan: dict[str, object]
     if form.is_valid():
         view = reading_plan_view(viewer, character, **form.cleaned_data)
-        plan = {**view, "lines": by_text(view["stages"]), "time": round(view["time"])}
+        reached = view["wanted"] if view["stuck_at"] is None else view["stuck_at"]
+        follow = link("", campaign_url(viewer, "keep-at", character.pk), skill=view["skill"], wanted=reached)["url"]
+        plan = {**view, "lines": by_text(view["stages"]), "time": round(view["time"]), "follow": follow}
     else:
         plan = {"complaints": [f"{form[name].label}: {said[0]}" for name, said in form.errors.items()]}
     template = "campaigns/plan.html" + ("#plan" if from_script(request) else "")

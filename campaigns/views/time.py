@@ -2,51 +2,69 @@
 
 from typing import Any
 
+from django import forms
+from django.core.exceptions import ValidationError
 from django.http import HttpRequest
 
 from campaigns.actions.table import Table
 from campaigns.actions.time import advance_clock, grant_downtime
 from campaigns.queries.characters import party, playable
+from campaigns.rules.words import some_names
 from campaigns.web import inputs
+from campaigns.web.conditions import Condition
 from campaigns.web.forms import ActionForm, Done
 
-NO_PARTY = "There are no active player characters yet. Invite your players first."
 
+class TimeForm(ActionForm):
+    """Moves the clock, grants downtime, or both."""
 
-class AdvanceForm(ActionForm):
-    title = "Let time pass"
-    intro = "The clock moves on, and every active player character gains that much downtime."
-    button = "Advance the clock"
-    gm_only = True
+    title = button = "Let time pass"
+    gm_only = expects_warnings = True
+    only_when = {"characters": Condition("who", ["some"])}
 
     amount = inputs.number("How long")
+    who = forms.ChoiceField(
+        label="Who gains it as downtime",
+        required=False,
+        choices=[("all", "Everyone"), ("some", "Some"), ("none", "Nobody")],
+        widget=forms.RadioSelect({"class": "across"}),
+    )
+    characters = inputs.SomeOf(label="Which", required=False, widget=inputs.Picker)
+    clock = forms.ChoiceField(
+        label="The clock",
+        required=False,
+        choices=[("moves", "Moves on"), ("stays", "Stays")],
+        widget=forms.RadioSelect({"class": "across"}),
+    )
     note = inputs.note()
 
     def before_showing(self, request: HttpRequest) -> None:
-        self.fields["amount"].label = f"How many {self.viewer.campaign.time_unit}"
+        everyone, fields = sorted(party(self.viewer), key=lambda each: each.name.casefold()), self.fields
+        fields["amount"].label = f"How many {self.viewer.campaign.time_unit}"
+        self.choose("characters", [(each.pk, each.name + " (away)" * each.away) for each in everyone])
+        self.initial = {"who": "all", "clock": "moves"}
+        if "to" in self.query:
+            self.title, self.button = "Grant downtime", "Grant"
+            self.initial = {"who": "some", "characters": [self.query["to"]], "clock": "stays"}
+        if away := [each.name for each in everyone if each.away]:
+            fields["who"].help_text = f"Away, and given nothing when the clock moves: {some_names(away)}."
+        capped = "" if self.viewer.campaign.downtime_cap is None else " ignores the cap, and"
+        fields["clock"].help_text = f"If it stays, this is a grant, which{capped} can be negative to take time away."
+        if self.warnings:
+            self.button += ", and roll"
 
     def perform(self, table: Table, data: dict[str, Any]) -> Done:
-        return self.logged(advance_clock(table, **data))
-
-
-class GrantForm(ActionForm):
-    title = "Grant downtime"
-    intro = "The clock stays where it is."
-    button = "Grant"
-    gm_only = True
-
-    amount = inputs.number("How much", "A negative amount takes some away.")
-    characters = inputs.SomeOf(label="To")
-    note = inputs.note()
-
-    def before_showing(self, request: HttpRequest) -> None:
-        everyone = party(self.viewer)
-        self.fields["amount"].label = f"How many {self.viewer.campaign.time_unit}"
-        self.choose("characters", inputs.character_choices(everyone), NO_PARTY)
-        self.initial["characters"] = [self.query["to"]] if "to" in self.query else [each.pk for each in everyone]
-
-    def perform(self, table: Table, data: dict[str, Any]) -> Done:
-        return self.logged(grant_downtime(table, character_ids=data.pop("characters"), **data))
+        who, time = data["who"] or "all", {"amount": data["amount"], "note": data["note"]}
+        chosen = data["characters"] if who == "some" else [each.pk for each in party(self.viewer) if who == "all"]
+        if who == "some" and not chosen:
+            raise ValidationError({"characters": "Tick at least one character."})
+        if data["clock"] != "stays":
+            entry = advance_clock(table, downtime=who != "none", character_ids=chosen, **time)
+        elif chosen:
+            entry = grant_downtime(table, character_ids=chosen, **time)
+        else:
+            raise ValidationError({"who": "With nobody to gain the time and the clock still, nothing would change."})
+        return Done(entries=self.logged(entry).entries, cause=entry.pk)
 
 
 class SpendForm(ActionForm):

@@ -1,7 +1,7 @@
 from django.urls import include, path
 
-from campaigns.views import characters, lessons, library, people, plans, schedule, settings, skills, time, undo
-from campaigns.web import pages
+from campaigns.views import characters, lessons, library, people, plans, schedule, settings, skills, time, undo, work
+from campaigns.web import fees, pages
 from campaigns.web.acting import act
 
 in_a_campaign = [
@@ -24,9 +24,12 @@ in_a_campaign = [
     path("characters/<id:character_id>/plan/", plans.plan_page, name="reading-plan"),
     path("characters/<id:character_id>/delete/", act(characters.DeleteCharacterForm), name="character-delete"),
     path("skills/rename/", act(skills.RenameSkillForm), name="skill-rename"),
+    path("characters/<id:character_id>/keep-at/", act(work.KeepAtForm), name="keep-at"),
+    path("characters/<id:character_id>/keep-at/stop/", act(work.StopWorkForm), name="work-stop"),
+    path("characters/<id:character_id>/settle/", act(work.SettleForm), name="settle"),
+    path("characters/<id:character_id>/away/", act(work.AwayForm), name="away"),
     path("check/", act(characters.CheckForm), name="check"),
-    path("advance/", act(time.AdvanceForm), name="advance"),
-    path("grant/", act(time.GrantForm), name="grant"),
+    path("advance/", act(time.TimeForm), name="advance"),
     path("spend/", act(time.SpendForm), name="spend"),
     path("library/", library.library_page, name="library"),
     path("texts/new/", act(library.TextForm), name="text-new"),
@@ -45,5 +48,6 @@ in_a_campaign = [
 
 urlpatterns = [
     path("campaigns/<id:campaign_id>/", include(in_a_campaign)),
+    path("fee/", fees.fee_reading, name="fee"),
     path("join/<slug:code>/", people.join, name="join"),
 ]

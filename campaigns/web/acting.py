@@ -1,5 +1,6 @@
 """Serves an ActionForm: shows it, performs it once under the campaign's lock, and reports the result."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -14,6 +15,7 @@ from django_htmx.http import HttpResponseClientRedirect, retarget
 from campaigns.actions.table import open_table
 from campaigns.actions.transactions import Key, run_once
 from campaigns.models import Receipt
+from campaigns.queries.runs import what_came_of
 from campaigns.queries.viewer import viewer_for
 from campaigns.rules.refusals import Refused
 from campaigns.web.forms import ActionForm, Done, Unconfirmed
@@ -42,10 +44,10 @@ def tray(request: HttpRequest, *, status: int = 200, **context: Any) -> HttpResp
     return retarget(response, "#panel-alert" if in_panel else f"#{TRAY}")
 
 
-def report(request: HttpRequest, done: Done, fallback: str = "home") -> HttpResponse:
+def report(request: HttpRequest, done: Done, fallback: str = "home", came_of_it: Sequence[str] = ()) -> HttpResponse:
     if from_script(request) and not done.goto:
-        return tray(request, done=done)
-    for line in [*(entry["summary"] for entry in done.entries), done.message]:
+        return tray(request, done=done, came_of_it=came_of_it)
+    for line in [*(entry["summary"] for entry in done.entries), done.message, *came_of_it]:
         if line:
             messages.success(request, line)
     if from_script(request):
@@ -86,7 +88,9 @@ def act(form_class: type[ActionForm]) -> PageView:
             if form.is_valid():
                 form.refuse(error)
             return present(request, form, 400 if isinstance(error, ValidationError) else 409)
-        return report(request, Done(**done))
+        result = Done(**done)
+        runs = what_came_of(viewer_for(request.user, campaign_id), result.cause) if result.cause else []
+        return report(request, result, came_of_it=[run["line"] for run in runs])
 
     view.form_class = form_class  # type: ignore[attr-defined]
     return view

@@ -31,6 +31,8 @@ class Done:
     goto: str = ""
     # Where the discoveries that the entries name can be read.
     project_url: str = ""
+    # An entry that may have set off automatic rolls, which are read once they have been made.
+    cause: int | None = None
 
 
 class Unconfirmed(Exception):
@@ -61,6 +63,8 @@ class ActionForm(ConditionalForm):
     changed = "The terms have changed since you looked, so nothing was done. Look them over, and try again."
     # What the action would also do. Sending the form again agrees to these.
     warnings: Sequence[str] = ()
+    # Its warnings are an ordinary part of what it does, and are not worded as a mishap.
+    expects_warnings = False
     # Fields to fold away, by the heading that opens them.
     folds: ClassVar[Mapping[str, Sequence[str]]] = {}
     # What the form calls a field that the action knows by another name.

@@ -7,6 +7,8 @@ from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
+from django.template.loader import render_to_string
+from django.utils.safestring import SafeString
 
 from campaigns.actions.input import MOST_IN_A_ROW
 from campaigns.models import Character
@@ -89,6 +91,16 @@ class SomeOf(forms.MultipleChoiceField):
         if not value:
             super().clean(value)
         return sorted(map(_an_id, value or ()))
+
+
+class Picker(forms.CheckboxSelectMultiple):
+    """A long list of ticks, which the page's script can narrow by name."""
+
+    FEW = 8
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        ticks = super().render(name, value, attrs, renderer)
+        return render_to_string("parts/picker.html", {"ticks": ticks, "many": len(list(self.choices)) > self.FEW})
 
 
 class Words(forms.Field):

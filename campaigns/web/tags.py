@@ -12,11 +12,13 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from markdown_it import MarkdownIt
 
+from campaigns.queries.options import fingerprint
 from campaigns.rules import time, words
 
 register = template.Library()
 register.filter("span", time.span)
 register.filter("percent", words.percent)
+register.filter("fingerprint", fingerprint)
 
 # No images: one from elsewhere would tell its host who had read the page.
 MARKDOWN = MarkdownIt("commonmark", {"html": False, "breaks": True}).enable(["table", "strikethrough"]).disable("image")
@@ -50,6 +52,11 @@ def signed(number: int) -> str:
 def moment(when: datetime) -> SafeString:
     """The page's script puts this into the reader's own time zone."""
     return mark_safe(f'<time datetime="{when:%Y-%m-%dT%H:%M:%SZ}">{when:%d %b %Y, %H:%M} UTC</time>')
+
+
+@register.filter
+def day(when: datetime) -> SafeString:
+    return mark_safe(f'<time datetime="{when:%Y-%m-%dT%H:%M:%SZ}" data-day>{when.day} {when:%B %Y}</time>')
 
 
 @register.filter

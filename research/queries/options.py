@@ -1,6 +1,7 @@
 """An attempt at a project, as the character's player sees it before rolling."""
 
 from campaigns.models import Character
+from campaigns.models.work import Target
 from campaigns.queries.options import Option, link, roll_option
 from campaigns.queries.viewer import Viewer, campaign_url
 from campaigns.rules.words import count, percent
@@ -40,6 +41,7 @@ def research_option(viewer: Viewer, project: Project, character: Character) -> O
             "url": campaign_url(viewer, "attempt", project.pk),
         },
         agreed=project_price(project),
+        target=Target(project_id=project.pk),
     )
     option["action"]["fields"]["quoted"] = eligibility.cost
     option.update({"project": project.pk, "status": progress_in_words(viewer, project)})
@@ -57,7 +59,7 @@ def research_option(viewer: Viewer, project: Project, character: Character) -> O
     if terms.team_only:
         option["action"] = link("Volunteer", campaign_url(viewer, "volunteer", project.pk), character=character.pk)
         option["more"] = [{"label": "Team roll…", "url": f"{option['page']}#team", "leaves": True}]
-        option["odds"] = [("", "Team rolls only")]
+        option["odds"], option["keep"], option["short"] = [("", "Team rolls only")], None, ""
     elif project.rules.teamwork and not option["refusal"]:
         option["more"].append(link("Help…", campaign_url(viewer, "help", project.pk), character=character.pk))
     return option

@@ -12,6 +12,7 @@ from campaigns.queries.viewer import campaign_url
 from campaigns.rules.time import span
 from campaigns.web import inputs
 from campaigns.web.conditions import Condition
+from campaigns.web.fees import fee_field
 from campaigns.web.forms import Done, SettingsForm
 from research.actions.projects import SHAPE, create_project, update_project
 from research.models import Project
@@ -94,7 +95,7 @@ class ProjectForm(SettingsForm):
 
     cost = inputs.number("An attempt takes")
     par_skill = inputs.optional_number("Par skill", "Someone with twice this skill takes half the time.")
-    fee = inputs.line("Fee", LONGEST_TITLE, "Shown before each roll, such as “25 gp”.", required=False)
+    fee = fee_field()
     deadline = inputs.optional_number("Deadline")
     prerequisites = inputs.SomeOf(label="Locked until these are complete", required=False)
 

@@ -72,7 +72,8 @@ def test_the_gm_runs_the_table_without_leaving_the_dashboard(game, ilse, visit):
     def link(name, within="main"):
         return page.locator(within).get_by_role("link", name=name).first
 
-    do(link("Let time pass"), {"How many days": "7"}, "Advance the clock")
+    do(link("Let time pass"), {"How many days": "7"}, "Let time pass")
+    page.locator("#characters summary").click()
     do(link("Grant downtime"), {"How many days": "3"}, "Grant")
     do(link("DC and limits"), {"DC": "0"}, "Save", menu=True)
     do(link("Roll", "#projects"), {"Dice rolled at the table": "4"}, "Roll")
@@ -97,7 +98,7 @@ def test_invalid_input_in_a_panel_names_its_field_and_keeps_the_rest(game, ilse,
     page.get_by_role("link", name="Let time pass").click()
     page.get_by_label("How many days").fill("0")
     page.get_by_label("Note").fill("Winter")
-    page.get_by_role("button", name="Advance the clock").click()
+    page.get_by_role("button", name="Let time pass").click()
     expect(page.locator("#panel .notice")).to_contain_text("How many days: Give a whole number from 1")
     expect(page.get_by_label("Note")).to_have_value("Winter")
     expect(page.get_by_label("How many days")).to_be_focused()

@@ -22,7 +22,6 @@ def test_a_form_with_nobody_to_choose_says_why_in_place_of_its_fields(game, head
     for person, paths, reason in (
         (game.anna, own, "You have no active character"),
         (game.gm, [*own, f"{project}team-roll/", f"{project}extra-attempts/"], "No active character"),
-        (game.gm, ["grant/"], "Invite your players first"),
     ):
         for path in paths:
             page = read(person, path, **headers)

@@ -43,7 +43,7 @@ def test_a_player_retires_a_character_and_the_gm_brings_them_back(game, ilse):
 
 def test_time_is_advanced_granted_and_spent(game, ilse):
     form_at(game.gm, "advance/").save(amount=7)
-    form_at(game.gm, "grant/").save(amount=20)
+    form_at(game.gm, "advance/").save(amount=20, clock="stays")
     form_at(game.anna, "spend/").save(amount=4, note="Carousing")
     assert (game.sheet(ilse)["downtime"], game.gm.get("")["today"]) == (123, 7)
 
@@ -132,10 +132,10 @@ def test_a_cascade_takes_back_only_what_the_gm_was_shown(game, ilse):
 
 
 def test_a_form_sent_twice_gives_time_once(game, ilse):
-    for path in ("advance/", "grant/"):
-        form = form_at(game.gm, path)
-        form.save(amount=5)
-        form.save(amount=5)
+    for clock in ("moves", "stays"):
+        form = form_at(game.gm, "advance/")
+        form.save(amount=5, clock=clock)
+        form.save(amount=5, clock=clock)
     assert game.sheet(ilse)["downtime"] == 110
 
 
@@ -149,7 +149,7 @@ def test_a_player_may_not_send_dice_that_the_form_did_not_ask_for(game, ilse):
     ("path", "kept", "bad", "label"),
     [
         ("advance/", {"note": "Winter"}, {"amount": "0"}, "How many days"),
-        ("grant/", {"note": "Winter"}, {"amount": "9" * 30}, "How many days"),
+        ("advance/", {"note": "Winter", "clock": "stays"}, {"amount": "9" * 30}, "How many days"),
         ("check/", {"skill": "Lore"}, {"dice": "7"}, "Dice rolled at the table"),
         ("check/", {"skill": "Lore"}, {"modifier": "lots"}, "Modifier"),
         ("characters/new/", {"name": "Odo", "skills_name": "Lore"}, {"skills_score": "201"}, "Skills"),

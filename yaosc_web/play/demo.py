@@ -3,6 +3,7 @@
 from typing import Any
 
 from campaigns.actions import lessons, study, texts, time
+from campaigns.actions.auto_rolls import keep_at
 from campaigns.actions.campaign import create_campaign
 from campaigns.actions.characters import create_character
 from campaigns.actions.table import Table, open_table
@@ -11,6 +12,7 @@ from campaigns.models import Campaign
 from research.actions import attempts, projects, story, teams
 from research.models import Project
 from research.queries.state import state_of
+from yaosc_web.play.actions import ask
 
 PARTY = {
     "Ilse Marrow": (3, {"Arcana": 7, "Ancient Tongues": 3, "History": 4}),
@@ -19,8 +21,8 @@ PARTY = {
 }
 LIBRARY = (
     {"title": "A Child's First Runes", "skills": ["Ancient Tongues"], "die": 4, "description": "Mostly pictures."},
-    {"title": "Annals of the Salt Kings", "skills": ["History", "Religion"], "die": 8, "fee": "2 sp for candles"},
-    {"title": "On the Nine Vibrations", "skills": ["Arcana"], "die": 12, "cost": 14},
+    {"title": "Annals of the Salt Kings", "skills": ["History", "Religion"], "die": 8, "fee": "2 sp"},
+    {"title": "On the Nine Vibrations", "skills": ["Arcana"], "die": 12, "cost": 30, "fee": "5 gp"},
     {"title": "The Abbot's Marginalia", "skills": ["Arcana"], "points": 2, "hidden": True, "gm_notes": "In the crypt."},
 )
 CODEX = {
@@ -49,8 +51,11 @@ def make_demo(user: Any) -> Campaign:
             ilse, odo, wren = (_character(table, name, *numbers) for name, numbers in PARTY.items())
             time.advance_clock(table, amount=21, note="The party winters in Saltmarket.")
             _codex(table, ilse, odo)
-            _studies(table, ilse, odo, wren)
+            annals, vibrations = _studies(table, ilse, odo, wren)
             _enquiries(table, odo, wren)
+            keep_at(table, character_id=ilse, text=vibrations)
+            keep_at(table, character_id=odo, text=annals, skill="History", auto=True)
+            ask(table, character_id=wren, text="Could I spend the winter getting to know the wreckers' fence?")
         return campaign
 
 
@@ -70,8 +75,8 @@ def _codex(table: Table, ilse: int, odo: int) -> None:
     story.add_note(table, project_id=codex, body="New moon is in nine days. Who is bringing rope?")
 
 
-def _studies(table: Table, ilse: int, odo: int, wren: int) -> None:
-    primer, annals, *_ = (texts.create_text(table, values=values).pk for values in LIBRARY)
+def _studies(table: Table, ilse: int, odo: int, wren: int) -> tuple[int, int]:
+    primer, annals, vibrations, _ = (texts.create_text(table, values=values).pk for values in LIBRARY)
     sage = _character(table, "Old Pellam", 4, {"Ancient Tongues": 9, "Arcana": 11}, npc=True)
     offer = {"teacher": sage, "skill": "Ancient Tongues", "die": 6, "count": None, "fee": "a bottle of plum brandy"}
     pellam = lessons.offer_lessons(table, values=offer).pk
@@ -84,6 +89,7 @@ def _studies(table: Table, ilse: int, odo: int, wren: int) -> None:
     time.advance_clock(table, amount=14)
     study.study(table, text_id=primer, character_id=wren, faces=[1])
     lessons.attend(table, lesson_id=pellam, character_id=ilse, faces=[2, 6])
+    return annals, vibrations
 
 
 def _enquiries(table: Table, odo: int, wren: int) -> None:

@@ -16,6 +16,7 @@ pages = [
     path("campaigns/demo/", home.demo, name="demo"),
     path(IN_CAMPAIGN, dashboard.campaign_home, name="campaign"),
     path(IN_CAMPAIGN + "play/", dashboard.play_page, name="play"),
+    path(IN_CAMPAIGN + "seen/", act(dashboard.SeenForm), name="seen"),
     path(IN_CAMPAIGN + "table/", dashboard.table_page, name="table"),
     path(IN_CAMPAIGN + "recap/", recap.recap_page, name="recap"),
     path(IN_CAMPAIGN + "settings/", setup.setup_page, name="settings"),

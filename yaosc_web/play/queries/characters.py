@@ -5,20 +5,28 @@ from typing import Annotated, TypedDict
 
 from campaigns.models import Character
 from campaigns.queries import journal
-from campaigns.queries.characters import CharacterCard, character_card, mine
+from campaigns.queries.character_views import BusyCharacter, busy_character
+from campaigns.queries.characters import mine
 from campaigns.queries.lessons import lesson_options
+from campaigns.queries.news import reported_entries
 from campaigns.queries.options import Option
+from campaigns.queries.runs import RunSummary, summed_up
 from campaigns.queries.texts import study_options
 from campaigns.queries.viewer import Viewer
 from research.queries.options import research_options
 from research.queries.researchers import saved_researcher
 from research.queries.state import known_discoveries, known_projects, state_of
+from yaosc_web.play.queries.requests import RequestView, requests_in_the_news
 
 
-class PlayerCard(CharacterCard):
+class PlayerCard(BusyCharacter):
     options: list[Option]
     # How many more options they have.
     more: int
+    # Since the player last looked.
+    runs: list[RunSummary]
+    answers: list[RequestView]
+    unanswered: list[RequestView]
 
 
 class Finding(TypedDict):
@@ -61,10 +69,25 @@ def _shortlist(every: list[Option], most: int) -> list[Option]:
 def my_characters(viewer: Viewer, *, most: int) -> list[PlayerCard]:
     """The viewer's own characters, each with the first of their options, and a count of the rest."""
     views: list[PlayerCard] = []
+    reported = viewer.cached(reported_entries)
+    runs = summed_up(viewer, [entry for entry in reported if entry.kind != "answer"])
+    requests = requests_in_the_news(viewer, [entry for entry in reported if entry.kind == "answer"])
     for character in mine(viewer):
-        every = options(viewer, character)
-        shown = _shortlist(every, most)
-        views.append({**character_card(viewer, character), "options": shown, "more": len(every) - len(shown)})
+        card = busy_character(viewer, character)
+        # Their work heads the card, and is not listed again.
+        heading = work["option"]["key"] if (work := card.get("work")) and "option" in work else None
+        every = [option for option in options(viewer, character) if option["key"] != heading]
+        shown, asked = _shortlist(every, most), [each for each in requests if each["character"] == character.pk]
+        views.append(
+            {
+                **card,
+                "options": shown,
+                "more": len(every) - len(shown),
+                "runs": [run for run in runs if run["character"] == character.pk],
+                "answers": [each for each in asked if each["answer"]],
+                "unanswered": [each for each in asked if not each["answer"]],
+            }
+        )
     return views
 
 

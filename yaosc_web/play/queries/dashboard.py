@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Annotated, NotRequired, TypedDict
 
 from campaigns.models import Character
-from campaigns.queries.characters import approval_terms, party, sheet_in_words
+from campaigns.queries.characters import approval_terms, party, sheet_in_words, work_row
 from campaigns.queries.options import Button, fingerprint, link
 from campaigns.queries.viewer import PageOnly, Viewer, campaign_url
 from campaigns.rules.time import span
@@ -98,7 +98,8 @@ def needs(viewer: Viewer) -> list[NeedView]:
     found += [_reminder(viewer, each) for each in open_reminders(viewer)]
     for project in viewer.rows.all(Project):
         found += _project_needs(viewer, project)
-    if (characters := party(viewer)) and not any(character.downtime for character in characters):
+    present = [each for each in party(viewer) if not each.away]
+    if present and not any(each.downtime or work_row(viewer, each).is_set for each in present):
         advance = link("Let time pass", campaign_url(viewer, "advance"))
         found.append({"kind": "downtime", "text": "Nobody has any downtime to spend", "action": advance})
     if trouble := chat_trouble(viewer):

@@ -1,12 +1,13 @@
 """What players have asked the GM. Only that player and the GMs see a request, or its answer."""
 
+from collections.abc import Iterable
 from datetime import datetime
 from typing import Annotated, TypedDict
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import Http404
 
-from campaigns.models import Character, Request
+from campaigns.models import Character, Entry, Request
 from campaigns.queries.viewer import PageOnly, Viewer
 from research.models import Project
 from research.queries.state import knows_project
@@ -20,6 +21,7 @@ class RequestView(TypedDict):
     answer: Annotated[str | None, "Null until a GM answers."]
     project: Annotated[int | None, "The project that came of it, once the caller may know of it."]
     character_name: PageOnly[str]
+    project_title: PageOnly[str]
 
 
 def known_requests(viewer: Viewer) -> QuerySet[Request]:
@@ -36,6 +38,7 @@ def find_request(viewer: Viewer, request_id: int) -> Request:
 
 def request_view(viewer: Viewer, request: Request) -> RequestView:
     project = viewer.rows.get(Project, request.project_id or 0)
+    known = project if project and knows_project(viewer, project) else None
     return {
         "id": request.pk,
         "character": request.character_id,
@@ -43,9 +46,20 @@ def request_view(viewer: Viewer, request: Request) -> RequestView:
         "text": request.text,
         "created": request.created,
         "answer": request.answer or None,
-        "project": request.project_id if project and knows_project(viewer, project) else None,
+        "project": known.pk if known else None,
+        "project_title": known.title if known else "",
     }
 
 
 def open_requests(viewer: Viewer) -> list[RequestView]:
     return [request_view(viewer, request) for request in known_requests(viewer).filter(answer="")]
+
+
+def requests_in_the_news(viewer: Viewer, answers: Iterable[Entry]) -> list[RequestView]:
+    """Those that are still open, and those that these entries answered."""
+    answered = [row for entry in answers for figure, row, *_ in entry.changes if figure == "request.answer"]
+    return [request_view(viewer, each) for each in known_requests(viewer).filter(Q(answer="") | Q(pk__in=answered))]
+
+
+def latest_requests(viewer: Viewer, character: Character, most: int = 10) -> list[RequestView]:
+    return [request_view(viewer, each) for each in known_requests(viewer).filter(character=character).reverse()[:most]]

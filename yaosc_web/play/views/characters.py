@@ -12,6 +12,7 @@ from campaigns.queries.viewer import Viewer
 from campaigns.web.acting import PANEL
 from campaigns.web.pages import campaign_page, from_script, show
 from yaosc_web.play.queries.characters import journal_view, options
+from yaosc_web.play.queries.requests import latest_requests
 
 WIDTH, HEIGHT, MARGIN = 300, 72, 8
 
@@ -43,6 +44,7 @@ def character_page(request: HttpRequest, viewer: Viewer, character_id: int) -> H
         tab="party",
         character=character_view(viewer, character),
         journal=journal,
+        requests=latest_requests(viewer, character),
         plan_skills=plannable_skills(viewer, character),
         charts=[skill_chart(history, viewer.campaign.today) for history in journal["skills"]],
         entries=entries,

@@ -3,13 +3,19 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from django import forms
 from django.http import HttpRequest, HttpResponse
 
+from campaigns.actions.members import mark_seen
+from campaigns.actions.table import Table
 from campaigns.models import Text
 from campaigns.queries.character_views import CharacterView, character_views
 from campaigns.queries.characters import character_card, mine, party
-from campaigns.queries.log import read_log
+from campaigns.queries.log import find_entry, read_log
+from campaigns.queries.news import reported_entries
 from campaigns.queries.viewer import Viewer
+from campaigns.web import inputs
+from campaigns.web.forms import ActionForm, Done
 from campaigns.web.pages import campaign_page, show
 from research.queries.projects import ProjectCard, project_cards
 from research.views.drawing import notecard
@@ -27,7 +33,11 @@ FILTERS: dict[str, tuple[str, Callable[[ProjectCard], bool], Callable[[Character
         lambda p: p["status"] != "complete" and not p["archived"],
         lambda c: c["state"] != "retired",
     ),
-    "open": ("Able to roll", lambda p: p["status"] == "open", lambda c: c["state"] == "active" and c["downtime"] > 0),
+    "open": (
+        "Able to roll",
+        lambda p: p["status"] == "open",
+        lambda c: c["state"] == "active" and not c["away"] and c["downtime"] + c["set_aside"] > 0,
+    ),
     "secret": ("Drafts, secrets and NPCs", lambda p: p["draft"] or p["private"], lambda c: c["npc"]),
     "done": (
         "Complete or retired",
@@ -88,8 +98,20 @@ def _dashboard(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 
 def _play(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    entries = read_log(viewer, count=RECENT)
-    return show(request, viewer, "play.html", tab="home", characters=my_characters(viewer, most=12), entries=entries)
+    entries, characters = read_log(viewer, count=RECENT), my_characters(viewer, most=12)
+    latest = max((entry.pk for entry in viewer.cached(reported_entries)), default=None)
+    return show(request, viewer, "play.html", tab="home", characters=characters, entries=entries, latest=latest)
+
+
+class SeenForm(ActionForm):
+    """Puts away what a character's card reports."""
+
+    title = button = "Mark as read"
+    entry = inputs.OneOf(widget=forms.HiddenInput)
+
+    def perform(self, table: Table, data: dict[str, Any]) -> Done:
+        mark_seen(self.viewer, entry_id=find_entry(self.viewer, data["entry"]).pk)
+        return Done()
 
 
 @campaign_page

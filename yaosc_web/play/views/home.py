@@ -13,7 +13,7 @@ from campaigns.actions.members import mark_seen
 from campaigns.actions.transactions import run_once
 from campaigns.models.fields import LONGEST_NAME
 from campaigns.queries.campaign import campaign_view
-from campaigns.queries.news import NewsView, news_view
+from campaigns.queries.news import NewsView, news_view, reported_entries
 from campaigns.queries.viewer import Viewer, viewers_for
 from campaigns.web import inputs
 from campaigns.web.acting import form_key
@@ -27,7 +27,7 @@ SHOWN_IN_FULL = 8
 
 
 def _news(viewer: Viewer, *, mark: bool) -> NewsView:
-    news = news_view(viewer)
+    news = news_view(viewer, less_reports=True)
     if mark and news["latest"]:
         mark_seen(viewer, entry_id=news["latest"])
     return news
@@ -40,6 +40,7 @@ def _home(request: HttpRequest) -> HttpResponse:
         {
             "campaign": campaign_view(viewer),
             "news": _news(viewer, mark=not from_script(request)),
+            "reported": bool(viewer.cached(reported_entries)),
             "needs": needs(viewer) if viewer.is_gm else [],
             "characters": my_characters(viewer, most=4),
         }

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django import forms
 from django.http import HttpRequest
 
 from campaigns.actions.table import Table
@@ -24,7 +25,11 @@ class AskForm(ActionForm):
     text = inputs.Prose("Your question or idea", "Only you and the GM see it.", required=True, most=LONGEST_NOTE)
 
     def before_showing(self, request: HttpRequest) -> None:
-        self.choose_actor("character", mine(self.viewer))
+        self.choose_actor("character", characters := mine(self.viewer))
+        if len(characters) == 1:
+            self.initial["character"] = characters[0].pk
+        if "character" in self.initial:
+            self.fields["character"].widget = forms.HiddenInput()
 
     def perform(self, table: Table, data: dict[str, Any]) -> Done:
         actions.ask(table, character_id=data["character"], text=data["text"])
@@ -44,6 +49,7 @@ class AnswerForm(ActionForm):
 
     def before_showing(self, request: HttpRequest) -> None:
         self.choose("project", [("", "None"), *((each.pk, each.title) for each in known_projects(self.viewer)[::-1])])
+        self.fields["project"].help_text = "They get a link to it, once they may know of it."
 
     def perform(self, table: Table, data: dict[str, Any]) -> Done:
         actions.answer(table, text=data["text"], project_id=data["project"], **self.ids)

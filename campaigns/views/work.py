@@ -1,0 +1,180 @@
+"""Taking up standing work and stopping it, settling a tab, and time away."""
+
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest
+from django.utils.html import format_html
+
+from campaigns.actions.auto_rolls import MOST_ROLLS, keep_at
+from campaigns.actions.characters import update_character
+from campaigns.actions.paying import settle
+from campaigns.actions.table import Table
+from campaigns.actions.work import chosen_task, loss_warnings, stop_work
+from campaigns.models.work import Target
+from campaigns.queries.characters import find_character, own_character, work_row
+from campaigns.queries.options import price_in_words
+from campaigns.queries.plans import reading_plan_view
+from campaigns.queries.schedule import when_time_comes
+from campaigns.queries.tabs import fees_expected, tab_in_words, tab_view
+from campaigns.queries.work import Task, task_of
+from campaigns.rules.amounts import read_fee
+from campaigns.rules.refusals import Refused
+from campaigns.rules.time import span
+from campaigns.rules.words import how_often
+from campaigns.views.plans import by_text
+from campaigns.web import inputs
+from campaigns.web.forms import ActionForm, Done
+
+
+class ForCharacter(ActionForm):
+    def prepare(self, **ids: Any) -> None:
+        self.character = own_character(self.viewer, find_character(self.viewer, **ids).pk)
+
+
+class WorkLink(forms.Form):
+    """The work that a link names."""
+
+    text = inputs.OneOf(required=False)
+    lesson = inputs.OneOf(required=False)
+    project = inputs.OneOf(required=False)
+    skill = forms.CharField(required=False, empty_value=None)
+    wanted = forms.IntegerField(required=False)
+
+    def named(self) -> dict[str, Any]:
+        if not self.is_valid() or not self.has_changed():
+            raise ValidationError("Choose Keep at it beside a text, a lesson or a project.")
+        return self.cleaned_data
+
+
+class KeepAtForm(ForCharacter):
+    title = button = "Keep at it"
+    preface = "campaigns/keep_at.html"
+    changed = "The price has changed since you looked, so nothing was done. Here is the new one."
+    expects_warnings = True
+    task: Task | None = None
+
+    rolls = forms.ChoiceField(
+        label="When there is time for a roll", choices=[("saved", ""), ("auto", "")], widget=forms.RadioSelect
+    )
+
+    def prepare(self, **ids: Any) -> None:
+        super().prepare(**ids)
+        try:
+            self.task = chosen_task(self.viewer, self.character.pk, **WorkLink(self.query).named())
+        except ValidationError as error:
+            self.obstacle = " ".join(error.messages)
+        except Refused as refusal:
+            self.obstacle = refusal.detail
+
+    def terms(self) -> object:
+        return self.task.prices() if self.task else None
+
+    def before_showing(self, request: HttpRequest) -> None:
+        if not (task := self.task):
+            return
+        viewer, character, work = self.viewer, self.character, work_row(self.viewer, self.character)
+        self.title, self.warnings = task.title, loss_warnings(viewer, character, task.target)
+        is_present = work.target == task.target
+        self.initial["rolls"] = self.query.get("rolls", "auto" if is_present and work.auto else "saved")
+        cost, fee = task.price()
+        held = task.time_held if is_present else character.downtime
+        waiting, present = viewer.worded(task.waiting()), None if is_present else task_of(viewer, character)
+        self.extra = {
+            "name": character.name,
+            "cost": cost,
+            "fee": fee,
+            "held": held,
+            "ready_at": when_time_comes(viewer, cost - held) if held < cost and not character.away else None,
+            "waiting": waiting and waiting.detail,
+            "instead_of": present.title if present and present.is_known_to(viewer) else "",
+        }
+        if task.target.wanted is not None:
+            self.button, self.extra["plan"] = "Follow this plan", self._plan(task)
+        choices = {
+            "saved": ("Save the roll for me", "Nothing is spent until you roll."),
+            "auto": ("Roll for me", self._spending(task, 0 if waiting else held)),
+        }
+        self.choose(
+            "rolls", [(key, format_html("<b>{}</b> <small>{}</small>", *says)) for key, says in choices.items()]
+        )
+
+    def _plan(self, task: Task) -> dict[str, object]:
+        """As the character's player would be shown it, since work goes by what they know."""
+        plan = reading_plan_view(task.player, self.character, self.query["skill"], task.target.wanted)
+        prices = {score: price_in_words(self.viewer, *price) for score, price in task.prices().items()}
+        lines = [{**line, "price": prices[str(line["score"])]} for line in by_text(plan["stages"])]
+        return {**plan, "lines": lines, "time": round(plan["time"])}
+
+    def _spending(self, task: Task, held: int) -> str:
+        (cost, fee), unit = task.price(), self.viewer.campaign.time_unit
+        later = "whenever more time comes, until the work is done or you stop it."
+        if held < cost:
+            return f"Nothing is spent now. It rolls {later}"
+        if len(set(task.prices().values())) > 1:
+            return f"It rolls now, spending up to {span(held, unit)} at the prices above. Then it rolls {later}"
+        rolls = min(held // cost, MOST_ROLLS)
+        spent = " and ".join(filter(None, [span(rolls * cost, unit), fees_expected([(fee, rolls)])]))
+        average = " on average" if read_fee(fee).dice.dice else ""
+        return f"It rolls {'up to ' * (rolls > 1)}{how_often(rolls)} now, for {spent}{average}. Then it rolls {later}"
+
+    def perform(self, table: Table, data: dict[str, Any]) -> Done:
+        keep_at(table, auto=data["rolls"] == "auto", **self.ids, **WorkLink(self.query).named())
+        return Done(entries=self.logged(table.logged[0]).entries, cause=table.logged[0].pk)
+
+
+class StopWorkForm(ForCharacter):
+    title = button = "Stop this work"
+    changed = "The work has changed since you looked, so nothing was stopped."
+    expects_warnings = True
+
+    def terms(self) -> object:
+        task = task_of(self.viewer, self.character)
+        return task.target if task and task.is_known_to(self.viewer) else ()
+
+    def before_showing(self, request: HttpRequest) -> None:
+        name, task = self.character.name, task_of(self.viewer, self.character)
+        self.obstacle = "" if task else f"{name} is not keeping at anything."
+        if task and task.is_known_to(self.viewer):
+            self.title = f"Stop “{task.title}”"
+        self.intro = f"{name} keeps all that has been learned or found, and the downtime in hand."
+        self.warnings = loss_warnings(self.viewer, self.character, Target())
+
+    def perform(self, table: Table, data: dict[str, Any]) -> Done:
+        stop_work(table, **self.ids)
+        return Done(f"{self.character.name} has stopped.")
+
+
+class SettleForm(ForCharacter):
+    button = "Settled"
+
+    def terms(self) -> str:
+        tab = tab_in_words(tab_view(self.viewer, self.character))
+        now = f"{self.character.name} now {tab}" if tab else "It is empty now"
+        self.changed = f"The tab has changed since you looked, so nothing was cleared. {now}."
+        return tab
+
+    def before_showing(self, request: HttpRequest) -> None:
+        name, tab = self.character.name, self.terms()
+        self.title, self.intro = f"{name}'s tab", f"{name} {tab}. Copy that onto the sheet, then clear it here."
+        self.obstacle = "" if tab else "There is nothing on it."
+
+    def perform(self, table: Table, data: dict[str, Any]) -> Done:
+        return self.logged(settle(table, **self.ids))
+
+
+class AwayForm(ActionForm):
+    intro = "While a character is away, the clock gives them no downtime, and they make no rolls."
+    gm_only = True
+
+    away = forms.BooleanField(required=False, widget=forms.HiddenInput)
+
+    def prepare(self, **ids: Any) -> None:
+        self.character = find_character(self.viewer, **ids)
+        self.initial["away"] = not self.character.away
+        self.title = self.button = f"Mark {self.character.name} as {'back' if self.character.away else 'away'}"
+
+    def perform(self, table: Table, data: dict[str, Any]) -> Done:
+        update_character(table, values=data, **self.ids)
+        return Done(f"{self.character.name} is {f'away. {self.intro}' if data['away'] else 'back.'}")

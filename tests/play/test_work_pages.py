@@ -1,0 +1,253 @@
+import html
+import re
+
+import pytest
+
+from tests.cast import id_of
+from tests.forms import Button, form_at
+
+
+@pytest.fixture
+def ilse(game):
+    game.gm.patch("", downtime_cap=14)
+    return game.character(game.anna, downtime=0, Lore=2)
+
+
+@pytest.fixture
+def book(game):
+    """Each period of 30 days gives a point, with no roll."""
+    return game.text(title="The Annals", points=5, fee="25 gp")
+
+
+def words(markup):
+    return " ".join(html.unescape(re.sub(r"<[^>]+>", "", markup)).split())
+
+
+def read(person, path=""):
+    response = person.browser().get(path if path.startswith("/") else person.page(path))
+    assert response.status_code == 200
+    return words(response.text)
+
+
+def keep_at(game, character, text):
+    return form_at(game.anna, f"characters/{character}/keep-at/?text={id_of(text)}&skill=Lore")
+
+
+def follow(person, path, label):
+    page = person.browser().get(person.page(path)).text
+    url = html.unescape(re.search(rf'href="([^"]*)"[^>]*>\s*{label}', page)[1])
+    return form_at(person, url.removeprefix(person.page()))
+
+
+def test_what_cannot_be_afforded_offers_keep_at_it_and_does_not_send_the_player_to_the_gm(game, ilse, book):
+    game.gm.post("lessons/", teacher=game.character(name="Pellam", npc=True, Lore=9), skill="Lore", die=6)
+    game.project(cost=3)
+    for path, offers in (("", 3), ("library/", 1), (book, 1)):
+        page = read(game.anna, path)
+        assert (page.count("Keep at it"), "Ask the GM for more" in page) == (offers, False)
+    follow(game.anna, "library/", "Keep at it").save()
+    assert game.sheet(ilse)["work"]["lesson"]
+
+
+def test_what_can_never_be_standing_work_does_not_offer_it(game, ilse):
+    game.project(cost=0), game.project(method="percentile", team_only=True), game.project(minimum_skill=9)
+    assert "Keep at it" not in read(game.anna)
+
+
+def test_a_long_book_fills_its_bar_under_the_cap_and_is_then_rolled_in_a_tap(game, ilse, book):
+    follow(game.anna, "", "Keep at it").save()
+    game.gm.post("advance/", amount=21)
+    page = read(game.anna)
+    assert "21 of 30 days" in page
+    assert "beyond the cap: 7 days" in page
+    assert "Roll : Ilse" not in page
+    assert "The Annals · 21 of 30 days" in read(game.gm)
+    game.gm.post("advance/", amount=9)
+    assert "A roll is ready" in read(game.anna)
+    Button(game.anna, "", "Roll").tap()
+    assert (game.skill(ilse)["score"], game.sheet(ilse)["downtime"]) == (3, 0)
+
+
+def test_the_bar_gives_the_day_only_while_the_clock_runs(game, ilse, book):
+    keep_at(game, ilse, book).save()
+    assert "Ready when more time has passed" in read(game.anna)
+    game.gm.patch("schedule/", running=True)
+    assert re.search(r"Ready on \d+ \w+", read(game.anna))
+
+
+def test_work_that_waits_says_why(game, ilse):
+    project = game.project(cost=3)
+    follow(game.anna, "", "Keep at it").save()
+    game.gm.patch(project, paused=True)
+    assert game.anna.get(f"characters/{ilse}/")["work"]["waiting"]["detail"] in read(game.anna)
+
+
+def test_the_form_says_what_automatic_rolls_will_spend_and_then_what_came_of_them(game, ilse, book):
+    game.gm.post("downtime/", characters=[ilse], amount=65)
+    form = keep_at(game, ilse, book)
+    assert "up to twice now, for 60 days and 50 gp" in words(form.html)
+    assert "Ilse studied twice: Lore 2 → 4" in form.client.get(form.save(rolls="auto").url).text
+    assert read(game.anna, "log/").count("· automatic") == 2
+
+
+@pytest.mark.parametrize("change", [{"cost": 31}, {"fee": "26 gp"}])
+def test_work_is_taken_up_only_at_the_price_shown(game, ilse, book, change):
+    form = keep_at(game, ilse, book)
+    game.gm.patch(book, **change)
+    again = form.fail(409, rolls="auto")
+    assert game.sheet(ilse)["work"] is None
+    again.save()
+    assert game.sheet(ilse)["work"]["auto"]
+
+
+def test_time_set_aside_is_lost_in_one_confirmation_and_only_as_much_as_was_shown(game, ilse, book):
+    keep_at(game, ilse, book).save()
+    game.gm.post("advance/", amount=20)
+    other, stop = keep_at(game, ilse, game.text()), form_at(game.anna, f"characters/{ilse}/keep-at/stop/")
+    assert all("The 6 days set aside" in form.html and "anyway" not in form.html for form in (other, stop))
+    game.gm.post("advance/", amount=1)
+    assert "The 7 days set aside" in stop.fail(409).complaints
+    other.fail(409).save()
+    assert game.sheet(ilse)["set_aside"] == 0
+    assert "work has changed" in stop.fail(409).complaints
+    follow(game.anna, "", "Stop").save()
+    assert game.sheet(ilse)["work"] is None
+
+
+def test_automatic_rolls_are_turned_on_again_at_the_new_price_and_lose_nothing(game, ilse, book):
+    keep_at(game, ilse, book).save(rolls="auto")
+    game.gm.post("advance/", amount=20)
+    game.gm.patch(book, fee="40 gp")
+    assert "The price has changed" in read(game.anna)
+    form = follow(game.anna, "", "Roll for me")
+    assert "30 days and 40 gp" in words(form.html)
+    form.save()
+    assert [game.sheet(ilse)["work"][name] for name in ("auto", "toward")] == [True, 20]
+
+
+def test_a_plan_shows_its_fees_and_can_be_followed(game, ilse, book):
+    path = f"characters/{ilse}/plan/?skill=Lore&wanted=4"
+    assert "about 50 gp" in read(game.anna, path)
+    assert "Follow this plan" not in read(game.bert, path)
+    form = follow(game.anna, path, "Follow this plan")
+    assert "60 days and 50 gp" in words(form.html)
+    form.save(rolls="auto")
+    game.gm.post("advance/", amount=90)
+    page = read(game.anna)
+    assert "Ilse studied twice: Lore 2 → 4" in page
+    assert "Lore has reached 4" in page
+    assert "50 gp in all" in read(game.gm, "recap/")
+    assert "fee: 25 gp" in read(game.bert, "library/")
+
+
+@pytest.mark.parametrize("query", ["", "text=x", "wanted=3", "text=1&project=1", "skill=Lore&wanted=999"])
+def test_a_damaged_link_says_so_and_sets_nothing(game, ilse, book, query):
+    url, browser = game.anna.page(f"characters/{ilse}/keep-at/?{query}"), game.anna.browser()
+    assert 'name="rolls"' not in browser.get(url).text
+    assert browser.post(url, {"rolls": "auto"}).status_code == 400
+
+
+@pytest.mark.parametrize("put_away", [lambda anna: Button(anna, "", "Got it").tap(), lambda anna: read(anna, "/")])
+def test_play_reports_automatic_rolls_until_they_have_been_read(game, ilse, book, put_away):
+    keep_at(game, ilse, book).save(rolls="auto")
+    for _ in range(3):
+        game.gm.post("advance/", amount=30)
+    for _ in range(2):
+        assert "Ilse studied three times: Lore 2 → 5" in read(game.anna)
+    put_away(game.anna)
+    assert "three times" not in read(game.anna)
+
+
+def test_home_reports_each_roll_once_and_no_undone_one(game, ilse, book):
+    keep_at(game, ilse, book).save(rolls="auto")
+    game.gm.post("advance/", amount=60)
+    game.void(game.gm.list("log/", kind="study")[0])
+    page = read(game.anna, "/")
+    assert "Ilse studied once: Lore 2 → 3" in page
+    assert page.count("Lore rises to 3") == 1
+
+
+def test_a_tab_is_settled_only_as_it_was_shown(game, ilse, book):
+    game.gm.post("downtime/", characters=[ilse], amount=60)
+    game.anna.post(f"{book}study/", character=ilse)
+    stale = Button(game.anna, "", "Settled")
+    game.anna.post(f"{book}study/", character=ilse)
+    assert "now owes 50 gp" in stale.tap(409).text
+    assert "Owes 50 gp" in read(game.gm)
+    assert "owes" not in read(game.bert, f"characters/{ilse}/")
+    Button(game.anna, "", "Settled").tap()
+    assert game.sheet(ilse)["tab"] == []
+
+
+@pytest.mark.parametrize(
+    ("typed", "gains", "today"),
+    [
+        ({}, [14, 14], 20),
+        ({"who": "none"}, [0, 0], 20),
+        ({"who": "some"}, [14, 0], 20),
+        ({"clock": "stays"}, [20, 20], 0),
+        ({"clock": "stays", "who": "some"}, [20, 0], 0),
+    ],
+)
+def test_one_form_gives_time_to_all_none_or_some_with_or_without_the_clock(game, ilse, typed, gains, today):
+    odo = game.character(game.bert, "Odo", downtime=0)
+    form_at(game.gm, "advance/").save(amount=20, characters=[ilse], **typed)
+    assert ([game.sheet(each)["downtime"] for each in (ilse, odo)], game.gm.get("")["today"]) == (gains, today)
+
+
+@pytest.mark.parametrize(("typed", "said"), [({"who": "some"}, "Tick"), ({"who": "none", "clock": "stays"}, "nothing")])
+def test_time_for_nobody_in_particular_is_queried(game, ilse, typed, said):
+    assert said in form_at(game.gm, "advance/").fail(amount=7, **typed).complaints
+
+
+def test_time_says_whose_rolls_it_sets_off_and_then_what_came_of_them(game, ilse):
+    keep_at(game, ilse, game.text(points=2)).save(rolls="auto")
+    asked = form_at(game.gm, "advance/").fail(409, amount=90)
+    assert ("rolls of Ilse" in asked.complaints, "anyway" in asked.html, game.gm.get("")["today"]) == (True, False, 0)
+    flashes = re.search(r'class="flashes".*?</div>', asked.client.get(asked.save().url).text, re.S)[0]
+    assert "Ilse studied twice: Lore 2 → 4" in flashes
+    assert "Ilse is done with" in flashes
+
+
+def test_away_and_back_take_a_tap_each(game, ilse):
+    assert "· idle" in read(game.gm)
+    form_at(game.gm, f"characters/{ilse}/away/").save()
+    assert "· idle" not in read(game.gm)
+    assert "Ilse is away, and gains no time" in read(game.anna)
+    Button(game.gm, "", "Is back").tap()
+    assert not game.sheet(ilse)["away"]
+
+
+def test_a_table_whose_time_goes_on_its_work_is_not_nagged(game, ilse, book):
+    assert "Nobody has any downtime" in read(game.gm)
+    keep_at(game, ilse, book).save(rolls="auto")
+    assert "Nobody has any downtime" not in read(game.gm)
+
+
+def test_an_answer_reaches_only_its_player_and_names_a_project_once_they_may_know_of_it(game, ilse):
+    follow(game.anna, "", "Ask the GM").save(text="A spell of my own?")
+    assert "yet to answer" in read(game.anna)
+    project = game.project(title="Ilse's Ward", draft=True)
+    follow(game.gm, "", "Answer").save(text="Gladly.", project=id_of(project))
+    assert "The GM answers: Gladly." in read(game.anna)
+    assert "Ward" not in read(game.anna)
+    game.gm.patch(project, draft=False)
+    for path in ("", "/", f"characters/{ilse}/"):
+        assert "Ilse's Ward came of it" in read(game.anna, path)
+        assert "Gladly" not in read(game.bert, path)
+
+
+@pytest.mark.parametrize(
+    ("fee", "said"),
+    [("1,000 gp", "2,000 gp on"), ("2d6 SAN", "14 SAN on the tab, on average"), ("<b>brandy", "“2 × <b>brandy”")],
+)
+def test_a_fee_field_says_how_it_reads_the_fee(game, fee, said):
+    assert said in words(game.gm.browser().get("/fee/", {"fee": fee}).text)
+    for thing in (game.text(fee=fee), game.project(fee=fee)):
+        assert said in read(game.gm, f"{thing}edit/")
+
+
+def test_the_demo_has_work_a_tab_and_a_request(game):
+    game.gm.campaign = game.gm.post("/api/v1/campaigns/demo/")["id"]
+    page = read(game.gm)
+    assert [each for each in (" of 30 days", "rolls by itself", "Owes", "Wren asks") if each not in page] == []
