@@ -64,6 +64,11 @@ class SwitchForm(OnProject):
     }
     switch = forms.ChoiceField(label="What to do", choices=[(name, name.capitalize()) for name in SWITCHES])
 
+    def before_showing(self, request: HttpRequest) -> None:
+        if self.warnings:
+            self.title, self.button = f"Open “{self.project.title}” to the table", "Open"
+            self.fields["switch"].widget = forms.HiddenInput()
+
     def perform(self, table: Table, data: dict[str, Any]) -> Done:
         values, message = self.SWITCHES[data["switch"]]
         if data["switch"] != "publish":

@@ -20,6 +20,9 @@ class Saga(Game):
         self.methods()
         self.teamwork()
         self.story()
+        self.gm.delete(self.text(title="A mistake"))
+        for name in ("RUNES", "Runes"):
+            self.gm.patch(f"skills/{self.gm.list('skills/')[1]['id']}/", name=name)
         self.gm.patch("schedule/", amount=7, weekdays=[0, 3], time="19:30", zone="Europe/Berlin")
 
     def studies(self):

@@ -80,7 +80,6 @@ EDITS = [
     (entry("check", voided_by="x"), "“voided_by”: expected a whole number"),
     (entry("check", voided_by=1), "must be a later entry"),
     (entry("check", voided_by=999), "names 999, which is not in “entries”"),
-    (entry("character", voided_by=999), "can be voided"),
     (entry("check", changes=[["member.role", 1, "player", "gm"]]), "is not a figure"),
     (data("advance", amount="ten"), "“data.amount”: expected a whole number"),
     (data("attempt", facts={"face": 1}), "not those of its method"),

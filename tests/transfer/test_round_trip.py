@@ -60,7 +60,7 @@ def test_no_exported_column_is_named_like_a_credential():
 
 def test_the_saga_has_every_kind_and_every_method(saga):
     document = exported(saga.gm)
-    assert {entry["kind"] for entry in document["entries"]} == set(KINDS)
+    assert {entry["kind"] for entry in document["entries"]} == set(KINDS) - {"left_behind"}
     assert {entry["data"]["method"] for entry in document["entries"] if entry["kind"] == "attempt"} == set(METHODS)
 
 
@@ -319,3 +319,15 @@ def test_other_tables_roll_between_an_imports_transactions_and_nobody_sees_it_ha
     upload(saga.gm, download(saga.gm))
     assert set(seen) == {1}
     assert len(seen) > 10
+
+
+def test_a_campaign_moves_after_things_were_deleted_and_a_skill_renamed(game, heir):
+    gm, ilse, wren = game.gm, game.character(Lore=3), game.character(name="Wren", Lore=1)
+    project, text = game.project(participants=[wren], head_start=2), game.text(holders=[wren])
+    game.void(gm.post("downtime/", characters=[ilse, wren], amount=5))
+    game.void(gm.post(f"{project}adjust/", insight=1))
+    gm.post("advance/", amount=3)
+    gm.patch(f"skills/{gm.list('skills/')[0]['id']}/", name="LORE")
+    for path in (f"characters/{wren}/", project, text):
+        gm.delete(path)
+        move(gm, heir)

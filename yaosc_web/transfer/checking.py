@@ -81,8 +81,8 @@ def _check_words(entry: Row) -> None:
     for sides, face in entry["dice"]:
         if not 1 <= face <= sides:
             raise ValueError(f"“dice” has a d{sides} that shows {face}")
-    if entry["voided_by"] and not (kind.voidable and entry["voided_by"] > entry["id"]):
-        raise ValueError("“voided_by” must be a later entry, and this one of a kind that can be voided")
+    if entry["voided_by"] and entry["voided_by"] <= entry["id"]:
+        raise ValueError("“voided_by” must be a later entry")
 
 
 class Check:

@@ -3,14 +3,13 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import islice
 from typing import IO, Any
 
-from django.db.models import DateTimeField, Model
-from django.db.models.functions import Coalesce
+from django.db.models import DateTimeField, JSONField, Model, TextField
+from django.db.models.functions import Cast, Coalesce
 from django.http import Http404
 from django.utils import timezone
-from msgspec.json import encode
+from msgspec.json import decode, encode
 
 from campaigns.actions.transactions import snapshot
 from campaigns.models import Campaign, Character, Entry, Part, Skill
@@ -29,7 +28,13 @@ def _rows(section: Section, campaign_id: int) -> Iterator[Row]:
             lists[name][parent].append(target)
     player = {"player": Coalesce("owner__username", "former_player__username")} if section.model is Character else {}
     moments = [name for name, column in section.columns.items() if isinstance(column, DateTimeField)]
-    for row in rows_of(section.model, campaign_id).values("pk", *section.columns, **player).iterator(BATCH):
+    # Read as text, since Django's own decoding is a quarter of an export's time.
+    texts = {name: Cast(name, TextField()) for name, column in section.columns.items() if isinstance(column, JSONField)}
+    wanted: Row = {name: name for name in ("pk", *section.columns)} | texts | player
+    for values in rows_of(section.model, campaign_id).values_list(*wanted.values()).iterator(BATCH):
+        row = dict(zip(wanted, values, strict=True))
+        for name in texts:
+            row[name] = row[name] and decode(row[name])
         for name in moments:
             row[name] = row[name] and row[name].isoformat()
         for name, items in lists.items():
@@ -37,20 +42,25 @@ def _rows(section: Section, campaign_id: int) -> Iterator[Row]:
         yield row
 
 
-def _with_casts(rows: Iterator[Row]) -> Iterator[Row]:
-    while batch := {row["pk"]: row | {"cast": [], "roles": []} for row in islice(rows, BATCH)}:
-        parts = Part.objects.filter(entry_id__in=list(batch)).values_list("pk", "entry", "character", "role")
-        for _, entry, character, role in sorted(parts):
-            batch[entry]["cast"].append(character)
-            batch[entry]["roles"].append(role)
-        yield from batch.values()
+def _with_casts(rows: Iterator[Row], campaign_id: int) -> Iterator[Row]:
+    parts = rows_of(Part, campaign_id).order_by("entry", "pk").values_list("entry", "character", "role")
+    waiting = parts.iterator(BATCH)
+    part = next(waiting, None)
+    for row in rows:
+        row["cast"], row["roles"] = [], []
+        while part and part[0] == row["pk"]:
+            row["cast"].append(part[1])
+            row["roles"].append(part[2])
+            part = next(waiting, None)
+        yield row
 
 
 def _listed(section: Section, campaign_id: int, number: Renumber) -> Iterator[Row]:
     """An entry leaves out what is at its default, which most of its columns are."""
     rows, is_log = _rows(section, campaign_id), section.model is Entry
-    empty = {name: column.get_default() for name, column in section.columns.items()} | {"cast": [], "roles": []}
-    for row in _with_casts(rows) if is_log else rows:
+    empty: Row = {name: column.get_default() for name, column in section.columns.items()}
+    empty |= {"cast": [], "roles": []}
+    for row in _with_casts(rows, campaign_id) if is_log else rows:
         del row["pk"]
         section.renumber(row, number)
         if is_log:

@@ -88,10 +88,10 @@ class Section:
             row[name] = [number(listing.target.related_model, each) for each in row[name]]
         if self.model is Entry:
             row["cast"] = [number(Character, each) for each in row["cast"]]
-            row["changes"] = [_renumbered(*change, number) for change in row["changes"]]
+            row["changes"] = [_renumbered(number, *change) for change in row["changes"]]
 
 
-def _renumbered(name: str, pk: Any, before: Any, after: Any, number: Renumber) -> list[Any]:
+def _renumbered(number: Renumber, name: str, pk: Any, before: Any, after: Any) -> list[Any]:
     figure = figures()[name]
     if model := figure.names:
         before, after = (None if value is None else number(model, value) for value in (before, after))

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from django.db import IntegrityError, connection, connections, models, transaction
+from msgspec.json import encode
 
 from campaigns.actions.transactions import writing
 from campaigns.files import Unreadable
@@ -34,7 +35,8 @@ class Insert:
     def values(self, row: Row) -> list[Any]:
         values = [row[field.name] if field.name in row else field.get_default() for field in self.fields]
         for at, field in self.adapted:
-            values[at] = field.get_db_prep_save(values[at], self.database)
+            as_json = isinstance(field, models.JSONField) and values[at] is not None
+            values[at] = encode(values[at]).decode() if as_json else field.get_db_prep_save(values[at], self.database)
         return values
 
 

@@ -120,8 +120,10 @@ def record(fields: list[Any]) -> Any:
 
 
 def column(field: Any) -> tuple[Any, ...]:
+    if field.has_default() and callable(field.default):
+        return field.name, type_of(field), msgspec.field(default_factory=field.default)
     if field.has_default() or field.null or field.blank:
-        return field.name, type_of(field), msgspec.field(default_factory=field.get_default)
+        return field.name, type_of(field), field.get_default()
     return field.name, type_of(field)
 
 
