@@ -234,3 +234,15 @@ def test_a_mutated_file_is_refused_or_else_is_fit_to_play(saga, seed):
             accepted, document = accepted + (trial != document), trial
         use(saga, upload(saga.gm, document)["id"], dice)
     assert accepted > 60
+
+
+@pytest.mark.parametrize("extreme", [-LARGEST_COUNT, 0, LARGEST_COUNT])
+def test_a_file_with_extreme_numbers_in_all_its_entries_is_refused_or_fit_to_play(saga, extreme):
+    document = exported(saga.gm)
+    for parent, key in list(places([each.get("data") for each in document["entries"]])):
+        if type(parent[key]) in (int, float):
+            parent[key] = extreme
+    if "id" in (reply := upload(saga.gm, document, expect=None)):
+        use(saga, reply["id"], random.Random(0))
+    else:
+        assert "“entries”, row" in reply["file"][0]
