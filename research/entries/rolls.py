@@ -75,7 +75,10 @@ class Attempted(Worked, frozen=True):
     def words(self, viewer: Viewer, entry: Entry) -> Wording:
         character = subject(viewer, entry)
         sight = Sight(numbers=sees_numbers(viewer, project_of(viewer, entry)), sheet=viewer.sees_sheet(character))
-        words = self.outcome(viewer, entry, f"{character.name} worked", METHODS[self.method].explain(self.facts, sight))
+        detail = METHODS[self.method].explain(self.facts, sight)
+        if self.facts.get("steps", self.gains[0]) != self.gains[0] <= 0 and not project_of(viewer, entry).endless:
+            detail = f"{detail.removesuffix('.')}, as far as there were any to lose."
+        words = self.outcome(viewer, entry, f"{character.name} worked", detail)
         text = f"{self.text}." if self.text[-1:].isalnum() else self.text
         # A row that says or pays something is no miss for gaining no steps.
         eventful = not self.gains[0] and (text or project_of(viewer, entry).endless)

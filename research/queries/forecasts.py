@@ -147,7 +147,7 @@ def _cap_note(scenario: Scenario, unit: str) -> str:
     cause = f"An attempt{whose} takes more than the downtime cap of {span(scenario.downtime_cap or 0, unit)}"
     if scenario.terms.team_only:
         return f"{cause}, and team rolls cannot be standing work, so only downtime that the GM grants can pay for one."
-    return f"{cause}, so it needs standing work: choose “Keep at it”, and time is set aside for it."
+    return f"{cause}, so it needs standing work (“Keep at it”)."
 
 
 def _fee_note(fee: str, usual: str, high: str) -> str:

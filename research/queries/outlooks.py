@@ -92,6 +92,7 @@ class Outlook(Quantiles, Distribution):
     endless: Annotated[bool, "It is never finished, so only `rows` has odds."]
     rows: Annotated[list[RowOdds], "For a table. Otherwise empty."]
     rolls_dice: PageOnly[bool]
+    against_dc: PageOnly[bool]
     milestones: list[Milestone]
     warnings: NotRequired[Annotated[list[OddsWarning], "In a campaign, for GMs only."]]
 
@@ -153,7 +154,7 @@ def _summary(scenario: Scenario, unit: str) -> str:
     if forecast.median is None:
         return f"{party.capitalize()}'s chance of finishing{horizon} is {percent(forecast.chance)}."
     if not METHODS[scenario.terms.method].rolls_dice:
-        return f"{party.capitalize()} finishes in {_length(scenario, forecast.median, unit)}."
+        return f"The work ahead takes {_length(scenario, forecast.median, unit)}."
     opening = f"Half of the time {party} finishes within {_length(scenario, forecast.median, unit)}"
     if forecast.p90 is None:
         return f"{opening}; its chance of finishing{horizon or ' at all'} is {percent(forecast.chance)}."
@@ -185,6 +186,7 @@ def outlook(scenario: Scenario, *, unit: str, landmarks: Sequence[Landmark] = ()
         "summary": _summary(scenario, unit),
         "endless": scenario.terms.endless,
         "rows": _rows(scenario),
+        "against_dc": scenario.terms.against_dc,
         "rolls_dice": METHODS[scenario.terms.method].rolls_dice,
         "milestones": [{"kind": kind, "at": at, "title": title, **reached[at]} for kind, at, title in ahead],
     }

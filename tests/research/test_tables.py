@@ -38,7 +38,7 @@ def test_steady_work_rolls_nothing_and_reads_as_progress(game):
     assert game.gm.get(project).items() >= {"insight": 0, "head_start": 0, "progress": 3}.items()
     game.gm.post(f"{project}attempts/", expect=400, character=ilse, dice=[4])
     page = game.anna.browser().get(game.anna.page(f"{project}odds/")).text
-    assert "finishes in 5 attempts (about 5 days)" in page
+    assert "takes 5 attempts (about 5 days)" in page
     assert "%" not in re.sub("<[^>]+>", "", page)
 
 
@@ -78,6 +78,7 @@ def test_lost_steps_stop_at_0_and_take_back_nothing_that_was_found(game):
     loss = game.roll(project, ilse, 1)
     seen = game.anna.get(project)
     assert (loss["gained"]["successes"], seen["progress"], seen["status"]) == (-2, 0, "open")
+    assert said(loss).endswith("3 steps back, as far as there were any to lose. Section 0 of 9.")
     assert [(each["id"], each["revealed"]) for each in seen["discoveries"]] == [(clue, True)]
     assert [(each["cleared"], each["reached"]) for each in seen["roadblocks"]] == [(True, True)]
     assert game.anna.get(f"{project}outlook/")["milestones"] == []

@@ -83,7 +83,7 @@ def _dice_in_words(facts: Facts, sight: Sight) -> str:
 class Table(Method):
     name = "table"
     title = "Table of outcomes"
-    blurb = "Roll, and look the total up in a table of your own. Each row gains or loses steps, and says what happens."
+    blurb = "Roll, and look the total up in the GM's table. Each row gains or loses steps, and says what happens."
     order = 10
     settings = ("roll", "adds_mod", "against_dc", "dc", "naturals", "pool", "outcomes", "bonus")
     has_insight = False

@@ -14,7 +14,7 @@ from research.rules.odds.step_tables import Chances, StepTable
 from research.rules.odds.turns import TurnOrder
 
 # So few targets at a time are too little for BLAS to start its threads.
-TOGETHER = 20
+TOGETHER = 25
 CHECK_EVERY = 8
 # A chance below this counts as 0, since arithmetic is very slow near the smallest floats.
 VANISHING = 1e-200
@@ -42,7 +42,8 @@ def _transitions(table: StepTable, top: int) -> Chances:
     steps, chances = np.array([(steps, chances[0]) for (steps, _), chances in table.moves.items()]).T
     here = np.arange(top)[:, None]
     cells = here * (top + 1) + np.clip(here + steps.astype(int), 0, top)
-    return np.bincount(cells.ravel(), np.tile(chances, top), (top + 1) ** 2).reshape(top + 1, top + 1)
+    summed = np.bincount(cells.ravel(), np.tile(chances, top), (top + 1) ** 2)
+    return np.asarray(summed, float).reshape(top + 1, top + 1)
 
 
 def _carry(tables: Sequence[StepTable], turns: Sequence[int], start: int, targets: range) -> Chances:

@@ -69,10 +69,8 @@ def test_a_method_declares_the_chances_that_its_dice_give(method):
     rng, tried = random.Random(1), 0
     while tried < (40 if method.has_insight else 300):
         terms, mod = random_terms(rng, method.name), rng.choice([*range(-8, 25), 55, 100, 120])
-        if (
-            terms.die ** max(method.repeats(terms, mod)) > 700
-            or handful(terms, mod).sides ** handful(terms, mod).dice > 1300
-        ):
+        dice, sides = handful(terms, mod)
+        if terms.die ** max(method.repeats(terms, mod)) > 700 or sides**dice > 1300:
             continue
         tried += 1
         insight = rng.randint(0, min(most_insight(method, terms.die), 30))

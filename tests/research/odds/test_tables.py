@@ -32,7 +32,7 @@ def test_each_step_on_a_long_way_has_the_chance_of_ever_being_reached():
         Start(0, 4),
     )
     ahead = forecasts(terms, team, start)
-    for step in (5, 7, 8, 26, 27, 28, 47):
+    for step in (5, 7, 21, 22, 23, 24, 47):
         slow = slow_curve(terms, team, start, 30, goal=step)
         assert [ahead.reaching(step).within(made) for made in range(31)] == pytest.approx(slow, abs=1e-12)
 
