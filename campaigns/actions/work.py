@@ -8,7 +8,7 @@ from django.http import Http404
 
 from campaigns.actions.input import require_within
 from campaigns.actions.study import skill_in
-from campaigns.actions.table import Table
+from campaigns.actions.table import CLOSERS, LISTENERS, Table
 from campaigns.entries.work import AutoStopped, TimeLost, WorkChange, WorkChosen, WorkEnded, WorkStopped
 from campaigns.models import AutoRolls, Character, Entry, Lesson
 from campaigns.models.work import Prices, Target
@@ -160,3 +160,7 @@ def after_action(table: Table) -> None:
     if characters := [each for each in characters if work_row(table.viewer, each).set_aside]:
         rolling = {pk for rolls in table.rows.all(AutoRolls) for pk, *_ in rolls.turns}
         trim_set_aside(table, (each for each in characters if each.pk not in rolling), cause.pk if cause else None)
+
+
+LISTENERS.append(after_roll)
+CLOSERS.append(after_action)

@@ -10,7 +10,7 @@ from campaigns.queries.options import Option
 from campaigns.queries.plans import plan_for
 from campaigns.queries.skills import skill_name
 from campaigns.queries.viewer import Viewer
-from campaigns.queries.work import Task
+from campaigns.queries.work import TASKS, Task
 from campaigns.rules import rolling
 from campaigns.rules.refusals import Refused
 
@@ -118,3 +118,6 @@ def learning_task(player: Viewer, character: Character, target: Target) -> Task 
     if target.lesson_id:
         return LessonTask(player, character, target)
     return (StudyTask if target.wanted is None else PlanTask)(player, character, target) if target.skill_id else None
+
+
+TASKS.append(learning_task)

@@ -7,7 +7,8 @@ from django.db.models import Q
 from django.http import Http404
 
 from campaigns.models import Character
-from campaigns.queries.skills import skill_names
+from campaigns.queries.kinds import PLAYER_FILTERS
+from campaigns.queries.skills import SKILL_SOURCES, skill_names
 from campaigns.queries.viewer import Viewer
 from research.models import Discovery, Participant, Prerequisite, Project, ProjectSkill, Roadblock, SecondarySkill
 from research.rules import progress as rules
@@ -159,3 +160,7 @@ def find_discovery(viewer: Viewer, project_id: int, discovery_id: int) -> Discov
         if discovery.pk == discovery_id:
             return discovery
     raise Http404("No such discovery.")
+
+
+PLAYER_FILTERS.append(entries_in_sight)
+SKILL_SOURCES.append(skills_in_sight)

@@ -6,7 +6,7 @@ from campaigns.models import Character
 from campaigns.models.work import Target
 from campaigns.queries.options import Option
 from campaigns.queries.viewer import Viewer
-from campaigns.queries.work import Task
+from campaigns.queries.work import TASKS, Task
 from campaigns.rules.refusals import Refused
 from research.models import Project
 from research.queries.options import research_option
@@ -62,3 +62,6 @@ class ProjectTask(Task):
 
 def project_task(player: Viewer, character: Character, target: Target) -> Task | None:
     return ProjectTask(player, character, target) if target.project_id else None
+
+
+TASKS.append(project_task)

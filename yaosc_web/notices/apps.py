@@ -1,3 +1,5 @@
+from importlib import import_module
+
 from django.apps import AppConfig
 
 
@@ -5,7 +7,4 @@ class NoticesConfig(AppConfig):
     name = "yaosc_web.notices"
 
     def ready(self) -> None:
-        from campaigns.actions import table
-        from yaosc_web.notices import outbox
-
-        table.LISTENERS.append(outbox.note_entry)
+        import_module("yaosc_web.notices.outbox")

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 from django.utils import timezone
 
-from campaigns.actions.table import Table, lock
+from campaigns.actions.table import LISTENERS, Table, lock
 from campaigns.actions.transactions import writing
 from campaigns.models import Campaign, Entry
 from campaigns.queries.kinds import KINDS
@@ -92,3 +92,6 @@ def _record(called: Webhook, sent: Sequence[Post], answer: discord.Answer) -> No
 def _hold_all(until: datetime) -> None:
     with writing():
         Webhook.objects.filter(limited_until__lt=until).update(limited_until=until)
+
+
+LISTENERS.append(note_entry)

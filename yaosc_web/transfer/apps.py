@@ -1,3 +1,5 @@
+from importlib import import_module
+
 from django.apps import AppConfig
 
 
@@ -5,7 +7,4 @@ class TransferConfig(AppConfig):
     name = "yaosc_web.transfer"
 
     def ready(self) -> None:
-        from yaosc_web.play.queries.dashboard import MORE_NEEDS
-        from yaosc_web.transfer.claims import claim_needs
-
-        MORE_NEEDS.append(claim_needs)
+        import_module("yaosc_web.transfer.claims")

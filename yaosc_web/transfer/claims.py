@@ -14,7 +14,7 @@ from campaigns.queries.options import Button
 from campaigns.queries.viewer import Viewer, campaign_url
 from campaigns.rules.refusals import Refused
 from campaigns.rules.words import and_list
-from yaosc_web.play.queries.dashboard import NeedView
+from yaosc_web.play.queries.dashboard import MORE_NEEDS, NeedView
 from yaosc_web.transfer.models import Claim, FormerPlayer
 
 
@@ -88,3 +88,6 @@ def answer_claim(table: Table, *, character_id: int, username: str, agree: bool)
         claims.delete()
         update_character(table, character_id=character.pk, values={"owner": username})
     return character
+
+
+MORE_NEEDS.append(claim_needs)
