@@ -107,6 +107,7 @@ class Receipt(models.Model):
 
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+", db_index=False)
     key = models.CharField(max_length=LONGEST_KEY + 10)
+    campaign = models.ForeignKey(Campaign, models.SET_NULL, null=True, blank=True, related_name="+")
     # JSON, kept as text so that a repeat has the same order of keys on every database.
     reply = models.TextField()
     created = models.DateTimeField(default=timezone.now)
