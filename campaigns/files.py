@@ -1,8 +1,10 @@
 """What every upload has in common: its size, its text, and how it is turned down."""
 
+import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from typing import IO
 
 import chardet
 
@@ -11,6 +13,10 @@ from campaigns.rules.sheets import tidy_name
 MOST_BYTES = 10 * 1024 * 1024
 MOST_PROBLEMS = 20
 MOST_WARNINGS = 50
+# Parsed, a value of three bytes can take 200. A very large Foundry actor has a third as many.
+MOST_JSON_VALUES = 300_000
+JSON_MARKS = re.compile(r'"(?:[^"\\]++|\\.)*+"?|([{\[])|([}\]])|(,)', re.DOTALL)
+SAMPLE_BYTES = 32 * 1024
 
 
 class Unreadable(ValueError):
@@ -56,6 +62,27 @@ def encoding_of(start: bytes) -> str | None:
     """The encoding of a file that starts with these bytes, or None if it is not text."""
     found = chardet.detect(start, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=MOST_BYTES, compat_names=False)
     return "utf-8" if found["encoding"] == "ascii" else found["encoding"]
+
+
+def telling_sample(file: IO[bytes]) -> bytes:
+    """The first stretch of a file that is not plain ASCII. Telling an encoding takes many times the sample's memory."""
+    while (stretch := file.read(SAMPLE_BYTES)) and stretch.isascii() and b"\0" not in stretch:
+        pass
+    sample = stretch + file.read(SAMPLE_BYTES)
+    file.seek(0)
+    return sample
+
+
+def too_many_values(text: str, most: int = MOST_JSON_VALUES, start: int = 0) -> bool:
+    """Whether the JSON list or object at `start` holds more than so many values, without building any of them."""
+    depth = values = 0
+    for mark in JSON_MARKS.finditer(text, start):
+        opening, closing, comma = mark.groups()
+        depth += bool(opening) - bool(closing)
+        values += bool(opening or comma)
+        if depth <= 0 or values > most:
+            break
+    return values > most
 
 
 def decode(content: bytes, warnings: list[str]) -> str:

@@ -8,6 +8,7 @@ from typing import Any
 from django import forms
 from django.core.exceptions import ValidationError
 
+from campaigns.files import too_many_values
 from research.rules.rows import LONGEST_ROW_TEXT, MOST_ROWS, Row, read_rows
 
 # The name of the editor's own buttons. One sends "add", or the place of the row to remove.
@@ -22,8 +23,9 @@ def _number(typed: str) -> int | str | None:
 
 def _rewards(data: Mapping[str, Any], prefix: str) -> object:
     """Reads back what `research/row_rewards.html` shows."""
+    text = data.get(f"{prefix}-gives") or "[]"
     try:
-        return json.loads(data.get(f"{prefix}-gives") or "[]")
+        return "" if too_many_values(text, 1000) else json.loads(text)
     except (ValueError, RecursionError):
         return ""
 

@@ -2,14 +2,18 @@
 
 import re
 from collections.abc import Mapping
+from json import detect_encoding
 from typing import IO, Any
 
 from rest_framework import parsers
 from rest_framework.exceptions import ParseError, ValidationError
 from rest_framework.utils import json
 
+from campaigns.files import too_many_values
+
 NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 MAX_DEPTH = 20
+MAX_VALUES = 20_000
 
 
 def _check(value: Any, field: str, depth: int) -> None:
@@ -31,7 +35,11 @@ class JSONParser(parsers.JSONParser):
         self, stream: IO[Any], media_type: str | None = None, parser_context: Mapping[str, Any] | None = None
     ) -> Any:
         try:
-            data = json.loads(stream.read())
+            body = stream.read()
+            text = body.decode(detect_encoding(body), "surrogatepass")
+            if too_many_values(text, MAX_VALUES):
+                raise ParseError(f"The body may hold at most {MAX_VALUES:,} values.")
+            data = json.loads(text)
         except (ValueError, RecursionError) as error:
             raise ParseError(f"The body is not valid JSON: {error}") from error
         if not isinstance(data, dict):

@@ -10,14 +10,16 @@ import re
 import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from typing import IO, Any
 
-from campaigns.files import MOST_BYTES, Unreadable, encoding_of, quoted
+from campaigns.files import MOST_JSON_VALUES, Unreadable, encoding_of, quoted, telling_sample, too_many_values
 
 # In characters. The longest that play makes, a text or a long cascade's undo, is a fraction of this.
 LONGEST_ROW = 2_000_000
+# A row this short needs no counting of its values. What is not in a list is all held at once, so may have no more.
+SHORT_ROW = 4000
 SPACE = re.compile(r"[ \t\r\n]*")
 # What no database stores, and a sign in a row's text that it may hold some.
 NOT_TEXT, LARGEST_NUMBER = re.compile("[\0\ud800-\udfff]"), 10**15
@@ -72,13 +74,24 @@ class Scanner:
         self._at += 1
         return found
 
-    def value(self) -> tuple[Any, str]:
+    def _decode(self, most_values: int) -> tuple[Any, int]:
+        with suppress(ValueError):
+            value, length = DECODER.raw_decode(self._buffer[self._at : self._at + SHORT_ROW])
+            if length < SHORT_ROW:
+                return value, self._at + length
+        if too_many_values(self._buffer, most_values, self._at):
+            raise self.fault(f"has a row of more than {most_values:,} values")
+        return DECODER.raw_decode(self._buffer, self._at)
+
+    def value(self, most_values: int = SHORT_ROW) -> tuple[Any, str]:
         """The next value, and its text."""
         self.peek()
         too_long = f"has a row of more than {LONGEST_ROW:,} characters"
         try:
-            value, end = DECODER.raw_decode(self._buffer, self._at)
+            value, end = self._decode(most_values)
             storable = not SUSPECT.search(self._buffer, self._at, end) or _storable(value)
+        except Unreadable:
+            raise
         except json.JSONDecodeError as error:
             ran_on = error.pos - self._at > LONGEST_ROW or (error.msg.startswith("Unterminated") and not self._ended)
             raise (self.fault(too_long) if ran_on else self.fault(at=error.pos)) from None
@@ -180,7 +193,7 @@ def _scan(scanner: Scanner, wanted: Format, most: Mapping[str, int], files: Exit
         for count, _ in enumerate(scanner.members("[", "]"), start=1):
             if count > limit:
                 raise Unreadable(f"The file has more than the limit of {limit:,} rows in {quoted(key)}.")
-            spool.write(scanner.value()[1].replace("\n", " ").encode() + b"\n")
+            spool.write(scanner.value(MOST_JSON_VALUES)[1].replace("\n", " ").encode() + b"\n")
     scanner.take("")
     return document
 
@@ -188,8 +201,7 @@ def _scan(scanner: Scanner, wanted: Format, most: Mapping[str, int], files: Exit
 @contextmanager
 def scanned(file: IO[bytes], wanted: Format, lists: Mapping[str, int], *values: str) -> Iterator[Document]:
     """A file, brought up to today's version. It may have these `values`, and `lists` of at most so many rows each."""
-    encoding = encoding_of(file.read(MOST_BYTES)) or "utf-8"
-    file.seek(0)
+    encoding = encoding_of(telling_sample(file)) or "utf-8"
     source = io.TextIOWrapper(file, encoding, newline="")
     with ExitStack() as files:
         try:

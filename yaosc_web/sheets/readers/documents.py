@@ -3,7 +3,7 @@
 import json
 from dataclasses import dataclass
 
-from campaigns.files import Unreadable, printable, quoted
+from campaigns.files import MOST_JSON_VALUES, Unreadable, printable, quoted, too_many_values
 from campaigns.rules.sheets import tidy_name
 
 MOST_MEMBERS = 10_000
@@ -76,6 +76,8 @@ class Node:
 
 
 def parse(text: str) -> Node:
+    if too_many_values(text):
+        raise Unreadable(f"The JSON holds more than {MOST_JSON_VALUES:,} values, which is too many for a character.")
     try:
         return Node(json.loads(text, strict=False))
     except json.JSONDecodeError as error:
