@@ -107,7 +107,7 @@ def test_a_group_plays_a_translation_from_sign_up_to_the_last_section(tmp_path, 
         expect(said).to_contain_text("1 is at or under 1: Runes rises to 1.")
         expect(said).to_contain_text("This text teaches up to 4 and no further")
 
-        anna.get_by_role("link", name="The Codex").click()
+        anna.get_by_role("link", name="The Codex", exact=True).click()
         assert "tide table" not in anna.content()
         assert "missing quire" not in anna.content()
         first_half = take_turns([anna, bert], "A roadblock stops the work")

@@ -83,10 +83,10 @@ def test_the_gm_runs_the_table_without_leaving_the_dashboard(game, ilse, visit):
     do(link("Clear it"), {}, "Clear the roadblock")
     expect(page.locator("#lately")).to_contain_text("cleared “A locked door”")
     page.locator("#lately li", has_text="worked on").get_by_role("link", name="Undo").click()
-    expect(page.locator("#panel")).to_contain_text("1 later entry rests on it")
+    expect(page.locator("#panel")).to_contain_text("2 later entries rest on it")
     expect(page.locator("#panel tr", has_text="Downtime")).to_contain_text("1010")
-    page.get_by_role("button", name="Undo all 2").click()
-    expect(page.locator("#lately s")).to_have_count(2)
+    page.get_by_role("button", name="Undo all 3").click()
+    expect(page.locator("#lately s")).to_have_count(3)
 
     assert page.evaluate("window.stayed")
     assert [game.gm.get(project)[name] for name in ("dc", "insight", "successes")] == [0, 0, 0]

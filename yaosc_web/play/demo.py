@@ -21,7 +21,7 @@ PARTY = {
 }
 LIBRARY = (
     {"title": "A Child's First Runes", "skills": ["Ancient Tongues"], "die": 4, "description": "Mostly pictures."},
-    {"title": "Annals of the Salt Kings", "skills": ["History", "Religion"], "die": 8, "fee": "2 sp"},
+    {"title": "Annals of the Salt Kings", "skills": ["History", "Religion"], "die": 10, "fee": "2 sp"},
     {"title": "On the Nine Vibrations", "skills": ["Arcana"], "die": 12, "cost": 30, "fee": "5 gp"},
     {"title": "The Abbot's Marginalia", "skills": ["Arcana"], "points": 2, "hidden": True, "gm_notes": "In the crypt."},
 )
