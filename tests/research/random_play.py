@@ -28,9 +28,9 @@ class RandomPlay:
         self.team = game.project(method="percentile", die=6, goal=8, skills=["Heal"], limit="fixed", limit_base=12)
         # Every method is played within any four seeds in a row.
         methods = list(METHODS)[seed % 4 :: 4]
-        first, second = (self._project(method) for method in methods)
+        first, *others = (self._project(method) for method in methods)
         game.gm.patch(first, goal=3)
-        self.projects = [self.team, first, second, self._project(pick(list(METHODS)), prerequisites=[id_of(first)])]
+        self.projects = [self.team, first, *others, self._project(pick(list(METHODS)), prerequisites=[id_of(first)])]
         self.roadblocks = []
         for project in self.projects:
             game.gm.post(f"{project}discoveries/", at=2, title="Map")
@@ -46,6 +46,7 @@ class RandomPlay:
             "limit_base": 4,
             "pace": pick([None, 3]),
             "par_skill": pick([None, 3]),
+            "outcomes": [{"steps": -2}, {"from": 10, "text": "Dust"}, {"from": 12, "steps": 2}],
         }
         return self.game.project(
             method=method, goal=8, double_margin=3, hide_numbers=pick([True, False]), **settings, **more

@@ -76,8 +76,11 @@ class Plot(Game):
 
         self.veiled = [
             self.project(title=method, method=method, hide_numbers=True, skills=["Lore"], minimum_skill=2, goal=50)
-            for method in ("doubling", "falling_dc", "two_dc", "knowledge")
+            for method in ("doubling", "falling_dc", "two_dc", "knowledge", "table")
         ]
+        rows = [{"steps": 1, "text": "In the open"}, {"from": 1000, "text": SECRET, "tell_gm": True}]
+        gm.patch(self.veiled[-1], against_dc=True, outcomes=rows)
+        self.table = self.project(title="A table", method="table", outcomes=rows)
         for project in self.veiled:
             self.roll(project, self.ilse, 10)
         self.invite = gm.post("invites/", role="gm")
@@ -113,7 +116,7 @@ class Plot(Game):
             "entry_id": [hidden_study["id"], private_roll["id"], cleared_early["id"]],
         }
         # Things that she knows of, with secrets inside.
-        self.guarded = {"project_id": [id_of(each) for each in self.veiled], "character_id": [self.npc]}
+        self.guarded = {"project_id": [id_of(each) for each in (*self.veiled, self.table)], "character_id": [self.npc]}
 
     def set_secret_numbers(self, more):
         """Give every number that Anna may not know a new value, behind the log's back."""

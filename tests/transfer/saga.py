@@ -46,6 +46,11 @@ class Saga(Game):
         for method in METHODS:
             project = self.project(title=method, method=method, skills=["Runes"], hide_numbers=method == "two_dc")
             self.anna.post(f"{project}attempts/", character=self.ilse)
+        rows = [{"steps": -3, "text": "A forgery"}, {"from": 7, "steps": 2}]
+        table = self.project(title="Lost ground", method="table", roll="2d6", adds_mod=False, outcomes=rows)
+        self.gm.post(f"{table}discoveries/", at=2, title="Found for good")
+        for dice in ([3, 4], [1, 2]):
+            self.gm.post(f"{table}attempts/", character=self.ilse, dice=dice)
 
     def teamwork(self):
         gm, ilse, odo = self.gm, self.ilse, self.odo

@@ -37,6 +37,13 @@ def test_a_prerequisite_that_two_projects_share_comes_once(game):
     assert left["prerequisites"] == right["prerequisites"] == [shared["id"]]
 
 
+def test_a_design_carries_its_table(game):
+    rows = [{"steps": -1, "text": "A forgery"}, {"from": 7, "steps": 2, "tell_gm": True}]
+    project = game.project(method="table", roll="1d6", pool=True, outcomes=rows)
+    [loaded] = upload(game.gm, download(game.gm, f"{project}design/"), path=LOAD)["results"]
+    assert all(loaded[name] == game.gm.get(project)[name] for name in ("method", "roll", "pool", "outcomes"))
+
+
 def test_a_discovery_past_a_lowered_goal_does_not_spoil_the_design(game):
     project = game.project(goal=9)
     game.gm.post(f"{project}discoveries/", at=9, title="Last")
@@ -55,6 +62,7 @@ def test_a_bad_design_is_refused_whole_with_the_reason(saga):
         (lambda rows: rows[0]["settings"].update(crossed=[21]), "In “The sequel”: The numbers on this card run"),
         (lambda rows: rows[0]["settings"].update(skills=[" "]), "A skill's name"),
         (lambda rows: rows[2]["discoveries"][0].update(at=50), "from 1 to the goal"),
+        (lambda rows: rows[0]["settings"]["outcomes"][2].update({"from": 1}), "Row 3: it must start from a higher"),
         (lambda rows: rows.clear(), "no project"),
     ):
         edit((document := deepcopy(original))["projects"])
