@@ -38,6 +38,18 @@ def grow(plot, size):
         lesson = player.post("lessons/", teacher=character, student=plot.ilse, skill=f"Skill {number}", die=4, count=2)
         gm.post(f"lessons/{lesson['id']}/attend/", dice=[4, 1])
         gm.post(f"{text}study/", character=plot.ilse)
+        paced = plot.project(pace=1, fee=f"{number + 1} coin {'x' * number}")
+        long_book = plot.text(skills=[f"Skill {number}"], die=100, fee="1 gp")
+        for work in (
+            {"project": id_of(paced), "auto": True},
+            {"text": id_of(long_book)},
+            {"skill": f"Skill {number}", "wanted": 9},
+            {"lesson": plot.npc_lesson},
+        ):
+            worker = plot.character(plot.anna, "Worker", Lore=2, **{f"Skill {number}": 4})
+            plot.anna.post(f"characters/{worker}/keep-at/", **work)
+        plot.anna.post("requests/", character=worker, text="Why?")
+        gm.post(f"{plot.project(goal=1)}adjust/", successes=1)
     plot.void(plot.roll(plot.book, plot.ilse, 1, 20))
     plot.roll(project, plot.npc, 1, 1)
 

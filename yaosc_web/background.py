@@ -1,4 +1,4 @@
-"""What the server does by itself: clock ticks, the Discord outbox, and clearing out old rows.
+"""What the server does by itself: clock ticks, automatic rolls, the Discord outbox, and clearing out old rows.
 
 Every copy of the server runs this. All that they must agree on is in the database.
 """
@@ -15,8 +15,7 @@ from django.contrib.sessions.models import Session
 from django.db import InterfaceError, OperationalError, connection
 from django.utils import timezone
 
-from campaigns.actions.auto_rolls import campaigns_with_rolls_due, finish_rolls
-from campaigns.actions.schedule import run_ticks
+from campaigns.actions.schedule import play_on
 from campaigns.actions.transactions import writing
 from campaigns.models import Receipt
 from campaigns.queries.schedule import campaigns_due
@@ -76,23 +75,32 @@ class Background:
 
     def make_round(self) -> None:
         with self._surviving("Finding what is due"):
-            for campaign_id in campaigns_due():
-                if self._may_try(job := f"The clock of campaign {campaign_id}"):
-                    with self._surviving(job):
-                        run_ticks(campaign_id)
-            for campaign_id in campaigns_with_rolls_due():
-                if self._may_try(job := f"The automatic rolls of campaign {campaign_id}"):
-                    with self._surviving(job):
-                        finish_rolls(campaign_id)
-            self._turns = {pk: turn for pk, turn in self._turns.items() if not turn.done()}
-            for webhook_id in webhooks_due():
-                if webhook_id not in self._turns and not self._stopping.is_set():
-                    self._turns[webhook_id] = self._senders.submit(self._take_turn, webhook_id)
+            sent = monotonic()
+            while self._step_each_campaign():
+                if monotonic() > sent + BETWEEN_ROUNDS:
+                    self._start_sending()
+                    sent = monotonic()
+            self._start_sending()
             self._database_is_away = False
         if self._may_try("Pruning"):
             with self._surviving("Pruning"):
                 prune()
                 self._not_before["Pruning"] = monotonic() + BETWEEN_PRUNINGS
+
+    def _step_each_campaign(self) -> bool:
+        """One step each, so that a long run of rolls holds up no other campaign's tick."""
+        more = False
+        for campaign_id in campaigns_due():
+            if self._may_try(job := f"The clock of campaign {campaign_id}"):
+                with self._surviving(job):
+                    more |= play_on(campaign_id)
+        return more
+
+    def _start_sending(self) -> None:
+        self._turns = {pk: turn for pk, turn in self._turns.items() if not turn.done()}
+        for webhook_id in webhooks_due():
+            if webhook_id not in self._turns and not self._stopping.is_set():
+                self._turns[webhook_id] = self._senders.submit(self._take_turn, webhook_id)
 
     def _take_turn(self, webhook_id: int) -> None:
         """A turn is short, so that a long backlog or a slow channel leaves room for the others."""

@@ -1,7 +1,7 @@
 """The rolls that the server makes for standing work.
 
-Giving time only queues them. They are made afterwards, in short transactions, by the same thread or, if its server
-dies, by the next background round of any server.
+Giving time only queues them. They are made afterwards, in short transactions, by the same request or else by the
+background round of any server. No more time is given until they are made, so two advances never run together.
 """
 
 from collections import deque
@@ -13,17 +13,18 @@ from typing import Any
 from campaigns.actions.lessons import attend
 from campaigns.actions.study import study
 from campaigns.actions.table import Table, open_table_as_server
-from campaigns.actions.transactions import after_writing
-from campaigns.actions.work import choose_work, chosen_task, trim_set_aside
+from campaigns.actions.transactions import after_writing, start_again_after
+from campaigns.actions.work import choose_work, chosen_task, review_work, stop_auto, trim_set_aside
 from campaigns.models import AutoRolls, Campaign, Character, Entry
 from campaigns.queries.characters import work_row
 from campaigns.queries.log import not_voided
 from campaigns.queries.skills import skill_name
 from campaigns.queries.tasks import LessonTask, StudyTask
 from campaigns.queries.work import Task, task_of
+from campaigns.rules.refusals import Refused
 
 MOST_ROLLS = 100
-# In seconds: how long one transaction goes on rolling, and the pause in which others get the lock.
+# In seconds: how long one transaction goes on rolling, and the pause in which other processes can write.
 BATCH_TIME, PAUSE = 0.1, 0.005
 
 
@@ -45,14 +46,25 @@ def _(task: LessonTask, table: Table) -> Entry:
 
 
 def _paid_up(table: Table, character: Character | None) -> Task | None:
-    """Their work, if it rolls by itself and they have the time for a roll."""
+    """Their work, if it rolls by itself at the price agreed, and they have the time for a roll."""
     task = task_of(table.viewer, character) if character and work_row(table.viewer, character).auto else None
-    return task if task and task.time_held >= task.price()[0] else None
+    return task if task and task.time_held >= task.price()[0] and task.is_agreed() else None
+
+
+class _Stuck(Refused):
+    """A refusal that only rolling could find, such as a figure leaving its range."""
+
+    def __init__(self, character: Character, refusal: Refused) -> None:
+        super().__init__(refusal.code, refusal.detail)
+        self.character_id = character.pk
 
 
 def _roll(table: Table, task: Task, cause_id: int) -> None:
     as_player = Table(task.player, "", rolling_for=cause_id)
-    roll_task(task, as_player)
+    try:
+        roll_task(task, as_player)
+    except Refused as refusal:
+        raise _Stuck(task.character, refusal) from refusal
     table.logged += as_player.logged
 
 
@@ -75,21 +87,26 @@ def will_roll(table: Table, characters: Iterable[Character]) -> list[Task]:
 
 
 def queue_rolls(table: Table, tasks: Iterable[Task], cause: Entry) -> None:
-    if added := sorted(task.character.pk for task in tasks):
-        rolls = next(iter(table.rows.all(AutoRolls)), None) or AutoRolls(campaign=table.campaign)
-        turns = {pk: (left, cause_id) for pk, left, cause_id in rolls.turns}
-        turns |= {pk: (turns.get(pk, (0, 0))[0] + MOST_ROLLS, cause.pk) for pk in added}
-        rolls.turns, rolls.passes = [[pk, *turn] for pk, turn in turns.items()], 0
-        table.save(rolls, ["turns", "passes"])
-        after_writing(partial(finish_rolls, table.campaign.pk))
+    if turns := sorted([task.character.pk, MOST_ROLLS, cause.pk] for task in tasks):
+        table.save(AutoRolls(campaign=table.campaign, turns=turns))
+        if table.waits_for_rolls:
+            after_writing(partial(finish_rolls, table.campaign.pk))
 
 
-def _roll_a_batch(table: Table) -> bool:
-    """Returns whether there are more."""
+def finish_earlier_rolls(table: Table) -> None:
+    """Before time is given. Otherwise the rolls of two advances would share one pace, and rest on one of them."""
+    if table.rows.all(AutoRolls):
+        start_again_after(partial(finish_rolls, table.campaign.pk))
+        while _take_turns(table):
+            pass
+
+
+def _take_turns(table: Table) -> bool:
+    """For the time of one batch. Returns whether there are more."""
     rolls, ends = next(iter(table.rows.all(AutoRolls)), None), monotonic() + BATCH_TIME
     if rolls is None:
         return False
-    causes = set(not_voided(table.viewer).filter(pk__in={turn[2] for turn in rolls.turns}).values_list("pk", flat=True))
+    causes = not_voided(table.viewer).only("pk").in_bulk({turn[2] for turn in rolls.turns})
     turns, finished = deque(rolls.turns), list[list[int]]()
     while rolls.passes < len(turns):
         pk, left, cause_id = turns.popleft()
@@ -99,34 +116,41 @@ def _roll_a_batch(table: Table) -> bool:
             _roll(table, task, cause_id)
             turns.append([pk, left - 1, cause_id])
             rolls.passes = 0
-            if monotonic() > ends:
-                break
         elif waiting and waiting.code == "not_open":
             turns.append([pk, left, cause_id])
             rolls.passes += 1
         else:
             finished.append([pk, left, cause_id])
+        if monotonic() > ends:
+            break
+    rolls.turns = list(turns)
     if more := rolls.passes < len(turns):
-        AutoRolls.objects.filter(pk=rolls.pk).update(turns=list(turns), passes=rolls.passes)
+        rolls.save()
     else:
-        AutoRolls.objects.filter(pk=rolls.pk).delete()
+        table.rows.drop(rolls)
+        rolls.delete()
         finished += turns
     for cause_id in {turn[2] for turn in finished}:
         characters = table.rows.some(Character, [pk for pk, _, each in finished if each == cause_id])
+        review_work(table, characters, causes.get(cause_id))
         trim_set_aside(table, characters, cause_id if cause_id in causes else None)
     return more
 
 
-def finish_rolls(campaign_id: int) -> None:
+def roll_a_batch(campaign_id: int) -> bool:
+    """Returns whether there are more."""
+    sleep(PAUSE)
     try:
-        while True:
-            with open_table_as_server(campaign_id) as table:
-                if not _roll_a_batch(table):
-                    return
-            sleep(PAUSE)
+        with open_table_as_server(campaign_id) as table:
+            return _take_turns(table)
     except Campaign.DoesNotExist:
-        return
+        return False
+    except _Stuck as stuck:
+        with open_table_as_server(campaign_id) as table:
+            stop_auto(table, table.rows.some(Character, [stuck.character_id]), stuck.detail)
+        return True
 
 
-def campaigns_with_rolls_due() -> list[int]:
-    return list(AutoRolls.objects.values_list("campaign", flat=True))
+def finish_rolls(campaign_id: int) -> None:
+    while roll_a_batch(campaign_id):
+        pass

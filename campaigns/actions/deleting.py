@@ -7,10 +7,12 @@ from django.apps import apps
 from django.db.models import DO_NOTHING, Model
 
 from campaigns.actions.table import Table
+from campaigns.actions.work import end_deleted_work
 from campaigns.entries.tidying import Deleted, LeftBehind
 from campaigns.entries.undo import Voided
 from campaigns.models import Entry, Part
 from campaigns.queries.deleting import Deletion, batches, links_of, title_of
+from campaigns.queries.kinds import KINDS
 
 
 def _rewrite(deletion: Deletion, entry: Entry, what: str) -> None:
@@ -23,6 +25,8 @@ def _rewrite(deletion: Deletion, entry: Entry, what: str) -> None:
                 setattr(entry, link.attname, None)
     if voided := deletion.voided_by(entry):
         entry.data = msgspec.to_builtins(Voided(voided[0], len(voided) - 1))
+    elif about and KINDS[entry.kind].outlives_links:
+        entry.skill_id = None
     elif about:
         entry.kind, entry.data = LeftBehind.name, msgspec.to_builtins(LeftBehind(what))
         Part.objects.filter(entry=entry).delete()
@@ -36,6 +40,7 @@ def _drop_entries(ids: set[int]) -> None:
     for batch in batches(ids):
         for link in links:
             link.model._default_manager.filter(**{f"{link.name}__in": batch}).delete()
+        Entry.objects.filter(cause__in=batch).update(cause=None)
         Entry.objects.filter(pk__in=batch).delete()
 
 
@@ -50,4 +55,6 @@ def delete_unused(table: Table, row: Model, also: Sequence[str] = ()) -> Entry:
         _rewrite(deletion, entry, record.what)
     _drop_entries(deletion.dropped)
     table.delete(row)
+    for work in deletion.work:
+        end_deleted_work(table, work)
     return table.log(record)

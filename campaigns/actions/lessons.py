@@ -8,11 +8,12 @@ from campaigns.actions.input import Values, assign, require_room, skill_for
 from campaigns.actions.paying import pay_fee, spend_time
 from campaigns.actions.study import learn
 from campaigns.actions.table import Table
+from campaigns.actions.work import stop_auto
 from campaigns.entries.learning import Taught
-from campaigns.models import Entry, Lesson
+from campaigns.models import Character, Entry, Lesson
 from campaigns.models.work import Target
 from campaigns.queries import lessons
-from campaigns.queries.characters import named_characters, names_of, own_character, score_row
+from campaigns.queries.characters import named_characters, names_of, own_character, score_row, work_row
 from campaigns.rules import rolling
 from campaigns.rules.time import span
 from campaigns.rules.words import some_names
@@ -38,6 +39,9 @@ def _save(table: Table, lesson: Lesson, values: Values) -> Lesson:
     changed = assign(lesson, values, SETTINGS)
     if refusal := viewer.worded(rolling.not_active(teacher)):
         raise refusal
+    if lesson.pk and {"teacher_id", "skill_id", "die"} & set(changed):
+        students = [each for each in table.rows.all(Character) if work_row(viewer, each).lesson_id == lesson.pk]
+        stop_auto(table, students, "The offer has changed, so it needs a new yes.")
     table.save(lesson, changed)
     return lesson
 

@@ -10,10 +10,11 @@ from datetime import timedelta
 from django.core.exceptions import ValidationError
 from django.utils import timezone
 
+from campaigns.actions.auto_rolls import roll_a_batch
 from campaigns.actions.input import Values, assign
 from campaigns.actions.table import Table, open_table_as_server
 from campaigns.actions.time import advance_clock
-from campaigns.models import Campaign
+from campaigns.models import AutoRolls, Campaign
 from campaigns.queries.schedule import SETTINGS, schedule_of
 
 # Older ticks are dropped, which bounds the work of catching up.
@@ -24,8 +25,8 @@ def update_schedule(table: Table, *, values: Values) -> None:
     """`values` may hold the timetable's settings, and `running`. A first timetable runs unless told not to."""
     table.viewer.require_gm()
     # What has already fallen due belongs to the old timetable.
-    while _tick(Table(replace(table.viewer, member=None), "")):
-        pass
+    while _tick(clock := Table(replace(table.viewer, member=None), "")):
+        clock.close()
     campaign, schedule, values = table.campaign, schedule_of(table.viewer), dict(values)
     running = values.pop("running", campaign.next_tick is not None or schedule.pk is None)
     before = schedule.timetable
@@ -39,26 +40,31 @@ def update_schedule(table: Table, *, values: Values) -> None:
     table.save(campaign, ["next_tick"])
 
 
-def run_ticks(campaign_id: int) -> None:
-    """Advance the clock once for each tick that is due. If the rules refuse, stop it, and keep the reason."""
+def play_on(campaign_id: int) -> bool:
+    """One short step: a batch of the rolls that are due, or else a tick. Returns whether there may be another.
+
+    If the rules refuse a tick, it stops the clock, and keeps the reason.
+    """
+    if AutoRolls.objects.filter(campaign=campaign_id).exists():
+        roll_a_batch(campaign_id)
+        return True
     try:
-        # One at a time, so that each tick's automatic rolls are made before the next tick.
-        while True:
-            with open_table_as_server(campaign_id) as table:
-                if not _tick(table):
-                    return
+        with open_table_as_server(campaign_id) as table:
+            table.waits_for_rolls = False
+            return bool(table.rows.all(AutoRolls)) or _tick(table)
     except Campaign.DoesNotExist:
-        return
+        return False
     except ValidationError as error:
         with open_table_as_server(campaign_id) as table:
             schedule = schedule_of(table.viewer)
             schedule.failure, table.campaign.next_tick = error.messages[0], None
             table.save(schedule, ["failure"])
             table.save(table.campaign, ["next_tick"])
+        return False
 
 
 def _tick(table: Table) -> bool:
-    """Make the next tick if it is due, and return whether another is."""
+    """Make the next tick if it is due, and return whether it was."""
     campaign, now = table.campaign, timezone.now()
     if campaign.next_tick is None or campaign.next_tick > now:
         return False
@@ -69,4 +75,4 @@ def _tick(table: Table) -> bool:
     schedule.last_tick, campaign.next_tick = tick, schedule.timetable.first(tick, last_tick=tick)
     table.save(schedule, ["last_tick"])
     table.save(campaign, ["next_tick"])
-    return campaign.next_tick <= now
+    return True

@@ -1,17 +1,20 @@
 """The one way to write: every action is handed a Table, and a Table exists only while its campaign is locked."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import cache
 from typing import Any
 
 import msgspec
 from django.core.exceptions import PermissionDenied, ValidationError
+from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import F, Model
 
 from campaigns.actions.transactions import writing
 from campaigns.models import Campaign, Character, Entry, Part
 from campaigns.models.fields import LONGEST_NOTE, Link
-from campaigns.models.figures import Change, HasFigures, figures
+from campaigns.models.figures import Change, Figure, HasFigures, figures
 from campaigns.models.tabs import Charge
 from campaigns.queries.kinds import Kind
 from campaigns.queries.rows import Rows
@@ -26,12 +29,32 @@ LISTENERS: list[Callable[["Table", Entry], None]] = []
 CLOSERS: list[Callable[["Table"], None]] = []
 
 
+@cache
+def _update(model: type[HasFigures], names: tuple[str, ...]) -> tuple[str, list[Any]]:
+    quote, fields = connections[DEFAULT_DB_ALIAS].ops.quote_name, [Figure(model, name).field for name in names]
+    columns = ", ".join(f"{quote(field.column)} = %s" for field in fields)
+    return f"UPDATE {quote(model._meta.db_table)} SET {columns} WHERE id = %s", fields
+
+
+def _save_figures(unsaved: Mapping[HasFigures, set[str]]) -> None:
+    """Django takes longer to write an UPDATE than to run it, and an advance changes every character."""
+    database, values = connections[DEFAULT_DB_ALIAS], defaultdict[str, list[list[Any]]](list)
+    for row, names in unsaved.items():
+        sql, fields = _update(type(row), tuple(sorted(names)))
+        values[sql].append([*(each.get_db_prep_save(getattr(row, each.attname), database) for each in fields), row.pk])
+    with database.cursor() as cursor:
+        for sql, rows in values.items():
+            cursor.executemany(sql, rows) if rows[1:] else cursor.execute(sql, rows[0])
+
+
 class Table:
     def __init__(self, viewer: Viewer, actor_name: str, *, rolling_for: int | None = None) -> None:
         """With `rolling_for`, the id of the entry that set them off, its rolls are automatic ones."""
         self.rolling_for = rolling_for
         # Something has changed that may bear on the work of characters other than those who rolled.
         self.concerns_everyone = False
+        # The request makes the automatic rolls that it sets off before it replies.
+        self.waits_for_rolls = True
         self.charges: list[Charge] = []
         self.viewer = viewer
         self.campaign = viewer.campaign
@@ -123,8 +146,7 @@ class Table:
         """
         if len(note) > LONGEST_NOTE:
             raise ValidationError({"note": f"Keep it to {LONGEST_NOTE:,} characters."})
-        for row, names in self._unsaved.items():
-            row.save(update_fields=names)
+        _save_figures(self._unsaved)
         if data.is_roll and self.rolling_for:
             about["cause_id"] = self.rolling_for
         entry = Entry.objects.create(
@@ -136,8 +158,9 @@ class Table:
             character=character,
             gm_only=gm_only or data.gm_only,
             today=self.campaign.today,
-            actor_id=self.viewer.user_id,
-            actor_name=self.actor_name,
+            # What follows by itself is nobody's doing, and so is news even to whoever set it off.
+            actor_id=None if data.follows else self.viewer.user_id,
+            actor_name="" if data.follows else self.actor_name,
             note=note,
             dice=[list(die) for die in dice.rolled] if dice else [],
             entered=bool(dice and dice.entered),

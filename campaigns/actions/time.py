@@ -5,7 +5,7 @@ from typing import Literal
 
 from django.core.exceptions import PermissionDenied, ValidationError
 
-from campaigns.actions.auto_rolls import queue_rolls, will_roll
+from campaigns.actions.auto_rolls import finish_earlier_rolls, queue_rolls, will_roll
 from campaigns.actions.input import require_within
 from campaigns.actions.table import Table
 from campaigns.actions.work import most_set_aside
@@ -37,6 +37,8 @@ def grant_downtime(
     viewer = table.viewer
     if amount > 0 and not viewer.is_gm:
         raise PermissionDenied("Only a GM can grant downtime.")
+    if amount > 0:
+        finish_earlier_rolls(table)
     named_characters(viewer, character_ids, "characters")
     characters = [own_character(viewer, pk, "characters") for pk in character_ids]
     if not characters:
@@ -71,6 +73,7 @@ def advance_clock(
     viewer, campaign = table.viewer, table.campaign
     viewer.require_gm()
     require_within("amount", amount, 1, MOST_AT_ONCE)
+    finish_earlier_rolls(table)
     everyone = party(viewer)
     named = set(everyone if character_ids is None else named_characters(viewer, character_ids, "characters"))
     characters = [each for each in everyone if downtime and each in named and not each.away]
@@ -80,13 +83,11 @@ def advance_clock(
     table.add(campaign, "today", amount)
     lost = 0
     for character in characters:
-        balance, work = (
-            balance_after_advance(character.downtime, amount, campaign.downtime_cap),
-            work_row(viewer, character),
-        )
+        balance = balance_after_advance(character.downtime, amount, campaign.downtime_cap)
         if over := character.downtime + amount - balance:
+            work = work_row(viewer, character)
             # Automatic work may spend it all, and gives up what is left when its rolling is over.
-            room = over if work.auto else max(most_set_aside(viewer, character) - work.set_aside, 0)
+            room = over if work.auto and work.is_set else max(most_set_aside(viewer, character) - work.set_aside, 0)
             table.add(work, "set_aside", min(over, room))
             lost += over - min(over, room)
         table.set(character, "downtime", balance)

@@ -15,7 +15,19 @@ from campaigns.models import Receipt
 
 # SQLite has one writer, and makes the others sleep and retry. Queueing them here is far quicker.
 _SQLITE_WRITER = threading.Lock()
+# Whoever waits for it holds this, so a thread that writes batch after batch cannot keep going first.
+_NEXT_IN_LINE = threading.Lock()
 _thread = threading.local()
+
+
+@contextmanager
+def _in_turn() -> Iterator[None]:
+    with _NEXT_IN_LINE:
+        _SQLITE_WRITER.acquire()
+    try:
+        yield
+    finally:
+        _SQLITE_WRITER.release()
 
 
 @contextmanager
@@ -24,9 +36,9 @@ def writing() -> Iterator[None]:
     if getattr(_thread, "writing", False):
         yield
         return
-    with _SQLITE_WRITER if connection.vendor == "sqlite" else nullcontext(), transaction.atomic():
+    with _in_turn() if connection.vendor == "sqlite" else nullcontext(), transaction.atomic():
         _thread.writing, afterwards = True, list[Callable[[], None]]()
-        _thread.afterwards = afterwards
+        _thread.afterwards, _thread.repeatable = afterwards, False
         try:
             yield
         finally:
@@ -38,6 +50,20 @@ def writing() -> Iterator[None]:
 def after_writing(job: Callable[[], None]) -> None:
     """Once this transaction has been committed, and its locks let go."""
     _thread.afterwards.append(job)
+
+
+@dataclass
+class _TooSoon(Exception):
+    job: Callable[[], None]
+
+
+def start_again_after(job: Callable[[], None]) -> None:
+    """Roll the request back, do the job outside its locks, and run the request again.
+
+    It returns, having done nothing, outside `run_once` or if the request has itself left a job for afterwards.
+    """
+    if _thread.repeatable and not _thread.afterwards:
+        raise _TooSoon(job)
 
 
 @dataclass(frozen=True)
@@ -71,18 +97,22 @@ def run_once(user: Any, key: Key | None, work: Callable[[], Any]) -> Any:
     The receipt is written in the work's own transaction, and its unique key is the guard: a repeat, even a
     simultaneous one on another server, fails there or is refused sooner, and all that it did is rolled back.
     """
-    try:
-        with writing():
-            reply = work()
-            if key:
-                kept = json.dumps({"path": key.path, "reply": reply}, cls=DjangoJSONEncoder)
-                Receipt.objects.create(user_id=user.pk, key=key.text, reply=kept)
-            return reply
-    except Exception:
-        first = first_reply(user, key)
-        if first is None:
-            raise
-        return first
+    while True:
+        try:
+            with writing():
+                _thread.repeatable = True
+                reply = work()
+                if key:
+                    kept = json.dumps({"path": key.path, "reply": reply}, cls=DjangoJSONEncoder)
+                    Receipt.objects.create(user_id=user.pk, key=key.text, reply=kept)
+                return reply
+        except _TooSoon as early:
+            early.job()
+        except Exception:
+            first = first_reply(user, key)
+            if first is None:
+                raise
+            return first
 
 
 @contextmanager

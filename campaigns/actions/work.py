@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 
-import msgspec
 from django.core.exceptions import ValidationError
 from django.http import Http404
 
@@ -10,7 +9,7 @@ from campaigns.actions.input import require_within
 from campaigns.actions.study import skill_in
 from campaigns.actions.table import CLOSERS, LISTENERS, Table
 from campaigns.entries.work import AutoStopped, TimeLost, WorkChange, WorkChosen, WorkEnded, WorkStopped
-from campaigns.models import AutoRolls, Character, Entry, Lesson
+from campaigns.models import AutoRolls, Character, Entry, Lesson, Work
 from campaigns.models.work import Prices, Target
 from campaigns.queries.characters import find_character, own_character, work_row
 from campaigns.queries.kinds import KINDS
@@ -107,6 +106,13 @@ def stop_work(table: Table, *, character_id: int) -> None:
         _log(table, WorkStopped(task.target.wanted, _set_work(table, character, Target(), {})), task)
 
 
+def stop_auto(table: Table, characters: Iterable[Character], why: str, cause: Entry | None = None) -> None:
+    for character in characters:
+        if work_row(table.viewer, character).auto and (task := task_of(table.viewer, character)):
+            _set_work(table, character, task.target, {})
+            _log(table, AutoStopped(task.target.wanted, why=why), task, cause)
+
+
 def review_work(table: Table, characters: Iterable[Character], cause: Entry | None) -> None:
     """End what is done or gone, and stop automatic rolls whose price is no longer the one agreed."""
     for character in characters:
@@ -115,14 +121,18 @@ def review_work(table: Table, characters: Iterable[Character], cause: Entry | No
             if over := why_it_ends(task):
                 why = over.cause.partition(". ")[0].removesuffix(".") + "."
                 _log(table, WorkEnded(task.target.wanted, _set_work(table, character, Target(), {}), why), task, cause)
-            elif work.auto and not task.is_within(msgspec.convert(work.agreed, Prices)):
-                _set_work(table, character, work.target, {})
-                _log(
-                    table,
-                    AutoStopped(task.target.wanted, why="The price has changed, so it needs a new yes."),
-                    task,
-                    cause,
-                )
+            elif work.auto and not task.is_agreed():
+                stop_auto(table, [character], "The price has changed, so it needs a new yes.", cause)
+
+
+def end_deleted_work(table: Table, work: Work) -> None:
+    """What it named has just been deleted, and the log rewritten as if it had named nothing."""
+    character = table.rows.one(Character, work.character_id)
+    work.text_id = work.lesson_id = work.project_id = None
+    lost = work.set_aside
+    _set_work(table, character, Target(), {})
+    table.set(work, "set_aside", 0)
+    table.log(WorkEnded(None, lost), character=character)
 
 
 def most_set_aside(viewer: Viewer, character: Character) -> int:

@@ -93,7 +93,10 @@ class OneCharacter(Shows, Updates, Deletes):
         return character_view(viewer, find_character(viewer, character_id))
 
     def update(self, table: Table, data: Data, character_id: int) -> CharacterView:
-        return character_view(table.viewer, characters.update_character(table, character_id=character_id, values=data))
+        character = characters.update_character(table, character_id=character_id, values=data)
+        # The change may end their work, which the reply should show.
+        table.close()
+        return character_view(table.viewer, character)
 
     def destroy(self, table: Table, character_id: int) -> None:
         delete_unused(table, find_character(table.viewer, character_id))

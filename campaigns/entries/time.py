@@ -6,7 +6,7 @@ from typing import Literal
 from django.db.models import Q
 
 from campaigns.entries.work import TimeLost, WorkChange
-from campaigns.models import Entry
+from campaigns.models import Entry, Work
 from campaigns.queries.kinds import ANY_NUMBER, Kind, RecapLine, Wording, actor, in_role, noted
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.markdown import bold, plain
@@ -57,9 +57,11 @@ class Advanced(TimeChange, frozen=True):
 
     def resting_on_it(self, viewer: Viewer, entry: Entry) -> Sequence[Q]:
         """Time that it set aside cannot be taken back while its loss stands."""
-        if not any(figure == "work.set_aside" for figure, *_ in entry.changes):
+        if not (rows := [row for figure, row, *_ in entry.changes if figure == "work.set_aside"]):
             return []
-        return [Q(kind__in=(*WorkChange.names(), TimeLost.name), data__lost__gt=0)]
+        works = viewer.rows.named_in_log(Work, rows)
+        theirs = Q(parts__character__in=tuple(works[row].character_id for row in rows))
+        return [theirs & Q(kind__in=(*WorkChange.names(), TimeLost.name), data__lost__gt=0)]
 
     def words(self, viewer: Viewer, entry: Entry) -> Wording:
         unit = viewer.campaign.time_unit

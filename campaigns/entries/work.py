@@ -18,7 +18,7 @@ class WorkChange(Kind, frozen=True):
     """It is linked to the work's text or project, so it is seen only by those who know of that."""
 
     about, roles = ("character",), {"subject": ONE}
-    in_recap = in_chat = False
+    outlives_links, in_recap, in_chat = True, False, False
     verb: ClassVar[str]
 
     wanted: int | None
@@ -33,6 +33,8 @@ class WorkChange(Kind, frozen=True):
             return f"“{viewer.rows.one(projects, entry.project_id).title}”"
         if entry.text_id:
             return f"{skill} in “{viewer.rows.one(Text, entry.text_id).title}”"
+        if not entry.skill_id:
+            return "something that has been deleted"
         return f"lessons in {skill}" if self.wanted is None else f"reading {skill} up to {self.wanted}"
 
     def words(self, viewer: Viewer, entry: Entry) -> Wording:

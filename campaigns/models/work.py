@@ -52,7 +52,8 @@ class Work(HasFigures):
 
     @property
     def is_set(self) -> bool:
-        return bool(self.skill_id or self.lesson_id or self.project_id)
+        """Undo can bring back the other figures of work whose text or project has since been deleted."""
+        return bool(self.text_id or self.lesson_id or self.project_id) or self.wanted is not None
 
     def covers(self, roll: Target) -> bool:
         """Whether this is a roll at the work. Any study of its skill is one at a reading plan."""

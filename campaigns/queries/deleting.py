@@ -10,14 +10,15 @@ from django.db.models import Model, QuerySet, TextField
 from django.db.models.deletion import Collector
 from django.db.models.functions import Cast
 
-from campaigns.models import Character, Entry, Part
+from campaigns.models import Character, Entry, Part, Work
 from campaigns.models.fields import Link
 from campaigns.models.figures import Change, figures
+from campaigns.queries.characters import names_of, work_row
 from campaigns.queries.kinds import KINDS
 from campaigns.queries.log import BATCH, with_casts
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.refusals import Refused
-from campaigns.rules.words import and_list
+from campaigns.rules.words import and_list, some_names
 
 
 def links_of(model: type[Model]) -> list[Any]:
@@ -73,6 +74,13 @@ class Deletion:
         self.kept: list[Entry] = []
         self.dropped: set[int] = set()
         self._sort(self._entries_touched())
+        # The standing work that it ends.
+        self.work = [
+            work
+            for work in (work_row(viewer, each) for each in viewer.rows.all(Character))
+            if work.pk not in self.going[Work]
+            and any(getattr(work, link.attname) in self.going[link.related_model] for link in links_of(Work))
+        ]
 
     def _entries_touched(self) -> list[Entry]:
         """Rolls, the bulk of a long log, are searched only if a row that goes has changes that nothing else made."""
@@ -161,6 +169,8 @@ class Deletion:
         counted.append((("entry in the log", "entries in the log"), len(self.dropped)))
         things = [f"{number:,} {called[number > 1]}" for called, number in counted if called and number]
         effects = [f"Also deleted: {and_list(things)}."] if things else []
+        if workers := names_of(self.viewer, [work.character_id for work in self.work]):
+            effects.append(f"It ends the standing work of {some_names(workers)}.")
         return effects + [
             f"{title_of(row)} was for {title_of(self.row)} alone, so it becomes {state}."
             for row, _, state in self.closing()

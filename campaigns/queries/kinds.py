@@ -75,6 +75,8 @@ class Kind(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     private: ClassVar[bool] = False
     # It is a consequence of its `cause`. It is never voided by itself, and goes without a cascade being asked for.
     follows: ClassVar[bool] = False
+    # It can still be worded and voided once its text or project has been deleted.
+    outlives_links: ClassVar[bool] = False
     in_recap: ClassVar[bool] = True
     in_chat: ClassVar[bool] = True
 

@@ -5,7 +5,7 @@ from typing import Annotated, NotRequired, TypedDict
 
 from django.utils import timezone
 
-from campaigns.models import Campaign, Schedule
+from campaigns.models import AutoRolls, Campaign, Schedule
 from campaigns.queries.viewer import PageOnly, Viewer
 from campaigns.rules.ticks import WEEKDAYS
 from campaigns.rules.time import span
@@ -68,5 +68,6 @@ def when_time_comes(viewer: Viewer, amount: int) -> datetime | None:
 
 
 def campaigns_due() -> list[int]:
-    """For the server: the campaigns whose next tick has come."""
-    return list(Campaign.objects.filter(next_tick__lte=timezone.now()).values_list("pk", flat=True))
+    """For the server: the campaigns whose next tick has come, or that have automatic rolls to make."""
+    ticking = Campaign.objects.filter(next_tick__lte=timezone.now()).values_list("pk", flat=True)
+    return sorted(ticking.union(AutoRolls.objects.values_list("campaign", flat=True)))

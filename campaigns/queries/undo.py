@@ -4,10 +4,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any, TypedDict
 
-from campaigns.models import Character, Entry
+from campaigns.models import Character, Entry, TabLine
 from campaigns.models.figures import Change, Figure, HasFigures, figures
 from campaigns.queries.skills import skill_name
 from campaigns.queries.viewer import Viewer
+from campaigns.rules.amounts import amount_in_words
 
 
 class FigureRestored(TypedDict):
@@ -41,8 +42,10 @@ def _whose(viewer: Viewer, row: object) -> str:
     return getattr(row, "title", "") or getattr(row, "name", "")
 
 
-def _in_words(viewer: Viewer, figure: Figure, value: Any) -> str:
-    if isinstance(value, bool):
+def _in_words(viewer: Viewer, row: HasFigures, figure: Figure, value: Any) -> str:
+    if isinstance(row, TabLine) and value:
+        return f"{amount_in_words(value, row.unit, counted=row.counted)} {'owed' if value < 0 else 'earned'}"
+    if isinstance(value, bool | dict):
         return "yes" if value else "no"
     if figure.names and value:
         return _whose(viewer, viewer.rows.named_in_log(figure.names, [value])[value])
@@ -55,8 +58,8 @@ def what_comes_back(viewer: Viewer, newest_first: Sequence[Entry]) -> list[Figur
         {
             "whose": _whose(viewer, row),
             "figure": figure.field.verbose_name,
-            "now": _in_words(viewer, figure, getattr(row, figure.attribute)),
-            "then": _in_words(viewer, figure, value),
+            "now": _in_words(viewer, row, figure, getattr(row, figure.attribute)),
+            "then": _in_words(viewer, row, figure, value),
         }
         for (row, figure), value in restored_figures(viewer, newest_first).items()
         if value != getattr(row, figure.attribute)

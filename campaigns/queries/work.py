@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Annotated, NotRequired, TypedDict
 
+import msgspec
+
 from campaigns.models import Character
 from campaigns.models.work import Prices, Target
 from campaigns.queries.characters import work_row
@@ -65,6 +67,9 @@ class Task(ABC):
     def is_within(self, agreed: Prices) -> bool:
         (cost, fee), (agreed_cost, agreed_fee) = self.price(), agreed.get("", (0, ""))
         return cost <= agreed_cost and fee == agreed_fee
+
+    def is_agreed(self) -> bool:
+        return self.is_within(msgspec.convert(work_row(self.player, self.character).agreed, Prices))
 
     def waiting(self) -> Refused | None:
         """What holds it up, other than want of time."""

@@ -1,59 +1,234 @@
+"""Choosing work, and why it waits or ends."""
+
+import pytest
+
+from campaigns.rules.dice import SYSTEM_RANDOM
 from tests.cast import id_of
 
 
-def keep_at(person, character, expect=201, **work):
-    return person.post(f"characters/{character}/keep-at/", expect=expect, **work)
+def test_work_is_chosen_with_no_time_and_without_auto_only_becomes_ready(week):
+    text = week.text(cost=30)
+    work = week.keep_at(text)["work"]
+    assert work == {
+        **{"text": id_of(text), "skill": "Lore", "lesson": None, "project": None, "wanted": None, "auto": False},
+        **{"cost": 30, "toward": 0, "set_aside": 0, "ready": False, "waiting": None},
+    }
+    week.advance(14)
+    assert week.work() == {**work, "toward": 14}
+    week.anna.post("downtime/", characters=[week.ilse], amount=-4)
+    assert week.work() == {**work, "toward": 10}
+    week.advance(50)
+    assert (week.work(), week.time(), week.auto_rolls()) == ({**work, "toward": 30, "ready": True}, (60, 0), [])
 
 
-def test_the_cap_sets_time_aside_for_automatic_work(game):
-    game.gm.patch("", downtime_cap=10)
-    ilse, project = game.character(game.anna, downtime=0), game.project(cost=14, fee="2.5 gp")
-    keep_at(game.anna, ilse, project=id_of(project), auto=True)
-    advance = game.gm.post("advance/", amount=30)
-    sheet = game.sheet(ilse)
-    assert (sheet["downtime"], sheet["set_aside"], sheet["tab"]) == (2, 0, [{"unit": "gp", "amount": -5}])
-    assert [each["auto"] for each in game.anna.list("log/", kind="attempt")] == [True, True]
-    assert game.gm.refused(f"log/{advance['id']}/void/") == "not_latest"
-    game.void(advance, cascade=True)
-    sheet = game.sheet(ilse)
-    assert (sheet["downtime"], sheet["set_aside"], sheet["tab"], sheet["work"]["auto"]) == (0, 0, [], True)
+def test_new_work_replaces_the_old_and_stopping_twice_is_harmless(week):
+    week.keep_at(week.text())
+    work = week.keep_at(project := week.slog())["work"]
+    assert (work["text"], work["skill"], work["project"]) == (None, None, id_of(project))
+    for _ in range(2):
+        week.anna.delete(f"{week.ILSE}keep-at/")
+    assert (week.work(), len(week.gm.list("log/", kind="work_stopped"))) == (None, 1)
 
 
-def test_without_auto_one_roll_is_set_aside_and_ready(game):
-    game.gm.patch("", downtime_cap=10)
-    ilse, project = game.character(game.anna, downtime=0), game.project(cost=14)
-    keep_at(game.anna, ilse, project=id_of(project))
-    game.gm.post("advance/", amount=30)
-    sheet = game.sheet(ilse)
-    assert (sheet["downtime"], sheet["set_aside"], sheet["work"]["ready"]) == (10, 14, True)
-    game.anna.post(f"{project}attempts/", character=ilse)
-    assert (game.sheet(ilse)["downtime"], game.sheet(ilse)["set_aside"]) == (10, 0)
+def test_only_someone_who_acts_for_a_player_character_sets_work(week):
+    project, npc = id_of(week.slog()), week.character(name="Pellam", npc=True)
+    week.bert.post(f"{week.ILSE}keep-at/", expect=403, project=project)
+    week.gm.post(f"{week.ILSE}keep-at/", project=project)
+    week.bert.delete(f"{week.ILSE}keep-at/", 403)
+    week.gm.post(f"characters/{npc}/keep-at/", expect=400, project=project)
 
 
-def test_a_plan_ends_at_the_score_wanted_and_undo_brings_it_back(game):
-    ilse = game.character(game.anna, downtime=0)
-    game.text(points=2, cost=3), game.text(points=5, cost=4)
-    keep_at(game.anna, ilse, skill="lore", wanted=3, auto=True)
-    game.gm.post("downtime/", characters=[ilse], amount=20)
-    assert (game.skill(ilse)["score"], game.sheet(ilse)["downtime"], game.sheet(ilse)["work"]) == (3, 10, None)
-    ended, last, *_ = game.anna.list("log/")
-    assert ended["summary"] == "Ilse is done with reading Lore up to 3. Lore has reached 3."
-    game.void(last)
-    assert game.sheet(ilse)["work"]["wanted"] == 3
+def test_even_a_gm_chooses_only_from_what_the_player_may_know_of(week):
+    private = week.slog(private=True, participants=[week.odo])
+    for work in ({"text": week.text(hidden=True)}, {"project": private}, {"project": week.slog(draft=True)}):
+        for person in (week.gm, week.anna):
+            person.post(f"{week.ILSE}keep-at/", expect=404, **{name: id_of(path) for name, path in work.items()})
+    week.keep_at(skill="Lore", wanted=4, expect=400)
 
 
-def test_a_higher_cost_turns_automatic_rolls_off(game):
-    ilse, text = game.character(game.anna, downtime=0), game.text(cost=5)
-    keep_at(game.anna, ilse, text=id_of(text), auto=True)
-    game.gm.patch(text, cost=6)
-    game.gm.post("advance/", amount=30)
-    assert (game.sheet(ilse)["work"]["auto"], game.sheet(ilse)["downtime"]) == (False, 30)
+def test_work_that_is_badly_named_or_takes_no_time_is_a_400(week):
+    two, project = id_of(week.text(skills=["Lore", "Law"])), id_of(week.slog())
+    for body in (
+        {},
+        {"text": two},
+        {"text": two, "skill": "Runes"},
+        {"text": two, "project": project},
+        {"project": project, "skill": "Lore"},
+        {"skill": "Lore"},
+        {"wanted": 3},
+        {"text": id_of(week.text(cost=0))},
+        {"project": id_of(week.slog(cost=0))},
+        {"lesson": id_of(week.offer(cost=0))},
+        {"lesson": id_of(week.offer(teacher=week.ilse))},
+    ):
+        week.keep_at(expect=400, **body)
+    assert week.keep_at(text=two, skill="LORE")["work"]["skill"] == "Lore"
 
 
-def test_a_request_needs_the_gm_until_it_is_answered(game):
-    ilse = game.character(game.anna)
-    asked = game.anna.post("requests/", character=ilse, text="A spell of my own?")
-    assert [need["kind"] for need in game.gm.list("needs/")] == ["request"]
-    game.gm.post(f"requests/{asked['id']}/answer/", text="Yes.")
-    assert (game.gm.list("needs/"), game.bert.list("requests/"), game.bert.list("log/", kind="answer")) == ([], [], [])
-    assert game.anna.get("news/")["entries"][0]["note"] == "Yes."
+def test_work_that_could_never_be_rolled_is_refused_with_the_usual_code(week):
+    done = week.slog(goal=1)
+    week.gm.post(f"{done}adjust/", successes=1)
+    for path, code in [
+        (week.text(die=2), "at_ceiling"),
+        (week.text(archived=True), "archived"),
+        (week.text(holders=[week.odo]), "not_holder"),
+        (week.text(skills=["Law"], die=100, beginner=False), "too_hard"),
+        (week.offer(die=2), "at_ceiling"),
+        (week.slog(participants=[week.odo]), "not_participant"),
+        (week.slog(skills=["Lore"], minimum_skill=5), "below_minimum"),
+        (week.slog(method="percentile", team_only=True), "team_only"),
+        (week.slog(archived=True), "not_open"),
+        (done, "not_open"),
+    ]:
+        assert week.keep_at(path, expect=409)["code"] == code
+    week.text()
+    assert week.keep_at(skill="Lore", wanted=2, expect=409)["code"] == "at_ceiling"
+    week.gm.patch(week.ILSE, state="retired")
+    assert week.keep_at(week.slog(), expect=409)["code"] == "not_active"
+
+
+HOLD_UPS = {
+    "a closed table": ("table_closed", "", {"rolls_open": False}, {"rolls_open": True}),
+    "being away": ("away", "ILSE", {"away": True}, {"away": False}),
+    "a pause": ("not_open", "P", {"paused": True}, {"paused": False}),
+    "no attempts": ("out_of_attempts", "P", {"limit": "skill", "limit_base": 0, "skills": ["Law"]}, {"limit": "none"}),
+    "too little skill": ("below_minimum", "P", {"minimum_skill": 9}, {"minimum_skill": None}),
+    "no gain": ("no_gain", "P", {"method": "falling_dc", "dc": 90, "margin": 0}, {"method": "steady"}),
+    "a draft": ("not_open", "P", {"draft": True}, {"draft": False}),
+    "a lower cost": ("costs_no_time", "P", {"cost": 0}, {"cost": 7}),
+}
+
+
+@pytest.mark.parametrize(("code", "what", "hold", "release"), HOLD_UPS.values(), ids=HOLD_UPS)
+def test_work_waits_and_keeps_its_time_for_what_may_pass(week, code, what, hold, release):
+    project = week.slog(skills=["Lore"])
+    path = {"": "", "ILSE": week.ILSE, "P": project}[what]
+    week.keep_at(project, auto=True)
+    week.gm.patch(path, **hold)
+    week.gm.post("downtime/", characters=[week.ilse], amount=14)
+    work = week.work()
+    assert (work["waiting"]["code"], work["ready"], work["auto"], week.time()) == (code, False, True, (14, 0))
+    week.gm.patch(path, **release)
+    week.advance(1)
+    assert (len(week.auto_rolls()), week.time()) == (2, (1, 0))
+
+
+def test_work_waits_at_a_roadblock_until_time_is_next_given(week):
+    project = week.slog()
+    wall = week.gm.post(f"{project}roadblocks/", at=2, title="A wall")
+    week.keep_at(project, auto=True)
+    week.advance(27)
+    assert (week.work()["waiting"]["code"], week.time()) == ("not_open", (13, 0))
+    week.gm.post(f"{project}roadblocks/{wall['id']}/clear/")
+    assert week.work()["ready"]
+    week.advance(1)
+    assert week.time() == (0, 0)
+
+
+def test_the_pace_holds_automatic_rolls_until_time_next_passes(week):
+    week.keep_at(week.slog(pace=2), auto=True)
+    week.advance(70)
+    week.gm.post("downtime/", characters=[week.ilse], amount=7)
+    assert (len(week.auto_rolls()), week.work()["waiting"]["code"]) == (2, "too_soon")
+    week.advance(1)
+    assert len(week.auto_rolls()) == 4
+
+
+def test_a_locked_project_starts_in_the_run_in_which_another_character_unlocks_it(week):
+    first = week.slog(goal=2)
+    week.keep_at(week.slog(prerequisites=[id_of(first)]), auto=True)
+    week.keep_at(first, odo=True, auto=True)
+    assert week.work()["waiting"]["code"] == "not_open"
+    week.advance(14)
+    assert [each["characters"] for each in week.auto_rolls()] == [[week.odo]] * 2 + [[week.ilse]] * 2
+
+
+def test_lessons_wait_for_a_teacher_with_no_time_or_who_is_away(week):
+    week.keep_at(week.offer(), auto=True)
+    week.gm.post("downtime/", characters=[week.ilse], amount=14)
+    assert (week.work()["waiting"]["code"], week.time()) == ("no_downtime", (14, 0))
+    week.advance(7)
+    assert (len(week.auto_rolls()), week.time(), week.time(week.odo)) == (1, (14, 0), (0, 0))
+    week.gm.patch(week.ODO, away=True)
+    assert week.work()["waiting"]["code"] == "away"
+
+
+def test_hidden_numbers_never_say_that_a_roll_would_gain_nothing(week):
+    week.keep_at(week.slog(method="falling_dc", dc=90, margin=0, hide_numbers=True), auto=True)
+    week.advance(7)
+    assert (week.work()["waiting"], len(week.auto_rolls())) == (None, 1)
+
+
+ENDINGS = {
+    "the ceiling": (lambda week: week.text(die=4, cost=7), 2, "teaches up to 4"),
+    "the last point": (lambda week: week.text(points=3, cost=7), 3, "given all"),
+    "the last lesson": (lambda week: week.offer(count=2), 2, "have been given"),
+    "the teacher's own score": (lambda week: week.offer(), 4, "no more to give"),
+    "the goal": (lambda week: week.slog(goal=3), 3, "complete"),
+}
+
+
+@pytest.mark.parametrize(("make", "rolls", "why"), ENDINGS.values(), ids=ENDINGS)
+def test_work_ends_when_it_is_done_and_the_player_is_told(week, monkeypatch, make, rolls, why):
+    monkeypatch.setattr(SYSTEM_RANDOM, "randint", min)
+    week.keep_at(make(week), auto=True)
+    week.advance(70)
+    assert (week.work(), len(week.auto_rolls()), week.time()) == (None, rolls, (70 - 7 * rolls, 0))
+    assert why in week.anna.list("log/", kind="work_ended")[0]["summary"]
+    week.void(week.auto_rolls()[-1])
+    assert week.work()["auto"]
+
+
+def test_work_ends_when_it_is_gone(week):
+    for make, take_away in [
+        (week.text, lambda path: week.gm.patch(path, archived=True)),
+        (week.text, lambda path: week.gm.patch(path, holders=[week.odo])),
+        (week.text, lambda path: week.gm.patch(path, skills=["Law"])),
+        (week.slog, lambda path: week.gm.patch(path, archived=True)),
+        (week.slog, lambda path: week.gm.patch(path, participants=[week.odo])),
+        (week.slog, lambda path: week.gm.post(f"{path}adjust/", successes=100)),
+        (week.offer, week.bert.delete),
+        (week.offer, lambda path: week.gm.patch(week.ODO, state="retired")),
+    ]:
+        week.keep_at(path := make())
+        take_away(path)
+        assert week.work() is None
+    assert len(week.anna.list("log/", kind="work_ended")) == 8
+    week.assert_whole()
+
+
+def test_a_players_own_last_roll_ends_everyones_work_and_is_news_to_them_too(week):
+    project = week.slog(goal=1)
+    week.keep_at(project), week.keep_at(project, odo=True), week.advance(7)
+    week.anna.post(f"{project}attempts/", character=week.ilse)
+    assert (week.work(), week.sheet(week.odo)["work"]) == (None, None)
+    assert "Ilse is done with “The Codex”. The project is complete." in week.news()
+
+
+def test_a_plan_takes_its_next_text_each_time_and_ends_at_the_score_wanted(week):
+    short, long = week.text(points=2, cost=3), week.text(points=5, cost=4)
+    week.text(points=9, cost=1, hidden=True)
+    week.keep_at(skill="lore", wanted=5, auto=True)
+    week.advance(20)
+    assert sorted(each["text"] for each in week.auto_rolls()) == [id_of(short), id_of(short), id_of(long)]
+    assert (week.skill(week.ilse)["score"], week.time(), week.work()) == (5, (10, 0), None)
+    assert week.anna.list("log/")[0]["summary"] == "Ilse is done with reading Lore up to 5. Lore has reached 5."
+
+
+@pytest.mark.parametrize("change", [{"state": "retired"}, {"npc": True}])
+def test_work_ends_for_a_character_who_is_retired_or_made_an_npc(week, change):
+    week.gm.patch("", downtime_cap=0)
+    week.keep_at(week.slog()), week.advance(5)
+    reply = week.gm.patch(week.ILSE, **change)
+    assert (reply["work"], reply["set_aside"], "tab" in reply) == (None, 0, "npc" not in change)
+    week.assert_whole()
+
+
+def test_work_and_the_tab_go_with_a_character_to_another_player(week):
+    week.keep_at(week.slog(private=True, participants=[week.ilse], fee="3 gp"), auto=True)
+    for owner in ("bert", None):
+        week.gm.patch(week.ILSE, owner=owner)
+        week.advance(7)
+        assert {"work", "tab"} & set(week.anna.get(week.ILSE)) == set()
+        assert ({"work", "tab"} <= set(week.bert.get(week.ILSE))) == bool(owner)
+    assert week.tab() == {"gp": -6}

@@ -5,7 +5,7 @@ import re
 
 from django.urls import URLResolver, get_resolver
 
-from campaigns.models import Character, Entry, Score
+from campaigns.models import Character, Entry, Score, TabLine
 from research.models import Project, Roadblock
 from tests.cast import Game, Person, id_of
 from tests.notices.stand_in import ADDRESS
@@ -47,7 +47,7 @@ class Plot(Game):
         hidden_study = gm.post(f"{hidden_book}study/", character=self.odo, skill="Lore", dice=[4])
         gm.post(f"{book}study/", character=self.npc, dice=[100])
         lesson = anna.post("lessons/", teacher=self.ilse, skill="Lore", die=6, count=None)
-        npc_lesson = gm.post("lessons/", teacher=self.npc, skill="Lore", die=100, count=None)
+        npc_lesson = gm.post("lessons/", teacher=self.npc, skill="Lore", die=100, count=None, fee="2 gp")
         gm.post(f"lessons/{npc_lesson['id']}/attend/", character=self.ilse, dice=[1, 100])
         gm.post("checks/", character=self.npc, skill="Lore", die=100, dice=[2])
 
@@ -85,6 +85,19 @@ class Plot(Game):
             self.roll(project, self.ilse, 10)
         self.invite = gm.post("invites/", role="gm")
 
+        # Odo's tab has the hidden book's fee on it, and his work is the private project.
+        self.bert.post(f"characters/{self.odo}/keep-at/", project=id_of(self.private))
+        private_work = self.bert.list("log/")[0]
+        settled = self.bert.post(f"characters/{self.odo}/settle/")
+        self.void(settled, reason=SECRET)
+        anna.post(f"characters/{self.ilse}/keep-at/", project=id_of(self.veiled[1]))
+        request, answered = (anna.post("requests/", character=self.ilse, text="A spell of my own?") for _ in range(2))
+        gm.post(f"requests/{answered['id']}/answer/", text="Soon.", project=id_of(self.draft))
+        private_requests = [self.bert.post("requests/", character=self.odo, text=SECRET)["id"] for _ in range(2)]
+        gm.post(f"requests/{private_requests[0]}/answer/", text=SECRET, project=id_of(self.private))
+        private_answer = self.bert.list("log/")[0]
+        gm.post(f"{self.project(title=SECRET, draft=True, goal=1)}adjust/", successes=1)
+
         skills = {each["name"]: each["id"] for each in gm.list("skills/")}
         for name, renamed in ((f"{SECRET} art", f"{SECRET} Art"), ("Lore", SECRET + " of old"), ("Lore", "Lore")):
             gm.patch(f"skills/{skills[name]}/", name=renamed)
@@ -102,10 +115,13 @@ class Plot(Game):
             "roadblock_id": announced["id"],
             "note_id": note["id"],
             "entry_id": roll["id"],
+            "request_id": request["id"],
+            "reminder_id": next(need["reminder"] for need in gm.list("needs/") if "reminder" in need),
             "invite_id": self.invite["id"],
             "member_id": next(each["id"] for each in gm.list("members/") if each["username"] == "bert"),
             "code": gm.post("invites/", role="player")["code"],
         }
+        entries = (hidden_study, private_roll, cleared_early, private_work, settled, private_answer)
         self.secret = {
             "skill_id": [pk for name, pk in skills.items() if SECRET in name],
             "project_id": [id_of(self.draft), id_of(self.private)],
@@ -113,10 +129,12 @@ class Plot(Game):
             "discovery_id": [unfound["id"]],
             "roadblock_id": [self.unreached["id"], early["id"]],
             "note_id": [private_note["id"]],
-            "entry_id": [hidden_study["id"], private_roll["id"], cleared_early["id"]],
+            "request_id": private_requests,
+            "entry_id": [each["id"] for each in entries],
         }
         # Things that she knows of, with secrets inside.
-        self.guarded = {"project_id": [id_of(each) for each in (*self.veiled, self.table)], "character_id": [self.npc]}
+        veiled = [id_of(each) for each in (*self.veiled, self.table)]
+        self.guarded = {"project_id": veiled, "character_id": [self.npc, self.odo]}
 
     def set_secret_numbers(self, more):
         """Give every number that Anna may not know a new value, behind the log's back."""
@@ -126,6 +144,7 @@ class Plot(Game):
         Roadblock.objects.filter(pk=self.unreached["id"]).update(at=8 + more)
         Score.objects.filter(character=self.npc).update(score=76 + more, ranks=4 + more, momentum=1 + more)
         Character.objects.filter(pk=self.npc).update(intelligence=8 + more, downtime=122 + more)
+        TabLine.objects.filter(character=self.odo).update(hundredths=-100 - 100 * more)
         for entry in Entry.objects.filter(project__in=veiled, kind="attempt"):
             entry.data["goal"] += more
             for name in {"dc", "learning_dc", "margin", "difficulty"} & set(entry.data["facts"]):

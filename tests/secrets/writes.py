@@ -66,6 +66,7 @@ def in_the_campaign(plot):
         (P + "help/", P + "help/", {}, {**ilse, "helping": npc}),
         (P + "volunteers/", P + "volunteer/", {}, {**ilse, "rolls": 2}),
         (P + "team-rolls/", P + "team-roll/", {}, {}),
+        ("requests/", C + "requests/new/", {}, {**ilse, "text": "May I?"}),
         (P + "notes/", P + "notes/new/", {}, {"body": "Another hunch"}),
     ]:
         yield post(API + C + api.removeprefix(C), ids, **body)
@@ -75,6 +76,11 @@ def in_the_campaign(plot):
         post(API + C + "characters/import/", file=sheet),
         patch(API + CHARACTER, name="Uli", skills=[{"name": "Lore", "score": 3}]),
         post(API + C + "downtime/", characters=[plot.ilse], amount=-1),
+        post(API + CHARACTER + "keep-at/", lesson=plot.npc_lesson),
+        post(API + CHARACTER + "keep-at/", skill="Lore", wanted=60, auto=False),
+        *(post(API + CHARACTER + "keep-at/", project=each["project_id"]) for each in projects),
+        delete(API + CHARACTER + "keep-at/"),
+        post(API + CHARACTER + "settle/"),
         patch(API + LESSON, student=npc),
         delete(API + LESSON),
         post(API + C + "news/", seen=plot.open["entry_id"]),

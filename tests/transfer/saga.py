@@ -23,6 +23,7 @@ class Saga(Game):
         self.gm.delete(self.text(title="A mistake"))
         for name in ("RUNES", "Runes"):
             self.gm.patch(f"skills/{self.gm.list('skills/')[1]['id']}/", name=name)
+        self.week()
         self.gm.patch("schedule/", amount=7, weekdays=[0, 3], time="19:30", zone="Europe/Berlin")
 
     def studies(self):
@@ -82,6 +83,25 @@ class Saga(Game):
         self.sequel = self.project(title="The sequel", private=True, participants=[self.odo], pace=2)
         # One prerequisite was made before the project that waits for it, and one after.
         gm.patch(self.sequel, prerequisites=[id_of(self.project(title="A rumour", draft=True)), id_of(self.codex)])
+
+    def week(self):
+        gm, anna, ilse = self.gm, self.anna, f"characters/{self.ilse}/"
+        offer = gm.post("lessons/", teacher=self.npc, skill="Lore", die=100, cost=1, count=2, fee="1d4 gp")
+        anna.post(f"{ilse}keep-at/", lesson=offer["id"], auto=True)
+        anna.post(f"{ilse}settle/")
+        anna.post(f"{ilse}keep-at/", skill="Runes", wanted=9)
+        tome = self.text(title="A long tome", die=100, cost=9000, fee="a candle")
+        anna.post(f"{ilse}keep-at/", text=id_of(tome), auto=True)
+        gm.patch(f"characters/{self.odo}/", away=True)
+        gm.post("advance/", amount=6000)
+        gm.patch(tome, cost=10, fee="")
+        gm.patch(f"characters/{self.odo}/", away=False)
+        self.bert.post(f"characters/{self.odo}/keep-at/", project=id_of(self.cure))
+        self.bert.delete(f"characters/{self.odo}/keep-at/")
+        asked, _ = (anna.post("requests/", character=self.ilse, text=text) for text in ("A spell?", "A horse?"))
+        gm.post(f"requests/{asked['id']}/answer/", text="Try this.", project=id_of(self.cure))
+        gm.post(f"{self.project(title='A trifle', goal=1)}adjust/", successes=1)
+        gm.delete(f"reminders/{[need['reminder'] for need in gm.list('needs/') if 'reminder' in need][-1]}/")
 
 
 def download(person, path="export/", **query):

@@ -1,0 +1,163 @@
+"""The rolls that the server makes, and what a player has agreed to."""
+
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from campaigns.actions import auto_rolls
+from campaigns.models import AutoRolls, Campaign, Entry, TabLine
+from campaigns.models.tabs import MOST_HUNDREDTHS
+from tests.cast import Game, id_of
+from yaosc_web.background import Background
+
+
+@pytest.fixture
+def interrupted(monkeypatch):
+    """Makes a request whose server stops after one roll."""
+    monkeypatch.setattr(auto_rolls, "BATCH_TIME", 0)
+
+    def request(make):
+        with monkeypatch.context() as patch:
+            patch.setattr(auto_rolls, "finish_rolls", auto_rolls.roll_a_batch)
+            return make()
+
+    return request
+
+
+def make_ticks_due(game, days):
+    game.gm.patch("schedule/", amount=7, weekdays=list(range(7)))
+    campaign = Campaign.objects.filter(pk=game.id)
+    campaign.update(next_tick=campaign.get().next_tick - timedelta(days=days))
+    assert campaign.get().next_tick <= timezone.now()
+
+
+def test_the_server_rolls_when_work_is_set_and_on_a_grant_an_advance_and_a_tick(week):
+    week.advance(15)
+    assert week.keep_at(week.slog(), auto=True)["downtime"] == 1
+    week.gm.post("downtime/", characters=[week.ilse], amount=6)
+    week.advance(7)
+    make_ticks_due(week, 1)
+    Background().make_round()
+    assert ([each["kind"] for each in week.auto_rolls()], week.time()) == (["attempt"] * 5, (0, 0))
+
+
+def test_characters_take_turns_in_the_order_of_their_ids(week):
+    project = week.slog()
+    week.keep_at(project, odo=True, auto=True), week.keep_at(week.slog(cost=10), auto=True)
+    week.gm.post("downtime/", characters=[week.odo, week.ilse], amount=28)
+    assert [each["characters"][0] for each in week.auto_rolls()] == [week.ilse, week.odo] * 2 + [week.odo] * 2
+
+
+def test_each_gift_of_time_brings_at_most_100_rolls(week):
+    week.advance(101)
+    week.keep_at(week.slog(cost=1, method="percentile", die=100, skills=["Lore"]), auto=True)
+    assert week.time() == (1, 0)
+    week.advance(101)
+    assert week.time() == (2, 0)
+
+
+def test_a_gms_own_character_rolls_with_a_players_rights(week):
+    own = week.character(name="Pellam", downtime=0)
+    week.gm.post(f"characters/{own}/keep-at/", project=id_of(week.slog()), auto=True)
+    week.gm.patch("", rolls_open=False)
+    week.advance(7)
+    assert week.auto_rolls() == []
+
+
+def test_a_run_that_was_cut_short_is_finished_by_the_next_round(week, interrupted):
+    project = week.slog()
+    week.keep_at(project, auto=True), week.keep_at(project, odo=True, auto=True)
+    interrupted(lambda: week.advance(14))
+    assert len(week.auto_rolls()) == 1
+    Background().make_round()
+    assert [each["characters"][0] for each in week.auto_rolls()] == [week.ilse, week.odo] * 2
+    assert not AutoRolls.objects.exists()
+
+
+@pytest.mark.parametrize("then", ["an advance", "a tick", "a new timetable"])
+def test_no_more_time_is_given_until_the_last_run_is_over(week, interrupted, then):
+    week.keep_at(week.slog(cost=1, pace=3), auto=True)
+    first = interrupted(lambda: week.advance(7))
+    if then == "an advance":
+        week.advance(7), week.advance(7)
+    else:
+        make_ticks_due(week, 2)
+        Background().make_round() if then == "a tick" else week.gm.patch("schedule/", amount=1)
+    kinds = [each["kind"] for each in week.gm.list("log/", after=first["id"] - 1)]
+    assert kinds == ["advance", "attempt", "attempt", "attempt"] * 3
+
+
+def test_voiding_an_advance_in_mid_run_ends_the_run(week, interrupted):
+    week.gm.post("downtime/", characters=[week.ilse], amount=6)
+    week.keep_at(week.slog(), auto=True)
+    week.void(interrupted(lambda: week.advance(70)), cascade=True)
+    Background().make_round()
+    assert (week.auto_rolls(), week.time(), AutoRolls.objects.exists()) == ([], (6, 0), False)
+
+
+def test_a_long_run_holds_up_no_other_campaigns_tick(week, interrupted):
+    week.keep_at(week.slog(cost=1), auto=True)
+    other = Game("other-")
+    make_ticks_due(week, 1), make_ticks_due(other, 1)
+    Background().make_round()
+    assert Entry.objects.latest("pk").auto
+    assert other.gm.get("")["today"] == 7
+
+
+def test_a_roll_that_cannot_be_made_stops_only_that_characters_rolls(week):
+    week.keep_at(week.slog(fee="1 gp"), auto=True), week.keep_at(week.slog(), odo=True, auto=True)
+    week.advance(7)
+    TabLine.objects.update(hundredths=-MOST_HUNDREDTHS)
+    week.advance(14)
+    assert (week.work()["auto"], week.time(), week.time(week.odo)) == (False, (14, 0), (0, 0))
+
+
+@pytest.mark.parametrize("make", ["text", "slog", "offer"])
+@pytest.mark.parametrize(
+    ("change", "stays_on"), [({"cost": 8}, False), ({"fee": "6 gp"}, False), ({"fee": ""}, False), ({"cost": 6}, True)]
+)
+def test_a_higher_cost_or_another_fee_needs_a_new_yes(week, make, change, stays_on):
+    week.keep_at(path := getattr(week, make)(cost=7, fee="5 gp"), auto=True)
+    week.gm.patch(path, **change)
+    assert any("needs a new yes" in each for each in week.news()) != stays_on
+    week.advance(8)
+    assert len(week.auto_rolls()) == stays_on
+    week.keep_at(path, auto=True)
+    assert len(week.auto_rolls()) == 1
+
+
+def test_a_higher_usual_cost_of_study_needs_a_new_yes(week):
+    week.keep_at(week.text(), auto=True)
+    week.gm.patch("", study_cost=31)
+    assert not week.work()["auto"]
+
+
+@pytest.mark.parametrize("change", [{"skill": "Law"}, {"die": 20}, {"fee": "a soul"}])
+def test_a_teacher_who_changes_the_offer_needs_a_new_yes(week, change):
+    week.gm.patch(week.ODO, skills=[{"name": "Law", "score": 9}])
+    week.keep_at(offer := week.offer(cost=None), auto=True)
+    week.bert.patch(offer, count=5)
+    assert week.work()["auto"]
+    week.bert.patch(offer, **change)
+    week.advance(60)
+    assert (week.work()["auto"], week.auto_rolls()) == (False, [])
+
+
+def test_a_plan_pays_the_fees_that_it_showed_and_no_other(week):
+    week.text(points=1, cost=2, fee="1 gp"), week.text(points=9, cost=3, fee="2 sp")
+    week.keep_at(skill="Lore", wanted=9, auto=True)
+    week.advance(5)
+    assert week.tab() == {"gp": -1, "sp": -2}
+    week.text(points=9, cost=1, fee="900 gp")
+    week.advance(50)
+    assert (week.tab(), week.work()["auto"]) == ({"gp": -1, "sp": -2}, False)
+
+
+def test_a_plan_stops_short_of_a_later_text_whose_fee_has_changed(week):
+    week.text(points=1, cost=1, ceiling=3)
+    later = week.text(points=9, cost=3)
+    week.keep_at(skill="Lore", wanted=9, auto=True)
+    week.gm.patch(later, fee="900 gp")
+    week.advance(50)
+    assert (week.skill(week.ilse)["score"], week.tab(), week.work()["auto"]) == (3, {}, False)

@@ -1,0 +1,60 @@
+"""What another player, and the chat, learn of work, tabs and requests."""
+
+from campaigns.models import Entry
+from campaigns.queries.kinds import KINDS
+from campaigns.queries.viewer import viewer_for
+from tests.cast import id_of
+from tests.notices.stand_in import ADDRESS
+from tests.transfer.saga import download
+from yaosc_web.notices.models import Post, Webhook
+from yaosc_web.notices.queries import lines_for
+
+
+def all_that_bert_reads(week):
+    paths = ["characters/", "log/", "log/csv/", "news/", "recap/", "requests/", f"{week.ILSE}journal/"]
+    queries = [{"character": week.ilse}, *({"kind": kind} for kind in KINDS)]
+    replies = [download(week.bert, path) for path in paths] + [download(week.bert, "log/", **each) for each in queries]
+    return b"".join(replies).decode()
+
+
+def test_work_is_shown_to_those_who_know_of_what_it_is(week):
+    week.keep_at(text := week.text(title="Xenon", cost=7), auto=True)
+    assert week.bert.get(week.ILSE)["work"]["text"] == id_of(text)
+    week.gm.patch(text, hidden=True)
+    week.advance(7)
+    assert ("work" in week.anna.get(week.ILSE), week.work()["ready"], week.auto_rolls()) == (False, False, [])
+    week.gm.patch(text, cost=8)
+    week.anna.delete(f"{week.ILSE}keep-at/")
+    assert "Xenon" not in all_that_bert_reads(week)
+    assert [each["kind"] for each in week.bert.list("log/", count=2)] == ["advance", "character"]
+
+
+def test_another_player_learns_nothing_of_private_work_a_tab_or_a_request(week):
+    week.gm.patch("", downtime_cap=1)
+    project = week.slog(title="Xenon", fee="1d4 Xenon", goal=2, private=True, participants=[week.ilse])
+    week.keep_at(project, auto=True)
+    assert {"work", "set_aside", "tab"} & set(week.bert.get(week.ILSE)) == set()
+    week.advance(30)
+    settled = week.anna.post(f"{week.ILSE}settle/")
+    request = week.anna.post("requests/", character=week.ilse, text="Xenon?")
+    week.gm.post(f"requests/{request['id']}/answer/", text="Xenon!")
+    week.bert.get(f"requests/{request['id']}/", 404)
+    assert "Xenon" not in all_that_bert_reads(week)
+    for entry in (week.gm.list("log/")[0], settled, week.gm.list("log/", kind="work")[0]):
+        week.void(entry, cascade=True, reason="Xenon")
+    assert "Xenon" not in all_that_bert_reads(week)
+    assert {each["kind"] for each in week.bert.list("log/")} <= {"character", "advance", "time_lost"}
+
+
+def test_the_chat_and_the_recap_tell_of_automatic_rolls_and_of_nothing_private(week):
+    week.gm.patch("discord/", address=ADDRESS, topics=["discovery", "completion", "gain", "roll"])
+    week.keep_at(week.slog(fee="2 gp"), auto=True)
+    week.advance(14)
+    week.void(week.anna.post(f"{week.ILSE}settle/"))
+    week.gm.post(f"requests/{week.anna.post('requests/', character=week.ilse, text='Why?')['id']}/answer/", text="So.")
+    posts = list(Post.objects.order_by("pk"))
+    assert {Entry.objects.get(pk=post.entry_id).kind for post in posts} == {"advance", "attempt"}
+    lines = lines_for(viewer_for(week.bert.user, week.id).as_everyone(), Webhook.objects.get(), posts)
+    assert sum("The Codex" in line for line in lines.values()) == 2
+    recap = week.bert.get("recap/")["markdown"]
+    assert ("2 rolls by Ilse" in recap, "4 gp in all" in recap, "Why?" in recap) == (True, True, False)

@@ -1,0 +1,123 @@
+"""Taking work back, by undo and by deleting what it named."""
+
+import pytest
+
+from tests.cast import id_of
+
+
+@pytest.fixture
+def week(week):
+    week.gm.patch("", downtime_cap=10)
+    return week
+
+
+def latest(week, kind):
+    return week.gm.list("log/", kind=kind)[0]
+
+
+@pytest.mark.parametrize("path", ["advance/", "downtime/"])
+def test_automatic_rolls_rest_on_the_entry_that_gave_the_time(week, path):
+    week.keep_at(week.slog(cost=14, goal=2, fee="2.5 gp"), auto=True)
+    before = week.sheet(week.ilse)
+    gift = week.gm.post(path, amount=50, characters=[week.ilse])
+    refusal = week.gm.post(f"log/{gift['id']}/void/", expect=409)
+    assert refusal["code"] == "not_latest"
+    assert {each["id"] for each in week.auto_rolls()} < set(refusal["later"])
+    week.void(gift, cascade=True)
+    assert week.sheet(week.ilse) == before
+
+
+def test_a_voided_automatic_roll_is_not_made_again_by_itself(week):
+    week.keep_at(week.slog(cost=14), auto=True)
+    week.advance(30)
+    for roll in reversed(week.auto_rolls()):
+        week.void(roll)
+    assert (week.auto_rolls(), week.time()) == ([], (10, 14))
+    week.void(latest(week, "advance"))
+    assert week.time() == (0, 0)
+
+
+def test_undoing_a_change_of_work_brings_back_the_old_work_and_its_time(week):
+    week.keep_at(week.slog(cost=14)), week.advance(30)
+    before = week.sheet(week.ilse)
+    week.keep_at(week.slog(cost=3), auto=True)
+    assert week.gm.refused(f"log/{latest(week, 'work')['id']}/void/") == "not_latest"
+    week.void(latest(week, "work"), cascade=True)
+    assert week.sheet(week.ilse) == before
+    week.anna.delete(f"{week.ILSE}keep-at/")
+    week.void(latest(week, "work_stopped"))
+    assert week.sheet(week.ilse) == before
+
+
+def test_undoing_a_choice_loses_what_was_set_aside_for_it(week):
+    week.keep_at(week.slog(cost=14))
+    advance = week.advance(30)
+    week.void(latest(week, "work"))
+    assert (week.work(), week.time()) == (None, (10, 0))
+    week.void(advance)
+    assert week.time() == (0, 0)
+
+
+def test_a_newer_choice_outlasts_the_undoing_of_the_roll_that_ended_the_old(week):
+    week.keep_at(week.slog(goal=1), auto=True), week.advance(7)
+    work = week.keep_at(week.text())["work"]
+    week.void(week.auto_rolls()[0])
+    assert week.work()["text"] == work["text"]
+
+
+def test_an_advance_is_not_held_by_the_loss_of_time_that_it_did_not_give(week):
+    project = week.slog(cost=14)
+    week.keep_at(project), week.keep_at(project, odo=True), week.advance(12)
+    advance = week.advance(5, characters=[week.ilse])
+    week.bert.delete(f"{week.ODO}keep-at/")
+    week.void(advance)
+    assert week.time() == (10, 2)
+
+
+def test_away_is_undone(week):
+    week.gm.patch(week.ILSE, away=True)
+    week.void(latest(week, "away"))
+    assert not week.sheet(week.ilse)["away"]
+
+
+@pytest.mark.parametrize("auto", [False, True])
+@pytest.mark.parametrize("moved_on", [False, True])
+@pytest.mark.parametrize("make", ["text", "slog", "offer"])
+def test_deleting_what_is_or_was_someones_work_ends_it_and_leaves_the_log_whole(week, make, moved_on, auto):
+    start = week.gm.list("log/")[0]["id"]
+    week.keep_at(week.text(cost=90, title="Before")), week.advance(12)
+    week.keep_at(path := getattr(week, make)(cost=90), auto=auto), week.advance(5)
+    if moved_on:
+        week.keep_at(week.slog(cost=90, title="After"))
+    week.gm.delete(week.ODO if make == "offer" else path)
+    assert (bool(week.work()), week.time()) == (moved_on, (10, 0))
+    assert any("is done with something that has been deleted" in each for each in week.news()) != moved_on
+    week.assert_whole()
+    for entry in week.gm.list("log/"):
+        if entry["id"] > start and entry["kind"] in ("work", "advance"):
+            week.void(entry)
+            assert (week.work() or {"cost": 90})["cost"] == 90
+    assert (week.work(), week.time()) == (None, (0, 0))
+    week.assert_whole()
+
+
+def test_deleting_a_character_takes_their_work_and_requests(week):
+    week.keep_at(week.slog(cost=90, paused=True), auto=True), week.advance(500)
+    request = week.anna.post("requests/", character=week.ilse, text="Why?")
+    week.gm.post(f"requests/{request['id']}/answer/", text="So.")
+    week.gm.delete(week.ILSE)
+    assert week.gm.list("requests/") == []
+    week.void(latest(week, "advance"))
+    week.assert_whole()
+
+
+def test_deleting_a_project_that_ended_work_and_answered_a_request_keeps_the_answer(week):
+    week.keep_at(project := week.slog(goal=1), auto=True)
+    request = f"requests/{week.anna.post('requests/', character=week.ilse, text='Why?')['id']}/"
+    week.gm.post(f"{request}answer/", text="So.", project=id_of(project))
+    week.gm.post(f"{project}adjust/", successes=1)
+    week.gm.delete(project)
+    assert (week.anna.get(request)["answer"], week.anna.get(request)["project"]) == ("So.", None)
+    week.assert_whole()
+    week.void(latest(week, "answer"))
+    week.assert_whole()
