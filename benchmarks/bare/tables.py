@@ -8,8 +8,10 @@ from django.contrib.auth import get_user_model
 from django.test import Client
 
 from campaigns.actions import lessons, study, texts, time
+from campaigns.actions.auto_rolls import keep_at
 from campaigns.actions.campaign import create_campaign
 from campaigns.actions.characters import create_character
+from campaigns.actions.schedule import update_schedule
 from campaigns.actions.table import Table, open_table
 from campaigns.models import Member
 from campaigns.rules.refusals import Refused
@@ -86,3 +88,22 @@ def make(count: int, *, rolls: int, name: str) -> None:
             _play(table, ids, rolls)
         made.append({"id": campaign.pk, **ids, "gm": _login(gm), "players": [_login(player) for player in players]})
     print(json.dumps(made))
+
+
+def make_workers(count: int, *, name: str) -> None:
+    """Print the ids and login of a campaign whose characters all roll for themselves, at a day a roll."""
+    gm = get_user_model().objects.create(username=name)
+    campaign = create_campaign(user=gm, values={"name": name, "downtime_cap": 1})
+    with open_table(gm, campaign.pk) as table:
+        # A pace and a fee are the dearest things that a roll can have to check and to write.
+        terms = {"method": "percentile", "die": 100, "goal": 100, "skills": SKILLS[:1], "pace": 1000, "fee": "1 gp"}
+        works = [projects.create_project(table, values={"title": "Toil", "cost": 1, **terms}).pk for _ in range(5)]
+        characters = []
+        for seat in range(count):
+            skills = [{"name": skill, "score": 1} for skill in SKILLS[:8]]
+            characters.append(create_character(table, values={"name": f"Worker {seat}", "skills": skills}).pk)
+            keep_at(table, character_id=characters[-1], project=works[seat % 5], auto=True)
+        by_hand = create_character(table, values={"name": "By hand", "skills": skills}).pk
+        time.grant_downtime(table, character_ids=[by_hand], amount=10_000)
+        update_schedule(table, values={"amount": 7, "weekdays": list(range(7))})
+    print(json.dumps({"id": campaign.pk, "project": works[0], "by_hand": by_hand, "gm": _login(gm)}))

@@ -78,7 +78,8 @@ class Deletion:
         self.work = [
             work
             for work in (work_row(viewer, each) for each in viewer.rows.all(Character))
-            if work.pk not in self.going[Work]
+            if work.is_set
+            and work.character_id not in self.going[Character]
             and any(getattr(work, link.attname) in self.going[link.related_model] for link in links_of(Work))
         ]
 

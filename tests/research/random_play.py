@@ -99,7 +99,7 @@ class RandomPlay:
 
     def send(self, person, method, path, body):
         response = person.call(method, path, body)
-        assert response.status_code in (200, 201, 400, 403, 404, 409), (path, body)
+        assert response.status_code in (200, 201, 204, 400, 403, 404, 409), (path, body)
         if response.status_code == 201:
             self.played[response.json().get("kind")] += 1
         return response

@@ -36,7 +36,7 @@ def as_shown(game):
 
 
 def voidable(after=0):
-    kinds = [name for name, kind in KINDS.items() if kind.voidable]
+    kinds = [name for name, kind in KINDS.items() if kind.voidable and not kind.follows]
     return list(Entry.objects.filter(kind__in=kinds, voided_by=None, pk__gt=after).order_by("-pk"))
 
 

@@ -18,7 +18,7 @@ class AskSerializer(serializers.Serializer):
     text = serializers.CharField(max_length=LONGEST_NOTE)
 
 
-class AnswerSerializer(serializers.Serializer):
+class RequestAnswerSerializer(serializers.Serializer):
     text = serializers.CharField(max_length=LONGEST_NOTE)
     project = fields.an_id(source="project_id", default=None, allow_null=True, help_text="The one that came of it.")
 
@@ -47,7 +47,7 @@ class OneRequest(Shows):
 class Answer(Creates):
     """Answer a request, which takes it off Needs you."""
 
-    sends, replies = AnswerSerializer, RequestView
+    sends, replies = RequestAnswerSerializer, RequestView
     find = find_request
     gms_write = True
 
