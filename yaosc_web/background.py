@@ -19,9 +19,9 @@ from campaigns.actions.schedule import play_on
 from campaigns.actions.transactions import writing
 from campaigns.models import Receipt
 from campaigns.queries.schedule import campaigns_due
-from yaosc_web.notices.models import Post
-from yaosc_web.notices.outbox import send_next
-from yaosc_web.notices.queries import webhooks_due
+from yaosc_web.notices.discord.models import Post
+from yaosc_web.notices.discord.outbox import send_next
+from yaosc_web.notices.discord.queries import webhooks_due
 
 log = logging.getLogger(__name__)
 

@@ -5,7 +5,7 @@ from yaosc_web.calculator.api import Calculator
 from yaosc_web.calculator.views import throttled_calculator
 from yaosc_web.hosting import errors
 from yaosc_web.hosting.health import healthz
-from yaosc_web.notices import urls as notices
+from yaosc_web.notices.discord import urls as discord
 from yaosc_web.play import urls as play
 from yaosc_web.reference import reference_page
 from yaosc_web.sheets import urls as sheets
@@ -16,7 +16,7 @@ endpoints: list[URLPattern | URLResolver] = [
     path("", include("campaigns.api.urls")),
     *play.endpoints,
     *sheets.endpoints,
-    *notices.endpoints,
+    *discord.endpoints,
     *transfer.endpoints,
     path("", include("yaosc_web.accounts.api_urls")),
     path("odds/", Calculator.as_view()),
@@ -29,7 +29,7 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("", include("research.views.urls")),
     path("", include("campaigns.views.urls")),
     *sheets.pages,
-    *notices.pages,
+    *discord.pages,
     *transfer.pages,
     path("accounts/", include("yaosc_web.accounts.urls")),
     path("docs/api/", reference_page, name="api-docs"),

@@ -10,7 +10,7 @@ from tests.clocks import let_pass
 from tests.notices.stand_in import ADDRESS, HOOK, OTHER_ADDRESS, OTHER_HOOK
 from tests.servers import wait_until
 from yaosc_web.background import Background, prune
-from yaosc_web.notices.models import Post
+from yaosc_web.notices.discord.models import Post
 
 MAKE_DUE = """
 from datetime import timedelta

@@ -9,11 +9,11 @@ from tests.cast import Game
 from tests.clocks import let_pass
 from tests.notices.stand_in import ADDRESS, HOOK, OTHER_ADDRESS, OTHER_HOOK, TOKEN
 from tests.secrets.plot import SECRET, Plot
-from yaosc_web.notices import discord as calling
-from yaosc_web.notices.models import Post, Webhook
-from yaosc_web.notices.outbox import send_next
-from yaosc_web.notices.queries import webhooks_due
-from yaosc_web.notices.rules import TOPICS
+from yaosc_web.notices.discord import client as calling
+from yaosc_web.notices.discord.models import Post, Webhook
+from yaosc_web.notices.discord.outbox import send_next
+from yaosc_web.notices.discord.queries import webhooks_due
+from yaosc_web.notices.discord.rules import TOPICS
 
 
 def drain():

@@ -5,7 +5,7 @@ import pytest
 from tests.notices.stand_in import ADDRESS
 from tests.notices.test_outbox import drain
 from tests.secrets.plot import SECRET
-from yaosc_web.notices.rules import TOPICS
+from yaosc_web.notices.discord.rules import TOPICS
 
 
 @pytest.fixture

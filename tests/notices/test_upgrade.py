@@ -6,7 +6,7 @@ from pathlib import Path
 from tests.notices.stand_in import HOOK, TOKEN
 from yaosc_web.hosting.rows import sqlite_file
 from yaosc_web.hosting.upgrades import upgrade
-from yaosc_web.notices.models import Post
+from yaosc_web.notices.discord.models import Post
 
 RELEASED = Path(__file__).parent.parent / "fixtures/1.0.0/database.sqlite3.gz"
 CONNECT = f"""

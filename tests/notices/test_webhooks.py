@@ -13,8 +13,8 @@ from campaigns.models import Receipt
 from campaigns.rules.markdown import ZERO_WIDTH_SPACE, plain
 from tests.notices.stand_in import ADDRESS, HOOK, OTHER_HOOK, TOKEN
 from tests.notices.test_outbox import drain
-from yaosc_web.notices import rules as chat
-from yaosc_web.notices.models import Webhook
+from yaosc_web.notices.discord import rules as chat
+from yaosc_web.notices.discord.models import Webhook
 
 PATH = f"{HOOK}/{TOKEN}"
 MARKUP = st.lists(

@@ -19,7 +19,7 @@ from research.rules.methods import METHODS
 from tests.cast import Game, id_of
 from tests.replay import disagreements
 from tests.transfer.saga import Saga, download, exported, portable, upload
-from yaosc_web.notices.models import Webhook
+from yaosc_web.notices.discord.models import Webhook
 from yaosc_web.transfer import exporting, importing, saving, scanning
 from yaosc_web.transfer.layout import path_to_campaign, sections
 

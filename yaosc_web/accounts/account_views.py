@@ -1,6 +1,7 @@
 """The account page, and what a user changes from it."""
 
 import secrets
+from collections.abc import Callable
 from typing import cast
 
 from django.conf import settings
@@ -19,6 +20,9 @@ from yaosc_web.accounts.models import Token, User
 from yaosc_web.accounts.passwords import set_password
 from yaosc_web.accounts.repeats import logs_in_again
 from yaosc_web.accounts.tokens import issue_token
+
+# From the apps above this one: a template, and what it is given as `section`.
+MORE_ACCOUNT: dict[str, Callable[[HttpRequest], object]] = {}
 
 
 def _posted(request: HttpRequest) -> QueryDict | None:
@@ -43,7 +47,8 @@ def account(request: HttpRequest) -> HttpResponse:
         except Refused as refusal:
             form.add_error(None, refusal.detail)
     context = {"form": form, "secret": secret, "tokens": user.tokens.order_by("-id"), "sends_mail": settings.SENDS_MAIL}
-    return render(request, "accounts/account.html", context)
+    sections = [(template, view(request)) for template, view in MORE_ACCOUNT.items()]
+    return render(request, "accounts/account.html", {**context, "sections": sections})
 
 
 @login_required

@@ -1,1 +1,1 @@
-"""Telling the table what happened, outside the site: the outbox and Discord."""
+"""Telling the table what happened, outside the site. Each way of doing so has a folder."""

@@ -7,4 +7,4 @@ class NoticesConfig(AppConfig):
     name = "yaosc_web.notices"
 
     def ready(self) -> None:
-        import_module("yaosc_web.notices.outbox")
+        import_module("yaosc_web.notices.discord.plugs")

@@ -13,7 +13,6 @@ from research.models import Project, Reminder
 from research.queries.reminders import open_reminders, reminder_text
 from research.queries.researchers import is_exhausted, out_of_attempts
 from research.queries.state import state_of
-from yaosc_web.notices.queries import chat_trouble
 from yaosc_web.play.queries.requests import RequestView, open_requests
 
 # A deadline is near within this many of the campaign's units.
@@ -102,8 +101,5 @@ def needs(viewer: Viewer) -> list[NeedView]:
     if present and not any(each.downtime or work_row(viewer, each).is_set for each in present):
         advance = link("Let time pass", campaign_url(viewer, "advance"))
         found.append({"kind": "downtime", "text": "Nobody has any downtime to spend", "action": advance})
-    if trouble := chat_trouble(viewer):
-        look: Button = {"label": "Look into it", "url": campaign_url(viewer, "settings") + "#discord", "leaves": True}
-        found.append({"kind": "discord", "text": trouble.removesuffix("."), "action": look})
     found += [need for more in MORE_NEEDS for need in more(viewer)]
     return sorted(found, key=lambda need: ORDER.index(need["kind"]))

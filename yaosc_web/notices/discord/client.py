@@ -9,7 +9,7 @@ from typing import Any, Literal
 import httpx
 from django.conf import settings
 
-from yaosc_web.notices.rules import Address
+from yaosc_web.notices.discord.rules import Address
 
 TIMEOUT = httpx.Timeout(10, connect=5)
 SUPPRESS_EMBEDS = 1 << 2

@@ -2,7 +2,7 @@ from django.urls import path
 
 from campaigns.web.acting import act
 from campaigns.web.pages import IN_CAMPAIGN
-from yaosc_web.notices import api, views
+from yaosc_web.notices.discord import api, views
 
 pages = [
     path(IN_CAMPAIGN + "settings/discord/", act(views.WebhookForm), name="discord"),

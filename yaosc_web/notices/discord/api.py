@@ -5,9 +5,9 @@ from rest_framework import serializers
 from campaigns.actions.table import Table
 from campaigns.queries.viewer import Viewer
 from campaigns.web.endpoints import Creates, Data, Deletes, Shows, Updates
-from yaosc_web.notices import actions
-from yaosc_web.notices.queries import DiscordView, chat_view
-from yaosc_web.notices.rules import LONGEST_ADDRESS, TOPICS
+from yaosc_web.notices.discord import actions
+from yaosc_web.notices.discord.queries import DiscordView, chat_view
+from yaosc_web.notices.discord.rules import LONGEST_ADDRESS, TOPICS
 
 
 class DiscordSerializer(serializers.Serializer):

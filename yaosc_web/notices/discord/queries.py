@@ -1,6 +1,6 @@
 """How a campaign's Discord webhook is doing, and the words for what waits in its outbox."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import Annotated, NotRequired, TypedDict
 
@@ -9,9 +9,11 @@ from django.utils import timezone
 
 from campaigns.queries.kinds import KINDS
 from campaigns.queries.log import EntryView, entry_views, visible
-from campaigns.queries.viewer import PageOnly, Viewer
-from yaosc_web.notices import rules
-from yaosc_web.notices.models import Post, Webhook
+from campaigns.queries.options import Button
+from campaigns.queries.viewer import PageOnly, Viewer, campaign_url
+from yaosc_web.notices.discord import rules
+from yaosc_web.notices.discord.models import Post, Webhook
+from yaosc_web.play.queries.dashboard import NeedView
 
 POSTS_READ_AT_ONCE = 100
 FAILURES_SHOWN = 5
@@ -57,13 +59,12 @@ def lines_for(viewer: Viewer, webhook: Webhook, posts: Sequence[Post]) -> dict[i
     return lines
 
 
-def chat_trouble(viewer: Viewer) -> str:
-    """What the GM should look into, if anything."""
-    viewer.require_gm()
+def chat_needs(viewer: Viewer) -> Iterator[NeedView]:
     webhook = webhook_of(viewer)
-    if webhook is None:
-        return ""
-    return webhook.failure or ("Some news did not reach Discord." if webhook.posts.filter(failed=True).exists() else "")
+    if webhook and (webhook.failure or webhook.posts.filter(failed=True).exists()):
+        look: Button = {"label": "Look into it", "url": campaign_url(viewer, "settings") + "#discord", "leaves": True}
+        text = webhook.failure.removesuffix(".") or "Some news did not reach Discord"
+        yield {"kind": "discord", "text": text, "action": look}
 
 
 def chat_view(viewer: Viewer) -> DiscordView:

@@ -5,16 +5,16 @@ from datetime import datetime, timedelta
 
 from django.utils import timezone
 
-from campaigns.actions.table import LISTENERS, Table, lock
+from campaigns.actions.table import Table, lock
 from campaigns.actions.transactions import writing
 from campaigns.models import Campaign, Entry
 from campaigns.queries.kinds import KINDS
 from campaigns.queries.rows import Rows
 from campaigns.queries.viewer import Viewer
-from yaosc_web.notices import discord
-from yaosc_web.notices.models import Post, Webhook
-from yaosc_web.notices.queries import POSTS_READ_AT_ONCE, callable_at, lines_for, webhook_of
-from yaosc_web.notices.rules import Address, how_many_fit
+from yaosc_web.notices.discord import client
+from yaosc_web.notices.discord.models import Post, Webhook
+from yaosc_web.notices.discord.queries import POSTS_READ_AT_ONCE, callable_at, lines_for, webhook_of
+from yaosc_web.notices.discord.rules import Address, how_many_fit
 
 # Far longer than a call can take. If a server dies in mid-call, another carries on after this.
 CLAIM = timedelta(minutes=2)
@@ -48,7 +48,7 @@ def send_next(webhook_id: int) -> bool:
     sent = [post for post in posts if post.pk in lines][: how_many_fit(list(lines.values()))]
     answer = None
     if sent:
-        answer = discord.post(Address(webhook.path, webhook.thread), "\n".join(lines[post.pk] for post in sent))
+        answer = client.post(Address(webhook.path, webhook.thread), "\n".join(lines[post.pk] for post in sent))
     with writing():
         # The campaign's lock, without the new version that would make every open page refresh.
         list(Campaign.objects.select_for_update(no_key=True).filter(pk=webhook.campaign_id).values_list("pk"))
@@ -61,7 +61,7 @@ def send_next(webhook_id: int) -> bool:
     return len(sent) + len(passed_over) < len(posts) or len(posts) == POSTS_READ_AT_ONCE
 
 
-def _record(called: Webhook, sent: Sequence[Post], answer: discord.Answer) -> None:
+def _record(called: Webhook, sent: Sequence[Post], answer: client.Answer) -> None:
     posts, now = Post.objects.filter(pk__in=[post.pk for post in sent]), timezone.now()
     if answer.outcome == "posted":
         posts.delete()
@@ -92,6 +92,3 @@ def _record(called: Webhook, sent: Sequence[Post], answer: discord.Answer) -> No
 def _hold_all(until: datetime) -> None:
     with writing():
         Webhook.objects.filter(limited_until__lt=until).update(limited_until=until)
-
-
-LISTENERS.append(note_entry)

@@ -7,9 +7,9 @@ from django.utils import timezone
 
 from campaigns.actions.table import Table
 from campaigns.rules.refusals import Refused
-from yaosc_web.notices.models import Post, Webhook
-from yaosc_web.notices.queries import webhook_of
-from yaosc_web.notices.rules import TOPICS, USUAL_TOPICS, Address, read_address
+from yaosc_web.notices.discord.models import Post, Webhook
+from yaosc_web.notices.discord.queries import webhook_of
+from yaosc_web.notices.discord.rules import TOPICS, USUAL_TOPICS, Address, read_address
 
 NOT_AN_ADDRESS = (
     "Paste a Discord webhook's whole address, as “Copy Webhook URL” gives it. It begins https://discord.com/api/, "

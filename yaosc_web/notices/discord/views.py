@@ -8,9 +8,9 @@ from django.http import HttpRequest
 from campaigns.actions.table import Table
 from campaigns.queries.viewer import campaign_url
 from campaigns.web.forms import ActionForm, Done, SettingsForm
-from yaosc_web.notices import actions
-from yaosc_web.notices.queries import chat_view
-from yaosc_web.notices.rules import LONGEST_ADDRESS, TOPICS
+from yaosc_web.notices.discord import actions
+from yaosc_web.notices.discord.queries import chat_view
+from yaosc_web.notices.discord.rules import LONGEST_ADDRESS, TOPICS
 
 
 class Unechoed(forms.TextInput):

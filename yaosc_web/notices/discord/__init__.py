@@ -1,0 +1,1 @@
+"""Discord: a campaign's news in its channel."""

@@ -1,0 +1,11 @@
+"""Where Discord joins the rest of the site."""
+
+from campaigns.actions.table import LISTENERS
+from yaosc_web.notices.discord.outbox import note_entry
+from yaosc_web.notices.discord.queries import chat_needs, chat_view
+from yaosc_web.play.queries.dashboard import MORE_NEEDS
+from yaosc_web.play.views.setup import MORE_SETUP
+
+LISTENERS.append(note_entry)
+MORE_NEEDS.append(chat_needs)
+MORE_SETUP["notices/discord/setup.html"] = chat_view
