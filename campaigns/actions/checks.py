@@ -22,13 +22,18 @@ def roll_check(
     *,
     character_id: int,
     skill: str,
-    die: int = checks.DEFAULT_DIE,
+    die: int | None = None,
+    dc: int | None = None,
     modifier: int = 0,
     faces: Sequence[int] | None = None,
 ) -> Entry:
     character = own_character(table.viewer, character_id)
     table.allow_faces(faces)
-    if die not in LADDER:
+    if dc is not None:
+        require_within("dc", dc, *checks.DCS)
+        if die not in (None, 20):
+            raise ValidationError({"die": "A check against a DC is always on a d20."})
+    if die not in (None, *LADDER):
         raise ValidationError({"die": f"Choose a die from the ladder: {', '.join(map(str, LADDER))}."})
     require_within("modifier", modifier, -LARGEST_MODIFIER, LARGEST_MODIFIER)
     typed = tidy_skill_name(skill)
@@ -38,7 +43,10 @@ def roll_check(
     score = score_row(table.viewer, character, found.pk).score if found else 0
     known = found if found and knows_skill(table.viewer, found) else None
     with table.rolling(faces) as dice:
-        passed = checks.check(score=score, modifier=modifier, die=die, dice=dice)
+        if dc is None:
+            passed = checks.check(score=score, modifier=modifier, die=die or checks.DEFAULT_DIE, dice=dice)
+        else:
+            passed = checks.check_against(dc, score=score, modifier=modifier, dice=dice)
     return table.log(
-        Checked(score, modifier, passed, "" if known else typed), character=character, skill=known, dice=dice
+        Checked(score, modifier, passed, "" if known else typed, dc), character=character, skill=known, dice=dice
     )

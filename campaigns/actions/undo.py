@@ -9,7 +9,7 @@ from campaigns.actions.table import Table
 from campaigns.entries.undo import Voided
 from campaigns.models import Entry
 from campaigns.models.fields import LONGEST_NOTE
-from campaigns.queries.kinds import KINDS, in_role, subject
+from campaigns.queries.kinds import KINDS, data_of, in_role, subject
 from campaigns.queries.log import find_entry, resting_on
 from campaigns.queries.undo import restored_figures
 from campaigns.rules.refusals import Refused
@@ -40,6 +40,10 @@ def void_entry(
 
     for (row, figure), value in restored_figures(table.viewer, [*later, entry]).items():
         table.set(row, figure.attribute, value)
+    for each in (*later, entry):
+        for changed, name, value in data_of(each).settings_undone(table.viewer, each):
+            setattr(changed, name, value)
+            table.save(changed, [name])
     character = subject(table.viewer, entry) if entry.character_id else None
     void = table.log(
         Voided(entry.kind, len(later)),

@@ -10,7 +10,7 @@ from campaigns.queries.character_views import CharacterView, character_view, cha
 from campaigns.queries.characters import find_character
 from campaigns.queries.log import EntryView, entry_view
 from campaigns.queries.viewer import Viewer
-from campaigns.rules.checks import DEFAULT_DIE
+from campaigns.rules.checks import DCS, DEFAULT_DIE
 from campaigns.rules.dice import LADDER
 from campaigns.rules.sheets import HIGHEST_SCORE, LOWEST_SCORE
 from campaigns.rules.time import MOST_AT_ONCE
@@ -64,7 +64,12 @@ class AdvanceSerializer(serializers.Serializer):
 class CheckSerializer(serializers.Serializer):
     character = fields.an_id(source="character_id")
     skill = fields.a_skill()
-    die = serializers.ChoiceField(LADDER, default=DEFAULT_DIE)
+    die = serializers.ChoiceField(
+        LADDER, default=None, help_text=f"The die to roll under with. By default, {DEFAULT_DIE}."
+    )
+    dc = serializers.IntegerField(
+        min_value=DCS[0], max_value=DCS[1], default=None, help_text="Roll d20 + score + `modifier` against this."
+    )
     modifier = serializers.IntegerField(
         min_value=-checks.LARGEST_MODIFIER, max_value=checks.LARGEST_MODIFIER, default=0
     )

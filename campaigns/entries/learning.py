@@ -118,11 +118,16 @@ class Checked(Kind, frozen=True):
     passed: bool
     # A check makes no skill. This is the name as typed, where the roller knew of none by it.
     typed: str = ""
+    dc: int | None = None
 
     def words(self, viewer: Viewer, entry: Entry) -> Wording:
         character = subject(viewer, entry)
         shown = viewer.sees_sheet(character)
-        reason = _against(entry.dice[0][1], self.score + self.modifier, self.passed, shown=shown)
+        face, bonus = entry.dice[0][1], self.score + self.modifier
+        reason = _against(face, bonus, self.passed, shown=shown)
+        if self.dc is not None:
+            added = f"{'−' if bonus < 0 else '+'} {abs(bonus)} = {face + bonus}" if shown else "+ skill"
+            reason = f"{face} {added} against DC {self.dc}"
         if shown and self.modifier:
             reason += f" (score {self.score}, modifier {self.modifier:+})"
         return Wording(

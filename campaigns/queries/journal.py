@@ -41,7 +41,8 @@ class TeacherHad(TypedDict):
 def skill_history(viewer: Viewer, character: Character) -> list[SkillHistory]:
     """For each skill that has moved: the score that it started at, and each step since, by the campaign's clock."""
     # The table sees every change of a score, even one from a text that it does not know of.
-    moves = log.not_voided(viewer).filter(character=character, kind__in=("study", "lesson", "edit")).exclude(gain=0)
+    kinds = ("study", "lesson", "edit", "reward_skill")
+    moves = log.not_voided(viewer).filter(character=character, kind__in=kinds).exclude(gain=0)
     rows = {row.skill_id: row for row in viewer.rows.under(character, Score) if row.on_sheet}
     history: dict[int, SkillHistory] = {}
     undone = log.undone_advances(viewer).values_list("pk", "voided_by", "data__amount")

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Annotated, ClassVar, Literal, NamedTuple, Self, TypedDict
 
 import msgspec
-from django.db.models import Q
+from django.db.models import Model, Q
 
 from campaigns.models import Character, Entry
 from campaigns.queries.viewer import Viewer
@@ -92,6 +92,10 @@ class Kind(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     def resting_on_it(self, viewer: Viewer, entry: Entry) -> Sequence[Q]:
         """Each gives entries which, if they came later and have not been voided, must be voided before this one."""
+        return ()
+
+    def settings_undone(self, viewer: Viewer, entry: Entry) -> Sequence[tuple[Model, str, object]]:
+        """What voiding it puts back besides figures: a row, one of its settings, and the value."""
         return ()
 
     def goes_with_cause(self, viewer: Viewer, entry: Entry) -> bool:

@@ -2,13 +2,14 @@
 
 import heapq
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from typing import Annotated, NotRequired, TypedDict
 
 from django.db.models import Q, QuerySet
 from django.http import Http404
 
+from campaigns.entries.rewards import Rewarded, RewardView
 from campaigns.models import Character, Entry, Part, Text
 from campaigns.queries.kinds import KINDS, PLAYER_FILTERS, Mood, News, Results, data_of
 from campaigns.queries.tabs import rolled_fees
@@ -42,6 +43,7 @@ class EntryView(Results):
     voided_by: NotRequired[str]
     void_reason: NotRequired[str]
     voids: NotRequired[Annotated[list[int], "The entries that this one voided."]]
+    rewards: NotRequired[Annotated[list[RewardView], "What it gave. Each is also an entry of its own."]]
     headline: PageOnly[str]
     detail: PageOnly[str]
     mood: PageOnly[Mood]
@@ -135,9 +137,25 @@ def entry_views(viewer: Viewer, entries: Sequence[Entry]) -> list[EntryView]:
         # Sorted here: asked to order by id, SQLite would walk the campaign's whole log.
         for pk, void in sorted(visible(viewer).filter(voided_by__in=void_ids).values_list("pk", "voided_by")):
             voided[void].append(pk)
-    return [
-        _entry_view(viewer, each, voids.get(each.voided_by_id or 0), voided[each.pk]) for each in with_casts(entries)
-    ]
+    views = {
+        each.pk: _entry_view(viewer, each, voids.get(each.voided_by_id or 0), voided[each.pk])
+        for each in with_casts(entries)
+    }
+    for reward in rewards_of(viewer, entries):
+        view, given = views[reward.cause_id or 0], Rewarded.of(reward).view(viewer, reward)
+        view.setdefault("rewards", []).append(given)
+        view["summary"] += f" {given['summary']}"
+        if reward.gain > 0 and "gain" not in view["news"]:
+            view["news"].append("gain")
+    return [views[each.pk] for each in entries]
+
+
+def rewards_of(viewer: Viewer, entries: Sequence[Entry]) -> Iterator[Entry]:
+    """The rewards that still stand. An entry's data says if it had any, so that most pages need not ask."""
+    causes = [entry.pk for entry in entries if entry.data.get("rewarded")]
+    for start in range(0, len(causes), BATCH):
+        caused = visible(viewer).filter(cause__in=causes[start : start + BATCH], voided_by=None)
+        yield from sorted((each for each in caused if each.kind in Rewarded.names()), key=lambda each: each.pk)
 
 
 def entry_view(viewer: Viewer, entry: Entry) -> EntryView:

@@ -14,11 +14,13 @@ from campaigns.models.fields import LONGEST_NAME
 from campaigns.queries.campaign import member_views
 from campaigns.queries.character_views import character_view, character_views
 from campaigns.queries.characters import approval_terms, find_character, own_character, sheet_in_words
+from campaigns.queries.checks import last_dc
 from campaigns.queries.skills import suggested_skills
 from campaigns.queries.viewer import Viewer, campaign_url
 from campaigns.rules.sheets import skill_key
 from campaigns.views import sheets
 from campaigns.web import inputs
+from campaigns.web.conditions import Condition
 from campaigns.web.deleting import DeleteUnusedForm
 from campaigns.web.forms import ActionForm, Done, SettingsForm
 from campaigns.web.pages import campaign_page, show
@@ -154,17 +156,27 @@ class StateForm(ActionForm):
 
 class CheckForm(RollForm):
     title = "Roll a check"
-    intro = "Roll at or under the score. It costs nothing and changes nothing."
+    intro = "It costs nothing and changes nothing."
+    only_when = {"die": Condition("kind", ["under"]), "dc": Condition("kind", ["dc"])}
 
     skill = inputs.skill()
+    kind = forms.ChoiceField(label="How", choices={"under": "At or under the score", "dc": "d20 + score against a DC"})
     die = inputs.ladder_die("Die", "Each step up is harder.")
+    dc = inputs.number("DC", initial=15)
     modifier = inputs.number("Modifier", initial=0)
+
+    def prepare(self, **ids: Any) -> None:
+        if self.is_bound and "kind" not in self.data:
+            self.show_afresh(kind=["under"])
 
     def before_showing(self, request: HttpRequest) -> None:
         super().before_showing(request)
         self.extra["skills"] = suggested_skills(self.viewer)
+        dc = last_dc(self.viewer)
+        self.initial |= {"kind": "under"} if dc is None else {"kind": "dc", "dc": dc}
 
     def perform(self, table: Table, data: dict[str, Any]) -> Done:
+        del data["kind"]
         return self.logged(roll_check(table, character_id=data.pop("character"), faces=data.pop("dice"), **data))
 
 

@@ -30,6 +30,7 @@ class RollForm(ActionForm):
         return self.cleaned_data["dice"] or None
 
     def clean(self) -> None:
+        super().clean()
         if self.cleaned_data.get("dice") and self.is_run(self.cleaned_data):
             raise ValidationError({"dice": "Dice from the table are for one roll at a time."})
 

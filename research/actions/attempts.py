@@ -11,15 +11,19 @@ from campaigns.actions.table import Table
 from campaigns.models import Character, Entry
 from campaigns.models.work import Target
 from campaigns.queries.characters import named_characters, own_character, sheet_of
+from campaigns.rules.dice import Dice
 from campaigns.rules.refusals import Refused
 from research.actions.progress import movement
+from research.actions.rewards import give, rewarding
 from research.entries.rolls import Attempted, ExtraAttemptsGiven
-from research.models import Discovery, Project
+from research.models import Discovery, Project, Reminder
 from research.queries.researchers import eligibility_of, position_of, researcher_row, solo_refusal
+from research.queries.rewards import row_rewards
 from research.queries.state import find_project, found_up_to, sees_numbers, state_of
 from research.queries.tasks import ProjectTask
 from research.rules import limits
 from research.rules.method import Outcome
+from research.rules.terms import MOST_INSIGHT, MOST_SUCCESSES
 
 MOST_EXTRA_ATTEMPTS = 10_000
 
@@ -30,18 +34,22 @@ def spend_attempt(table: Table, project: Project, character: Character) -> None:
     spend_time(table, character, eligibility_of(table.viewer, project, character).cost, Target(project_id=project.pk))
     pay_fee(table, character, project.fee)
     table.add(researcher_row(table.viewer, project, character), "attempts_used", 1)
+    # It rides in the roll's own entry, where no player sees it, so it shifts no id and no version.
+    if project.complication and Dice().roll(100) <= project.complication:
+        table.set(Reminder(project=project, kind="complication", character=character), "raised", True)
 
 
 def apply_outcome(table: Table, project: Project, outcome: Outcome, chances: tuple[float, float]) -> WorkedFields:
     """Add what a roll gained to the project. The `chances` that it had are kept, to judge luck by."""
     before = state_of(table.viewer, project)
-    successes = max(outcome.successes, -project.successes)
+    successes = min(max(outcome.successes, -project.successes), MOST_SUCCESSES - project.successes)
+    insight = min(outcome.insight, MOST_INSIGHT - project.insight)
     if successes < 0:
         table.set(project, "furthest", found_up_to(table.viewer, project))
     table.add(project, "successes", successes)
-    table.add(project, "insight", outcome.insight)
+    table.add(project, "insight", insight)
     table.set(project, "crossed", sorted({*project.crossed, *outcome.crossed}))
-    gains, rounded = (successes, outcome.insight), (round(chances[0], 6), round(chances[1], 6))
+    gains, rounded = (successes, insight), (round(chances[0], 6), round(chances[1], 6))
     return *movement(table, project, before), project.method, gains, rounded, project.fee
 
 
@@ -63,11 +71,16 @@ def attempt(
     spend_attempt(table, project, character)
     if outcome.spent_help:
         table.set(researcher_row(viewer, project, character), "help", 0)
-    worked = apply_outcome(table, project, outcome, project.rules.chances(terms, at))
-    data = Attempted(
-        *worked, dict(outcome.facts), outcome.row["text"] if outcome.row else "", furthest=project.furthest
-    )
-    return table.log(data, project=project, character=character, dice=dice)
+    row, said = outcome.row, outcome.row["text"] if outcome.row else ""
+    if row and row["tell_gm"]:
+        table.set(Reminder(project=project, kind="outcome", character=character, text=said), "raised", True)
+    with rewarding(table, project):
+        worked = apply_outcome(table, project, outcome, project.rules.chances(terms, at))
+        data = Attempted(*worked, dict(outcome.facts), said, furthest=project.furthest)
+        entry = table.log(data, project=project, character=character, dice=dice)
+        if row:
+            give(table, row_rewards(viewer, project, terms.outcomes.index(row) + 1), character, entry)
+    return entry
 
 
 @roll_task.register

@@ -1,14 +1,18 @@
 """Making projects out of other projects."""
 
 from collections.abc import Mapping, Sequence
+from copy import deepcopy
 from graphlib import CycleError, TopologicalSorter
+from typing import Any
 
 from django.core.exceptions import ValidationError
 
 from campaigns.actions.input import Values, require_within
 from campaigns.actions.table import Table
-from campaigns.actions.texts import copy_title
+from campaigns.actions.texts import copy_title, create_text
+from campaigns.models import Character, Text
 from campaigns.models.fields import LONGEST_TITLE
+from campaigns.queries.texts import SETTINGS, text_view
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.words import some_names
 from research.actions.projects import create_project, update_project
@@ -19,6 +23,7 @@ from research.queries.state import find_project, is_complete, prerequisites
 from research.rules.terms import RANGES
 
 MOST_PARTS = 20
+TEXT_SETTINGS = tuple(name for name in SETTINGS if name not in ("holders", "hidden", "archived"))
 
 
 class NumberedDesign(Design):
@@ -26,11 +31,20 @@ class NumberedDesign(Design):
 
     id: int
     prerequisites: list[int]
+    # The settings of the texts that it gives, each with the `id` by which its rewards name it.
+    texts: list[dict[str, Any]]
 
 
-def create_from_design(table: Table, *, design: Design, settings: Values) -> Project:
+def _text_gifts(design: Design) -> list[dict[str, Any]]:
+    sources = [*design["discoveries"], *design["settings"].get("outcomes", ())]
+    return [gift for source in sources for gift in source.get("gives", ()) if "text" in gift]
+
+
+def create_from_design(
+    table: Table, *, design: Design, settings: Values, started_by: Character | None = None
+) -> Project:
     """A draft, from what `design_of` gives. `settings` overrides the design's own."""
-    project = create_project(table, values={**design["settings"], "draft": True, **settings})
+    project = create_project(table, values={**design["settings"], "draft": True, **settings}, started_by=started_by)
     for discovery in design["discoveries"]:
         add_discovery(table, project_id=project.pk, values=discovery)
     for roadblock in design["roadblocks"]:
@@ -51,10 +65,31 @@ def with_prerequisites(viewer: Viewer, project_id: int) -> list[Project]:
 
 def designs_of(viewer: Viewer, project_id: int) -> list[NumberedDesign]:
     numbers = {project: number for number, project in enumerate(with_prerequisites(viewer, project_id), start=1)}
-    return [
-        {"id": number, **design_of(viewer, each), "prerequisites": [numbers[x] for x in prerequisites(viewer, each)]}
-        for each, number in numbers.items()
-    ]
+    designs: list[NumberedDesign] = []
+    text_numbers: dict[int, int] = {}
+    for project, number in numbers.items():
+        design, texts = design_of(viewer, project), {}
+        for gift in _text_gifts(design):
+            text: Mapping[str, Any] = text_view(viewer, viewer.rows.one(Text, gift["text"]))
+            gift["text"] = text_numbers.setdefault(gift["text"], len(text_numbers) + 1)
+            texts[gift["text"]] = {"id": gift["text"], **{name: text[name] for name in TEXT_SETTINGS}}
+        waits_for = [numbers[each] for each in prerequisites(viewer, project)]
+        designs.append({"id": number, **design, "prerequisites": waits_for, "texts": list(texts.values())})
+    return designs
+
+
+def _with_new_texts(table: Table, design: NumberedDesign, made: dict[int, int]) -> NumberedDesign:
+    """Each text that it gives is made once, hidden. No id from elsewhere is ever taken for one of this campaign's."""
+    design = deepcopy(design)
+    for text in design["texts"]:
+        if (number := text.pop("id")) not in made:
+            design = _with_new_texts(table, design, texts)
+            made[number] = create_text(table, values={**text, "hidden": True}).pk
+    for gift in _text_gifts(design):
+        if type(gift["text"]) is not int or gift["text"] not in made:
+            raise ValidationError("A reward names a text that is not in its “texts”.")
+        gift["text"] = made[gift["text"]]
+    return design
 
 
 def in_order_of_work(waits_for: Mapping[int, Sequence[int]]) -> list[int]:
@@ -68,6 +103,7 @@ def create_from_designs(table: Table, *, designs: Sequence[NumberedDesign]) -> l
     """New drafts, in the same order."""
     table.viewer.require_gm()
     by_id, made = {design["id"]: design for design in designs}, dict[int, Project]()
+    texts: dict[int, int] = {}
     for number in in_order_of_work({design["id"]: design["prerequisites"] for design in designs}):
         design = by_id[number]
         waits_for = [made[each].pk for each in design["prerequisites"]]
@@ -104,6 +140,8 @@ def open_project(table: Table, *, project_id: int) -> list[Project]:
 def why_not_split(viewer: Viewer, project: Project) -> str:
     if project.archived:
         return "This project is archived. Bring it back before breaking it up."
+    if project.template or project.endless:
+        return "Only a project that can be finished can be broken up."
     if is_complete(viewer, project):
         return "This project is complete, so there is nothing left to break up. Raise its goal first."
     return ""
@@ -119,7 +157,8 @@ def split_project(table: Table, *, project_id: int, titles: Sequence[str], goal:
     if not 1 <= len(titles) <= MOST_PARTS or not all(0 < len(title) <= LONGEST_TITLE for title in titles):
         raise ValidationError({"titles": f"Give 1 to {MOST_PARTS} titles, each of at most {LONGEST_TITLE} characters."})
     settings |= {"goal": goal, "description": "", "gm_notes": ""}
-    parts = [create_project(table, values={**settings, "title": title}) for title in titles]
+    starter = table.rows.get(Character, project.started_by_id or 0)
+    parts = [create_project(table, values={**settings, "title": title}, started_by=starter) for title in titles]
     waits_for = [*settings["prerequisites"], *(part.pk for part in parts)]
     update_project(table, project_id=project.pk, values={"prerequisites": waits_for})
     return parts

@@ -8,9 +8,10 @@ from django.core.exceptions import ValidationError
 from campaigns.actions.table import Table
 from campaigns.models import Entry
 from campaigns.rules.dice import Dice
+from research.actions.rewards import rewarding
 from research.entries.running import Adjusted, Blocked, DealtWith, ProjectSaved, Rerouted, Setting
 from research.models import Project, Reminder
-from research.queries.reminders import find_reminder, reminder_text
+from research.queries.reminders import alike_up_to, find_reminder, reminder_text
 from research.queries.side_effects import side_effects
 from research.queries.state import ProjectState, find_project, state_of
 from research.rules.head_start import most_insight
@@ -31,7 +32,14 @@ def movement(table: Table, project: Project, before: ProjectState) -> tuple[tupl
 def changing_course(table: Table, project: Project) -> Iterator[list[tuple[str, Setting, Setting]]]:
     """Around a change of the goal or a roadblock: warn of what else it does, and log that with the `moves`."""
     before, moves = state_of(table.viewer, project), list[tuple[str, Setting, Setting]]()
-    yield moves
+    with rewarding(table, project):
+        yield moves
+        _log_new_course(table, project, before, moves)
+
+
+def _log_new_course(
+    table: Table, project: Project, before: ProjectState, moves: list[tuple[str, Setting, Setting]]
+) -> None:
     after = state_of(table.viewer, project)
     effects = side_effects(table.viewer, project, before, after)
     table.warnings += effects
@@ -63,6 +71,8 @@ def adjust(table: Table, *, project_id: int, insight: int = 0, successes: int = 
     table.viewer.require_gm()
     if not insight and not successes and not project.rules.has_insight:
         raise ValidationError({"successes": "A change of 0 would do nothing."})
+    if project.template:
+        raise ValidationError({"successes": "A template has no progress. Adjust a project that was started from it."})
     if not insight and not successes:
         raise ValidationError({"insight": "Change insight, successes or both."})
     if insight and not project.rules.has_insight:
@@ -73,15 +83,17 @@ def adjust(table: Table, *, project_id: int, insight: int = 0, successes: int = 
         if change and not 0 <= present + change <= most:
             raise ValidationError({name: f"This stands at {present}, and must stay between 0 and {most:,}."})
     before = state_of(table.viewer, project)
-    set_insight(table, project, project.insight + insight, frozenset(project.crossed))
-    table.add(project, "successes", successes)
-    data = Adjusted(*movement(table, project, before), insight, successes, furthest=project.furthest)
-    return table.log(data, project=project, note=note)
+    with rewarding(table, project):
+        set_insight(table, project, project.insight + insight, frozenset(project.crossed))
+        table.add(project, "successes", successes)
+        data = Adjusted(*movement(table, project, before), insight, successes, furthest=project.furthest)
+        return table.log(data, project=project, note=note)
 
 
 def deal_with(table: Table, *, reminder_id: int) -> None:
-    """Take it off Needs you. Doing so twice is harmless."""
+    """Take it off Needs you, with the earlier ones just like it. Doing so twice is harmless."""
     reminder = find_reminder(table.viewer, reminder_id)
     if not reminder.dealt_with:
-        table.set(reminder, "dealt_with", True)
+        for each in alike_up_to(table.viewer, reminder):
+            table.set(each, "dealt_with", True)
         table.log(DealtWith(reminder_text(table.viewer, reminder)), project_id=reminder.project_id)

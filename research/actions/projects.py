@@ -6,16 +6,19 @@ from django.core.exceptions import ValidationError
 
 from campaigns.actions.input import Values, assign, require_room, skill_ids
 from campaigns.actions.table import Table
+from campaigns.models import Character
 from campaigns.models.fields import Link, values_of
 from campaigns.queries.characters import named_characters
 from research.actions.progress import changing_course, set_insight
+from research.actions.rewards import set_rewards
 from research.entries.running import ProjectSaved, Reshaped
-from research.models import Participant, Prerequisite, Project, ProjectSkill, SecondarySkill
+from research.models import Discovery, Participant, Prerequisite, Project, ProjectSkill, SecondarySkill
 from research.queries.projects import COLUMNS
 from research.queries.researchers import has_rolls
-from research.queries.state import find_project
+from research.queries.rewards import discovery_rewards
+from research.queries.state import find_project, found_up_to
 from research.rules.progress import makes_loop
-from research.rules.rows import read_rows
+from research.rules.rows import MOST_ROWS, read_rows
 from research.rules.terms import RANGES
 
 MOST_PROJECTS = 1000
@@ -23,9 +26,20 @@ MOST_PREREQUISITES = 50
 # These give the project its shape, and are fixed while any roll on it stands.
 SHAPE = ("method", "die", "head_start")
 # For these, null means "back to the default".
-RESETTABLE = ("die", "head_start", "bonus", "margin", "difficulty", "limit_base", "cost", "roll", "outcomes")
+RESETTABLE = (
+    "die",
+    "head_start",
+    "bonus",
+    "margin",
+    "difficulty",
+    "limit_base",
+    "cost",
+    "roll",
+    "outcomes",
+    "complication",
+)
 # A change to one of these is noted in the log, for GMs.
-NOTED = (*RANGES, "limit", "deadline", "team_only")
+NOTED = (*RANGES, "limit", "deadline", "team_only", "template", "endless", "complication")
 
 
 def _lists(table: Table, project: Project, values: dict[str, Any]) -> dict[type[Link], list[int]]:
@@ -80,15 +94,40 @@ def _reshape(table: Table, project: Project, shape: Project) -> None:
     set_insight(table, project, insight, frozenset(project.first_crossed))
 
 
-def create_project(table: Table, *, values: Values) -> Project:
+def _take_gifts(values: dict[str, Any]) -> list[object]:
+    """What each row gives, taken out of the table in `values`."""
+    rows = values.get("outcomes", [])
+    if rows:
+        values["outcomes"] = [row | {"gives": []} for row in rows]
+    return [row["gives"] for row in rows]
+
+
+def _set_row_rewards(table: Table, project: Project, by_row: list[object]) -> None:
+    for place in range(MOST_ROWS if by_row else 0):
+        set_rewards(table, project, by_row[place] if place < len(by_row) else [], row=place + 1)
+
+
+def _keep_rewards_at_end(table: Table, project: Project, old_goal: int, found: int) -> None:
+    """What finishing gives stays at the finish, and no reward is left past it."""
+    for discovery in table.rows.under(project, Discovery):
+        follows = discovery.at == old_goal or discovery.at > project.goal
+        if follows and found < discovery.at != project.goal and discovery_rewards(table.viewer, discovery):
+            discovery.at = project.goal
+            table.save(discovery, ["at"])
+            table.warnings.append(f"“{discovery.title}” has rewards, so it moves to the new goal.")
+
+
+def create_project(table: Table, *, values: Values, started_by: Character | None = None) -> Project:
     table.viewer.require_gm()
     require_room("title", Project.objects.filter(campaign=table.campaign).count(), MOST_PROJECTS, "projects")
-    project, values = Project(campaign=table.campaign), _with_defaults(values)
+    project, values = Project(campaign=table.campaign, started_by=started_by), _with_defaults(values)
+    by_row = _take_gifts(values)
     lists, (shape, _) = _lists(table, project, values), _wanted_shape(project, values)
     assign(project, values, COLUMNS)
     table.save(project)
     for link, ids in lists.items():
         table.set_list(project, link, ids)
+    _set_row_rewards(table, project, by_row)
     _reshape(table, project, shape)
     table.log(ProjectSaved(), project=project)
     return project
@@ -103,10 +142,17 @@ def update_project(table: Table, *, project_id: int, values: Values) -> Project:
         message = "This cannot change while a roll on the project stands. Void the rolls, or duplicate the project."
         raise ValidationError(dict.fromkeys(reshaped, message))
 
-    old = values_of(project, (*NOTED, *SHAPE))
+    in_play = project.started_by_id or project.successes or has_rolls(table.viewer, project)
+    if values.get("template") and not project.template and in_play:
+        raise ValidationError({"template": "This project is already under way. Make a template of a duplicate."})
+
+    old, found = values_of(project, (*NOTED, *SHAPE)), found_up_to(table.viewer, project)
+    _set_row_rewards(table, project, _take_gifts(values))
     with changing_course(table, project) as moves:
         changed = assign(project, values, COLUMNS)
         table.save(project, changed)
+        if "goal" in changed and not project.endless:
+            _keep_rewards_at_end(table, project, old["goal"], found)
         moves += [(name, old[name], getattr(project, name)) for name in changed if name in NOTED]
     for link, ids in lists.items():
         table.set_list(project, link, ids)

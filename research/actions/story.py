@@ -6,6 +6,7 @@ from campaigns.actions.input import Values, assign, require_room
 from campaigns.actions.table import Table
 from campaigns.models import Entry
 from research.actions.progress import changing_course, movement
+from research.actions.rewards import rewarding, set_rewards
 from research.entries.running import Cleared
 from research.models import Discovery, Note, Project, Roadblock
 from research.queries.projects import find_note, note_view
@@ -19,11 +20,14 @@ MOST_NOTES = 500
 
 def _save_discovery(table: Table, discovery: Discovery, values: Values) -> Discovery:
     table.viewer.require_gm()
-    goal = table.rows.one(Project, discovery.project_id).goal
-    changed = assign(discovery, values, ("at", "title", "body"))
-    if "at" in changed and discovery.at > goal:
-        raise ValidationError({"at": f"A discovery goes at a step from 1 to the goal, {goal}."})
-    table.save(discovery, changed)
+    project = table.rows.one(Project, discovery.project_id)
+    with rewarding(table, project):
+        changed = assign(discovery, {name: values[name] for name in values if name != "gives"}, ("at", "title", "body"))
+        if "at" in changed and discovery.at > project.last_step:
+            raise ValidationError({"at": f"A discovery goes at a step from 1 to the goal, {project.goal}."})
+        table.save(discovery, changed)
+        if "gives" in values:
+            set_rewards(table, project, [] if values["gives"] is None else values["gives"], discovery=discovery)
     return discovery
 
 
@@ -50,10 +54,10 @@ def _save_roadblock(table: Table, roadblock: Roadblock, values: Values) -> Roadb
     before, values = state_of(table.viewer, project), dict(values)
     if values.get("at", roadblock.at) is None:
         values["at"] = before.progress
-    if values.get("at", roadblock.at) != roadblock.at and not before.progress <= values["at"] < project.goal:
-        if before.progress == project.goal:
+    if values.get("at", roadblock.at) != roadblock.at and not before.progress <= values["at"] < project.end:
+        if before.progress == project.end:
             raise ValidationError({"at": "The project is complete. Raise its goal to make room for a roadblock."})
-        message = f"A roadblock goes from the present progress, {before.progress}, to {project.goal - 1}."
+        message = f"A roadblock goes from the present progress, {before.progress}, to {project.last_step - 1}."
         raise ValidationError({"at": message})
     with changing_course(table, project):
         table.save(roadblock, assign(roadblock, values, ("at", "title", "body", "announced")))
@@ -88,9 +92,10 @@ def clear_roadblock(table: Table, *, project_id: int, roadblock_id: int, note: s
     if roadblock.cleared:
         raise ValidationError({"roadblock": "This roadblock has been cleared already."})
     before = state_of(table.viewer, project)
-    table.set(roadblock, "cleared", True)
-    data = Cleared(*movement(table, project, before), furthest=project.furthest)
-    return table.log(data, project=project, roadblock=roadblock, note=note)
+    with rewarding(table, project):
+        table.set(roadblock, "cleared", True)
+        data = Cleared(*movement(table, project, before), furthest=project.furthest)
+        return table.log(data, project=project, roadblock=roadblock, note=note)
 
 
 def add_note(table: Table, *, project_id: int, body: str) -> Note:

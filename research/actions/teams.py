@@ -11,6 +11,7 @@ from campaigns.models import Entry
 from campaigns.queries.characters import named_characters, own_character
 from campaigns.rules.refusals import Refused
 from research.actions.attempts import apply_outcome, spend_attempt
+from research.actions.rewards import rewarding
 from research.entries.rolls import Helped, TeamFacts, TeamRolled, Volunteered
 from research.models import Project, Researcher
 from research.queries.researchers import eligibility_of, may_be_helped, researcher_row, solo_refusal
@@ -111,5 +112,6 @@ def team_roll(
         if not character_ids:
             table.add(row, "volunteered", -1)
     facts = msgspec.convert(outcome.facts, TeamFacts)
-    data = TeamRolled(*apply_outcome(table, project, outcome, (hit.chance, miss.chance)), facts)
-    return table.log(data, project=project, cast={"teammate": team}, dice=dice)
+    with rewarding(table, project):
+        data = TeamRolled(*apply_outcome(table, project, outcome, (hit.chance, miss.chance)), facts)
+        return table.log(data, project=project, cast={"teammate": team}, dice=dice)

@@ -13,7 +13,7 @@ from campaigns.queries.viewer import Viewer
 from campaigns.web import fields
 from campaigns.web.endpoints import Creates, Data, Deletes, Lists, Shows, Updates
 from campaigns.web.fields import Settings
-from research.actions import attempts, designs, progress, projects
+from research.actions import attempts, designs, own, progress, projects
 from research.models import Project
 from research.queries.projects import SETTINGS, ProjectView, project_view
 from research.queries.state import find_project, freed_by_deleting, known_projects
@@ -66,6 +66,11 @@ class SplitSerializer(serializers.Serializer):
     )
 
 
+class StartSerializer(serializers.Serializer):
+    character = fields.an_id(source="character_id")
+    title = serializers.CharField(max_length=LONGEST_TITLE, allow_blank=True, default="")
+
+
 class Projects(Lists, Creates):
     """The projects that the caller knows of."""
 
@@ -95,6 +100,26 @@ class OneProject(Shows, Updates, Deletes):
     def destroy(self, table: Table, project_id: int) -> None:
         project = find_project(table.viewer, project_id)
         delete_unused(table, project, freed_by_deleting(table.viewer, project))
+
+
+class Start(Creates):
+    """Give a character their own copy of a template. Replies with the copy."""
+
+    sends, replies = StartSerializer, ProjectView
+    find = find_project
+
+    def create(self, table: Table, data: Data, project_id: int) -> ProjectView:
+        return project_view(table.viewer, own.start_project(table, project_id=project_id, **data))
+
+
+class GiveUp(Creates):
+    """Archive a project of one's own."""
+
+    replies = EntryView
+    find = find_project
+
+    def create(self, table: Table, data: Data, project_id: int) -> EntryView:
+        return entry_view(table.viewer, own.give_up(table, project_id=project_id))
 
 
 class Adjust(Creates):

@@ -25,11 +25,14 @@ from research.queries.state import find_discovery, find_project, find_roadblock
 
 
 class DiscoverySerializer(Settings):
+    gives = serializers.JSONField(
+        required=False, allow_null=True, help_text="Up to 10 of `{skill, amount}`, `{tab}` and `{text}`."
+    )
     unsettable = ("body",)
 
     class Meta:
         model = Discovery
-        fields = ("at", "title", "body")
+        fields = ("at", "title", "body", "gives")
 
 
 class RoadblockSerializer(Settings):

@@ -12,6 +12,8 @@ in_a_project = [
     path("team-rolls/", rolls.TeamRolls.as_view()),
     path("odds/", odds.Odds.as_view()),
     path("outlook/", odds.Outlook.as_view()),
+    path("start/", projects.Start.as_view()),
+    path("give-up/", projects.GiveUp.as_view()),
     path("adjust/", projects.Adjust.as_view()),
     path("extra-attempts/", projects.ExtraAttempts.as_view()),
     path("split/", projects.Split.as_view()),

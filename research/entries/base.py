@@ -7,6 +7,7 @@ from typing import ClassVar
 
 from django.db.models import Q
 
+from campaigns.entries.rewards import Rewarded
 from campaigns.models import Character, Entry
 from campaigns.models.figures import Change
 from campaigns.queries.kinds import KINDS, Kind, News, RecapLine, Wording
@@ -14,7 +15,8 @@ from campaigns.queries.viewer import Viewer
 from campaigns.rules.markdown import bold, plain
 from campaigns.rules.words import and_list, count
 from research.models import Discovery, Prerequisite, Project, Roadblock
-from research.queries.state import found_up_to, known_discoveries, known_roadblocks, sees_numbers, state_of
+from research.queries.state import found_up_to, known_discoveries, known_roadblocks, sees_goal, state_of
+from research.rules.terms import RANGES
 
 
 def project_of(viewer: Viewer, entry: Entry) -> Project:
@@ -55,8 +57,8 @@ class OnProject(Kind, frozen=True):
             if steps := [data.progress for _, data in told if isinstance(data, Movement)]:
                 (before, _), (_, after) = steps[0], steps[-1]
                 moved = f"went from {before} to {after}" if after != before else f"stayed at {after}"
-                goal = f" of {project.goal}" if sees_numbers(viewer, project) else ""
-                parts.append(f"{plain(project.step_name)} {moved}{goal}")
+                goal = f" of {project.goal}" if sees_goal(viewer, project) else ""
+                parts += [f"{plain(project.step_name)} {moved}{goal}"] if after or not project.endless else []
             if rolls := [entry for entry, data in told if data.is_roll]:
                 workers = (pk for each in rolls for role, ids in each.cast.items() if role != "helped" for pk in ids)
                 names = [plain(each.name) for each in viewer.rows.some(Character, dict.fromkeys(workers))]
@@ -72,6 +74,8 @@ class Retracing(OnProject, frozen=True, kw_only=True):
     """Steps up to `furthest` had been taken before, and lost, so there is nothing new to find on them."""
 
     furthest: int = 0
+    # Rewards follow it.
+    rewarded: bool = False
 
 
 class Movement(Retracing, frozen=True):
@@ -85,10 +89,16 @@ class Movement(Retracing, frozen=True):
     def resting_on_it(self, viewer: Viewer, entry: Entry) -> Sequence[Q]:
         """The clearing of a roadblock rests on whatever brought the work there."""
         before, after = self.progress
-        earned = [each.after for each in map(Change._make, entry.changes) if each.figure == "project.successes"]
-        roadblocks = viewer.rows.under(project_of(viewer, entry), Roadblock)
+        moves = [each for each in map(Change._make, entry.changes) if each.figure == "project.successes"]
+        project, earned = project_of(viewer, entry), [each.after for each in moves]
+        roadblocks = viewer.rows.under(project, Roadblock)
         reached = tuple(each.pk for each in roadblocks if before < each.at <= max([after, *earned]))
-        return [*super().resting_on_it(viewer, entry), *([Q(kind="clear", roadblock__in=reached)] if reached else [])]
+        chains = [*super().resting_on_it(viewer, entry), *([Q(kind="clear", roadblock__in=reached)] if reached else [])]
+        # A discovery's rewards rest on the successes that reach it, even if they were given later.
+        low = max(moves[0].before, self.furthest) if moves else None
+        if low is not None and low < min(earned[0], RANGES["goal"][1]) and viewer.rows.under(project, Discovery):
+            chains.append(Q(project_id=project.pk, kind__in=Rewarded.names(), data__at__gt=low))
+        return chains
 
     def found(self, viewer: Viewer, entry: Entry) -> list[Discovery]:
         """What a voided or since-lost step revealed is secret again."""
@@ -102,14 +112,14 @@ class Movement(Retracing, frozen=True):
         project, after = project_of(viewer, entry), self.progress[1]
         if entry.voided_by_id or not (self.blocked or self.completed) or after > found_up_to(viewer, project):
             return False, False
-        return self.blocked, self.completed and after == project.goal
+        return self.blocked, self.completed and after == project.end
 
     def with_consequences(self, viewer: Viewer, entry: Entry, words: Wording) -> Wording:
         project, (before, after) = project_of(viewer, entry), self.progress
         found, (stopped, done) = self.found(viewer, entry), self.stopped_or_done(viewer, entry)
         sentences = [words.detail]
         if after != before and (viewer.is_gm or entry.voided_by_id is None):
-            goal = f" of {self.goal}" if sees_numbers(viewer, project) else ""
+            goal = f" of {self.goal}" if sees_goal(viewer, project) else ""
             sentences.append(f"{project.step_name.capitalize()} {after}{goal}.")
         news: dict[News, str] = {
             "discovery": f"Discovered: {and_list([f'“{each.title}”' for each in found])}." if found else "",

@@ -1,11 +1,12 @@
 """What a GM does to a project."""
 
 from collections.abc import Iterator, Sequence
+from typing import ClassVar
 
-from django.db.models import Q
+from django.db.models import Model, Q
 
 from campaigns.models import Entry
-from campaigns.queries.kinds import Wording, actor, noted
+from campaigns.queries.kinds import ONE, Wording, actor, noted, subject
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.markdown import plain
 from research.entries.base import Movement, OnProject, project_of, roadblock_of
@@ -67,6 +68,50 @@ class Rerouted(Movement, frozen=True):
         headline = f"{actor(entry)} changed the way ahead in “{project_of(viewer, entry).title}”"
         words = Wording(headline, " ".join(filter(said.get, said)), news=("roadblock",) if self.unblocked else ())
         return self.with_consequences(viewer, entry, words)
+
+
+class HandedOut(OnProject, frozen=True):
+    """A discovery with rewards was put behind the progress. Voiding this takes them back."""
+
+    name, label = "hand_out", "Rewards handed out"
+    in_recap = False
+
+    rewarded: bool = False
+
+    def words(self, viewer: Viewer, entry: Entry) -> Wording:
+        return Wording(f"{actor(entry)} handed out rewards for “{project_of(viewer, entry).title}”")
+
+    def resting_on_it(self, viewer: Viewer, entry: Entry) -> Sequence[Q]:
+        return []
+
+
+class OwnProject(OnProject, frozen=True):
+    about, roles = ("project", "character"), {"subject": ONE}
+    in_chat = False
+    verb: ClassVar[str]
+
+    def words(self, viewer: Viewer, entry: Entry) -> Wording:
+        return Wording(f"{subject(viewer, entry).name} {self.verb} “{project_of(viewer, entry).title}”")
+
+    def events(self, viewer: Viewer, entry: Entry) -> Iterator[str]:
+        yield f"{plain(subject(viewer, entry).name)} {self.verb} the project"
+
+
+class Started(OwnProject, frozen=True):
+    name, label, verb = "start", "Project started", "started"
+
+    def resting_on_it(self, viewer: Viewer, entry: Entry) -> Sequence[Q]:
+        return [*super().resting_on_it(viewer, entry), Q(project_id=entry.project_id, kind=GaveUp.name)]
+
+    def settings_undone(self, viewer: Viewer, entry: Entry) -> Sequence[tuple[Model, str, object]]:
+        return [(project_of(viewer, entry), "archived", True)]
+
+
+class GaveUp(OwnProject, frozen=True):
+    name, label, verb = "give_up", "Project given up", "gave up"
+
+    def settings_undone(self, viewer: Viewer, entry: Entry) -> Sequence[tuple[Model, str, object]]:
+        return [(project_of(viewer, entry), "archived", False)]
 
 
 class Blocked(OnProject, frozen=True):

@@ -1,7 +1,7 @@
 """A project, as one viewer may know it."""
 
 from datetime import datetime
-from typing import Annotated, Any, NotRequired, TypedDict
+from typing import Annotated, Any, NotRequired, TypedDict, cast
 
 from django.http import Http404
 
@@ -9,11 +9,14 @@ from campaigns.models import Character
 from campaigns.models.fields import values_of
 from campaigns.queries.characters import names_of
 from campaigns.queries.viewer import PageOnly, Viewer, pick
+from campaigns.rules.words import and_list
 from research.models import Discovery, Note, Prerequisite, Project, Roadblock
 from research.queries import state as states
 from research.queries.researchers import ResearcherView, is_exhausted, researcher_view
+from research.queries.rewards import discovery_rewards, gifts, outcomes_of, reward_in_words
 from research.rules.limits import grows_with_study
 from research.rules.progress import Status
+from research.rules.rewards import Gift
 from research.rules.rows import Band
 from research.rules.terms import Terms
 
@@ -27,6 +30,8 @@ class Handout(TypedDict):
 
 class DiscoveryView(Handout):
     revealed: bool
+    gives: NotRequired[Annotated[list[Gift], "For GMs only."]]
+    gives_words: NotRequired[PageOnly[str]]
 
 
 class RoadblockView(Handout):
@@ -61,6 +66,7 @@ class OpenSettings(TypedDict):
     hide_numbers: bool
     private: bool
     template: bool
+    less_intelligence: bool
     endless: bool
     method: str
     die: int
@@ -100,6 +106,7 @@ class ProjectTerms(TypedDict):
 
 class ProjectSecrets(TypedDict, total=False):
     gm_notes: str
+    complication: Annotated[int, "For GMs only. The percent chance, for each attempt."]
     successes: Annotated[int, "For GMs only. Some may be waiting behind a roadblock."]
 
 
@@ -107,6 +114,8 @@ class ProjectCard(OpenSettings, HiddenNumbers, ProjectSecrets):
     """What a list of projects needs: no discoveries, and no line for each researcher."""
 
     id: int
+    started_by: Annotated[int | None, "The character whose own project it is."]
+    starter: PageOnly[str]
     skills: list[str]
     secondary_skills: list[str]
     participants: list[int]
@@ -141,7 +150,7 @@ class ProjectView(ProjectCard):
 
 
 HIDDEN_NUMBERS = tuple(HiddenNumbers.__annotations__)
-COLUMNS = (*OpenSettings.__annotations__, *HIDDEN_NUMBERS, "outcomes", "gm_notes")
+COLUMNS = (*OpenSettings.__annotations__, *HIDDEN_NUMBERS, "outcomes", "gm_notes", "complication")
 # What a GM can set. `crossed` is one too, and is stored as `first_crossed`.
 SETTINGS = (*COLUMNS, "skills", "secondary_skills", "participants", "prerequisites")
 # A design has the rest: these belong to one campaign's people or clock.
@@ -160,7 +169,12 @@ def roadblock_view(viewer: Viewer, roadblock: Roadblock) -> RoadblockView:
 
 def discovery_view(viewer: Viewer, discovery: Discovery) -> DiscoveryView:
     found = states.found_up_to(viewer, viewer.rows.one(Project, discovery.project_id))
-    return {**pick(discovery, Handout), "revealed": discovery.at <= found}
+    view: DiscoveryView = {**pick(discovery, Handout), "revealed": discovery.at <= found}
+    if viewer.is_gm:
+        rewards = discovery_rewards(viewer, discovery)
+        view["gives"] = gifts(viewer, rewards)
+        view["gives_words"] = and_list([reward_in_words(viewer, each) for each in rewards])
+    return view
 
 
 def what_would_reopen(viewer: Viewer, terms: Terms) -> str:
@@ -179,6 +193,8 @@ def project_card(viewer: Viewer, project: Project) -> ProjectCard:
     badge = state.status if state.status != "open" else "out of attempts" if exhausted else ""
     card: ProjectCard = {
         "id": project.pk,
+        "started_by": project.started_by_id,
+        "starter": viewer.rows.one(Character, project.started_by_id).name if project.started_by_id else "",
         **pick(project, OpenSettings),
         **numbers,
         **secrets,
@@ -205,12 +221,14 @@ def project_card(viewer: Viewer, project: Project) -> ProjectCard:
         "needs_team": state.terms.team_only,
         "in_the_way": roadblock_view(viewer, state.in_the_way) if state.in_the_way else None,
     }
+    if project.endless:
+        card.pop("goal", None)
     if exhausted:
         card["reopens"] = what_would_reopen(viewer, state.terms)
     if numbers:
         card["in_effect"] = pick(state.terms, ProjectTerms)
         bands: list[RowView] = [{"from": row["from"], "steps": row["steps"]} for row in project.outcomes]
-        card["outcomes"] = project.outcomes if viewer.is_gm else bands
+        card["outcomes"] = cast(list[RowView], outcomes_of(viewer, project)) if viewer.is_gm else bands
     return card
 
 
@@ -258,6 +276,7 @@ def settings_of(viewer: Viewer, project: Project) -> dict[str, Any]:
     terms = states.terms_of(viewer, project)
     return {
         **values_of(project, COLUMNS),
+        "outcomes": outcomes_of(viewer, project),
         "skills": list(terms.skills),
         "secondary_skills": list(terms.secondary_skills),
         "participants": sorted(states.participants(viewer, project)),
@@ -279,11 +298,15 @@ def design_of(viewer: Viewer, project: Project) -> Design:
         "settings": {name: value for name, value in settings_of(viewer, project).items() if name not in OF_ONE_TABLE},
         # One that a lowered goal left stranded moves to the last step that can hold it.
         "discoveries": [
-            {**values_of(each, ("title", "body")), "at": min(each.at, project.goal)}
+            {
+                **values_of(each, ("title", "body")),
+                "at": min(each.at, project.last_step),
+                "gives": gifts(viewer, discovery_rewards(viewer, each)),
+            }
             for each in states.known_discoveries(viewer, project)
         ],
         "roadblocks": [
-            {**values_of(each, ("title", "body", "announced")), "at": min(each.at, project.goal - 1)}
+            {**values_of(each, ("title", "body", "announced")), "at": min(each.at, project.last_step - 1)}
             for each in states.known_roadblocks(viewer, project)
         ],
     }

@@ -1,11 +1,18 @@
 """What has happened on a project that a GM has yet to deal with."""
 
-from django.db.models import QuerySet
+from collections import defaultdict
+
+from django.db.models import Q, QuerySet
 from django.http import Http404
 
+from campaigns.models import Character
+from campaigns.models.fields import values_of
 from campaigns.queries.viewer import Viewer
+from campaigns.rules.words import how_often
 from research.models import Project, Reminder
 from research.queries.state import is_complete
+
+ALIKE = ("project_id", "kind", "character_id", "text")
 
 
 def _raised(viewer: Viewer) -> QuerySet[Reminder]:
@@ -20,13 +27,32 @@ def find_reminder(viewer: Viewer, reminder_id: int) -> Reminder:
     return reminder
 
 
-def open_reminders(viewer: Viewer) -> list[Reminder]:
-    """A project that was finished, reopened and finished again is spoken of once, for the last time that it was."""
-    latest = {each.project_id: each for each in _raised(viewer).filter(kind="complete", project__archived=False)}
-    return [
-        each for pk, each in latest.items() if not each.dealt_with and is_complete(viewer, viewer.rows.one(Project, pk))
-    ]
+def alike_up_to(viewer: Viewer, reminder: Reminder) -> QuerySet[Reminder]:
+    return _raised(viewer).filter(**values_of(reminder, ALIKE), dealt_with=False, pk__lte=reminder.pk)
 
 
-def reminder_text(viewer: Viewer, reminder: Reminder) -> str:
-    return f"“{viewer.rows.one(Project, reminder.project_id).title}” is complete"
+def open_reminders(viewer: Viewer) -> list[tuple[Reminder, int]]:
+    """The latest of each that are alike, and how many they are. Only a project's last completion is spoken of."""
+    alike = defaultdict(list)
+    for each in _raised(viewer).filter(Q(kind="complete", project__archived=False) | Q(dealt_with=False)):
+        alike[tuple(values_of(each, ALIKE).values())].append(each)
+    found = []
+    for *earlier, last in alike.values():
+        project = viewer.rows.one(Project, last.project_id)
+        if last.kind != "complete":
+            found.append((last, len(earlier) + 1))
+        elif not last.dealt_with and not project.archived and is_complete(viewer, project):
+            found.append((last, 1))
+    return found
+
+
+def reminder_text(viewer: Viewer, reminder: Reminder, times: int = 1) -> str:
+    project = viewer.rows.one(Project, reminder.project_id)
+    character = viewer.rows.get(Character, reminder.character_id or project.started_by_id or 0)
+    name, often = character.name if character else "Someone", f" {how_often(times)}" if times > 1 else ""
+    if reminder.kind == "complete":
+        return f"{name} has finished “{project.title}”" if character else f"“{project.title}” is complete"
+    if reminder.kind == "complication":
+        return f"{name} ran into a complication{often} at “{project.title}”, and does not know it"
+    said = f": {reminder.text.removesuffix('.')}" if reminder.text else ""
+    return f"{name} rolled a row for you{often} at “{project.title}”{said}"

@@ -134,7 +134,7 @@ def out_of_attempts(viewer: Viewer, project: Project) -> list[Character]:
 
 def is_exhausted(viewer: Viewer, project: Project) -> bool:
     """Whether everyone who could work on it has run out of attempts."""
-    if project.limit == "none" or state_of(viewer, project).status == "complete":
+    if project.limit == "none" or project.template or state_of(viewer, project).status == "complete":
         return False
     eligibilities = (eligibility_of(viewer, project, character) for character in researchers(viewer, project))
     left = (eligibility.attempts_left for eligibility in eligibilities if eligibility.skilled)

@@ -9,16 +9,18 @@ from campaigns.rules.words import some_names
 from research.models import Discovery, Project, Roadblock
 from research.queries.state import ProjectState, state_of
 from research.rules.progress import progress
+from research.rules.terms import RANGES
 
 
 def side_effects(viewer: Viewer, project: Project, before: ProjectState, after: ProjectState) -> list[str]:
-    old_goal, discoveries = before.terms.goal, viewer.rows.under(project, Discovery)
+    old_goal = RANGES["goal"][1] if before.terms.endless else before.terms.goal
+    discoveries = viewer.rows.under(project, Discovery)
     found = max(before.progress, project.furthest)
     titles: dict[str, Sequence[Discovery | Roadblock]] = {
         "Never reached now": [
-            each for each in after.roadblocks if not each.cleared and project.goal <= each.at < old_goal
+            each for each in after.roadblocks if not each.cleared and project.end <= each.at < old_goal
         ],
-        "Past the goal, so never found": [each for each in discoveries if project.goal < each.at <= old_goal],
+        "Past the goal, so never found": [each for each in discoveries if project.end < each.at <= old_goal],
         "Shown to the players at once": [each for each in discoveries if found < each.at <= after.progress],
     }
     effects = [f"{what}: {some_names([f'“{each.title}”' for each in rows])}." for what, rows in titles.items() if rows]
@@ -32,8 +34,8 @@ def side_effects(viewer: Viewer, project: Project, before: ProjectState, after: 
 def side_effects_of_deleting(viewer: Viewer, project: Project, roadblock: Roadblock) -> list[str]:
     before = state_of(viewer, project)
     others = [each for each in before.roadblocks if each != roadblock]
-    reached = progress(successes=project.successes, goal=project.goal, roadblocks=others)
-    after = replace(before, roadblocks=others, progress=reached, complete=reached == project.goal)
+    reached = progress(successes=project.successes, goal=project.end, roadblocks=others)
+    after = replace(before, roadblocks=others, progress=reached, complete=reached == project.end)
     return side_effects(viewer, project, before, after)
 
 

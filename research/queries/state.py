@@ -1,7 +1,8 @@
 """Who knows of a project, and where it stands."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
 from django.db.models import Q
 from django.http import Http404
@@ -11,6 +12,7 @@ from campaigns.queries.kinds import PLAYER_FILTERS
 from campaigns.queries.skills import SKILL_SOURCES, skill_names
 from campaigns.queries.viewer import Viewer
 from research.models import Discovery, Participant, Prerequisite, Project, ProjectSkill, Roadblock, SecondarySkill
+from research.queries.rewards import discovery_rewards, outcomes_of
 from research.rules import progress as rules
 from research.rules.terms import Terms
 
@@ -26,6 +28,8 @@ class ProjectState:
     progress: int
     complete: bool
     status: rules.Status
+    # For a template: unless this is open, nobody may start it.
+    status_of_copy: rules.Status
 
 
 def participants(viewer: Viewer, project: Project) -> list[int]:
@@ -45,7 +49,8 @@ def terms_of(viewer: Viewer, project: Project) -> Terms:
     main, secondary = (
         skill_names(viewer, viewer.rows.listed(project, link)) for link in (ProjectSkill, SecondarySkill)
     )
-    return project.terms(main, secondary)
+    terms = project.terms(main, secondary)
+    return replace(terms, outcomes=outcomes_of(viewer, project)) if "outcomes" in project.rules.settings else terms
 
 
 def knows_project(viewer: Viewer, project: Project) -> bool:
@@ -59,6 +64,10 @@ def knows_project(viewer: Viewer, project: Project) -> bool:
 
 def sees_numbers(viewer: Viewer, project: Project) -> bool:
     return viewer.is_gm or not project.hide_numbers
+
+
+def sees_goal(viewer: Viewer, project: Project) -> bool:
+    return sees_numbers(viewer, project) and not project.endless
 
 
 def known_projects(viewer: Viewer) -> list[Project]:
@@ -86,7 +95,7 @@ def find_project(viewer: Viewer, project_id: int) -> Project:
 
 def progress_of(viewer: Viewer, project: Project) -> int:
     return rules.progress(
-        successes=project.successes, goal=project.goal, roadblocks=viewer.rows.under(project, Roadblock)
+        successes=project.successes, goal=project.end, roadblocks=viewer.rows.under(project, Roadblock)
     )
 
 
@@ -96,7 +105,7 @@ def found_up_to(viewer: Viewer, project: Project) -> int:
 
 
 def is_complete(viewer: Viewer, project: Project) -> bool:
-    return progress_of(viewer, project) == project.goal
+    return progress_of(viewer, project) == project.end
 
 
 def freed_by_deleting(viewer: Viewer, project: Project) -> list[str]:
@@ -113,18 +122,19 @@ def freed_by_deleting(viewer: Viewer, project: Project) -> list[str]:
 def _state(viewer: Viewer, project: Project) -> ProjectState:
     roadblocks = sorted(viewer.rows.under(project, Roadblock), key=lambda roadblock: roadblock.at)
     progress = progress_of(viewer, project)
-    reached = rules.reached(roadblocks, progress=progress, goal=project.goal, furthest=project.furthest)
+    reached = rules.reached(roadblocks, progress=progress, goal=project.end, furthest=project.furthest)
     in_the_way = next((roadblock for roadblock in reached if not roadblock.cleared), None)
-    status = rules.status(
+    status = partial(
+        rules.status,
         draft=project.draft,
-        complete=progress == project.goal,
+        complete=progress == project.end,
         expired=project.deadline is not None and viewer.campaign.today > project.deadline,
         paused=project.paused or project.archived,
         locked=not all(is_complete(viewer, each) for each in prerequisites(viewer, project)),
-        blocked=in_the_way is not None,
     )
+    statuses = status(template=project.template, blocked=in_the_way is not None), status(template=False, blocked=False)
     return ProjectState(
-        terms_of(viewer, project), roadblocks, reached, in_the_way, progress, progress == project.goal, status
+        terms_of(viewer, project), roadblocks, reached, in_the_way, progress, progress == project.end, *statuses
     )
 
 
@@ -133,8 +143,13 @@ def state_of(viewer: Viewer, project: Project) -> ProjectState:
 
 
 def progress_in_words(viewer: Viewer, project: Project) -> str:
-    goal = f" of {project.goal}" if sees_numbers(viewer, project) else ""
-    return f"{project.step_name} {state_of(viewer, project).progress}{goal}"
+    progress, shown = state_of(viewer, project).progress, sees_goal(viewer, project)
+    if project.template:
+        less = ", less Intelligence" if project.less_intelligence else ""
+        return f"up to {project.step_name} {project.goal}{less}" if shown else "ready to start"
+    if project.endless and not progress:
+        return "ongoing"
+    return f"{project.step_name} {progress}{f' of {project.goal}' if shown else ''}"
 
 
 def known_roadblocks(viewer: Viewer, project: Project) -> list[Roadblock]:
@@ -146,6 +161,11 @@ def known_discoveries(viewer: Viewer, project: Project) -> list[Discovery]:
     found = found_up_to(viewer, project)
     discoveries = sorted(viewer.rows.under(project, Discovery), key=lambda discovery: discovery.at)
     return [discovery for discovery in discoveries if viewer.is_gm or discovery.at <= found]
+
+
+def found_with_rewards(viewer: Viewer, project: Project) -> list[Discovery]:
+    found = found_up_to(viewer, project)
+    return [each for each in known_discoveries(viewer, project) if each.at <= found and discovery_rewards(viewer, each)]
 
 
 def find_roadblock(viewer: Viewer, project_id: int, roadblock_id: int) -> Roadblock:

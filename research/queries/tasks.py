@@ -14,7 +14,7 @@ from research.queries.researchers import eligibility_of, position_of, solo_refus
 from research.queries.state import find_project, knows_project, sees_numbers, state_of
 from research.rules import attempts
 
-NEVER_OPENS = ("expired",)
+NEVER_OPENS = ("expired", "template")
 
 
 class ProjectTask(Task):

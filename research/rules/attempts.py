@@ -11,6 +11,7 @@ MOST_CAUSES = 4
 
 NOT_OPEN = {
     "draft": "This project is still a draft. Open it to the table first.",
+    "template": "This is a template. Start a project of your own from it.",
     "complete": "This project is complete.",
     "expired": "This project's deadline has passed.",
     "paused": "This project is paused.",

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Literal, Protocol, TypeVar, get_args
 
-Status = Literal["draft", "complete", "expired", "paused", "locked", "blocked", "open"]
+Status = Literal["draft", "template", "complete", "expired", "paused", "locked", "blocked", "open"]
 STATUSES: tuple[Status, ...] = get_args(Status)
 
 
@@ -37,8 +37,10 @@ def reached(roadblocks: Sequence[B], *, progress: int, goal: int, furthest: int 
     return found
 
 
-def status(*, draft: bool, complete: bool, expired: bool, paused: bool, locked: bool, blocked: bool) -> Status:
-    applies = (draft, complete, expired, paused, locked, blocked, True)
+def status(
+    *, draft: bool, template: bool, complete: bool, expired: bool, paused: bool, locked: bool, blocked: bool
+) -> Status:
+    applies = (draft, template, complete, expired, paused, locked, blocked, True)
     return STATUSES[applies.index(True)]
 
 

@@ -11,8 +11,9 @@ from django.db.models import Model
 
 from campaigns.actions.table import Table
 from campaigns.files import Unreadable
+from campaigns.models import Text
 from campaigns.queries.viewer import Viewer
-from research.actions.designs import NumberedDesign, create_from_designs, designs_of
+from research.actions.designs import TEXT_SETTINGS, NumberedDesign, create_from_designs, designs_of
 from research.models import Discovery, Project, Roadblock
 from research.queries.projects import OF_ONE_TABLE, SETTINGS
 from yaosc_web.transfer import schemas
@@ -27,7 +28,7 @@ MOST_PARTS = 1000
 
 
 def _parts(designs: list[NumberedDesign]) -> int:
-    return sum(len(design["discoveries"]) + len(design["roadblocks"]) for design in designs)
+    return sum(len(design["discoveries"]) + len(design["roadblocks"]) + len(design["texts"]) for design in designs)
 
 
 def design_file(viewer: Viewer, project_id: int) -> bytes:
@@ -44,10 +45,10 @@ def design_file(viewer: Viewer, project_id: int) -> bytes:
     return content
 
 
-def _part_type(model: type[Model]) -> Any:
+def _part_type(model: type[Model], *more: Any) -> Any:
     section, figures = sections()[model], (*getattr(model, "COUNTS", ()), *getattr(model, "STATES", ()))
     return schemas.record(
-        [schemas.column(f) for name, f in section.columns.items() if name not in (*section.keys, *figures)]
+        [schemas.column(f) for name, f in section.columns.items() if name not in (*section.keys, *figures)] + [*more]
     )
 
 
@@ -57,7 +58,13 @@ def _design_type() -> Any:
     types = {name: schemas.type_of(column) for name, column in project.columns.items()}
     types |= {name: schemas.list_type(listing) for name, listing in project.listings.items()}
     names = [name for name in (*SETTINGS, "crossed") if name not in OF_ONE_TABLE]
-    lists = {"discoveries": _part_type(Discovery), "roadblocks": _part_type(Roadblock), "prerequisites": schemas.Id}
+    text = [schemas.column(column) for name, column in sections()[Text].columns.items() if name in TEXT_SETTINGS]
+    lists = {
+        "discoveries": _part_type(Discovery, ("gives", list[dict[str, Any]], [])),
+        "roadblocks": _part_type(Roadblock),
+        "prerequisites": schemas.Id,
+        "texts": schemas.record([("id", schemas.Id), ("skills", list[str]), *text]),
+    }
     terms = schemas.record(
         [(name, types[name], msgspec.NODEFAULT if name == "title" else msgspec.UNSET) for name in names]
     )

@@ -17,7 +17,19 @@ from yaosc_web.play.queries.requests import RequestView, open_requests
 
 # A deadline is near within this many of the campaign's units.
 NEAR = 7
-ORDER = ("roadblock", "request", "complete", "attempts", "approval", "claim", "deadline", "downtime", "discord")
+ORDER = (
+    "roadblock",
+    "request",
+    "outcome",
+    "complication",
+    "complete",
+    "attempts",
+    "approval",
+    "claim",
+    "deadline",
+    "downtime",
+    "discord",
+)
 
 
 class NeedView(TypedDict):
@@ -39,7 +51,7 @@ MORE_NEEDS: list[Callable[[Viewer], Iterator[NeedView]]] = []
 
 def _project_needs(viewer: Viewer, project: Project) -> Iterator[NeedView]:
     state, pk = state_of(viewer, project), project.pk
-    if project.archived or state.status in ("draft", "complete"):
+    if project.archived or state.status in ("draft", "template", "complete"):
         return
     if state.status == "blocked" and (roadblock := state.in_the_way):
         text = f"“{project.title}” has reached a roadblock: {roadblock.title}"
@@ -76,13 +88,14 @@ def _request(viewer: Viewer, request: RequestView) -> NeedView:
         "request": request["id"],
         "character": request["character"],
         "action": link("Answer", campaign_url(viewer, "answer", request["id"])),
+        "more": [link("Make it a project", campaign_url(viewer, "request-project", request["id"]))],
     }
 
 
-def _reminder(viewer: Viewer, reminder: Reminder) -> NeedView:
+def _reminder(viewer: Viewer, reminder: Reminder, times: int) -> NeedView:
     return {
         "kind": reminder.kind,
-        "text": reminder_text(viewer, reminder),
+        "text": reminder_text(viewer, reminder, times),
         "project": reminder.project_id,
         "reminder": reminder.pk,
         "action": {"label": "Done", "url": campaign_url(viewer, "dealt-with", reminder.pk), "fields": {}},
@@ -94,7 +107,7 @@ def needs(viewer: Viewer) -> list[NeedView]:
     viewer.require_gm()
     found = [_approval(viewer, character) for character in viewer.rows.all(Character) if character.state == "pending"]
     found += [_request(viewer, each) for each in open_requests(viewer)]
-    found += [_reminder(viewer, each) for each in open_reminders(viewer)]
+    found += [_reminder(viewer, *each) for each in open_reminders(viewer)]
     for project in viewer.rows.all(Project):
         found += _project_needs(viewer, project)
     present = [each for each in party(viewer) if not each.away]

@@ -1,0 +1,122 @@
+"""What a roll or a discovery gives. Each follows the entry that earned it, whose view lists it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Annotated, NotRequired, TypedDict
+
+from django.db.models import Model, Q
+
+from campaigns.entries.learning import SkillChange
+from campaigns.models import Character, Entry, Text
+from campaigns.queries.kinds import ONE, Kind, RecapLine, Wording, subject
+from campaigns.queries.skills import skill_name
+from campaigns.queries.viewer import Viewer
+from campaigns.rules.amounts import amount_in_words
+from campaigns.rules.markdown import bold, plain
+
+
+class RewardView(TypedDict):
+    summary: str
+    character: int | None
+    skill: NotRequired[str]
+    unit: NotRequired[Annotated[str, "For the tab."]]
+    amount: NotRequired[Annotated[float, "By how much the skill or the tab changed."]]
+    text: NotRequired[int]
+    faces: Annotated[list[int], "What its dice showed."]
+
+
+class Rewarded(Kind, frozen=True, kw_only=True):
+    follows, in_chat = True, False
+
+    # The step of the discovery that gave it, or 0 for a row of a table.
+    at: int = 0
+    # The amount as it was written, where it had dice.
+    written: str = ""
+    faces: list[int] = []
+
+    def what(self, viewer: Viewer, entry: Entry) -> str:
+        raise NotImplementedError
+
+    def rolled(self) -> str:
+        return f"{self.written}: rolled {', '.join(map(str, self.faces))}" if self.faces else ""
+
+    def view(self, viewer: Viewer, entry: Entry) -> RewardView:
+        summary = self.what(viewer, entry) + (f" ({self.rolled()})." if self.faces else ".")
+        return {"summary": summary, "character": entry.character_id, "faces": self.faces}
+
+    def words(self, viewer: Viewer, entry: Entry) -> Wording:
+        if entry.voided_by_id and not viewer.is_gm:
+            return Wording("A reward was given")
+        return Wording(self.what(viewer, entry), f"{self.rolled()}." if self.faces else "")
+
+
+class SkillRewarded(Rewarded, frozen=True):
+    """It is no `SkillChange`: undoing earlier study does not take it away."""
+
+    name, label = "reward_skill", "Reward in a skill"
+    about, roles = ("character", "skill"), {"subject": ONE}
+
+    before: int
+    after: int
+
+    def what(self, viewer: Viewer, entry: Entry) -> str:
+        move = "stays at" if self.after == self.before else f"goes from {self.before} to"
+        return f"{subject(viewer, entry).name}'s {skill_name(viewer, entry.skill_id)} {move} {self.after}"
+
+    def view(self, viewer: Viewer, entry: Entry) -> RewardView:
+        skill = skill_name(viewer, entry.skill_id)
+        return {**super().view(viewer, entry), "skill": skill, "amount": self.after - self.before}
+
+    def resting_on_it(self, viewer: Viewer, entry: Entry) -> Sequence[Q]:
+        return [Q(character_id=entry.character_id, skill_id=entry.skill_id, kind__in=SkillChange.names())]
+
+    @classmethod
+    def recap(cls, viewer: Viewer, entries: Sequence[Entry]) -> Iterator[RecapLine]:
+        gains = Counter[tuple[Character, str]]()
+        for entry in entries:
+            gains[subject(viewer, entry), skill_name(viewer, entry.skill_id)] += entry.gain
+        for (character, skill), gain in gains.items():
+            yield RecapLine("Characters", bold(character.name), [f"{bold(skill)} {gain:+}, as a reward"], character.pk)
+
+
+def _on_the_tab(hundredths: int, unit: str) -> str:
+    return f"{'loses' if hundredths < 0 else 'gains'} {amount_in_words(hundredths, unit)}"
+
+
+class TabRewarded(Rewarded, frozen=True):
+    name, label = "reward_tab", "Reward on the tab"
+    about, roles = ("character",), {"subject": ONE}
+
+    unit: str
+    hundredths: int
+
+    def what(self, viewer: Viewer, entry: Entry) -> str:
+        return f"{subject(viewer, entry).name} {_on_the_tab(self.hundredths, self.unit)}"
+
+    def view(self, viewer: Viewer, entry: Entry) -> RewardView:
+        return {**super().view(viewer, entry), "unit": self.unit, "amount": self.hundredths / 100}
+
+    @classmethod
+    def recap(cls, viewer: Viewer, entries: Sequence[Entry]) -> Iterator[RecapLine]:
+        by_unit: dict[tuple[Character, str], list[TabRewarded]] = defaultdict(list)
+        for entry in entries:
+            by_unit[subject(viewer, entry), cls.of(entry).unit.casefold()].append(cls.of(entry))
+        for (character, _), amounts in by_unit.items():
+            words = _on_the_tab(sum(each.hundredths for each in amounts), amounts[0].unit)
+            yield RecapLine("Characters", bold(character.name), [plain(words[0].upper() + words[1:])], character.pk)
+
+
+class TextRevealed(Rewarded, frozen=True):
+    name, label, about = "reward_text", "Text revealed", ("text",)
+
+    def what(self, viewer: Viewer, entry: Entry) -> str:
+        return f"“{viewer.rows.one(Text, entry.text_id).title}” is now in the library"
+
+    def view(self, viewer: Viewer, entry: Entry) -> RewardView:
+        return {**super().view(viewer, entry), "text": entry.text_id or 0}
+
+    def resting_on_it(self, viewer: Viewer, entry: Entry) -> Sequence[Q]:
+        return [Q(text_id=entry.text_id, kind="study")]
+
+    def settings_undone(self, viewer: Viewer, entry: Entry) -> Sequence[tuple[Model, str, object]]:
+        return [(viewer.rows.one(Text, entry.text_id), "hidden", True)]

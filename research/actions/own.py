@@ -1,0 +1,52 @@
+"""Starting a project of one's own from a template, and giving it up."""
+
+from dataclasses import replace
+
+from django.core.exceptions import PermissionDenied, ValidationError
+
+from campaigns.actions.input import require_room
+from campaigns.actions.table import Table
+from campaigns.models import Entry
+from campaigns.queries.characters import find_character, own_character
+from campaigns.rules.refusals import Refused
+from research.actions.designs import create_from_design
+from research.entries.running import GaveUp, Started
+from research.models import Project
+from research.queries.own import MOST_UNFINISHED, may_give_up, own_goal, start_refusal, unfinished
+from research.queries.projects import design_of, settings_of
+from research.queries.state import find_project, is_complete
+
+
+def start_project(table: Table, *, project_id: int, character_id: int, title: str = "") -> Project:
+    template, character = find_project(table.viewer, project_id), own_character(table.viewer, character_id)
+    if not template.template:
+        raise ValidationError({"project": "This project is not a template, so there is no copy to start."})
+    if refusal := start_refusal(table.viewer, template, character):
+        raise refusal
+    mine = len(unfinished(table.viewer, character))
+    require_room("character", mine, MOST_UNFINISHED, "unfinished projects of one character's own")
+
+    # The copy has the template's secrets, so it is made with a GM's rights.
+    as_gm = Table(replace(table.viewer, is_gm=True), table.actor_name)
+    design, goal = design_of(as_gm.viewer, template), own_goal(template, character)
+    for parts, last in ((design["discoveries"], goal), (design["roadblocks"], goal - 1)):
+        for part in [] if template.endless else parts:
+            part["at"] = min(part["at"], last)
+    settings = {name: settings_of(as_gm.viewer, template)[name] for name in ("prerequisites", "deadline")}
+    settings |= {"title": title.strip() or template.title, "goal": goal, "participants": [character.pk]}
+    settings |= {"draft": False, "template": False, "less_intelligence": False}
+    project = create_from_design(as_gm, design=design, settings=settings, started_by=character)
+    as_gm.close()
+    table.log(Started(), project=project, character=character)
+    return project
+
+
+def give_up(table: Table, *, project_id: int) -> Entry:
+    project = find_project(table.viewer, project_id)
+    if not may_give_up(table.viewer, project):
+        raise PermissionDenied("Only a project of your own can be given up.")
+    if project.archived or is_complete(table.viewer, project):
+        raise Refused("not_open", "This project is over already.")
+    project.archived = True
+    table.save(project, ["archived"])
+    return table.log(GaveUp(), project=project, character=find_character(table.viewer, project.started_by_id or 0))

@@ -1,0 +1,120 @@
+"""Setting what discoveries and rows give, and giving it."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from django.core.exceptions import ValidationError
+
+from campaigns.actions.input import skill_for
+from campaigns.actions.paying import put_on_tab
+from campaigns.actions.table import Table
+from campaigns.actions.work import review_work
+from campaigns.entries.rewards import SkillRewarded, TabRewarded, TextRevealed
+from campaigns.models import Character, Entry, Text
+from campaigns.queries.characters import score_row
+from campaigns.rules.amounts import read_sum
+from campaigns.rules.sheets import HIGHEST_SCORE, LOWEST_SCORE, MOST_RANKS
+from campaigns.rules.words import some_names
+from research.entries.base import Movement
+from research.entries.running import HandedOut
+from research.models import Discovery, Project, Researcher, Reward, Share
+from research.queries.rewards import discovery_rewards, gifts, row_rewards
+from research.queries.state import found_with_rewards
+from research.rules.rewards import Gift, read_gifts, read_tab
+
+
+def _new_reward(table: Table, gift: Gift) -> Reward:
+    if "text" in gift and not table.rows.get(Text, gift["text"]):
+        raise ValueError(f"This campaign has no text with the id {gift['text']}.")
+    skill = skill_for(table, gift["skill"]) if "skill" in gift else None
+    return Reward(skill=skill, amount=gift.get("amount", ""), tab=gift.get("tab", ""), text_id=gift.get("text"))
+
+
+def set_rewards(
+    table: Table, project: Project, given: object, *, discovery: Discovery | None = None, row: int | None = None
+) -> None:
+    """For a discovery, or for a row of the table, counted from 1."""
+    old = discovery_rewards(table.viewer, discovery) if discovery else row_rewards(table.viewer, project, row or 0)
+    try:
+        if (wanted := read_gifts(given)) == gifts(table.viewer, old):
+            return
+        new = [_new_reward(table, gift) for gift in wanted]
+    except (ValueError, ValidationError) as error:
+        why = error.messages[0] if isinstance(error, ValidationError) else str(error)
+        raise ValidationError({"outcomes": f"Row {row}: {why}"} if row else {"gives": why}) from None
+    for reward in old:
+        table.delete(reward)
+    for reward in new:
+        reward.project, reward.discovery, reward.row = project, discovery, row
+        table.save(reward)
+
+
+def _give_to(table: Table, character: Character, reward: Reward, cause: Entry, at: int) -> None:
+    data: SkillRewarded | TabRewarded
+    if reward.skill_id:
+        line, (points, faces) = score_row(table.viewer, character, reward.skill_id), read_sum(reward.amount).roll()
+        after = min(max(line.score + points, LOWEST_SCORE), HIGHEST_SCORE)
+        data = SkillRewarded(line.score, after, at=at, written=reward.amount, faces=faces)
+        table.set(line, "ranks", min(max(line.ranks + points, 0), max(MOST_RANKS, line.ranks)))
+        table.set(line, "score", after)
+    else:
+        amount = read_tab(reward.tab)
+        hundredths, faces = amount.roll()
+        put_on_tab(table, character, amount, hundredths)
+        data = TabRewarded(amount.unit, hundredths, at=at, written=reward.tab, faces=faces)
+    table.log(data, character=character, skill_id=reward.skill_id, project_id=cause.project_id, cause=cause)
+
+
+def _mark_rewarded(cause: Entry) -> None:
+    if not cause.data.get("rewarded"):
+        cause.data["rewarded"] = True
+        cause.save(update_fields=["data"])
+
+
+def give(table: Table, rewards: Sequence[Reward], character: Character | None, cause: Entry, at: int = 0) -> None:
+    """A text is revealed to the whole table. The rest is for a player character."""
+    for reward in rewards:
+        if reward.text_id and (text := table.rows.one(Text, reward.text_id)).hidden:
+            text.hidden = False
+            table.save(text, ["hidden"])
+            table.log(TextRevealed(at=at), text=text, project_id=cause.project_id, cause=cause)
+            _mark_rewarded(cause)
+        elif not reward.text_id and character and not character.npc:
+            _give_to(table, character, reward, cause, at)
+            _mark_rewarded(cause)
+    if character and any(reward.skill_id for reward in rewards):
+        review_work(table, [character], cause)
+
+
+def _shares_due(table: Table, project: Project, discovery: Discovery) -> list[Share]:
+    had = {each.character_id: each for each in table.rows.under(project, Share) if each.discovery_id == discovery.pk}
+    tried = sorted(row.character_id for row in table.rows.under(project, Researcher) if row.attempts_used)
+    shares = (
+        had.get(each.pk) or Share(project=project, discovery=discovery, character=each)
+        for each in table.rows.some(Character, tried)
+        if not each.npc
+    )
+    return [share for share in shares if not share.given]
+
+
+@contextmanager
+def rewarding(table: Table, project: Project) -> Iterator[None]:
+    """Around anything that may bring a discovery to light. Its rewards follow the entry that moved the project."""
+    before, start = set(found_with_rewards(table.viewer, project)), len(table.logged)
+    yield
+    cause = next((entry for entry in table.logged[start:] if entry.kind in Movement.names()), None)
+    for discovery in [each for each in found_with_rewards(table.viewer, project) if each not in before]:
+        rewards = discovery_rewards(table.viewer, discovery)
+        texts, personal = [each for each in rewards if each.text_id], [each for each in rewards if not each.text_id]
+        shares = _shares_due(table, project, discovery) if personal else []
+        if not shares and not any(table.rows.one(Text, each.text_id).hidden for each in texts):
+            continue
+        characters = table.rows.some(Character, [share.character_id for share in shares])
+        if cause is None or cause.kind in (HandedOut.name, "reroute"):
+            whom = some_names([each.name for each in characters]) or "the table"
+            table.warnings.append(f"What “{discovery.title}” gives goes to {whom} at once.")
+        cause = cause or table.log(HandedOut(), project=project)
+        for share, character in zip(shares, characters, strict=True):
+            table.set(share, "given", True)
+            give(table, personal, character, cause, discovery.at)
+        give(table, texts, None, cause, discovery.at)

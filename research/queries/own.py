@@ -1,0 +1,86 @@
+"""Projects of one's own: what a character may start, and what they have started."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import TypedDict
+
+from campaigns.models import Character
+from campaigns.models.work import Target
+from campaigns.queries.characters import roll_refusal
+from campaigns.queries.viewer import Viewer
+from campaigns.rules.refusals import Refused
+from campaigns.rules.time import span
+from research.models import Project
+from research.queries.projects import ProjectCard
+from research.queries.researchers import eligibility_of
+from research.queries.state import is_complete, is_invited, known_projects, sees_goal, state_of
+from research.rules.attempts import not_open
+
+MOST_UNFINISHED = 20
+
+
+class Startable(TypedDict):
+    id: int
+    title: str
+    terms: str
+    why_not: str
+
+
+def own_goal(template: Project, character: Character) -> int:
+    return max(template.goal - max(character.intelligence, 0) * template.less_intelligence, 1)
+
+
+def unfinished(viewer: Viewer, character: Character) -> list[Project]:
+    own = (each for each in viewer.rows.all(Project) if each.started_by_id == character.pk)
+    return [each for each in own if not each.archived and not is_complete(viewer, each)]
+
+
+def start_refusal(viewer: Viewer, template: Project, character: Character) -> Refused | None:
+    refusal = not_open(state_of(viewer, template).status_of_copy)
+    if not refusal and (refusal := eligibility_of(viewer, template, character).refusal()):
+        refusal = refusal if refusal.code in ("not_participant", "below_minimum") else None
+    return roll_refusal(viewer, [(character, 0)], refusal, Target())
+
+
+def terms_in_words(viewer: Viewer, template: Project, character: Character) -> str:
+    cost = span(eligibility_of(viewer, template, character).cost, viewer.campaign.time_unit)
+    each = f"{cost}{f' and {template.fee}' if template.fee else ''}"
+    if not sees_goal(viewer, template):
+        return f"Each attempt takes {each}"
+    goal = own_goal(template, character)
+    return (
+        f"Up to {template.step_name} {goal}, at {each} an attempt" if template.rules.rolls_dice else f"{goal} × {each}"
+    )
+
+
+def startable(viewer: Viewer, character: Character) -> list[Startable]:
+    templates = (each for each in known_projects(viewer) if each.template and not (each.archived or each.draft))
+    return [
+        {
+            "id": each.pk,
+            "title": each.title,
+            "terms": terms_in_words(viewer, each, character),
+            "why_not": refusal.cause if (refusal := start_refusal(viewer, each, character)) else "",
+        }
+        for each in templates
+        if is_invited(viewer, each, character)
+    ]
+
+
+def may_give_up(viewer: Viewer, project: Project) -> bool:
+    starter = viewer.rows.get(Character, project.started_by_id or 0)
+    return starter is not None and viewer.may_act_for(starter)
+
+
+def is_shared(card: ProjectCard) -> bool:
+    """It is the table's work, and neither a template nor one character's own."""
+    return not card["template"] and not card["started_by"]
+
+
+def by_character(cards: Iterable[ProjectCard]) -> list[tuple[str, list[ProjectCard]]]:
+    """The personal ones among these, under their characters' names."""
+    groups = defaultdict(list)
+    for card in cards:
+        if card["started_by"]:
+            groups[card["starter"], card["started_by"]].append(card)
+    return [(name, groups[name, pk]) for name, pk in sorted(groups, key=lambda key: key[0].casefold())]

@@ -1,0 +1,57 @@
+"""What discoveries and rows give. It is all secret until it is given."""
+
+from collections import defaultdict
+from typing import Any
+
+from campaigns.models import Text
+from campaigns.queries.skills import skill_name
+from campaigns.queries.viewer import Viewer
+from research.models import Discovery, Project, Reward
+from research.rules.rewards import Gift
+from research.rules.rows import Row
+
+
+def _by_source(viewer: Viewer, project: Project) -> dict[tuple[int | None, int | None], list[Reward]]:
+    rewards = defaultdict(list)
+    for reward in viewer.rows.under(project, Reward):
+        rewards[reward.discovery_id, reward.row].append(reward)
+    return rewards
+
+
+def discovery_rewards(viewer: Viewer, discovery: Discovery) -> list[Reward]:
+    return viewer.cached(_by_source, viewer.rows.one(Project, discovery.project_id)).get((discovery.pk, None), [])
+
+
+def row_rewards(viewer: Viewer, project: Project, row: int) -> list[Reward]:
+    return viewer.cached(_by_source, project).get((None, row), [])
+
+
+def gifts(viewer: Viewer, rewards: list[Reward]) -> list[Gift]:
+    """As an action takes them."""
+    return [
+        Gift(skill=skill_name(viewer, each.skill_id), amount=each.amount)
+        if each.skill_id
+        else Gift(text=each.text_id)
+        if each.text_id
+        else Gift(tab=each.tab)
+        for each in rewards
+    ]
+
+
+def outcomes_of(viewer: Viewer, project: Project) -> list[Row]:
+    """The table, with what each row gives."""
+    rows: list[Any] = project.outcomes
+    return [row | {"gives": gifts(viewer, row_rewards(viewer, project, n))} for n, row in enumerate(rows, start=1)]
+
+
+def reward_in_words(viewer: Viewer, reward: Reward) -> str:
+    if reward.skill_id:
+        return f"{skill_name(viewer, reward.skill_id)} {'' if reward.amount[0] in '+-−' else '+'}{reward.amount}"
+    return f"the text “{viewer.rows.one(Text, reward.text_id).title}”" if reward.text_id else f"{reward.tab} on the tab"
+
+
+def texts_to_give(viewer: Viewer, project: Project | None) -> list[tuple[int, str]]:
+    """The hidden ones, and any that the project gives already."""
+    viewer.require_gm()
+    given = {reward.text_id for reward in viewer.rows.under(project, Reward)} if project else set()
+    return [(each.pk, each.title) for each in viewer.rows.all(Text) if each.hidden or each.pk in given]
