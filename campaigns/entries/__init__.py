@@ -1,5 +1,5 @@
 """The kinds of entry that this app writes. Importing a module registers its kinds."""
 
-from campaigns.entries import learning, private, sheets, tidying, time, undo, work
+from campaigns.entries import learning, private, rewards, sheets, tidying, time, undo, work
 
-__all__ = ["learning", "private", "sheets", "tidying", "time", "undo", "work"]
+__all__ = ["learning", "private", "rewards", "sheets", "tidying", "time", "undo", "work"]

@@ -1,53 +1,19 @@
-"""What a roll or a discovery gives. Each follows the entry that earned it, whose view lists it."""
+"""What a roll or a discovery gives."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from typing import Annotated, NotRequired, TypedDict
+from collections.abc import Iterable, Iterator, Sequence
 
 from django.db.models import Model, Q
+from msgspec.structs import replace
 
 from campaigns.entries.learning import SkillChange
 from campaigns.models import Character, Entry, Text
-from campaigns.queries.kinds import ONE, Kind, RecapLine, Wording, subject
+from campaigns.queries.kinds import ONE, RecapLine, subject
+from campaigns.queries.rewards import Rewarded, RewardView
 from campaigns.queries.skills import skill_name
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.amounts import amount_in_words
 from campaigns.rules.markdown import bold, plain
-
-
-class RewardView(TypedDict):
-    summary: str
-    character: int | None
-    skill: NotRequired[str]
-    unit: NotRequired[Annotated[str, "For the tab."]]
-    amount: NotRequired[Annotated[float, "By how much the skill or the tab changed."]]
-    text: NotRequired[int]
-    faces: Annotated[list[int], "What its dice showed."]
-
-
-class Rewarded(Kind, frozen=True, kw_only=True):
-    follows, in_chat = True, False
-
-    # The step of the discovery that gave it, or 0 for a row of a table.
-    at: int = 0
-    # The amount as it was written, where it had dice.
-    written: str = ""
-    faces: list[int] = []
-
-    def what(self, viewer: Viewer, entry: Entry) -> str:
-        raise NotImplementedError
-
-    def rolled(self) -> str:
-        return f"{self.written}: rolled {', '.join(map(str, self.faces))}" if self.faces else ""
-
-    def view(self, viewer: Viewer, entry: Entry) -> RewardView:
-        summary = self.what(viewer, entry) + (f" ({self.rolled()})." if self.faces else ".")
-        return {"summary": summary, "character": entry.character_id, "faces": self.faces}
-
-    def words(self, viewer: Viewer, entry: Entry) -> Wording:
-        if entry.voided_by_id and not viewer.is_gm:
-            return Wording("A reward was given")
-        return Wording(self.what(viewer, entry), f"{self.rolled()}." if self.faces else "")
 
 
 class SkillRewarded(Rewarded, frozen=True):
@@ -120,3 +86,18 @@ class TextRevealed(Rewarded, frozen=True):
 
     def settings_undone(self, viewer: Viewer, entry: Entry) -> Sequence[tuple[Model, str, object]]:
         return [(viewer.rows.one(Text, entry.text_id), "hidden", True)]
+
+
+def rewards_in_short(viewer: Viewer, entries: Iterable[Entry]) -> list[str]:
+    """A few words for each skill, unit or text of each character. `entries` are oldest first."""
+    totals: dict[object, tuple[Rewarded, Entry]] = {}
+    for entry in entries:
+        data = Rewarded.of(entry)
+        key = (entry.character_id, entry.skill_id, entry.text_id, getattr(data, "unit", "").casefold())
+        match totals.get(key, (None,))[0], data:
+            case SkillRewarded() as earlier, SkillRewarded():
+                data = replace(data, before=earlier.before)
+            case TabRewarded() as earlier, TabRewarded(hundredths=more):
+                data = replace(data, hundredths=earlier.hundredths + more)
+        totals[key] = data, entry
+    return [data.what(viewer, entry) for data, entry in totals.values()]

@@ -1,11 +1,10 @@
 """Which kind of check a campaign uses."""
 
-from campaigns.entries.learning import Checked
 from campaigns.queries.log import visible
 from campaigns.queries.viewer import Viewer
 
 
 def last_dc(viewer: Viewer) -> int | None:
     """That of the latest check, if it was against one."""
-    latest = visible(viewer).filter(kind=Checked.name).order_by("pk").last()
-    return Checked.of(latest).dc if latest else None
+    latest = visible(viewer).filter(kind="check").order_by("pk").last()
+    return latest.data.get("dc") if latest else None

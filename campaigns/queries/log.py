@@ -9,9 +9,9 @@ from typing import Annotated, NotRequired, TypedDict
 from django.db.models import Q, QuerySet
 from django.http import Http404
 
-from campaigns.entries.rewards import Rewarded, RewardView
 from campaigns.models import Character, Entry, Part, Text
 from campaigns.queries.kinds import KINDS, PLAYER_FILTERS, Mood, News, Results, data_of
+from campaigns.queries.rewards import Rewarded, RewardView
 from campaigns.queries.tabs import rolled_fees
 from campaigns.queries.viewer import PageOnly, RefusalView, Viewer, refusal_view
 from campaigns.rules.refusals import Refused

@@ -68,7 +68,7 @@ class ActionForm(ConditionalForm):
     # Fields to fold away, by the heading that opens them.
     folds: ClassVar[Mapping[str, Sequence[str]]] = {}
     # What the form calls a field that the action knows by another name.
-    aliases: ClassVar[Mapping[str, str]] = {}
+    aliases: Mapping[str, str] = {}
 
     def __init__(self, viewer: Viewer, ids: dict[str, Any], data: Any = None, query: Any = None) -> None:
         super().__init__(data, label_suffix="")

@@ -83,7 +83,6 @@ def _with_new_texts(table: Table, design: NumberedDesign, made: dict[int, int]) 
     design = deepcopy(design)
     for text in design["texts"]:
         if (number := text.pop("id")) not in made:
-            design = _with_new_texts(table, design, texts)
             made[number] = create_text(table, values={**text, "hidden": True}).pk
     for gift in _text_gifts(design):
         if type(gift["text"]) is not int or gift["text"] not in made:
@@ -108,6 +107,7 @@ def create_from_designs(table: Table, *, designs: Sequence[NumberedDesign]) -> l
         design = by_id[number]
         waits_for = [made[each].pk for each in design["prerequisites"]]
         try:
+            design = _with_new_texts(table, design, texts)
             made[number] = create_from_design(table, design=design, settings={"prerequisites": waits_for})
         except ValidationError as error:
             raise ValidationError({"project": f"In “{design['settings']['title']}”: {error.messages[0]}"}) from error

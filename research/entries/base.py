@@ -7,10 +7,10 @@ from typing import ClassVar
 
 from django.db.models import Q
 
-from campaigns.entries.rewards import Rewarded
 from campaigns.models import Character, Entry
 from campaigns.models.figures import Change
 from campaigns.queries.kinds import KINDS, Kind, News, RecapLine, Wording
+from campaigns.queries.rewards import Rewarded
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.markdown import bold, plain
 from campaigns.rules.words import and_list, count

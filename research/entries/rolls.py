@@ -7,8 +7,10 @@ from itertools import product
 import msgspec
 from django.db.models import Q
 
+from campaigns.entries.rewards import rewards_in_short
 from campaigns.models import Character, Entry
 from campaigns.queries.kinds import ANY_NUMBER, KINDS, ONE, Wording, in_role, subject
+from campaigns.queries.log import rewards_of
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.words import and_list, count
 from research.entries.base import Movement, OnProject, project_of
@@ -41,9 +43,10 @@ class Worked(Movement, frozen=True):
         found = [
             f"“{each.title}”" for roll, entry in zip(data, rolls, strict=True) for each in roll.found(viewer, entry)
         ]
+        given = rewards_in_short(viewer, rewards_of(viewer, rolls))
         stopped, done = data[-1].stopped_or_done(viewer, rolls[-1])
         news = {f"discovered {and_list(found)}": found, "met a roadblock": stopped, "finished it": done}
-        return "; ".join([f"{super().sum_up(viewer, rolls)}{gained}", *filter(news.get, news)])
+        return "; ".join([f"{super().sum_up(viewer, rolls)}{gained}", *filter(news.get, news), *given])
 
     def outcome(self, viewer: Viewer, entry: Entry, who: str, detail: str) -> Wording:
         successes, insight = self.gains

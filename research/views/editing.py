@@ -8,6 +8,7 @@ from django.http import HttpRequest
 from campaigns.actions.table import Table
 from campaigns.models import Character
 from campaigns.models.fields import LONGEST_TITLE, values_of
+from campaigns.queries.skills import suggested_skills
 from campaigns.queries.viewer import campaign_url
 from campaigns.rules.time import span
 from campaigns.web import inputs
@@ -15,9 +16,11 @@ from campaigns.web.conditions import Condition
 from campaigns.web.fees import fee_field
 from campaigns.web.forms import Done, SettingsForm
 from research.actions.projects import SHAPE, create_project, update_project
+from research.actions.story import add_discovery
 from research.models import Project
 from research.queries.projects import COLUMNS, settings_of
 from research.queries.researchers import has_rolls
+from research.queries.rewards import texts_to_give
 from research.queries.state import find_project, known_projects, terms_of
 from research.rules.limits import LIMIT_SETTINGS, LIMITS
 from research.rules.methods import METHODS, WITH_INSIGHT
@@ -42,14 +45,15 @@ class ProjectForm(SettingsForm):
     gm_only = True
     tab = "research"
     template = "research/project_form.html"
-    aliases = {"title": "project_title"}
+    aliases = {"title": "project_title", "template": "is_template", "gives": "becomes"}
     only_when = CONDITIONS
     folds = {
         "Who works on it": ("participants",),
         "Method and fine tuning": ("method", "head_start", "crossed", "bonus", "margin", "double_margin", "step_name"),
         "Who may try, and how often": ("limit", "limit_base", "secondary_skills", "minimum_skill", "pace"),
         "Time and prerequisites": ("cost", "par_skill", "fee", "deadline", "prerequisites"),
-        "Secrets": ("hide_numbers", "private", "gm_notes"),
+        "Templates and activities": ("is_template", "less_intelligence", "endless"),
+        "Secrets": ("hide_numbers", "private", "complication", "gm_notes"),
     }
 
     project_title = inputs.line("Title", LONGEST_TITLE)
@@ -74,6 +78,7 @@ class ProjectForm(SettingsForm):
         help_text="From the lowest total up. Steps may be lost: −1. Players read a row when they roll it.",
     )
     team_only = inputs.switch("Team rolls only", "Nobody may work alone.")
+    becomes = inputs.OneOf(label="When it is finished, it becomes this book", required=False)
     draft = inputs.switch("Keep it as a draft", "Players do not know of a draft.")
 
     method = forms.ChoiceField(label="Method", choices=[(name, method.title) for name, method in METHODS.items()])
@@ -99,6 +104,11 @@ class ProjectForm(SettingsForm):
     deadline = inputs.optional_number("Deadline")
     prerequisites = inputs.SomeOf(label="Locked until these are complete", required=False)
 
+    is_template = inputs.switch("A template", "Nobody works on it. Each character may start a copy of their own.")
+    less_intelligence = inputs.switch("Less Intelligence", "A copy's goal is lower by the character's modifier.")
+    endless = inputs.switch("Endless", "An activity, such as working for wages. It has no goal.")
+
+    complication = inputs.optional_number("Percent chance of a complication", "For each attempt. Only GMs are told.")
     hide_numbers = inputs.switch("Hide the numbers", "Players are not told the goal, the DCs or the odds.")
     private = inputs.switch("Private", "Only the players of the characters ticked under “Who works on it” know of it.")
     gm_notes = inputs.Prose("Your notes", "Players never see these.")
@@ -107,12 +117,16 @@ class ProjectForm(SettingsForm):
         self.project = None if project_id is None else find_project(self.viewer, project_id)
         self.extra |= {"url": self.url(), "odds_url": self.url("-odds")}
         self.fields["outcomes"].widget.url = self.url("-odds")
+        self.fields["outcomes"].widget.texts = texts_to_give(self.viewer, self.project)
+        if self.project or (self.query.get("start") != "tome" and "becomes" not in self.data):
+            del self.fields["becomes"]
         if self.project is None:
             self.title, self.button = "A new project", "Create the project"
             start = starting_settings(self.query.get("start", ""), self.query.get("size", ""))
             self.initial = {**values_of(Project(), COLUMNS), **start}
             return
         in_form = {"project_title": self.project.title, "team_only": terms_of(self.viewer, self.project).team_only}
+        in_form["is_template"] = self.project.template
         self.title, self.stored = "Edit the project", settings_of(self.viewer, self.project) | in_form
         fixed = has_rolls(self.viewer, self.project)
         for name in {*SHAPE, "crossed"} & set(self.fields):
@@ -127,7 +141,11 @@ class ProjectForm(SettingsForm):
         now = span(campaign.today, campaign.time_unit)
         self.fields["deadline"].help_text = f"It expires once the clock is past this. The clock reads {now}."
         self.fields["cost"].help_text = f"In {campaign.time_unit}."
+        if "becomes" in self.fields:
+            self.choose("becomes", [("", "None"), *texts_to_give(self.viewer, None)])
+            self.fields["becomes"].help_text = "Any hidden text in the library. It can then be studied."
         if "participants" in self.fields:
+            self.extra["skills"] = suggested_skills(self.viewer)
             self.choose("participants", inputs.character_choices(self.viewer.rows.all(Character)))
             others = [each for each in known_projects(self.viewer) if each != self.project]
             self.choose("prerequisites", [(each.pk, each.title) for each in others])
@@ -140,8 +158,10 @@ class ProjectForm(SettingsForm):
     def settings(self) -> dict[str, Any]:
         """What the form would change, under the names that the action knows."""
         values = self.changes()
-        if "project_title" in values:
-            values["title"] = values.pop("project_title")
+        values.pop("becomes", None)
+        for setting, name in self.aliases.items():
+            if name in values:
+                values[setting] = values.pop(name)
         if "method" in values:
             # A tick that the old method hid, or that the new one hides, must not lie in wait.
             values["team_only"] = self.cleaned_data.get("team_only", False)
@@ -152,6 +172,9 @@ class ProjectForm(SettingsForm):
             update_project(table, project_id=self.project.pk, values=self.settings())
             return Done("Saved. It applies from the next roll.")
         project = create_project(table, values=self.settings())
+        if data.get("becomes"):
+            ending = {"at": project.goal, "title": "The finished translation", "gives": [{"text": data["becomes"]}]}
+            add_discovery(table, project_id=project.pk, values=ending)
         message = "The project is ready. Add discoveries and roadblocks along its way."
         return Done(message, goto=campaign_url(self.viewer, "project", project.pk))
 

@@ -7,10 +7,12 @@ from campaigns.queries.log import read_log
 from campaigns.queries.viewer import Viewer
 from campaigns.web.pages import campaign_page, show
 from research.queries.options import research_option
+from research.queries.own import by_character, is_shared, may_give_up, terms_in_words
 from research.queries.projects import discovery_view, note_views, project_cards, project_view
 from research.queries.researchers import researchers
 from research.queries.state import (
     find_project,
+    is_invited,
     known_discoveries,
     known_projects,
     prerequisites,
@@ -25,7 +27,8 @@ from research.views import drawing
 @campaign_page
 def research_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     cards = project_cards(viewer)
-    current = [card for card in cards if not card["archived"]]
+    kept = [card for card in cards if not card["archived"]]
+    current, own = list(filter(is_shared, kept)), {character.pk for character in mine(viewer)}
     return show(
         request,
         viewer,
@@ -33,6 +36,9 @@ def research_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         tab="research",
         under_way=[card for card in current if card["status"] != "complete"],
         complete=[card for card in current if card["status"] == "complete"],
+        templates=[card for card in kept if card["template"]],
+        my_own=by_character(card for card in kept if card["started_by"] in own),
+        others_own=by_character(card for card in kept if card["started_by"] not in own),
         archived=[card for card in cards if card["archived"]],
         maps=[each for each in drawing.maps(cards) if not all(node["archived"] for node in each["nodes"])],
     )
@@ -46,7 +52,9 @@ def project_page(request: HttpRequest, viewer: Viewer, project_id: int) -> HttpR
     linked = view["prerequisites"] or any(project in prerequisites(viewer, each) for each in everything)
     cards = project_cards(viewer) if linked else []
     working = {character.pk for character in researchers(viewer, project)}
-    under_way = view["status"] not in ("complete", "draft")
+    under_way = view["status"] not in ("complete", "draft", "template")
+    involved = [each for each in mine(viewer) if not project.started_by_id or is_invited(viewer, project, each)]
+    starters = [each for each in involved if project.template and is_invited(viewer, project, each)]
     return show(
         request,
         viewer,
@@ -54,12 +62,14 @@ def project_page(request: HttpRequest, viewer: Viewer, project_id: int) -> HttpR
         tab="research",
         project=view,
         waits_for=[each for each in cards if each["id"] in view["prerequisites"] and each["status"] != "complete"],
+        may_give_up=may_give_up(viewer, project) and under_way and not project.archived,
+        copy_terms=[(each, terms_in_words(viewer, project, each)) for each in starters],
         numbers=sees_numbers(viewer, project),
         limit=limit_in_words(state_of(viewer, project).terms),
-        track=drawing.track(view),
+        track=[] if project.endless else drawing.track(view),
         card=drawing.notecard(view),
         maps=[each for each in drawing.maps(cards) if any(node["id"] == project.pk for node in each["nodes"])],
-        options=[research_option(viewer, project, character) for character in mine(viewer) if under_way],
+        options=[research_option(viewer, project, character) for character in involved if under_way],
         team=team_view(viewer, project) if view["teamwork"] and under_way else None,
         researchers=[each for each in view["researchers"] if each["character"] in working or each["attempts_used"]],
         notes=note_views(viewer, project),

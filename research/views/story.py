@@ -2,18 +2,22 @@
 
 from typing import Any
 
+from django import forms
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest
 
 from campaigns.actions.table import Table
 from campaigns.models.fields import LONGEST_TITLE
+from campaigns.queries.skills import suggested_skills
 from campaigns.web import inputs
 from campaigns.web.forms import Done, SettingsForm
 from research.actions import story
 from research.queries.projects import Handout, discovery_view, find_note, note_view, roadblock_view
+from research.queries.rewards import texts_to_give
 from research.queries.side_effects import side_effects_of_deleting, why_it_stays
-from research.queries.state import find_discovery, find_roadblock, state_of
+from research.queries.state import find_discovery, find_roadblock, progress_in_words, state_of
 from research.views.base import OnProject
+from research.views.rewards import RewardsWidget
 
 
 class MilestoneForm(SettingsForm, OnProject):
@@ -34,6 +38,13 @@ class DiscoveryForm(MilestoneForm):
 
     at = inputs.number("Found at")
     body = inputs.Prose("The handout", "Players see it once progress reaches it. Markdown works.", rows=7)
+    gives = forms.Field(
+        label="What it gives",
+        required=False,
+        widget=RewardsWidget,
+        help_text="Once, to each character who has made an attempt by then. Hidden texts can be given too.",
+    )
+    folds = {"Rewards": ("gives",)}
 
     def prepare(self, **ids: Any) -> None:
         super().prepare(**ids)
@@ -41,7 +52,11 @@ class DiscoveryForm(MilestoneForm):
             self.edit(discovery_view(self.viewer, find_discovery(self.viewer, **ids)))
 
     def before_showing(self, request: HttpRequest) -> None:
-        progress, goal = state_of(self.viewer, self.project).progress, self.project.goal
+        progress, goal = state_of(self.viewer, self.project).progress, self.project.last_step
+        self.fields["gives"].widget.texts = texts_to_give(self.viewer, self.project)
+        self.extra["skills"] = suggested_skills(self.viewer)
+        if self["gives"].value():
+            self.query = {"open": "gives"}
         self.fields["at"].label = f"Found at {self.project.step_name}"
         self.fields["at"].help_text = f"From 1 to {goal}. The table is at {progress}."
         self.initial.setdefault("at", min(progress + 1, goal))
@@ -67,9 +82,9 @@ class RoadblockForm(MilestoneForm):
             self.edit(roadblock_view(self.viewer, find_roadblock(self.viewer, **ids)))
 
     def before_showing(self, request: HttpRequest) -> None:
-        progress = state_of(self.viewer, self.project).progress
+        progress = progress_in_words(self.viewer, self.project)
         self.fields["at"].label = f"Stops the work after {self.project.step_name}"
-        self.fields["at"].help_text = f"Leave empty to stop it now. The table is at {progress} of {self.project.goal}."
+        self.fields["at"].help_text = f"Leave empty to stop it now. So far: {progress}."
 
     def perform(self, table: Table, data: dict[str, Any]) -> Done:
         save = story.update_roadblock if self.stored else story.add_roadblock

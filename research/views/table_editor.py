@@ -1,6 +1,5 @@
 """The field in which a GM writes a table of outcomes, a row at a time."""
 
-import json
 import re
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -8,8 +7,8 @@ from typing import Any
 from django import forms
 from django.core.exceptions import ValidationError
 
-from campaigns.files import too_many_values
 from research.rules.rows import LONGEST_ROW_TEXT, MOST_ROWS, Row, read_rows
+from research.views.rewards import slots, typed_gifts
 
 # The name of the editor's own buttons. One sends "add", or the place of the row to remove.
 EDIT = "edit_rows"
@@ -21,22 +20,13 @@ def _number(typed: str) -> int | str | None:
     return int(tidy) if re.fullmatch(r"[+-]?[0-9]{1,9}", tidy) else tidy or None
 
 
-def _rewards(data: Mapping[str, Any], prefix: str) -> object:
-    """Reads back what `research/row_rewards.html` shows."""
-    text = data.get(f"{prefix}-gives") or "[]"
-    try:
-        return "" if too_many_values(text, 1000) else json.loads(text)
-    except (ValueError, RecursionError):
-        return ""
-
-
 def _typed_row(data: Mapping[str, Any], prefix: str) -> dict[str, Any]:
     return {
         "from": _number(data.get(f"{prefix}-from", "")),
         "steps": _number(data[f"{prefix}-steps"]),
         "text": data.get(f"{prefix}-text", ""),
         "tell_gm": f"{prefix}-tell_gm" in data,
-        "gives": _rewards(data, prefix),
+        "gives": typed_gifts(data, f"{prefix}-gives"),
     }
 
 
@@ -54,6 +44,8 @@ class RowsWidget(forms.Widget):
     # Where its buttons send the form, and each row's chance, if that has been worked out.
     url = ""
     chances: Sequence[float] = ()
+    # Those that a row may give.
+    texts: Sequence[tuple[int, str]] = ()
 
     def value_from_datadict(self, data: Mapping[str, Any], files: object, name: str) -> list[dict[str, Any]]:
         prefixes = (f"{name}-{place}" for place in range(MOST_ROWS + 1))
@@ -63,10 +55,21 @@ class RowsWidget(forms.Widget):
     def get_context(self, name: str, value: Any, attrs: dict[str, Any] | None) -> dict[str, Any]:
         chances = dict(enumerate(self.chances))
         rows = [
-            {**row, "prefix": f"{name}-{place}", "chance": chances.get(place), "rewards": json.dumps(row["gives"])}
+            {
+                **row,
+                "prefix": f"{name}-{place}",
+                "chance": chances.get(place),
+                "slots": slots(row["gives"], f"{name}-{place}-gives"),
+            }
             for place, row in enumerate(value or ())
         ]
-        return {"rows": rows, "url": self.url, "full": len(rows) >= MOST_ROWS, "longest": LONGEST_ROW_TEXT}
+        return {
+            "rows": rows,
+            "url": self.url,
+            "texts": self.texts,
+            "full": len(rows) >= MOST_ROWS,
+            "longest": LONGEST_ROW_TEXT,
+        }
 
 
 class RowsField(forms.Field):

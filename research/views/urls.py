@@ -1,7 +1,7 @@
 from django.urls import URLPattern, URLResolver, include, path
 
 from campaigns.web.acting import act
-from research.views import designer, editing, forecast, projects, rolls, running, starts, story
+from research.views import designer, editing, forecast, own, projects, rolls, running, starts, story
 
 in_a_project = [
     path("", projects.project_page, name="project"),
@@ -9,6 +9,8 @@ in_a_project = [
     path("help/", act(rolls.HelpForm), name="help"),
     path("volunteer/", act(rolls.VolunteerForm), name="volunteer"),
     path("team-roll/", act(rolls.TeamRollForm), name="team-roll"),
+    path("start/", act(own.StartForm), name="own-start"),
+    path("give-up/", act(own.GiveUpForm), name="give-up"),
     path("print/", projects.print_page, name="project-print"),
     path("edit/", act(editing.ProjectForm), name="project-edit"),
     path("edit/odds/", designer.designer, name="project-edit-odds"),
@@ -34,6 +36,7 @@ in_a_project = [
 in_research: list[URLPattern | URLResolver] = [
     path("", projects.research_page, name="research"),
     path("start/", starts.start_page, name="project-start"),
+    path("ready/", act(starts.StartingPointForm), name="project-ready"),
     path("new/", act(editing.ProjectForm), name="project-new"),
     path("new/odds/", designer.designer, name="project-new-odds"),
     path("<id:project_id>/", include(in_a_project)),

@@ -83,6 +83,12 @@ class Plot(Game):
         self.table = self.project(title="A table", method="table", outcomes=rows)
         for project in self.veiled:
             self.roll(project, self.ilse, 10)
+        gives = [{"skill": f"{SECRET} lore", "amount": "1d6"}, {"tab": f"5 {SECRET}"}, {"text": id_of(hidden_book)}]
+        rows = [{"steps": 1}, {"from": 1000, "text": SECRET, "tell_gm": True, "gives": gives}]
+        self.template = self.project(template=True, method="table", outcomes=rows, complication=100, gm_notes=SECRET)
+        gm.post(f"{self.template}discoveries/", at=9, title=SECRET, gives=gives)
+        self.own = anna.post(f"{self.template}start/", character=self.ilse)["id"]
+        self.roll(f"projects/{self.own}/", self.ilse, 1)
         self.invite = gm.post("invites/", role="gm")
 
         # Odo's tab has the hidden book's fee on it, and his work is the private project.
@@ -133,7 +139,7 @@ class Plot(Game):
             "entry_id": [each["id"] for each in entries],
         }
         # Things that she knows of, with secrets inside.
-        veiled = [id_of(each) for each in (*self.veiled, self.table)]
+        veiled = [id_of(each) for each in (*self.veiled, self.table, self.template)] + [self.own]
         self.guarded = {"project_id": veiled, "character_id": [self.npc, self.odo]}
 
     def set_secret_numbers(self, more):
@@ -141,6 +147,7 @@ class Plot(Game):
         veiled = Project.objects.filter(pk__in=map(id_of, self.veiled))
         terms = {"goal": 60, "dc": 58, "learning_dc": 36, "margin": 16, "double_margin": 8, "difficulty": 28}
         veiled.update(minimum_skill=2 + more, **{name: value + more for name, value in terms.items()})
+        Project.objects.filter(pk=self.own).update(complication=40 + more)
         Roadblock.objects.filter(pk=self.unreached["id"]).update(at=8 + more)
         Score.objects.filter(character=self.npc).update(score=76 + more, ranks=4 + more, momentum=1 + more)
         Character.objects.filter(pk=self.npc).update(intelligence=8 + more, downtime=122 + more)

@@ -63,6 +63,8 @@ def in_the_campaign(plot):
         *((P + "attempts/", P + "attempt/", project, ilse) for project in projects),
         # A run on the first would earn its secret discovery.
         *((P + "attempts/run/", P + "attempt/", project, {**ilse, "times": 2}) for project in projects[1:]),
+        (P + "start/", P + "start/", {"project_id": id_of(plot.template)}, ilse),
+        (P + "give-up/", P + "give-up/", {"project_id": plot.own}, {}),
         (P + "help/", P + "help/", {}, {**ilse, "helping": npc}),
         (P + "volunteers/", P + "volunteer/", {}, {**ilse, "rolls": 2}),
         (P + "team-rolls/", P + "team-roll/", {}, {}),

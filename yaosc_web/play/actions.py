@@ -2,13 +2,14 @@
 
 from django.core.exceptions import ValidationError
 
-from campaigns.actions.input import assign, require_room
+from campaigns.actions.input import Values, assign, require_room
 from campaigns.actions.table import Table
 from campaigns.entries.private import Answered, Asked
 from campaigns.models import Character, Request
 from campaigns.queries.characters import own_character
 from campaigns.queries.log import not_voided
 from campaigns.rules.refusals import Refused
+from research.actions.projects import create_project
 from research.models import Project
 from yaosc_web.play.queries.requests import find_request, known_requests
 
@@ -42,3 +43,11 @@ def answer(table: Table, *, request_id: int, text: str, project_id: int | None =
     character = table.rows.one(Character, request.character_id)
     table.log(Answered(request.text), character=character, note=request.answer, cause=cause)
     return request
+
+
+def answer_with_project(table: Table, *, request_id: int, text: str, values: Values) -> Project:
+    """The project is the asker's own."""
+    character = table.rows.one(Character, find_request(table.viewer, request_id).character_id)
+    project = create_project(table, values={**values, "participants": [character.pk]}, started_by=character)
+    answer(table, request_id=request_id, text=text, project_id=project.pk)
+    return project

@@ -5,11 +5,12 @@ from campaigns.web.pages import IN_CAMPAIGN
 from yaosc_web.play.api import options, requests
 from yaosc_web.play.api.recap import Recap
 from yaosc_web.play.views import characters, dashboard, home, log, recap, setup
-from yaosc_web.play.views.requests import AnswerForm, AskForm, DealtWithForm
+from yaosc_web.play.views.requests import AnswerForm, AskForm, DealtWithForm, RequestProjectForm
 
 pages = [
     path(IN_CAMPAIGN + "requests/new/", act(AskForm), name="ask"),
     path(IN_CAMPAIGN + "requests/<id:request_id>/answer/", act(AnswerForm), name="answer"),
+    path(IN_CAMPAIGN + "requests/<id:request_id>/project/", act(RequestProjectForm), name="request-project"),
     path(IN_CAMPAIGN + "reminders/<id:reminder_id>/done/", act(DealtWithForm), name="dealt-with"),
     path("", home.home, name="home"),
     path("campaigns/new/", home.new_campaign, name="campaign-new"),

@@ -55,7 +55,8 @@ def lines_for(viewer: Viewer, webhook: Webhook, posts: Sequence[Post]) -> dict[i
         if post.entry_id is None:
             lines[post.pk] = rules.trial_line(viewer.campaign.name)
         elif view := news.get(post.pk):
-            lines[post.pk] = rules.line(view["headline"], view["detail"], view["note"])
+            detail = view["summary"].removeprefix(f"{view['headline']}.").strip()
+            lines[post.pk] = rules.line(view["headline"], detail, view["note"])
     return lines
 
 

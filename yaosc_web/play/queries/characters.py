@@ -14,6 +14,7 @@ from campaigns.queries.runs import RunSummary, summed_up
 from campaigns.queries.texts import study_options
 from campaigns.queries.viewer import Viewer
 from research.queries.options import research_options
+from research.queries.own import Startable, startable
 from research.queries.researchers import saved_researcher
 from research.queries.state import known_discoveries, known_projects, state_of
 from yaosc_web.play.queries.requests import RequestView, requests_in_the_news
@@ -27,6 +28,7 @@ class PlayerCard(BusyCharacter):
     runs: list[RunSummary]
     answers: list[RequestView]
     unanswered: list[RequestView]
+    startable: list[Startable]
 
 
 class Finding(TypedDict):
@@ -83,6 +85,7 @@ def my_characters(viewer: Viewer, *, most: int) -> list[PlayerCard]:
                 **card,
                 "options": shown,
                 "more": len(every) - len(shown),
+                "startable": startable(viewer, character),
                 "runs": [run for run in runs if run["character"] == character.pk],
                 "answers": [each for each in asked if each["answer"]],
                 "unanswered": [each for each in asked if not each["answer"]],

@@ -17,6 +17,8 @@ from yaosc_web.play.queries.requests import RequestView, open_requests
 
 # A deadline is near within this many of the campaign's units.
 NEAR = 7
+# With more needs than this from characters' own projects, the page folds them away.
+MOST_PERSONAL = 3
 ORDER = (
     "roadblock",
     "request",
@@ -41,6 +43,7 @@ class NeedView(TypedDict):
     request: NotRequired[int]
     reminder: NotRequired[Annotated[int, "DELETE this reminder to mark it as dealt with."]]
     detail: NotRequired[PageOnly[str]]
+    personal: NotRequired[PageOnly[bool]]
     action: PageOnly[Button]
     more: NotRequired[PageOnly[list[Button]]]
 
@@ -115,4 +118,8 @@ def needs(viewer: Viewer) -> list[NeedView]:
         advance = link("Let time pass", campaign_url(viewer, "advance"))
         found.append({"kind": "downtime", "text": "Nobody has any downtime to spend", "action": advance})
     found += [need for more in MORE_NEEDS for need in more(viewer)]
+    personal = {project.pk for project in viewer.rows.all(Project) if project.started_by_id}
+    if len(own := [need for need in found if need.get("project") in personal]) > MOST_PERSONAL:
+        for need in own:
+            need["personal"] = True
     return sorted(found, key=lambda need: ORDER.index(need["kind"]))

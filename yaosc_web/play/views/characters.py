@@ -11,6 +11,9 @@ from campaigns.queries.plans import plannable_skills
 from campaigns.queries.viewer import Viewer
 from campaigns.web.acting import PANEL
 from campaigns.web.pages import campaign_page, from_script, show
+from research.queries.own import by_character
+from research.queries.projects import project_card
+from research.queries.state import known_projects
 from yaosc_web.play.queries.characters import journal_view, options
 from yaosc_web.play.queries.requests import latest_requests
 
@@ -37,6 +40,7 @@ def character_page(request: HttpRequest, viewer: Viewer, character_id: int) -> H
     character = find_character(viewer, character_id)
     entries = read_log(viewer, count=10, character=character.pk)
     journal = journal_view(viewer, character)
+    own = (each for each in known_projects(viewer) if each.started_by_id == character.pk and not each.archived)
     return show(
         request,
         viewer,
@@ -45,6 +49,7 @@ def character_page(request: HttpRequest, viewer: Viewer, character_id: int) -> H
         character=character_view(viewer, character),
         journal=journal,
         requests=latest_requests(viewer, character),
+        own_projects=by_character(project_card(viewer, each) for each in own),
         plan_skills=plannable_skills(viewer, character),
         charts=[skill_chart(history, viewer.campaign.today) for history in journal["skills"]],
         entries=entries,

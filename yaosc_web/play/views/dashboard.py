@@ -1,6 +1,7 @@
 """A campaign's first page: the GM's dashboard, a player's characters, and the view for a shared screen."""
 
 from collections.abc import Callable, Sequence
+from math import inf
 from typing import Any
 
 from django import forms
@@ -17,6 +18,7 @@ from campaigns.queries.viewer import Viewer
 from campaigns.web import inputs
 from campaigns.web.forms import ActionForm, Done
 from campaigns.web.pages import campaign_page, show
+from research.queries.own import by_character, is_shared
 from research.queries.projects import ProjectCard, project_cards
 from research.views.drawing import notecard
 from yaosc_web.play.queries.characters import my_characters
@@ -49,7 +51,7 @@ FILTERS: dict[str, tuple[str, Callable[[ProjectCard], bool], Callable[[Character
 SORTS: dict[str, tuple[str, Callable[[ProjectCard], Any], Callable[[CharacterView], Any]]] = {
     "name": ("By name", lambda p: p["title"].casefold(), lambda c: (c["npc"], c["name"].casefold())),
     "new": ("Newest first", lambda p: -p["id"], lambda c: -c["id"]),
-    "most": ("Most progress, most downtime", lambda p: -p["progress"] / p["goal"], lambda c: -c["downtime"]),
+    "most": ("Most progress, most downtime", lambda p: -p["progress"] / p.get("goal", inf), lambda c: -c["downtime"]),
 }
 
 
@@ -65,19 +67,24 @@ def _dashboard(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     every_character, every_project = character_views(viewer), project_cards(viewer)
     projects, characters = filter(keeps_project, every_project), filter(keeps_character, every_character)
     if words := search.casefold().split():
-        projects = filter(lambda p: _matches(words, p["title"], p["status"], *p["skills"]), projects)
+        projects = filter(lambda p: _matches(words, p["title"], p["starter"], p["status"], *p["skills"]), projects)
         characters = filter(
             lambda c: _matches(words, c["name"], c["owner"], *(skill["name"] for skill in c["skills"])), characters
         )
-    listed = sorted(projects, key=project_order), sorted(characters, key=character_order)
+    matching = sorted(projects, key=project_order)
+    # Personal projects are folded away under their characters, until they are searched for.
+    listed = [each for each in matching if words or not each["started_by"]], sorted(characters, key=character_order)
     found: dict[str, Sequence[object]] = dict(zip(("projects", "characters"), listed, strict=True))
+    every_need = needs(viewer)
     shown = {name: rows if request.GET.get("all") == name else rows[:ROWS] for name, rows in found.items()}
     return show(
         request,
         viewer,
         "dashboard.html",
         tab="home",
-        needs=needs(viewer),
+        needs=every_need,
+        personal_needs=[need for need in every_need if need.get("personal")],
+        own_projects=[] if words else by_character(matching),
         projects=shown["projects"],
         characters=shown["characters"],
         more={name: len(found[name]) - len(shown[name]) for name in found},
@@ -129,7 +136,8 @@ def play_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 def table_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     """Whoever is logged in, this shows only what every player may see."""
     everyone = viewer.as_everyone()
-    projects = [{**card, "card": notecard(card)} for card in project_cards(everyone) if not card["archived"]]
+    shared = filter(is_shared, project_cards(everyone))
+    projects = [{**card, "card": notecard(card)} for card in shared if not card["archived"]]
     return show(
         request,
         everyone,

@@ -4,15 +4,18 @@ from typing import Any
 
 from django import forms
 from django.http import HttpRequest
+from django.utils.text import Truncator
 
 from campaigns.actions.table import Table
-from campaigns.models.fields import LONGEST_NOTE
+from campaigns.models.fields import LONGEST_NOTE, LONGEST_TITLE
 from campaigns.queries.characters import mine
+from campaigns.queries.viewer import campaign_url
 from campaigns.web import inputs
 from campaigns.web.forms import ActionForm, Done
 from research.actions.progress import deal_with
 from research.queries.reminders import find_reminder, reminder_text
 from research.queries.state import known_projects
+from research.rules.methods import METHODS
 from yaosc_web.play import actions
 from yaosc_web.play.queries.requests import find_request, request_view
 
@@ -54,6 +57,31 @@ class AnswerForm(ActionForm):
     def perform(self, table: Table, data: dict[str, Any]) -> Done:
         actions.answer(table, text=data["text"], project_id=data["project"], **self.ids)
         return Done("Answered.")
+
+
+class RequestProjectForm(ActionForm):
+    button = "Create it, and answer"
+    gm_only = True
+    aliases = {"title": "heading"}
+
+    heading = inputs.line("Title", LONGEST_TITLE)
+    description = inputs.Prose("What it is")
+    method = forms.ChoiceField(label="Method", choices=[(name, each.title) for name, each in METHODS.items()])
+    skills = inputs.Words(label="Skills that apply", required=False, help_text="With commas between them.")
+    goal = inputs.number("Successes needed", initial=5)
+    private = inputs.switch("Private", "The other players do not know of it.", initial=True)
+    text = inputs.line("Your answer", LONGEST_NOTE)
+
+    def prepare(self, **ids: Any) -> None:
+        asked = request_view(self.viewer, find_request(self.viewer, **ids))
+        self.title = f"A project for {asked['character_name']}"
+        heading = Truncator(" ".join(asked["text"].split())).chars(60)
+        self.initial = {"heading": heading, "description": asked["text"], "text": "Yes. You can start on it now."}
+
+    def perform(self, table: Table, data: dict[str, Any]) -> Done:
+        text, values = data.pop("text"), {"title": data.pop("heading"), "step_name": "step"}
+        project = actions.answer_with_project(table, text=text, values=values | data, **self.ids)
+        return Done("Answered. Edit the project for more.", goto=campaign_url(self.viewer, "project", project.pk))
 
 
 class DealtWithForm(ActionForm):

@@ -1,0 +1,42 @@
+"""What every reward is. It follows the entry that earned it, whose view lists it."""
+
+from typing import Annotated, NotRequired, TypedDict
+
+from campaigns.models import Entry
+from campaigns.queries.kinds import Kind, Wording
+from campaigns.queries.viewer import Viewer
+
+
+class RewardView(TypedDict):
+    summary: str
+    character: int | None
+    skill: NotRequired[str]
+    unit: NotRequired[Annotated[str, "For the tab."]]
+    amount: NotRequired[Annotated[float, "By how much the skill or the tab changed."]]
+    text: NotRequired[int]
+    faces: Annotated[list[int], "What its dice showed."]
+
+
+class Rewarded(Kind, frozen=True, kw_only=True):
+    follows, in_chat = True, False
+
+    # The step of the discovery that gave it, or 0 for a row of a table.
+    at: int = 0
+    # The amount as it was written, where it had dice.
+    written: str = ""
+    faces: list[int] = []
+
+    def what(self, viewer: Viewer, entry: Entry) -> str:
+        raise NotImplementedError
+
+    def rolled(self) -> str:
+        return f"{self.written}: rolled {', '.join(map(str, self.faces))}" if self.faces else ""
+
+    def view(self, viewer: Viewer, entry: Entry) -> RewardView:
+        summary = self.what(viewer, entry) + (f" ({self.rolled()})." if self.faces else ".")
+        return {"summary": summary, "character": entry.character_id, "faces": self.faces}
+
+    def words(self, viewer: Viewer, entry: Entry) -> Wording:
+        if entry.voided_by_id and not viewer.is_gm:
+            return Wording("A reward was given")
+        return Wording(self.what(viewer, entry), f"{self.rolled()}." if self.faces else "")

@@ -1,0 +1,200 @@
+"""Ready-made designs for the downtime of other games. Each asks at most three things, and fills its {blanks} in."""
+
+from collections.abc import Mapping
+from typing import Any, Literal, NamedTuple
+
+# By the campaign's unit of time. In any other, a stretch of work takes 1.
+WEEK = {"hours": 40, "days": 7}
+
+
+class Ask(NamedTuple):
+    """`complaints` are the settings that its answer goes into."""
+
+    label: str
+    kind: Literal["title", "skill", "line", "fee", "number", "lines"]
+    help: str = ""
+    usual: str | int = ""
+    complaints: tuple[str, ...] = ()
+    choices: tuple[int, ...] = ()
+
+
+class StartingPoint(NamedTuple):
+    title: str
+    blurb: str
+    asks: Mapping[str, Ask]
+    settings: Mapping[str, Any]
+    # The last discovery, which gives what the work was for.
+    ending: Mapping[str, Any] | None = None
+
+
+def _row(start: int | None, steps: int, text: str, tab: str = "", *, tell_gm: bool = False) -> dict[str, Any]:
+    return {"from": start, "steps": steps, "text": text, "tell_gm": tell_gm, "gives": [{"tab": tab}] if tab else []}
+
+
+TITLE = Ask("Title", "title")
+SKILL = Ask("The skill that they roll", "skill", complaints=("skills",))
+FEE = Ask("Fee for each week", "fee", "It goes on their tab. Leave it empty for none.", "25 gp")
+WEEKLY = {"cost": "{week}", "step_name": "week"}
+ROLLED = {"method": "table", "skills": ["{skill}"], "cost": "{week}"}
+
+STARTING_POINTS = {
+    "language": StartingPoint(
+        "Learn a language or a tool",
+        "Ten weeks with a tutor, and fewer for the clever. Each character starts when they like.",
+        {
+            "skill": Ask("What they learn", "skill", "Such as Elvish. They end with 1 in it.", "", ("gives",)),
+            "fee": FEE,
+        },
+        {
+            **WEEKLY,
+            "title": "Learn {skill}",
+            "description": "Lessons in {skill}, a week at a time. A quick mind needs fewer.",
+            "method": "steady",
+            "goal": 10,
+            "fee": "{fee}",
+            "template": True,
+            "less_intelligence": True,
+        },
+        {"title": "The last lesson", "gives": [{"skill": "{skill}", "amount": "1"}]},
+    ),
+    "craft": StartingPoint(
+        "Craft or scribe",
+        "Weeks at the bench, and the price of materials. Each character makes their own.",
+        {
+            "title": Ask("Title", "title", "Such as: Brew a healing potion."),
+            "goal": Ask("Weeks of work", "number", usual=4),
+            "fee": FEE,
+        },
+        {**WEEKLY, "title": "{title}", "method": "steady", "goal": "{goal}", "fee": "{fee}", "template": True},
+    ),
+    "forbidden": StartingPoint(
+        "Study a forbidden tome",
+        "Eight weeks of reading. The last page teaches 1d6 points, and takes its toll.",
+        {
+            "title": TITLE,
+            "skill": Ask("The skill that it teaches", "skill", usual="Mythos"),
+            "toll": Ask("Its toll", "line", "Dice and a unit, for each reader's tab.", "-2d6 SAN", ("gives",)),
+        },
+        {**WEEKLY, "title": "{title}", "method": "steady", "goal": 8},
+        {"title": "The last page", "gives": [{"skill": "{skill}", "amount": "1d6"}, {"tab": "{toll}"}]},
+    ),
+    "lore": StartingPoint(
+        "Dig for lore",
+        "A week in the archives turns up as many as three facts. One in ten brings trouble that only you hear of.",
+        {
+            "title": TITLE,
+            "skill": SKILL,
+            "facts": Ask("What there is to find", "lines", "One fact on each line, in order.", "", ("goal", "body")),
+        },
+        {
+            **ROLLED,
+            "title": "{title}",
+            "step_name": "fact",
+            "complication": 10,
+            "outcomes": [
+                _row(None, 0, "Dust and dead ends."),
+                _row(6, 1, "One thread is worth pulling."),
+                _row(11, 2, "A good week's reading."),
+                _row(21, 3, "The right shelf, at last."),
+            ],
+        },
+    ),
+    "wages": StartingPoint(
+        "Work for wages",
+        "Anyone can take a week's work, as often as they like. A better roll pays more.",
+        {"skill": SKILL, "coin": Ask("Paid in", "line", "A week pays 2 to 25 of these.", "gp", ("outcomes",))},
+        {
+            **ROLLED,
+            "title": "Work for wages",
+            "endless": True,
+            "outcomes": [
+                _row(None, 0, "Odd jobs, and few of those.", "2 {coin}"),
+                _row(10, 0, "An honest week.", "7 {coin}"),
+                _row(15, 0, "Skilled work, fairly paid.", "14 {coin}"),
+                _row(21, 0, "A patron pays over the odds.", "25 {coin}"),
+            ],
+        },
+    ),
+    "carouse": StartingPoint(
+        "Carouse",
+        "A week on the town. You are told when someone makes a friend or an enemy.",
+        {"skill": SKILL, "fee": FEE._replace(usual="10 gp")},
+        {
+            **ROLLED,
+            "title": "Carouse",
+            "endless": True,
+            "fee": "{fee}",
+            "outcomes": [
+                _row(None, 0, "Someone will remember that insult.", tell_gm=True),
+                _row(6, 0, "A fine time, and nothing to show for it."),
+                _row(14, 0, "A new friend, who knows people.", tell_gm=True),
+                _row(21, 0, "Someone who matters owes a favour.", tell_gm=True),
+            ],
+        },
+    ),
+    "degrees": StartingPoint(
+        "Research with four degrees of success",
+        "Six steps against a DC. Ten over counts twice, ten under loses ground, and a natural 1 or 20 tips the result.",
+        {"title": TITLE, "skill": SKILL, "dc": Ask("DC", "number", usual=15)},
+        {
+            **ROLLED,
+            "title": "{title}",
+            "cost": 1,
+            "goal": 6,
+            "step_name": "step",
+            "dc": "{dc}",
+            "against_dc": True,
+            "naturals": True,
+            "outcomes": [
+                _row(None, -1, "A false trail."),
+                _row(-9, 0, "Nothing new."),
+                _row(0, 1, "A solid lead."),
+                _row(10, 2, "A breakthrough."),
+            ],
+        },
+    ),
+    "clock": StartingPoint(
+        "A long-term clock",
+        "Roll a d6 for each point of skill. The best die fills 1, 2 or 3 segments, and two sixes fill 5.",
+        {"title": TITLE, "skill": SKILL, "goal": Ask("Segments", "number", usual=6, choices=(4, 6, 8))},
+        {
+            **ROLLED,
+            "title": "{title}",
+            "goal": "{goal}",
+            "step_name": "segment",
+            "roll": "1d6",
+            "pool": True,
+            "outcomes": [
+                _row(None, 1, "Slow going."),
+                _row(4, 2, "Fair headway."),
+                _row(6, 3, "It goes well."),
+                _row(7, 5, "Everything falls into place."),
+            ],
+        },
+    ),
+}
+
+
+def _filled(part: Any, answers: Mapping[str, Any]) -> Any:
+    if isinstance(part, str):
+        return answers[part[1:-1]] if part[:1] == "{" and part[1:-1] in answers else part.format_map(answers)
+    if isinstance(part, Mapping):
+        return {name: _filled(value, answers) for name, value in part.items()}
+    return [_filled(each, answers) for each in part] if isinstance(part, list) else part
+
+
+def filled_in(point: StartingPoint, answers: Mapping[str, Any], unit: str) -> tuple[Any, list[Any]]:
+    """The project's settings, and its discoveries."""
+    answers = {**answers, "week": WEEK.get(unit.casefold(), 1)}
+    settings = _filled(point.settings, answers)
+    if facts := [line.strip() for line in answers.get("facts", "").splitlines() if line.strip()]:
+        found = [
+            {"at": at, "title": _shortened(fact), "body": fact * (fact != _shortened(fact))}
+            for at, fact in enumerate(facts, start=1)
+        ]
+        return settings | {"goal": len(facts)}, found
+    return settings, [{**_filled(point.ending, answers), "at": settings["goal"]}] if point.ending else []
+
+
+def _shortened(fact: str) -> str:
+    return fact if len(fact) <= 80 else f"{fact[:60].rstrip()}…"

@@ -1,0 +1,40 @@
+"""Starting a project of one's own, and giving it up."""
+
+from typing import Any
+
+from django.http import HttpRequest
+
+from campaigns.actions.table import Table
+from campaigns.models.fields import LONGEST_TITLE
+from campaigns.web import inputs
+from campaigns.web.forms import Done
+from research.actions import own
+from research.entries.running import Started
+from research.views.base import OnProject
+
+
+class StartForm(OnProject):
+    button = "Start it"
+
+    character = inputs.OneOf(label="Who")
+    heading = inputs.line("A title of its own", LONGEST_TITLE, "Leave it empty to keep this one.", required=False)
+
+    def before_showing(self, request: HttpRequest) -> None:
+        self.title, self.intro = f"Start “{self.project.title}”", f"Starting is free. {self.price()}"
+        self.choose_actor("character", self.invited())
+
+    def perform(self, table: Table, data: dict[str, Any]) -> Done:
+        own.start_project(table, character_id=data["character"], title=data["heading"], **self.ids)
+        return self.logged(*(entry for entry in table.logged if entry.kind == Started.name))
+
+
+class GiveUpForm(OnProject):
+    intro = "The time and fees that went into it are not given back. Only the GM can bring it back."
+    button = "Give it up"
+    dangerous = True
+
+    def before_showing(self, request: HttpRequest) -> None:
+        self.title = f"Give up “{self.project.title}”"
+
+    def perform(self, table: Table, data: dict[str, Any]) -> Done:
+        return self.logged(own.give_up(table, **self.ids))

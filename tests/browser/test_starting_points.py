@@ -1,0 +1,163 @@
+"""Each starting point, made by a GM at a desk and played to its end by a player on a phone, with the server's dice."""
+
+import os
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.chromium import PHONE
+
+pytestmark = pytest.mark.browser
+
+# Enough that no run of bad luck will ever use them up.
+MOST_TAPS = 200
+
+
+def shot(page, name):
+    if os.environ.get("SHOTS"):
+        page.wait_for_timeout(600)
+        page.screenshot(path=f"/tmp/own-shots/{name}.png", full_page=True)
+
+
+@pytest.fixture
+def ilse(game):
+    return game.character(game.anna, downtime=5000, intelligence=3, Lore=3)
+
+
+@pytest.fixture
+def gm(game, ilse, visit):
+    return visit(game.gm, "projects/start/")
+
+
+@pytest.fixture
+def anna(game, ilse, visit):
+    return visit(game.anna, viewport=PHONE)
+
+
+def create(gm, point, answers):
+    gm.get_by_text("Training, crafting, work and other downtime").click()
+    shot(gm, "start")
+    gm.get_by_role("link", name=point).click()
+    for label, answer in answers.items():
+        field = gm.get_by_label(label)
+        (field.select_option if label == "Segments" else field.fill)(answer)
+    shot(gm, f"form-{point[:5]}")
+    gm.get_by_role("button", name="Create it").click()
+    expect(gm.locator("#progress")).to_be_visible()
+    shot(gm, f"gm-{point[:5]}")
+
+
+def start(anna, title):
+    anna.reload()
+    anna.get_by_text("Start something of your own").click()
+    shot(anna, "startable")
+    anna.get_by_role("button", name=f"Start: Ilse, {title}").click()
+    expect(anna.locator("#tray-body")).to_contain_text(f"Ilse started “{title}”")
+
+
+def work(anna, title, until="The project is complete!"):
+    """Returns what each tap showed."""
+    anna.reload()
+    shown, tray = [], anna.locator("#tray-body")
+    while not shown or not re.search(until, shown[-1]):
+        assert len(shown) < MOST_TAPS
+        anna.get_by_role("button", name=re.compile(rf"^(Roll|Work)\s*: Ilse, {title}")).click()
+        expect(tray).to_contain_text(f"Ilse worked on “{title}”")
+        shown.append(tray.inner_text())
+        if re.search(until, shown[-1]):
+            shot(anna, f"end-{title[:5]}")
+        anna.keyboard.press("Escape")
+        expect(tray).to_be_empty()
+    return shown
+
+
+def needs(game, gm):
+    gm.goto(game.gm.page())
+    shot(gm, "dashboard")
+    return gm.locator("#needs")
+
+
+def test_a_language_takes_ten_weeks_less_intelligence_and_gives_the_skill(game, ilse, gm, anna):
+    create(gm, "Learn a language or a tool", {"What they learn": "Elvish"})
+    start(anna, "Learn Elvish")
+    weeks = work(anna, "Learn Elvish")
+    assert len(weeks) == 7
+    assert "Ilse's Elvish goes from 0 to 1" in weeks[-1]
+    assert game.sheet(ilse)["tab"] == [{"unit": "gp", "amount": -175}]
+    expect(needs(game, gm)).to_contain_text("Ilse has finished “Learn Elvish”")
+
+
+def test_a_craft_can_be_finished_or_given_up(game, ilse, gm, anna):
+    create(gm, "Craft or scribe", {"Title": "Brew a potion", "Weeks of work": "2"})
+    start(anna, "Brew a potion")
+    assert len(work(anna, "Brew a potion")) == 2
+    start(anna, "Brew a potion")
+    anna.goto(game.anna.page("projects/"))
+    shot(anna, "list")
+    anna.locator("#my-own").get_by_role("link").last.click()
+    shot(anna, "own")
+    anna.get_by_role("link", name="Give up…").click()
+    anna.get_by_role("button", name="Give it up").click()
+    expect(anna.locator("#shelved")).to_contain_text("archived")
+
+
+def test_a_forbidden_tome_teaches_and_takes_its_toll(game, ilse, gm, anna):
+    create(gm, "Study a forbidden tome", {"Title": "The Black Book"})
+    gm.locator("#discoveries").get_by_role("link", name="Edit").click()
+    gm.get_by_role("group", name="Reward 3").get_by_label("Gives").select_option("tab")
+    gm.get_by_role("group", name="Reward 3").get_by_label("Such as").fill("5 xp")
+    shot(gm, "discovery")
+    gm.get_by_role("button", name="Save").click()
+    expect(gm.locator("#discoveries")).to_contain_text("Gives Mythos +1d6, -2d6 SAN on the tab and 5 xp on the tab")
+    last = work(anna, "The Black Book")[-1]
+    assert f"Mythos goes from 0 to {game.skill(ilse, 'Mythos')['score']} (1d6: rolled" in last
+    assert f"Ilse loses {-game.sheet(ilse)['tab'][0]['amount']:.0f} SAN" in last
+
+
+def test_digging_finds_every_fact(gm, anna):
+    create(gm, "Dig for lore", {"Title": "The lich", "skill": "Lore", "to find": "He was a king\nHe fears salt"})
+    assert "He fears salt" in work(anna, "The lich")[-1]
+
+
+def test_wages_go_on_the_tab_as_the_gm_edits_them(game, ilse, gm, anna, visit):
+    create(gm, "Work for wages", {"skill": "Lore"})
+    gm.get_by_role("link", name="Edit").click()
+    for row in range(1, 5):
+        gm.get_by_role("group", name=f"Row {row}").get_by_label("Such as").first.fill("3 sp")
+    shot(gm, "editor")
+    shot(visit(game.gm, "projects/1/edit/", viewport=PHONE), "editor-phone")
+    gm.get_by_role("button", name="Save").click()
+    expect(gm.locator("#progress")).to_contain_text("Ongoing")
+    work(anna, "Work for wages", until="Ilse gains 3 sp")
+    assert game.sheet(ilse)["tab"] == [{"unit": "sp", "amount": 3}]
+
+
+def test_carousing_tells_the_gm_until_it_is_dealt_with(game, gm, anna):
+    create(gm, "Carouse", {"skill": "Lore"})
+    work(anna, "Carouse", until="insult|friend|favour")
+    needs(game, gm).get_by_role("button", name="Done").click()
+    expect(gm.locator("#needs")).to_be_hidden()
+
+
+def test_four_degrees_reach_the_goal(gm, anna):
+    create(gm, "Research with four degrees", {"Title": "The seal", "skill": "Lore", "DC": "8"})
+    assert "Step 6 of 6" in work(anna, "The seal")[-1]
+
+
+def test_a_clock_fills(gm, anna):
+    create(gm, "A long-term clock", {"Title": "The tunnel", "skill": "Lore", "Segments": "8"})
+    assert "Segment 8 of 8" in work(anna, "The tunnel")[-1]
+
+
+def test_a_translated_tome_becomes_a_book_to_study(game, gm, anna):
+    game.text(title="The Codex, in Common", hidden=True)
+    gm.get_by_role("link", name="Translate a tome").click()
+    gm.get_by_label("Title", exact=True).fill("The Codex")
+    gm.get_by_label("Successes needed").fill("1")
+    gm.get_by_label("it becomes this book").select_option(label="The Codex, in Common")
+    shot(gm, "tome")
+    gm.get_by_role("button", name="Create the project").click()
+    expect(gm.locator("#discoveries")).to_contain_text("Gives the text")
+    assert "“The Codex, in Common” is now in the library" in work(anna, "The Codex")[-1]
+    expect(anna.get_by_role("button", name=re.compile("Ilse, The Codex, in Common")).first).to_be_visible()

@@ -1,0 +1,169 @@
+"""Templates, projects of one's own, activities, and what a GM is told of."""
+
+import pytest
+from django.db import transaction
+
+from campaigns.models import Entry
+from research.models import Project
+from research.rules.starting_points import STARTING_POINTS
+from tests.cast import id_of
+from tests.secrets.plot import NONCES
+
+
+@pytest.fixture
+def ilse(game):
+    return game.character(game.anna, intelligence=3, Lore=2)
+
+
+def start(game, template, character, **more):
+    return f"projects/{game.anna.post(f'{template}start/', character=character, **more)['id']}/"
+
+
+def needs(game):
+    return [each for each in game.gm.list("needs/") if "reminder" in each]
+
+
+def test_nobody_works_on_a_template(game, ilse):
+    template = game.project(template=True)
+    assert game.anna.get(template)["status"] == "template"
+    assert game.anna.refused(f"{template}attempts/", character=ilse) == "not_open"
+    assert game.anna.refused(f"characters/{ilse}/keep-at/", project=id_of(template)) == "not_open"
+
+
+def test_a_copy_is_open_to_its_character_alone_and_keeps_its_story_secret(game, ilse):
+    template = game.project(template=True, goal=10, less_intelligence=True)
+    game.gm.post(f"{template}discoveries/", at=9, title="Late")
+    game.gm.post(f"{template}roadblocks/", at=8, title="Stuck")
+    copy = game.anna.post(f"{template}start/", character=ilse, title="Mine")
+    wanted = {"title": "Mine", "status": "open", "started_by": ilse, "participants": [ilse], "goal": 7}
+    assert copy | wanted | {"discoveries": [], "roadblocks": []} == copy
+    whole = game.gm.get(f"projects/{copy['id']}/")
+    assert (whole["discoveries"][0]["at"], whole["roadblocks"][0]["at"]) == (7, 6)
+
+
+@pytest.mark.parametrize(("intelligence", "goal"), [(-2, 10), (0, 10), (9, 1), (30, 1)])
+def test_intelligence_never_lengthens_a_copy_or_takes_it_below_one(game, intelligence, goal):
+    uli = game.character(game.anna, intelligence=intelligence)
+    assert game.anna.get(start(game, game.project(template=True, goal=10, less_intelligence=True), uli))["goal"] == goal
+
+
+def test_a_template_limits_who_may_start_it(game, ilse):
+    odo = game.character(game.bert, "Odo")
+    for settings, code in [
+        ({"participants": [odo]}, "not_participant"),
+        ({"skills": ["Lore"], "minimum_skill": 3}, "below_minimum"),
+        ({"paused": True}, "not_open"),
+        ({"prerequisites": [id_of(game.project())]}, "not_open"),
+    ]:
+        assert game.anna.refused(f"{game.project(template=True, **settings)}start/", character=ilse) == code
+    game.anna.post(f"{game.project(template=True, draft=True)}start/", 404, character=ilse)
+    game.anna.post(f"{game.project(template=True)}start/", 403, character=odo)
+    game.anna.post(f"{game.project()}start/", 400, character=ilse)
+
+
+def test_a_character_has_twenty_unfinished_until_one_is_given_up(game, ilse):
+    template = game.project(template=True)
+    *_, last = (start(game, template, ilse) for _ in range(20))
+    game.anna.post(f"{template}start/", 400, character=ilse)
+    game.bert.post(f"{last}give-up/", 403)
+    game.anna.post(f"{last}give-up/")
+    assert game.anna.refused(f"{last}give-up/") == "not_open"
+    start(game, template, ilse)
+
+
+def test_giving_up_ends_standing_work_and_both_it_and_starting_can_be_undone(game, ilse):
+    own = start(game, game.project(template=True), ilse)
+    game.anna.post(f"characters/{ilse}/keep-at/", project=id_of(own))
+    entry = game.anna.post(f"{own}give-up/")
+    assert game.anna.get(own)["archived"]
+    assert game.sheet(ilse)["work"] is None
+    game.void(entry)
+    assert not game.anna.get(own)["archived"]
+    assert game.sheet(ilse)["work"]
+    game.void(game.gm.list("log/", kind="start")[0])
+    assert game.anna.get(own)["archived"]
+
+
+def test_deleting_a_character_leaves_their_project_as_a_draft(game, ilse):
+    own = start(game, game.project(template=True), ilse)
+    game.gm.delete(f"characters/{ilse}/")
+    assert (game.gm.get(own)["status"], game.gm.get(own)["started_by"]) == ("draft", None)
+
+
+def test_an_endless_project_has_no_goal_and_never_runs_out_of_range(game, ilse):
+    project = game.project(method="table", goal=1, endless=True, outcomes=[{"steps": 100}])
+    game.gm.post(f"{project}adjust/", successes=9_950)
+    entries = [game.roll(project, ilse, 1) for _ in range(2)]
+    view = game.anna.get(project)
+    assert (view["status"], view["progress"], "goal" in view) == ("open", 10_000, False)
+    assert "Section 10000." in entries[0]["summary"]
+    for page in ("?sort=most", "table/", "projects/", project, f"{project}print/", f"{project}odds/"):
+        assert game.gm.browser().get(game.gm.page(page)).status_code == 200
+
+
+def test_like_rows_for_the_gm_are_one_need_until_dealt_with_or_undone(game, ilse):
+    project = game.project(method="table", outcomes=[{}, {"from": 10, "text": "An enemy.", "tell_gm": True}])
+    for face in (1, 15, 15):
+        game.roll(project, ilse, face)
+    [need] = needs(game)
+    assert need["text"] == "Ilse rolled a row for you twice at “The Codex”: An enemy"
+    unseen = game.roll(project, ilse, 15)
+    game.gm.delete(f"reminders/{need['reminder']}/")
+    assert len(needs(game)) == 1
+    game.void(unseen)
+    assert needs(game) == []
+
+
+def test_nothing_that_a_player_gets_depends_on_a_complication(game, ilse):
+    project, seen = game.project(method="steady"), []
+    for chance in (0, 100):
+        with transaction.atomic():
+            Project.objects.update(complication=chance)
+            reply = game.anna.post(f"{project}attempts/", character=ilse)
+            assert len(needs(game)) == bool(chance)
+            Entry.objects.update(created="2026-01-01T00:00Z")
+            read = [game.anna.get(path) for path in ("", "log/", project, "recap/", "news/")]
+            pages = [NONCES.sub(b"", game.anna.browser().get(game.anna.page(each)).content) for each in ("", project)]
+            seen.append((reply | {"created": None}, read, pages))
+            transaction.set_rollback(True)
+    assert seen[0] == seen[1]
+
+
+def test_personal_projects_do_not_swamp_the_shared_pages(game):
+    template = game.project(title="Learn Elvish", template=True, method="steady", goal=1)
+    for number in range(6):
+        character = game.character(game.anna, f"Hero {number}")
+        game.roll(start(game, template, character), character)
+        start(game, template, character)
+    dashboard, research, screen = (game.gm.browser().get(game.gm.page(each)) for each in ("", "projects/", "table/"))
+    assert len(dashboard.context["projects"]) == 1
+    assert len(dashboard.context["own_projects"]) == len(dashboard.context["personal_needs"]) == 6
+    assert research.context["under_way"] == research.context["complete"] == screen.context["projects"] == []
+
+
+def test_a_request_becomes_the_askers_own_project_and_is_answered_with_it(game, ilse):
+    request = game.anna.post("requests/", character=ilse, text="A spell of my own")["id"]
+    gm, page = game.gm.browser(), game.gm.page(f"requests/{request}/project/")
+    form = {**gm.get(page).context["form"].initial, "method": "steady", "goal": 3}
+    assert [gm.post(page, form).status_code for _ in range(2)] == [302, 409]
+    [project] = game.anna.list("projects/")
+    assert (project["description"], project["started_by"]) == ("A spell of my own", ilse)
+    assert game.anna.get(f"requests/{request}/")["project"] == project["id"]
+
+
+def test_a_starting_point_asks_at_most_three_things_and_takes_braces_as_text(game):
+    assert max(len(point.asks) for point in STARTING_POINTS.values()) == 3
+    game.gm.browser().post(game.gm.page("projects/ready/?start=language"), {"skill": "{fee} {0", "fee": ""})
+    assert game.gm.list("projects/")[0]["title"] == "Learn {fee} {0"
+
+
+@pytest.mark.parametrize(("face", "passed"), [(11, False), (12, True)])
+def test_a_check_with_a_dc_adds_the_score_and_the_form_remembers_its_kind(game, ilse, face, passed):
+    def kind_offered():
+        return game.anna.browser().get(game.anna.page("check/")).context["form"].initial["kind"]
+
+    assert kind_offered() == "under"
+    entry = game.gm.post("checks/", character=ilse, skill="Lore", dc=15, modifier=1, dice=[face])
+    assert (entry["passed"], entry["dice"]) == (passed, [{"sides": 20, "face": face}])
+    assert f"{face} + 3 = {face + 3} against DC 15" in entry["summary"]
+    assert kind_offered() == "dc"
