@@ -43,14 +43,11 @@ def start_refusal(viewer: Viewer, template: Project, character: Character) -> Re
 
 
 def terms_in_words(viewer: Viewer, template: Project, character: Character) -> str:
-    cost = span(eligibility_of(viewer, template, character).cost, viewer.campaign.time_unit)
-    each = f"{cost}{f' and {template.fee}' if template.fee else ''}"
-    if not sees_goal(viewer, template):
+    cost, unit = eligibility_of(viewer, template, character).cost, viewer.campaign.time_unit
+    each = f"{span(cost, unit)}{f' and {template.fee}' if template.fee else ''}"
+    if template.rules.rolls_dice or not sees_goal(viewer, template):
         return f"Each attempt takes {each}"
-    goal = own_goal(template, character)
-    return (
-        f"Up to {template.step_name} {goal}, at {each} an attempt" if template.rules.rolls_dice else f"{goal} × {each}"
-    )
+    return f"{span(cost * own_goal(template, character), unit)} in all, at {each} a time"
 
 
 def startable(viewer: Viewer, character: Character) -> list[Startable]:

@@ -55,4 +55,4 @@ def reminder_text(viewer: Viewer, reminder: Reminder, times: int = 1) -> str:
     if reminder.kind == "complication":
         return f"{name} ran into a complication{often} at “{project.title}”, and does not know it"
     said = f": {reminder.text.removesuffix('.')}" if reminder.text else ""
-    return f"{name} rolled a row for you{often} at “{project.title}”{said}"
+    return f"{name}'s roll on “{project.title}” needs you{often and f' ({often.strip()})'}{said}"

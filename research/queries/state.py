@@ -146,7 +146,7 @@ def progress_in_words(viewer: Viewer, project: Project) -> str:
     progress, shown = state_of(viewer, project).progress, sees_goal(viewer, project)
     if project.template:
         less = ", less Intelligence" if project.less_intelligence else ""
-        return f"up to {project.step_name} {project.goal}{less}" if shown else "ready to start"
+        return f"ends at {project.step_name} {project.goal}{less}" if shown else "ready to start"
     if project.endless and not progress:
         return "ongoing"
     return f"{project.step_name} {progress}{f' of {project.goal}' if shown else ''}"

@@ -61,34 +61,34 @@ STARTING_POINTS = {
         "Craft or scribe",
         "Weeks at the bench, and the price of materials. Each character makes their own.",
         {
-            "title": Ask("Title", "title", "Such as: Brew a healing potion."),
+            "heading": Ask("Title", "title", "Such as: Brew a healing potion."),
             "goal": Ask("Weeks of work", "number", usual=4),
             "fee": FEE,
         },
-        {**WEEKLY, "title": "{title}", "method": "steady", "goal": "{goal}", "fee": "{fee}", "template": True},
+        {**WEEKLY, "title": "{heading}", "method": "steady", "goal": "{goal}", "fee": "{fee}", "template": True},
     ),
     "forbidden": StartingPoint(
         "Study a forbidden tome",
         "Eight weeks of reading. The last page teaches 1d6 points, and takes its toll.",
         {
-            "title": TITLE,
+            "heading": TITLE,
             "skill": Ask("The skill that it teaches", "skill", usual="Mythos"),
             "toll": Ask("Its toll", "line", "Dice and a unit, for each reader's tab.", "-2d6 SAN", ("gives",)),
         },
-        {**WEEKLY, "title": "{title}", "method": "steady", "goal": 8},
+        {**WEEKLY, "title": "{heading}", "method": "steady", "goal": 8},
         {"title": "The last page", "gives": [{"skill": "{skill}", "amount": "1d6"}, {"tab": "{toll}"}]},
     ),
     "lore": StartingPoint(
         "Dig for lore",
         "A week in the archives turns up as many as three facts. One in ten brings trouble that only you hear of.",
         {
-            "title": TITLE,
+            "heading": TITLE,
             "skill": SKILL,
             "facts": Ask("What there is to find", "lines", "One fact on each line, in order.", "", ("goal", "body")),
         },
         {
             **ROLLED,
-            "title": "{title}",
+            "title": "{heading}",
             "step_name": "fact",
             "complication": 10,
             "outcomes": [
@@ -135,10 +135,10 @@ STARTING_POINTS = {
     "degrees": StartingPoint(
         "Research with four degrees of success",
         "Six steps against a DC. Ten over counts twice, ten under loses ground, and a natural 1 or 20 tips the result.",
-        {"title": TITLE, "skill": SKILL, "dc": Ask("DC", "number", usual=15)},
+        {"heading": TITLE, "skill": SKILL, "dc": Ask("DC", "number", usual=15)},
         {
             **ROLLED,
-            "title": "{title}",
+            "title": "{heading}",
             "cost": 1,
             "goal": 6,
             "step_name": "step",
@@ -156,10 +156,10 @@ STARTING_POINTS = {
     "clock": StartingPoint(
         "A long-term clock",
         "Roll a d6 for each point of skill. The best die fills 1, 2 or 3 segments, and two sixes fill 5.",
-        {"title": TITLE, "skill": SKILL, "goal": Ask("Segments", "number", usual=6, choices=(4, 6, 8))},
+        {"heading": TITLE, "skill": SKILL, "goal": Ask("Segments", "number", usual=6, choices=(4, 6, 8))},
         {
             **ROLLED,
-            "title": "{title}",
+            "title": "{heading}",
             "goal": "{goal}",
             "step_name": "segment",
             "roll": "1d6",

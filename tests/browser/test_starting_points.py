@@ -52,7 +52,7 @@ def start(anna, title):
     anna.reload()
     anna.get_by_text("Start something of your own").click()
     shot(anna, "startable")
-    anna.get_by_role("button", name=f"Start: Ilse, {title}").click()
+    anna.get_by_role("button", name=re.compile(rf"^Start\s*: Ilse, {title}")).click()
     expect(anna.locator("#tray-body")).to_contain_text(f"Ilse started “{title}”")
 
 
@@ -126,7 +126,7 @@ def test_wages_go_on_the_tab_as_the_gm_edits_them(game, ilse, gm, anna, visit):
     for row in range(1, 5):
         gm.get_by_role("group", name=f"Row {row}").get_by_label("Such as").first.fill("3 sp")
     shot(gm, "editor")
-    shot(visit(game.gm, "projects/1/edit/", viewport=PHONE), "editor-phone")
+    shot(visit(game.gm, gm.url.removeprefix(gm.evaluate("location.origin")), viewport=PHONE), "editor-phone")
     gm.get_by_role("button", name="Save").click()
     expect(gm.locator("#progress")).to_contain_text("Ongoing")
     work(anna, "Work for wages", until="Ilse gains 3 sp")

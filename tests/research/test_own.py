@@ -106,7 +106,7 @@ def test_like_rows_for_the_gm_are_one_need_until_dealt_with_or_undone(game, ilse
     for face in (1, 15, 15):
         game.roll(project, ilse, face)
     [need] = needs(game)
-    assert need["text"] == "Ilse rolled a row for you twice at “The Codex”: An enemy"
+    assert need["text"] == "Ilse's roll on “The Codex” needs you (twice): An enemy"
     unseen = game.roll(project, ilse, 15)
     game.gm.delete(f"reminders/{need['reminder']}/")
     assert len(needs(game)) == 1

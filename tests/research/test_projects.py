@@ -88,7 +88,7 @@ def test_a_private_project_is_known_to_its_participants_players(game):
 def test_hidden_numbers_are_left_out_and_notes_and_successes_always_are(game):
     project = game.project(method="two_dc", gm_notes="A forgery")
     whole = game.gm.get(project).keys()
-    assert whole - game.anna.get(project).keys() == {"gm_notes", "successes"}
+    assert whole - game.anna.get(project).keys() == {"gm_notes", "successes", "complication"}
     game.gm.patch(project, hide_numbers=True)
     assert whole - game.anna.get(project).keys() == {"gm_notes", "successes", "in_effect", *HIDDEN_NUMBERS}
 
