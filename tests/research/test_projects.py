@@ -90,7 +90,13 @@ def test_hidden_numbers_are_left_out_and_notes_and_successes_always_are(game):
     whole = game.gm.get(project).keys()
     assert whole - game.anna.get(project).keys() == {"gm_notes", "successes", "complication"}
     game.gm.patch(project, hide_numbers=True)
-    assert whole - game.anna.get(project).keys() == {"gm_notes", "successes", "in_effect", *HIDDEN_NUMBERS}
+    assert whole - game.anna.get(project).keys() == {
+        "gm_notes",
+        "successes",
+        "complication",
+        "in_effect",
+        *HIDDEN_NUMBERS,
+    }
 
 
 def test_a_change_applies_from_the_next_roll_and_past_rolls_keep_their_numbers(game):
