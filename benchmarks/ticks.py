@@ -53,14 +53,12 @@ def measure(site: Site, server: Server, other: dict[str, Any], size: int) -> lis
 
     api_cpu, api_seconds = cpu_used(server, by_api)
     tick_cpu, (rolls, tick_seconds) = cpu_used(server, tick)
-    waits = []
+    waits, attempts = [], f"/campaigns/{other['id']}/projects/{other['endless']}/attempts/"
     with ThreadPoolExecutor(1) as pool:
         ticking = pool.submit(tick)
         while not ticking.done():
             start = time.perf_counter()
-            player.api(
-                f"/campaigns/{other['id']}/projects/{other['endless']}/attempts/", character=other["characters"][0]
-            )
+            player.api(attempts, character=other["characters"][0])
             waits.append(time.perf_counter() - start)
             time.sleep(0.05)
         ticking.result()
@@ -82,7 +80,8 @@ def main() -> bool:
         site = new_site(YAOSC_RATE_LIMIT="0")
         [other] = make_campaigns(site, 1, rolls=45)
         server = site.serve()
-        return all([met for size in (60, 500) for met in measure(site, server, other, size)])
+        verdicts = [met for size in (60, 500) for met in measure(site, server, other, size)]
+    return all(verdicts)
 
 
 if __name__ == "__main__":

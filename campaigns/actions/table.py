@@ -74,6 +74,7 @@ class Table:
             self.rows.keep(row)
         elif fields:
             row.save(update_fields=fields)
+            self.rows.tallies.clear()
             self.concerns_everyone = True
         self.viewer.memo.clear()
 
@@ -174,6 +175,8 @@ class Table:
         Part.objects.bulk_create(parts)
         self._changes, self._unsaved, self.charges = [], {}, []
         self.viewer.memo.clear()
+        if not (data.is_roll or data.follows):
+            self.rows.tallies.clear()
         self.logged.append(entry)
         for listener in LISTENERS:
             listener(self, entry)

@@ -59,6 +59,8 @@ class Rows:
         self._children: dict[type[Model], dict[int, list[Any]]] = defaultdict(dict)
         self._link_to_parent: dict[type[Model], str] = {}
         self._queries: Counter[type[Model]] = Counter()
+        # Counts of rolls in the log. A roll adds itself to them, and any other deed clears them.
+        self.tallies: dict[str, Counter[Any]] = {}
 
     def _fetch(self, model: type[M], **ids: int) -> list[M]:
         known = self._by_id[model]

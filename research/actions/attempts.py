@@ -17,7 +17,13 @@ from research.actions.progress import movement
 from research.actions.rewards import give, rewarding
 from research.entries.rolls import Attempted, ExtraAttemptsGiven
 from research.models import Discovery, Project, Reminder
-from research.queries.researchers import eligibility_of, position_of, researcher_row, solo_refusal
+from research.queries.researchers import (
+    attempts_since_advance,
+    eligibility_of,
+    position_of,
+    researcher_row,
+    solo_refusal,
+)
 from research.queries.rewards import row_rewards
 from research.queries.state import find_project, found_up_to, sees_numbers, state_of
 from research.queries.tasks import ProjectTask
@@ -33,6 +39,8 @@ WorkedFields = tuple[tuple[int, int], int, bool, bool, str, tuple[int, int], tup
 def spend_attempt(table: Table, project: Project, character: Character) -> None:
     spend_time(table, character, eligibility_of(table.viewer, project, character).cost, Target(project_id=project.pk))
     pay_fee(table, character, project.fee)
+    if project.pace:
+        attempts_since_advance(table.viewer)[project.pk, character.pk] += 1
     table.add(researcher_row(table.viewer, project, character), "attempts_used", 1)
     # It rides in the roll's own entry, where no player sees it, so it shifts no id and no version.
     if project.complication and Dice().roll(100) <= project.complication:

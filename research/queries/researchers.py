@@ -47,7 +47,7 @@ def has_rolls(viewer: Viewer, project: Project) -> bool:
     return any(row.attempts_used for row in viewer.rows.under(project, Researcher))
 
 
-def _attempts_since_advance(viewer: Viewer) -> Counter[tuple[int, int]]:
+def _count_since_advance(viewer: Viewer) -> Counter[tuple[int, int]]:
     """Counted from the log, so that voiding a roll or an advance needs no bookkeeping of its own."""
     last_advance = log.not_voided(viewer).filter(kind="advance").order_by("-pk").values("pk")[:1]
     paced = [project.pk for project in viewer.rows.all(Project) if project.pace]
@@ -59,11 +59,18 @@ def _attempts_since_advance(viewer: Viewer) -> Counter[tuple[int, int]]:
     return Counter((project, character) for project, character, role in parts if role != "helped")
 
 
+def attempts_since_advance(viewer: Viewer) -> Counter[tuple[int, int]]:
+    """By project and character, for the projects that have a pace."""
+    if "pace" not in viewer.rows.tallies:
+        viewer.rows.tallies["pace"] = _count_since_advance(viewer)
+    return viewer.rows.tallies["pace"]
+
+
 def _eligibility(viewer: Viewer, project: Project, character: Character) -> attempts.Eligibility:
     terms, sheet = state_of(viewer, project).terms, sheet_of(viewer, character)
     row = saved_researcher(viewer, project, character)
     used, extra = (row.attempts_used, row.extra_attempts) if row else (0, 0)
-    recent = viewer.cached(_attempts_since_advance)[project.pk, character.pk] if project.pace else 0
+    recent = attempts_since_advance(viewer)[project.pk, character.pk] if project.pace else 0
     return attempts.Eligibility(
         name=character.name,
         mod=limits.mod(terms, sheet),

@@ -18,6 +18,7 @@ def latest(week, kind):
 @pytest.mark.parametrize("path", ["advance/", "downtime/"])
 def test_automatic_rolls_rest_on_the_entry_that_gave_the_time(week, path):
     week.keep_at(week.slog(cost=14, goal=2, fee="2.5 gp"), auto=True)
+    week.assert_whole()
     before = week.sheet(week.ilse)
     gift = week.gm.post(path, amount=50, characters=[week.ilse])
     refusal = week.gm.post(f"log/{gift['id']}/void/", expect=409)

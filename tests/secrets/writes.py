@@ -54,7 +54,10 @@ def in_the_campaign(plot):
     npc_lesson, sheet = {"lesson_id": plot.npc_lesson}, File(b"Name,Lore,Law\nUli,5,2")
     offer = {"teacher": plot.ilse, "student": npc, "skill": "Lore", "die": 100, "count": 2}
     form = {"name": "Uli", "intelligence": 1, "skills_name": "Lore", "skills_score": 3}
+    stray = {"character_id": plot.gm.post("characters/", name="Stray", owner=None)["id"]}
+    yield delete(API + CHARACTER + "claim/", **stray)
     for api, page, ids, body in [
+        (CHARACTER + "claim/", CHARACTER + "claim/", stray, {}),
         ("checks/", C + "check/", {}, {**ilse, "skill": "Lore", "die": 20, "modifier": 0}),
         ("lessons/", C + "lessons/new/", {}, offer),
         (TEXT + "study/", TEXT + "study/", {}, ilse),

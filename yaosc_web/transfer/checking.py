@@ -180,7 +180,8 @@ class Check:
             if figure.is_count:
                 totals["the entries that stand give"] = start + self.standing[name, pk]
             for log, total in totals.items():
-                if stored != total:
+                # A row's pairs were read as tuples, and the log's as lists.
+                if stored != total and msgspec.json.decode(msgspec.json.encode(stored)) != total:
                     raise Unreadable(
                         f"In “{sections()[figure.model].name}”, id {pk}: “{figure.field.name}” is {stored}, but {log} "
                         f"{total}. Only play changes such a figure, so leave it as it was."
