@@ -1,88 +1,156 @@
-"""A busy server: `uv run --group benchmarks python -m benchmarks.crowd [--postgres]`. It takes about six minutes."""
+"""1,500 players at once: `uv run --group benchmarks python -m benchmarks.crowd [--postgres]`. It takes two minutes."""
 
+import asyncio
 import random
+import re
 import secrets
 import statistics
 import sys
 import threading
-import time
 from collections import Counter, defaultdict
+from contextlib import suppress
+from time import monotonic
 from typing import Any
 
+import aiohttp
 import psutil
 
-from benchmarks.harness import Browser, make_campaigns, sites, verdict
-from benchmarks.pages import RATE_LIMIT, compare, pages_of
-from tests.servers import Site
+from benchmarks.harness import CSRF, Browser, make_campaigns, sites, verdict
+from yaosc_web.server.connections import most_connections
 
-TABLES = 40
-SECONDS = 90
-POLL_SECONDS = 1.5
+TABLES = 300
+SECONDS_TO_ARRIVE, SECONDS = 10, 30
 SECONDS_BETWEEN_ROLLS = 60
 DOUBLE_TAPS = 0.2
-ROLLS_EACH = 45
+ROLLS_EACH = 20
+REST_SECONDS = 0.4  # As in live.js.
+
+
+class Player:
+    """Has the campaign open, and behaves as the page's script does."""
+
+    def __init__(self, night: "Night", table: dict[str, Any], seat: int) -> None:
+        self.night, self.table, self.character = night, table, table["characters"][seat]
+        self.here, self.chooser = f"/campaigns/{table['id']}/", random.Random(table["id"] * 10 + seat)
+        cookies = f"sessionid={table['players'][seat]['session']}; csrftoken={CSRF}"
+        headers = {"Cookie": cookies, "HX-Request": "true", "Accept-Encoding": "gzip"}
+        self.http = aiohttp.ClientSession(night.url, headers=headers, raise_for_status=True)
+        self.heard, self.news = 0, asyncio.Event()
+        self.shown: list[tuple[float, int]] = []
+        self.refreshing: asyncio.Task[None] | None = None
+
+    async def ask(self, kind: str, method: str, path: str, **options: Any) -> bytes:
+        start = monotonic()
+        async with self.http.request(method, path, **options) as reply:
+            body = await reply.read()
+        self.night.took[kind].append(1000 * (monotonic() - start))
+        return body
+
+    async def listen(self) -> None:
+        await asyncio.sleep(self.chooser.uniform(0, SECONDS_TO_ARRIVE - 2))
+        async with self.http.get("/pulse/") as stream:
+            async for line in stream.content:
+                if line.strip():
+                    self.heard = int(line.rpartition(b":")[2])
+                    self.shown = self.shown or [(monotonic(), self.heard)]
+                    self.catch_up()
+        raise ConnectionError("The stream ended.")
+
+    def catch_up(self) -> None:
+        if not self.refreshing and self.heard > self.shown[-1][1]:
+            self.refreshing = self.night.start(self.refresh("refresh", {"Live-Refresh": "true"}))
+
+    async def refresh(self, kind: str, headers: dict[str, str]) -> None:
+        [version] = re.findall(rb'data-versions="\d+:(\d+)', await self.ask(kind, "GET", self.here, headers=headers))
+        self.shown.append((monotonic(), int(version)))
+        await asyncio.sleep(REST_SECONDS)
+        self.refreshing = None
+        self.catch_up()
+
+    async def roll(self) -> None:
+        path, moment = f"{self.here}projects/{self.table['projects'][1]}/attempt/", self.night.begins
+        while (moment := moment + self.chooser.expovariate(1 / SECONDS_BETWEEN_ROLLS)) < self.night.begins + SECONDS:
+            await asyncio.sleep(moment - monotonic())
+            form = {"csrfmiddlewaretoken": CSRF, "key": secrets.token_hex(8), "character": self.character}
+            tapped = monotonic()
+            await self.ask("roll", "POST", path, data=form)
+            self.night.rolled[self.table["id"]].append((tapped, self.character))
+            if self.chooser.random() < DOUBLE_TAPS:
+                await self.ask("roll", "POST", path, data=form)
+            if self.refreshing:
+                self.refreshing.cancel()
+            self.refreshing = self.night.start(self.refresh("roller's page", {}))
+
+    def delays(self) -> list[float]:
+        """How long each roll by someone else took to appear. Each raises the version by one."""
+        return [
+            1000 * (next((at for at, shown in self.shown if shown >= version), monotonic()) - tapped)
+            for version, (tapped, who) in enumerate(self.night.rolled[self.table["id"]], self.shown[0][1] + 1)
+            if who != self.character
+        ]
 
 
 class Night:
-    """Every player has the campaign open, and behaves as the page's script does."""
-
-    def __init__(self, port: int) -> None:
-        self.port, self.end = port, time.monotonic() + SECONDS
+    def __init__(self, url: str) -> None:
+        self.url, self.begins = url, monotonic() + SECONDS_TO_ARRIVE
         self.took: dict[str, list[float]] = defaultdict(list)
-        self.rolled: list[int] = []
-        self.errors: list[str] = []
+        self.rolled: dict[int, list[tuple[float, int]]] = defaultdict(list)
+        self.tasks: list[asyncio.Task[None]] = []
 
-    def timed(self, kind: str, request: Any, *args: Any, **fields: Any) -> Any:
-        start = time.perf_counter()
-        reply = request(*args, **fields)
-        self.took[kind].append(1000 * (time.perf_counter() - start))
-        return reply
+    def start(self, job: Any) -> asyncio.Task[None]:
+        self.tasks.append(asyncio.create_task(job))
+        return self.tasks[-1]
 
-    def play(self, table: dict[str, Any], seat: int) -> None:
-        browser, chooser = Browser(self.port, table["players"][seat]), random.Random(table["id"] * 10 + seat)
-        here, who, version = f"/campaigns/{table['id']}/", table["characters"][seat], None
-        time.sleep(chooser.uniform(0, 4 * POLL_SECONDS))
-        try:
-            while time.monotonic() < self.end:
-                if chooser.random() < POLL_SECONDS / SECONDS_BETWEEN_ROLLS:
-                    key = secrets.token_hex(8)
-                    for _ in range(1 + (chooser.random() < DOUBLE_TAPS)):
-                        self.timed(
-                            "roll", browser.tap, f"{here}projects/{table['projects'][1]}/attempt/", key, character=who
-                        )
-                    self.rolled.append(who)
-                if version != (version := self.timed("poll", browser.get, f"{here}pulse/")):
-                    self.timed("page", browser.get, here)
-                time.sleep(POLL_SECONDS)
-        except Exception as error:
-            self.errors.append(repr(error))
+    async def play(self, tables: list[dict[str, Any]], server: psutil.Process) -> None:
+        players = [Player(self, table, seat) for table in tables for seat in range(5)]
+        for player in players:
+            self.start(player.listen())
+        rolling = [self.start(player.roll()) for player in players]
+        await asyncio.sleep(self.begins - monotonic())
+        cpu_before = sum(server.cpu_times()[:2])
+        await asyncio.wait(rolling)
+        cpu, requests = sum(server.cpu_times()[:2]) - cpu_before, sum(map(len, self.took.values()))
+        share = cpu / (monotonic() - self.begins)
+        print(f"       the server used {share:.0%} of one core, {1000 * cpu / requests:.1f} ms a request")
+        with suppress(TimeoutError):
+            async with asyncio.timeout(30):
+                while await asyncio.sleep(0.5, any(player.refreshing for player in players)):
+                    pass
+        self.took["wait to see another's roll"] = [delay for player in players for delay in player.delays()]
+        self.errors = [repr(task.exception()) for task in self.tasks if failed(task)]
+        for task in self.tasks:
+            task.cancel()
+        await asyncio.gather(*(player.http.close() for player in players))
 
-    def miscounted(self, table: dict[str, Any]) -> int:
+    def miscounted(self, port: int, table: dict[str, Any]) -> int:
         """The rolls by which the log, and each character's attempts, differ from what was acknowledged."""
-        gm, project, wanted = Browser(self.port, table["gm"]), table["projects"][1], Counter(self.rolled)
+        gm, project = Browser(port, table["gm"]), table["projects"][1]
+        wanted = Counter(who for _, who in self.rolled[table["id"]])
         log = gm.api(f"/campaigns/{table['id']}/log/?project={project}&kind=attempt&count=500")["results"]
         logged = Counter(entry["characters"][0] for entry in log)
         rows = gm.api(f"/campaigns/{table['id']}/projects/{project}/")["researchers"]
+        gm.connection.close()
         return sum(
             abs(wanted[r["character"]] - count) for r in rows for count in (r["attempts_used"], logged[r["character"]])
         )
 
 
+def failed(task: asyncio.Task[None]) -> bool:
+    return task.done() and not task.cancelled() and task.exception() is not None
+
+
 def game_night(server: Any, tables: list[dict[str, Any]]) -> list[bool]:
-    night, process = Night(server.port), psutil.Process(server.process.pid)
-    cpu_before = sum(process.cpu_times()[:2])
-    players = [threading.Thread(target=night.play, args=(table, seat)) for table in tables for seat in range(5)]
-    for player in players:
-        player.start()
-    for player in players:
-        player.join()
-    print(f"       the server used {(sum(process.cpu_times()[:2]) - cpu_before) / SECONDS:.0%} of one core")
+    watch, night = MemoryWatch(server.process.pid), Night(server.url)
+    asyncio.run(night.play(tables, watch.process))
+    slowest = {kind: statistics.quantiles(took, n=100)[98] for kind, took in night.took.items()}
     for kind, took in night.took.items():
-        median, p99 = statistics.median(took), statistics.quantiles(took, n=100)[98]
-        print(f"       {len(took):,} {kind}s: median {median:.0f} ms, 99th percentile {p99:.0f} ms")
+        median = statistics.median(took)
+        print(f"       {kind}, {len(took):,} times: median {median:.0f} ms, 99th percentile {slowest[kind]:.0f} ms")
     return [
-        verdict(f"errors among {len(players)} players", len(night.errors), 0, " ".join(night.errors[:3]), unit=""),
-        verdict(f"lost or doubled, of {len(night.rolled)} rolls", sum(map(night.miscounted, tables)), 0, unit=""),
+        verdict(f"a roll's 99th percentile among {5 * len(tables):,} players", slowest["roll"], 500, unit=" ms"),
+        verdict("the server's peak memory", watch.finish() / 1e6, 300, unit=" MB"),
+        verdict("errors", len(night.errors), 0, " ".join(night.errors[:3]), unit=""),
+        verdict("rolls lost or doubled", sum(night.miscounted(server.port, table) for table in tables), 0, unit=""),
     ]
 
 
@@ -102,32 +170,12 @@ class MemoryWatch(threading.Thread):
             self.peak = max(self.peak, self.process.memory_info().rss)
 
 
-def database_size(site: Site) -> int:
-    sql = (
-        "'select page_count * page_size from pragma_page_count, pragma_page_size' if c.vendor == 'sqlite' "
-        "else 'select pg_database_size(current_database())'"
-    )
-    return int(
-        site.shell(f"from django.db import connection as c; k = c.cursor(); k.execute({sql}); print(k.fetchone()[0])")
-    )
-
-
 def main() -> None:
+    most_connections()  # The players need as many files as the server does.
     with sites(__doc__) as new_site:
-        few, many = new_site(), new_site()
-        hundred, thousand = make_campaigns(few, 100, rolls=ROLLS_EACH), make_campaigns(many, 1000, rolls=ROLLS_EACH)
-        print(f"       1,000 campaigns of {ROLLS_EACH} rolls each take {database_size(many) / 1e6:.0f} MB")
-        small, large = few.serve(YAOSC_RATE_LIMIT=RATE_LIMIT), many.serve(YAOSC_RATE_LIMIT=RATE_LIMIT)
-        watch = MemoryWatch(large.process.pid)
-        met = [compare("1,000 campaigns / 100", pages_of(small.port, hundred[50]), pages_of(large.port, thousand[500]))]
-        peak = watch.finish()
-        small.stop()
-        large.stop()
-
-        with_defaults = many.serve()
-        watch = MemoryWatch(with_defaults.process.pid)
-        met += game_night(with_defaults, thousand[:TABLES])
-        met.append(verdict("the server's peak memory", max(peak, watch.finish()) / 1e6, 200, unit=" MB"))
+        site = new_site()
+        tables = make_campaigns(site, TABLES, rolls=ROLLS_EACH)
+        met = game_night(site.serve(), tables)
     sys.exit(not all(met))
 
 

@@ -40,7 +40,7 @@ def against_bare_views(port: int, table: dict[str, Any]) -> list[bool]:
     took = medians(
         {
             "bare view": partial(player.get, "/bare/nothing/"),
-            "poll": partial(player.get, f"{here}pulse/"),
+            "poll": partial(player.get, "/pulse/?once"),
             "bare write": partial(player.tap, f"/bare/write/{table['id']}/"),
             "roll": partial(player.tap, f"{on_a_card}attempt/", character=who),
             "roll by API": partial(player.api, f"{by_api}attempts/", character=who),

@@ -2,15 +2,12 @@
 "use strict";
 
 const live = (() => {
-  const POLL_MS = 1500;
-  const HALF_A_YEAR_MS = 182 * 24 * 3600 * 1000;
+  // After a refresh the page rests, so that a burst of changes is fetched once.
+  const [REST_MS, RETRY_MS] = [400, 3000];
   const main = document.getElementById("main");
   const connection = document.getElementById("connection");
-  const headers = { "HX-Request": "true" };
-  const TROUBLE = {
-    401: "Your login has expired. Reload the page to log in again.",
-    404: "This page is no longer open to you.",
-  };
+  const GONE = "This page is no longer open to you.";
+  const CLOSED = { 401: "Your login has expired.", 403: GONE, 404: GONE };
 
   function localiseTimes(root) {
     for (const time of root.querySelectorAll("time")) {
@@ -73,41 +70,85 @@ const live = (() => {
     heir.focus({ preventScroll: true });
   }
 
-  // Returns the body, or null after saying what is wrong.
-  async function ask(url) {
-    try {
-      const response = await fetch(url, { headers, signal: AbortSignal.timeout(20000) });
-      const body = await response.text();
-      connection.textContent = response.ok ? "" : TROUBLE[response.status] || "The server is busy. Trying again…";
-      return response.ok ? body : null;
-    } catch {
-      connection.textContent = "No connection. Trying again…";
-      return null;
-    }
+  // Status 0 is no answer at all.
+  function report(status) {
+    const trouble = status ? "The server is busy. Trying again…" : "No connection. Trying again…";
+    const words = status === 200 || CLOSED[status] ? "" : trouble;
+    if (connection.textContent !== words) connection.textContent = words;
   }
 
-  let latest = 0;
-  async function refresh() {
-    if (!("live" in main.dataset)) return;
-    const turn = ++latest;
-    const html = await ask(location.href);
-    if (html === null || turn !== latest) return;
-    const fresh = new DOMParser().parseFromString(html, "text/html").getElementById("main");
+  function show(html) {
+    const fresh = new DOMParser().parseFromString(html, "text/html");
     localiseTimes(fresh);
-    keepingFocus(() => morph(main, fresh));
+    if (document.getElementById("closed")) document.title = fresh.title;
+    keepingFocus(() => morph(main, fresh.getElementById("main")));
     htmx.process(main);
     htmx.trigger(document.body, "refreshed");
   }
 
-  async function poll() {
-    if (!document.hidden) {
-      const version = await ask(main.dataset.pulse);
-      if (version !== null && version !== main.dataset.version) await refresh();
+  // Nothing stays on the screen that the viewer may no longer see. If the page opens to them again, it comes back.
+  function clear(status) {
+    const make = (tag, properties, ...children) => {
+      const element = Object.assign(document.createElement(tag), properties);
+      element.append(...children);
+      return element;
+    };
+    const login = `/accounts/login/?next=${encodeURIComponent(location.pathname + location.search)}`;
+    const [href, words] = status === 401 ? [login, "Log in again"] : ["/", "Go to your campaigns"];
+    const link = make("p", {}, make("a", { href, className: "button primary" }, words));
+    const sheet = make("section", { className: "sheet narrow", role: "alert" }, make("h1", {}, CLOSED[status]), link);
+    document.getElementById("panel").close();
+    for (const id of ["panel-body", "tray-body"]) document.getElementById(id).replaceChildren();
+    keepingFocus(() => main.replaceChildren(make("div", { id: "closed", className: "column" }, sheet)));
+    document.title = "YAOSC Downtime";
+  }
+
+  // Versions are written CAMPAIGN:VERSION. `data-live` is how those begin that this page depends on.
+  const ours = (versions) => versions.split(/\s+/).filter((each) => each && each.startsWith(main.dataset.live)).sort().join(" ");
+  // What has been heard and not yet acted on, and the refresh that is under way or resting.
+  let [heard, busy] = [null, null];
+
+  async function refresh({ unasked = false } = {}) {
+    if (!("live" in main.dataset)) return;
+    busy?.abort();
+    const [mine, sought] = [(busy = new AbortController()), heard];
+    const headers = { "HX-Request": "true", ...(unasked && { "Live-Refresh": "true" }) };
+    const timer = setTimeout(() => mine.abort(), 60000);
+    heard = null;
+    const [status, html] = await fetch(location.href, { headers, signal: mine.signal })
+      .then(async (response) => [response.status, await response.text()])
+      .catch(() => [0]);
+    clearTimeout(timer);
+    if (busy !== mine) return;
+    const failed = status !== 200 && !CLOSED[status];
+    setTimeout(() => busy === mine && ((busy = null), catchUp()), failed ? RETRY_MS : REST_MS);
+    report(status);
+    if (status === 200) show(html);
+    else if (failed) heard ??= sought;
+    else {
+      clear(status);
+      main.dataset.versions = sought ?? "";
     }
-    setTimeout(poll, POLL_MS);
+  }
+
+  function catchUp() {
+    if (heard === null || busy || document.hidden) return;
+    if (ours(heard) === ours(main.dataset.versions)) heard = null;
+    else refresh({ unasked: true });
   }
 
   localiseTimes(document);
-  if (main.dataset.pulse) setTimeout(poll, POLL_MS);
+  if (main.dataset.pulse) {
+    followPulse(main.dataset.pulse, (status, versions) => {
+      report(status);
+      if (status === 401 && !document.getElementById("closed")) {
+        clear(status);
+        main.dataset.versions = "";
+      }
+      if (status !== 200) return;
+      heard = versions;
+      catchUp();
+    });
+  }
   return { refresh, localiseTimes };
 })();

@@ -8,15 +8,18 @@
 A conftest gets the fixtures at the end of this file by importing them.
 """
 
+import asyncio
+import itertools
 import os
 import shutil
 import socket
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 import uuid
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import httpx
@@ -63,6 +66,15 @@ def submit(browser, path, **fields):
     return browser.post(path, data=fields, headers={"Origin": origin})
 
 
+@contextmanager
+def following(browser):
+    """Opens a stream. Gives its events, each as {campaign id: version}, with the heartbeats left out."""
+    with browser.stream("GET", "/pulse/") as reply:
+        assert reply.status_code == 200
+        events = (line.split()[1:] for line in reply.iter_lines() if line)
+        yield (dict(map(int, each.split(":")) for each in event) for event, _ in itertools.groupby(events))
+
+
 class Server:
     def __init__(self, site, arguments, environment, port):
         self.site = site
@@ -100,6 +112,37 @@ class Server:
     def kill(self):
         self.process.kill()
         self.process.wait(30)
+
+
+class InProcess:
+    """The HTTP server alone, on a thread of this process, with its settings and its database."""
+
+    port = 0
+
+    def start(self):
+        from django.core.handlers.wsgi import WSGIHandler
+
+        from yaosc_web.server import serving
+
+        listener = socket.create_server(("127.0.0.1", self.port))
+        self.port = listener.getsockname()[1]
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.server, self.loop, self.stopping = serving.Server(WSGIHandler()), asyncio.new_event_loop(), asyncio.Event()
+        running = self.server.run(listener, self.stopping)
+        self.thread = threading.Thread(target=self.loop.run_until_complete, args=[running])
+        self.thread.start()
+
+    def stop(self):
+        self.loop.call_soon_threadsafe(self.stopping.set)
+        self.thread.join()
+        self.loop.close()
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *error):
+        self.stop()
 
 
 class Site(ExitStack):

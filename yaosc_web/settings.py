@@ -165,9 +165,8 @@ LOGGING = {
     "loggers": {
         "django": {"handlers": [], "level": "WARNING"},
         "django.server": {"handlers": [], "level": "INFO", "propagate": True},
-        # A refused roll or a wrong address is the visitor's business, and a short queue is normal.
+        # A refused roll or a wrong address is the visitor's business.
         "django.request": {"level": "ERROR"},
-        "waitress.queue": {"level": "ERROR"},
         # Below this level it names every address that it calls.
         "httpx": {"level": "WARNING"},
     },

@@ -8,6 +8,7 @@ from yaosc_web.hosting.health import healthz
 from yaosc_web.notices.discord import urls as discord
 from yaosc_web.play import urls as play
 from yaosc_web.reference import reference_page
+from yaosc_web.server.pulse import pulse
 from yaosc_web.sheets import urls as sheets
 from yaosc_web.transfer import urls as transfer
 
@@ -34,6 +35,7 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("accounts/", include("yaosc_web.accounts.urls")),
     path("docs/api/", reference_page, name="api-docs"),
     path("odds/", throttled_calculator, name="calculator"),
+    path("pulse/", pulse, name="pulse"),
     path("healthz", healthz, name="healthz"),
 ]
 

@@ -36,7 +36,7 @@ class Campaign(HasFigures):
     rolls_open = models.BooleanField(default=True)
     physical_dice = models.BooleanField(default=False)
     today = models.IntegerField("the clock", default=0)
-    # Every action raises this. Doing so is the campaign's lock, and pages poll it.
+    # Every action raises this. Doing so is the campaign's lock, and open pages follow it.
     version = models.BigIntegerField(default=0)
     created = models.DateTimeField(default=timezone.now)
     # These three are this server's own state, kept here so that a page or a roll learns them without a query.

@@ -1,4 +1,4 @@
-"""A campaign's settings, members and pulse."""
+"""A campaign's settings, members and version."""
 
 from datetime import datetime
 from typing import Annotated, Any, TypedDict

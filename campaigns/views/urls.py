@@ -1,11 +1,10 @@
 from django.urls import include, path
 
 from campaigns.views import characters, lessons, library, people, plans, schedule, settings, skills, time, undo, work
-from campaigns.web import fees, pages
+from campaigns.web import fees
 from campaigns.web.acting import act
 
 in_a_campaign = [
-    path("pulse/", pages.pulse, name="pulse"),
     path("settings/rules/", act(settings.CampaignForm), name="campaign-edit"),
     path("settings/open/", act(settings.OpenTableForm), name="table-open"),
     path("settings/delete/", act(settings.DeleteCampaignForm), name="campaign-delete"),

@@ -8,7 +8,7 @@ from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from campaigns.queries.campaign import campaign_view, version_for
+from campaigns.queries.campaign import campaign_view
 from campaigns.queries.viewer import Viewer, campaign_url, viewer_for
 
 PageView = Callable[..., HttpResponse]
@@ -57,10 +57,3 @@ def show(request: HttpRequest, viewer: Viewer, template: str, status: int = 200,
         **views,
     }
     return render(request, template, context, status=status)
-
-
-@logged_in
-def pulse(request: HttpRequest, campaign_id: int) -> HttpResponse:
-    """The one number that open pages poll."""
-    version = version_for(request.user, campaign_id)
-    return HttpResponse(status=404) if version is None else HttpResponse(str(version), content_type="text/plain")

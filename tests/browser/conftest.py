@@ -3,6 +3,7 @@ from playwright.sync_api import expect
 
 from tests.browser.chromium import DESKTOP, chromium
 from tests.cast import Game
+from tests.servers import InProcess
 
 expect.set_options(timeout=15_000)
 
@@ -39,13 +40,20 @@ def game(browser, live_server):
 
 
 @pytest.fixture
-def visit(live_server, new_page):
+def served(live_server):
+    """The server that `serve` runs, on the test's database. Django's `live_server` cannot stream."""
+    with InProcess() as server:
+        yield server
+
+
+@pytest.fixture
+def visit(served, new_page):
     """Opens a page of the campaign as one of the cast, already logged in."""
 
     def open_as(person, path="", **options):
-        page = new_page(live_server.url, **options)
+        page = new_page(served.url, **options)
         session = person.browser().cookies["sessionid"].value
-        page.context.add_cookies([{"name": "sessionid", "value": session, "url": live_server.url}])
+        page.context.add_cookies([{"name": "sessionid", "value": session, "url": served.url}])
         page.goto(path if path.startswith("/") else person.page(path))
         return page
 

@@ -4,7 +4,10 @@ import pytest
 from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
 
+from campaigns.actions.campaign import create_campaign
+from campaigns.models import Member
 from tests.browser.chromium import PHONE
+from tests.servers import wait_until
 
 pytestmark = pytest.mark.browser
 
@@ -121,6 +124,8 @@ def test_trying_again_after_a_lost_reply_shows_the_first_roll(game, ilse, visit)
 def test_an_expired_login_says_so_and_rolls_nothing(game, ilse, visit):
     game.project()
     page = visit(game.anna, viewport=PHONE)
+    page.route("**/pulse/*", lambda route: route.abort())
+    page.reload()
     Session.objects.all().delete()
     roll_button(page).click()
     expect(page.locator("#tray-body")).to_contain_text("Your login has expired")
@@ -129,22 +134,119 @@ def test_an_expired_login_says_so_and_rolls_nothing(game, ilse, visit):
     assert rolls(game) == 0
 
 
-def test_a_hidden_tab_does_not_poll(game, visit):
+def set_hidden(page, hidden):
+    page.evaluate(
+        """(value) => {
+            Object.defineProperty(document, "hidden", { value, configurable: true });
+            document.dispatchEvent(new Event("visibilitychange"));
+        }""",
+        hidden,
+    )
+
+
+def expect_streams(served, count):
+    wait_until(lambda: len(served.server.streams._open) == count, f"{count} streams", seconds=30)
+
+
+def test_an_idle_page_asks_for_nothing_and_a_burst_is_fetched_once(game, ilse, visit, served):
+    project = game.project()
     page = visit(game.anna)
     page.clock.install()
     page.reload()
+    game.roll(project, ilse, 1)
+    expect(page.locator("#lately")).to_contain_text("1 was new")
     page.evaluate("""() => {
-        window.polls = 0;
+        window.asked = 0;
         const real = fetch;
-        window.fetch = (...args) => (polls++, real(...args));
-        Object.defineProperty(document, "hidden", { value: true, configurable: true });
-        polls = 0;
+        window.fetch = (...args) => (asked++, real(...args));
     }""")
-    page.clock.run_for(60_000)
-    assert page.evaluate("polls") == 0
-    with page.expect_request("**/pulse/"):
-        page.evaluate("delete document.hidden")
-        page.clock.run_for(2000)
+    page.clock.run_for(40_000)
+    assert page.evaluate("asked") == 0
+
+    held = []
+    page.route(page.url, lambda route: held.append(route), times=1)
+    for face in range(2, 8):
+        game.roll(project, ilse, face)
+        page.wait_for_timeout(150)
+    wait_until(lambda: page.evaluate("asked") and held, "the refresh")
+    held[0].continue_()
+    expect(page.locator("#lately")).to_contain_text("7 was new")
+    assert page.evaluate("asked") <= 2
+
+
+def test_a_hidden_tab_holds_no_stream_and_catches_up_when_shown(game, ilse, visit, served):
+    page = visit(game.anna)
+    expect_streams(served, 1)
+    set_hidden(page, True)
+    expect_streams(served, 0)
+    game.project(title="Made meanwhile")
+    set_hidden(page, False)
+    expect(page.locator("main")).to_contain_text("Made meanwhile")
+
+
+def test_a_stream_that_has_gone_silent_is_replaced(game, visit):
+    page = visit(game.anna)
+    page.clock.install()
+    with page.expect_response("**/pulse/"):
+        page.reload()
+    with page.expect_request("**/pulse/*"):
+        page.clock.fast_forward("10:00")
+
+
+def test_a_page_catches_up_after_the_server_restarts(game, ilse, visit, served):
+    page = visit(game.anna)
+    served.stop()
+    expect(page.locator("#connection")).to_contain_text("No connection")
+    game.project(title="Made meanwhile")
+    served.start()
+    expect(page.locator("main")).to_contain_text("Made meanwhile")
+    expect(page.locator("#connection")).to_be_empty()
+
+
+def test_a_dozen_tabs_share_one_stream_and_it_outlives_the_tab_that_held_it(game, ilse, visit, served):
+    tabs = [visit(game.anna)]
+    # Plain HTTP on a home network has neither of these.
+    tabs[0].context.add_init_script("delete Navigator.prototype.locks; delete Crypto.prototype.randomUUID")
+    for _ in range(12):
+        tabs.append(tabs[0].context.new_page())
+        tabs[-1].goto(game.anna.page())
+    expect_streams(served, 1)
+    tabs.pop().goto("about:blank")
+    game.project(title="For every tab")
+    for tab in tabs:
+        expect(tab.locator("main")).to_contain_text("For every tab")
+    expect_streams(served, 1)
+
+
+@pytest.mark.parametrize("trouble", ["a proxy holds events back", "the server has no room"])
+def test_without_a_stream_a_page_still_keeps_up(game, ilse, visit, served, trouble):
+    served.server.streams.most = 0
+    page = visit(game.anna)
+    if trouble == "a proxy holds events back":
+        page.route("**/pulse/", lambda route: None)
+        page.reload()
+    for title in ("The first", "The second"):
+        game.project(title=title)
+        expect(page.locator("main")).to_contain_text(title)
+    page.unroute_all(behavior="ignoreErrors")
+
+
+def test_home_follows_every_campaign_and_new_ones(game, ilse, visit):
+    page = visit(game.anna, "/")
+    game.project(title="In the first campaign")
+    expect(page.locator("main")).to_contain_text("In the first campaign")
+    create_campaign(user=game.anna.user, values={"name": "A second campaign"})
+    expect(page.locator("main")).to_contain_text("A second campaign")
+
+
+@pytest.mark.parametrize(("gone", "words"), [(Member, "no longer open to you"), (Session, "Your login has expired")])
+def test_a_page_that_is_no_longer_open_to_its_viewer_is_cleared(game, ilse, visit, gone, words):
+    project = game.project()
+    page = visit(game.anna, project, viewport=PHONE)
+    assert "The Codex" in page.content()
+    gone.objects.all().delete()
+    expect(page.get_by_role("heading", level=1)).to_contain_text(words)
+    assert "The Codex" not in page.content()
 
 
 def test_a_roll_by_keyboard_is_announced_keeps_the_focus_and_honours_reduced_motion(game, ilse, visit):

@@ -10,7 +10,7 @@ import httpx
 import pytest
 
 from tests.hosting.playing import made
-from tests.servers import PASSWORD, Site, certify, free_port, submit, wait_until
+from tests.servers import PASSWORD, Site, certify, following, free_port, log_in, submit, wait_until
 
 pytestmark = pytest.mark.server
 MANUAL = Path(__file__).parents[2] / "docs" / "hosting.md"
@@ -76,6 +76,16 @@ def test_an_invite_link_is_the_public_one_and_leads_through_sign_up_with_secure_
     assert {cookie.name for cookie in player.cookies.jar if cookie.secure} >= {"sessionid", "csrftoken"}
     assert submit(player, path).status_code == 302
     assert "ada" in [member["username"] for member in gm.get(f"{campaign}members/").json()["results"]]
+
+
+def test_each_change_passes_through_the_proxy_as_it_happens(hosted):
+    gm = hosted.visitor(Authorization=f"Bearer {hosted.tokens['gm']}", Origin=hosted.public)
+    log_in(gm, "gm")
+    campaign = made(gm.post("/api/v1/campaigns/", json={"name": "Thule"}))["id"]
+    with following(gm) as events:
+        version = next(events)[campaign]
+        gm.patch(f"/api/v1/campaigns/{campaign}/", json={"name": "Ultima Thule"})
+        assert next(events)[campaign] == version + 1
 
 
 def test_another_name_or_a_form_from_another_site_is_refused(hosted):

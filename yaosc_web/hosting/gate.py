@@ -21,6 +21,8 @@ MEGABYTE = 1024 * 1024
 # The form around an uploaded file does not count against the file.
 UPLOAD_WRAPPING = 16 * 1024
 CAMPAIGN_IMPORT_PATHS = ("/campaigns/import/", "/api/v1/campaigns/import/")
+# The key in the environ by which the server says that it had no room for the body.
+CROWDED_OUT = "yaosc.crowded_out"
 HOME_DOMAINS = (".local", ".localhost", ".lan", ".home", ".home.arpa", ".internal")
 
 
@@ -66,16 +68,22 @@ def _check_host(request: HttpRequest) -> HttpResponse | None:
     return None
 
 
-def _check_size(request: HttpRequest) -> HttpResponse | None:
-    if request.content_type != "multipart/form-data":
+def size_limit(content_type: str | None, path: str) -> tuple[str, int]:
+    """The limit in words, and the most bytes that such a request's body may have."""
+    if content_type != "multipart/form-data":
         what, limit, slack = "A request", settings.DATA_UPLOAD_MAX_MEMORY_SIZE, 0
-    elif request.path_info in CAMPAIGN_IMPORT_PATHS:
+    elif path in CAMPAIGN_IMPORT_PATHS:
         what, limit, slack = "A campaign file", settings.MAX_CAMPAIGN_UPLOAD_BYTES, UPLOAD_WRAPPING
     else:
         what, limit, slack = "A file", settings.MAX_UPLOAD_BYTES, UPLOAD_WRAPPING
-    if int(request.META.get("CONTENT_LENGTH") or 0) > limit + slack:
-        return refuse(request, 413, "too_large", f"{what} may be at most {limit / MEGABYTE:g} MB.")
-    return None
+    return f"{what} may be at most {limit / MEGABYTE:g} MB.", limit + slack
+
+
+def _check_size(request: HttpRequest) -> HttpResponse | None:
+    if CROWDED_OUT in request.META:
+        return refuse(request, 429, "throttled", "Too much is being sent at once. Try again shortly.", retry_after=30)
+    words, most = size_limit(request.content_type, request.path_info)
+    return refuse(request, 413, "too_large", words) if int(request.META.get("CONTENT_LENGTH") or 0) > most else None
 
 
 def _check_text(request: HttpRequest, fields: QueryDict) -> HttpResponse | None:

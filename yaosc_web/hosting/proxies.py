@@ -45,8 +45,6 @@ def _without_port(visitor: str) -> str:
 
 
 def behind_proxy(application: WSGIApplication, trusted: Sequence[Network]) -> WSGIApplication:
-    """Waitress can do this for one exact address only."""
-
     def wrapped(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         environ["wsgi.url_scheme"] = "https"
         if _is_among(environ["REMOTE_ADDR"], trusted):

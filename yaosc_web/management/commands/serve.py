@@ -1,7 +1,8 @@
+import asyncio
 import gc
 import ipaddress
-import select
 import signal
+import socket
 import sys
 from argparse import ArgumentParser
 from typing import Any
@@ -9,13 +10,13 @@ from typing import Any
 from django.conf import settings
 from django.core.management import call_command
 from filelock import FileLock
-from waitress.server import create_server
 
 from yaosc_web.background import Background
 from yaosc_web.hosting import network, proxies
 from yaosc_web.hosting.checkpoints import checkpointing
 from yaosc_web.hosting.commands import HostCommand
 from yaosc_web.hosting.upgrades import upgrade_safely
+from yaosc_web.server.serving import Server
 
 
 class Command(HostCommand):
@@ -36,13 +37,15 @@ class Command(HostCommand):
         listener = network.listen(host, port)
         port = listener.getsockname()[1]
         site = proxies.behind_proxy(application, trusted) if trusted else application
-        server = create_server(site, sockets=[listener], **server_options())
-        signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+        server = Server(site)
+        # A roll gives up the interpreter at every query, and by default waits 5 ms to get it back from a busy thread.
+        sys.setswitchinterval(0.001)
         # What start-up loaded stays for good. Sweeping it for garbage would pause a request now and then.
         gc.freeze()
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit())
         self.announce(address, port)
         with checkpointing(), Background().running():
-            server.run()
+            asyncio.run(until_stopped(server, listener))
 
     def prepare(self) -> None:
         upgrade_safely(report=self.say)
@@ -71,16 +74,13 @@ class Command(HostCommand):
         self.say(f"Its data folder is {settings.DATA_DIR}. Stop it with Ctrl+C.")
 
 
-def server_options() -> dict[str, Any]:
-    return {
-        "ident": "",
-        "threads": 4,
-        # Every open page keeps a connection. Where there is no poll(), as on Windows, select() stops at 512.
-        "asyncore_use_poll": True,
-        "connection_limit": 1000 if hasattr(select, "poll") else 500,
-        "max_request_header_size": 32 * 1024,
-        # A little above our own limit, so that a file just over it is refused in our words.
-        "max_request_body_size": settings.MAX_CAMPAIGN_UPLOAD_BYTES * 5 // 4,
-        # `behind_proxy` reads them, and nothing else does.
-        "clear_untrusted_proxy_headers": False,
-    }
+async def until_stopped(server: Server, listener: socket.socket) -> None:
+    loop, stopping = asyncio.get_running_loop(), asyncio.Event()
+
+    def stop(number: int, _: object) -> None:
+        signal.signal(number, signal.SIG_DFL)  # A second Ctrl+C does not wait.
+        loop.call_soon_threadsafe(stopping.set)
+
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, stop)
+    await server.run(listener, stopping)

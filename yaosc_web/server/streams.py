@@ -1,0 +1,123 @@
+"""The open streams, and the one watcher that asks the database on behalf of them all.
+
+Only the database is asked, so a change counts alike whether this process made it, another copy, or a command.
+"""
+
+import asyncio
+import logging
+from collections import defaultdict
+from collections.abc import AsyncGenerator, Collection
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, suppress
+from itertools import count
+
+from django.db import Error, connection, connections
+
+from yaosc_web.server.pulse import Login, ended, event, seats
+
+log = logging.getLogger(__name__)
+
+# In seconds. The heartbeat keeps proxies from timing out, and live.js takes two missed ones for a dead connection.
+BETWEEN_LOOKS, HEARTBEAT = 0.1, 20
+LOOKS_BETWEEN_LOGIN_CHECKS = 20
+MOST_FOR_A_USER = 20
+
+
+class Stream:
+    """Holds only the latest versions, so a burst of changes, or a slow reader, piles nothing up."""
+
+    def __init__(self, login: Login) -> None:
+        self.login = login
+        self.versions: set[str] | None = None
+        self.over = False
+        self.woken = asyncio.Event()
+
+    def tell(self, versions: set[str]) -> None:
+        if self.over:
+            return
+        before, after = ({each.partition(":")[0] for each in told} for told in (self.versions or (), versions))
+        # Someone who has lost a campaign is told that much. To follow the others they must ask anew.
+        self.versions, self.over = versions, bool(before - after)
+        self.woken.set()
+
+    def end(self) -> None:
+        self.versions, self.over = None, True
+        self.woken.set()
+
+
+def _look(logins: Collection[Login], check_logins: bool) -> tuple[set[str], set[Login]]:
+    try:
+        return seats({login.user_id for login in logins}), ended(logins) if check_logins else set()
+    except Error:
+        connection.close()
+        raise
+
+
+class Streams:
+    def __init__(self, most: int) -> None:
+        self.most = most
+        self._open: set[Stream] = set()
+        self._by_user: dict[int, list[Stream]] = defaultdict(list)
+        self._seats: set[str] = set()
+        self._versions: dict[int, set[str]] = defaultdict(set)
+
+    def has_room(self) -> bool:
+        return len(self._open) < self.most
+
+    async def follow(self, login: Login) -> AsyncGenerator[bytes]:
+        stream, theirs = Stream(login), self._by_user[login.user_id]
+        self._open.add(stream)
+        theirs.append(stream)
+        for oldest in theirs[:-MOST_FOR_A_USER]:
+            oldest.end()
+        try:
+            await stream.woken.wait()
+            while stream.versions is not None:
+                stream.woken.clear()
+                last = stream.over
+                yield event(stream.versions)
+                if last:
+                    break
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(HEARTBEAT):
+                        await stream.woken.wait()
+        finally:
+            self._open.remove(stream)
+            theirs.remove(stream)
+            if not theirs:
+                del self._by_user[login.user_id]
+
+    def end_all(self) -> None:
+        for stream in self._open:
+            stream.end()
+
+    async def watch(self) -> None:
+        loop = asyncio.get_running_loop()
+        with ThreadPoolExecutor(1, "watcher") as thread, ExitStack() as afterwards:
+            afterwards.callback(thread.submit, connections.close_all)
+            for looks in count():
+                await asyncio.sleep(BETWEEN_LOOKS)
+                if not (streams := list(self._open)):
+                    continue
+                logins, check_logins = [each.login for each in streams], looks % LOOKS_BETWEEN_LOGIN_CHECKS == 0
+                try:
+                    self._spread(streams, *await loop.run_in_executor(thread, _look, logins, check_logins))
+                except Error as error:
+                    log.warning("Open pages must wait for the database: %s", error)
+                    self.end_all()
+
+    def _spread(self, streams: list[Stream], now: set[str], logged_out: set[Login]) -> None:
+        changed = set()
+        for seat in now ^ self._seats:
+            user, _, version = seat.partition("/")
+            self._versions[int(user)] ^= {version}
+            changed.add(int(user))
+        self._seats = now
+        for stream in streams:
+            if logged_out and stream.login in logged_out:
+                stream.end()
+            elif stream.versions is None or stream.login.user_id in changed:
+                stream.tell(set(self._versions.get(stream.login.user_id, ())))
+        for user_id in changed:
+            if not self._versions[user_id]:
+                del self._versions[user_id]
