@@ -35,7 +35,7 @@ class Player:
         cookies = f"sessionid={table['players'][seat]['session']}; csrftoken={CSRF}"
         headers = {"Cookie": cookies, "HX-Request": "true", "Accept-Encoding": "gzip"}
         self.http = aiohttp.ClientSession(night.url, headers=headers, raise_for_status=True)
-        self.heard, self.news = 0, asyncio.Event()
+        self.heard = 0
         self.shown: list[tuple[float, int]] = []
         self.refreshing: asyncio.Task[None] | None = None
 

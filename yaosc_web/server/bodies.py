@@ -52,9 +52,7 @@ class Bodies:
             yield
             return
         _, most = gate.size_limit(request.content_type, environ["PATH_INFO"])
-        expects_a_word = (
-            request.headers.get("Expect", "").lower() == "100-continue" and request.version >= HttpVersion11
-        )
+        asks_leave = request.headers.get("Expect", "").lower() == "100-continue" and request.version >= HttpVersion11
         # Not closed here, since a thread may still be reading it when the visitor hangs up.
         file = SpooledTemporaryFile(SMALL)  # noqa: SIM115
         sender, held = None, 0
@@ -76,9 +74,9 @@ class Bodies:
                     if self._held[sender] > (HELD_FOR_VISITORS if sender == VISITORS else HELD_FOR_A_USER):
                         environ[gate.CROWDED_OUT] = True
                         break
-                if expects_a_word and request.transport:
+                if asks_leave and request.transport:
                     request.transport.write(b"HTTP/1.1 100 Continue\r\n\r\n")
-                    expects_a_word = False
+                    asks_leave = False
                 connection.await_visitor()
                 if not (piece := await request.content.readany()):
                     environ.update({"CONTENT_LENGTH": str(file.tell()), "wsgi.input": file})
