@@ -7,7 +7,7 @@ from tests.browser.chromium import DESKTOP, PHONE
 
 pytestmark = pytest.mark.browser
 
-SETTLED, POLL = 600, 1500
+SETTLED = 600
 # A click has been handled, and any request that it causes has set out, by the time that it can be counted.
 COUNTERS = """
     window.clicks = window.requests = 0;
@@ -118,7 +118,6 @@ def test_a_row_that_someone_else_moves_under_the_finger_does_not_take_the_tap(ga
     finger.aim(buttons.first)
     gone = next(each for each in game.gm.list("projects/") if each["title"] in buttons.first.text_content())
     game.gm.patch(f"projects/{gone['id']}/", archived=True)
-    finger.wait(POLL)
     expect(buttons).to_have_count(1)
     assert finger.is_over(buttons)
     finger.wait(450)
@@ -132,7 +131,6 @@ def test_a_button_that_someone_else_turns_into_its_opposite_does_not_take_the_ta
     page, finger = hand(game.gm)
     finger.aim(page.get_by_role("button", name="Close the table"))
     game.gm.patch("", rolls_open=False)
-    finger.wait(POLL)
     assert finger.is_over(page.get_by_role("button", name="Open the table"))
     assert not finger.tap()
 
@@ -155,7 +153,6 @@ def test_news_elsewhere_on_the_page_does_not_hold_up_a_tap(game, hand):
     page, finger = hand(game.anna)
     finger.aim(page.locator(".options button"))
     game.roll(project, odo, 17)
-    finger.wait(POLL)
     expect(page.locator("#lately")).to_contain_text("17 was new")
     assert finger.tap()
 

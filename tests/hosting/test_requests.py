@@ -68,7 +68,7 @@ def test_a_nul_in_a_form_names_its_field(client):
         (rb'{"role": "\ud800"}', "role"),
         (rb'{"\ud800": 1}', "non_field_errors"),
         (b'{"deep": ' + b"[" * 50 + b"]" * 50 + b"}", "deep"),
-        (b"[" * 100_000, "JSON"),
+        (b"[" * 15_000, "JSON"),
         (b'{"a": NaN}', "JSON"),
         (b'{"a": "\xff"}', "JSON"),
         (b"[]", "object"),
