@@ -251,3 +251,10 @@ def test_the_demo_has_work_a_tab_and_a_request(game):
     game.gm.campaign = game.gm.post("/api/v1/campaigns/demo/")["id"]
     page = read(game.gm)
     assert [each for each in (" of 30 days", "rolls by itself", "Owes", "Wren asks") if each not in page] == []
+
+
+def test_a_link_to_keep_at_something_secret_answers_as_one_to_nothing(game, ilse):
+    for name, secret in (("text", game.text(hidden=True)), ("project", game.project(draft=True))):
+        url = game.anna.page(f"characters/{ilse}/keep-at/?{name}=")
+        hidden, missing = (game.anna.browser().get(f"{url}{pk}") for pk in (id_of(secret), 999_999))
+        assert (hidden.status_code, words(hidden.text)) == (404, words(missing.text))

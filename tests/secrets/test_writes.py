@@ -55,7 +55,7 @@ def send_form(plot, write, url, body, headers):
 
 def replies_to(plot, write):
     """As a program, or else both without JavaScript and with it. Each is rolled back."""
-    url, sent = plot.url(write.route, **write.ids), b""
+    url, sent = plot.url(write.route, **write.ids) + write.query, b""
     for headers in [{}, SCRIPT] if hasattr(routes()[write.route], "form_class") else [{}]:
         body = {name: value.open() if isinstance(value, File) else value for name, value in write.body.items()}
         cookies, user = deepcopy(plot.pages.cookies), dict(vars(plot.anna.user))

@@ -25,6 +25,7 @@ class Write(NamedTuple):
     ids: dict
     # The status of a page's reply, where its success is not a redirect.
     status: int = 302
+    query: str = ""
 
 
 def post(route, ids=None, /, **body):
@@ -95,6 +96,13 @@ def in_the_campaign(plot):
         post(C + "characters/import/", file=sheet),
         post(CHARACTER + "edit/", **form),
         post(CHARACTER + "state/", state="retired"),
+        *(
+            post(CHARACTER + "keep-at/", rolls="saved")._replace(query=f"?{work}")
+            for work in (f"lesson={plot.npc_lesson}", "skill=Lore&wanted=60", f"project={id_of(plot.veiled[0])}")
+        ),
+        post(CHARACTER + "keep-at/stop/"),
+        post(CHARACTER + "settle/"),
+        post(C + "seen/", entry=plot.open["entry_id"]),
         post(C + "spend/", **ilse, amount=1),
         post(LESSON + "edit/", **offer),
         post(LESSON + "withdraw/"),
