@@ -1,5 +1,6 @@
-"""A campaign's Discord webhook, and the outbox of what is still to be posted there."""
+"""A campaign's Discord webhook, the outbox of what is still to be posted there, and who is who in Discord."""
 
+from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
@@ -36,8 +37,25 @@ class Post(models.Model):
     webhook = models.ForeignKey(Webhook, models.CASCADE, related_name="posts")
     entry = models.ForeignKey(Entry, models.DO_NOTHING, null=True, blank=True, related_name="+")
     created = models.DateTimeField(default=timezone.now)
-    # It was given up on, and is kept to show the GM.
+    # It was given up on, and is kept to show the GM, with the reason.
     failed = models.BooleanField(default=False)
+    failure = models.CharField(max_length=200, blank=True)
+    # Set once Discord has objected to the words of a message that held it. The next try is a shorter one.
+    most_lines = models.IntegerField(null=True, blank=True)
 
     class Meta:
         indexes = [models.Index(fields=["webhook", "id"], condition=models.Q(failed=False), name="post_waiting")]
+
+
+class DiscordUser(models.Model):
+    """Who a user is in Discord, once they have typed their code there."""
+
+    EXPORTED = False
+
+    user = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    discord_id = models.CharField(max_length=20, null=True, blank=True, unique=True)
+    name = models.CharField(max_length=100, blank=True)
+    # They have asked to be mentioned in the digest.
+    mention = models.BooleanField(default=False)
+    code = models.CharField(max_length=20, null=True, blank=True, unique=True)
+    code_expires = models.DateTimeField(default=timezone.now)
