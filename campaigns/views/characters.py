@@ -173,7 +173,7 @@ class CheckForm(RollForm):
         super().before_showing(request)
         self.extra["skills"] = suggested_skills(self.viewer)
         dc = last_dc(self.viewer)
-        self.initial |= {"kind": "under"} if dc is None else {"kind": "dc", "dc": dc}
+        self.initial.update({"kind": "under"} if dc is None else {"kind": "dc", "dc": dc})
 
     def perform(self, table: Table, data: dict[str, Any]) -> Done:
         del data["kind"]

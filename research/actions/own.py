@@ -10,11 +10,15 @@ from campaigns.models import Entry
 from campaigns.queries.characters import find_character, own_character
 from campaigns.rules.refusals import Refused
 from research.actions.designs import create_from_design
+from research.actions.projects import MOST_PROJECTS
 from research.entries.running import GaveUp, Started
 from research.models import Project
 from research.queries.own import MOST_UNFINISHED, may_give_up, own_goal, start_refusal, unfinished
 from research.queries.projects import design_of, settings_of
 from research.queries.state import find_project, is_complete
+
+# So that players cannot use up a campaign's room for projects.
+KEPT_FOR_THE_GM = 100
 
 
 def start_project(table: Table, *, project_id: int, character_id: int, title: str = "") -> Project:
@@ -25,6 +29,7 @@ def start_project(table: Table, *, project_id: int, character_id: int, title: st
         raise refusal
     mine = len(unfinished(table.viewer, character))
     require_room("character", mine, MOST_UNFINISHED, "unfinished projects of one character's own")
+    require_room("project", len(table.rows.all(Project)), MOST_PROJECTS - KEPT_FOR_THE_GM, "projects")
 
     # The copy has the template's secrets, so it is made with a GM's rights.
     as_gm = Table(replace(table.viewer, is_gm=True), table.actor_name)

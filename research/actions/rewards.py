@@ -16,7 +16,7 @@ from campaigns.rules.amounts import read_sum
 from campaigns.rules.sheets import HIGHEST_SCORE, LOWEST_SCORE, MOST_RANKS
 from campaigns.rules.words import some_names
 from research.entries.base import Movement
-from research.entries.running import HandedOut
+from research.entries.running import HandedOut, Rerouted
 from research.models import Discovery, Project, Researcher, Reward, Share
 from research.queries.rewards import discovery_rewards, gifts, row_rewards
 from research.queries.state import found_with_rewards
@@ -110,7 +110,7 @@ def rewarding(table: Table, project: Project) -> Iterator[None]:
         if not shares and not any(table.rows.one(Text, each.text_id).hidden for each in texts):
             continue
         characters = table.rows.some(Character, [share.character_id for share in shares])
-        if cause is None or cause.kind in (HandedOut.name, "reroute"):
+        if cause is None or cause.kind in (HandedOut.name, Rerouted.name):
             whom = some_names([each.name for each in characters]) or "the table"
             table.warnings.append(f"What “{discovery.title}” gives goes to {whom} at once.")
         cause = cause or table.log(HandedOut(), project=project)

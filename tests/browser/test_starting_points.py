@@ -58,17 +58,16 @@ def start(anna, title):
 
 def work(anna, title, until="The project is complete!"):
     """Returns what each tap showed."""
-    anna.reload()
     shown, tray = [], anna.locator("#tray-body")
     while not shown or not re.search(until, shown[-1]):
         assert len(shown) < MOST_TAPS
+        # A second tap that came this soon would be taken for a double one, and get the first result again.
+        anna.reload()
         anna.get_by_role("button", name=re.compile(rf"^(Roll|Work)\s*: Ilse, {title}")).click()
         expect(tray).to_contain_text(f"Ilse worked on “{title}”")
         shown.append(tray.inner_text())
         if re.search(until, shown[-1]):
             shot(anna, f"end-{title[:5]}")
-        anna.keyboard.press("Escape")
-        expect(tray).to_be_empty()
     return shown
 
 

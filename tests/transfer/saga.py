@@ -24,6 +24,7 @@ class Saga(Game):
         for name in ("RUNES", "Runes"):
             self.gm.patch(f"skills/{self.gm.list('skills/')[1]['id']}/", name=name)
         self.week()
+        self.own_projects()
         self.gm.patch("schedule/", amount=7, weekdays=[0, 3], time="19:30", zone="Europe/Berlin")
 
     def studies(self):
@@ -102,6 +103,18 @@ class Saga(Game):
         gm.post(f"requests/{asked['id']}/answer/", text="Try this.", project=id_of(self.cure))
         gm.post(f"{self.project(title='A trifle', goal=1)}adjust/", successes=1)
         gm.delete(f"reminders/{[need['reminder'] for need in gm.list('needs/') if 'reminder' in need][-1]}/")
+
+    def own_projects(self):
+        gm, ilse = self.gm, self.ilse
+        rows = [{"steps": 1, "text": "A rival", "tell_gm": True, "gives": [{"tab": "-1d4 SAN"}]}]
+        template = self.project(title="A vigil", template=True, method="table", outcomes=rows, complication=100, cost=0)
+        book = {"text": id_of(self.text(title="A vision", hidden=True))}
+        gm.post(f"{template}discoveries/", at=1, title="Dawn", gives=[{"skill": "Runes", "amount": "1"}, book])
+        own = f"projects/{self.anna.post(f'{template}start/', character=ilse)['id']}/"
+        self.roll(own, ilse, 1)
+        gm.post(f"{own}discoveries/", at=1, title="Alms", gives=[{"tab": "2 sp"}])
+        self.anna.post(f"{own}give-up/")
+        gm.post("checks/", character=ilse, skill="Lore", dc=15, dice=[3])
 
 
 def download(person, path="export/", **query):
