@@ -1,6 +1,5 @@
 """Each starting point, made by a GM at a desk and played to its end by a player on a phone, with the server's dice."""
 
-import os
 import re
 
 import pytest
@@ -12,12 +11,6 @@ pytestmark = pytest.mark.browser
 
 # Enough that no run of bad luck will ever use them up.
 MOST_TAPS = 200
-
-
-def shot(page, name):
-    if os.environ.get("SHOTS"):
-        page.wait_for_timeout(600)
-        page.screenshot(path=f"/tmp/own-shots/{name}.png", full_page=True)
 
 
 @pytest.fixture
@@ -37,21 +30,17 @@ def anna(game, ilse, visit):
 
 def create(gm, point, answers):
     gm.get_by_text("Training, crafting, work and other downtime").click()
-    shot(gm, "start")
     gm.get_by_role("link", name=point).click()
     for label, answer in answers.items():
         field = gm.get_by_label(label)
         (field.select_option if label == "Segments" else field.fill)(answer)
-    shot(gm, f"form-{point[:5]}")
     gm.get_by_role("button", name="Create it").click()
     expect(gm.locator("#progress")).to_be_visible()
-    shot(gm, f"gm-{point[:5]}")
 
 
 def start(anna, title):
     anna.reload()
     anna.get_by_text("Start something of your own").click()
-    shot(anna, "startable")
     anna.get_by_role("button", name=re.compile(rf"^Start\s*: Ilse, {title}")).click()
     expect(anna.locator("#tray-body")).to_contain_text(f"Ilse started “{title}”")
 
@@ -66,14 +55,11 @@ def work(anna, title, until="The project is complete!"):
         anna.get_by_role("button", name=re.compile(rf"^(Roll|Work)\s*: Ilse, {title}")).click()
         expect(tray).to_contain_text(f"Ilse worked on “{title}”")
         shown.append(tray.inner_text())
-        if re.search(until, shown[-1]):
-            shot(anna, f"end-{title[:5]}")
     return shown
 
 
 def needs(game, gm):
     gm.goto(game.gm.page())
-    shot(gm, "dashboard")
     return gm.locator("#needs")
 
 
@@ -93,9 +79,7 @@ def test_a_craft_can_be_finished_or_given_up(game, ilse, gm, anna):
     assert len(work(anna, "Brew a potion")) == 2
     start(anna, "Brew a potion")
     anna.goto(game.anna.page("projects/"))
-    shot(anna, "list")
     anna.locator("#my-own").get_by_role("link").last.click()
-    shot(anna, "own")
     anna.get_by_role("link", name="Give up…").click()
     anna.get_by_role("button", name="Give it up").click()
     expect(anna.locator("#shelved")).to_contain_text("archived")
@@ -106,7 +90,6 @@ def test_a_forbidden_tome_teaches_and_takes_its_toll(game, ilse, gm, anna):
     gm.locator("#discoveries").get_by_role("link", name="Edit").click()
     gm.get_by_role("group", name="Reward 3").get_by_label("Gives").select_option("tab")
     gm.get_by_role("group", name="Reward 3").get_by_label("Such as").fill("5 xp")
-    shot(gm, "discovery")
     gm.get_by_role("button", name="Save").click()
     expect(gm.locator("#discoveries")).to_contain_text("Gives Mythos +1d6, -2d6 SAN on the tab and 5 xp on the tab")
     last = work(anna, "The Black Book")[-1]
@@ -119,13 +102,11 @@ def test_digging_finds_every_fact(gm, anna):
     assert "He fears salt" in work(anna, "The lich")[-1]
 
 
-def test_wages_go_on_the_tab_as_the_gm_edits_them(game, ilse, gm, anna, visit):
+def test_wages_go_on_the_tab_as_the_gm_edits_them(game, ilse, gm, anna):
     create(gm, "Work for wages", {"skill": "Lore"})
     gm.get_by_role("link", name="Edit").click()
     for row in range(1, 5):
         gm.get_by_role("group", name=f"Row {row}").get_by_label("Such as").first.fill("3 sp")
-    shot(gm, "editor")
-    shot(visit(game.gm, gm.url.removeprefix(gm.evaluate("location.origin")), viewport=PHONE), "editor-phone")
     gm.get_by_role("button", name="Save").click()
     expect(gm.locator("#progress")).to_contain_text("Ongoing")
     work(anna, "Work for wages", until="Ilse gains 3 sp")
@@ -155,7 +136,6 @@ def test_a_translated_tome_becomes_a_book_to_study(game, gm, anna):
     gm.get_by_label("Title", exact=True).fill("The Codex")
     gm.get_by_label("Successes needed").fill("1")
     gm.get_by_label("it becomes this book").select_option(label="The Codex, in Common")
-    shot(gm, "tome")
     gm.get_by_role("button", name="Create the project").click()
     expect(gm.locator("#discoveries")).to_contain_text("Gives the text")
     assert "“The Codex, in Common” is now in the library" in work(anna, "The Codex")[-1]

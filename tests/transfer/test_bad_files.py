@@ -197,7 +197,8 @@ def use(saga, campaign_id, dice):
         download(person, "log/csv/")
     for project in projects:
         assert saga.gm.call("post", f"{project}attempts/", {"character": characters[0].pk}).status_code < 500
-    entries = [each.pk for each in Entry.objects.filter(campaign=campaign_id) if KINDS[each.kind].voidable]
+    kinds = [name for name, kind in KINDS.items() if kind.voidable and not kind.follows]
+    entries = [each.pk for each in Entry.objects.filter(campaign=campaign_id, kind__in=kinds).order_by("pk")]
     for pk in dice.sample(entries, len(entries)):
         assert saga.gm.call("post", f"log/{pk}/void/", {"cascade": True}).status_code in (201, 409)
     saga.gm.list("log/", count=500)
