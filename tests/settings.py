@@ -19,7 +19,7 @@ RATE_LIMIT = 0
 # Otherwise each test client begins by reading through all the static files.
 WHITENOISE_AUTOREFRESH = True
 # No address at all, until a test starts its stand-in.
-DISCORD_ORIGIN = ""
+DISCORD_ORIGIN = PUSH_ORIGIN = ""
 
 database = DATABASES["default"]
 # The live server starts many threads, whose open connections would keep the database from being dropped.

@@ -1,4 +1,4 @@
-"""What the server does by itself: clock ticks, automatic rolls, the Discord outbox, and clearing out old rows.
+"""What the server does by itself: clock ticks, automatic rolls, the outboxes, and clearing out old rows.
 
 Every copy of the server runs this. All that they must agree on is in the database.
 """
@@ -22,6 +22,8 @@ from campaigns.queries.schedule import campaigns_due
 from yaosc_web.notices.discord.models import Post
 from yaosc_web.notices.discord.outbox import send_next
 from yaosc_web.notices.discord.queries import webhooks_due
+from yaosc_web.notices.push.outbox import follow_new_campaigns, notify
+from yaosc_web.notices.push.queries import subscriptions_due
 
 log = logging.getLogger(__name__)
 
@@ -46,12 +48,14 @@ def prune() -> None:
 
 
 class Background:
-    """One thread makes the rounds. It hands calls to Discord to others, which start only when they are needed."""
+    """One thread makes the rounds. It hands outside calls to others, which start only when they are needed."""
 
     def __init__(self) -> None:
         self._stopping = threading.Event()
         self._senders = ThreadPoolExecutor(SENDERS, "discord")
         self._turns: dict[int, Future[None]] = {}
+        self._notifiers = ThreadPoolExecutor(SENDERS, "push")
+        self._pushes: dict[int, Future[None]] = {}
         self._not_before: dict[str, float] = {}
         self._database_is_away = False
 
@@ -65,6 +69,7 @@ class Background:
             # A call that is under way is finished and recorded, or its message would be sent again.
             self._stopping.set()
             thread.join(BETWEEN_ROUNDS)
+            self._notifiers.shutdown(cancel_futures=True)
             self._senders.shutdown(cancel_futures=True)
 
     def _run(self) -> None:
@@ -82,6 +87,9 @@ class Background:
                     sent = monotonic()
             self._start_sending()
             self._database_is_away = False
+        if self._may_try("Subscribing"):
+            with self._surviving("Subscribing"):
+                follow_new_campaigns()
         if self._may_try("Pruning"):
             with self._surviving("Pruning"):
                 prune()
@@ -101,6 +109,15 @@ class Background:
         for webhook_id in webhooks_due():
             if webhook_id not in self._turns and not self._stopping.is_set():
                 self._turns[webhook_id] = self._senders.submit(self._take_turn, webhook_id)
+        self._pushes = {pk: push for pk, push in self._pushes.items() if not push.done()}
+        for pk in subscriptions_due():
+            if pk not in self._pushes and not self._stopping.is_set():
+                self._pushes[pk] = self._notifiers.submit(self._notify, pk)
+
+    def _notify(self, subscription_id: int) -> None:
+        with self._surviving(f"The notification of subscription {subscription_id}"):
+            notify(subscription_id)
+        connection.close()
 
     def _take_turn(self, webhook_id: int) -> None:
         """A turn is short, so that a long backlog or a slow channel leaves room for the others."""

@@ -107,6 +107,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "yaosc_web.notices.push.views.offer",
             ],
         },
     }
@@ -135,6 +136,8 @@ if SENDS_MAIL:
 
 # Where every webhook is called. Only the tests change it.
 DISCORD_ORIGIN = "https://discord.com"
+# And likewise a push service, once its host has been found to be one.
+PUSH_ORIGIN = "https://{host}"
 
 USE_I18N = False
 USE_TZ = True

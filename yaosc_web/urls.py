@@ -6,6 +6,7 @@ from yaosc_web.calculator.views import throttled_calculator
 from yaosc_web.hosting import errors
 from yaosc_web.hosting.health import healthz
 from yaosc_web.notices.discord import urls as discord
+from yaosc_web.notices.push import urls as push
 from yaosc_web.play import urls as play
 from yaosc_web.reference import reference_page
 from yaosc_web.server.pulse import pulse
@@ -31,6 +32,7 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("", include("campaigns.views.urls")),
     *sheets.pages,
     *discord.pages,
+    *push.pages,
     *transfer.pages,
     path("accounts/", include("yaosc_web.accounts.urls")),
     path("docs/api/", reference_page, name="api-docs"),

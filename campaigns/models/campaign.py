@@ -23,7 +23,7 @@ class SheetControl(models.TextChoices):
 
 class Campaign(HasFigures):
     COUNTS = ("today",)
-    NOT_EXPORTED = ("version", "has_webhook", "size")
+    NOT_EXPORTED = ("version", "has_webhook", "has_subscribers", "size")
 
     name = models.CharField(max_length=LONGEST_NAME)
     time_unit = models.CharField(max_length=30, default="days")
@@ -39,9 +39,10 @@ class Campaign(HasFigures):
     # Every action raises this. Doing so is the campaign's lock, and open pages follow it.
     version = models.BigIntegerField(default=0)
     created = models.DateTimeField(default=timezone.now)
-    # These three are this server's own state, kept here so that a page or a roll learns them without a query.
+    # These are this server's own state, kept here so that a page or a roll learns them without a query.
     next_tick = models.DateTimeField(null=True, blank=True)
     has_webhook = models.BooleanField(default=False)
+    has_subscribers = models.BooleanField(default=False)
     size = models.BigIntegerField(default=0, help_text="Roughly the bytes that it takes up.")
 
     class Meta:

@@ -18,6 +18,9 @@ ROADBLOCK = P + "roadblocks/<id:roadblock_id>/"
 PAGES = {
     "": ANYONE,
     "healthz": ANYONE,
+    "manifest.webmanifest": ANYONE,
+    "service-worker.js": ANYONE,
+    "offline/": ANYONE,
     "odds/": ANYONE,
     "join/<slug:code>/": ANYONE,
     "accounts/login/": ANYONE,
@@ -28,6 +31,8 @@ PAGES = {
     "accounts/": USER,
     "accounts/password/": USER,
     "accounts/email/": USER,
+    "accounts/notifications/": USER,
+    "accounts/notifications/off/": USER,
     "accounts/tokens/<int:token_id>/revoke/": USER,
     "accounts/delete/": USER,
     "pulse/": USER,

@@ -22,7 +22,7 @@ SCRIPT = {"HX-Request": "true", "HX-Boosted": "true"}
 
 @pytest.fixture
 def plot(db, settings):
-    settings.SENDS_MAIL, settings.PUBLIC_URL = True, "http://testserver"
+    settings.SENDS_MAIL, settings.PUBLIC_URL = True, "https://testserver"
     plot = copy_of(Plot)
     plot.pages = plot.anna.browser()
     return plot

@@ -9,6 +9,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
 
 from tests.cast import PASSWORD, Person, id_of
+from tests.notices.push.stand_in import Phone
 from tests.secrets.plot import SECRET
 from tests.secrets.roles import CHARACTER, LESSON, TEXT, C, P
 from yaosc_web.accounts.tokens import issue_token
@@ -141,6 +142,8 @@ def elsewhere(plot):
         post("accounts/password/", password=PASSWORD, **new_password),
         post("accounts/email/", password=PASSWORD, email="anna@example.org"),
         post("accounts/tokens/<int:token_id>/revoke/", token),
+        post("accounts/notifications/", **Phone().fields)._replace(status=204),
+        post("accounts/notifications/off/")._replace(status=204),
         post("accounts/delete/", password=PASSWORD),
         post("campaigns/new/", name="Mine", time_unit="days", starting_downtime=0),
         post("campaigns/demo/"),

@@ -8,3 +8,4 @@ class NoticesConfig(AppConfig):
 
     def ready(self) -> None:
         import_module("yaosc_web.notices.discord.plugs")
+        import_module("yaosc_web.notices.push.plugs")

@@ -1,0 +1,117 @@
+"""What is news to a member, in words for them, and which devices are waiting to hear."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from django.conf import settings
+from django.contrib.auth import HASH_SESSION_KEY
+from django.db.models import Exists, OuterRef, QuerySet
+from django.utils import timezone
+
+from campaigns.entries.private import Answered
+from campaigns.entries.work import WorkEvent
+from campaigns.models import AutoRolls, Entry
+from campaigns.queries.characters import mine
+from campaigns.queries.log import entry_views, visible
+from campaigns.queries.viewer import Viewer, campaign_url
+from campaigns.queries.work import task_of
+from campaigns.rules.words import and_list
+from research.entries.base import Movement, project_of
+from yaosc_web.notices.push.models import Device, Subscription
+from yaosc_web.notices.push.rules import Line
+from yaosc_web.play.queries.dashboard import needs
+
+# The kinds of entry that may be news: to the character's own player, and to whoever knows of the project.
+REPORTS, FINDS = (*Answered.names(), *WorkEvent.names()), Movement.names()
+
+
+class Standing(NamedTuple):
+    """Something that waits for the member. Its key stays the same for as long as it does, and holds no words."""
+
+    key: str
+    line: Line
+    # What is known of it once they have acted and left it waiting.
+    seen_key: str
+
+
+def is_offered() -> bool:
+    """Browsers allow notifications only over https, and push services want an https address for the sender."""
+    return settings.PUBLIC_URL.startswith("https://")
+
+
+def is_logged_in(device: Device) -> bool:
+    """A login that has expired, or that a new password has ended, stays in the database for a while."""
+    proof = device.session.get_decoded().get(HASH_SESSION_KEY)
+    return device.session.expire_date > timezone.now() and proof == device.user.get_session_auth_hash()
+
+
+def _card(viewer: Viewer, character_id: int | None) -> str:
+    return f"{campaign_url(viewer, 'play')}#character-{character_id}"
+
+
+def standing(viewer: Viewer) -> Iterator[Standing]:
+    for need in needs(viewer) if viewer.is_gm else ():
+        about = (need.get(name) for name in ("kind", "project", "roadblock", "character", "request", "reminder"))
+        key = " ".join(map(str, about))
+        yield Standing(key, Line(need["text"], campaign_url(viewer)), key)
+    for character in mine(viewer):
+        task = task_of(viewer, character)
+        if task and not task.waiting() and task.time_held >= task.price()[0]:
+            key = f"ready {character.pk} {tuple(task.target)}"
+            line = Line(f"{character.name} has a roll ready: {task.title}", _card(viewer, character.pk))
+            # A roll that they leave for later is news again, once, when time has passed.
+            yield Standing(key, line, f"{key} {viewer.campaign.today}")
+
+
+def latest_entry(viewer: Viewer) -> int:
+    return Entry.objects.filter(campaign=viewer.campaign).order_by("-pk").values_list("pk", flat=True).first() or 0
+
+
+def _happenings(viewer: Viewer, subscription: Subscription) -> Iterator[Line]:
+    characters = [each.pk for each in mine(viewer)]
+    if viewer.is_gm and not characters:
+        return
+    entries = (
+        visible(viewer)
+        .filter(pk__gt=max(subscription.last_entry, subscription.member.seen), voided_by=None)
+        .exclude(pk__in=subscription.own_entries)
+        # Whoever gave the time was shown the rolls that it set off, and the work that those ended.
+        .exclude(auto=True, cause__actor=viewer.user_id)
+        .exclude(cause__auto=True, cause__cause__actor=viewer.user_id)
+        .order_by("pk")
+    )
+    for view in entry_views(viewer, list(entries.filter(kind__in=REPORTS, character__in=characters))):
+        text = f"{view['headline']}: {view['note']}" if view["kind"] == Answered.name else view["summary"]
+        yield Line(text, _card(viewer, view["characters"][0]))
+    for entry in entries.filter(kind__in=FINDS).iterator():
+        if found := Movement.of(entry).found(viewer, entry):
+            project, titles = project_of(viewer, entry), and_list([f"“{each.title}”" for each in found])
+            yield Line(f"Discovered in “{project.title}”: {titles}", campaign_url(viewer, "project", project.pk))
+
+
+def news_for(viewer: Viewer, subscription: Subscription) -> tuple[list[Line], list[str]]:
+    """The lines to send, with what waits for the member first, and the keys that they will then know."""
+    known, lines, keys = set(subscription.known), [], []
+    for each in standing(viewer):
+        keys.append(each.seen_key if each.seen_key in known else each.key)
+        if keys[-1] not in known:
+            lines.append(each.line)
+    return [*lines, *_happenings(viewer, subscription)], keys
+
+
+def settled() -> QuerySet[Subscription]:
+    """For the server: those in campaigns whose ticks and automatic rolls are over."""
+    rolling = Exists(AutoRolls.objects.filter(campaign=OuterRef("member__campaign")))
+    return Subscription.objects.filter(~rolling).exclude(member__campaign__next_tick__lte=timezone.now())
+
+
+def subscriptions_due() -> list[int]:
+    """For the server: those of them with something to look into, the longest unserved first."""
+    due = settled().filter(waiting__gt=0, not_before__lte=timezone.now())
+    return list(due.order_by("not_before").values_list("pk", flat=True)) if is_offered() else []
+
+
+def not_subscribed(devices: QuerySet[Device]) -> list[tuple[int, int]]:
+    """For the server: each device with each membership of its user whose campaign it does not follow yet."""
+    pairs = devices.filter(user__memberships__isnull=False).values_list("pk", "user__memberships")
+    return list(pairs.difference(Subscription.objects.filter(device__in=devices).values_list("device", "member")))

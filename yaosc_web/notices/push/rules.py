@@ -1,0 +1,55 @@
+"""Which addresses may be called, and how news is fitted into one notification."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple, TypedDict
+
+LONGEST_ENDPOINT = 2000
+# A browser supplies the address, so only the push services of Google, Mozilla, Microsoft and Apple are believed.
+ENDPOINT = re.compile(
+    r"""https://
+    (?P<host>
+        (?:fcm|android)\.googleapis\.com | jmt17\.google\.com | updates\.push\.services\.mozilla\.com
+      | (?:[a-z0-9][a-z0-9-]{0,62}\.){1,3} (?:notify\.windows|push\.apple)\.com
+    )
+    (?P<path> / [\w.~:/?=&%+-]+ )""",
+    re.VERBOSE | re.ASCII,
+)
+# At six bytes of JSON for the worst character, these stay within the 3,993 bytes that a push may hold.
+MOST_LINES, LONGEST_LINE, LONGEST_TITLE = 3, 160, 60
+
+
+class Address(NamedTuple):
+    host: str
+    path: str
+
+
+class Line(NamedTuple):
+    text: str
+    url: str
+
+
+class Notification(TypedDict):
+    title: str
+    body: str
+    url: str
+    # A device shows only the latest of those with the same tag.
+    tag: str
+
+
+def read_endpoint(endpoint: str) -> Address | None:
+    found = ENDPOINT.fullmatch(endpoint) if len(endpoint) <= LONGEST_ENDPOINT else None
+    return Address(found["host"], found["path"]) if found else None
+
+
+def _cut(text: str, longest: int) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= longest else f"{text[: longest - 1]}…"
+
+
+def notification(title: str, lines: Sequence[Line], tag: str) -> Notification:
+    """A tap opens the page of the first line."""
+    body = [_cut(line.text, LONGEST_LINE) for line in lines[:MOST_LINES]]
+    if more := len(lines) - len(body):
+        body.append(f"And {more} more.")
+    return {"title": _cut(title, LONGEST_TITLE), "body": "\n".join(body), "url": lines[0].url, "tag": tag}

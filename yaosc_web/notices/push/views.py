@@ -1,0 +1,77 @@
+"""What a browser needs to install the site, and the switch for its notifications."""
+
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+from django.template.loader import render_to_string
+from django.templatetags.static import static
+from django.views.decorators.cache import cache_control
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from campaigns.queries.options import fingerprint
+from campaigns.web.pages import logged_in
+from yaosc_web.notices.push import actions
+from yaosc_web.notices.push.client import public_key
+from yaosc_web.notices.push.queries import is_offered
+
+OFFLINE_PAGE = "notices/push/offline.html"
+# In the session, which outlasts the device's row when a password changes or a push service forgets the device.
+WANTED = "wants_notifications"
+
+
+def offer(request: HttpRequest) -> dict[str, bool]:
+    """For every template."""
+    return {"notifications_offered": is_offered()}
+
+
+@require_safe
+@cache_control(max_age=24 * 3600)
+def manifest(request: HttpRequest) -> HttpResponse:
+    icons = [
+        {"src": static(f"push/icon-{size}.png"), "sizes": f"{size}x{size}", "type": "image/png", "purpose": purpose}
+        for size in (192, 512)
+        for purpose in ("any", "maskable")
+    ]
+    names = {"name": "YAOSC Downtime", "short_name": "Downtime", "id": "/", "start_url": "/", "scope": "/"}
+    looks = {"display": "standalone", "background_color": "#f4eddf", "theme_color": "#8a2b1e", "icons": icons}
+    return JsonResponse({**names, **looks}, content_type="application/manifest+json")
+
+
+@require_safe
+def offline_page(request: HttpRequest) -> HttpResponse:
+    """Rendered without the request, since the device keeps it for whoever comes next."""
+    return HttpResponse(render_to_string(OFFLINE_PAGE))
+
+
+@require_safe
+@cache_control(no_cache=True)
+def service_worker(request: HttpRequest) -> HttpResponse:
+    """It changes when the offline page does, which makes browsers fetch that again."""
+    edition = {"edition": fingerprint(render_to_string(OFFLINE_PAGE))}
+    return render(None, "notices/push/service-worker.js", edition, content_type="text/javascript")
+
+
+@logged_in
+@require_http_methods(["GET", "POST"])
+def notifications(request: HttpRequest) -> HttpResponse:
+    """The page's script gets the site's public key here, and posts what the browser's push service made of it."""
+    if not is_offered():
+        return JsonResponse({"detail": "Notifications need this site to be served over https."}, status=409)
+    if request.method == "GET":
+        return JsonResponse({"key": public_key(actions.site_key())})
+    given = {name: request.POST.get(name, "") for name in ("endpoint", "p256dh", "auth")}
+    try:
+        actions.turn_on(user=request.user, session_key=str(request.session.session_key), **given)
+    except ValidationError as error:
+        return JsonResponse({"detail": error.messages[0]}, status=400)
+    if WANTED not in request.session:
+        request.session[WANTED] = True
+    return HttpResponse(status=204)
+
+
+@logged_in
+@require_POST
+def notifications_off(request: HttpRequest) -> HttpResponse:
+    actions.turn_off(session_key=str(request.session.session_key))
+    request.session.pop(WANTED, None)
+    return HttpResponse(status=204)
