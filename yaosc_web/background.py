@@ -15,10 +15,12 @@ from django.contrib.sessions.models import Session
 from django.db import InterfaceError, OperationalError, connection
 from django.utils import timezone
 
+from campaigns.actions.clearing import clear_leftovers
 from campaigns.actions.schedule import play_on
 from campaigns.actions.transactions import writing
 from campaigns.models import Receipt
 from campaigns.queries.schedule import campaigns_due
+from campaigns.rules.refusals import Refused
 from yaosc_web.notices.discord.models import Post
 from yaosc_web.notices.discord.outbox import send_next
 from yaosc_web.notices.discord.queries import webhooks_due
@@ -29,6 +31,7 @@ log = logging.getLogger(__name__)
 
 # In seconds. The pause between rounds also gathers a burst of rolls into one message.
 BETWEEN_ROUNDS, BETWEEN_PRUNINGS, AFTER_A_FAULT, LONGEST_TURN = 2, 6 * 3600, 300, 2
+BETWEEN_CLEARINGS = 20
 SENDERS = 8
 KEPT_FOR = timedelta(days=30)
 PRUNED_AT_ONCE = 500
@@ -90,6 +93,10 @@ class Background:
         if self._may_try("Subscribing"):
             with self._surviving("Subscribing"):
                 follow_new_campaigns()
+        if self._may_try("Clearing"):
+            with self._surviving("Clearing"):
+                clear_leftovers()
+                self._not_before["Clearing"] = monotonic() + BETWEEN_CLEARINGS
         if self._may_try("Pruning"):
             with self._surviving("Pruning"):
                 prune()
@@ -140,6 +147,9 @@ class Background:
                 log.warning("%s must wait for the database: %s", job, error)
             self._database_is_away = True
             connection.close()
+        except Refused as refusal:
+            log.warning("%s must wait: %s", job, refusal.detail)
+            self._not_before[job] = monotonic() + AFTER_A_FAULT
         except Exception:
             log.exception("%s failed", job)
             self._not_before[job] = monotonic() + AFTER_A_FAULT

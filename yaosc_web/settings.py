@@ -52,6 +52,7 @@ CONTENT_SECURITY_POLICY = {
 }
 
 RATE_LIMIT = environment.whole_number("YAOSC_RATE_LIMIT", 600)
+STORAGE_LIMIT = environment.whole_number("YAOSC_STORAGE_LIMIT", 1000) * 1024 * 1024
 DATA_UPLOAD_MAX_MEMORY_SIZE = 2 * 1024 * 1024
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000  # An import's preview has a field for each total.
 MAX_UPLOAD_BYTES = MOST_BYTES
@@ -84,10 +85,11 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.middleware.gzip.GZipMiddleware",
-    "django.contrib.sessions.middleware.SessionMiddleware",
+    "yaosc_web.hosting.outages.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "yaosc_web.hosting.outages.OutageMiddleware",
     "yaosc_web.hosting.throttles.ThrottleMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",

@@ -4,10 +4,12 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 
+from campaigns.actions.clearing import discard
 from campaigns.actions.input import Values, assign, require_room
 from campaigns.actions.lessons import keep_offers_at
+from campaigns.actions.space import require_space_for_campaign
 from campaigns.actions.table import Table
-from campaigns.actions.transactions import writing
+from campaigns.actions.transactions import meter, writing
 from campaigns.models import Campaign, Member
 from campaigns.queries.campaign import SETTINGS
 from campaigns.rules.sheets import tidy_name
@@ -24,7 +26,9 @@ def create_campaign(*, user: Any, values: Values) -> Campaign:
     assign(campaign, values, SETTINGS)
     with writing():
         require_room_for_campaign(user)
+        require_space_for_campaign(user.pk)
         campaign.save()
+        meter().campaign_id = campaign.pk
         Member.objects.create(campaign=campaign, user=user, role="gm", is_owner=True)
     return campaign
 
@@ -43,4 +47,5 @@ def delete_campaign(table: Table, *, name: str) -> None:
     table.viewer.require_owner()
     if tidy_name(name) != tidy_name(table.campaign.name):
         raise ValidationError({"name": "That is not the campaign's name, so nothing was deleted."})
-    table.campaign.delete()
+    discard(table.campaign.pk)
+    table.campaign.pk = None

@@ -4,8 +4,10 @@ from typing import Any
 
 from django.core.exceptions import PermissionDenied, ValidationError
 
+from campaigns.actions.campaign import delete_campaign
 from campaigns.actions.characters import take_npcs_from
 from campaigns.actions.input import Values, assign
+from campaigns.actions.space import require_space
 from campaigns.actions.table import Table, open_table
 from campaigns.actions.transactions import writing
 from campaigns.models import Entry, Invite, Member
@@ -28,6 +30,7 @@ def update_member(table: Table, *, member_id: int, values: Values) -> Member:
     table.viewer.require_gm()
     if values.get("is_owner") and not member.is_owner:
         table.viewer.require_owner()
+        require_space(member.user_id, table.campaign.size)
         Member.objects.filter(campaign=table.campaign, is_owner=True).update(is_owner=False)
         table.save(member, assign(member, {"role": "gm", "is_owner": True}, ("role", "is_owner")))
     elif member.is_owner and values.get("is_owner") is False:
@@ -61,7 +64,7 @@ def leave_everything(*, user: Any) -> None:
                 members = table.rows.all(Member)
                 me = next(member for member in members if member.user_id == user.pk)
                 if len(members) == 1:
-                    table.campaign.delete()
+                    delete_campaign(table, name=table.campaign.name)
                 elif me.is_owner:
                     detail = f"You own “{table.campaign.name}”. Pass it on to another member, or delete it, first."
                     raise Refused("owns_campaign", detail)
@@ -70,8 +73,8 @@ def leave_everything(*, user: Any) -> None:
         Entry.objects.filter(actor=user).update(actor=None, actor_name=FORMER_MEMBER)
 
 
-def mark_seen(viewer: Viewer, *, entry_id: int) -> None:
+def mark_seen(viewer: Viewer, *, entry_id: int, hurried: bool = False) -> None:
     """A bookmark of the member's own. It is no part of the game, so it takes no lock and wakes no page."""
     if viewer.member and entry_id > viewer.member.seen:
-        with writing():
+        with writing(hurried=hurried):
             Member.objects.filter(pk=viewer.member.pk, seen__lt=entry_id).update(seen=entry_id)

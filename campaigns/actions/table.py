@@ -11,7 +11,7 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import F, Model
 
-from campaigns.actions.transactions import writing
+from campaigns.actions.transactions import meter, writing
 from campaigns.models import Campaign, Character, Entry, Part
 from campaigns.models.fields import LONGEST_NOTE, Link
 from campaigns.models.figures import Change, Figure, HasFigures, figures
@@ -81,6 +81,7 @@ class Table:
     def delete(self, row: Model) -> None:
         self.rows.drop(row)
         row.delete()
+        meter().deletes = True
         self.concerns_everyone = True
         self.viewer.memo.clear()
 
@@ -197,7 +198,7 @@ def lock(campaign_id: int) -> None:
 @contextmanager
 def open_table(user: Any, campaign_id: int) -> Iterator[Table]:
     """Lock the campaign, and only then read it and the user's rights in it."""
-    with writing():
+    with writing(campaign_id):
         lock(campaign_id)
         table = Table(viewer_for(user, campaign_id), user.get_username())
         yield table
@@ -207,7 +208,7 @@ def open_table(user: Any, campaign_id: int) -> Iterator[Table]:
 @contextmanager
 def open_table_as_server(campaign_id: int) -> Iterator[Table]:
     """For what the server does by itself, with a GM's rights and nobody's name."""
-    with writing():
+    with writing(campaign_id):
         lock(campaign_id)
         table = Table(Viewer(Campaign.objects.get(pk=campaign_id), None, True, Rows(campaign_id)), "")
         yield table

@@ -1,69 +1,124 @@
 """One transaction for each request that writes, and once only for each idempotency key."""
 
 import json
+import logging
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
-from dataclasses import dataclass
+from contextlib import ExitStack, closing, contextmanager, suppress
+from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from django.core.exceptions import BadRequest
 from django.core.serializers.json import DjangoJSONEncoder
-from django.db import connection, transaction
+from django.db import OperationalError, connection, transaction
+from django.db.models import F, QuerySet
 
-from campaigns.models import Receipt
+from campaigns.actions.rehearsals import Rehearsal
+from campaigns.actions.space import Meter
+from campaigns.actions.turns import sqlite_transaction
+from campaigns.models import Campaign, Receipt
+from campaigns.queries.belongings import measure
+from campaigns.rules.refusals import Refused
 
-# SQLite has one writer, and makes the others sleep and retry. Queueing them here is far quicker.
-_SQLITE_WRITER = threading.Lock()
-# Whoever waits for it holds this, so a thread that writes batch after batch cannot keep going first.
-_NEXT_IN_LINE = threading.Lock()
+log = logging.getLogger(__name__)
+
+LONGEST_REPLY = 256 * 1024
+# After so many have been spoilt by other changes to the campaign, the action takes the lock for as long as it needs.
+MOST_REHEARSALS = 3
+
 _thread = threading.local()
+# By campaign, what is set when its rehearsal is over. Its other writers wait for that, as for any lock of its own.
+_rehearsing: dict[int, threading.Event] = {}
+
+
+@dataclass
+class _Work:
+    meter: Meter = field(default_factory=Meter)
+    afterwards: list[Callable[[], None]] = field(default_factory=list)
+    repeatable: bool = False
+    may_rehearse: bool = False
 
 
 @contextmanager
-def _in_turn() -> Iterator[None]:
-    with _NEXT_IN_LINE:
-        _SQLITE_WRITER.acquire()
+def _doing(work: _Work) -> Iterator[None]:
+    _thread.work = work
     try:
-        yield
+        with connection.execute_wrapper(work.meter):
+            yield
     finally:
-        _SQLITE_WRITER.release()
+        _thread.work = None
 
 
 @contextmanager
-def writing() -> Iterator[None]:
-    """A transaction. Inside another, it is simply part of that one."""
-    if getattr(_thread, "writing", False):
+def writing(campaign_id: int | None = None, *, hurried: bool = False) -> Iterator[None]:
+    """A transaction. Inside another, it is simply part of that one.
+
+    What it stores counts against the campaign's owner. A `hurried` one fails rather than wait long for SQLite.
+    """
+    rehearsal = _rehearsing.get(campaign_id or 0)
+    if work := getattr(_thread, "work", None):
+        if rehearsal and work.repeatable:
+            start_again_after(rehearsal.wait)
+        work.meter.campaign_id = campaign_id or work.meter.campaign_id
         yield
         return
-    with _in_turn() if connection.vendor == "sqlite" else nullcontext(), transaction.atomic():
-        _thread.writing, afterwards = True, list[Callable[[], None]]()
-        _thread.afterwards, _thread.repeatable = afterwards, False
-        try:
+    if rehearsal:
+        rehearsal.wait()
+    work = _Work(Meter(campaign_id))
+    with sqlite_transaction(hurried=hurried) if connection.vendor == "sqlite" else transaction.atomic():
+        with _doing(work):
             yield
-        finally:
-            _thread.writing = False
-    for job in afterwards:
-        job()
+        if work.meter.charge():
+            work.afterwards.append(partial(measure_afresh, work.meter.campaign_id or 0))
+    for job in work.afterwards:
+        try:
+            job()
+        except (OperationalError, Refused) as error:
+            # The request itself has been saved, and must say so. What it leaves is found by the background thread.
+            log.warning("What follows a request must wait: %s", error)
 
 
 def after_writing(job: Callable[[], None]) -> None:
     """Once this transaction has been committed, and its locks let go."""
-    _thread.afterwards.append(job)
+    _thread.work.afterwards.append(job)
+
+
+def meter() -> Meter:
+    return _thread.work.meter
+
+
+def measure_afresh(campaign_id: int) -> None:
+    campaign = Campaign.objects.filter(pk=campaign_id)
+    with snapshot():
+        error = sum(campaign.values_list("size", flat=True)) - measure(campaign_id)
+    with writing():
+        campaign.update(size=F("size") - error)
 
 
 @dataclass
 class _TooSoon(Exception):
-    job: Callable[[], None]
+    job: Callable[[], object]
 
 
-def start_again_after(job: Callable[[], None]) -> None:
+def start_again_after(job: Callable[[], object]) -> None:
     """Roll the request back, do the job outside its locks, and run the request again.
 
     It returns, having done nothing, outside `run_once` or if the request has itself left a job for afterwards.
     """
-    if _thread.repeatable and not _thread.afterwards:
+    if _thread.work.repeatable and not _thread.work.afterwards:
         raise _TooSoon(job)
+
+
+@dataclass
+class _TakesLong(Exception):
+    campaign_id: int
+
+
+def takes_long() -> None:
+    """On SQLite, start the request again as a rehearsal. It must read and write no campaign but the one it has open."""
+    if _thread.work.may_rehearse:
+        raise _TakesLong(_thread.work.meter.campaign_id)
 
 
 @dataclass(frozen=True)
@@ -84,11 +139,62 @@ def first_reply(user: Any, key: Key | None) -> Any:
     if not key or not receipt:
         return None
     match json.loads(receipt.reply):
-        case {"path": path, "reply": _} if path != key.path:
+        case {"path": path} if path != key.path:
             raise KeyReused
+        case {"reply": None}:
+            raise Refused("already_done", "This was done the first time that it was sent, and was not done again.")
         # A receipt stored by 1.0.0 has no path, and a page's is the bare reply.
         case {"reply": reply} | reply:
             return reply
+
+
+def _kept(key: Key | None, reply: Any) -> str:
+    kept = key and json.dumps({"path": key.path, "reply": reply}, cls=DjangoJSONEncoder)
+    return _kept(key, None) if kept and len(kept) > LONGEST_REPLY else kept or ""
+
+
+def _keep(user: Any, key: Key | None, kept: str) -> None:
+    if key:
+        Receipt.objects.create(user_id=user.pk, key=key.text, reply=kept, campaign_id=meter().campaign_id)
+
+
+def forget_replies(receipts: QuerySet[Receipt]) -> None:
+    """Their keys stay spent."""
+    with writing():
+        receipts.update(campaign=None, reply=json.dumps({"reply": None}))
+
+
+def _rehearse(campaign_id: int, user: Any, key: Key | None, work: Callable[[], Any]) -> Any:
+    """The reply, or None if it has to be tried again."""
+    with ExitStack() as stack:
+        if (ours := threading.Event()) is not (theirs := _rehearsing.setdefault(campaign_id, ours)):
+            theirs.wait()
+            return None
+        stack.callback(ours.set)
+        stack.callback(_rehearsing.pop, campaign_id)
+        if first := first_reply(user, key):
+            return first
+        stack.enter_context(closing(connection))
+        with writing():
+            rehearsal, rehearsed = Rehearsal(campaign_id), _Work()
+
+        @stack.callback
+        def give_back_ids() -> None:
+            with suppress(OperationalError), writing():
+                rehearsal.give_back_ids()
+
+        with rehearsal.on_a_copy(), _doing(rehearsed):
+            reply = work()
+        kept = _kept(key, reply)
+        with writing():
+            if not rehearsal.is_current():
+                return None
+            rehearsal.save()
+            vars(meter()).update(vars(rehearsed.meter))
+            _keep(user, key, kept)
+            for job in (stack.close, *rehearsed.afterwards):
+                after_writing(job)
+        return reply
 
 
 def run_once(user: Any, key: Key | None, work: Callable[[], Any]) -> Any:
@@ -97,15 +203,19 @@ def run_once(user: Any, key: Key | None, work: Callable[[], Any]) -> Any:
     The receipt is written in the work's own transaction, and its unique key is the guard: a repeat, even a
     simultaneous one on another server, fails there or is refused sooner, and all that it did is rolled back.
     """
+    rehearsals = MOST_REHEARSALS if connection.vendor == "sqlite" and not connection.in_atomic_block else 0
     while True:
         try:
-            with writing():
-                _thread.repeatable = True
-                reply = work()
-                if key:
-                    kept = json.dumps({"path": key.path, "reply": reply}, cls=DjangoJSONEncoder)
-                    Receipt.objects.create(user_id=user.pk, key=key.text, reply=kept)
-                return reply
+            try:
+                with writing():
+                    _thread.work.repeatable, _thread.work.may_rehearse = True, rehearsals > 0
+                    reply = work()
+                    _keep(user, key, _kept(key, reply))
+                    return reply
+            except _TakesLong as long:
+                rehearsals -= 1
+                if (reply := _rehearse(long.campaign_id, user, key, work)) is not None:
+                    return reply
         except _TooSoon as early:
             early.job()
         except Exception:

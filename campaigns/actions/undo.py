@@ -1,26 +1,28 @@
 """Voiding: the inverse of an entry's recorded changes, whatever kind it is."""
 
-from collections.abc import Collection
 from itertools import islice
 
 from django.core.exceptions import ValidationError
 
 from campaigns.actions.table import Table
+from campaigns.actions.transactions import takes_long
 from campaigns.entries.undo import Voided
 from campaigns.models import Entry
 from campaigns.models.fields import LONGEST_NOTE
 from campaigns.queries.kinds import KINDS, data_of, in_role, subject
-from campaigns.queries.log import find_entry, resting_on
+from campaigns.queries.log import find_entry, not_voided, resting_on
 from campaigns.queries.undo import restored_figures
 from campaigns.rules.refusals import Refused
 
 BATCH = 500
+# With more than so many since the entry, finding what rests on it may take long.
+QUICK_ENTRIES = 500
 
 
 def void_entry(
-    table: Table, *, entry_id: int, reason: str = "", cascade: bool = False, shown: Collection[int] | None = None
+    table: Table, *, entry_id: int, reason: str = "", cascade: bool = False, shown: int | None = None
 ) -> Entry:
-    """`shown` is the later entries that the GM was shown. With it, a cascade takes back those and no others."""
+    """`shown` is the newest entry of the cascade that the GM was shown. With it, none that is newer is taken back."""
     entry = find_entry(table.viewer, entry_id)
     table.viewer.require_gm()
     if len(reason) > LONGEST_NOTE:
@@ -29,12 +31,14 @@ def void_entry(
         raise Refused("already_voided", "This entry has been voided already.")
     if not KINDS[entry.kind].voidable or KINDS[entry.kind].follows:
         raise ValidationError({"entry": "This kind of entry is a record only, and cannot be voided."})
+    if not_voided(table.viewer).filter(pk__gt=entry.pk)[QUICK_ENTRIES:].exists():
+        takes_long()
     later = resting_on(table.viewer, entry)
     later_ids = [each.pk for each in later]
     if not cascade and not all(KINDS[each.kind].follows for each in later):
         detail = "Later entries rest on this one. Void them first, or void them with it."
         raise Refused("not_latest", detail, later=later_ids)
-    if shown is not None and set(later_ids) - set(shown):
+    if shown is not None and max(later_ids, default=0) > shown:
         detail = "More has happened since you looked. Look over the list again before voiding."
         raise Refused("not_latest", detail, later=later_ids)
 

@@ -1,11 +1,12 @@
 """What voiding some entries would do."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import Any, TypedDict
 
 from campaigns.models import Character, Entry, TabLine
 from campaigns.models.figures import Change, Figure, HasFigures, figures
+from campaigns.queries.kinds import KINDS
 from campaigns.queries.skills import skill_name
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.amounts import amount_in_words
@@ -33,6 +34,12 @@ def restored_figures(viewer: Viewer, newest_first: Sequence[Entry]) -> dict[tupl
         present = restored.get((row, figure), getattr(row, figure.attribute))
         restored[row, figure] = present - change.after + change.before if figure.is_count else change.before
     return restored
+
+
+def kinds_among(entries: Sequence[Entry]) -> list[tuple[str, str]]:
+    """How many there are of each kind, the commonest first."""
+    counts = Counter(KINDS[entry.kind].label for entry in entries)
+    return [(label, f"{count:,}") for label, count in counts.most_common()]
 
 
 def _whose(viewer: Viewer, row: object) -> str:

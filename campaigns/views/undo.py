@@ -8,9 +8,11 @@ from django.http import HttpRequest
 from campaigns.actions.table import Table
 from campaigns.actions.undo import void_entry
 from campaigns.queries.log import entry_views, find_entry, resting_on
-from campaigns.queries.undo import what_comes_back
+from campaigns.queries.undo import kinds_among, what_comes_back
 from campaigns.web import inputs
 from campaigns.web.forms import ActionForm, Done
+
+MOST_LISTED, MOST_EFFECTS = 20, 100
 
 
 class VoidForm(ActionForm):
@@ -21,21 +23,28 @@ class VoidForm(ActionForm):
     preface = "campaigns/void.html"
 
     reason = inputs.note("Why")
-    shown = forms.CharField(required=False, widget=forms.HiddenInput)
+    shown = forms.IntegerField(required=False, widget=forms.HiddenInput)
 
     def prepare(self, **ids: Any) -> None:
         self.entry = find_entry(self.viewer, **ids)
 
     def before_showing(self, request: HttpRequest) -> None:
         later = resting_on(self.viewer, self.entry)
-        *later_views, view = entry_views(self.viewer, [*later, self.entry])
-        self.extra |= {"entry": [view], "later": later_views}
+        *later_views, view = entry_views(self.viewer, [*later[:MOST_LISTED], self.entry])
+        self.extra |= {
+            "entry": [view],
+            "later": later_views,
+            "count": len(later),
+            "count_in_words": f"{len(later):,}",
+            "rest": kinds_among(later[MOST_LISTED:]),
+        }
         if view["voidable"]:
-            self.extra["effects"] = what_comes_back(self.viewer, [*later, self.entry])
+            effects = what_comes_back(self.viewer, [*later, self.entry])
+            self.extra |= {"effects": effects[:MOST_EFFECTS], "more_effects": len(effects[MOST_EFFECTS:])}
         if later:
-            self.button = f"Undo all {len(later) + 1}"
-        self.show_afresh(shown=[" ".join(str(entry.pk) for entry in later)])
+            self.button = f"Undo all {len(later) + 1:,}"
+        self.show_afresh(shown=[str(later[0].pk if later else 0)])
 
     def perform(self, table: Table, data: dict[str, Any]) -> Done:
-        shown = [int(word) for word in data["shown"].split() if word.isdecimal() and len(word) < 19]
+        shown = data["shown"] or 0
         return self.logged(void_entry(table, reason=data["reason"], cascade=True, shown=shown, **self.ids))

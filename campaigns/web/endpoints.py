@@ -12,7 +12,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from campaigns.actions.table import open_table
-from campaigns.actions.transactions import Key, KeyReused, run_once
+from campaigns.actions.transactions import Key, KeyReused, meter, run_once
 from campaigns.files import TooLarge, Unreadable
 from campaigns.models import Receipt
 from campaigns.queries.viewer import Viewer, viewer_for
@@ -135,6 +135,7 @@ class Deletes(CampaignEndpoint):
     def delete(self, request: Request, campaign_id: int, **ids: int) -> Response:
         with open_table(request.user, campaign_id) as table:
             self.admit(table.viewer, ids)
+            meter().deletes = True
             self.destroy(table, **ids)
         return Response(status=204)
 

@@ -13,6 +13,7 @@ from django.core.management import CommandError, call_command
 from django.db import connection
 from django.utils import timezone
 
+from campaigns.actions import clearing
 from campaigns.models import Campaign, Entry, Member, Part, Schedule
 from campaigns.queries.kinds import KINDS
 from research.rules.methods import METHODS
@@ -237,12 +238,12 @@ def test_a_failure_while_saving_leaves_nothing_behind(saga, heir, monkeypatch):
     assert [model.objects.count() for model in (*sections(), Part)] == before
 
 
-def test_only_an_import_that_was_cut_off_long_ago_is_cleared_away(game, heir):
+def test_only_an_import_that_was_cut_off_long_ago_is_cleared_away(game):
     long_ago = timezone.now() - timedelta(days=1)
     Campaign.objects.create(name="Cut off", version=importing.UNFINISHED, created=long_ago)
     Campaign.objects.create(name="Under way", version=importing.UNFINISHED)
     Campaign.objects.create(name="Orphaned", created=long_ago)
-    upload(heir, download(game.gm))
+    clearing.clear_leftovers()
     assert set(Campaign.objects.values_list("name", flat=True)) == {"Saltmarket", "Under way", "Orphaned"}
 
 

@@ -3,9 +3,11 @@
 import hashlib
 import math
 import threading
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
+from django.db import OperationalError
 from django.db.models import F
 from django.utils import timezone
 
@@ -62,8 +64,20 @@ def reset(name: str) -> None:
 class _Lease:
     expires: datetime
     left: int = 0
+    taken: int = 0
     last: bool = False
     lock: threading.Lock = field(default_factory=threading.Lock)
+
+    def renew(self, name: str, limit: int, now: datetime) -> None:
+        if self.expires <= now:
+            self.taken, self.expires = 0, now + MINUTE
+        block = max(1, limit // BLOCKS_IN_A_LIMIT)
+        self.left = min(block, limit - self.taken)
+        # While the database takes no writes, reading goes on, and this process counts alone.
+        with suppress(OperationalError), writing(hurried=True):
+            self.left, self.expires = take(name, limit=limit, period=MINUTE, amount=self.left)
+        self.taken += self.left
+        self.last = self.left < block
 
 
 class Leases:
@@ -86,9 +100,7 @@ class Leases:
             lease = self._leases.get(name) or self._leases.setdefault(name, _Lease(expires=now))
         with lease.lock:
             if lease.expires <= now or not (lease.left or lease.last):
-                block = max(1, limit // BLOCKS_IN_A_LIMIT)
-                lease.left, lease.expires = take(name, limit=limit, period=MINUTE, amount=block)
-                lease.last = lease.left < block
+                lease.renew(name, limit, now)
             if not lease.left:
                 raise Exhausted(lease.expires)
             lease.left -= 1
@@ -98,4 +110,5 @@ class Leases:
         with self._lock:
             self._next_sweep = now + MINUTE
             self._leases = {name: lease for name, lease in self._leases.items() if lease.expires > long_ago}
-        Allowance.objects.filter(expires__lt=long_ago).delete()
+        with suppress(OperationalError), writing(hurried=True):
+            Allowance.objects.filter(expires__lt=long_ago).delete()

@@ -32,11 +32,15 @@ def checkpointing() -> Iterator[None]:
     stopping = threading.Event()
 
     def run() -> None:
+        failing = False
         while connection.vendor == "sqlite" and not stopping.wait(SECONDS_BETWEEN):
             try:
                 checkpoint()
+                failing = False
             except Error as error:
-                logger.warning("The checkpoint must wait for the database: %s", error)
+                if not failing:
+                    logger.warning("The checkpoint must wait for the database: %s", error)
+                failing = True
         connection.close()
 
     thread = threading.Thread(target=run, name="checkpoints", daemon=True)

@@ -22,6 +22,8 @@ SQLITE_PRAGMAS = {
     "fullfsync": "ON",
     # `checkpoints.py` says why, and does it instead.
     "wal_autocheckpoint": "0",
+    # A log that an import has swollen gives its room back.
+    "journal_size_limit": str(16 * 2**20),
 }
 MAIL_PORTS = {"smtp": 25, "smtp+tls": 587, "smtp+ssl": 465, "smtps": 465}
 
@@ -107,7 +109,7 @@ def database(url: str, *, password_file: str, folder: Path) -> dict[str, Any]:
         # IMMEDIATE takes the write lock at the start, as SQLite has no row locks.
         options = {
             "transaction_mode": "IMMEDIATE",
-            "timeout": 20,
+            "timeout": 3,
             "init_command": "; ".join(f"PRAGMA {name}={value}" for name, value in SQLITE_PRAGMAS.items()),
         }
     elif config.get("ENGINE") == POSTGRESQL:

@@ -1,7 +1,6 @@
 """What every request must pass before a view sees it: a known host, a bounded size, text that a database can hold."""
 
 import ipaddress
-import logging
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 from urllib.parse import urlsplit
@@ -9,13 +8,11 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from django.conf import settings
 from django.core.exceptions import DisallowedHost
-from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.http.request import split_domain_port
 
+from yaosc_web.hosting.outages import outage
 from yaosc_web.hosting.replies import is_api, refuse
-
-logger = logging.getLogger(__name__)
 
 MEGABYTE = 1024 * 1024
 # The form around an uploaded file does not count against the file.
@@ -108,12 +105,8 @@ class GateMiddleware:
 
     def process_view(self, request: HttpRequest, *view: object) -> HttpResponse | None:
         # The API's parser checks its own bodies.
-        return _check_text(request, request.POST) if request.method == "POST" and not is_api(request) else None
-
-    def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
-        return database_away(request, exception) if isinstance(exception, OperationalError | InterfaceError) else None
-
-
-def database_away(request: HttpRequest, error: Exception) -> HttpResponse:
-    logger.error("The database did not answer: %s", error)
-    return refuse(request, 503, "unavailable", "The database is busy or away. Try again shortly.", retry_after=5)
+        try:
+            return _check_text(request, request.POST) if request.method == "POST" and not is_api(request) else None
+        except OSError as error:
+            # A large upload is set aside on disk.
+            return outage(request, error)

@@ -6,7 +6,13 @@ from django.template.loader import render_to_string
 from campaigns.web.acting import tray
 from campaigns.web.pages import from_script
 
-HEADINGS = {400: "That cannot be read", 413: "That is too large", 429: "Slow down a little", 503: "Back in a moment"}
+HEADINGS = {
+    400: "That cannot be read",
+    409: "That was not done",
+    413: "That is too large",
+    429: "Slow down a little",
+    503: "Back in a moment",
+}
 
 
 def is_api(request: HttpRequest) -> bool:

@@ -11,7 +11,7 @@ from django.http import HttpRequest, HttpResponse
 from rest_framework.throttling import BaseThrottle
 
 from yaosc_web.hosting.allowances import Exhausted, Leases
-from yaosc_web.hosting.gate import database_away
+from yaosc_web.hosting.outages import outage
 from yaosc_web.hosting.replies import is_api, refuse
 
 if TYPE_CHECKING:
@@ -73,7 +73,7 @@ class ThrottleMiddleware:
                 return self.process_exception(request, exhausted)
             except OperationalError as error:
                 # This is a page's first query, and Django hands `process_exception` only what a view raises.
-                return database_away(request, error)
+                return outage(request, error)
         return None
 
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:

@@ -20,6 +20,7 @@ from campaigns.actions.table import Table, open_table
 from campaigns.actions.transactions import run_once
 from campaigns.files import MOST_BYTES, TooLarge, Unreadable
 from campaigns.queries.viewer import Viewer, campaign_url, viewer_for
+from campaigns.rules.refusals import Refused
 from campaigns.rules.words import and_list
 from campaigns.web.acting import form_key, report
 from campaigns.web.forms import Done
@@ -119,6 +120,8 @@ class ImportPage(ABC, Generic[File]):
         except ValidationError as error:
             self.viewer = viewer_for(user, campaign_id)
             return self.show_preview(file, error.messages)
+        except Refused as refusal:
+            return self.show_preview(file, [refusal.detail])
 
     def download(self) -> HttpResponse:
         disposition = f'attachment; filename="{self.name}.csv"'

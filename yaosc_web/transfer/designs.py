@@ -10,6 +10,7 @@ from django.core.exceptions import ValidationError
 from django.db.models import Model
 
 from campaigns.actions.table import Table
+from campaigns.actions.transactions import takes_long
 from campaigns.files import Unreadable
 from campaigns.models import Text
 from campaigns.queries.viewer import Viewer
@@ -22,7 +23,6 @@ from yaosc_web.transfer.layout import sections
 from yaosc_web.transfer.scanning import scanned
 from yaosc_web.transfer.versions import DESIGN
 
-# A design is loaded under its campaign's lock, so these keep that short.
 MOST_PROJECTS = 100
 MOST_PARTS = 1000
 
@@ -89,6 +89,8 @@ def read_designs(file: IO[bytes]) -> list[NumberedDesign]:
 
 
 def load_designs(table: Table, *, designs: list[NumberedDesign]) -> list[Project]:
+    if 10 * len(designs) + _parts(designs) > 50:
+        takes_long()
     try:
         return create_from_designs(table, designs=designs)
     except ValidationError as error:

@@ -1,18 +1,24 @@
 """Making a new campaign from a file. Until the last transaction gives it a GM it has no members, so nobody sees it."""
 
+import os
 from collections.abc import Callable, Mapping
-from datetime import datetime, timedelta
+from contextlib import suppress
+from datetime import datetime
 from typing import IO, Annotated, Any, TypedDict
 
+from django.db import OperationalError
 from django.utils import timezone
 
 from campaigns.actions.campaign import require_room_for_campaign
 from campaigns.actions.characters import MOST_CHARACTERS
+from campaigns.actions.clearing import UNFINISHED, discard
 from campaigns.actions.input import MOST_SKILLS_IN_A_CAMPAIGN
+from campaigns.actions.space import require_disk, require_space_for_campaign
 from campaigns.actions.texts import MOST_TEXTS
-from campaigns.actions.transactions import Key, first_reply, run_once, writing
+from campaigns.actions.transactions import Key, first_reply, meter, run_once, writing
 from campaigns.models import Campaign, Member
 from campaigns.models.fields import LARGEST_COUNT
+from campaigns.queries.belongings import COLUMN_BYTES, measure
 from campaigns.queries.campaign import CampaignView, campaign_view
 from campaigns.queries.viewer import viewer_for
 from campaigns.rules.words import some_names
@@ -20,8 +26,8 @@ from research.actions.projects import MOST_PROJECTS
 from yaosc_web.transfer.checking import check_campaign, typed_rows
 from yaosc_web.transfer.layout import sections
 from yaosc_web.transfer.models import FormerPlayer
-from yaosc_web.transfer.saving import Saver
-from yaosc_web.transfer.scanning import MOST_ROWS, scanned
+from yaosc_web.transfer.saving import Saver, still_saving
+from yaosc_web.transfer.scanning import MOST_ROWS, Document, scanned
 from yaosc_web.transfer.versions import CAMPAIGN
 
 MOST_ENTRIES = 1_000_000
@@ -31,10 +37,6 @@ AS_IN_PLAY = {
     "texts": MOST_TEXTS,
     "projects": MOST_PROJECTS,
 }
-# No import takes this long, so one that is older was cut off when its server stopped.
-ABANDONED_AFTER = timedelta(hours=6)
-# The `version` of a campaign that is still being saved. Only such a one is ever cleared away.
-UNFINISHED = -1
 
 
 class PlayedBefore(TypedDict):
@@ -49,11 +51,14 @@ class ImportedCampaign(CampaignView):
 
 
 def _open_to(user: Any, campaign: Campaign, created: datetime, due: datetime | None) -> ImportedCampaign:
+    still_saving(campaign)
     require_room_for_campaign(user, "file")
+    require_space_for_campaign(user.pk, campaign.size)
+    meter().campaign_id = campaign.pk
     # The ticks that fell due while the campaign lay in a file are not owed to anyone.
     campaign.next_tick = due and max(due, campaign.schedule.timetable.after(timezone.now()))
     campaign.created, campaign.version = created, 0
-    campaign.save(update_fields=["next_tick", "created", "version"])
+    campaign.save(update_fields=["next_tick", "created", "version", "size"])
     # The file's log is history, and none of it is news on the importer's home page.
     newest = campaign.entries.order_by("pk").values_list("pk", flat=True).last()
     Member.objects.create(campaign=campaign, user=user, role="gm", is_owner=True, seen=newest or 0)
@@ -68,10 +73,9 @@ def _open_to(user: Any, campaign: Campaign, created: datetime, due: datetime | N
     return {**campaign_view(viewer_for(user, campaign.pk)), "players": players, "warnings": warnings}
 
 
-def _discard(**which: Any) -> None:
-    for campaign in Campaign.objects.filter(version=UNFINISHED, members=None, **which):
-        with writing():
-            campaign.delete()
+def _size_when_saved(document: Document) -> int:
+    columns = sum(document.lengths[each.name] * len(each.model._meta.fields) for each in sections().values())
+    return COLUMN_BYTES * columns + sum(spool.seek(0, os.SEEK_END) for spool in document.lists.values())
 
 
 def import_campaign(
@@ -93,13 +97,18 @@ def import_campaign(
     singles = [section.name for section in sections().values() if section.single]
     with scanned(file, CAMPAIGN, lists | AS_IN_PLAY, "exported", *singles) as document:
         named_entries, section = check_campaign(document), sections()[Campaign]
-        _discard(created__lt=timezone.now() - ABANDONED_AFTER)
+        require_space_for_campaign(user.pk, size := _size_when_saved(document))
+        require_disk(size)
         [(given, _)] = typed_rows(document, section)
         settings = {name: given[name] for name in section.columns.keys() - {"created", "next_tick", *section.keys}}
         with writing():
             campaign = Campaign.objects.create(**settings, version=UNFINISHED)
         try:
             Saver(document, campaign, named_entries).save()
+            campaign.size = measure(campaign.pk)
             return run_once(user, key, lambda: shape(_open_to(user, campaign, given["created"], given["next_tick"])))
         finally:
-            _discard(pk=campaign.pk)
+            # If this cannot be written now, the background thread does it later.
+            with suppress(OperationalError):
+                if Campaign.objects.filter(pk=campaign.pk, version__lt=0).exists():
+                    discard(campaign.pk)

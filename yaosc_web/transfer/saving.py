@@ -2,11 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from django.db import IntegrityError, connection, connections, models, transaction
+from django.utils import timezone
 from msgspec.json import encode
 
+from campaigns.actions.clearing import UNFINISHED
+from campaigns.actions.space import require_disk
 from campaigns.actions.transactions import writing
 from campaigns.files import Unreadable
 from campaigns.models import Campaign, Character, Entry, Part, Skill
@@ -51,6 +55,12 @@ def _refused(model: type[models.Model], where: str, error: IntegrityError) -> Un
     return Unreadable(f"In {where}: it {broken[0] if broken else 'has something that is there twice'}.")
 
 
+def still_saving(campaign: Campaign) -> None:
+    """An import that falls silent is taken to have been cut off, and is cleared away."""
+    if not Campaign.objects.filter(pk=campaign.pk, version=UNFINISHED).update(created=timezone.now()):
+        raise Unreadable("The import was held up for too long, so nothing was saved. Try again.")
+
+
 class Saver:
     def __init__(self, document: Document, campaign: Campaign, named_entries: set[int]) -> None:
         self.document, self.campaign, self.named_entries = document, campaign, named_entries
@@ -63,6 +73,13 @@ class Saver:
             self._save_section(section)
         for (section, name), waiting in self.later.items():
             self._fill_in(section, name, waiting)
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        require_disk(BATCH_SIZE)
+        with writing():
+            still_saving(self.campaign)
+            yield
 
     def _batches(self, section: Section) -> Iterator[list[Row]]:
         batch, length = [], 0
@@ -105,7 +122,7 @@ class Saver:
 
     def _insert(self, section: Section, statement: str, values: list[list[Any]], done: int) -> None:
         try:
-            with writing():
+            with self._writing():
                 _run(statement, values)
         except IntegrityError:
             # Again, one by one, to find the row at fault.
@@ -143,7 +160,7 @@ class Saver:
             values = [[self.ids[section.keys[name]][named], pk] for pk, named in waiting]
         try:
             for start in range(0, len(values), BATCH_ROWS):
-                with writing():
+                with self._writing():
                     _run(statement, values[start : start + BATCH_ROWS])
         except IntegrityError as error:
             raise _refused(link.model if link else section.model, f"“{section.name}”, “{name}”", error) from None

@@ -8,7 +8,7 @@ import io
 import json
 import re
 import tempfile
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from dataclasses import dataclass
@@ -121,6 +121,7 @@ class Document:
     def __init__(self) -> None:
         self.values: dict[str, Any] = {}
         self.lists: dict[str, IO[bytes]] = {}
+        self.lengths: Counter[str] = Counter()
         # An upgrade's changes to each row of a list, made in place as it is read.
         self.mends: dict[str, list[Callable[[Any], None]]] = defaultdict(list)
 
@@ -194,6 +195,7 @@ def _scan(scanner: Scanner, wanted: Format, most: Mapping[str, int], files: Exit
             if count > limit:
                 raise Unreadable(f"The file has more than the limit of {limit:,} rows in {quoted(key)}.")
             spool.write(scanner.value(MOST_JSON_VALUES)[1].replace("\n", " ").encode() + b"\n")
+            document.lengths[key] = count
     scanner.take("")
     return document
 

@@ -16,6 +16,7 @@ from campaigns.actions.transactions import run_once
 from campaigns.files import Unreadable
 from campaigns.queries.characters import find_character
 from campaigns.queries.viewer import Viewer, campaign_url
+from campaigns.rules.refusals import Refused
 from campaigns.web.acting import form_key, report
 from campaigns.web.forms import ActionForm, Done
 from campaigns.web.pages import campaign_page, logged_in, show
@@ -35,7 +36,9 @@ def _upload(request: HttpRequest) -> IO[bytes]:
     return upload.file
 
 
-def _problems(error: Unreadable | ValidationError) -> list[str]:
+def _problems(error: Unreadable | ValidationError | Refused) -> list[str]:
+    if isinstance(error, Refused):
+        return [error.detail]
     return error.problems if isinstance(error, Unreadable) else error.messages
 
 
@@ -67,7 +70,7 @@ def import_page(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
         try:
             campaign = import_campaign(user=request.user, file=_upload(request), key=form_key(request))
-        except (Unreadable, ValidationError) as error:
+        except (Unreadable, ValidationError, Refused) as error:
             problems = _problems(error)
         else:
             for line in (f"“{campaign['name']}” has been imported, and you are its GM.", *campaign["warnings"]):
@@ -93,8 +96,8 @@ def load_design_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         try:
             designs = read_designs(_upload(request))
             return report(request, Done(**run_once(request.user, form_key(request), lambda: work(designs))))
-        except Unreadable as error:
-            problems = error.problems
+        except (Unreadable, Refused) as error:
+            problems = _problems(error)
     views = {"tab": "research", "problems": problems, "megabytes": settings.MAX_UPLOAD_BYTES // 2**20}
     return show(request, viewer, "transfer/design.html", 400 if problems else 200, **views)
 

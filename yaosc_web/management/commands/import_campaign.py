@@ -6,8 +6,10 @@ from django.core.exceptions import ValidationError
 from django.core.management import CommandError
 
 from campaigns.files import Unreadable
+from campaigns.rules.refusals import Refused
 from yaosc_web.accounts.models import User
 from yaosc_web.accounts.passwords import stored_username
+from yaosc_web.hosting.checkpoints import checkpointing
 from yaosc_web.hosting.commands import HostCommand
 from yaosc_web.transfer.importing import import_campaign
 
@@ -24,11 +26,11 @@ class Command(HostCommand):
         if user is None:
             raise CommandError(f"There is no account called {gm!r}.")
         try:
-            with file.open("rb") as opened:
+            with file.open("rb") as opened, checkpointing():
                 campaign = import_campaign(user=user, file=opened, any_size=True)
         except OSError as error:
             raise CommandError(f"Cannot import {file}: {error.strerror}.") from error
-        except Unreadable as error:
+        except (Unreadable, Refused) as error:
             raise CommandError(str(error)) from error
         except ValidationError as error:
             raise CommandError(error.messages[0]) from error

@@ -1,9 +1,11 @@
 """The front door, and a person's home across their campaigns."""
 
+from contextlib import suppress
 from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
+from django.db import OperationalError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
@@ -15,6 +17,7 @@ from campaigns.models.fields import LONGEST_NAME
 from campaigns.queries.campaign import campaign_view
 from campaigns.queries.news import NewsView, news_view, reported_entries
 from campaigns.queries.viewer import Viewer, viewers_for
+from campaigns.rules.refusals import Refused
 from campaigns.web import inputs
 from campaigns.web.acting import form_key
 from campaigns.web.pages import from_script, logged_in
@@ -29,7 +32,9 @@ SHOWN_IN_FULL = 8
 def _news(viewer: Viewer, *, mark: bool) -> NewsView:
     news = news_view(viewer, less_reports=True)
     if mark and news["latest"]:
-        mark_seen(viewer, entry_id=news["latest"])
+        # Without the bookmark, this news is only shown once more.
+        with suppress(OperationalError):
+            mark_seen(viewer, entry_id=news["latest"], hurried=True)
     return news
 
 
@@ -76,6 +81,8 @@ def new_campaign(request: HttpRequest) -> HttpResponse:
             return redirect("campaign", pk)
         except ValidationError as error:
             form.add_error(None, error)
+        except Refused as refusal:
+            form.add_error(None, refusal.detail)
     return render(request, "new_campaign.html", {"form": form}, status=400 if form.errors else 200)
 
 

@@ -1,0 +1,65 @@
+"""Clearing away a campaign that nobody can see any more, a little at a time, so that other tables can roll."""
+
+from array import array
+from collections.abc import Iterator
+from datetime import timedelta
+from typing import Any
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from campaigns.actions.transactions import after_writing, forget_replies, meter, writing
+from campaigns.models import Campaign, Entry, Invite, Member, Receipt
+from campaigns.models.work import AutoRolls
+from campaigns.queries.belongings import belonging_to, parents
+from campaigns.queries.deleting import links_of
+
+# The `version` of a campaign that is being imported. Its `created` is renewed with every batch.
+UNFINISHED = -1
+ABANDONED_AFTER = timedelta(minutes=2)
+# The `version` of one that is deleted. A late action may yet raise it a little.
+DELETED = -(2**62)
+AT_ONCE = 500
+
+
+def discard(campaign_id: int) -> None:
+    """It is gone for everyone when this transaction ends. Its rows follow, even if the server stops meanwhile."""
+    with writing():
+        Campaign.objects.filter(pk=campaign_id).update(version=DELETED, next_tick=None)
+        for model in (AutoRolls, Invite, Member):
+            model.objects.filter(campaign_id=campaign_id).delete()
+        meter().campaign_id = None
+        after_writing(lambda: _clear(campaign_id))
+
+
+def clear_leftovers() -> None:
+    """Deletions and imports that were cut off."""
+    silent = Campaign.objects.filter(version=UNFINISHED, created__lt=timezone.now() - ABANDONED_AFTER)
+    if silent.exists():
+        with writing():
+            silent.update(version=DELETED)
+    for campaign_id in Campaign.objects.filter(version__lt=UNFINISHED, members=None).values_list("pk", flat=True):
+        _clear(campaign_id)
+
+
+def _in_batches(rows: QuerySet[Any]) -> Iterator[QuerySet[Any]]:
+    ids = array("q", rows.values_list("pk", flat=True).iterator())
+    for start in range(0, len(ids), AT_ONCE):
+        yield rows.model._default_manager.filter(pk__in=ids[start : start + AT_ONCE])
+
+
+def _clear(campaign_id: int) -> None:
+    for batch in _in_batches(Receipt.objects.filter(campaign_id=campaign_id)):
+        forget_replies(batch)
+    for link in (link.name for link in links_of(Entry) if link.related_model is Entry):
+        for batch in _in_batches(belonging_to(campaign_id, Entry).filter(**{f"{link}__isnull": False})):
+            with writing():
+                batch.update(**{link: None})
+    # What names the log, then the log, then children before their parents, so that little is left to cascade.
+    naming = [model for model in parents() if any(link.related_model is Entry for link in links_of(model))]
+    for model in dict.fromkeys([*(each for each in naming if each is not Entry), Entry, *reversed(parents())]):
+        for batch in _in_batches(belonging_to(campaign_id, model)):
+            with writing():
+                batch.delete()
+    with writing():
+        Campaign.objects.filter(pk=campaign_id).delete()

@@ -1,0 +1,106 @@
+"""Doing a long action on a private copy of its campaign, and then saving the difference in one short transaction.
+
+SQLite has one writer for all campaigns, but writing to a connection's temporary tables takes no lock. Such a table
+hides the real one of the same name, so the action runs as it is, and reads what it has written.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django.db import connection, transaction
+from django.db.models import Model
+
+from campaigns.models import Campaign
+from campaigns.queries.belongings import parents
+
+# New rows get their real ids, since the log names them. So many are set aside in each table, and the rest given back.
+IDS_SET_ASIDE = 10_000_000
+
+
+def _run(sql: str, *values: Any) -> list[Any]:
+    with connection.wrap_database_errors:
+        return connection.connection.execute(sql, values).fetchall()
+
+
+class Rehearsal:
+    def __init__(self, campaign_id: int) -> None:
+        """Make it in a transaction, and close the connection when done with it."""
+        self.campaign_id, self.statements = campaign_id, list[str]()
+        self.version = self._version()
+        self.models = {model._meta.db_table: model for model in (Campaign, *parents())}
+        last_ids = dict(_run("SELECT name, seq FROM main.sqlite_sequence"))
+        self.last_ids = {table: last_ids.get(table, 0) for table in self.models}
+        for table, last in self.last_ids.items():
+            self._set_last_id("main", table, last + IDS_SET_ASIDE)
+
+    def _version(self) -> list[Any]:
+        return _run(f"SELECT version FROM {Campaign._meta.db_table} WHERE id = ?", self.campaign_id)
+
+    def _set_last_id(self, schema: str, table: str, last: int) -> None:
+        _run(f"DELETE FROM {schema}.sqlite_sequence WHERE name = ?", table)
+        _run(f"INSERT INTO {schema}.sqlite_sequence VALUES (?, ?)", table, last)
+
+    @contextmanager
+    def on_a_copy(self) -> Iterator[None]:
+        database: Any = connection
+        database.transaction_mode = "DEFERRED"
+        try:
+            # A temporary table's foreign key cannot see the users. They are all checked on saving.
+            with connection.constraint_checks_disabled(), transaction.atomic():
+                _run("CREATE TEMP TABLE touched (name, id, PRIMARY KEY (name, id)) WITHOUT ROWID")
+                for table, model in self.models.items():
+                    self._copy(table, model)
+                yield
+                for table, model in self.models.items():
+                    self._note_difference(table, model)
+                    _run(f"DROP TABLE temp.{table}")
+        finally:
+            database.transaction_mode = "IMMEDIATE"
+
+    def _copy(self, table: str, model: type[Model]) -> None:
+        schema = "SELECT sql FROM main.sqlite_master WHERE tbl_name = ? AND sql NOT NULL ORDER BY type = 'index'"
+        definition, *indexes = (sql for [sql] in _run(schema, table))
+        _run(definition.replace("TABLE", "TEMP TABLE", 1))
+        key = parents().get(model)
+        ours = f"{key.column} IN (SELECT id FROM temp.{key.related_model._meta.db_table})" if key else "id = ?"
+        _run(f"INSERT INTO temp.{table} SELECT * FROM main.{table} WHERE {ours}", *([] if key else [self.campaign_id]))
+        self._set_last_id("temp", table, self.last_ids[table])
+        for index in indexes:
+            _run(index.replace("INDEX ", "INDEX temp.", 1))
+        for event in ("UPDATE", "DELETE"):
+            note = f"INSERT OR IGNORE INTO touched VALUES ('{table}', old.id)"
+            _run(f"CREATE TEMP TRIGGER {event}_{table} AFTER {event} ON temp.{table} BEGIN {note}; END")
+
+    def _note_difference(self, table: str, model: type[Model]) -> None:
+        """Only the columns that changed are written, which spares the indexes of the others."""
+        last, touched = self.last_ids[table], f"SELECT id FROM touched WHERE name = '{table}'"
+        _run(f"CREATE TEMP TABLE new_{table} AS SELECT * FROM temp.{table} WHERE id > {last} OR id IN ({touched})")
+        _run(f"CREATE INDEX temp.ids_{table} ON new_{table} (id)")
+        columns = [f'"{field.column}"' for field in model._meta.fields]
+        differs = ", ".join(f"MAX(new.{column} IS NOT old.{column})" for column in columns)
+        [flags] = _run(f"SELECT {differs} FROM new_{table} new JOIN main.{table} old USING (id) WHERE id <= {last}")
+        gone = f"{touched} AND id <= {last} EXCEPT SELECT id FROM new_{table}"
+        if _run(f"{gone} LIMIT 1"):
+            self.statements.append(f"DELETE FROM {table} WHERE id IN ({gone})")
+        if changed := ", ".join(column for column, flag in zip(columns, flags, strict=True) if flag):
+            values = f"SELECT {changed} FROM new_{table} WHERE id = {table}.id"
+            self.statements.append(f"UPDATE {table} SET ({changed}) = ({values}) WHERE id IN ({touched})")
+        if _run(f"SELECT 1 FROM new_{table} WHERE id > {last} LIMIT 1"):
+            self.statements.append(f"INSERT INTO {table} SELECT * FROM new_{table} WHERE id > {last}")
+
+    def is_current(self) -> bool:
+        """Whether the campaign is still as it was copied."""
+        return self._version() == self.version
+
+    def save(self) -> None:
+        for statement in self.statements:
+            _run(statement)
+
+    def give_back_ids(self) -> None:
+        """In each table where nobody has taken a later one."""
+        present = dict(_run("SELECT name, seq FROM main.sqlite_sequence"))
+        for table, last in self.last_ids.items():
+            if present[table] == last + IDS_SET_ASIDE:
+                [[highest]] = _run(f"SELECT MAX(id) FROM {table}")
+                self._set_last_id("main", table, max(last, highest or 0))

@@ -1,0 +1,58 @@
+"""Every table that holds part of a campaign, and how much of it there is."""
+
+from functools import cache
+from typing import Any
+
+from django.apps import apps
+from django.db import connection
+from django.db.models import BigIntegerField, CharField, Count, Func, JSONField, Model, QuerySet, Sum, TextField
+
+from campaigns.models import Campaign, Member, Receipt
+
+# What a column takes besides its text, with its share of the indexes.
+COLUMN_BYTES = 16
+
+
+@cache
+def parents() -> dict[type[Model], Any]:
+    """Each model that cannot exist without a campaign, after its parent, with the foreign key to that parent."""
+    found: dict[type[Model], Any] = {}
+    newest: list[type[Model]] = [Campaign]
+    while newest:
+        known = len(found)
+        for model in apps.get_models():
+            for key in model._meta.fields:
+                if key.related_model in newest and not key.null:
+                    found.setdefault(model, key)
+        newest = list(found)[known:]
+    return found
+
+
+def belonging_to(campaign_id: int, model: type[Model]) -> QuerySet[Any]:
+    path, step = [], model
+    while key := parents().get(step):
+        path.append(key.name)
+        step = key.related_model
+    return model._default_manager.filter(**{"__".join([*path, "pk"]): campaign_id})
+
+
+def _bytes_in(rows: QuerySet[Any]) -> int:
+    length = "LENGTH(CAST(%(expressions)s AS BLOB))"
+    if connection.vendor == "postgresql":
+        length = "OCTET_LENGTH(%(expressions)s::text)"
+    columns = rows.model._meta.fields
+    texts = [each.name for each in columns if isinstance(each, CharField | TextField | JSONField)]
+    lengths = {f"in_{name}": Sum(Func(name, template=length, output_field=BigIntegerField())) for name in texts}
+    sums = rows.aggregate(rows=Count("*") * COLUMN_BYTES * len(columns), **lengths)
+    return sum(int(each or 0) for each in sums.values())
+
+
+def measure(campaign_id: int) -> int:
+    """In bytes. It reads the whole campaign, so hold no lock."""
+    kept = [belonging_to(campaign_id, model) for model in parents()]
+    return sum(map(_bytes_in, [*kept, Receipt.objects.filter(campaign_id=campaign_id)]))
+
+
+def account_size(user_id: int | None) -> int:
+    """The bytes in the campaigns that someone owns."""
+    return Member.objects.filter(user_id=user_id, is_owner=True).aggregate(size=Sum("campaign__size"))["size"] or 0

@@ -1,0 +1,111 @@
+import pytest
+
+from campaigns.actions import clearing
+from campaigns.models import Campaign, Receipt, Text
+from campaigns.queries.belongings import measure, parents
+from tests.cast import Game
+from tests.limits.uploads import IMPORT, books, export, upload
+
+ESSAY = "Words. " * 1400
+
+
+def test_a_very_long_reply_is_not_kept_and_its_work_is_still_done_once(game):
+    upload(game.gm, "texts/import/", books(30, ESSAY), key="once")
+    assert len(Receipt.objects.get().reply) < 200
+    Text.objects.all().delete()
+    assert upload(game.gm, "texts/import/", books(30, ESSAY), 409, key="once")["code"] == "already_done"
+    assert not Text.objects.exists()
+
+
+def test_the_reply_to_a_large_library_is_kept(game):
+    first = upload(game.gm, "texts/import/", books(200), key="once")
+    assert upload(game.gm, "texts/import/", books(200), key="once") == first
+
+
+def test_replies_go_with_their_campaign_and_their_keys_stay_spent(game):
+    content = export(game.gm)
+    game.gm.campaign = upload(game.gm, IMPORT, content, key="once")["id"]
+    upload(game.gm, "texts/import/", books(1, "The butler did it"), key="books")
+    game.gm.delete("")
+    assert not Receipt.objects.filter(reply__contains="butler").exists()
+    assert upload(game.gm, IMPORT, content, 409, key="once")["code"] == "already_done"
+    assert Campaign.objects.count() == 1
+
+
+@pytest.fixture
+def full(game, settings):
+    settings.STORAGE_LIMIT = 200_000
+    game.texts = []
+    for _ in range(30):
+        reply = game.gm.post("texts/", expect=None, title="A Primer", skills=["Lore"], die=4, gm_notes=ESSAY)
+        if "id" not in reply:
+            break
+        game.texts.append(f"texts/{reply['id']}/")
+    assert reply["code"] == "storage_full"
+    return game
+
+
+def test_an_account_is_full_at_about_its_limit(full):
+    assert 170_000 < measure(full.id) < 220_000
+    assert Text.objects.count() == len(full.texts)
+
+
+def test_a_full_account_takes_nothing_more_by_any_way(full, settings):
+    settings.STORAGE_LIMIT = 190_000
+    refusals = [
+        upload(full.gm, IMPORT, export(full.gm), 409),
+        upload(full.gm, "texts/import/", books(5, ESSAY), 409),
+        full.gm.post("/api/v1/campaigns/demo/", expect=409),
+        full.gm.post("/api/v1/campaigns/", expect=409, name="Another"),
+        full.gm.post(f"{full.texts[0]}duplicate/", expect=409),
+        full.gm.patch(full.texts[0], expect=409, description=ESSAY),
+    ]
+    assert {each["code"] for each in refusals} == {"storage_full"}
+    page = full.gm.browser().post("/campaigns/demo/")
+    assert (page.status_code, b"export and delete" in page.content) == (409, True)
+    assert Campaign.objects.count() == 1
+
+
+def test_a_full_account_can_read_export_hide_and_delete_and_so_make_room(full):
+    assert full.gm.browser().get(full.gm.page()).status_code == 200
+    assert ESSAY.strip().encode() in export(full.gm)
+    full.gm.patch(full.texts[0], hidden=True)
+    for text in full.texts[:3]:
+        full.gm.delete(text)
+    full.text(gm_notes=ESSAY)
+    full.gm.delete("")
+    full.gm.post("/api/v1/campaigns/demo/")
+
+
+def test_one_full_account_leaves_others_alone(full):
+    Game("other-").text(gm_notes=ESSAY)
+
+
+def test_a_campaign_cannot_be_passed_to_someone_who_has_no_room_for_it(full):
+    full.anna.post("/api/v1/campaigns/demo/")
+    [anna] = [each["id"] for each in full.gm.list("members/") if each["username"] == "anna"]
+    assert full.gm.patch(f"members/{anna}/", expect=409, is_owner=True)["code"] == "storage_full"
+
+
+def test_editing_the_same_text_over_and_over_fills_nothing(game, settings):
+    settings.STORAGE_LIMIT, text = 200_000, game.text()
+    for draft in range(40):
+        game.gm.patch(text, gm_notes=f"{ESSAY}{draft}")
+
+
+def test_receipts_count(game, settings):
+    upload(game.gm, "texts/import/", books(5, ESSAY))
+    settings.STORAGE_LIMIT = 200_000
+    replies = [upload(game.gm, "texts/import/", books(5, ESSAY), None, key=str(key)) for key in range(5)]
+    assert replies[-1]["code"] == "storage_full"
+
+
+def test_a_deletion_that_is_cut_off_is_unseen_and_is_finished_later(game, monkeypatch):
+    before = [model.objects.count() for model in (Campaign, *parents())]
+    game.gm.campaign = game.gm.post("/api/v1/campaigns/demo/")["id"]
+    with monkeypatch.context() as patch:
+        patch.setattr(clearing, "_clear", lambda campaign_id: None)
+        game.gm.delete("")
+    game.gm.get("", expect=404)
+    clearing.clear_leftovers()
+    assert [model.objects.count() for model in (Campaign, *parents())] == before
