@@ -54,7 +54,7 @@ def _doing(work: _Work) -> Iterator[None]:
 def writing(campaign_id: int | None = None, *, hurried: bool = False) -> Iterator[None]:
     """A transaction. Inside another, it is simply part of that one.
 
-    What it stores counts against the campaign's owner. A `hurried` one fails rather than wait long for SQLite.
+    What it stores counts against the campaign's owner. A `hurried` one fails rather than wait for another process.
     """
     rehearsal = _rehearsing.get(campaign_id or 0)
     if work := getattr(_thread, "work", None):

@@ -38,7 +38,7 @@ class JSONParser(parsers.JSONParser):
             body = stream.read()
             text = body.decode(detect_encoding(body), "surrogatepass")
             if too_many_values(text, MAX_VALUES):
-                raise ParseError(f"The body may hold at most {MAX_VALUES:,} values.")
+                raise ParseError(f"The JSON may hold at most {MAX_VALUES:,} values.")
             data = json.loads(text)
         except (ValueError, RecursionError) as error:
             raise ParseError(f"The body is not valid JSON: {error}") from error
