@@ -170,8 +170,8 @@
   on("click", async ({ target }) => {
     closeMenus(target);
     if (target.closest("[data-close]")) {
-      if (panel.contains(target)) panel.close();
-      else dismissTray();
+      if (!panel.contains(target)) dismissTray();
+      else if (mayDiscard()) panel.close();
     } else if (target.closest("[data-print]")) {
       print();
     } else if (target.closest("[data-add-line]")) {
@@ -186,7 +186,21 @@
     }
   });
 
+  // Words typed into the panel are not thrown away unasked. A browser lets `cancel` be refused only once in a row, so
+  // that serves a phone's Back, and Escape is caught as a key.
+  let written = false;
+  const mayDiscard = () => !written || confirm("Discard what you have typed?");
+  panel.addEventListener("input", ({ target }) => (written ||= ["text", "textarea"].includes(target.type)));
+  panel.addEventListener("cancel", (event) => !event.cancelable || mayDiscard() || event.preventDefault());
+  on("keydown", (event) => {
+    if (event.key !== "Escape" || event.isComposing || !panel.open || !written) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+    if (mayDiscard()) panel.close();
+  });
+
   panel.addEventListener("close", () => {
+    written = false;
     closeMenus();
     if (document.activeElement === document.body || panel.contains(document.activeElement)) returnFocus();
   });

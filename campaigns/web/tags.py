@@ -34,7 +34,9 @@ def markdown(text: str) -> SafeString:
     for token in tokens:
         if token.type in ("heading_open", "heading_close"):
             token.tag = f"h{min(int(token.tag[1]) + 3, 6)}"
-    return mark_safe(nh3.clean(MARKDOWN.renderer.render(tokens, MARKDOWN.options, {})))
+    html = MARKDOWN.renderer.render(tokens, MARKDOWN.options, {})
+    # A wide table scrolls sideways, so the keyboard has to reach it.
+    return mark_safe(nh3.clean(html, set_tag_attribute_values={"table": {"tabindex": "0"}}))
 
 
 @register.filter
