@@ -41,8 +41,8 @@ def measure(site: Site, server: Server, other: dict[str, Any], size: int) -> lis
 
     def tick() -> tuple[int, float]:
         rolls, seconds = site.shell(TICK.format(id=party["id"])).split()
-        if int(rolls) != DAYS * size:
-            raise RuntimeError(f"{rolls} rolls were made, and not {DAYS * size}.")
+        if int(rolls) != DAYS * (size - 1):
+            raise RuntimeError(f"{rolls} rolls were made, and not {DAYS * (size - 1)}.")
         return int(rolls), float(seconds)
 
     def by_api() -> float:
@@ -80,7 +80,7 @@ def main() -> bool:
         site = new_site(YAOSC_RATE_LIMIT="0")
         [other] = make_campaigns(site, 1, rolls=45)
         server = site.serve()
-        verdicts = [met for size in (60, 500) for met in measure(site, server, other, size)]
+        verdicts = [met for size in (61, 500) for met in measure(site, server, other, size)]
     return all(verdicts)
 
 

@@ -17,6 +17,7 @@ from django.utils import timezone
 
 from campaigns.actions.clearing import clear_leftovers
 from campaigns.actions.schedule import play_on
+from campaigns.actions.table import Table
 from campaigns.actions.transactions import writing
 from campaigns.models import Receipt
 from campaigns.queries.schedule import campaigns_due
@@ -83,8 +84,8 @@ class Background:
 
     def make_round(self) -> None:
         with self._surviving("Finding what is due"):
-            sent = monotonic()
-            while self._step_each_campaign():
+            sent, tables = monotonic(), dict[int, Table]()
+            while self._step_each_campaign(tables):
                 if monotonic() > sent + BETWEEN_ROUNDS:
                     self._start_sending()
                     sent = monotonic()
@@ -102,13 +103,13 @@ class Background:
                 prune()
                 self._not_before["Pruning"] = monotonic() + BETWEEN_PRUNINGS
 
-    def _step_each_campaign(self) -> bool:
+    def _step_each_campaign(self, tables: dict[int, Table]) -> bool:
         """One step each, so that a long run of rolls holds up no other campaign's tick."""
         more = False
         for campaign_id in campaigns_due():
             if self._may_try(job := f"The clock of campaign {campaign_id}"):
                 with self._surviving(job):
-                    more |= play_on(campaign_id)
+                    more |= play_on(campaign_id, tables)
         return more
 
     def _start_sending(self) -> None:

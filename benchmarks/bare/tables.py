@@ -91,7 +91,7 @@ def make(count: int, *, rolls: int, name: str) -> None:
 
 
 def make_workers(count: int, *, name: str) -> None:
-    """Print the ids and login of a campaign whose characters all roll for themselves, at a day a roll."""
+    """Print the ids and login of a campaign whose characters, but one, roll for themselves, at a day a roll."""
     gm = get_user_model().objects.create(username=name)
     campaign = create_campaign(user=gm, values={"name": name, "downtime_cap": 1})
     with open_table(gm, campaign.pk) as table:
@@ -102,8 +102,9 @@ def make_workers(count: int, *, name: str) -> None:
         for seat in range(count):
             skills = [{"name": skill, "score": 1} for skill in SKILLS[:8]]
             characters.append(create_character(table, values={"name": f"Worker {seat}", "skills": skills}).pk)
-            keep_at(table, character_id=characters[-1], project=works[seat % 5], auto=True)
-        by_hand = create_character(table, values={"name": "By hand", "skills": skills}).pk
+        by_hand, *workers = characters
+        for seat, worker in enumerate(workers):
+            keep_at(table, character_id=worker, project=works[seat % 5], auto=True)
         time.grant_downtime(table, character_ids=[by_hand], amount=10_000)
         update_schedule(table, values={"amount": 7, "weekdays": list(range(7))})
     print(json.dumps({"id": campaign.pk, "project": works[0], "by_hand": by_hand, "gm": _login(gm)}))

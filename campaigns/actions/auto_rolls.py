@@ -26,6 +26,8 @@ from campaigns.rules.refusals import Refused
 MOST_ROLLS = 100
 # In seconds: how long one transaction goes on rolling, and the pause in which other processes can write.
 BATCH_TIME, PAUSE = 0.1, 0.005
+# The campaigns whose rolls a request in this process is making. A second thread would only slow it.
+IN_HAND: list[int] = []
 
 
 @singledispatch
@@ -137,20 +139,28 @@ def _take_turns(table: Table) -> bool:
     return more
 
 
-def roll_a_batch(campaign_id: int) -> bool:
-    """Returns whether there are more."""
+def roll_a_batch(campaign_id: int, last: dict[int, Table]) -> bool:
+    """Returns whether there are more. `last` is where the caller keeps each campaign's table between batches."""
     sleep(PAUSE)
     try:
-        with open_table_as_server(campaign_id) as table:
-            return _take_turns(table)
+        with open_table_as_server(campaign_id, last.pop(campaign_id, None)) as table:
+            more = _take_turns(table)
     except Campaign.DoesNotExist:
         return False
     except _Stuck as stuck:
         with open_table_as_server(campaign_id) as table:
             stop_auto(table, table.rows.some(Character, [stuck.character_id]), stuck.detail)
         return True
+    if more:
+        last[campaign_id] = table
+    return more
 
 
 def finish_rolls(campaign_id: int) -> None:
-    while roll_a_batch(campaign_id):
-        pass
+    last: dict[int, Table] = {}
+    IN_HAND.append(campaign_id)
+    try:
+        while roll_a_batch(campaign_id, last):
+            pass
+    finally:
+        IN_HAND.remove(campaign_id)

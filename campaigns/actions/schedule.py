@@ -10,7 +10,7 @@ from datetime import timedelta
 from django.core.exceptions import ValidationError
 from django.utils import timezone
 
-from campaigns.actions.auto_rolls import roll_a_batch
+from campaigns.actions.auto_rolls import IN_HAND, roll_a_batch
 from campaigns.actions.input import Values, assign
 from campaigns.actions.table import Table, open_table_as_server
 from campaigns.actions.time import advance_clock
@@ -40,13 +40,15 @@ def update_schedule(table: Table, *, values: Values) -> None:
     table.save(campaign, ["next_tick"])
 
 
-def play_on(campaign_id: int) -> bool:
+def play_on(campaign_id: int, last: dict[int, Table]) -> bool:
     """One short step: a batch of the rolls that are due, or else a tick. Returns whether there may be another.
 
     If the rules refuse a tick, it stops the clock, and keeps the reason.
     """
+    if campaign_id in IN_HAND:
+        return False
     if AutoRolls.objects.filter(campaign=campaign_id).exists():
-        roll_a_batch(campaign_id)
+        roll_a_batch(campaign_id, last)
         return True
     try:
         with open_table_as_server(campaign_id) as table:

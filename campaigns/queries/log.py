@@ -58,6 +58,10 @@ class RunView(TypedDict):
 
 def visible(viewer: Viewer) -> QuerySet[Entry]:
     """An entry is seen by those who may now see what it is about."""
+    return viewer.cached(_visible).all()
+
+
+def _visible(viewer: Viewer) -> QuerySet[Entry]:
     entries = Entry.objects.filter(campaign_id=viewer.campaign.pk)
     if viewer.is_gm:
         return entries

@@ -19,7 +19,7 @@ def interrupted(monkeypatch):
 
     def request(make):
         with monkeypatch.context() as patch:
-            patch.setattr(auto_rolls, "finish_rolls", auto_rolls.roll_a_batch)
+            patch.setattr(auto_rolls, "finish_rolls", lambda campaign_id: auto_rolls.roll_a_batch(campaign_id, {}))
             return make()
 
     return request
@@ -86,6 +86,16 @@ def test_no_more_time_is_given_until_the_last_run_is_over(week, interrupted, the
         Background().make_round() if then == "a tick" else week.gm.patch("schedule/", amount=1)
     kinds = [each["kind"] for each in week.gm.list("log/", after=first["id"] - 1)]
     assert kinds == ["advance", "attempt", "attempt", "attempt"] * 3
+
+
+def test_a_change_between_two_batches_binds_the_second(week, interrupted):
+    week.keep_at(project := week.slog(), auto=True)
+    interrupted(lambda: week.advance(70))
+    last = {}
+    for _ in range(2):
+        auto_rolls.roll_a_batch(week.id, last)
+    week.gm.patch(project, paused=True)
+    assert (auto_rolls.roll_a_batch(week.id, last), week.time()) == (False, (49, 0))
 
 
 def test_voiding_an_advance_in_mid_run_ends_the_run(week, interrupted):
