@@ -57,7 +57,7 @@ def _clear(campaign_id: int) -> None:
                 batch.update(**{link: None})
     # What names the log, then the log, then children before their parents, so that little is left to cascade.
     naming = [model for model in parents() if any(link.related_model is Entry for link in links_of(model))]
-    for model in dict.fromkeys([*(each for each in naming if each is not Entry), Entry, *reversed(parents())]):
+    for model in dict.fromkeys([*sorted(naming, key=lambda each: each is Entry), *reversed(parents())]):
         for batch in _in_batches(belonging_to(campaign_id, model)):
             with writing():
                 batch.delete()

@@ -4,6 +4,7 @@ SQLite has one writer for all campaigns, but writing to a connection's temporary
 hides the real one of the same name, so the action runs as it is, and reads what it has written.
 """
 
+import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -23,12 +24,19 @@ def _run(sql: str, *values: Any) -> list[Any]:
         return connection.connection.execute(sql, values).fetchall()
 
 
+def _only_the_copy(action: int, table: str | None, column: str | None, schema: str | None, trigger: str | None) -> int:
+    """A write to any other table would take the lock, and be kept even if the rehearsal were not."""
+    writes = action in (sqlite3.SQLITE_INSERT, sqlite3.SQLITE_UPDATE, sqlite3.SQLITE_DELETE)
+    return sqlite3.SQLITE_DENY if writes and schema == "main" else sqlite3.SQLITE_OK
+
+
 class Rehearsal:
     def __init__(self, campaign_id: int) -> None:
         """Make it in a transaction, and close the connection when done with it."""
         self.campaign_id, self.statements = campaign_id, list[str]()
         self.version = self._version()
-        self.models = {model._meta.db_table: model for model in (Campaign, *parents())}
+        models: list[type[Model]] = [Campaign, *parents()]
+        self.models = {model._meta.db_table: model for model in models}
         last_ids = dict(_run("SELECT name, seq FROM main.sqlite_sequence"))
         self.last_ids = {table: last_ids.get(table, 0) for table in self.models}
         for table, last in self.last_ids.items():
@@ -51,11 +59,13 @@ class Rehearsal:
                 _run("CREATE TEMP TABLE touched (name, id, PRIMARY KEY (name, id)) WITHOUT ROWID")
                 for table, model in self.models.items():
                     self._copy(table, model)
+                connection.connection.set_authorizer(_only_the_copy)
                 yield
                 for table, model in self.models.items():
                     self._note_difference(table, model)
                     _run(f"DROP TABLE temp.{table}")
         finally:
+            connection.connection.set_authorizer(None)
             database.transaction_mode = "IMMEDIATE"
 
     def _copy(self, table: str, model: type[Model]) -> None:

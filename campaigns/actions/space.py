@@ -28,7 +28,7 @@ RECEIPT_BYTES = 300
 FULL = "storage_full"
 
 
-def require_space(user_id: int | None, more: int, *, grace: float = 1) -> None:
+def require_space(user_id: int, more: int, *, grace: float = 1) -> None:
     if settings.STORAGE_LIMIT and account_size(user_id) + more > settings.STORAGE_LIMIT * grace:
         limit = f"{settings.STORAGE_LIMIT / MEGABYTE:,g} MB"
         detail = f"Nothing was saved: the campaigns that one person owns may take up {limit}, and this would pass that."
@@ -88,9 +88,8 @@ class Meter:
         before = size - self.written
         if size // STEP == before // STEP and not self.deletes:
             return False
-        owner = (
-            Member.objects.filter(campaign_id=self.campaign_id, is_owner=True).values_list("user", flat=True).first()
-        )
+        owners = Member.objects.filter(campaign_id=self.campaign_id, is_owner=True).values_list("user", flat=True)
+        owner = owners.first() or 0
         if self.deletes:
             return 0 < settings.STORAGE_LIMIT < 2 * account_size(owner)
         require_space(owner, 0, grace=1 if self.adds_rows or self.written > SMALL else 1.1)

@@ -30,6 +30,8 @@ MOST_REHEARSALS = 3
 _thread = threading.local()
 # By campaign, what is set when its rehearsal is over. Its other writers wait for that, as for any lock of its own.
 _rehearsing: dict[int, threading.Event] = {}
+# Each request that waits takes up a thread, and the other campaigns need some.
+_MAY_WAIT = threading.Semaphore(2)
 
 
 @dataclass
@@ -59,7 +61,7 @@ def writing(campaign_id: int | None = None, *, hurried: bool = False) -> Iterato
     rehearsal = _rehearsing.get(campaign_id or 0)
     if work := getattr(_thread, "work", None):
         if rehearsal and work.repeatable:
-            start_again_after(rehearsal.wait)
+            start_again_after(partial(_wait_for, rehearsal))
         work.meter.campaign_id = campaign_id or work.meter.campaign_id
         yield
         return
@@ -77,6 +79,13 @@ def writing(campaign_id: int | None = None, *, hurried: bool = False) -> Iterato
         except (OperationalError, Refused) as error:
             # The request itself has been saved, and must say so. What it leaves is found by the background thread.
             log.warning("What follows a request must wait: %s", error)
+
+
+def _wait_for(rehearsal: threading.Event) -> None:
+    if not _MAY_WAIT.acquire(blocking=False):
+        raise Refused("busy", "A large import or undo is being saved, so nothing was done. Try again in a few seconds.")
+    rehearsal.wait()
+    _MAY_WAIT.release()
 
 
 def after_writing(job: Callable[[], None]) -> None:
@@ -116,7 +125,7 @@ class _TakesLong(Exception):
 
 
 def takes_long() -> None:
-    """On SQLite, start the request again as a rehearsal. It must read and write no campaign but the one it has open."""
+    """Start the request again as a rehearsal. It must read and write no campaign but the one that it has open."""
     if _thread.work.may_rehearse:
         raise _TakesLong(_thread.work.meter.campaign_id)
 
@@ -165,15 +174,20 @@ def forget_replies(receipts: QuerySet[Receipt]) -> None:
 
 
 def _rehearse(campaign_id: int, user: Any, key: Key | None, work: Callable[[], Any]) -> Any:
-    """The reply, or None if it has to be tried again."""
+    """The reply, or None if it has to be tried again. PostgreSQL locks only this campaign, so needs no copy."""
     with ExitStack() as stack:
         if (ours := threading.Event()) is not (theirs := _rehearsing.setdefault(campaign_id, ours)):
-            theirs.wait()
+            _wait_for(theirs)
             return None
         stack.callback(ours.set)
         stack.callback(_rehearsing.pop, campaign_id)
         if first := first_reply(user, key):
             return first
+        if connection.vendor != "sqlite":
+            with writing():
+                after_writing(stack.close)
+                _keep(user, key, _kept(key, reply := work()))
+            return reply
         stack.enter_context(closing(connection))
         with writing():
             rehearsal, rehearsed = Rehearsal(campaign_id), _Work()
@@ -203,7 +217,7 @@ def run_once(user: Any, key: Key | None, work: Callable[[], Any]) -> Any:
     The receipt is written in the work's own transaction, and its unique key is the guard: a repeat, even a
     simultaneous one on another server, fails there or is refused sooner, and all that it did is rolled back.
     """
-    rehearsals = MOST_REHEARSALS if connection.vendor == "sqlite" and not connection.in_atomic_block else 0
+    rehearsals = 0 if connection.in_atomic_block else MOST_REHEARSALS
     while True:
         try:
             try:
@@ -212,12 +226,12 @@ def run_once(user: Any, key: Key | None, work: Callable[[], Any]) -> Any:
                     reply = work()
                     _keep(user, key, _kept(key, reply))
                     return reply
+            except _TooSoon as early:
+                early.job()
             except _TakesLong as long:
                 rehearsals -= 1
                 if (reply := _rehearse(long.campaign_id, user, key, work)) is not None:
                     return reply
-        except _TooSoon as early:
-            early.job()
         except Exception:
             first = first_reply(user, key)
             if first is None:

@@ -53,6 +53,6 @@ def measure(campaign_id: int) -> int:
     return sum(map(_bytes_in, [*kept, Receipt.objects.filter(campaign_id=campaign_id)]))
 
 
-def account_size(user_id: int | None) -> int:
+def account_size(user_id: int) -> int:
     """The bytes in the campaigns that someone owns."""
     return Member.objects.filter(user_id=user_id, is_owner=True).aggregate(size=Sum("campaign__size"))["size"] or 0

@@ -1,7 +1,8 @@
 """A long action holds up no other campaign, and is still all or nothing."""
 
 import json
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from functools import partial
 
 import pytest
 from django.db import connection
@@ -105,6 +106,20 @@ def test_its_own_campaign_waits_and_loses_nothing(transactional_db, monkeypatch)
     ilse = waiting[0].result(20)
     assert len(game.gm.list("characters/")) == 21
     assert game.gm.list("log/")[0]["characters"] == [ilse]
+
+
+def test_only_two_requests_wait_for_it_so_that_threads_are_left_for_others(transactional_db, monkeypatch):
+    game = Game()
+
+    def crowd():
+        people = (game.gm, game.anna, game.bert)
+        posts = [elsewhere(partial(each.post, "characters/", expect=None, name="Ilse")) for each in people]
+        assert next(as_completed(posts, 20)).result()["code"] == "busy"
+        return posts
+
+    waiting = meanwhile(monkeypatch, actions, "create_text", crowd)
+    upload(game.gm, "texts/import/", books(60))
+    assert sum("id" in each.result(20) for each in waiting[0]) == 2
 
 
 @on_sqlite

@@ -1,3 +1,7 @@
+import errno
+import json
+import tempfile
+
 import pytest
 
 from campaigns.actions import clearing
@@ -75,6 +79,17 @@ def test_a_full_account_can_read_export_hide_and_delete_and_so_make_room(full):
     full.text(gm_notes=ESSAY)
     full.gm.delete("")
     full.gm.post("/api/v1/campaigns/demo/")
+
+
+def test_a_campaign_is_exported_even_with_no_room_for_a_temporary_file(game, monkeypatch):
+    def no_room():
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    game.text(gm_notes=ESSAY)
+    monkeypatch.setattr(tempfile, "TemporaryFile", no_room)
+    response = game.gm.call("get", "export/", expect=200)
+    assert len(content := response.getvalue()) == int(response["Content-Length"])
+    assert json.loads(content)["texts"][0]["gm_notes"] == ESSAY.strip()
 
 
 def test_one_full_account_leaves_others_alone(full):

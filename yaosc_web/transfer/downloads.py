@@ -1,8 +1,10 @@
 """The files as replies, for the pages and the API alike."""
 
+import gzip
+import io
 import tempfile
 from contextlib import ExitStack
-from typing import Any
+from typing import IO, Any, cast
 
 from django.http import FileResponse, HttpResponse, StreamingHttpResponse
 from django.utils import timezone
@@ -21,14 +23,25 @@ def _attachment(title: str, ending: str) -> dict[str, Any]:
     return {"Content-Disposition": content_disposition_header(True, name), "Cache-Control": "private, no-store"}
 
 
+def _exported(viewer: Viewer) -> Any:
+    try:
+        with ExitStack() as unless_it_works:
+            file = unless_it_works.enter_context(tempfile.TemporaryFile())
+            export_campaign(viewer, file)
+            file.seek(0)
+            unless_it_works.pop_all()
+            return file
+    except OSError:
+        # A full disk is just when an export is wanted. Packed, it fits in memory.
+        with gzip.GzipFile(mode="wb", compresslevel=1, fileobj=(packed := io.BytesIO())) as packing:
+            export_campaign(viewer, cast(IO[bytes], packing))
+        packed.seek(0)
+        return gzip.GzipFile(fileobj=packed)
+
+
 def campaign_download(viewer: Viewer) -> FileResponse:
-    """Written to disk first, so that a slow download holds nothing open in the database, and a cut one is noticed."""
-    with ExitStack() as unless_it_works:
-        file = unless_it_works.enter_context(tempfile.TemporaryFile())
-        export_campaign(viewer, file)
-        file.seek(0)
-        unless_it_works.pop_all()
-    response = FileResponse(file, content_type="application/json")
+    """Written out first, so that a slow download holds nothing open in the database, and a cut one is noticed."""
+    response = FileResponse(_exported(viewer), content_type="application/json")
     for name, value in _attachment(viewer.campaign.name, f"{timezone.now():%Y-%m-%d}.json").items():
         response[name] = value
     return response
