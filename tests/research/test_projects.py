@@ -95,6 +95,7 @@ def test_hidden_numbers_are_left_out_and_notes_and_successes_always_are(game):
         "successes",
         "complication",
         "in_effect",
+        "outcomes",
         *HIDDEN_NUMBERS,
     }
 
