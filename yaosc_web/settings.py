@@ -136,7 +136,9 @@ SENDS_MAIL = bool(text("YAOSC_EMAIL_URL"))
 if SENDS_MAIL:
     vars().update(environment.mail(text("YAOSC_EMAIL_URL"), sender=text("YAOSC_EMAIL_FROM"), site=PUBLIC_URL))
 
-# Where every webhook is called. Only the tests change it.
+DISCORD_PUBLIC_KEY = environment.discord_key(text("YAOSC_DISCORD_PUBLIC_KEY"), site=PUBLIC_URL)
+DISCORD_APP_ID, DISCORD_SECRET = text("YAOSC_DISCORD_APP_ID").strip(), text("YAOSC_DISCORD_SECRET").strip()
+# Where Discord is called. Only the tests change it.
 DISCORD_ORIGIN = "https://discord.com"
 # And likewise a push service, once its host has been found to be one.
 PUSH_ORIGIN = "https://{host}"

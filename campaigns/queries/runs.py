@@ -37,9 +37,13 @@ def summed_up(viewer: Viewer, entries: Sequence[Entry], *, shown: int = MOST_SHO
     return summaries
 
 
-def what_came_of(viewer: Viewer, entry_id: int) -> list[RunSummary]:
-    """The automatic rolls that an entry set off, and the work that they ended."""
+def set_off_by(viewer: Viewer, entry_ids: Sequence[int], *, most: int = MOST_READ) -> list[Entry]:
+    """Oldest first: the automatic rolls that these entries set off, and the work that those ended."""
     standing = visible(viewer).filter(voided_by=None)
-    rolls = list(standing.filter(cause=entry_id, auto=True)[:MOST_READ])
-    ended = standing.filter(cause__in=[each.pk for each in rolls], kind="work_ended")
-    return summed_up(viewer, sorted([*rolls, *ended], key=lambda entry: entry.pk), shown=0)
+    rolls = standing.filter(cause__in=entry_ids, auto=True)
+    ended = standing.filter(cause__in=rolls.values("pk"), kind="work_ended")
+    return sorted([*rolls[:most], *ended], key=lambda entry: entry.pk)
+
+
+def what_came_of(viewer: Viewer, entry_id: int) -> list[RunSummary]:
+    return summed_up(viewer, set_off_by(viewer, [entry_id]), shown=0)

@@ -4,6 +4,7 @@ import json
 import threading
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import parse_qsl
 
 HOOK, TOKEN = "123456789012345678", "made-up_token." * 5
 ADDRESS = f"https://discord.com/api/webhooks/{HOOK}/{TOKEN}"
@@ -21,11 +22,12 @@ class Call:
 
 class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
-        call = Call(self.path, dict(self.headers), json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
+        sent = self.rfile.read(int(self.headers["Content-Length"])).decode()
+        is_json = self.headers["Content-Type"] == "application/json"
+        call = Call(self.path, dict(self.headers), json.loads(sent) if is_json else dict(parse_qsl(sent)))
         self.server.calls.append(call)
         self.server.meanwhile(call)
-        usual = (200, {"id": "1"}, {}) if 0 < len(call.body["content"]) <= 2000 else (400, {"code": 50035}, {})
-        call.status, body, headers = self.server.answers.pop(0) if self.server.answers else usual
+        call.status, body, headers = self.server.answers.pop(0) if self.server.answers else self.usual(call.body)
         if not call.status:
             return
         content = body.encode() if isinstance(body, str) else json.dumps(body).encode()
@@ -34,6 +36,13 @@ class Handler(BaseHTTPRequestHandler):
             self.send_header(name, str(value))
         self.end_headers()
         self.wfile.write(content)
+
+    def usual(self, message):
+        content, mentions = message["content"], message["allowed_mentions"].get("users", [])
+        if not 0 < len(content) <= 2000 or len(mentions) > 100:
+            return 400, {"code": 50035}, {}
+        codes = [code for words, code in self.server.objections.items() if words in content]
+        return (400, {"code": codes[0]}, {}) if codes else (200, {"id": "1"}, {})
 
     def log_message(self, *arguments):
         pass
@@ -46,6 +55,8 @@ class StandIn(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.origin = f"http://127.0.0.1:{self.server_port}"
         self.calls, self.answers = [], []
+        # Words, each with the code of the refusal that a message gets for holding them.
+        self.objections = {}
         self.meanwhile = lambda call: None
         threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
 

@@ -1,5 +1,7 @@
+import re
 import threading
 from datetime import timedelta
+from itertools import accumulate
 
 import pytest
 from django.contrib.sessions.models import Session
@@ -52,7 +54,10 @@ def start_campaign(api, address):
 
 
 def readings(discord, hook):
-    return [int(line.partition("reads ")[2].split()[0]) for line in discord.lines(hook)]
+    """The clock's reading in each digest, once it is seen that they tell of every day once."""
+    told = [re.match(r"\*\*(\d+) days? passed, and the clock reads (\d+)", line) for line in discord.lines(hook)]
+    assert list(accumulate(int(each[1]) for each in told)) == [int(each[2]) for each in told]
+    return [int(each[2]) for each in told]
 
 
 @pytest.mark.server
@@ -75,7 +80,7 @@ def test_two_copies_tick_and_post_as_one(either_site, discord):
     for server in servers:
         server.stop()
         assert "Traceback" not in server.log
-    assert [readings(discord, hook) for hook in hooks] == [list(range(1, 24))] * 6
+    assert [readings(discord, hook)[-1] for hook in hooks] == [23] * 6
 
 
 @pytest.mark.server
@@ -89,7 +94,7 @@ def test_a_channel_that_hangs_holds_up_no_roll_tick_or_other_channel(sqlite_site
     wait_until(lambda: discord.calls, "the call that hangs")
     api.post(f"{slow}advance/", json={"amount": 10}).raise_for_status()
     sqlite_site.shell(MAKE_DUE)
-    wait_until(lambda: readings(discord, OTHER_HOOK) == [1, 2, 3], "the other channel")
+    wait_until(lambda: readings(discord, OTHER_HOOK) == [3], "the other channel")
     assert (api.get(slow).json()["today"], discord.lines()) == (13, [])
     released.set()
 
@@ -105,5 +110,5 @@ def test_ticks_and_posts_go_on_after_a_database_restart(postgres_site, postgres,
     finally:
         postgres.start()
     postgres_site.shell(MAKE_DUE)
-    wait_until(lambda: readings(discord, HOOK) == [1, 2, 3], "the ticks")
+    wait_until(lambda: readings(discord, HOOK) == [3], "the ticks")
     assert server.log.count("must wait for the database") == 1

@@ -29,8 +29,8 @@ def game(game, discord):
     return game
 
 
-def advance(game, note="Spring"):
-    return game.gm.post("advance/", amount=1, note=note)
+def grant(game, note="Spring"):
+    return game.gm.post("downtime/", characters=[game.ilse], amount=1, note=note)
 
 
 def notes(discord, hook=HOOK):
@@ -54,7 +54,7 @@ def play(game):
         game.gm.post(f"{book}study/", character=game.ilse, dice=[face])
     game.anna.post("checks/", character=game.ilse, skill="Lore")
     game.anna.post("downtime/", characters=[game.ilse], amount=-1)
-    advance(game)
+    grant(game)
     drain()
 
 
@@ -66,7 +66,7 @@ def test_by_default_the_news_is_posted_in_order_and_nothing_else(game, discord):
         "cleared “A Cipher”",
         "is complete",
         "Lore rises",
-        "1 day passed",
+        "gave 1 day",
     ]
     assert [words in line for words, line in zip(news, discord.lines(), strict=True)] == [True] * 6
     assert not Post.objects.exists()
@@ -80,7 +80,7 @@ def test_every_roll_does_not_mean_free_checks(game, discord):
 
 def test_a_call_is_made_as_discord_asks_and_mentions_nobody(game, discord):
     game.gm.patch("discord/", address=f"{ADDRESS}?thread_id={OTHER_HOOK}")
-    advance(game, "@everyone **look**")
+    grant(game, "@everyone **look**")
     drain()
     (call,) = discord.calls
     assert call.path == f"/api/v10/webhooks/{HOOK}/{TOKEN}?wait=true&thread_id={OTHER_HOOK}"
@@ -103,8 +103,8 @@ def test_what_is_hidden_or_voided_before_it_is_sent_is_not_posted(game, discord)
     project = game.project(method="tally")
     game.roll(project, game.ilse, 1)
     game.gm.patch(project, draft=True)
-    game.void(advance(game, "A slip"))
-    advance(game)
+    game.void(grant(game, "A slip"))
+    grant(game)
     drain()
     assert notes(discord) == ["Spring"]
 
@@ -147,7 +147,7 @@ def test_an_action_that_is_rolled_back_leaves_nothing_to_post(game):
 )
 def test_a_wait_that_discord_asks_for_is_kept_even_by_a_test(game, discord, monkeypatch, status, body, headers):
     discord.will_answer(status, body, **headers)
-    advance(game)
+    grant(game)
     drain()
     let_pass(monkeypatch, seconds=80)
     game.gm.post("discord/test/")
@@ -163,7 +163,7 @@ def test_a_global_limit_holds_every_campaign(game, discord):
     other.gm.patch("discord/", address=OTHER_ADDRESS)
     discord.will_answer(429, {"retry_after": 60, "global": True})
     for each in (game, other):
-        advance(each)
+        each.gm.post("advance/", amount=1)
         drain()
     assert len(discord.calls) == 1
 
@@ -172,7 +172,7 @@ def test_a_global_limit_holds_every_campaign(game, discord):
 def test_when_discord_is_down_the_news_waits_in_order_and_the_gm_is_told(game, discord, monkeypatch, status):
     discord.will_answer(status, "<html>")
     for note in "ab":
-        advance(game, note)
+        grant(game, note)
         drain()
     assert len(discord.calls) == len(trouble(game)) == 1
     assert "The news is kept" in game.gm.browser().get(game.gm.page("settings/")).text
@@ -186,7 +186,7 @@ def test_a_call_that_gets_no_answer_is_given_up(game, discord, monkeypatch):
     done = threading.Event()
     discord.meanwhile = lambda call: done.wait(30)
     discord.will_answer(0)
-    advance(game)
+    grant(game)
     drain()
     done.set()
     assert trouble(game) == ["Discord did not answer in time"]
@@ -195,16 +195,16 @@ def test_a_call_that_gets_no_answer_is_given_up(game, discord, monkeypatch):
 @pytest.mark.parametrize("status", [401, 404])
 def test_a_deleted_webhook_is_never_called_again(game, discord, monkeypatch, status):
     discord.will_answer(status, {"code": 10015})
-    advance(game, "Lost")
+    grant(game, "Lost")
     drain()
     let_pass(monkeypatch, days=2)
-    advance(game)
+    grant(game)
     assert game.gm.refused("discord/test/") == game.gm.refused("discord/unsent/") == "no_webhook"
     game.gm.patch("discord/", expect=400, address=ADDRESS)
     drain()
     assert len(discord.calls) == 1
     assert "no longer knows" in game.gm.browser().get(game.gm.page()).text
-    assert "1 day passed, and the clock reads 1" in game.gm.browser().get(game.gm.page("settings/")).text
+    assert "gave 1 day of downtime" in game.gm.browser().get(game.gm.page("settings/")).text
 
     game.gm.patch("discord/", address=OTHER_ADDRESS)
     game.gm.post("discord/unsent/")
@@ -212,14 +212,47 @@ def test_a_deleted_webhook_is_never_called_again(game, discord, monkeypatch, sta
     assert (notes(discord, OTHER_HOOK), trouble(game)) == (["Lost"], [])
 
 
+@pytest.mark.parametrize(("status", "stopped"), [(400, False), (404, True)])
+def test_the_gm_is_told_of_an_unknown_channel(game, discord, status, stopped):
+    discord.will_answer(status, {"code": 10003})
+    grant(game)
+    drain()
+    assert "does not know the channel" in trouble(game)[0]
+    assert game.gm.get("discord/")["stopped"] == stopped
+
+
+@pytest.mark.parametrize(("code", "why"), [(200000, "AutoMod"), (240000, "harmful")])
+@pytest.mark.parametrize("bad", ["a", "d", "g", "bf"])
+def test_a_line_that_discord_objects_to_holds_back_no_other_and_the_gm_is_told_why(game, discord, code, why, bad):
+    discord.objections = {f"“{note}”": code for note in bad}
+    for note in "abcdefg":
+        grant(game, note)
+    drain()
+    assert notes(discord) == [note for note in "abcdefg" if note not in bad]
+    assert why in trouble(game)[0]
+    assert why in game.gm.browser().get(game.gm.page("settings/")).text
+    discord.objections = {}
+    game.gm.post("discord/unsent/")
+    drain()
+    assert (sorted(notes(discord)), trouble(game)) == (list("abcdefg"), [])
+
+
+def test_each_post_links_to_its_page(game, discord, settings):
+    settings.PUBLIC_URL = "http://testserver"
+    play(game)
+    paths = [line.rpartition(" [Open](<http://testserver")[2].removesuffix(">)") for line in discord.lines()]
+    assert [path.split("/")[3] for path in paths] == ["projects"] * 4 + ["texts", ""]
+    assert {game.anna.browser().get(path).status_code for path in paths} == {200}
+
+
 @pytest.mark.parametrize("status", [307, 400, 403])
 def test_a_redirected_or_refused_message_is_set_aside_and_the_rest_go_on(game, discord, monkeypatch, status):
     discord.will_answer(status, {"code": 160005}, Location=f"{discord.origin}/elsewhere")
-    advance(game, "Refused")
+    grant(game, "Refused")
     drain()
     assert trouble(game) == [f"Discord refused a message (HTTP {status}). The thread is locked"]
     let_pass(monkeypatch, seconds=6)
-    advance(game)
+    grant(game)
     drain()
     assert (len(discord.calls), notes(discord)) == (2, ["Spring"])
     assert len(game.gm.get("discord/")["unsent"]) == len(trouble(game)) == 1
@@ -233,7 +266,7 @@ def test_a_test_shows_on_the_gms_open_page_and_news_refreshes_nobodys(game, disc
     drain()
     assert discord.lines() == ["This is a test. News of **Saltmarket** will be posted here."]
     assert game.gm.get("discord/")["last_posted"]
-    advance(game)
+    grant(game)
     drain()
     assert game.gm.get("")["version"] == version + 2
 
@@ -251,14 +284,14 @@ def during_the_call(monkeypatch, action):
 
 def test_a_second_server_sends_nothing_while_the_first_is_calling(game, discord, monkeypatch):
     during_the_call(monkeypatch, lambda: send_next(Webhook.objects.get().pk))
-    advance(game)
+    grant(game)
     drain()
     assert notes(discord) == ["Spring"]
 
 
 def test_another_server_carries_on_after_one_dies_in_mid_call(game, discord, monkeypatch):
     during_the_call(monkeypatch, lambda: 1 / 0)
-    advance(game)
+    grant(game)
     with pytest.raises(ZeroDivisionError):
         drain()
     let_pass(monkeypatch, minutes=3)
@@ -269,7 +302,7 @@ def test_another_server_carries_on_after_one_dies_in_mid_call(game, discord, mon
 def test_the_old_addresss_404_does_not_stop_one_pasted_meanwhile(game, discord, monkeypatch):
     during_the_call(monkeypatch, lambda: game.gm.patch("discord/", address=OTHER_ADDRESS))
     discord.will_answer(404)
-    advance(game)
+    grant(game)
     drain()
     assert notes(discord, OTHER_HOOK) == ["Spring"]
 
@@ -277,7 +310,7 @@ def test_the_old_addresss_404_does_not_stop_one_pasted_meanwhile(game, discord, 
 @pytest.mark.parametrize("path", ["discord/", ""], ids=["webhook", "campaign"])
 def test_deleting_in_mid_call_leaves_nothing_behind(game, discord, monkeypatch, path):
     during_the_call(monkeypatch, lambda: game.gm.delete(path))
-    advance(game)
+    grant(game)
     drain()
     connection.check_constraints()
     assert (Webhook.objects.count(), Post.objects.count()) == (0, 0)

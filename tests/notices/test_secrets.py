@@ -1,10 +1,15 @@
 """Discord is told what every player may see, and no more."""
 
 import pytest
+from django.db import transaction
 
+from campaigns.rules.dice import SYSTEM_RANDOM
+from tests.cast import id_of
+from tests.copies import copy_of
+from tests.notices.discord_app import linked
 from tests.notices.stand_in import ADDRESS
 from tests.notices.test_outbox import drain
-from tests.secrets.plot import SECRET
+from tests.secrets.plot import SECRET, Plot
 from yaosc_web.notices.discord.rules import TOPICS
 
 
@@ -65,3 +70,50 @@ def test_hidden_numbers_change_no_word_of_what_is_told(game, discord):
     assert first == second
     assert any("changed the way ahead" in line for line in first)
     assert not any(" of 2" in line for line in first)
+
+
+def on_every_screen(plot, discord):
+    """All that Anna is shown by every button, and then the digest. It is all rolled back."""
+    shown = []
+
+    def walk(answer, depth):
+        shown.append((answer.text, answer.labels))
+        for button in [each for each in answer.parts if depth and "custom_id" in each]:
+            with transaction.atomic():
+                after = plot.her.press(button)
+                walk(after, depth - 1 if "Cancel" in after.labels else 0)
+                transaction.set_rollback(True)
+
+    for project in plot.veiled:
+        with transaction.atomic():
+            plot.anna.post(f"characters/{plot.ilse}/keep-at/", project=id_of(project))
+            plot.gm.post("downtime/", characters=[plot.ilse], amount=1)  # Too little to earn a discovery.
+            walk(plot.her.downtime(), 2 if project == plot.veiled[0] else 1)
+            transaction.set_rollback(True)
+    with transaction.atomic():
+        plot.gm.post("advance/", amount=2)
+        discord.calls = []
+        drain()
+        transaction.set_rollback(True)
+    return shown, discord.lines()
+
+
+def test_no_marker_or_secret_number_reaches_a_button_or_the_digest(db, discord, slash_command, monkeypatch):
+    monkeypatch.setattr(SYSTEM_RANDOM, "randint", min)
+    plot = copy_of(Plot)
+    plot.her = linked(plot.anna)
+    plot.gm.patch("discord/", topics=list(TOPICS))
+    for character in (plot.ilse, plot.odo):
+        plot.gm.post("downtime/", characters=[character], amount=-plot.sheet(character)["downtime"])
+    plot.anna.post(f"characters/{plot.ilse}/keep-at/", project=id_of(plot.veiled[1]), auto=True)
+    plot.bert.post(f"characters/{plot.odo}/keep-at/", project=id_of(plot.private), auto=True)
+    drain()
+    told = []
+    for more in (0, 1):
+        plot.set_secret_numbers(more)
+        told.append(on_every_screen(plot, discord))
+    assert told[0] == told[1]
+    assert SECRET not in str(told)
+    screens, digest = map(str, told[0])
+    assert [words for words in ("Ilse worked on", "Roll for me", "keeps at") if words not in screens] == []
+    assert ("Ilse worked on" in digest, "Odo" in digest) == (True, False)

@@ -23,6 +23,7 @@ SCRIPT = {"HX-Request": "true", "HX-Boosted": "true"}
 @pytest.fixture
 def plot(db, settings):
     settings.SENDS_MAIL, settings.PUBLIC_URL = True, "https://testserver"
+    settings.DISCORD_PUBLIC_KEY = bytes(32)
     plot = copy_of(Plot)
     plot.pages = plot.anna.browser()
     return plot
@@ -77,6 +78,7 @@ def test_every_write_that_a_player_may_make_has_a_body(plot):
     open_to_players = {route for route, (_, level) in TABLE.items() if level is not None and level <= MEMBER}
     needed = {(method, route) for route in open_to_players for method in write_methods(routes()[route])}
     needed.remove(("delete", API + CHARACTER))  # For GMs, although its PATCH is not.
+    needed.remove(("post", "discord/interactions/"))  # Signed, in `tests/notices/test_secrets.py`.
     given = {(write.method, write.route) for write in [*in_the_campaign(plot), *elsewhere(plot)]}
     assert needed - given == set()
 

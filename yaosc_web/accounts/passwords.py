@@ -1,6 +1,7 @@
 """Checking passwords at a pace that defeats guessing, and replacing them."""
 
 import unicodedata
+from collections.abc import Callable
 from datetime import timedelta
 
 from django.conf import settings
@@ -19,6 +20,8 @@ from yaosc_web.hosting import allowances
 from yaosc_web.hosting.throttles import client_address
 
 MAX_PASSWORD_LENGTH = 256
+# From the apps above this one: other ways in, which a new password closes.
+MORE_TO_REVOKE: list[Callable[[User], None]] = []
 TRIES_FOR_A_NAME = 8
 TRIES_FOR_AN_ADDRESS = 100
 PAUSE = timedelta(minutes=10)
@@ -68,6 +71,8 @@ def set_password(*, user: User, password: str) -> None:
     with writing():
         user.save(update_fields=["password", "last_login"])
         user.tokens.all().delete()
+        for revoke in MORE_TO_REVOKE:
+            revoke(user)
 
 
 def reset_path(user: User) -> str:

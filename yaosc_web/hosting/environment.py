@@ -1,6 +1,7 @@
 """Turns what the host has set into settings. Imported by `settings`, so it may use no models."""
 
 import os
+import re
 import secrets
 import stat
 import tempfile
@@ -94,6 +95,14 @@ def choice(name: str, default: str, *others: str) -> str:
     if typed not in (default, *others):
         raise ImproperlyConfigured(f"{name} must be {' or '.join((default, *others))}, not {typed!r}.")
     return typed
+
+
+def discord_key(typed: str, *, site: str) -> bytes:
+    if typed.strip() and not re.fullmatch("[0-9a-fA-F]{64}", typed.strip()):
+        raise ImproperlyConfigured("YAOSC_DISCORD_PUBLIC_KEY must be the application's Public Key: 64 hex digits.")
+    if typed.strip() and not site:
+        raise ImproperlyConfigured("YAOSC_DISCORD_PUBLIC_KEY needs YAOSC_PUBLIC_URL too, where Discord can reach you.")
+    return bytes.fromhex(typed)
 
 
 def database(url: str, *, password_file: str, folder: Path) -> dict[str, Any]:

@@ -38,7 +38,7 @@ def throttle_address(request: HttpRequest, scope: str, *, per_minute: int) -> No
         leases.spend(f"{scope} {client_address(request)}", limit=per_minute)
 
 
-def _throttle_user(user_id: object) -> None:
+def throttle_user(user_id: object) -> None:
     if settings.RATE_LIMIT and user_id:
         leases.spend(f"user {user_id}", limit=settings.RATE_LIMIT)
 
@@ -48,7 +48,7 @@ class UserThrottle(BaseThrottle):
 
     def allow_request(self, request: "Request", view: "APIView") -> bool:
         try:
-            _throttle_user(request.user.pk)
+            throttle_user(request.user.pk)
         except Exhausted as exhausted:
             self.seconds = exhausted.seconds
             return False
@@ -68,7 +68,7 @@ class ThrottleMiddleware:
     def process_view(self, request: HttpRequest, *view: object) -> HttpResponse | None:
         if not is_api(request):
             try:
-                _throttle_user(request.session.get(SESSION_KEY))
+                throttle_user(request.session.get(SESSION_KEY))
             except Exhausted as exhausted:
                 return self.process_exception(request, exhausted)
             except OperationalError as error:

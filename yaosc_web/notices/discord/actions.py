@@ -69,7 +69,7 @@ def send_test(table: Table) -> None:
 
 
 def send_again(table: Table) -> None:
-    _hurried(table).posts.filter(failed=True).update(failed=False)
+    _hurried(table).posts.filter(failed=True).update(failed=False, failure="", most_lines=None)
 
 
 def forget_unsent(table: Table) -> None:

@@ -1,6 +1,7 @@
 """One call to a Discord webhook, and what its answer means. The only code that sends the address anywhere."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import version
@@ -9,10 +10,9 @@ from typing import Any, Literal
 import httpx
 from django.conf import settings
 
-from yaosc_web.notices.discord.rules import Address
+from yaosc_web.notices.discord.rules import SUPPRESS_EMBEDS, Address
 
 TIMEOUT = httpx.Timeout(10, connect=5)
-SUPPRESS_EMBEDS = 1 << 2
 # In seconds: when Discord says to wait and not for how long, and the most that is believed.
 USUAL_WAIT, LONGEST_WAIT = 5.0, 24 * 3600.0
 
@@ -20,12 +20,17 @@ USUAL_WAIT, LONGEST_WAIT = 5.0, 24 * 3600.0
 REJECTIONS = {
     220001: "The channel is a forum. Paste the address again, with ?thread_id= and a post's id at its end.",
     160005: "The thread is locked.",
+    10003: "Discord does not know the channel or thread.",
+    200000: "The server's AutoMod blocked its words.",
+    240000: "Discord judged a link in it to be harmful.",
 }
+# Of those, the ones that another message to the same channel may escape.
+OBJECTIONS = (200000, 240000)
 
 
 @dataclass(frozen=True)
 class Answer:
-    outcome: Literal["posted", "limited", "down", "rejected", "gone"]
+    outcome: Literal["posted", "limited", "down", "rejected", "objected", "gone"]
     failure: str = ""
     # The seconds for which Discord wants no more calls: to this webhook, or to any.
     wait: float = 0
@@ -33,18 +38,19 @@ class Answer:
 
 
 @cache
-def _client() -> httpx.Client:
+def http() -> httpx.Client:
     agent = f"DiscordBot ({settings.PUBLIC_URL or 'yaosc-downtime'}, {version('yaosc-downtime')})"
     return httpx.Client(headers={"User-Agent": agent}, follow_redirects=False)
 
 
-def post(address: Address, content: str) -> Answer:
+def post(address: Address, content: str, mentions: Sequence[str] = ()) -> Answer:
+    allowed = {"users": list(mentions)} if mentions else {}
     try:
-        response = _client().post(
+        response = http().post(
             f"{settings.DISCORD_ORIGIN}/api/v10/webhooks/{address.path}",
             # Without `wait`, Discord answers 204 even for a message that it then loses.
             params={"wait": "true", **({"thread_id": address.thread} if address.thread else {})},
-            json={"content": content, "allowed_mentions": {"parse": []}, "flags": SUPPRESS_EMBEDS},
+            json={"content": content, "allowed_mentions": {"parse": [], **allowed}, "flags": SUPPRESS_EMBEDS},
             timeout=TIMEOUT,
         )
     except httpx.TimeoutException:
@@ -64,12 +70,13 @@ def _meaning(response: httpx.Response) -> Answer:
     if status == 429:
         for_all = body.get("global") is True or "X-RateLimit-Global" in headers
         return Answer("limited", wait=asked or USUAL_WAIT, for_all=for_all)
+    reason = next((words for code, words in REJECTIONS.items() if body.get("code") == code), "")
     if status in (401, 404):
-        return Answer("gone", "Discord no longer knows this webhook. It, or its channel, has been deleted.")
+        return Answer("gone", reason or "Discord no longer knows this webhook. It, or its channel, has been deleted.")
     if response.is_server_error or status == 408:
         return Answer("down", f"Discord is in trouble (HTTP {status}).", max(wait, asked))
-    reason = next((words for code, words in REJECTIONS.items() if body.get("code") == code), "")
-    return Answer("rejected", f"Discord refused a message (HTTP {status}). {reason}".strip(), wait)
+    failure = f"Discord refused a message (HTTP {status}). {reason}".strip()
+    return Answer("objected" if body.get("code") in OBJECTIONS else "rejected", failure, wait)
 
 
 def _body(response: httpx.Response) -> dict[str, Any]:

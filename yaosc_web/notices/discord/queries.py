@@ -1,12 +1,14 @@
-"""How a campaign's Discord webhook is doing, and the words for what waits in its outbox."""
+"""How a campaign's Discord webhook is doing, and what waits in its outbox."""
 
 from collections.abc import Iterator, Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Annotated, NotRequired, TypedDict
 
-from django.db.models import QuerySet
+from django.conf import settings
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from campaigns.models import AutoRolls
 from campaigns.queries.kinds import KINDS
 from campaigns.queries.log import EntryView, entry_views, visible
 from campaigns.queries.options import Button
@@ -17,6 +19,7 @@ from yaosc_web.play.queries.dashboard import NeedView
 
 POSTS_READ_AT_ONCE = 100
 FAILURES_SHOWN = 5
+LONGEST_HOLD = timedelta(minutes=10)
 
 
 class DiscordView(TypedDict):
@@ -28,6 +31,7 @@ class DiscordView(TypedDict):
     failure: NotRequired[Annotated[str, "Why the last try failed."]]
     next_try: NotRequired[Annotated[datetime | None, "After a failure."]]
     unsent: NotRequired[Annotated[list[str], "The latest news that was given up on."]]
+    why_unsent: NotRequired[Annotated[str, "Why the last of it was."]]
     has_unsent: NotRequired[PageOnly[bool]]
     topic_names: NotRequired[PageOnly[list[str]]]
 
@@ -48,24 +52,20 @@ def news_in(viewer: Viewer, webhook: Webhook, posts: Sequence[Post]) -> dict[int
     }
 
 
-def lines_for(viewer: Viewer, webhook: Webhook, posts: Sequence[Post]) -> dict[int, str]:
-    """By post and in their order, a line for each that is to be sent."""
-    news, lines = news_in(viewer, webhook, posts), {}
-    for post in posts:
-        if post.entry_id is None:
-            lines[post.pk] = rules.trial_line(viewer.campaign.name)
-        elif view := news.get(post.pk):
-            detail = view["summary"].removeprefix(f"{view['headline']}.").strip()
-            lines[post.pk] = rules.line(view["headline"], detail, view["note"])
-    return lines
+def site_url(path: str) -> str:
+    """Blank unless the site has an address that other people can use."""
+    origin = settings.PUBLIC_URL or settings.LAN_URL
+    return origin and origin + path
 
 
 def chat_needs(viewer: Viewer) -> Iterator[NeedView]:
     webhook = webhook_of(viewer)
-    if webhook and (webhook.failure or webhook.posts.filter(failed=True).exists()):
+    if webhook is None:
+        return
+    unsent = webhook.posts.filter(failed=True).order_by("pk").last()
+    if text := webhook.failure or (unsent and (unsent.failure or "Some news did not reach Discord")):
         look: Button = {"label": "Look into it", "url": campaign_url(viewer, "settings") + "#discord", "leaves": True}
-        text = webhook.failure.removesuffix(".") or "Some news did not reach Discord"
-        yield {"kind": "discord", "text": text, "action": look}
+        yield {"kind": "discord", "text": text.removesuffix("."), "action": look}
 
 
 def chat_view(viewer: Viewer) -> DiscordView:
@@ -85,6 +85,7 @@ def chat_view(viewer: Viewer) -> DiscordView:
         "topic_names": [rules.TOPICS[topic] for topic in webhook.topics],
         "testing": waiting.filter(entry=None).exists(),
         "next_try": max(webhook.retry_at, webhook.limited_until) if webhook.failure and waiting.exists() else None,
+        "why_unsent": failed[0].failure if failed else "",
         "has_unsent": bool(failed),
         "unsent": [view["summary"] for view in unsent[-FAILURES_SHOWN:]],
     }
@@ -95,7 +96,14 @@ def callable_at(now: datetime) -> QuerySet[Webhook]:
     return Webhook.objects.filter(retry_at__lte=now, limited_until__lte=now, claimed_until__lte=now, stopped=False)
 
 
+def sendable() -> QuerySet[Post]:
+    """For the server. While a campaign has ticks or automatic rolls to make, its news waits to be told as a whole."""
+    now = timezone.now()
+    busy = Q(webhook__campaign__next_tick__lte=now) | Q(webhook__campaign__in=AutoRolls.objects.values("campaign"))
+    return Post.objects.filter(failed=False).exclude(busy, created__gt=now - LONGEST_HOLD)
+
+
 def webhooks_due() -> list[int]:
     """For the server: those of them with something to send, the longest unserved first."""
-    due = callable_at(timezone.now()).filter(pk__in=Post.objects.filter(failed=False).values("webhook_id"))
+    due = callable_at(timezone.now()).filter(pk__in=sendable().values("webhook_id"))
     return list(due.order_by("claimed_until").values_list("pk", flat=True))

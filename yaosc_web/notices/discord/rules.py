@@ -11,7 +11,7 @@ TOPICS = {
     "roadblock": "Roadblocks",
     "completion": "Completed projects",
     "gain": "Skill gains",
-    "downtime": "New downtime",
+    "downtime": "New downtime and the digest",
     "roll": "Every roll",
 }
 USUAL_TOPICS = tuple(topic for topic in TOPICS if topic != "roll")
@@ -19,6 +19,8 @@ USUAL_TOPICS = tuple(topic for topic in TOPICS if topic != "roll")
 LONGEST_MESSAGE = 2000
 LONGEST_HEADLINE = 700
 LONGEST_ADDRESS = 400
+# Flags of a message.
+SUPPRESS_EMBEDS, EPHEMERAL = 1 << 2, 1 << 6
 
 # Discord's app copies its own host, and so people paste all of these.
 ADDRESS = re.compile(
@@ -50,7 +52,7 @@ def length(text: str) -> int:
     return len(text.encode("utf-16-le")) // 2
 
 
-def _clipped(escaped: str, most: int) -> str:
+def clipped(escaped: str, most: int) -> str:
     if length(escaped) <= most:
         return escaped
     kept = escaped.encode("utf-16-le")[: 2 * (most - 1)].decode("utf-16-le", errors="ignore")
@@ -58,22 +60,37 @@ def _clipped(escaped: str, most: int) -> str:
     return kept.rstrip("\\") + "…"
 
 
-def line(headline: str, detail: str = "", note: str = "") -> str:
+def link(label: str, url: str) -> str:
+    """Nothing, where the site has no address to give."""
+    return f"[{label}](<{url}>)" if url else ""
+
+
+def line(headline: str, detail: str = "", note: str = "", url: str = "") -> str:
     """One entry's line, which fits a message by itself."""
-    start = f"**{_clipped(plain(headline), LONGEST_HEADLINE)}.**"
+    start, end = f"**{clipped(plain(headline), LONGEST_HEADLINE)}.**", link("Open", url)
     rest = " ".join(filter(None, [plain(detail), plain(note) and f"“{plain(note)}”"]))
-    return f"{start} {_clipped(rest, LONGEST_MESSAGE - length(start) - 1)}".strip()
+    return " ".join(filter(None, [start, clipped(rest, LONGEST_MESSAGE - length(start + end) - 2), end]))
 
 
 def trial_line(campaign_name: str) -> str:
     return f"This is a test. News of {bold(campaign_name)} will be posted here."
 
 
-def how_many_fit(lines: Sequence[str]) -> int:
+def how_many_fit(lines: Sequence[str], room: int = LONGEST_MESSAGE) -> int:
     """How many of the first lines make one message."""
     total = -1
     for count, each in enumerate(lines):
         total += length(each) + 1
-        if total > LONGEST_MESSAGE:
+        if total > room:
             return count
     return len(lines)
+
+
+def fitted(lines: Sequence[str], room: int) -> list[str]:
+    """The first lines, and a count of the rest, in that much room. A line that is too long loses its end."""
+    if how_many_fit(lines, room) == len(lines):
+        return list(lines)
+    room -= length(f"\n…and {len(lines):,} more.")
+    short = [clipped(each, max(room // min(len(lines), 3) - 1, 2)) for each in lines]
+    kept = short[: how_many_fit(short, room)]
+    return kept + [f"…and {len(lines) - len(kept):,} more."] * (len(kept) < len(lines))

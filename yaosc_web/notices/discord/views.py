@@ -30,7 +30,7 @@ class DiscordAction(ActionForm):
 
 class WebhookForm(DiscordAction, SettingsForm):
     title = "Post to Discord"
-    intro = "A message holds only what every player may see, and mentions nobody."
+    intro = "A message holds only what every player may see, and mentions only those who have asked for it."
 
     address = forms.CharField(
         label="Webhook address",

@@ -1,0 +1,119 @@
+"""What `/downtime` shows: a character with their first options, or a form that one of those has opened."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from html import unescape
+from typing import NamedTuple
+
+from django.template.loader import render_to_string
+from django.utils.html import strip_tags
+
+from campaigns.models import Character
+from campaigns.queries.campaign import campaign_view
+from campaigns.queries.options import Button, Option
+from campaigns.queries.viewer import Viewer, campaign_url
+from campaigns.rules.markdown import bold, plain
+from campaigns.rules.time import span
+from campaigns.web.forms import ActionForm
+from yaosc_web.notices.discord import rules
+from yaosc_web.notices.discord.buttons import SELECT, Component, Press, label, pressable, row, to_the_site
+from yaosc_web.notices.discord.queries import site_url
+from yaosc_web.play.queries.characters import PlayerCard, my_characters
+
+# A message has five rows, and the last is for choosing another character.
+MOST_OPTIONS, MOST_CHOICES = 4, 25
+LONGEST_RESULT = 1000
+CHOOSE = "character"
+
+
+class Played(NamedTuple):
+    viewer: Viewer
+    character: Character
+
+
+class Card(NamedTuple):
+    lines: Sequence[str]
+    rows: Sequence[Component] = ()
+
+
+def _joined(*parts: object) -> str:
+    return " · ".join(plain(str(part)) for part in parts if part)
+
+
+def _words(html: str) -> str:
+    return " ".join(unescape(strip_tags(html)).split())
+
+
+def chooser(played: Sequence[Played]) -> Component:
+    choices = [
+        {"value": str(character.pk), "label": label(character.name), "description": label(viewer.campaign.name)}
+        for viewer, character in played[:MOST_CHOICES]
+    ]
+    return row({"type": SELECT, "custom_id": CHOOSE, "placeholder": "Choose a character", "options": choices})
+
+
+def _standing(viewer: Viewer, view: PlayerCard) -> Iterator[str]:
+    unit = viewer.campaign.time_unit
+    time = f"{span(view['downtime'], unit)} of downtime"
+    yield f"{bold(view['name'])} · {_joined(viewer.campaign.name, time, view.get('tab_words'))}"
+    if work := view.get("work"):
+        state = "rolls by itself" if work["auto"] else work["ready"] and "a roll is ready"
+        toward, waiting = f"{work['toward']} of {span(work['cost'], unit)}", work["waiting"]
+        yield f"Keeping at {bold(work['title'])} · {_joined(toward, state, waiting and waiting['detail'])}"
+
+
+def _option_line(option: Option) -> str:
+    refusal = option["refusal"]
+    odds = [f"{figure} {what}" for figure, what in option["odds"]]
+    prospect = [option["short"] or refusal["detail"]] if refusal else odds
+    return f"- {bold(option['title'])} · {_joined(option['status'], *option['terms'], *prospect)}"
+
+
+def _option_row(option: Option, press: Press) -> Component:
+    action, skill = option["action"], option.get("skill", "")
+    name = f"{action['label']}: {option['title']}{f' ({skill})' if skill not in option['title'] else ''}"
+    if "fields" not in action:
+        return row(to_the_site(name, action["url"]))
+    keep = [pressable(press.of(button), button["label"])] if (button := option["keep"]) else []
+    return row(pressable(press.of(action), name, primary=True, disabled=bool(option["refusal"])), *keep)
+
+
+def character_card(viewer: Viewer, press: Press, played: Sequence[Played], result: Sequence[str] = ()) -> Card:
+    """An option whose terms there is no room to state gets no button."""
+    cards = {each["id"]: each for each in my_characters(viewer, most=MOST_OPTIONS)}
+    view = cards[press.character_id]
+    work = view.get("work")
+    options = [*([work["option"]] if work and "option" in work else []), *view["options"]][:MOST_OPTIONS]
+    site = rules.link("Open the site", site_url(campaign_url(viewer, "play")))
+    told = [*rules.fitted(result, LONGEST_RESULT), ""] if result else []
+    lines = [*told, *rules.fitted(list(_standing(viewer, view)), LONGEST_RESULT // 2)]
+    terms = [_option_line(option) for option in options]
+    count = rules.how_many_fit(terms, rules.LONGEST_MESSAGE - rules.length("\n".join([*lines, "", site])))
+    rows = [_option_row(option, press) for option in options[:count]]
+    return Card([*lines, *terms[:count], site], [*rows, chooser(played)] if played[1:] else rows)
+
+
+def answers(form: ActionForm, url: str) -> list[tuple[Button, str]]:
+    """For a form that asks one question: a button that sends it with each answer, and what that answer means."""
+    [question] = form.visible_fields()
+    found: list[tuple[Button, str]] = []
+    for value, html in question.field.choices:  # type: ignore[attr-defined]
+        name, _, meaning = html.partition("</b>")
+        fields = {question.name: value, **form.signatures()}
+        found.append(({"label": _words(name), "url": url, "fields": fields}, _words(meaning)))
+    return found
+
+
+def form_card(form: ActionForm, url: str, press: Press) -> Card:
+    back = pressable(replace(press, button="", answer=""), "Cancel")
+    if form.obstacle:
+        return Card([rules.line(form.title, form.obstacle)], [row(back)])
+    context = {"extra": form.extra, "campaign": campaign_view(form.viewer), "unit": form.viewer.campaign.time_unit}
+    choices = answers(form, url)
+    lines = [
+        rules.line(form.title, _words(render_to_string(form.preface, context))),
+        *map(bold, form.warnings),
+        *(f"- {rules.line(button['label'], meaning)}" for button, meaning in choices),
+    ]
+    buttons = [pressable(press.of(button), button["label"], primary=True) for button, _ in choices]
+    return Card(lines, [row(*buttons, back)])
