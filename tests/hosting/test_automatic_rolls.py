@@ -87,6 +87,7 @@ def test_a_run_survives_its_servers_being_killed_again_and_again(either_site):
             assert seen < 100, "The run was over before its server was killed."
             api = (server := either_site.serve(YAOSC_RATE_LIMIT="0")).api("gm")
         assert isinstance(cut_off.exception(), httpx.TransportError)
+    wait_until(lambda: paid(api) == 100, "the last rolls", seconds=300)
     made(party.advance(api, 210, "a long winter"))
     assert party.log(api) == expected
     # Of 210 days, 200 were spent, 3 are held, 2 are set aside and 5 were lost.
