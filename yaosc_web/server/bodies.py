@@ -65,7 +65,7 @@ class Bodies:
                 if size > SMALL:
                     if sender is None:
                         connection.await_server()
-                        sender = await self._threads.now(partial(_sender, environ))
+                        sender = await self._threads.reads.run(partial(_sender, environ))
                     if sender == VISITORS and size > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
                         # Only a file can be this large, and whatever takes one will ask for a login.
                         break

@@ -14,7 +14,7 @@ from yaosc_web.server.bridge import PIECE, Reply, environ_of
 from yaosc_web.server.connections import LONGEST_HEAD, Connection, Connections, most_connections
 from yaosc_web.server.pulse import FOLLOW, Login
 from yaosc_web.server.streams import Streams
-from yaosc_web.server.threads import Threads
+from yaosc_web.server.threads import Lane, Threads
 
 SECONDS_TO_FINISH = 3
 
@@ -50,13 +50,11 @@ class Server:
             > LONGEST_HEAD
         ):
             return web.Response(status=431)
-        environ, writes = environ_of(request), request.method not in ("GET", "HEAD")
+        environ = environ_of(request)
         try:
             async with self.bodies.received(request, connection, environ):
                 connection.await_server()
-                job = partial(Reply, self.application, environ)
-                in_turn = "Live-Refresh" in request.headers and not writes
-                reply = await (self.threads.in_turn(job) if in_turn else self.threads.now(job, writes=writes))
+                reply = await self._lane(request).run(partial(Reply, self.application, environ))
             if FOLLOW in environ and reply.status == 200 and self.streams.has_room():
                 return await self._stream(request, reply, environ[FOLLOW])
             if not request.content.is_eof():
@@ -68,6 +66,11 @@ class Server:
             return web.Response(status=400, text="The request's body is damaged.")
         finally:
             connection.await_visitor()
+
+    def _lane(self, request: web.BaseRequest) -> Lane:
+        if request.method not in ("GET", "HEAD"):
+            return self.threads.writes
+        return self.threads.refreshes if "Live-Refresh" in request.headers else self.threads.reads
 
     async def _stream(self, request: web.BaseRequest, reply: Reply, login: Login) -> web.StreamResponse:
         headers = [(name, value) for name, value in reply.headers if name not in ("Content-Length", "Content-Encoding")]

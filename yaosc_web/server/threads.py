@@ -1,9 +1,13 @@
-"""The threads on which Django runs, each with its own kept connection to the database, and who goes first."""
+"""The threads on which Django runs, each with its own kept connection to the database, and who goes first.
+
+Threads share one interpreter, so running more at once only makes each slower. Writes therefore go first, then the pages
+that people asked for, then those that refresh themselves. On a busy server the last fall behind, and rolls do not.
+"""
 
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from django.db import connection
 
@@ -13,38 +17,38 @@ T = TypeVar("T")
 RIGHT_OF_WAY = 0.1
 
 
+class Lane:
+    def __init__(self, pool: ThreadPoolExecutor, at_once: int, *, behind: tuple["Lane", ...] = ()) -> None:
+        self._pool, self._turn, self._behind = pool, asyncio.Semaphore(at_once), behind
+        self._pressing: set[asyncio.Future[None]] = set()
+
+    async def run(self, job: Callable[[], T]) -> T:
+        loop = asyncio.get_running_loop()
+        self._pressing.add(over := loop.create_future())
+        try:
+            async with self._turn:
+                if ahead := [request for lane in self._behind for request in lane._pressing]:
+                    await asyncio.wait(ahead, timeout=RIGHT_OF_WAY)
+                running = loop.run_in_executor(self._pool, job)
+                await asyncio.wait([running], timeout=RIGHT_OF_WAY)
+        finally:
+            self._pressing.remove(over)
+            over.set_result(None)
+        return await running
+
+
 class Threads:
-    """Reads and writes have their own, so that slow pages hold up no roll, and a locked database no page."""
+    """Each lane has its own, so that slow pages hold up no roll, and a locked database no page."""
 
     def __init__(self) -> None:
-        self.readers, self.writers = ThreadPoolExecutor(4, "reader"), ThreadPoolExecutor(4, "writer")
-        self._pressing: set[asyncio.Future[Any]] = set()
-        # Threads only slow each other down, unless one is waiting for PostgreSQL.
-        self._turn = asyncio.Semaphore(1 if connection.vendor == "sqlite" else 2)
-        self._refreshing = asyncio.Semaphore(3)
-
-    async def now(self, job: Callable[[], T], *, writes: bool = False) -> T:
-        """For what a person is waiting for."""
-        loop = asyncio.get_running_loop()
-        running = loop.run_in_executor(self.writers if writes else self.readers, job)
-        self._pressing.add(running)
-        timer = loop.call_later(RIGHT_OF_WAY, self._pressing.discard, running)
-        try:
-            return await running
-        finally:
-            timer.cancel()
-            self._pressing.discard(running)
-
-    async def in_turn(self, job: Callable[[], T]) -> T:
-        """For a page that refreshes itself. On a busy server these fall behind, and rolls do not."""
-        async with self._refreshing:
-            async with self._turn:
-                if self._pressing:
-                    await asyncio.wait(self._pressing, timeout=RIGHT_OF_WAY)
-                running = asyncio.get_running_loop().run_in_executor(self.readers, job)
-                await asyncio.wait([running], timeout=RIGHT_OF_WAY)
-            return await running
+        self.writers, self.readers = ThreadPoolExecutor(4, "writer"), ThreadPoolExecutor(4, "reader")
+        self.refreshers = ThreadPoolExecutor(2, "refresher")
+        # One can work while another waits for PostgreSQL.
+        at_once = 1 if connection.vendor == "sqlite" else 2
+        self.writes = Lane(self.writers, 4)
+        self.reads = Lane(self.readers, at_once, behind=(self.writes,))
+        self.refreshes = Lane(self.refreshers, at_once, behind=(self.writes, self.reads))
 
     def close(self) -> None:
-        for pool in (self.readers, self.writers):
+        for pool in (self.refreshers, self.readers, self.writers):
             pool.shutdown(cancel_futures=True)
