@@ -124,14 +124,14 @@ def test_the_worker_leaves_a_pages_own_requests_and_streams_alone(game, page):
     assert {each.from_service_worker for each in own} == {False}
 
 
-def test_one_tap_turns_them_on_and_a_notification_leads_to_its_page(game, page, live_server):
+def test_one_tap_turns_them_on_and_a_notification_leads_to_its_page(game, page):
     assert faults(page, LOOKS) == []
     turn_on(page)
     project = game.project(method="steady", cost=10)
     game.anna.call("post", f"characters/{game.ilse}/keep-at/", {"project": id_of(project)})
     game.gm.post("advance/", amount=10)
     told(page.phone)
-    card, message = live_server.url + game.anna.page(f"play/#character-{game.ilse}"), page.phone.latest
+    card, message = f"{page.url}play/#character-{game.ilse}", page.phone.latest
     assert deliver(page, message) == ([["Saltmarket", "Ilse has a roll ready: The Codex"]], ["open", card])
     page.goto(card)
     expect(button(page, "Turn on notifications")).to_be_hidden()
