@@ -57,6 +57,9 @@ def _lists(table: Table, project: Project, values: dict[str, Any]) -> dict[type[
         require_room("prerequisites", len(wanted) - 1, MOST_PREREQUISITES, "prerequisites")
         if missing := set(wanted) - set(links):
             raise ValidationError({"prerequisites": f"This campaign has no project with the id {min(missing)}."})
+        added = table.rows.some(Project, set(wanted) - set(table.rows.listed(project, Prerequisite)))
+        if never := next((each for each in added if each.template or each.endless), None):
+            raise ValidationError({"prerequisites": f"“{never.title}” is never complete, so nothing can wait for it."})
         if makes_loop(project.pk, wanted, links):
             raise ValidationError({"prerequisites": "That makes a loop: the project would wait for itself."})
     return lists
@@ -145,6 +148,10 @@ def update_project(table: Table, *, project_id: int, values: Values) -> Project:
     in_play = project.started_by_id or project.successes or has_rolls(table.viewer, project)
     if values.get("template") and not project.template and in_play:
         raise ValidationError({"template": "This project is already under way. Make a template of a duplicate."})
+
+    for name in ("template", "endless"):
+        if values.get(name) and not getattr(project, name) and Prerequisite.objects.filter(required=project).exists():
+            raise ValidationError({name: "Another project waits for this one, which would then never be complete."})
 
     old, found = values_of(project, (*NOTED, *SHAPE)), found_up_to(table.viewer, project)
     _set_row_rewards(table, project, _take_gifts(values))

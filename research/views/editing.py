@@ -147,7 +147,11 @@ class ProjectForm(SettingsForm):
         if "participants" in self.fields:
             self.extra["skills"] = suggested_skills(self.viewer)
             self.choose("participants", inputs.character_choices(self.viewer.rows.all(Character)))
-            others = [each for each in known_projects(self.viewer) if each != self.project]
+            others = [
+                each
+                for each in known_projects(self.viewer)
+                if each != self.project and not (each.template or each.endless)
+            ]
             self.choose("prerequisites", [(each.pk, each.title) for each in others])
 
     def url(self, suffix: str = "") -> str:

@@ -167,3 +167,11 @@ def test_a_check_with_a_dc_adds_the_score_and_the_form_remembers_its_kind(game, 
     assert (entry["passed"], entry["dice"]) == (passed, [{"sides": 20, "face": face}])
     assert f"{face} + 3 = {face + 3} against DC 15" in entry["summary"]
     assert kind_offered() == "dc"
+
+
+@pytest.mark.parametrize("never_complete", ["template", "endless"])
+def test_nothing_waits_for_a_project_that_is_never_complete(game, never_complete):
+    first, later = game.project(**{never_complete: True}), game.project()
+    assert "never complete" in game.gm.patch(later, expect=400, prerequisites=[id_of(first)])["prerequisites"][0]
+    game.project(prerequisites=[id_of(later)])
+    assert "waits for this one" in game.gm.patch(later, expect=400, **{never_complete: True})[never_complete][0]
