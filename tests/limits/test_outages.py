@@ -92,6 +92,15 @@ def test_on_a_full_disk_reading_goes_on_and_writes_are_told_even_after_a_restart
     made(gm.post(f"{at}texts/", json=text))
 
 
+def test_with_temporary_files_on_the_full_disk_too_an_upload_is_told_and_an_export_goes_on(small_disk):
+    small_disk.environment["TMPDIR"] = str(small_disk.data)
+    server, gm, browser, at = with_news(small_disk)
+    assert_reading_goes_on(gm, browser, at)
+    fill(small_disk)
+    assert server.api("gm").post(f"{at}texts/import/", files={"file": bytes(2**21)}).json()["code"] == "disk_full"
+    assert_reading_goes_on(gm, browser, at)
+
+
 def many(text, batch):
     rows = (f"Volume {batch} {number},Lore,d6,{text['gm_notes']}" for number in range(90))
     return "\n".join(["Title,Skills,Die,GM notes", *rows]).encode()

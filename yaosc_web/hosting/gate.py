@@ -20,6 +20,8 @@ UPLOAD_WRAPPING = 16 * 1024
 CAMPAIGN_IMPORT_PATHS = ("/campaigns/import/", "/api/v1/campaigns/import/")
 # The key in the environ by which the server says that it had no room for the body.
 CROWDED_OUT = "yaosc.crowded_out"
+# Or that it could not write the body to disk, and why.
+NOT_KEPT = "yaosc.not_kept"
 HOME_DOMAINS = (".local", ".localhost", ".lan", ".home", ".home.arpa", ".internal")
 
 
@@ -77,6 +79,8 @@ def size_limit(content_type: str | None, path: str) -> tuple[str, int]:
 
 
 def _check_size(request: HttpRequest) -> HttpResponse | None:
+    if NOT_KEPT in request.META:
+        return outage(request, request.META[NOT_KEPT])
     if CROWDED_OUT in request.META:
         return refuse(request, 429, "throttled", "Too much is being sent at once. Try again shortly.", retry_after=30)
     words, most = size_limit(request.content_type, request.path_info)

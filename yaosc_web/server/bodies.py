@@ -82,7 +82,12 @@ class Bodies:
                     environ.update({"CONTENT_LENGTH": str(file.tell()), "wsgi.input": file})
                     file.seek(0)
                     break
-                file.write(piece)
+                try:
+                    file.write(piece)
+                    file.flush()
+                except OSError as error:
+                    environ[gate.NOT_KEPT] = error
+                    break
             yield
         finally:
             if sender is not None:
