@@ -72,6 +72,9 @@
   addEventListener("pageshow", checkInBrowser);
   on("htmx:afterSwap", checkInBrowser);
 
+  // A step of a form may have come as the answer to a POST. This makes Back fetch the form, and not offer to resend that.
+  if (document.querySelector("form[data-step]")) history.replaceState(null, "", location.href);
+
   function offerOwnZone(root) {
     const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
     for (const option of root.querySelectorAll("[data-own-zone] option")) {

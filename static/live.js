@@ -15,7 +15,9 @@ const live = (() => {
       const moment = new Date(time.dateTime);
       const soon = "day" in time.dataset && moment - Date.now() < HALF_A_YEAR_MS;
       const year = soon || moment.getFullYear() === new Date().getFullYear() ? undefined : "numeric";
-      time.textContent = moment.toLocaleString([], { day: "numeric", ...format, year });
+      // What is still to come gets passed on to people elsewhere, so it names its zone.
+      const timeZoneName = format.hour && moment > Date.now() + 60000 ? "short" : undefined;
+      time.textContent = moment.toLocaleString([], { day: "numeric", ...format, year, timeZoneName });
     }
   }
 

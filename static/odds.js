@@ -42,7 +42,7 @@
 
   function report(part, failed, status) {
     part.classList.toggle("stale", failed);
-    part.dataset.trouble = status === 429 ? "Too many requests at once." : "The server did not answer.";
+    part.dataset.trouble = status === 429 ? "Too many requests at once." : status ? "The server could not answer." : "No connection.";
   }
 
   on("htmx:afterRequest", ({ detail }) => {
@@ -55,4 +55,9 @@
   for (const name of ["htmx:sendError", "htmx:timeout"]) {
     on(name, ({ target }) => target.matches("[data-odds]") && report(target, true));
   }
+
+  // Back puts the fields as they were left, after the page has asked for the odds of those that it came with.
+  const askAgain = () => htmx.trigger(document.body, "outdated");
+  addEventListener("pageshow", () => performance.getEntriesByType("navigation")[0]?.type === "back_forward" && setTimeout(askAgain));
+  addEventListener("online", askAgain);
 })();

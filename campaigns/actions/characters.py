@@ -3,16 +3,18 @@
 from collections.abc import Sequence
 
 from django.core.exceptions import PermissionDenied, ValidationError
+from django.db.models import OuterRef, Subquery
 
 from campaigns.actions.input import Values, assign, require_room, require_within, skill_for
 from campaigns.actions.table import Table
-from campaigns.entries.sheets import CharacterSaved, SheetEdited
+from campaigns.entries.sheets import DECLINED, HANDED, CharacterSaved, SheetEdited
 from campaigns.entries.work import Away
-from campaigns.models import Character, Member, Score
+from campaigns.models import Character, Entry, Member, Score
 from campaigns.queries.character_views import usernames
 from campaigns.queries.characters import find_character, may_change_numbers, score_row
 from campaigns.queries.skills import skill_name, spelling
 from campaigns.queries.viewer import Viewer
+from campaigns.rules.refusals import Refused
 from campaigns.rules.sheets import HIGHEST_SCORE, LOWEST_SCORE, MOST_RANKS
 
 MOST_CHARACTERS = 500
@@ -86,17 +88,25 @@ def _intelligence(character: Character, values: Values) -> int:
     return intelligence
 
 
+def _is_their_first(table: Table, character: Character) -> bool:
+    """One who was declined never played, and does not count."""
+    others = Character.objects.filter(campaign=table.campaign, owner=character.owner_id).exclude(pk=character.pk)
+    last_word = Entry.objects.filter(character=OuterRef("pk"), kind=CharacterSaved.name).order_by("-pk").values("data")
+    return all(
+        DECLINED in (data or {}).get("events", ()) for data in others.values_list(Subquery(last_word[:1]), flat=True)
+    )
+
+
 def create_character(table: Table, *, values: Values, note: str = "") -> Character:
     """`values` may hold `name`, `npc`, `state`, `owner` (a username), `intelligence` and `skills`."""
-    owners = list(Character.objects.filter(campaign=table.campaign).values_list("owner_id", flat=True))
-    require_room("name", len(owners), MOST_CHARACTERS, "characters")
+    require_room("name", Character.objects.filter(campaign=table.campaign).count(), MOST_CHARACTERS, "characters")
     needs_approval = table.campaign.sheet_control == "gm" and not table.viewer.is_gm
     character = Character(
         campaign=table.campaign, owner_id=table.viewer.user_id, state="pending" if needs_approval else "active"
     )
     _assign_settings(table, character, values)
     table.save(character)
-    if not character.npc and character.owner_id not in owners:
+    if not character.npc and _is_their_first(table, character):
         table.set(character, "downtime", table.campaign.starting_downtime)
     table.set(character, "intelligence", _intelligence(character, values))
     lines = _wanted_lines(table, character, values.get("skills", ()))
@@ -157,6 +167,7 @@ def _momentum_lost(viewer: Viewer, character: Character, row: Score) -> str:
 
 
 def _change_settings(table: Table, character: Character, values: Values, note: str) -> None:
+    was_waiting = character.state == "pending"
     changed = _assign_settings(table, character, values)
     if not changed:
         return
@@ -166,9 +177,20 @@ def _change_settings(table: Table, character: Character, values: Values, note: s
         "name": "Renamed.",
         "npc": "Now an NPC." if character.npc else "Now a player character.",
         "state": STATE_EVENTS[character.state],
-        "owner_id": "Handed to another player." if character.owner_id else "No longer has a player.",
+        "owner_id": HANDED if character.owner_id else "No longer has a player.",
     }
-    table.log(CharacterSaved([events[name] for name in changed]), character=character, note=note)
+    if was_waiting and table.viewer.is_gm:
+        events["state"] = "Approved." if character.state == "active" else DECLINED
+    player = values["owner"] if "owner_id" in changed and character.owner_id else ""
+    table.log(CharacterSaved([events[name] for name in changed], player=player), character=character, note=note)
+
+
+def decline_character(table: Table, *, character_id: int, note: str = "") -> None:
+    table.viewer.require_gm()
+    character = find_character(table.viewer, character_id)
+    if character.state != "pending":
+        raise Refused("changed", f"{character.name} is no longer waiting for approval.")
+    _change_settings(table, character, {"state": "retired"}, note)
 
 
 def take_npcs_from(table: Table, user_id: int) -> None:

@@ -67,7 +67,7 @@ def update_offer(table: Table, *, lesson_id: int, values: Values) -> Lesson:
 
 def keep_offers_at(table: Table, old_cost: int) -> None:
     """After the campaign's cost of study has changed."""
-    viewer, offers = table.viewer, lessons.current_offers(table.viewer)
+    viewer, offers = table.viewer, [lesson for lesson in table.rows.all(Lesson) if not lesson.withdrawn]
     for lesson in offers:
         if lesson.offered_at is None:
             table.save(lesson, assign(lesson, {"offered_at": old_cost}, SETTINGS))

@@ -10,6 +10,7 @@ from campaigns.actions.input import Values, assign
 from campaigns.actions.space import require_space
 from campaigns.actions.table import Table, open_table
 from campaigns.actions.transactions import writing
+from campaigns.entries.sheets import CharacterSaved
 from campaigns.models import Entry, Invite, Member
 from campaigns.queries.campaign import find_member
 from campaigns.queries.viewer import Viewer
@@ -71,6 +72,10 @@ def leave_everything(*, user: Any) -> None:
                 else:
                     remove_member(table, member_id=me.pk)
         Entry.objects.filter(actor=user).update(actor=None, actor_name=FORMER_MEMBER)
+        handed = Entry.objects.filter(kind=CharacterSaved.name, data__player=user.username)
+        for entry in handed:
+            entry.data["player"] = FORMER_MEMBER
+            entry.save(update_fields=["data"])
 
 
 def mark_seen(viewer: Viewer, *, entry_id: int, hurried: bool = False) -> None:

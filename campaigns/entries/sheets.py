@@ -12,6 +12,8 @@ from campaigns.rules.markdown import bold
 from campaigns.rules.time import span
 from campaigns.rules.words import some_names
 
+HANDED, DECLINED = "Handed to another player.", "Declined."
+
 
 class SheetEdited(SkillChange, frozen=True):
     """One skill or, with none, Intelligence."""
@@ -38,9 +40,16 @@ class CharacterSaved(Kind, frozen=True):
 
     events: list[str] = []
     downtime: int = 0
+    # To whom they were handed.
+    player: str = ""
 
     def words(self, viewer: Viewer, entry: Entry) -> Wording:
         character = subject(viewer, entry)
+        others = " ".join(event for event in self.events if event not in (HANDED, DECLINED))
+        if self.player:
+            return Wording(f"{actor(entry)} handed {character.name} to {self.player}", others)
+        if DECLINED in self.events:
+            return Wording(f"{actor(entry)} declined {character.name}", others)
         if self.events:
             return Wording(f"{actor(entry)} updated {character.name}", " ".join(self.events))
         sentences = []

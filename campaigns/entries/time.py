@@ -10,8 +10,8 @@ from campaigns.models import Entry, Work
 from campaigns.queries.kinds import ANY_NUMBER, Kind, RecapLine, Wording, actor, in_role, noted
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.markdown import bold, plain
-from campaigns.rules.time import span
-from campaigns.rules.words import some_names
+from campaigns.rules.time import date_in, span
+from campaigns.rules.words import first_capital, some_names
 
 
 class TimeChange(Kind, frozen=True):
@@ -24,11 +24,12 @@ class TimeChange(Kind, frozen=True):
         if passed := sum(cls.of(entry).amount for entry in entries if entry.kind == Advanced.name):
             yield RecapLine("Time", f"{bold(span(passed, viewer.campaign.time_unit))} passed.")
         for entry in entries:
+            when = plain(first_capital(date_in(entry.today, viewer.campaign.time_unit)))
             if entry.kind != Advanced.name:
-                said = f"At {entry.today:,}, {plain(cls.of(entry).words(viewer, entry).headline)}"
+                said = f"{when}: {plain(cls.of(entry).words(viewer, entry).headline)}"
                 yield RecapLine("Time", noted(said, entry), about=entry.pk)
             elif entry.note.strip():
-                yield RecapLine("Time", noted(f"At {entry.today:,}", entry), about=entry.pk)
+                yield RecapLine("Time", noted(when, entry), about=entry.pk)
 
 
 class Granted(TimeChange, frozen=True):
@@ -69,7 +70,8 @@ class Advanced(TimeChange, frozen=True):
         who = some_names([each.name for each in in_role(viewer, entry, "subject")]) if self.to == "some" else ""
         gained = f"{who or 'Every active player character'} gained that much downtime{capped}."
         return Wording(
-            f"{span(self.amount, unit)} passed, and the clock reads {span(entry.today, unit)}",
+            f"{span(self.amount, unit)} passed"
+            + (f", making {entry.today:,} in all" if entry.today != self.amount else ""),
             "Nobody gained any downtime." if self.to == "none" else gained,
             news=() if self.to == "none" else ("downtime",),
         )

@@ -32,6 +32,11 @@ def usable_invite(code: str, user: Any = None) -> Invite:
     return invite
 
 
+def campaign_joined(code: str, user: Any) -> int | None:
+    """The link's campaign, whether or not the link still works, if the user is a member of it."""
+    return Invite.objects.filter(code=code, campaign__members__user=user).values_list("campaign", flat=True).first()
+
+
 def find_invite(viewer: Viewer, invite_id: int) -> Invite:
     viewer.require_gm()
     invite = viewer.rows.get(Invite, invite_id)

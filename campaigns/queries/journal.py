@@ -38,6 +38,14 @@ class TeacherHad(TypedDict):
     points: int
 
 
+class StudentTaught(TypedDict):
+    student: int
+    name: str
+    skill: str
+    lessons: int
+    points: int
+
+
 def skill_history(viewer: Viewer, character: Character) -> list[SkillHistory]:
     """For each skill that has moved: the score that it started at, and each step since, by the campaign's clock."""
     # The table sees every change of a score, even one from a text that it does not know of.
@@ -73,6 +81,16 @@ def teachers(viewer: Viewer, character: Character) -> list[TeacherHad]:
     totals = lessons.values_list("parts__character", "skill").annotate(Count("pk"), Sum("gain")).order_by("skill")
     return [
         {"teacher": pk, "name": name, "skill": skill_name(viewer, skill), "lessons": times, "points": gain}
+        for pk, skill, times, gain in totals
+        for name in [viewer.rows.one(Character, pk).name]
+    ]
+
+
+def students(viewer: Viewer, teacher: Character) -> list[StudentTaught]:
+    lessons = log.visible(viewer).filter(kind="lesson", voided_by=None, parts__character=teacher, parts__role="teacher")
+    totals = lessons.values_list("character", "skill").annotate(Count("pk"), Sum("gain")).order_by("character", "skill")
+    return [
+        {"student": pk, "name": name, "skill": skill_name(viewer, skill), "lessons": times, "points": gain}
         for pk, skill, times, gain in totals
         for name in [viewer.rows.one(Character, pk).name]
     ]

@@ -44,7 +44,9 @@ class LessonView(Offer):
 
 
 def current_offers(viewer: Viewer) -> list[Lesson]:
-    return [lesson for lesson in viewer.rows.all(Lesson) if not lesson.withdrawn]
+    """A retired teacher's are left out, and come back with the teacher."""
+    offers = (lesson for lesson in viewer.rows.all(Lesson) if not lesson.withdrawn)
+    return [lesson for lesson in offers if teacher_of(viewer, lesson).state != "retired"]
 
 
 def find_lesson(viewer: Viewer, lesson_id: int) -> Lesson:

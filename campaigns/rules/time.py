@@ -11,6 +11,13 @@ def balance_after_advance(balance: int, amount: int, cap: int | None) -> int:
 
 def span(amount: float, unit: str) -> str:
     """An amount of time in the campaign's unit, which is given in the plural: "1 day", "3 watches"."""
-    if abs(amount) == 1:
-        unit = unit[:-2] if unit.endswith(("ches", "shes")) else unit.removesuffix("s")
-    return f"{amount:,} {unit}"
+    return f"{amount:,} {_singular(unit) if abs(amount) == 1 else unit}"
+
+
+def date_in(reading: int, unit: str) -> str:
+    """A point on the campaign's clock: "day 118"."""
+    return f"{_singular(unit)} {reading:,}"
+
+
+def _singular(unit: str) -> str:
+    return unit[:-2] if unit.endswith(("ches", "shes")) else unit.removesuffix("s")

@@ -27,3 +27,8 @@ def percent(chance: float) -> str:
     if 1e-12 < chance < 0.005:
         return "<1%"
     return ">99%" if 0.995 <= chance < 1 - 1e-12 else f"{chance:.0%}"
+
+
+def first_capital(words: str) -> str:
+    """The rest stays as it was typed: "RP" is not "Rp"."""
+    return words[:1].upper() + words[1:]

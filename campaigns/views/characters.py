@@ -6,7 +6,7 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 
-from campaigns.actions.characters import create_character, update_character
+from campaigns.actions.characters import create_character, decline_character, update_character
 from campaigns.actions.checks import roll_check
 from campaigns.actions.table import Table
 from campaigns.models.characters import CharacterState
@@ -15,6 +15,8 @@ from campaigns.queries.campaign import member_views
 from campaigns.queries.character_views import character_view, character_views
 from campaigns.queries.characters import approval_terms, find_character, own_character, sheet_in_words
 from campaigns.queries.checks import last_dc
+from campaigns.queries.invites import invite_views
+from campaigns.queries.schedule import schedule_view
 from campaigns.queries.skills import suggested_skills
 from campaigns.queries.viewer import Viewer, campaign_url
 from campaigns.rules.sheets import skill_key
@@ -27,7 +29,7 @@ from campaigns.web.pages import campaign_page, show
 from campaigns.web.rolling import RollForm
 
 SHEET_CHANGED = "The sheet has changed since you looked, so it was not approved. Look over the new numbers."
-GROUPS = ("Waiting for approval", "The party", "NPCs", "Retired")
+GROUPS = ("Waiting for approval", "Player characters", "NPCs", "Retired")
 
 
 @campaign_page
@@ -37,7 +39,17 @@ def party_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         place = {"pending": 0, "retired": 3}.get(character["state"], 2 if character["npc"] else 1)
         groups[GROUPS[place]].append(character)
     filled = [(heading, characters) for heading, characters in groups.items() if characters]
-    return show(request, viewer, "campaigns/party.html", tab="party", groups=filled)
+    return show(
+        request,
+        viewer,
+        "campaigns/party.html",
+        tab="party",
+        groups=filled,
+        members=member_views(viewer),
+        me=viewer.member and viewer.member.pk,
+        invites=[invite for invite in invite_views(viewer) if invite["usable"]] if viewer.is_gm else [],
+        schedule=schedule_view(viewer),
+    )
 
 
 class CharacterForm(SettingsForm):
@@ -85,6 +97,9 @@ class CharacterForm(SettingsForm):
 
     def before_showing(self, request: HttpRequest) -> None:
         self.extra["skills"], self.showing = suggested_skills(self.viewer), True
+
+    def clean_skills(self) -> sheets.Lines:
+        return sheets.named_lines(self.seen.get("skills", []), self.cleaned_data["skills"])
 
     def terms(self) -> object:
         """Saving a waiting character as active approves their numbers, those that this form does not change too."""
@@ -146,12 +161,30 @@ class StateForm(ActionForm):
             self.title, self.button, self.initial["state"] = f"Retire {name}", "Retire", "retired"
             self.intro = "They keep their history, and no longer act or gain time. Only a GM can bring them back."
         else:
-            self.title, self.button, self.initial["state"] = f"Make {name} active", "Make active", "active"
+            self.button = "Approve" if self.character.state == "pending" else "Bring back"
+            self.title, self.initial["state"] = f"{self.button} {name}", "active"
             self.intro = f"{sheet_in_words(self.viewer, self.character)}."
 
     def perform(self, table: Table, data: dict[str, Any]) -> Done:
         update_character(table, values=data, **self.ids)
         return Done(f"{self.character.name} is now {data['state']}.")
+
+
+class DeclineForm(ActionForm):
+    intro = "The character is retired, and their player can make another. You can still bring this one back."
+    button = "Decline"
+    gm_only = True
+    tab = "party"
+
+    note = inputs.note("Why", "Their player is told, and the table sees it in the log.")
+
+    def prepare(self, **ids: Any) -> None:
+        self.name = find_character(self.viewer, **ids).name
+        self.title = f"Decline {self.name}"
+
+    def perform(self, table: Table, data: dict[str, Any]) -> Done:
+        decline_character(table, **self.ids, **data)
+        return Done(f"{self.name} is declined.")
 
 
 class CheckForm(RollForm):

@@ -61,9 +61,14 @@ class OfferForm(SettingsForm):
             self.fields["cost"].help_text = f"In {campaign.time_unit}. If left empty: {usual}."
         # Whoever the offer names stays on the list even if retired, or saving would quietly name someone else.
         named, everyone = self.stored or {}, self.viewer.rows.all(Character)
-        teachers = [*playable(self.viewer), *(each for each in everyone if each.pk == named.get("teacher"))]
+        teachers = sorted(playable(self.viewer), key=lambda each: not each.npc)
+        teachers += [each for each in everyone if each.pk == named.get("teacher")]
         students = [each for each in everyone if each.state != "retired" or each.pk == named.get("student")]
         self.choose_actor("teacher", dict.fromkeys(teachers))
+        chosen = [each for each in teachers if str(each.pk) == self.query.get("teacher")] or teachers
+        # A lesson costs a player character their own time, so only a hired teacher goes on without end.
+        if not self.stored and chosen and chosen[0].npc:
+            self.initial["count"] = None
         self.choose("student", [("", "Anyone"), *inputs.character_choices(students)])
         self.extra["skills"] = suggested_skills(self.viewer)
 

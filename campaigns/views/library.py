@@ -29,7 +29,7 @@ from campaigns.web.rolling import RollForm
 BY_POINTS = "points"
 
 
-def _offer_outlook(viewer: Viewer, lesson_id: int) -> dict[str, object]:
+def offer_outlook(viewer: Viewer, lesson_id: int) -> dict[str, object]:
     """What an offer would bring, and why not if none of a player's characters can attend."""
     lesson = find_lesson(viewer, lesson_id)
     students = [] if viewer.is_gm else [each for each in viewer.cached(playable) if is_offered_to(lesson, each)]
@@ -57,7 +57,7 @@ def library_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         tab="library",
         texts=[text for text in shelf if not text["archived"]],
         archived=[text for text in shelf if text["archived"]],
-        offers=[{**offer, **_offer_outlook(viewer, offer["id"])} for offer in offers],
+        offers=[{**offer, **offer_outlook(viewer, offer["id"])} for offer in offers],
         gaps=gap_views(viewer) if viewer.is_gm else [],
     )
 

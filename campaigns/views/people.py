@@ -4,6 +4,7 @@ from typing import Any
 
 import segno
 from django import forms
+from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -15,7 +16,7 @@ from campaigns.actions.table import Table
 from campaigns.models.campaign import Role
 from campaigns.queries.campaign import find_member, member_view, version_for
 from campaigns.queries.characters import mine, without_player
-from campaigns.queries.invites import find_invite, invite_view, usable_invite
+from campaigns.queries.invites import campaign_joined, find_invite, invite_view, usable_invite
 from campaigns.queries.viewer import Viewer, campaign_url, viewer_for
 from campaigns.web import inputs
 from campaigns.web.forms import ActionForm, Done
@@ -33,6 +34,9 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
             has_someone = viewer.is_gm or mine(viewer) or without_player(viewer)
             return redirect(campaign_url(viewer, "campaign" if has_someone else "character-new"))
     except (Http404, ValidationError) as error:
+        if user.is_authenticated and (campaign_id := campaign_joined(code, user)):
+            messages.info(request, "That link no longer works, but you are already in this campaign.")
+            return redirect("campaign", campaign_id)
         detail = error.messages[0] if isinstance(error, ValidationError) else str(error)
         return render(request, "error.html", {"heading": "This link no longer works", "detail": detail}, status=404)
     is_member = user.is_authenticated and version_for(user, invite.campaign_id) is not None
@@ -47,14 +51,14 @@ def invite_page(request: HttpRequest, viewer: Viewer, invite_id: int) -> HttpRes
     url = invite_url(request, invite["code"])
     qr = segno.make(url).svg_data_uri(scale=6, light="white", border=3)
     context = {"invite": invite, "url": url, "qr": qr, "local": is_local(url)}
-    return show(request, viewer, "campaigns/invite.html", tab="settings", **context)
+    return show(request, viewer, "campaigns/invite.html", tab="party", **context)
 
 
 class InviteForm(ActionForm):
     title = "Invite people"
     button = "Make the link"
     gm_only = True
-    tab = "settings"
+    tab = "party"
     folds = {"Expiry and uses": ("days", "max_uses")}
 
     role = forms.ChoiceField(
@@ -87,13 +91,13 @@ class RevokeInviteForm(ActionForm):
 
 
 class MemberForm(ActionForm):
-    tab = "settings"
+    tab = "party"
 
     def prepare(self, **ids: Any) -> None:
         self.member = member_view(find_member(self.viewer, **ids))
 
     def back(self) -> str:
-        return campaign_url(self.viewer, "settings")
+        return campaign_url(self.viewer, "party")
 
 
 class RoleForm(MemberForm):

@@ -56,7 +56,8 @@ class ScheduleForm(SettingsForm):
     def perform(self, table: Table, data: dict[str, Any]) -> Done:
         update_schedule(table, values={**self.changes(), "running": True})
         tick = localtime(table.campaign.next_tick, ZoneInfo(data["zone"]))
-        return Done(f"The clock is running. Time next passes on {tick:%A} {tick.day} {tick:%B at %H:%M}.")
+        when = f"{tick:%A} {tick.day} {tick:%B at %H:%M}, {tick.tzinfo} time"
+        return Done(f"The clock is running. Time next passes on {when}.")
 
     def back(self) -> str:
         return campaign_url(self.viewer, "settings")

@@ -36,18 +36,30 @@ class SheetField(forms.Field):
     def to_python(self, value: Any) -> Lines:
         if len(value) > 2 * MOST_SKILLS_ON_A_SHEET:
             raise ValidationError(f"There is room for {MOST_SKILLS_ON_A_SHEET} skills on a sheet.")
-        lines: dict[str, dict[str, Any]] = {}
+        lines: Lines = []
+        keys = set()
         for typed in value:
-            # Emptying a name takes the skill off the sheet.
-            if not (name := tidy_name(typed["name"])):
-                continue
-            if skill_key(name) in lines:
+            name = tidy_name(typed["name"])
+            if name and skill_key(name) in keys:
                 raise ValidationError(f"{name} is listed twice.")
+            keys.add(skill_key(name))
             try:
-                lines[skill_key(name)] = {"name": name, **{figure: int(typed[figure] or 0) for figure in FIGURES}}
+                lines.append({"name": name, **{figure: int(typed[figure] or 0) for figure in FIGURES}})
             except ValueError as error:
-                raise ValidationError(f"{name}: score and ranks are whole numbers.") from error
-        return list(lines.values())
+                raise ValidationError(f"{name or 'A line with no name'}: score and ranks are whole numbers.") from error
+        return lines
+
+
+def named_lines(seen: Lines, typed: Lines) -> Lines:
+    """Emptying a name takes that skill off the sheet. Any other number with no name beside it is a slip."""
+    kept = by_skill(typed)
+    emptied = [{**line, "name": ""} for line in seen if skill_key(line["name"]) not in kept]
+    for line in typed:
+        if line in emptied:
+            emptied.remove(line)
+        elif not line["name"] and (number := line["score"] or line["ranks"]):
+            raise ValidationError(f"Which skill is the {number} for? Name it, or empty its line.")
+    return [line for line in typed if line["name"]]
 
 
 def by_skill(lines: Lines) -> dict[str, Mapping[str, Any]]:

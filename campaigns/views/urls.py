@@ -20,6 +20,7 @@ in_a_campaign = [
     path("characters/new/", act(characters.CharacterForm), name="character-new"),
     path("characters/<id:character_id>/edit/", act(characters.CharacterForm), name="character-edit"),
     path("characters/<id:character_id>/state/", act(characters.StateForm), name="character-state"),
+    path("characters/<id:character_id>/decline/", act(characters.DeclineForm), name="character-decline"),
     path("characters/<id:character_id>/plan/", plans.plan_page, name="reading-plan"),
     path("characters/<id:character_id>/delete/", act(characters.DeleteCharacterForm), name="character-delete"),
     path("skills/rename/", act(skills.RenameSkillForm), name="skill-rename"),

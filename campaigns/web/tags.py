@@ -17,6 +17,7 @@ from campaigns.rules import time, words
 
 register = template.Library()
 register.filter("span", time.span)
+register.filter("date_in", time.date_in)
 register.filter("percent", words.percent)
 register.filter("fingerprint", fingerprint)
 
@@ -48,6 +49,11 @@ def as_typed(settings: dict[str, object]) -> str:
 @register.filter
 def signed(number: int) -> str:
     return f"{number:+}".replace("-", "−")
+
+
+@register.filter
+def gained(points: int) -> str:
+    return signed(points) if points else "has not risen"
 
 
 @register.filter

@@ -13,7 +13,7 @@ from campaigns.queries.kinds import KINDS, Kind, News, RecapLine, Wording
 from campaigns.queries.rewards import Rewarded
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.markdown import bold, plain
-from campaigns.rules.words import and_list, count
+from campaigns.rules.words import and_list, count, first_capital
 from research.models import Discovery, Prerequisite, Project, Roadblock
 from research.queries.state import found_up_to, known_discoveries, known_roadblocks, sees_goal, state_of
 from research.rules.terms import RANGES
@@ -33,6 +33,14 @@ def _builds_on_earlier_work(viewer: Viewer, project_id: int) -> Q:
     unlocked = [each.pk for each in viewer.rows.all(Project) if project_id in viewer.rows.listed(each, Prerequisite)]
     there = [name for name in kinds if not KINDS[name].gm_only]
     return Q(project_id=project_id, kind__in=tuple(kinds)) | Q(project_id__in=tuple(unlocked), kind__in=tuple(there))
+
+
+def _moved(before: int, after: int, place: str) -> str:
+    if after == before:
+        return f"still at {place}" if after else "no progress yet"
+    if after < before:
+        return f"fell back to {place if after else 'the start'}"
+    return f"reached {place}" + (f" (up from {before})" if before else "")
 
 
 class OnProject(Kind, frozen=True):
@@ -56,9 +64,9 @@ class OnProject(Kind, frozen=True):
             parts, events = [], [event for entry, data in told for event in data.events(viewer, entry)]
             if steps := [data.progress for _, data in told if isinstance(data, Movement)]:
                 (before, _), (_, after) = steps[0], steps[-1]
-                moved = f"went from {before} to {after}" if after != before else f"stayed at {after}"
                 goal = f" of {project.goal}" if sees_goal(viewer, project) else ""
-                parts += [f"{plain(project.step_name)} {moved}{goal}"] if after or not project.endless else []
+                moved = _moved(before, after, f"{plain(project.step_name)} {after}{goal}")
+                parts += [moved] if before or after or not project.endless else []
             if rolls := [entry for entry, data in told if data.is_roll]:
                 workers = (pk for each in rolls for role, ids in each.cast.items() if role != "helped" for pk in ids)
                 names = [plain(each.name) for each in viewer.rows.some(Character, dict.fromkeys(workers))]
@@ -66,7 +74,7 @@ class OnProject(Kind, frozen=True):
                     f"{count(len(rolls), 'roll' if project.rules.rolls_dice else 'attempt')} by {and_list(names)}"
                 )
             if parts or events:
-                summary = f": {', with '.join(parts)}." if parts else ""
+                summary = f": {', after '.join(parts)}." if parts else ""
                 yield RecapLine("Research", bold(project.title) + summary, events, project.pk)
 
 
@@ -120,7 +128,7 @@ class Movement(Retracing, frozen=True):
         sentences = [words.detail]
         if after != before and (viewer.is_gm or entry.voided_by_id is None):
             goal = f" of {self.goal}" if sees_goal(viewer, project) else ""
-            sentences.append(f"{project.step_name.capitalize()} {after}{goal}.")
+            sentences.append(f"{first_capital(project.step_name)} {after}{goal}.")
         news: dict[News, str] = {
             "discovery": f"Discovered: {and_list([f'“{each.title}”' for each in found])}." if found else "",
             "roadblock": "A roadblock stops the work." if stopped else "",

@@ -121,6 +121,7 @@ class ProjectCard(OpenSettings, HiddenNumbers, ProjectSecrets):
     participants: list[int]
     prerequisites: list[int]
     in_effect: NotRequired[Annotated[ProjectTerms, "With the defaults filled in."]]
+    dc_now: NotRequired[PageOnly[int]]
     outcomes: NotRequired[Annotated[list[RowView], "Players get `from` and `steps`; under `hide_numbers`, none."]]
     status: Status
     exhausted: Annotated[bool, "Every researcher has run out of attempts."]
@@ -227,6 +228,7 @@ def project_card(viewer: Viewer, project: Project) -> ProjectCard:
         card["reopens"] = what_would_reopen(viewer, state.terms)
     if numbers:
         card["in_effect"] = pick(state.terms, ProjectTerms)
+        card["dc_now"] = project.rules.dc_now(state.terms, project.insight)
         bands: list[RowView] = [{"from": row["from"], "steps": row["steps"]} for row in project.outcomes]
         card["outcomes"] = cast(list[RowView], outcomes_of(viewer, project)) if viewer.is_gm else bands
     return card

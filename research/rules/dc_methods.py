@@ -48,6 +48,9 @@ class LoweredDC(Method):
         margin = f" by more than {facts['double_margin']}" if sight.numbers else " with room to spare"
         return f"{roll} passes {dc}{margin if successes == 2 else ''}: {gains(successes, 0)}."
 
+    def dc_now(self, terms: Terms, insight: int) -> int:
+        return terms.dc - insight
+
     def describe_insight(self, terms: Terms, insight: int, *, numbers: bool) -> str:
         if not numbers:
             return f"Insight adds +{insight} to every roll."

@@ -100,6 +100,9 @@ class Method(ABC):
         """What the present insight does for the next roll."""
         return f"A d{terms.die} at or under {insight} is a success." if insight else "The first roll can only teach."
 
+    def dc_now(self, terms: Terms, insight: int) -> int:
+        return terms.dc
+
     def may_gain(self, terms: Terms, at: Position) -> bool:
         """Whether anything could come of the next attempt."""
         return any(self.chances(terms, at))

@@ -18,6 +18,7 @@ from research.rules.limits import LIMITS
 from research.rules.methods import WITH_INSIGHT, terms_for
 from research.rules.odds.forecast import Start
 from research.rules.odds.scenario import PartyMember, Scenario
+from research.rules.odds.wording import stand_in
 from research.rules.terms import DEFAULT_DIFFICULTY, DEFAULT_LIMIT_BASE
 from research.views.charts import draw
 from research.views.editing import CONDITIONS
@@ -85,7 +86,8 @@ class CalculatorForm(ConditionalForm):
 
     def scenario(self) -> Scenario:
         settings = dict(self.cleaned_data)
-        party = [PartyMember(f"The researcher at {score}", Sheet({"skill": score})) for score in settings.pop("skills")]
+        scores = enumerate(settings.pop("skills"), 1)
+        party = [PartyMember(stand_in(number, score), Sheet({"skill": score})) for number, score in scores]
         start = Start(settings.pop("head_start"))
         return Scenario(terms_for(**settings, skills=["skill"]), party, start)
 

@@ -10,7 +10,7 @@ from campaigns.models import Character
 from campaigns.models.fields import LONGEST_TITLE, values_of
 from campaigns.queries.skills import suggested_skills
 from campaigns.queries.viewer import campaign_url
-from campaigns.rules.time import span
+from campaigns.rules.time import date_in
 from campaigns.web import inputs
 from campaigns.web.conditions import Condition
 from campaigns.web.fees import fee_field
@@ -138,8 +138,8 @@ class ProjectForm(SettingsForm):
     def before_showing(self, request: HttpRequest) -> None:
         campaign = self.viewer.campaign
         self.extra["methods"] = METHODS.values()
-        now = span(campaign.today, campaign.time_unit)
-        self.fields["deadline"].help_text = f"It expires once the clock is past this. The clock reads {now}."
+        now = date_in(campaign.today, campaign.time_unit)
+        self.fields["deadline"].help_text = f"The last date for working on it. It is now {now}."
         self.fields["cost"].help_text = f"In {campaign.time_unit}."
         if "becomes" in self.fields:
             self.choose("becomes", [("", "None"), *texts_to_give(self.viewer, None)])

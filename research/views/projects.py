@@ -83,11 +83,14 @@ def print_page(request: HttpRequest, viewer: Viewer, project_id: int) -> HttpRes
     project = find_project(viewer, project_id)
     view = project_view(viewer.as_everyone() if viewer.is_gm else viewer, project)
     whole = viewer.is_gm and "all" in request.GET
-    handouts = [discovery_view(viewer, each) for each in known_discoveries(viewer, project)] if whole else None
+    handouts = (
+        [discovery_view(viewer, each) for each in known_discoveries(viewer, project)] if whole else view["discoveries"]
+    )
     context = {
         "project": view,
         "card": drawing.notecard(view),
-        "handouts": handouts or view["discoveries"],
+        "found": [each for each in handouts if each["revealed"]],
+        "to_come": [each for each in handouts if not each["revealed"]],
         "whole": whole,
     }
     return show(request, viewer, "research/print.html", tab="research", **context)

@@ -8,12 +8,12 @@ from django.http import HttpRequest
 from campaigns.actions.table import Table
 from campaigns.models import Character
 from campaigns.queries.rows import LARGEST_ID
-from campaigns.rules.words import and_list
+from campaigns.rules.words import and_list, count
 from campaigns.web import inputs
 from campaigns.web.forms import Done
 from campaigns.web.rolling import RollForm
 from research.actions import attempts, teams
-from research.queries.researchers import may_be_helped, project_price, researchers
+from research.queries.researchers import may_be_helped, project_price, researcher_row, researchers
 from research.queries.state import terms_of
 from research.queries.teams import able_volunteers, latest_entry_id
 from research.views.base import OnProject
@@ -88,7 +88,12 @@ class VolunteerForm(AtAPrice):
         return super().perform_as_agreed(table) if data["rolls"] else self.perform(table, data)
 
     def before_showing(self, request: HttpRequest) -> None:
-        self.choose_actor("character", self.invited())
+        offered = {each: researcher_row(self.viewer, self.project, each).rolls_offered for each in self.invited()}
+        characters = sorted(offered, key=lambda each: (str(each.pk) != self.query.get("character"), not offered[each]))
+        self.choose_actor("character", characters)
+        if present := [f"{each.name} has {count(rolls, 'roll')} left." for each, rolls in offered.items() if rolls]:
+            self.initial["rolls"], self.button = offered[characters[0]] or 1, "Save"
+            self.fields["rolls"].help_text = " ".join([*present, "0 withdraws."])
         self.intro += f" {self.price()}"
 
     def perform(self, table: Table, data: dict[str, Any]) -> Done:

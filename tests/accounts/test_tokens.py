@@ -70,7 +70,8 @@ def test_a_repeated_key_gets_the_first_token_but_never_revives_a_revoked_one(ada
 
 def test_the_account_page_makes_one_token_for_a_double_tap_and_revokes_it(as_ada):
     for _ in range(2):
-        page = as_ada.post("/accounts/", {"name": "Dice bot", "key": "k"})
+        page = as_ada.post("/accounts/", {"name": "Dice bot", "key": "k"}, follow=True)
+    assert page.request["REQUEST_METHOD"] == "GET", "or a reload would show it again"
     secret = re.search(r"yaosc_\w{64}", page.text)[0]
     assert "no-store" in page["Cache-Control"]
     assert secret not in as_ada.get("/accounts/").text

@@ -214,7 +214,7 @@ def test_away_and_back_take_a_tap_each(game, ilse):
     form_at(game.gm, f"characters/{ilse}/away/").save()
     assert "· idle" not in read(game.gm)
     assert "Ilse is away, and gains no time" in read(game.anna)
-    Button(game.gm, "", "Is back").tap()
+    Button(game.gm, "", "Mark as back").tap()
     assert not game.sheet(ilse)["away"]
 
 

@@ -10,17 +10,17 @@ from tests.secrets.plot import SECRET, Plot
 from yaosc_web.play.queries import recap
 
 EXPECTED = """\
-# Saltmarket: the clock from 0 to 60
+# Saltmarket: days 0 to 60
 
 ## Time
 
 - **60 days** passed.
-- At 60: “Winter in port”
-- At 60, Ilse spent 2 days of downtime: “Carousing”
+- Day 60: “Winter in port”
+- Day 60: Ilse spent 2 days of downtime: “Carousing”
 
 ## Research
 
-- **The Codex**: {step} went from 0 to 3 of 3, with 4 rolls by Ilse.
+- **The Codex**: reached {step} 3 of 3, after 4 rolls by Ilse.
   - Discovered **A Map**
   - Stopped by “A Cipher”
   - Cleared “A Cipher”
@@ -79,7 +79,7 @@ def test_names_and_notes_stay_text(game):
     character = game.character(game.anna, name, **{name: 1})
     game.gm.post("advance/", amount=2, note=f"x\n\n# {name}")
     game.gm.post(f"{game.text(title=name, skills=[name])}study/", character=character)
-    game.roll(game.project(title=name, method="tally", step_name=name), character, 20)
+    game.roll(game.project(title=name, method="tally", head_start=1, step_name=name), character, 1)
     html = MarkdownIt().render(markdown(game.gm))
     assert set(re.findall(r"<(\w+)", html)) == {"h1", "h2", "ul", "li", "strong"}
     assert html.count("1. [a](b) &lt;i&gt;*c*&lt;/i&gt; `d` #") == 9

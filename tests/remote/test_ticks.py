@@ -173,10 +173,10 @@ def test_the_form_starts_the_clock_and_everyone_sees_the_next_tick(game, set_clo
     gm, url = game.gm.browser(), game.gm.page("settings/clock/")
     assert "data-own-zone" in gm.get(url).text
     said = gm.post(url, {"amount": 3, "weekdays": [0, 3], "time": "09:30", "zone": "Asia/Tokyo"}, follow=True)
-    assert "Time next passes on Monday 5 January at 09:30." in said.text
+    assert "Time next passes on Monday 5 January at 09:30, Asia/Tokyo time." in said.text
     assert "data-own-zone" not in gm.get(url).text
     assert game.anna.get("schedule/")["summary"] == "3 days every Monday and Thursday at 09:30, Asia/Tokyo time"
-    for person, page in [(game.gm, game.gm.page()), (game.anna, "/"), (game.anna, game.anna.page("settings/"))]:
+    for person, page in [(game.gm, game.gm.page()), (game.anna, "/"), (game.anna, game.anna.page("characters/"))]:
         assert '<time datetime="2026-01-05T00:30:00Z">' in person.browser().get(page).text
     gm.post(game.gm.page("settings/clock/stop/"))
     assert game.gm.get("schedule/")["next_tick"] is None

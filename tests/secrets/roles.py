@@ -83,6 +83,7 @@ PAGES = {
     CHARACTER + "plan/": MEMBER,
     CHARACTER + "edit/": MEMBER,
     CHARACTER + "state/": MEMBER,
+    CHARACTER + "decline/": GM,
     CHARACTER + "delete/": GM,
     C + "skills/rename/": GM,
     CHARACTER + "keep-at/": MEMBER,

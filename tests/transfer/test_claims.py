@@ -43,6 +43,19 @@ def test_a_declined_or_withdrawn_request_hands_nothing_over(moved, heir):
     assert "not asking" in heir.post(f"{claim}answer/", username="anna", agree=True, expect=400)["username"][0]
 
 
+def test_a_player_whose_request_is_declined_is_told_and_may_ask_again(moved, heir):
+    claim, told = f"characters/{moved.ilse}/claim/", "The GM has declined your request."
+    moved.bert.post(claim)
+    heir.post(f"{claim}answer/", username="bert", agree=False)
+    assert requests(heir) == []
+    heir.post(f"{claim}answer/", username="bert", agree=True, expect=400)
+    for page in ("/", moved.bert.page(), moved.bert.page("characters/")):
+        assert told in moved.bert.browser().get(page).text
+        assert told not in moved.anna.browser().get(page).text
+    assert not moved.bert.post(claim)["declined"]
+    assert len(requests(heir)) == 1
+
+
 def test_an_npc_cannot_be_asked_for(moved, heir):
     npc = next(each["id"] for each in heir.list("characters/") if each["npc"])
     assert moved.anna.refused(f"characters/{npc}/claim/") == "taken"

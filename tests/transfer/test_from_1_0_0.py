@@ -51,7 +51,8 @@ print(json.dumps([json.loads(file.getvalue()), *told, gm.campaign.today, list(di
 def as_mended(summaries):
     spent, taken = "Brother Odo spent 7 days of downtime.", "gm took 7 days of downtime from Brother Odo."
     assert spent in summaries
-    return [taken if summary == spent else summary for summary in summaries]
+    reworded = [summary.replace(", and the clock reads 10 days", "") for summary in summaries]
+    return [taken if summary == spent else summary for summary in reworded]
 
 
 def assert_mended(opened):

@@ -19,7 +19,7 @@ from yaosc_web.accounts.forms import ChangePasswordForm, ConfirmedForm, EmailFor
 from yaosc_web.accounts.models import Token, User
 from yaosc_web.accounts.passwords import set_password
 from yaosc_web.accounts.repeats import logs_in_again
-from yaosc_web.accounts.tokens import issue_token
+from yaosc_web.accounts.tokens import issue_token, secret_issued_for
 
 # From the apps above this one: a template, and what it is given as `section`.
 MORE_ACCOUNT: dict[str, Callable[[HttpRequest], object]] = {}
@@ -38,14 +38,18 @@ def _ask(request: HttpRequest, template: str, form: ConfirmedForm) -> HttpRespon
 @never_cache
 def account(request: HttpRequest) -> HttpResponse:
     user = cast(User, request.user)
-    blank = TokenForm(initial={"key": secrets.token_urlsafe()})
-    form, secret = TokenForm(request.POST) if request.method == "POST" else blank, ""
+    form = TokenForm(_posted(request), initial={"key": secrets.token_urlsafe()})
     if form.is_valid():
+        key = form.cleaned_data["key"] or secrets.token_urlsafe()
         try:
-            _, secret = issue_token(user=user, **form.cleaned_data)
-            form = blank
+            issue_token(user=user, name=form.cleaned_data["name"], key=key)
         except Refused as refusal:
             form.add_error(None, refusal.detail)
+        else:
+            # The next page shows the secret, and a reload of that has nothing to send again.
+            request.session["new_token_key"] = key
+            return redirect("account")
+    secret = secret_issued_for(user, request.session.pop("new_token_key", ""))
     context = {"form": form, "secret": secret, "tokens": user.tokens.order_by("-id"), "sends_mail": settings.SENDS_MAIL}
     sections = [(template, view(request)) for template, view in MORE_ACCOUNT.items()]
     return render(request, "accounts/account.html", {**context, "sections": sections})

@@ -18,6 +18,17 @@ def _digest(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()
 
 
+def _secret(token: Token, key: str) -> str:
+    # The time of making keeps a revoked token dead even if its key is sent again.
+    seed = f"{token.user_id} {token.created.timestamp()} {key}"
+    return PREFIX + salted_hmac("API token", seed, algorithm="sha256").hexdigest()
+
+
+def secret_issued_for(user: User, key: str) -> str:
+    token = user.tokens.filter(request_digest=_digest(key)).first() if key else None
+    return _secret(token, key) if token else ""
+
+
 @writing()
 def issue_token(*, user: User, name: str, key: str = "") -> tuple[Token, str]:
     """Returns the token and its secret. The same `key` gives both again, which is why the secret is derived from it."""
@@ -28,9 +39,7 @@ def issue_token(*, user: User, name: str, key: str = "") -> tuple[Token, str]:
         if user.tokens.count() >= MAX_TOKENS:
             raise Refused("too_many_tokens", f"You have {MAX_TOKENS} tokens. Revoke one on your account page first.")
         token = Token(user=user, name=name, request_digest=_digest(key))
-    # The time of making keeps a revoked token dead even if its key is sent again.
-    seed = f"{user.pk} {token.created.timestamp()} {key}"
-    secret = PREFIX + salted_hmac("API token", seed, algorithm="sha256").hexdigest()
+    secret = _secret(token, key)
     token.digest = _digest(secret)
     token.save()
     return token, secret

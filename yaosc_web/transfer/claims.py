@@ -23,6 +23,7 @@ class ClaimView(TypedDict):
     name: str
     player: Annotated[str, "Who played them before an import, if anyone. It gives no access here."]
     asked_by: Annotated[list[str], "The usernames that ask for them. A player is told only of their own."]
+    declined: Annotated[bool, "A GM has said no to the caller, who may ask again."]
 
 
 def claim_views(viewer: Viewer) -> list[ClaimView]:
@@ -31,11 +32,22 @@ def claim_views(viewer: Viewer) -> list[ClaimView]:
         return []
     former = dict(FormerPlayer.objects.filter(character__in=characters).values_list("character", "username"))
     claims, askers = Claim.objects.filter(character__in=characters).order_by("pk"), defaultdict(list)
-    for pk, user_id, username in claims.values_list("character", "member__user", "member__user__username"):
-        if viewer.is_gm or user_id == viewer.user_id:
+    declined = set()
+    for pk, user_id, username, no in claims.values_list(
+        "character", "member__user", "member__user__username", "declined"
+    ):
+        if no and user_id == viewer.user_id:
+            declined.add(pk)
+        elif not no and (viewer.is_gm or user_id == viewer.user_id):
             askers[pk].append(username)
     return [
-        {"character": each.pk, "name": each.name, "player": former.get(each.pk, ""), "asked_by": askers[each.pk]}
+        {
+            "character": each.pk,
+            "name": each.name,
+            "player": former.get(each.pk, ""),
+            "asked_by": askers[each.pk],
+            "declined": each.pk in declined,
+        }
         for each in characters
     ]
 
@@ -69,7 +81,7 @@ def _still_waiting(viewer: Viewer, character_id: int) -> Character:
 
 def ask_for(table: Table, *, character_id: int) -> Character:
     character = _still_waiting(table.viewer, character_id)
-    Claim.objects.get_or_create(character=character, member=table.viewer.member)
+    Claim.objects.update_or_create(character=character, member=table.viewer.member, defaults={"declined": False})
     return character
 
 
@@ -82,7 +94,7 @@ def answer_claim(table: Table, *, character_id: int, username: str, agree: bool)
     table.viewer.require_gm()
     character = _still_waiting(table.viewer, character_id)
     claims = Claim.objects.filter(character=character)
-    if not claims.filter(member__user__username=username).delete()[0]:
+    if not claims.filter(member__user__username=username, declined=False).update(declined=True):
         raise ValidationError({"username": f"{username} is not asking for {character.name}."})
     if agree:
         claims.delete()

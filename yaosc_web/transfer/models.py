@@ -21,6 +21,8 @@ class Claim(models.Model):
 
     character = models.ForeignKey(Character, models.CASCADE, related_name="+", db_index=False)
     member = models.ForeignKey(Member, models.CASCADE, related_name="+")
+    # It is kept, so that they can be told.
+    declined = models.BooleanField(default=False)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["character", "member"], name="member_asks_once")]

@@ -128,4 +128,8 @@ class AnswerForm(ActionForm):
 
     def perform(self, table: Table, data: dict[str, Any]) -> Done:
         character = claims.answer_claim(table, **self.ids, **data)
-        return Done(f"{data['username']} now plays {character.name}." if data["agree"] else "Declined.")
+        return Done(
+            f"{data['username']} now plays {character.name}."
+            if data["agree"]
+            else f"Declined, and {data['username']} is told."
+        )

@@ -12,6 +12,7 @@ from research.rules.method import Position
 from research.rules.methods import METHODS, terms_for
 from research.rules.odds.forecast import Forecast, Forecasts, Start, forecast, forecasts
 from research.rules.odds.turns import MOST_ATTEMPTS, Worker, time_taken
+from research.rules.odds.wording import stand_in
 from research.rules.terms import Terms
 
 # The skill of a sample party, while the project lists none. No real skill has this name.
@@ -92,8 +93,8 @@ class Scenario:
         """Newcomers with no downtime yet, who each have one skill that applies, at a score that suits the method."""
         skills = self.terms.skills or (UNNAMED_SKILL,)
         party = [
-            PartyMember(f"The researcher at {score}", Sheet({skills[0]: score}, {}, SAMPLE_INTELLIGENCE), downtime=0)
-            for score in METHODS[self.terms.method].sample_scores
+            PartyMember(stand_in(number, score), Sheet({skills[0]: score}, {}, SAMPLE_INTELLIGENCE), downtime=0)
+            for number, score in enumerate(METHODS[self.terms.method].sample_scores, 1)
         ]
         return replace(self.changed(skills=skills), party=party, sample=True)
 

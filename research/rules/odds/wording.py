@@ -25,3 +25,8 @@ def setting(name: str, settings: Mapping[str, int | str | None]) -> str:
         plus = {"fixed": "", "skill": " plus skill", "all_skills": " plus skills"}[str(settings["limit"])]
         return f"A limit of {count(value, 'attempt')}{plus} each"
     return f"DC {value}" if name == "dc" else f"A {name} of {value}"
+
+
+def stand_in(number: int, score: int) -> str:
+    """What to call a researcher of whom only the skill is known."""
+    return f"Researcher {number} (skill {score})"

@@ -43,6 +43,7 @@ class JournalView(TypedDict):
     skills: list[journal.SkillHistory]
     read: list[journal.TextRead]
     teachers: list[journal.TeacherHad]
+    students: list[journal.StudentTaught]
     found: list[Finding]
 
 
@@ -115,10 +116,11 @@ def findings(viewer: Viewer, character: Character) -> list[Finding]:
 
 def journal_view(viewer: Viewer, character: Character) -> JournalView:
     if not viewer.sees_sheet(character):
-        return {"skills": [], "read": [], "teachers": [], "found": []}
+        return {"skills": [], "read": [], "teachers": [], "students": [], "found": []}
     return {
         "skills": journal.skill_history(viewer, character),
         "read": journal.texts_read(viewer, character),
         "teachers": journal.teachers(viewer, character),
+        "students": journal.students(viewer, character),
         "found": findings(viewer, character),
     }

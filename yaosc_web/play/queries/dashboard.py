@@ -80,7 +80,10 @@ def _approval(viewer: Viewer, character: Character) -> NeedView:
         "detail": sheet_in_words(viewer, character),
         "character": character.pk,
         "action": {"label": "Approve", "url": campaign_url(viewer, "character-state", character.pk), "fields": fields},
-        "more": [link("Edit the sheet", campaign_url(viewer, "character-edit", character.pk))],
+        "more": [
+            link("Edit the sheet", campaign_url(viewer, "character-edit", character.pk)),
+            link("Decline", campaign_url(viewer, "character-decline", character.pk)),
+        ],
     }
 
 

@@ -19,6 +19,7 @@ from campaigns.queries.log import not_voided, undone_advances, visible, with_cas
 from campaigns.queries.tabs import fees_paid
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.markdown import plain
+from campaigns.rules.time import date_in
 
 # A longer stretch comes in parts, so that a recap costs the same however long the log is.
 MOST_ENTRIES = 1000
@@ -118,8 +119,9 @@ def recap_view(
         entries.pop()
         earlier = Earlier(end=entries[-1].today, before=entries[-1].pk)
     first = entries[-1].today if earlier else start
-    stretch = f"at {end:,}" if first == end else f"from {first:,} to {end:,}"
-    heading = f"# {plain(viewer.campaign.name)}: the clock {stretch}{' (in part)' if earlier or before else ''}"
+    unit = viewer.campaign.time_unit
+    stretch = plain(date_in(end, unit) if first == end else f"{unit} {first:,} to {end:,}")
+    heading = f"# {plain(viewer.campaign.name)}: {stretch}{' (in part)' if earlier or before else ''}"
     body = _body(viewer, with_casts(entries[::-1])) or "Nothing happened."
     return {"start": start, "end": end, "audience": audience, "markdown": f"{heading}\n\n{body}\n", "earlier": earlier}
 

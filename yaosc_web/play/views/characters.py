@@ -6,9 +6,11 @@ from django_htmx.http import retarget
 from campaigns.queries.character_views import character_view
 from campaigns.queries.characters import character_card, find_character, own_character
 from campaigns.queries.journal import SkillHistory
+from campaigns.queries.lessons import lesson_views
 from campaigns.queries.log import read_log
 from campaigns.queries.plans import plannable_skills
 from campaigns.queries.viewer import Viewer
+from campaigns.views.library import offer_outlook
 from campaigns.web.acting import PANEL
 from campaigns.web.pages import campaign_page, from_script, show
 from research.queries.own import by_character
@@ -40,6 +42,7 @@ def character_page(request: HttpRequest, viewer: Viewer, character_id: int) -> H
     character = find_character(viewer, character_id)
     entries = read_log(viewer, count=10, character=character.pk)
     journal = journal_view(viewer, character)
+    offers = (offer for offer in lesson_views(viewer) if offer["teacher"] == character.pk)
     own = (each for each in known_projects(viewer) if each.started_by_id == character.pk and not each.archived)
     return show(
         request,
@@ -48,6 +51,7 @@ def character_page(request: HttpRequest, viewer: Viewer, character_id: int) -> H
         tab="party",
         character=character_view(viewer, character),
         journal=journal,
+        offers=[{**offer, **offer_outlook(viewer, offer["id"])} for offer in offers],
         requests=latest_requests(viewer, character),
         own_projects=by_character(project_card(viewer, each) for each in own),
         plan_skills=plannable_skills(viewer, character),

@@ -12,10 +12,10 @@ from yaosc_web.play.queries.recap import MOST_ENTRIES, recap_view
 
 
 class RecapForm(forms.Form):
-    start = inputs.number("The clock from", required=False, min_value=0, max_value=MOST_IN_ALL)
+    start = inputs.number("From", required=False, min_value=0, max_value=MOST_IN_ALL)
     end = inputs.number("To", required=False, min_value=0, max_value=MOST_IN_ALL)
     audience = forms.ChoiceField(
-        label="Holding",
+        label="Include",
         required=False,
         choices=[("everyone", "What every player may see"), ("me", "All that I may see")],
     )

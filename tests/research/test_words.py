@@ -1,0 +1,69 @@
+"""What the pages, the log and the recap say of a project."""
+
+import pytest
+from django.test import Client
+
+from tests.cast import Game
+from tests.forms import form_at
+
+pytestmark = pytest.mark.django_db
+
+
+def page(person, path=""):
+    return " ".join(person.browser().get(person.page(path)).text.split())
+
+
+def test_a_steps_name_keeps_its_capitals():
+    game = Game()
+    project = game.project(method="falling_dc", dc=10, goal=5, step_name="RP")
+    assert "RP 1 of 5" in game.roll(project, game.character(game.anna), 12)["summary"]
+
+
+def test_a_recap_says_where_the_work_got_to():
+    game = Game()
+    ilse, project = game.character(game.anna), game.project(method="falling_dc", dc=20, goal=3, step_name="clue")
+    for face, told in [
+        (1, "no progress yet"),
+        (20, "reached clue 1 of 3"),
+        (1, "still at clue 1 of 3"),
+        (20, "reached clue 2 of 3 (up from 1)"),
+    ]:
+        game.gm.post("advance/", amount=7)
+        game.roll(project, ilse, face)
+        assert f"{told}, after 1 roll by Ilse." in game.gm.get("recap/")["markdown"]
+    assert game.gm.get("recap/")["markdown"].startswith("# Saltmarket: days 21 to 28\n")
+    assert game.gm.post("advance/", amount=2)["summary"].startswith("2 days passed, making 30 in all.")
+
+
+def test_a_dc_is_shown_as_it_has_fallen():
+    game = Game()
+    project = game.project(method="falling_dc", dc=25, head_start=10)
+    assert "DC 15 (down from 25)" in page(game.gm)
+    assert "15, down from 25" in page(game.anna, project)
+
+
+def test_researchers_with_no_names_are_told_apart():
+    shown = Client().get("/odds/", {"method": "falling_dc", "dc": 40, "skills": "2 2"}).text
+    assert "Researcher 1 (skill 2) and Researcher 2 (skill 2) can never" in shown
+
+
+def test_the_volunteers_form_starts_from_the_present_number():
+    game = Game()
+    game.character(game.anna, "Agnes")
+    ilse, project = game.character(game.anna), game.project(method="percentile")
+    game.anna.post(f"{project}volunteers/", character=ilse, rolls=4)
+    form = form_at(game.anna, f"{project}volunteer/")
+    assert (form.values["character"], form.values["rolls"]) == (str(ilse), "4")
+
+
+def test_a_gms_printed_copy_is_marked_and_keeps_what_is_to_come_apart():
+    game = Game()
+    project = game.project(method="falling_dc", dc=10)
+    for at, title in ((1, "Tides"), (2, "Curse")):
+        game.gm.post(f"{project}discoveries/", at=at, title=title, body="Words")
+    game.roll(project, game.character(game.anna), 12)
+    found, to_come = page(game.gm, f"{project}print/?all").split("Still to come: for the GM only")
+    assert ("The GM's copy" in found, "Tides" in found, "Curse" in found) == (True, True, False)
+    assert "not found yet </p> <h2>Curse" in to_come
+    for plain in (page(game.gm, f"{project}print/"), page(game.anna, f"{project}print/?all")):
+        assert ("GM's copy" in plain, "Curse" in plain) == (False, False)
