@@ -103,6 +103,7 @@ class Part(models.Model):
 class Receipt(models.Model):
     """The reply that a request with an idempotency key got."""
 
+    EXPORTED = False
     LONGEST_KEY = 255
 
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+", db_index=False)
