@@ -55,9 +55,10 @@ def start_campaign(api, address):
 
 def readings(discord, hook):
     """The clock's reading in each digest, once it is seen that they tell of every day once."""
-    told = [re.match(r"\*\*(\d+) days? passed, and the clock reads (\d+)", line) for line in discord.lines(hook)]
-    assert list(accumulate(int(each[1]) for each in told)) == [int(each[2]) for each in told]
-    return [int(each[2]) for each in told]
+    told = [re.match(r"\*\*(\d+) days? passed(?:, making (\d+))?", line) for line in discord.lines(hook)]
+    totals = [int(each[2] or each[1]) for each in told]
+    assert list(accumulate(int(each[1]) for each in told)) == totals
+    return totals
 
 
 @pytest.mark.server

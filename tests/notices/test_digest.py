@@ -43,7 +43,7 @@ def test_when_time_passes_one_message_tells_what_came_of_it_and_who_should_play(
     game.gm.post("advance/", amount=7, note="Spring")
     [digest] = told(discord)
     opening, *rest = digest.split("\n")
-    assert opening.startswith("**7 days passed, and the clock reads 7 days.**")
+    assert opening.startswith("**7 days passed.**")
     assert opening.endswith("“Spring”")
     assert rest == [
         "- Ilse worked on “The Codex” seven times: section 0 → 7; discovered “A Map”",
@@ -80,7 +80,7 @@ def test_an_advance_that_is_undone_before_it_is_sent_tells_nothing(game, discord
     game.gm.post("advance/", amount=1)
     game.void(game.gm.post("advance/", amount=7), cascade=True)
     [digest] = told(discord)
-    assert "1 day passed, and the clock reads 1 day" in digest
+    assert "1 day passed" in digest
     assert "A Map" not in digest
 
 
