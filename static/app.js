@@ -109,6 +109,7 @@
   on("htmx:afterSwap", ({ target }) => {
     live.localiseTimes(target);
     offerOwnZone(target);
+    if (target === trayBody) trayBody.scrollTop = 0;
     if (target.id !== "panel-body") return;
     panelAlert.replaceChildren();
     trayBody.replaceChildren();
@@ -136,6 +137,15 @@
   });
 
   for (const name of ["htmx:sendError", "htmx:timeout"]) on(name, ({ detail }) => detail.boosted && sayLost());
+
+  // Any tap or key skips to the end of a roll's moment.
+  for (const name of ["pointerdown", "keydown"]) {
+    addEventListener(name, () => {
+      for (const moment of document.querySelectorAll(".moment")) {
+        for (const animation of moment.getAnimations({ subtree: true })) animation.finish();
+      }
+    });
+  }
 
   on("change", ({ target }) => target.form && showRelevantFields(target.form));
 

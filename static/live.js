@@ -82,7 +82,9 @@ const live = (() => {
   function show(html) {
     const fresh = new DOMParser().parseFromString(html, "text/html");
     localiseTimes(fresh);
-    if (document.getElementById("closed")) document.title = fresh.title;
+    document.title = fresh.title;
+    const masthead = document.querySelector(".masthead");
+    if (masthead) morph(masthead, fresh.querySelector(".masthead"));
     keepingFocus(() => morph(main, fresh.getElementById("main")));
     htmx.process(main);
     htmx.trigger(document.body, "refreshed");
@@ -101,6 +103,7 @@ const live = (() => {
     const sheet = make("section", { className: "sheet narrow", role: "alert" }, make("h1", {}, CLOSED[status]), link);
     document.getElementById("panel").close();
     for (const id of ["panel-body", "tray-body"]) document.getElementById(id).replaceChildren();
+    for (const each of document.querySelectorAll(".masthead :is(.where, .tabs), .flashes")) each.remove();
     keepingFocus(() => main.replaceChildren(make("div", { id: "closed", className: "column" }, sheet)));
     document.title = "YAOSC Downtime";
   }

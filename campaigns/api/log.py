@@ -5,6 +5,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
+from campaigns.actions.describing import LONGEST_LINE, describe_roll
 from campaigns.actions.table import Table
 from campaigns.actions.undo import void_entry
 from campaigns.queries import log
@@ -32,13 +33,17 @@ class VoidSerializer(serializers.Serializer):
     cascade = serializers.BooleanField(default=False, help_text="Also void the later entries that rest on it.")
 
 
+class LineSerializer(serializers.Serializer):
+    note = serializers.CharField(max_length=LONGEST_LINE, allow_blank=True, help_text="Blank takes the line away.")
+
+
 class Log(Lists):
     """The entries that the caller may see, newest first. With `after`, the newer ones, oldest first."""
 
     asks, replies = LogQuerySerializer, EntryView
 
     def list_all(self, viewer: Viewer, **query: int) -> list[EntryView]:
-        return log.read_log(viewer, oldest_first="after" in query, **query)  # type: ignore[arg-type]
+        return log.read_log(viewer, oldest_first="after" in query, **query)
 
     def get(self, request: Request, campaign_id: int, **ids: int) -> Response:
         viewer, query = self.reader(campaign_id, ids), self.asked()
@@ -57,6 +62,16 @@ class OneEntry(Shows):
 
     def show(self, viewer: Viewer, entry_id: int) -> EntryView:
         return log.entry_view(viewer, log.find_entry(viewer, entry_id))
+
+
+class Line(Creates):
+    """Say what a character did in a roll. It becomes the entry's `note`, in place of any that it had."""
+
+    sends, replies = LineSerializer, EntryView
+    find = log.find_entry
+
+    def create(self, table: Table, data: Data, entry_id: int) -> EntryView:
+        return log.entry_view(table.viewer, describe_roll(table, entry_id=entry_id, **data))
 
 
 class Void(Lists, Creates):

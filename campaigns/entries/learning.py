@@ -6,10 +6,13 @@ from collections.abc import Iterator, Sequence
 from django.db.models import Q
 
 from campaigns.models import Character, Entry, Text
-from campaigns.queries.kinds import ONE, Kind, RecapLine, Wording, in_role, subject
+from campaigns.queries.kinds import ONE, Kind, RecapLine, Wording, in_role, moved, subject
+from campaigns.queries.pictures import Picture, tick, track
 from campaigns.queries.skills import skill_name
+from campaigns.queries.texts import book_of
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.markdown import bold, plain
+from campaigns.rules.sheets import HIGHEST_SCORE
 from campaigns.rules.words import and_list, count, how_often
 
 
@@ -25,7 +28,7 @@ class SkillChange(Kind, frozen=True):
 
 
 class Learning(SkillChange, frozen=True):
-    is_roll = True
+    is_roll = comes_in_runs = True
 
     score: int
     target: int
@@ -43,6 +46,21 @@ class Learning(SkillChange, frozen=True):
         if not viewer.sees_sheet(student):
             return f"{student.name} {did}: {skill} {f'+{gain}' if gain else 'did not rise'}"
         return f"{student.name} {did}: {skill} {f'{start} → {start + gain}' if gain else f'stays at {start}'}"
+
+    @classmethod
+    def picture(cls, viewer: Viewer, rolls: Sequence[Entry]) -> Picture:
+        """The score, on its way to the most that this text can teach."""
+        last = rolls[-1]
+        if not viewer.sees_sheet(subject(viewer, last)):
+            return {}
+        before, after = cls.of(rolls[0]).score, cls.of(last).score + last.gain
+        picture: Picture = {"ticks": [tick(skill_name(viewer, last.skill_id), before, after)]}
+        if momentum := moved(rolls, "score.momentum"):
+            picture["ticks"].append(tick("Momentum", *momentum))
+        top = book_of(viewer, viewer.rows.one(Text, last.text_id)).top if last.text_id else HIGHEST_SCORE
+        if 0 <= before <= after <= top < HIGHEST_SCORE:
+            picture["track"] = track(before, after, top)
+        return picture
 
     @classmethod
     def recap(cls, viewer: Viewer, entries: Sequence[Entry]) -> Iterator[RecapLine]:
@@ -77,6 +95,8 @@ class Studied(Learning, frozen=True):
             ("gain",) if self.learned else (),
             {"learned": self.learned},
             self.fee,
+            outcome=self.rise(viewer, entry) if self.learned else "Nothing learned this time",
+            working=f"{reason}.",
         )
 
 
@@ -98,13 +118,16 @@ class Taught(Learning, frozen=True):
         if shown and self.momentum:
             following += f" (with momentum {self.momentum})"
         result = self.rise(viewer, entry) if learned else "Momentum +1" if any(self.passed) else "Nothing is learned"
+        working = f"The teacher's {teaching}; the student's {following}."
         return Wording(
             f"{teacher.name} gave {student.name} a lesson in {skill_name(viewer, entry.skill_id)}",
-            f"The teacher's {teaching}; the student's {following}. {result}.",
+            f"{working} {result}.",
             "success" if learned else "progress" if any(self.passed) else "miss",
             ("gain",) if learned else (),
             {"learned": learned},
             self.fee,
+            outcome="Nearly there: momentum +1" if taught != followed else result,
+            working=working,
         )
 
 
@@ -135,4 +158,6 @@ class Checked(Kind, frozen=True):
             f"{reason}: {'passed' if self.passed else 'failed'}.",
             "success" if self.passed else "miss",
             results={"passed": self.passed},
+            outcome="Passed" if self.passed else "Failed",
+            working=f"{reason}.",
         )

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 from typing import NotRequired, TypedDict
+from zoneinfo import ZoneInfo
 
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.http import Http404
 
 from campaigns.models import Character, Score, Work
 from campaigns.models.work import Target
+from campaigns.queries.schedule import schedule_of
 from campaigns.queries.skills import skill_name
 from campaigns.queries.viewer import PageOnly, Viewer
 from campaigns.rules import rolling
@@ -123,7 +125,13 @@ def roll_refusal(
         rolling.Payer(each, cost, set_aside_for(viewer, each, roll) if cost > each.downtime else 0)
         for each, cost in costs
     ]
-    return viewer.worded(rolling.first_refusal(closed=viewer.table_closed, costs=payers, own=own, unit=unit))
+    refusal = rolling.first_refusal(closed=viewer.table_closed, costs=payers, own=own, unit=unit)
+    if refusal and refusal.code == "no_downtime" and (tick := viewer.campaign.next_tick):
+        day = tick.astimezone(ZoneInfo(schedule_of(viewer).zone))
+        refusal = Refused(
+            refusal.code, refusal.cause, (f"More comes on {day:%A} {day.day} {day:%B}.", refusal.remedy[1])
+        )
+    return viewer.worded(refusal)
 
 
 def may_change_numbers(viewer: Viewer, character: Character) -> bool:

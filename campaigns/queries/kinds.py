@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Annotated, ClassVar, Literal, NamedTuple, Self, TypedDict
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self, TypedDict
 
 import msgspec
 from django.db.models import Model, Q
 
 from campaigns.models import Character, Entry
+from campaigns.queries.pictures import Picture
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.markdown import plain
 from campaigns.rules.words import how_often
@@ -45,6 +46,10 @@ class Wording:
     fee: str = ""
     # False where the number of dice would tell this viewer a secret.
     shows_dice: bool = True
+    # A page shows these in place of a roll's `detail`: what came of it, what that led to, and in small type the sum.
+    outcome: str = ""
+    events: str = ""
+    working: str = ""
 
 
 class RecapLine(NamedTuple):
@@ -67,6 +72,8 @@ class Kind(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     least_dice: ClassVar[int] = 0
 
     is_roll: ClassVar[bool] = False
+    # Several in a row, by one character at one thing, are shown as one line.
+    comes_in_runs: ClassVar[bool] = False
     voidable: ClassVar[bool] = True
     gm_only: ClassVar[bool] = False
     # Its words hold the character's numbers, so players do not see one about an NPC.
@@ -107,6 +114,16 @@ class Kind(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         return f"{data_of(rolls[0]).words(viewer, rolls[0]).headline} {how_often(len(rolls))}"
 
     @classmethod
+    def news_in(cls, viewer: Viewer, rolls: Sequence[Entry]) -> list[News]:
+        """What stands out in a run, without wording each of its rolls."""
+        return ["gain"] if any(each.gain > 0 for each in rolls) else []
+
+    @classmethod
+    def picture(cls, viewer: Viewer, rolls: Sequence[Entry]) -> Picture:
+        """What one entry, or a run of them, has just changed."""
+        return {}
+
+    @classmethod
     def recap(cls, viewer: Viewer, entries: Sequence[Entry]) -> Iterator[RecapLine]:
         """Kinds that inherit this from one class are summed up together. `entries` are oldest first."""
         for entry in entries:
@@ -142,6 +159,12 @@ def in_role(viewer: Viewer, entry: Entry, role: str) -> list[Character]:
 
 def subject(viewer: Viewer, entry: Entry) -> Character:
     return viewer.rows.one(Character, entry.character_id)
+
+
+def moved(entries: Sequence[Entry], figure: str) -> tuple[Any, Any] | None:
+    """What a figure of one row was before these entries, and after them, if they changed it."""
+    moves = [(before, after) for entry in entries for name, _, before, after in entry.changes if name == figure]
+    return (moves[0][0], moves[-1][1]) if moves else None
 
 
 def actor(entry: Entry) -> str:

@@ -1,13 +1,15 @@
 """Offers of lessons."""
 
+from collections.abc import Iterator
+from functools import partial
 from typing import Annotated, TypedDict
 
 from django.http import Http404
 
 from campaigns.models import Character, Lesson
 from campaigns.models.work import Target
-from campaigns.queries.characters import playable, roll_refusal, score_row
-from campaigns.queries.options import Option, roll_option
+from campaigns.queries.characters import playable, roll_refusal, score_row, work_row
+from campaigns.queries.options import Lead, Option, roll_option
 from campaigns.queries.skills import skill_name
 from campaigns.queries.viewer import PageOnly, Viewer, campaign_url, pick
 from campaigns.rules import study
@@ -172,6 +174,10 @@ def lesson_option(viewer: Viewer, lesson: Lesson, student: Character) -> Option:
     return option
 
 
-def lesson_options(viewer: Viewer, student: Character) -> list[Option]:
-    offers = [lesson for lesson in current_offers(viewer) if is_offered_to(lesson, student)]
-    return [lesson_option(viewer, lesson, student) for lesson in offers if not offer_refusal(viewer, lesson, student)]
+def lesson_leads(viewer: Viewer, student: Character) -> Iterator[Lead]:
+    at_work = work_row(viewer, student).lesson_id
+    for lesson in viewer.cached(current_offers):
+        if is_offered_to(lesson, student) and not offer_refusal(viewer, lesson, student):
+            title = f"Lessons from {teacher_of(viewer, lesson).name} in {skill_name(viewer, lesson.skill_id)}"
+            rank = (lesson_cost(viewer, lesson) > student.downtime, lesson.student_id is None)
+            yield Lead(title, rank, lesson.pk == at_work, partial(lesson_option, viewer, lesson, student))

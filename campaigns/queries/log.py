@@ -4,13 +4,13 @@ import heapq
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
-from typing import Annotated, NotRequired, TypedDict
+from typing import Annotated, Any, NotRequired, TypedDict
 
 from django.db.models import Q, QuerySet
 from django.http import Http404
 
 from campaigns.models import Character, Entry, Part, Text
-from campaigns.queries.kinds import KINDS, PLAYER_FILTERS, Mood, News, Results, data_of
+from campaigns.queries.kinds import KINDS, PLAYER_FILTERS, Mood, News, Results, data_of, subject
 from campaigns.queries.rewards import Rewarded, RewardView
 from campaigns.queries.tabs import rolled_fees
 from campaigns.queries.viewer import PageOnly, RefusalView, Viewer, refusal_view
@@ -46,9 +46,13 @@ class EntryView(Results):
     rewards: NotRequired[Annotated[list[RewardView], "What it gave. Each is also an entry of its own."]]
     headline: PageOnly[str]
     detail: PageOnly[str]
+    outcome: PageOnly[str]
+    events: PageOnly[str]
+    working: PageOnly[str]
     mood: PageOnly[Mood]
     news: PageOnly[list[News]]
     voidable: PageOnly[bool]
+    may_describe: PageOnly[bool]
 
 
 class RunView(TypedDict):
@@ -93,10 +97,9 @@ def find_entry(viewer: Viewer, entry_id: int) -> Entry:
     return entry
 
 
-def read_log(
+def matching(
     viewer: Viewer,
     *,
-    count: int,
     before: int | None = None,
     after: int | None = None,
     character: int | None = None,
@@ -104,8 +107,8 @@ def read_log(
     text: int | None = None,
     kind: str | None = None,
     oldest_first: bool = False,
-) -> list[EntryView]:
-    """A page of the log, newest first unless asked otherwise."""
+) -> QuerySet[Entry]:
+    """Newest first, unless asked otherwise."""
     # Ordering by the index that the filter uses keeps a page's cost the same however long the log is.
     order = "parts__entry_id" if character else "id"
     where = {
@@ -117,7 +120,11 @@ def read_log(
         "kind": kind,
     }
     entries = visible(viewer).filter(**{name: value for name, value in where.items() if value is not None})
-    return entry_views(viewer, list(entries.order_by(order if oldest_first else f"-{order}")[:count]))
+    return entries.order_by(order if oldest_first else f"-{order}")
+
+
+def read_log(viewer: Viewer, *, count: int, **filters: Any) -> list[EntryView]:
+    return entry_views(viewer, list(matching(viewer, **filters)[:count]))
 
 
 def with_casts(entries: Sequence[Entry]) -> Sequence[Entry]:
@@ -170,10 +177,22 @@ def run_view(viewer: Viewer, entries: Sequence[Entry], refusal: Refused | None) 
     return {"results": entry_views(viewer, entries), "refusal": refusal_view(refusal)}
 
 
+def takes_a_line(entry: Entry) -> bool:
+    return KINDS[entry.kind].is_roll and KINDS[entry.kind].in_recap
+
+
+def is_own(viewer: Viewer, entry: Entry) -> bool:
+    """A roll is its character's player's. A team's is for whoever rolled it."""
+    if entry.character_id:
+        return viewer.owns(subject(viewer, entry))
+    return entry.actor_id is not None and entry.actor_id == viewer.user_id
+
+
 def _entry_view(viewer: Viewer, entry: Entry, void: Entry | None, voided: list[int]) -> EntryView:
     data = data_of(entry)
     words = data.words(viewer, entry)
-    detail = " ".join(filter(None, [words.detail, *rolled_fees(entry)]))
+    fees = list(rolled_fees(entry))
+    detail = " ".join(filter(None, [words.detail, *fees]))
     view: EntryView = {
         "id": entry.pk,
         "kind": entry.kind,
@@ -183,6 +202,9 @@ def _entry_view(viewer: Viewer, entry: Entry, void: Entry | None, voided: list[i
         "headline": words.headline,
         "detail": detail,
         "summary": f"{words.headline}. {detail}".strip(),
+        "outcome": words.outcome,
+        "events": words.events,
+        "working": " ".join(filter(None, [words.working, *fees])),
         "mood": words.mood,
         "news": [] if void else list(words.news),
         "note": entry.note,
@@ -195,6 +217,7 @@ def _entry_view(viewer: Viewer, entry: Entry, void: Entry | None, voided: list[i
         "text": entry.text_id,
         "voided": void is not None,
         "voidable": viewer.is_gm and data.voidable and not data.follows and void is None,
+        "may_describe": void is None and takes_a_line(entry) and is_own(viewer, entry),
         **words.results,
     }
     if void:

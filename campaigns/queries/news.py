@@ -1,5 +1,6 @@
 """What others have done since a member last looked."""
 
+from collections.abc import Callable, Sequence
 from typing import Annotated, TypedDict
 
 from django.db.models import Q, QuerySet
@@ -7,7 +8,7 @@ from django.db.models import Q, QuerySet
 from campaigns.models import Entry
 from campaigns.queries.characters import mine
 from campaigns.queries.log import EntryView, entry_views, visible
-from campaigns.queries.runs import MOST_READ
+from campaigns.queries.runs import MOST_READ, folded
 from campaigns.queries.viewer import Viewer
 
 NEWS_READ = 40
@@ -26,23 +27,30 @@ def _unseen(viewer: Viewer) -> QuerySet[Entry]:
     return visible(viewer).filter(pk__gt=viewer.member.seen if viewer.member else 0).order_by("-pk")
 
 
-def _reported(viewer: Viewer) -> Q:
-    return Q(Q(auto=True) | Q(kind__in=REPORTED), character__in=[each.pk for each in mine(viewer)], voided_by=None)
+def _reported(characters: Sequence[int]) -> Q:
+    return Q(Q(auto=True) | Q(kind__in=REPORTED), character__in=characters, voided_by=None)
 
 
 def reported_entries(viewer: Viewer) -> list[Entry]:
     """What has come of the work and the requests of the viewer's own characters, oldest first."""
-    return list(_unseen(viewer).filter(_reported(viewer))[:MOST_READ])[::-1]
+    return list(_unseen(viewer).filter(_reported([each.pk for each in mine(viewer)]))[:MOST_READ])[::-1]
 
 
-def news_view(viewer: Viewer, *, less_reports: bool = False) -> NewsView:
+def _news(viewer: Viewer, read: Callable[[QuerySet[Entry]], Sequence[EntryView]]) -> NewsView:
     """Discoveries and the like are kept ahead of plain rolls."""
     unseen = _unseen(viewer)
     latest = unseen.values_list("pk", flat=True).first()
-    if less_reports:
-        unseen = unseen.exclude(_reported(viewer))
     if latest is None:
         return {"entries": [], "more": False, "latest": None}
-    fresh = entry_views(viewer, list(unseen.filter(pk__lte=latest).exclude(actor=viewer.user_id)[:NEWS_READ]))
+    fresh = read(unseen.filter(pk__lte=latest).exclude(actor=viewer.user_id))
     kept = sorted(fresh, key=lambda entry: not entry["news"])[:NEWS_SHOWN]
     return {"entries": [entry for entry in fresh if entry in kept], "more": len(fresh) > len(kept), "latest": latest}
+
+
+def news_view(viewer: Viewer) -> NewsView:
+    return _news(viewer, lambda entries: entry_views(viewer, list(entries[:NEWS_READ])))
+
+
+def news_in_short(viewer: Viewer, *, beside: Sequence[int]) -> NewsView:
+    """With runs folded, and without what is reported on the cards of the characters that it stands `beside`."""
+    return _news(viewer, lambda entries: folded(viewer, entries.exclude(_reported(beside)), NEWS_READ)[0])

@@ -1,12 +1,14 @@
 """What a character could roll, as their player sees it beforehand. An option carries its own action and wording."""
 
 import hashlib
-from typing import Annotated, Literal, NotRequired, TypedDict
+from collections.abc import Callable
+from typing import Annotated, Literal, NamedTuple, NotRequired, TypedDict
 from urllib.parse import urlencode
 
 from campaigns.models import Character
 from campaigns.models.work import Target
 from campaigns.queries.characters import set_aside_for, work_row
+from campaigns.queries.pictures import Track
 from campaigns.queries.skills import skill_name
 from campaigns.queries.viewer import PageOnly, RefusalView, Viewer, campaign_url, refusal_view
 from campaigns.rules.refusals import Refused
@@ -54,6 +56,22 @@ class Option(TypedDict):
     keep: PageOnly[Button | None]
     is_work: PageOnly[bool]
     short: PageOnly[str]
+    # Why the player can see that it would gain nothing; and, the first time, what odd-looking chances mean.
+    hopeless: PageOnly[str]
+    hint: PageOnly[str]
+    track: PageOnly[Track | None]
+    # The other skills that the same text teaches them.
+    also: PageOnly[list[Button]]
+
+
+class Lead(NamedTuple):
+    """Enough of an option to count it and choose it, at a small part of the cost of building it."""
+
+    title: str
+    # The lower, the likelier to be wanted.
+    rank: tuple[bool, ...]
+    is_work: bool
+    build: Callable[[], Option]
 
 
 def fingerprint(terms: object) -> str:
@@ -110,6 +128,10 @@ def roll_option(
         "keep": link("Keep at it", keep_url(viewer, character, target)) if may_keep and not is_work else None,
         "is_work": is_work,
         "short": short,
+        "hopeless": "",
+        "hint": "",
+        "track": None,
+        "also": [],
         "kind": kind,
         "key": f"{key}-{character.pk}",
         "title": title,

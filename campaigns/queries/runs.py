@@ -2,15 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import TypedDict
+from typing import Any, NotRequired, TypedDict
+
+from django.db.models import QuerySet
 
 from campaigns.models import Entry
 from campaigns.queries.kinds import KINDS
-from campaigns.queries.log import EntryView, entry_views, visible, with_casts
+from campaigns.queries.log import EntryView, entry_views, matching, visible, with_casts
 from campaigns.queries.viewer import Viewer
 
 # Of each run's rolls, and of all the entries that one advance set off.
 MOST_SHOWN, MOST_READ = 20, 2000
+# A page of the log looks at no more entries than this. It folds a run of at least so many, over its last few rolls.
+MOST_FOLDED, SHORTEST_RUN, UNDER_A_FOLD = 200, 3, 5
 
 
 class RunSummary(TypedDict):
@@ -19,6 +23,59 @@ class RunSummary(TypedDict):
     count: int
     # The last of them, newest first.
     entries: list[EntryView]
+
+
+class Row(EntryView):
+    """A line of the log. One that stands for a run is that run's last roll, with the `news` of them all."""
+
+    run: NotRequired[RunSummary]
+    first_id: NotRequired[int]
+    # The lines that the player added to its rolls.
+    notes: NotRequired[list[str]]
+
+
+def _like_rolls(entries: QuerySet[Entry], most: int) -> tuple[list[list[int]], int | None]:
+    """Ids, in up to `most` rows, and the id to read on from. Automatic rolls take turns, so theirs are interleaved."""
+    columns = ("pk", "kind", "voided_by", "auto", "cause", "character", "skill", "project", "text")
+    found = list(entries.values_list(*columns)[: MOST_FOLDED + 1])
+    runs: dict[object, list[int]] = defaultdict(list)
+    previous, stretch, rows = None, 0, 0
+    for place, (pk, name, voided, auto, cause, *about) in enumerate(found):
+        like = (name, auto and cause, *about) if KINDS[name].comes_in_runs and not voided else (pk,)
+        stretch, previous = stretch + (like != previous), like
+        key = (like, 0 if auto else stretch)
+        if place == MOST_FOLDED or (rows >= most and key not in runs):
+            return list(runs.values()), found[place - 1][0]
+        runs[key].append(pk)
+        rows += 1 if (length := len(runs[key])) < SHORTEST_RUN else 2 - length if length == SHORTEST_RUN else 0
+    return list(runs.values()), None
+
+
+def folded(viewer: Viewer, entries: QuerySet[Entry], most: int) -> tuple[list[Row], int | None]:
+    """About `most` rows from entries that the viewer may see, newest first, and the `before` of the next page."""
+    groups, older = _like_rolls(entries, most)
+    found = viewer.rows.named_in_log(Entry, (pk for group in groups for pk in group))
+    runs = {group[0]: [found[pk] for pk in group] for group in groups if len(group) >= SHORTEST_RUN}
+    alone = [pk for group in groups if group[0] not in runs for pk in group]
+    shown = [*(found[pk] for pk in alone), *(each for run in runs.values() for each in run[:UNDER_A_FOLD])]
+    with_casts([*shown, *(run[-1] for run in runs.values())])
+    views = {view["id"]: view for view in entry_views(viewer, shown)}
+    rows: dict[int, Row] = {pk: {**views[pk]} for pk in alone}
+    for pk, run in runs.items():
+        kind, last = KINDS[run[0].kind], [views[each.pk] for each in run[:UNDER_A_FOLD]]
+        line = kind.sum_up(viewer, run[::-1])
+        rows[pk] = {
+            **last[0],
+            "news": kind.news_in(viewer, run),
+            "run": {"character": run[0].character_id, "line": line, "count": len(run), "entries": last},
+            "first_id": run[-1].pk,
+            "notes": [each.note for each in run[::-1] if each.note],
+        }
+    return [rows[pk] for pk in sorted(rows, reverse=True)], older
+
+
+def lately(viewer: Viewer, *, count: int, **filters: Any) -> list[Row]:
+    return folded(viewer, matching(viewer, **filters), count)[0]
 
 
 def summed_up(viewer: Viewer, entries: Sequence[Entry], *, shown: int = MOST_SHOWN) -> list[RunSummary]:

@@ -43,6 +43,12 @@ def _in_sight(viewer: Viewer) -> Iterator[int]:
 
 # Each gives the ids of skills that a player has met.
 SKILL_SOURCES: list[Callable[[Viewer], Iterable[int]]] = [_in_sight]
+# Each names the numbers on a sheet, of "ranks" and "intelligence", that something known to the viewer reads.
+SHEET_READERS: list[Callable[[Viewer], Iterable[str]]] = []
+
+
+def numbers_in_use(viewer: Viewer) -> set[str]:
+    return {name for reader in SHEET_READERS for name in reader(viewer)}
 
 
 def _known_ids(viewer: Viewer) -> set[int]:

@@ -1,13 +1,15 @@
 """The library, and what each character can make of it."""
 
+from collections.abc import Iterator
+from functools import partial
 from typing import Annotated, TypedDict
 
 from django.http import Http404
 
-from campaigns.models import Character, Holder, Reading, Text, TextSkill
+from campaigns.models import Character, Holder, Reading, Score, Text, TextSkill
 from campaigns.models.work import Target
-from campaigns.queries.characters import names_of, roll_refusal, sheet_of
-from campaigns.queries.options import Option, roll_option
+from campaigns.queries.characters import names_of, roll_refusal, sheet_of, work_row
+from campaigns.queries.options import Lead, Option, link, roll_option
 from campaigns.queries.skills import skill_name, skill_names
 from campaigns.queries.viewer import PageOnly, Viewer, campaign_url, pick
 from campaigns.rules import study
@@ -158,3 +160,36 @@ def study_options(viewer: Viewer, character: Character) -> list[Option]:
         for skill_id in viewer.rows.listed(text, TextSkill)
         if not text_refusal(viewer, character, text, skill_id)
     ]
+
+
+def _shelf(viewer: Viewer) -> list[tuple[Text, study.Book, list[int], list[int]]]:
+    """Each text in use, with its terms, holders and skills."""
+    listed, texts = viewer.rows.listed, (text for text in known_texts(viewer) if not text.archived)
+    return [(text, book_of(viewer, text), listed(text, Holder), listed(text, TextSkill)) for text in texts]
+
+
+def _text_option(viewer: Viewer, character: Character, text: Text, scores: dict[int, int]) -> Option:
+    """At the skill in which they are best, with a way to each of the others."""
+    best, *others = sorted(scores, key=lambda skill_id: -scores[skill_id])
+    option = study_option(viewer, character, text, best)
+    for skill_id in others:
+        skill = skill_name(viewer, skill_id)
+        label = f"{skill} {scores[skill_id]}" if viewer.sees_sheet(character) else skill
+        option["also"].append(link(label, option["action"]["url"], character=character.pk, skill=skill))
+    return option
+
+
+def study_leads(viewer: Viewer, character: Character) -> Iterator[Lead]:
+    """One for each text that this character could learn from, however many skills it has."""
+    sheet = {row.skill_id: row.score for row in viewer.rows.under(character, Score)}
+    had = {(row.text_id, row.skill_id): row.points for row in viewer.rows.under(character, Reading)}
+    at_work = work_row(viewer, character).text_id
+    for text, book, holders, skills in viewer.cached(_shelf):
+        if holders and character.pk not in holders:
+            continue
+        pk = text.pk
+        if scores := {
+            skill: score for skill in skills if not book.refusal(score := sheet.get(skill, 0), had.get((pk, skill), 0))
+        }:
+            rank = (book.cost > character.downtime, not holders and not any(skill in sheet for skill in scores))
+            yield Lead(text.title, rank, pk == at_work, partial(_text_option, viewer, character, text, scores))

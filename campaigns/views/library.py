@@ -1,5 +1,6 @@
 """The library: texts, and studying them."""
 
+from functools import partial
 from typing import Any
 
 from django import forms
@@ -12,8 +13,8 @@ from campaigns.models.fields import LONGEST_TITLE
 from campaigns.models.library import LADDER_CHOICES
 from campaigns.queries.characters import mine, playable
 from campaigns.queries.lessons import find_lesson, is_offered_to, lesson_option, lesson_views
-from campaigns.queries.log import read_log
 from campaigns.queries.plans import gap_views, lesson_outlooks
+from campaigns.queries.runs import lately
 from campaigns.queries.texts import find_text, study_option, study_terms, text_view, text_views
 from campaigns.queries.viewer import Viewer, campaign_url
 from campaigns.rules.time import span
@@ -24,7 +25,7 @@ from campaigns.web.deleting import DeleteUnusedForm
 from campaigns.web.fees import fee_field
 from campaigns.web.forms import ActionForm, Done, SettingsForm
 from campaigns.web.pages import campaign_page, show
-from campaigns.web.rolling import RollForm
+from campaigns.web.rolling import RunForm
 
 BY_POINTS = "points"
 
@@ -67,7 +68,7 @@ def text_page(request: HttpRequest, viewer: Viewer, text_id: int) -> HttpRespons
     text = find_text(viewer, text_id)
     skills = viewer.rows.listed(text, TextSkill)
     options = [study_option(viewer, character, text, skill) for character in mine(viewer) for skill in skills]
-    entries = read_log(viewer, count=10, text=text.pk)
+    entries = lately(viewer, count=10, text=text.pk)
     context = {"text": text_view(viewer, text), "options": options, "entries": entries}
     return show(request, viewer, "campaigns/text.html", tab="library", **context)
 
@@ -169,7 +170,7 @@ class CopyTextForm(CopyForm):
         return Done("This is the copy.", goto=campaign_url(table.viewer, "text", copy.pk))
 
 
-class StudyForm(RollForm):
+class StudyForm(RunForm):
     skill = forms.CharField(label="Skill", required=False, widget=forms.Select)
     times = inputs.times("Up to how many periods", "They are rolled one by one, and stop if there is no more to learn.")
 
@@ -182,16 +183,19 @@ class StudyForm(RollForm):
     def before_showing(self, request: HttpRequest) -> None:
         super().before_showing(request)
         self.title = f"Study “{self.text.title}”"
-        cost = span(text_view(self.viewer, self.text)["in_effect"]["cost"], self.viewer.campaign.time_unit)
+        text = text_view(self.viewer, self.text)
+        cost = span(text["in_effect"]["cost"], self.viewer.campaign.time_unit)
         self.intro = f"Each period takes {cost}" + (f", and has a fee: {self.text.fee}." if self.text.fee else ".")
-        self.fields["skill"].widget.choices = [(skill, skill) for skill in text_view(self.viewer, self.text)["skills"]]
+        self.fields["skill"].widget.choices = skills = [(skill, skill) for skill in text["skills"]]
         self.initial["skill"] = self.query.get("skill")
+        self.skip_if_only("skill", skills)
+        if not text["in_effect"]["cost"]:
+            del self.fields["all_time"]
 
     def perform(self, table: Table, data: dict[str, Any]) -> Done:
         who = {"character_id": data["character"], "skill": data["skill"], **self.ids}
         if self.is_run(data):
-            entries, refusal = study.keep_studying(table, times=data["times"], **who)
-            return self.logged(*entries, refusal=refusal)
+            return self.roll_on(data, partial(study.keep_studying, table, **who))
         return self.logged(study.study(table, faces=data["dice"], **who))
 
 

@@ -8,6 +8,7 @@ from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.template.loader import render_to_string
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_http_methods
 from django_htmx.http import HttpResponseClientRedirect, retarget
@@ -44,15 +45,19 @@ def tray(request: HttpRequest, *, status: int = 200, **context: Any) -> HttpResp
     return retarget(response, "#panel-alert" if in_panel else f"#{TRAY}")
 
 
-def report(request: HttpRequest, done: Done, fallback: str = "home", came_of_it: Sequence[str] = ()) -> HttpResponse:
+def report(request: HttpRequest, done: Done, came_of_it: Sequence[str] = ()) -> HttpResponse:
+    """Without a script, what the tray would hold heads the next page."""
+    context = {"done": done, "came_of_it": came_of_it}
     if from_script(request) and not done.goto:
-        return tray(request, done=done, came_of_it=came_of_it)
-    for line in [*(entry["summary"] for entry in done.entries), done.message, *came_of_it]:
-        if line:
+        return tray(request, **context)
+    if done.moment:
+        messages.success(request, render_to_string("tray.html", context), extra_tags="moment")
+    else:
+        for line in filter(None, [*(entry["summary"] for entry in done.entries), done.message, *came_of_it]):
             messages.success(request, line)
     if from_script(request):
         return HttpResponseClientRedirect(done.goto)
-    return redirect(done.goto or way_back(request) or fallback)
+    return redirect(done.goto or way_back(request) or "home")
 
 
 def present(request: HttpRequest, form: ActionForm, status: int = 200) -> HttpResponse:
@@ -90,7 +95,7 @@ def act(form_class: type[ActionForm]) -> PageView:
             return present(request, form, 400 if isinstance(error, ValidationError) else 409)
         result = Done(**done)
         runs = what_came_of(viewer_for(request.user, campaign_id), result.cause) if result.cause else []
-        return report(request, result, came_of_it=[run["line"] for run in runs])
+        return report(request, result, [run["line"] for run in runs])
 
     view.form_class = form_class  # type: ignore[attr-defined]
     return view

@@ -14,6 +14,7 @@ from campaigns.actions.table import Table
 from campaigns.models import Character, Entry
 from campaigns.queries.characters import mine
 from campaigns.queries.log import EntryView, entry_views
+from campaigns.queries.moments import Moment, moment_of
 from campaigns.queries.options import fingerprint
 from campaigns.queries.viewer import Viewer, campaign_url
 from campaigns.rules.refusals import Refused
@@ -33,6 +34,9 @@ class Done:
     project_url: str = ""
     # An entry that may have set off automatic rolls, which are read once they have been made.
     cause: int | None = None
+    moment: Moment | None = None
+    # Where the player can add a line to the last entry.
+    line_url: str = ""
 
 
 class Unconfirmed(Exception):
@@ -122,6 +126,9 @@ class ActionForm(ConditionalForm):
 
     def logged(self, *entries: Entry, refusal: Refused | None = None) -> Done:
         done = Done(f"Stopped. {refusal.detail}" if refusal else "", entry_views(self.viewer, entries))
+        done.moment = moment_of(self.viewer, entries, done.entries)
+        if done.entries[-1]["may_describe"]:
+            done.line_url = campaign_url(self.viewer, "describe", entries[-1].pk)
         if done.entries[-1].get("discoveries") and entries[-1].project_id:
             done.project_url = campaign_url(self.viewer, "project", entries[-1].project_id)
         return done
@@ -142,7 +149,14 @@ class ActionForm(ConditionalForm):
             reason = "The GM has yet to approve your character."
         else:
             reason = "You have no active character who can do this. You can make one under Party."
-        self.choose(name, character_choices(characters), reason)
+        self.choose(name, choices := character_choices(characters), reason)
+        if not self.viewer.is_gm and not isinstance(self.fields[name], forms.MultipleChoiceField):
+            self.skip_if_only(name, choices)
+
+    def skip_if_only(self, name: str, choices: Sequence[tuple[Any, str]]) -> None:
+        """A question that has one answer is not asked."""
+        if len(choices) == 1:
+            self.fields[name].widget, self.initial[name] = forms.HiddenInput(), str(choices[0][0])
 
     def refuse(self, error: ValidationError | Refused | Unconfirmed) -> None:
         """Show an action's complaint beside the field that it names."""

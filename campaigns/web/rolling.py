@@ -1,14 +1,17 @@
 """What the forms that roll have in common."""
 
+from collections.abc import Callable
 from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest
 
-from campaigns.models import Character
+from campaigns.actions.input import MOST_IN_A_ROW
+from campaigns.models import Character, Entry
 from campaigns.queries.characters import playable
+from campaigns.rules.refusals import Refused
 from campaigns.web import inputs
-from campaigns.web.forms import ActionForm
+from campaigns.web.forms import ActionForm, Done
 
 
 class RollForm(ActionForm):
@@ -36,4 +39,16 @@ class RollForm(ActionForm):
 
     @staticmethod
     def is_run(data: dict[str, Any]) -> bool:
-        return (data.get("times") or 1) > 1
+        return data.get("all_time") or (data.get("times") or 1) > 1
+
+
+class RunForm(RollForm):
+    """It has a field `times`, and can make several rolls."""
+
+    all_time = inputs.switch("All my time", f"As many as there is time for, up to {MOST_IN_A_ROW}.")
+    field_order = ("character", "skill", "times", "all_time")
+
+    def roll_on(self, data: dict[str, Any], roll: Callable[..., tuple[list[Entry], Refused | None]]) -> Done:
+        entries, refusal = roll(times=MOST_IN_A_ROW if data["all_time"] else data["times"])
+        as_asked = data["all_time"] and refusal and refusal.code == "no_downtime"
+        return self.logged(*entries, refusal=None if as_asked else refusal)

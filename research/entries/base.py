@@ -5,16 +5,19 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import ClassVar
 
-from django.db.models import Q
+from django.db.models import Count, Min, Q
 
 from campaigns.models import Character, Entry
 from campaigns.models.figures import Change
-from campaigns.queries.kinds import KINDS, Kind, News, RecapLine, Wording
+from campaigns.queries.kinds import KINDS, Kind, News, RecapLine, Wording, moved
+from campaigns.queries.log import visible
+from campaigns.queries.pictures import Picture, tick, track
 from campaigns.queries.rewards import Rewarded
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.markdown import bold, plain
-from campaigns.rules.words import and_list, count, first_capital
-from research.models import Discovery, Prerequisite, Project, Roadblock
+from campaigns.rules.time import span
+from campaigns.rules.words import and_list, count, first_capital, some_names
+from research.models import Discovery, Prerequisite, Project, Researcher, Roadblock
 from research.queries.state import found_up_to, known_discoveries, known_roadblocks, sees_goal, state_of
 from research.rules.terms import RANGES
 
@@ -41,6 +44,21 @@ def _moved(before: int, after: int, place: str) -> str:
     if after < before:
         return f"fell back to {place if after else 'the start'}"
     return f"reached {place}" + (f" (up from {before})" if before else "")
+
+
+def _credits(viewer: Viewer, entry: Entry) -> str:
+    """Who had worked on the project by then, the busiest first, and for how long."""
+    project, kinds = project_of(viewer, entry), [name for name in OnProject.names() if KINDS[name].is_roll]
+    rolls = visible(viewer).filter(project=project.pk, kind__in=kinds, voided_by=None, pk__lte=entry.pk)
+    work = rolls.aggregate(count=Count("pk"), began=Min("today"))
+    if not work["count"]:
+        return ""
+    rows = sorted(viewer.rows.under(project, Researcher), key=lambda row: -row.attempts_used)
+    workers = viewer.rows.some(Character, [row.character_id for row in rows if row.attempts_used])
+    time = entry.today - work["began"]
+    took = count(work["count"], "roll" if project.rules.rolls_dice else "attempt")
+    over = f" over {span(time, viewer.campaign.time_unit)}" if time > 0 else ""
+    return f"The work of {some_names([each.name for each in workers])}: {took}{over}."
 
 
 class OnProject(Kind, frozen=True):
@@ -122,13 +140,50 @@ class Movement(Retracing, frozen=True):
             return False, False
         return self.blocked, self.completed and after == project.end
 
-    def with_consequences(self, viewer: Viewer, entry: Entry, words: Wording) -> Wording:
+    def place(self, viewer: Viewer, entry: Entry) -> str:
+        """Where it took the work, if it moved it: "section 6 of 13"."""
         project, (before, after) = project_of(viewer, entry), self.progress
+        if after == before or (entry.voided_by_id and not viewer.is_gm):
+            return ""
+        if sees_goal(viewer, project):
+            return f"{project.step_name} {after} of {self.goal}"
+        return f"{'on' if after > before else 'back'} to {project.step_name} {after}"
+
+    def roadblock_met(self, viewer: Viewer, entry: Entry) -> Roadblock | None:
+        reached = state_of(viewer, project_of(viewer, entry)).reached
+        return next((each for each in reached if each.at == self.progress[1] and each.pk != entry.roadblock_id), None)
+
+    @classmethod
+    def news_in(cls, viewer: Viewer, rolls: Sequence[Entry]) -> list[News]:
+        stopped, done = cls.of(rolls[0]).stopped_or_done(viewer, rolls[0])
+        found = any(cls.of(each).found(viewer, each) for each in rolls)
+        news: dict[News, bool] = {"discovery": found, "roadblock": stopped, "completion": done}
+        return list(filter(news.get, news))
+
+    @classmethod
+    def picture(cls, viewer: Viewer, rolls: Sequence[Entry]) -> Picture:
+        entry, last, project = rolls[-1], cls.of(rolls[-1]), project_of(viewer, rolls[-1])
+        found = [each for roll in rolls for each in cls.of(roll).found(viewer, roll)]
+        picture: Picture = {"found": [{"title": each.title, "body": each.body} for each in found]}
+        before, after = cls.of(rolls[0]).progress[0], last.progress[1]
+        if before or after or not project.endless:
+            picture["track"] = track(before, after, last.goal if sees_goal(viewer, project) else None)
+            picture["ticks"] = [tick(first_capital(project.step_name), before, after)]
+            if project.rules.has_insight:
+                insight = moved(rolls, "project.insight") or (project.insight, project.insight)
+                picture["ticks"].append(tick("Insight", *insight))
+        stopped, done = last.stopped_or_done(viewer, entry)
+        if stopped and (roadblock := last.roadblock_met(viewer, entry)):
+            picture["roadblock"] = {"title": roadblock.title, "body": roadblock.body}
+        if done:
+            picture["finished"] = project.title
+        if stopped or done:
+            picture["credits"] = _credits(viewer, entry)
+        return picture
+
+    def with_consequences(self, viewer: Viewer, entry: Entry, words: Wording) -> Wording:
         found, (stopped, done) = self.found(viewer, entry), self.stopped_or_done(viewer, entry)
-        sentences = [words.detail]
-        if after != before and (viewer.is_gm or entry.voided_by_id is None):
-            goal = f" of {self.goal}" if sees_goal(viewer, project) else ""
-            sentences.append(f"{first_capital(project.step_name)} {after}{goal}.")
+        sentences = [words.detail, f"{first_capital(place)}." if (place := self.place(viewer, entry)) else ""]
         news: dict[News, str] = {
             "discovery": f"Discovered: {and_list([f'“{each.title}”' for each in found])}." if found else "",
             "roadblock": "A roadblock stops the work." if stopped else "",
@@ -137,6 +192,7 @@ class Movement(Retracing, frozen=True):
         return replace(
             words,
             detail=" ".join(filter(None, [*sentences, *news.values()])),
+            events=" ".join(filter(None, news.values())),
             news=tuple(dict.fromkeys([*words.news, *filter(news.get, news)])),
             results={**words.results, "discoveries": [each.pk for each in found]},
         )
@@ -145,8 +201,7 @@ class Movement(Retracing, frozen=True):
         yield from (f"Discovered {bold(each.title)}" for each in self.found(viewer, entry))
         stopped, done = self.stopped_or_done(viewer, entry)
         if stopped:
-            reached = state_of(viewer, project_of(viewer, entry)).reached
-            met = [each for each in reached if each.at == self.progress[1] and each.pk != entry.roadblock_id]
-            yield f"Stopped by “{plain(met[0].title)}”" if met else "Stopped by a roadblock"
+            met = self.roadblock_met(viewer, entry)
+            yield f"Stopped by “{plain(met.title)}”" if met else "Stopped by a roadblock"
         if done:
             yield "**Complete!**"

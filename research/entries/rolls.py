@@ -9,10 +9,11 @@ from django.db.models import Q
 
 from campaigns.entries.rewards import rewards_in_short
 from campaigns.models import Character, Entry
-from campaigns.queries.kinds import ANY_NUMBER, KINDS, ONE, Wording, in_role, subject
+from campaigns.queries.kinds import ANY_NUMBER, KINDS, ONE, Wording, in_role, moved, subject
 from campaigns.queries.log import rewards_of
+from campaigns.queries.pictures import Picture
 from campaigns.queries.viewer import Viewer
-from campaigns.rules.words import and_list, count
+from campaigns.rules.words import and_list, count, first_capital
 from research.entries.base import Movement, OnProject, project_of
 from research.queries.state import sees_numbers
 from research.rules.method import Sight, gains
@@ -48,6 +49,16 @@ class Worked(Movement, frozen=True):
         news = {f"discovered {and_list(found)}": found, "met a roadblock": stopped, "finished it": done}
         return "; ".join([f"{super().sum_up(viewer, rolls)}{gained}", *filter(news.get, news), *given])
 
+    def in_short(self, viewer: Viewer, entry: Entry) -> str:
+        (successes, insight), place = self.gains, self.place(viewer, entry)
+        if successes < 0:
+            return f"A setback: {place}" if place else "A setback"
+        if not METHODS[self.method].has_insight:
+            return first_capital(place) or ("Time well spent" if successes else "No headway this time")
+        if successes:
+            return first_capital(f"{gains(successes, 0)}: {place}" if place else gains(successes, 0))
+        return f"Getting closer: insight +{insight}" if insight else "No headway this time"
+
     def outcome(self, viewer: Viewer, entry: Entry, who: str, detail: str) -> Wording:
         successes, insight = self.gains
         words = Wording(
@@ -56,6 +67,8 @@ class Worked(Movement, frozen=True):
             "success" if successes > 0 else "progress" if insight else "miss",
             results={"gained": {"successes": successes, "insight": insight}},
             fee=self.fee,
+            outcome=self.in_short(viewer, entry),
+            working=detail,
         )
         return self.with_consequences(viewer, entry, words)
 
@@ -63,6 +76,7 @@ class Worked(Movement, frozen=True):
 class Attempted(Worked, frozen=True):
     name, label = "attempt", "Research"
     about, roles = ("project", "character"), {"subject": ONE}
+    comes_in_runs = True
 
     facts: dict[str, int | bool | list[int] | None]
     # What the row of a table said when the roll landed on it.
@@ -74,6 +88,18 @@ class Attempted(Worked, frozen=True):
                 METHODS[self.method].explain(self.facts, Sight(*sight))
             except (LookupError, TypeError, ValueError):
                 raise ValueError("its facts are not those of its method") from None
+
+    @classmethod
+    def picture(cls, viewer: Viewer, rolls: Sequence[Entry]) -> Picture:
+        picture, project = super().picture(viewer, rolls), project_of(viewer, rolls[-1])
+        if project.rules.uses_card and "finished" not in picture:
+            before, after = moved(rolls, "project.crossed") or ((), ())
+            picture["card"] = {
+                "numbers": [(number, number in project.crossed) for number in range(1, project.die + 1)],
+                "fresh": [number for number in after if number not in before],
+                "hits": [hit for each in map(cls.of, rolls) for hit in METHODS[each.method].hits(each.facts)],
+            }
+        return picture
 
     def words(self, viewer: Viewer, entry: Entry) -> Wording:
         character = subject(viewer, entry)
@@ -88,6 +114,7 @@ class Attempted(Worked, frozen=True):
         return replace(
             words,
             detail=f"{text} {words.detail}".strip(),
+            outcome=self.text or ("The work is done" if eventful else words.outcome),
             mood="" if eventful else words.mood,
             shows_dice=sight.sheet or not self.facts.get("pool"),
         )
@@ -143,6 +170,8 @@ class Helped(OnProject, frozen=True):
             "progress" if self.passed else "miss",
             results={"passed": self.passed},
             fee=self.fee,
+            outcome=f"{helped.name} has +1 help for their next roll" if self.passed else "No help this time",
+            working=f"{roll}.",
         )
 
 

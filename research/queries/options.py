@@ -1,16 +1,31 @@
 """An attempt at a project, as the character's player sees it before rolling."""
 
+from collections.abc import Iterator
+from functools import partial
+
 from campaigns.models import Character
 from campaigns.models.work import Target
-from campaigns.queries.options import Option, link, roll_option
+from campaigns.queries.characters import work_row
+from campaigns.queries.options import Lead, Option, link, roll_option
+from campaigns.queries.pictures import track
 from campaigns.queries.viewer import Viewer, campaign_url
 from campaigns.rules.words import count, percent
-from research.models import Project
+from research.models import Project, Researcher
 from research.queries.researchers import eligibility_of, position_of, project_price, saved_researcher, solo_refusal
-from research.queries.state import is_invited, known_projects, progress_in_words, sees_numbers, state_of
+from research.queries.state import (
+    known_projects,
+    participants,
+    progress_in_words,
+    sees_goal,
+    sees_numbers,
+    state_of,
+    status_of,
+)
 from research.queries.teams import is_asked_again
 from research.rules.method import Method, Position
 from research.rules.terms import Terms
+
+INSIGHT_FIRST = "No roll can succeed yet. That is normal: each miss adds insight, which raises everyone's chances."
 
 
 def _add_odds(option: Option, method: Method, terms: Terms, at: Position) -> None:
@@ -45,12 +60,21 @@ def research_option(viewer: Viewer, project: Project, character: Character) -> O
     )
     option["action"]["fields"]["quoted"] = eligibility.cost
     option.update({"project": project.pk, "status": progress_in_words(viewer, project)})
+    if sees_goal(viewer, project):
+        progress = state_of(viewer, project).progress
+        option["track"] = track(progress, progress, project.goal)
+    row = saved_researcher(viewer, project, character)
     if viewer.sees_sheet(character):
         left = option["attempts_left"] = eligibility.attempts_left
         option["terms"] += [] if left is None else [f"{count(left, 'attempt')} left"]
         if sees_numbers(viewer, project) and not terms.team_only:
-            _add_odds(option, project.rules, terms, position_of(viewer, project, character))
-    if row := saved_researcher(viewer, project, character):
+            _add_odds(option, project.rules, terms, at := position_of(viewer, project, character))
+            if not option["chance"] and not project.rules.may_gain(terms, at):
+                needs = f"more {' or '.join(terms.skills)}" if terms.skills else "better odds"
+                option["hopeless"] = f"A roll could gain nothing: {character.name} needs {needs} first."
+            elif not option["chance"] and project.rules.has_insight and not (row and row.attempts_used):
+                option["hint"] = INSIGHT_FIRST
+    if row:
         option["terms"] += [f"holds +{row.help} help"] if row.help else []
         if is_asked_again(viewer, project, character):
             option["terms"].append("the price has changed: volunteer again for team rolls")
@@ -65,10 +89,24 @@ def research_option(viewer: Viewer, project: Project, character: Character) -> O
     return option
 
 
-def research_options(viewer: Viewer, character: Character) -> list[Option]:
-    """The projects under way that this character has a part in."""
+def _under_way(viewer: Viewer) -> list[tuple[Project, bool, list[int], set[int]]]:
+    """Each project with whether it is blocked, its participants, and who has worked on it."""
     return [
-        research_option(viewer, project, character)
+        (
+            project,
+            status == "blocked",
+            participants(viewer, project),
+            {row.character_id for row in viewer.rows.under(project, Researcher) if row.attempts_used},
+        )
         for project in known_projects(viewer)
-        if state_of(viewer, project).status in ("open", "blocked") and is_invited(viewer, project, character)
+        if (status := status_of(viewer, project)) in ("open", "blocked")
     ]
+
+
+def research_leads(viewer: Viewer, character: Character) -> Iterator[Lead]:
+    """The projects under way that this character has a part in."""
+    at_work = work_row(viewer, character).project_id
+    for project, blocked, only, workers in viewer.cached(_under_way):
+        if not only or character.pk in only:
+            rank = (blocked, project.cost > character.downtime, not only and character.pk not in workers)
+            yield Lead(project.title, rank, project.pk == at_work, partial(research_option, viewer, project, character))

@@ -9,7 +9,7 @@ from django.http import Http404
 
 from campaigns.models import Character
 from campaigns.queries.kinds import PLAYER_FILTERS
-from campaigns.queries.skills import SKILL_SOURCES, skill_names
+from campaigns.queries.skills import SHEET_READERS, SKILL_SOURCES, skill_names
 from campaigns.queries.viewer import Viewer
 from research.models import Discovery, Participant, Prerequisite, Project, ProjectSkill, Roadblock, SecondarySkill
 from research.queries.rewards import discovery_rewards, outcomes_of
@@ -79,6 +79,14 @@ def skills_in_sight(viewer: Viewer) -> Iterator[int]:
         yield from viewer.rows.listed(project, ProjectSkill) + viewer.rows.listed(project, SecondarySkill)
 
 
+def numbers_read(viewer: Viewer) -> Iterator[str]:
+    for project in known_projects(viewer):
+        if project.limit == "intelligence" or project.less_intelligence:
+            yield "intelligence"
+        if viewer.rows.listed(project, SecondarySkill):
+            yield "ranks"
+
+
 def entries_in_sight(viewer: Viewer) -> Q:
     projects = known_projects(viewer)
     roadblocks = [roadblock.pk for project in projects for roadblock in known_roadblocks(viewer, project)]
@@ -119,23 +127,35 @@ def freed_by_deleting(viewer: Viewer, project: Project) -> list[str]:
     ]
 
 
+def _status(viewer: Viewer, project: Project, progress: int, *, template: bool, blocked: bool) -> rules.Status:
+    return rules.status(
+        draft=project.draft,
+        template=template,
+        complete=progress == project.end,
+        expired=project.deadline is not None and viewer.campaign.today > project.deadline,
+        paused=project.paused or project.archived,
+        locked=not all(is_complete(viewer, each) for each in prerequisites(viewer, project)),
+        blocked=blocked,
+    )
+
+
 def _state(viewer: Viewer, project: Project) -> ProjectState:
     roadblocks = sorted(viewer.rows.under(project, Roadblock), key=lambda roadblock: roadblock.at)
     progress = progress_of(viewer, project)
     reached = rules.reached(roadblocks, progress=progress, goal=project.end, furthest=project.furthest)
     in_the_way = next((roadblock for roadblock in reached if not roadblock.cleared), None)
-    status = partial(
-        rules.status,
-        draft=project.draft,
-        complete=progress == project.end,
-        expired=project.deadline is not None and viewer.campaign.today > project.deadline,
-        paused=project.paused or project.archived,
-        locked=not all(is_complete(viewer, each) for each in prerequisites(viewer, project)),
-    )
+    status = partial(_status, viewer, project, progress)
     statuses = status(template=project.template, blocked=in_the_way is not None), status(template=False, blocked=False)
     return ProjectState(
         terms_of(viewer, project), roadblocks, reached, in_the_way, progress, progress == project.end, *statuses
     )
+
+
+def status_of(viewer: Viewer, project: Project) -> rules.Status:
+    """Without the cost of its whole state, where it has no roadblock."""
+    if viewer.rows.under(project, Roadblock):
+        return state_of(viewer, project).status
+    return _status(viewer, project, progress_of(viewer, project), template=project.template, blocked=False)
 
 
 def state_of(viewer: Viewer, project: Project) -> ProjectState:
@@ -153,6 +173,8 @@ def progress_in_words(viewer: Viewer, project: Project) -> str:
 
 
 def known_roadblocks(viewer: Viewer, project: Project) -> list[Roadblock]:
+    if not viewer.rows.under(project, Roadblock):
+        return []
     state = state_of(viewer, project)
     return [each for each in state.roadblocks if viewer.is_gm or each.announced or each in state.reached]
 
@@ -184,3 +206,4 @@ def find_discovery(viewer: Viewer, project_id: int, discovery_id: int) -> Discov
 
 PLAYER_FILTERS.append(entries_in_sight)
 SKILL_SOURCES.append(skills_in_sight)
+SHEET_READERS.append(numbers_read)

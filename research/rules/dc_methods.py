@@ -45,7 +45,8 @@ class LoweredDC(Method):
             dc = f"DC {facts['dc'] - facts['insight']}{lowered}"
         if not successes:
             return f"{roll} misses {dc}{self.explain_miss(facts, sight)}: {gains(0, insight)}."
-        margin = f" by more than {facts['double_margin']}" if sight.numbers else " with room to spare"
+        by = facts["double_margin"] if sight.numbers else None
+        margin = f" by more than {by}" if by else " with room to spare"
         return f"{roll} passes {dc}{margin if successes == 2 else ''}: {gains(successes, 0)}."
 
     def dc_now(self, terms: Terms, insight: int) -> int:
@@ -53,5 +54,5 @@ class LoweredDC(Method):
 
     def describe_insight(self, terms: Terms, insight: int, *, numbers: bool) -> str:
         if not numbers:
-            return f"Insight adds +{insight} to every roll."
+            return f"Insight adds +{insight} to every roll." if insight else "Any insight will add to every roll."
         return f"The DC has fallen from {terms.dc} to {terms.dc - insight}." if insight else f"The DC is {terms.dc}."

@@ -92,6 +92,10 @@ class Method(ABC):
     def explain(self, facts: Facts, sight: Sight) -> str:
         """The arithmetic of a past attempt, as a sentence or two."""
 
+    def hits(self, facts: Facts) -> list[int]:
+        """The numbers on the card that a past attempt found crossed off already."""
+        return []
+
     def repeats(self, terms: Terms, mod: int) -> dict[int, float]:
         """The chance of each number of steps in one attempt."""
         return {1: 1.0}

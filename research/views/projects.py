@@ -3,7 +3,7 @@
 from django.http import HttpRequest, HttpResponse
 
 from campaigns.queries.characters import mine
-from campaigns.queries.log import read_log
+from campaigns.queries.runs import lately
 from campaigns.queries.viewer import Viewer
 from campaigns.web.pages import campaign_page, show
 from research.queries.options import research_option
@@ -73,7 +73,7 @@ def project_page(request: HttpRequest, viewer: Viewer, project_id: int) -> HttpR
         team=team_view(viewer, project) if view["teamwork"] and under_way else None,
         researchers=[each for each in view["researchers"] if each["character"] in working or each["attempts_used"]],
         notes=note_views(viewer, project),
-        entries=read_log(viewer, count=10, project=project.pk),
+        entries=lately(viewer, count=10, project=project.pk),
     )
 
 

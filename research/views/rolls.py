@@ -1,5 +1,6 @@
 """Working on a project, alone or together."""
 
+from functools import partial
 from typing import Any
 
 from django import forms
@@ -11,7 +12,7 @@ from campaigns.queries.rows import LARGEST_ID
 from campaigns.rules.words import and_list, count
 from campaigns.web import inputs
 from campaigns.web.forms import Done
-from campaigns.web.rolling import RollForm
+from campaigns.web.rolling import RollForm, RunForm
 from research.actions import attempts, teams
 from research.queries.researchers import may_be_helped, project_price, researcher_row, researchers
 from research.queries.state import terms_of
@@ -33,13 +34,15 @@ class ResearchForm(RollForm, AtAPrice):
         return self.invited()
 
 
-class AttemptForm(ResearchForm):
+class AttemptForm(RunForm, ResearchForm):
     times = inputs.times("Up to how many attempts", "They stop at a discovery, a roadblock or the end.")
     # Only a one-tap button names one character's cost.
     quoted = forms.IntegerField(required=False)
 
     def before_showing(self, request: HttpRequest) -> None:
         del self.fields["quoted"]
+        if not self.project.cost:
+            del self.fields["all_time"]
         self.title = f"Work on “{self.project.title}”"
         dice = self.project.rules.dice_to_roll(terms_of(self.viewer, self.project))
         self.fields["dice"].help_text = f"Roll {dice}, and type what you got."
@@ -51,8 +54,7 @@ class AttemptForm(ResearchForm):
     def perform(self, table: Table, data: dict[str, Any]) -> Done:
         who = {"character_id": data["character"], **self.ids}
         if self.is_run(data):
-            entries, refusal = attempts.keep_working(table, times=data["times"], **who)
-            return self.logged(*entries, refusal=refusal)
+            return self.roll_on(data, partial(attempts.keep_working, table, **who))
         return self.logged(attempts.attempt(table, faces=data["dice"], quoted=data["quoted"], **who))
 
 

@@ -73,6 +73,7 @@ def in_the_campaign(plot):
         (P + "help/", P + "help/", {}, {**ilse, "helping": npc}),
         (P + "volunteers/", P + "volunteer/", {}, {**ilse, "rolls": 2}),
         (P + "team-rolls/", P + "team-roll/", {}, {}),
+        ("log/<id:entry_id>/note/", C + "log/<id:entry_id>/note/", {}, {"note": "By candlelight"}),
         ("requests/", C + "requests/new/", {}, {**ilse, "text": "May I?"}),
         (P + "notes/", P + "notes/new/", {}, {"body": "Another hunch"}),
     ]:

@@ -4,7 +4,7 @@ from campaigns.web.acting import act
 from campaigns.web.pages import IN_CAMPAIGN
 from yaosc_web.play.api import options, requests
 from yaosc_web.play.api.recap import Recap
-from yaosc_web.play.views import characters, dashboard, home, log, recap, setup
+from yaosc_web.play.views import characters, dashboard, home, log, recap, screen, setup
 from yaosc_web.play.views.requests import AnswerForm, AskForm, DealtWithForm, RequestProjectForm
 
 pages = [
@@ -18,10 +18,11 @@ pages = [
     path(IN_CAMPAIGN, dashboard.campaign_home, name="campaign"),
     path(IN_CAMPAIGN + "play/", dashboard.play_page, name="play"),
     path(IN_CAMPAIGN + "seen/", act(dashboard.SeenForm), name="seen"),
-    path(IN_CAMPAIGN + "table/", dashboard.table_page, name="table"),
+    path(IN_CAMPAIGN + "table/", screen.table_page, name="table"),
     path(IN_CAMPAIGN + "recap/", recap.recap_page, name="recap"),
     path(IN_CAMPAIGN + "settings/", setup.setup_page, name="settings"),
     path(IN_CAMPAIGN + "log/", log.log_page, name="log"),
+    path(IN_CAMPAIGN + "log/<id:entry_id>/note/", act(log.LineForm), name="describe"),
     path(IN_CAMPAIGN + "characters/<id:character_id>/", characters.character_page, name="character"),
     path(IN_CAMPAIGN + "characters/<id:character_id>/options/", characters.options_page, name="options"),
 ]

@@ -40,6 +40,9 @@ class ExtraRolls(Notecard):
         faces = Counter(earned(face + mod, terms.dc) for face in range(1, 21))
         return {count: ways / 20 for count, ways in faces.items()}
 
+    def hits(self, facts: Facts) -> list[int]:
+        return list(facts["hits"])
+
     def explain(self, facts: Facts, sight: Sight) -> str:
         hits, new = facts["hits"], facts["new"]
         count = len(hits) + len(new)

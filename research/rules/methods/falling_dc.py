@@ -19,7 +19,9 @@ class FallingDC(LoweredDC):
         taught = facts["gains"][1]
         if not sight.numbers:
             return ", but not by much" if taught else " by too much to learn from"
-        return f" by {facts['margin']} or less" if taught else f" by more than {facts['margin']}"
+        if taught:
+            return f", but comes within {facts['margin']} of it"
+        return f" by more than {facts['margin']}" if facts["margin"] else ""
 
 
 METHOD = FallingDC()

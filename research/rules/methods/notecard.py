@@ -28,8 +28,11 @@ class Notecard(Method):
             return f"{facts['face']} was already crossed off: a success."
         return f"{facts['face']} was new, and is now crossed off: insight +1."
 
+    def hits(self, facts: Facts) -> list[int]:
+        return [facts["face"]] if facts["hit"] else []
+
     def describe_insight(self, terms: Terms, insight: int, *, numbers: bool) -> str:
-        return f"{insight} of {terms.die} crossed off. Roll a crossed number for a success."
+        return f"Roll a crossed number for a success. The card has {insight} of {terms.die} crossed off."
 
 
 METHOD = Notecard()

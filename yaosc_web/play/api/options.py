@@ -9,8 +9,9 @@ from campaigns.queries.options import Option
 from campaigns.queries.viewer import Viewer, viewer_for
 from campaigns.web.endpoints import Endpoint, Lists, Shows
 from yaosc_web.play.demo import make_demo
-from yaosc_web.play.queries.characters import JournalView, journal_view, options
+from yaosc_web.play.queries.characters import JournalView, journal_view
 from yaosc_web.play.queries.dashboard import NeedView, needs
+from yaosc_web.play.queries.options import options
 
 
 class Options(Lists):

@@ -1,29 +1,27 @@
-"""What a character can do now, and their journal."""
+"""A player's card for each of their characters, and a character's journal."""
 
-from collections import Counter
-from typing import Annotated, TypedDict
+from collections.abc import Sequence
+from typing import Annotated, Any, TypedDict
 
-from campaigns.models import Character
+from campaigns.models import Character, Score
 from campaigns.queries import journal
 from campaigns.queries.character_views import BusyCharacter, busy_character
-from campaigns.queries.characters import mine
-from campaigns.queries.lessons import lesson_options
+from campaigns.queries.characters import mine, work_row
 from campaigns.queries.news import reported_entries
-from campaigns.queries.options import Option
-from campaigns.queries.runs import RunSummary, summed_up
-from campaigns.queries.texts import study_options
+from campaigns.queries.runs import UNDER_A_FOLD, RunSummary, summed_up
+from campaigns.queries.texts import known_texts
 from campaigns.queries.viewer import Viewer
-from research.queries.options import research_options
 from research.queries.own import Startable, startable
 from research.queries.researchers import saved_researcher
-from research.queries.state import known_discoveries, known_projects, state_of
+from research.queries.state import is_complete, known_discoveries, known_projects, state_of
+from yaosc_web.play.queries.options import Shortlist, shortlist
 from yaosc_web.play.queries.requests import RequestView, requests_in_the_news
 
 
-class PlayerCard(BusyCharacter):
-    options: list[Option]
-    # How many more options they have.
-    more: int
+class PlayerCard(BusyCharacter, Shortlist):
+    can_roll: bool
+    # They have no options because all is finished, and not because nothing has begun.
+    all_done: bool
     # Since the player last looked.
     runs: list[RunSummary]
     answers: list[RequestView]
@@ -47,45 +45,48 @@ class JournalView(TypedDict):
     found: list[Finding]
 
 
-def options(viewer: Viewer, character: Character) -> list[Option]:
-    """Research, then lessons, then study. An option that would be refused says why."""
-    if not viewer.may_act_for(character):
-        return []
-    return [
-        *research_options(viewer, character),
-        *lesson_options(viewer, character),
-        *study_options(viewer, character),
-    ]
+def _has_time(viewer: Viewer, character: Character) -> bool:
+    in_hand = character.downtime + work_row(viewer, character).set_aside
+    return character.state == "active" and not character.away and in_hand > 0
 
 
-def _shortlist(every: list[Option], most: int) -> list[Option]:
-    """Some of each kind, with what can be done now kept first. They stay in order, so buttons do not jump about."""
-    seen: Counter[tuple[bool, str]] = Counter()
-    priority = []
-    for index, option in enumerate(every):
-        group = (bool(option["refusal"]), option["kind"])
-        seen[group] += 1
-        priority.append((group[0], seen[group], index))
-    return [every[index] for index in sorted(index for *_, index in sorted(priority)[:most])]
+def campaigns_with_time(user: Any) -> set[int]:
+    able = Character.objects.filter(owner=user, state="active", away=False, downtime__gt=0, campaign__rolls_open=True)
+    return set(able.values_list("campaign", flat=True))
 
 
-def my_characters(viewer: Viewer, *, most: int) -> list[PlayerCard]:
-    """The viewer's own characters, each with the first of their options, and a count of the rest."""
+def foremost(viewer: Viewer, most: int) -> list[Character]:
+    """Of more characters than a page has room for, those with time to spend."""
+    chosen = sorted(mine(viewer), key=lambda each: not _has_time(viewer, each))[:most]
+    return sorted(chosen, key=lambda each: each.pk)
+
+
+def _has_finished_something(viewer: Viewer, character: Character) -> bool:
+    studied = any(row.ranks for row in viewer.rows.under(character, Score)) and known_texts(viewer)
+    return bool(studied) or any(is_complete(viewer, each) for each in known_projects(viewer))
+
+
+def my_characters(viewer: Viewer, *, most: int, only: Sequence[Character] | None = None) -> list[PlayerCard]:
+    """The viewer's own characters, each with up to `most` of their options, and a count of the rest."""
     views: list[PlayerCard] = []
-    reported = viewer.cached(reported_entries)
-    runs = summed_up(viewer, [entry for entry in reported if entry.kind != "answer"])
+    characters = mine(viewer) if only is None else only
+    ids = {each.pk for each in characters}
+    reported = [entry for entry in viewer.cached(reported_entries) if entry.character_id in ids]
+    runs = summed_up(viewer, [entry for entry in reported if entry.kind != "answer"], shown=UNDER_A_FOLD)
     requests = requests_in_the_news(viewer, [entry for entry in reported if entry.kind == "answer"])
-    for character in mine(viewer):
+    for character in characters:
         card = busy_character(viewer, character)
-        # Their work heads the card, and is not listed again.
-        heading = work["option"]["key"] if (work := card.get("work")) and "option" in work else None
-        every = [option for option in options(viewer, character) if option["key"] != heading]
-        shown, asked = _shortlist(every, most), [each for each in requests if each["character"] == character.pk]
+        work = card.get("work")
+        heading = work["option"]["key"] if work and "option" in work else None
+        listed = shortlist(viewer, character, most, heading=heading)
+        asked = [each for each in requests if each["character"] == character.pk]
+        able = any(not each["refusal"] for each in listed["options"])
         views.append(
             {
                 **card,
-                "options": shown,
-                "more": len(every) - len(shown),
+                **listed,
+                "can_roll": bool(work and work["ready"]) or able,
+                "all_done": not (listed["options"] or listed["more"]) and _has_finished_something(viewer, character),
                 "startable": startable(viewer, character),
                 "runs": [run for run in runs if run["character"] == character.pk],
                 "answers": [each for each in asked if each["answer"]],

@@ -13,12 +13,12 @@ from django.core.exceptions import ValidationError
 from django.db.models import F, OuterRef, Q, Subquery
 
 from campaigns.entries.time import Advanced
-from campaigns.models import Entry
-from campaigns.queries.kinds import KINDS, Section
+from campaigns.models import Character, Entry
+from campaigns.queries.kinds import KINDS, Section, data_of, noted, subject
 from campaigns.queries.log import not_voided, undone_advances, visible, with_casts
 from campaigns.queries.tabs import fees_paid
 from campaigns.queries.viewer import Viewer
-from campaigns.rules.markdown import plain
+from campaigns.rules.markdown import bold, plain
 from campaigns.rules.time import date_in
 
 # A longer stretch comes in parts, so that a recap costs the same however long the log is.
@@ -134,6 +134,11 @@ def _body(viewer: Viewer, entries: Sequence[Entry]) -> str:
     for family, its_entries in families.items():
         for line in family.recap(viewer, its_entries):  # type: ignore[attr-defined]
             sections[line.section][line.heading, line.about] += line.details
+    for entry in entries:
+        if entry.note and KINDS[entry.kind].is_roll:
+            who = subject(viewer, entry) if entry.character_id else viewer.rows.one(Character, entry.everyone[0])
+            said = noted(plain(data_of(entry).words(viewer, entry).headline), entry)
+            sections["Characters"][bold(who.name), who.pk].append(said)
     if fees := fees_paid(entries):
         sections["Fees"][f"{plain(fees)} in all", 0] = []
     return "\n\n".join(

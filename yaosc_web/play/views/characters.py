@@ -1,5 +1,6 @@
 """A character's page and journal."""
 
+from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django_htmx.http import retarget
 
@@ -7,8 +8,8 @@ from campaigns.queries.character_views import character_view
 from campaigns.queries.characters import character_card, find_character, own_character
 from campaigns.queries.journal import SkillHistory
 from campaigns.queries.lessons import lesson_views
-from campaigns.queries.log import read_log
 from campaigns.queries.plans import plannable_skills
+from campaigns.queries.runs import lately
 from campaigns.queries.viewer import Viewer
 from campaigns.views.library import offer_outlook
 from campaigns.web.acting import PANEL
@@ -16,10 +17,12 @@ from campaigns.web.pages import campaign_page, from_script, show
 from research.queries.own import by_character
 from research.queries.projects import project_card
 from research.queries.state import known_projects
-from yaosc_web.play.queries.characters import journal_view, options
+from yaosc_web.play.queries.characters import journal_view
+from yaosc_web.play.queries.options import leads
 from yaosc_web.play.queries.requests import latest_requests
 
 WIDTH, HEIGHT, MARGIN = 300, 72, 8
+OPTIONS_TO_A_PAGE = 30
 
 
 def skill_chart(history: SkillHistory, today: int) -> dict[str, object]:
@@ -40,7 +43,7 @@ def skill_chart(history: SkillHistory, today: int) -> dict[str, object]:
 @campaign_page
 def character_page(request: HttpRequest, viewer: Viewer, character_id: int) -> HttpResponse:
     character = find_character(viewer, character_id)
-    entries = read_log(viewer, count=10, character=character.pk)
+    entries = lately(viewer, count=10, character=character.pk)
     journal = journal_view(viewer, character)
     offers = (offer for offer in lesson_views(viewer) if offer["teacher"] == character.pk)
     own = (each for each in known_projects(viewer) if each.started_by_id == character.pk and not each.archived)
@@ -64,7 +67,15 @@ def character_page(request: HttpRequest, viewer: Viewer, character_id: int) -> H
 def options_page(request: HttpRequest, viewer: Viewer, character_id: int) -> HttpResponse:
     """Everything that one character can do. The dashboard opens it as a panel, to roll for anyone."""
     character = own_character(viewer, find_character(viewer, character_id).pk)
-    context = {"character": character_card(viewer, character), "options": options(viewer, character)}
+    words = request.GET.get("q", "").casefold().split()
+    found = [lead for lead in leads(viewer, character) if all(word in lead.title.casefold() for word in words)]
+    page = Paginator(found, OPTIONS_TO_A_PAGE).get_page(request.GET.get("page"))
+    context = {
+        "character": character_card(viewer, character),
+        "options": [lead.build() for lead in page],
+        "next_page": page.has_next() and page.next_page_number(),
+        "searchable": bool(words) or page.has_other_pages(),
+    }
     if from_script(request) and "HX-Boosted" in request.headers:
         return retarget(show(request, viewer, "options.html#panel", **context), f"#{PANEL}")
     return show(request, viewer, "options.html", tab="party", **context)

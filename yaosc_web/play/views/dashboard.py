@@ -1,4 +1,4 @@
-"""A campaign's first page: the GM's dashboard, a player's characters, and the view for a shared screen."""
+"""A campaign's first page: the GM's dashboard, or a player's characters."""
 
 from collections.abc import Callable, Sequence
 from math import inf
@@ -12,19 +12,21 @@ from campaigns.actions.table import Table
 from campaigns.models import Text
 from campaigns.queries.character_views import CharacterView, character_views
 from campaigns.queries.characters import character_card, mine, party
-from campaigns.queries.log import find_entry, read_log
+from campaigns.queries.log import find_entry
 from campaigns.queries.news import reported_entries
+from campaigns.queries.runs import lately
 from campaigns.queries.viewer import Viewer
 from campaigns.web import inputs
 from campaigns.web.forms import ActionForm, Done
 from campaigns.web.pages import campaign_page, show
-from research.queries.own import by_character, is_shared
+from research.queries.own import by_character
 from research.queries.projects import ProjectCard, project_cards
-from research.views.drawing import notecard
-from yaosc_web.play.queries.characters import my_characters
+from yaosc_web.play.queries.characters import foremost, my_characters
 from yaosc_web.play.queries.dashboard import needs
 
 RECENT = 8
+# Characters on Play, and options on each one's card.
+CARDS, OPTIONS = 4, 5
 # Of projects and of characters, until all are asked for, so that neither list buries the other.
 ROWS = 15
 
@@ -100,14 +102,23 @@ def _dashboard(request: HttpRequest, viewer: Viewer) -> HttpResponse:
             "filters": [(name, label, name == chosen) for name, (label, *_) in FILTERS.items()],
             "sorts": [(name, label, name == order) for name, (label, *_) in SORTS.items()],
         },
-        entries=read_log(viewer, count=RECENT),
+        entries=lately(viewer, count=RECENT),
     )
 
 
 def _play(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    entries, characters = read_log(viewer, count=RECENT), my_characters(viewer, most=12)
+    shown = foremost(viewer, CARDS)
     latest = max((entry.pk for entry in viewer.cached(reported_entries)), default=None)
-    return show(request, viewer, "play.html", tab="home", characters=characters, entries=entries, latest=latest)
+    return show(
+        request,
+        viewer,
+        "play.html",
+        tab="home",
+        characters=my_characters(viewer, most=OPTIONS, only=shown),
+        others=[character_card(viewer, each) for each in mine(viewer) if each not in shown],
+        entries=lately(viewer, count=RECENT),
+        latest=latest,
+    )
 
 
 class SeenForm(ActionForm):
@@ -130,19 +141,3 @@ def campaign_home(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 def play_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     """For a GM who plays a character too."""
     return _play(request, viewer)
-
-
-@campaign_page
-def table_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    """Whoever is logged in, this shows only what every player may see."""
-    everyone = viewer.as_everyone()
-    shared = filter(is_shared, project_cards(everyone))
-    projects = [{**card, "card": notecard(card)} for card in shared if not card["archived"]]
-    return show(
-        request,
-        everyone,
-        "table.html",
-        projects=sorted(projects, key=lambda card: card["status"] == "complete"),
-        characters=[character_card(everyone, character) for character in party(everyone)],
-        entries=read_log(everyone, count=RECENT),
-    )

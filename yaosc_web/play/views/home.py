@@ -1,7 +1,7 @@
 """The front door, and a person's home across their campaigns."""
 
 from contextlib import suppress
-from typing import Any
+from typing import Any, TypedDict
 
 from django import forms
 from django.core.exceptions import ValidationError
@@ -14,45 +14,65 @@ from campaigns.actions.campaign import create_campaign
 from campaigns.actions.members import mark_seen
 from campaigns.actions.transactions import run_once
 from campaigns.models.fields import LONGEST_NAME
-from campaigns.queries.campaign import campaign_view
-from campaigns.queries.news import NewsView, news_view, reported_entries
+from campaigns.queries.campaign import CampaignView, campaign_view
+from campaigns.queries.characters import mine
+from campaigns.queries.news import NewsView, news_in_short
 from campaigns.queries.viewer import Viewer, viewers_for
 from campaigns.rules.refusals import Refused
 from campaigns.web import inputs
 from campaigns.web.acting import form_key
 from campaigns.web.pages import from_script, logged_in
 from yaosc_web.play.demo import make_demo
-from yaosc_web.play.queries.characters import my_characters
-from yaosc_web.play.queries.dashboard import needs
+from yaosc_web.play.queries.characters import PlayerCard, campaigns_with_time, foremost, my_characters
+from yaosc_web.play.queries.dashboard import NeedView, needs
 
-# Each campaign that is shown in full costs a page's worth of queries. Older ones are listed by name.
+# Each campaign that is shown in full costs a page's worth of queries. The others are listed by name.
 SHOWN_IN_FULL = 8
+# Characters in a campaign, and options on each one's card.
+CARDS, OPTIONS = 3, 3
 
 
-def _news(viewer: Viewer, *, mark: bool) -> NewsView:
-    news = news_view(viewer, less_reports=True)
+class Table(TypedDict):
+    campaign: CampaignView
+    news: NewsView
+    needs: list[NeedView]
+    characters: list[PlayerCard]
+    # How many more characters the viewer has there.
+    others: int
+
+
+def _table(viewer: Viewer, *, mark: bool) -> Table:
+    shown = foremost(viewer, CARDS)
+    news = news_in_short(viewer, beside=[each.pk for each in shown])
+    characters = my_characters(viewer, most=OPTIONS, only=shown)
     if mark and news["latest"]:
         # Without the bookmark, this news is only shown once more.
         with suppress(OperationalError):
             mark_seen(viewer, entry_id=news["latest"], hurried=True)
-    return news
+    return {
+        "campaign": campaign_view(viewer),
+        "news": news,
+        "needs": needs(viewer) if viewer.is_gm else [],
+        "characters": sorted(characters, key=lambda card: not card["can_roll"]),
+        "others": len(mine(viewer)) - len(shown),
+    }
+
+
+def _urgency(table: Table) -> tuple[bool, bool, bool]:
+    """The least is first: a roll to make, then a GM's chores or a character to make, then news."""
+    chores = table["needs"] or not (table["characters"] or table["campaign"]["role"] == "gm")
+    return not any(card["can_roll"] for card in table["characters"]), not chores, not table["news"]["latest"]
 
 
 @logged_in
 def _home(request: HttpRequest) -> HttpResponse:
-    viewers = viewers_for(request.user)
-    tables = [
-        {
-            "campaign": campaign_view(viewer),
-            "news": _news(viewer, mark=not from_script(request)),
-            "reported": bool(viewer.cached(reported_entries)),
-            "needs": needs(viewer) if viewer.is_gm else [],
-            "characters": my_characters(viewer, most=4),
-        }
-        for viewer in viewers[:SHOWN_IN_FULL]
-    ]
+    viewers, refreshed = viewers_for(request.user), from_script(request)
+    if len(viewers) > SHOWN_IN_FULL:
+        with_time = campaigns_with_time(request.user)
+        viewers.sort(key=lambda viewer: viewer.campaign.pk not in with_time)
+    tables = sorted((_table(viewer, mark=not refreshed) for viewer in viewers[:SHOWN_IN_FULL]), key=_urgency)
     older = [campaign_view(viewer) for viewer in viewers[SHOWN_IN_FULL:]]
-    return render(request, "home.html", {"tables": tables, "older": older})
+    return render(request, "home.html", {"tables": tables, "older": older, "refreshed": refreshed})
 
 
 def home(request: HttpRequest) -> HttpResponse:

@@ -1,13 +1,19 @@
-"""The log's page."""
+"""The log's page, and the line that a player adds to a roll."""
+
+from typing import Any
 
 from django import forms
 from django.http import HttpRequest, HttpResponse
 
+from campaigns.actions.describing import LONGEST_LINE, describe_roll, roll_to_describe
+from campaigns.actions.table import Table
 from campaigns.models import Character
 from campaigns.queries.kinds import KINDS
-from campaigns.queries.log import read_log
+from campaigns.queries.log import entry_view, matching, read_log
+from campaigns.queries.runs import folded
 from campaigns.queries.viewer import Viewer
 from campaigns.web import inputs
+from campaigns.web.forms import Done, SettingsForm
 from campaigns.web.pages import campaign_page, show
 from research.queries.state import known_projects
 
@@ -33,7 +39,7 @@ class LogFilter(forms.Form):
         for name, options in choices.items():
             self.fields[name].choices = options  # type: ignore[attr-defined]
 
-    def wanted(self) -> dict[str, object]:
+    def wanted(self) -> dict[str, Any]:
         """A filter that makes no sense is left out, and shows its error."""
         self.is_valid()
         return {name: value for name, value in self.cleaned_data.items() if value}
@@ -42,6 +48,22 @@ class LogFilter(forms.Form):
 @campaign_page
 def log_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     form = LogFilter(viewer, request.GET)
-    entries = read_log(viewer, count=PAGE + 1, **form.wanted())  # type: ignore[arg-type]
-    older = entries[PAGE - 1]["id"] if len(entries) > PAGE else None
-    return show(request, viewer, "log.html", tab="log", form=form, entries=entries[:PAGE], older=older)
+    if "each" in request.GET:
+        entries = read_log(viewer, count=PAGE + 1, **form.wanted())
+        rows, older = entries[:PAGE], entries[PAGE - 1]["id"] if len(entries) > PAGE else None
+        return show(request, viewer, "log.html", tab="log", form=form, entries=rows, older=older)
+    runs, older = folded(viewer, matching(viewer, **form.wanted()), PAGE)
+    return show(request, viewer, "log.html", tab="log", form=form, entries=runs, older=older)
+
+
+class LineForm(SettingsForm):
+    title, tab = "Tell the table what happened", "log"
+    note = inputs.line("In a line", LONGEST_LINE, "It goes into the log and the recap.", required=False)
+
+    def prepare(self, **ids: Any) -> None:
+        entry = entry_view(self.viewer, roll_to_describe(self.viewer, **ids))
+        self.stored, self.intro = {"note": entry["note"]}, f"{entry['headline']}. {entry['outcome']}"
+
+    def perform(self, table: Table, data: dict[str, Any]) -> Done:
+        note = describe_roll(table, note=self.changes().get("note", self.initial["note"]), **self.ids).note
+        return Done(f"In the log: “{note}”" if note else "The roll has no line.")

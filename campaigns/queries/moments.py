@@ -1,0 +1,29 @@
+"""A roll, or a run of them, as it is played on a screen."""
+
+from collections.abc import Sequence
+from typing import TypedDict
+
+from campaigns.models import Entry
+from campaigns.queries.kinds import KINDS, Mood
+from campaigns.queries.log import EntryView
+from campaigns.queries.pictures import Picture
+from campaigns.queries.viewer import Viewer
+
+BEST_FIRST: tuple[Mood, ...] = ("success", "progress", "", "miss")
+
+
+class Moment(TypedDict):
+    # For a run: all that came of it, in a line.
+    line: str
+    mood: Mood
+    picture: Picture
+
+
+def moment_of(viewer: Viewer, entries: Sequence[Entry], views: Sequence[EntryView]) -> Moment:
+    """`entries` are alike and oldest first, and `views` are theirs."""
+    kind = KINDS[entries[-1].kind]
+    return {
+        "line": kind.sum_up(viewer, entries) if len(entries) > 1 else "",
+        "mood": min((view["mood"] for view in views), key=BEST_FIRST.index),
+        "picture": kind.picture(viewer, entries),
+    }

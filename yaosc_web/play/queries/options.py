@@ -1,0 +1,65 @@
+"""What a character can do now. There may be thousands of options, so only those that are shown are built."""
+
+from collections.abc import Iterator
+from typing import TypedDict
+
+from campaigns.models import Character
+from campaigns.queries.lessons import lesson_leads
+from campaigns.queries.options import Lead, Option
+from campaigns.queries.texts import study_leads, study_options
+from campaigns.queries.viewer import Viewer
+from research.queries.options import research_leads
+
+KINDS = (research_leads, lesson_leads, study_leads)
+# With any other refusal, an option is folded away.
+WORTH_SHOWING = ("no_downtime", "table_closed", "away", "team_only")
+IN_THE_FOLD = 4
+
+
+class Shortlist(TypedDict):
+    options: list[Option]
+    # How many more they have; the first few of those; and how many that leaves.
+    more: int
+    folded: list[Option]
+    unlisted: int
+
+
+def options(viewer: Viewer, character: Character) -> list[Option]:
+    """Research, then lessons, then study, skill by skill. An option that would be refused says why."""
+    found = (*research_leads(viewer, character), *lesson_leads(viewer, character))
+    return [*(lead.build() for lead in found), *study_options(viewer, character)]
+
+
+def leads(viewer: Viewer, character: Character) -> list[Lead]:
+    return [lead for kind in KINDS for lead in kind(viewer, character)]
+
+
+def _in_turn(viewer: Viewer, character: Character) -> Iterator[tuple[int, tuple[int, int], Lead]]:
+    """Each with its turn among those of its kind, and its place in the whole list."""
+    for number, kind in enumerate(KINDS):
+        ranked = sorted(enumerate(kind(viewer, character)), key=lambda each: each[1].rank)
+        others = (each for each in ranked if not each[1].is_work)
+        yield from ((turn, (number, place), lead) for turn, (place, lead) in enumerate(others))
+
+
+def is_worth_showing(option: Option) -> bool:
+    return not option["hopeless"] and (not option["refusal"] or option["refusal"]["code"] in WORTH_SHOWING)
+
+
+def shortlist(viewer: Viewer, character: Character, most: int, *, heading: str | None = None) -> Shortlist:
+    """Some of each kind, with what can be done now kept first. They stay in order, so buttons do not jump about.
+
+    Their work heads the card, as the option whose key is `heading`, and is not listed again.
+    """
+    every = sorted(_in_turn(viewer, character), key=lambda each: each[:2])
+    first = [(place, lead.build()) for _, place, lead in every[: most + IN_THE_FOLD]]
+    built = [(place, option) for place, option in first if option["key"] != heading]
+    good = sorted((each for each in built if is_worth_showing(each[1])), key=lambda each: bool(each[1]["refusal"]))
+    shown = dict(good[:most])
+    rest = sorted((each for each in built if each[0] not in shown), key=lambda each: each[0])
+    return {
+        "options": [shown[place] for place in sorted(shown)],
+        "more": len(rest) + len(every) - len(first),
+        "folded": [option for _, option in rest],
+        "unlisted": len(every) - len(first),
+    }

@@ -1,0 +1,53 @@
+"""The view for a screen that the whole table can see."""
+
+from django.http import HttpRequest, HttpResponse
+
+from campaigns.models import Entry
+from campaigns.queries.characters import character_card, party
+from campaigns.queries.moments import moment_of
+from campaigns.queries.pictures import track
+from campaigns.queries.runs import lately
+from campaigns.queries.viewer import Viewer
+from campaigns.web.pages import campaign_page, show
+from research.models import Project
+from research.queries.projects import project_card
+from research.queries.state import known_projects, sees_numbers, state_of, status_of
+from research.rules.attempts import NOT_OPEN
+from research.views.drawing import notecard
+
+RECENT, MOST_PROJECTS = 8, 23
+ORDER = {"open": 0, "blocked": 0, "complete": 2}
+
+
+def _tile(viewer: Viewer, project: Project) -> dict[str, object]:
+    card, terms = project_card(viewer, project), state_of(viewer, project).terms
+    next_roll = project.rules.describe_insight(terms, project.insight, numbers=sees_numbers(viewer, project))
+    return {
+        **card,
+        "card": notecard(card),
+        "track": track(card["progress"], card["progress"], card.get("goal")),
+        "blurb": NOT_OPEN.get(card["status"], next_roll),
+    }
+
+
+@campaign_page
+def table_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    """Whoever is logged in, this shows only what every player may see."""
+    everyone = viewer.as_everyone()
+    rows = lately(everyone, count=RECENT)
+    last = next((row for row in rows if not row["voided"] and (row["outcome"] or row["events"])), None)
+    moment = last and moment_of(everyone, [everyone.rows.one(Entry, last["id"])], [last])
+    shared = (each for each in known_projects(everyone) if not (each.template or each.started_by_id or each.archived))
+    ordered = sorted(shared, key=lambda each: ORDER.get(status_of(everyone, each), 1))
+    projects = [_tile(everyone, each) for each in ordered[:MOST_PROJECTS]]
+    return show(
+        request,
+        everyone,
+        "table.html",
+        projects=projects,
+        unlisted=len(ordered) - len(projects),
+        characters=[character_card(everyone, character) for character in party(everyone)],
+        entries=[row for row in rows if row is not last or "run" in row],
+        last=last,
+        moment=moment,
+    )
