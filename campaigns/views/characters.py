@@ -17,7 +17,7 @@ from campaigns.queries.characters import approval_terms, find_character, own_cha
 from campaigns.queries.checks import last_dc
 from campaigns.queries.invites import invite_views
 from campaigns.queries.schedule import schedule_view
-from campaigns.queries.skills import suggested_skills
+from campaigns.queries.skills import numbers_in_use, suggested_skills
 from campaigns.queries.viewer import Viewer, campaign_url
 from campaigns.rules.sheets import skill_key
 from campaigns.views import sheets
@@ -74,6 +74,13 @@ class CharacterForm(SettingsForm):
             self.initial["npc"] = "npc" in self.query
             self.preface = "campaigns/import_instead.html"
             unwanted |= {"owner", "state"}
+            # A newcomer is asked only for the numbers that the campaign uses, and what was typed is never dropped.
+            if not viewer.is_gm:
+                used = numbers_in_use(viewer)
+                unwanted |= {"intelligence"} - used - set(self.data)
+                if "ranks" not in used and "skills_ranks" not in self.data:
+                    self.fields["skills"].widget.attrs["no_ranks"] = True
+                    self.fields["skills"].help_text = "Score is the total that they roll with."
         else:
             character = character_view(viewer, find_character(viewer, character_id))
             own_character(viewer, character_id)

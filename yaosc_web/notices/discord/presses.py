@@ -24,7 +24,7 @@ from yaosc_web.notices.discord import rules
 from yaosc_web.notices.discord.buttons import Press, mark
 from yaosc_web.notices.discord.cards import answers
 from yaosc_web.notices.discord.queries import site_url
-from yaosc_web.play.queries.characters import options
+from yaosc_web.play.queries.options import options
 
 
 def _marked(buttons: list[Button], wanted: str) -> Button:

@@ -1,0 +1,125 @@
+"""What a player is shown of a roll, and the line that they add to it."""
+
+import html
+import re
+
+from django.utils.html import strip_tags
+
+from tests.forms import form_at
+
+LINE = "<b>By</b> *candlelight*"
+
+
+def words(markup):
+    return " ".join(html.unescape(strip_tags(markup)).split())
+
+
+def roll(person, path, **sent):
+    return person.browser().post(person.page(path), sent, headers={"HX-Request": "true"})
+
+
+def picture(response):
+    return response.context["done"].moment["picture"]
+
+
+def test_the_outcome_comes_before_the_sum_and_the_card_answers(game):
+    ilse, codex = game.character(game.anna), game.project(goal=13)
+    miss, hit = (roll(game.gm, f"{codex}attempt/", character=ilse, dice="7") for _ in range(2))
+    assert words(miss.text).startswith("7 Getting closer: insight +1 Ilse worked on “The Codex” 7 was new")
+    assert words(hit.text).startswith("7 A success: section 1 of 13")
+    assert [(picture(each)["card"]["fresh"], picture(each)["card"]["hits"]) for each in (miss, hit)] == [
+        ([7], []),
+        ([], [7]),
+    ]
+    assert picture(hit)["track"] == {"length": 13, "kept": 0, "moved": 1, "lost": False, "open_ended": False}
+
+
+def test_a_hidden_goal_is_not_drawn(game):
+    ilse = game.character(game.anna)
+    paths = [game.project(goal=goal, method="steady", hide_numbers=True) for goal in (3, 77)]
+    first, second = (roll(game.anna, f"{path}attempt/", character=ilse) for path in paths)
+    assert picture(first) == picture(second)
+    assert words(first.text).startswith("On to section 1")
+
+
+def test_a_setback_on_a_table_leads_with_its_row_and_empties_a_segment(game):
+    rows = [{"from": None, "steps": -1, "text": "The ink runs"}, {"from": 10, "steps": 2}]
+    ilse, path = game.character(game.anna), game.project(method="table", outcomes=rows, goal=8)
+    game.roll(path, ilse, 15)
+    reply = roll(game.gm, f"{path}attempt/", character=ilse, dice="2")
+    assert words(reply.text).startswith("2 The ink runs")
+    assert picture(reply)["track"] == {"length": 8, "kept": 1, "moved": 1, "lost": True, "open_ended": False}
+
+
+def test_study_and_lessons_tick_the_score_or_the_momentum(game):
+    ilse, sage = game.character(game.anna, Lore=2), game.character(npc=True, Lore=9)
+    studied = roll(game.gm, f"{game.text()}study/", character=ilse, dice="1")
+    assert picture(studied)["ticks"] == [{"label": "Lore", "before": 2, "after": 3}]
+    lesson = game.gm.post("lessons/", teacher=sage, skill="Lore", die=8, count=3)["id"]
+    taught = roll(game.gm, f"lessons/{lesson}/attend/", character=ilse, dice="1 8")
+    assert picture(taught)["ticks"][1] == {"label": "Momentum", "before": 0, "after": 1}
+
+
+def test_a_discovery_a_roadblock_and_the_finish_each_open_and_nothing_ahead_of_them_does(game):
+    ilse, odo = game.character(game.anna), game.character(game.bert, "Odo")
+    path = game.project(method="steady", goal=3)
+    game.gm.post(f"{path}discoveries/", at=1, title="A map", body="It shows a *door*.")
+    wall = game.gm.post(f"{path}roadblocks/", at=2, title="A lock", body="No key fits.")
+    found = roll(game.anna, f"{path}attempt/", character=ilse).text
+    assert "It shows a <em>door</em>." in found
+    assert "No key" not in found
+    game.gm.post("advance/", amount=30)
+    stopped = words(roll(game.bert, f"{path}attempt/", character=odo).text)
+    assert "A lock No key fits. The work of Ilse and Odo: 2 attempts over 30 days." in stopped
+    game.gm.post(f"{path}roadblocks/{wall['id']}/clear/")
+    game.void(game.bert.post(f"{path}attempts/", character=odo))
+    finish = "Complete! The Codex The work of Odo and Ilse: 3 attempts over 30 days."
+    assert words(roll(game.bert, f"{path}attempt/", character=odo).text).startswith(finish)
+    assert finish in words(game.gm.browser().get(game.gm.page("table/")).text)
+
+
+def test_without_a_script_the_moment_heads_the_next_page(game):
+    ilse, path = game.character(game.anna), game.project(method="steady", title="<i>Codex</i>")
+    game.gm.post(f"{path}discoveries/", at=1, title="A map", body="It shows a door.")
+    page = game.anna.browser().post(game.anna.page(f"{path}attempt/"), {"character": ilse}, follow=True).text
+    assert "It shows a door." in re.search(r'class="flashes".*<main', page, re.S)[0]
+    assert "<i>Codex" not in page
+
+
+def test_all_my_time_rolls_until_it_runs_out_and_is_summed_up_first(game):
+    ilse, path = game.character(game.anna, downtime=22), game.project(method="steady", cost=7)
+    said = words(roll(game.anna, f"{path}attempt/", character=ilse, times=1, all_time="on").text)
+    assert said.startswith("Ilse worked on “The Codex” three times: section 0 → 3.")
+    assert "Stopped" not in said
+    assert game.sheet(ilse)["downtime"] == 1
+
+
+def test_a_players_line_reaches_the_log_the_recap_and_the_export_as_text(game):
+    entry = game.roll(game.project(), game.character(game.anna), 7)
+    form_at(game.anna, f"log/{entry['id']}/note/").save(note=LINE)
+    assert game.bert.get(f"log/{entry['id']}/")["note"] == LINE
+    for path in ("log/", "recap/", "table/"):
+        page = game.bert.browser().get(game.bert.page(path)).text
+        assert LINE in words(page)
+        assert "<b>By" not in page
+    assert LINE.encode() in game.gm.call("get", "export/").getvalue()
+
+
+def test_a_line_is_for_ones_own_roll_while_it_stands(game):
+    ilse = game.character(game.anna)
+    entry, check = game.roll(game.project(), ilse, 7), game.anna.post("checks/", character=ilse, skill="Lore")
+    path = f"log/{entry['id']}/note/"
+    game.bert.post(path, expect=403, note="Mine")
+    game.anna.post(path, expect=400, note="x" * 281)
+    game.anna.post(f"log/{check['id']}/note/", expect=400, note="Hm")
+    assert game.anna.post(path, note="Two\nlines")["note"] == "Two lines"
+    assert game.gm.post(path, note="")["note"] == ""
+    game.void(entry)
+    assert game.anna.refused(path, note="Late") == "already_voided"
+
+
+def test_no_margin_is_not_spoken_of(game):
+    path = game.project(method="falling_dc", dc=11, margin=0, double_margin=0)
+    ilse = game.character(game.anna)
+    assert "3 + 0 = 3 misses DC 11: nothing gained." in game.roll(path, ilse, 3)["summary"]
+    assert "passes DC 11 with room to spare: 2 successes." in game.roll(path, ilse, 12)["summary"]
