@@ -15,7 +15,7 @@ def test_several_attempts_take_only_a_number_and_enter(game, visit):
     page.get_by_role("link", name="Several").press("Enter")
     expect(page.get_by_label("Up to how many")).to_be_focused()
     page.keyboard.type("3\n")
-    expect(page.locator("#tray-body .result")).to_have_count(3)
+    expect(page.locator("#tray-body .each-roll .result")).to_have_count(3)
     page.get_by_role("button", name="Dismiss").press("Enter")
     expect(page.get_by_role("link", name="Several")).to_be_focused()
 

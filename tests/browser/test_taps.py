@@ -141,7 +141,7 @@ def test_a_button_that_stays_put_rolls_once_for_a_double_tap_and_again_for_each_
     finger.aim(page.locator(".options button"))
     for count in (1, 2, 3):
         assert finger.tap()
-        expect(page.locator("#lately li", has_text="worked on")).to_have_count(count)
+        expect(page.locator("#lately .die")).to_have_count(count)
         finger.wait(450)
         assert not finger.tap()
         finger.wait(150)

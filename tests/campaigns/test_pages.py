@@ -17,6 +17,7 @@ def member(game, name):
 
 
 def test_a_player_makes_a_character_with_a_sheet(game):
+    game.project(limit="skill", skills=["Lore"], secondary_skills=["Law"], less_intelligence=True, template=True)
     lines = {"skills_name": ["Lore", "Heal", ""], "skills_score": ["3", "", ""], "skills_ranks": ["1", "", ""]}
     form_at(game.anna, "characters/new/").save(name="Ilse", intelligence=2, **lines)
     [made] = game.gm.list("characters/")
@@ -51,7 +52,7 @@ def test_time_is_advanced_granted_and_spent(game, ilse):
 def test_a_check_is_rolled_and_its_result_is_on_the_next_page(game, ilse):
     form = form_at(game.gm, "check/")
     response = form.save(skill="Lore", die=100, modifier=-1, dice="00")
-    assert "100 is over 2 (score 3, modifier -1): failed." in form.client.get(response.url).content.decode()
+    assert "100 is over 2 (score 3, modifier -1)." in form.client.get(response.url).content.decode()
 
 
 def test_a_text_is_made_studied_switched_and_duplicated(game, ilse):

@@ -98,10 +98,11 @@ def test_a_players_line_reaches_the_log_the_recap_and_the_export_as_text(game):
     entry = game.roll(game.project(), game.character(game.anna), 7)
     form_at(game.anna, f"log/{entry['id']}/note/").save(note=LINE)
     assert game.bert.get(f"log/{entry['id']}/")["note"] == LINE
-    for path in ("log/", "recap/", "table/"):
+    for path in ("log/", "table/"):
         page = game.bert.browser().get(game.bert.page(path)).text
         assert LINE in words(page)
         assert "<b>By" not in page
+    assert r"“\<b\>By\</b\> \*candlelight\*”" in game.bert.get("recap/")["markdown"]
     assert LINE.encode() in game.gm.call("get", "export/").getvalue()
 
 

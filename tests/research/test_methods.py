@@ -84,7 +84,7 @@ WORDS = [
         {"crossed": [14]},
         [14],
         "14 was already crossed off: a success. Section 1 of 13.",
-        "14 was already crossed off: a success. Section 1.",
+        "14 was already crossed off: a success. On to section 1.",
         "14 was already crossed off: a success. Section 1 of 13.",
     ),
     ({"method": "tally", "head_start": 2}, [3], *["3 is over insight 2: insight +1."] * 3),
@@ -99,7 +99,7 @@ WORDS = [
     (
         {"method": "falling_dc", "head_start": 2},
         [9],
-        "9 + 7 = 16 misses DC 23 (25 less 2 insight) by 10 or less: insight +1.",
+        "9 + 7 = 16 misses DC 23 (25 less 2 insight), but comes within 10 of it: insight +1.",
         "9 + 7 + 2 insight = 18 misses the DC, but not by much: insight +1.",
         "9 + skill misses DC 23 (25 less 2 insight) by 10 or less: insight +1.",
     ),
@@ -107,7 +107,7 @@ WORDS = [
         {"method": "falling_dc", "dc": 12, "double_margin": 4},
         [10],
         "10 + 7 = 17 passes DC 12 by more than 4: 2 successes. Section 2 of 13.",
-        "10 + 7 = 17 passes the DC with room to spare: 2 successes. Section 2.",
+        "10 + 7 = 17 passes the DC with room to spare: 2 successes. On to section 2.",
         "10 + skill passes DC 12 by more than 4: 2 successes. Section 2 of 13.",
     ),
     (
