@@ -13,8 +13,8 @@ from django.db import connection
 
 T = TypeVar("T")
 
-# In seconds. A request that takes longer than this is no longer waited for.
-RIGHT_OF_WAY = 0.1
+# In seconds. A request that has run for the first is no longer waited for, and none gives way for more than the second.
+RIGHT_OF_WAY, LONGEST_WAIT = 0.25, 1
 
 
 class Lane:
@@ -28,7 +28,7 @@ class Lane:
         try:
             async with self._turn:
                 if ahead := [request for lane in self._behind for request in lane._pressing]:
-                    await asyncio.wait(ahead, timeout=RIGHT_OF_WAY)
+                    await asyncio.wait(ahead, timeout=LONGEST_WAIT)
                 running = loop.run_in_executor(self._pool, job)
                 await asyncio.wait([running], timeout=RIGHT_OF_WAY)
         finally:
