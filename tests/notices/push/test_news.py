@@ -114,10 +114,26 @@ def test_missed_ticks_and_all_their_batches_of_rolls_make_one_notification(game,
     keep_at(game, auto=True)
     game.gm.patch("schedule/", amount=20)
     Campaign.objects.update(next_tick=timezone.now() - timezone.timedelta(days=15))
-    while play_on(game.id):
+    while play_on(game.id, {}):
         send_all()
     [body] = told(game.phone)
     assert [words in body for words in ("Ilse is done with", "Clue 1", "Clue 3")] == [True] * 3
+
+
+def test_the_first_device_to_be_turned_on_during_a_run_of_rolls_is_told_how_it_ends(game, service, monkeypatch):
+    monkeypatch.setattr(auto_rolls, "BATCH_TIME", 0)
+    game.phone.pages.post("/accounts/logout/")
+    keep_at(game, auto=True)
+    game.gm.patch("schedule/", amount=40)
+    Campaign.objects.update(next_tick=timezone.now())
+    tables = {}
+    for _ in range(2):
+        play_on(game.id, tables)
+    phone = service.turn_on(game.anna)
+    while play_on(game.id, tables):
+        pass
+    [body] = told(phone)
+    assert body.startswith("Ilse is done with")
 
 
 def test_nothing_is_sent_between_two_batches_of_rolls(game):
