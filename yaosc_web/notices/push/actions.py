@@ -58,5 +58,4 @@ def subscribe(devices: QuerySet[Device]) -> None:
             if member and Device.objects.select_for_update().filter(pk=device_id).first():
                 viewer = viewer_of(member)
                 start = {"last_entry": latest_entry(viewer), "known": [each.seen_key for each in standing(viewer)]}
-                # A run of rolls that is under way read the campaign before this, and will not mark it.
-                Subscription.objects.get_or_create(device_id=device_id, member=member, defaults={**start, "waiting": 1})
+                Subscription.objects.get_or_create(device_id=device_id, member=member, defaults=start)
