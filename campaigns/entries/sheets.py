@@ -68,4 +68,5 @@ class CharacterSaved(Kind, frozen=True):
     @classmethod
     def recap(cls, viewer: Viewer, entries: Sequence[Entry]) -> Iterator[RecapLine]:
         for new in (subject(viewer, entry) for entry in entries if not cls.of(entry).events):
-            yield RecapLine("Characters", bold(new.name), ["A new NPC" if new.npc else "Joined the campaign"], new.pk)
+            joined = "Waiting for approval" if new.state == "pending" else "Joined the campaign"
+            yield RecapLine("Characters", bold(new.name), ["A new NPC" if new.npc else joined], new.pk)

@@ -29,7 +29,7 @@ def not_active(roller: Roller) -> Refused | None:
     if roller.state == "pending":
         return Refused("not_active", f"{roller.name} is waiting for approval.", ("Ask the GM.", "Approve them first."))
     return Refused(
-        "not_active", f"{roller.name} is retired.", ("The GM can bring them back.", "Make them active first.")
+        "not_active", f"{roller.name} is retired.", ("The GM can bring them back.", "Bring them back first.")
     )
 
 

@@ -67,3 +67,10 @@ def test_a_gms_printed_copy_is_marked_and_keeps_what_is_to_come_apart():
     assert "not found yet </p> <h2>Curse" in to_come
     for plain in (page(game.gm, f"{project}print/"), page(game.anna, f"{project}print/?all")):
         assert ("GM's copy" in plain, "Curse" in plain) == (False, False)
+
+
+def test_the_dashboard_speaks_of_matches_only_after_a_search():
+    game = Game()
+    game.roll(game.project(method="falling_dc", dc=10, goal=1), game.character(game.anna), 12)
+    assert "No project is in play." in page(game.gm)
+    assert "No project matches." in page(game.gm, "?q=dragon")
