@@ -1,6 +1,10 @@
 """The dashboard and a player's page in a campaign with more than fits on them."""
 
-from yaosc_web.play.views.dashboard import ROWS
+import re
+
+from django.template import engines
+
+from campaigns.web.paging import CARDS, ROWS
 
 
 def listed(game, what, **query):
@@ -25,11 +29,11 @@ def test_the_dashboard_searches_filters_and_sorts(game):
     assert listed(game, "characters", show="secret") == ["Abbot"]
 
 
-def test_a_long_list_is_cut_short_until_all_of_it_is_asked_for(game):
+def test_a_long_list_is_shown_a_page_at_a_time(game):
     for number in range(ROWS + 2):
         game.project(title=f"Project {number:02}")
-    assert "Show 2 more" in game.gm.browser().get(game.gm.page()).text
-    assert len(listed(game, "projects", all="projects")) == ROWS + 2
+    assert f"1 to {ROWS} of {ROWS + 2}" in game.gm.browser().get(game.gm.page()).text
+    assert listed(game, "projects", projects=2) == [f"Project {ROWS}", f"Project {ROWS + 1}"]
     assert listed(game, "projects", q=f"{ROWS + 1}") == [f"Project {ROWS + 1}"]
 
 
@@ -40,3 +44,52 @@ def test_many_projects_do_not_crowd_study_off_a_players_page(game):
     game.text(title="The only primer")
     for path in ("/", game.anna.page()):
         assert "The only primer" in game.anna.browser().get(path).text
+
+
+def test_the_library_is_searched_by_title_and_skill_and_every_text_is_on_some_page(game):
+    for number in range(CARDS + 1):
+        game.text(title=f"Volume {number:02}", skills=["Arcana" if number == 7 else "Lore"])
+    game.text(title="Volume of secrets", skills=["Arcana"], hidden=True)
+    browser, library = game.anna.browser(), game.anna.page("library/")
+
+    def titles(query):
+        return [text["title"] for text in browser.get(library + query).context["texts"]]
+
+    onward = browser.get(library).context["texts"].next
+    assert titles("") + titles(onward) == [f"Volume {number:02}" for number in range(CARDS + 1)]
+    assert titles("?q=volume+ARCANA") == ["Volume 07"]
+    assert titles("?texts=99") == titles(onward)
+    assert titles("?texts=x") == titles("")
+
+
+def test_a_players_search_does_not_go_by_an_npcs_skills_or_find_a_draft(game):
+    game.character(name="Abbot", npc=True, Poison=5)
+    game.project(title="Hemlock", skills=["Poison"], draft=True)
+    for page, name in (("characters/", "Abbot"), ("projects/", "Hemlock")):
+        assert name in game.gm.browser().get(game.gm.page(page), {"q": "poison"}).text
+        assert name not in game.anna.browser().get(game.anna.page(page), {"q": "poison"}).text
+
+
+def test_following_next_misses_no_project_when_an_earlier_one_is_deleted(game, monkeypatch):
+    monkeypatch.setattr("research.api.projects.MOST_LINES", 4)
+    game.character(game.anna)
+    game.character(game.bert, "Odo")
+    first, *_ = [game.project(title=title, draft=title == "C") for title in "ABCDE"]
+    page = game.anna.get("projects/")
+    game.gm.delete(first)
+    last = game.anna.api.get(page["next"]).json()
+    assert [each["title"] for each in page["results"] + last["results"]] == list("ABDE")
+    assert last["next"] is None
+
+
+def test_a_remembered_row_follows_its_view_sees_nothing_else_and_gets_new_keys():
+    source = "{% remembered row %}{{ row.name }}|{{ secret }}|{% keys %}{% endremembered %}"
+    template = engines["django"].from_string(source)
+    first, again, changed = (
+        template.render({"row": {"name": name}, "secret": "hemlock", "csrf_token": token})
+        for name, token in (("<keys>", "annas"), ("<keys>", "berts"), ("Odo", "berts"))
+    )
+    assert first.startswith("&lt;keys&gt;||")
+    assert changed.startswith("Odo||")
+    assert ["annas" in first, "annas" in again, "berts" in again] == [True, False, True]
+    assert len({re.search(r'name="key" value="(.+?)"', each)[1] for each in (first, again, changed)}) == 3

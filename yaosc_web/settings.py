@@ -104,7 +104,7 @@ TEMPLATES = [
         "DIRS": [ASSETS_DIR / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
-            "builtins": ["template_partials.templatetags.partials", "campaigns.web.tags"],
+            "builtins": ["template_partials.templatetags.partials", "campaigns.web.tags", "campaigns.web.fragments"],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",

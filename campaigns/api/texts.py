@@ -11,10 +11,10 @@ from campaigns.actions.deleting import delete_unused
 from campaigns.actions.table import Table, open_table
 from campaigns.models import Text
 from campaigns.queries.log import EntryView, RunView, entry_view, run_view
-from campaigns.queries.texts import SETTINGS, TextView, find_text, text_view, text_views
+from campaigns.queries.texts import SETTINGS, TextView, find_text, known_texts, text_view
 from campaigns.queries.viewer import Viewer
 from campaigns.web import fields
-from campaigns.web.endpoints import CampaignEndpoint, Creates, Data, Deletes, Lists, Shows, Updates, View
+from campaigns.web.endpoints import CampaignEndpoint, Creates, Data, Deletes, ListsInPages, Shows, Updates, View
 from campaigns.web.fields import CopySerializer, Settings
 
 
@@ -41,14 +41,12 @@ class StudyRunSerializer(StudentSerializer):
     times = fields.times()
 
 
-class Texts(Lists, Creates):
+class Texts(ListsInPages, Creates):
     """The texts that the caller knows of."""
 
     sends, replies = TextSerializer, TextView
+    list_all, view_of = staticmethod(known_texts), staticmethod(text_view)
     gms_write = True
-
-    def list_all(self, viewer: Viewer) -> list[TextView]:
-        return text_views(viewer)
 
     def create(self, table: Table, data: Data) -> TextView:
         return text_view(table.viewer, texts.create_text(table, values=data))

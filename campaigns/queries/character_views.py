@@ -43,10 +43,20 @@ def usernames(characters: Iterable[Character]) -> dict[int, str]:
     return dict(get_user_model().objects.filter(pk__in=owners).values_list("pk", "username"))
 
 
+def owned_character(viewer: Viewer, owners: dict[int, str], character: Character) -> CharacterView:
+    return {**busy_character(viewer, character), "owner": owners.get(character.owner_id or 0)}
+
+
+def character_words(viewer: Viewer, owners: dict[int, str], character: Character) -> list[str | None]:
+    """What a search goes by. An NPC's skills are no part of a player's."""
+    skills = (skill["name"] for skill in character_card(viewer, character).get("skills", ()))
+    return [character.name, owners.get(character.owner_id or 0), *skills]
+
+
 def character_views(viewer: Viewer, characters: Sequence[Character] | None = None) -> list[CharacterView]:
     characters = viewer.rows.all(Character) if characters is None else characters
-    names = usernames(characters)
-    return [{**busy_character(viewer, each), "owner": names.get(each.owner_id or 0)} for each in characters]
+    owners = usernames(characters)
+    return [owned_character(viewer, owners, each) for each in characters]
 
 
 def character_view(viewer: Viewer, character: Character) -> CharacterView:

@@ -12,6 +12,7 @@ from django.http import Http404
 from campaigns.models import Character, Entry, Part, Text
 from campaigns.queries.kinds import KINDS, PLAYER_FILTERS, Mood, News, Results, data_of, subject
 from campaigns.queries.rewards import Rewarded, RewardView
+from campaigns.queries.rows import among, none_or_among
 from campaigns.queries.tabs import rolled_fees
 from campaigns.queries.viewer import PageOnly, RefusalView, Viewer, refusal_view
 from campaigns.rules.refusals import Refused
@@ -69,11 +70,11 @@ def _visible(viewer: Viewer) -> QuerySet[Entry]:
     entries = Entry.objects.filter(campaign_id=viewer.campaign.pk)
     if viewer.is_gm:
         return entries
-    texts = [text.pk for text in viewer.rows.all(Text) if viewer.knows_text(text)]
+    texts = (text.pk for text in viewer.rows.all(Text) if viewer.knows_text(text))
     sheets = [character.pk for character in viewer.rows.all(Character) if viewer.sees_sheet(character)]
     own = [character.pk for character in viewer.rows.all(Character) if viewer.owns(character)]
     return entries.filter(
-        Q(text=None) | Q(text__in=texts),
+        none_or_among("text", texts),
         ~Q(kind__in=[name for name, kind in KINDS.items() if kind.shows_sheet]) | Q(character__in=sheets),
         ~Q(kind__in=[name for name, kind in KINDS.items() if kind.private]) | Q(character__in=own),
         *(known(viewer) for known in PLAYER_FILTERS),
@@ -132,11 +133,8 @@ def with_casts(entries: Sequence[Entry]) -> Sequence[Entry]:
     waiting = {entry.pk: entry for entry in entries if "cast" not in vars(entry)}
     for entry in waiting.values():
         entry.cast = {}
-    ids = list(waiting)
-    for start in range(0, len(ids), BATCH):
-        parts = Part.objects.filter(entry_id__in=ids[start : start + BATCH])
-        for _, entry_id, role, character_id in sorted(parts.values_list("pk", "entry", "role", "character")):
-            waiting[entry_id].cast.setdefault(role, []).append(character_id)
+    for part in among(Part, "entry_id", waiting):
+        waiting[part.entry_id].cast.setdefault(part.role, []).append(part.character_id)
     return entries
 
 

@@ -8,6 +8,7 @@ from django.db.models import Q, QuerySet
 from campaigns.models import Entry
 from campaigns.queries.characters import mine
 from campaigns.queries.log import EntryView, entry_views, visible
+from campaigns.queries.rows import among
 from campaigns.queries.runs import MOST_READ, folded
 from campaigns.queries.viewer import Viewer
 
@@ -33,7 +34,8 @@ def _reported(characters: Sequence[int]) -> Q:
 
 def reported_entries(viewer: Viewer) -> list[Entry]:
     """What has come of the work and the requests of the viewer's own characters, oldest first."""
-    return list(_unseen(viewer).filter(_reported([each.pk for each in mine(viewer)]))[:MOST_READ])[::-1]
+    reported = _unseen(viewer).filter(_reported([each.pk for each in mine(viewer)]))
+    return among(Entry, "pk", reported.values_list("pk", flat=True)[:MOST_READ])
 
 
 def _news(viewer: Viewer, read: Callable[[QuerySet[Entry]], Sequence[EntryView]]) -> NewsView:

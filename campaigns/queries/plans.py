@@ -111,7 +111,7 @@ def reading_plan_view(viewer: Viewer, character: Character, skill: str, wanted: 
 def lesson_outlooks(viewer: Viewer, lesson_id: int, most: int | None = None) -> list[LessonOddsView]:
     """The expected lessons to the next point: for the named student, the viewer's characters or a GM's party."""
     lesson = find_lesson(viewer, lesson_id)
-    students = party(viewer) if viewer.is_gm else mine(viewer)
+    students = viewer.cached(party if viewer.is_gm else mine)
     if lesson.student_id:
         students = [viewer.rows.one(Character, lesson.student_id)]
     outlooks = (
@@ -126,6 +126,7 @@ def gap_views(viewer: Viewer) -> list[GapView]:
     """Where each of the library's skills runs out, with the player characters who stand there. These come first."""
     viewer.require_gm()
     shelves = {skill_name(viewer, skill_id): texts for skill_id, texts in _shelves(viewer, None).items()}
+    sheets = [(each.name, sheet_of(viewer, each)) for each in party(viewer)]
     views: list[GapView] = [
         {
             "skill": skill,
@@ -133,7 +134,7 @@ def gap_views(viewer: Viewer) -> list[GapView]:
             "points": gap.points,
             "summary": f"{'Only texts with points take' if gap.points else 'Nothing takes'} {skill} "
             f"from {gap.score} to {gap.score + 1}.",
-            "waiting": [each.name for each in party(viewer) if sheet_of(viewer, each).score(skill) == gap.score],
+            "waiting": [name for name, sheet in sheets if sheet.score(skill) == gap.score],
         }
         for skill in sorted(shelves, key=str.casefold)
         for gap in plans.gaps([book_of(viewer, text) for text in shelves[skill]])

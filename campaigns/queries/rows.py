@@ -4,10 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import cache
 from itertools import product
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connections
-from django.db.models import Model, Q
+from django.db.models import BooleanField, F, Func, Model, Q
+from django.db.models.base import ModelState
+from django.db.models.expressions import RawSQL
 from django.http import Http404
 
 from campaigns.models.fields import Link
@@ -18,32 +20,72 @@ M = TypeVar("M", bound=Model)
 LARGEST_ID = 2**63 - 1
 # After this many queries for single rows of a model, the next fetches them all. A roll seldom gets there.
 SINGLY = 2
+# Stands for a list of ids in SQL that is written once.
+SOME_IDS = "SOME_IDS"
+
+
+class Select(NamedTuple):
+    """Django takes longer to write a query than to run it, so each of these is written only once."""
+
+    sql: str
+    # Those that are the same every time.
+    params: tuple[object, ...]
+    names: list[str]
+    # For each column that needs them, the functions that turn its values into Python's.
+    converters: Any
 
 
 @cache
-def _select(model: type[Model], id_columns: tuple[str, ...]) -> tuple[str, Any]:
-    """The SQL, and for each column that needs them the functions that turn its values into Python's."""
-    rows = model._default_manager.filter(*(Q(**{column: 1}) for column in id_columns)).order_by("pk")
+def _select(model: type[Model], always: tuple[Q, ...], id_columns: tuple[str, ...]) -> Select:
+    conditions = (Q(**{name: RawSQL(SOME_IDS, ()) if name.endswith("__in") else 1}) for name in id_columns)
+    rows = model._default_manager.filter(*always, *conditions).order_by("pk")
     compiler = rows.query.get_compiler(rows.db)
-    sql, _ = compiler.as_sql()
-    return sql, compiler.get_converters([column for column, *_ in compiler.select])
+    sql, params = compiler.as_sql()
+    names = [field.attname for field in model._meta.concrete_fields]
+    converters = compiler.get_converters([column for column, *_ in compiler.select])
+    return Select(sql, tuple(params[: len(params) - len(id_columns)]), names, converters)
 
 
-def with_ids(model: type[M], **ids: int) -> list[M]:
-    """The rows whose id columns equal these numbers, in order of id. No other sort of condition works here.
+def _row(model: type[M], columns: dict[str, Any]) -> M:
+    """As unpickling makes one. `from_db` sets each field in turn and sends two signals, at five times the cost."""
+    row, state = model.__new__(model), ModelState()
+    state.adding, state.db = False, DEFAULT_DB_ALIAS
+    row.__dict__, row._state = columns, state
+    return row
 
-    Django takes longer to write a query than to run it, so this writes each one only once.
-    """
-    sql, converters = _select(model, tuple(ids))
+
+def _run(model: type[M], select: Select, sql: str, params: tuple[object, ...]) -> list[M]:
     database = connections[DEFAULT_DB_ALIAS]
     with database.cursor() as cursor:
-        cursor.execute(sql, tuple(ids.values()))
-        rows = [list(row) for row in cursor.fetchall()]
-    for position, (functions, column) in converters.items():
-        for convert, row in product(functions, rows):
-            row[position] = convert(row[position], column, database)
-    names = [field.attname for field in model._meta.concrete_fields]
-    return [model.from_db(DEFAULT_DB_ALIAS, names, row) for row in rows]
+        cursor.execute(sql, params)
+        found = [dict(zip(select.names, values, strict=True)) for values in cursor.fetchall()]
+    for position, (functions, column) in select.converters.items():
+        name = select.names[position]
+        for convert, columns in product(functions, found):
+            columns[name] = convert(columns[name], column, database)
+    return [_row(model, columns) for columns in found]
+
+
+def _with_commas(ids: Iterable[int]) -> str:
+    return ",".join([f"{pk:d}" for pk in ids])
+
+
+def with_ids(model: type[M], *always: Q, **ids: int) -> list[M]:
+    """The rows whose id columns equal these numbers, in order of id. Any other condition has to be a constant."""
+    select = _select(model, always, tuple(ids))
+    return _run(model, select, select.sql, (*select.params, *ids.values()))
+
+
+def among(model: type[M], column: str, ids: Iterable[int]) -> list[M]:
+    """The rows whose id column holds any of these numbers, in order of id."""
+    select, listed = _select(model, (), (f"{column}__in",)), _with_commas(ids)
+    return _run(model, select, select.sql.replace(SOME_IDS, listed), ()) if listed else []
+
+
+def none_or_among(column: str, ids: Iterable[int]) -> Q:
+    """With `__in`, Django would prepare each of thousands of ids in turn, in every query."""
+    template = f"(%(expressions)s IS NULL OR %(expressions)s IN ({_with_commas(ids) or 0}))"
+    return Q(Func(F(column), template=template, output_field=BooleanField()))
 
 
 class Rows:
@@ -74,7 +116,9 @@ class Rows:
 
     def get(self, model: type[M], pk: int) -> M | None:
         known = self._by_id[model]
-        if pk not in known and self._queries[model] >= SINGLY:
+        if pk in known:
+            return known[pk]
+        if self._queries[model] >= SINGLY:
             self.all(model)
         # Even after `all`: a page holds no lock, so a row may be newer than the list that it loaded.
         if pk not in known and 0 < pk <= LARGEST_ID:
@@ -84,7 +128,7 @@ class Rows:
     def some(self, model: type[M], pks: Iterable[int]) -> list[M]:
         """The rows with these ids, in that order. An id that is not this campaign's is passed over."""
         pks, known = list(pks), self._by_id[model]
-        if sum(pk not in known for pk in pks) > 1:
+        if len(pks) > 1 and sum(pk not in known for pk in pks) > 1:
             self.all(model)
         return [row for pk in pks if (row := self.get(model, pk))]
 
@@ -97,18 +141,19 @@ class Rows:
 
     def under(self, parent: Model, model: type[M]) -> list[M]:
         """A parent's children. Once all the parents are wanted, one query fetches the children of them all."""
-        children, link = self._children[model], str(parent._meta.model_name)
-        if parent.pk is None:
+        children, pk = self._children[model], parent.pk
+        if pk in children:
+            return children[pk]
+        if pk is None:
             return []
-        if parent.pk not in children:
-            self._link_to_parent[model] = f"{link}_id"
-            if type(parent) in self._all or self._queries[model] >= SINGLY:
-                children.update({row.pk: [] for row in self.all(type(parent))})
-                for child in self._fetch(model, **{f"{link}__campaign_id": self._campaign_id}):
-                    children.setdefault(getattr(child, f"{link}_id"), []).append(child)
-            else:
-                children[parent.pk] = self._fetch(model, **{f"{link}_id": parent.pk})
-        return children.setdefault(parent.pk, [])
+        link = self._link_to_parent[model] = f"{parent._meta.model_name}_id"
+        if type(parent) not in self._all and self._queries[model] < SINGLY:
+            children[pk] = self._fetch(model, **{link: pk})
+        else:
+            children.update({row.pk: [] for row in self.all(type(parent))})
+            for child in self._fetch(model, **{f"{parent._meta.model_name}__campaign_id": self._campaign_id}):
+                children.setdefault(getattr(child, link), []).append(child)
+        return children.setdefault(pk, [])
 
     def listed(self, parent: Model, link: type[Link]) -> list[int]:
         """The ids in one of a row's lists."""
@@ -117,7 +162,7 @@ class Rows:
     def named_in_log(self, model: type[M], pks: Iterable[int]) -> dict[int, M]:
         """Rows of any model by ids taken from the log, which are this campaign's already."""
         known = self._by_id[model]
-        known.update(model._default_manager.in_bulk(set(pks) - known.keys()))
+        known.update({row.pk: row for row in among(model, "pk", set(pks) - known.keys())})
         return known
 
     def _siblings(self, row: Model) -> list[Any]:

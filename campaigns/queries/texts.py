@@ -124,10 +124,6 @@ def text_view(viewer: Viewer, text: Text) -> TextView:
     }
 
 
-def text_views(viewer: Viewer) -> list[TextView]:
-    return [text_view(viewer, text) for text in known_texts(viewer)]
-
-
 def study_option(viewer: Viewer, character: Character, text: Text, skill_id: int) -> Option:
     book, skill = book_of(viewer, text), skill_name(viewer, skill_id)
     option = roll_option(

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Annotated, Any, TypedDict, TypeVar, cast
 
 from django.core.exceptions import PermissionDenied
 from django.http import Http404
-from django.urls import reverse
+from django.urls import get_script_prefix, reverse
 
 from campaigns.models import Campaign, Character, Member, Text
 from campaigns.queries.rows import Rows, with_ids
@@ -97,8 +98,18 @@ class Viewer:
         return self.memo[key]
 
 
+@lru_cache(maxsize=8192)
+def _reversed(prefix: str, name: str, *args: object) -> str:
+    return reverse(name, args=args)
+
+
+def path_to(name: str, *args: object) -> str:
+    """`reverse`, remembered: a page has hundreds of links, and most are the same as last time."""
+    return _reversed(get_script_prefix(), name, *args)
+
+
 def campaign_url(viewer: Viewer, name: str = "campaign", *ids: int) -> str:
-    return reverse(name, args=[viewer.campaign.pk, *ids])
+    return path_to(name, viewer.campaign.pk, *ids)
 
 
 def viewer_of(member: Member) -> Viewer:

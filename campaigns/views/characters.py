@@ -1,18 +1,21 @@
 """The party, and the forms that change a character."""
 
+from functools import partial
 from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
+from django.utils.text import slugify
 
 from campaigns.actions.characters import create_character, decline_character, update_character
 from campaigns.actions.checks import roll_check
 from campaigns.actions.table import Table
+from campaigns.models import Character
 from campaigns.models.characters import CharacterState
 from campaigns.models.fields import LONGEST_NAME
 from campaigns.queries.campaign import member_views
-from campaigns.queries.character_views import character_view, character_views
+from campaigns.queries.character_views import character_view, character_words, owned_character, usernames
 from campaigns.queries.characters import approval_terms, find_character, own_character, sheet_in_words
 from campaigns.queries.checks import last_dc
 from campaigns.queries.invites import invite_views
@@ -26,6 +29,7 @@ from campaigns.web.conditions import Condition
 from campaigns.web.deleting import DeleteUnusedForm
 from campaigns.web.forms import ActionForm, Done, SettingsForm
 from campaigns.web.pages import campaign_page, show
+from campaigns.web.paging import FEW, Part, searched
 from campaigns.web.rolling import RollForm
 
 SHEET_CHANGED = "The sheet has changed since you looked, so it was not approved. Look over the new numbers."
@@ -34,17 +38,20 @@ GROUPS = ("Waiting for approval", "Player characters", "NPCs", "Retired")
 
 @campaign_page
 def party_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    groups: dict[str, list[Any]] = {heading: [] for heading in GROUPS}
-    for character in sorted(character_views(viewer), key=lambda character: character["name"].casefold()):
-        place = {"pending": 0, "retired": 3}.get(character["state"], 2 if character["npc"] else 1)
-        groups[GROUPS[place]].append(character)
-    filled = [(heading, characters) for heading, characters in groups.items() if characters]
+    everyone, groups = viewer.rows.all(Character), {heading: list[Character]() for heading in GROUPS}
+    owners = usernames(everyone)
+    found = searched(request, everyone, partial(character_words, viewer, owners))
+    for character in sorted(found, key=lambda character: character.name.casefold()):
+        groups[GROUPS[{"pending": 0, "retired": 3}.get(character.state, 2 if character.npc else 1)]].append(character)
+    view = partial(owned_character, viewer, owners)
+    filled = [(name, Part(request, f"group-{slugify(name)}", rows, view)) for name, rows in groups.items() if rows]
     return show(
         request,
         viewer,
         "campaigns/party.html",
         tab="party",
         groups=filled,
+        searchable=len(everyone) > FEW,
         members=member_views(viewer),
         me=viewer.member and viewer.member.pk,
         invites=[invite for invite in invite_views(viewer) if invite["usable"]] if viewer.is_gm else [],

@@ -8,14 +8,15 @@ from django.http import HttpRequest, HttpResponse
 
 from campaigns.actions import study, texts
 from campaigns.actions.table import Table
-from campaigns.models import Character, TextSkill
+from campaigns.models import Character, Lesson, Text, TextSkill
 from campaigns.models.fields import LONGEST_TITLE
 from campaigns.models.library import LADDER_CHOICES
-from campaigns.queries.characters import mine, playable
-from campaigns.queries.lessons import find_lesson, is_offered_to, lesson_option, lesson_views
+from campaigns.queries.characters import mine, names_of, playable
+from campaigns.queries.lessons import current_offers, find_lesson, is_offered_to, lesson_option, lesson_view
 from campaigns.queries.plans import gap_views, lesson_outlooks
 from campaigns.queries.runs import lately
-from campaigns.queries.texts import find_text, study_option, study_terms, text_view, text_views
+from campaigns.queries.skills import skill_name, skill_names
+from campaigns.queries.texts import find_text, known_texts, study_option, study_terms, text_view
 from campaigns.queries.viewer import Viewer, campaign_url
 from campaigns.rules.time import span
 from campaigns.web import inputs
@@ -25,6 +26,7 @@ from campaigns.web.deleting import DeleteUnusedForm
 from campaigns.web.fees import fee_field
 from campaigns.web.forms import ActionForm, Done, SettingsForm
 from campaigns.web.pages import campaign_page, show
+from campaigns.web.paging import FEW, ROWS, Part, searched
 from campaigns.web.rolling import RunForm
 
 BY_POINTS = "points"
@@ -49,16 +51,29 @@ def offer_outlook(viewer: Viewer, lesson_id: int) -> dict[str, object]:
 
 @campaign_page
 def library_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    offers = [offer for offer in lesson_views(viewer) if offer["lessons_left"] != 0]
-    shelf = sorted(text_views(viewer), key=lambda text: text["title"].casefold())
+    def skills(text: Text) -> list[str]:
+        return skill_names(viewer, viewer.rows.listed(text, TextSkill))
+
+    def people(lesson: Lesson) -> list[str]:
+        return names_of(viewer, filter(None, (lesson.teacher_id, lesson.student_id)))
+
+    def offer(lesson: Lesson) -> dict[str, object]:
+        return {**lesson_view(viewer, lesson), **offer_outlook(viewer, lesson.pk)}
+
+    every_text, every_offer = known_texts(viewer), [lesson for lesson in current_offers(viewer) if lesson.left != 0]
+    shelf = searched(request, every_text, lambda text: (text.title, *skills(text)))
+    shelf.sort(key=lambda text: text.title.casefold())
+    offers = searched(request, every_offer, lambda lesson: (skill_name(viewer, lesson.skill_id), *people(lesson)))
+    book = partial(text_view, viewer)
     return show(
         request,
         viewer,
         "campaigns/library.html",
         tab="library",
-        texts=[text for text in shelf if not text["archived"]],
-        archived=[text for text in shelf if text["archived"]],
-        offers=[{**offer, **offer_outlook(viewer, offer["id"])} for offer in offers],
+        searchable=len(every_text) + len(every_offer) > FEW,
+        texts=Part(request, "texts", [text for text in shelf if not text.archived], book),
+        archived=Part(request, "archived", [text for text in shelf if text.archived], book),
+        offers=Part(request, "lessons", offers, offer, ROWS),
         gaps=gap_views(viewer) if viewer.is_gm else [],
     )
 
@@ -67,7 +82,8 @@ def library_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 def text_page(request: HttpRequest, viewer: Viewer, text_id: int) -> HttpResponse:
     text = find_text(viewer, text_id)
     skills = viewer.rows.listed(text, TextSkill)
-    options = [study_option(viewer, character, text, skill) for character in mine(viewer) for skill in skills]
+    readers = [(character, text, skill) for character in mine(viewer) for skill in skills]
+    options = Part(request, "study", readers, lambda each: study_option(viewer, *each), ROWS)
     entries = lately(viewer, count=10, text=text.pk)
     context = {"text": text_view(viewer, text), "options": options, "entries": entries}
     return show(request, viewer, "campaigns/text.html", tab="library", **context)

@@ -4,11 +4,13 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from typing import Any, ClassVar
 
+from django.db.models import Model
 from rest_framework import serializers
 from rest_framework.fields import empty
 from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
+from rest_framework.utils.urls import replace_query_param
 from rest_framework.views import APIView
 
 from campaigns.actions.table import open_table
@@ -99,13 +101,36 @@ class CampaignEndpoint(Endpoint):
 
 
 class Lists(CampaignEndpoint):
-    """Every list but the log is bounded, and comes whole."""
+    """A list that comes whole."""
 
     list_all: Callable[..., Sequence[View]]
 
     def get(self, request: Request, campaign_id: int, **ids: int) -> Response:
         views = self.list_all(self.reader(campaign_id, ids), **ids)
         return Response({"results": [self.shape(view) for view in views], "next": None})
+
+
+class AfterSerializer(serializers.Serializer):
+    after = serializers.IntegerField(min_value=0, default=0, help_text="Only those with a higher id. `next` sets it.")
+
+
+class ListsInPages(CampaignEndpoint):
+    """A list that can be long. It goes by id, so a row that comes or goes meanwhile makes no other be missed."""
+
+    asks = AfterSerializer
+    # The rows in order of id, and the view of one.
+    list_all: Callable[..., Sequence[Model]]
+    view_of: Callable[..., View]
+
+    def page_size(self, viewer: Viewer) -> int:
+        return 500
+
+    def get(self, request: Request, campaign_id: int, **ids: int) -> Response:
+        viewer = self.reader(campaign_id, ids)
+        after, size = self.asked()["after"], self.page_size(viewer)
+        rows = [row for row in self.list_all(viewer, **ids) if row.pk > after]
+        onward = replace_query_param(request.build_absolute_uri(), "after", rows[size - 1].pk) if rows[size:] else None
+        return Response({"results": [self.shape(self.view_of(viewer, row)) for row in rows[:size]], "next": onward})
 
 
 class Shows(CampaignEndpoint):

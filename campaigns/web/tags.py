@@ -1,6 +1,5 @@
 """Template filters and tags that every page may use."""
 
-import secrets
 from datetime import datetime
 from functools import lru_cache
 from typing import Any
@@ -8,14 +7,15 @@ from urllib.parse import urlencode
 
 import nh3
 from django import template
-from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from markdown_it import MarkdownIt
 
 from campaigns.queries.options import fingerprint
+from campaigns.queries.viewer import path_to
 from campaigns.rules import time, words
 
 register = template.Library()
+register.simple_tag(path_to, name="url")
 register.filter("span", time.span)
 register.filter("date_in", time.date_in)
 register.filter("percent", words.percent)
@@ -82,13 +82,3 @@ def draw_dice(dice: list[dict[str, int]]) -> SafeString:
         for die in dice
     )
     return mark_safe("".join(drawn))
-
-
-@register.simple_tag(takes_context=True)
-def keys(context: Any) -> SafeString:
-    """What every form that writes carries: the CSRF token, and a key that makes a second submission harmless."""
-    return format_html(
-        '<input type="hidden" name="csrfmiddlewaretoken" value="{}"><input type="hidden" name="key" value="{}">',
-        context["csrf_token"],
-        secrets.token_urlsafe(12),
-    )

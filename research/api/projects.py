@@ -7,17 +7,21 @@ from rest_framework import serializers
 from campaigns.actions.deleting import delete_unused
 from campaigns.actions.table import Table
 from campaigns.api.texts import Duplicates
+from campaigns.models import Character
 from campaigns.models.fields import LONGEST_TITLE
 from campaigns.queries.log import EntryView, entry_view
 from campaigns.queries.viewer import Viewer
 from campaigns.web import fields
-from campaigns.web.endpoints import Creates, Data, Deletes, Lists, Shows, Updates
+from campaigns.web.endpoints import Creates, Data, Deletes, ListsInPages, Shows, Updates
 from campaigns.web.fields import Settings
 from research.actions import attempts, designs, own, progress, projects
 from research.models import Project
 from research.queries.projects import SETTINGS, ProjectView, project_view
 from research.queries.state import find_project, freed_by_deleting, known_projects
 from research.rules.terms import MOST_INSIGHT, MOST_SUCCESSES, RANGES
+
+# Of researchers, in one page of projects.
+MOST_LINES = 6000
 
 
 class ProjectSettingsSerializer(Settings):
@@ -71,14 +75,16 @@ class StartSerializer(serializers.Serializer):
     title = serializers.CharField(max_length=LONGEST_TITLE, allow_blank=True, default="")
 
 
-class Projects(Lists, Creates):
+class Projects(ListsInPages, Creates):
     """The projects that the caller knows of."""
 
     sends, replies = ProjectSettingsSerializer, ProjectView
+    list_all, view_of = staticmethod(known_projects), staticmethod(project_view)
     gms_write = True
 
-    def list_all(self, viewer: Viewer) -> list[ProjectView]:
-        return [project_view(viewer, project) for project in known_projects(viewer)]
+    def page_size(self, viewer: Viewer) -> int:
+        """Each project has a line for each character."""
+        return min(200, MOST_LINES // max(len(viewer.rows.all(Character)), 1))
 
     def create(self, table: Table, data: Data) -> ProjectView:
         return project_view(table.viewer, projects.create_project(table, values=data))

@@ -1,5 +1,6 @@
 """A project, as one viewer may know it."""
 
+from collections import defaultdict
 from datetime import datetime
 from typing import Annotated, Any, NotRequired, TypedDict, cast
 
@@ -8,9 +9,10 @@ from django.http import Http404
 from campaigns.models import Character
 from campaigns.models.fields import values_of
 from campaigns.queries.characters import names_of
+from campaigns.queries.skills import skill_names
 from campaigns.queries.viewer import PageOnly, Viewer, pick
 from campaigns.rules.words import and_list
-from research.models import Discovery, Note, Prerequisite, Project, Roadblock
+from research.models import Discovery, Note, Prerequisite, Project, ProjectSkill, Roadblock
 from research.queries import state as states
 from research.queries.researchers import ResearcherView, is_exhausted, researcher_view
 from research.queries.rewards import discovery_rewards, gifts, outcomes_of, reward_in_words
@@ -249,6 +251,28 @@ def project_view(viewer: Viewer, project: Project) -> ProjectView:
 
 def project_cards(viewer: Viewer) -> list[ProjectCard]:
     return [project_card(viewer, project) for project in states.known_projects(viewer)]
+
+
+def linked_cards(viewer: Viewer, to: Project | None = None) -> list[ProjectCard]:
+    """The known projects that unlock one another: all of them, or those of one project's family."""
+    known, links = {each.pk: each for each in states.known_projects(viewer)}, defaultdict(set)
+    for pk, project in known.items():
+        for before in viewer.rows.listed(project, Prerequisite):
+            if before in known:
+                links[pk].add(before)
+                links[before].add(pk)
+    family, new = set[int](), links.keys() & {to.pk} if to else set(links)
+    while new:
+        family |= new
+        new = {other for pk in new for other in links[pk]} - family
+    return [project_card(viewer, known[pk]) for pk in sorted(family)]
+
+
+def project_words(viewer: Viewer, project: Project) -> list[str]:
+    """What a search goes by."""
+    starter = names_of(viewer, filter(None, [project.started_by_id]))
+    skills = skill_names(viewer, viewer.rows.listed(project, ProjectSkill))
+    return [project.title, states.status_of(viewer, project), *starter, *skills]
 
 
 def note_view(viewer: Viewer, note: Note) -> NoteView:

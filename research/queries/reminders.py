@@ -7,12 +7,14 @@ from django.http import Http404
 
 from campaigns.models import Character
 from campaigns.models.fields import values_of
+from campaigns.queries.rows import with_ids
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.words import how_often
 from research.models import Project, Reminder
 from research.queries.state import is_complete
 
 ALIKE = ("project_id", "kind", "character_id", "text")
+MAY_BE_OPEN = Q(Q(kind="complete", project__archived=False) | Q(dealt_with=False), raised=True)
 
 
 def _raised(viewer: Viewer) -> QuerySet[Reminder]:
@@ -33,8 +35,9 @@ def alike_up_to(viewer: Viewer, reminder: Reminder) -> QuerySet[Reminder]:
 
 def open_reminders(viewer: Viewer) -> list[tuple[Reminder, int]]:
     """The latest of each that are alike, and how many they are. Only a project's last completion is spoken of."""
+    viewer.require_gm()
     alike = defaultdict(list)
-    for each in _raised(viewer).filter(Q(kind="complete", project__archived=False) | Q(dealt_with=False)):
+    for each in with_ids(Reminder, MAY_BE_OPEN, project__campaign_id=viewer.campaign.pk):
         alike[tuple(values_of(each, ALIKE).values())].append(each)
     found = []
     for *earlier, last in alike.values():

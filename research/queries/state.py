@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
+from operator import attrgetter
 
 from django.db.models import Q
 from django.http import Http404
 
 from campaigns.models import Character
 from campaigns.queries.kinds import PLAYER_FILTERS
+from campaigns.queries.rows import none_or_among
 from campaigns.queries.skills import SHEET_READERS, SKILL_SOURCES, skill_names
 from campaigns.queries.viewer import Viewer
 from research.models import Discovery, Participant, Prerequisite, Project, ProjectSkill, Roadblock, SecondarySkill
@@ -90,8 +92,7 @@ def numbers_read(viewer: Viewer) -> Iterator[str]:
 def entries_in_sight(viewer: Viewer) -> Q:
     projects = known_projects(viewer)
     roadblocks = [roadblock.pk for project in projects for roadblock in known_roadblocks(viewer, project)]
-    known = Q(project__in=[project.pk for project in projects]) & (Q(roadblock=None) | Q(roadblock__in=roadblocks))
-    return Q(project=None) | known
+    return none_or_among("project", (each.pk for each in projects)) & none_or_among("roadblock", roadblocks)
 
 
 def find_project(viewer: Viewer, project_id: int) -> Project:
@@ -139,23 +140,29 @@ def _status(viewer: Viewer, project: Project, progress: int, *, template: bool, 
     )
 
 
-def _state(viewer: Viewer, project: Project) -> ProjectState:
-    roadblocks = sorted(viewer.rows.under(project, Roadblock), key=lambda roadblock: roadblock.at)
-    progress = progress_of(viewer, project)
+def _roadblocks(viewer: Viewer, project: Project) -> tuple[list[Roadblock], list[Roadblock], int]:
+    """Its roadblocks in order, those that have been reached, and its progress."""
+    roadblocks = sorted(viewer.rows.under(project, Roadblock), key=attrgetter("at"))
+    progress = rules.progress(successes=project.successes, goal=project.end, roadblocks=roadblocks)
     reached = rules.reached(roadblocks, progress=progress, goal=project.end, furthest=project.furthest)
+    return roadblocks, reached, progress
+
+
+def status_of(viewer: Viewer, project: Project) -> rules.Status:
+    """Without the cost of its whole state."""
+    _, reached, progress = _roadblocks(viewer, project)
+    blocked = bool(reached) and not reached[-1].cleared
+    return _status(viewer, project, progress, template=project.template, blocked=blocked)
+
+
+def _state(viewer: Viewer, project: Project) -> ProjectState:
+    roadblocks, reached, progress = _roadblocks(viewer, project)
     in_the_way = next((roadblock for roadblock in reached if not roadblock.cleared), None)
     status = partial(_status, viewer, project, progress)
     statuses = status(template=project.template, blocked=in_the_way is not None), status(template=False, blocked=False)
     return ProjectState(
         terms_of(viewer, project), roadblocks, reached, in_the_way, progress, progress == project.end, *statuses
     )
-
-
-def status_of(viewer: Viewer, project: Project) -> rules.Status:
-    """Without the cost of its whole state, where it has no roadblock."""
-    if viewer.rows.under(project, Roadblock):
-        return state_of(viewer, project).status
-    return _status(viewer, project, progress_of(viewer, project), template=project.template, blocked=False)
 
 
 def state_of(viewer: Viewer, project: Project) -> ProjectState:
@@ -173,10 +180,8 @@ def progress_in_words(viewer: Viewer, project: Project) -> str:
 
 
 def known_roadblocks(viewer: Viewer, project: Project) -> list[Roadblock]:
-    if not viewer.rows.under(project, Roadblock):
-        return []
-    state = state_of(viewer, project)
-    return [each for each in state.roadblocks if viewer.is_gm or each.announced or each in state.reached]
+    roadblocks, reached, _ = _roadblocks(viewer, project)
+    return [each for each in roadblocks if viewer.is_gm or each.announced or each in reached]
 
 
 def known_discoveries(viewer: Viewer, project: Project) -> list[Discovery]:

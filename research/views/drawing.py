@@ -56,7 +56,10 @@ def _families(projects: dict[int, ProjectCard]) -> list[list[int]]:
 def _draw(members: list[ProjectCard]) -> Map:
     """A row for each project. A line runs down a prerequisite's lane, and turns in to each project that it opens."""
     row = {project["id"]: index for index, project in enumerate(members)}
-    opens = {pk: [each for each in members if pk in each["prerequisites"]] for pk in row}
+    opens: dict[int, list[ProjectCard]] = {pk: [] for pk in row}
+    for each in members:
+        for pk in each["prerequisites"]:
+            opens[pk].append(each)
     busy_until: list[int] = []
     lane = {}
     for pk, index in row.items():

@@ -1,21 +1,33 @@
 """The pages that show projects."""
 
+from collections import defaultdict
+from functools import partial
+
 from django.http import HttpRequest, HttpResponse
 
 from campaigns.queries.characters import mine
 from campaigns.queries.runs import lately
 from campaigns.queries.viewer import Viewer
 from campaigns.web.pages import campaign_page, show
+from campaigns.web.paging import FEW, ROWS, Part, searched
+from research.models import Project
 from research.queries.options import research_option
-from research.queries.own import by_character, is_shared, may_give_up, terms_in_words
-from research.queries.projects import discovery_view, note_views, project_cards, project_view
+from research.queries.own import by_character, may_give_up, terms_in_words
+from research.queries.projects import (
+    discovery_view,
+    linked_cards,
+    note_views,
+    project_card,
+    project_view,
+    project_words,
+)
 from research.queries.researchers import researchers
 from research.queries.state import (
     find_project,
+    is_complete,
     is_invited,
     known_discoveries,
     known_projects,
-    prerequisites,
     sees_numbers,
     state_of,
 )
@@ -24,36 +36,47 @@ from research.rules.limits import limit_in_words
 from research.views import drawing
 
 
+def _list_for(viewer: Viewer, project: Project, own: set[int]) -> str:
+    if project.archived:
+        return "archived"
+    if project.started_by_id:
+        return "my-own" if project.started_by_id in own else "others-own"
+    if project.template:
+        return "templates"
+    return "complete" if not project.draft and is_complete(viewer, project) else "under-way"
+
+
 @campaign_page
 def research_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    cards = project_cards(viewer)
-    kept = [card for card in cards if not card["archived"]]
-    current, own = list(filter(is_shared, kept)), {character.pk for character in mine(viewer)}
+    known, own = known_projects(viewer), {character.pk for character in mine(viewer)}
+    lists: dict[str, list[Project]] = defaultdict(list)
+    for project in searched(request, known, partial(project_words, viewer)):
+        lists[_list_for(viewer, project, own)].append(project)
+    card = partial(project_card, viewer)
+    parts = {name.replace("-", "_"): Part(request, name, rows, card) for name, rows in lists.items()}
+    maps = drawing.maps(linked_cards(viewer))
     return show(
         request,
         viewer,
         "research/list.html",
         tab="research",
-        under_way=[card for card in current if card["status"] != "complete"],
-        complete=[card for card in current if card["status"] == "complete"],
-        templates=[card for card in kept if card["template"]],
-        my_own=by_character(card for card in kept if card["started_by"] in own),
-        others_own=by_character(card for card in kept if card["started_by"] not in own),
-        archived=[card for card in cards if card["archived"]],
-        maps=[each for each in drawing.maps(cards) if not all(node["archived"] for node in each["nodes"])],
+        searchable=len(known) > FEW,
+        **parts,
+        my_groups=by_character(parts.get("my_own", ())),
+        others_groups=by_character(parts.get("others_own", ())),
+        maps=[each for each in maps if not all(node["archived"] for node in each["nodes"])],
     )
 
 
 @campaign_page
 def project_page(request: HttpRequest, viewer: Viewer, project_id: int) -> HttpResponse:
-    everything = known_projects(viewer)
     project = find_project(viewer, project_id)
     view = project_view(viewer, project)
-    linked = view["prerequisites"] or any(project in prerequisites(viewer, each) for each in everything)
-    cards = project_cards(viewer) if linked else []
+    cards = linked_cards(viewer, project)
     working = {character.pk for character in researchers(viewer, project)}
     under_way = view["status"] not in ("complete", "draft", "template")
     involved = [each for each in mine(viewer) if not project.started_by_id or is_invited(viewer, project, each)]
+    option = partial(research_option, viewer, project)
     starters = [each for each in involved if project.template and is_invited(viewer, project, each)]
     return show(
         request,
@@ -69,7 +92,7 @@ def project_page(request: HttpRequest, viewer: Viewer, project_id: int) -> HttpR
         track=[] if project.endless else drawing.track(view),
         card=drawing.notecard(view),
         maps=[each for each in drawing.maps(cards) if any(node["id"] == project.pk for node in each["nodes"])],
-        options=[research_option(viewer, project, character) for character in involved if under_way],
+        options=Part(request, "rollers", involved if under_way else [], option, ROWS),
         team=team_view(viewer, project) if view["teamwork"] and under_way else None,
         researchers=[each for each in view["researchers"] if each["character"] in working or each["attempts_used"]],
         notes=note_views(viewer, project),

@@ -5,7 +5,7 @@ Only the database is asked, so a change counts alike whether this process made i
 
 import asyncio
 import logging
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import AsyncGenerator, Collection
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
@@ -21,6 +21,9 @@ log = logging.getLogger(__name__)
 BETWEEN_LOOKS, HEARTBEAT = 0.1, 20
 LOOKS_BETWEEN_LOGIN_CHECKS = 20
 MOST_FOR_A_USER = 20
+# Each page that is told of a change fetches itself. A crowd is told at once too, and then rests for so long that its
+# campaign asks for no more pages than this in a second.
+PAGES_A_SECOND = 10
 
 
 class Stream:
@@ -29,19 +32,22 @@ class Stream:
     def __init__(self, login: Login) -> None:
         self.login = login
         self.versions: set[str] | None = None
-        self.over = False
-        self.woken = asyncio.Event()
+        self.rest = 0.0
+        self.over, self.woken = asyncio.Event(), asyncio.Event()
 
-    def tell(self, versions: set[str]) -> None:
-        if self.over:
+    def tell(self, versions: set[str], rest: float) -> None:
+        if self.over.is_set():
             return
         before, after = ({each.partition(":")[0] for each in told} for told in (self.versions or (), versions))
         # Someone who has lost a campaign is told that much. To follow the others they must ask anew.
-        self.versions, self.over = versions, bool(before - after)
+        if before - after:
+            self.over.set()
+        self.versions, self.rest = versions, rest
         self.woken.set()
 
     def end(self) -> None:
-        self.versions, self.over = None, True
+        self.versions = None
+        self.over.set()
         self.woken.set()
 
 
@@ -74,13 +80,15 @@ class Streams:
             await stream.woken.wait()
             while stream.versions is not None:
                 stream.woken.clear()
-                last = stream.over
+                last, rest = stream.over.is_set(), stream.rest
                 yield event(stream.versions)
                 if last:
                     break
-                with suppress(TimeoutError):
-                    async with asyncio.timeout(HEARTBEAT):
-                        await stream.woken.wait()
+                rested = min(rest, HEARTBEAT)
+                for awaited, seconds in ((stream.over, rested), (stream.woken, HEARTBEAT - rested)):
+                    with suppress(TimeoutError):
+                        async with asyncio.timeout(seconds):
+                            await awaited.wait()
         finally:
             self._open.remove(stream)
             theirs.remove(stream)
@@ -113,11 +121,20 @@ class Streams:
             self._versions[int(user)] ^= {version}
             changed.add(int(user))
         self._seats = now
+        # For each new version, the streams that have yet to hear of it.
+        crowds = Counter(
+            version
+            for stream in streams
+            if stream.versions and stream.login.user_id in changed
+            for version in self._versions[stream.login.user_id] - stream.versions
+        )
         for stream in streams:
             if logged_out and stream.login in logged_out:
                 stream.end()
             elif stream.versions is None or stream.login.user_id in changed:
-                stream.tell(set(self._versions.get(stream.login.user_id, ())))
+                versions = set(self._versions.get(stream.login.user_id, ()))
+                crowd = max((crowds[version] for version in versions), default=0)
+                stream.tell(versions, crowd / PAGES_A_SECOND if crowd > PAGES_A_SECOND else 0)
         for user_id in changed:
             if not self._versions[user_id]:
                 del self._versions[user_id]

@@ -42,6 +42,8 @@ class Command(HostCommand):
         sys.setswitchinterval(0.001)
         # What start-up loaded stays for good. Sweeping it for garbage would pause a request now and then.
         gc.freeze()
+        # A page makes thousands of objects and frees them itself. Looking for cycles every 700 only slows it.
+        gc.set_threshold(20_000)
         signal.signal(signal.SIGTERM, lambda *_: sys.exit())
         self.announce(address, port)
         with checkpointing(), Background().running():

@@ -12,7 +12,7 @@ from campaigns.rules.words import and_list
 from research.models import Project, Reminder
 from research.queries.reminders import open_reminders, reminder_text
 from research.queries.researchers import is_exhausted, out_of_attempts
-from research.queries.state import state_of
+from research.queries.state import state_of, status_of
 from yaosc_web.play.queries.requests import RequestView, open_requests
 
 # A deadline is near within this many of the campaign's units.
@@ -53,14 +53,14 @@ MORE_NEEDS: list[Callable[[Viewer], Iterator[NeedView]]] = []
 
 
 def _project_needs(viewer: Viewer, project: Project) -> Iterator[NeedView]:
-    state, pk = state_of(viewer, project), project.pk
-    if project.archived or state.status in ("draft", "template", "complete"):
+    status, pk = status_of(viewer, project), project.pk
+    if project.archived or status in ("draft", "template", "complete"):
         return
-    if state.status == "blocked" and (roadblock := state.in_the_way):
+    if status == "blocked" and (roadblock := state_of(viewer, project).in_the_way):
         text = f"“{project.title}” has reached a roadblock: {roadblock.title}"
         clear = link("Clear it", campaign_url(viewer, "roadblock-clear", pk, roadblock.pk))
         yield {"kind": "roadblock", "text": text, "project": pk, "roadblock": roadblock.pk, "action": clear}
-    if state.status in ("open", "blocked") and (spent := out_of_attempts(viewer, project)):
+    if status in ("open", "blocked") and (spent := out_of_attempts(viewer, project)):
         who = f"{and_list([each.name for each in spent])} {'is' if len(spent) == 1 else 'are'}"
         text = f"{'Every researcher is' if is_exhausted(viewer, project) else who} out of attempts at “{project.title}”"
         give = link("Give more", campaign_url(viewer, "extra-attempts", pk), character=spent[0].pk)

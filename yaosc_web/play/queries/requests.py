@@ -8,6 +8,7 @@ from django.db.models import Q, QuerySet
 from django.http import Http404
 
 from campaigns.models import Character, Entry, Request
+from campaigns.queries.rows import with_ids
 from campaigns.queries.viewer import PageOnly, Viewer
 from research.models import Project
 from research.queries.state import knows_project
@@ -52,12 +53,16 @@ def request_view(viewer: Viewer, request: Request) -> RequestView:
 
 
 def open_requests(viewer: Viewer) -> list[RequestView]:
-    return [request_view(viewer, request) for request in known_requests(viewer).filter(answer="")]
+    every = with_ids(Request, Q(asked=True, answer=""), character__campaign_id=viewer.campaign.pk)
+    own = (each for each in every if viewer.may_act_for(viewer.rows.one(Character, each.character_id)))
+    return [request_view(viewer, request) for request in own]
 
 
 def requests_in_the_news(viewer: Viewer, answers: Iterable[Entry]) -> list[RequestView]:
     """Those that are still open, and those that these entries answered."""
     answered = [row for entry in answers for figure, row, *_ in entry.changes if figure == "request.answer"]
+    if not answered:
+        return open_requests(viewer)
     return [request_view(viewer, each) for each in known_requests(viewer).filter(Q(answer="") | Q(pk__in=answered))]
 
 

@@ -1,7 +1,7 @@
 """A campaign's first page: the GM's dashboard, or a player's characters."""
 
-from collections.abc import Callable, Sequence
-from math import inf
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from django import forms
@@ -9,9 +9,9 @@ from django.http import HttpRequest, HttpResponse
 
 from campaigns.actions.members import mark_seen
 from campaigns.actions.table import Table
-from campaigns.models import Text
-from campaigns.queries.character_views import CharacterView, character_views
-from campaigns.queries.characters import character_card, mine, party
+from campaigns.models import Character, Text
+from campaigns.queries.character_views import character_words, owned_character, usernames
+from campaigns.queries.characters import character_card, mine, party, work_row
 from campaigns.queries.log import find_entry
 from campaigns.queries.news import reported_entries
 from campaigns.queries.runs import lately
@@ -19,77 +19,73 @@ from campaigns.queries.viewer import Viewer
 from campaigns.web import inputs
 from campaigns.web.forms import ActionForm, Done
 from campaigns.web.pages import campaign_page, show
+from campaigns.web.paging import ROWS, Part, searched
+from research.models import Project
 from research.queries.own import by_character
-from research.queries.projects import ProjectCard, project_cards
+from research.queries.projects import project_card, project_words
+from research.queries.state import progress_of, status_of
 from yaosc_web.play.queries.characters import foremost, my_characters
 from yaosc_web.play.queries.dashboard import needs
 
 RECENT = 8
 # Characters on Play, and options on each one's card.
 CARDS, OPTIONS = 4, 5
-# Of projects and of characters, until all are asked for, so that neither list buries the other.
-ROWS = 15
+
+
+def _is_done(viewer: Viewer, project: Project) -> bool:
+    return project.archived or status_of(viewer, project) == "complete"
+
+
+def _can_roll(viewer: Viewer, character: Character) -> bool:
+    present = character.state == "active" and not character.away
+    return present and character.downtime + work_row(viewer, character).set_aside > 0
+
+
+def _share_done(viewer: Viewer, project: Project) -> float:
+    return 0 if project.endless else progress_of(viewer, project) / project.goal
+
 
 # Each filter keeps some projects and some characters.
-FILTERS: dict[str, tuple[str, Callable[[ProjectCard], bool], Callable[[CharacterView], bool]]] = {
-    "current": (
-        "In play",
-        lambda p: p["status"] != "complete" and not p["archived"],
-        lambda c: c["state"] != "retired",
-    ),
-    "open": (
-        "Able to roll",
-        lambda p: p["status"] == "open",
-        lambda c: c["state"] == "active" and not c["away"] and c["downtime"] + c["set_aside"] > 0,
-    ),
-    "secret": ("Drafts, secrets and NPCs", lambda p: p["draft"] or p["private"], lambda c: c["npc"]),
-    "done": (
-        "Complete or retired",
-        lambda p: p["status"] == "complete" or p["archived"],
-        lambda c: c["state"] == "retired",
-    ),
-    "all": ("Everything", lambda p: True, lambda c: True),
+FILTERS: dict[str, tuple[str, Callable[[Viewer, Project], bool], Callable[[Viewer, Character], bool]]] = {
+    "current": ("In play", lambda v, p: not _is_done(v, p), lambda v, c: c.state != "retired"),
+    "open": ("Able to roll", lambda v, p: status_of(v, p) == "open", _can_roll),
+    "secret": ("Drafts, secrets and NPCs", lambda v, p: p.draft or p.private, lambda v, c: c.npc),
+    "done": ("Complete or retired", _is_done, lambda v, c: c.state == "retired"),
+    "all": ("Everything", lambda v, p: True, lambda v, c: True),
 }
-SORTS: dict[str, tuple[str, Callable[[ProjectCard], Any], Callable[[CharacterView], Any]]] = {
-    "name": ("By name", lambda p: p["title"].casefold(), lambda c: (c["npc"], c["name"].casefold())),
-    "new": ("Newest first", lambda p: -p["id"], lambda c: -c["id"]),
-    "most": ("Most progress, most downtime", lambda p: -p["progress"] / p.get("goal", inf), lambda c: -c["downtime"]),
+SORTS: dict[str, tuple[str, Callable[[Viewer, Project], Any], Callable[[Character], Any]]] = {
+    "name": ("By name", lambda v, p: p.title.casefold(), lambda c: (c.npc, c.name.casefold())),
+    "new": ("Newest first", lambda v, p: -p.pk, lambda c: -c.pk),
+    "most": ("Most progress, most downtime", lambda v, p: -_share_done(v, p), lambda c: -c.downtime),
 }
-
-
-def _matches(words: list[str], *texts: str | None) -> bool:
-    haystack = " ".join(filter(None, texts)).casefold()
-    return all(word in haystack for word in words)
 
 
 def _dashboard(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     search, chosen, order = (request.GET.get(name, "") for name in ("q", "show", "sort"))
     _, keeps_project, keeps_character = FILTERS.get(chosen, FILTERS["current"])
     _, project_order, character_order = SORTS.get(order, SORTS["name"])
-    every_character, every_project = character_views(viewer), project_cards(viewer)
-    projects, characters = filter(keeps_project, every_project), filter(keeps_character, every_character)
-    if words := search.casefold().split():
-        projects = filter(lambda p: _matches(words, p["title"], p["starter"], p["status"], *p["skills"]), projects)
-        characters = filter(
-            lambda c: _matches(words, c["name"], c["owner"], *(skill["name"] for skill in c["skills"])), characters
-        )
-    matching = sorted(projects, key=project_order)
+    every_character, every_project = viewer.rows.all(Character), viewer.rows.all(Project)
+    owners, card = usernames(every_character), partial(project_card, viewer)
+    projects = searched(request, every_project, partial(project_words, viewer))
+    projects = sorted(filter(partial(keeps_project, viewer), projects), key=partial(project_order, viewer))
+    characters = searched(request, every_character, partial(character_words, viewer, owners))
+    characters = sorted(filter(partial(keeps_character, viewer), characters), key=character_order)
     # Personal projects are folded away under their characters, until they are searched for.
-    listed = [each for each in matching if words or not each["started_by"]], sorted(characters, key=character_order)
-    found: dict[str, Sequence[object]] = dict(zip(("projects", "characters"), listed, strict=True))
+    listed = [each for each in projects if search.strip() or not each.started_by_id]
+    folded = Part(request, "own-projects", [] if search.strip() else [p for p in projects if p.started_by_id], card)
     every_need = needs(viewer)
-    shown = {name: rows if request.GET.get("all") == name else rows[:ROWS] for name, rows in found.items()}
     return show(
         request,
         viewer,
         "dashboard.html",
         tab="home",
-        needs=every_need,
-        personal_needs=[need for need in every_need if need.get("personal")],
-        own_projects=[] if words else by_character(matching),
-        projects=shown["projects"],
-        characters=shown["characters"],
-        more={name: len(found[name]) - len(shown[name]) for name in found},
+        need_count=len(every_need),
+        needs=Part(request, "needs", [need for need in every_need if not need.get("personal")], dict, ROWS),
+        personal_needs=Part(request, "personal-needs", [n for n in every_need if n.get("personal")], dict, ROWS),
+        folded=folded,
+        own_projects=by_character(folded),
+        projects=Part(request, "projects", listed, card, ROWS),
+        characters=Part(request, "characters", characters, partial(owned_character, viewer, owners), ROWS),
         has={
             "projects": len(every_project),
             "characters": len(every_character),
