@@ -22,6 +22,10 @@ CSRF = "a" * 32
 SETTINGS = {"DJANGO_SETTINGS_MODULE": "benchmarks.bare.settings", "PYTHONPATH": str(Path(__file__).parent.parent)}
 
 
+class Refusal(RuntimeError):
+    """A reply that is neither what was asked for nor the server's failure."""
+
+
 class Browser:
     """One kept-alive connection. A heavier client would add its own time to both sides, and flatter every ratio."""
 
@@ -35,11 +39,15 @@ class Browser:
         response = self.connection.getresponse()
         self.encoded, sent = response.getheader("Content-Encoding") == "gzip", response.read()
         if response.status >= 300:
-            raise RuntimeError(f"{method} {path}: {response.status}")
+            raise (Refusal if response.status < 500 else RuntimeError)(f"{method} {path}: {response.status}")
         return sent
 
     def get(self, path: str) -> bytes:
         return self._ask("GET", path, None, self.headers)
+
+    def read(self, path: str) -> bytes:
+        """A page, or a reply of the API that is left unparsed."""
+        return self._ask("GET", path, None, {**self.headers, "Authorization": f"Bearer {self.token}"})
 
     def text(self, path: str) -> str:
         sent = self.get(path)
@@ -59,10 +67,10 @@ class Browser:
         return json.loads(self._ask("POST", f"/api/v1{path}", json.dumps(body), headers))
 
 
-def medians(requests: dict[str, Callable[[], object]], rounds: int) -> dict[str, float]:
+def medians(requests: dict[str, Callable[[], object]], rounds: int, warm_ups: int = 5) -> dict[str, float]:
     """Milliseconds. The requests take turns, so whatever else the machine does falls on all of them alike."""
     times: dict[str, list[float]] = {name: [] for name in requests}
-    for turn in range(-5, rounds):
+    for turn in range(-warm_ups, rounds):
         for name, request in random.Random(turn).sample(list(requests.items()), len(requests)):
             start = time.perf_counter()
             request()
@@ -71,10 +79,10 @@ def medians(requests: dict[str, Callable[[], object]], rounds: int) -> dict[str,
     return {name: statistics.median(taken) for name, taken in times.items()}
 
 
-def make_campaigns(site: Site, count: int, *, rolls: int) -> list[dict[str, Any]]:
+def make_campaigns(site: Site, count: int, *, rolls: int, marches: int = 0) -> list[dict[str, Any]]:
     made = []
     for start in range(0, count, 100):
-        call = f"make({min(100, count - start)}, rolls={rolls}, name={secrets.token_hex(4)!r})"
+        call = f"make({min(100, count - start)}, rolls={rolls}, marches={marches}, name={secrets.token_hex(4)!r})"
         made += json.loads(site.shell(f"from benchmarks.bare.tables import make; {call}"))
     if "DATABASE_URL" in site.environment:
         # Autovacuum would do this within a minute. Until then PostgreSQL plans as if the new tables were empty.

@@ -10,7 +10,7 @@ from django.test import Client
 from campaigns.actions import lessons, study, texts, time
 from campaigns.actions.auto_rolls import keep_at
 from campaigns.actions.campaign import create_campaign
-from campaigns.actions.characters import create_character
+from campaigns.actions.characters import MOST_CHARACTERS, create_character
 from campaigns.actions.schedule import update_schedule
 from campaigns.actions.table import Table, open_table
 from campaigns.models import Member
@@ -21,6 +21,7 @@ from yaosc_web.accounts.tokens import issue_token
 PLAYERS = 5
 SKILLS = [f"Skill {number}" for number in range(20)]
 METHODS = ("notecard", "doubling", "falling_dc", "extra_rolls")
+PROSE = "A few lines of *prose*, as a GM writes them for the table. " * 6
 
 
 def _furnish(table: Table, names: list[str]) -> dict[str, Any]:
@@ -51,6 +52,30 @@ def _furnish(table: Table, names: list[str]) -> dict[str, Any]:
     }
 
 
+def _enlarge(table: Table, names: list[str], times: int) -> None:
+    """To 60 characters, 100 projects, 200 texts and 30 offers, so many times over. The GM keeps the unclaimed."""
+    roster = []
+    for number in range(PLAYERS + 1, min(60 * times, MOST_CHARACTERS)):
+        skills = [{"name": SKILLS[(number + step) % 20], "score": 1 + step} for step in range(8)]
+        owner = names[number] if number < len(names) else names[0]
+        values = {"name": f"Character {number}", "skills": skills, "owner": owner}
+        roster.append(create_character(table, values=values).pk)
+    time.grant_downtime(table, character_ids=roster, amount=1000)
+    for number in range(len(METHODS) + 1, 100 * times):
+        terms = {"method": METHODS[number % 3], "goal": 10, "skills": [SKILLS[number % 20]], "limit": "skill"}
+        work = projects.create_project(table, values={"title": f"Project {number}", "description": PROSE, **terms}).pk
+        for at in (1, 2, 5):
+            story.add_discovery(table, project_id=work, values={"at": at, "title": "A find", "body": PROSE})
+        story.add_roadblock(table, project_id=work, values={"at": 9, "title": "A wall", "body": PROSE})
+        attempts.attempt(table, project_id=work, character_id=roster[number % len(roster)], faces=[1])
+    for number in range(6, 200 * times):
+        book = {"title": f"Text {number}", "description": PROSE, "skills": [SKILLS[number % 20]], "die": 20}
+        texts.create_text(table, values=book)
+    for number in range(1, 30 * times):
+        skill = SKILLS[(PLAYERS + 1 + number + 7) % 20]
+        lessons.offer_lessons(table, values={"teacher": roster[number], "skill": skill, "die": 20, "count": None})
+
+
 def _play(table: Table, ids: dict[str, Any], rolls: int) -> None:
     """The last 40 rolls are alike however long the log is, so that pages differ by its length alone."""
     chooser = random.Random(1)
@@ -74,19 +99,20 @@ def _login(user: Any) -> dict[str, str]:
     return {"session": client.cookies["sessionid"].value, "token": issue_token(user=user, name="benchmark")[1]}
 
 
-def make(count: int, *, rolls: int, name: str) -> None:
-    """Print the ids and logins of `count` new campaigns, as JSON."""
+def make(count: int, *, rolls: int, name: str, marches: int = 0) -> None:
+    """Print the ids and logins of `count` new campaigns, as JSON. `marches` is their size in West Marches campaigns."""
     made = []
     for number in range(count):
-        gm, *players = (
-            get_user_model().objects.create(username=f"{name}-{number}-{seat}") for seat in range(1 + PLAYERS)
-        )
+        names = [f"{name}-{number}-{seat}" for seat in range(1 + (30 * marches or PLAYERS))]
+        gm, *players = (get_user_model().objects.create(username=each) for each in names)
         campaign = create_campaign(user=gm, values={"name": f"Table {number}"})
         Member.objects.bulk_create(Member(campaign=campaign, user=player) for player in players)
         with open_table(gm, campaign.pk) as table:
-            ids = _furnish(table, [player.username for player in players])
+            ids = _furnish(table, names[1 : 1 + PLAYERS])
+            if marches:
+                _enlarge(table, names, marches)
             _play(table, ids, rolls)
-        made.append({"id": campaign.pk, **ids, "gm": _login(gm), "players": [_login(player) for player in players]})
+        made.append({"id": campaign.pk, **ids, "gm": _login(gm), "players": [_login(each) for each in players[:30]]})
     print(json.dumps(made))
 
 
