@@ -72,6 +72,7 @@ class Lead(NamedTuple):
     rank: tuple[bool, ...]
     is_work: bool
     build: Callable[[], Option]
+    text: int | None = None
 
 
 def fingerprint(terms: object) -> str:

@@ -188,4 +188,4 @@ def study_leads(viewer: Viewer, character: Character) -> Iterator[Lead]:
             skill: score for skill in skills if not book.refusal(score := sheet.get(skill, 0), had.get((pk, skill), 0))
         }:
             rank = (book.cost > character.downtime, not holders and not any(skill in sheet for skill in scores))
-            yield Lead(text.title, rank, pk == at_work, partial(_text_option, viewer, character, text, scores))
+            yield Lead(text.title, rank, pk == at_work, partial(_text_option, viewer, character, text, scores), pk)

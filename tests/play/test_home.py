@@ -46,6 +46,15 @@ def test_a_roll_that_can_gain_nothing_is_folded_with_its_reason_unless_the_numbe
     assert "A roll could gain nothing: Ilse needs more Herbs first." in page(game.anna).text
 
 
+def test_hopeless_rolls_do_not_crowd_out_one_that_is_worth_making(game):
+    game.character(game.anna)
+    for _ in range(9):
+        game.project(method="percentile")
+    game.project(title="Worth it")
+    shown = card(game.anna)
+    assert (titles(shown["options"]), shown["more"], shown["unlisted"]) == (["Worth it"], 9, 5)
+
+
 def test_a_roll_that_can_only_teach_is_explained_until_it_has_been_tried(game):
     ilse, path = game.character(game.anna), game.project(method="falling_dc", dc=28)
     assert "each miss adds insight" in page(game.anna).text

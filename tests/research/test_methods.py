@@ -101,7 +101,7 @@ WORDS = [
         [9],
         "9 + 7 = 16 misses DC 23 (25 less 2 insight), but comes within 10 of it: insight +1.",
         "9 + 7 + 2 insight = 18 misses the DC, but not by much: insight +1.",
-        "9 + skill misses DC 23 (25 less 2 insight) by 10 or less: insight +1.",
+        "9 + skill misses DC 23 (25 less 2 insight), but comes within 10 of it: insight +1.",
     ),
     (
         {"method": "falling_dc", "dc": 12, "double_margin": 4},

@@ -116,7 +116,7 @@ def test_hidden_numbers_keep_the_dc_out_of_a_result(game):
     project = table(game, DEGREES, against_dc=True, dc=17, hide_numbers=True)
     entry = game.roll(project, game.character(Lore=3), 15)
     seen = game.anna.get(f"log/{entry['id']}/")
-    assert said(seen) == "15 + 3 = 18 against the DC: 1 step forward. Section 1."
+    assert said(seen) == "15 + 3 = 18 against the DC: 1 step forward. On to section 1."
     assert "DC 17" not in game.anna.browser().get(game.anna.page(project)).text
 
 

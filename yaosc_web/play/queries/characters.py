@@ -77,8 +77,8 @@ def my_characters(viewer: Viewer, *, most: int, only: Sequence[Character] | None
     for character in characters:
         card = busy_character(viewer, character)
         work = card.get("work")
-        heading = work["option"]["key"] if work and "option" in work else None
-        listed = shortlist(viewer, character, most, heading=heading)
+        planned = work["option"].get("text") if work and "option" in work else None
+        listed = shortlist(viewer, character, most, planned=planned)
         asked = [each for each in requests if each["character"] == character.pk]
         able = any(not each["refusal"] for each in listed["options"])
         views.append(

@@ -14,6 +14,11 @@ KINDS = (research_leads, lesson_leads, study_leads)
 # With any other refusal, an option is folded away.
 WORTH_SHOWING = ("no_downtime", "table_closed", "away", "team_only")
 IN_THE_FOLD = 4
+# How far down the list to look for options that are worth showing.
+MOST_TRIED = 40
+
+# An option's kind, and its place among those.
+Place = tuple[int, int]
 
 
 class Shortlist(TypedDict):
@@ -34,11 +39,11 @@ def leads(viewer: Viewer, character: Character) -> list[Lead]:
     return [lead for kind in KINDS for lead in kind(viewer, character)]
 
 
-def _in_turn(viewer: Viewer, character: Character) -> Iterator[tuple[int, tuple[int, int], Lead]]:
+def _in_turn(viewer: Viewer, character: Character, planned: int | None) -> Iterator[tuple[int, Place, Lead]]:
     """Each with its turn among those of its kind, and its place in the whole list."""
     for number, kind in enumerate(KINDS):
         ranked = sorted(enumerate(kind(viewer, character)), key=lambda each: each[1].rank)
-        others = (each for each in ranked if not each[1].is_work)
+        others = (each for each in ranked if not each[1].is_work and not (planned and each[1].text == planned))
         yield from ((turn, (number, place), lead) for turn, (place, lead) in enumerate(others))
 
 
@@ -46,20 +51,24 @@ def is_worth_showing(option: Option) -> bool:
     return not option["hopeless"] and (not option["refusal"] or option["refusal"]["code"] in WORTH_SHOWING)
 
 
-def shortlist(viewer: Viewer, character: Character, most: int, *, heading: str | None = None) -> Shortlist:
+def shortlist(viewer: Viewer, character: Character, most: int, *, planned: int | None = None) -> Shortlist:
     """Some of each kind, with what can be done now kept first. They stay in order, so buttons do not jump about.
 
-    Their work heads the card, as the option whose key is `heading`, and is not listed again.
+    Their work heads the card, and is not listed again. Nor is the text that their reading plan has `planned` next.
     """
-    every = sorted(_in_turn(viewer, character), key=lambda each: each[:2])
-    first = [(place, lead.build()) for _, place, lead in every[: most + IN_THE_FOLD]]
-    built = [(place, option) for place, option in first if option["key"] != heading]
-    good = sorted((each for each in built if is_worth_showing(each[1])), key=lambda each: bool(each[1]["refusal"]))
-    shown = dict(good[:most])
-    rest = sorted((each for each in built if each[0] not in shown), key=lambda each: each[0])
+    every = sorted(_in_turn(viewer, character, planned), key=lambda each: each[:2])
+    good: list[tuple[Place, Option]] = []
+    rest: list[tuple[Place, Option]] = []
+    for _, place, lead in every[:MOST_TRIED]:
+        if len(good) >= most and len(good) + len(rest) >= most + IN_THE_FOLD:
+            break
+        option = lead.build()
+        (good if is_worth_showing(option) else rest).append((place, option))
+    good.sort(key=lambda each: bool(each[1]["refusal"]))
+    shown, folded = dict(good[:most]), dict([*good[most:], *rest][:IN_THE_FOLD])
     return {
         "options": [shown[place] for place in sorted(shown)],
-        "more": len(rest) + len(every) - len(first),
-        "folded": [option for _, option in rest],
-        "unlisted": len(every) - len(first),
+        "more": len(every) - len(shown),
+        "folded": [folded[place] for place in sorted(folded)],
+        "unlisted": len(every) - len(shown) - len(folded),
     }
