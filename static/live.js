@@ -4,6 +4,7 @@
 const live = (() => {
   // After a refresh the page rests, so that a burst of changes is fetched once.
   const [REST_MS, RETRY_MS] = [400, 3000];
+  const HALF_A_YEAR_MS = 182 * 24 * 3600 * 1000;
   const main = document.getElementById("main");
   const connection = document.getElementById("connection");
   const GONE = "This page is no longer open to you.";

@@ -52,6 +52,7 @@ def as_mended(summaries):
     spent, taken = "Brother Odo spent 7 days of downtime.", "gm took 7 days of downtime from Brother Odo."
     assert spent in summaries
     reworded = [summary.replace(", and the clock reads 10 days", "") for summary in summaries]
+    reworded = [summary.replace(" by 10 or less", ", but comes within 10 of it") for summary in reworded]
     return [taken if summary == spent else summary for summary in reworded]
 
 
