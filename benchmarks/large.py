@@ -116,7 +116,7 @@ async def thirty_pages(server: Any, table: Table, next_door: Roll) -> list[bool]
         await asyncio.sleep(began + second + 1 - time.monotonic())
     share = (sum(process.cpu_times()[:2]) - cpu) / (time.monotonic() - began)
     slower = statistics.median(await busy) / statistics.median(quiet)
-    await asyncio.sleep(4)
+    await asyncio.sleep(5)
     delays = [delay for player in players for delay in player.delays()]
     print(f"       {len(night.took['refresh'])} refreshes; a roll is seen in {statistics.median(delays):.0f} ms")
     behind = sum(map(failed, night.tasks)) + sum(p.shown[-1][1] < p.shown[0][1] + SECONDS for p in players)

@@ -29,7 +29,7 @@ class Select(NamedTuple):
 
     sql: str
     # Those that are the same every time.
-    params: tuple[object, ...]
+    params: tuple[Any, ...]
     names: list[str]
     # For each column that needs them, the functions that turn its values into Python's.
     converters: Any
@@ -54,7 +54,7 @@ def _row(model: type[M], columns: dict[str, Any]) -> M:
     return row
 
 
-def _run(model: type[M], select: Select, sql: str, params: tuple[object, ...]) -> list[M]:
+def _run(model: type[M], select: Select, sql: str, params: tuple[Any, ...]) -> list[M]:
     database = connections[DEFAULT_DB_ALIAS]
     with database.cursor() as cursor:
         cursor.execute(sql, params)

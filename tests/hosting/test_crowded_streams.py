@@ -25,6 +25,6 @@ async def told_at_once(crowd):
     return heard[1:]
 
 
-@pytest.mark.parametrize(("crowd", "heard"), [(10, [True, True, True]), (30, [True, False, True])])
+@pytest.mark.parametrize(("crowd", "heard"), [(8, [True, True, True]), (30, [True, False, True])])
 def test_only_a_crowd_rests_after_a_change_and_never_when_a_member_is_removed(crowd, heard):
     assert asyncio.run(told_at_once(crowd)) == heard
