@@ -54,7 +54,7 @@ def test_the_library_gives_the_reason_in_place_of_a_lesson_that_would_be_refused
     ilse, odo = game.character(game.anna, Lore=5), game.character(game.bert, "Odo", downtime=0)
     game.anna.post("lessons/", teacher=ilse, skill="Lore", die=4)
     page = read(game.bert, "library/")
-    assert "Odo has 0 days" in page
+    assert "Odo is 30 days short" in page
     assert "/attend/" not in page
     game.gm.post("downtime/", characters=[odo], amount=100)
     assert "/attend/" in read(game.bert, "library/")
