@@ -25,7 +25,7 @@ from research.queries.teams import is_asked_again
 from research.rules.method import Method, Position
 from research.rules.terms import Terms
 
-INSIGHT_FIRST = "No roll can succeed yet. That is normal: each miss adds insight, which raises everyone's chances."
+INSIGHT_FIRST = "This cannot succeed yet. That is normal: each miss adds insight, which raises everyone's chances."
 
 
 def _add_odds(option: Option, method: Method, terms: Terms, at: Position) -> None:
