@@ -47,7 +47,7 @@ def tray(request: HttpRequest, *, status: int = 200, **context: Any) -> HttpResp
 
 def report(request: HttpRequest, done: Done, came_of_it: Sequence[str] = ()) -> HttpResponse:
     """Without a script, what the tray would hold heads the next page."""
-    context = {"done": done, "came_of_it": came_of_it}
+    context: dict[str, Any] = {"done": done, "came_of_it": came_of_it}
     if from_script(request) and not done.goto:
         return tray(request, **context)
     if done.moment:

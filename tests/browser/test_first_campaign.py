@@ -104,16 +104,18 @@ def test_a_group_plays_a_translation_from_sign_up_to_the_last_section(tmp_path, 
         anna.locator(".options li", has_text="A Primer").get_by_role("link", name="Several").click()
         anna.get_by_label("Up to how many periods").fill("100")
         said = submit(anna, "Roll")
-        expect(said).to_contain_text("1 is at or under 1: Runes rises to 1.")
+        expect(said).to_contain_text("Runes 0 → 4")
         expect(said).to_contain_text("This text teaches up to 4 and no further")
 
         anna.get_by_role("link", name="The Codex", exact=True).click()
         assert "tide table" not in anna.content()
         assert "missing quire" not in anna.content()
-        first_half = take_turns([anna, bert], "A roadblock stops the work")
-        assert "was already crossed off: a success. Section 3 of 13. Discovered: “A tide table”." in first_half
+        first_half = take_turns([anna, bert], "A ROADBLOCK STOPS THE WORK")
+        assert "A success: section 3 of 13" in first_half
+        assert "Dry at the new moon." in first_half
         expect(anna.locator("#in-the-way")).to_contain_text("The missing quire")
         expect(anna.locator("#discoveries strong")).to_have_text("new moon")
+        bert.locator(".rest summary").click()
         expect(button(bert, "The Codex")).to_be_disabled()
 
         gm.get_by_role("link", name="Log in").first.click()
@@ -124,5 +126,5 @@ def test_a_group_plays_a_translation_from_sign_up_to_the_last_section(tmp_path, 
         gm.get_by_role("link", name="Clear it").click()
         submit(gm, "Clear the roadblock")
 
-        assert "Section 13 of 13." in take_turns([anna, bert], "The project is complete!")
+        assert "section 13 of 13" in take_turns([anna, bert], "COMPLETE!")
         expect(gm.locator("#lately")).to_contain_text("The project is complete!")

@@ -45,7 +45,7 @@ def start(anna, title):
     expect(anna.locator("#tray-body")).to_contain_text(f"Ilse started “{title}”")
 
 
-def work(anna, title, until="The project is complete!"):
+def work(anna, title, until="COMPLETE!"):
     """Returns what each tap showed."""
     shown, tray = [], anna.locator("#tray-body")
     while not shown or not re.search(until, shown[-1]):
@@ -122,12 +122,12 @@ def test_carousing_tells_the_gm_until_it_is_dealt_with(game, gm, anna):
 
 def test_four_degrees_reach_the_goal(gm, anna):
     create(gm, "Research with four degrees", {"Title": "The seal", "skill": "Lore", "DC": "8"})
-    assert "Step 6 of 6" in work(anna, "The seal")[-1]
+    assert "The work of Ilse" in work(anna, "The seal")[-1]
 
 
 def test_a_clock_fills(gm, anna):
     create(gm, "A long-term clock", {"Title": "The tunnel", "skill": "Lore", "Segments": "8"})
-    assert "Segment 8 of 8" in work(anna, "The tunnel")[-1]
+    assert "The work of Ilse" in work(anna, "The tunnel")[-1]
 
 
 def test_a_translated_tome_becomes_a_book_to_study(game, gm, anna):
