@@ -1,6 +1,5 @@
 """The pages that show projects."""
 
-from collections import defaultdict
 from functools import partial
 
 from django.http import HttpRequest, HttpResponse
@@ -35,6 +34,8 @@ from research.queries.teams import team_view
 from research.rules.limits import limit_in_words
 from research.views import drawing
 
+LISTS = ("under-way", "my-own", "templates", "others-own", "complete", "archived")
+
 
 def _list_for(viewer: Viewer, project: Project, own: set[int]) -> str:
     if project.archived:
@@ -49,7 +50,7 @@ def _list_for(viewer: Viewer, project: Project, own: set[int]) -> str:
 @campaign_page
 def research_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     known, own = known_projects(viewer), {character.pk for character in mine(viewer)}
-    lists: dict[str, list[Project]] = defaultdict(list)
+    lists: dict[str, list[Project]] = {name: [] for name in LISTS}
     for project in searched(request, known, partial(project_words, viewer)):
         lists[_list_for(viewer, project, own)].append(project)
     card = partial(project_card, viewer)
@@ -62,8 +63,8 @@ def research_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         tab="research",
         searchable=len(known) > FEW,
         **parts,
-        my_groups=by_character(parts.get("my_own", ())),
-        others_groups=by_character(parts.get("others_own", ())),
+        my_groups=by_character(parts["my_own"]),
+        others_groups=by_character(parts["others_own"]),
         maps=[each for each in maps if not all(node["archived"] for node in each["nodes"])],
     )
 
