@@ -13,7 +13,7 @@ from django.db import connection, transaction
 from django.db.models import Model
 
 from campaigns.models import Campaign
-from campaigns.queries.belongings import parents
+from campaigns.queries.belongings import belonging_to, parents
 
 # New rows get their real ids, since the log names them. So many are set aside in each table, and the rest given back.
 IDS_SET_ASIDE = 10_000_000
@@ -83,25 +83,34 @@ class Rehearsal:
             _run(f"CREATE TEMP TRIGGER {event}_{table} AFTER {event} ON temp.{table} BEGIN {note}; END")
 
     def _note_difference(self, table: str, model: type[Model]) -> None:
-        """Only the columns that changed are written, which spares the indexes of the others."""
+        """Only what changed is written. That spares indexes, and what an outbox has written meanwhile to that row."""
         last, touched = self.last_ids[table], f"SELECT id FROM touched WHERE name = '{table}'"
         _run(f"CREATE TEMP TABLE new_{table} AS SELECT * FROM temp.{table} WHERE id > {last} OR id IN ({touched})")
-        _run(f"CREATE INDEX temp.ids_{table} ON new_{table} (id)")
+        _run(f"CREATE TEMP TABLE old_{table} AS SELECT * FROM main.{table} WHERE id <= {last} AND id IN ({touched})")
+        for age in ("old", "new"):
+            _run(f"CREATE INDEX temp.{age}_ids_{table} ON {age}_{table} (id)")
+        both = f"new_{table} new JOIN old_{table} old USING (id)"
         columns = [f'"{field.column}"' for field in model._meta.fields]
         differs = ", ".join(f"MAX(new.{column} IS NOT old.{column})" for column in columns)
-        [flags] = _run(f"SELECT {differs} FROM new_{table} new JOIN main.{table} old USING (id) WHERE id <= {last}")
+        [flags] = _run(f"SELECT {differs} FROM {both}")
         gone = f"{touched} AND id <= {last} EXCEPT SELECT id FROM new_{table}"
         if _run(f"{gone} LIMIT 1"):
             self.statements.append(f"DELETE FROM {table} WHERE id IN ({gone})")
-        if changed := ", ".join(column for column, flag in zip(columns, flags, strict=True) if flag):
-            values = f"SELECT {changed} FROM new_{table} WHERE id = {table}.id"
-            self.statements.append(f"UPDATE {table} SET ({changed}) = ({values}) WHERE id IN ({touched})")
+        if changed := [column for column, flag in zip(columns, flags, strict=True) if flag]:
+            cells = ", ".join(f"CASE WHEN new.{x} IS old.{x} THEN {table}.{x} ELSE new.{x} END" for x in changed)
+            names, values = ", ".join(changed), f"SELECT {cells} FROM {both} WHERE new.id = {table}.id"
+            self.statements.append(f"UPDATE {table} SET ({names}) = ({values}) WHERE id IN ({touched})")
         if _run(f"SELECT 1 FROM new_{table} WHERE id > {last} LIMIT 1"):
             self.statements.append(f"INSERT INTO {table} SELECT * FROM new_{table} WHERE id > {last}")
 
     def is_current(self) -> bool:
-        """Whether the campaign is still as it was copied."""
-        return self._version() == self.version
+        """Whether the campaign is still as it was copied. A phone that starts to follow it raises no version."""
+        present = dict(_run("SELECT name, seq FROM main.sqlite_sequence"))
+        return self._version() == self.version and not any(
+            belonging_to(self.campaign_id, self.models[table]).filter(pk__gt=last).exists()
+            for table, last in self.last_ids.items()
+            if present[table] != last + IDS_SET_ASIDE
+        )
 
     def save(self) -> None:
         for statement in self.statements:
