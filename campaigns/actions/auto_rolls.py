@@ -16,6 +16,7 @@ from campaigns.actions.table import Table, open_table_as_server
 from campaigns.actions.transactions import after_writing, start_again_after
 from campaigns.actions.work import choose_work, chosen_task, review_work, stop_auto, trim_set_aside
 from campaigns.models import AutoRolls, Campaign, Character, Entry
+from campaigns.models.work import MOST_ROLLS
 from campaigns.queries.characters import work_row
 from campaigns.queries.log import not_voided
 from campaigns.queries.skills import skill_name
@@ -23,7 +24,6 @@ from campaigns.queries.tasks import LessonTask, StudyTask
 from campaigns.queries.work import Task, task_of
 from campaigns.rules.refusals import Refused
 
-MOST_ROLLS = 100
 # In seconds: how long one transaction goes on rolling, and the pause in which other processes can write.
 BATCH_TIME, PAUSE = 0.1, 0.005
 # The campaigns whose rolls a request in this process is making. A second thread would only slow it.

@@ -1,8 +1,9 @@
 """What a character keeps at, and the automatic rolls that are still to be made."""
 
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 from django.db import models
+from msgspec import Meta
 
 from campaigns.models.campaign import Campaign
 from campaigns.models.characters import Character, Skill
@@ -14,6 +15,9 @@ from campaigns.rules.sheets import HIGHEST_SCORE, LOWEST_SCORE
 
 # The cost and fee of a roll. A reading plan has one for each score on its way, and other work one under "".
 Prices = dict[str, tuple[int, str]]
+# For one character, each time that they are given time.
+MOST_ROLLS = 100
+RollsLeft = Annotated[int, Meta(ge=0, le=MOST_ROLLS)]
 
 
 class Target(NamedTuple):
@@ -66,7 +70,8 @@ class Work(HasFigures):
 class AutoRolls(models.Model):
     """It is saved with each batch of rolls, and deleted with the last, so a crash loses and repeats none."""
 
-    EXPORTED = False
+    NOT_EXPORTED = ("passes",)
+    JSON_TYPES = {"turns": list[tuple[int, RollsLeft, int]]}
 
     campaign = models.OneToOneField(Campaign, models.CASCADE, related_name="+")
     # Whose turn is next, in order: a character's id, their rolls left, and the id of the entry that gave them time.

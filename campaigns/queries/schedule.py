@@ -70,4 +70,6 @@ def when_time_comes(viewer: Viewer, amount: int) -> datetime | None:
 def campaigns_due() -> list[int]:
     """For the server: the campaigns whose next tick has come, or that have automatic rolls to make."""
     ticking = Campaign.objects.filter(next_tick__lte=timezone.now()).values_list("pk", flat=True)
-    return sorted(ticking.union(AutoRolls.objects.values_list("campaign", flat=True)))
+    # One that is still being imported has a version below 0.
+    rolling = AutoRolls.objects.filter(campaign__version__gte=0).values_list("campaign", flat=True)
+    return sorted(ticking.union(rolling))

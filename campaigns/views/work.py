@@ -7,12 +7,12 @@ from django.core.exceptions import ValidationError
 from django.http import HttpRequest
 from django.utils.html import format_html
 
-from campaigns.actions.auto_rolls import MOST_ROLLS, keep_at
+from campaigns.actions.auto_rolls import keep_at
 from campaigns.actions.characters import update_character
 from campaigns.actions.paying import settle
 from campaigns.actions.table import Table
 from campaigns.actions.work import chosen_task, loss_warnings, stop_work
-from campaigns.models.work import Target
+from campaigns.models.work import MOST_ROLLS, Target
 from campaigns.queries.characters import find_character, own_character, work_row
 from campaigns.queries.options import price_in_words
 from campaigns.queries.plans import reading_plan_view

@@ -6,9 +6,11 @@ import pytest
 from django.utils import timezone
 
 from campaigns.actions import auto_rolls
+from campaigns.actions.clearing import UNFINISHED
 from campaigns.models import AutoRolls, Campaign, Entry, TabLine
 from campaigns.models.tabs import MOST_HUNDREDTHS
 from tests.cast import Game, id_of
+from tests.transfer.saga import exported, upload
 from yaosc_web.background import Background
 
 
@@ -171,3 +173,32 @@ def test_a_plan_stops_short_of_a_later_text_whose_fee_has_changed(week):
     week.gm.patch(later, fee="900 gp")
     week.advance(50)
     assert (week.skill(week.ilse)["score"], week.tab(), week.work()["auto"]) == (3, {}, False)
+
+
+def test_a_run_that_was_exported_half_way_is_finished_after_the_import(week, interrupted):
+    week.gm.patch("", downtime_cap=3)
+    project, gone = week.slog(), week.character(name="Gone", downtime=0)
+    week.keep_at(project, auto=True), week.keep_at(project, odo=True, auto=True)
+    week.gm.post(f"characters/{gone}/keep-at/", project=id_of(project), auto=True)
+    interrupted(lambda: week.advance(30))
+    week.gm.delete(f"characters/{gone}/")
+    week.gm.campaign = upload(week.gm, exported(week.gm))["id"]
+    for _ in range(10):
+        Background().make_round()
+    assert [(each["downtime"], each["set_aside"]) for each in week.gm.list("characters/")] == [(2, 0)] * 2
+    assert len(week.auto_rolls()) == 8
+    week.void(week.gm.list("log/", kind="advance")[0], cascade=True)
+    assert week.auto_rolls() == []
+
+
+def test_no_roll_is_made_in_a_campaign_that_is_still_being_imported(week, interrupted):
+    week.keep_at(week.slog(), auto=True)
+    interrupted(lambda: week.advance(30))
+    Campaign.objects.update(version=UNFINISHED)
+    Background().make_round()
+    assert Entry.objects.filter(auto=True).count() == 1
+
+
+@pytest.mark.parametrize("turns", [[[1, 101, 1]], [[9, 1, 1]], [[1, 1, 999]], [[1, 1, 1], [1, 1, 1]], [[1]]])
+def test_a_file_with_impossible_turns_is_refused(week, turns):
+    assert "auto_rolls" in upload(week.gm, exported(week.gm) | {"auto_rolls": {"turns": turns}}, expect=400)["file"][0]

@@ -13,7 +13,7 @@ import msgspec
 from django.db.models import Model
 
 from campaigns.files import Unreadable, quoted
-from campaigns.models import Entry, Skill
+from campaigns.models import AutoRolls, Entry, Skill
 from campaigns.models.figures import figures
 from campaigns.queries.kinds import KINDS
 from campaigns.rules.sheets import tidy_name
@@ -127,6 +127,8 @@ class Check:
             self._follow(row)
         elif model is Skill and row["name"] != tidy_name(row["name"]):
             raise ValueError("“name” has stray spaces")
+        elif model is AutoRolls and len({pk for pk, *_ in row["turns"]}) < len(row["turns"]):
+            raise ValueError("“turns” must list each character once")
         elif model is Project:
             self.prerequisites[row["id"]] = row["prerequisites"]
         elif model in MOST_ON_A_PROJECT:

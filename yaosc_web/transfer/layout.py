@@ -11,7 +11,7 @@ from typing import Any
 from django.apps import apps
 from django.db.models import Field, ForeignKey, Model, QuerySet
 
-from campaigns.models import Campaign, Character, Entry, Part
+from campaigns.models import AutoRolls, Campaign, Character, Entry, Part
 from campaigns.models.fields import Link
 from campaigns.models.figures import figures
 
@@ -77,6 +77,8 @@ class Section:
         named = {model for name, model in self.keys.items() if not (strictly and self.columns[name].null)}
         if self.model is Entry:
             named |= {model for figure in figures().values() for model in (figure.model, figure.names) if model}
+        elif self.model is AutoRolls:
+            named |= {Character, Entry}
         return named - {self.model}
 
     def renumber(self, row: Row, number: Renumber) -> None:
@@ -89,6 +91,9 @@ class Section:
         if self.model is Entry:
             row["cast"] = [number(Character, each) for each in row["cast"]]
             row["changes"] = [_renumbered(number, *change) for change in row["changes"]]
+        elif self.model is AutoRolls:
+            turns = ([number(Character, pk), left, number(Entry, cause)] for pk, left, cause in row["turns"])
+            row["turns"] = [turn for turn in turns if None not in turn]
 
 
 def _renumbered(number: Renumber, name: str, pk: Any, before: Any, after: Any) -> list[Any]:
