@@ -48,9 +48,11 @@ def chosen_task(
         target = Target(lesson_id=lesson, project_id=project)
     else:
         require_within("wanted", wanted, LOWEST_SCORE, HIGHEST_SCORE)
-        found = skill_called(player, skill or "")
+        if not (name := tidy_name(skill or "")):
+            raise ValidationError({"skill": "Name the skill that is to reach the score wanted."})
+        found = skill_called(player, name)
         if not found or not plan_for(player, character, found.pk, wanted)[1]:
-            raise ValidationError({"skill": f"{character.name} has no text that teaches “{tidy_name(skill or '')}”."})
+            raise ValidationError({"skill": f"{character.name} has no text that teaches “{name}”."})
         target = Target(skill_id=found.pk, wanted=wanted)
     task = task_for(viewer, character, target)
     if not task.is_known_to(player):

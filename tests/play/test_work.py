@@ -232,3 +232,7 @@ def test_work_and_the_tab_go_with_a_character_to_another_player(week):
         assert {"work", "tab"} & set(week.anna.get(week.ILSE)) == set()
         assert ({"work", "tab"} <= set(week.bert.get(week.ILSE))) == bool(owner)
     assert week.tab() == {"gp": -6}
+
+
+def test_a_score_wanted_needs_its_skill(week):
+    assert week.keep_at(wanted=4, expect=400) == {"skill": ["Name the skill that is to reach the score wanted."]}
