@@ -4,6 +4,7 @@ from django.core.exceptions import ValidationError
 
 from campaigns.actions.input import Values, assign, require_room, skill_ids
 from campaigns.actions.table import Table
+from campaigns.entries.rewards import TextRevealed
 from campaigns.models import Holder, Text, TextSkill
 from campaigns.models.fields import LONGEST_TITLE, Link
 from campaigns.queries.characters import named_characters
@@ -29,6 +30,10 @@ def _save(table: Table, text: Text, values: Values) -> Text:
     if (text.die is None) == (text.points is None):
         message = "A text has either a die or points" + (", not both." if text.die else ": give one of them.")
         raise ValidationError({"die": message, "points": message})
+    if text.pk and "hidden" in changed:
+        for entry in TextRevealed.holding_open(table.viewer, text.pk):
+            entry.data["overruled"] = True
+            entry.save(update_fields=["data"])
     table.save(text, changed)
     for link, ids in lists.items():
         table.set_list(text, link, ids)

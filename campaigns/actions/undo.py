@@ -1,5 +1,6 @@
 """Voiding: the inverse of an entry's recorded changes, whatever kind it is."""
 
+from collections.abc import Callable, Sequence
 from itertools import islice
 
 from django.core.exceptions import ValidationError
@@ -17,6 +18,8 @@ from campaigns.rules.refusals import Refused
 BATCH = 500
 # With more than so many since the entry, finding what rests on it may take long.
 QUICK_ENTRIES = 500
+# Each is told of the entries that an undo has taken back, newest first.
+AFTER_UNDO: list[Callable[[Table, Sequence[Entry]], None]] = []
 
 
 def void_entry(
@@ -44,10 +47,6 @@ def void_entry(
 
     for (row, figure), value in restored_figures(table.viewer, [*later, entry]).items():
         table.set(row, figure.attribute, value)
-    for each in (*later, entry):
-        for changed, name, value in data_of(each).settings_undone(table.viewer, each):
-            setattr(changed, name, value)
-            table.save(changed, [name])
     character = subject(table.viewer, entry) if entry.character_id else None
     void = table.log(
         Voided(entry.kind, len(later)),
@@ -62,4 +61,10 @@ def void_entry(
     waiting = iter([*later_ids, entry.pk])
     while batch := list(islice(waiting, BATCH)):
         Entry.objects.filter(pk__in=batch).update(voided_by=void)
+    for each in (*later, entry):
+        for changed, name, value in data_of(each).settings_undone(table.viewer, each):
+            setattr(changed, name, value)
+            table.save(changed, [name])
+    for follow_up in AFTER_UNDO:
+        follow_up(table, [*later, entry])
     return void

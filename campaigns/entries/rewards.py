@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from campaigns.entries.learning import SkillChange
 from campaigns.models import Character, Entry, Text
 from campaigns.queries.kinds import ONE, RecapLine, subject
+from campaigns.queries.log import not_voided
 from campaigns.queries.rewards import Rewarded, RewardView
 from campaigns.queries.skills import skill_name
 from campaigns.queries.viewer import Viewer
@@ -73,7 +74,20 @@ class TabRewarded(Rewarded, frozen=True):
 
 
 class TextRevealed(Rewarded, frozen=True):
+    """A text that several rewards give stays in the library for as long as one of them stands."""
+
     name, label, about = "reward_text", "Text revealed", ("text",)
+
+    # A GM has since hidden or revealed the text by hand, which no undo takes back.
+    overruled: bool = False
+
+    @classmethod
+    def standing(cls, viewer: Viewer, text_id: int) -> list[Entry]:
+        return list(not_voided(viewer).filter(kind=cls.name, text=text_id))
+
+    @classmethod
+    def holding_open(cls, viewer: Viewer, text_id: int) -> list[Entry]:
+        return [each for each in cls.standing(viewer, text_id) if not cls.of(each).overruled]
 
     def what(self, viewer: Viewer, entry: Entry) -> str:
         return f"“{viewer.rows.one(Text, entry.text_id).title}” is now in the library"
@@ -82,10 +96,13 @@ class TextRevealed(Rewarded, frozen=True):
         return {**super().view(viewer, entry), "text": entry.text_id or 0}
 
     def resting_on_it(self, viewer: Viewer, entry: Entry) -> Sequence[Q]:
-        return [Q(text_id=entry.text_id, kind="study")]
+        text = viewer.rows.one(Text, entry.text_id)
+        earlier = any(each.pk < entry.pk for each in self.holding_open(viewer, text.pk))
+        return [] if (not text.hidden if self.overruled else earlier) else [Q(text_id=text.pk, kind="study")]
 
     def settings_undone(self, viewer: Viewer, entry: Entry) -> Sequence[tuple[Model, str, object]]:
-        return [(viewer.rows.one(Text, entry.text_id), "hidden", True)]
+        text = viewer.rows.one(Text, entry.text_id)
+        return [] if self.overruled or self.holding_open(viewer, text.pk) else [(text, "hidden", True)]
 
 
 def rewards_in_short(viewer: Viewer, entries: Iterable[Entry]) -> list[str]:

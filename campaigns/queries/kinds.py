@@ -102,7 +102,7 @@ class Kind(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         return ()
 
     def settings_undone(self, viewer: Viewer, entry: Entry) -> Sequence[tuple[Model, str, object]]:
-        """What voiding it puts back besides figures: a row, one of its settings, and the value."""
+        """Once it has been voided, what is put back besides figures: a row, one of its settings, and the value."""
         return ()
 
     def goes_with_cause(self, viewer: Viewer, entry: Entry) -> bool:

@@ -8,6 +8,7 @@ from django.core.exceptions import ValidationError
 from campaigns.actions.input import skill_for
 from campaigns.actions.paying import put_on_tab
 from campaigns.actions.table import Table
+from campaigns.actions.undo import AFTER_UNDO
 from campaigns.actions.work import review_work
 from campaigns.entries.rewards import SkillRewarded, TabRewarded, TextRevealed
 from campaigns.models import Character, Entry, Text
@@ -71,10 +72,21 @@ def _mark_rewarded(cause: Entry) -> None:
         cause.save(update_fields=["data"])
 
 
+def _reveals(table: Table, reward: Reward, at: int) -> bool:
+    """A discovery does so once. A text that another reward has revealed is given too, in case that one is undone."""
+    text = table.rows.one(Text, reward.text_id)
+    standing = TextRevealed.standing(table.viewer, text.pk)
+    again = any((each.project_id, TextRevealed.of(each).at) == (reward.project_id, at) for each in standing)
+    if text.hidden:
+        return not (again and reward.discovery_id)
+    return not again and any(not TextRevealed.of(each).overruled for each in standing)
+
+
 def give(table: Table, rewards: Sequence[Reward], character: Character | None, cause: Entry, at: int = 0) -> None:
     """A text is revealed to the whole table. The rest is for a player character."""
     for reward in rewards:
-        if reward.text_id and (text := table.rows.one(Text, reward.text_id)).hidden:
+        if reward.text_id and _reveals(table, reward, at):
+            text = table.rows.one(Text, reward.text_id)
             text.hidden = False
             table.save(text, ["hidden"])
             table.log(TextRevealed(at=at), text=text, project_id=cause.project_id, cause=cause)
@@ -97,17 +109,13 @@ def _shares_due(table: Table, project: Project, discovery: Discovery) -> list[Sh
     return [share for share in shares if not share.given]
 
 
-@contextmanager
-def rewarding(table: Table, project: Project) -> Iterator[None]:
-    """Around anything that may bring a discovery to light. Its rewards follow the entry that moved the project."""
-    before, start = set(found_with_rewards(table.viewer, project)), len(table.logged)
-    yield
-    cause = next((entry for entry in table.logged[start:] if entry.kind in Movement.names()), None)
-    for discovery in [each for each in found_with_rewards(table.viewer, project) if each not in before]:
+def _hand_out(table: Table, project: Project, discoveries: Sequence[Discovery], cause: Entry | None) -> None:
+    for discovery in discoveries:
         rewards = discovery_rewards(table.viewer, discovery)
-        texts, personal = [each for each in rewards if each.text_id], [each for each in rewards if not each.text_id]
+        texts = [each for each in rewards if each.text_id and _reveals(table, each, discovery.at)]
+        personal = [each for each in rewards if not each.text_id]
         shares = _shares_due(table, project, discovery) if personal else []
-        if not shares and not any(table.rows.one(Text, each.text_id).hidden for each in texts):
+        if not shares and not texts:
             continue
         characters = table.rows.some(Character, [share.character_id for share in shares])
         if cause is None or cause.kind in (HandedOut.name, Rerouted.name):
@@ -118,3 +126,27 @@ def rewarding(table: Table, project: Project) -> Iterator[None]:
             table.set(share, "given", True)
             give(table, personal, character, cause, discovery.at)
         give(table, texts, None, cause, discovery.at)
+
+
+@contextmanager
+def rewarding(table: Table, project: Project) -> Iterator[None]:
+    """Around anything that may bring a discovery to light. Its rewards follow the entry that moved the project."""
+    before, start = set(found_with_rewards(table.viewer, project)), len(table.logged)
+    yield
+    cause = next((entry for entry in table.logged[start:] if entry.kind in Movement.names()), None)
+    _hand_out(table, project, [each for each in found_with_rewards(table.viewer, project) if each not in before], cause)
+
+
+def reward_what_undo_uncovers(table: Table, undone: Sequence[Entry]) -> None:
+    """Steps that were taken away have come back, and may lead past a discovery that has given nothing yet."""
+    lowest: dict[int, int] = {}
+    for figure, pk, before, after in (change for entry in undone for change in entry.changes):
+        if figure == "project.successes" and after < before:
+            lowest[pk] = min(after, lowest.get(pk, after))
+    for project in table.rows.some(Project, lowest):
+        given = {share.discovery_id for share in table.rows.under(project, Share) if share.given}
+        found = found_with_rewards(table.viewer, project)
+        _hand_out(table, project, [x for x in found if x.at > lowest[project.pk] and x.pk not in given], None)
+
+
+AFTER_UNDO.append(reward_what_undo_uncovers)

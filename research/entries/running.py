@@ -71,7 +71,7 @@ class Rerouted(Movement, frozen=True):
 
 
 class HandedOut(OnProject, frozen=True):
-    """A discovery with rewards was put behind the progress. Voiding this takes them back."""
+    """A discovery with rewards was put behind the progress, or uncovered by an undo. Voiding this takes them back."""
 
     name, label = "hand_out", "Rewards handed out"
     in_recap = False
@@ -96,12 +96,12 @@ class OwnProject(OnProject, frozen=True):
     def events(self, viewer: Viewer, entry: Entry) -> Iterator[str]:
         yield f"{plain(subject(viewer, entry).name)} {self.verb} the project"
 
+    def resting_on_it(self, viewer: Viewer, entry: Entry) -> Sequence[Q]:
+        return [*super().resting_on_it(viewer, entry), Q(project_id=entry.project_id, kind=GaveUp.name)]
+
 
 class Started(OwnProject, frozen=True):
     name, label, verb = "start", "Project started", "started"
-
-    def resting_on_it(self, viewer: Viewer, entry: Entry) -> Sequence[Q]:
-        return [*super().resting_on_it(viewer, entry), Q(project_id=entry.project_id, kind=GaveUp.name)]
 
     def settings_undone(self, viewer: Viewer, entry: Entry) -> Sequence[tuple[Model, str, object]]:
         return [(project_of(viewer, entry), "archived", True)]

@@ -259,3 +259,76 @@ def test_a_bad_reward_is_refused_by_its_row(game, gift):
     rows = [{}, {"from": 5, "gives": [PAY, gift]}]
     assert game.gm.post("projects/", 400, title="X", method="table", outcomes=rows)["outcomes"][0].startswith("Row 2: ")
     assert "gives" in game.gm.post(f"{game.project()}discoveries/", 400, at=1, title="X", gives=[gift])
+
+
+def is_known(game, book):
+    return game.anna.call("get", book).status_code == 200
+
+
+@pytest.mark.parametrize("order", [(0, 1), (1, 0)])
+def test_a_text_that_two_projects_give_stays_until_both_are_undone(game, ilse, order):
+    gift = {"text": id_of(book := game.text(hidden=True))}
+    projects = tome(game, gift, at=1), game.project(method="table", outcomes=[{"gives": [gift]}])
+    rolls = [game.roll(projects[0], ilse), game.roll(projects[1], ilse, 5)]
+    for place, known in zip(order, (True, False), strict=True):
+        game.void(rolls[place])
+        assert is_known(game, book) == known
+
+
+def test_study_rests_on_the_earliest_reward_that_gave_its_text(game, ilse):
+    gift = {"text": id_of(book := game.text(hidden=True, skills=["Law"], beginner=True))}
+    first, second = (game.roll(tome(game, gift, at=1), ilse) for _ in range(2))
+    game.anna.post(f"{book}study/", character=ilse)
+    game.void(second)
+    assert game.gm.refused(f"log/{first['id']}/void/") == "not_latest"
+
+
+def test_undo_hides_no_text_that_a_gm_has_revealed(game, ilse):
+    gift = {"text": id_of(book := game.text(hidden=True, skills=["Law"], beginner=True))}
+    before = game.roll(tome(game, gift, at=1), ilse)
+    for hidden in (True, False):
+        game.gm.patch(book, hidden=hidden)
+    game.anna.post(f"{book}study/", character=ilse)
+    after = game.roll(tome(game, gift, at=1), ilse)
+    game.void(before), game.void(after)
+    assert is_known(game, book)
+
+
+def test_a_discovery_does_not_reveal_again_a_text_that_a_gm_has_hidden_since(game, ilse):
+    project = tome(game, {"text": id_of(book := game.text(hidden=True))}, at=1)
+    game.roll(project, ilse)
+    game.gm.patch(book, hidden=True)
+    game.void(game.gm.post(f"{project}adjust/", successes=-1))
+    game.gm.post(f"{project}adjust/", successes=-1)
+    game.roll(project, ilse)
+    assert not is_known(game, book)
+
+
+@pytest.mark.parametrize("found_again", [False, True])
+def test_a_discovery_that_an_undo_uncovers_gives_its_rewards(game, ilse, found_again):
+    project, book = game.project(method="steady"), game.text(hidden=True)
+    first, _ = game.roll(project, ilse), game.roll(project, ilse)
+    setback = game.gm.post(f"{project}adjust/", successes=-1)
+    game.gm.post(f"{project}discoveries/", at=2, title="Late", gives=[POINTS, {"text": id_of(book)}])
+    if found_again:
+        game.roll(project, ilse)
+    assert game.void(setback, cascade=True)["kind"] == "void"
+    assert (mythos(game, ilse), is_known(game, book)) == (3, True)
+    game.void(first, cascade=True)
+    assert (mythos(game, ilse), is_known(game, book)) == (0, False)
+    assert not list(disagreements(Campaign.objects.get(pk=game.id)))
+
+
+def test_undoing_a_setback_gives_a_latecomer_no_share_of_an_old_discovery(game, ilse, odo):
+    project = tome(game, at=1)
+    game.roll(project, ilse), game.roll(project, odo)
+    game.void(game.gm.post(f"{project}adjust/", successes=-2))
+    assert (mythos(game, ilse), mythos(game, odo)) == (3, 0)
+
+
+def test_a_project_that_was_given_up_twice_is_not_brought_back_by_undoing_the_first(game, ilse):
+    own = f"projects/{game.anna.post(f'{tome(game, template=True)}start/', character=ilse)['id']}/"
+    first = game.anna.post(f"{own}give-up/")
+    game.gm.patch(own, archived=False)
+    game.anna.post(f"{own}give-up/")
+    assert game.gm.refused(f"log/{first['id']}/void/") == "not_latest"
