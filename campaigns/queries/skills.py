@@ -35,7 +35,7 @@ def skill_called(viewer: Viewer, name: str) -> Skill | None:
 
 def _in_sight(viewer: Viewer) -> Iterator[int]:
     for character in filter(viewer.sees_sheet, viewer.rows.all(Character)):
-        yield from (row.skill_id for row in viewer.rows.under(character, Score))
+        yield from (row.skill_id for row in viewer.rows.under(character, Score) if row.on_sheet)
     for text in filter(viewer.knows_text, viewer.rows.all(Text)):
         yield from viewer.rows.listed(text, TextSkill)
     yield from (lesson.skill_id for lesson in viewer.rows.all(Lesson))

@@ -133,6 +133,7 @@ def test_undoing_the_roll_takes_rewards_back_without_a_cascade_and_they_can_be_e
     assert (mythos(game, ilse), game.sheet(ilse)["tab"]) == (0, [])
     game.anna.get(book, expect=404)
     assert not any(word in json.dumps(game.anna.list("log/")) for word in ("Mythos", "25 gp", "Translation"))
+    assert "Mythos" not in [each["name"] for each in game.bert.list("skills/")]
     assert len(game.roll(project, ilse)["rewards"]) == 3
 
 
