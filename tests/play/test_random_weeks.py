@@ -81,7 +81,7 @@ def assert_accounted_for(game):
         if KINDS[entry.kind].is_roll:
             total["spent"] -= moved(entry, "character.downtime", "work.set_aside")
         total["lost"] += entry.data.get("lost", 0)
-        if entry.kind in ("settle", "lesson"):
+        if entry.kind in ("settle", "lesson", "reward_tab"):
             total["tab"] += moved(entry, "tabline.hundredths")
         else:
             total["tab"] -= sum(hundredths for _, hundredths, *_ in entry.charges)

@@ -60,7 +60,7 @@ def assert_sound(game):
         assert row.attempts_used == parts.count()
     for project in game.gm.list("projects/"):
         walls = [each["at"] for each in project["roadblocks"] if not each["cleared"]]
-        assert 0 <= project["progress"] == min(project["successes"], project["goal"], *walls)
+        assert 0 <= project["progress"] == min([project["successes"], *walls, *filter(None, [project.get("goal")])])
     # Every entry can still be put into words, for either kind of reader.
     assert all(entry["summary"] for person in (game.gm, game.anna) for entry in person.list("log/", count=500))
 

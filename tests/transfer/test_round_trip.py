@@ -94,7 +94,7 @@ def test_an_imported_campaign_is_the_same_campaign(saga, heir, monkeypatch):
 def test_undo_after_an_import_does_what_it_would_have_done_before(saga, heir):
     move(saga.gm, heir)
     for person in (saga.gm, heir):
-        for entry in person.list("log/"):
+        for entry in person.list("log/", count=500):
             if KINDS[entry["kind"]].voidable and not (KINDS[entry["kind"]].follows or entry["voided"]):
                 person.post(f"log/{entry['id']}/void/")
     before, after = (portable(exported(person)) | {"entries": None} for person in (saga.gm, heir))
