@@ -87,7 +87,7 @@
     if (!detail.boosted) return;
     if (!panel.open) opener = detail.elt.querySelector("button:focus") ?? detail.elt.querySelector("button") ?? detail.elt;
     // The tray opens on the side of the screen away from the button, so that it can be tapped again.
-    const low = !panel.open && detail.elt.getBoundingClientRect().top > innerHeight * 0.55;
+    const low = !panel.open && detail.elt.getBoundingClientRect().top > innerHeight * 0.48;
     tray.classList.toggle("high", low);
   });
 

@@ -35,6 +35,7 @@ def test_another_persons_roll_leaves_typed_text_an_open_panel_and_the_focus_alon
     page.keyboard.type("ence")
     expect(page.get_by_label("Note")).to_have_value("Half a sentence")
 
+    page.once("dialog", lambda question: question.accept())
     page.keyboard.press("Escape")
     page.locator("#projects summary").click()
     page.get_by_role("searchbox").press_sequentially("cod")
