@@ -1,6 +1,8 @@
 """What a campaign file holds: every model that belongs to a campaign, with every column but those naming accounts.
 
-A model says otherwise with `EXPORTED = False`, or with `NOT_EXPORTED`, a tuple of its columns.
+A model says otherwise with `EXPORTED = False`, or with `NOT_EXPORTED`, a tuple of its columns, which an import
+gives their defaults. `JSON_TYPES` gives the types of its JSON columns. A `Link` becomes a list on its parent's row, of
+at least `FEWEST_IMPORTED` items.
 """
 
 from collections.abc import Callable
