@@ -64,7 +64,7 @@ class OneEntry(Shows):
         return log.entry_view(viewer, log.find_entry(viewer, entry_id))
 
 
-class Line(Creates):
+class AddLine(Creates):
     """Say what a character did in a roll. It becomes the entry's `note`, in place of any that it had."""
 
     sends, replies = LineSerializer, EntryView

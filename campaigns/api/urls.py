@@ -32,7 +32,7 @@ in_a_campaign = [
     path("news/", news.News.as_view()),
     path("log/", log.Log.as_view()),
     path("log/<id:entry_id>/", log.OneEntry.as_view()),
-    path("log/<id:entry_id>/note/", log.Line.as_view()),
+    path("log/<id:entry_id>/note/", log.AddLine.as_view()),
     path("log/<id:entry_id>/void/", log.Void.as_view()),
 ]
 

@@ -24,7 +24,7 @@ class Track(TypedDict):
     open_ended: bool
 
 
-class Card(TypedDict):
+class CardPicture(TypedDict):
     """A notecard's numbers, each with whether it is crossed off; those just crossed; and those rolled again."""
 
     numbers: list[tuple[int, bool]]
@@ -40,7 +40,7 @@ class Page(TypedDict):
 class Picture(TypedDict, total=False):
     ticks: list[Tick]
     track: Track
-    card: Card
+    card: CardPicture
     found: list[Page]
     roadblock: Page
     # The title of what was finished.

@@ -25,7 +25,7 @@ class RunSummary(TypedDict):
     entries: list[EntryView]
 
 
-class Row(EntryView):
+class LogRow(EntryView):
     """A line of the log. One that stands for a run is that run's last roll, with the `news` of them all."""
 
     run: NotRequired[RunSummary]
@@ -51,7 +51,7 @@ def _like_rolls(entries: QuerySet[Entry], most: int) -> tuple[list[list[int]], i
     return list(runs.values()), None
 
 
-def folded(viewer: Viewer, entries: QuerySet[Entry], most: int) -> tuple[list[Row], int | None]:
+def folded(viewer: Viewer, entries: QuerySet[Entry], most: int) -> tuple[list[LogRow], int | None]:
     """About `most` rows from entries that the viewer may see, newest first, and the `before` of the next page."""
     groups, older = _like_rolls(entries, most)
     found = viewer.rows.named_in_log(Entry, (pk for group in groups for pk in group))
@@ -60,7 +60,7 @@ def folded(viewer: Viewer, entries: QuerySet[Entry], most: int) -> tuple[list[Ro
     shown = [*(found[pk] for pk in alone), *(each for run in runs.values() for each in run[:UNDER_A_FOLD])]
     with_casts([*shown, *(run[-1] for run in runs.values())])
     views = {view["id"]: view for view in entry_views(viewer, shown)}
-    rows: dict[int, Row] = {pk: {**views[pk]} for pk in alone}
+    rows: dict[int, LogRow] = {pk: {**views[pk]} for pk in alone}
     for pk, run in runs.items():
         kind, last = KINDS[run[0].kind], [views[each.pk] for each in run[:UNDER_A_FOLD]]
         line = kind.sum_up(viewer, run[::-1])
@@ -74,7 +74,7 @@ def folded(viewer: Viewer, entries: QuerySet[Entry], most: int) -> tuple[list[Ro
     return [rows[pk] for pk in sorted(rows, reverse=True)], older
 
 
-def lately(viewer: Viewer, *, count: int, **filters: Any) -> list[Row]:
+def lately(viewer: Viewer, *, count: int, **filters: Any) -> list[LogRow]:
     return folded(viewer, matching(viewer, **filters), count)[0]
 
 

@@ -29,7 +29,7 @@ from campaigns.web.conditions import Condition
 from campaigns.web.deleting import DeleteUnusedForm
 from campaigns.web.forms import ActionForm, Done, SettingsForm
 from campaigns.web.pages import campaign_page, show
-from campaigns.web.paging import FEW, Part, searched
+from campaigns.web.paging import FEW, ListPage, searched
 from campaigns.web.rolling import RollForm
 
 SHEET_CHANGED = "The sheet has changed since you looked, so it was not approved. Look over the new numbers."
@@ -44,7 +44,7 @@ def party_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     for character in sorted(found, key=lambda character: character.name.casefold()):
         groups[GROUPS[{"pending": 0, "retired": 3}.get(character.state, 2 if character.npc else 1)]].append(character)
     view = partial(owned_character, viewer, owners)
-    filled = [(name, Part(request, f"group-{slugify(name)}", rows, view)) for name, rows in groups.items() if rows]
+    filled = [(name, ListPage(request, f"group-{slugify(name)}", rows, view)) for name, rows in groups.items() if rows]
     return show(
         request,
         viewer,

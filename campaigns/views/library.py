@@ -26,7 +26,7 @@ from campaigns.web.deleting import DeleteUnusedForm
 from campaigns.web.fees import fee_field
 from campaigns.web.forms import ActionForm, Done, SettingsForm
 from campaigns.web.pages import campaign_page, show
-from campaigns.web.paging import FEW, ROWS, Part, searched
+from campaigns.web.paging import FEW, ROWS, ListPage, searched
 from campaigns.web.rolling import RunForm
 
 BY_POINTS = "points"
@@ -71,9 +71,9 @@ def library_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         "campaigns/library.html",
         tab="library",
         searchable=len(every_text) + len(every_offer) > FEW,
-        texts=Part(request, "texts", [text for text in shelf if not text.archived], book),
-        archived=Part(request, "archived", [text for text in shelf if text.archived], book),
-        offers=Part(request, "lessons", offers, offer, ROWS),
+        texts=ListPage(request, "texts", [text for text in shelf if not text.archived], book),
+        archived=ListPage(request, "archived", [text for text in shelf if text.archived], book),
+        offers=ListPage(request, "lessons", offers, offer, ROWS),
         gaps=gap_views(viewer) if viewer.is_gm else [],
     )
 
@@ -83,7 +83,7 @@ def text_page(request: HttpRequest, viewer: Viewer, text_id: int) -> HttpRespons
     text = find_text(viewer, text_id)
     skills = viewer.rows.listed(text, TextSkill)
     readers = [(character, text, skill) for character in mine(viewer) for skill in skills]
-    options = Part(request, "study", readers, lambda each: study_option(viewer, *each), ROWS)
+    options = ListPage(request, "study", readers, lambda each: study_option(viewer, *each), ROWS)
     entries = lately(viewer, count=10, text=text.pk)
     context = {"text": text_view(viewer, text), "options": options, "entries": entries}
     return show(request, viewer, "campaigns/text.html", tab="library", **context)

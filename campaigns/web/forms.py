@@ -43,7 +43,7 @@ class Unconfirmed(Exception):
     """The action would do things that the person has not been warned of yet. Its one argument lists them."""
 
 
-class Section(TypedDict):
+class FormSection(TypedDict):
     heading: str
     fields: Sequence[forms.BoundField]
     open: bool
@@ -179,15 +179,17 @@ class ActionForm(ConditionalForm):
             for message in messages
         ]
 
-    def sections(self) -> list[Section]:
+    def sections(self) -> list[FormSection]:
         folded = {name for names in self.folds.values() for name in names}
         sections = [
-            Section(heading="", fields=[each for each in self.visible_fields() if each.name not in folded], open=True)
+            FormSection(
+                heading="", fields=[each for each in self.visible_fields() if each.name not in folded], open=True
+            )
         ]
         for heading, names in self.folds.items():
             if fields := [self[name] for name in names if name in self.fields]:
                 is_open = "open" in self.query or any(each.errors for each in fields)
-                sections.append(Section(heading=heading, fields=fields, open=is_open))
+                sections.append(FormSection(heading=heading, fields=fields, open=is_open))
         return sections
 
 

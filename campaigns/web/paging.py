@@ -15,7 +15,7 @@ CARDS, ROWS = 36, 15
 FEW = 20
 
 
-class Part(list[V]):
+class ListPage(list[V]):
     """One page of a list, for `parts/pager.html`. The query string's `name` holds its number."""
 
     def __init__(

@@ -63,7 +63,7 @@ class Odds(Shows):
         return project_odds(viewer, find_project(viewer, project_id), self.asked()["characters"])
 
 
-class Outlook(Shows):
+class OutlookOfProject(Shows):
     """The odds with times, milestones, warnings and the luck so far. Under `hide_numbers`, for GMs only."""
 
     asks, replies = TeamChoiceSerializer, ProjectOutlook

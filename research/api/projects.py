@@ -108,7 +108,7 @@ class OneProject(Shows, Updates, Deletes):
         delete_unused(table, project, freed_by_deleting(table.viewer, project))
 
 
-class Start(Creates):
+class StartOwn(Creates):
     """Give a character their own copy of a template. Replies with the copy."""
 
     sends, replies = StartSerializer, ProjectView

@@ -16,7 +16,7 @@ from research.rules.head_start import HeadStart
 from research.rules.limits import LIMITS
 from research.rules.method import Method
 from research.rules.methods import METHODS, terms_for
-from research.rules.rows import USUAL_ROLL, Row, read_roll, read_rows, usual_rows
+from research.rules.rows import USUAL_ROLL, OutcomeRow, read_roll, read_rows, usual_rows
 from research.rules.terms import RANGES, Terms
 
 TERM_NAMES = tuple(field.name for field in fields(Terms))
@@ -46,7 +46,7 @@ def validate_rows(rows: object) -> None:
 class Project(HasFigures):
     COUNTS = ("insight", "successes")
     STATES = ("method", "die", "head_start", "first_crossed", "crossed", "furthest")
-    JSON_TYPES = {"first_crossed": list[int], "crossed": list[int], "outcomes": list[Row]}
+    JSON_TYPES = {"first_crossed": list[int], "crossed": list[int], "outcomes": list[OutcomeRow]}
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="projects")
     title = models.CharField(max_length=LONGEST_TITLE)

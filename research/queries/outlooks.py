@@ -58,19 +58,19 @@ class MethodOdds(Quantiles):
     settings: Annotated[Settings, "The change to the project that gives these odds."]
 
 
-class Change(TypedDict):
+class SettingsFix(TypedDict):
     settings: Annotated[Settings, "The change to the project. Empty where no one change will do."]
     median: Annotated[int | None, "The usual number of attempts after that change."]
     median_time: int | None
 
 
-class OddsWarning(Change):
+class OddsWarning(SettingsFix):
     code: str
     cause: str
     fix: str
 
 
-class ProposedChange(Change):
+class ProposedChange(SettingsFix):
     summary: str
     chance: Annotated[float, "The chance of finishing in the time wished for."]
     time: Annotated[int, "The time in which it is finished with the chance wished for."]
@@ -192,7 +192,7 @@ def outlook(scenario: Scenario, *, unit: str, landmarks: Sequence[Landmark] = ()
     }
 
 
-def _change(after: Scenario, settings: Settings) -> Change:
+def _change(after: Scenario, settings: Settings) -> SettingsFix:
     median, time = (after.span(0.5, after.rough_forecast) if settings else None) or (None, None)
     return {"settings": settings, "median": median, "median_time": time}
 

@@ -8,7 +8,7 @@ from campaigns.queries.skills import skill_name
 from campaigns.queries.viewer import Viewer
 from research.models import Discovery, Project, Reward
 from research.rules.rewards import Gift
-from research.rules.rows import Row
+from research.rules.rows import OutcomeRow
 
 
 def _by_source(viewer: Viewer, project: Project) -> dict[tuple[int | None, int | None], list[Reward]]:
@@ -38,7 +38,7 @@ def gifts(viewer: Viewer, rewards: list[Reward]) -> list[Gift]:
     ]
 
 
-def outcomes_of(viewer: Viewer, project: Project) -> list[Row]:
+def outcomes_of(viewer: Viewer, project: Project) -> list[OutcomeRow]:
     """The table, with what each row gives."""
     rows: list[Any] = project.outcomes
     return [row | {"gives": gifts(viewer, row_rewards(viewer, project, n))} for n, row in enumerate(rows, start=1)]

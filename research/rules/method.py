@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from campaigns.rules.dice import Dice, chance_at_or_under
-from research.rules.rows import Row
+from research.rules.rows import OutcomeRow
 from research.rules.terms import Terms
 
 Facts = Mapping[str, Any]
@@ -35,7 +35,7 @@ class Outcome:
     spent_help: bool = False
     facts: Facts = field(default_factory=dict)
     # The row of a table that the roll landed on. Its steps, which are the `successes`, may be negative.
-    row: Row | None = None
+    row: OutcomeRow | None = None
 
 
 class Step(NamedTuple):

@@ -15,7 +15,7 @@ USUAL_ROLL = "1d20"
 Band = TypedDict("Band", {"from": int | None, "steps": int})
 
 
-class Row(Band):
+class OutcomeRow(Band):
     text: str
     tell_gm: bool
     gives: list[dict[str, Any]]
@@ -41,8 +41,8 @@ def _is_within(value: object, bounds: tuple[int, int]) -> bool:
     return type(value) is int and bounds[0] <= value <= bounds[1]
 
 
-def _read_row(given: object, above: Row | None) -> Row:
-    if not isinstance(given, Mapping) or not given.keys() <= Row.__annotations__.keys():
+def _read_row(given: object, above: OutcomeRow | None) -> OutcomeRow:
+    if not isinstance(given, Mapping) or not given.keys() <= OutcomeRow.__annotations__.keys():
         raise ValueError("it may have “from”, “steps”, “text”, “tell_gm” and “gives”, and nothing else")
     row: Any = {"from": None, "steps": 0, "text": "", "tell_gm": False, "gives": []}
     row |= {name: value for name, value in given.items() if value is not None}
@@ -62,17 +62,17 @@ def _read_row(given: object, above: Row | None) -> Row:
     gives = row["gives"]
     if not isinstance(gives, list) or len(gives) > MOST_REWARDS or not all(isinstance(each, dict) for each in gives):
         raise ValueError(f"“gives” is a list of at most {MOST_REWARDS} rewards")
-    whole: Row = row | {"text": re.sub(r"\r\n?", "\n", text).strip()}
+    whole: OutcomeRow = row | {"text": re.sub(r"\r\n?", "\n", text).strip()}
     return whole
 
 
-def read_rows(given: object) -> list[Row]:
+def read_rows(given: object) -> list[OutcomeRow]:
     """With every default filled in. Raises ValueError, with a sentence that names the row."""
     if not isinstance(given, list | tuple) or not given:
         raise ValueError(f"Row 1 is missing: a table is a list of 1 to {MOST_ROWS} rows.")
     if len(given) > MOST_ROWS:
         raise ValueError(f"Row {MOST_ROWS + 1} is one too many: a table has at most {MOST_ROWS} rows.")
-    rows: list[Row] = []
+    rows: list[OutcomeRow] = []
     for number, each in enumerate(given, start=1):
         try:
             rows.append(_read_row(each, rows[-1] if rows else None))
@@ -93,5 +93,5 @@ def _totals(start: int | None, end: int | None) -> str:
     return f"{start} or more" if end is None else f"{start} to {end - 1}" if end - 1 > start else str(start)
 
 
-def usual_rows() -> list[Row]:
+def usual_rows() -> list[OutcomeRow]:
     return read_rows([{"steps": 0}, {"from": 10, "steps": 1}, {"from": 20, "steps": 2}])

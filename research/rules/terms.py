@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from research.rules.rows import USUAL_ROLL, Row, usual_rows
+from research.rules.rows import USUAL_ROLL, OutcomeRow, usual_rows
 
 # The lowest and highest value of each number that a GM can set.
 RANGES = {
@@ -57,4 +57,4 @@ class Terms:
     against_dc: bool = False
     naturals: bool = False
     pool: bool = False
-    outcomes: list[Row] = field(default_factory=usual_rows)
+    outcomes: list[OutcomeRow] = field(default_factory=usual_rows)

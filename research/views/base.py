@@ -10,7 +10,7 @@ from campaigns.web.forms import ActionForm
 from research.queries.state import find_project, is_invited
 
 
-class OnProject(ActionForm):
+class ProjectAction(ActionForm):
     tab = "research"
 
     def prepare(self, **ids: Any) -> None:

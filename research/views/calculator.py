@@ -52,7 +52,7 @@ def _number(name: str, label: str, help_text: str = "", *, required: bool = True
     return inputs.number(label, help_text, required=required, min_value=RANGES[name][0], max_value=RANGES[name][1])
 
 
-class Skills(forms.CharField):
+class ScoresField(forms.CharField):
     """Scores as people type them: "+7, −1", "55% 40%"."""
 
     def clean(self, value: Any) -> list[int]:
@@ -71,7 +71,7 @@ class CalculatorForm(ConditionalForm):
     only_when = {name: each for name, each in CONDITIONS.items() if name != "head_start"}
 
     method = forms.ChoiceField(label="Method", choices=[(name, method.title) for name, method in WITH_INSIGHT.items()])
-    skills = Skills(label="The researchers' skills", max_length=80, help_text="One number for each, with commas.")
+    skills = ScoresField(label="The researchers' skills", max_length=80, help_text="One number for each, with commas.")
     goal = _number("goal", "Successes needed")
     die = _number("die", "Sides on the die")
     dc = _number("dc", "DC", "Empty for the usual one.", required=False)

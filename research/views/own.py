@@ -10,10 +10,10 @@ from campaigns.web import inputs
 from campaigns.web.forms import Done
 from research.actions import own
 from research.entries.running import Started
-from research.views.base import OnProject
+from research.views.base import ProjectAction
 
 
-class StartForm(OnProject):
+class StartForm(ProjectAction):
     button = "Start it"
 
     character = inputs.OneOf(label="Who")
@@ -28,7 +28,7 @@ class StartForm(OnProject):
         return self.logged(*(entry for entry in table.logged if entry.kind == Started.name))
 
 
-class GiveUpForm(OnProject):
+class GiveUpForm(ProjectAction):
     intro = "The time and fees that went into it are not given back. Only the GM can bring it back."
     button = "Give it up"
     dangerous = True

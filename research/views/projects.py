@@ -8,7 +8,7 @@ from campaigns.queries.characters import mine
 from campaigns.queries.runs import lately
 from campaigns.queries.viewer import Viewer
 from campaigns.web.pages import campaign_page, show
-from campaigns.web.paging import FEW, ROWS, Part, searched
+from campaigns.web.paging import FEW, ROWS, ListPage, searched
 from research.models import Project
 from research.queries.options import research_option
 from research.queries.own import by_character, may_give_up, terms_in_words
@@ -54,7 +54,7 @@ def research_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     for project in searched(request, known, partial(project_words, viewer)):
         lists[_list_for(viewer, project, own)].append(project)
     card = partial(project_card, viewer)
-    parts = {name.replace("-", "_"): Part(request, name, rows, card) for name, rows in lists.items()}
+    parts = {name.replace("-", "_"): ListPage(request, name, rows, card) for name, rows in lists.items()}
     maps = drawing.maps(linked_cards(viewer))
     return show(
         request,
@@ -93,7 +93,7 @@ def project_page(request: HttpRequest, viewer: Viewer, project_id: int) -> HttpR
         track=[] if project.endless else drawing.track(view),
         card=drawing.notecard(view),
         maps=[each for each in drawing.maps(cards) if any(node["id"] == project.pk for node in each["nodes"])],
-        options=Part(request, "rollers", involved if under_way else [], option, ROWS),
+        options=ListPage(request, "rollers", involved if under_way else [], option, ROWS),
         team=team_view(viewer, project) if view["teamwork"] and under_way else None,
         researchers=[each for each in view["researchers"] if each["character"] in working or each["attempts_used"]],
         notes=note_views(viewer, project),

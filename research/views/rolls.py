@@ -17,10 +17,10 @@ from research.actions import attempts, teams
 from research.queries.researchers import may_be_helped, project_price, researcher_row, researchers
 from research.queries.state import terms_of
 from research.queries.teams import able_volunteers, latest_entry_id
-from research.views.base import OnProject
+from research.views.base import ProjectAction
 
 
-class AtAPrice(OnProject):
+class AtAPrice(ProjectAction):
     def terms(self) -> object:
         return project_price(self.project)
 

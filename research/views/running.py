@@ -14,10 +14,10 @@ from campaigns.web.deleting import DeleteUnusedForm
 from campaigns.web.forms import Done
 from research.actions import attempts, designs, progress, projects
 from research.queries.state import find_project, freed_by_deleting
-from research.views.base import OnProject
+from research.views.base import ProjectAction
 
 
-class AdjustForm(OnProject):
+class AdjustForm(ProjectAction):
     button = "Adjust"
     gm_only = True
 
@@ -40,7 +40,7 @@ class AdjustForm(OnProject):
         return self.logged(progress.adjust(table, **self.ids, **data))
 
 
-class ExtraAttemptsForm(OnProject):
+class ExtraAttemptsForm(ProjectAction):
     button = "Give attempts"
     gm_only = True
 
@@ -55,7 +55,7 @@ class ExtraAttemptsForm(OnProject):
         return self.logged(attempts.give_extra_attempts(table, character_id=data.pop("character"), **self.ids, **data))
 
 
-class SwitchForm(OnProject):
+class SwitchForm(ProjectAction):
     """One tap to publish, pause, resume, archive or bring back a project."""
 
     title = "Change the project"
@@ -83,7 +83,7 @@ class SwitchForm(OnProject):
         return Done(message)
 
 
-class SplitForm(OnProject):
+class SplitForm(ProjectAction):
     title = "Break it into smaller projects"
     intro = "Each takes this project's method, limits and secrecy. This one stays locked until they are all complete."
     button = "Break it up"
@@ -101,7 +101,7 @@ class SplitForm(OnProject):
         return Done(f"It now waits for {len(parts)} smaller project{'' if len(parts) == 1 else 's'}.")
 
 
-class CopyProjectForm(CopyForm, OnProject):
+class CopyProjectForm(CopyForm, ProjectAction):
     title = "Duplicate this project"
     intro = (
         "The copy is a draft, with the discoveries and roadblocks and none of the play. "

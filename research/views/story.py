@@ -16,11 +16,11 @@ from research.queries.projects import Handout, discovery_view, find_note, note_v
 from research.queries.rewards import texts_to_give
 from research.queries.side_effects import side_effects_of_deleting, why_it_stays
 from research.queries.state import find_discovery, find_roadblock, progress_in_words, state_of
-from research.views.base import OnProject
+from research.views.base import ProjectAction
 from research.views.rewards import RewardsWidget
 
 
-class MilestoneForm(SettingsForm, OnProject):
+class MilestoneForm(SettingsForm, ProjectAction):
     gm_only = True
     aliases = {"title": "heading"}
     heading = inputs.line("Title", LONGEST_TITLE)
@@ -92,7 +92,7 @@ class RoadblockForm(MilestoneForm):
         return Done(f"“{roadblock.title}” stands after {self.project.step_name} {roadblock.at}.")
 
 
-class OnMilestone(OnProject):
+class OnMilestone(ProjectAction):
     """Acts on a discovery or a roadblock as the GM last read it."""
 
     gm_only = True
@@ -115,7 +115,7 @@ class ClearForm(OnMilestone):
         return self.logged(story.clear_roadblock(table, note=data["note"], **self.ids))
 
 
-class DeleteForm(OnProject):
+class DeleteForm(ProjectAction):
     intro = "Its text cannot be brought back."
     button = "Delete"
     dangerous = True
@@ -150,7 +150,7 @@ class DeleteNoteForm(DeleteForm):
         return Done("The note is deleted.")
 
 
-class NoteForm(OnProject):
+class NoteForm(ProjectAction):
     title = "Leave a note"
     button = "Add the note"
     body = inputs.Prose("Note", "Everyone who knows of the project can read it.", required=True)

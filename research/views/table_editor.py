@@ -7,7 +7,7 @@ from typing import Any
 from django import forms
 from django.core.exceptions import ValidationError
 
-from research.rules.rows import LONGEST_ROW_TEXT, MOST_ROWS, Row, read_rows
+from research.rules.rows import LONGEST_ROW_TEXT, MOST_ROWS, OutcomeRow, read_rows
 from research.views.rewards import slots, typed_gifts
 
 # The name of the editor's own buttons. One sends "add", or the place of the row to remove.
@@ -75,7 +75,7 @@ class RowsWidget(forms.Widget):
 class RowsField(forms.Field):
     widget = RowsWidget
 
-    def to_python(self, value: Any) -> list[Row]:
+    def to_python(self, value: Any) -> list[OutcomeRow]:
         try:
             return read_rows(value)
         except ValueError as error:

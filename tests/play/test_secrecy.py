@@ -1,13 +1,12 @@
 """What another player, and the chat, learn of work, tabs and requests."""
 
-from yaosc_web.notices.queries import lines_for
-
 from campaigns.models import Entry
 from campaigns.queries.kinds import KINDS
 from campaigns.queries.viewer import viewer_for
 from tests.cast import id_of
 from tests.notices.stand_in import ADDRESS
 from tests.transfer.saga import download
+from yaosc_web.notices.discord.queries import lines_for
 from yaosc_web.notices.models import Post, Webhook
 
 

@@ -96,7 +96,7 @@ def test_an_endless_project_has_no_goal_and_never_runs_out_of_range(game, ilse):
     entries = [game.roll(project, ilse, 1) for _ in range(2)]
     view = game.anna.get(project)
     assert (view["status"], view["progress"], "goal" in view) == ("open", 10_000, False)
-    assert "Section 10000." in entries[0]["summary"]
+    assert "On to section 10000." in entries[0]["summary"]
     for page in ("?sort=most", "table/", "projects/", project, f"{project}print/", f"{project}odds/"):
         assert game.gm.browser().get(game.gm.page(page)).status_code == 200
 

@@ -143,7 +143,7 @@ def elsewhere(plot):
         post("accounts/signup/", username="uli", password1=PASSWORD, password2=PASSWORD),
         post("accounts/forgotten/", email="anna@example.org"),
         post("accounts/reset/<uidb64>/<token>/", reset, **new_password),
-        post("accounts/", name="Another")._replace(status=200),
+        post("accounts/", name="Another"),
         post("accounts/password/", password=PASSWORD, **new_password),
         post("accounts/email/", password=PASSWORD, email="anna@example.org"),
         post("accounts/tokens/<int:token_id>/revoke/", token),

@@ -32,7 +32,7 @@ endpoints = [
     path(IN_CAMPAIGN + "recap/", Recap.as_view()),
     path(IN_CAMPAIGN + "requests/", requests.Requests.as_view()),
     path(IN_CAMPAIGN + "requests/<id:request_id>/", requests.OneRequest.as_view()),
-    path(IN_CAMPAIGN + "requests/<id:request_id>/answer/", requests.Answer.as_view()),
+    path(IN_CAMPAIGN + "requests/<id:request_id>/answer/", requests.AnswerRequest.as_view()),
     path(IN_CAMPAIGN + "reminders/<id:reminder_id>/", requests.OneReminder.as_view()),
     path(IN_CAMPAIGN + "needs/", options.Needs.as_view()),
     path(IN_CAMPAIGN + "characters/<id:character_id>/options/", options.Options.as_view()),

@@ -45,7 +45,7 @@ def environ_of(request: web.BaseRequest) -> WSGIEnvironment:
     return environ
 
 
-class Reply:
+class DjangoReply:
     """Making one runs the application. That, `read` and `close` belong on a thread."""
 
     def __init__(self, application: WSGIApplication, environ: WSGIEnvironment) -> None:

@@ -17,7 +17,7 @@ FOLLOW = "yaosc.follow"
 
 
 @dataclass(frozen=True)
-class Login:
+class StreamLogin:
     user_id: int
     session_key: str = field(repr=False)
     password_hash: str = field(repr=False)
@@ -41,7 +41,7 @@ def seats(user_ids: Iterable[int]) -> set[str]:
     return _words("user_id || '/' || campaign_id || ':' || version", f"{tables} WHERE user_id IN ({_listed(user_ids)})")
 
 
-def ended(logins: Collection[Login]) -> set[Login]:
+def ended(logins: Collection[StreamLogin]) -> set[StreamLogin]:
     """Those that have been logged out, have expired, or were made with an earlier password."""
     keys, now = [login.session_key for login in logins], connection.ops.adapt_datetimefield_value(timezone.now())
     where = f"expire_date > %s AND session_key IN ({','.join(['%s'] * len(keys))})"
@@ -64,7 +64,7 @@ def pulse(request: HttpRequest) -> HttpResponse:
     """One server-sent event. Under `serve` more follow, unless the page asks for it `?once`."""
     user: Any = request.user
     if "once" not in request.GET and request.method == "GET":
-        request.META[FOLLOW] = Login(user.pk, request.session.session_key or "", user.password)
+        request.META[FOLLOW] = StreamLogin(user.pk, request.session.session_key or "", user.password)
     versions = (seat.partition("/")[2] for seat in seats([user.pk]))
     # The header stops nginx from holding events back.
     return HttpResponse(event(versions), "text/event-stream", headers={"X-Accel-Buffering": "no"})

@@ -10,9 +10,9 @@ from wsgiref.types import WSGIApplication
 from aiohttp import web
 
 from yaosc_web.server.bodies import Bodies
-from yaosc_web.server.bridge import PIECE, Reply, environ_of
+from yaosc_web.server.bridge import PIECE, DjangoReply, environ_of
 from yaosc_web.server.connections import LONGEST_HEAD, Connection, Connections, most_connections
-from yaosc_web.server.pulse import FOLLOW, Login
+from yaosc_web.server.pulse import FOLLOW, StreamLogin
 from yaosc_web.server.streams import Streams
 from yaosc_web.server.threads import Lane, Threads
 
@@ -54,7 +54,7 @@ class Server:
         try:
             async with self.bodies.received(request, connection, environ):
                 connection.await_server()
-                reply = await self._lane(request).run(partial(Reply, self.application, environ))
+                reply = await self._lane(request).run(partial(DjangoReply, self.application, environ))
             if FOLLOW in environ and reply.status == 200 and self.streams.has_room():
                 return await self._stream(request, reply, environ[FOLLOW])
             if not request.content.is_eof():
@@ -72,7 +72,7 @@ class Server:
             return self.threads.writes
         return self.threads.refreshes if "Live-Refresh" in request.headers else self.threads.reads
 
-    async def _stream(self, request: web.BaseRequest, reply: Reply, login: Login) -> web.StreamResponse:
+    async def _stream(self, request: web.BaseRequest, reply: DjangoReply, login: StreamLogin) -> web.StreamResponse:
         headers = [(name, value) for name, value in reply.headers if name not in ("Content-Length", "Content-Encoding")]
         response = web.StreamResponse(headers=headers)
         await response.prepare(request)
@@ -81,7 +81,9 @@ class Server:
                 await response.write(event)
         return response
 
-    async def _download(self, request: web.BaseRequest, connection: Connection, reply: Reply) -> web.StreamResponse:
+    async def _download(
+        self, request: web.BaseRequest, connection: Connection, reply: DjangoReply
+    ) -> web.StreamResponse:
         response = web.StreamResponse(status=reply.status, headers=reply.headers)
         try:
             await response.prepare(request)

@@ -13,7 +13,7 @@ from itertools import count
 
 from django.db import Error, connection, connections
 
-from yaosc_web.server.pulse import Login, ended, event, seats
+from yaosc_web.server.pulse import StreamLogin, ended, event, seats
 
 log = logging.getLogger(__name__)
 
@@ -29,7 +29,7 @@ PAGES_A_SECOND = 8
 class Stream:
     """Holds only the latest versions, so a burst of changes, or a slow reader, piles nothing up."""
 
-    def __init__(self, login: Login) -> None:
+    def __init__(self, login: StreamLogin) -> None:
         self.login = login
         self.versions: set[str] | None = None
         self.rest = 0.0
@@ -51,7 +51,7 @@ class Stream:
         self.woken.set()
 
 
-def _look(logins: Collection[Login], check_logins: bool) -> tuple[set[str], set[Login]]:
+def _look(logins: Collection[StreamLogin], check_logins: bool) -> tuple[set[str], set[StreamLogin]]:
     try:
         return seats({login.user_id for login in logins}), ended(logins) if check_logins else set()
     except Error:
@@ -70,7 +70,7 @@ class Streams:
     def has_room(self) -> bool:
         return len(self._open) < self.most
 
-    async def follow(self, login: Login) -> AsyncGenerator[bytes]:
+    async def follow(self, login: StreamLogin) -> AsyncGenerator[bytes]:
         stream, theirs = Stream(login), self._by_user[login.user_id]
         self._open.add(stream)
         theirs.append(stream)
@@ -114,7 +114,7 @@ class Streams:
                     log.warning("Open pages must wait for the database: %s", error)
                     self.end_all()
 
-    def _spread(self, streams: list[Stream], now: set[str], logged_out: set[Login]) -> None:
+    def _spread(self, streams: list[Stream], now: set[str], logged_out: set[StreamLogin]) -> None:
         changed = set()
         for seat in now ^ self._seats:
             user, _, version = seat.partition("/")

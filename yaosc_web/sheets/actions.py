@@ -16,7 +16,7 @@ from campaigns.models import Character, Text
 from yaosc_web.sheets.book_plans import LibraryPlan
 from yaosc_web.sheets.memory import NOTE, Memory
 from yaosc_web.sheets.models import ImportAnswer, ImportedNumber
-from yaosc_web.sheets.plans import Line, PartyPlan, SheetPlan
+from yaosc_web.sheets.plans import PartyPlan, SheetPlan, SkillPlan
 from yaosc_web.sheets.readers.book_lists import BookList
 from yaosc_web.sheets.readers.characters import Party
 
@@ -57,7 +57,7 @@ def import_party(table: Table, *, plan: PartyPlan) -> list[Character]:
     return characters
 
 
-def _values(lines: list[Line], answer: str) -> Values:
+def _values(lines: list[SkillPlan], answer: str) -> Values:
     skills, intelligence = [], {}
     for line in lines:
         if not line.is_skill:
@@ -67,7 +67,7 @@ def _values(lines: list[Line], answer: str) -> Values:
     return {"skills": skills, **intelligence}
 
 
-def _skill_id(table: Table, line: Line) -> int | None:
+def _skill_id(table: Table, line: SkillPlan) -> int | None:
     return skill_for(table, line.name).pk if line.is_skill else None
 
 

@@ -24,7 +24,7 @@ Outcome = Literal["created", "updated", "unchanged"]
 
 
 @dataclass
-class Line:
+class SkillPlan:
     """A skill or Intelligence. `unknown` is why its total has to be typed; until it is, the line stays as it is."""
 
     name: str
@@ -90,12 +90,12 @@ class SheetPlan:
     name_in_file: str
     npc: bool
     present_npc: bool
-    lines: list[Line]
+    lines: list[SkillPlan]
     answer: str = ""
     namesakes: bool = False
 
     @property
-    def in_question(self) -> list[Line]:
+    def in_question(self) -> list[SkillPlan]:
         return [line for line in self.lines if line.in_question]
 
     @property
@@ -210,7 +210,7 @@ def _plan_sheet(viewer: Viewer, read: ReadCharacter, matches: list[Character], m
     lines = [_plan_line(viewer, skill, rows.get(skill_key(skill.name), Score()), memory) for skill in read.skills]
     if read.intelligence is not None:
         number = memory.number(character, "intelligence", read.intelligence)
-        lines.insert(0, Line(INTELLIGENCE, number, unknown=read.intelligence_unknown, is_skill=False))
+        lines.insert(0, SkillPlan(INTELLIGENCE, number, unknown=read.intelligence_unknown, is_skill=False))
     npc = character.npc if read.npc is None else read.npc
     sheet = SheetPlan(character.pk, character.name, read.name, npc, character.npc, lines, namesakes=len(matches) > 1)
     # The last answer was not about a skill that is new to the file, whose whole score may have been written in here.
@@ -219,7 +219,7 @@ def _plan_sheet(viewer: Viewer, read: ReadCharacter, matches: list[Character], m
     return sheet
 
 
-def _plan_line(viewer: Viewer, skill: ReadSkill, row: Score, memory: Memory) -> Line:
+def _plan_line(viewer: Viewer, skill: ReadSkill, row: Score, memory: Memory) -> SkillPlan:
     name = skill_name(viewer, row.skill_id) if row.on_sheet else skill.name
     ranks = None if skill.ranks is None else memory.number(row, "ranks", skill.ranks)
-    return Line(name, memory.number(row, "score", skill.score), ranks, skill.unknown, present_ranks=row.ranks)
+    return SkillPlan(name, memory.number(row, "score", skill.score), ranks, skill.unknown, present_ranks=row.ranks)

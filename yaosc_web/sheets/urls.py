@@ -4,8 +4,8 @@ from campaigns.web.pages import IN_CAMPAIGN
 from yaosc_web.sheets import api, views
 
 pages = [
-    path(IN_CAMPAIGN + "characters/import/", views.CharacterImport.as_view(), name="character-import"),
-    path(IN_CAMPAIGN + "texts/import/", views.TextImport.as_view(), name="text-import"),
+    path(IN_CAMPAIGN + "characters/import/", views.CharacterImportPage.as_view(), name="character-import"),
+    path(IN_CAMPAIGN + "texts/import/", views.TextImportPage.as_view(), name="text-import"),
 ]
 
 endpoints = [

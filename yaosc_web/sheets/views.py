@@ -13,7 +13,7 @@ from yaosc_web.sheets import book_plans, plans
 from yaosc_web.sheets.actions import begin_library, begin_party, import_library, import_party
 from yaosc_web.sheets.book_plans import TextPlan
 from yaosc_web.sheets.learned import ANSWERS
-from yaosc_web.sheets.plans import Line, PartyPlan, SheetPlan
+from yaosc_web.sheets.plans import PartyPlan, SheetPlan, SkillPlan
 from yaosc_web.sheets.readers.book_lists import BookList
 from yaosc_web.sheets.readers.characters import Party
 from yaosc_web.sheets.readers.sheets import SCORES, name_key
@@ -27,7 +27,7 @@ NEW = "new"
 class Box:
     """The field for a line's total. It starts empty where the total has to be typed or waits for an answer."""
 
-    line: Line
+    line: SkillPlan
     field: str
     offered: str
     value: str
@@ -37,7 +37,7 @@ class Box:
 
 
 @dataclass
-class Answer:
+class PreviewAnswer:
     value: str
     label: str
     result: str
@@ -49,7 +49,7 @@ class SheetPreview:
     outcome: str
     target: str
     targets: list[tuple[str, str]]
-    answers: list[Answer]
+    answers: list[PreviewAnswer]
     boxes: list[Box]
     open: bool
     npc_in_file: bool
@@ -67,19 +67,19 @@ class PartyPreview:
     bounds: tuple[int, int] = SCORES
 
 
-def _answers(sheet: SheetPlan) -> list[Answer]:
-    def result(line: Line, answer: str) -> str:
+def _answers(sheet: SheetPlan) -> list[PreviewAnswer]:
+    def result(line: SkillPlan, answer: str) -> str:
         name, figure, number = line.question
         return f"{name} {line.changes(answer).get(figure, number.present)}"
 
     return [
-        Answer(answer, ANSWERS[answer], ", ".join(result(line, answer) for line in sheet.in_question))
+        PreviewAnswer(answer, ANSWERS[answer], ", ".join(result(line, answer) for line in sheet.in_question))
         for answer in ("add", "included")
         if sheet.in_question
     ]
 
 
-def _ranks(line: Line, answer: str) -> str:
+def _ranks(line: SkillPlan, answer: str) -> str:
     if line.ranks is None:
         return str(line.present_ranks) if line.is_skill else ""
     # A total that waits to be typed brings its ranks with it.
@@ -88,7 +88,7 @@ def _ranks(line: Line, answer: str) -> str:
     return f"{line.present_ranks}→{after}" if line.score.on_sheet and after != str(line.present_ranks) else after
 
 
-class CharacterImport(ImportPage[Party]):
+class CharacterImportPage(ImportPage[Party]):
     name, tab, file_type = "characters", "party", Party
     template_file = "Name,Intelligence modifier,Arcana,Arcana ranks,History\r\nIlse,3,7,4,5\r\nBram,0,,,2\r\n"
 
@@ -124,7 +124,7 @@ class CharacterImport(ImportPage[Party]):
         plan.leave_out(left_out)
         return boxes
 
-    def _box(self, sheet: SheetPlan, line: Line, field: str) -> Box:
+    def _box(self, sheet: SheetPlan, line: SkillPlan, field: str) -> Box:
         total, _ = line.result(sheet.answer)
         changed = bool(sheet.id and (line.changes(sheet.answer) or line.in_question))
         offered = "" if line.unknown or line.score.in_question else str(total)
@@ -192,7 +192,7 @@ class LibraryPreview:
     texts: list[TextPlan]
 
 
-class TextImport(ImportPage[BookList]):
+class TextImportPage(ImportPage[BookList]):
     name, tab, file_type = "texts", "library", BookList
     gm_only = True
     template_file = (

@@ -67,7 +67,7 @@ class LogAsCsv(Download):
         return downloads.log_download(self.reader(campaign_id, {}), **self.asked())
 
 
-class Design(Download):
+class DesignFile(Download):
     """A project with its discoveries, roadblocks and prerequisites, and none of its play. For GMs only."""
 
     @sends_file("application/json", "The design's file.")

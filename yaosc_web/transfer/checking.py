@@ -23,17 +23,17 @@ from research.models import Discovery, Note, Project, Roadblock
 from research.rules.head_start import HeadStart, most_insight
 from research.rules.methods import METHODS
 from yaosc_web.transfer import schemas
-from yaosc_web.transfer.layout import Row, Section, sections
+from yaosc_web.transfer.layout import FileSection, Row, sections
 from yaosc_web.transfer.scanning import Document
 
 MOST_ON_A_PROJECT: dict[type[Model], int] = {Discovery: MOST_DISCOVERIES, Roadblock: MOST_ROADBLOCKS, Note: MOST_NOTES}
 
 
-def place(section: Section, position: int) -> str:
+def place(section: FileSection, position: int) -> str:
     return f"“{section.name}”" + ("" if section.single else f", row {position:,}")
 
 
-def typed_rows(document: Document, section: Section) -> Iterator[tuple[Row, int]]:
+def typed_rows(document: Document, section: FileSection) -> Iterator[tuple[Row, int]]:
     """A section's rows with their defaults filled in, each with its length in the file."""
     single, row_type = document.values.get(section.name), schemas.row_type(section)
     rows = document.sized_rows(section.name) if single is None else [(single, 0)]
@@ -44,7 +44,7 @@ def typed_rows(document: Document, section: Section) -> Iterator[tuple[Row, int]
             raise schemas.fault(place(section, position), error) from None
 
 
-def called(section: Section, row: Row) -> Any:
+def called(section: FileSection, row: Row) -> Any:
     """What other rows name it by."""
     return row["name" if section.model is Skill else "id"]
 
@@ -89,7 +89,7 @@ class Check:
     def __init__(self) -> None:
         # For each model: what its rows are called, and what other rows name, with where each was first named.
         self.present: dict[type[Model], Any] = defaultdict(lambda: array("q"), {Skill: []})
-        self.named: dict[type[Model], dict[Any, tuple[Section, int]]] = defaultdict(dict)
+        self.named: dict[type[Model], dict[Any, tuple[FileSection, int]]] = defaultdict(dict)
         # By figure and row: the row's own value, the log's so far, and what unvoided entries added to a count.
         self.stored: dict[tuple[str, Any], Any] = {}
         self.running: dict[tuple[str, Any], Any] = {}
@@ -98,7 +98,7 @@ class Check:
         self.prerequisites: dict[int, list[int]] = {}
         self.on_project: Counter[tuple[type[Model], int]] = Counter()
 
-    def section(self, document: Document, section: Section) -> None:
+    def section(self, document: Document, section: FileSection) -> None:
         validated = [column for column in section.columns.values() if schemas.validators_of(column)]
         held = {name: figure.field.name for name, figure in figures().items() if figure.model is section.model}
         last = position = 0

@@ -14,14 +14,14 @@ from msgspec.json import decode, encode
 from campaigns.actions.transactions import snapshot
 from campaigns.models import Campaign, Character, Entry, Part, Skill
 from campaigns.queries.viewer import Viewer
-from yaosc_web.transfer.layout import Renumber, Row, Section, rows_of, sections
+from yaosc_web.transfer.layout import FileSection, Renumber, Row, rows_of, sections
 from yaosc_web.transfer.versions import CAMPAIGN
 
 # Rows in memory at once. Few, because one may hold two long texts.
 BATCH = 200
 
 
-def _rows(section: Section, campaign_id: int) -> Iterator[Row]:
+def _rows(section: FileSection, campaign_id: int) -> Iterator[Row]:
     lists: dict[str, dict[int, list[Any]]] = {name: defaultdict(list) for name in section.listings}
     for name, link in section.listings.items():
         for parent, target in rows_of(link.model, campaign_id).values_list(link.parent.name, link.target.name):
@@ -55,7 +55,7 @@ def _with_casts(rows: Iterator[Row], campaign_id: int) -> Iterator[Row]:
         yield row
 
 
-def _listed(section: Section, campaign_id: int, number: Renumber) -> Iterator[Row]:
+def _listed(section: FileSection, campaign_id: int, number: Renumber) -> Iterator[Row]:
     """An entry leaves out what is at its default, which most of its columns are."""
     rows, is_log = _rows(section, campaign_id), section.model is Entry
     empty: Row = {name: column.get_default() for name, column in section.columns.items()}

@@ -58,7 +58,7 @@ class Listing:
 
 
 @dataclass(eq=False)
-class Section:
+class FileSection:
     """One model's rows. A `single` one has at most one row in a campaign, and is not a list in the file."""
 
     model: type[Model]
@@ -106,16 +106,16 @@ def _renumbered(number: Renumber, name: str, pk: Any, before: Any, after: Any) -
 
 
 @cache
-def sections() -> dict[type[Model], Section]:
+def sections() -> dict[type[Model], FileSection]:
     """In the order in which they are saved. `Part` has none, since it is each entry's `cast`."""
     models = [model for model in apps.get_models() if path_to_campaign(model) and model is not Part]
     links = [model for model in models if issubclass(model, Link) and len(model._meta.fields) == 3]
-    waiting = {model: Section(model) for model in models if model not in links}
+    waiting = {model: FileSection(model) for model in models if model not in links}
     for link in links:
         parent, target = sorted(_keys(link), key=lambda key: key.attname == link.TARGET)
         name = plural(link).removeprefix(f"{parent.name}_")
         waiting[parent.related_model].listings[name] = Listing(link, parent, target)
-    ordered: dict[type[Model], Section] = {Campaign: waiting.pop(Campaign)}
+    ordered: dict[type[Model], FileSection] = {Campaign: waiting.pop(Campaign)}
     while waiting:
         ready = (m for strictly in (False, True) for m in waiting if waiting[m].needs(strictly=strictly) <= {*ordered})
         model = next(ready)

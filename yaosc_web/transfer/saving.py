@@ -16,7 +16,7 @@ from campaigns.files import Unreadable
 from campaigns.models import Campaign, Character, Entry, Part, Skill
 from campaigns.rules.sheets import skill_key
 from yaosc_web.transfer.checking import called, place, typed_rows
-from yaosc_web.transfer.layout import Row, Section, rows_of, sections
+from yaosc_web.transfer.layout import FileSection, Row, rows_of, sections
 from yaosc_web.transfer.models import FormerPlayer
 from yaosc_web.transfer.scanning import Document
 
@@ -66,7 +66,7 @@ class Saver:
         self.document, self.campaign, self.named_entries = document, campaign, named_entries
         self.ids: dict[type[models.Model], dict[Any, int]] = defaultdict(dict)
         # By section and column, the rows that name what was not saved yet: each one's new id, and what it names.
-        self.later: dict[tuple[Section, str], list[tuple[int, Any]]] = defaultdict(list)
+        self.later: dict[tuple[FileSection, str], list[tuple[int, Any]]] = defaultdict(list)
 
     def save(self) -> None:
         for section in sections().values():
@@ -81,7 +81,7 @@ class Saver:
             still_saving(self.campaign)
             yield
 
-    def _batches(self, section: Section) -> Iterator[list[Row]]:
+    def _batches(self, section: FileSection) -> Iterator[list[Row]]:
         batch, length = [], 0
         for row, size in typed_rows(self.document, section):
             batch.append(row)
@@ -91,7 +91,7 @@ class Saver:
         if batch:
             yield batch
 
-    def _ready(self, section: Section, row: Row, postponed: list[str]) -> Row:
+    def _ready(self, section: FileSection, row: Row, postponed: list[str]) -> Row:
         row = row | {name: [] if name in section.listings else None for name in postponed}
         section.renumber(row, lambda model, name: self.ids[model][name])
         if section.model is Entry:
@@ -100,7 +100,7 @@ class Saver:
             row["key"] = skill_key(row["name"])
         return row | dict.fromkeys(section.owners, self.campaign.pk)
 
-    def _save_section(self, section: Section) -> None:
+    def _save_section(self, section: FileSection) -> None:
         model, insert, newest, done = section.model, Insert(section.model), 0, 0
         saved_before = list(sections())[: list(sections()).index(model)]
         postponed = [*section.listings, *(name for name, to in section.keys.items() if to not in saved_before)]
@@ -120,7 +120,7 @@ class Saver:
             self._save_people(model, dict(zip(pks, ready, strict=True)))
             newest, done = pks[-1], done + len(batch)
 
-    def _insert(self, section: Section, statement: str, values: list[list[Any]], done: int) -> None:
+    def _insert(self, section: FileSection, statement: str, values: list[list[Any]], done: int) -> None:
         try:
             with self._writing():
                 _run(statement, values)
@@ -148,7 +148,7 @@ class Saver:
             with writing():
                 FormerPlayer.objects.bulk_create(FormerPlayer(character_id=pk, username=played[pk]) for pk in played)
 
-    def _fill_in(self, section: Section, name: str, waiting: list[tuple[int, Any]]) -> None:
+    def _fill_in(self, section: FileSection, name: str, waiting: list[tuple[int, Any]]) -> None:
         quote, meta = connection.ops.quote_name, section.model._meta
         if link := section.listings.get(name):
             insert, ids = Insert(link.model), self.ids[link.target.related_model]

@@ -19,7 +19,7 @@ from campaigns.files import Unreadable, printable
 from campaigns.models import Character, Entry, Part, Skill
 from campaigns.models.fields import LARGEST_COUNT, range_of
 from campaigns.models.figures import Figure
-from yaosc_web.transfer.layout import Listing, Section
+from yaosc_web.transfer.layout import FileSection, Listing
 from yaosc_web.transfer.models import FormerPlayer
 
 Id = Annotated[int, Meta(ge=1, le=LARGEST_COUNT)]
@@ -128,7 +128,7 @@ def column(field: Any) -> tuple[Any, ...]:
 
 
 @cache
-def row_type(section: Section) -> Any:
+def row_type(section: FileSection) -> Any:
     fields: list[Any] = [("id", Literal[1], 1) if section.single else ("id", Id)]
     fields += map(column, section.columns.values())
     for name, listing in section.listings.items():

@@ -7,8 +7,8 @@ from yaosc_web.transfer import api, views
 CLAIM = IN_CAMPAIGN + "characters/<id:character_id>/claim/"
 
 pages = [
-    path(CLAIM, act(views.AskForm), name="claim"),
-    path(CLAIM + "answer/", act(views.AnswerForm), name="claim-answer"),
+    path(CLAIM, act(views.ClaimForm), name="claim"),
+    path(CLAIM + "answer/", act(views.AnswerClaimForm), name="claim-answer"),
     path("campaigns/import/", views.import_page, name="campaign-import"),
     path(IN_CAMPAIGN + "log/csv/", views.log_as_csv, name="log-csv"),
     path(IN_CAMPAIGN + "export/", views.export, name="export"),
@@ -24,5 +24,5 @@ endpoints = [
     path(IN_CAMPAIGN + "export/", api.Export.as_view()),
     path(IN_CAMPAIGN + "log/csv/", api.LogAsCsv.as_view()),
     path(IN_CAMPAIGN + "projects/import/", api.LoadDesign.as_view()),
-    path(IN_CAMPAIGN + "projects/<id:project_id>/design/", api.Design.as_view()),
+    path(IN_CAMPAIGN + "projects/<id:project_id>/design/", api.DesignFile.as_view()),
 ]

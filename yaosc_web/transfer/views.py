@@ -102,7 +102,7 @@ def load_design_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     return show(request, viewer, "transfer/design.html", 400 if problems else 200, **views)
 
 
-class AskForm(ActionForm):
+class ClaimForm(ActionForm):
     title = "Ask for this character"
     button = "Send"
     withdraw = forms.BooleanField(label="Take back my request", required=False)
@@ -117,7 +117,7 @@ class AskForm(ActionForm):
         return Done(f"You have asked the GM for {claims.ask_for(table, **self.ids).name}.")
 
 
-class AnswerForm(ActionForm):
+class AnswerClaimForm(ActionForm):
     gm_only = True
     button = "Answer"
     username = forms.CharField(label="Who asked", max_length=150)

@@ -80,7 +80,7 @@ def _dice_in_words(facts: Facts, sight: Sight) -> str:
     return f"{dice} {'−' if mod < 0 else '+'} {abs(mod)} = {shown + mod}" if sight.sheet else f"{dice} + skill"
 
 
-class Table(Method):
+class OutcomeTable(Method):
     name = "table"
     title = "Table of outcomes"
     blurb = "Roll, and look the total up in the GM's table. Each row gains or loses steps, and says what happens."
@@ -144,4 +144,4 @@ class Table(Method):
         return f"Roll {dice}{against}. The table says what comes of it."
 
 
-METHOD = Table()
+METHOD = OutcomeTable()

@@ -122,7 +122,7 @@ def limit(scenario: Scenario, wish: Wish) -> Proposal | None:
     return found and Proposal("limit_base", found[0], {"limit": kind, "limit_base": found[0]}, found[1])
 
 
-class Plan(NamedTuple):
+class Candidate(NamedTuple):
     """A proposal, the project that it makes, and the time in which that is finished with the chance wished for."""
 
     proposal: Proposal
@@ -133,11 +133,11 @@ class Plan(NamedTuple):
         return self.time >= time * NEAR_ENOUGH
 
 
-def plans(scenario: Scenario, wish: Wish) -> list[Plan]:
+def plans(scenario: Scenario, wish: Wish) -> list[Candidate]:
     """Each changes one thing, and finishes in time on its own. Some may finish far too soon: see `Plan.lasts`."""
     found = []
     for proposal in filter(None, (propose(scenario, wish) for propose in (goal, hardness, limit))):
         after = scenario.changed(**proposal.settings)
         if span := after.span(wish.chance, after.rough_forecast):
-            found.append(Plan(proposal, after, span.time))
+            found.append(Candidate(proposal, after, span.time))
     return found

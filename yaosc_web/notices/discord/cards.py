@@ -31,7 +31,7 @@ class Played(NamedTuple):
     character: Character
 
 
-class Card(NamedTuple):
+class DiscordCard(NamedTuple):
     lines: Sequence[str]
     rows: Sequence[Component] = ()
 
@@ -78,7 +78,7 @@ def _option_row(option: Option, press: Press) -> Component:
     return row(pressable(press.of(action), name, primary=True, disabled=bool(option["refusal"])), *keep)
 
 
-def character_card(viewer: Viewer, press: Press, played: Sequence[Played], result: Sequence[str] = ()) -> Card:
+def character_card(viewer: Viewer, press: Press, played: Sequence[Played], result: Sequence[str] = ()) -> DiscordCard:
     """An option whose terms there is no room to state gets no button."""
     cards = {each["id"]: each for each in my_characters(viewer, most=MOST_OPTIONS)}
     view = cards[press.character_id]
@@ -90,7 +90,7 @@ def character_card(viewer: Viewer, press: Press, played: Sequence[Played], resul
     terms = [_option_line(option) for option in options]
     count = rules.how_many_fit(terms, rules.LONGEST_MESSAGE - rules.length("\n".join([*lines, "", site])))
     rows = [_option_row(option, press) for option in options[:count]]
-    return Card([*lines, *terms[:count], site], [*rows, chooser(played)] if played[1:] else rows)
+    return DiscordCard([*lines, *terms[:count], site], [*rows, chooser(played)] if played[1:] else rows)
 
 
 def answers(form: ActionForm, url: str) -> list[tuple[Button, str]]:
@@ -104,10 +104,10 @@ def answers(form: ActionForm, url: str) -> list[tuple[Button, str]]:
     return found
 
 
-def form_card(form: ActionForm, url: str, press: Press) -> Card:
+def form_card(form: ActionForm, url: str, press: Press) -> DiscordCard:
     back = pressable(replace(press, button="", answer=""), "Cancel")
     if form.obstacle:
-        return Card([rules.line(form.title, form.obstacle)], [row(back)])
+        return DiscordCard([rules.line(form.title, form.obstacle)], [row(back)])
     context = {"extra": form.extra, "campaign": campaign_view(form.viewer), "unit": form.viewer.campaign.time_unit}
     choices = answers(form, url)
     lines = [
@@ -116,4 +116,4 @@ def form_card(form: ActionForm, url: str, press: Press) -> Card:
         *(f"- {rules.line(button['label'], meaning)}" for button, meaning in choices),
     ]
     buttons = [pressable(press.of(button), button["label"], primary=True) for button, _ in choices]
-    return Card(lines, [row(*buttons, back)])
+    return DiscordCard(lines, [row(*buttons, back)])

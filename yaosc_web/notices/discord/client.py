@@ -29,7 +29,7 @@ OBJECTIONS = (200000, 240000)
 
 
 @dataclass(frozen=True)
-class Answer:
+class DiscordAnswer:
     outcome: Literal["posted", "limited", "down", "rejected", "objected", "gone"]
     failure: str = ""
     # The seconds for which Discord wants no more calls: to this webhook, or to any.
@@ -43,7 +43,7 @@ def http() -> httpx.Client:
     return httpx.Client(headers={"User-Agent": agent}, follow_redirects=False)
 
 
-def post(address: Address, content: str, mentions: Sequence[str] = ()) -> Answer:
+def post(address: Address, content: str, mentions: Sequence[str] = ()) -> DiscordAnswer:
     allowed = {"users": list(mentions)} if mentions else {}
     try:
         response = http().post(
@@ -54,29 +54,31 @@ def post(address: Address, content: str, mentions: Sequence[str] = ()) -> Answer
             timeout=TIMEOUT,
         )
     except httpx.TimeoutException:
-        return Answer("down", "Discord did not answer in time.")
+        return DiscordAnswer("down", "Discord did not answer in time.")
     except httpx.HTTPError:
-        return Answer("down", "Discord could not be reached.")
+        return DiscordAnswer("down", "Discord could not be reached.")
     return _meaning(response)
 
 
-def _meaning(response: httpx.Response) -> Answer:
+def _meaning(response: httpx.Response) -> DiscordAnswer:
     status, headers, body = response.status_code, response.headers, _body(response)
     spent = headers.get("X-RateLimit-Remaining") == "0"
     wait = _seconds(headers.get("X-RateLimit-Reset-After")) if spent else 0
     if response.is_success:
-        return Answer("posted", wait=wait)
+        return DiscordAnswer("posted", wait=wait)
     asked = max(_seconds(body.get("retry_after")), _seconds(headers.get("Retry-After")))
     if status == 429:
         for_all = body.get("global") is True or "X-RateLimit-Global" in headers
-        return Answer("limited", wait=asked or USUAL_WAIT, for_all=for_all)
+        return DiscordAnswer("limited", wait=asked or USUAL_WAIT, for_all=for_all)
     reason = next((words for code, words in REJECTIONS.items() if body.get("code") == code), "")
     if status in (401, 404):
-        return Answer("gone", reason or "Discord no longer knows this webhook. It, or its channel, has been deleted.")
+        return DiscordAnswer(
+            "gone", reason or "Discord no longer knows this webhook. It, or its channel, has been deleted."
+        )
     if response.is_server_error or status == 408:
-        return Answer("down", f"Discord is in trouble (HTTP {status}).", max(wait, asked))
+        return DiscordAnswer("down", f"Discord is in trouble (HTTP {status}).", max(wait, asked))
     failure = f"Discord refused a message (HTTP {status}). {reason}".strip()
-    return Answer("objected" if body.get("code") in OBJECTIONS else "rejected", failure, wait)
+    return DiscordAnswer("objected" if body.get("code") in OBJECTIONS else "rejected", failure, wait)
 
 
 def _body(response: httpx.Response) -> dict[str, Any]:

@@ -27,7 +27,7 @@ from yaosc_web.hosting.allowances import Exhausted
 from yaosc_web.hosting.throttles import throttle_user
 from yaosc_web.notices.discord import rules
 from yaosc_web.notices.discord.buttons import ASKS, Press
-from yaosc_web.notices.discord.cards import CHOOSE, Card, Played, character_card, chooser, form_card
+from yaosc_web.notices.discord.cards import CHOOSE, DiscordCard, Played, character_card, chooser, form_card
 from yaosc_web.notices.discord.linking import linked_user, use_code
 from yaosc_web.notices.discord.presses import find_button, opened, perform
 from yaosc_web.notices.discord.queries import site_url
@@ -50,7 +50,7 @@ class Person(msgspec.Struct):
     username: str
 
 
-class Member(msgspec.Struct):
+class GuildMember(msgspec.Struct):
     user: Person
 
 
@@ -69,7 +69,7 @@ class Interaction(msgspec.Struct):
     id: Snowflake = "0"
     data: Data = msgspec.field(default_factory=Data)
     # In a server, and in a direct message.
-    member: Member | None = None
+    member: GuildMember | None = None
     user: Person | None = None
 
 
@@ -78,7 +78,7 @@ def _age(snowflake: int) -> float:
     return timezone.now().timestamp() - (snowflake >> 22) / 1000 - 1_420_070_400
 
 
-def _reply(card: Card, kind: int = NEW_MESSAGE) -> dict[str, Any]:
+def _reply(card: DiscordCard, kind: int = NEW_MESSAGE) -> dict[str, Any]:
     """An update keeps its message's flags."""
     content = "\n".join(rules.fitted(card.lines, rules.LONGEST_MESSAGE))
     data = {"content": content, "components": card.rows, "allowed_mentions": {"parse": []}}
@@ -103,16 +103,18 @@ class Visit:
     def played(self) -> list[Played]:
         return [Played(viewer, character) for viewer in viewers_for(self.user) for character in mine(viewer)]
 
-    def show(self, chosen: str = "", result: list[str] | None = None) -> Card:
+    def show(self, chosen: str = "", result: list[str] | None = None) -> DiscordCard:
         played, result = self.played(), result or []
         for viewer, character in played:
             if str(character.pk) == chosen or not played[1:]:
                 return character_card(viewer, Press(self.person, character.pk, self.id), played, result)
         if played:
-            return Card([*result, "Who is spending their downtime?"], [chooser(played)])
-        return Card([*result, f"You have no character. {rules.link('Open the site', site_url(reverse('home')))}"])
+            return DiscordCard([*result, "Who is spending their downtime?"], [chooser(played)])
+        return DiscordCard(
+            [*result, f"You have no character. {rules.link('Open the site', site_url(reverse('home')))}"]
+        )
 
-    def press(self, press: Press) -> Card:
+    def press(self, press: Press) -> DiscordCard:
         chosen = str(press.character_id)
         viewer = next((each.viewer for each in self.played() if each.character.pk == press.character_id), None)
         if not (viewer and press.button) or _age(press.shown) > BUTTONS_LAST:
@@ -141,7 +143,7 @@ def _answer(request: HttpRequest, asked: Interaction, person: Person, ends: floa
     user = linked_user(person.id)
     if user is None:
         page = rules.link("your account page", site_url(reverse("account") + "#discord"))
-        return _reply(Card([f"First get a code on {page}, and send it with `/downtime code:`."]))
+        return _reply(DiscordCard([f"First get a code on {page}, and send it with `/downtime code:`."]))
     throttle_user(user.pk)
     visit = Visit(request, user, f"{user.pk} {person.id}", int(asked.id), ends)
     if asked.type == COMMAND:
@@ -150,7 +152,7 @@ def _answer(request: HttpRequest, asked: Interaction, person: Person, ends: floa
         return _reply(visit.show("".join(asked.data.values)), UPDATE_MESSAGE)
     if press := Press.read(asked.data.custom_id, visit.person):
         return _reply(visit.press(press), UPDATE_MESSAGE)
-    return _reply(Card(["That button is not yours. Send `/downtime` for your own."]))
+    return _reply(DiscordCard(["That button is not yours. Send `/downtime` for your own."]))
 
 
 def _answer_in_time(request: HttpRequest, asked: Interaction, person: Person) -> dict[str, Any]:
@@ -163,17 +165,17 @@ def _answer_in_time(request: HttpRequest, asked: Interaction, person: Person) ->
             return _answer(request, asked, person, ends)
 
     if late > TO_ANSWER:
-        return _reply(Card([f"{BUSY} If this keeps happening, the server's clock is wrong."]))
+        return _reply(DiscordCard([f"{BUSY} If this keeps happening, the server's clock is wrong."]))
     job = WORKERS.submit(work)
     try:
         return job.result(TO_ANSWER - late)
     except (TimeoutError, OperationalError):
         job.cancel()
-        return _reply(Card([BUSY]))
+        return _reply(DiscordCard([BUSY]))
     except Exhausted as exhausted:
-        return _reply(Card([exhausted.detail]))
+        return _reply(DiscordCard([exhausted.detail]))
     except ValidationError as error:
-        return _reply(Card(error.messages))
+        return _reply(DiscordCard(error.messages))
 
 
 def _is_from_discord(request: HttpRequest) -> bool:

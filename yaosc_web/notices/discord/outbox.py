@@ -75,7 +75,7 @@ def _take_apart(message: Message, posts: QuerySet[Post], failure: str) -> None:
         _set_aside(posts, failure)
 
 
-def _record(called: Webhook, message: Message, answer: client.Answer) -> None:
+def _record(called: Webhook, message: Message, answer: client.DiscordAnswer) -> None:
     sent, now = message.posts, timezone.now()
     posts = Post.objects.filter(pk__in=[post.pk for post in sent])
     all_told = posts | called.posts.filter(message.summed_up) if message.summed_up is not None else posts

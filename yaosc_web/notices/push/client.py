@@ -28,7 +28,7 @@ TOKEN_USED_FOR = 6 * 3600
 
 
 @dataclass(frozen=True)
-class Answer:
+class PushAnswer:
     outcome: Literal["done", "later", "gone"]
     # The seconds for which the service wants no more calls.
     wait: float = 0
@@ -65,10 +65,10 @@ def _client() -> httpx.Client:
     return httpx.Client(follow_redirects=False, timeout=TIMEOUT)
 
 
-def push(device: Device, pem: str, notification: Notification) -> Answer:
+def push(device: Device, pem: str, notification: Notification) -> PushAnswer:
     address = read_endpoint(device.endpoint)
     if address is None:
-        return Answer("gone")
+        return PushAnswer("gone")
     body = http_ece.encrypt(
         msgspec.json.encode(notification),
         private_key=ec.generate_private_key(ec.SECP256R1()),
@@ -86,14 +86,14 @@ def push(device: Device, pem: str, notification: Notification) -> Answer:
         response = _client().post(url, content=body, headers=headers)
     except httpx.HTTPError as error:
         log.warning("%s could not be reached (%s).", address.host, type(error).__name__)
-        return Answer("later")
+        return PushAnswer("later")
     if response.status_code in (404, 410):
-        return Answer("gone")
+        return PushAnswer("gone")
     if response.status_code in (408, 429) or response.is_server_error:
-        return Answer("later", _seconds(response.headers.get("Retry-After", "")))
+        return PushAnswer("later", _seconds(response.headers.get("Retry-After", "")))
     if not response.is_success:
         log.warning("%s refused a notification (HTTP %s).", address.host, response.status_code)
-    return Answer("done")
+    return PushAnswer("done")
 
 
 def _seconds(retry_after: str) -> float:

@@ -60,7 +60,7 @@ def notify(subscription_id: int) -> None:
         with writing():
             row.update(not_before=now)
         return
-    answer = client.Answer("done" if queries.is_logged_in(read.device) else "gone")
+    answer = client.PushAnswer("done" if queries.is_logged_in(read.device) else "gone")
     if lines and answer.outcome == "done":
         # A second try has the same tag, so it replaces a first whose answer was lost.
         tag = fingerprint((read.pk, read.last_entry, read.known))

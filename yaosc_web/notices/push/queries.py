@@ -18,7 +18,7 @@ from campaigns.queries.work import task_of
 from campaigns.rules.words import and_list
 from research.entries.base import Movement, project_of
 from yaosc_web.notices.push.models import Device, Subscription
-from yaosc_web.notices.push.rules import Line
+from yaosc_web.notices.push.rules import NewsLine
 from yaosc_web.play.queries.dashboard import needs
 
 # The kinds of entry that may be news: to the character's own player, and to whoever knows of the project.
@@ -29,7 +29,7 @@ class Standing(NamedTuple):
     """Something that waits for the member. Its key stays the same for as long as it does, and holds no words."""
 
     key: str
-    line: Line
+    line: NewsLine
     # What is known of it once they have acted and left it waiting.
     seen_key: str
 
@@ -53,12 +53,12 @@ def standing(viewer: Viewer) -> Iterator[Standing]:
     for need in needs(viewer) if viewer.is_gm else ():
         about = (need.get(name) for name in ("kind", "project", "roadblock", "character", "request", "reminder"))
         key = " ".join(map(str, about))
-        yield Standing(key, Line(need["text"], campaign_url(viewer)), key)
+        yield Standing(key, NewsLine(need["text"], campaign_url(viewer)), key)
     for character in mine(viewer):
         task = task_of(viewer, character)
         if task and not task.waiting() and task.time_held >= task.price()[0]:
             key = f"ready {character.pk} {tuple(task.target)}"
-            line = Line(f"{character.name} has a roll ready: {task.title}", _card(viewer, character.pk))
+            line = NewsLine(f"{character.name} has a roll ready: {task.title}", _card(viewer, character.pk))
             # A roll that they leave for later is news again, once, when time has passed.
             yield Standing(key, line, f"{key} {viewer.campaign.today}")
 
@@ -67,7 +67,7 @@ def latest_entry(viewer: Viewer) -> int:
     return Entry.objects.filter(campaign=viewer.campaign).order_by("-pk").values_list("pk", flat=True).first() or 0
 
 
-def _happenings(viewer: Viewer, subscription: Subscription) -> Iterator[Line]:
+def _happenings(viewer: Viewer, subscription: Subscription) -> Iterator[NewsLine]:
     characters = [each.pk for each in mine(viewer)]
     if viewer.is_gm and not characters:
         return
@@ -82,14 +82,14 @@ def _happenings(viewer: Viewer, subscription: Subscription) -> Iterator[Line]:
     )
     for view in entry_views(viewer, list(entries.filter(kind__in=REPORTS, character__in=characters))):
         text = f"{view['headline']}: {view['note']}" if view["kind"] == Answered.name else view["summary"]
-        yield Line(text, _card(viewer, view["characters"][0]))
+        yield NewsLine(text, _card(viewer, view["characters"][0]))
     for entry in entries.filter(kind__in=FINDS).iterator():
         if found := Movement.of(entry).found(viewer, entry):
             project, titles = project_of(viewer, entry), and_list([f"“{each.title}”" for each in found])
-            yield Line(f"Discovered in “{project.title}”: {titles}", campaign_url(viewer, "project", project.pk))
+            yield NewsLine(f"Discovered in “{project.title}”: {titles}", campaign_url(viewer, "project", project.pk))
 
 
-def news_for(viewer: Viewer, subscription: Subscription) -> tuple[list[Line], list[str]]:
+def news_for(viewer: Viewer, subscription: Subscription) -> tuple[list[NewsLine], list[str]]:
     """The lines to send, with what waits for the member first, and the keys that they will then know."""
     known, lines, keys = set(subscription.known), [], []
     for each in standing(viewer):

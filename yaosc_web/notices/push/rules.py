@@ -19,12 +19,12 @@ ENDPOINT = re.compile(
 MOST_LINES, LONGEST_LINE, LONGEST_TITLE = 3, 160, 60
 
 
-class Address(NamedTuple):
+class PushAddress(NamedTuple):
     host: str
     path: str
 
 
-class Line(NamedTuple):
+class NewsLine(NamedTuple):
     text: str
     url: str
 
@@ -37,9 +37,9 @@ class Notification(TypedDict):
     tag: str
 
 
-def read_endpoint(endpoint: str) -> Address | None:
+def read_endpoint(endpoint: str) -> PushAddress | None:
     found = ENDPOINT.fullmatch(endpoint) if len(endpoint) <= LONGEST_ENDPOINT else None
-    return Address(found["host"], found["path"]) if found else None
+    return PushAddress(found["host"], found["path"]) if found else None
 
 
 def _cut(text: str, longest: int) -> str:
@@ -47,7 +47,7 @@ def _cut(text: str, longest: int) -> str:
     return text if len(text) <= longest else f"{text[: longest - 1]}…"
 
 
-def notification(title: str, lines: Sequence[Line], tag: str) -> Notification:
+def notification(title: str, lines: Sequence[NewsLine], tag: str) -> Notification:
     """A tap opens the page of the first line."""
     body = [_cut(line.text, LONGEST_LINE) for line in lines[:MOST_LINES]]
     if more := len(lines) - len(body):

@@ -44,7 +44,7 @@ class OneRequest(Shows):
         return request_view(viewer, find_request(viewer, request_id))
 
 
-class Answer(Creates):
+class AnswerRequest(Creates):
     """Answer a request, which takes it off Needs you."""
 
     sends, replies = RequestAnswerSerializer, RequestView

@@ -19,7 +19,7 @@ from campaigns.queries.viewer import Viewer
 from campaigns.web import inputs
 from campaigns.web.forms import ActionForm, Done
 from campaigns.web.pages import campaign_page, show
-from campaigns.web.paging import ROWS, Part, searched
+from campaigns.web.paging import ROWS, ListPage, searched
 from research.models import Project
 from research.queries.own import by_character
 from research.queries.projects import project_card, project_words
@@ -72,7 +72,7 @@ def _dashboard(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     characters = sorted(filter(partial(keeps_character, viewer), characters), key=character_order)
     # Personal projects are folded away under their characters, until they are searched for.
     listed = [each for each in projects if search.strip() or not each.started_by_id]
-    folded = Part(request, "own-projects", [] if search.strip() else [p for p in projects if p.started_by_id], card)
+    folded = ListPage(request, "own-projects", [] if search.strip() else [p for p in projects if p.started_by_id], card)
     every_need = needs(viewer)
     return show(
         request,
@@ -80,12 +80,12 @@ def _dashboard(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         "dashboard.html",
         tab="home",
         need_count=len(every_need),
-        needs=Part(request, "needs", [need for need in every_need if not need.get("personal")], dict, ROWS),
-        personal_needs=Part(request, "personal-needs", [n for n in every_need if n.get("personal")], dict, ROWS),
+        needs=ListPage(request, "needs", [need for need in every_need if not need.get("personal")], dict, ROWS),
+        personal_needs=ListPage(request, "personal-needs", [n for n in every_need if n.get("personal")], dict, ROWS),
         folded=folded,
         own_projects=by_character(folded),
-        projects=Part(request, "projects", listed, card, ROWS),
-        characters=Part(request, "characters", characters, partial(owned_character, viewer, owners), ROWS),
+        projects=ListPage(request, "projects", listed, card, ROWS),
+        characters=ListPage(request, "characters", characters, partial(owned_character, viewer, owners), ROWS),
         has={
             "projects": len(every_project),
             "characters": len(every_character),

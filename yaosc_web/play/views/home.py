@@ -32,7 +32,7 @@ SHOWN_IN_FULL = 8
 CARDS, OPTIONS = 3, 3
 
 
-class Table(TypedDict):
+class HomeCampaign(TypedDict):
     campaign: CampaignView
     news: NewsView
     needs: list[NeedView]
@@ -41,7 +41,7 @@ class Table(TypedDict):
     others: int
 
 
-def _table(viewer: Viewer, *, mark: bool) -> Table:
+def _table(viewer: Viewer, *, mark: bool) -> HomeCampaign:
     shown = foremost(viewer, CARDS)
     news = news_in_short(viewer, beside=[each.pk for each in shown])
     characters = my_characters(viewer, most=OPTIONS, only=shown)
@@ -58,7 +58,7 @@ def _table(viewer: Viewer, *, mark: bool) -> Table:
     }
 
 
-def _urgency(table: Table) -> tuple[bool, bool, bool]:
+def _urgency(table: HomeCampaign) -> tuple[bool, bool, bool]:
     """The least is first: a roll to make, then a GM's chores or a character to make, then news."""
     chores = table["needs"] or not (table["characters"] or table["campaign"]["role"] == "gm")
     return not any(card["can_roll"] for card in table["characters"]), not chores, not table["news"]["latest"]

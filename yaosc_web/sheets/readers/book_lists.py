@@ -12,7 +12,7 @@ from yaosc_web.sheets.readers import tables, workbooks
 from yaosc_web.sheets.readers.cells import Cell, Column
 from yaosc_web.sheets.readers.sheets import LONGEST_SKILL_NAME, SCORES, name_key
 from yaosc_web.sheets.readers.skill_names import known_skills
-from yaosc_web.sheets.readers.tables import Headings, Row, Spreadsheet
+from yaosc_web.sheets.readers.tables import Headings, Spreadsheet, SpreadsheetRow
 
 MOST_TEXTS = 2_000
 MOST_SKILLS_IN_A_TEXT = 50
@@ -133,7 +133,7 @@ class Shelf:
         columns = self.table.columns
         return [column for column in columns if HEADINGS.field(re.sub(r"\d", "", column.heading)) == field]
 
-    def read(self, row: Row) -> ReadText:
+    def read(self, row: SpreadsheetRow) -> ReadText:
         cells = {field: row[column] for field, column in self.columns.items()}
         title = row[self.title].name(LONGEST_TITLE)
         fields = {
@@ -151,7 +151,7 @@ class Shelf:
         filled = {field: value for field, value in fields.items() if value is not None}
         return ReadText(row.number, title, cast(TextFields, filled))
 
-    def _skills(self, row: Row) -> list[str]:
+    def _skills(self, row: SpreadsheetRow) -> list[str]:
         names: dict[str, str] = {}
         for cell in (row[column] for column in self.skill_columns):
             for name in cell.names(self.known_skills):
@@ -179,7 +179,7 @@ class Shelf:
         except Unreadable as error:
             raise Unreadable(f"{error} Cost is time; money goes in a “Fee” column.") from None
 
-    def _holders(self, row: Row) -> list[int] | None:
+    def _holders(self, row: SpreadsheetRow) -> list[int] | None:
         """A text with no holders is open to everyone. None is for cells that say nothing."""
         holders = []
         for cell in (row[column] for column in self.holder_columns):

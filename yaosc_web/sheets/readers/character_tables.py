@@ -22,7 +22,7 @@ from yaosc_web.sheets.readers.sheets import (
     name_key,
 )
 from yaosc_web.sheets.readers.skill_names import known_skills
-from yaosc_web.sheets.readers.tables import Headings, Row, Spreadsheet, heading_key
+from yaosc_web.sheets.readers.tables import Headings, Spreadsheet, SpreadsheetRow, heading_key
 
 HEADINGS = Headings(
     {
@@ -209,14 +209,14 @@ def _measured(heading: str) -> str:
     return match[1] if match else ""
 
 
-def _holds_scores(column: Column, rows: list[Row]) -> bool:
+def _holds_scores(column: Column, rows: list[SpreadsheetRow]) -> bool:
     """A word among the numbers is a slip, to be pointed out. A fraction or a large number shows another quantity."""
     cells = [row[column] for row in rows if row[column]]
     numbers = [cell for cell in cells if cell.is_number()]
     return 0 < len(cells) <= 2 * len(numbers) and not any(cell.is_quantity(*SCORES) for cell in numbers)
 
 
-def _refuse_without_skills(table: Spreadsheet, first: Row, who: Column) -> None:
+def _refuse_without_skills(table: Spreadsheet, first: SpreadsheetRow, who: Column) -> None:
     examples = [first[column] for column in table.columns if column != who and not column.field and first[column]]
     words = [cell for cell in examples if not cell.is_number() or cell.is_quantity(*SCORES)]
     if words:

@@ -10,8 +10,8 @@ from yaosc_web.sheets.readers.documents import Node
 from yaosc_web.sheets.readers.formulas import LARGEST_RESULT, work_out
 from yaosc_web.sheets.readers.foundry import (
     ARITHMETIC,
-    Change,
-    Tally,
+    EffectChange,
+    RunningTotal,
     changes_of,
     effects_of,
     is_npc,
@@ -43,7 +43,7 @@ def read(actor: Node, warnings: list[str]) -> ReadCharacter:
     items = items_of(actor, "skill")
     if len(items) > 2 * MOST_SKILLS:
         raise Unreadable(f"The character has {len(items)} skills. A sheet takes {MOST_SKILLS}.")
-    changes, tally = changes_of(effects_of(actor, actor["items"].each())), Tally()
+    changes, tally = changes_of(effects_of(actor, actor["items"].each())), RunningTotal()
     characteristics = {}
     for key, each in system_of(actor)["characteristics"].members().items():
         if each["value"]:
@@ -99,7 +99,7 @@ def _english_name(item: Node) -> str:
     return ENGLISH.get(_id(item)) or _written_name(item)
 
 
-def _base(item: Node, name: str, characteristics: dict[str, int], tally: Tally) -> int:
+def _base(item: Node, name: str, characteristics: dict[str, int], tally: RunningTotal) -> int:
     system = system_of(item)
     # The newest layout stores the base already worked out, and keeps the formula only for reference.
     if system["adjustments.base"].value is not None:
@@ -111,7 +111,7 @@ def _base(item: Node, name: str, characteristics: dict[str, int], tally: Tally) 
     return math.floor(base or 0)
 
 
-def _changed(total: int, changes: list[Change], part: str, tally: Tally) -> int:
+def _changed(total: int, changes: list[EffectChange], part: str, tally: RunningTotal) -> int:
     for change in changes:
         amount = work_out(change.value, {})
         if change.temporary:

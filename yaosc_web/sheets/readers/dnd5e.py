@@ -8,8 +8,8 @@ from yaosc_web.sheets.readers.documents import Node
 from yaosc_web.sheets.readers.formulas import LARGEST_RESULT, work_out
 from yaosc_web.sheets.readers.foundry import (
     ARITHMETIC,
-    Change,
-    Tally,
+    EffectChange,
+    RunningTotal,
     changes_of,
     effects_of,
     is_npc,
@@ -80,7 +80,7 @@ class Ingredients:
     def __init__(self, actor: Node, level: int) -> None:
         system = system_of(actor)
         self.level = level
-        self.tally = Tally()
+        self.tally = RunningTotal()
         self.numbers: dict[str, float] = {"attributes.prof": 2 + (level - 1) // 4}
         for ability in ABILITIES:
             self.numbers[f"abilities.{ability}.value"] = system["abilities"][ability]["value"].whole(0, 100)
@@ -110,7 +110,7 @@ class Ingredients:
             "details.level": self.level,
         }
 
-    def apply(self, change: Change) -> None:
+    def apply(self, change: EffectChange) -> None:
         watched = (self.numbers, self.abilities, self.flags, self.formulas)
         if not any(change.key in paths for paths in watched) and not DERIVED.fullmatch(change.key):
             return
@@ -125,7 +125,7 @@ class Ingredients:
         else:
             self.tally.cannot_work_out(_part(change.key), change.source)
 
-    def _set(self, change: Change) -> bool:
+    def _set(self, change: EffectChange) -> bool:
         if change.key in self.flags:
             self.flags[change.key] = change.value.lower() not in ("", "0", "false")
             return True

@@ -21,7 +21,7 @@ ARITHMETIC: dict[str, Callable[[float, float], float]] = {
 
 
 @dataclass(frozen=True)
-class Change:
+class EffectChange:
     """One line of an active effect. `key` has lost its leading `system.` or `data.`."""
 
     source: str
@@ -72,7 +72,7 @@ def effects_of(actor: Node, items: Iterable[Node]) -> list[Node]:
     ]
 
 
-def changes_of(effects: Iterable[Node]) -> list[Change]:
+def changes_of(effects: Iterable[Node]) -> list[EffectChange]:
     """The changes of the effects that are switched on, in the order in which Foundry applies them."""
     changes = []
     for effect in effects:
@@ -86,13 +86,13 @@ def changes_of(effects: Iterable[Node]) -> list[Change]:
             usual = 10 * MODES.index(mode if mode in MODES else "add")
             priority = change["priority"].number(-1e9, 1e9, usual)
             key = inner_key(change["key"].text())
-            changes.append(Change(name, key, mode, change["value"].text(), priority, temporary))
+            changes.append(EffectChange(name, key, mode, change["value"].text(), priority, temporary))
     if len(changes) > MOST_CHANGES:
         raise Unreadable(f"The character's effects have more than the limit of {MOST_CHANGES:,} changes.")
     return sorted(changes, key=lambda change: change.priority)
 
 
-class Tally:
+class RunningTotal:
     """Which effects and items went into the totals and which did not, to be told to whoever imports."""
 
     def __init__(self) -> None:

@@ -1,7 +1,7 @@
 """Pathbuilder 2e's JSON export."""
 
 from yaosc_web.sheets.readers.documents import Node
-from yaosc_web.sheets.readers.foundry import Tally
+from yaosc_web.sheets.readers.foundry import RunningTotal
 from yaosc_web.sheets.readers.pathfinder import ABILITIES, SKILLS, lore_name, proficiency
 from yaosc_web.sheets.readers.sheets import ReadCharacter, ReadSkill, best_of_each, modifier_of
 
@@ -22,7 +22,7 @@ def read(build: Node, warnings: list[str]) -> ReadCharacter:
             trained.append((name, "cha" if name == "Esoteric Lore" and thaumaturge else "int", doubled_rank))
 
     mods = {name.casefold(): kinds.members() for name, kinds in build["mods"].members().items()}
-    tally = Tally()
+    tally = RunningTotal()
     skills = []
     for name, ability, doubled_rank in trained:
         training = proficiency(doubled_rank.whole(0, 8, 0) // 2, level)
@@ -44,7 +44,7 @@ def read(build: Node, warnings: list[str]) -> ReadCharacter:
     return ReadCharacter(build["name"].text(), modifiers["int"], best_of_each(skills, warnings))
 
 
-def _improvised(skill: str, level: int, tally: Tally) -> int:
+def _improvised(skill: str, level: int, tally: RunningTotal) -> int:
     """The remaster changed the feat at levels 5 and 6, and the file does not say which edition is played."""
     if level in (5, 6):
         tally.cannot_work_out(skill, f"{IMPROVISATION}: +{level - 1}, or +{level // 2} before the remaster")

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from campaigns.files import Unreadable, quoted
 from yaosc_web.sheets.readers import pf2e_rules
 from yaosc_web.sheets.readers.documents import Node
-from yaosc_web.sheets.readers.foundry import ARITHMETIC, Tally, inner_key, is_npc, items_of, system_of
+from yaosc_web.sheets.readers.foundry import ARITHMETIC, RunningTotal, inner_key, is_npc, items_of, system_of
 from yaosc_web.sheets.readers.pathfinder import ABILITIES, SKILLS, lore_name, proficiency
 from yaosc_web.sheets.readers.pf2e_rules import Rule
 from yaosc_web.sheets.readers.sheets import MOST_SKILLS, ReadCharacter, ReadSkill, best_of_each, modifier_of
@@ -23,7 +23,7 @@ def read(actor: Node, warnings: list[str]) -> ReadCharacter:
     if is_npc(actor):
         return _read_npc(actor, warnings)
     level = system_of(actor)["details.level.value"].whole(0, 30)
-    tally = Tally()
+    tally = RunningTotal()
     rules = pf2e_rules.rules_of(actor, level)
     modifiers = _entered_modifiers(actor) or _built_modifiers(actor, level, tally)
     ranks = _ranks(actor, rules, tally)
@@ -76,7 +76,7 @@ def _entered_modifiers(actor: Node) -> dict[str, int]:
     }
 
 
-def _built_modifiers(actor: Node, level: int, tally: Tally) -> dict[str, int]:
+def _built_modifiers(actor: Node, level: int, tally: RunningTotal) -> dict[str, int]:
     boosts: list[str] = []
     flaws: list[str] = []
     for ancestry in map(system_of, items_of(actor, "ancestry")[:1]):
@@ -118,7 +118,7 @@ def _chosen(slot: Node) -> str:
     return options[0] if len(options) == 1 else slot["selected"].text()
 
 
-def _ranks(actor: Node, rules: list[Rule], tally: Tally) -> dict[str, int]:
+def _ranks(actor: Node, rules: list[Rule], tally: RunningTotal) -> dict[str, int]:
     ranks = dict.fromkeys(SKILLS, 0)
     for key, skill in system_of(actor)["skills"].members().items():
         if key in LONG_KEY:
@@ -170,7 +170,7 @@ def _slug(name: str) -> str:
     return "-".join(re.findall(r"\w+", name.casefold().replace("'", "")))
 
 
-def _in_force(rules: Iterable[Rule], skill: str, tally: Tally) -> list[Rule]:
+def _in_force(rules: Iterable[Rule], skill: str, tally: RunningTotal) -> list[Rule]:
     found = []
     for rule in rules:
         if rule.temporary:
@@ -195,7 +195,7 @@ def _total(rules: list[Rule], ability: str, modifiers: dict[str, int], training:
     return total + sum(max(0, *typed) + min(0, *typed) for typed in amounts.values())
 
 
-def _armour_penalty(actor: Node, skill: str, strength: int, tally: Tally) -> int:
+def _armour_penalty(actor: Node, skill: str, strength: int, tally: RunningTotal) -> int:
     for armour in filter(pf2e_rules.is_in_use, items_of(actor, "armor")):
         system = system_of(armour)
         penalty = (system["checkPenalty"] or system["check.value"]).whole(-20, 20, 0)

@@ -52,7 +52,7 @@ class Headings:
 
 
 @dataclass(frozen=True)
-class Row:
+class SpreadsheetRow:
     number: int
     cells: list[str]
 
@@ -65,9 +65,9 @@ class Row:
 
 @dataclass(frozen=True)
 class Spreadsheet:
-    heading_row: Row
+    heading_row: SpreadsheetRow
     columns: list[Column]
-    rows: list[Row]
+    rows: list[SpreadsheetRow]
 
     def column(self, field: str) -> Column | None:
         found = [column for column in self.columns if column.field == field]
@@ -78,7 +78,9 @@ class Spreadsheet:
             )
         return found[0] if found else None
 
-    def without_footer(self, names: Column | None, warnings: list[str], needed: Column | None = None) -> list[Row]:
+    def without_footer(
+        self, names: Column | None, warnings: list[str], needed: Column | None = None
+    ) -> list[SpreadsheetRow]:
         """Under a table, people put sums, and remarks that stand apart or open with a sign such as "*".
 
         A row with a word in the `needed` column is neither.
@@ -179,7 +181,7 @@ def _too_long() -> Unreadable:
     return Unreadable(f"The table is past the limit of {MOST_ROWS:,} rows or {MOST_CELLS:,} cells. Split it up.")
 
 
-def _filled_rows(lines: Iterator[Line]) -> Iterator[tuple[Row, int]]:
+def _filled_rows(lines: Iterator[Line]) -> Iterator[tuple[SpreadsheetRow, int]]:
     """Rows that hold something, without their empty tails, each with the width that it had."""
     rows = cells_seen = 0
     for number, cells in lines:
@@ -193,4 +195,4 @@ def _filled_rows(lines: Iterator[Line]) -> Iterator[tuple[Row, int]]:
         if rows > MOST_ROWS or cells_seen > MOST_CELLS:
             raise _too_long()
         if end:
-            yield Row(number, [printable(cell) for cell in cells[:end]]), len(cells)
+            yield SpreadsheetRow(number, [printable(cell) for cell in cells[:end]]), len(cells)
