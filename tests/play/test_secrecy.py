@@ -2,12 +2,12 @@
 
 from campaigns.models import Entry
 from campaigns.queries.kinds import KINDS
-from campaigns.queries.viewer import viewer_for
 from tests.cast import id_of
+from tests.notices.conftest import discord  # noqa: F401
 from tests.notices.stand_in import ADDRESS
+from tests.notices.test_outbox import drain
 from tests.transfer.saga import download
-from yaosc_web.notices.discord.queries import lines_for
-from yaosc_web.notices.models import Post, Webhook
+from yaosc_web.notices.discord.models import Post
 
 
 def all_that_bert_reads(week):
@@ -46,15 +46,16 @@ def test_another_player_learns_nothing_of_private_work_a_tab_or_a_request(week):
     assert {each["kind"] for each in week.bert.list("log/")} <= {"character", "advance", "time_lost"}
 
 
-def test_the_chat_and_the_recap_tell_of_automatic_rolls_and_of_nothing_private(week):
-    week.gm.patch("discord/", address=ADDRESS, topics=["discovery", "completion", "gain", "roll"])
+def test_the_chat_and_the_recap_tell_of_automatic_rolls_and_of_nothing_private(week, discord):  # noqa: F811
+    week.gm.patch("discord/", address=ADDRESS, topics=["discovery", "completion", "gain", "roll", "downtime"])
     week.keep_at(week.slog(fee="2 gp"), auto=True)
     week.advance(14)
     week.void(week.anna.post(f"{week.ILSE}settle/"))
     week.gm.post(f"requests/{week.anna.post('requests/', character=week.ilse, text='Why?')['id']}/answer/", text="So.")
     posts = list(Post.objects.order_by("pk"))
     assert {Entry.objects.get(pk=post.entry_id).kind for post in posts} == {"advance", "attempt"}
-    lines = lines_for(viewer_for(week.bert.user, week.id).as_everyone(), Webhook.objects.get(), posts)
-    assert sum("The Codex" in line for line in lines.values()) == 2
+    drain()
+    told = " ".join(discord.lines())
+    assert ("The Codex" in told, "Why?" in told, "settled" in told) == (True, False, False)
     recap = week.bert.get("recap/")["markdown"]
     assert ("2 rolls by Ilse" in recap, "4 gp in all" in recap, "Why?" in recap) == (True, True, False)

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from tests.servers import either_site, postgres, postgres_site, sqlite_site  # noqa: F401
-from tests.transfer.saga import download, exported, upload
+from tests.transfer.saga import exported, upload
 from tests.transfer.test_frozen import assert_whole
 
 OLD = Path(__file__).parent.parent / "fixtures/1.0.0-mends"
@@ -118,16 +118,3 @@ def test_a_damaged_old_export_is_refused_with_its_row(heir):
     document = json.loads((OLD / "export.json").read_bytes())
     document["entries"][8]["data"] = 7
     assert "“entries”, row 9" in upload(heir, document, expect=400)["file"][0]
-
-
-def test_the_design_opens_whole(game):
-    content = (OLD / "design.json").read_bytes()
-    first, *_ = upload(game.gm, content, path="projects/import/")["results"]
-    again = json.loads(download(game.gm, f"projects/{first['id']}/design/"))
-    for new, old in zip(again["projects"], json.loads(content)["projects"], strict=True):
-        assert new["settings"].items() >= old.pop("settings").items()
-        assert [len(new[name]) for name in ("discoveries", "roadblocks")] == [
-            len(old["discoveries"]),
-            len(old["roadblocks"]),
-        ]
-        assert new["prerequisites"] == old["prerequisites"]

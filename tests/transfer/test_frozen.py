@@ -1,6 +1,7 @@
 """What each release wrote, this one opens. If one of these fails, mend the code, and leave the files alone."""
 
 import gzip
+import io
 import json
 import sys
 from pathlib import Path
@@ -12,7 +13,7 @@ from tests.cast import PASSWORD
 from tests.fixtures import make
 from tests.replay import disagreements
 from tests.servers import Site
-from tests.transfer.saga import exported, portable, upload
+from tests.transfer.saga import download, exported, portable, upload
 
 ROOT = Path(__file__).parent.parent.parent
 RELEASES = [file.parent for file in sorted(ROOT.glob("tests/fixtures/*/campaign.json"))]
@@ -54,8 +55,9 @@ def within(new, old):
 
 
 def assert_whole(opened, frozen):
+    mended = zip(frozen["entries"], opened["entries"], strict=True) if frozen["version"] == 1 else ()
     frozen = frozen | {"version": opened["version"], "exported": opened["exported"]}
-    for entry, new in zip(frozen["entries"], opened["entries"], strict=True):
+    for entry, new in mended:
         # What the upgrade mends has tests of its own.
         entry.get("data", {}).pop("sheet", None)
         if entry["kind"] == "volunteer":
@@ -79,7 +81,7 @@ def test_a_frozen_export_opens_whole_and_can_be_undone(heir, release):
     content = (release / "campaign.json").read_bytes()
     heir.campaign = upload(heir, content)["id"]
     assert_whole(portable(exported(heir)), portable(json.loads(content)))
-    for entry in heir.list("log/"):
+    for entry in heir.list("log/", count=500):
         heir.call("post", f"log/{entry['id']}/void/")
     assert_back_at_the_start(exported(heir))
     assert list(disagreements(Campaign.objects.get(pk=heir.campaign))) == []
@@ -94,6 +96,14 @@ def test_a_frozen_database_opens_whole_and_can_be_undone(tmp_path, release):
     assert_whole(opened, json.loads((release / "campaign.json").read_bytes()))
     assert_back_at_the_start(undone)
     assert faults == []
+
+
+@pytest.mark.parametrize("file", sorted(ROOT.glob("tests/fixtures/*/design.json")), ids=lambda file: file.parent.name)
+def test_a_frozen_design_opens_whole(game, file):
+    reply = game.gm.call("post", "projects/import/", {"file": io.BytesIO(file.read_bytes())}, format="multipart")
+    again = json.loads(download(game.gm, f"projects/{reply.json()['results'][0]['id']}/design/"))
+    frozen = json.loads(file.read_bytes())["projects"]
+    assert within(again["projects"], frozen) == frozen
 
 
 def test_frozen_files_are_not_overwritten_by_accident(tmp_path, monkeypatch, capsys):
