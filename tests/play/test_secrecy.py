@@ -58,4 +58,4 @@ def test_the_chat_and_the_recap_tell_of_automatic_rolls_and_of_nothing_private(w
     told = " ".join(discord.lines())
     assert ("The Codex" in told, "Why?" in told, "settled" in told) == (True, False, False)
     recap = week.bert.get("recap/")["markdown"]
-    assert ("2 rolls by Ilse" in recap, "4 gp in all" in recap, "Why?" in recap) == (True, True, False)
+    assert ("2 attempts by Ilse" in recap, "4 gp in all" in recap, "Why?" in recap) == (True, True, False)
