@@ -1,14 +1,18 @@
-"""Retakes the manual's screenshots from a demo campaign: `uv run python -m docs.screenshots`."""
+"""Retakes the manual's screenshots from a demo campaign: `uv run python -m docs.screenshots`.
+
+They were taken with the fonts P052 and Noto Sans (in Debian, fonts-urw-base35 and fonts-noto-core).
+"""
 
 import tempfile
 from pathlib import Path
 
 from playwright.sync_api import Browser, Page
 
-from tests.browser.chromium import DESKTOP, PHONE, chromium
+from tests.browser.chromium import DESKTOP, chromium
 from tests.servers import PASSWORD, Server, Site
 
 IMAGES = Path(__file__).parent / "images"
+TALL_PHONE, TALL_DESKTOP = {"width": 412, "height": 915}, {"width": 1280, "height": 1420}
 
 
 def log_in(browser: Browser, server: Server, name: str, **options: object) -> Page:
@@ -20,38 +24,39 @@ def log_in(browser: Browser, server: Server, name: str, **options: object) -> Pa
     return page
 
 
-def take(page: Page, name: str) -> None:
+def take(page: Page, name: str, only: str = "") -> None:
     page.wait_for_function("() => !document.querySelector('.htmx-request')")
     page.wait_for_timeout(500)
-    page.screenshot(path=IMAGES / f"{name}.png")
+    (page.locator(only) if only else page).screenshot(path=IMAGES / f"{name}.png")
 
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder, Site(folder) as site, chromium() as browser:
         server = site.serve()
-        site.add_users("gm", "player")
-        api = server.api("gm")
+        site.add_users("mira", "anna")
+        api = server.api("mira")
         here = f"campaigns/{api.post('campaigns/demo/').json()['id']}/"
-        server.api("player").post(f"invites/{api.post(f'{here}invites/', json={}).json()['code']}/accept/")
+        server.api("anna").post(f"invites/{api.post(f'{here}invites/', json={}).json()['code']}/accept/")
         character = api.get(f"{here}characters/").json()["results"][0]["id"]
         codex = api.get(f"{here}projects/").json()["results"][0]["id"]
-        api.patch(f"{here}characters/{character}/", json={"owner": "player"})
+        api.patch(f"{here}characters/{character}/", json={"owner": "anna"})
 
-        phone = log_in(browser, server, "player", viewport=PHONE, device_scale_factor=1.5)
+        phone = log_in(browser, server, "anna", viewport=TALL_PHONE, device_scale_factor=1.5)
         phone.goto(f"/{here}")
+        take(phone, "player")
         phone.get_by_role("button", name="The Drowned Codex").click()
         phone.locator("#tray-body .die").wait_for()
-        take(phone, "player")
+        take(phone, "roll", only="#tray-body")
 
-        desk = log_in(browser, server, "gm", viewport=DESKTOP)
+        desk = log_in(browser, server, "mira", viewport=TALL_DESKTOP)
         desk.goto(f"/{here}")
         take(desk, "dashboard")
+        desk.set_viewport_size(DESKTOP)
         desk.goto(f"/{here}projects/{codex}/")
         take(desk, "project")
         desk.emulate_media(color_scheme="dark")
-        desk.goto(f"/{here}projects/new/?start=investigation")
-        desk.get_by_label("Title", exact=True).fill("Who rang the bells?")
-        desk.get_by_label("Skills that apply").fill("History, Streetwise")
+        desk.goto(f"/{here}projects/new/?start=tome")
+        desk.get_by_label("Title", exact=True).fill("The Bellringer's Daybook")
         desk.wait_for_timeout(1500)
         take(desk, "designer")
 
