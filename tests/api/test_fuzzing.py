@@ -42,7 +42,12 @@ def real_ids(site, server):
     project = next(each["id"] for each in rows("projects") if each["title"] == "A cure")
     story = f"campaigns/{campaign}/projects/{project}"
     first, second, _ = (each["id"] for each in rows("characters"))
+    done = gm.post(f"campaigns/{campaign}/projects/", json={"title": "Done", "goal": 1}).json()["id"]
+    gm.post(f"campaigns/{campaign}/projects/{done}/adjust/", json={"successes": 1})
     return {
+        "reminder_id": next(each["reminder"] for each in rows("needs") if "reminder" in each),
+        "request_id": gm.post(f"campaigns/{campaign}/requests/", json={"character": first, "text": "?"}).json()["id"],
+        "skill_id": rows("skills")[0]["id"],
         "campaign_id": campaign,
         "project_id": project,
         "character_id": first,
