@@ -21,7 +21,7 @@ def double_tap(page, name):
 
 @pytest.mark.parametrize("scripts", [True, False])
 def test_double_taps_sign_up_and_revoke_once(new_page, sqlite_site, scripts):  # noqa: F811
-    page = new_page(sqlite_site.serve().url, PHONE, java_script_enabled=scripts)
+    page = new_page(sqlite_site.serve().url, PHONE, java_script_enabled=scripts, patient=False)
     page.goto("/accounts/signup/?next=/accounts/")
     for field, text in {"username": "ada", "password1": PASSWORD, "password2": PASSWORD}.items():
         page.fill(f"[name={field}]", text)
@@ -33,6 +33,8 @@ def test_double_taps_sign_up_and_revoke_once(new_page, sqlite_site, scripts):  #
         page.get_by_label("Name of a new token").press("Enter")
         expect(page.get_by_role("button", name=f"Revoke {name}")).to_be_visible()
     page.goto("/accounts/")
+    # However slow this machine is, the second tap comes the moment that the next page has loaded.
+    page.add_init_script("performance.now = () => 0")
     double_tap(page, "Revoke Two")
     expect(page.get_by_text("no longer works")).to_be_visible()
     page.goto("/accounts/")

@@ -46,7 +46,9 @@ def faults(page, looks):
 def walk(page, urls):
     found, seen = [], 0
     for url in urls:
-        # Downloads and bare fragments are not pages, and neither is what only takes a POST.
+        # The stream, downloads and bare fragments are not pages, and neither is what only takes a POST.
+        if url == "/pulse/":
+            continue
         response = page.request.get(url)
         if not response.ok or "<main" not in response.text():
             continue
