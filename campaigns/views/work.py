@@ -173,7 +173,8 @@ class AwayForm(ActionForm):
     def prepare(self, **ids: Any) -> None:
         self.character = find_character(self.viewer, **ids)
         self.initial["away"] = not self.character.away
-        self.title = self.button = f"Mark {self.character.name} as {'back' if self.character.away else 'away'}"
+        state = "back" if self.character.away else "away"
+        self.title, self.button = f"Mark {self.character.name} as {state}", f"Mark as {state}"
 
     def perform(self, table: Table, data: dict[str, Any]) -> Done:
         update_character(table, values=data, **self.ids)
