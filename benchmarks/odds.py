@@ -75,20 +75,8 @@ BOOK = {"method": "falling_dc", "goal": 13, "skills": "Lore", "limit": "skill", 
 UNTOUCHED = {"die": 20, "difficulty": 5, "head_start": 0, "bonus": 0, "margin": 10, "limit_base": 10, "cost": 1}
 
 
-def by_faces(goal: int) -> icepool.Die:
-    """The rule as it is written: roll a d100 against insight."""
-
-    def attempt(state: tuple[int, int], face: int) -> tuple[int, int]:
-        insight, successes = state
-        if successes == goal:
-            return state
-        return (insight, successes + 1) if face <= insight else (insight + 1, successes)
-
-    return icepool.map_and_time(attempt, icepool.Die([(0, 0)]), icepool.d100, star=False, time_limit=100 + goal)
-
-
-def by_weights(goal: int) -> icepool.Die:
-    """The same with the faces counted beforehand, which spares icepool most of its work."""
+def with_icepool(goal: int) -> icepool.Die:
+    """`tally` on a d100. The faces are counted beforehand, which spares icepool most of its work."""
 
     def attempt(insight: int, successes: int) -> Any:
         if successes == goal:
@@ -181,23 +169,20 @@ def main() -> int:
     for goal in (20, 100):
         problem = terms_for("tally", die=100, goal=goal), [Worker(0)]
         ours[goal], (mean, *_) = timed(lambda problem=problem: figures(*problem), 201)
-        theirs[goal] = []
-        for solve in (by_faces, by_weights):
-            seconds, result = timed(lambda solve=solve, goal=goal: solve(goal), 1)
-            assert abs(float(result.marginals[1].mean()) - mean) < 1e-9, "The two disagree."
-            theirs[goal].append(seconds)
-        print(f"icepool, goal {goal}: {theirs[goal][0]:.2f} s by faces, {theirs[goal][1]:.2f} s by weights")
+        theirs[goal], result = timed(lambda goal=goal: with_icepool(goal), 1)
+        assert abs(float(result.marginals[1].mean()) - mean) < 1e-9, "The two disagree."
+        print(f"icepool, goal {goal}: {theirs[goal]:.2f} s")
 
     missed = []
 
     def report(name: str, seconds: float, target: int, *, goal: int = 100, megabytes: float | None = None) -> None:
-        faces, weights = (each / seconds for each in theirs[goal])
+        ratio = theirs[goal] / seconds
         memory = "" if megabytes is None else f"{megabytes:5.1f} MB"
-        print(f"{name:58} {seconds * 1000:8.2f} {faces:8,.0f} {weights:8,.1f} {target:7,} {memory}")
-        if faces < target or (megabytes or 0) >= 100:
+        print(f"{name:58} {seconds * 1000:8.2f} {ratio:8,.1f} {target:7,} {memory}")
+        if ratio < target or (megabytes or 0) >= 100:
             missed.append(name)
 
-    print(f"\n{'Times as fast as icepool':58} {'ms':>8} {'faces':>8} {'weights':>8} {'target':>7}")
+    print(f"\n{'Times as fast as icepool':58} {'ms':>8} {'ratio':>8} {'target':>7}")
     report("tally, d100, goal 20", ours[20], 500, goal=20)
     report("tally, d100, goal 100", ours[100], 1000)
     for name, problem in (HARD | TABLES).items():
@@ -208,7 +193,7 @@ def main() -> int:
     for name, ratio in table_ratios().items():
         print(f"{name:58} {ratio:8.2f} times as long as the slowest above with insight")
         missed += [name] * (ratio > 1)
-    print(f"\nMissed: {'; '.join(missed)}" if missed else "\nEvery target is met against icepool by faces.")
+    print(f"\nMissed: {'; '.join(missed)}" if missed else "\nEvery target is met.")
     return bool(missed)
 
 
