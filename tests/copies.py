@@ -5,7 +5,8 @@ from functools import cache
 
 from django.apps import apps
 from django.contrib.auth import get_user_model
-from django.db import transaction
+from django.core.management.color import no_style
+from django.db import connection, transaction
 
 
 @cache
@@ -28,3 +29,10 @@ def copy_of(game_class):
         for model, each in rows.items():
             model._base_manager.bulk_create(each)
     return deepcopy(game)
+
+
+def rewind_ids():
+    """PostgreSQL does not take back the ids that a rolled-back transaction used."""
+    with connection.cursor() as cursor:
+        for statement in connection.ops.sequence_reset_sql(no_style(), apps.get_models()):
+            cursor.execute(statement)

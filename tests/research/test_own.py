@@ -7,6 +7,7 @@ from campaigns.models import Entry
 from research.models import Project
 from research.rules.starting_points import STARTING_POINTS
 from tests.cast import id_of
+from tests.copies import rewind_ids
 from tests.secrets.plot import NONCES
 
 
@@ -118,6 +119,7 @@ def test_nothing_that_a_player_gets_depends_on_a_complication(game, ilse):
     project, seen = game.project(method="steady"), []
     for chance in (0, 100):
         with transaction.atomic():
+            rewind_ids()
             Project.objects.update(complication=chance)
             reply = game.anna.post(f"{project}attempts/", character=ilse)
             assert len(needs(game)) == bool(chance)
