@@ -107,11 +107,13 @@ class Night:
             self.start(player.listen())
         rolling = [self.start(player.roll()) for player in players]
         await asyncio.sleep(self.begins - monotonic())
-        cpu_before = sum(server.cpu_times()[:2])
+        cpu_before, database_before = sum(server.cpu_times()[:2]), postgres_seconds()
         await asyncio.wait(rolling)
         cpu, requests = sum(server.cpu_times()[:2]) - cpu_before, sum(map(len, self.took.values()))
         share = cpu / (monotonic() - self.begins)
         print(f"       the server used {share:.0%} of one core, {1000 * cpu / requests:.1f} ms a request")
+        if database := postgres_seconds() - database_before:
+            print(f"       PostgreSQL used {1000 * database / requests:.1f} ms of CPU a request")
         with suppress(TimeoutError):
             async with asyncio.timeout(30):
                 while await asyncio.sleep(0.5, any(player.refreshing for player in players)):
@@ -133,6 +135,13 @@ class Night:
         return sum(
             abs(wanted[r["character"]] - count) for r in rows for count in (r["attempts_used"], logged[r["character"]])
         )
+
+
+def postgres_seconds() -> float:
+    """The CPU time of the PostgreSQL that this benchmark started, with that of its connections which have ended."""
+    since, processes = psutil.Process().create_time(), psutil.process_iter(["name", "create_time", "cpu_times"])
+    ours = (each.info for each in processes if each.info["name"] == "postgres" and each.info["create_time"] >= since)
+    return sum(sum(each["cpu_times"][:4]) for each in ours)
 
 
 def failed(task: asyncio.Task[None]) -> bool:

@@ -5,12 +5,10 @@ import re
 from copy import deepcopy
 
 import pytest
-from django.apps import apps
-from django.core.management.color import no_style
-from django.db import connection, transaction
+from django.db import transaction
 
 from campaigns.rules.dice import SYSTEM_RANDOM
-from tests.copies import copy_of
+from tests.copies import copy_of, rewind_ids
 from tests.notices.stand_in import TOKEN
 from tests.secrets.plot import NONCES, SECRET, Plot, routes
 from tests.secrets.roles import CHARACTER, MEMBER, TABLE
@@ -60,10 +58,8 @@ def replies_to(plot, write):
     for headers in [{}, SCRIPT] if hasattr(routes()[write.route], "form_class") else [{}]:
         body = {name: value.open() if isinstance(value, File) else value for name, value in write.body.items()}
         cookies, user = deepcopy(plot.pages.cookies), dict(vars(plot.anna.user))
-        with transaction.atomic(), connection.cursor() as cursor:
-            # PostgreSQL would not give out the same ids again.
-            for statement in connection.ops.sequence_reset_sql(no_style(), apps.get_models()):
-                cursor.execute(statement)
+        with transaction.atomic():
+            rewind_ids()
             api = write.route.startswith(API)
             replies = call_api(plot, write, url, body) if api else send_form(plot, write, url, body, headers)
             sent += b"".join(reply.content for reply in replies)
