@@ -112,9 +112,10 @@ def solo_refusal(viewer: Viewer, project: Project, character: Character, *, pays
 
 
 def may_be_helped(viewer: Viewer, project: Project, character: Character) -> bool:
-    """Help keeps until they roll, so want of time or the pace is no bar."""
-    refusal = eligibility_of(viewer, project, character).refusal()
-    return character.state == "active" and (refusal is None or refusal.code == "too_soon")
+    """Help keeps until they roll, so want of time or the pace is no bar. Nor is what would tell an NPC's skill."""
+    eligibility = eligibility_of(viewer, project, character)
+    refusal = eligibility.refusal() if viewer.sees_sheet(character) else None
+    return character.state == "active" and eligibility.invited and (refusal is None or refusal.code == "too_soon")
 
 
 def expected_workers(viewer: Viewer, only: Sequence[int]) -> list[Character]:

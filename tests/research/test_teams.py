@@ -183,3 +183,10 @@ def test_voiding_a_team_roll_does_not_volunteer_again_someone_who_has_withdrawn(
     assert volunteered(game, project) == [(odo, 3)]
     game.void(withdrawal)
     assert volunteered(game, project) == [(ilse, 3), (odo, 3)]
+
+
+def test_a_player_cannot_learn_an_npcs_skill_by_offering_help(game):
+    ilse, novice = game.character(game.anna, Lore=50), game.character(name="Novice", npc=True, Lore=1)
+    project = game.project(method="percentile", skills=["Lore"], minimum_skill=10)
+    game.gm.post(f"{project}help/", expect=400, character=ilse, helping=novice)
+    assert game.anna.post(f"{project}help/", character=ilse, helping=novice)["kind"] == "help"
