@@ -60,7 +60,7 @@ class Campaigns(Endpoint):
         return [campaign_view(viewer) for viewer in viewers_for(self.request.user)]
 
     def get(self, request: Request) -> Response:
-        return Response({"results": [self.shape(view) for view in self.list_all()], "next": None})
+        return self.listed(self.list_all())
 
     def post(self, request: Request) -> Response:
         def start() -> CampaignView:
@@ -74,12 +74,10 @@ class OneCampaign(Shows, Updates, Deletes):
     """A campaign's settings. Only its owner may delete it, and that cannot be undone."""
 
     sends, replies = CampaignSerializer, CampaignView
+    show = staticmethod(campaign_view)
     gms_write = True
 
-    def show(self, viewer: Viewer) -> CampaignView:
-        return campaign_view(viewer)
-
-    def update(self, table: Table, data: Data) -> CampaignView:
+    def perform(self, table: Table, data: Data) -> CampaignView:
         campaign.update_campaign(table, values=data)
         return campaign_view(table.viewer)
 
@@ -91,9 +89,7 @@ class Members(Lists):
     """The people at the table."""
 
     replies = MemberView
-
-    def list_all(self, viewer: Viewer) -> list[MemberView]:
-        return member_views(viewer)
+    list_all = staticmethod(member_views)
 
 
 class OneMember(Shows, Updates, Deletes):
@@ -101,19 +97,18 @@ class OneMember(Shows, Updates, Deletes):
 
     sends, replies = MemberSerializer, MemberView
     find = find_member
+    destroy = staticmethod(members.remove_member)
 
     def show(self, viewer: Viewer, member_id: int) -> MemberView:
         return member_view(find_member(viewer, member_id))
 
-    def update(self, table: Table, data: Data, member_id: int) -> MemberView:
+    def perform(self, table: Table, data: Data, member_id: int) -> MemberView:
         return member_view(members.update_member(table, member_id=member_id, values=data))
-
-    def destroy(self, table: Table, member_id: int) -> None:
-        members.remove_member(table, member_id=member_id)
 
 
 class InviteEndpoint(Endpoint):
     sends, replies = InviteSerializer, InviteLinkView
+    view_of = invite_view
     gms_write = True
 
     def shape(self, view: View) -> Data:
@@ -123,23 +118,14 @@ class InviteEndpoint(Endpoint):
 class Invites(InviteEndpoint, Lists, Creates):
     """Invite links, for GMs only."""
 
-    def list_all(self, viewer: Viewer) -> list[InviteView]:
-        return invite_views(viewer)
-
-    def create(self, table: Table, data: Data) -> InviteView:
-        return invite_view(table.viewer, invites.create_invite(table, values=data))
+    list_all = staticmethod(invite_views)
+    does = invites.create_invite
 
 
 class OneInvite(InviteEndpoint, Shows, Updates, Deletes):
     """One invite link. DELETE revokes it."""
 
-    find = find_invite
-
-    def show(self, viewer: Viewer, invite_id: int) -> InviteView:
-        return invite_view(viewer, find_invite(viewer, invite_id))
-
-    def update(self, table: Table, data: Data, invite_id: int) -> InviteView:
-        return invite_view(table.viewer, invites.update_invite(table, invite_id=invite_id, values=data))
+    find, does = find_invite, invites.update_invite
 
     def destroy(self, table: Table, invite_id: int) -> None:
         invites.update_invite(table, invite_id=invite_id, values={"revoked": True})

@@ -8,14 +8,12 @@ from campaigns.actions.table import Table
 from campaigns.models import Character
 from campaigns.queries.character_views import CharacterView, character_view, character_views
 from campaigns.queries.characters import find_character
-from campaigns.queries.log import EntryView, entry_view
-from campaigns.queries.viewer import Viewer
 from campaigns.rules.checks import DCS, DEFAULT_DIE
 from campaigns.rules.dice import LADDER
 from campaigns.rules.sheets import HIGHEST_SCORE, LOWEST_SCORE
 from campaigns.rules.time import MOST_AT_ONCE
 from campaigns.web import fields
-from campaigns.web.endpoints import Creates, Data, Deletes, Lists, Shows, Updates
+from campaigns.web.endpoints import Creates, Data, Deletes, Lists, Logs, Shows, Updates
 from campaigns.web.fields import Settings
 
 
@@ -80,24 +78,17 @@ class Characters(Lists, Creates):
     """Characters and NPCs. Players are not shown an NPC's numbers."""
 
     sends, replies = CharacterSerializer, CharacterView
-
-    def list_all(self, viewer: Viewer) -> list[CharacterView]:
-        return character_views(viewer)
-
-    def create(self, table: Table, data: Data) -> CharacterView:
-        return character_view(table.viewer, characters.create_character(table, values=data))
+    list_all = staticmethod(character_views)
+    does, view_of = characters.create_character, character_view
 
 
 class OneCharacter(Shows, Updates, Deletes):
     """One character. Every change of a number is logged."""
 
     sends, replies = CharacterSerializer, CharacterView
-    find = find_character
+    find, view_of = find_character, character_view
 
-    def show(self, viewer: Viewer, character_id: int) -> CharacterView:
-        return character_view(viewer, find_character(viewer, character_id))
-
-    def update(self, table: Table, data: Data, character_id: int) -> CharacterView:
+    def perform(self, table: Table, data: Data, character_id: int) -> CharacterView:
         character = characters.update_character(table, character_id=character_id, values=data)
         # The change may end their work, which the reply should show.
         table.close()
@@ -107,29 +98,20 @@ class OneCharacter(Shows, Updates, Deletes):
         delete_unused(table, find_character(table.viewer, character_id))
 
 
-class Downtime(Creates):
+class Downtime(Logs):
     """Grant downtime (GMs), or with a negative amount spend it."""
 
-    sends, replies = DowntimeSerializer, EntryView
-
-    def create(self, table: Table, data: Data) -> EntryView:
-        return entry_view(table.viewer, time.grant_downtime(table, **data))
+    sends, does = DowntimeSerializer, time.grant_downtime
 
 
-class Advance(Creates):
+class Advance(Logs):
     """Advance the clock, which gives every active player character who is not away that much downtime."""
 
-    sends, replies = AdvanceSerializer, EntryView
+    sends, does = AdvanceSerializer, time.advance_clock
     gms_write = True
 
-    def create(self, table: Table, data: Data) -> EntryView:
-        return entry_view(table.viewer, time.advance_clock(table, **data))
 
-
-class Checks(Creates):
+class Checks(Logs):
     """Roll at or under score + modifier. It is logged, and changes nothing."""
 
-    sends, replies = CheckSerializer, EntryView
-
-    def create(self, table: Table, data: Data) -> EntryView:
-        return entry_view(table.viewer, checks.roll_check(table, **data))
+    sends, does = CheckSerializer, checks.roll_check

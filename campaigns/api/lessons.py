@@ -3,13 +3,10 @@
 from rest_framework import serializers
 
 from campaigns.actions import lessons
-from campaigns.actions.table import Table
 from campaigns.models import Lesson
 from campaigns.queries.lessons import LessonView, find_lesson, lesson_view, lesson_views
-from campaigns.queries.log import EntryView, entry_view
-from campaigns.queries.viewer import Viewer
 from campaigns.web import fields
-from campaigns.web.endpoints import Creates, Data, Deletes, Lists, Shows, Updates
+from campaigns.web.endpoints import Creates, Deletes, Lists, Logs, Shows, Updates
 from campaigns.web.fields import Settings
 
 
@@ -33,35 +30,20 @@ class Lessons(Lists, Creates):
     """Offers of lessons, made by whoever may act for the teacher."""
 
     sends, replies = LessonSerializer, LessonView
-
-    def list_all(self, viewer: Viewer) -> list[LessonView]:
-        return lesson_views(viewer)
-
-    def create(self, table: Table, data: Data) -> LessonView:
-        return lesson_view(table.viewer, lessons.offer_lessons(table, values=data))
+    list_all = staticmethod(lesson_views)
+    does, view_of = lessons.offer_lessons, lesson_view
 
 
 class OneLesson(Shows, Updates, Deletes):
     """One offer. Either side may withdraw it with DELETE."""
 
     sends, replies = LessonSerializer, LessonView
-    find = find_lesson
-
-    def show(self, viewer: Viewer, lesson_id: int) -> LessonView:
-        return lesson_view(viewer, find_lesson(viewer, lesson_id))
-
-    def update(self, table: Table, data: Data, lesson_id: int) -> LessonView:
-        return lesson_view(table.viewer, lessons.update_offer(table, lesson_id=lesson_id, values=data))
-
-    def destroy(self, table: Table, lesson_id: int) -> None:
-        lessons.withdraw_offer(table, lesson_id=lesson_id)
+    find, does, view_of = find_lesson, lessons.update_offer, lesson_view
+    destroy = staticmethod(lessons.withdraw_offer)
 
 
-class Attend(Creates):
+class Attend(Logs):
     """Attend one lesson. The teacher's die comes first."""
 
-    sends, replies = AttendSerializer, EntryView
-    find = find_lesson
-
-    def create(self, table: Table, data: Data, lesson_id: int) -> EntryView:
-        return entry_view(table.viewer, lessons.attend(table, lesson_id=lesson_id, **data))
+    sends = AttendSerializer
+    find, does = find_lesson, lessons.attend

@@ -6,14 +6,13 @@ from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
 from campaigns.actions.describing import LONGEST_LINE, describe_roll
-from campaigns.actions.table import Table
 from campaigns.actions.undo import void_entry
 from campaigns.queries import log
 from campaigns.queries.log import EntryView
 from campaigns.queries.rows import LARGEST_ID
 from campaigns.queries.viewer import Viewer
 from campaigns.web import fields
-from campaigns.web.endpoints import Creates, Data, Lists, Shows
+from campaigns.web.endpoints import Lists, Logs, Shows
 
 
 class LogQuerySerializer(serializers.Serializer):
@@ -52,37 +51,29 @@ class Log(Lists):
         if len(entries) > count:
             cursor = "after" if "after" in query else "before"
             onward = replace_query_param(request.build_absolute_uri(), cursor, entries[count - 1]["id"])
-        return Response({"results": [self.shape(entry) for entry in entries[:count]], "next": onward})
+        return self.listed(entries[:count], onward)
 
 
 class OneEntry(Shows):
     """One entry of the log."""
 
     replies = EntryView
-
-    def show(self, viewer: Viewer, entry_id: int) -> EntryView:
-        return log.entry_view(viewer, log.find_entry(viewer, entry_id))
+    find, view_of = log.find_entry, log.entry_view
 
 
-class AddLine(Creates):
+class AddLine(Logs):
     """Say what a character did in a roll. It becomes the entry's `note`, in place of any that it had."""
 
-    sends, replies = LineSerializer, EntryView
-    find = log.find_entry
-
-    def create(self, table: Table, data: Data, entry_id: int) -> EntryView:
-        return log.entry_view(table.viewer, describe_roll(table, entry_id=entry_id, **data))
+    sends = LineSerializer
+    find, does = log.find_entry, describe_roll
 
 
-class Void(Lists, Creates):
+class Void(Lists, Logs):
     """POST voids an entry, and replies with the entry that records that. GET lists what a cascade would also void."""
 
-    sends, replies = VoidSerializer, EntryView
-    find = log.find_entry
+    sends = VoidSerializer
+    find, does = log.find_entry, void_entry
     gms_write = True
 
     def list_all(self, viewer: Viewer, entry_id: int) -> list[EntryView]:
         return log.entry_views(viewer, log.resting_on(viewer, log.find_entry(viewer, entry_id)))
-
-    def create(self, table: Table, data: Data, entry_id: int) -> EntryView:
-        return log.entry_view(table.viewer, void_entry(table, entry_id=entry_id, **data))

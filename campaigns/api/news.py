@@ -7,7 +7,6 @@ from rest_framework.response import Response
 from campaigns.actions.members import mark_seen
 from campaigns.queries.log import visible
 from campaigns.queries.news import NewsView, news_view
-from campaigns.queries.viewer import Viewer
 from campaigns.web import fields
 from campaigns.web.endpoints import Shows
 
@@ -20,9 +19,7 @@ class News(Shows):
     """What others did since the caller last looked. POST moves that bookmark on, and replies with what is still new."""
 
     sends, replies = SeenSerializer, NewsView
-
-    def show(self, viewer: Viewer) -> NewsView:
-        return news_view(viewer)
+    show = staticmethod(news_view)
 
     def post(self, request: Request, campaign_id: int) -> Response:
         def work() -> NewsView:

@@ -35,15 +35,11 @@ class LessonOdds(Lists):
     """What an offer is worth to its student, or else to the caller's characters or a GM's party."""
 
     replies = LessonOddsView
-
-    def list_all(self, viewer: Viewer, lesson_id: int) -> list[LessonOddsView]:
-        return lesson_outlooks(viewer, lesson_id)
+    list_all = staticmethod(lesson_outlooks)
 
 
 class LibraryGaps(Lists):
     """Where each skill in the library runs out. For GMs."""
 
     replies = GapView
-
-    def list_all(self, viewer: Viewer) -> list[GapView]:
-        return gap_views(viewer)
+    list_all = staticmethod(gap_views)

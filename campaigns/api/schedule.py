@@ -5,7 +5,6 @@ from rest_framework import serializers
 from campaigns.actions.schedule import update_schedule
 from campaigns.actions.table import Table
 from campaigns.queries.schedule import ScheduleView, schedule_view
-from campaigns.queries.viewer import Viewer
 from campaigns.rules.time import MOST_AT_ONCE
 from campaigns.web.endpoints import Data, Shows, Updates
 
@@ -26,11 +25,9 @@ class OneSchedule(Shows, Updates):
     """The timetable by which the clock advances in real time. Until one is set, this shows the defaults."""
 
     sends, replies = ScheduleSerializer, ScheduleView
+    show = staticmethod(schedule_view)
     gms_write = True
 
-    def show(self, viewer: Viewer) -> ScheduleView:
-        return schedule_view(viewer)
-
-    def update(self, table: Table, data: Data) -> ScheduleView:
+    def perform(self, table: Table, data: Data) -> ScheduleView:
         update_schedule(table, values=data)
         return schedule_view(table.viewer)

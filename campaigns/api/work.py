@@ -4,14 +4,12 @@ from rest_framework import serializers
 
 from campaigns.actions.auto_rolls import keep_at
 from campaigns.actions.paying import settle
-from campaigns.actions.table import Table
 from campaigns.actions.work import stop_work
 from campaigns.queries.character_views import CharacterView, character_view
 from campaigns.queries.characters import find_character
-from campaigns.queries.log import EntryView, entry_view
 from campaigns.rules.sheets import HIGHEST_SCORE, LOWEST_SCORE
 from campaigns.web import fields
-from campaigns.web.endpoints import Creates, Data, Deletes
+from campaigns.web.endpoints import Creates, Deletes, Logs
 
 
 class KeepAtSerializer(serializers.Serializer):
@@ -33,20 +31,11 @@ class KeepAt(Creates, Deletes):
     """Set what a character keeps at, or with DELETE stop. Time that was set aside for other work is lost."""
 
     sends, replies = KeepAtSerializer, CharacterView
-    find = find_character
-
-    def create(self, table: Table, data: Data, character_id: int) -> CharacterView:
-        return character_view(table.viewer, keep_at(table, character_id=character_id, **data))
-
-    def destroy(self, table: Table, character_id: int) -> None:
-        stop_work(table, character_id=character_id)
+    find, does, view_of = find_character, keep_at, character_view
+    destroy = staticmethod(stop_work)
 
 
-class Settle(Creates):
+class Settle(Logs):
     """Clear a character's tab, once it has been copied onto their sheet."""
 
-    replies = EntryView
-    find = find_character
-
-    def create(self, table: Table, data: Data, character_id: int) -> EntryView:
-        return entry_view(table.viewer, settle(table, character_id=character_id))
+    find, does = find_character, settle

@@ -1,6 +1,6 @@
 """What every endpoint shares: who is asking, the campaign's lock, idempotency keys and the shape of replies."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from typing import Any, ClassVar
 
@@ -13,11 +13,13 @@ from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 from rest_framework.views import APIView
 
-from campaigns.actions.table import open_table
+from campaigns.actions.table import Table, open_table
 from campaigns.actions.transactions import Key, KeyReused, meter, run_once
 from campaigns.files import TooLarge, Unreadable
 from campaigns.models import Receipt
+from campaigns.queries.log import EntryView, entry_view
 from campaigns.queries.viewer import Viewer, viewer_for
+from campaigns.web.fields import Settings
 from campaigns.web.replies import reply_of
 
 Data = dict[str, Any]
@@ -58,6 +60,9 @@ class Endpoint(APIView):
     def shape(self, view: View) -> Data:
         return shared(reply_of(self.replies)).to_representation(view)
 
+    def listed(self, views: Iterable[View], onward: str | None = None) -> Response:
+        return Response({"results": [self.shape(view) for view in views], "next": onward})
+
     def idempotency_key(self) -> Key | None:
         key = self.request.headers.get("Idempotency-Key", "")
         if len(key) > Receipt.LONGEST_KEY or not key.isprintable():
@@ -77,16 +82,18 @@ class Endpoint(APIView):
 
 
 class CampaignEndpoint(Endpoint):
-    """Its methods get the URL's ids, other than the campaign's, as keyword arguments."""
+    """The functions that it names, and its methods, get the URL's ids other than the campaign's as keywords."""
 
     # Finds what the URL names, so that 404 comes before 403, and 403 before any complaint about the body.
-    find: ClassVar[Callable[..., object] | None] = None
+    find: ClassVar[Callable[..., object]] = lambda viewer, **ids: None
+    # The action of a POST or PATCH. It gets the body's fields too: as `values`, if they are a row's settings.
+    does: ClassVar[Callable[..., Any]]
+    # Gives the reply, from the viewer and what was found or what the action returned.
+    view_of: ClassVar[Callable[..., View]]
     gms_write = False
 
     def admit(self, viewer: Viewer, ids: dict[str, int]) -> Viewer:
-        find = type(self).find
-        if find:
-            find(viewer, **ids)
+        self.found = type(self).find(viewer, **ids)
         if self.gms_write and self.request.method not in ("GET", "HEAD"):
             viewer.require_gm()
         return viewer
@@ -94,10 +101,14 @@ class CampaignEndpoint(Endpoint):
     def reader(self, campaign_id: int, ids: dict[str, int]) -> Viewer:
         return self.admit(viewer_for(self.request.user, campaign_id), ids)
 
-    def write(self, campaign_id: int, ids: dict[str, int], work: Callable[..., Any]) -> Any:
+    def write(self, campaign_id: int, ids: dict[str, int]) -> View:
         with open_table(self.request.user, campaign_id) as table:
             self.admit(table.viewer, ids)
-            return work(table, self.sent(), **ids)
+            return self.perform(table, self.sent(), **ids)
+
+    def perform(self, table: Table, data: Data, *args: Any, **ids: Any) -> View:
+        fields = {"values": data} if self.sends and issubclass(self.sends, Settings) else data
+        return type(self).view_of(table.viewer, type(self).does(table, **ids, **fields))
 
 
 class Lists(CampaignEndpoint):
@@ -106,8 +117,7 @@ class Lists(CampaignEndpoint):
     list_all: Callable[..., Sequence[View]]
 
     def get(self, request: Request, campaign_id: int, **ids: int) -> Response:
-        views = self.list_all(self.reader(campaign_id, ids), **ids)
-        return Response({"results": [self.shape(view) for view in views], "next": None})
+        return self.listed(self.list_all(self.reader(campaign_id, ids), **ids))
 
 
 class AfterSerializer(serializers.Serializer):
@@ -118,9 +128,8 @@ class ListsInPages(CampaignEndpoint):
     """A list that can be long. It goes by id, so a row that comes or goes meanwhile makes no other be missed."""
 
     asks = AfterSerializer
-    # The rows in order of id, and the view of one.
+    # In order of id.
     list_all: Callable[..., Sequence[Model]]
-    view_of: Callable[..., View]
 
     def page_size(self, viewer: Viewer) -> int:
         return 500
@@ -130,28 +139,31 @@ class ListsInPages(CampaignEndpoint):
         after, size = self.asked()["after"], self.page_size(viewer)
         rows = [row for row in self.list_all(viewer, **ids) if row.pk > after]
         onward = replace_query_param(request.build_absolute_uri(), "after", rows[size - 1].pk) if rows[size:] else None
-        return Response({"results": [self.shape(self.view_of(viewer, row)) for row in rows[:size]], "next": onward})
+        return self.listed((type(self).view_of(viewer, row) for row in rows[:size]), onward)
 
 
 class Shows(CampaignEndpoint):
-    show: Callable[..., View]
+    def show(self, viewer: Viewer, *args: Any, **ids: Any) -> View:
+        return type(self).view_of(viewer, self.found)
 
     def get(self, request: Request, campaign_id: int, **ids: int) -> Response:
         return Response(self.shape(self.show(self.reader(campaign_id, ids), **ids)))
 
 
 class Creates(CampaignEndpoint):
-    create: Callable[..., View]
-
     def post(self, request: Request, campaign_id: int, **ids: int) -> Response:
-        return self.created(lambda: self.write(campaign_id, ids, self.create))
+        return self.created(lambda: self.write(campaign_id, ids))
+
+
+class Logs(Creates):
+    """Its action logs an entry, which is the reply."""
+
+    replies, view_of = EntryView, entry_view
 
 
 class Updates(CampaignEndpoint):
-    update: Callable[..., View]
-
     def patch(self, request: Request, campaign_id: int, **ids: int) -> Response:
-        return Response(self.shape(self.write(campaign_id, ids, self.update)))
+        return Response(self.shape(self.write(campaign_id, ids)))
 
 
 class Deletes(CampaignEndpoint):

@@ -71,7 +71,7 @@ def team_roll(
     table: Table,
     *,
     project_id: int,
-    character_ids: Sequence[int] = (),
+    character_ids: Sequence[int] | None = None,
     faces: Sequence[int] | None = None,
     lineup: Sequence[int] | None = None,
     after: int | None = None,
@@ -91,7 +91,7 @@ def team_roll(
         return rolled
     if not may_start_team_roll(viewer, project):
         raise PermissionDenied("A volunteer or a GM starts a team roll. Volunteer first.")
-    team = named_characters(viewer, character_ids, "characters") or able_volunteers(viewer, project)
+    team = named_characters(viewer, character_ids or (), "characters") or able_volunteers(viewer, project)
     if refusal := team_refusal(viewer, project, team, named=bool(character_ids)):
         raise refusal
     if faces and lineup is not None and not character_ids:

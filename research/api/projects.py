@@ -9,10 +9,9 @@ from campaigns.actions.table import Table
 from campaigns.api.texts import Duplicates
 from campaigns.models import Character
 from campaigns.models.fields import LONGEST_TITLE
-from campaigns.queries.log import EntryView, entry_view
 from campaigns.queries.viewer import Viewer
 from campaigns.web import fields
-from campaigns.web.endpoints import Creates, Data, Deletes, ListsInPages, Shows, Updates
+from campaigns.web.endpoints import Creates, Data, Deletes, ListsInPages, Logs, Shows, Updates
 from campaigns.web.fields import Settings
 from research.actions import attempts, designs, own, progress, projects
 from research.models import Project
@@ -79,29 +78,21 @@ class Projects(ListsInPages, Creates):
     """The projects that the caller knows of."""
 
     sends, replies = ProjectSettingsSerializer, ProjectView
-    list_all, view_of = staticmethod(known_projects), staticmethod(project_view)
+    list_all = staticmethod(known_projects)
+    does, view_of = projects.create_project, project_view
     gms_write = True
 
     def page_size(self, viewer: Viewer) -> int:
         """Each project has a line for each character."""
         return min(200, MOST_LINES // max(len(viewer.rows.all(Character)), 1))
 
-    def create(self, table: Table, data: Data) -> ProjectView:
-        return project_view(table.viewer, projects.create_project(table, values=data))
-
 
 class OneProject(Shows, Updates, Deletes):
     """One project. `method`, `die`, `head_start` and `crossed` are fixed while a roll on it stands."""
 
     sends, replies = ProjectSettingsSerializer, ProjectView
-    find = find_project
+    find, does, view_of = find_project, projects.update_project, project_view
     gms_write = True
-
-    def show(self, viewer: Viewer, project_id: int) -> ProjectView:
-        return project_view(viewer, find_project(viewer, project_id))
-
-    def update(self, table: Table, data: Data, project_id: int) -> ProjectView:
-        return project_view(table.viewer, projects.update_project(table, project_id=project_id, values=data))
 
     def destroy(self, table: Table, project_id: int) -> None:
         project = find_project(table.viewer, project_id)
@@ -112,42 +103,29 @@ class StartOwn(Creates):
     """Give a character their own copy of a template. Replies with the copy."""
 
     sends, replies = StartSerializer, ProjectView
-    find = find_project
-
-    def create(self, table: Table, data: Data, project_id: int) -> ProjectView:
-        return project_view(table.viewer, own.start_project(table, project_id=project_id, **data))
+    find, does, view_of = find_project, own.start_project, project_view
 
 
-class GiveUp(Creates):
+class GiveUp(Logs):
     """Archive a project of one's own."""
 
-    replies = EntryView
-    find = find_project
-
-    def create(self, table: Table, data: Data, project_id: int) -> EntryView:
-        return entry_view(table.viewer, own.give_up(table, project_id=project_id))
+    find, does = find_project, own.give_up
 
 
-class Adjust(Creates):
+class Adjust(Logs):
     """Move insight and successes up or down."""
 
-    sends, replies = AdjustSerializer, EntryView
-    find = find_project
+    sends = AdjustSerializer
+    find, does = find_project, progress.adjust
     gms_write = True
 
-    def create(self, table: Table, data: Data, project_id: int) -> EntryView:
-        return entry_view(table.viewer, progress.adjust(table, project_id=project_id, **data))
 
-
-class ExtraAttempts(Creates):
+class ExtraAttempts(Logs):
     """Add to one character's allowance, or with a negative amount take back what was added."""
 
-    sends, replies = ExtraAttemptsSerializer, EntryView
-    find = find_project
+    sends = ExtraAttemptsSerializer
+    find, does = find_project, attempts.give_extra_attempts
     gms_write = True
-
-    def create(self, table: Table, data: Data, project_id: int) -> EntryView:
-        return entry_view(table.viewer, attempts.give_extra_attempts(table, project_id=project_id, **data))
 
 
 class Split(Creates):
@@ -157,7 +135,7 @@ class Split(Creates):
     find = find_project
     gms_write = True
 
-    def create(self, table: Table, data: Data, project_id: int) -> ProjectView:
+    def perform(self, table: Table, data: Data, project_id: int) -> ProjectView:
         designs.split_project(table, project_id=project_id, **data)
         return project_view(table.viewer, find_project(table.viewer, project_id))
 
@@ -166,7 +144,4 @@ class DuplicateProject(Duplicates):
     """Make a draft copy of a project, without its play, here or in another campaign."""
 
     replies = ProjectView
-    find = find_project
-
-    def copy(self, table: Table, source: Viewer, project_id: int) -> ProjectView:
-        return project_view(table.viewer, designs.duplicate_project(table, source=source, project_id=project_id))
+    find, does, view_of = find_project, designs.duplicate_project, project_view

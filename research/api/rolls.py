@@ -4,11 +4,11 @@ from rest_framework import serializers
 
 from campaigns.actions.table import Table
 from campaigns.queries.characters import find_character
-from campaigns.queries.log import EntryView, RunView, entry_view, run_view
+from campaigns.queries.log import RunView, run_view
 from campaigns.queries.rows import LARGEST_ID
 from campaigns.queries.viewer import Viewer
 from campaigns.web import fields
-from campaigns.web.endpoints import Creates, Data, Lists, Shows
+from campaigns.web.endpoints import Creates, Data, Lists, Logs, Shows
 from research.actions import attempts, teams
 from research.queries.state import find_project
 from research.queries.teams import VolunteerView, volunteer_view, volunteer_views
@@ -45,14 +45,11 @@ class TeamRollSerializer(serializers.Serializer):
     dice = fields.faces()
 
 
-class Attempts(Creates):
+class Attempts(Logs):
     """One attempt at a project."""
 
-    sends, replies = AttemptSerializer, EntryView
-    find = find_project
-
-    def create(self, table: Table, data: Data, project_id: int) -> EntryView:
-        return entry_view(table.viewer, attempts.attempt(table, project_id=project_id, **data))
+    sends = AttemptSerializer
+    find, does = find_project, attempts.attempt
 
 
 class AttemptRun(Creates):
@@ -61,18 +58,15 @@ class AttemptRun(Creates):
     sends, replies = AttemptRunSerializer, RunView
     find = find_project
 
-    def create(self, table: Table, data: Data, project_id: int) -> RunView:
+    def perform(self, table: Table, data: Data, project_id: int) -> RunView:
         return run_view(table.viewer, *attempts.keep_working(table, project_id=project_id, **data))
 
 
-class Help(Creates):
+class Help(Logs):
     """Spend an attempt on helping another researcher's next roll."""
 
-    sends, replies = HelpSerializer, EntryView
-    find = find_project
-
-    def create(self, table: Table, data: Data, project_id: int) -> EntryView:
-        return entry_view(table.viewer, teams.help_out(table, project_id=project_id, **data))
+    sends = HelpSerializer
+    find, does = find_project, teams.help_out
 
 
 class Volunteers(Lists, Creates):
@@ -84,7 +78,7 @@ class Volunteers(Lists, Creates):
     def list_all(self, viewer: Viewer, project_id: int) -> list[VolunteerView]:
         return [each for each in volunteer_views(viewer, find_project(viewer, project_id)) if each["rolls"]]
 
-    def create(self, table: Table, data: Data, project_id: int) -> VolunteerView:
+    def perform(self, table: Table, data: Data, project_id: int) -> VolunteerView:
         viewer = table.viewer
         teams.volunteer(table, project_id=project_id, character_id=data["character"], rolls=data["rolls"])
         return volunteer_view(viewer, find_project(viewer, project_id), find_character(viewer, data["character"]))
@@ -99,12 +93,8 @@ class OneVolunteer(Shows):
         return volunteer_view(viewer, find_project(viewer, project_id), find_character(viewer, character_id))
 
 
-class TeamRolls(Creates):
+class TeamRolls(Logs):
     """One roll for a whole team, started by a volunteer or a GM."""
 
-    sends, replies = TeamRollSerializer, EntryView
-    find = find_project
-
-    def create(self, table: Table, data: Data, project_id: int) -> EntryView:
-        data["character_ids"] = data.get("character_ids") or ()
-        return entry_view(table.viewer, teams.team_roll(table, project_id=project_id, **data))
+    sends = TeamRollSerializer
+    find, does = find_project, teams.team_roll

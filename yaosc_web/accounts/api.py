@@ -93,10 +93,10 @@ class Tokens(AccountEndpoint):
         super().initial(request, *args, **kwargs)
 
     def list_all(self) -> list[Data]:
-        return [self.shape(vars(token)) for token in self.user.tokens.order_by("id")]
+        return [vars(token) for token in self.user.tokens.order_by("id")]
 
     def get(self, request: Request) -> Response:
-        return Response({"results": self.list_all(), "next": None})
+        return self.listed(self.list_all())
 
     @extend_schema(auth=[])
     def post(self, request: Request) -> Response:

@@ -12,7 +12,6 @@ from campaigns.actions.table import Table, open_table
 from campaigns.api.log import LogQuerySerializer
 from campaigns.queries.character_views import CharacterView, character_view
 from campaigns.queries.characters import find_character
-from campaigns.queries.viewer import Viewer
 from campaigns.web.endpoints import CampaignEndpoint, Creates, Data, Deletes, Lists, Uploads
 from campaigns.web.errors import ProblemSerializer
 from campaigns.web.schema import INVALID, PROBLEMS
@@ -111,29 +110,23 @@ class Claims(Lists):
     """The player characters who have no player, as after an import."""
 
     replies = claims.ClaimView
-
-    def list_all(self, viewer: Viewer) -> list[claims.ClaimView]:
-        return claims.claim_views(viewer)
+    list_all = staticmethod(claims.claim_views)
 
 
 class OneClaim(Creates, Deletes):
     """Ask to play a character who has no player, or with DELETE take that back."""
 
     replies, find = claims.ClaimView, find_character
+    destroy = staticmethod(claims.withdraw_claim)
 
-    def create(self, table: Table, data: Data, character_id: int) -> claims.ClaimView:
+    def perform(self, table: Table, data: Data, character_id: int) -> claims.ClaimView:
         claims.ask_for(table, character_id=character_id)
         return next(each for each in claims.claim_views(table.viewer) if each["character"] == character_id)
-
-    def destroy(self, table: Table, character_id: int) -> None:
-        claims.withdraw_claim(table, character_id=character_id)
 
 
 class AnswerClaim(Creates):
     """Hand the character to someone who asked, or decline. For GMs only."""
 
-    sends, replies, find = AnswerSerializer, CharacterView, find_character
+    sends, replies = AnswerSerializer, CharacterView
+    find, does, view_of = find_character, claims.answer_claim, character_view
     gms_write = True
-
-    def create(self, table: Table, data: Data, character_id: int) -> CharacterView:
-        return character_view(table.viewer, claims.answer_claim(table, character_id=character_id, **data))

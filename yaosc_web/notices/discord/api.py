@@ -3,7 +3,6 @@
 from rest_framework import serializers
 
 from campaigns.actions.table import Table
-from campaigns.queries.viewer import Viewer
 from campaigns.web.endpoints import Creates, Data, Deletes, Shows, Updates
 from yaosc_web.notices.discord import actions
 from yaosc_web.notices.discord.queries import DiscordView, chat_view
@@ -24,17 +23,12 @@ class Discord(Shows, Updates, Deletes):
     """Where the campaign's news is posted, what is posted, and how that is going. For GMs only."""
 
     sends, replies = DiscordSerializer, DiscordView
+    show, destroy = staticmethod(chat_view), staticmethod(actions.remove_webhook)
     gms_write = True
 
-    def show(self, viewer: Viewer) -> DiscordView:
-        return chat_view(viewer)
-
-    def update(self, table: Table, data: Data) -> DiscordView:
+    def perform(self, table: Table, data: Data) -> DiscordView:
         actions.update_webhook(table, **data)
         return chat_view(table.viewer)
-
-    def destroy(self, table: Table) -> None:
-        actions.remove_webhook(table)
 
 
 class DiscordTest(Creates):
@@ -43,7 +37,7 @@ class DiscordTest(Creates):
     replies = DiscordView
     gms_write = True
 
-    def create(self, table: Table, data: Data) -> DiscordView:
+    def perform(self, table: Table, data: Data) -> DiscordView:
         actions.send_test(table)
         return chat_view(table.viewer)
 
@@ -52,11 +46,9 @@ class DiscordUnsent(Creates, Deletes):
     """The news that was given up on. POST sends it again, and DELETE forgets it."""
 
     replies = DiscordView
+    destroy = staticmethod(actions.forget_unsent)
     gms_write = True
 
-    def create(self, table: Table, data: Data) -> DiscordView:
+    def perform(self, table: Table, data: Data) -> DiscordView:
         actions.send_again(table)
         return chat_view(table.viewer)
-
-    def destroy(self, table: Table) -> None:
-        actions.forget_unsent(table)

@@ -28,18 +28,14 @@ class Journal(Shows):
     """A character's skills over time, what they read, who taught them and what they found."""
 
     replies = JournalView
-
-    def show(self, viewer: Viewer, character_id: int) -> JournalView:
-        return journal_view(viewer, find_character(viewer, character_id))
+    find, view_of = find_character, journal_view
 
 
 class Needs(Lists):
     """What needs a GM: roadblocks reached, researchers out of attempts, approvals and deadlines."""
 
     replies = NeedView
-
-    def list_all(self, viewer: Viewer) -> list[NeedView]:
-        return needs(viewer)
+    list_all = staticmethod(needs)
 
 
 class Demo(Endpoint):

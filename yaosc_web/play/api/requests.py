@@ -2,11 +2,10 @@
 
 from rest_framework import serializers
 
-from campaigns.actions.table import Table
 from campaigns.models.fields import LONGEST_NOTE
 from campaigns.queries.viewer import Viewer
 from campaigns.web import fields
-from campaigns.web.endpoints import Creates, Data, Deletes, Lists, Shows
+from campaigns.web.endpoints import Creates, Deletes, Lists, Shows
 from research.actions.progress import deal_with
 from yaosc_web.play import actions
 from yaosc_web.play.queries.dashboard import NeedView
@@ -27,39 +26,30 @@ class Requests(Lists, Creates):
     """Questions and proposals for the GM. Only that player and the GMs see one."""
 
     sends, replies = AskSerializer, RequestView
+    does, view_of = actions.ask, request_view
 
     def list_all(self, viewer: Viewer) -> list[RequestView]:
         return [request_view(viewer, request) for request in known_requests(viewer)]
-
-    def create(self, table: Table, data: Data) -> RequestView:
-        return request_view(table.viewer, actions.ask(table, **data))
 
 
 class OneRequest(Shows):
     """One request, with its answer."""
 
     replies = RequestView
-
-    def show(self, viewer: Viewer, request_id: int) -> RequestView:
-        return request_view(viewer, find_request(viewer, request_id))
+    find, view_of = find_request, request_view
 
 
 class AnswerRequest(Creates):
     """Answer a request, which takes it off Needs you."""
 
     sends, replies = RequestAnswerSerializer, RequestView
-    find = find_request
+    find, does, view_of = find_request, actions.answer, request_view
     gms_write = True
-
-    def create(self, table: Table, data: Data, request_id: int) -> RequestView:
-        return request_view(table.viewer, actions.answer(table, request_id=request_id, **data))
 
 
 class OneReminder(Deletes):
     """Mark a need that has a `reminder` as dealt with."""
 
     replies = NeedView
+    destroy = staticmethod(deal_with)
     gms_write = True
-
-    def destroy(self, table: Table, reminder_id: int) -> None:
-        deal_with(table, reminder_id=reminder_id)
