@@ -4,11 +4,12 @@ import os
 
 from django.core.wsgi import get_wsgi_application
 
-from yaosc_web.hosting.gate import always_utf8
-
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "yaosc_web.settings")
-application = always_utf8(get_wsgi_application())
+django_application = get_wsgi_application()
 
-from yaosc_web.hosting.secret_key import share_secret_key  # noqa: E402  (needs the models loaded)
+# These import models, which Django has only now loaded.
+from yaosc_web.hosting.gate import always_utf8  # noqa: E402
+from yaosc_web.hosting.secret_key import share_secret_key  # noqa: E402
 
+application = always_utf8(django_application)
 share_secret_key()
