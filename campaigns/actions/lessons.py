@@ -14,6 +14,7 @@ from campaigns.models import Character, Entry, Lesson
 from campaigns.models.work import Target
 from campaigns.queries import lessons
 from campaigns.queries.characters import named_characters, names_of, own_character, score_row, work_row
+from campaigns.queries.viewer import Viewer
 from campaigns.rules import rolling
 from campaigns.rules.time import span
 from campaigns.rules.words import some_names
@@ -77,10 +78,15 @@ def keep_offers_at(table: Table, old_cost: int) -> None:
         table.warnings.append(f"Lessons already offered by {teachers} keep their lower cost until the offer is edited.")
 
 
-def withdraw_offer(table: Table, *, lesson_id: int) -> None:
-    lesson = lessons.find_lesson(table.viewer, lesson_id)
-    if not lessons.may_withdraw(table.viewer, lesson):
+def offer_to_withdraw(viewer: Viewer, lesson_id: int) -> Lesson:
+    lesson = lessons.find_lesson(viewer, lesson_id)
+    if not lessons.may_withdraw(viewer, lesson):
         raise PermissionDenied("Only the teacher or the student can withdraw an offer.")
+    return lesson
+
+
+def withdraw_offer(table: Table, *, lesson_id: int) -> None:
+    lesson = offer_to_withdraw(table.viewer, lesson_id)
     lesson.withdrawn = True
     table.save(lesson, ["withdrawn"])
 

@@ -61,6 +61,12 @@ def version_for(user: Any, campaign_id: int) -> int | None:
     return next((version for (version,) in versions), None)
 
 
+def campaigns_run_by(viewer: Viewer) -> list[tuple[int, str]]:
+    """The id and name of each in which the viewer is a GM, newest first."""
+    as_gm = Member.objects.filter(user_id=viewer.user_id or 0, role="gm").order_by("-campaign_id")
+    return list(as_gm.values_list("campaign", "campaign__name"))
+
+
 def find_member(viewer: Viewer, member_id: int) -> Member:
     member = viewer.rows.get(Member, member_id)
     if member is None:

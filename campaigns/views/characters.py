@@ -109,7 +109,7 @@ class CharacterForm(SettingsForm):
         for name in unwanted:
             del self.fields[name]
 
-    def before_showing(self, request: HttpRequest) -> None:
+    def before_showing(self) -> None:
         self.extra["skills"], self.showing = suggested_skills(self.viewer), True
 
     def clean_skills(self) -> sheets.Lines:
@@ -169,7 +169,7 @@ class StateForm(ActionForm):
     def terms(self) -> object:
         return approval_terms(self.viewer, self.character)
 
-    def before_showing(self, request: HttpRequest) -> None:
+    def before_showing(self) -> None:
         name = self.character.name
         if self.character.state == "active" or not self.viewer.is_gm:
             self.title, self.button, self.initial["state"] = f"Retire {name}", "Retire", "retired"
@@ -216,8 +216,8 @@ class CheckForm(RollForm):
         if self.is_bound and "kind" not in self.data:
             self.show_afresh(kind=["under"])
 
-    def before_showing(self, request: HttpRequest) -> None:
-        super().before_showing(request)
+    def before_showing(self) -> None:
+        super().before_showing()
         self.extra["skills"] = suggested_skills(self.viewer)
         dc = last_dc(self.viewer)
         self.initial.update({"kind": "under"} if dc is None else {"kind": "dc", "dc": dc})

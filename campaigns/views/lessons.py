@@ -3,7 +3,6 @@
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest
 
 from campaigns.actions import lessons
 from campaigns.actions.table import Table
@@ -53,7 +52,7 @@ class OfferForm(SettingsForm):
     def terms(self) -> object:
         return self.viewer.campaign.study_cost
 
-    def before_showing(self, request: HttpRequest) -> None:
+    def before_showing(self) -> None:
         campaign = self.viewer.campaign
         usual = span(campaign.study_cost, campaign.time_unit)
         self.intro = f"Students attend when they like. A lesson usually takes {usual} from both student and teacher."
@@ -89,14 +88,7 @@ class WithdrawForm(ActionForm):
     intro = "The lessons already given stay in the log."
     button = "Withdraw"
     dangerous = True
-
-    def prepare(self, **ids: Any) -> None:
-        if not lesson_view(self.viewer, find_lesson(self.viewer, **ids))["may_withdraw"]:
-            raise PermissionDenied("Only the teacher or the student can withdraw an offer.")
-
-    def perform(self, table: Table, data: dict[str, Any]) -> Done:
-        lessons.withdraw_offer(table, **self.ids)
-        return Done("The offer is withdrawn.")
+    find, does, says = lessons.offer_to_withdraw, lessons.withdraw_offer, "The offer is withdrawn."
 
 
 class AttendForm(RollForm):
@@ -108,8 +100,8 @@ class AttendForm(RollForm):
     def terms(self) -> object:
         return lesson_terms(self.viewer, self.lesson)
 
-    def before_showing(self, request: HttpRequest) -> None:
-        super().before_showing(request)
+    def before_showing(self) -> None:
+        super().before_showing()
         offer = lesson_view(self.viewer, self.lesson)
         self.title = f"A lesson in {offer['skill']} from {offer['teacher_name']}"
         cost = span(offer["in_effect"]["cost"], self.viewer.campaign.time_unit)

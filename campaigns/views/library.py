@@ -91,7 +91,7 @@ def text_page(request: HttpRequest, viewer: Viewer, text_id: int) -> HttpRespons
 
 class TextForm(SettingsForm):
     gm_only = True
-    tab = "library"
+    tab = back_to = "library"
     folds = {
         "Ceiling, time and fee": ("ceiling", "beginner", "cost", "fee"),
         "Who can read it, and your notes": ("hidden", "holders", "gm_notes"),
@@ -129,15 +129,13 @@ class TextForm(SettingsForm):
             in_form = {"text_title": text["title"], "die": str(text["die"] or BY_POINTS)}
             self.stored = {**text, **in_form, "holders": sorted(text["holders"])}
 
-    def before_showing(self, request: HttpRequest) -> None:
+    def before_showing(self) -> None:
         self.choose("holders", inputs.character_choices(self.viewer.rows.all(Character)))
         unit, usual = self.viewer.campaign.time_unit, self.viewer.campaign.study_cost
         self.fields["cost"].help_text = f"In {unit}. If left empty: {span(usual, unit)}."
 
     def perform(self, table: Table, data: dict[str, Any]) -> Done:
-        values = self.changes()
-        if "text_title" in values:
-            values["title"] = values.pop("text_title")
+        values = self.settings()
         if {"die", "points"} & set(values):
             by_points = data["die"] == BY_POINTS
             values |= (
@@ -148,15 +146,13 @@ class TextForm(SettingsForm):
             return Done("Saved.")
         return Done(f"“{texts.create_text(table, values=values).title}” is in the library.")
 
-    def back(self) -> str:
-        return campaign_url(self.viewer, "library")
-
 
 class TextSwitchForm(ActionForm):
     """One tap to hide, reveal, archive or bring back a text."""
 
     title = "Change the text"
     gm_only = True
+    find = find_text
     SWITCHES = {
         "reveal": ({"hidden": False}, "Players now know of this text."),
         "hide": ({"hidden": True}, "Players no longer see this text."),
@@ -164,9 +160,6 @@ class TextSwitchForm(ActionForm):
         "restore": ({"archived": False}, "It is back in the library."),
     }
     switch = forms.ChoiceField(label="What to do", choices=[(name, name.capitalize()) for name in SWITCHES])
-
-    def prepare(self, **ids: Any) -> None:
-        find_text(self.viewer, **ids)
 
     def perform(self, table: Table, data: dict[str, Any]) -> Done:
         values, message = self.SWITCHES[data["switch"]]
@@ -177,9 +170,7 @@ class TextSwitchForm(ActionForm):
 class CopyTextForm(CopyForm):
     title = "Duplicate this text"
     intro = "The copy is hidden from players until you reveal it."
-
-    def prepare(self, **ids: Any) -> None:
-        find_text(self.viewer, **ids)
+    find = find_text
 
     def perform(self, table: Table, data: dict[str, Any]) -> Done:
         copy = texts.duplicate_text(table, source=self.viewer, **self.ids)
@@ -196,8 +187,8 @@ class StudyForm(RunForm):
     def terms(self) -> object:
         return study_terms(self.viewer, self.text)
 
-    def before_showing(self, request: HttpRequest) -> None:
-        super().before_showing(request)
+    def before_showing(self) -> None:
+        super().before_showing()
         self.title = f"Study “{self.text.title}”"
         text = text_view(self.viewer, self.text)
         cost = span(text["in_effect"]["cost"], self.viewer.campaign.time_unit)

@@ -81,9 +81,7 @@ class RevokeInviteForm(ActionForm):
     intro = "Nobody else will be able to join with it. Those who already have will stay."
     button = "Revoke"
     dangerous = True
-
-    def prepare(self, **ids: Any) -> None:
-        find_invite(self.viewer, **ids)
+    find = find_invite
 
     def perform(self, table: Table, data: dict[str, Any]) -> Done:
         invites.update_invite(table, values={"revoked": True}, **self.ids)
@@ -91,20 +89,17 @@ class RevokeInviteForm(ActionForm):
 
 
 class MemberForm(ActionForm):
-    tab = "party"
+    tab = back_to = "party"
 
     def prepare(self, **ids: Any) -> None:
         self.member = member_view(find_member(self.viewer, **ids))
-
-    def back(self) -> str:
-        return campaign_url(self.viewer, "party")
 
 
 class RoleForm(MemberForm):
     gm_only = True
     role = forms.ChoiceField(choices=Role.choices, widget=forms.RadioSelect, help_text="A GM sees every secret.")
 
-    def before_showing(self, request: HttpRequest) -> None:
+    def before_showing(self) -> None:
         self.title, self.initial["role"] = f"{self.member['username']}'s role", self.member["role"]
 
     def perform(self, table: Table, data: dict[str, Any]) -> Done:

@@ -4,13 +4,11 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from django import forms
-from django.http import HttpRequest
 from django.utils.timezone import localtime
 
 from campaigns.actions.schedule import update_schedule
 from campaigns.actions.table import Table
 from campaigns.queries.schedule import schedule_view
-from campaigns.queries.viewer import campaign_url
 from campaigns.rules.ticks import WEEKDAYS, zone_names
 from campaigns.web import inputs
 from campaigns.web.forms import ActionForm, Done, SettingsForm
@@ -24,7 +22,7 @@ class ScheduleForm(SettingsForm):
     title = "Let the clock run"
     intro = "Time passes by itself, and every active player character gains that much downtime."
     gm_only = True
-    tab = "settings"
+    tab = back_to = "settings"
 
     amount = inputs.number("How much passes")
     weekdays = forms.TypedMultipleChoiceField(
@@ -44,7 +42,7 @@ class ScheduleForm(SettingsForm):
         else:
             self.initial = dict(self.schedule)
 
-    def before_showing(self, request: HttpRequest) -> None:
+    def before_showing(self) -> None:
         self.fields["amount"].label = f"How many {self.viewer.campaign.time_unit} pass"
         self.button = "Save" if self.schedule["running"] else "Start the clock"
         if not self.schedule["saved"] and not self.is_bound:
@@ -58,9 +56,6 @@ class ScheduleForm(SettingsForm):
         tick = localtime(table.campaign.next_tick, ZoneInfo(data["zone"]))
         when = f"{tick:%A} {tick.day} {tick:%B at %H:%M}, {tick.tzinfo} time"
         return Done(f"The clock is running. Time next passes on {when}.")
-
-    def back(self) -> str:
-        return campaign_url(self.viewer, "settings")
 
 
 class StopScheduleForm(ActionForm):

@@ -3,7 +3,6 @@
 from typing import Any
 
 from django import forms
-from django.http import HttpRequest
 from django.urls import reverse
 
 from campaigns.actions.campaign import delete_campaign, update_campaign
@@ -11,7 +10,6 @@ from campaigns.actions.table import Table
 from campaigns.models.campaign import SheetControl
 from campaigns.models.fields import LONGEST_NAME
 from campaigns.queries.campaign import campaign_view
-from campaigns.queries.viewer import campaign_url
 from campaigns.rules.dice import LADDER
 from campaigns.web import inputs
 from campaigns.web.forms import ActionForm, Done, SettingsForm
@@ -51,7 +49,7 @@ class OpenTableForm(ActionForm):
     gm_only = True
     rolls_open = inputs.switch("Players may roll")
 
-    def before_showing(self, request: HttpRequest) -> None:
+    def before_showing(self) -> None:
         self.initial["rolls_open"] = self.viewer.campaign.rolls_open
 
     def perform(self, table: Table, data: dict[str, Any]) -> Done:
@@ -64,7 +62,7 @@ class DeleteCampaignForm(ActionForm):
     intro = "Every character, project and roll goes, for everyone, for good. Export it first if you might want it back."
     button = "Delete for good"
     dangerous = True
-    tab = "settings"
+    tab = back_to = "settings"
     name = inputs.line("Type the campaign's name", LONGEST_NAME)
 
     def prepare(self, **ids: Any) -> None:
@@ -74,6 +72,3 @@ class DeleteCampaignForm(ActionForm):
     def perform(self, table: Table, data: dict[str, Any]) -> Done:
         delete_campaign(table, name=data["name"])
         return Done("The campaign has been deleted.", goto=reverse("home"))
-
-    def back(self) -> str:
-        return campaign_url(self.viewer, "settings")

@@ -2,8 +2,6 @@
 
 from typing import Any
 
-from django.http import HttpRequest
-
 from campaigns.actions.skills import rename_skill
 from campaigns.actions.table import Table
 from campaigns.models.fields import LONGEST_SKILL
@@ -22,7 +20,7 @@ class RenameSkillForm(ActionForm):
     skill = inputs.OneOf(label="Skill")
     name = inputs.line("Its new name", LONGEST_SKILL)
 
-    def before_showing(self, request: HttpRequest) -> None:
+    def before_showing(self) -> None:
         skills = [(skill.pk, skill.name) for skill in known_skills(self.viewer)]
         self.choose("skill", skills, "There are no skills yet. They come with characters, texts and projects.")
 

@@ -4,7 +4,6 @@ from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
-from django.http import HttpRequest
 
 from campaigns.actions.table import Table
 from campaigns.actions.time import advance_clock, grant_downtime
@@ -38,7 +37,7 @@ class TimeForm(ActionForm):
     )
     note = inputs.note()
 
-    def before_showing(self, request: HttpRequest) -> None:
+    def before_showing(self) -> None:
         everyone, fields = sorted(party(self.viewer), key=lambda each: each.name.casefold()), self.fields
         fields["amount"].label = f"How many {self.viewer.campaign.time_unit}"
         self.choose("characters", [(each.pk, each.name + " (away)" * each.away) for each in everyone])
@@ -77,7 +76,7 @@ class SpendForm(ActionForm):
     amount = inputs.number("How much", min_value=1)
     note = inputs.note("On what")
 
-    def before_showing(self, request: HttpRequest) -> None:
+    def before_showing(self) -> None:
         self.fields["amount"].label = f"How many {self.viewer.campaign.time_unit}"
         self.choose_actor("character", (each for each in playable(self.viewer) if not each.npc))
 

@@ -3,7 +3,6 @@
 from typing import Any
 
 from django import forms
-from django.http import HttpRequest
 
 from campaigns.actions.table import Table
 from campaigns.actions.undo import void_entry
@@ -28,7 +27,7 @@ class VoidForm(ActionForm):
     def prepare(self, **ids: Any) -> None:
         self.entry = find_entry(self.viewer, **ids)
 
-    def before_showing(self, request: HttpRequest) -> None:
+    def before_showing(self) -> None:
         later = resting_on(self.viewer, self.entry)
         *later_views, view = entry_views(self.viewer, [*later[:MOST_LISTED], self.entry])
         self.extra |= {

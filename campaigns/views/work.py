@@ -4,7 +4,6 @@ from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
-from django.http import HttpRequest
 from django.utils.html import format_html
 
 from campaigns.actions.auto_rolls import keep_at
@@ -71,7 +70,7 @@ class KeepAtForm(ForCharacter):
     def terms(self) -> object:
         return self.task.prices() if self.task else None
 
-    def before_showing(self, request: HttpRequest) -> None:
+    def before_showing(self) -> None:
         if not (task := self.task):
             return
         viewer, character, work = self.viewer, self.character, work_row(self.viewer, self.character)
@@ -133,7 +132,7 @@ class StopWorkForm(ForCharacter):
         task = task_of(self.viewer, self.character)
         return task.target if task and task.is_known_to(self.viewer) else ()
 
-    def before_showing(self, request: HttpRequest) -> None:
+    def before_showing(self) -> None:
         name, task = self.character.name, task_of(self.viewer, self.character)
         self.obstacle = "" if task else f"{name} is not keeping at anything."
         if task and task.is_known_to(self.viewer):
@@ -148,6 +147,7 @@ class StopWorkForm(ForCharacter):
 
 class SettleForm(ForCharacter):
     button = "Settled"
+    does = settle
 
     def terms(self) -> str:
         tab = tab_in_words(tab_view(self.viewer, self.character))
@@ -155,13 +155,10 @@ class SettleForm(ForCharacter):
         self.changed = f"The tab has changed since you looked, so nothing was cleared. {now}."
         return tab
 
-    def before_showing(self, request: HttpRequest) -> None:
+    def before_showing(self) -> None:
         name, tab = self.character.name, self.terms()
         self.title, self.intro = f"{name}'s tab", f"{name} {tab}. Copy that onto the sheet, then clear it here."
         self.obstacle = "" if tab else "There is nothing on it."
-
-    def perform(self, table: Table, data: dict[str, Any]) -> Done:
-        return self.logged(settle(table, **self.ids))
 
 
 class AwayForm(ActionForm):

@@ -64,7 +64,7 @@ def present(request: HttpRequest, form: ActionForm, status: int = 200) -> HttpRe
     scripted = from_script(request)
     if scripted and form.errors and request.headers.get("HX-Target") != PANEL:
         return tray(request, status=status, complaints=form.complaints())
-    form.before_showing(request)
+    form.before_showing()
     context = {"form": form, "extra": form.extra, "back": way_back(request) or form.back(), "tab": form.tab}
     if scripted:
         return retarget(show(request, form.viewer, "action.html#panel", status, **context), f"#{PANEL}")

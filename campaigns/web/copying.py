@@ -3,9 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from django.http import HttpRequest
-
-from campaigns.queries.viewer import viewers_for
+from campaigns.queries.campaign import campaigns_run_by
 from campaigns.web import inputs
 from campaigns.web.forms import ActionForm
 
@@ -19,7 +17,6 @@ class CopyForm(ActionForm):
     def writes_to(cls, campaign_id: int, data: Mapping[str, Any]) -> int:
         return cls.base_fields["campaign"].clean(data.get("campaign"))
 
-    def before_showing(self, request: HttpRequest) -> None:
-        runs = [viewer.campaign for viewer in viewers_for(request.user) if viewer.is_gm]
-        self.choose("campaign", [(campaign.pk, campaign.name) for campaign in runs])
+    def before_showing(self) -> None:
+        self.choose("campaign", campaigns_run_by(self.viewer))
         self.initial["campaign"] = self.viewer.campaign.pk

@@ -1,11 +1,7 @@
 """The form that deletes a text, a project or a character, once it has said what goes with it."""
 
-from collections.abc import Callable
 from functools import cached_property
-from typing import Any, ClassVar
-
-from django.db.models import Model
-from django.http import HttpRequest
+from typing import Any
 
 from campaigns.actions.deleting import delete_unused
 from campaigns.actions.table import Table
@@ -21,10 +17,6 @@ class DeleteUnusedForm(ActionForm):
     gm_only = dangerous = True
     preface = "parts/effects.html"
     changed = "What goes with it has changed since you looked, so nothing was deleted. Look it over, and try again."
-    find: ClassVar[Callable[..., Model]]
-
-    def prepare(self, **ids: Any) -> None:
-        self.row = type(self).find(self.viewer, **ids)
 
     def also(self) -> list[str]:
         """What else the deletion brings about."""
@@ -32,17 +24,17 @@ class DeleteUnusedForm(ActionForm):
 
     @cached_property
     def effects(self) -> list[str] | None:
-        return None if in_use(self.viewer, self.row) else [*Deletion(self.viewer, self.row).effects(), *self.also()]
+        return None if in_use(self.viewer, self.found) else [*Deletion(self.viewer, self.found).effects(), *self.also()]
 
     def terms(self) -> object:
         return self.effects
 
-    def before_showing(self, request: HttpRequest) -> None:
-        refusal = in_use(self.viewer, self.row)
-        self.title, self.obstacle = f"Delete {title_of(self.row)}", refusal.detail if refusal else ""
+    def before_showing(self) -> None:
+        refusal = in_use(self.viewer, self.found)
+        self.title, self.obstacle = f"Delete {title_of(self.found)}", refusal.detail if refusal else ""
         self.intro = "This cannot be undone."
         self.extra["effects"] = self.effects
 
     def perform(self, table: Table, data: dict[str, Any]) -> Done:
-        delete_unused(table, self.row, self.also())
-        return Done(f"{title_of(self.row)} is deleted.", goto=campaign_url(self.viewer, self.tab))
+        delete_unused(table, self.found, self.also())
+        return Done(f"{title_of(self.found)} is deleted.", goto=campaign_url(self.viewer, self.tab))

@@ -1,14 +1,13 @@
 """A form that performs one action, and the settings forms that save only what was changed."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, TypedDict
 
 from django import forms
 from django.core import signing
 from django.core.exceptions import BadRequest, ValidationError
-from django.http import HttpRequest
 
 from campaigns.actions.table import Table
 from campaigns.models import Character, Entry
@@ -58,6 +57,8 @@ class ActionForm(ConditionalForm):
     gm_only = False
     dangerous = False
     tab = ""
+    # The page to return to when the one that the person came from is not known.
+    back_to = "campaign"
     template = "action.html"
     # A template shown above the fields, which is handed `extra`.
     preface = ""
@@ -73,6 +74,12 @@ class ActionForm(ConditionalForm):
     folds: ClassVar[Mapping[str, Sequence[str]]] = {}
     # What the form calls a field that the action knows by another name.
     aliases: Mapping[str, str] = {}
+    # Unless `prepare` is overridden: the query that finds what the URL names.
+    find: ClassVar[Callable[..., Any]] = lambda viewer, **ids: None
+    # Unless `perform` is overridden: the action that gets the URL's ids and the fields, and what is then said. With
+    # nothing to say, the entry that it logged is shown.
+    does: ClassVar[Callable[..., Any]]
+    says = ""
 
     def __init__(self, viewer: Viewer, ids: dict[str, Any], data: Any = None, query: Any = None) -> None:
         super().__init__(data, label_suffix="")
@@ -89,12 +96,14 @@ class ActionForm(ConditionalForm):
 
     def prepare(self, **ids: Any) -> None:
         """Find what the URL names, and settle which fields there are."""
+        self.found = type(self).find(self.viewer, **ids)
 
-    def before_showing(self, request: HttpRequest) -> None:
+    def before_showing(self) -> None:
         """Fill in titles and choices. A one-tap roll is never shown as a form, and skips this."""
 
     def perform(self, table: Table, data: dict[str, Any]) -> Done:
-        raise NotImplementedError
+        result = type(self).does(table, **self.ids, **data)
+        return Done(self.says) if self.says else self.logged(result)
 
     def terms(self) -> object:
         """What the person is agreeing to, where that can change while they look. It holds no secret of theirs."""
@@ -121,8 +130,7 @@ class ActionForm(ConditionalForm):
             self.data.setlist(name, value)
 
     def back(self) -> str:
-        """Where to return when the page that the person came from is not known."""
-        return campaign_url(self.viewer)
+        return campaign_url(self.viewer, self.back_to)
 
     def logged(self, *entries: Entry, refusal: Refused | None = None) -> Done:
         done = Done(f"Stopped. {refusal.detail}" if refusal else "", entry_views(self.viewer, entries))
@@ -224,6 +232,14 @@ class SettingsForm(ActionForm):
     def changes(self) -> dict[str, Any]:
         typed = {name: value for name, value in self.cleaned_data.items() if not self.fields[name].disabled}
         return {name: value for name, value in typed.items() if value != self._sent_back_untouched(name)}
+
+    def settings(self) -> dict[str, Any]:
+        """The changes, under the names that the action knows."""
+        values = self.changes()
+        for setting, name in self.aliases.items():
+            if name in values:
+                values[setting] = values.pop(name)
+        return values
 
     def _sent_back_untouched(self, name: str) -> Any:
         """A browser changes the line ends of text that came from elsewhere, and drops them from a one-line field."""

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import Any
 
 from django.core.exceptions import ValidationError
-from django.http import HttpRequest
 
 from campaigns.actions.input import MOST_IN_A_ROW
 from campaigns.models import Character, Entry
@@ -19,7 +18,7 @@ class RollForm(ActionForm):
     character = inputs.OneOf(label="Who")
     dice = inputs.faces()
 
-    def before_showing(self, request: HttpRequest) -> None:
+    def before_showing(self) -> None:
         if "character" in self.fields:
             self.choose_actor("character", self.candidates())
         dice = self.fields.pop("dice")

@@ -5,6 +5,7 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from campaigns.actions.input import Values, assign, require_room
 from campaigns.actions.table import Table
 from campaigns.models import Entry
+from campaigns.queries.viewer import Viewer
 from research.actions.progress import changing_course, movement
 from research.actions.rewards import rewarding, set_rewards
 from research.entries.running import Cleared
@@ -108,8 +109,12 @@ def add_note(table: Table, *, project_id: int, body: str) -> Note:
     return note
 
 
-def delete_note(table: Table, *, project_id: int, note_id: int) -> None:
-    note = find_note(table.viewer, project_id, note_id)
-    if not note_view(table.viewer, note)["may_delete"]:
+def note_to_delete(viewer: Viewer, project_id: int, note_id: int) -> Note:
+    note = find_note(viewer, project_id, note_id)
+    if not note_view(viewer, note)["may_delete"]:
         raise PermissionDenied("Only its author or a GM can delete a note.")
-    note.delete()
+    return note
+
+
+def delete_note(table: Table, *, project_id: int, note_id: int) -> None:
+    note_to_delete(table.viewer, project_id, note_id).delete()

@@ -15,6 +15,7 @@ class ProjectAction(ActionForm):
 
     def prepare(self, **ids: Any) -> None:
         self.project = find_project(self.viewer, ids["project_id"])
+        super().prepare(**ids)
 
     def invited(self) -> list[Character]:
         """The characters for whom the viewer may act, and who have a part in the project."""

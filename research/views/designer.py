@@ -60,6 +60,6 @@ def designer(request: HttpRequest, viewer: Viewer, **ids: int) -> HttpResponse:
     context = {"form": form, "extra": form.extra, **_answer(viewer, form, question)}
     if from_script(request):
         return show(request, viewer, "research/odds/designer.html#answers", 200, **context)
-    form.before_showing(request)
+    form.before_showing()
     back = way_back(request) or form.back()
     return show(request, viewer, form.template, 200, question=data, back=back, tab=form.tab, **context)

@@ -3,7 +3,6 @@
 from typing import Any
 
 from django import forms
-from django.http import HttpRequest
 
 from campaigns.actions.table import Table
 from campaigns.models import Character
@@ -135,7 +134,7 @@ class ProjectForm(SettingsForm):
             if fixed:
                 self.fields[name].help_text = "This is fixed while any roll on the project stands."
 
-    def before_showing(self, request: HttpRequest) -> None:
+    def before_showing(self) -> None:
         campaign = self.viewer.campaign
         self.extra["methods"] = METHODS.values()
         now = date_in(campaign.today, campaign.time_unit)
@@ -160,12 +159,8 @@ class ProjectForm(SettingsForm):
         return campaign_url(self.viewer, f"project-new{suffix}")
 
     def settings(self) -> dict[str, Any]:
-        """What the form would change, under the names that the action knows."""
-        values = self.changes()
-        values.pop("becomes", None)
-        for setting, name in self.aliases.items():
-            if name in values:
-                values[setting] = values.pop(name)
+        values = super().settings()
+        values.pop("gives", None)
         if "method" in values:
             # A tick that the old method hid, or that the new one hides, must not lie in wait.
             values["team_only"] = self.cleaned_data.get("team_only", False)

@@ -2,8 +2,6 @@
 
 from typing import Any
 
-from django.http import HttpRequest
-
 from campaigns.actions.table import Table
 from campaigns.models.fields import LONGEST_TITLE
 from campaigns.web import inputs
@@ -19,7 +17,7 @@ class StartForm(ProjectAction):
     character = inputs.OneOf(label="Who")
     heading = inputs.line("A title of its own", LONGEST_TITLE, "Leave it empty to keep this one.", required=False)
 
-    def before_showing(self, request: HttpRequest) -> None:
+    def before_showing(self) -> None:
         self.title, self.intro = f"Start “{self.project.title}”", f"Starting is free. {self.price()}"
         self.choose_actor("character", self.invited())
 
@@ -32,9 +30,7 @@ class GiveUpForm(ProjectAction):
     intro = "The time and fees that went into it are not given back. Only the GM can bring it back."
     button = "Give it up"
     dangerous = True
+    does = own.give_up
 
-    def before_showing(self, request: HttpRequest) -> None:
+    def before_showing(self) -> None:
         self.title = f"Give up “{self.project.title}”"
-
-    def perform(self, table: Table, data: dict[str, Any]) -> Done:
-        return self.logged(own.give_up(table, **self.ids))

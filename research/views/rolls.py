@@ -4,7 +4,6 @@ from functools import partial
 from typing import Any
 
 from django import forms
-from django.http import HttpRequest
 
 from campaigns.actions.table import Table
 from campaigns.models import Character
@@ -26,8 +25,8 @@ class AtAPrice(ProjectAction):
 
 
 class ResearchForm(RollForm, AtAPrice):
-    def before_showing(self, request: HttpRequest) -> None:
-        super().before_showing(request)
+    def before_showing(self) -> None:
+        super().before_showing()
         self.intro = f"{self.intro} {self.price()}".strip()
 
     def candidates(self) -> list[Character]:
@@ -39,14 +38,14 @@ class AttemptForm(RunForm, ResearchForm):
     # Only a one-tap button names one character's cost.
     quoted = forms.IntegerField(required=False)
 
-    def before_showing(self, request: HttpRequest) -> None:
+    def before_showing(self) -> None:
         del self.fields["quoted"]
         if not self.project.cost:
             del self.fields["all_time"]
         self.title = f"Work on “{self.project.title}”"
         dice = self.project.rules.dice_to_roll(terms_of(self.viewer, self.project))
         self.fields["dice"].help_text = f"Roll {dice}, and type what you got."
-        super().before_showing(request)
+        super().before_showing()
         if not self.project.rules.rolls_dice:
             self.button = "Work"
             self.fields.pop("dice", None)
@@ -63,8 +62,8 @@ class HelpForm(ResearchForm):
     intro = "It takes an attempt. If the helper passes their d100, the other adds 1 to insight on their next roll."
     helping = inputs.OneOf(label="Helps")
 
-    def before_showing(self, request: HttpRequest) -> None:
-        super().before_showing(request)
+    def before_showing(self) -> None:
+        super().before_showing()
         able = (
             each for each in researchers(self.viewer, self.project) if may_be_helped(self.viewer, self.project, each)
         )
@@ -89,7 +88,7 @@ class VolunteerForm(AtAPrice):
         data = self.cleaned_data
         return super().perform_as_agreed(table) if data["rolls"] else self.perform(table, data)
 
-    def before_showing(self, request: HttpRequest) -> None:
+    def before_showing(self) -> None:
         offered = {each: researcher_row(self.viewer, self.project, each).rolls_offered for each in self.invited()}
         characters = sorted(offered, key=lambda each: (str(each.pk) != self.query.get("character"), not offered[each]))
         self.choose_actor("character", characters)
@@ -112,14 +111,14 @@ class TeamRollForm(ResearchForm):
         """Ticked or not, characters are listed and read back in the order of their ids, which is that of the dice."""
         return sorted(able_volunteers(self.viewer, self.project), key=lambda each: each.pk)
 
-    def before_showing(self, request: HttpRequest) -> None:
+    def before_showing(self) -> None:
         self.title = f"A team roll on “{self.project.title}”"
         team = self.team()
         whose = f"A d100 each for {and_list([each.name for each in team])}" if team else "A d100 each"
         whose += " (or for those ticked)" if team and self.viewer.is_gm else ""
         self.fields["dice"].help_text = f"{whose}, in that order, then a d{self.project.die} if any passed."
         self.show_afresh(lineup=[each.pk for each in team], after=[latest_entry_id(self.viewer, self.project)])
-        super().before_showing(request)
+        super().before_showing()
         if self.viewer.is_gm:
             self.choose_actor("characters", sorted(self.invited(), key=lambda each: each.pk))
         else:

@@ -3,7 +3,6 @@
 from typing import Any
 
 from django import forms
-from django.http import HttpRequest
 
 from campaigns.actions.table import Table
 from campaigns.queries.viewer import campaign_url
@@ -20,6 +19,7 @@ from research.views.base import ProjectAction
 class AdjustForm(ProjectAction):
     button = "Adjust"
     gm_only = True
+    does = progress.adjust
 
     insight = inputs.number("Change insight by", initial=0)
     successes = inputs.number("Change successes by", initial=0)
@@ -31,13 +31,10 @@ class AdjustForm(ProjectAction):
         if not self.project.rules.has_insight:
             del self.fields["insight"]
 
-    def before_showing(self, request: HttpRequest) -> None:
+    def before_showing(self) -> None:
         self.title = f"Adjust “{self.project.title}”"
         self.intro = "A negative number takes some away."
         self.fields["successes"].help_text = f"They stand at {self.project.successes}."
-
-    def perform(self, table: Table, data: dict[str, Any]) -> Done:
-        return self.logged(progress.adjust(table, **self.ids, **data))
 
 
 class ExtraAttemptsForm(ProjectAction):
@@ -47,7 +44,7 @@ class ExtraAttemptsForm(ProjectAction):
     character = inputs.OneOf(label="Who")
     amount = inputs.number("How many more", "A negative number takes back ones that you gave.", initial=5)
 
-    def before_showing(self, request: HttpRequest) -> None:
+    def before_showing(self) -> None:
         self.title = f"Extra attempts at “{self.project.title}”"
         self.choose_actor("character", self.invited())
 
@@ -69,7 +66,7 @@ class SwitchForm(ProjectAction):
     }
     switch = forms.ChoiceField(label="What to do", choices=[(name, name.capitalize()) for name in SWITCHES])
 
-    def before_showing(self, request: HttpRequest) -> None:
+    def before_showing(self) -> None:
         if self.warnings:
             self.title, self.button = f"Open “{self.project.title}” to the table", "Open"
             self.fields["switch"].widget = forms.HiddenInput()
@@ -92,7 +89,7 @@ class SplitForm(ProjectAction):
     titles = inputs.Prose("Their titles, one on each line", rows=4, required=True)
     goal = inputs.number("Successes that each needs", initial=3)
 
-    def before_showing(self, request: HttpRequest) -> None:
+    def before_showing(self) -> None:
         self.obstacle = designs.why_not_split(self.viewer, self.project)
 
     def perform(self, table: Table, data: dict[str, Any]) -> Done:
@@ -117,4 +114,4 @@ class DeleteProjectForm(DeleteUnusedForm):
     tab, find = "research", find_project
 
     def also(self) -> list[str]:
-        return freed_by_deleting(self.viewer, find_project(self.viewer, **self.ids))
+        return freed_by_deleting(self.viewer, self.found)

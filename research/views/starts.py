@@ -83,6 +83,7 @@ class StartingPointForm(ActionForm):
     button = "Create it"
     gm_only = True
     tab = "research"
+    back_to = "project-start"
 
     def prepare(self, **ids: Any) -> None:
         name = self.query.get("start", "language")
@@ -93,7 +94,7 @@ class StartingPointForm(ActionForm):
         self.fields = {name: _field(ask) for name, ask in self.point.asks.items()}
         self.aliases = {setting: name for name, ask in self.point.asks.items() for setting in ask.complaints}
 
-    def before_showing(self, request: HttpRequest) -> None:
+    def before_showing(self) -> None:
         self.extra["skills"] = suggested_skills(self.viewer)
 
     def perform(self, table: Table, data: dict[str, Any]) -> Done:
@@ -102,6 +103,3 @@ class StartingPointForm(ActionForm):
         project = create_from_design(table, design=design, settings={"draft": False})
         message = "Players can now start their own." if project.template else "The project is ready."
         return Done(message, goto=campaign_url(self.viewer, "project", project.pk))
-
-    def back(self) -> str:
-        return campaign_url(self.viewer, "project-start")

@@ -3,8 +3,6 @@
 from typing import Any
 
 from django import forms
-from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest
 
 from campaigns.actions.table import Table
 from campaigns.models.fields import LONGEST_TITLE
@@ -12,7 +10,7 @@ from campaigns.queries.skills import suggested_skills
 from campaigns.web import inputs
 from campaigns.web.forms import Done, SettingsForm
 from research.actions import story
-from research.queries.projects import Handout, discovery_view, find_note, note_view, roadblock_view
+from research.queries.projects import Handout, discovery_view, roadblock_view
 from research.queries.rewards import texts_to_give
 from research.queries.side_effects import side_effects_of_deleting, why_it_stays
 from research.queries.state import find_discovery, find_roadblock, progress_in_words, state_of
@@ -27,9 +25,6 @@ class MilestoneForm(SettingsForm, ProjectAction):
 
     def edit(self, view: Handout) -> None:
         self.title, self.button, self.stored = f"Edit “{view['title']}”", "Save", {**view, "heading": view["title"]}
-
-    def settings(self) -> dict[str, Any]:
-        return {"title" if name == "heading" else name: value for name, value in self.changes().items()}
 
 
 class DiscoveryForm(MilestoneForm):
@@ -51,7 +46,7 @@ class DiscoveryForm(MilestoneForm):
         if "discovery_id" in ids:
             self.edit(discovery_view(self.viewer, find_discovery(self.viewer, **ids)))
 
-    def before_showing(self, request: HttpRequest) -> None:
+    def before_showing(self) -> None:
         progress, goal = state_of(self.viewer, self.project).progress, self.project.last_step
         self.fields["gives"].widget.texts = texts_to_give(self.viewer, self.project)
         self.extra["skills"] = suggested_skills(self.viewer)
@@ -81,7 +76,7 @@ class RoadblockForm(MilestoneForm):
         if "roadblock_id" in ids:
             self.edit(roadblock_view(self.viewer, find_roadblock(self.viewer, **ids)))
 
-    def before_showing(self, request: HttpRequest) -> None:
+    def before_showing(self) -> None:
         progress = progress_in_words(self.viewer, self.project)
         self.fields["at"].label = f"Stops the work after {self.project.step_name}"
         self.fields["at"].help_text = f"Leave empty to stop it now. So far: {progress}."
@@ -109,10 +104,8 @@ class OnMilestone(ProjectAction):
 
 class ClearForm(OnMilestone):
     button = "Clear the roadblock"
+    does = story.clear_roadblock
     note = inputs.note("How they got past it")
-
-    def perform(self, table: Table, data: dict[str, Any]) -> Done:
-        return self.logged(story.clear_roadblock(table, note=data["note"], **self.ids))
 
 
 class DeleteForm(ProjectAction):
@@ -122,39 +115,24 @@ class DeleteForm(ProjectAction):
 
 
 class DeleteDiscoveryForm(OnMilestone, DeleteForm):
-    def perform(self, table: Table, data: dict[str, Any]) -> Done:
-        story.delete_discovery(table, **self.ids)
-        return Done("The discovery is deleted.")
+    does, says = story.delete_discovery, "The discovery is deleted."
 
 
 class DeleteRoadblockForm(OnMilestone, DeleteForm):
-    def before_showing(self, request: HttpRequest) -> None:
+    does, says = story.delete_roadblock, "The roadblock is deleted."
+
+    def before_showing(self) -> None:
         self.obstacle = why_it_stays(self.milestone)
         self.warnings = side_effects_of_deleting(self.viewer, self.project, self.milestone)
-
-    def perform(self, table: Table, data: dict[str, Any]) -> Done:
-        story.delete_roadblock(table, **self.ids)
-        return Done("The roadblock is deleted.")
 
 
 class DeleteNoteForm(DeleteForm):
     title = "Delete this note"
-
-    def prepare(self, **ids: Any) -> None:
-        super().prepare(**ids)
-        if not note_view(self.viewer, find_note(self.viewer, **ids))["may_delete"]:
-            raise PermissionDenied("Only its author or a GM can delete a note.")
-
-    def perform(self, table: Table, data: dict[str, Any]) -> Done:
-        story.delete_note(table, **self.ids)
-        return Done("The note is deleted.")
+    find, does, says = story.note_to_delete, story.delete_note, "The note is deleted."
 
 
 class NoteForm(ProjectAction):
     title = "Leave a note"
     button = "Add the note"
+    does, says = story.add_note, "Noted."
     body = inputs.Prose("Note", "Everyone who knows of the project can read it.", required=True)
-
-    def perform(self, table: Table, data: dict[str, Any]) -> Done:
-        story.add_note(table, **self.ids, **data)
-        return Done("Noted.")

@@ -122,7 +122,7 @@ class Visit:
         try:
             if press.answer == ASKS:
                 button = find_button(viewer, press)
-                return form_card(opened(self.request, viewer, button), button["url"], replace(press, shown=self.id))
+                return form_card(opened(viewer, button), button["url"], replace(press, shown=self.id))
             result = perform(self.request, self.user, viewer.campaign.pk, press, self.in_time)
         except Refused as refusal:
             result = [bold(refusal.detail)]

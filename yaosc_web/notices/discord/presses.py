@@ -49,9 +49,9 @@ def _form(viewer: Viewer, url: str, data: QueryDict | None) -> ActionForm:
     return match.func.form_class(viewer, ids, data, QueryDict(address.query))  # type: ignore[attr-defined]
 
 
-def opened(request: HttpRequest, viewer: Viewer, button: Button) -> ActionForm:
+def opened(viewer: Viewer, button: Button) -> ActionForm:
     form = _form(viewer, button["url"], None)
-    form.before_showing(request)
+    form.before_showing()
     return form
 
 
@@ -63,7 +63,7 @@ def perform(request: HttpRequest, user: User, campaign_id: int, press: Press, in
             in_time()
             button = find_button(table.viewer, press)
             if press.answer:
-                asking = opened(request, table.viewer, button)
+                asking = opened(table.viewer, button)
                 if asking.obstacle:
                     raise Refused("changed", asking.obstacle)
                 button = _marked([each for each, _ in answers(asking, button["url"])], press.answer)

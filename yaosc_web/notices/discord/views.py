@@ -3,10 +3,8 @@
 from typing import Any
 
 from django import forms
-from django.http import HttpRequest
 
 from campaigns.actions.table import Table
-from campaigns.queries.viewer import campaign_url
 from campaigns.web.forms import ActionForm, Done, SettingsForm
 from yaosc_web.notices.discord import actions
 from yaosc_web.notices.discord.queries import chat_view
@@ -22,10 +20,7 @@ class Unechoed(forms.TextInput):
 
 class DiscordAction(ActionForm):
     gm_only = True
-    tab = "settings"
-
-    def back(self) -> str:
-        return campaign_url(self.viewer, "settings")
+    tab = back_to = "settings"
 
 
 class WebhookForm(DiscordAction, SettingsForm):
@@ -55,7 +50,7 @@ class WebhookForm(DiscordAction, SettingsForm):
             self.stored = self.chat
             self.fields["address"].required = self.chat["stopped"]
 
-    def before_showing(self, request: HttpRequest) -> None:
+    def before_showing(self) -> None:
         if self.fields["address"].required:
             self.button = "Save and send a test"
         else:
@@ -72,28 +67,19 @@ class WebhookForm(DiscordAction, SettingsForm):
 class SendTestForm(DiscordAction):
     title = "Test Discord"
     button = "Send a test"
-
-    def perform(self, table: Table, data: dict[str, Any]) -> Done:
-        actions.send_test(table)
-        return Done("A test message is on its way.")
+    does, says = actions.send_test, "A test message is on its way."
 
 
 class SendAgainForm(DiscordAction):
     title = "Send again what did not reach Discord"
     button = "Send again"
-
-    def perform(self, table: Table, data: dict[str, Any]) -> Done:
-        actions.send_again(table)
-        return Done("It is on its way.")
+    does, says = actions.send_again, "It is on its way."
 
 
 class ForgetUnsentForm(DiscordAction):
     title = "Forget what did not reach Discord"
     button = "Forget it"
-
-    def perform(self, table: Table, data: dict[str, Any]) -> Done:
-        actions.forget_unsent(table)
-        return Done("It will not be posted. The log still has it all.")
+    does, says = actions.forget_unsent, "It will not be posted. The log still has it all."
 
 
 class RemoveWebhookForm(DiscordAction):
@@ -101,7 +87,4 @@ class RemoveWebhookForm(DiscordAction):
     intro = "The address is forgotten, with anything that has not been sent yet. Messages in the channel stay there."
     button = "Remove the webhook"
     dangerous = True
-
-    def perform(self, table: Table, data: dict[str, Any]) -> Done:
-        actions.remove_webhook(table)
-        return Done("Nothing more will be posted.")
+    does, says = actions.remove_webhook, "Nothing more will be posted."

@@ -3,7 +3,6 @@
 from typing import Any
 
 from django import forms
-from django.http import HttpRequest
 from django.utils.text import Truncator
 
 from campaigns.actions.table import Table
@@ -27,7 +26,7 @@ class AskForm(ActionForm):
     character = inputs.OneOf(label="Who")
     text = inputs.Prose("Your question or idea", "Only you and the GM see it.", required=True, most=LONGEST_NOTE)
 
-    def before_showing(self, request: HttpRequest) -> None:
+    def before_showing(self) -> None:
         self.choose_actor("character", characters := mine(self.viewer))
         if len(characters) == 1:
             self.initial["character"] = characters[0].pk
@@ -50,7 +49,7 @@ class AnswerForm(ActionForm):
         asked = request_view(self.viewer, find_request(self.viewer, **ids))
         self.title, self.intro = f"Answer {asked['character_name']}", f"“{asked['text']}”"
 
-    def before_showing(self, request: HttpRequest) -> None:
+    def before_showing(self) -> None:
         self.choose("project", [("", "None"), *((each.pk, each.title) for each in known_projects(self.viewer)[::-1])])
         self.fields["project"].help_text = "They get a link to it, once they may know of it."
 
@@ -87,10 +86,7 @@ class RequestProjectForm(ActionForm):
 class DealtWithForm(ActionForm):
     button = "Done"
     gm_only = True
+    does, says = deal_with, "Done."
 
     def prepare(self, **ids: Any) -> None:
         self.title = reminder_text(self.viewer, find_reminder(self.viewer, **ids))
-
-    def perform(self, table: Table, data: dict[str, Any]) -> Done:
-        deal_with(table, **self.ids)
-        return Done("Done.")
