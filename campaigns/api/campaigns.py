@@ -1,6 +1,5 @@
 """Campaigns, their members and their invitations."""
 
-from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -19,7 +18,7 @@ from campaigns.queries.campaign import (
 from campaigns.queries.invites import InviteView, find_invite, invite_view, invite_views
 from campaigns.queries.viewer import Viewer, viewer_for, viewers_for
 from campaigns.web.endpoints import Creates, Data, Deletes, Endpoint, Lists, Shows, Updates, View
-from campaigns.web.fields import Settings
+from campaigns.web.fields import Settings, between
 from campaigns.web.links import invite_url
 
 
@@ -38,9 +37,7 @@ class MemberSerializer(Settings):
 
 
 class InviteSerializer(Settings):
-    days = serializers.IntegerField(
-        min_value=1, max_value=invites.MOST_DAYS, required=False, help_text="Until it expires (14)."
-    )
+    days = between(1, invites.MOST_DAYS, required=False, help_text="Until it expires (14).")
 
     class Meta:
         model = Invite

@@ -19,7 +19,7 @@ from campaigns.web.fields import Settings
 
 class ScoreSerializer(serializers.Serializer):
     name = fields.a_skill()
-    score = serializers.IntegerField(min_value=LOWEST_SCORE, max_value=HIGHEST_SCORE, required=False)
+    score = fields.between(LOWEST_SCORE, HIGHEST_SCORE, required=False)
     ranks = serializers.IntegerField(min_value=0, required=False)
     remove = serializers.BooleanField(required=False, help_text="Take the skill off the sheet.")
 
@@ -48,12 +48,12 @@ class CharacterSerializer(Settings):
 
 class DowntimeSerializer(serializers.Serializer):
     characters = fields.ids(required=True, source="character_ids")
-    amount = serializers.IntegerField(min_value=-MOST_AT_ONCE, max_value=MOST_AT_ONCE)
+    amount = fields.between(-MOST_AT_ONCE, MOST_AT_ONCE)
     note = fields.a_note()
 
 
 class AdvanceSerializer(serializers.Serializer):
-    amount = serializers.IntegerField(min_value=1, max_value=MOST_AT_ONCE)
+    amount = fields.between(1, MOST_AT_ONCE)
     downtime = serializers.BooleanField(default=True, help_text="False moves the clock, and gives nobody time.")
     characters = fields.ids(source="character_ids", allow_null=True, help_text="Who gains it. By default, the party.")
     note = fields.a_note()
@@ -65,12 +65,8 @@ class CheckSerializer(serializers.Serializer):
     die = serializers.ChoiceField(
         LADDER, default=None, help_text=f"The die to roll under with. By default, {DEFAULT_DIE}."
     )
-    dc = serializers.IntegerField(
-        min_value=DCS[0], max_value=DCS[1], default=None, help_text="Roll d20 + score + `modifier` against this."
-    )
-    modifier = serializers.IntegerField(
-        min_value=-checks.LARGEST_MODIFIER, max_value=checks.LARGEST_MODIFIER, default=0
-    )
+    dc = fields.between(*DCS, default=None, help_text="Roll d20 + score + `modifier` against this.")
+    modifier = fields.between(-checks.LARGEST_MODIFIER, checks.LARGEST_MODIFIER, default=0)
     dice = fields.faces()
 
 

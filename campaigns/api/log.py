@@ -17,14 +17,12 @@ from campaigns.web.endpoints import Lists, Logs, Shows
 
 class LogQuerySerializer(serializers.Serializer):
     before = fields.an_id(required=False, help_text="Entries older than this one, newest first.")
-    after = serializers.IntegerField(
-        min_value=0, max_value=LARGEST_ID, required=False, help_text="Follow the log from this entry on, oldest first."
-    )
+    after = fields.between(0, LARGEST_ID, required=False, help_text="Follow the log from this entry on, oldest first.")
     character = fields.an_id(required=False)
     project = fields.an_id(required=False)
     text = fields.an_id(required=False)
     kind = serializers.CharField(max_length=20, required=False)
-    count = serializers.IntegerField(min_value=1, max_value=500, default=100, help_text="Entries in a page.")
+    count = fields.between(1, 500, default=100, help_text="Entries in a page.")
 
 
 class VoidSerializer(serializers.Serializer):

@@ -19,7 +19,7 @@ from campaigns.web.endpoints import Lists, Shows
 
 class AmbitionSerializer(serializers.Serializer):
     skill = fields.a_skill()
-    wanted = serializers.IntegerField(min_value=LOWEST_SCORE, max_value=HIGHEST_SCORE, help_text="The score to reach.")
+    wanted = fields.between(LOWEST_SCORE, HIGHEST_SCORE, help_text="The score to reach.")
 
 
 class ReadingPlan(Shows):

@@ -6,15 +6,14 @@ from campaigns.actions.schedule import update_schedule
 from campaigns.actions.table import Table
 from campaigns.queries.schedule import ScheduleView, schedule_view
 from campaigns.rules.time import MOST_AT_ONCE
+from campaigns.web import fields
 from campaigns.web.endpoints import Data, Shows, Updates
 
 
 class ScheduleSerializer(serializers.Serializer):
     running = serializers.BooleanField(help_text="The first PATCH starts the clock, unless this is false.")
-    amount = serializers.IntegerField(min_value=1, max_value=MOST_AT_ONCE, help_text="How far each tick advances it.")
-    weekdays = serializers.ListField(
-        child=serializers.IntegerField(min_value=0, max_value=6), min_length=1, max_length=7, help_text="0 is Monday."
-    )
+    amount = fields.between(1, MOST_AT_ONCE, help_text="How far each tick advances it.")
+    weekdays = serializers.ListField(child=fields.between(0, 6), min_length=1, max_length=7, help_text="0 is Monday.")
     time = serializers.RegexField(
         r"^([01][0-9]|2[0-3]):[0-5][0-9]$", error_messages={"invalid": "Give a time from 00:00 to 23:59."}
     )

@@ -17,9 +17,9 @@ class KeepAtSerializer(serializers.Serializer):
     skill = fields.a_skill(default=None, allow_null=True, help_text="With a text that has several, or with `wanted`.")
     lesson = fields.an_id(default=None, allow_null=True)
     project = fields.an_id(default=None, allow_null=True)
-    wanted = serializers.IntegerField(
-        min_value=LOWEST_SCORE,
-        max_value=HIGHEST_SCORE,
+    wanted = fields.between(
+        LOWEST_SCORE,
+        HIGHEST_SCORE,
         default=None,
         allow_null=True,
         help_text="Follow the reading plan up to this score.",

@@ -31,8 +31,12 @@ class Settings(serializers.ModelSerializer):
         return values | {name: [] if name in lists else model._meta.get_field(name).get_default() for name in unset}
 
 
+def between(low: int, high: int, **options: Any) -> serializers.IntegerField:
+    return serializers.IntegerField(min_value=low, max_value=high, **options)
+
+
 def an_id(**options: Any) -> serializers.IntegerField:
-    return serializers.IntegerField(min_value=1, max_value=LARGEST_ID, **options)
+    return between(1, LARGEST_ID, **options)
 
 
 def ids(most: int = MOST_CHARACTERS, **options: Any) -> serializers.ListField:
@@ -52,12 +56,12 @@ def a_note() -> serializers.CharField:
 
 
 def times() -> serializers.IntegerField:
-    return serializers.IntegerField(min_value=1, max_value=MOST_IN_A_ROW, help_text="The most rolls to make.")
+    return between(1, MOST_IN_A_ROW, help_text="The most rolls to make.")
 
 
 def faces() -> serializers.ListField:
     return serializers.ListField(
-        child=serializers.IntegerField(min_value=1, max_value=100),
+        child=between(1, 100),
         max_length=MOST_FACES,
         allow_null=True,
         default=None,

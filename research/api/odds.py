@@ -35,7 +35,7 @@ class TeamChoiceSerializer(serializers.Serializer):
 
 class LandmarkSerializer(serializers.Serializer):
     kind = serializers.RegexField("^(discovery|roadblock)$")
-    at = serializers.IntegerField(min_value=0, max_value=RANGES["goal"][1])
+    at = fields.between(0, RANGES["goal"][1])
     title = serializers.CharField(max_length=LONGEST_TITLE, allow_blank=True, default="")
 
 
@@ -45,9 +45,7 @@ class TrialSerializer(ProjectSettingsSerializer):
     project = fields.an_id(required=False, help_text="A saved project, to which the settings are changes.")
     characters = fields.ids(MOST_WORKERS)
     landmarks = serializers.ListField(child=LandmarkSerializer(), max_length=MOST_LANDMARKS, required=False)
-    wish_time = serializers.IntegerField(
-        min_value=1, max_value=MOST_IN_ALL, required=False, help_text="Propose settings that finish in this time."
-    )
+    wish_time = fields.between(1, MOST_IN_ALL, required=False, help_text="Propose settings that finish in this time.")
     wish_chance = serializers.FloatField(min_value=0.01, max_value=0.99, default=0.9)
 
     class Meta(ProjectSettingsSerializer.Meta):

@@ -29,7 +29,7 @@ class ProjectSettingsSerializer(Settings):
     participants = fields.ids()
     prerequisites = fields.ids(projects.MOST_PREREQUISITES)
     crossed = serializers.ListField(
-        child=serializers.IntegerField(min_value=1, max_value=100),
+        child=fields.between(1, 100),
         max_length=100,
         required=False,
         allow_null=True,
@@ -50,23 +50,21 @@ class ProjectSettingsSerializer(Settings):
 
 
 class AdjustSerializer(serializers.Serializer):
-    insight = serializers.IntegerField(min_value=-MOST_INSIGHT, max_value=MOST_INSIGHT, default=0)
-    successes = serializers.IntegerField(min_value=-MOST_SUCCESSES, max_value=MOST_SUCCESSES, default=0)
+    insight = fields.between(-MOST_INSIGHT, MOST_INSIGHT, default=0)
+    successes = fields.between(-MOST_SUCCESSES, MOST_SUCCESSES, default=0)
     note = fields.a_note()
 
 
 class ExtraAttemptsSerializer(serializers.Serializer):
     character = fields.an_id(source="character_id")
-    amount = serializers.IntegerField(min_value=-attempts.MOST_EXTRA_ATTEMPTS, max_value=attempts.MOST_EXTRA_ATTEMPTS)
+    amount = fields.between(-attempts.MOST_EXTRA_ATTEMPTS, attempts.MOST_EXTRA_ATTEMPTS)
 
 
 class SplitSerializer(serializers.Serializer):
     titles = serializers.ListField(
         child=serializers.CharField(max_length=LONGEST_TITLE), min_length=1, max_length=designs.MOST_PARTS
     )
-    goal = serializers.IntegerField(
-        min_value=RANGES["goal"][0], max_value=RANGES["goal"][1], help_text="The goal of each smaller project."
-    )
+    goal = fields.between(*RANGES["goal"], help_text="The goal of each smaller project.")
 
 
 class StartSerializer(serializers.Serializer):

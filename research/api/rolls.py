@@ -30,14 +30,14 @@ class HelpSerializer(AttemptSerializer):
 
 class VolunteerSerializer(serializers.Serializer):
     character = fields.an_id()
-    rolls = serializers.IntegerField(min_value=0, max_value=teams.MOST_VOLUNTEERED, default=1, help_text="0 withdraws.")
+    rolls = fields.between(0, teams.MOST_VOLUNTEERED, default=1, help_text="0 withdraws.")
 
 
 class TeamRollSerializer(serializers.Serializer):
     characters = fields.ids(source="character_ids", allow_null=True, help_text="GMs only. By default, the volunteers.")
-    after = serializers.IntegerField(
-        min_value=0,
-        max_value=LARGEST_ID,
+    after = fields.between(
+        0,
+        LARGEST_ID,
         default=None,
         allow_null=True,
         help_text="The last entry that you have seen. If the team has rolled since, the reply is that roll.",
