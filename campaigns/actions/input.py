@@ -8,7 +8,7 @@ from django.db.models import Model
 
 from campaigns.actions.table import Table
 from campaigns.models import Entry, Skill
-from campaigns.models.fields import LONGEST_SKILL
+from campaigns.models.fields import LONGEST_SKILL, as_complaint
 from campaigns.queries.skills import knows_skill, skill_called, spelling
 from campaigns.rules.amounts import read_amount
 from campaigns.rules.refusals import Refused
@@ -29,17 +29,11 @@ def assign(row: Model, values: Values, allowed: Collection[str]) -> list[str]:
     for name in changed:
         setattr(row, name, values[name])
     if "fee" in changed:
-        require_readable_fee(values["fee"])
+        with as_complaint("fee"):
+            read_amount(values["fee"])
     checked = allowed if row.pk is None else changed
     row.clean_fields(exclude=[field.name for field in row._meta.fields if field.name not in checked])
     return changed
-
-
-def require_readable_fee(fee: str) -> None:
-    try:
-        read_amount(fee)
-    except ValueError as error:
-        raise ValidationError({"fee": str(error)}) from None
 
 
 def require_within(field: str, value: int, low: int, high: int) -> None:

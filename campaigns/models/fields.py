@@ -1,8 +1,10 @@
 """Field types and bounds that the models of both apps share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any, ClassVar
 
+from django.core.exceptions import ValidationError
 from django.core.validators import MaxLengthValidator, MaxValueValidator, MinValueValidator
 from django.db import models
 
@@ -23,6 +25,15 @@ def range_of(field: Any) -> tuple[int, int]:
     """The range that a field states with `within`. A number that states none is a count."""
     limits = {type(each): getattr(each, "limit_value", 0) for each in field.deconstruct()[3].get("validators", ())}
     return limits.get(MinValueValidator, 0), limits.get(MaxValueValidator, LARGEST_COUNT)
+
+
+@contextmanager
+def as_complaint(field: str = "") -> Iterator[None]:
+    """Around a reader from `rules`, which knows no Django, and so says what is wrong in a ValueError."""
+    try:
+        yield
+    except ValueError as error:
+        raise ValidationError({field: str(error)} if field else str(error)) from None
 
 
 def values_of(row: object, names: Iterable[str]) -> dict[str, Any]:

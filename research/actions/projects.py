@@ -7,7 +7,7 @@ from django.core.exceptions import ValidationError
 from campaigns.actions.input import Values, assign, require_room, skill_ids
 from campaigns.actions.table import Table
 from campaigns.models import Character
-from campaigns.models.fields import Link, values_of
+from campaigns.models.fields import Link, as_complaint, values_of
 from campaigns.queries.characters import named_characters
 from research.actions.progress import changing_course, set_insight
 from research.actions.rewards import set_rewards
@@ -68,10 +68,8 @@ def _lists(table: Table, project: Project, values: dict[str, Any]) -> dict[type[
 def _with_defaults(values: Values) -> dict[str, Any]:
     whole = {**values, **values_of(Project(), (name for name in RESETTABLE if values.get(name, 0) is None))}
     if "outcomes" in whole:
-        try:
+        with as_complaint("outcomes"):
             whole["outcomes"] = read_rows(whole["outcomes"])
-        except ValueError as error:
-            raise ValidationError({"outcomes": str(error)}) from None
     return whole
 
 

@@ -1,14 +1,12 @@
 """A research project, and each character's part in it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import fields
-from typing import Any
 
-from django.core.exceptions import ValidationError
 from django.db import models
 
 from campaigns.models import Campaign, Character
-from campaigns.models.fields import LONGEST_TITLE, never_negative, prose, within
+from campaigns.models.fields import LONGEST_TITLE, as_complaint, never_negative, prose, within
 from campaigns.models.figures import HasFigures
 from campaigns.rules.time import MOST_IN_ALL
 from research.rules import terms
@@ -28,19 +26,14 @@ def method_choices() -> list[tuple[str, str]]:
     return [(method.name, method.title) for method in METHODS.values()]
 
 
-def _require_readable(read: Callable[[Any], object], value: object) -> None:
-    try:
-        read(value)
-    except ValueError as error:
-        raise ValidationError(str(error)) from None
-
-
 def validate_roll(text: str) -> None:
-    _require_readable(read_roll, text)
+    with as_complaint():
+        read_roll(text)
 
 
 def validate_rows(rows: object) -> None:
-    _require_readable(read_rows, rows)
+    with as_complaint():
+        read_rows(rows)
 
 
 class Project(HasFigures):

@@ -1,11 +1,10 @@
 """What discoveries and the rows of a table give, and who has had it."""
 
-from django.core.exceptions import ValidationError
 from django.db import models
 from django.db.models import Q
 
 from campaigns.models import Character, Skill, Text
-from campaigns.models.fields import LONGEST_TITLE, within
+from campaigns.models.fields import LONGEST_TITLE, as_complaint, within
 from campaigns.models.figures import HasFigures
 from campaigns.rules.amounts import read_sum
 from research.models.project import Project
@@ -15,17 +14,13 @@ from research.rules.rows import MOST_ROWS
 
 
 def validate_points(text: str) -> None:
-    try:
+    with as_complaint():
         read_sum(text)
-    except ValueError as error:
-        raise ValidationError(str(error)) from None
 
 
 def validate_tab(text: str) -> None:
-    try:
+    with as_complaint():
         read_tab(text)
-    except ValueError as error:
-        raise ValidationError(str(error)) from None
 
 
 class Reward(models.Model):

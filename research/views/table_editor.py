@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from django import forms
-from django.core.exceptions import ValidationError
 
+from campaigns.models.fields import as_complaint
 from research.rules.rows import LONGEST_ROW_TEXT, MOST_ROWS, OutcomeRow, read_rows
 from research.views.rewards import slots, typed_gifts
 
@@ -76,7 +76,5 @@ class RowsField(forms.Field):
     widget = RowsWidget
 
     def to_python(self, value: Any) -> list[OutcomeRow]:
-        try:
+        with as_complaint():
             return read_rows(value)
-        except ValueError as error:
-            raise ValidationError(str(error)) from None
