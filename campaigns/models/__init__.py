@@ -6,25 +6,3 @@ from campaigns.models.requests import Request
 from campaigns.models.schedule import Schedule
 from campaigns.models.tabs import TabLine
 from campaigns.models.work import AutoRolls, Work
-
-__all__ = [
-    "AutoRolls",
-    "Campaign",
-    "Character",
-    "Entry",
-    "Holder",
-    "Invite",
-    "Lesson",
-    "Member",
-    "Part",
-    "Reading",
-    "Receipt",
-    "Request",
-    "Schedule",
-    "Score",
-    "Skill",
-    "TabLine",
-    "Text",
-    "TextSkill",
-    "Work",
-]

@@ -53,8 +53,6 @@ class Campaign(HasFigures):
 class Member(models.Model):
     EXPORTED = False
 
-    EXPORTED = False
-
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="members")
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="memberships")
     role = models.CharField(max_length=10, choices=Role, default=Role.PLAYER.value)
@@ -75,8 +73,6 @@ def new_code() -> str:
 
 
 class Invite(models.Model):
-    EXPORTED = False
-
     EXPORTED = False
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="invites")

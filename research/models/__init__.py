@@ -2,18 +2,3 @@ from research.models.links import Participant, Prerequisite, ProjectSkill, Secon
 from research.models.project import Project, Researcher
 from research.models.rewards import Reward, Share
 from research.models.story import Discovery, Note, Reminder, Roadblock
-
-__all__ = [
-    "Discovery",
-    "Note",
-    "Participant",
-    "Prerequisite",
-    "Project",
-    "ProjectSkill",
-    "Reminder",
-    "Researcher",
-    "Reward",
-    "Roadblock",
-    "SecondarySkill",
-    "Share",
-]
