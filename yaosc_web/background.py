@@ -91,17 +91,15 @@ class Background:
                     sent = monotonic()
             self._start_sending()
             self._database_is_away = False
-        if self._may_try("Subscribing"):
-            with self._surviving("Subscribing"):
-                follow_new_campaigns()
-        if self._may_try("Clearing"):
-            with self._surviving("Clearing"):
-                clear_leftovers()
-                self._not_before["Clearing"] = monotonic() + BETWEEN_CLEARINGS
-        if self._may_try("Pruning"):
-            with self._surviving("Pruning"):
-                prune()
-                self._not_before["Pruning"] = monotonic() + BETWEEN_PRUNINGS
+        for job, do, pause in (
+            ("Subscribing", follow_new_campaigns, 0),
+            ("Clearing", clear_leftovers, BETWEEN_CLEARINGS),
+            ("Pruning", prune, BETWEEN_PRUNINGS),
+        ):
+            if self._may_try(job):
+                with self._surviving(job):
+                    do()
+                    self._not_before[job] = monotonic() + pause
 
     def _step_each_campaign(self, tables: dict[int, Table]) -> bool:
         """One step each, so that a long run of rolls holds up no other campaign's tick."""

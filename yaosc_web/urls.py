@@ -1,6 +1,7 @@
 from django.urls import URLPattern, URLResolver, include, path
 from drf_spectacular.views import SpectacularAPIView
 
+from yaosc_web.accounts import urls as accounts
 from yaosc_web.calculator.api import Calculator
 from yaosc_web.calculator.views import throttled_calculator
 from yaosc_web.hosting import errors
@@ -20,7 +21,7 @@ endpoints: list[URLPattern | URLResolver] = [
     *sheets.endpoints,
     *discord.endpoints,
     *transfer.endpoints,
-    path("", include("yaosc_web.accounts.api_urls")),
+    *accounts.endpoints,
     path("odds/", Calculator.as_view()),
     path("schema/", SpectacularAPIView.as_view(), name="schema"),
 ]
@@ -34,7 +35,7 @@ urlpatterns: list[URLPattern | URLResolver] = [
     *discord.pages,
     *push.pages,
     *transfer.pages,
-    path("accounts/", include("yaosc_web.accounts.urls")),
+    path("accounts/", include(accounts.pages)),
     path("docs/api/", reference_page, name="api-docs"),
     path("odds/", throttled_calculator, name="calculator"),
     path("pulse/", pulse, name="pulse"),

@@ -43,8 +43,8 @@ def skill(label: str = "Skill") -> forms.CharField:
     return line(label, LONGEST_SKILL, list="skills")
 
 
-def ladder_die(label: str, help_text: str = "", *, initial: int = 6) -> forms.TypedChoiceField:
-    return forms.TypedChoiceField(label=label, help_text=help_text, choices=LADDER_CHOICES, coerce=int, initial=initial)
+def ladder_die(label: str, help_text: str) -> forms.TypedChoiceField:
+    return forms.TypedChoiceField(label=label, help_text=help_text, choices=LADDER_CHOICES, coerce=int, initial=6)
 
 
 def times(label: str, help_text: str) -> forms.IntegerField:

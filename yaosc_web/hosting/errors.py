@@ -32,7 +32,7 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     return _reply(request, 404, "Nothing here", "There is nothing at this address, or it is no longer open to you.")
 
 
-def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
+def stale_form(request: HttpRequest) -> HttpResponse:
     detail = "Your login has changed or expired, so nothing was rolled or saved. Reload the page and try again."
     return _reply(request, 403, "This page is out of date", detail)
 

@@ -1,7 +1,7 @@
 """What every request must pass before a view sees it: a known host, a bounded size, text that a database can hold."""
 
 import ipaddress
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import lru_cache
 from urllib.parse import urlsplit
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
@@ -10,6 +10,7 @@ from django.conf import settings
 from django.core.exceptions import DisallowedHost
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.http.request import split_domain_port
+from django.utils.deprecation import MiddlewareMixin
 
 from yaosc_web.hosting.outages import outage
 from yaosc_web.hosting.replies import is_api, refuse
@@ -100,12 +101,9 @@ def _check_address(request: HttpRequest) -> HttpResponse | None:
     return _check_text(request, request.GET) if request.META.get("QUERY_STRING") else None
 
 
-class GateMiddleware:
-    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
-        self.get_response = get_response
-
-    def __call__(self, request: HttpRequest) -> HttpResponse:
-        return _check_host(request) or _check_size(request) or _check_address(request) or self.get_response(request)
+class GateMiddleware(MiddlewareMixin):
+    def process_request(self, request: HttpRequest) -> HttpResponse | None:
+        return _check_host(request) or _check_size(request) or _check_address(request)
 
     def process_view(self, request: HttpRequest, *view: object) -> HttpResponse | None:
         # The API's parser checks its own bodies.

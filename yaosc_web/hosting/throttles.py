@@ -1,13 +1,14 @@
 """Requests a minute: for each user over pages and API together, and for each address where nobody is logged in."""
 
 import ipaddress
-from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from django.conf import settings
 from django.contrib.auth import SESSION_KEY
 from django.db import OperationalError
 from django.http import HttpRequest, HttpResponse
+from django.utils.deprecation import MiddlewareMixin
+from rest_framework.exceptions import Throttled
 from rest_framework.throttling import BaseThrottle
 
 from yaosc_web.hosting.allowances import Exhausted, Leases
@@ -44,27 +45,15 @@ def throttle_user(user_id: object) -> None:
 
 
 class UserThrottle(BaseThrottle):
-    seconds: int | None = None
-
     def allow_request(self, request: "Request", view: "APIView") -> bool:
         try:
             throttle_user(request.user.pk)
         except Exhausted as exhausted:
-            self.seconds = exhausted.seconds
-            return False
+            raise Throttled(exhausted.seconds) from exhausted
         return True
 
-    def wait(self) -> int | None:
-        return self.seconds
 
-
-class ThrottleMiddleware:
-    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
-        self.get_response = get_response
-
-    def __call__(self, request: HttpRequest) -> HttpResponse:
-        return self.get_response(request)
-
+class ThrottleMiddleware(MiddlewareMixin):
     def process_view(self, request: HttpRequest, *view: object) -> HttpResponse | None:
         if not is_api(request):
             try:
