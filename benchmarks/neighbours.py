@@ -15,8 +15,8 @@ import httpx
 
 from benchmarks.harness import sites, verdict
 from benchmarks.transfer import TRAVEL, made, one_round, send, write_long
-from yaosc_web.sheets.readers.book_lists import MOST_SKILLS_IN_A_TEXT, MOST_TEXTS
-from yaosc_web.sheets.readers.sheets import MOST_CHARACTERS, MOST_TOTALS
+from campaigns.rules.sizes import MOST_CHARACTERS, MOST_SKILLS_IN_A_LIST, MOST_TEXTS
+from yaosc_web.sheets.readers.sheets import MOST_TOTALS
 
 LONGEST_WAIT = 0.5
 ENTRIES = 20_000
@@ -29,7 +29,7 @@ def roster(score: int) -> str:
 
 
 def book_list() -> str:
-    skills = "; ".join(f"Lore {number}" for number in range(MOST_SKILLS_IN_A_TEXT))
+    skills = "; ".join(f"Lore {number}" for number in range(MOST_SKILLS_IN_A_LIST))
     return "\n".join(["Title,Skills,Die", *(f"Volume {number},{skills},d6" for number in range(MOST_TEXTS))])
 
 

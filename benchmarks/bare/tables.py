@@ -10,11 +10,12 @@ from django.test import Client
 from campaigns.actions import lessons, study, texts, time
 from campaigns.actions.auto_rolls import keep_at
 from campaigns.actions.campaign import create_campaign
-from campaigns.actions.characters import MOST_CHARACTERS, create_character
+from campaigns.actions.characters import create_character
 from campaigns.actions.schedule import update_schedule
 from campaigns.actions.table import Table, open_table
 from campaigns.models import Member
 from campaigns.rules.refusals import Refused
+from campaigns.rules.sizes import MOST_CHARACTERS
 from research.actions import attempts, projects, story
 from yaosc_web.accounts.tokens import issue_token
 

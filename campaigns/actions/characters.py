@@ -16,9 +16,8 @@ from campaigns.queries.skills import skill_name, spelling
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.refusals import Refused
 from campaigns.rules.sheets import HIGHEST_SCORE, LOWEST_SCORE, MOST_RANKS
+from campaigns.rules.sizes import MOST_CHARACTERS, MOST_SKILLS_ON_A_SHEET
 
-MOST_CHARACTERS = 500
-MOST_SKILLS_ON_A_SHEET = 200
 SETTINGS = ("name", "npc", "state", "owner_id")
 STATE_EVENTS = {"active": "Now active.", "retired": "Retired.", "pending": "Waiting for approval."}
 

@@ -8,16 +8,16 @@ from django.db.models import Model
 
 from campaigns.actions.table import Table
 from campaigns.models import Entry, Skill
-from campaigns.models.fields import LONGEST_SKILL, as_complaint
+from campaigns.models.fields import as_complaint
 from campaigns.queries.skills import knows_skill, skill_called, spelling
 from campaigns.rules.amounts import read_amount
 from campaigns.rules.refusals import Refused
 from campaigns.rules.sheets import skill_key, tidy_name
+from campaigns.rules.sizes import LONGEST_SKILL, MOST_SKILLS_IN_A_LIST
 
 Values = Mapping[str, Any]
 
 MOST_SKILLS_IN_A_CAMPAIGN = 5000
-MOST_SKILLS_IN_A_LIST = 50
 MOST_IN_A_ROW = 100
 
 

@@ -13,13 +13,14 @@ from django.db.models import F, Model
 
 from campaigns.actions.transactions import meter, writing
 from campaigns.models import Campaign, Character, Entry, Part
-from campaigns.models.fields import LONGEST_NOTE, Link
+from campaigns.models.fields import Link
 from campaigns.models.figures import Change, Figure, HasFigures, figures
 from campaigns.models.tabs import Charge
 from campaigns.queries.kinds import Kind
 from campaigns.queries.rows import Rows
 from campaigns.queries.viewer import Viewer, viewer_for
 from campaigns.rules.dice import BadFaces, Dice
+from campaigns.rules.sizes import LONGEST_NOTE
 
 DICE_DO_NOT_FIT = "Those dice do not fit this roll, whose numbers are hidden. Ask the GM, or let the server roll."
 

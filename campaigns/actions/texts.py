@@ -6,12 +6,11 @@ from campaigns.actions.input import Values, assign, require_room, skill_ids
 from campaigns.actions.table import Table
 from campaigns.entries.rewards import TextRevealed
 from campaigns.models import Holder, Text, TextSkill
-from campaigns.models.fields import LONGEST_TITLE, Link
+from campaigns.models.fields import Link
 from campaigns.queries.characters import named_characters
 from campaigns.queries.texts import COLUMNS, SETTINGS, find_text, text_view
 from campaigns.queries.viewer import Viewer
-
-MOST_TEXTS = 2000
+from campaigns.rules.sizes import LONGEST_TITLE, MOST_TEXTS
 
 
 def _save(table: Table, text: Text, values: Values) -> Text:

@@ -9,11 +9,11 @@ from campaigns.actions.table import Table
 from campaigns.actions.transactions import takes_long
 from campaigns.entries.undo import Voided
 from campaigns.models import Entry
-from campaigns.models.fields import LONGEST_NOTE
 from campaigns.queries.kinds import KINDS, data_of, in_role, subject
 from campaigns.queries.log import find_entry, not_voided, resting_on
 from campaigns.queries.undo import restored_figures
 from campaigns.rules.refusals import Refused
+from campaigns.rules.sizes import LONGEST_NOTE
 
 BATCH = 500
 # With more than so many since the entry, finding what rests on it may take long.

@@ -11,6 +11,7 @@ from campaigns.queries.characters import find_character
 from campaigns.rules.checks import DCS, DEFAULT_DIE
 from campaigns.rules.dice import LADDER
 from campaigns.rules.sheets import HIGHEST_SCORE, LOWEST_SCORE
+from campaigns.rules.sizes import MOST_SKILLS_ON_A_SHEET
 from campaigns.rules.time import MOST_AT_ONCE
 from campaigns.web import fields
 from campaigns.web.endpoints import Creates, Data, Deletes, Lists, Logs, Shows, Updates
@@ -36,7 +37,7 @@ class CharacterSerializer(Settings):
         child=ScoreSerializer(),
         required=False,
         # Room to take a whole sheet off and put another on.
-        max_length=2 * characters.MOST_SKILLS_ON_A_SHEET,
+        max_length=2 * MOST_SKILLS_ON_A_SHEET,
         help_text="PATCH changes only those that are named.",
     )
     unsettable = ("intelligence",)

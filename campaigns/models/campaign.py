@@ -6,8 +6,9 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
-from campaigns.models.fields import LONGEST_NAME, never_negative, within
+from campaigns.models.fields import never_negative, within
 from campaigns.models.figures import HasFigures
+from campaigns.rules.sizes import LONGEST_NAME
 from campaigns.rules.time import MOST_AT_ONCE
 
 

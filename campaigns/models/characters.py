@@ -4,10 +4,11 @@ from django.conf import settings
 from django.db import models
 
 from campaigns.models.campaign import Campaign
-from campaigns.models.fields import LONGEST_NAME, LONGEST_SKILL, never_negative, within
+from campaigns.models.fields import never_negative, within
 from campaigns.models.figures import Figure, HasFigures
 from campaigns.rules.refusals import Refused
 from campaigns.rules.sheets import HIGHEST_SCORE, LOWEST_SCORE
+from campaigns.rules.sizes import LONGEST_NAME, LONGEST_SKILL
 
 
 class CharacterState(models.TextChoices):

@@ -8,11 +8,8 @@ from django.core.exceptions import ValidationError
 from django.core.validators import MaxLengthValidator, MaxValueValidator, MinValueValidator
 from django.db import models
 
-LONGEST_TITLE = 200
-LONGEST_NAME = 100
-LONGEST_SKILL = 80
-LONGEST_NOTE = 1000
-LONGEST_PROSE = 20_000
+from campaigns.rules.sizes import LONGEST_PROSE
+
 # Above any total that play reaches, and below what a database column holds.
 LARGEST_COUNT = 2_000_000_000
 

@@ -4,10 +4,11 @@ from django.db import models
 
 from campaigns.models.campaign import Campaign
 from campaigns.models.characters import Character, Skill
-from campaigns.models.fields import LONGEST_TITLE, Link, never_negative, prose, within
+from campaigns.models.fields import Link, never_negative, prose, within
 from campaigns.models.figures import HasFigures
 from campaigns.rules.dice import LADDER
 from campaigns.rules.sheets import HIGHEST_SCORE, LOWEST_SCORE
+from campaigns.rules.sizes import LONGEST_TITLE, MOST_POINTS_IN_A_TEXT
 from campaigns.rules.time import MOST_AT_ONCE
 
 LADDER_CHOICES = [(sides, f"d{sides}") for sides in LADDER]
@@ -19,7 +20,7 @@ class Text(models.Model):
     description = prose()
     gm_notes = prose()
     die = models.IntegerField(null=True, blank=True, choices=LADDER_CHOICES)
-    points = models.IntegerField(null=True, blank=True, validators=within(1, 10))
+    points = models.IntegerField(null=True, blank=True, validators=within(1, MOST_POINTS_IN_A_TEXT))
     ceiling = models.IntegerField(null=True, blank=True, validators=within(LOWEST_SCORE, HIGHEST_SCORE))
     beginner = models.BooleanField(null=True, blank=True)
     cost = models.IntegerField(null=True, blank=True, validators=within(0, MOST_AT_ONCE))

@@ -9,9 +9,9 @@ from django.utils import timezone
 
 from campaigns.models.campaign import Campaign
 from campaigns.models.characters import Character, Skill
-from campaigns.models.fields import LONGEST_NOTE
 from campaigns.models.library import Text
 from campaigns.models.tabs import Charge
+from campaigns.rules.sizes import LONGEST_NOTE
 
 # Characters' ids, by their role.
 Cast = dict[str, list[int]]

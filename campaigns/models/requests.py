@@ -4,8 +4,8 @@ from django.db import models
 from django.utils import timezone
 
 from campaigns.models.characters import Character
-from campaigns.models.fields import LONGEST_NOTE
 from campaigns.models.figures import HasFigures
+from campaigns.rules.sizes import LONGEST_NOTE
 
 
 class Request(HasFigures):

@@ -5,8 +5,9 @@ from typing import NamedTuple
 from django.db import models
 
 from campaigns.models.characters import Character
-from campaigns.models.fields import LONGEST_TITLE, within
+from campaigns.models.fields import within
 from campaigns.models.figures import HasFigures
+from campaigns.rules.sizes import LONGEST_TITLE
 
 # Every amount up to this is exact as a float, as the API gives it.
 MOST_HUNDREDTHS = 10**15

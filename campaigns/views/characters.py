@@ -13,7 +13,6 @@ from campaigns.actions.checks import roll_check
 from campaigns.actions.table import Table
 from campaigns.models import Character
 from campaigns.models.characters import CharacterState
-from campaigns.models.fields import LONGEST_NAME
 from campaigns.queries.campaign import member_views
 from campaigns.queries.character_views import character_view, character_words, owned_character, usernames
 from campaigns.queries.characters import approval_terms, find_character, own_character, sheet_in_words
@@ -23,6 +22,7 @@ from campaigns.queries.schedule import schedule_view
 from campaigns.queries.skills import numbers_in_use, suggested_skills
 from campaigns.queries.viewer import Viewer, campaign_url
 from campaigns.rules.sheets import skill_key
+from campaigns.rules.sizes import LONGEST_NAME
 from campaigns.views import sheets
 from campaigns.web import inputs
 from campaigns.web.conditions import Condition

@@ -9,7 +9,6 @@ from django.http import HttpRequest, HttpResponse
 from campaigns.actions import study, texts
 from campaigns.actions.table import Table
 from campaigns.models import Character, Lesson, Text, TextSkill
-from campaigns.models.fields import LONGEST_TITLE
 from campaigns.models.library import LADDER_CHOICES
 from campaigns.queries.characters import mine, names_of, playable
 from campaigns.queries.lessons import current_offers, find_lesson, is_offered_to, lesson_option, lesson_view
@@ -18,6 +17,7 @@ from campaigns.queries.runs import lately
 from campaigns.queries.skills import skill_name, skill_names
 from campaigns.queries.texts import find_text, known_texts, study_option, study_terms, text_view
 from campaigns.queries.viewer import Viewer, campaign_url
+from campaigns.rules.sizes import LONGEST_TITLE
 from campaigns.rules.time import span
 from campaigns.web import inputs
 from campaigns.web.conditions import Condition

@@ -8,9 +8,9 @@ from django.urls import reverse
 from campaigns.actions.campaign import delete_campaign, update_campaign
 from campaigns.actions.table import Table
 from campaigns.models.campaign import SheetControl
-from campaigns.models.fields import LONGEST_NAME
 from campaigns.queries.campaign import campaign_view
 from campaigns.rules.dice import LADDER
+from campaigns.rules.sizes import LONGEST_NAME
 from campaigns.web import inputs
 from campaigns.web.forms import ActionForm, Done, SettingsForm
 

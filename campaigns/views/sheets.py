@@ -7,8 +7,8 @@ from typing import Any
 from django import forms
 from django.core.exceptions import ValidationError
 
-from campaigns.actions.characters import MOST_SKILLS_ON_A_SHEET
 from campaigns.rules.sheets import skill_key, tidy_name
+from campaigns.rules.sizes import MOST_SKILLS_ON_A_SHEET
 
 COLUMNS = ("name", "score", "ranks")
 FIGURES = ("score", "ranks")

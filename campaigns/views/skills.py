@@ -4,8 +4,8 @@ from typing import Any
 
 from campaigns.actions.skills import rename_skill
 from campaigns.actions.table import Table
-from campaigns.models.fields import LONGEST_SKILL
 from campaigns.queries.skills import known_skills
+from campaigns.rules.sizes import LONGEST_SKILL
 from campaigns.web import inputs
 from campaigns.web.forms import ActionForm, Done
 

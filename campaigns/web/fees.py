@@ -8,9 +8,9 @@ from django.urls import reverse
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString
 
-from campaigns.models.fields import LONGEST_TITLE
 from campaigns.queries.tabs import fees_expected
 from campaigns.rules.amounts import read_fee
+from campaigns.rules.sizes import LONGEST_TITLE
 from campaigns.web.pages import logged_in
 
 

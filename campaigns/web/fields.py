@@ -4,11 +4,10 @@ from typing import Any, ClassVar
 
 from rest_framework import serializers
 
-from campaigns.actions.characters import MOST_CHARACTERS
-from campaigns.actions.input import MOST_IN_A_ROW, MOST_SKILLS_IN_A_LIST
-from campaigns.models.fields import LONGEST_NOTE, LONGEST_SKILL
+from campaigns.actions.input import MOST_IN_A_ROW
 from campaigns.queries.rows import LARGEST_ID
 from campaigns.rules.dice import MOST_FACES
+from campaigns.rules.sizes import LONGEST_NOTE, LONGEST_SKILL, MOST_CHARACTERS, MOST_SKILLS_IN_A_LIST
 
 
 class Settings(serializers.ModelSerializer):

@@ -12,10 +12,10 @@ from django.utils.safestring import SafeString
 
 from campaigns.actions.input import MOST_IN_A_ROW
 from campaigns.models import Character
-from campaigns.models.fields import LONGEST_NOTE, LONGEST_PROSE, LONGEST_SKILL
 from campaigns.models.library import LADDER_CHOICES
 from campaigns.rules.dice import MOST_FACES
 from campaigns.rules.sheets import tidy_name
+from campaigns.rules.sizes import LONGEST_NOTE, LONGEST_PROSE, LONGEST_SKILL
 
 
 def line(label: str, most: int, help_text: str = "", *, required: bool = True, **attrs: str) -> forms.CharField:

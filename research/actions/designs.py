@@ -11,9 +11,9 @@ from campaigns.actions.input import Values, require_within
 from campaigns.actions.table import Table
 from campaigns.actions.texts import copy_title, create_text
 from campaigns.models import Character, Text
-from campaigns.models.fields import LONGEST_TITLE
 from campaigns.queries.texts import SETTINGS, text_view
 from campaigns.queries.viewer import Viewer
+from campaigns.rules.sizes import LONGEST_TITLE
 from campaigns.rules.words import some_names
 from research.actions.projects import create_project, update_project
 from research.actions.story import add_discovery, add_roadblock

@@ -4,8 +4,8 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from campaigns.models.fields import LONGEST_TITLE
 from campaigns.queries.viewer import Viewer
+from campaigns.rules.sizes import LONGEST_TITLE
 from campaigns.rules.time import MOST_IN_ALL
 from campaigns.web import fields
 from campaigns.web.endpoints import CampaignEndpoint, Shows

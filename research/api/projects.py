@@ -8,8 +8,8 @@ from campaigns.actions.deleting import delete_unused
 from campaigns.actions.table import Table
 from campaigns.api.texts import Duplicates
 from campaigns.models import Character
-from campaigns.models.fields import LONGEST_TITLE
 from campaigns.queries.viewer import Viewer
+from campaigns.rules.sizes import LONGEST_TITLE
 from campaigns.web import fields
 from campaigns.web.endpoints import Creates, Data, Deletes, ListsInPages, Logs, Shows, Updates
 from campaigns.web.fields import Settings

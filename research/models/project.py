@@ -6,8 +6,9 @@ from dataclasses import fields
 from django.db import models
 
 from campaigns.models import Campaign, Character
-from campaigns.models.fields import LONGEST_TITLE, as_complaint, never_negative, prose, within
+from campaigns.models.fields import as_complaint, never_negative, prose, within
 from campaigns.models.figures import HasFigures
+from campaigns.rules.sizes import LONGEST_TITLE
 from campaigns.rules.time import MOST_IN_ALL
 from research.rules import terms
 from research.rules.head_start import HeadStart

@@ -6,8 +6,9 @@ from django.db import models
 from django.utils import timezone
 
 from campaigns.models import Character
-from campaigns.models.fields import LONGEST_TITLE, prose, within
+from campaigns.models.fields import prose, within
 from campaigns.models.figures import HasFigures
+from campaigns.rules.sizes import LONGEST_TITLE
 from research.models.project import Project
 from research.rules.rows import LONGEST_ROW_TEXT
 

@@ -1,10 +1,10 @@
 """Rewards, as a GM writes them."""
 
-import re
 from typing import TypedDict
 
 from campaigns.rules.amounts import LONGEST_SUM, Amount, read_amount, read_sum
 from campaigns.rules.sheets import tidy_name
+from campaigns.rules.sizes import NOT_TEXT
 from research.rules.rows import MOST_REWARDS
 
 
@@ -26,7 +26,7 @@ def read_tab(text: str) -> Amount:
 
 
 def _is_plain(value: object) -> bool:
-    return isinstance(value, str) and bool(value.strip()) and not re.search("[\0\ud800-\udfff]", value)
+    return isinstance(value, str) and bool(value.strip()) and not NOT_TEXT.search(value)
 
 
 def _read_gift(given: object) -> Gift:

@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple, TypedDict
 
 from campaigns.rules.amounts import MOST_DICE, MOST_SIDES
+from campaigns.rules.sizes import NOT_TEXT
 
 MOST_ROWS, LONGEST_ROW_TEXT, MOST_REWARDS = 20, 1000, 10
 STEPS, TOTALS = (-10, 100), (-2000, 2000)
@@ -55,7 +56,7 @@ def _read_row(given: object, above: OutcomeRow | None) -> OutcomeRow:
     if not _is_within(row["steps"], STEPS):
         raise ValueError(f"its steps are a whole number from {STEPS[0]} to {STEPS[1]}")
     text = row["text"]
-    if not isinstance(text, str) or len(text) > LONGEST_ROW_TEXT or re.search("[\0\ud800-\udfff]", text):
+    if not isinstance(text, str) or len(text) > LONGEST_ROW_TEXT or NOT_TEXT.search(text):
         raise ValueError(f"its text is plain text of at most {LONGEST_ROW_TEXT:,} characters")
     if not isinstance(row["tell_gm"], bool):
         raise ValueError("“tell_gm” is true or false")

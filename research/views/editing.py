@@ -6,9 +6,10 @@ from django import forms
 
 from campaigns.actions.table import Table
 from campaigns.models import Character
-from campaigns.models.fields import LONGEST_TITLE, values_of
+from campaigns.models.fields import values_of
 from campaigns.queries.skills import suggested_skills
 from campaigns.queries.viewer import campaign_url
+from campaigns.rules.sizes import LONGEST_TITLE
 from campaigns.rules.time import date_in
 from campaigns.web import inputs
 from campaigns.web.conditions import Condition

@@ -3,7 +3,7 @@
 from typing import Any
 
 from campaigns.actions.table import Table
-from campaigns.models.fields import LONGEST_TITLE
+from campaigns.rules.sizes import LONGEST_TITLE
 from campaigns.web import inputs
 from campaigns.web.forms import Done
 from research.actions import own

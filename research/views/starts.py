@@ -6,9 +6,9 @@ from django import forms
 from django.http import Http404, HttpRequest, HttpResponse
 
 from campaigns.actions.table import Table
-from campaigns.models.fields import LONGEST_TITLE
 from campaigns.queries.skills import suggested_skills
 from campaigns.queries.viewer import Viewer, campaign_url
+from campaigns.rules.sizes import LONGEST_TITLE
 from campaigns.web import inputs
 from campaigns.web.forms import ActionForm, Done
 from campaigns.web.pages import campaign_page, show

@@ -5,8 +5,8 @@ from typing import Any
 from django import forms
 
 from campaigns.actions.table import Table
-from campaigns.models.fields import LONGEST_TITLE
 from campaigns.queries.skills import suggested_skills
+from campaigns.rules.sizes import LONGEST_TITLE
 from campaigns.web import inputs
 from campaigns.web.forms import Done, SettingsForm
 from research.actions import story

@@ -1,6 +1,5 @@
 """The API's JSON, limited to what a database can store and a reply can quote."""
 
-import re
 from collections.abc import Mapping
 from json import detect_encoding
 from typing import IO, Any
@@ -10,8 +9,8 @@ from rest_framework.exceptions import ParseError, ValidationError
 from rest_framework.utils import json
 
 from campaigns.files import too_many_values
+from campaigns.rules.sizes import NOT_TEXT
 
-NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 MAX_DEPTH = 20
 MAX_VALUES = 20_000
 

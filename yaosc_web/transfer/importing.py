@@ -10,17 +10,16 @@ from django.db import OperationalError
 from django.utils import timezone
 
 from campaigns.actions.campaign import require_room_for_campaign
-from campaigns.actions.characters import MOST_CHARACTERS
 from campaigns.actions.clearing import UNFINISHED, discard
 from campaigns.actions.input import MOST_SKILLS_IN_A_CAMPAIGN
 from campaigns.actions.space import require_disk, require_space_for_campaign
-from campaigns.actions.texts import MOST_TEXTS
 from campaigns.actions.transactions import Key, first_reply, meter, run_once, writing
 from campaigns.models import Campaign, Member
 from campaigns.models.fields import LARGEST_COUNT
 from campaigns.queries.belongings import COLUMN_BYTES, measure
 from campaigns.queries.campaign import CampaignView, campaign_view
 from campaigns.queries.viewer import viewer_for
+from campaigns.rules.sizes import MOST_CHARACTERS, MOST_TEXTS
 from campaigns.rules.words import some_names
 from research.actions.projects import MOST_PROJECTS
 from yaosc_web.transfer.checking import check_campaign, typed_rows

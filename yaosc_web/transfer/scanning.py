@@ -15,14 +15,15 @@ from dataclasses import dataclass
 from typing import IO, Any
 
 from campaigns.files import MOST_JSON_VALUES, Unreadable, encoding_of, quoted, telling_sample, too_many_values
+from campaigns.rules.sizes import NOT_TEXT
 
 # In characters. The longest that play makes, a text or a long cascade's undo, is a fraction of this.
 LONGEST_ROW = 2_000_000
 # A row this short needs no counting of its values. What is not in a list is all held at once, so may have no more.
 SHORT_ROW = 4000
 SPACE = re.compile(r"[ \t\r\n]*")
-# What no database stores, and a sign in a row's text that it may hold some.
-NOT_TEXT, LARGEST_NUMBER = re.compile("[\0\ud800-\udfff]"), 10**15
+LARGEST_NUMBER = 10**15
+# A sign in a row's text that it may hold a larger number, or `NOT_TEXT`.
 SUSPECT = re.compile(r"\\u|[:,\[\s-]\d{16}")
 CAMPAIGN, DESIGN = "yaosc-campaign", "yaosc-design"
 CALLED = {CAMPAIGN: "an exported campaign", DESIGN: "a project's design"}

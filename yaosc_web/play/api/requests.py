@@ -2,8 +2,8 @@
 
 from rest_framework import serializers
 
-from campaigns.models.fields import LONGEST_NOTE
 from campaigns.queries.viewer import Viewer
+from campaigns.rules.sizes import LONGEST_NOTE
 from campaigns.web import fields
 from campaigns.web.endpoints import Creates, Deletes, Lists, Shows
 from research.actions.progress import deal_with

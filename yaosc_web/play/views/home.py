@@ -13,12 +13,12 @@ from django.views.decorators.http import require_POST
 from campaigns.actions.campaign import create_campaign
 from campaigns.actions.members import mark_seen
 from campaigns.actions.transactions import run_once
-from campaigns.models.fields import LONGEST_NAME
 from campaigns.queries.campaign import CampaignView, campaign_view
 from campaigns.queries.characters import mine
 from campaigns.queries.news import NewsView, news_in_short
 from campaigns.queries.viewer import Viewer, viewers_for
 from campaigns.rules.refusals import Refused
+from campaigns.rules.sizes import LONGEST_NAME
 from campaigns.web import inputs
 from campaigns.web.acting import form_key
 from campaigns.web.pages import from_script, logged_in

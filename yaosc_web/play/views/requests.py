@@ -6,9 +6,9 @@ from django import forms
 from django.utils.text import Truncator
 
 from campaigns.actions.table import Table
-from campaigns.models.fields import LONGEST_NOTE, LONGEST_TITLE
 from campaigns.queries.characters import mine
 from campaigns.queries.viewer import campaign_url
+from campaigns.rules.sizes import LONGEST_NOTE, LONGEST_TITLE
 from campaigns.web import inputs
 from campaigns.web.forms import ActionForm, Done
 from research.actions.progress import deal_with

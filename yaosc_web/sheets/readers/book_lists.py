@@ -7,19 +7,20 @@ from typing import TypedDict, cast
 
 from campaigns.files import Problems, Unreadable, check_size, decode, listed, quoted, shortlist
 from campaigns.rules.sheets import skill_key
+from campaigns.rules.sizes import (
+    LONGEST_PROSE,
+    LONGEST_SKILL,
+    LONGEST_TITLE,
+    MOST_POINTS_IN_A_TEXT,
+    MOST_SKILLS_IN_A_LIST,
+    MOST_TEXTS,
+)
 from campaigns.rules.time import MOST_AT_ONCE
 from yaosc_web.sheets.readers import tables, workbooks
 from yaosc_web.sheets.readers.cells import Cell, Column
-from yaosc_web.sheets.readers.sheets import LONGEST_SKILL_NAME, SCORES, name_key
+from yaosc_web.sheets.readers.sheets import SCORES, name_key
 from yaosc_web.sheets.readers.skill_names import known_skills
 from yaosc_web.sheets.readers.tables import Headings, Spreadsheet, SpreadsheetRow
-
-MOST_TEXTS = 2_000
-MOST_SKILLS_IN_A_TEXT = 50
-LONGEST_TITLE = 200
-LONGEST_FEE = 200
-LONGEST_PROSE = 20_000
-MOST_POINTS = 10
 
 HEADINGS = Headings(
     {
@@ -142,7 +143,7 @@ class Shelf:
             "ceiling": cells["ceiling"].whole(*SCORES),
             "beginner": cells["beginner"].tick(),
             "cost": self._cost(cells["cost"]),
-            "fee": cells["fee"].name(LONGEST_FEE) if cells["fee"] else None,
+            "fee": cells["fee"].name(LONGEST_TITLE) if cells["fee"] else None,
             "hidden": cells["hidden"].tick(),
             "holders": self._holders(row),
             "description": cells["description"].prose(LONGEST_PROSE),
@@ -155,18 +156,22 @@ class Shelf:
         names: dict[str, str] = {}
         for cell in (row[column] for column in self.skill_columns):
             for name in cell.names(self.known_skills):
-                if len(name) > LONGEST_SKILL_NAME:
-                    raise cell.wrong(f"has a skill name longer than {LONGEST_SKILL_NAME} characters.")
+                if len(name) > LONGEST_SKILL:
+                    raise cell.wrong(f"has a skill name longer than {LONGEST_SKILL} characters.")
                 names.setdefault(skill_key(name), name)
-            if len(names) > MOST_SKILLS_IN_A_TEXT:
-                raise cell.wrong(f"is past the limit of {MOST_SKILLS_IN_A_TEXT} skills for one text.")
+            if len(names) > MOST_SKILLS_IN_A_LIST:
+                raise cell.wrong(f"is past the limit of {MOST_SKILLS_IN_A_LIST} skills for one text.")
         if not names:
             raise row[self.skill_columns[0]].wrong("must name at least one skill.")
         return list(names.values())
 
     def _die_or_points(self, cells: Mapping[str, Cell]) -> dict[str, int | None]:
         die = cells["die"].die()
-        points = None if die and cells["points"].plain == "0" else cells["points"].whole(1, MOST_POINTS, unit="points")
+        points = (
+            None
+            if die and cells["points"].plain == "0"
+            else cells["points"].whole(1, MOST_POINTS_IN_A_TEXT, unit="points")
+        )
         if die and points:
             raise cells["points"].wrong(f"stands beside a d{die}. A text has a die or points, so empty one of them.")
         if not die and not points:

@@ -6,13 +6,10 @@ from dataclasses import replace
 
 from campaigns.files import Problems, Unreadable, listed, quoted
 from campaigns.rules.sheets import skill_key, tidy_name
+from campaigns.rules.sizes import LONGEST_NAME, LONGEST_SKILL, MOST_CHARACTERS, MOST_SKILLS_ON_A_SHEET
 from yaosc_web.sheets.readers.cells import Cell, Column
 from yaosc_web.sheets.readers.sheets import (
     INTELLIGENCE,
-    LONGEST_NAME,
-    LONGEST_SKILL_NAME,
-    MOST_CHARACTERS,
-    MOST_SKILLS,
     MOST_TOTALS,
     RANKS,
     SCORES,
@@ -95,8 +92,8 @@ class Roster:
             if training:
                 raise score.wrong("must hold a score, since the skill has ranks.")
         elif self._is_new((character.name, "skill", skill_key(name)), (total, training), score):
-            if len(character.skills) == MOST_SKILLS:
-                raise score.wrong(f"is past the limit of {MOST_SKILLS} skills for one character.")
+            if len(character.skills) == MOST_SKILLS_ON_A_SHEET:
+                raise score.wrong(f"is past the limit of {MOST_SKILLS_ON_A_SHEET} skills for one character.")
             character.skills.append(ReadSkill(name, total, training))
 
     def add_npc(self, character: ReadCharacter, cell: Cell) -> None:
@@ -185,7 +182,7 @@ def _row_for_each_character(table: Spreadsheet, roster: Roster, who: Column) -> 
         elif column in ranks.values():
             continue
         elif name_key(key) in roster.known_skills or (not f"{key} ".startswith(things) and _holds_scores(column, rows)):
-            skills.append((table.heading_row[column].name(LONGEST_SKILL_NAME), column, ranks.get(key)))
+            skills.append((table.heading_row[column].name(LONGEST_SKILL), column, ranks.get(key)))
         else:
             roster.left_out.append(column.heading)
     paired = [its_ranks for _, _, its_ranks in skills]
@@ -247,7 +244,7 @@ def _row_for_each_skill(table: Spreadsheet, roster: Roster, who: Column, skill: 
             if (field := HEADINGS.field(row[skill].text)) in INTELLIGENCE_FIELDS:
                 roster.add_intelligence(character, row[score], field)
             elif row[skill].text or row[score]:
-                name = row[skill].name(LONGEST_SKILL_NAME)
+                name = row[skill].name(LONGEST_SKILL)
                 roster.add_skill(character, name, row[score], row[ranks])
                 if not row[score]:
                     roster.warnings.append(f"Row {row.number} has no score for {quoted(name)}, and was left out.")
@@ -282,7 +279,7 @@ def _column_for_each_character(table: Spreadsheet, roster: Roster, skill: Column
                 elif field == "npc":
                     roster.add_npc(character, row[column])
                 elif row[column]:
-                    roster.add_skill(character, row[skill].name(LONGEST_SKILL_NAME), row[column], row[None])
+                    roster.add_skill(character, row[skill].name(LONGEST_SKILL), row[column], row[None])
     problems.settle()
 
 

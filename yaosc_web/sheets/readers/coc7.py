@@ -6,6 +6,7 @@ from collections import Counter
 from fnmatch import fnmatchcase
 
 from campaigns.files import Unreadable, listed
+from campaigns.rules.sizes import MOST_SKILLS_ON_A_SHEET
 from yaosc_web.sheets.readers.documents import Node
 from yaosc_web.sheets.readers.formulas import LARGEST_RESULT, work_out
 from yaosc_web.sheets.readers.foundry import (
@@ -18,7 +19,7 @@ from yaosc_web.sheets.readers.foundry import (
     items_of,
     system_of,
 )
-from yaosc_web.sheets.readers.sheets import MOST_SKILLS, ReadCharacter, ReadSkill, best_of_each
+from yaosc_web.sheets.readers.sheets import ReadCharacter, ReadSkill, best_of_each
 
 CORE_SKILLS = (
     "Accounting, Animal Handling, Anthropology, Appraise, Archaeology, Charm, Climb, Computer Use, Credit Rating, "
@@ -41,8 +42,8 @@ POINTS = ("personal", "occupation", "archetype", "experience", "experiencePackag
 
 def read(actor: Node, warnings: list[str]) -> ReadCharacter:
     items = items_of(actor, "skill")
-    if len(items) > 2 * MOST_SKILLS:
-        raise Unreadable(f"The character has {len(items)} skills. A sheet takes {MOST_SKILLS}.")
+    if len(items) > 2 * MOST_SKILLS_ON_A_SHEET:
+        raise Unreadable(f"The character has {len(items)} skills. A sheet takes {MOST_SKILLS_ON_A_SHEET}.")
     changes, tally = changes_of(effects_of(actor, actor["items"].each())), RunningTotal()
     characteristics = {}
     for key, each in system_of(actor)["characteristics"].members().items():

@@ -6,12 +6,13 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from campaigns.files import Unreadable, quoted
+from campaigns.rules.sizes import MOST_SKILLS_ON_A_SHEET
 from yaosc_web.sheets.readers import pf2e_rules
 from yaosc_web.sheets.readers.documents import Node
 from yaosc_web.sheets.readers.foundry import ARITHMETIC, RunningTotal, inner_key, is_npc, items_of, system_of
 from yaosc_web.sheets.readers.pathfinder import ABILITIES, SKILLS, lore_name, proficiency
 from yaosc_web.sheets.readers.pf2e_rules import Rule
-from yaosc_web.sheets.readers.sheets import MOST_SKILLS, ReadCharacter, ReadSkill, best_of_each, modifier_of
+from yaosc_web.sheets.readers.sheets import ReadCharacter, ReadSkill, best_of_each, modifier_of
 
 # Before pf2e 6, skills went by three letters.
 SHORT_KEYS = "acr arc ath cra dec dip itm med nat occ prf rel soc ste sur thi"
@@ -150,8 +151,8 @@ def _lores(actor: Node, warnings: list[str]) -> list[tuple[str, int]]:
         (lore_name(item["name"].text()), system_of(item)["proficient.value"].whole(0, 4, 0))
         for item in items_of(actor, "lore")
     ]
-    if len(lores) > MOST_SKILLS:
-        raise Unreadable(f"The character has {len(lores)} lores. A sheet takes {MOST_SKILLS} skills.")
+    if len(lores) > MOST_SKILLS_ON_A_SHEET:
+        raise Unreadable(f"The character has {len(lores)} lores. A sheet takes {MOST_SKILLS_ON_A_SHEET} skills.")
     held = {_slug(name) for name, _ in lores}
     # Foundry leaves it to the player to add a background's lore, and the background may only describe a choice.
     for background in map(system_of, items_of(actor, "background")[:1]):

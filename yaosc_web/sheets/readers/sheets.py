@@ -5,11 +5,8 @@ from dataclasses import dataclass, field
 
 from campaigns.files import Unreadable, quoted
 from campaigns.rules.sheets import HIGHEST_SCORE, LOWEST_SCORE, MOST_RANKS, skill_key
+from campaigns.rules.sizes import LONGEST_NAME, LONGEST_SKILL, MOST_SKILLS_ON_A_SHEET
 
-LONGEST_NAME = 100
-LONGEST_SKILL_NAME = 80
-MOST_SKILLS = 200
-MOST_CHARACTERS = 500
 # Each is a field of the preview's form, and a write while the campaign is locked.
 MOST_TOTALS = 10_000
 SCORES = (LOWEST_SCORE, HIGHEST_SCORE)
@@ -50,12 +47,14 @@ def check_character(character: ReadCharacter) -> None:
     """Hold what was worked out from a game's export to the bounds of a sheet."""
     if not 1 <= len(character.name) <= LONGEST_NAME:
         raise Unreadable(f"The character's name, {quoted(character.name)}, must have 1 to {LONGEST_NAME} characters.")
-    if not 1 <= len(character.skills) <= MOST_SKILLS:
-        raise Unreadable(f"The character has {len(character.skills)} skills. A sheet takes 1 to {MOST_SKILLS}.")
+    if not 1 <= len(character.skills) <= MOST_SKILLS_ON_A_SHEET:
+        raise Unreadable(
+            f"The character has {len(character.skills)} skills. A sheet takes 1 to {MOST_SKILLS_ON_A_SHEET}."
+        )
     _check_number("The Intelligence modifier", character.intelligence, INTELLIGENCE)
     for skill in character.skills:
-        if not 1 <= len(skill.name) <= LONGEST_SKILL_NAME:
-            raise Unreadable(f"The skill name {quoted(skill.name)} must have 1 to {LONGEST_SKILL_NAME} characters.")
+        if not 1 <= len(skill.name) <= LONGEST_SKILL:
+            raise Unreadable(f"The skill name {quoted(skill.name)} must have 1 to {LONGEST_SKILL} characters.")
         _check_number(f"The total for {quoted(skill.name)}", skill.score, SCORES)
         _check_number(f"The training in {quoted(skill.name)}", skill.ranks, RANKS)
 
