@@ -123,7 +123,7 @@ def listed(names: Iterable[str]) -> str:
     return ", ".join(quoted(name) for name in distinct[:12]) + more
 
 
-def shortlist(warnings: Iterable[str]) -> list[str]:
+def first_warnings(warnings: Iterable[str]) -> list[str]:
     distinct = list(dict.fromkeys(warnings))
     if len(distinct) <= MOST_WARNINGS:
         return distinct

@@ -9,7 +9,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 from drf_spectacular.generators import SchemaGenerator
 
-Node = dict[str, Any]
+SchemaPart = dict[str, Any]
 
 IN_A_CAMPAIGN = "/api/v1/campaigns/{campaign_id}"
 METHODS = ("get", "post", "patch", "delete")
@@ -50,13 +50,13 @@ class Operation(TypedDict):
     media_type: str
 
 
-def _name(node: Node) -> str:
+def _name(node: SchemaPart) -> str:
     """The component that a node refers to or is a list of, if any."""
     node = node.get("items", node)
     return (node.get("allOf") or [node])[0].get("$ref", "").rpartition("/")[2]
 
 
-def _in_words(node: Node) -> str:
+def _in_words(node: SchemaPart) -> str:
     if node.get("type") == "array":
         return f"a list, each {_in_words(node.get('items', {}))}"
     if _name(node):
@@ -71,7 +71,7 @@ def _in_words(node: Node) -> str:
     return words
 
 
-def _field(name: str, node: Node, *, required: bool, about: str = "") -> Field:
+def _field(name: str, node: SchemaPart, *, required: bool, about: str = "") -> Field:
     notes = ["or null"] if node.get("nullable") else []
     if node.get("default") not in (None, ""):
         notes.append(f"default {str(node['default']).lower()}")
@@ -80,21 +80,21 @@ def _field(name: str, node: Node, *, required: bool, about: str = "") -> Field:
     return Field(name=name, words=_in_words(node), object=_name(node), notes=notes, required=required, about=about)
 
 
-def _fields(node: Node, *, sent: bool) -> list[Field]:
+def _fields(node: SchemaPart, *, sent: bool) -> list[Field]:
     return [
         _field(name, each, required=sent and name in node.get("required", ()))
         for name, each in node.get("properties", {}).items()
     ]
 
 
-def _carried(message: Node) -> tuple[str, str]:
+def _carried(message: SchemaPart) -> tuple[str, str]:
     """The media type of a request or a reply, and the component in it."""
     for media_type, content in message.get("content", {}).items():
         return media_type, _name(content["schema"])
     return "", ""
 
 
-def _operation(path: str, method: str, operation: Node, components: Node) -> Operation:
+def _operation(path: str, method: str, operation: SchemaPart, components: SchemaPart) -> Operation:
     status, reply = min(operation["responses"].items())
     (replied, name), (sent, body) = _carried(reply), _carried(operation.get("requestBody", {}))
     listed = components.get(name, {}).get("properties", {}) if name.endswith("List") else {}

@@ -15,7 +15,7 @@ class SeenSerializer(serializers.Serializer):
     seen = fields.an_id(help_text="The last entry that the caller has seen.")
 
 
-class News(Shows):
+class UnseenNews(Shows):
     """What others did since the caller last looked. POST moves that bookmark on, and replies with what is still new."""
 
     sends, replies = SeenSerializer, NewsView

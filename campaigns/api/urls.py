@@ -29,7 +29,7 @@ in_a_campaign = [
     path("lessons/<id:lesson_id>/", lessons.OneLesson.as_view()),
     path("lessons/<id:lesson_id>/attend/", lessons.Attend.as_view()),
     path("lessons/<id:lesson_id>/odds/", plans.LessonOdds.as_view()),
-    path("news/", news.News.as_view()),
+    path("news/", news.UnseenNews.as_view()),
     path("log/", log.Log.as_view()),
     path("log/<id:entry_id>/", log.OneEntry.as_view()),
     path("log/<id:entry_id>/note/", log.AddLine.as_view()),

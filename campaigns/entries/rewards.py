@@ -82,12 +82,12 @@ class TextRevealed(Rewarded, frozen=True):
     overruled: bool = False
 
     @classmethod
-    def standing(cls, viewer: Viewer, text_id: int) -> list[Entry]:
+    def unvoided(cls, viewer: Viewer, text_id: int) -> list[Entry]:
         return list(not_voided(viewer).filter(kind=cls.name, text=text_id))
 
     @classmethod
     def holding_open(cls, viewer: Viewer, text_id: int) -> list[Entry]:
-        return [each for each in cls.standing(viewer, text_id) if not cls.of(each).overruled]
+        return [each for each in cls.unvoided(viewer, text_id) if not cls.of(each).overruled]
 
     def what(self, viewer: Viewer, entry: Entry) -> str:
         return f"“{viewer.rows.one(Text, entry.text_id).title}” is now in the library"

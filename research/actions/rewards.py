@@ -75,11 +75,11 @@ def _mark_rewarded(cause: Entry) -> None:
 def _reveals(table: Table, reward: Reward, at: int) -> bool:
     """A discovery does so once. A text that another reward has revealed is given too, in case that one is undone."""
     text = table.rows.one(Text, reward.text_id)
-    standing = TextRevealed.standing(table.viewer, text.pk)
-    again = any((each.project_id, TextRevealed.of(each).at) == (reward.project_id, at) for each in standing)
+    unvoided = TextRevealed.unvoided(table.viewer, text.pk)
+    again = any((each.project_id, TextRevealed.of(each).at) == (reward.project_id, at) for each in unvoided)
     if text.hidden:
         return not (again and reward.discovery_id)
-    return not again and any(not TextRevealed.of(each).overruled for each in standing)
+    return not again and any(not TextRevealed.of(each).overruled for each in unvoided)
 
 
 def give(table: Table, rewards: Sequence[Reward], character: Character | None, cause: Entry, at: int = 0) -> None:

@@ -8,11 +8,11 @@ from campaigns.rules.time import span
 from campaigns.rules.words import and_list, count
 from research.rules.methods import METHODS
 from research.rules.odds.forecast import Forecast
-from research.rules.odds.proposals import Settings, Wish, plans
+from research.rules.odds.proposals import SettingChanges, Wish, plans
 from research.rules.odds.scenario import SAMPLE_INTELLIGENCE, Scenario
 from research.rules.odds.turns import MOST_ATTEMPTS
 from research.rules.odds.warnings import cautions
-from research.rules.odds.wording import percent, setting
+from research.rules.odds.wording import percent_in_words, setting
 from research.rules.rows import Band, totals_in_words
 from research.rules.terms import RANGES
 
@@ -55,11 +55,11 @@ class MethodOdds(Quantiles):
     title: str
     chosen: bool
     truncated: bool
-    settings: Annotated[Settings, "The change to the project that gives these odds."]
+    settings: Annotated[SettingChanges, "The change to the project that gives these odds."]
 
 
 class SettingsFix(TypedDict):
-    settings: Annotated[Settings, "The change to the project. Empty where no one change will do."]
+    settings: Annotated[SettingChanges, "The change to the project. Empty where no one change will do."]
     median: Annotated[int | None, "The usual number of attempts after that change."]
     median_time: int | None
 
@@ -152,12 +152,12 @@ def _summary(scenario: Scenario, unit: str) -> str:
     if not forecast.chance:
         return f"{party.capitalize()} cannot finish{horizon}."
     if forecast.median is None:
-        return f"{party.capitalize()}'s chance of finishing{horizon} is {percent(forecast.chance)}."
+        return f"{party.capitalize()}'s chance of finishing{horizon} is {percent_in_words(forecast.chance)}."
     if not METHODS[scenario.terms.method].rolls_dice:
         return f"The work ahead takes {_length(scenario, forecast.median, unit)}."
     opening = f"Half of the time {party} finishes within {_length(scenario, forecast.median, unit)}"
     if forecast.p90 is None:
-        return f"{opening}; its chance of finishing{horizon or ' at all'} is {percent(forecast.chance)}."
+        return f"{opening}; its chance of finishing{horizon or ' at all'} is {percent_in_words(forecast.chance)}."
     return f"{opening}; nine times in ten within {forecast.p90:,}."
 
 
@@ -192,7 +192,7 @@ def outlook(scenario: Scenario, *, unit: str, landmarks: Sequence[Landmark] = ()
     }
 
 
-def _change(after: Scenario, settings: Settings) -> SettingsFix:
+def _change(after: Scenario, settings: SettingChanges) -> SettingsFix:
     median, time = (after.span(0.5, after.rough_forecast) if settings else None) or (None, None)
     return {"settings": settings, "median": median, "median_time": time}
 
@@ -214,7 +214,7 @@ def method_odds(scenario: Scenario, other: Scenario) -> MethodOdds:
     forecast = scenario.forecast if chosen else other.rough_forecast
     # The form may hold anything in the fields that the chosen method hides.
     hidden = [name for name in method.settings if name not in METHODS[scenario.terms.method].settings]
-    settings: Settings = {"method": method.name, **{name: getattr(other.terms, name, None) for name in hidden}}
+    settings: SettingChanges = {"method": method.name, **{name: getattr(other.terms, name, None) for name in hidden}}
     return {
         "method": method.name,
         "title": method.title,

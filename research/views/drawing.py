@@ -29,7 +29,7 @@ def notecard(project: ProjectCard) -> list[tuple[int, bool]]:
     return [(number, number in crossed) for number in range(1, project["die"] + 1)] if project["uses_card"] else []
 
 
-def track(project: ProjectView) -> list[dict[str, bool]]:
+def track_cells(project: ProjectView) -> list[dict[str, bool]]:
     """One cell for each step that the viewer knows of. A roadblock stands before the step that it holds up."""
     discoveries = {each["at"] for each in project["discoveries"]}
     roadblocks = {each["at"] + 1 for each in project["roadblocks"] if not each["cleared"]}

@@ -90,7 +90,7 @@ def project_page(request: HttpRequest, viewer: Viewer, project_id: int) -> HttpR
         copy_terms=[(each, terms_in_words(viewer, project, each)) for each in starters],
         numbers=sees_numbers(viewer, project),
         limit=limit_in_words(state_of(viewer, project).terms),
-        track=[] if project.endless else drawing.track(view),
+        track=[] if project.endless else drawing.track_cells(view),
         card=drawing.notecard(view),
         maps=[each for each in drawing.maps(cards) if any(node["id"] == project.pk for node in each["nodes"])],
         options=ListPage(request, "rollers", involved if under_way else [], option, ROWS),

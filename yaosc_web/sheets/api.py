@@ -18,7 +18,7 @@ from campaigns.web.endpoints import Uploads
 from yaosc_web.sheets import book_plans, plans
 from yaosc_web.sheets.actions import begin_library, begin_party, import_library, import_party
 from yaosc_web.sheets.learned import ANSWERS
-from yaosc_web.sheets.plans import Outcome, PartyPlan, SheetPlan
+from yaosc_web.sheets.plans import ImportOutcome, PartyPlan, SheetPlan
 
 
 class UploadSerializer(serializers.Serializer):
@@ -51,12 +51,12 @@ class ImportedCharacter(TypedDict):
     intelligence: int
     downtime: NotRequired[int]
     skills: list[ImportedScore]
-    outcome: Outcome
+    outcome: ImportOutcome
     unknown: Annotated[list[str], "The totals that could not be worked out, and were left alone."]
 
 
 class ImportedText(TextView):
-    outcome: Outcome
+    outcome: ImportOutcome
 
 
 class CharacterImport(TypedDict):

@@ -11,7 +11,7 @@ from campaigns.queries.skills import suggested_skills
 from campaigns.queries.texts import COLUMNS, TextView, text_view
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.sheets import skill_key
-from yaosc_web.sheets.plans import Outcome
+from yaosc_web.sheets.plans import ImportOutcome
 from yaosc_web.sheets.readers.book_lists import BookList, ReadText, TextFields, read_book_list
 from yaosc_web.sheets.readers.sheets import name_key
 
@@ -26,7 +26,7 @@ class TextPlan:
     result: TextView
 
     @property
-    def outcome(self) -> Outcome:
+    def outcome(self) -> ImportOutcome:
         return "created" if self.id is None else "updated" if self.values else "unchanged"
 
     @property

@@ -20,7 +20,7 @@ from yaosc_web.sheets.readers.characters import Party, read_characters
 from yaosc_web.sheets.readers.sheets import RANKS, SCORES, ReadCharacter, ReadSkill, name_key
 
 INTELLIGENCE = "Intelligence modifier"
-Outcome = Literal["created", "updated", "unchanged"]
+ImportOutcome = Literal["created", "updated", "unchanged"]
 
 
 @dataclass
@@ -107,7 +107,7 @@ class SheetPlan:
         return any(line.changed_in_file or line.changes(self.answer) for line in self.lines)
 
     @property
-    def outcome(self) -> Outcome:
+    def outcome(self) -> ImportOutcome:
         if self.id is None:
             return "created"
         return "updated" if self.changes_numbers or self.npc != self.present_npc else "unchanged"

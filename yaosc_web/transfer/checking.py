@@ -93,7 +93,7 @@ class Check:
         # By figure and row: the row's own value, the log's so far, and what unvoided entries added to a count.
         self.stored: dict[tuple[str, Any], Any] = {}
         self.running: dict[tuple[str, Any], Any] = {}
-        self.standing: Counter[tuple[str, Any]] = Counter()
+        self.unvoided: Counter[tuple[str, Any]] = Counter()
         self.start = {name: figure.field.get_default() for name, figure in figures().items()}
         self.prerequisites: dict[int, list[int]] = {}
         self.on_project: Counter[tuple[type[Model], int]] = Counter()
@@ -151,7 +151,7 @@ class Check:
                 raise ValueError(f"“changes” starts {name} from {before}, but the log had it at {held}")
             self.running[key] = after
             if figure.is_count and not entry["voided_by"] and entry["kind"] != "void":
-                self.standing[key] += after - before
+                self.unvoided[key] += after - before
             if figure.model is Project:
                 projects.add(pk)
         for pk in projects:
@@ -180,7 +180,7 @@ class Check:
             figure, start = figures()[name], self.start[name]
             totals = {"the log gives": self.running.get((name, pk), start)}
             if figure.is_count:
-                totals["the entries that stand give"] = start + self.standing[name, pk]
+                totals["the entries that stand give"] = start + self.unvoided[name, pk]
             for log, total in totals.items():
                 # A row's pairs were read as tuples, and the log's as lists.
                 if stored != total and msgspec.json.decode(msgspec.json.encode(stored)) != total:

@@ -19,7 +19,7 @@ HARDNESS = ("dc", "difficulty")
 NEAR_ENOUGH = 0.8
 
 # Changes to a project. None unsets a setting.
-Settings = dict[str, bool | int | str | None]
+SettingChanges = dict[str, bool | int | str | None]
 
 
 class Wish(NamedTuple):
@@ -35,7 +35,7 @@ class Proposal(NamedTuple):
 
     name: str
     value: int
-    settings: Settings
+    settings: SettingChanges
     chance: float
 
 
@@ -89,7 +89,7 @@ def hardness(scenario: Scenario, wish: Wish) -> Proposal | None:
         return None
     follows = "learning_dc" in method.settings and terms.learning_dc == terms.dc - LEARNING_GAP
 
-    def settings(value: int) -> Settings:
+    def settings(value: int) -> SettingChanges:
         return {name: value, "learning_dc": None} if follows else {name: value}
 
     def chance_of(value: int) -> float:

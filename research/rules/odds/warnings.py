@@ -11,7 +11,7 @@ from research.rules.odds import proposals
 from research.rules.odds.scenario import UNNAMED_SKILL, Scenario
 from research.rules.odds.step_tables import NOTHING, tables_for
 from research.rules.odds.turns import MOST_ATTEMPTS
-from research.rules.odds.wording import percent, setting
+from research.rules.odds.wording import percent_in_words, setting
 from research.rules.rows import read_roll
 from research.rules.teams import SMALLEST_TEAM
 from research.rules.terms import RANGES
@@ -26,7 +26,7 @@ class Caution(NamedTuple):
     code: str
     cause: str
     fix: str
-    settings: proposals.Settings = {}
+    settings: proposals.SettingChanges = {}
 
 
 def cautions(scenario: Scenario, ranges: Mapping[str, tuple[int, int]] = RANGES) -> list[Caution]:
@@ -69,7 +69,7 @@ def _too_late(scenario: Scenario, timeless: Scenario) -> Iterator[Caution]:
         cause = f"{late}: a team roll costs more than the downtime cap lets anyone save."
         yield Caution("too_late", cause, "Lower the cost, raise the campaign's cap, or grant downtime.")
     else:
-        fix = f"A deadline of {deadline:,} brings the chance to {percent(then)}."
+        fix = f"A deadline of {deadline:,} brings the chance to {percent_in_words(then)}."
         yield Caution("too_late", cause, fix, {"deadline": deadline})
 
 
@@ -102,7 +102,7 @@ def _unlikely(scenario: Scenario, wish: proposals.Wish) -> Iterator[Caution]:
     elif fix is None:
         yield Caution("unlikely", cause, "Bring in a more skilled researcher, or ease the project's terms.")
     else:
-        advice = f"{setting(fix.name, fix.settings)} brings the chance to {percent(fix.chance)}."
+        advice = f"{setting(fix.name, fix.settings)} brings the chance to {percent_in_words(fix.chance)}."
         yield Caution("unlikely", cause, advice, fix.settings)
 
 

@@ -9,7 +9,7 @@ def successes(number: int) -> str:
     return "1 success" if number == 1 else f"{number:,} successes"
 
 
-def percent(chance: float) -> str:
+def percent_in_words(chance: float) -> str:
     """Only the impossible is 0% and only the certain is 100%."""
     if 0 < chance <= 0.005:
         return "under 1%"

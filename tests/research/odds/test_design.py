@@ -13,7 +13,7 @@ from research.rules.odds.proposals import Wish
 from research.rules.odds.scenario import PartyMember, Scenario
 from research.rules.odds.turns import Worker, attempts_in, time_taken
 from research.rules.odds.warnings import cautions
-from research.rules.odds.wording import percent
+from research.rules.odds.wording import percent_in_words
 from tests.research.odds.reference import turns
 
 
@@ -152,4 +152,10 @@ def test_side_by_side_keeps_the_chosen_dc_for_the_chosen_method_only():
 
 
 def test_only_the_impossible_reads_0_and_only_the_certain_100():
-    assert [percent(chance) for chance in (0, 6e-9, 0.5, 0.999, 1)] == ["0%", "under 1%", "50%", "over 99%", "100%"]
+    assert [percent_in_words(chance) for chance in (0, 6e-9, 0.5, 0.999, 1)] == [
+        "0%",
+        "under 1%",
+        "50%",
+        "over 99%",
+        "100%",
+    ]

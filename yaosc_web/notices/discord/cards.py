@@ -52,7 +52,7 @@ def chooser(played: Sequence[Played]) -> Component:
     return row({"type": SELECT, "custom_id": CHOOSE, "placeholder": "Choose a character", "options": choices})
 
 
-def _standing(viewer: Viewer, view: PlayerCard) -> Iterator[str]:
+def _heading(viewer: Viewer, view: PlayerCard) -> Iterator[str]:
     unit = viewer.campaign.time_unit
     time = f"{span(view['downtime'], unit)} of downtime"
     yield f"{bold(view['name'])} · {_joined(viewer.campaign.name, time, view.get('tab_words'))}"
@@ -78,7 +78,7 @@ def _option_row(option: Option, press: Press) -> Component:
     return row(pressable(press.of(action), name, primary=True, disabled=bool(option["refusal"])), *keep)
 
 
-def character_card(viewer: Viewer, press: Press, played: Sequence[Played], result: Sequence[str] = ()) -> DiscordCard:
+def options_card(viewer: Viewer, press: Press, played: Sequence[Played], result: Sequence[str] = ()) -> DiscordCard:
     """An option whose terms there is no room to state gets no button."""
     cards = {each["id"]: each for each in my_characters(viewer, most=MOST_OPTIONS)}
     view = cards[press.character_id]
@@ -86,7 +86,7 @@ def character_card(viewer: Viewer, press: Press, played: Sequence[Played], resul
     options = [*([work["option"]] if work and "option" in work else []), *view["options"]][:MOST_OPTIONS]
     site = rules.link("Open the site", site_url(campaign_url(viewer, "play")))
     told = [*rules.fitted(result, LONGEST_RESULT), ""] if result else []
-    lines = [*told, *rules.fitted(list(_standing(viewer, view)), LONGEST_RESULT // 2)]
+    lines = [*told, *rules.fitted(list(_heading(viewer, view)), LONGEST_RESULT // 2)]
     terms = [_option_line(option) for option in options]
     count = rules.how_many_fit(terms, rules.LONGEST_MESSAGE - rules.length("\n".join([*lines, "", site])))
     rows = [_option_row(option, press) for option in options[:count]]

@@ -27,7 +27,7 @@ from yaosc_web.hosting.allowances import Exhausted
 from yaosc_web.hosting.throttles import throttle_user
 from yaosc_web.notices.discord import rules
 from yaosc_web.notices.discord.buttons import ASKS, Press
-from yaosc_web.notices.discord.cards import CHOOSE, DiscordCard, Played, character_card, chooser, form_card
+from yaosc_web.notices.discord.cards import CHOOSE, DiscordCard, Played, chooser, form_card, options_card
 from yaosc_web.notices.discord.linking import linked_user, use_code
 from yaosc_web.notices.discord.presses import find_button, opened, perform
 from yaosc_web.notices.discord.queries import site_url
@@ -58,7 +58,7 @@ class Argument(msgspec.Struct):
     value: str
 
 
-class Data(msgspec.Struct):
+class InteractionData(msgspec.Struct):
     options: list[Argument] = []
     custom_id: str = ""
     values: list[str] = []
@@ -67,7 +67,7 @@ class Data(msgspec.Struct):
 class Interaction(msgspec.Struct):
     type: int
     id: Snowflake = "0"
-    data: Data = msgspec.field(default_factory=Data)
+    data: InteractionData = msgspec.field(default_factory=InteractionData)
     # In a server, and in a direct message.
     member: GuildMember | None = None
     user: Person | None = None
@@ -107,7 +107,7 @@ class Visit:
         played, result = self.played(), result or []
         for viewer, character in played:
             if str(character.pk) == chosen or not played[1:]:
-                return character_card(viewer, Press(self.person, character.pk, self.id), played, result)
+                return options_card(viewer, Press(self.person, character.pk, self.id), played, result)
         if played:
             return DiscordCard([*result, "Who is spending their downtime?"], [chooser(played)])
         return DiscordCard(

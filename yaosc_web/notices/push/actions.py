@@ -11,7 +11,7 @@ from campaigns.models import Campaign, Member
 from campaigns.queries.viewer import viewer_of
 from yaosc_web.notices.push import client
 from yaosc_web.notices.push.models import Device, PushKey, Subscription
-from yaosc_web.notices.push.queries import latest_entry, not_subscribed, standing
+from yaosc_web.notices.push.queries import latest_entry, not_subscribed, pending_for
 from yaosc_web.notices.push.rules import read_endpoint
 
 MOST_DEVICES = 10
@@ -57,5 +57,5 @@ def subscribe(devices: QuerySet[Device]) -> None:
             member = Member.objects.select_related("campaign").filter(pk=member_id).first()
             if member and Device.objects.select_for_update().filter(pk=device_id).first():
                 viewer = viewer_of(member)
-                start = {"last_entry": latest_entry(viewer), "known": [each.seen_key for each in standing(viewer)]}
+                start = {"last_entry": latest_entry(viewer), "known": [each.seen_key for each in pending_for(viewer)]}
                 Subscription.objects.get_or_create(device_id=device_id, member=member, defaults=start)

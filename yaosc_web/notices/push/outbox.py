@@ -31,7 +31,7 @@ def note_action(table: Table) -> None:
     if not subscriptions.update(waiting=F("waiting") + 1):
         Campaign.objects.filter(pk=table.campaign.pk).update(has_subscribers=False)
     elif member and (own := list(subscriptions.filter(member=member.pk))):
-        known = [each.seen_key for each in queries.standing(table.viewer)]
+        known = [each.seen_key for each in queries.pending_for(table.viewer)]
         made = [entry.pk for entry in table.logged if entry.kind in (*queries.REPORTS, *queries.FINDS)]
         for each in own:
             each.known, each.own_entries = known, [*each.own_entries, *made]

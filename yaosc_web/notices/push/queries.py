@@ -25,7 +25,7 @@ from yaosc_web.play.queries.dashboard import needs
 REPORTS, FINDS = (*Answered.names(), *WorkEvent.names()), Movement.names()
 
 
-class Standing(NamedTuple):
+class Pending(NamedTuple):
     """Something that waits for the member. Its key stays the same for as long as it does, and holds no words."""
 
     key: str
@@ -49,18 +49,18 @@ def _card(viewer: Viewer, character_id: int | None) -> str:
     return f"{campaign_url(viewer, 'play')}#character-{character_id}"
 
 
-def standing(viewer: Viewer) -> Iterator[Standing]:
+def pending_for(viewer: Viewer) -> Iterator[Pending]:
     for need in needs(viewer) if viewer.is_gm else ():
         about = (need.get(name) for name in ("kind", "project", "roadblock", "character", "request", "reminder"))
         key = " ".join(map(str, about))
-        yield Standing(key, NewsLine(need["text"], campaign_url(viewer)), key)
+        yield Pending(key, NewsLine(need["text"], campaign_url(viewer)), key)
     for character in mine(viewer):
         task = task_of(viewer, character)
         if task and not task.waiting() and task.time_held >= task.price()[0]:
             key = f"ready {character.pk} {tuple(task.target)}"
             line = NewsLine(f"{character.name} has a roll ready: {task.title}", _card(viewer, character.pk))
             # A roll that they leave for later is news again, once, when time has passed.
-            yield Standing(key, line, f"{key} {viewer.campaign.today}")
+            yield Pending(key, line, f"{key} {viewer.campaign.today}")
 
 
 def latest_entry(viewer: Viewer) -> int:
@@ -92,7 +92,7 @@ def _happenings(viewer: Viewer, subscription: Subscription) -> Iterator[NewsLine
 def news_for(viewer: Viewer, subscription: Subscription) -> tuple[list[NewsLine], list[str]]:
     """The lines to send, with what waits for the member first, and the keys that they will then know."""
     known, lines, keys = set(subscription.known), [], []
-    for each in standing(viewer):
+    for each in pending_for(viewer):
         keys.append(each.seen_key if each.seen_key in known else each.key)
         if keys[-1] not in known:
             lines.append(each.line)

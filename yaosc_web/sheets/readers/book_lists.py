@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import TypedDict, cast
 
-from campaigns.files import Problems, Unreadable, check_size, decode, listed, quoted, shortlist
+from campaigns.files import Problems, Unreadable, check_size, decode, first_warnings, listed, quoted
 from campaigns.rules.sheets import skill_key
 from campaigns.rules.sizes import (
     LONGEST_PROSE,
@@ -19,7 +19,7 @@ from campaigns.rules.time import MOST_AT_ONCE
 from yaosc_web.sheets.readers import tables, workbooks
 from yaosc_web.sheets.readers.cells import Cell, Column
 from yaosc_web.sheets.readers.sheets import SCORES, name_key
-from yaosc_web.sheets.readers.skill_names import known_skills
+from yaosc_web.sheets.readers.skill_names import recognised_skills
 from yaosc_web.sheets.readers.tables import Headings, Spreadsheet, SpreadsheetRow
 
 HEADINGS = Headings(
@@ -103,7 +103,7 @@ def read_book_list(
             if earlier.fields != text.fields:
                 raise row[shelf.title].wrong(f"is also in row {earlier.row}. Give each text a title of its own.")
     problems.settle()
-    return BookList(list(texts.values()), shortlist(warnings + shelf.warnings()))
+    return BookList(list(texts.values()), first_warnings(warnings + shelf.warnings()))
 
 
 class Shelf:
@@ -123,7 +123,7 @@ class Shelf:
         if not self.skill_columns or not (self.columns["die"] or self.columns["points"]):
             lacking = "“Die”" if self.skill_columns else "“Skills”"
             raise Unreadable(f"Row {table.heading_row.number} has no {lacking} column. {HEADINGS.wanted}")
-        self.known_skills = known_skills(skills)
+        self.recognised_skills = recognised_skills(skills)
         self.time_unit = time_unit
         self.characters: dict[str, list[int]] = {}
         for character, name in characters:
@@ -155,7 +155,7 @@ class Shelf:
     def _skills(self, row: SpreadsheetRow) -> list[str]:
         names: dict[str, str] = {}
         for cell in (row[column] for column in self.skill_columns):
-            for name in cell.names(self.known_skills):
+            for name in cell.names(self.recognised_skills):
                 if len(name) > LONGEST_SKILL:
                     raise cell.wrong(f"has a skill name longer than {LONGEST_SKILL} characters.")
                 names.setdefault(skill_key(name), name)

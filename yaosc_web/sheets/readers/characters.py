@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from campaigns.files import Unreadable, check_size, decode, quoted, shortlist
+from campaigns.files import Unreadable, check_size, decode, first_warnings, quoted
 from yaosc_web.sheets.readers import character_tables, coc7, dnd5e, documents, pathbuilder, pf2e, tables, workbooks
 from yaosc_web.sheets.readers.documents import Node
 from yaosc_web.sheets.readers.foundry import is_npc, system_of
@@ -36,11 +36,11 @@ def read_characters(content: bytes, *, skills: Iterable[str] = ()) -> Party:
     elif re.match(r"\s*(\{|\[\s*[]{[]|```|//)", text := decode(content, warnings)):
         source, character = _read_export(documents.parse(text), warnings)
         check_character(character)
-        return Party(source, [character], shortlist(warnings))
+        return Party(source, [character], first_warnings(warnings))
     else:
         table = tables.from_text(text, character_tables.HEADINGS)
     characters = character_tables.read(table, skills, warnings)
-    return Party("a table", characters, shortlist(warnings), is_table=True)
+    return Party("a table", characters, first_warnings(warnings), is_table=True)
 
 
 def _read_export(document: Node, warnings: list[str]) -> tuple[str, ReadCharacter]:
