@@ -22,7 +22,7 @@ from tests.replay import disagreements
 from tests.transfer.saga import Saga, download, exported, portable, upload
 from yaosc_web.notices.discord.models import Webhook
 from yaosc_web.transfer import exporting, importing, saving, scanning
-from yaosc_web.transfer.layout import path_to_campaign, sections
+from yaosc_web.transfer.layout import is_exported, sections
 
 
 def move(person, heir):
@@ -42,7 +42,7 @@ def belongs_to_a_campaign(model, seen=()):
 
 def test_only_accounts_and_what_is_declared_are_left_out():
     everything = filter(belongs_to_a_campaign, apps.get_models(include_auto_created=True))
-    assert [model for model in everything if bool(path_to_campaign(model)) != getattr(model, "EXPORTED", True)] == []
+    assert [model for model in everything if is_exported(model) != getattr(model, "EXPORTED", True)] == []
     for model, section in sections().items():
         declared = {"id", *section.owners, *section.columns, *getattr(model, "NOT_EXPORTED", ())}
         lost = [field for field in model._meta.fields if field.name not in declared]

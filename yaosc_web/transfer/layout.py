@@ -11,11 +11,13 @@ from functools import cache
 from typing import Any
 
 from django.apps import apps
-from django.db.models import Field, ForeignKey, Model, QuerySet
+from django.db.models import Field, Model, QuerySet
 
 from campaigns.models import AutoRolls, Campaign, Character, Entry, Part
 from campaigns.models.fields import Link
 from campaigns.models.figures import figures
+from campaigns.queries.belongings import belonging_to
+from campaigns.queries.deleting import links_of
 
 # As in the file: a value for each column, by its name.
 Row = dict[str, Any]
@@ -28,23 +30,14 @@ def plural(model: type[Model]) -> str:
     return f"{word[:-1]}ies" if word.endswith("y") and word[-2] not in "aeiou" else f"{word}s"
 
 
-def _keys(model: type[Model]) -> list[Any]:
-    return [each for each in model._meta.fields if isinstance(each, ForeignKey)]
-
-
 @cache
-def path_to_campaign(model: type[Model]) -> str | None:
-    """The lookup from a model's rows to their campaign's id, if they are exported."""
-    if model is Campaign:
-        return "pk"
-    parents = {key.name: path_to_campaign(key.related_model) for key in _keys(model) if not key.null}
-    if not parents or None in parents.values() or not getattr(model, "EXPORTED", True):
-        return None
-    return min((f"{name}__{path}" for name, path in parents.items()), key=lambda path: path.count("__"))
+def is_exported(model: type[Model]) -> bool:
+    parents = [key.related_model for key in links_of(model) if not key.null]
+    return model is Campaign or (bool(parents) and getattr(model, "EXPORTED", True) and all(map(is_exported, parents)))
 
 
 def rows_of(model: type[Model], campaign_id: int) -> QuerySet[Any]:
-    return model._default_manager.filter(**{str(path_to_campaign(model)): campaign_id}).order_by("pk")
+    return belonging_to(campaign_id, model).order_by("pk")
 
 
 @dataclass(frozen=True)
@@ -65,11 +58,11 @@ class FileSection:
     listings: dict[str, Listing] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        meta, keys = self.model._meta, _keys(self.model)
+        meta, keys = self.model._meta, links_of(self.model)
         self.owners = [key.name for key in keys if key.related_model is Campaign and not key.null]
         self.single = self.model is Campaign or any(key.one_to_one and key.name in self.owners for key in keys)
         self.name = str(meta.verbose_name).replace(" ", "_") if self.single else plural(self.model)
-        elsewhere = [key.name for key in keys if not path_to_campaign(key.related_model)]
+        elsewhere = [key.name for key in keys if not is_exported(key.related_model)]
         left_out = {"id", *self.owners, *elsewhere, *getattr(self.model, "NOT_EXPORTED", ())}
         self.columns: dict[str, Field[Any, Any]] = {f.name: f for f in meta.fields if f.name not in left_out}
         self.keys: dict[str, type[Model]] = {key.name: key.related_model for key in keys if key.name in self.columns}
@@ -108,11 +101,11 @@ def _renumbered(number: Renumber, name: str, pk: Any, before: Any, after: Any) -
 @cache
 def sections() -> dict[type[Model], FileSection]:
     """In the order in which they are saved. `Part` has none, since it is each entry's `cast`."""
-    models = [model for model in apps.get_models() if path_to_campaign(model) and model is not Part]
+    models = [model for model in apps.get_models() if is_exported(model) and model is not Part]
     links = [model for model in models if issubclass(model, Link) and len(model._meta.fields) == 3]
     waiting = {model: FileSection(model) for model in models if model not in links}
     for link in links:
-        parent, target = sorted(_keys(link), key=lambda key: key.attname == link.TARGET)
+        parent, target = sorted(links_of(link), key=lambda key: key.attname == link.TARGET)
         name = plural(link).removeprefix(f"{parent.name}_")
         waiting[parent.related_model].listings[name] = Listing(link, parent, target)
     ordered: dict[type[Model], FileSection] = {Campaign: waiting.pop(Campaign)}

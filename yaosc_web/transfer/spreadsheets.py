@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from campaigns.models import Character
 from campaigns.queries.characters import names_of
 from campaigns.queries.kinds import KINDS
 from campaigns.queries.log import EntryView, read_log, visible
@@ -61,7 +60,6 @@ def log_as_csv(viewer: Viewer, *, after: int = 0, before: int | None = None, **f
     end = (visible(viewer).order_by("-pk").values_list("pk", flat=True).first() or 0) + 1
     # Rows that are read after that include all that those entries name.
     viewer = replace(viewer, rows=Rows(viewer.campaign.pk), memo={})
-    viewer.rows.all(Character)
     # Without a byte-order mark, Excel reads the file in a local code page.
     yield "\ufeff".encode() + _lines([list(HEADINGS)])
     before = min(before or end, end)
