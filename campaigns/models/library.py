@@ -8,7 +8,7 @@ from campaigns.models.fields import Link, never_negative, prose, within
 from campaigns.models.figures import HasFigures
 from campaigns.rules.dice import LADDER
 from campaigns.rules.sheets import HIGHEST_SCORE, LOWEST_SCORE
-from campaigns.rules.sizes import LONGEST_TITLE, MOST_POINTS_IN_A_TEXT
+from campaigns.rules.sizes import LONGEST_TITLE, MOST_POINTS
 from campaigns.rules.time import MOST_AT_ONCE
 
 LADDER_CHOICES = [(sides, f"d{sides}") for sides in LADDER]
@@ -20,7 +20,7 @@ class Text(models.Model):
     description = prose()
     gm_notes = prose()
     die = models.IntegerField(null=True, blank=True, choices=LADDER_CHOICES)
-    points = models.IntegerField(null=True, blank=True, validators=within(1, MOST_POINTS_IN_A_TEXT))
+    points = models.IntegerField(null=True, blank=True, validators=within(1, MOST_POINTS))
     ceiling = models.IntegerField(null=True, blank=True, validators=within(LOWEST_SCORE, HIGHEST_SCORE))
     beginner = models.BooleanField(null=True, blank=True)
     cost = models.IntegerField(null=True, blank=True, validators=within(0, MOST_AT_ONCE))

@@ -11,6 +11,7 @@ MOST_CHARACTERS = 500
 MOST_SKILLS_ON_A_SHEET = 200
 MOST_SKILLS_IN_A_LIST = 50
 MOST_TEXTS = 2000
-MOST_POINTS_IN_A_TEXT = 10
+# That a text gives each reader without a roll.
+MOST_POINTS = 10
 # What no database stores: NUL, and half of a surrogate pair.
 NOT_TEXT = re.compile("[\0\ud800-\udfff]")

@@ -9,7 +9,7 @@ from research.rules.odds.turns import MOST_ATTEMPTS
 
 # The plot's top and height in `templates/research/odds/chart.html`.
 TOP, HEIGHT = 10, 150
-MOST_POINTS = 120
+MOST_PLOTTED = 120
 MOST_TICKS = 6
 # A curve that never rises this far would lie along the axis.
 FAINTEST = 0.005
@@ -72,10 +72,10 @@ def _chart(odds: Outlook) -> Chart | None:
     def chance_at(made: int) -> float:
         return chances[min(made, len(chances) - 1)]
 
-    if end <= MOST_POINTS:
+    if end <= MOST_PLOTTED:
         line = "".join(f"H{made}V{100 - 100 * chance_at(made):.1f}" for made in range(1, end + 1))
     else:
-        made_so_far = (end * point // MOST_POINTS for point in range(1, MOST_POINTS + 1))
+        made_so_far = (end * point // MOST_PLOTTED for point in range(1, MOST_PLOTTED + 1))
         line = "".join(f"L{made} {100 - 100 * chance_at(made):.1f}" for made in made_so_far)
     marks: list[Mark] = []
     for made, label in ((odds["p90"], "9 in 10"), (odds["median"], "Half")):

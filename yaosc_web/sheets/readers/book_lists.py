@@ -11,7 +11,7 @@ from campaigns.rules.sizes import (
     LONGEST_PROSE,
     LONGEST_SKILL,
     LONGEST_TITLE,
-    MOST_POINTS_IN_A_TEXT,
+    MOST_POINTS,
     MOST_SKILLS_IN_A_LIST,
     MOST_TEXTS,
 )
@@ -19,7 +19,7 @@ from campaigns.rules.time import MOST_AT_ONCE
 from yaosc_web.sheets.readers import tables, workbooks
 from yaosc_web.sheets.readers.cells import Cell, Column
 from yaosc_web.sheets.readers.sheets import SCORES, name_key
-from yaosc_web.sheets.readers.skill_names import recognised_skills
+from yaosc_web.sheets.readers.skill_names import sure_skills
 from yaosc_web.sheets.readers.tables import Headings, Spreadsheet, SpreadsheetRow
 
 HEADINGS = Headings(
@@ -123,7 +123,7 @@ class Shelf:
         if not self.skill_columns or not (self.columns["die"] or self.columns["points"]):
             lacking = "“Die”" if self.skill_columns else "“Skills”"
             raise Unreadable(f"Row {table.heading_row.number} has no {lacking} column. {HEADINGS.wanted}")
-        self.recognised_skills = recognised_skills(skills)
+        self.sure_skills = sure_skills(skills)
         self.time_unit = time_unit
         self.characters: dict[str, list[int]] = {}
         for character, name in characters:
@@ -155,7 +155,7 @@ class Shelf:
     def _skills(self, row: SpreadsheetRow) -> list[str]:
         names: dict[str, str] = {}
         for cell in (row[column] for column in self.skill_columns):
-            for name in cell.names(self.recognised_skills):
+            for name in cell.names(self.sure_skills):
                 if len(name) > LONGEST_SKILL:
                     raise cell.wrong(f"has a skill name longer than {LONGEST_SKILL} characters.")
                 names.setdefault(skill_key(name), name)
@@ -167,11 +167,7 @@ class Shelf:
 
     def _die_or_points(self, cells: Mapping[str, Cell]) -> dict[str, int | None]:
         die = cells["die"].die()
-        points = (
-            None
-            if die and cells["points"].plain == "0"
-            else cells["points"].whole(1, MOST_POINTS_IN_A_TEXT, unit="points")
-        )
+        points = None if die and cells["points"].plain == "0" else cells["points"].whole(1, MOST_POINTS, unit="points")
         if die and points:
             raise cells["points"].wrong(f"stands beside a d{die}. A text has a die or points, so empty one of them.")
         if not die and not points:

@@ -18,7 +18,7 @@ from yaosc_web.sheets.readers.sheets import (
     modifier_of,
     name_key,
 )
-from yaosc_web.sheets.readers.skill_names import recognised_skills
+from yaosc_web.sheets.readers.skill_names import sure_skills
 from yaosc_web.sheets.readers.tables import Headings, Spreadsheet, SpreadsheetRow, heading_key
 
 HEADINGS = Headings(
@@ -61,7 +61,7 @@ class Roster:
 
     def __init__(self, campaign_skills: Iterable[str], warnings: list[str]) -> None:
         self.own_skills = {skill_key(name) for name in campaign_skills}
-        self.recognised_skills = recognised_skills(self.own_skills)
+        self.sure_skills = sure_skills(self.own_skills)
         self.warnings = warnings
         self.characters: dict[str, ReadCharacter] = {}
         self.left_out: list[str] = []
@@ -181,9 +181,7 @@ def _row_for_each_character(table: Spreadsheet, roster: Roster, who: Column) -> 
             roster.leave_out(column.heading, (row[column] for row in rows))
         elif column in ranks.values():
             continue
-        elif name_key(key) in roster.recognised_skills or (
-            not f"{key} ".startswith(things) and _holds_scores(column, rows)
-        ):
+        elif name_key(key) in roster.sure_skills or (not f"{key} ".startswith(things) and _holds_scores(column, rows)):
             skills.append((table.heading_row[column].name(LONGEST_SKILL), column, ranks.get(key)))
         else:
             roster.left_out.append(column.heading)
