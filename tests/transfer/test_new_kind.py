@@ -7,6 +7,7 @@ from django.db import connection
 from campaigns.actions.table import open_table
 from campaigns.models import Character, Skill
 from campaigns.models.figures import figures
+from campaigns.queries.belongings import parents
 from campaigns.queries.kinds import KINDS, ONE, Kind, Wording, subject
 from campaigns.rules.refusals import Refused
 from research.models import Discovery
@@ -46,6 +47,7 @@ def shop(transactional_db, settings):
             for model in app.get_models():
                 getattr(editor, step)(model)
         figures.cache_clear()
+        parents.cache_clear()
         sections.cache_clear()
         if step == "create_model":
             yield app
