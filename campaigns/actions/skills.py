@@ -12,14 +12,13 @@ from campaigns.rules.sheets import skill_key
 
 def rename_skill(table: Table, *, skill_id: int, name: str | None = None) -> Skill:
     skill = find_skill(table.viewer, skill_id)
-    table.viewer.require_gm()
     if name is None:
         return skill
     name = tidy_skill_name(name, "name")
     if (other := skill_called(table.viewer, name)) and other != skill:
         raise ValidationError({"name": f"Another skill is called {other.name} already."})
-    values = {"name": name, "key": skill_key(name), "players_name": ""}
+    values, was = {"name": name, "key": skill_key(name), "players_name": ""}, skill.key
     if changed := assign(skill, values, values):
         table.save(skill, changed)
-        table.log(SkillRenamed(), skill=skill, gm_only=not knows_skill(table.viewer.as_everyone(), skill))
+        table.log(SkillRenamed(was), skill=skill, gm_only=not knows_skill(table.viewer.as_everyone(), skill))
     return skill

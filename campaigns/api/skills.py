@@ -23,7 +23,7 @@ class Skills(Lists):
 
 
 class OneSkill(Shows, Updates):
-    """One skill. A new `name` shows on every sheet, text, offer, project and entry."""
+    """One skill, for GMs. A new `name` shows on every sheet, text, offer, project and entry."""
 
     sends, replies = SkillSerializer, SkillView
     find, does, view_of = find_skill, rename_skill, skill_view

@@ -11,9 +11,12 @@ class Tidied(Kind, frozen=True):
 
 
 class SkillRenamed(Tidied, frozen=True):
-    """The old name is left out: it may have been changed because it gave something away."""
+    """Its words leave the old name out: it may have been changed because it gave something away."""
 
     name, label, about = "rename", "Skill renamed", ("skill",)
+
+    # The old name's key, which a file that is imported again may still use.
+    was: str = ""
 
     def words(self, viewer: Viewer, entry: Entry) -> Wording:
         skill = viewer.rows.one(Skill, entry.skill_id)

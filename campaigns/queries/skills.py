@@ -1,7 +1,7 @@
 """The campaign's skills. One that only a hidden text, a secret project or an NPC has is a secret too."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import TypedDict
+from typing import Annotated, NotRequired, TypedDict
 
 from django.http import Http404
 
@@ -11,7 +11,7 @@ from campaigns.rules.sheets import skill_key
 
 
 class SkillView(TypedDict):
-    id: int
+    id: NotRequired[Annotated[int, "For GMs: a low one would tell a player that a skill which they guessed existed."]]
     name: str
 
 
@@ -68,11 +68,12 @@ def suggested_skills(viewer: Viewer) -> list[str]:
 
 
 def find_skill(viewer: Viewer, skill_id: int) -> Skill:
+    viewer.require_gm()
     skill = viewer.rows.get(Skill, skill_id)
-    if skill is None or not knows_skill(viewer, skill):
+    if skill is None:
         raise Http404("No such skill.")
     return skill
 
 
 def skill_view(viewer: Viewer, skill: Skill) -> SkillView:
-    return {"id": skill.pk, "name": spelling(viewer, skill)}
+    return {"id": skill.pk, "name": skill.name} if viewer.is_gm else {"name": spelling(viewer, skill)}

@@ -16,6 +16,7 @@ from campaigns.queries.characters import find_character, own_character, work_row
 from campaigns.queries.options import price_in_words
 from campaigns.queries.plans import reading_plan_view
 from campaigns.queries.schedule import when_time_comes
+from campaigns.queries.skills import skill_name
 from campaigns.queries.tabs import fees_expected, tab_in_words, tab_view
 from campaigns.queries.work import Task, task_of
 from campaigns.rules.amounts import read_fee
@@ -130,7 +131,10 @@ class StopWorkForm(ForCharacter):
 
     def terms(self) -> object:
         task = task_of(self.viewer, self.character)
-        return task.target if task and task.is_known_to(self.viewer) else ()
+        if not task or not task.is_known_to(self.viewer):
+            return ()
+        # A skill's id is not for players, and could be worked out from the fingerprint.
+        return task.target._replace(skill_id=None), skill_name(self.viewer, task.target.skill_id)
 
     def before_showing(self) -> None:
         name, task = self.character.name, task_of(self.viewer, self.character)

@@ -6,7 +6,7 @@ from tests.replay import disagreements
 
 
 def skills(person):
-    return {each["name"]: each["id"] for each in person.list("skills/")}
+    return {each["name"]: each.get("id") for each in person.list("skills/")}
 
 
 def rename(game, old, new, expect=200):
@@ -49,7 +49,7 @@ def test_another_skills_name_or_no_name_is_refused(game, name):
 
 
 def test_only_a_gm_renames_and_a_repeat_logs_nothing(game):
-    game.anna.patch(f"skills/{skills(game.anna)['Lore']}/", 403, name="Tales")
+    game.anna.patch(f"skills/{skills(game.gm)['Lore']}/", 403, name="Tales")
     rename(game, "Lore", "Tales"), rename(game, "Tales", "Tales")
     assert len(game.gm.list("log/", kind="rename")) == 1
 

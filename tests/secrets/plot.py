@@ -129,7 +129,6 @@ class Plot(Game):
         }
         entries = (hidden_study, private_roll, cleared_early, private_work, settled, private_answer)
         self.secret = {
-            "skill_id": [pk for name, pk in skills.items() if SECRET in name],
             "project_id": [id_of(self.draft), id_of(self.private)],
             "text_id": [id_of(hidden_book)],
             "discovery_id": [unfound["id"]],

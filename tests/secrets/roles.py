@@ -183,7 +183,7 @@ API = {
     CHARACTER + "keep-at/": (None, MEMBER),
     CHARACTER + "settle/": (None, MEMBER),
     C + "skills/": (MEMBER, None),
-    C + "skills/<id:skill_id>/": (MEMBER, GM),
+    C + "skills/<id:skill_id>/": (GM, GM),
     C + "downtime/": (None, MEMBER),
     C + "advance/": (None, GM),
     C + "schedule/": (MEMBER, GM),

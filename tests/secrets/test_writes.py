@@ -12,9 +12,10 @@ from tests.copies import copy_of, rewind_ids
 from tests.notices.stand_in import TOKEN
 from tests.secrets.plot import NONCES, SECRET, Plot, routes
 from tests.secrets.roles import CHARACTER, MEMBER, TABLE
+from tests.secrets.test_every_url import Visitor
 from tests.secrets.writes import API, File, elsewhere, in_the_campaign
 
-MOMENTS = re.compile(rb'<time .*?</time>|\d{4}-\d\d-\d\dT[\d:.]+Z|name="carried" value="[^"]*"')
+MOMENTS = re.compile(rb'<time .*?</time>|\d{4}-\d\d-\d\d[T ][\d:.]+|name="carried" value="[^"]*"')
 SCRIPT = {"HX-Request": "true", "HX-Boosted": "true"}
 
 
@@ -93,3 +94,24 @@ def test_no_reply_holds_a_marker_or_changes_with_a_secret_number(plot, monkeypat
 def test_no_reply_outside_the_campaign_holds_a_marker(plot):
     for write in elsewhere(plot):
         replies_to(plot, write)
+
+
+def test_nothing_tells_a_player_that_the_skill_which_they_guessed_existed(plot):
+    ilse, visitor = f"characters/{plot.ilse}/", Visitor(plot.anna)
+    urls = [plot.url(route) for route in TABLE if not re.search("schema|docs|notifications", route)]
+
+    def sent_if_the_secret_is(secret):
+        with transaction.atomic():
+            rewind_ids()
+            plot.text(skills=[secret], hidden=True)
+            plot.anna.patch(ilse, skills=[{"name": "necromancy", "score": 1}])
+            plot.text(skills=["necromancy"])
+            plot.anna.post(f"{ilse}keep-at/", skill="necromancy", wanted=3)
+            by_id = [plot.anna.url(f"skills/{each['id']}/") for each in plot.gm.list("skills/")]
+            sent = {url: visitor.ask("get", url).body for url in urls}
+            statuses = {plot.anna.call(method, url).status_code for url in by_id for method in ("get", "patch")}
+            transaction.set_rollback(True)
+        return {url: MOMENTS.sub(b"", NONCES.sub(b"", body)) for url, body in sent.items()}, statuses
+
+    (hit, statuses), (miss, _) = sent_if_the_secret_is("NecroMancy"), sent_if_the_secret_is("Poisons")
+    assert ([url for url in urls if hit[url] != miss[url]], statuses) == ([], {403})
