@@ -17,6 +17,8 @@ MOST_WARNINGS = 50
 MOST_JSON_VALUES = 300_000
 JSON_MARKS = re.compile(r'"(?:[^"\\]++|\\.)*+"?|([{\[])|([}\]])|(,)', re.DOTALL)
 SAMPLE_BYTES = 32 * 1024
+# A few names cannot tell these from the far commoner cp1252: the bytes of "Niño" are also "Nińo" in both.
+RIVALS = ("cp1250", "cp1257")
 
 
 class Unreadable(ValueError):
@@ -60,7 +62,8 @@ def check_size(size: int) -> None:
 
 def encoding_of(start: bytes) -> str | None:
     """The encoding of a file that starts with these bytes, or None if it is not text."""
-    found = chardet.detect(start, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=MOST_BYTES, compat_names=False)
+    era = chardet.EncodingEra.MODERN_WEB
+    found = chardet.detect(start, encoding_era=era, exclude_encodings=RIVALS, max_bytes=MOST_BYTES, compat_names=False)
     return "utf-8" if found["encoding"] == "ascii" else found["encoding"]
 
 

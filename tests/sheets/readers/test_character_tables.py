@@ -52,12 +52,12 @@ def test_a_table_as_people_save_and_type_it_reads_like_a_clean_one(content):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
-@pytest.mark.parametrize("name", ["João", "Þórður", "Ilse 5€", "“Pint”", "Éowyn"])
+@pytest.mark.parametrize("name", ["João", "Þórður", "Ilse 5€", "“Pint”", "Éowyn", "Niño", "Søren", "Hélène", "Ægir"])
 def test_one_odd_letter_in_a_short_file_comes_out_right(name, encoding):
     assert list(scores(f"name,Law\n{name},5\n".encode(encoding))) == [name]
 
 
-@pytest.mark.parametrize(("name", "encoding"), [("Ольга", "cp1251"), ("Małgorzata", "cp1250"), ("さくら", "cp932")])
+@pytest.mark.parametrize(("name", "encoding"), [("Ольга", "cp1251"), ("Οδυσσέας", "cp1253"), ("さくら", "cp932")])
 def test_another_code_page_is_read_and_named(name, encoding):
     party = read(f"name,Law\n{name},5\n".encode(encoding))
     assert party.characters[0].name == name
