@@ -52,7 +52,7 @@ def test_a_recap_digests_what_still_stands(game):
     game.void(slip)
     game.anna.post("checks/", character=ilse, skill="Lore")
     game.anna.post("downtime/", characters=[ilse], amount=-2, note="Carousing")
-    assert markdown(game.anna) == EXPECTED.format(step=game.gm.get(project)["step_name"])
+    assert markdown(game.anna, start=0) == EXPECTED.format(step=game.gm.get(project)["step_name"])
 
 
 def test_a_stretch_holds_its_own_time_and_by_default_is_the_latest(game):
@@ -80,7 +80,7 @@ def test_names_and_notes_stay_text(game):
     game.gm.post("advance/", amount=2, note=f"x\n\n# {name}")
     game.gm.post(f"{game.text(title=name, skills=[name])}study/", character=character)
     game.roll(game.project(title=name, method="tally", head_start=1, step_name=name), character, 1)
-    html = MarkdownIt().render(markdown(game.gm))
+    html = MarkdownIt().render(markdown(game.gm, start=0))
     assert set(re.findall(r"<(\w+)", html)) == {"h1", "h2", "ul", "li", "strong"}
     assert html.count("1. [a](b) &lt;i&gt;*c*&lt;/i&gt; `d` #") == 9
 
@@ -180,3 +180,14 @@ def test_successive_recaps_tell_each_standing_roll_once_and_the_whole_campaign_t
             game.void(advances.pop(dice.randrange(len(advances) - 1)))
         told += diary.told()
         assert sorted(number for number in told if number in standing) == diary.told(start=0) == standing
+
+
+def test_the_first_stretch_does_not_repeat_the_recap_of_day_0_which_the_whole_campaign_holds(game):
+    diary = Diary(game)
+    first = diary.roll()
+    assert diary.told() == [first]
+    diary.advance(7)
+    second = diary.roll()
+    assert (diary.told(), diary.told(end=0), diary.told(start=0)) == ([second], [first], [first, second])
+    page = game.anna.browser().get(game.anna.page("recap/"))
+    assert ('href="?end=0&amp;' in page.text, page.context["form"]["start"].value()) == (True, None)

@@ -16,7 +16,7 @@ def a_reading(help_text: str) -> serializers.IntegerField:
 
 
 class RecapQuerySerializer(serializers.Serializer):
-    start = a_reading("By default, what the clock read before time last passed.")
+    start = a_reading("By default, what the clock read before time last passed. 0 asks for all from the outset.")
     end = a_reading("By default, what it reads now.")
     audience = serializers.ChoiceField(
         get_args(Audience),

@@ -68,9 +68,8 @@ def _advances(viewer: Viewer) -> Iterator[tuple[int, int, int]]:
         older, batch = Q(pk__lt=found[-1][0]), 4 * batch
 
 
-def _stretch(viewer: Viewer, start: int, end: int, before: int | None) -> list[Entry]:
-    """Newest first, each with `today` put right. What was done at `start` belongs to the stretch that ended there."""
-    lowest = start if start in (0, end) else start + 1
+def _stretch(viewer: Viewer, start: int, lowest: int, end: int, before: int | None) -> list[Entry]:
+    """What was done from the reading `lowest` on, newest first, each with `today` put right."""
     # A stretch of one reading has no room for the time that led up to it.
     bounds, reading = ~Q(kind=Advanced.name) if start == end else Q(), viewer.campaign.today
     advances, again = tee(_advances(viewer))
@@ -110,11 +109,14 @@ def recap_view(
     viewer = viewer.as_everyone() if audience == "everyone" else viewer
     if end is None:
         end = max(viewer.campaign.today, start or 0)
+    # What was done at `start` belongs to the stretch that ended there. Asking for 0 is asking for the whole campaign.
     if start is None:
-        start = next((old for _, old, new in _advances(viewer) if new <= end), 0)
+        start, lowest = next(((old, old + 1) for _, old, new in _advances(viewer) if new <= end), (0, 0))
+    else:
+        lowest = start if start in (0, end) else start + 1
     if start > end:
         raise ValidationError({"end": "The stretch cannot end before it starts."})
-    entries, earlier = _stretch(viewer, start, end, before), None
+    entries, earlier = _stretch(viewer, start, lowest, end, before), None
     if len(entries) > MOST_ENTRIES:
         entries.pop()
         earlier = Earlier(end=entries[-1].today, before=entries[-1].pk)

@@ -28,7 +28,8 @@ def recap_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     if form.is_valid():
         try:
             recap = recap_view(viewer, **form.cleaned_data)
-            form = RecapForm(initial=dict(recap), label_suffix="")
+            # Sent back, a 0 that nobody asked for would add what was done at 0.
+            form = RecapForm(initial={**recap, "start": recap["start"] or form.cleaned_data["start"]}, label_suffix="")
         except ValidationError as error:
             form.add_error(None, error)
     status = 200 if recap else 400
