@@ -1,6 +1,7 @@
 """Choosing what a character keeps at, and keeping that true as the game moves on."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 
 from django.core.exceptions import ValidationError
 from django.http import Http404
@@ -8,12 +9,14 @@ from django.http import Http404
 from campaigns.actions.input import require_within
 from campaigns.actions.study import skill_in
 from campaigns.actions.table import CLOSERS, LISTENERS, Table
+from campaigns.actions.undo import AFTER_UNDO
 from campaigns.entries.work import AutoStopped, TimeLost, WorkChange, WorkChosen, WorkEnded, WorkStopped
 from campaigns.models import AutoRolls, Character, Entry, Lesson, Work
 from campaigns.models.work import Prices, Target
 from campaigns.queries.characters import find_character, own_character, work_row
-from campaigns.queries.kinds import KINDS
+from campaigns.queries.kinds import KINDS, subject
 from campaigns.queries.lessons import find_lesson, is_offered_to
+from campaigns.queries.log import not_voided
 from campaigns.queries.plans import plan_for
 from campaigns.queries.skills import skill_called
 from campaigns.queries.texts import find_text
@@ -155,6 +158,26 @@ def trim_set_aside(table: Table, characters: Iterable[Character], cause_id: int 
         table.log(TimeLost(sum(amount for *_, amount in excess)), cast=cast, cause_id=cause_id)
 
 
+def lose_what_old_work_gets_back(table: Table, undone: Sequence[Entry]) -> None:
+    """Time that an undo gives back to work which has since changed is lost with that change, as the rest of it was."""
+    refunds: dict[int, list[tuple[int, int]]] = defaultdict(list)
+    for entry in undone:
+        for figure, row, before, after in entry.changes:
+            if figure == "work.set_aside":
+                refunds[row].append(((entry.kind == TimeLost.name and entry.cause_id) or entry.pk, before - after))
+    if not refunds:
+        return
+    since, _ = min(map(min, refunds.values()))
+    for change in not_voided(table.viewer).filter(kind__in=WorkChange.names(), pk__gte=since).order_by("pk"):
+        if any(figure.removeprefix("work.") in Target._fields for figure, *_ in change.changes):
+            work = work_row(table.viewer, character := subject(table.viewer, change))
+            lost = min(sum(amount for place, amount in refunds[work.pk] if place <= change.pk), work.set_aside)
+            refunds[work.pk] = [each for each in refunds[work.pk] if each[0] > change.pk]
+            if lost > 0:
+                table.add(work, "set_aside", -lost)
+                table.log(TimeLost(lost), cast={"subject": [character]}, cause=change)
+
+
 def after_roll(table: Table, entry: Entry) -> None:
     if KINDS[entry.kind].is_roll:
         everyone, table.concerns_everyone = table.concerns_everyone, False
@@ -176,3 +199,4 @@ def after_action(table: Table) -> None:
 
 LISTENERS.append(after_roll)
 CLOSERS.append(after_action)
+AFTER_UNDO.append(lose_what_old_work_gets_back)

@@ -122,3 +122,36 @@ def test_deleting_a_project_that_ended_work_and_answered_a_request_keeps_the_ans
     week.assert_whole()
     week.void(latest(week, "answer"))
     week.assert_whole()
+
+
+@pytest.mark.parametrize("detour", [False, True])
+def test_time_that_an_undo_gives_back_to_old_work_is_lost_with_it_until_the_change_is_undone(week, detour):
+    week.keep_at(old := week.slog(cost=14)), week.advance(24)
+    roll = week.anna.post(f"{old}attempts/", character=week.ilse)
+    week.keep_at(week.slog(cost=30))
+    change = latest(week, "work")
+    if detour:
+        week.keep_at(old)
+    week.advance(3), week.void(roll)
+    assert week.time() == (10, 3)
+    week.void(latest(week, "advance"))
+    week.assert_whole()
+    week.void(change, cascade=True)
+    assert (week.work()["project"], week.time()) == (id_of(old), (10, 14))
+
+
+def test_undoing_part_of_what_old_work_was_given_hands_none_of_the_rest_to_the_new(week):
+    week.keep_at(old := week.slog(cost=14)), week.advance(17)
+    advance, roll = week.advance(7), week.anna.post(f"{old}attempts/", character=week.ilse)
+    week.keep_at(week.slog(cost=30))
+    week.void(roll), week.void(advance)
+    assert week.time() == (10, 0)
+
+
+def test_turning_automatic_rolls_off_is_no_change_of_work(week):
+    week.keep_at(work := week.slog(cost=14), auto=True), week.advance(14), week.advance(10)
+    week.keep_at(work)
+    week.gm.patch(work, cost=90)
+    before = sum(week.time())
+    week.void(week.auto_rolls()[0])
+    assert sum(week.time()) == before + 14
