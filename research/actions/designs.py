@@ -14,8 +14,7 @@ from campaigns.models import Character, Text
 from campaigns.queries.texts import SETTINGS, text_view
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.sizes import LONGEST_TITLE
-from campaigns.rules.words import some_names
-from research.actions.projects import create_project, update_project
+from research.actions.projects import create_project, update_project, with_prerequisites
 from research.actions.story import add_discovery, add_roadblock
 from research.models import Project
 from research.queries.projects import Design, design_of, settings_of
@@ -50,17 +49,6 @@ def create_from_design(
     for roadblock in design["roadblocks"]:
         add_roadblock(table, project_id=project.pk, values=roadblock)
     return project
-
-
-def with_prerequisites(viewer: Viewer, project_id: int) -> list[Project]:
-    """The project, and then everything that it waits for, however indirectly."""
-    projects = [find_project(viewer, project_id)]
-    viewer.require_gm()
-    seen = set(projects)
-    for project in projects:
-        projects += [each for each in prerequisites(viewer, project) if each not in seen]
-        seen.update(prerequisites(viewer, project))
-    return projects
 
 
 def designs_of(viewer: Viewer, project_id: int) -> list[NumberedDesign]:
@@ -123,18 +111,6 @@ def duplicate_project(table: Table, *, source: Viewer, project_id: int) -> Proje
     settings = {name: present[name] for name in ("participants", "prerequisites", "deadline")}
     settings["title"] = copy_title(project.title)
     return create_from_design(table, design=design_of(source, project), settings=settings)
-
-
-def open_project(table: Table, *, project_id: int) -> list[Project]:
-    """Open a draft, and the drafts that it waits for, since nobody could ever finish those. Returns the latter."""
-    project, *others = with_prerequisites(table.viewer, project_id)
-    parts = [each for each in others if project.draft and each.draft and not each.archived]
-    if parts:
-        titles = some_names([f"“{each.title}”" for each in parts])
-        table.warnings.append(f"This also opens what must be finished first: {titles}.")
-    for each in (project, *parts):
-        update_project(table, project_id=each.pk, values={"draft": False})
-    return parts
 
 
 def why_not_split(viewer: Viewer, project: Project) -> str:

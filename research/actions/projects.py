@@ -9,6 +9,8 @@ from campaigns.actions.table import Table
 from campaigns.models import Character
 from campaigns.models.fields import Link, as_complaint, values_of
 from campaigns.queries.characters import named_characters
+from campaigns.queries.viewer import Viewer
+from campaigns.rules.words import some_names
 from research.actions.progress import changing_course, set_insight
 from research.actions.rewards import set_rewards
 from research.entries.running import ProjectSaved, Reshaped
@@ -16,7 +18,7 @@ from research.models import Discovery, Participant, Prerequisite, Project, Proje
 from research.queries.projects import COLUMNS
 from research.queries.researchers import has_rolls
 from research.queries.rewards import discovery_rewards
-from research.queries.state import find_project, found_up_to
+from research.queries.state import find_project, found_up_to, prerequisites
 from research.rules.progress import makes_loop
 from research.rules.rows import MOST_ROWS, read_rows
 from research.rules.terms import RANGES
@@ -118,6 +120,26 @@ def _keep_rewards_at_end(table: Table, project: Project, old_goal: int, found: i
             table.warnings.append(f"“{discovery.title}” has rewards, so it moves to the new goal.")
 
 
+def with_prerequisites(viewer: Viewer, project_id: int) -> list[Project]:
+    """The project, and then everything that it waits for, however indirectly."""
+    projects = [find_project(viewer, project_id)]
+    viewer.require_gm()
+    seen = set(projects)
+    for project in projects:
+        projects += [each for each in prerequisites(viewer, project) if each not in seen]
+        seen.update(prerequisites(viewer, project))
+    return projects
+
+
+def _open_parts(table: Table, project: Project) -> None:
+    """The drafts that it waits for, since nobody could ever finish those."""
+    parts = [each for each in with_prerequisites(table.viewer, project.pk) if each.draft and not each.archived]
+    for each in parts:
+        table.save(each, assign(each, {"draft": False}, COLUMNS))
+    if titles := some_names([f"“{each.title}”" for each in parts]):
+        table.warnings.append(f"This also opens what must be finished first: {titles}.")
+
+
 def create_project(table: Table, *, values: Values, started_by: Character | None = None) -> Project:
     table.viewer.require_gm()
     require_room("title", Project.objects.filter(campaign=table.campaign).count(), MOST_PROJECTS, "projects")
@@ -161,6 +183,8 @@ def update_project(table: Table, *, project_id: int, values: Values) -> Project:
         moves += [(name, old[name], getattr(project, name)) for name in changed if name in NOTED]
     for link, ids in lists.items():
         table.set_list(project, link, ids)
+    if "draft" in changed and not project.draft:
+        _open_parts(table, project)
     if reshaped:
         _reshape(table, project, shape)
         table.log(

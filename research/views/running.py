@@ -6,7 +6,6 @@ from django import forms
 
 from campaigns.actions.table import Table
 from campaigns.queries.viewer import campaign_url
-from campaigns.rules.words import count
 from campaigns.web import inputs
 from campaigns.web.copying import CopyForm
 from campaigns.web.deleting import DeleteUnusedForm
@@ -73,10 +72,7 @@ class SwitchForm(ProjectAction):
 
     def perform(self, table: Table, data: dict[str, Any]) -> Done:
         values, message = self.SWITCHES[data["switch"]]
-        if data["switch"] != "publish":
-            projects.update_project(table, values=values, **self.ids)
-        elif parts := designs.open_project(table, **self.ids):
-            message = f"The project is open, with the {count(len(parts), 'project')} that it waits for."
+        projects.update_project(table, values=values, **self.ids)
         return Done(message)
 
 

@@ -202,3 +202,14 @@ def test_a_note_outlives_its_authors_account_and_their_name_does_not(game):
     game.anna.post(notes, body="Rope?")
     delete_account(user=game.anna.user)
     assert [(each["author"], each["body"]) for each in game.bert.list(notes)] == [("A former member", "Rope?")]
+
+
+def test_opening_a_draft_opens_the_drafts_that_it_waits_for_and_no_other_change_does(game):
+    first, shelved = game.project(draft=True), game.project(draft=True, archived=True)
+    second = game.project(draft=True, prerequisites=[id_of(first)])
+    whole = game.project(draft=True, prerequisites=[id_of(second), id_of(shelved)])
+    opened = game.project(prerequisites=[id_of(second)])
+    game.gm.patch(whole, goal=5), game.gm.patch(opened, draft=False)
+    assert [each["id"] for each in game.anna.list("projects/")] == [id_of(opened)]
+    game.gm.patch(whole, draft=False)
+    assert [game.gm.get(each)["draft"] for each in (whole, second, first, shelved)] == [False, False, False, True]
