@@ -14,6 +14,7 @@ from campaigns.rules.sheets import LOWEST_SCORE, Sheet
 from campaigns.web import inputs
 from campaigns.web.conditions import ConditionalForm
 from research.queries import outlooks
+from research.rules.head_start import HeadStart
 from research.rules.limits import LIMITS
 from research.rules.methods import WITH_INSIGHT, terms_for
 from research.rules.odds.forecast import Start
@@ -83,6 +84,13 @@ class CalculatorForm(ConditionalForm):
     limit_base = _number("limit_base", "The base number")
     head_start = _number("head_start", "Head start in insight")
     cost = _number("cost", "Days for an attempt")
+
+    def clean(self) -> None:
+        super().clean()
+        data: dict[str, Any] = EXAMPLE | self.cleaned_data
+        complaint = HeadStart(data["head_start"]).complaint(WITH_INSIGHT[data["method"]], data["die"])
+        if complaint and not self.errors:
+            raise ValidationError(complaint)
 
     def scenario(self) -> Scenario:
         settings = dict(self.cleaned_data)

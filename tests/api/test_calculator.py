@@ -32,3 +32,11 @@ def test_the_page_and_the_api_share_one_allowance(client, settings, monkeypatch)
     assert [reply.status_code for reply in replies] == [200, 200, 429]
     assert replies[2].json()["code"] == "throttled"
     assert int(replies[2]["Retry-After"]) > 0
+
+
+@pytest.mark.parametrize("path", [ODDS, "/odds/"])
+def test_a_head_start_stops_at_the_die_where_a_projects_does(client, path):
+    assert client.get(path, {"die": 6, "head_start": 6}).status_code == 200
+    assert client.get(path, {"method": "falling_dc", "die": 6, "head_start": 30}).status_code == 200
+    reply = client.get(path, {"die": 6, "head_start": 7})
+    assert (reply.status_code, "larger than the die, 6." in reply.text) == (400, True)

@@ -93,7 +93,7 @@ def test_a_projects_page_loads_its_odds_apart_and_only_for_those_who_may_see_the
         ({"method": "percentile", "skills": "60% 50%; 40%", "team_only": "on", "goal": 5}, "within 17 team rolls"),
         ({"method": "falling_dc", "skills": "−6"}, "This party cannot finish."),
         ({"method": "percentile", "skills": "1", "goal": 35}, "within 5,000 attempts is"),
-        ({"goal": 1, "head_start": 100}, "within 1 attempt (about 1 day)"),
+        ({"goal": 1, "head_start": 20}, "within 1 attempt (about 1 day)"),
     ],
 )
 def test_the_calculator_needs_no_login_and_its_address_holds_the_question(db, query, words):
