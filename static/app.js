@@ -149,6 +149,13 @@
 
   on("change", ({ target }) => target.form && showRelevantFields(target.form));
 
+  // Until the GM changes it, the number of lessons follows the teacher: one, or from an NPC no end.
+  on("change", ({ target }) => {
+    const count = target.name === "teacher" && target.form.querySelector("[data-npcs]");
+    if (!count || count.value !== count.defaultValue) return;
+    count.value = count.defaultValue = count.dataset.npcs.split(" ").includes(target.value) ? "" : "1";
+  });
+
   // A field that the browser finds invalid may be folded away.
   document.addEventListener("invalid", ({ target }) => target.closest("details")?.setAttribute("open", ""), true);
 

@@ -68,6 +68,8 @@ class OfferForm(SettingsForm):
         # A lesson costs a player character their own time, so only a hired teacher goes on without end.
         if not self.stored and chosen and chosen[0].npc:
             self.initial["count"] = None
+        if not self.stored and not self.is_bound:
+            self.fields["count"].widget.attrs["data-npcs"] = " ".join(str(each.pk) for each in teachers if each.npc)
         self.choose("student", [("", "Anyone"), *inputs.character_choices(students)])
         self.extra["skills"] = suggested_skills(self.viewer)
 

@@ -104,3 +104,15 @@ def test_the_next_tick_names_the_readers_zone(game, visit):
     game.gm.patch("schedule/", running=True, zone="Asia/Tokyo")
     page = visit(game.gm, "settings/", timezone_id="Pacific/Honolulu", locale="en-US")
     expect(page.locator("#schedule time")).to_contain_text("11:00 PM HST")
+
+
+def test_the_number_of_lessons_follows_the_teacher_until_one_is_typed(game, visit):
+    game.character(game.anna, Lore=5), game.character(name="Sage", npc=True, Lore=9)
+    page = visit(game.gm, "lessons/new/")
+    teacher, count = page.get_by_label("Teacher", exact=True), page.get_by_label("How many lessons")
+    for name, usual in (("Ilse", "1"), ("Sage (NPC)", "")):
+        teacher.select_option(label=name)
+        expect(count).to_have_value(usual)
+    count.fill("5")
+    teacher.select_option(label="Ilse")
+    expect(count).to_have_value("5")
