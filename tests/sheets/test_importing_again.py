@@ -136,3 +136,30 @@ def test_a_correction_outlasts_the_same_file(gm):
     gm.confirm("characters", gm.preview("characters", sheet(5)), **{"s0-0": "7"})
     assert first(gm.upload("characters", sheet(5)))["outcome"] == "unchanged"
     assert law(gm) == (7, 0)
+
+
+def rename(gm, *names):
+    [law] = [each["id"] for each in gm.list("skills/") if each["name"] == "Law"]
+    for name in names:
+        gm.patch(f"skills/{law}/", name=name)
+
+
+def test_a_file_with_a_skills_old_name_updates_the_renamed_skill(gm, ilse):
+    rename(gm, "Statutes", "Customs")
+    assert first(gm.upload("characters", sheet(13, 4)))["outcome"] == "unchanged"
+    gm.upload("characters", sheet(14, 5), learned="add")
+    assert gm.sheets()["Ilse"] == {"Customs": (15, 6)}
+    assert first(gm.upload("texts", "Title,Skills,Points\nTome,LAW,10"))["outcome"] == "unchanged"
+
+
+def test_a_file_with_both_the_old_name_and_the_new_has_two_skills(gm, ilse):
+    rename(gm, "Customs")
+    gm.upload("characters", "Name,Law,Customs\nIlse,2,13")
+    assert gm.sheets()["Ilse"] == {"Customs": (14, 5), "Law": (2, 0)}
+
+
+def test_a_name_that_a_skill_had_while_it_was_secret_cannot_be_guessed_by_importing(game, gm, player):
+    game.text(skills=["Law"], hidden=True)
+    rename(gm, "Customs")
+    player.upload("characters", "Name,Customs\nIlse,1"), player.upload("characters", "Name,Law\nIlse,2")
+    assert player.sheets()["Ilse"] == {"Customs": (1, 0), "Law": (2, 0)}

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from typing import cast
 
 from campaigns.files import Problems, Unreadable, quoted
-from campaigns.models import Character, Text
+from campaigns.models import Character, Text, TextSkill
 from campaigns.queries.characters import names_of
 from campaigns.queries.skills import suggested_skills
 from campaigns.queries.texts import COLUMNS, TextView, text_view
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.sheets import skill_key
+from yaosc_web.sheets.memory import present_names
 from yaosc_web.sheets.plans import ImportOutcome
 from yaosc_web.sheets.readers.book_lists import BookList, ReadText, TextFields, read_book_list
 from yaosc_web.sheets.readers.sheets import name_key
@@ -72,7 +73,9 @@ def plan_library(viewer: Viewer, book_list: BookList) -> LibraryPlan:
 
 def _plan_text(viewer: Viewer, read: ReadText, text: Text | None) -> TextPlan:
     present = dict(text_view(viewer, text)) if text else {}
-    values = {name: value for name, value in read.fields.items() if not _same(present.get(name), value)}
+    skills = present_names(viewer, read.fields["skills"], viewer.rows.listed(text, TextSkill) if text else ())
+    fields = {**read.fields, "skills": skills}
+    values = {name: value for name, value in fields.items() if not _same(present.get(name), value)}
     cleared = {"die": None, "points": None} if {"die", "points"} & values.keys() else {}
     settings = {"title": read.title} | present | cleared | values
     result = text_view(viewer, Text(**{name: settings[name] for name in COLUMNS if name in settings}))

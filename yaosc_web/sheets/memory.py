@@ -1,19 +1,37 @@
-"""Reading what each number was last imported at."""
+"""Reading what each number was last imported at, and what its skill was called."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from django.db.models import Q
 
-from campaigns.models import Character, Score
+from campaigns.entries.tidying import SkillRenamed
+from campaigns.models import Character, Score, Skill
 from campaigns.models.figures import Change
-from campaigns.queries.log import not_voided
+from campaigns.queries.log import not_voided, visible
+from campaigns.queries.skills import skill_name
 from campaigns.queries.viewer import Viewer
+from campaigns.rules.sheets import skill_key
 from yaosc_web.sheets.learned import Number
 from yaosc_web.sheets.models import ImportAnswer, ImportedNumber
 
 NOTE = "Imported from "
+
+
+def _renamings(viewer: Viewer) -> list[tuple[int | None, str]]:
+    entries = visible(viewer).filter(kind=SkillRenamed.name).order_by("-pk")
+    return [(entry.skill_id, SkillRenamed.of(entry).was) for entry in entries]
+
+
+def present_names(viewer: Viewer, in_file: Sequence[str], skill_ids: Iterable[int]) -> list[str]:
+    """The file's names, but for one that any of these skills had before it was renamed here."""
+    names, own = {skill_key(name): name for name in in_file}, viewer.rows.some(Skill, skill_ids)
+    unnamed, free = {each.pk for each in own if each.key not in names}, names.keys() - {each.key for each in own}
+    for pk, was in viewer.cached(_renamings):
+        if pk in unnamed and was in free:
+            names[was], unnamed, free = skill_name(viewer, pk), unnamed - {pk}, free - {was}
+    return [names[skill_key(name)] for name in in_file]
 
 
 class Memory:

@@ -15,7 +15,7 @@ from campaigns.queries.viewer import Viewer
 from campaigns.rules.sheets import skill_key
 from campaigns.rules.words import and_list
 from yaosc_web.sheets.learned import Number
-from yaosc_web.sheets.memory import Memory
+from yaosc_web.sheets.memory import Memory, present_names
 from yaosc_web.sheets.readers.characters import Party, read_characters
 from yaosc_web.sheets.readers.sheets import RANKS, SCORES, ReadCharacter, ReadSkill, name_key
 
@@ -207,7 +207,9 @@ def _match(viewer: Viewer, name: str, namesakes: Sequence[Character], warnings: 
 def _plan_sheet(viewer: Viewer, read: ReadCharacter, matches: list[Character], memory: Memory) -> SheetPlan:
     character = matches[0] if len(matches) == 1 else Character(name=read.name)
     rows = {skill_key(skill_name(viewer, row.skill_id)): row for row in viewer.rows.under(character, Score)}
-    lines = [_plan_line(viewer, skill, rows.get(skill_key(skill.name), Score()), memory) for skill in read.skills]
+    names = present_names(viewer, [each.name for each in read.skills], (row.skill_id for row in rows.values()))
+    skills = (replace(skill, name=name) for skill, name in zip(read.skills, names, strict=True))
+    lines = [_plan_line(viewer, skill, rows.get(skill_key(skill.name), Score()), memory) for skill in skills]
     if read.intelligence is not None:
         number = memory.number(character, "intelligence", read.intelligence)
         lines.insert(0, SkillPlan(INTELLIGENCE, number, unknown=read.intelligence_unknown, is_skill=False))
