@@ -23,6 +23,8 @@ class RunSummary(TypedDict):
     count: int
     # The last of them, newest first.
     entries: list[EntryView]
+    # The project in which they made a discovery.
+    found_in: NotRequired[int | None]
 
 
 class LogRow(EntryView):
@@ -91,6 +93,8 @@ def summed_up(viewer: Viewer, entries: Sequence[Entry], *, shown: int = MOST_SHO
         line = kind.sum_up(viewer, run) if kind.is_roll else latest[0]["summary"].removesuffix(".")
         rolls = latest[:shown] if kind.is_roll else []
         summaries.append({"character": run[0].character_id, "line": line, "count": len(run), "entries": rolls})
+        if rolls and "discovery" in kind.news_in(viewer, run):
+            summaries[-1]["found_in"] = run[0].project_id
     return summaries
 
 

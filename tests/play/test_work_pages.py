@@ -258,3 +258,12 @@ def test_a_link_to_keep_at_something_secret_answers_as_one_to_nothing(game, ilse
         url = game.anna.page(f"characters/{ilse}/keep-at/?{name}=")
         hidden, missing = (game.anna.browser().get(f"{url}{pk}") for pk in (id_of(secret), 999_999))
         assert (hidden.status_code, words(hidden.text)) == (404, words(missing.text))
+
+
+def test_a_discovery_made_by_an_automatic_roll_can_be_read_from_the_card(week):
+    week.keep_at(project := week.slog(), auto=True)
+    week.gm.post(f"{project}discoveries/", at=2, title="A Map", body="Dry at the new moon.")
+    link = f'href="{week.anna.page(project)}#discoveries"'
+    for days, found in ((7, False), (70, True)):
+        week.advance(days)
+        assert (link in week.anna.browser().get(week.anna.page("play/")).text) == found
