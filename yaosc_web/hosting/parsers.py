@@ -10,6 +10,7 @@ from rest_framework.utils import json
 
 from campaigns.files import too_many_values
 from campaigns.rules.sizes import NOT_TEXT
+from research.rules.rows import MOST_ROWS
 
 MAX_DEPTH = 20
 MAX_VALUES = 20_000
@@ -37,7 +38,10 @@ class JSONParser(parsers.JSONParser):
             body = stream.read()
             text = body.decode(detect_encoding(body), "surrogatepass")
             if too_many_values(text, MAX_VALUES):
-                raise ParseError(f"The JSON may hold at most {MAX_VALUES:,} values.")
+                raise ParseError(
+                    f"The JSON may hold at most {MAX_VALUES:,} values. Its lists have lower limits of their own: "
+                    f"a table of outcomes, for one, has at most {MOST_ROWS} rows."
+                )
             data = json.loads(text)
         except (ValueError, RecursionError) as error:
             raise ParseError(f"The body is not valid JSON: {error}") from error
