@@ -333,3 +333,14 @@ def test_a_project_that_was_given_up_twice_is_not_brought_back_by_undoing_the_fi
     game.gm.patch(own, archived=False)
     game.anna.post(f"{own}give-up/")
     assert game.gm.refused(f"log/{first['id']}/void/") == "not_latest"
+
+
+@pytest.mark.parametrize("undone", [False, True])
+def test_deleting_a_project_is_no_undo_so_a_text_that_it_revealed_stays_in_the_library(game, undone):
+    text = game.text(hidden=True)
+    project = tome(game, {"text": id_of(text)})
+    adjustment = game.gm.post(f"{project}adjust/", successes=2)
+    if undone:
+        game.void(adjustment)
+    game.gm.delete(project)
+    assert game.gm.get(text)["hidden"] == undone
