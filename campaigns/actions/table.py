@@ -14,7 +14,7 @@ from django.db.models import F, Model
 from campaigns.actions.transactions import meter, writing
 from campaigns.models import Campaign, Character, Entry, Part
 from campaigns.models.fields import Link
-from campaigns.models.figures import Change, Figure, HasFigures, figures
+from campaigns.models.figures import Change, Figure, HasFigures, figures, score_gained
 from campaigns.models.tabs import Charge
 from campaigns.queries.kinds import Kind
 from campaigns.queries.rows import Rows
@@ -168,7 +168,7 @@ class Table:
             dice=[list(die) for die in dice.rolled] if dice else [],
             entered=bool(dice and dice.entered),
             changes=[list(change) for change in self._changes],
-            gain=sum(change.after - change.before for change in self._changes if change.figure == "score.score"),
+            gain=score_gained(self._changes),
             **about,
         )
         cast = ({"subject": [character]} if character else {}) if cast is None else cast

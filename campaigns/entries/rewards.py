@@ -15,6 +15,7 @@ from campaigns.queries.skills import skill_name
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.amounts import amount_in_words
 from campaigns.rules.markdown import bold, plain
+from campaigns.rules.words import first_capital
 
 
 class SkillRewarded(Rewarded, frozen=True):
@@ -70,7 +71,7 @@ class TabRewarded(Rewarded, frozen=True):
             by_unit[subject(viewer, entry), cls.of(entry).unit.casefold()].append(cls.of(entry))
         for (character, _), amounts in by_unit.items():
             words = _on_the_tab(sum(each.hundredths for each in amounts), amounts[0].unit)
-            yield RecapLine("Characters", bold(character.name), [plain(words[0].upper() + words[1:])], character.pk)
+            yield RecapLine("Characters", bold(character.name), [plain(first_capital(words))], character.pk)
 
 
 class TextRevealed(Rewarded, frozen=True):

@@ -4,6 +4,7 @@ An entry's `changes` is a list of `[figure, row id, before, after]`, where a fig
 undo, export and import know of a figure comes from its field: its default, its range, and the model that it names.
 """
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Any, ClassVar, NamedTuple
@@ -20,6 +21,10 @@ class Change(NamedTuple):
     row: int
     before: Any
     after: Any
+
+
+def score_gained(changes: Iterable[Sequence[Any]]) -> int:
+    return sum(after - before for figure, _, before, after in changes if figure == "score.score")
 
 
 class HasFigures(models.Model):

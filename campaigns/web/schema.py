@@ -12,7 +12,7 @@ from campaigns.web.replies import reply_of
 
 SUCCESS = {"GET": 200, "PATCH": 200, "POST": 201, "DELETE": 204}
 INVALID = OpenApiResponse({"type": "object"}, "Invalid input. Each key names a field.")
-PROBLEMS = {
+MEANINGS = {
     401: "No valid token.",
     403: "A member who may not do this.",
     404: "Nothing that the caller may know of.",
@@ -20,6 +20,7 @@ PROBLEMS = {
     415: "The body is not of a type that this endpoint reads.",
     429: "Too many requests.",
 }
+PROBLEMS = {400: INVALID} | {status: OpenApiResponse(ProblemSerializer, words) for status, words in MEANINGS.items()}
 IDEMPOTENCY_KEY = OpenApiParameter(
     "Idempotency-Key",
     {"type": "string", "maxLength": 255},
@@ -67,7 +68,6 @@ class Schema(AutoSchema):
         replies = reply_of(getattr(self.view, "replies", None))
         return {
             SUCCESS[self.method]: page_of(replies) if self._lists() else None if self.method == "DELETE" else replies,
-            400: INVALID,
-            **{status: OpenApiResponse(ProblemSerializer, meaning) for status, meaning in PROBLEMS.items()},
+            **PROBLEMS,
             **({} if self.method == "GET" else {409: OpenApiResponse(ConflictSerializer, "The rules refuse.")}),
         }

@@ -9,6 +9,7 @@ from campaigns.models import Entry
 from campaigns.queries.kinds import ONE, Wording, actor, noted, subject
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.markdown import plain
+from campaigns.rules.words import first_capital
 from research.entries.base import Movement, OnProject, project_of, roadblock_of
 from research.rules.methods import METHODS
 
@@ -150,7 +151,7 @@ class SettingsChange(OnProject, frozen=True):
         if self.moves is None:
             return Wording(f"{actor(entry)} made the project “{title}”")
         moves = ", ".join(_move(*move) for move in self.moves)
-        sentences = [f"{moves[:1].upper()}{moves[1:]}."] if moves else []
+        sentences = [f"{first_capital(moves)}."] if moves else []
         return Wording(f"{actor(entry)} changed “{title}”", " ".join([*sentences, *self.effects]))
 
 

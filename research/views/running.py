@@ -91,7 +91,7 @@ class SplitForm(ProjectAction):
     def perform(self, table: Table, data: dict[str, Any]) -> Done:
         titles = [line.strip() for line in data["titles"].splitlines() if line.strip()]
         parts = designs.split_project(table, titles=titles, goal=data["goal"], **self.ids)
-        return Done(f"It now waits for {len(parts)} smaller project{'' if len(parts) == 1 else 's'}.")
+        return Done(f"It now waits for {count(len(parts), 'smaller project')}.")
 
 
 class CopyProjectForm(CopyForm, ProjectAction):

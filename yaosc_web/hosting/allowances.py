@@ -12,6 +12,7 @@ from django.db.models import F
 from django.utils import timezone
 
 from campaigns.actions.transactions import writing
+from campaigns.rules.words import count
 from yaosc_web.hosting.models import Allowance
 
 MINUTE = timedelta(minutes=1)
@@ -24,7 +25,7 @@ class Exhausted(Exception):
     def __init__(self, until: datetime, what: str = "requests") -> None:
         self.seconds = max(1, math.ceil((until - timezone.now()).total_seconds()))
         amount, unit = (self.seconds, "second") if self.seconds <= 60 else (math.ceil(self.seconds / 60), "minute")
-        self.detail = f"Too many {what}. Try again in {amount} {unit}{'' if amount == 1 else 's'}."
+        self.detail = f"Too many {what}. Try again in {count(amount, unit)}."
         super().__init__(self.detail)
 
 

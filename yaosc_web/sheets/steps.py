@@ -3,7 +3,6 @@
 The server keeps nothing between them. What was read from the file travels in the preview's form, signed.
 """
 
-import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
@@ -19,6 +18,7 @@ from django.views.decorators.http import require_http_methods
 from campaigns.actions.table import Table, open_table
 from campaigns.actions.transactions import run_once
 from campaigns.files import MOST_BYTES, TooLarge, Unreadable
+from campaigns.queries.options import fingerprint
 from campaigns.queries.viewer import Viewer, campaign_url, viewer_for
 from campaigns.rules.refusals import Refused
 from campaigns.rules.words import and_list
@@ -39,12 +39,8 @@ class Shown:
     offered: dict[str, str] = field(default_factory=dict)
 
     def require_same(self, plan: object) -> None:
-        if digest_of(plan) != self.digest:
+        if fingerprint(plan) != self.digest:
             raise ValidationError("Something here changed while you were looking. Look it over again.")
-
-
-def digest_of(plan: object) -> str:
-    return hashlib.sha256(repr(plan).encode()).hexdigest()
 
 
 def tally(outcomes: list[str]) -> str:

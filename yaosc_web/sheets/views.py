@@ -7,6 +7,7 @@ from django.core.exceptions import ValidationError
 
 from campaigns.actions.table import Table
 from campaigns.queries.character_views import character_views
+from campaigns.queries.options import fingerprint
 from campaigns.queries.viewer import Viewer, campaign_url
 from campaigns.web.forms import Done
 from yaosc_web.sheets import book_plans, plans
@@ -17,7 +18,7 @@ from yaosc_web.sheets.plans import PartyPlan, SheetPlan, SkillPlan
 from yaosc_web.sheets.readers.book_lists import BookList
 from yaosc_web.sheets.readers.characters import Party
 from yaosc_web.sheets.readers.sheets import SCORES, name_key
-from yaosc_web.sheets.steps import OUTCOMES, ImportPage, Shown, digest_of, tally
+from yaosc_web.sheets.steps import OUTCOMES, ImportPage, Shown, tally
 
 TOTAL = forms.IntegerField(min_value=SCORES[0], max_value=SCORES[1], required=False)
 NEW = "new"
@@ -139,7 +140,7 @@ class CharacterImportPage(ImportPage[Party]):
 
     def preview(self, party: Party) -> tuple[PartyPreview, Shown]:
         plan = self._plan(self.viewer, party)
-        shown, everyone = Shown(digest_of(plan.sheets)), plan.sheets
+        shown, everyone = Shown(fingerprint(plan.sheets)), plan.sheets
         names = {name_key(line.name): line.name for sheet in plan.sheets for line in sheet.lines if party.is_table}
         columns = {name: name in self.request.POST.getlist("skip") for name in names.values()}
         boxes = self._fill_in(plan)
@@ -208,7 +209,7 @@ class TextImportPage(ImportPage[BookList]):
     def preview(self, book_list: BookList) -> tuple[LibraryPreview, Shown]:
         plan = book_plans.plan_library(self.viewer, book_list)
         outcomes = tally([text.outcome for text in plan.texts])
-        return LibraryPreview(outcomes, plan.warnings, plan.texts), Shown(digest_of(plan))
+        return LibraryPreview(outcomes, plan.warnings, plan.texts), Shown(fingerprint(plan))
 
     def perform(self, table: Table, book_list: BookList) -> Done:
         begin_library(book_list)

@@ -13,8 +13,7 @@ from campaigns.api.log import LogQuerySerializer
 from campaigns.queries.character_views import CharacterView, character_view
 from campaigns.queries.characters import find_character
 from campaigns.web.endpoints import CampaignEndpoint, Creates, Data, Deletes, Lists, Uploads
-from campaigns.web.errors import ProblemSerializer
-from campaigns.web.schema import INVALID, PROBLEMS
+from campaigns.web.schema import PROBLEMS
 from research.queries.projects import ProjectView, project_view
 from yaosc_web.transfer import claims, downloads
 from yaosc_web.transfer.designs import load_designs, read_designs
@@ -35,10 +34,7 @@ class LogFilterSerializer(LogQuerySerializer):
 
 def sends_file(media_type: str, description: str, **more: Any) -> Any:
     body = {"type": "object" if media_type == "application/json" else "string"}
-    problems: dict[Any, Any] = {
-        status: OpenApiResponse(ProblemSerializer, meaning) for status, meaning in PROBLEMS.items()
-    }
-    responses: dict[Any, Any] = {(200, media_type): OpenApiResponse(body, description), 400: INVALID, **problems}
+    responses: dict[Any, Any] = {(200, media_type): OpenApiResponse(body, description), **PROBLEMS}
     return extend_schema(responses=responses, tags=["files"], **more)
 
 

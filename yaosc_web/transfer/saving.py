@@ -14,6 +14,7 @@ from campaigns.actions.space import require_disk
 from campaigns.actions.transactions import writing
 from campaigns.files import Unreadable
 from campaigns.models import Campaign, Character, Entry, Part, Skill
+from campaigns.models.figures import score_gained
 from campaigns.rules.sheets import skill_key
 from yaosc_web.transfer.checking import called, place, typed_rows
 from yaosc_web.transfer.layout import FileSection, Row, rows_of, sections
@@ -95,7 +96,7 @@ class Saver:
         row = row | {name: [] if name in section.listings else None for name in postponed}
         section.renumber(row, lambda model, name: self.ids[model][name])
         if section.model is Entry:
-            row["gain"] = sum(after - before for figure, _, before, after in row["changes"] if figure == "score.score")
+            row["gain"] = score_gained(row["changes"])
         elif section.model is Skill:
             row["key"] = skill_key(row["name"])
         return row | dict.fromkeys(section.owners, self.campaign.pk)

@@ -1,6 +1,7 @@
 from collections import Counter
 
 from campaigns.rules.dice import Dice
+from campaigns.rules.words import count
 from research.rules.method import Facts, Outcome, Position, Sight, d20_sum, dc_name, gains
 from research.rules.methods.notecard import Notecard
 from research.rules.terms import Terms
@@ -38,21 +39,20 @@ class ExtraRolls(Notecard):
 
     def repeats(self, terms: Terms, mod: int) -> dict[int, float]:
         faces = Counter(earned(face + mod, terms.dc) for face in range(1, 21))
-        return {count: ways / 20 for count, ways in faces.items()}
+        return {rolls: ways / 20 for rolls, ways in faces.items()}
 
     def hits(self, facts: Facts) -> list[int]:
         return list(facts["hits"])
 
     def explain(self, facts: Facts, sight: Sight) -> str:
         hits, new = facts["hits"], facts["new"]
-        count = len(hits) + len(new)
         check = f"{d20_sum(facts['d20'], facts['mod'], sight)} against {dc_name(facts['dc'], sight)}"
         card = [
             f"{', '.join(map(str, faces))} {'was' if len(faces) == 1 else 'were'} {what}"
             for faces, what in ((new, "new"), (hits, "already crossed off"))
             if faces
         ]
-        rolls = "1 roll" if count == 1 else f"{count} rolls"
+        rolls = count(len(hits) + len(new), "roll")
         return f"{check} earns {rolls}. {'; '.join(card)}: {gains(len(hits), len(new))}."
 
 

@@ -134,7 +134,7 @@ class Candidate(NamedTuple):
 
 
 def plans(scenario: Scenario, wish: Wish) -> list[Candidate]:
-    """Each changes one thing, and finishes in time on its own. Some may finish far too soon: see `Plan.lasts`."""
+    """Each changes one thing, and finishes in time on its own. Some may finish far too soon: see `Candidate.lasts`."""
     found = []
     for proposal in filter(None, (propose(scenario, wish) for propose in (goal, hardness, limit))):
         after = scenario.changed(**proposal.settings)

@@ -1,4 +1,4 @@
-{% load static %}// Shows notifications, and a kind page when the site is out of reach. It keeps that page, and no other.
+{% load static %}// Shows notifications, and a kind page when the site is out of reach. It keeps only that page.
 "use strict";
 
 const CACHE = "offline-{{ edition }}";

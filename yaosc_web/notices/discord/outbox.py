@@ -1,6 +1,6 @@
 """The outbox: filled in an action's own transaction, and emptied outside any, so Discord can never hold up a roll."""
 
-from datetime import datetime, timedelta
+from datetime import timedelta
 
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -52,7 +52,9 @@ def send_next(webhook_id: int) -> bool:
             _record(webhook, message, answer)
         Webhook.objects.filter(pk=webhook_id, claimed_until=claim).update(claimed_until=timezone.now())
     if answer and answer.for_all:
-        _hold_all(timezone.now() + timedelta(seconds=answer.wait))
+        until = timezone.now() + timedelta(seconds=answer.wait)
+        with writing():
+            Webhook.objects.filter(limited_until__lt=until).update(limited_until=until)
     return sendable().filter(webhook_id=webhook_id).exists()
 
 
@@ -104,8 +106,3 @@ def _record(called: Webhook, message: Message, answer: client.DiscordAnswer) -> 
     if was_failing or webhook.failure or any(post.entry_id is None for post in sent):
         # The GM's open page shows how it went.
         lock(webhook.campaign_id)
-
-
-def _hold_all(until: datetime) -> None:
-    with writing():
-        Webhook.objects.filter(limited_until__lt=until).update(limited_until=until)
