@@ -3,7 +3,7 @@ from drf_spectacular.views import SpectacularAPIView
 
 from yaosc_web.accounts import urls as accounts
 from yaosc_web.calculator.api import Calculator
-from yaosc_web.calculator.views import throttled_calculator
+from yaosc_web.calculator.views import calculator
 from yaosc_web.hosting import errors
 from yaosc_web.hosting.health import healthz
 from yaosc_web.notices.discord import urls as discord
@@ -37,7 +37,7 @@ urlpatterns: list[URLPattern | URLResolver] = [
     *transfer.pages,
     path("accounts/", include(accounts.pages)),
     path("docs/api/", reference_page, name="api-docs"),
-    path("odds/", throttled_calculator, name="calculator"),
+    path("odds/", calculator, name="calculator"),
     path("pulse/", pulse, name="pulse"),
     path("healthz", healthz, name="healthz"),
 ]

@@ -12,7 +12,7 @@ from rest_framework.response import Response
 from campaigns.models.fields import values_of
 from campaigns.web.endpoints import Endpoint
 from research.queries.outlooks import Comparison
-from research.views.calculator import EXAMPLE, CalculatorForm
+from yaosc_web.calculator.forms import EXAMPLE, CalculatorForm
 from yaosc_web.calculator.views import count_calculation
 
 

@@ -1,14 +1,10 @@
-"""The public calculator. Its ranges are narrower than a project's, so that nobody can ask for a slow answer."""
+"""The calculator's form. Its ranges are narrower than a project's, so that nobody can ask for a slow answer."""
 
 import re
 from typing import Any
-from urllib.parse import urlencode
 
 from django import forms
 from django.core.exceptions import ValidationError
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
-from django.views.decorators.http import require_safe
 
 from campaigns.rules.sheets import LOWEST_SCORE, Sheet
 from campaigns.web import inputs
@@ -21,7 +17,6 @@ from research.rules.odds.forecast import Start
 from research.rules.odds.scenario import PartyMember, Scenario
 from research.rules.odds.wording import stand_in
 from research.rules.terms import DEFAULT_DIFFICULTY, DEFAULT_LIMIT_BASE
-from research.views.charts import draw
 from research.views.editing import CONDITIONS
 
 UNIT = "days"
@@ -106,15 +101,3 @@ class CalculatorForm(ConditionalForm):
             "warnings": outlooks.warnings(scenario, UNIT, RANGES),
             "methods": [outlooks.method_odds(scenario, scenario.under(method)) for method in WITH_INSIGHT],
         }
-
-
-@require_safe
-def calculator(request: HttpRequest) -> HttpResponse:
-    form = CalculatorForm(EXAMPLE | request.GET.dict(), label_suffix="")
-    context: dict[str, object] = {"form": form, "unit": UNIT, "methods": WITH_INSIGHT.values()}
-    if form.is_valid():
-        odds, asked = form.odds(), urlencode({name: form.data.get(name, "") for name in form.fields})
-        context |= {"odds": odds, "drawing": draw(odds, odds["methods"]), "address": f"{request.path}?{asked}"}
-    else:
-        context["complaints"] = [f"{form[name].label}: {said[0]}" for name, said in form.errors.items()]
-    return render(request, "research/odds/calculator.html", context, status=400 if form.errors else 200)
