@@ -6,6 +6,7 @@ from django import forms
 
 from campaigns.actions.table import Table
 from campaigns.queries.viewer import campaign_url
+from campaigns.rules.words import count
 from campaigns.web import inputs
 from campaigns.web.copying import CopyForm
 from campaigns.web.deleting import DeleteUnusedForm
