@@ -4,6 +4,7 @@ import pytest
 
 pytest.register_assert_rewrite("tests.cast")
 
+from campaigns.queries.recent import RECENT  # noqa: E402
 from tests.cast import Game  # noqa: E402
 from tests.copies import copy_of  # noqa: E402
 
@@ -18,6 +19,12 @@ def pytest_xdist_auto_num_workers(config):
     """Only the whole quick suite gets every core. Browsers and servers need theirs, and one file is done sooner."""
     quick = config.option.markexpr == "not browser and not server"
     return None if quick and not config.option.file_or_dir else 0
+
+
+@pytest.fixture(autouse=True)
+def no_recent_rows():
+    """Another test's campaign may have had the same id and version."""
+    RECENT.clear()
 
 
 @pytest.fixture

@@ -88,7 +88,7 @@ MIDDLEWARE = [
     "yaosc_web.hosting.outages.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
-    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "yaosc_web.accounts.sessions.AuthenticationMiddleware",
     "yaosc_web.hosting.outages.OutageMiddleware",
     "yaosc_web.hosting.throttles.ThrottleMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
@@ -123,6 +123,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 AUTH_USER_MODEL = "accounts.User"
 LOGIN_URL = "login"
 LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "home"
+SESSION_ENGINE = "yaosc_web.accounts.sessions"
 SESSION_COOKIE_AGE = 365 * 24 * 3600
 INVITE_ONLY = environment.choice("YAOSC_SIGNUP", "open", "invite") == "invite"
 PASSWORD_RESET_TIMEOUT = 24 * 3600

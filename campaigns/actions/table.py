@@ -1,20 +1,19 @@
 """The one way to write: every action is handed a Table, and a Table exists only while its campaign is locked."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import cache
 from typing import Any
 
 import msgspec
 from django.core.exceptions import PermissionDenied, ValidationError
-from django.db import DEFAULT_DB_ALIAS, connections
-from django.db.models import F, Model
+from django.db import connection
+from django.db.models import Model
 
+from campaigns.actions.statements import insert, update
 from campaigns.actions.transactions import meter, writing
 from campaigns.models import Campaign, Character, Entry, Part
 from campaigns.models.fields import Link
-from campaigns.models.figures import Change, Figure, HasFigures, figures, score_gained
+from campaigns.models.figures import Change, HasFigures, figures, score_gained
 from campaigns.models.tabs import Charge
 from campaigns.queries.kinds import Kind
 from campaigns.queries.rows import Rows
@@ -28,24 +27,6 @@ DICE_DO_NOT_FIT = "Those dice do not fit this roll, whose numbers are hidden. As
 LISTENERS: list[Callable[["Table", Entry], None]] = []
 # Each is called once the action is done, before its transaction ends.
 CLOSERS: list[Callable[["Table"], None]] = []
-
-
-@cache
-def _update(model: type[HasFigures], names: tuple[str, ...]) -> tuple[str, list[Any]]:
-    quote, fields = connections[DEFAULT_DB_ALIAS].ops.quote_name, [Figure(model, name).field for name in names]
-    columns = ", ".join(f"{quote(field.column)} = %s" for field in fields)
-    return f"UPDATE {quote(model._meta.db_table)} SET {columns} WHERE id = %s", fields
-
-
-def _save_figures(unsaved: Mapping[HasFigures, set[str]]) -> None:
-    """Django takes longer to write an UPDATE than to run it, and an advance changes every character."""
-    database, values = connections[DEFAULT_DB_ALIAS], defaultdict[str, list[list[Any]]](list)
-    for row, names in unsaved.items():
-        sql, fields = _update(type(row), tuple(sorted(names)))
-        values[sql].append([*(each.get_db_prep_save(getattr(row, each.attname), database) for each in fields), row.pk])
-    with database.cursor() as cursor:
-        for sql, rows in values.items():
-            cursor.executemany(sql, rows) if rows[1:] else cursor.execute(sql, rows[0])
 
 
 class Table:
@@ -71,20 +52,19 @@ class Table:
     def save(self, row: Model, fields: Sequence[str] | None = None) -> None:
         """Save a new row whole, or the named settings of an old one. Figures go through `set` instead."""
         if row.pk is None:
-            row.save()
-            self.rows.keep(row)
+            self.rows.keep(insert(row))
         elif fields:
             row.save(update_fields=fields)
             self.rows.tallies.clear()
             self.concerns_everyone = True
-        self.viewer.memo.clear()
+        self.viewer.forget()
 
     def delete(self, row: Model) -> None:
         self.rows.drop(row)
         row.delete()
         meter().deletes = True
         self.concerns_everyone = True
-        self.viewer.memo.clear()
+        self.viewer.forget()
 
     def set_list(self, parent: Model, link: type[Link], ids: Sequence[int]) -> None:
         """Replace one of a row's lists, such as a text's holders."""
@@ -95,7 +75,7 @@ class Table:
             link._default_manager.filter(**of_parent).delete()
         old[:] = link._default_manager.bulk_create(link(**of_parent, **{link.TARGET: pk}) for pk in ids)
         self.concerns_everyone = True
-        self.viewer.memo.clear()
+        self.viewer.forget()
 
     def set(self, row: HasFigures, field: str, value: Any) -> None:
         """Change a figure. The next `log` saves the change and records it."""
@@ -110,7 +90,7 @@ class Table:
         setattr(row, field, value)
         self._changes.append(Change(name, row.pk, before, value))
         self._unsaved.setdefault(row, set()).add(field)
-        self.viewer.memo.clear()
+        self.viewer.forget()
 
     def add(self, row: HasFigures, field: str, amount: int) -> None:
         self.set(row, field, getattr(row, field) + amount)
@@ -149,10 +129,10 @@ class Table:
         """
         if len(note) > LONGEST_NOTE:
             raise ValidationError({"note": f"Keep it to {LONGEST_NOTE:,} characters."})
-        _save_figures(self._unsaved)
+        update(self._unsaved)
         if data.is_roll and self.rolling_for:
             about["cause_id"] = self.rolling_for
-        entry = Entry.objects.create(
+        entry = Entry(
             auto=data.is_roll and bool(self.rolling_for),
             charges=[list(charge) for charge in self.charges],
             campaign_id=self.campaign.pk,
@@ -171,12 +151,13 @@ class Table:
             gain=score_gained(self._changes),
             **about,
         )
+        insert(entry)
         cast = ({"subject": [character]} if character else {}) if cast is None else cast
         entry.cast = {role: [each.pk for each in characters] for role, characters in cast.items() if characters}
-        parts = (Part(entry_id=entry.pk, character_id=pk, role=role) for role, ids in entry.cast.items() for pk in ids)
-        Part.objects.bulk_create(parts)
+        parts = [Part(entry_id=entry.pk, character_id=pk, role=role) for role, ids in entry.cast.items() for pk in ids]
+        insert(parts[0]) if len(parts) == 1 else Part.objects.bulk_create(parts)
         self._changes, self._unsaved, self.charges = [], {}, []
-        self.viewer.memo.clear()
+        self.viewer.forget()
         if not (data.is_roll or data.follows):
             self.rows.tallies.clear()
         self.logged.append(entry)
@@ -193,7 +174,8 @@ class Table:
 
 def lock(campaign_id: int) -> None:
     """Raising the version locks the campaign's row until the transaction ends, and tells open pages to refresh."""
-    Campaign.objects.filter(pk=campaign_id).update(version=F("version") + 1)
+    with connection.cursor() as cursor:
+        cursor.execute(f"UPDATE {Campaign._meta.db_table} SET version = version + 1 WHERE id = %s", [campaign_id])
 
 
 @contextmanager
@@ -217,5 +199,6 @@ def open_table_as_server(campaign_id: int, last: Table | None = None) -> Iterato
         campaign = Campaign.objects.get(pk=campaign_id)
         rows = last.rows if last and last.campaign.version + 1 == campaign.version else Rows(campaign_id)
         table = Table(Viewer(campaign, None, True, rows), "")
+        table.viewer.forget()
         yield table
         table.close()

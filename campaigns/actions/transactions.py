@@ -16,9 +16,11 @@ from django.db.models import F, QuerySet
 
 from campaigns.actions.rehearsals import Rehearsal
 from campaigns.actions.space import Meter
+from campaigns.actions.statements import insert
 from campaigns.actions.turns import sqlite_transaction
 from campaigns.models import Campaign, Receipt
 from campaigns.queries.belongings import measure
+from campaigns.queries.prepared import rows_where
 from campaigns.rules.refusals import Refused
 
 log = logging.getLogger(__name__)
@@ -144,10 +146,9 @@ class KeyReused(BadRequest):
 
 def first_reply(user: Any, key: Key | None) -> Any:
     """The reply that this key has had already, or None."""
-    receipt = key and Receipt.objects.filter(user_id=user.pk, key=key.text).first()
-    if not key or not receipt:
+    if not key or not (receipts := rows_where(Receipt, user_id=user.pk, key=key.text)):
         return None
-    match json.loads(receipt.reply):
+    match json.loads(receipts[0].reply):
         case {"path": path} if path != key.path:
             raise KeyReused
         case {"reply": None}:
@@ -164,7 +165,7 @@ def _kept(key: Key | None, reply: Any) -> str:
 
 def _keep(user: Any, key: Key | None, kept: str) -> None:
     if key:
-        Receipt.objects.create(user_id=user.pk, key=key.text, reply=kept, campaign_id=meter().campaign_id)
+        insert(Receipt(user_id=user.pk, key=key.text, reply=kept, campaign_id=meter().campaign_id))
 
 
 def forget_replies(receipts: QuerySet[Receipt]) -> None:

@@ -104,12 +104,16 @@ def _sheet(viewer: Viewer, character: Character) -> Sheet:
 
 def sheet_of(viewer: Viewer, character: Character) -> Sheet:
     """The numbers for the rules to read. They are not for showing: see `character_view`."""
-    return viewer.cached(_sheet, character)
+    return viewer.shared(_sheet, character)
+
+
+def _work_row(viewer: Viewer, character: Character) -> Work:
+    return next(iter(viewer.rows.under(character, Work)), None) or Work(character_id=character.pk)
 
 
 def work_row(viewer: Viewer, character: Character) -> Work:
     """Where they have never had work, it is an unsaved, empty row."""
-    return next(iter(viewer.rows.under(character, Work)), None) or Work(character_id=character.pk)
+    return viewer.shared(_work_row, character)
 
 
 def set_aside_for(viewer: Viewer, character: Character, roll: Target) -> int:

@@ -144,9 +144,9 @@ class Kind(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 KINDS: dict[str, type[Kind]] = {}
 
-# Each gives the entries that it lets a player see. It lists what is known, not what is secret, so that
-# something made while a page is being read stays hidden.
-PLAYER_FILTERS: list[Callable[[Viewer], Q]] = []
+# A player sees an entry only if they know of all that it links to. Each of these gives, by link, the ids that they
+# know: not those that are secret, so that something made while a page is being read stays hidden.
+KNOWN_LINKS: list[Callable[[Viewer], dict[str, list[int]]]] = []
 
 
 def data_of(entry: Entry) -> Kind:

@@ -176,7 +176,7 @@ def lesson_option(viewer: Viewer, lesson: Lesson, student: Character) -> Option:
 
 def lesson_leads(viewer: Viewer, student: Character) -> Iterator[Lead]:
     at_work = work_row(viewer, student).lesson_id
-    for lesson in viewer.cached(current_offers):
+    for lesson in viewer.shared(current_offers):
         if is_offered_to(lesson, student) and not offer_refusal(viewer, lesson, student):
             title = f"Lessons from {teacher_of(viewer, lesson).name} in {skill_name(viewer, lesson.skill_id)}"
             rank = (lesson_cost(viewer, lesson) > student.downtime, lesson.student_id is None)

@@ -10,9 +10,9 @@ from django.db.models import Q, QuerySet
 from django.http import Http404
 
 from campaigns.models import Character, Entry, Part, Text
-from campaigns.queries.kinds import KINDS, PLAYER_FILTERS, Mood, News, Results, data_of, subject
+from campaigns.queries.kinds import KINDS, KNOWN_LINKS, Mood, News, Results, data_of, subject
+from campaigns.queries.prepared import any_of, rows_where
 from campaigns.queries.rewards import Rewarded, RewardView
-from campaigns.queries.rows import among, none_or_among
 from campaigns.queries.tabs import rolled_fees
 from campaigns.queries.viewer import PageOnly, RefusalView, Viewer, refusal_view
 from campaigns.rules.refusals import Refused
@@ -61,25 +61,40 @@ class RunView(TypedDict):
     refusal: Annotated[RefusalView | None, "The refusal that ended the run early, if one did."]
 
 
-def visible(viewer: Viewer) -> QuerySet[Entry]:
-    """An entry is seen by those who may now see what it is about."""
-    return viewer.cached(_visible).all()
+def sight(viewer: Viewer) -> dict[str, Any]:
+    """The ids that decide which entries the viewer sees, as arguments for `entries_in_sight`."""
+    if viewer.is_gm:
+        return {"campaign": viewer.campaign.pk}
+    characters = viewer.rows.all(Character)
+    return {
+        "campaign": viewer.campaign.pk,
+        "sheets": [each.pk for each in characters if viewer.sees_sheet(each)],
+        "own": [each.pk for each in characters if viewer.owns(each)],
+        "text": [each.pk for each in viewer.rows.all(Text) if viewer.knows_text(each)],
+        **{link: ids for known in KNOWN_LINKS for link, ids in known(viewer).items()},
+    }
+
+
+def entries_in_sight(campaign: Any, sheets: Any = None, own: Any = None, **links: Any) -> QuerySet[Entry]:
+    entries = Entry.objects.filter(campaign_id=campaign)
+    if own is None:
+        return entries
+    return entries.filter(
+        ~Q(kind__in=[name for name, kind in KINDS.items() if kind.shows_sheet]) | Q(character__in=sheets),
+        ~Q(kind__in=[name for name, kind in KINDS.items() if kind.private]) | Q(character__in=own),
+        *(Q(**{link: None}) | Q(**{f"{link}__in": ids}) for link, ids in links.items()),
+        gm_only=False,
+    )
 
 
 def _visible(viewer: Viewer) -> QuerySet[Entry]:
-    entries = Entry.objects.filter(campaign_id=viewer.campaign.pk)
-    if viewer.is_gm:
-        return entries
-    texts = (text.pk for text in viewer.rows.all(Text) if viewer.knows_text(text))
-    sheets = [character.pk for character in viewer.rows.all(Character) if viewer.sees_sheet(character)]
-    own = [character.pk for character in viewer.rows.all(Character) if viewer.owns(character)]
-    return entries.filter(
-        none_or_among("text", texts),
-        ~Q(kind__in=[name for name, kind in KINDS.items() if kind.shows_sheet]) | Q(character__in=sheets),
-        ~Q(kind__in=[name for name, kind in KINDS.items() if kind.private]) | Q(character__in=own),
-        *(known(viewer) for known in PLAYER_FILTERS),
-        gm_only=False,
-    )
+    ids = viewer.cached(sight)
+    return entries_in_sight(**{name: each if name == "campaign" else any_of(each) for name, each in ids.items()})
+
+
+def visible(viewer: Viewer) -> QuerySet[Entry]:
+    """An entry is seen by those who may now see what it is about."""
+    return viewer.cached(_visible).all()
 
 
 def not_voided(viewer: Viewer) -> QuerySet[Entry]:
@@ -98,34 +113,17 @@ def find_entry(viewer: Viewer, entry_id: int) -> Entry:
     return entry
 
 
-def matching(
-    viewer: Viewer,
-    *,
-    before: int | None = None,
-    after: int | None = None,
-    character: int | None = None,
-    project: int | None = None,
-    text: int | None = None,
-    kind: str | None = None,
-    oldest_first: bool = False,
-) -> QuerySet[Entry]:
-    """Newest first, unless asked otherwise."""
+def matching(entries: QuerySet[Entry], *, oldest_first: bool = False, **filters: Any) -> QuerySet[Entry]:
+    """Newest first, unless asked otherwise. A filter that is None is left out."""
     # Ordering by the index that the filter uses keeps a page's cost the same however long the log is.
-    order = "parts__entry_id" if character else "id"
-    where = {
-        f"{order}__lt": before,
-        f"{order}__gt": after,
-        "parts__character_id": character,
-        "project_id": project,
-        "text_id": text,
-        "kind": kind,
-    }
-    entries = visible(viewer).filter(**{name: value for name, value in where.items() if value is not None})
-    return entries.order_by(order if oldest_first else f"-{order}")
+    order = "parts__entry_id" if filters.get("character") else "id"
+    lookups = {"before": f"{order}__lt", "after": f"{order}__gt", "character": "parts__character_id"}
+    where = {lookups.get(name, name): value for name, value in filters.items() if value is not None}
+    return entries.filter(**where).order_by(order if oldest_first else f"-{order}")
 
 
 def read_log(viewer: Viewer, *, count: int, **filters: Any) -> list[EntryView]:
-    return entry_views(viewer, list(matching(viewer, **filters)[:count]))
+    return entry_views(viewer, list(matching(visible(viewer), **filters)[:count]))
 
 
 def with_casts(entries: Sequence[Entry]) -> Sequence[Entry]:
@@ -133,7 +131,7 @@ def with_casts(entries: Sequence[Entry]) -> Sequence[Entry]:
     waiting = {entry.pk: entry for entry in entries if "cast" not in vars(entry)}
     for entry in waiting.values():
         entry.cast = {}
-    for part in among(Part, "entry_id", waiting):
+    for part in rows_where(Part, entry_id__in=list(waiting)):
         waiting[part.entry_id].cast.setdefault(part.role, []).append(part.character_id)
     return entries
 
@@ -146,16 +144,16 @@ def entry_views(viewer: Viewer, entries: Sequence[Entry]) -> list[EntryView]:
         # Sorted here: asked to order by id, SQLite would walk the campaign's whole log.
         for pk, void in sorted(visible(viewer).filter(voided_by__in=void_ids).values_list("pk", "voided_by")):
             voided[void].append(pk)
-    views = {
-        each.pk: _entry_view(viewer, each, voids.get(each.voided_by_id or 0), voided[each.pk])
-        for each in with_casts(entries)
-    }
+    views: dict[int, EntryView] = {}
+    for each in with_casts(entries):
+        view = viewer.shared(_entry_view, each, voids.get(each.voided_by_id or 0), *voided[each.pk])
+        views[each.pk] = {**view, "may_describe": view["may_describe"] and is_own(viewer, each)}
     for reward in rewards_of(viewer, entries):
         view, given = views[reward.cause_id or 0], Rewarded.of(reward).view(viewer, reward)
         view.setdefault("rewards", []).append(given)
         view["summary"] += f" {given['summary']}"
         if reward.gain > 0 and "gain" not in view["news"]:
-            view["news"].append("gain")
+            view["news"] = [*view["news"], "gain"]
     return [views[each.pk] for each in entries]
 
 
@@ -186,7 +184,7 @@ def is_own(viewer: Viewer, entry: Entry) -> bool:
     return entry.actor_id is not None and entry.actor_id == viewer.user_id
 
 
-def _entry_view(viewer: Viewer, entry: Entry, void: Entry | None, voided: list[int]) -> EntryView:
+def _entry_view(viewer: Viewer, entry: Entry, void: Entry | None, *voided: int) -> EntryView:
     data = data_of(entry)
     words = data.words(viewer, entry)
     fees = list(rolled_fees(entry))
@@ -215,13 +213,13 @@ def _entry_view(viewer: Viewer, entry: Entry, void: Entry | None, voided: list[i
         "text": entry.text_id,
         "voided": void is not None,
         "voidable": viewer.is_gm and data.voidable and not data.follows and void is None,
-        "may_describe": void is None and takes_a_line(entry) and is_own(viewer, entry),
+        "may_describe": void is None and takes_a_line(entry),
         **words.results,
     }
     if void:
         view["voided_by"], view["void_reason"] = void.actor_name, void.note
     if voided:
-        view["voids"] = voided
+        view["voids"] = list(voided)
     return view
 
 

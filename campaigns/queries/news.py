@@ -1,15 +1,15 @@
 """What others have done since a member last looked."""
 
 from collections.abc import Callable, Sequence
-from typing import Annotated, TypedDict
+from typing import Annotated, Any, TypedDict
 
 from django.db.models import Q, QuerySet
 
 from campaigns.models import Entry
 from campaigns.queries.characters import mine
-from campaigns.queries.log import EntryView, entry_views, visible
-from campaigns.queries.rows import among
-from campaigns.queries.runs import MOST_READ, folded
+from campaigns.queries.log import EntryView, entries_in_sight, entry_views, sight, visible
+from campaigns.queries.prepared import fetch
+from campaigns.queries.runs import MOST_READ, folded, to_fold
 from campaigns.queries.viewer import Viewer
 
 NEWS_READ = 40
@@ -24,23 +24,27 @@ class NewsView(TypedDict):
     latest: Annotated[int | None, "POST this as `seen`. Null if all has been seen."]
 
 
-def _unseen(viewer: Viewer) -> QuerySet[Entry]:
-    return visible(viewer).filter(pk__gt=viewer.member.seen if viewer.member else 0).order_by("-pk")
+def _seen(viewer: Viewer) -> int:
+    return viewer.member.seen if viewer.member else 0
 
 
-def _reported(characters: Sequence[int]) -> Q:
+def _reported(characters: Any) -> Q:
     return Q(Q(auto=True) | Q(kind__in=REPORTED), character__in=characters, voided_by=None)
+
+
+def _latest_reported(seen: Any, characters: Any, **ids: Any) -> QuerySet[Entry]:
+    return entries_in_sight(**ids).filter(_reported(characters), pk__gt=seen).order_by("-pk")[:MOST_READ]
 
 
 def reported_entries(viewer: Viewer) -> list[Entry]:
     """What has come of the work and the requests of the viewer's own characters, oldest first."""
-    reported = _unseen(viewer).filter(_reported([each.pk for each in mine(viewer)]))
-    return among(Entry, "pk", reported.values_list("pk", flat=True)[:MOST_READ])
+    characters = [each.pk for each in mine(viewer)]
+    return fetch(_latest_reported, seen=_seen(viewer), characters=characters, **viewer.cached(sight))[::-1]
 
 
 def _news(viewer: Viewer, read: Callable[[QuerySet[Entry]], Sequence[EntryView]]) -> NewsView:
     """Discoveries and the like are kept ahead of plain rolls."""
-    unseen = _unseen(viewer)
+    unseen = visible(viewer).filter(pk__gt=_seen(viewer)).order_by("-pk")
     latest = unseen.values_list("pk", flat=True).first()
     if latest is None:
         return {"entries": [], "more": False, "latest": None}
@@ -55,4 +59,5 @@ def news_view(viewer: Viewer) -> NewsView:
 
 def news_in_short(viewer: Viewer, *, beside: Sequence[int]) -> NewsView:
     """With runs folded, and without what is reported on the cards of the characters that it stands `beside`."""
-    return _news(viewer, lambda entries: folded(viewer, entries.exclude(_reported(beside)), NEWS_READ)[0])
+    others = ~_reported(beside)
+    return _news(viewer, lambda entries: folded(viewer, list(to_fold(entries.filter(others))), NEWS_READ)[0])

@@ -2,17 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from functools import cache
-from itertools import product
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
-from django.db import DEFAULT_DB_ALIAS, connections
-from django.db.models import BooleanField, F, Func, Model, Q
-from django.db.models.base import ModelState
-from django.db.models.expressions import RawSQL
+from django.db.models import Model
 from django.http import Http404
 
 from campaigns.models.fields import Link
+from campaigns.queries.prepared import rows_where
 
 M = TypeVar("M", bound=Model)
 
@@ -20,72 +16,6 @@ M = TypeVar("M", bound=Model)
 LARGEST_ID = 2**63 - 1
 # After this many queries for single rows of a model, the next fetches them all. A roll seldom gets there.
 SINGLY = 2
-# Stands for a list of ids in SQL that is written once.
-SOME_IDS = "SOME_IDS"
-
-
-class Select(NamedTuple):
-    """Django takes longer to write a query than to run it, so each of these is written only once."""
-
-    sql: str
-    # Those that are the same every time.
-    params: tuple[Any, ...]
-    names: list[str]
-    # For each column that needs them, the functions that turn its values into Python's.
-    converters: Any
-
-
-@cache
-def _select(model: type[Model], always: tuple[Q, ...], id_columns: tuple[str, ...]) -> Select:
-    conditions = (Q(**{name: RawSQL(SOME_IDS, ()) if name.endswith("__in") else 1}) for name in id_columns)
-    rows = model._default_manager.filter(*always, *conditions).order_by("pk")
-    compiler = rows.query.get_compiler(rows.db)
-    sql, params = compiler.as_sql()
-    names = [field.attname for field in model._meta.concrete_fields]
-    converters = compiler.get_converters([column for column, *_ in compiler.select])
-    return Select(sql, tuple(params[: len(params) - len(id_columns)]), names, converters)
-
-
-def _row(model: type[M], columns: dict[str, Any]) -> M:
-    """As unpickling makes one. `from_db` sets each field in turn and sends two signals, at five times the cost."""
-    row, state = model.__new__(model), ModelState()
-    state.adding, state.db = False, DEFAULT_DB_ALIAS
-    row.__dict__, row._state = columns, state
-    return row
-
-
-def _run(model: type[M], select: Select, sql: str, params: tuple[Any, ...]) -> list[M]:
-    database = connections[DEFAULT_DB_ALIAS]
-    with database.cursor() as cursor:
-        cursor.execute(sql, params)
-        found = [dict(zip(select.names, values, strict=True)) for values in cursor.fetchall()]
-    for position, (functions, column) in select.converters.items():
-        name = select.names[position]
-        for convert, columns in product(functions, found):
-            columns[name] = convert(columns[name], column, database)
-    return [_row(model, columns) for columns in found]
-
-
-def _with_commas(ids: Iterable[int]) -> str:
-    return ",".join([f"{pk:d}" for pk in ids])
-
-
-def with_ids(model: type[M], *always: Q, **ids: int) -> list[M]:
-    """The rows whose id columns equal these numbers, in order of id. Any other condition has to be a constant."""
-    select = _select(model, always, tuple(ids))
-    return _run(model, select, select.sql, (*select.params, *ids.values()))
-
-
-def among(model: type[M], column: str, ids: Iterable[int]) -> list[M]:
-    """The rows whose id column holds any of these numbers, in order of id."""
-    select, listed = _select(model, (), (f"{column}__in",)), _with_commas(ids)
-    return _run(model, select, select.sql.replace(SOME_IDS, listed), ()) if listed else []
-
-
-def none_or_among(column: str, ids: Iterable[int]) -> Q:
-    """With `__in`, Django would prepare each of thousands of ids in turn, in every query."""
-    template = f"(%(expressions)s IS NULL OR %(expressions)s IN ({_with_commas(ids) or 0}))"
-    return Q(Func(F(column), template=template, output_field=BooleanField()))
 
 
 class Rows:
@@ -103,11 +33,16 @@ class Rows:
         self._queries: Counter[type[Model]] = Counter()
         # Counts of rolls in the log. A roll adds itself to them, and any other deed clears them.
         self.tallies: dict[str, Counter[Any]] = {}
+        # See `Viewer.shared`.
+        self.memo: dict[Any, Any] = {}
+
+    def __len__(self) -> int:
+        return sum(map(len, self._by_id.values()))
 
     def _fetch(self, model: type[M], **ids: int) -> list[M]:
         known = self._by_id[model]
         self._queries[model] += 1
-        return [known.setdefault(row.pk, row) for row in with_ids(model, **ids)]
+        return [known.setdefault(row.pk, row) for row in rows_where(model, **ids)]
 
     def all(self, model: type[M]) -> list[M]:
         if model not in self._all:
@@ -162,7 +97,7 @@ class Rows:
     def named_in_log(self, model: type[M], pks: Iterable[int]) -> dict[int, M]:
         """Rows of any model by ids taken from the log, which are this campaign's already."""
         known = self._by_id[model]
-        known.update({row.pk: row for row in among(model, "pk", set(pks) - known.keys())})
+        known.update({row.pk: row for row in rows_where(model, pk__in=list(set(pks) - known.keys()))})
         return known
 
     def _siblings(self, row: Model) -> list[Any]:

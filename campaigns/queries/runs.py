@@ -8,7 +8,8 @@ from django.db.models import QuerySet
 
 from campaigns.models import Entry
 from campaigns.queries.kinds import KINDS
-from campaigns.queries.log import EntryView, entry_views, matching, visible, with_casts
+from campaigns.queries.log import EntryView, entries_in_sight, entry_views, matching, sight, visible, with_casts
+from campaigns.queries.prepared import fetch_values
 from campaigns.queries.viewer import Viewer
 
 # Of each run's rolls, and of all the entries that one advance set off.
@@ -36,10 +37,13 @@ class LogRow(EntryView):
     notes: NotRequired[list[str]]
 
 
-def _like_rolls(entries: QuerySet[Entry], most: int) -> tuple[list[list[int]], int | None]:
-    """Ids, in up to `most` rows, and the id to read on from. Automatic rolls take turns, so theirs are interleaved."""
+def to_fold(entries: QuerySet[Entry]) -> QuerySet[Entry, Any]:
     columns = ("pk", "kind", "voided_by", "auto", "cause", "character", "skill", "project", "text")
-    found = list(entries.values_list(*columns)[: MOST_FOLDED + 1])
+    return entries.values_list(*columns)[: MOST_FOLDED + 1]
+
+
+def _like_rolls(found: Sequence[Any], most: int) -> tuple[list[list[int]], int | None]:
+    """Ids, in up to `most` rows, and the id to read on from. Automatic rolls take turns, so theirs are interleaved."""
     runs: dict[object, list[int]] = defaultdict(list)
     previous, stretch, rows = None, 0, 0
     for place, (pk, name, voided, auto, cause, *about) in enumerate(found):
@@ -53,8 +57,8 @@ def _like_rolls(entries: QuerySet[Entry], most: int) -> tuple[list[list[int]], i
     return list(runs.values()), None
 
 
-def folded(viewer: Viewer, entries: QuerySet[Entry], most: int) -> tuple[list[LogRow], int | None]:
-    """About `most` rows from entries that the viewer may see, newest first, and the `before` of the next page."""
+def folded(viewer: Viewer, entries: Sequence[Any], most: int) -> tuple[list[LogRow], int | None]:
+    """About `most` rows, newest first, and the `before` of the next page. `entries` is from `to_fold`."""
     groups, older = _like_rolls(entries, most)
     found = viewer.rows.named_in_log(Entry, (pk for group in groups for pk in group))
     runs = {group[0]: [found[pk] for pk in group] for group in groups if len(group) >= SHORTEST_RUN}
@@ -76,8 +80,18 @@ def folded(viewer: Viewer, entries: QuerySet[Entry], most: int) -> tuple[list[Lo
     return [rows[pk] for pk in sorted(rows, reverse=True)], older
 
 
-def lately(viewer: Viewer, *, count: int, **filters: Any) -> list[LogRow]:
-    return folded(viewer, matching(viewer, **filters), count)[0]
+def _latest(*filters: str, **values: Any) -> QuerySet[Entry, Any]:
+    wanted = {name: values.pop(f"filter_{name}") for name in filters}
+    return to_fold(matching(entries_in_sight(**values), **wanted))
+
+
+def log_rows(viewer: Viewer, *, count: int, **filters: int | str) -> tuple[list[LogRow], int | None]:
+    values = {f"filter_{name}": value for name, value in filters.items()}
+    return folded(viewer, fetch_values(_latest, *filters, **values, **viewer.cached(sight)), count)
+
+
+def lately(viewer: Viewer, *, count: int, **filters: int) -> list[LogRow]:
+    return log_rows(viewer, count=count, **filters)[0]
 
 
 def summed_up(viewer: Viewer, entries: Sequence[Entry], *, shown: int = MOST_SHOWN) -> list[RunSummary]:

@@ -180,7 +180,7 @@ def study_leads(viewer: Viewer, character: Character) -> Iterator[Lead]:
     sheet = {row.skill_id: row.score for row in viewer.rows.under(character, Score)}
     had = {(row.text_id, row.skill_id): row.points for row in viewer.rows.under(character, Reading)}
     at_work = work_row(viewer, character).text_id
-    for text, book, holders, skills in viewer.cached(_shelf):
+    for text, book, holders, skills in viewer.shared(_shelf):
         if holders and character.pk not in holders:
             continue
         pk = text.pk

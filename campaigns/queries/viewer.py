@@ -7,10 +7,11 @@ from typing import Annotated, Any, TypedDict, TypeVar, cast
 
 from django.core.exceptions import PermissionDenied
 from django.http import Http404
-from django.urls import get_script_prefix, reverse
+from django.urls import reverse
 
 from campaigns.models import Campaign, Character, Member, Text
-from campaigns.queries.rows import Rows, with_ids
+from campaigns.queries.prepared import rows_where
+from campaigns.queries.rows import Rows
 from campaigns.rules.refusals import Refused
 
 T = TypeVar("T")
@@ -91,21 +92,28 @@ class Viewer:
         return Viewer(self.campaign, None, False, self.rows, self.memo, character)
 
     def cached(self, query: Callable[..., T], *args: Any) -> T:
-        """`query(viewer, *args)`, worked out once. An action clears this whenever it changes something."""
+        """`query(viewer, *args)`, worked out once. An action calls `forget` whenever it changes something."""
         key = (query, self.is_gm, self.user_id, self.playing and self.playing.pk, *args)
         if key not in self.memo:
             self.memo[key] = query(self, *args)
         return self.memo[key]
 
+    def shared(self, query: Callable[..., T], *args: Any) -> T:
+        """Like `cached`, but once for all GMs and once for all players. So `query` is not told which one is asking."""
+        key, memo = (query, self.is_gm, *args), self.rows.memo
+        if (found := memo.get(key, memo)) is memo:
+            found = memo[key] = query(Viewer(self.campaign, None, self.is_gm, self.rows), *args)
+        return found
 
-@lru_cache(maxsize=8192)
-def _reversed(prefix: str, name: str, *args: object) -> str:
-    return reverse(name, args=args)
+    def forget(self) -> None:
+        self.memo.clear()
+        self.rows.memo.clear()
 
 
+@lru_cache(maxsize=2**15)
 def path_to(name: str, *args: object) -> str:
     """`reverse`, remembered: a page has hundreds of links, and most are the same as last time."""
-    return _reversed(get_script_prefix(), name, *args)
+    return reverse(name, args=args)
 
 
 def campaign_url(viewer: Viewer, name: str = "campaign", *ids: int) -> str:
@@ -118,8 +126,8 @@ def viewer_of(member: Member) -> Viewer:
 
 def viewer_for(user: Any, campaign_id: int) -> Viewer:
     """Load and authorise in one call. Someone who is not a member is not told that the campaign exists."""
-    members = with_ids(Member, user_id=user.pk, campaign_id=campaign_id)
-    campaigns = with_ids(Campaign, pk=campaign_id)
+    members = rows_where(Member, user_id=user.pk, campaign_id=campaign_id)
+    campaigns = rows_where(Campaign, pk=campaign_id)
     if not members or not campaigns:
         raise Http404("No such campaign.")
     members[0].campaign = campaigns[0]

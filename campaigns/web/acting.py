@@ -1,7 +1,6 @@
 """Serves an ActionForm: shows it, performs it once under the campaign's lock, and reports the result."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
 from typing import Any
 
 from django.contrib import messages
@@ -78,7 +77,7 @@ def act(form_class: type[ActionForm]) -> PageView:
             form = form_class(viewer, ids, request.POST, request.GET)
             if not form.is_valid():
                 raise ValidationError({})
-            return asdict(form.perform_as_agreed(table))
+            return vars(form.perform_as_agreed(table))
 
     @logged_in
     @require_http_methods(["GET", "HEAD", "POST"])

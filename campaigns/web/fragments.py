@@ -1,21 +1,29 @@
-"""`{% remembered %}`: a refresh renders only the rows whose views have changed."""
+"""`{% remembered %}`: a refresh renders only the parts of a page whose views have changed."""
 
 import hashlib
-import pickle
+import re
 import secrets
-from functools import lru_cache
+import threading
+from collections import defaultdict
+from contextlib import suppress
 from typing import Any
 
+import msgspec
+from cachetools import LRUCache
 from django import template
 from django.template.base import Parser, Token
-from django.urls import get_script_prefix
-from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
 register = template.Library()
 
 # Stands for a form's keys, which are never remembered. Users' text is escaped, so it cannot hold this.
 KEYS = "<keys>"
+# Enough for the cards and latest rolls of 1,500 players. Keeping a part takes about 300 bytes besides its HTML.
+MOST_BYTES = 30 * 2**20
+AROUND_A_LINE_BREAK = re.compile(r"\n\s+")
+
+_memory: LRUCache[tuple[template.Node, bytes], bytes] = LRUCache(MOST_BYTES, lambda html: len(html) + 300)
+_lock = threading.Lock()
 
 
 @register.simple_tag(takes_context=True)
@@ -23,33 +31,42 @@ def keys(context: Any) -> SafeString:
     """What every form that writes carries: the CSRF token, and a key that makes a second submission harmless."""
     if KEYS in context:
         return mark_safe(KEYS)
-    return format_html(
-        '<input type="hidden" name="csrfmiddlewaretoken" value="{}"><input type="hidden" name="key" value="{}">',
-        context["csrf_token"],
-        secrets.token_urlsafe(12),
+    return mark_safe(
+        f'<input type="hidden" name="csrfmiddlewaretoken" value="{context["csrf_token"]}">'
+        f'<input type="hidden" name="key" value="{secrets.token_hex(8)}">'
     )
-
-
-@lru_cache(maxsize=4096)
-def _memory(node: template.Node, digest: bytes) -> list[str]:
-    """Empty at first, and then the HTML on either side of each form's keys."""
-    return []
 
 
 class Remembered(template.Node):
     def __init__(self, names: list[str], nodelist: template.NodeList) -> None:
-        self.names, self.nodelist = [name.partition(".") for name in names], nodelist
+        self.nodelist = nodelist
+        # Each with the keys of it that are wanted, unless it is wanted whole.
+        self.names: dict[str, list[str]] = defaultdict(list)
+        for name, *part in (each.split(".") for each in names):
+            self.names[name] += part
 
     def render(self, context: template.Context) -> str:
         values = {
-            name: {part: context[name][part]} if part else context[name]
-            for name, _, part in self.names
-            if name in context
+            name: {part: value[part] for part in parts if part in value} if parts else value
+            for name, parts in self.names.items()
+            if (value := context.get(name)) is not None
         }
-        pieces = _memory(self, hashlib.sha256(pickle.dumps((get_script_prefix(), values))).digest())
-        if not pieces:
-            pieces[:] = self.nodelist.render(context.new({**values, KEYS: True})).split(KEYS)
-        return pieces[0] + "".join(keys(context) + piece for piece in pieces[1:])
+        key = self, hashlib.sha256(msgspec.msgpack.encode(values, enc_hook=_safe_text)).digest()
+        with _lock:
+            html = _memory.get(key)
+        if html is None:
+            rendered = self.nodelist.render(context.new({**values, KEYS: True}))
+            html = AROUND_A_LINE_BREAK.sub("\n", rendered).encode()
+            # The error is for a part that is larger than the whole memory.
+            with _lock, suppress(ValueError):
+                _memory[key] = html
+        first, *others = html.decode().split(KEYS)
+        return first + "".join([keys(context) + piece for piece in others])
+
+
+def _safe_text(text: SafeString) -> msgspec.msgpack.Ext:
+    """A quoted word in a template is one. It must not pass for a user's text, which is escaped."""
+    return msgspec.msgpack.Ext(0, text.encode())
 
 
 @register.tag
@@ -57,7 +74,7 @@ def remembered(parser: Parser, token: Token) -> Remembered:
     """`{% remembered entry campaign.id %}…{% endremembered %}`.
 
     What is inside sees only the values that are named, and is remembered by them. So it can be neither stale nor
-    another viewer's.
+    another viewer's. It loses its indentation, so a `<pre>` or `<textarea>` does not belong there.
     """
     nodelist = parser.parse(("endremembered",))
     parser.delete_first_token()

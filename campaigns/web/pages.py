@@ -1,6 +1,7 @@
 """What every page of a campaign shares."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from functools import wraps
 from typing import Any
 
@@ -9,6 +10,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from campaigns.queries.campaign import campaign_view
+from campaigns.queries.recent import recent_rows
 from campaigns.queries.viewer import Viewer, campaign_url, viewer_for
 
 PageView = Callable[..., HttpResponse]
@@ -42,7 +44,9 @@ def campaign_page(view: PageView) -> PageView:
     @logged_in
     @wraps(view)
     def loaded(request: HttpRequest, campaign_id: int, **ids: Any) -> HttpResponse:
-        return view(request, viewer_for(request.user, campaign_id), **ids)
+        viewer = viewer_for(request.user, campaign_id)
+        with recent_rows(viewer) if from_script(request) else nullcontext():
+            return view(request, viewer, **ids)
 
     return loaded
 

@@ -67,7 +67,7 @@ class OnProject(Kind, frozen=True):
     builds_on_work: ClassVar[bool] = False
 
     def resting_on_it(self, viewer: Viewer, entry: Entry) -> Sequence[Q]:
-        return [viewer.cached(_builds_on_earlier_work, entry.project_id)]
+        return [viewer.shared(_builds_on_earlier_work, entry.project_id)]
 
     def events(self, viewer: Viewer, entry: Entry) -> Iterator[str]:
         """What a recap says of it, in Markdown."""

@@ -13,7 +13,7 @@ from campaigns.rules.words import count, percent
 from research.models import Project, Researcher
 from research.queries.researchers import eligibility_of, position_of, project_price, saved_researcher, solo_refusal
 from research.queries.state import (
-    known_projects,
+    knows_project,
     participants,
     progress_in_words,
     sees_goal,
@@ -90,7 +90,7 @@ def research_option(viewer: Viewer, project: Project, character: Character) -> O
 
 
 def _under_way(viewer: Viewer) -> list[tuple[Project, bool, list[int], set[int]]]:
-    """Each project with whether it is blocked, its participants, and who has worked on it."""
+    """Each project, secret or not, with whether it is blocked, its participants, and who has worked on it."""
     return [
         (
             project,
@@ -98,7 +98,7 @@ def _under_way(viewer: Viewer) -> list[tuple[Project, bool, list[int], set[int]]
             participants(viewer, project),
             {row.character_id for row in viewer.rows.under(project, Researcher) if row.attempts_used},
         )
-        for project in known_projects(viewer)
+        for project in viewer.rows.all(Project)
         if (status := status_of(viewer, project)) in ("open", "blocked")
     ]
 
@@ -106,7 +106,7 @@ def _under_way(viewer: Viewer) -> list[tuple[Project, bool, list[int], set[int]]
 def research_leads(viewer: Viewer, character: Character) -> Iterator[Lead]:
     """The projects under way that this character has a part in."""
     at_work = work_row(viewer, character).project_id
-    for project, blocked, only, workers in viewer.cached(_under_way):
-        if not only or character.pk in only:
+    for project, blocked, only, workers in viewer.shared(_under_way):
+        if (not only or character.pk in only) and knows_project(viewer, project):
             rank = (blocked, project.cost > character.downtime, not only and character.pk not in workers)
             yield Lead(project.title, rank, project.pk == at_work, partial(research_option, viewer, project, character))

@@ -7,7 +7,7 @@ from django.http import Http404
 
 from campaigns.models import Character
 from campaigns.models.fields import values_of
-from campaigns.queries.rows import with_ids
+from campaigns.queries.prepared import rows_where
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.words import how_often
 from research.models import Project, Reminder
@@ -37,7 +37,7 @@ def open_reminders(viewer: Viewer) -> list[tuple[Reminder, int]]:
     """The latest of each that are alike, and how many they are. Only a project's last completion is spoken of."""
     viewer.require_gm()
     alike = defaultdict(list)
-    for each in with_ids(Reminder, MAY_BE_OPEN, project__campaign_id=viewer.campaign.pk):
+    for each in rows_where(Reminder, MAY_BE_OPEN, project__campaign_id=viewer.campaign.pk):
         alike[tuple(values_of(each, ALIKE).values())].append(each)
     found = []
     for *earlier, last in alike.values():

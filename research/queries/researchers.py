@@ -35,7 +35,7 @@ def _rows_by_character(viewer: Viewer, project: Project) -> dict[int, Researcher
 
 
 def saved_researcher(viewer: Viewer, project: Project, character: Character) -> Researcher | None:
-    return viewer.cached(_rows_by_character, project).get(character.pk)
+    return viewer.shared(_rows_by_character, project).get(character.pk)
 
 
 def researcher_row(viewer: Viewer, project: Project, character: Character) -> Researcher:
@@ -84,7 +84,7 @@ def _eligibility(viewer: Viewer, project: Project, character: Character) -> atte
 
 
 def eligibility_of(viewer: Viewer, project: Project, character: Character) -> attempts.Eligibility:
-    return viewer.cached(_eligibility, project, character)
+    return viewer.shared(_eligibility, project, character)
 
 
 def position_of(viewer: Viewer, project: Project, character: Character) -> Position:

@@ -19,11 +19,11 @@ def _by_source(viewer: Viewer, project: Project) -> dict[tuple[int | None, int |
 
 
 def discovery_rewards(viewer: Viewer, discovery: Discovery) -> list[Reward]:
-    return viewer.cached(_by_source, viewer.rows.one(Project, discovery.project_id)).get((discovery.pk, None), [])
+    return viewer.shared(_by_source, viewer.rows.one(Project, discovery.project_id)).get((discovery.pk, None), [])
 
 
 def row_rewards(viewer: Viewer, project: Project, row: int) -> list[Reward]:
-    return viewer.cached(_by_source, project).get((None, row), [])
+    return viewer.shared(_by_source, project).get((None, row), [])
 
 
 def gifts(viewer: Viewer, rewards: list[Reward]) -> list[Gift]:

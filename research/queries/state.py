@@ -5,12 +5,10 @@ from dataclasses import dataclass, replace
 from functools import partial
 from operator import attrgetter
 
-from django.db.models import Q
 from django.http import Http404
 
 from campaigns.models import Character
-from campaigns.queries.kinds import PLAYER_FILTERS
-from campaigns.queries.rows import none_or_among
+from campaigns.queries.kinds import KNOWN_LINKS
 from campaigns.queries.skills import SHEET_READERS, SKILL_SOURCES, skill_names
 from campaigns.queries.viewer import Viewer
 from research.models import Discovery, Participant, Prerequisite, Project, ProjectSkill, Roadblock, SecondarySkill
@@ -89,10 +87,13 @@ def numbers_read(viewer: Viewer) -> Iterator[str]:
             yield "ranks"
 
 
-def entries_in_sight(viewer: Viewer) -> Q:
-    projects = known_projects(viewer)
-    roadblocks = [roadblock.pk for project in projects for roadblock in known_roadblocks(viewer, project)]
-    return none_or_among("project", (each.pk for each in projects)) & none_or_among("roadblock", roadblocks)
+def _roadblock_ids(viewer: Viewer) -> dict[int, list[int]]:
+    return {each.pk: [row.pk for row in known_roadblocks(viewer, each)] for each in viewer.rows.all(Project)}
+
+
+def links_in_sight(viewer: Viewer) -> dict[str, list[int]]:
+    projects, roadblocks = [each.pk for each in known_projects(viewer)], viewer.shared(_roadblock_ids)
+    return {"project": projects, "roadblock": [pk for project in projects for pk in roadblocks[project]]}
 
 
 def find_project(viewer: Viewer, project_id: int) -> Project:
@@ -166,7 +167,7 @@ def _state(viewer: Viewer, project: Project) -> ProjectState:
 
 
 def state_of(viewer: Viewer, project: Project) -> ProjectState:
-    return viewer.cached(_state, project)
+    return viewer.shared(_state, project)
 
 
 def progress_in_words(viewer: Viewer, project: Project) -> str:
@@ -209,6 +210,6 @@ def find_discovery(viewer: Viewer, project_id: int, discovery_id: int) -> Discov
     raise Http404("No such discovery.")
 
 
-PLAYER_FILTERS.append(entries_in_sight)
+KNOWN_LINKS.append(links_in_sight)
 SKILL_SOURCES.append(skills_in_sight)
 SHEET_READERS.append(numbers_read)

@@ -3,9 +3,11 @@
 import hashlib
 import secrets
 
+from django.db.models import Q
 from django.utils.crypto import salted_hmac
 
 from campaigns.actions.transactions import writing
+from campaigns.queries.prepared import rows_where
 from campaigns.rules.refusals import Refused
 from yaosc_web.accounts.models import Token, User
 
@@ -46,7 +48,8 @@ def issue_token(*, user: User, name: str, key: str = "") -> tuple[Token, str]:
 
 
 def find_token(secret: str) -> Token | None:
-    try:
-        return Token.objects.select_related("user").get(digest=_digest(secret), user__is_active=True)
-    except Token.DoesNotExist:
-        return None
+    for token in rows_where(Token, digest=_digest(secret)):
+        for user in rows_where(User, Q(is_active=True), pk=token.user_id):
+            token.user = user
+            return token
+    return None

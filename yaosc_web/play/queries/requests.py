@@ -8,7 +8,7 @@ from django.db.models import Q, QuerySet
 from django.http import Http404
 
 from campaigns.models import Character, Entry, Request
-from campaigns.queries.rows import with_ids
+from campaigns.queries.prepared import rows_where
 from campaigns.queries.viewer import PageOnly, Viewer
 from research.models import Project
 from research.queries.state import knows_project
@@ -53,7 +53,7 @@ def request_view(viewer: Viewer, request: Request) -> RequestView:
 
 
 def open_requests(viewer: Viewer) -> list[RequestView]:
-    every = with_ids(Request, Q(asked=True, answer=""), character__campaign_id=viewer.campaign.pk)
+    every = rows_where(Request, Q(asked=True, answer=""), character__campaign_id=viewer.campaign.pk)
     own = (each for each in every if viewer.may_act_for(viewer.rows.one(Character, each.character_id)))
     return [request_view(viewer, request) for request in own]
 

@@ -9,8 +9,8 @@ from campaigns.actions.describing import LONGEST_LINE, describe_roll, roll_to_de
 from campaigns.actions.table import Table
 from campaigns.models import Character
 from campaigns.queries.kinds import KINDS
-from campaigns.queries.log import entry_view, matching, read_log
-from campaigns.queries.runs import folded
+from campaigns.queries.log import entry_view, read_log
+from campaigns.queries.runs import log_rows
 from campaigns.queries.viewer import Viewer
 from campaigns.web import inputs
 from campaigns.web.forms import Done, SettingsForm
@@ -52,7 +52,7 @@ def log_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         entries = read_log(viewer, count=PAGE + 1, **form.wanted())
         rows, older = entries[:PAGE], entries[PAGE - 1]["id"] if len(entries) > PAGE else None
         return show(request, viewer, "log.html", tab="log", form=form, entries=rows, older=older)
-    runs, older = folded(viewer, matching(viewer, **form.wanted()), PAGE)
+    runs, older = log_rows(viewer, count=PAGE, **form.wanted())
     return show(request, viewer, "log.html", tab="log", form=form, entries=runs, older=older)
 
 

@@ -1,0 +1,96 @@
+"""Queries that are turned into SQL only once. Django takes several times as long to write one as to run it."""
+
+from collections.abc import Callable, Collection
+from functools import cache
+from itertools import product
+from typing import Any, NamedTuple, TypeVar
+
+from django.db import DEFAULT_DB_ALIAS, connections
+from django.db.models import Model, QuerySet
+from django.db.models.base import ModelState
+from django.db.models.expressions import RawSQL
+
+M = TypeVar("M", bound=Model)
+
+# A number or a text, or a list of ids.
+Value = int | str | Collection[int]
+
+
+class Blank(NamedTuple):
+    name: str
+
+
+class Written(NamedTuple):
+    sql: str
+    params: tuple[Any, ...]
+    # For each column that needs them, the functions that turn its values into Python's.
+    converters: Any
+    model: type[Model]
+    names: list[str]
+
+
+def _with_commas(ids: Collection[int]) -> str:
+    return ",".join(map(str, map(int, ids))) or "0"
+
+
+def any_of(ids: Collection[int]) -> RawSQL:
+    """For `__in`, which would otherwise prepare each of thousands of ids in turn."""
+    return RawSQL(_with_commas(ids), ())
+
+
+@cache
+def _write(build: Callable[..., QuerySet[Any]], constants: tuple[Any, ...], *blanks: tuple[str, bool]) -> Written:
+    marks = {name: RawSQL("%s", [Blank(name)]) if single else RawSQL(f"{{{name}}}", ()) for name, single in blanks}
+    rows = build(*constants, **marks)
+    compiler = rows.query.get_compiler(rows.db)
+    sql, params = compiler.as_sql()
+    converters = compiler.get_converters([column for column, *_ in compiler.select])
+    return Written(
+        sql, tuple(params), converters, rows.model, [each.attname for each in rows.model._meta.concrete_fields]
+    )
+
+
+def _run(build: Callable[..., Any], constants: tuple[Any, ...], values: dict[str, Value]) -> tuple[Written, list[Any]]:
+    query = _write(build, constants, *[(name, isinstance(value, int | str)) for name, value in values.items()])
+    lists = {name: _with_commas(value) for name, value in values.items() if not isinstance(value, int | str)}
+    params = [values[each.name] if isinstance(each, Blank) else each for each in query.params]
+    database = connections[DEFAULT_DB_ALIAS]
+    with database.cursor() as cursor:
+        cursor.execute(query.sql.format_map(lists) if lists else query.sql, params)
+        found = cursor.fetchall()
+    if query.converters:
+        found = list(map(list, found))
+    for position, (functions, column) in query.converters.items():
+        for convert, row in product(functions, found):
+            row[position] = convert(row[position], column, database)
+    return query, found
+
+
+def fetch_values(build: Callable[..., QuerySet[Any, Any]], *constants: Any, **values: Value) -> list[Any]:
+    """What the `values_list` from `build(*constants, **values)` holds.
+
+    `build` is called once for each set of constants and of names. It gets expressions in place of the values, and must
+    depend on nothing else.
+    """
+    return _run(build, constants, values)[1]
+
+
+def fetch(build: Callable[..., QuerySet[M]], *constants: Any, **values: Value) -> list[M]:
+    """Likewise, whole rows. They are made as unpickling makes them: `from_db` costs five times as much."""
+    query, found = _run(build, constants, values)
+    rows: list[Any] = []
+    for columns in found:
+        row, state = object.__new__(query.model), ModelState()
+        state.adding, state.db = False, DEFAULT_DB_ALIAS
+        row.__dict__ = dict(zip(query.names, columns, strict=True), _state=state)
+        rows.append(row)
+    return rows
+
+
+def _matching(model: type[M], *always: Any, **values: Any) -> QuerySet[M]:
+    return model._default_manager.filter(*always, **values).order_by("pk")
+
+
+def rows_where(model: type[M], *always: Any, **values: Value) -> list[M]:
+    """The rows that `filter` would give, in order of id. `always` is constant conditions."""
+    return fetch(_matching, model, *always, **values) if all(each != [] for each in values.values()) else []
