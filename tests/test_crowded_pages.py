@@ -2,7 +2,9 @@
 
 import re
 
+from django.db import connection
 from django.template import engines
+from django.test.utils import CaptureQueriesContext
 
 from campaigns.web.paging import CARDS, ROWS
 
@@ -93,3 +95,21 @@ def test_a_remembered_row_follows_its_view_sees_nothing_else_and_gets_new_keys()
     assert changed.startswith("Odo||")
     assert ["annas" in first, "annas" in again, "berts" in again] == [True, False, True]
     assert len({re.search(r'name="key" value="(.+?)"', each)[1] for each in (first, again, changed)}) == 3
+
+
+def test_pages_that_refresh_together_load_the_campaign_once_and_again_after_a_change(game):
+    ilse, project = game.character(game.anna, downtime=5), game.project(title="Codex")
+    game.character(game.bert, "Odo", downtime=5)
+
+    def refresh(person):
+        browser = person.browser()
+        with CaptureQueriesContext(connection) as queries:
+            page = browser.get(person.page(), headers={"HX-Request": "true"}).text
+        return page, sum("research_project" in query["sql"] for query in queries)
+
+    assert refresh(game.anna)[1] > 0
+    assert refresh(game.bert)[1] == 0
+    game.anna.post(f"{project}attempts/", character=ilse)
+    assert "Ilse worked on “Codex”" in refresh(game.bert)[0]
+    game.gm.patch(project, draft=True)
+    assert "Codex" not in refresh(game.anna)[0]

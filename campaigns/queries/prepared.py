@@ -53,7 +53,7 @@ def _write(build: Callable[..., QuerySet[Any]], constants: tuple[Any, ...], *bla
 def _run(build: Callable[..., Any], constants: tuple[Any, ...], values: dict[str, Value]) -> tuple[Written, list[Any]]:
     query = _write(build, constants, *[(name, isinstance(value, int | str)) for name, value in values.items()])
     lists = {name: _with_commas(value) for name, value in values.items() if not isinstance(value, int | str)}
-    params = [values[each.name] if isinstance(each, Blank) else each for each in query.params]
+    params: list[Any] = [values[each.name] if isinstance(each, Blank) else each for each in query.params]
     database = connections[DEFAULT_DB_ALIAS]
     with database.cursor() as cursor:
         cursor.execute(query.sql.format_map(lists) if lists else query.sql, params)

@@ -12,7 +12,7 @@ from tests.clocks import let_pass
 from tests.servers import PASSWORD
 from yaosc_web.accounts.models import User
 from yaosc_web.accounts.passwords import TRIES_FOR_A_NAME, TRIES_FOR_AN_ADDRESS
-from yaosc_web.accounts.tokens import find_token, issue_token
+from yaosc_web.accounts.tokens import issue_token, token_holder
 
 NEW = "a different phrase"
 CHOICE = {"new_password1": NEW, "new_password2": NEW}
@@ -123,7 +123,7 @@ def test_changing_a_password_needs_the_old_one_and_ends_every_other_login(as_ada
     assert as_ada.post("/accounts/password/", {"password": PASSWORD, **CHOICE}).status_code == 302
     assert get_user(as_ada) == ada
     assert get_user(other_device).is_anonymous
-    assert find_token(secret) is None
+    assert token_holder(secret) is None
     assert by_page(NEW).status_code == 302
 
 

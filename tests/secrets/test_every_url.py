@@ -1,10 +1,12 @@
 from copy import deepcopy
+from itertools import product
 
 import pytest
 from django.db import transaction
 from django.test import Client
 from rest_framework.test import APIClient
 
+from campaigns.queries.recent import RECENT
 from tests.copies import copy_of
 from tests.notices.stand_in import TOKEN
 from tests.secrets.plot import NONCES, SECRET, Plot, routes
@@ -103,6 +105,24 @@ def test_no_secret_number_changes_a_byte_of_what_a_player_is_sent(plot):
     after = everything()
     assert [url for url in urls if before[url] != after[url]] == []
     assert [url for url in urls if SECRET.encode() in after[url]] == []
+
+
+def test_a_refresh_is_the_same_whoever_refreshed_before(plot):
+    """Pages that refresh together share their rows, and what has been worked out from them."""
+    visitors = [Visitor(person) for person in (plot.gm, plot.bert, plot.anna)]
+    pages = [plot.url(route) for route in TABLE if route.startswith("campaigns/<id:campaign_id>/")]
+
+    def refresh(visitor, url):
+        return NONCES.sub(b"", visitor.ask("get", url, **{"HX-Request": "true"}).body)
+
+    alone = {}
+    for url, visitor in product(pages, visitors):
+        RECENT.clear()
+        page = refresh(visitor, url)
+        if RECENT:
+            alone[url, visitor] = page
+    assert len(alone) > 30
+    assert [url for (url, visitor), page in alone.items() if refresh(visitor, url) != page] == []
 
 
 def test_the_shared_screen_shows_a_gm_nothing_that_a_player_would_not_see(plot):

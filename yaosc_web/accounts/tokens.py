@@ -47,9 +47,5 @@ def issue_token(*, user: User, name: str, key: str = "") -> tuple[Token, str]:
     return token, secret
 
 
-def find_token(secret: str) -> Token | None:
-    for token in rows_where(Token, digest=_digest(secret)):
-        for user in rows_where(User, Q(is_active=True), pk=token.user_id):
-            token.user = user
-            return token
-    return None
+def token_holder(secret: str) -> User | None:
+    return next(iter(rows_where(User, Q(is_active=True), tokens__digest=_digest(secret))), None)

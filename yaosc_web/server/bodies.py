@@ -14,7 +14,7 @@ from django.contrib.sessions.backends.db import SessionStore
 from django.db import Error, close_old_connections
 from django.http import parse_cookie
 
-from yaosc_web.accounts.tokens import find_token
+from yaosc_web.accounts.tokens import token_holder
 from yaosc_web.hosting import gate
 from yaosc_web.server.connections import Connection
 from yaosc_web.server.threads import Threads
@@ -30,8 +30,8 @@ def _sender(environ: WSGIEnvironment) -> str:
     scheme, _, secret = environ.get("HTTP_AUTHORIZATION", "").partition(" ")
     close_old_connections()
     try:
-        if scheme.lower() == "bearer" and (token := find_token(secret.strip())):
-            return str(token.user_id)
+        if scheme.lower() == "bearer" and (user := token_holder(secret.strip())):
+            return str(user.pk)
         key = parse_cookie(environ.get("HTTP_COOKIE", "")).get(settings.SESSION_COOKIE_NAME)
         return SessionStore(key).get(SESSION_KEY, VISITORS)
     except Error:
