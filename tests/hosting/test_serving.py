@@ -3,6 +3,7 @@ import os
 import re
 import socket
 import stat
+import sys
 from urllib.parse import urlsplit
 
 import pytest
@@ -28,6 +29,12 @@ def test_a_first_start_needs_no_settings_and_a_login_outlasts_a_restart(sqlite_s
     sqlite_site.serve(port=server.port)
     assert browser.get("/accounts/").status_code == 200
     assert not (sqlite_site.data / "backups").exists()
+
+
+def test_a_plain_wsgi_server_can_load_the_application(sqlite_site):
+    sqlite_site.run("migrate")
+    sqlite_site.command = [sys.executable, "-c"]
+    assert sqlite_site.run("from yaosc_web.wsgi import application; print(callable(application))").stdout == "True\n"
 
 
 def test_a_first_visit_is_under_150_kb_and_its_files_are_never_fetched_again(sqlite_site):
