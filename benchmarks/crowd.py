@@ -1,4 +1,4 @@
-"""1,500 players at once: `uv run --group benchmarks python -m benchmarks.crowd [--postgres]`. It takes two minutes."""
+"""1,500 players at once: `uv run --group benchmarks python -m benchmarks.crowd [--postgres]`. It takes three minutes."""
 
 import asyncio
 import random
@@ -19,7 +19,7 @@ from benchmarks.harness import CSRF, Browser, make_campaigns, sites, verdict
 from yaosc_web.server.connections import most_connections
 
 TABLES = 300
-SECONDS_TO_ARRIVE, SECONDS = 10, 30
+SECONDS_TO_ARRIVE, SECONDS = 10, 60
 SECONDS_BETWEEN_ROLLS = 60
 DOUBLE_TAPS = 0.2
 ROLLS_EACH = 20
@@ -45,6 +45,10 @@ class Player:
             body = await reply.read()
         self.night.took[kind].append(1000 * (monotonic() - start))
         return body
+
+    async def open_page(self) -> None:
+        async with self.http.get(self.here) as page:
+            await page.read()
 
     async def listen(self) -> None:
         await asyncio.sleep(self.chooser.uniform(0, SECONDS_TO_ARRIVE - 2))
@@ -92,7 +96,7 @@ class Player:
 
 class Night:
     def __init__(self, url: str) -> None:
-        self.url, self.begins = url, monotonic() + SECONDS_TO_ARRIVE
+        self.url, self.begins = url, 0.0
         self.took: dict[str, list[float]] = defaultdict(list)
         self.rolled: dict[int, list[tuple[float, int]]] = defaultdict(list)
         self.tasks: list[asyncio.Task[None]] = []
@@ -103,6 +107,9 @@ class Night:
 
     async def play(self, tables: list[dict[str, Any]], server: psutil.Process) -> None:
         players = [Player(self, table, seat) for table in tables for seat in range(5)]
+        for player in players:
+            await player.open_page()
+        self.begins = monotonic() + SECONDS_TO_ARRIVE
         for player in players:
             self.start(player.listen())
         rolling = [self.start(player.roll()) for player in players]

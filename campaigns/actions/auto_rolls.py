@@ -50,7 +50,7 @@ def _(task: LessonTask, table: Table) -> Entry:
 def _paid_up(table: Table, character: Character | None) -> Task | None:
     """Their work, if it rolls by itself at the price agreed, and they have the time for a roll."""
     task = task_of(table.viewer, character) if character and work_row(table.viewer, character).auto else None
-    return task if task and task.time_held >= task.price()[0] and task.is_agreed() else None
+    return task if task and task.has_its_time() and task.is_agreed() else None
 
 
 class _Stuck(Refused):

@@ -80,20 +80,24 @@ def fingerprint(terms: object) -> str:
     return hashlib.sha256(repr(terms).encode()).hexdigest()[:16]
 
 
+def _with_query(url: str, **query: int | str | None) -> str:
+    given = {name: value for name, value in query.items() if value is not None}
+    return f"{url}?{urlencode(given)}" if given else url
+
+
 def link(label: str, url: str, **query: int | str) -> Button:
-    return {"label": label, "url": f"{url}?{urlencode(query)}" if query else url}
+    return {"label": label, "url": _with_query(url, **query)}
 
 
 def keep_url(viewer: Viewer, character: Character, target: Target) -> str:
-    named = {
-        "text": target.text_id,
-        "skill": skill_name(viewer, target.skill_id) or None,
-        "lesson": target.lesson_id,
-        "project": target.project_id,
-        "wanted": target.wanted,
-    }
-    query = urlencode({name: value for name, value in named.items() if value is not None})
-    return f"{campaign_url(viewer, 'keep-at', character.pk)}?{query}"
+    return _with_query(
+        campaign_url(viewer, "keep-at", character.pk),
+        text=target.text_id,
+        skill=skill_name(viewer, target.skill_id) or None,
+        lesson=target.lesson_id,
+        project=target.project_id,
+        wanted=target.wanted,
+    )
 
 
 def price_in_words(viewer: Viewer, cost: int, fee: str) -> list[str]:

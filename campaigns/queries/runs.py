@@ -63,8 +63,8 @@ def folded(viewer: Viewer, entries: Sequence[Any], most: int) -> tuple[list[LogR
     found = viewer.rows.named_in_log(Entry, (pk for group in groups for pk in group))
     runs = {group[0]: [found[pk] for pk in group] for group in groups if len(group) >= SHORTEST_RUN}
     alone = [pk for group in groups if group[0] not in runs for pk in group]
-    shown = [*(found[pk] for pk in alone), *(each for run in runs.values() for each in run[:UNDER_A_FOLD])]
-    with_casts([*shown, *(run[-1] for run in runs.values())])
+    # A run is summed up in the words of its first roll.
+    shown = [*(found[pk] for pk in alone), *(each for run in runs.values() for each in (*run[:UNDER_A_FOLD], run[-1]))]
     views = {view["id"]: view for view in entry_views(viewer, shown)}
     rows: dict[int, LogRow] = {pk: {**views[pk]} for pk in alone}
     for pk, run in runs.items():

@@ -100,7 +100,8 @@ class Viewer:
 
     def shared(self, query: Callable[..., T], *args: Any) -> T:
         """Like `cached`, but once for all GMs and once for all players. So `query` is not told which one is asking."""
-        key, memo = (query, self.is_gm, *args), self.rows.memo
+        # A row stands for its id, which is far quicker to hash.
+        key, memo = (query, self.is_gm, *[getattr(each, "id", None) or each for each in args]), self.rows.memo
         if (found := memo.get(key, memo)) is memo:
             found = memo[key] = query(Viewer(self.campaign, None, self.is_gm, self.rows), *args)
         return found

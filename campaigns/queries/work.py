@@ -83,6 +83,9 @@ class Task(ABC):
             return Refused("costs_no_time", "This now takes no time, so roll it whenever you like.")
         return None
 
+    def has_its_time(self) -> bool:
+        return self.time_held >= self.price()[0]
+
     @property
     def time_held(self) -> int:
         return self.character.downtime + work_row(self.player, self.character).set_aside

@@ -18,21 +18,21 @@ LIMIT_SETTINGS = {
 }
 
 
-def skill(terms: Terms, sheet: Sheet) -> int:
+def best_score(terms: Terms, sheet: Sheet) -> int:
     return max((sheet.score(name) for name in terms.skills), default=0)
 
 
 def mod(terms: Terms, sheet: Sheet) -> int:
-    return skill(terms, sheet) + terms.bonus
+    return best_score(terms, sheet) + terms.bonus
 
 
 def below_minimum(terms: Terms, sheet: Sheet) -> bool:
-    return terms.minimum_skill is not None and skill(terms, sheet) < terms.minimum_skill
+    return terms.minimum_skill is not None and best_score(terms, sheet) < terms.minimum_skill
 
 
 def _secondary_ranks(terms: Terms, sheet: Sheet) -> int:
     """The best ranks among the secondary skills, without the skill that served. A tie goes the better way."""
-    best = skill(terms, sheet)
+    best = best_score(terms, sheet)
     could_serve: list[str | None] = [name for name in terms.skills if sheet.score(name) == best]
     return max(
         max((sheet.ranks.get(name, 0) for name in terms.secondary_skills if name != served), default=0)
@@ -46,7 +46,7 @@ def allowance(terms: Terms, sheet: Sheet) -> int | None:
         case "fixed":
             attempts = terms.limit_base
         case "skill":
-            attempts = terms.limit_base + skill(terms, sheet) + _secondary_ranks(terms, sheet)
+            attempts = terms.limit_base + best_score(terms, sheet) + _secondary_ranks(terms, sheet)
         case "all_skills":
             attempts = terms.limit_base + sum(sheet.score(name) for name in terms.skills)
         case "intelligence":
@@ -77,4 +77,4 @@ def attempts_left(terms: Terms, sheet: Sheet, *, used: int, extra: int) -> int |
 def cost(terms: Terms, sheet: Sheet) -> int:
     if terms.par_skill is None:
         return terms.cost
-    return -(-terms.cost * terms.par_skill // max(skill(terms, sheet), 1))
+    return -(-terms.cost * terms.par_skill // max(best_score(terms, sheet), 1))

@@ -97,7 +97,7 @@ def test_whatever_is_typed_is_read_as_text(typed):
 @settings(derandomize=True, deadline=None)
 @given(MARKUP, MARKUP, st.integers(0, 1200))
 def test_a_line_fits_a_message_however_long_its_parts_grow_when_escaped(headline, note, times):
-    line = chat.line(f"x{headline * times}", "Detail.", note * times)
+    line = chat.message_line(f"x{headline * times}", "Detail.", note * times)
     assert chat.length(line) <= 2000
     assert "** Detail." in line
     assert chat.how_many_fit([line]) == 1

@@ -121,20 +121,18 @@ class Streams:
             self._versions[int(user)] ^= {version}
             changed.add(int(user))
         self._seats = now
+        for stream in streams if logged_out else ():
+            if stream.login in logged_out:
+                stream.end()
+        due = [each for each in streams if each.versions is None or each.login.user_id in changed]
         # For each new version, the streams that have yet to hear of it.
         crowds = Counter(
-            version
-            for stream in streams
-            if stream.versions and stream.login.user_id in changed
-            for version in self._versions[stream.login.user_id] - stream.versions
+            version for each in due if each.versions for version in self._versions[each.login.user_id] - each.versions
         )
-        for stream in streams:
-            if logged_out and stream.login in logged_out:
-                stream.end()
-            elif stream.versions is None or stream.login.user_id in changed:
-                versions = set(self._versions.get(stream.login.user_id, ()))
-                crowd = max((crowds[version] for version in versions), default=0)
-                stream.tell(versions, crowd / PAGES_A_SECOND if crowd > PAGES_A_SECOND else 0)
+        for stream in due:
+            versions = set(self._versions.get(stream.login.user_id, ()))
+            crowd = max((crowds[version] for version in versions), default=0)
+            stream.tell(versions, crowd / PAGES_A_SECOND if crowd > PAGES_A_SECOND else 0)
         for user_id in changed:
             if not self._versions[user_id]:
                 del self._versions[user_id]

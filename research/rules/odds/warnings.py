@@ -110,7 +110,7 @@ def _bystanders(scenario: Scenario) -> Iterator[Caution]:
     terms, method = scenario.terms, METHODS[scenario.terms.method]
     pairs = list(zip(scenario.party, scenario.team, strict=True))
     if barred := [member for member, _ in pairs if limits.below_minimum(terms, member.sheet)]:
-        lowest = min(limits.skill(terms, member.sheet) for member in barred)
+        lowest = min(limits.best_score(terms, member.sheet) for member in barred)
         cause = f"{some_names([member.name for member in barred])} cannot take part: the minimum skill is too high."
         yield Caution("below_minimum", cause, f"A minimum of {lowest} lets everyone in.", {"minimum_skill": lowest})
     if spent := [member.name for member, worker in pairs if worker.left == 0 and member not in barred]:

@@ -84,7 +84,7 @@ def options_card(viewer: Viewer, press: Press, played: Sequence[Played], result:
     view = cards[press.character_id]
     work = view.get("work")
     options = [*([work["option"]] if work and "option" in work else []), *view["options"]][:MOST_OPTIONS]
-    site = rules.link("Open the site", site_url(campaign_url(viewer, "play")))
+    site = rules.markdown_link("Open the site", site_url(campaign_url(viewer, "play")))
     told = [*rules.fitted(result, LONGEST_RESULT), ""] if result else []
     lines = [*told, *rules.fitted(list(_heading(viewer, view)), LONGEST_RESULT // 2)]
     terms = [_option_line(option) for option in options]
@@ -107,13 +107,13 @@ def answers(form: ActionForm, url: str) -> list[tuple[Button, str]]:
 def form_card(form: ActionForm, url: str, press: Press) -> DiscordCard:
     back = pressable(replace(press, button="", answer=""), "Cancel")
     if form.obstacle:
-        return DiscordCard([rules.line(form.title, form.obstacle)], [row(back)])
+        return DiscordCard([rules.message_line(form.title, form.obstacle)], [row(back)])
     context = {"extra": form.extra, "campaign": campaign_view(form.viewer), "unit": form.viewer.campaign.time_unit}
     choices = answers(form, url)
     lines = [
-        rules.line(form.title, _words(render_to_string(form.preface, context))),
+        rules.message_line(form.title, _words(render_to_string(form.preface, context))),
         *map(bold, form.warnings),
-        *(f"- {rules.line(button['label'], meaning)}" for button, meaning in choices),
+        *(f"- {rules.message_line(button['label'], meaning)}" for button, meaning in choices),
     ]
     buttons = [pressable(press.of(button), button["label"], primary=True) for button, _ in choices]
     return DiscordCard(lines, [row(*buttons, back)])

@@ -42,7 +42,7 @@ def _opening(everyone: Viewer, advances: Sequence[Entry]) -> str:
     words = replace(data[-1], amount=sum(each.amount for each in data)).words(everyone, last)
     alike = len({Advanced.of(each).words(everyone, each).detail for each in advances}) == 1
     notes = " · ".join(each.note for each in advances if each.note.strip())
-    return rules.clipped(rules.line(words.headline, words.detail if alike else "", notes), LONGEST_OPENING)
+    return rules.clipped(rules.message_line(words.headline, words.detail if alike else "", notes), LONGEST_OPENING)
 
 
 def _what_came_of_it(everyone: Viewer, advances: Sequence[Entry]) -> list[str]:
@@ -71,7 +71,7 @@ def _party(everyone: Viewer) -> list[str]:
 
 
 def digest(everyone: Viewer, advances: Sequence[Entry], mentions: Sequence[str]) -> str:
-    call = [rules.link("Play", site_url(campaign_url(everyone))), *(f"<@{each}>" for each in mentions)]
+    call = [rules.markdown_link("Play", site_url(campaign_url(everyone))), *(f"<@{each}>" for each in mentions)]
     opening = _opening(everyone, advances)
     closing = [*rules.fitted(_projects(everyone), LONGEST_PROJECTS), *_party(everyone), " ".join(call).strip()]
     room = rules.LONGEST_MESSAGE - rules.length("\n".join([opening, "", *closing]))

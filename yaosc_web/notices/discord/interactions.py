@@ -111,7 +111,7 @@ class Visit:
         if played:
             return DiscordCard([*result, "Who is spending their downtime?"], [chooser(played)])
         return DiscordCard(
-            [*result, f"You have no character. {rules.link('Open the site', site_url(reverse('home')))}"]
+            [*result, f"You have no character. {rules.markdown_link('Open the site', site_url(reverse('home')))}"]
         )
 
     def press(self, press: Press) -> DiscordCard:
@@ -142,7 +142,7 @@ def _answer(request: HttpRequest, asked: Interaction, person: Person, ends: floa
         result = [f"You are now linked to the account {bold(name)}."]
     user = linked_user(person.id)
     if user is None:
-        page = rules.link("your account page", site_url(reverse("account") + "#discord"))
+        page = rules.markdown_link("your account page", site_url(reverse("account") + "#discord"))
         return _reply(DiscordCard([f"First get a code on {page}, and send it with `/downtime code:`."]))
     throttle_user(user.pk)
     visit = Visit(request, user, f"{user.pk} {person.id}", int(asked.id), ends)

@@ -36,7 +36,7 @@ def _page_of(viewer: Viewer, view: EntryView) -> str:
 def _line(viewer: Viewer, view: EntryView | None) -> str:
     if view is None:
         return rules.trial_line(viewer.campaign.name)
-    return rules.line(view["headline"], view["detail"], view["note"], site_url(_page_of(viewer, view)))
+    return rules.message_line(view["headline"], view["detail"], view["note"], site_url(_page_of(viewer, view)))
 
 
 def _digest(everyone: Viewer, webhook: Webhook) -> Message:

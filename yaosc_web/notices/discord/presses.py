@@ -78,5 +78,5 @@ def perform(request: HttpRequest, user: User, campaign_id: int, press: Press, in
     done = Done(**run_once(user, Key(f"discord:{press.shown}:{press.button}", request.path), work))
     runs = what_came_of(viewer_for(user, campaign_id), done.cause) if done.cause else []
     page = done.project_url and site_url(done.project_url)
-    lines = [rules.line(entry["headline"], entry["detail"], url=page) for entry in done.entries]
+    lines = [rules.message_line(entry["headline"], entry["detail"], url=page) for entry in done.entries]
     return lines + [f"- {plain(each)}" for each in (done.message, *(run["line"] for run in runs)) if each]

@@ -60,14 +60,14 @@ def clipped(escaped: str, most: int) -> str:
     return kept.rstrip("\\") + "…"
 
 
-def link(label: str, url: str) -> str:
+def markdown_link(label: str, url: str) -> str:
     """Nothing, where the site has no address to give."""
     return f"[{label}](<{url}>)" if url else ""
 
 
-def line(headline: str, detail: str = "", note: str = "", url: str = "") -> str:
+def message_line(headline: str, detail: str = "", note: str = "", url: str = "") -> str:
     """One entry's line, which fits a message by itself."""
-    start, end = f"**{clipped(plain(headline), LONGEST_HEADLINE)}.**", link("Open", url)
+    start, end = f"**{clipped(plain(headline), LONGEST_HEADLINE)}.**", markdown_link("Open", url)
     rest = " ".join(filter(None, [plain(detail), plain(note) and f"“{plain(note)}”"]))
     return " ".join(filter(None, [start, clipped(rest, LONGEST_MESSAGE - length(start + end) - 2), end]))
 

@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from typing import Annotated, Any, TypedDict
 
-from campaigns.models import Character, Score
+from django.db.models import Exists, OuterRef, Q
+
+from campaigns.models import Character, Score, Work
 from campaigns.queries import journal
 from campaigns.queries.character_views import BusyCharacter, busy_character
 from campaigns.queries.characters import mine, work_row
@@ -45,19 +47,20 @@ class JournalView(TypedDict):
     found: list[Finding]
 
 
-def _has_time(viewer: Viewer, character: Character) -> bool:
+def has_time(viewer: Viewer, character: Character) -> bool:
     in_hand = character.downtime + work_row(viewer, character).set_aside
     return character.state == "active" and not character.away and in_hand > 0
 
 
 def campaigns_with_time(user: Any) -> set[int]:
-    able = Character.objects.filter(owner=user, state="active", away=False, downtime__gt=0, campaign__rolls_open=True)
+    time = Q(downtime__gt=0) | Exists(Work.objects.filter(character=OuterRef("pk"), set_aside__gt=0))
+    able = Character.objects.filter(time, owner=user, state="active", away=False, campaign__rolls_open=True)
     return set(able.values_list("campaign", flat=True))
 
 
 def foremost(viewer: Viewer, most: int) -> list[Character]:
     """Of more characters than a page has room for, those with time to spend."""
-    chosen = sorted(mine(viewer), key=lambda each: not _has_time(viewer, each))[:most]
+    chosen = sorted(mine(viewer), key=lambda each: not has_time(viewer, each))[:most]
     return sorted(chosen, key=lambda each: each.pk)
 
 

@@ -11,7 +11,7 @@ from campaigns.actions.members import mark_seen
 from campaigns.actions.table import Table
 from campaigns.models import Character, Text
 from campaigns.queries.character_views import character_words, owned_character, usernames
-from campaigns.queries.characters import character_card, mine, party, work_row
+from campaigns.queries.characters import character_card, mine, party
 from campaigns.queries.log import find_entry
 from campaigns.queries.news import reported_entries
 from campaigns.queries.runs import lately
@@ -24,7 +24,7 @@ from research.models import Project
 from research.queries.own import by_character
 from research.queries.projects import project_card, project_words
 from research.queries.state import progress_of, status_of
-from yaosc_web.play.queries.characters import foremost, my_characters
+from yaosc_web.play.queries.characters import foremost, has_time, my_characters
 from yaosc_web.play.queries.dashboard import needs
 
 RECENT = 8
@@ -36,11 +36,6 @@ def _is_done(viewer: Viewer, project: Project) -> bool:
     return project.archived or status_of(viewer, project) == "complete"
 
 
-def _can_roll(viewer: Viewer, character: Character) -> bool:
-    present = character.state == "active" and not character.away
-    return present and character.downtime + work_row(viewer, character).set_aside > 0
-
-
 def _share_done(viewer: Viewer, project: Project) -> float:
     return 0 if project.endless else progress_of(viewer, project) / project.goal
 
@@ -48,7 +43,7 @@ def _share_done(viewer: Viewer, project: Project) -> float:
 # Each filter keeps some projects and some characters.
 FILTERS: dict[str, tuple[str, Callable[[Viewer, Project], bool], Callable[[Viewer, Character], bool]]] = {
     "current": ("In play", lambda v, p: not _is_done(v, p), lambda v, c: c.state != "retired"),
-    "open": ("Able to roll", lambda v, p: status_of(v, p) == "open", _can_roll),
+    "open": ("Able to roll", lambda v, p: status_of(v, p) == "open", has_time),
     "secret": ("Drafts, secrets and NPCs", lambda v, p: p.draft or p.private, lambda v, c: c.npc),
     "done": ("Complete or retired", _is_done, lambda v, c: c.state == "retired"),
     "all": ("Everything", lambda v, p: True, lambda v, c: True),

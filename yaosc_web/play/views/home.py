@@ -19,6 +19,7 @@ from campaigns.queries.news import NewsView, news_in_short
 from campaigns.queries.viewer import Viewer, viewers_for
 from campaigns.rules.refusals import Refused
 from campaigns.rules.sizes import LONGEST_NAME
+from campaigns.views.settings import CampaignForm
 from campaigns.web import inputs
 from campaigns.web.acting import form_key
 from campaigns.web.pages import from_script, logged_in
@@ -84,10 +85,8 @@ def home(request: HttpRequest) -> HttpResponse:
 
 class NewCampaignForm(forms.Form):
     name = inputs.line("Name", LONGEST_NAME)
-    time_unit = inputs.line("Downtime is counted in", 30, "In the plural: days, weeks, watches.")
-    starting_downtime = inputs.number(
-        "Downtime that a player's first character starts with", "So they can roll at once."
-    )
+    time_unit = CampaignForm.base_fields["time_unit"]
+    starting_downtime = CampaignForm.base_fields["starting_downtime"]
 
 
 @logged_in
