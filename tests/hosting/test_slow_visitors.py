@@ -70,9 +70,11 @@ def test_downloads_that_are_never_read_hold_nobody_up_and_can_still_be_finished(
     server.site.shell(LONG_LOG.format(campaign))
     path, headers = f"/api/v1/campaigns/{campaign}/export/", {"Accept-Encoding": "gzip", **server.login}
     unread = [answer(connect(f"GET {path}", headers)) for _ in range(6)]
+    assert [each.status for each in unread] == [200, 200, 409, 409, 409, 409]
     assert server.browser().get("/healthz").status_code == 200
     made(api.post("campaigns/", json={"name": "Meanwhile"}))
     assert len(gzip.decompress(unread[0].read())) > 8_000_000
+    wait_until(lambda: api.head(f"campaigns/{campaign}/export/").status_code == 200, "its place to be given back")
 
 
 @pytest.mark.parametrize(

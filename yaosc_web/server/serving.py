@@ -5,7 +5,7 @@ import socket
 from contextlib import aclosing
 from functools import partial
 from typing import cast
-from wsgiref.types import WSGIApplication
+from wsgiref.types import WSGIApplication, WSGIEnvironment
 
 from aiohttp import web
 
@@ -54,7 +54,8 @@ class Server:
         try:
             async with self.bodies.received(request, connection, environ):
                 connection.await_server()
-                reply = await self._lane(request).run(partial(DjangoReply, self.application, environ))
+                login = environ.get("HTTP_AUTHORIZATION") or environ.get("HTTP_COOKIE", "")
+                reply = await self._lane(request).run(partial(self._reply, connection, environ), login)
             if FOLLOW in environ and reply.status == 200 and self.streams.has_room():
                 return await self._stream(request, reply, environ[FOLLOW])
             if not request.content.is_eof():
@@ -66,6 +67,14 @@ class Server:
             return web.Response(status=400, text="The request's body is damaged.")
         finally:
             connection.await_visitor()
+
+    def _reply(self, connection: Connection, environ: WSGIEnvironment) -> DjangoReply:
+        reply = DjangoReply(self.application, environ)
+        # Left to the garbage collector, the body and a download that nobody waits for would keep their files for long.
+        environ["wsgi.input"].close()
+        if not reply.finished and connection.transport is None:
+            reply.close()
+        return reply
 
     def _lane(self, request: web.BaseRequest) -> Lane:
         if request.method not in ("GET", "HEAD"):

@@ -8,6 +8,7 @@ import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
+from weakref import WeakValueDictionary
 
 from django.db import connection
 
@@ -15,15 +16,19 @@ T = TypeVar("T")
 
 # In seconds. A request that has run for the first is no longer waited for, and none gives way for more than the second.
 RIGHT_OF_WAY, LONGEST_WAIT = 0.25, 1
+# Of a lane's threads, so that one person's long requests leave some for the rest.
+MOST_FOR_A_LOGIN = 2
 
 
 class Lane:
     def __init__(self, pool: ThreadPoolExecutor, at_once: int, *, behind: tuple["Lane", ...] = ()) -> None:
         self._pool, self._turn, self._behind = pool, asyncio.Semaphore(at_once), behind
         self._pressing: set[asyncio.Future[None]] = set()
+        self._shares = WeakValueDictionary[str, asyncio.Semaphore]()
 
-    async def run(self, job: Callable[[], T]) -> T:
-        loop = asyncio.get_running_loop()
+    async def run(self, job: Callable[[], T], login: str = "") -> T:
+        loop, running = asyncio.get_running_loop(), None
+        await (share := self._shares.setdefault(login, asyncio.Semaphore(MOST_FOR_A_LOGIN))).acquire()
         self._pressing.add(over := loop.create_future())
         try:
             async with self._turn:
@@ -34,7 +39,9 @@ class Lane:
         finally:
             self._pressing.remove(over)
             over.set_result(None)
-        return await running
+            # A thread goes on after its visitor has hung up.
+            (running or over).add_done_callback(lambda _: share.release())
+        return await asyncio.shield(running)
 
 
 class Threads:
