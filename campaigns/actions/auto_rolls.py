@@ -13,7 +13,7 @@ from typing import Any
 from campaigns.actions.lessons import attend
 from campaigns.actions.study import study
 from campaigns.actions.table import Table, open_table_as_server
-from campaigns.actions.transactions import after_writing, start_again_after
+from campaigns.actions.transactions import after_writing, run_as_server, start_again_after
 from campaigns.actions.work import choose_work, chosen_task, review_work, stop_auto, trim_set_aside
 from campaigns.models import AutoRolls, Campaign, Character, Entry
 from campaigns.models.work import MOST_ROLLS
@@ -22,6 +22,7 @@ from campaigns.queries.log import not_voided
 from campaigns.queries.skills import skill_name
 from campaigns.queries.tasks import LessonTask, StudyTask
 from campaigns.queries.work import Task, task_of
+from campaigns.rules.dice import LUCK
 from campaigns.rules.refusals import Refused
 
 # In seconds: how long one transaction goes on rolling, and the pause in which other processes can write.
@@ -123,7 +124,7 @@ def _take_turns(table: Table) -> bool:
             rolls.passes += 1
         else:
             finished.append([pk, left, cause_id])
-        if monotonic() > ends:
+        if monotonic() > ends and not ((luck := LUCK.get()) and luck.is_repeating):
             break
     rolls.turns = list(turns)
     if more := rolls.passes < len(turns):
@@ -141,10 +142,14 @@ def _take_turns(table: Table) -> bool:
 
 def roll_a_batch(campaign_id: int, last: dict[int, Table]) -> bool:
     """Returns whether there are more. `last` is where the caller keeps each campaign's table between batches."""
+
+    def batch() -> tuple[Table, bool]:
+        with open_table_as_server(campaign_id, last.pop(campaign_id, None)) as table:
+            return table, _take_turns(table)
+
     sleep(PAUSE)
     try:
-        with open_table_as_server(campaign_id, last.pop(campaign_id, None)) as table:
-            more = _take_turns(table)
+        table, more = run_as_server(campaign_id, batch)
     except Campaign.DoesNotExist:
         return False
     except _Stuck as stuck:

@@ -1,14 +1,14 @@
 """Clearing away a campaign that nobody can see any more, a little at a time, so that other tables can roll."""
 
 from array import array
-from collections.abc import Iterator
+from collections.abc import Callable
 from datetime import timedelta
 from typing import Any
 
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from campaigns.actions.transactions import after_writing, forget_replies, meter, writing
+from campaigns.actions.transactions import NOT_KEPT, after_writing, meter, writing
 from campaigns.models import Campaign, Entry, Invite, Member, Receipt
 from campaigns.models.work import AutoRolls
 from campaigns.queries.belongings import belonging_to, parents
@@ -42,24 +42,26 @@ def clear_leftovers() -> None:
         _clear(campaign_id)
 
 
-def _in_batches(rows: QuerySet[Any]) -> Iterator[QuerySet[Any]]:
+def in_batches(rows: QuerySet[Any], change: Callable[[QuerySet[Any]], object]) -> None:
+    """Each in a transaction of its own."""
     ids = array("q", rows.values_list("pk", flat=True).iterator())
     for start in range(0, len(ids), AT_ONCE):
-        yield rows.model._default_manager.filter(pk__in=ids[start : start + AT_ONCE])
+        with writing():
+            change(rows.model._default_manager.filter(pk__in=ids[start : start + AT_ONCE]))
+
+
+def update_in_batches(rows: QuerySet[Any], **values: object) -> None:
+    in_batches(rows, lambda batch: batch.update(**values))
 
 
 def _clear(campaign_id: int) -> None:
-    for batch in _in_batches(Receipt.objects.filter(campaign_id=campaign_id)):
-        forget_replies(batch)
+    # Their keys stay spent.
+    update_in_batches(Receipt.objects.filter(campaign_id=campaign_id), campaign=None, reply=NOT_KEPT)
     for link in (link.name for link in links_of(Entry) if link.related_model is Entry):
-        for batch in _in_batches(belonging_to(campaign_id, Entry).filter(**{f"{link}__isnull": False})):
-            with writing():
-                batch.update(**{link: None})
+        update_in_batches(belonging_to(campaign_id, Entry).filter(**{f"{link}__isnull": False}), **{link: None})
     # What names the log, then the log, then children before their parents, so that little is left to cascade.
     naming = [model for model in parents() if any(link.related_model is Entry for link in links_of(model))]
     for model in dict.fromkeys([*sorted(naming, key=lambda each: each is Entry), *reversed(parents())]):
-        for batch in _in_batches(belonging_to(campaign_id, model)):
-            with writing():
-                batch.delete()
+        in_batches(belonging_to(campaign_id, model), QuerySet.delete)
     with writing():
         Campaign.objects.filter(pk=campaign_id).delete()

@@ -1,17 +1,22 @@
 """The people at the table. Their characters and history stay when they go."""
 
+from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any
 
 from django.core.exceptions import PermissionDenied, ValidationError
+from django.db.models import Count, QuerySet
+from django.http import Http404
 
 from campaigns.actions.campaign import delete_campaign
 from campaigns.actions.characters import take_npcs_from
+from campaigns.actions.clearing import in_batches, update_in_batches
 from campaigns.actions.input import Values, assign
 from campaigns.actions.space import require_space
 from campaigns.actions.table import Table, open_table
-from campaigns.actions.transactions import writing
+from campaigns.actions.transactions import never_rehearse, writing
 from campaigns.entries.sheets import CharacterSaved
-from campaigns.models import Entry, Invite, Member
+from campaigns.models import Entry, Invite, Member, Receipt
 from campaigns.queries.campaign import find_member
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.refusals import Refused
@@ -31,6 +36,8 @@ def update_member(table: Table, *, member_id: int, values: Values) -> Member:
     table.viewer.require_gm()
     if values.get("is_owner") and not member.is_owner:
         table.viewer.require_owner()
+        # A rehearsal would see none of their other campaigns, and would save both owners at once.
+        never_rehearse()
         require_space(member.user_id, table.campaign.size)
         Member.objects.filter(campaign=table.campaign, is_owner=True).update(is_owner=False)
         table.save(member, assign(member, {"role": "gm", "is_owner": True}, ("role", "is_owner")))
@@ -57,25 +64,33 @@ def remove_member(table: Table, *, member_id: int) -> None:
     table.delete(member)
 
 
+def _require_no_shared_campaign(places: QuerySet[Member]) -> None:
+    if shared := places.alias(people=Count("campaign__members")).filter(is_owner=True, people__gt=1).first():
+        detail = f"You own “{shared.campaign.name}”. Pass it on to another member, or delete it, first."
+        raise Refused("owns_campaign", detail)
+
+
+def _forget_player(entries: Iterable[Entry]) -> None:
+    for entry in entries:
+        entry.data["player"] = FORMER_MEMBER
+        entry.save(update_fields=["data"])
+
+
 def leave_everything(*, user: Any) -> None:
-    """Before an account is deleted. Campaigns in which the user is alone go with it."""
-    with writing():
-        for campaign_id in Member.objects.filter(user=user).order_by("campaign_id").values_list("campaign", flat=True):
-            with open_table(user, campaign_id) as table:
-                members = table.rows.all(Member)
-                me = next(member for member in members if member.user_id == user.pk)
-                if len(members) == 1:
-                    delete_campaign(table, name=table.campaign.name)
-                elif me.is_owner:
-                    detail = f"You own “{table.campaign.name}”. Pass it on to another member, or delete it, first."
-                    raise Refused("owns_campaign", detail)
-                else:
-                    remove_member(table, member_id=me.pk)
-        Entry.objects.filter(actor=user).update(actor=None, actor_name=FORMER_MEMBER)
-        handed = Entry.objects.filter(kind=CharacterSaved.name, data__player=user.username)
-        for entry in handed:
-            entry.data["player"] = FORMER_MEMBER
-            entry.save(update_fields=["data"])
+    """Before an account is deleted, and a little at a time. Campaigns in which the user is alone go with it."""
+    places = Member.objects.filter(user=user).order_by("campaign_id")
+    _require_no_shared_campaign(places)
+    for campaign_id in places.values_list("campaign", flat=True):
+        # The same request, sent twice, may have got there first.
+        with suppress(Http404), open_table(user, campaign_id) as table:
+            _require_no_shared_campaign(place := places.filter(campaign=campaign_id))
+            if (me := place.get()).is_owner:
+                delete_campaign(table, name=table.campaign.name)
+            else:
+                remove_member(table, member_id=me.pk)
+    update_in_batches(Entry.objects.filter(actor=user), actor=None, actor_name=FORMER_MEMBER)
+    in_batches(Entry.objects.filter(kind=CharacterSaved.name, data__player=user.username), _forget_player)
+    in_batches(Receipt.objects.filter(user=user), QuerySet.delete)
 
 
 def mark_seen(viewer: Viewer, *, entry_id: int, hurried: bool = False) -> None:

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from django.db import connection, transaction
+from django.db import IntegrityError, connection, transaction
 from django.db.models import Model
 
 from campaigns.models import Campaign
@@ -31,9 +31,9 @@ def _only_the_copy(action: int, table: str | None, column: str | None, schema: s
 
 
 class Rehearsal:
-    def __init__(self, campaign_id: int) -> None:
-        """Make it in a transaction, and close the connection when done with it."""
-        self.campaign_id, self.statements = campaign_id, list[str]()
+    def __init__(self, campaign_id: int, source_id: int) -> None:
+        """Make it in a transaction, with foreign keys off, and close the connection when done with it."""
+        self.campaign_id, self.source_id, self.statements = campaign_id, source_id, list[str]()
         self.version = self._version()
         models: list[type[Model]] = [Campaign, *parents()]
         self.models = {model._meta.db_table: model for model in models}
@@ -54,13 +54,13 @@ class Rehearsal:
         database: Any = connection
         database.transaction_mode = "DEFERRED"
         try:
-            # A temporary table's foreign key cannot see the users. They are all checked on saving.
-            with connection.constraint_checks_disabled(), transaction.atomic():
+            with transaction.atomic():
                 _run("CREATE TEMP TABLE touched (name, id, PRIMARY KEY (name, id)) WITHOUT ROWID")
                 for table, model in self.models.items():
                     self._copy(table, model)
                 connection.connection.set_authorizer(_only_the_copy)
                 yield
+                self._check_keys()
                 for table, model in self.models.items():
                     self._note_difference(table, model)
                     _run(f"DROP TABLE temp.{table}")
@@ -73,14 +73,21 @@ class Rehearsal:
         definition, *indexes = (sql for [sql] in _run(schema, table))
         _run(definition.replace("TABLE", "TEMP TABLE", 1))
         key = parents().get(model)
-        ours = f"{key.column} IN (SELECT id FROM temp.{key.related_model._meta.db_table})" if key else "id = ?"
-        _run(f"INSERT INTO temp.{table} SELECT * FROM main.{table} WHERE {ours}", *([] if key else [self.campaign_id]))
+        ours = f"{key.column} IN (SELECT id FROM temp.{key.related_model._meta.db_table})" if key else "id IN (?, ?)"
+        ids = [] if key else [self.campaign_id, self.source_id]
+        _run(f"INSERT INTO temp.{table} SELECT * FROM main.{table} WHERE {ours}", *ids)
         self._set_last_id("temp", table, self.last_ids[table])
         for index in indexes:
             _run(index.replace("INDEX ", "INDEX temp.", 1))
         for event in ("UPDATE", "DELETE"):
             note = f"INSERT OR IGNORE INTO touched VALUES ('{table}', old.id)"
             _run(f"CREATE TEMP TRIGGER {event}_{table} AFTER {event} ON temp.{table} BEGIN {note}; END")
+
+    def _check_keys(self) -> None:
+        """All but those to users, which a temporary table cannot see. A member who goes spoils the rehearsal."""
+        for table, _, parent, _ in connection.connection.execute("PRAGMA temp.foreign_key_check"):
+            if parent in self.models:
+                raise IntegrityError(f"A row of {table} names none of {parent}.")
 
     def _note_difference(self, table: str, model: type[Model]) -> None:
         """Only what changed is written. That spares indexes, and what an outbox has written meanwhile to that row."""

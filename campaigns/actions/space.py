@@ -25,6 +25,8 @@ SMALL = 2048
 # On a disk with less, SQLite may be unable to delete.
 KEPT_FREE = 20 * MEGABYTE
 RECEIPT_BYTES = 300
+# The values that one transaction may add, with 100 bytes of text as one more. SQLite saves them in about 0.3 seconds.
+MOST_ADDED = 400_000
 FULL = "storage_full"
 
 
@@ -65,16 +67,18 @@ class Meter:
 
     campaign_id: int | None = None
     written: int = 0
-    adds_rows: bool = False
+    added: int = 0
     deletes: bool = False
 
     def __call__(self, execute: Callable[..., Any], sql: str, values: Any, many: bool, context: Any) -> Any:
         if self.campaign_id and values and sql.startswith(("INSERT", "UPDATE")):
             cells = [cell for row in values for cell in row] if many else values
-            self.written += sum(map(_text_bytes, cells))
+            self.written += (text := sum(map(_text_bytes, cells)))
             if sql.startswith("INSERT"):
                 self.written += COLUMN_BYTES * len(cells)
-                self.adds_rows |= Receipt._meta.db_table not in sql
+                self.added += 0 if Receipt._meta.db_table in sql else len(cells) + text // 100
+            if self.added > MOST_ADDED:
+                raise Refused("too_much", "Nothing was saved: that adds too much at once. Do it in smaller parts.")
         return execute(sql, values, many, context)
 
     def charge(self) -> bool:
@@ -92,7 +96,7 @@ class Meter:
         owner = owners.first() or 0
         if self.deletes:
             return 0 < settings.STORAGE_LIMIT < 2 * account_size(owner)
-        require_space(owner, 0, grace=1 if self.adds_rows or self.written > SMALL else 1.1)
+        require_space(owner, 0, grace=1 if self.added or self.written > SMALL else 1.1)
         if self.written > MEGABYTE:
             require_disk(self.written)
         # Each time that it has grown by a tenth.

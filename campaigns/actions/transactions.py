@@ -2,17 +2,19 @@
 
 import json
 import logging
+import math
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
+from time import thread_time
 from typing import Any
 
 from django.core.exceptions import BadRequest
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db import OperationalError, connection, transaction
-from django.db.models import F, QuerySet
+from django.db.models import F
 
 from campaigns.actions.rehearsals import Rehearsal
 from campaigns.actions.space import Meter
@@ -21,11 +23,15 @@ from campaigns.actions.turns import sqlite_transaction
 from campaigns.models import Campaign, Receipt
 from campaigns.queries.belongings import measure
 from campaigns.queries.prepared import rows_where
+from campaigns.rules.dice import Luck
 from campaigns.rules.refusals import Refused
 
 log = logging.getLogger(__name__)
 
 LONGEST_REPLY = 256 * 1024
+NOT_KEPT = json.dumps({"reply": None})
+# An action that has computed for so long, with the lock held, is started again as a rehearsal.
+QUICK_SECONDS = 0.25
 # After so many have been spoilt by other changes to the campaign, the action takes the lock for as long as it needs.
 MOST_REHEARSALS = 3
 
@@ -42,13 +48,19 @@ class _Work:
     afterwards: list[Callable[[], None]] = field(default_factory=list)
     repeatable: bool = False
     may_rehearse: bool = False
+    quick_until: float = math.inf
+
+    def __call__(self, *query: Any) -> Any:
+        if thread_time() > self.quick_until:
+            takes_long()
+        return self.meter(*query)
 
 
 @contextmanager
 def _doing(work: _Work) -> Iterator[None]:
     _thread.work = work
     try:
-        with connection.execute_wrapper(work.meter):
+        with connection.execute_wrapper(work):
             yield
     finally:
         _thread.work = None
@@ -64,6 +76,8 @@ def writing(campaign_id: int | None = None, *, hurried: bool = False) -> Iterato
     if work := getattr(_thread, "work", None):
         if rehearsal and work.repeatable:
             start_again_after(partial(_wait_for, rehearsal))
+        if campaign_id and not work.meter.campaign_id:
+            work.quick_until = thread_time() + QUICK_SECONDS
         work.meter.campaign_id = campaign_id or work.meter.campaign_id
         yield
         return
@@ -85,7 +99,7 @@ def writing(campaign_id: int | None = None, *, hurried: bool = False) -> Iterato
 
 def _wait_for(rehearsal: threading.Event) -> None:
     if not _MAY_WAIT.acquire(blocking=False):
-        raise Refused("busy", "A large import or undo is being saved, so nothing was done. Try again in a few seconds.")
+        raise Refused("busy", "A large change is being saved, so nothing was done. Try again in a few seconds.")
     rehearsal.wait()
     _MAY_WAIT.release()
 
@@ -127,9 +141,13 @@ class _TakesLong(Exception):
 
 
 def takes_long() -> None:
-    """Start the request again as a rehearsal. It must read and write no campaign but the one that it has open."""
-    if _thread.work.may_rehearse:
-        raise _TakesLong(_thread.work.meter.campaign_id)
+    """Start the request again as a rehearsal, which sees only the campaign that is open and the one in its URL."""
+    if _thread.work.may_rehearse and (campaign_id := meter().campaign_id):
+        raise _TakesLong(campaign_id)
+
+
+def never_rehearse() -> None:
+    _thread.work.may_rehearse = False
 
 
 @dataclass(frozen=True)
@@ -168,13 +186,7 @@ def _keep(user: Any, key: Key | None, kept: str) -> None:
         insert(Receipt(user_id=user.pk, key=key.text, reply=kept, campaign_id=meter().campaign_id))
 
 
-def forget_replies(receipts: QuerySet[Receipt]) -> None:
-    """Their keys stay spent."""
-    with writing():
-        receipts.update(campaign=None, reply=json.dumps({"reply": None}))
-
-
-def _rehearse(campaign_id: int, user: Any, key: Key | None, work: Callable[[], Any]) -> Any:
+def _rehearse(campaign_id: int, source_id: int, user: Any, key: Key | None, work: Callable[[], Any]) -> Any:
     """The reply, or None if it has to be tried again. PostgreSQL locks only this campaign, so needs no copy."""
     with ExitStack() as stack:
         if (ours := threading.Event()) is not (theirs := _rehearsing.setdefault(campaign_id, ours)):
@@ -190,8 +202,10 @@ def _rehearse(campaign_id: int, user: Any, key: Key | None, work: Callable[[], A
                 _keep(user, key, _kept(key, reply := work()))
             return reply
         stack.enter_context(closing(connection))
+        # The rehearsal checks them itself. SQLite would do it while saving, and take three times as long.
+        stack.enter_context(connection.constraint_checks_disabled())
         with writing():
-            rehearsal, rehearsed = Rehearsal(campaign_id), _Work()
+            rehearsal, rehearsed = Rehearsal(campaign_id, source_id), _Work()
 
         @stack.callback
         def give_back_ids() -> None:
@@ -212,32 +226,41 @@ def _rehearse(campaign_id: int, user: Any, key: Key | None, work: Callable[[], A
         return reply
 
 
-def run_once(user: Any, key: Key | None, work: Callable[[], Any]) -> Any:
+def run_once(user: Any, key: Key | None, work: Callable[[], Any], campaign_id: int = 0) -> Any:
     """Do the work and return its reply, unless this user's key has a reply already; then return that.
 
     The receipt is written in the work's own transaction, and its unique key is the guard: a repeat, even a
     simultaneous one on another server, fails there or is refused sooner, and all that it did is rolled back.
+    The reply cannot be None. Work that copies from the campaign in its URL into another needs that `campaign_id`.
     """
-    rehearsals = 0 if connection.in_atomic_block else MOST_REHEARSALS
+    rehearsals, work = 0 if connection.in_atomic_block else MOST_REHEARSALS, Luck(work).run
     while True:
         try:
             try:
                 with writing():
                     _thread.work.repeatable, _thread.work.may_rehearse = True, rehearsals > 0
                     reply = work()
+                    never_rehearse()
                     _keep(user, key, _kept(key, reply))
                     return reply
             except _TooSoon as early:
                 early.job()
             except _TakesLong as long:
                 rehearsals -= 1
-                if (reply := _rehearse(long.campaign_id, user, key, work)) is not None:
+                if (reply := _rehearse(long.campaign_id, campaign_id, user, key, work)) is not None:
                     return reply
         except Exception:
             first = first_reply(user, key)
             if first is None:
                 raise
             return first
+
+
+def run_as_server(campaign_id: int, work: Callable[[], Any]) -> Any:
+    """The server's own work is never turned away as busy."""
+    if rehearsal := _rehearsing.get(campaign_id):
+        rehearsal.wait()
+    return run_once(None, None, work)
 
 
 @contextmanager

@@ -18,6 +18,8 @@ from campaigns.queries.viewer import PageOnly, RefusalView, Viewer, refusal_view
 from campaigns.rules.refusals import Refused
 
 BATCH = 500
+# Every other campaign on SQLite waits while an undo is saved.
+MOST_UNDONE = 60_000
 
 
 class DieView(TypedDict):
@@ -232,6 +234,9 @@ def resting_on(viewer: Viewer, entry: Entry) -> list[Entry]:
         for later in entries:
             if found.setdefault(later.pk, later) is later:
                 heapq.heappush(waiting, later.pk)
+        if len(found) > MOST_UNDONE:
+            detail = f"Over {MOST_UNDONE:,} entries would go with this one. Undo a later entry first, and work back."
+            raise Refused("too_much", detail)
 
     while waiting:
         causes: list[int] = []
@@ -242,7 +247,7 @@ def resting_on(viewer: Viewer, entry: Entry) -> list[Entry]:
             for chain in data_of(current).resting_on_it(viewer, current):
                 if searched.setdefault(chain, current.pk + 1) > current.pk:
                     searched[chain] = current.pk
-                    take(not_voided(viewer).filter(chain, pk__gt=current.pk))
+                    take(not_voided(viewer).filter(chain, pk__gt=current.pk)[:MOST_UNDONE])
         caused = not_voided(viewer).filter(cause__in=causes)
         take(each for each in caused if data_of(each).goes_with_cause(viewer, each))
     return [found[pk] for pk in sorted(found, reverse=True) if pk != entry.pk]

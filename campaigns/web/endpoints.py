@@ -72,7 +72,8 @@ class Endpoint(APIView):
 
     def created(self, work: Callable[[], View]) -> Response:
         """Reply to a POST, doing its work only once for each idempotency key."""
-        return Response(run_once(self.request.user, self.idempotency_key(), lambda: self.shape(work())), status=201)
+        key, campaign_id = self.idempotency_key(), self.kwargs.get("campaign_id", 0)
+        return Response(run_once(self.request.user, key, lambda: self.shape(work()), campaign_id), status=201)
 
     def handle_exception(self, exc: Exception) -> Response:
         if isinstance(exc, KeyReused):
@@ -163,18 +164,21 @@ class Logs(Creates):
 
 class Updates(CampaignEndpoint):
     def patch(self, request: Request, campaign_id: int, **ids: int) -> Response:
-        return Response(self.shape(self.write(campaign_id, ids)))
+        return Response(run_once(request.user, None, lambda: self.shape(self.write(campaign_id, ids))))
 
 
 class Deletes(CampaignEndpoint):
     destroy: Callable[..., None]
 
     def delete(self, request: Request, campaign_id: int, **ids: int) -> Response:
-        with open_table(request.user, campaign_id) as table:
-            self.admit(table.viewer, ids)
-            meter().deletes = True
-            self.destroy(table, **ids)
-        return Response(status=204)
+        def work() -> Response:
+            with open_table(request.user, campaign_id) as table:
+                self.admit(table.viewer, ids)
+                meter().deletes = True
+                self.destroy(table, **ids)
+            return Response(status=204)
+
+        return run_once(request.user, None, work)
 
 
 class Uploads(CampaignEndpoint):

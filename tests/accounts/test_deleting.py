@@ -3,7 +3,9 @@ from django.contrib.auth import get_user
 
 from campaigns.actions.campaign import create_campaign
 from campaigns.models import Campaign, Character, Entry, Member
+from tests.limits.test_long_actions import meanwhile
 from tests.servers import PASSWORD
+from yaosc_web.accounts import actions
 from yaosc_web.accounts.models import User
 from yaosc_web.accounts.tokens import issue_token
 
@@ -49,6 +51,12 @@ def test_the_owner_of_a_campaign_with_players_is_refused_and_loses_nothing(as_ad
     assert "You own “Thule”" in as_ada.post("/accounts/delete/", {"password": PASSWORD}).text
     assert call("account/delete/", {"password": PASSWORD}).status_code == 409
     assert (User.objects.count(), Campaign.objects.count()) == (2, 2)
+
+
+def test_a_campaign_that_is_started_while_the_account_is_being_deleted_goes_too(ada, monkeypatch):
+    meanwhile(monkeypatch, actions, "leave_everything", lambda: campaign_of(ada))
+    actions.delete_account(user=ada)
+    assert (User.objects.count(), Campaign.objects.count()) == (0, 0)
 
 
 def test_the_api_deletes_an_account(call):

@@ -5,13 +5,16 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from functools import partial
 
 import pytest
-from django.db import connection
+from django.db import IntegrityError, connection
 
 from benchmarks.neighbours import design
-from campaigns.actions import transactions, undo
-from campaigns.models import Campaign, Entry, Text
+from campaigns.actions import auto_rolls, members, table, transactions, undo
+from campaigns.models import Campaign, Entry, Text, TextSkill
+from campaigns.rules.dice import SYSTEM_RANDOM
+from research.actions import attempts
 from tests.cast import Game
 from tests.limits.uploads import books, export, roster, upload
+from tests.play.week import Week
 from yaosc_web.sheets import actions
 from yaosc_web.transfer import designs
 
@@ -38,7 +41,8 @@ def meanwhile(monkeypatch, module, name, work):
     def wrapped(*arguments, **options):
         result = real(*arguments, **options)
         if not results:
-            results.append(work())
+            results.append(None)
+            results[0] = work()
         return result
 
     monkeypatch.setattr(module, name, wrapped)
@@ -147,6 +151,84 @@ def test_one_that_fails_leaves_nothing_and_one_that_is_repeated_happens_once(tra
     first = upload(game.gm, "texts/import/", books(60), key="once")
     assert upload(game.gm, "texts/import/", books(70), key="once") == first
     assert game.text() == f"texts/{first['results'][-1]['id'] + 1}/"
+
+
+def slow_after(monkeypatch, module, name, calls=1):
+    """After so many calls of that function, the action has been computing for too long."""
+    real, made = getattr(module, name), []
+
+    def counted(*arguments, **options):
+        made.append(real(*arguments, **options))
+        return made[-1]
+
+    monkeypatch.setattr(module, name, counted)
+    monkeypatch.setattr(transactions, "thread_time", lambda: 1 if len(made) >= calls else 0)
+    return made
+
+
+@pytest.mark.parametrize("method", ["post", "patch", "delete"])
+def test_any_action_that_turns_out_to_be_slow_lets_another_campaign_roll(transactional_db, monkeypatch, method):
+    game, other = Game(), Game("other-")
+    text, roll = game.text(), {"character": other.character(), "skill": "Lore"}
+    slow_after(monkeypatch, table, "lock")
+    rolls = meanwhile(
+        monkeypatch, table.Table, "close", lambda: elsewhere(lambda: other.gm.post("checks/", **roll)).result(20)
+    )
+    path, texts = {"post": ("texts/", 2), "patch": (text, 1), "delete": (text, 0)}[method]
+    game.gm.call(method, path, {"title": "New", "skills": ["Law"], "die": 6})
+    assert other.gm.list("log/")[0] == rolls[0]
+    assert Text.objects.count() == texts
+    assert Text.objects.filter(title="New").count() == min(texts, 1)
+
+
+def test_a_slow_copy_can_still_read_the_campaign_that_it_is_from(transactional_db, monkeypatch):
+    game = Game()
+    project, other = game.project(), game.gm.post("/api/v1/campaigns/", name="Thule")["id"]
+    slow_after(monkeypatch, table, "lock")
+    game.gm.post(f"{project}duplicate/", campaign=other)
+    slow_after(monkeypatch, table, "lock")
+    game.gm.browser().post(game.gm.page(f"{project}duplicate/"), {"campaign": other})
+    assert [each["title"] for each in game.gm.list(f"/api/v1/campaigns/{other}/projects/")] == ["The Codex"] * 2
+
+
+def test_a_slow_passing_back_of_a_campaign_leaves_it_one_owner(transactional_db, monkeypatch):
+    game = Game()
+    gm, anna, _ = (f"members/{each['id']}/" for each in game.gm.list("members/"))
+    game.gm.patch(anna, is_owner=True)
+    slow_after(monkeypatch, members, "require_space")
+    assert game.anna.patch(gm, is_owner=True)["is_owner"]
+
+
+def test_rolls_that_are_started_again_keep_their_faces(transactional_db, monkeypatch):
+    week = Week()
+    week.keep_at(week.slog(method="tally", cost=1), auto=True)
+    faces = iter(range(1, 100))
+    monkeypatch.setattr(SYSTEM_RANDOM, "randint", lambda low, high: next(faces))
+    made = slow_after(monkeypatch, attempts, "attempt", 3)
+    # The second time, the batch's time is up at once.
+    monkeypatch.setattr(auto_rolls, "monotonic", lambda: max(0, len(made) - 3))
+    week.advance(3)
+    assert len(made) == 6
+    assert [each["dice"][0]["face"] for each in week.auto_rolls()] == [1, 2, 3]
+
+
+@on_sqlite
+def test_a_rehearsal_that_leaves_a_row_naming_nothing_is_not_saved(transactional_db, monkeypatch):
+    game = Game()
+    meanwhile(monkeypatch, actions, "create_text", lambda: TextSkill.objects.update(skill=999))
+    with pytest.raises(IntegrityError):
+        upload(game.gm, "texts/import/", books(60))
+    assert not Text.objects.exists()
+
+
+def test_an_undo_of_too_many_entries_is_refused_and_can_be_done_in_parts(game, monkeypatch):
+    monkeypatch.setattr("campaigns.queries.log.MOST_UNDONE", 3)
+    ilse, project = game.character(), game.project(method="tally")
+    rolls = [game.roll(project, ilse, 20) for _ in range(4)]
+    assert game.void(rolls[0], cascade=True, expect=409)["code"] == "too_much"
+    assert "Undo a later entry first" in game.gm.browser().get(game.gm.page(f"log/{rolls[0]['id']}/void/")).text
+    game.void(rolls[3])
+    assert len(game.void(rolls[0], cascade=True)["voids"]) == 3
 
 
 def test_the_preview_sums_up_a_long_cascade(game):

@@ -9,6 +9,7 @@ from campaigns.models import Campaign, Receipt, Text
 from campaigns.queries.belongings import measure, parents
 from tests.cast import Game
 from tests.limits.uploads import IMPORT, books, export, upload
+from tests.transfer.saga import download
 
 ESSAY = "Words. " * 1400
 
@@ -90,6 +91,26 @@ def test_a_campaign_is_exported_even_with_no_room_for_a_temporary_file(game, mon
     response = game.gm.call("get", "export/", expect=200)
     assert len(content := response.getvalue()) == int(response["Content-Length"])
     assert json.loads(content)["texts"][0]["gm_notes"] == ESSAY.strip()
+
+
+def test_a_user_has_two_downloads_under_way_and_no_more(game):
+    unread = [game.gm.call("get", path, expect=200) for path in ("export/", "log/csv/")]
+    for path in ("export/", "log/csv/"):
+        assert game.gm.get(path, expect=409)["code"] == "too_many_downloads"
+        assert "2 downloads under way" in game.gm.browser().get(game.gm.page(path)).text
+    for _ in range(3):
+        game.anna.get("export/", expect=403)
+    assert download(game.anna, "log/csv/")
+    for response in unread:
+        response.getvalue()
+        assert export(game.gm)
+
+
+def test_one_request_adds_only_so_much(game, monkeypatch):
+    monkeypatch.setattr("campaigns.actions.space.MOST_ADDED", 500)
+    assert upload(game.gm, "texts/import/", books(60), 409)["code"] == "too_much"
+    assert not Text.objects.exists()
+    upload(game.gm, "texts/import/", books(10))
 
 
 def test_one_full_account_leaves_others_alone(full):

@@ -7,6 +7,7 @@ from django.conf import settings
 from django.core.exceptions import PermissionDenied
 from django.http import Http404
 
+from campaigns.actions.clearing import update_in_batches
 from campaigns.actions.invites import accept_invite
 from campaigns.actions.members import FORMER_MEMBER, leave_everything
 from campaigns.actions.transactions import writing
@@ -44,7 +45,10 @@ def set_email(*, user: User, email: str) -> User:
 
 
 def delete_account(*, user: User) -> None:
+    leave_everything(user=user)
+    update_in_batches(Note.objects.filter(author=user), author=None, author_name=FORMER_MEMBER)
     with writing():
-        leave_everything(user=user)
-        Note.objects.filter(author=user).update(author_name=FORMER_MEMBER)
+        if user.memberships.exists():
+            # They have just joined or started a campaign, in another tab.
+            return delete_account(user=user)
         user.delete()

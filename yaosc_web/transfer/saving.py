@@ -24,6 +24,8 @@ from yaosc_web.transfer.scanning import Document
 # A transaction ends at so many rows, or so many characters of the file, whichever comes first.
 BATCH_ROWS = 1000
 BATCH_SIZE = 1_000_000
+# Or at so many that hold only ids.
+SMALL_ROWS = 5000
 AS_THEY_ARE = (models.IntegerField, models.CharField, models.TextField, models.BooleanField, models.ForeignKey)
 
 
@@ -81,6 +83,11 @@ class Saver:
         with writing():
             still_saving(self.campaign)
             yield
+
+    def _run_all(self, statement: str, values: Sequence[Sequence[Any]]) -> None:
+        for start in range(0, len(values), SMALL_ROWS):
+            with self._writing():
+                _run(statement, values[start : start + SMALL_ROWS])
 
     def _batches(self, section: FileSection) -> Iterator[list[Row]]:
         batch, length = [], 0
@@ -142,8 +149,7 @@ class Saver:
                 for pk, row in rows.items()
                 for character, role in zip(row["cast"], row["roles"] or ["subject"] * len(row["cast"]), strict=True)
             ]
-            with writing():
-                _run(f"INSERT INTO {Part._meta.db_table} (entry_id, character_id, role) VALUES (%s, %s, %s)", parts)
+            self._run_all(Insert(Part).statement, parts)
         elif model is Character:
             played = {pk: row["player"] for pk, row in rows.items() if row["player"] and not row["npc"]}
             with writing():
@@ -160,8 +166,6 @@ class Saver:
             statement = f"UPDATE {quote(meta.db_table)} SET {column} = %s WHERE {key} = %s"
             values = [[self.ids[section.keys[name]][named], pk] for pk, named in waiting]
         try:
-            for start in range(0, len(values), BATCH_ROWS):
-                with self._writing():
-                    _run(statement, values[start : start + BATCH_ROWS])
+            self._run_all(statement, values)
         except IntegrityError as error:
             raise _refused(link.model if link else section.model, f"“{section.name}”, “{name}”", error) from None
