@@ -1,4 +1,4 @@
-"""The API's reference page, drawn from the generated schema."""
+"""The API's generated schema, and the reference page that is drawn from it."""
 
 from collections import defaultdict
 from functools import cache
@@ -8,6 +8,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 from drf_spectacular.generators import SchemaGenerator
+from drf_spectacular.views import SpectacularAPIView
+from rest_framework.renderers import BaseRenderer
+from rest_framework.request import Request
 
 SchemaPart = dict[str, Any]
 
@@ -120,10 +123,31 @@ def _operation(path: str, method: str, operation: SchemaPart, components: Schema
 
 
 @cache
+def schema() -> SchemaPart:
+    return SchemaGenerator().get_schema(request=None, public=True)
+
+
+@cache
+def _schema_file(renderer: type[BaseRenderer]) -> bytes:
+    return renderer().render(schema(), renderer_context={})
+
+
+class SchemaFile(SpectacularAPIView):
+    """Anyone may ask for it, and it takes as long to write as a hundred rolls, so each form is written only once."""
+
+    schema = None
+
+    def get(self, request: Request) -> HttpResponse:
+        renderer = request.accepted_renderer
+        headers = {"Content-Disposition": f'inline; filename="{schema()["info"]["title"]}.{renderer.format}"'}
+        media_type = f"{renderer.media_type}; charset={renderer.charset}" if renderer.charset else renderer.media_type
+        return HttpResponse(_schema_file(type(renderer)), media_type, headers=headers)
+
+
+@cache
 def reference() -> dict[str, object]:
-    schema = SchemaGenerator().get_schema(request=None, public=True)
-    components, groups = schema["components"]["schemas"], defaultdict(list)
-    for path, methods in schema["paths"].items():
+    components, groups = schema()["components"]["schemas"], defaultdict(list)
+    for path, methods in schema()["paths"].items():
         for method in filter(methods.get, METHODS):
             groups[methods[method]["tags"][0]].append(_operation(path, method, methods[method], components))
     operations = [operation for group in groups.values() for operation in group]

@@ -1,5 +1,4 @@
 from django.urls import URLPattern, URLResolver, include, path
-from drf_spectacular.views import SpectacularAPIView
 
 from yaosc_web.accounts import urls as accounts
 from yaosc_web.calculator.api import Calculator
@@ -9,7 +8,7 @@ from yaosc_web.hosting.health import healthz
 from yaosc_web.notices.discord import urls as discord
 from yaosc_web.notices.push import urls as push
 from yaosc_web.play import urls as play
-from yaosc_web.reference import reference_page
+from yaosc_web.reference import SchemaFile, reference_page
 from yaosc_web.server.pulse import pulse
 from yaosc_web.sheets import urls as sheets
 from yaosc_web.transfer import urls as transfer
@@ -23,7 +22,7 @@ endpoints: list[URLPattern | URLResolver] = [
     *transfer.endpoints,
     *accounts.endpoints,
     path("odds/", Calculator.as_view()),
-    path("schema/", SpectacularAPIView.as_view(), name="schema"),
+    path("schema/", SchemaFile.as_view(), name="schema"),
 ]
 
 urlpatterns: list[URLPattern | URLResolver] = [
