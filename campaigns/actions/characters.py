@@ -105,7 +105,7 @@ def create_character(table: Table, *, values: Values, note: str = "") -> Charact
     )
     _assign_settings(table, character, values)
     table.save(character)
-    if not character.npc and _is_their_first(table, character):
+    if table.campaign.starting_downtime and not character.npc and _is_their_first(table, character):
         table.set(character, "downtime", table.campaign.starting_downtime)
     table.set(character, "intelligence", _intelligence(character, values))
     lines = _wanted_lines(table, character, values.get("skills", ()))

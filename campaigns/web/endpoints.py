@@ -27,9 +27,9 @@ View = Mapping[str, object]
 
 
 @cache
-def shared(serializer: type[serializers.Serializer]) -> serializers.Serializer:
+def shared(serializer: type[serializers.Serializer], *, partial: bool = False) -> serializers.Serializer:
     """Building a serializer's fields costs more than using them, and one that holds no data can be shared."""
-    return serializer()
+    return serializer(partial=partial)
 
 
 @cache
@@ -50,9 +50,7 @@ class Endpoint(APIView):
         # For a field that has a default, null is the same as leaving it out.
         if nulls := {name for name in with_defaults(self.sends) if name in data and data[name] is None}:
             data = {name: value for name, value in data.items() if name not in nulls}
-        body = self.sends(data=data, partial=self.request.method == "PATCH")
-        body.is_valid(raise_exception=True)
-        return dict(body.validated_data)
+        return dict(shared(self.sends, partial=self.request.method == "PATCH").run_validation(data))
 
     def asked(self) -> Data:
         return dict(shared(self.asks or serializers.Serializer).run_validation(self.request.query_params.dict()))
