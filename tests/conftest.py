@@ -1,12 +1,16 @@
 import gc
 
 import pytest
+from _pytest import runner
 
 pytest.register_assert_rewrite("tests.cast")
 
 from campaigns.queries.recent import RECENT  # noqa: E402
 from tests.cast import Game  # noqa: E402
 from tests.copies import copy_of  # noqa: E402
+from tests.luck import seeded_dice  # noqa: E402
+
+QUICK = "not browser and not server"
 
 
 def pytest_configure():
@@ -17,8 +21,28 @@ def pytest_configure():
 @pytest.hookimpl(tryfirst=True)
 def pytest_xdist_auto_num_workers(config):
     """Only the whole quick suite gets every core. Browsers and servers need theirs, and one file is done sooner."""
-    quick = config.option.markexpr == "not browser and not server"
-    return None if quick and not config.option.file_or_dir else 0
+    return None if config.option.markexpr == QUICK and not config.option.file_or_dir else 0
+
+
+def pytest_runtest_protocol(item, nextitem):
+    """CPython keeps frames in blocks of 16 kB, and maps and unmaps one each time that a call crosses into it.
+
+    That took a tenth of the suite's time. This frame asks for so much room that its block holds every call below it.
+    """
+    return runner.pytest_runtest_protocol(item, nextitem)
+
+
+pytest_runtest_protocol.__code__ = pytest_runtest_protocol.__code__.replace(co_stacksize=2**15)
+
+
+def pytest_collection_finish():
+    gc.freeze()
+
+
+@pytest.fixture(autouse=True)
+def _same_luck(request):
+    with seeded_dice(request.node.name):
+        yield
 
 
 @pytest.fixture(autouse=True)

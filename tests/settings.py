@@ -27,6 +27,7 @@ database["CONN_MAX_AGE"] = 0
 if "sqlite" in database["ENGINE"]:
     # A file, since threads meet real locks only there. It need not outlast a power cut.
     database["TEST"] = {"NAME": str(DATA_DIR / "test.sqlite3")}
-    database["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
+    database["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF; PRAGMA temp_store=MEMORY"
+    database["OPTIONS"]["cached_statements"] = 2000
 else:
     database["TEST"] = {"NAME": f"test_yaosc_{os.getpid()}"}

@@ -5,11 +5,11 @@ from functools import partial
 
 import pytest
 from django.db import connection
-from django.test.utils import CaptureQueriesContext
 
 from campaigns.models import Entry
 from campaigns.queries.rows import SINGLY
 from tests.cast import id_of
+from tests.copies import copy_of
 from tests.secrets.plot import Plot
 from tests.secrets.roles import TABLE
 
@@ -55,18 +55,22 @@ def grow(plot, size):
 
 
 def counts(plot):
-    found = {}
+    found = Counter()
+
+    def count(page, execute, *query):
+        found[page] += 1
+        return execute(*query)
+
     for person in (plot.gm, plot.anna):
         pages = person.browser()
         for route in TABLE:
-            with CaptureQueriesContext(connection) as queries:
+            with connection.execute_wrapper(partial(count, (person.name, route))):
                 (person.api if route.startswith("api/") else pages).get(plot.url(route)).getvalue()
-            found[person.name, route] = len(queries)
     return found
 
 
 def test_no_page_makes_more_queries_as_a_campaign_grows(db):
-    plot = Plot()
+    plot = copy_of(Plot)
     # Up to this size, rows are still fetched one at a time.
     grow(plot, SINGLY + 1)
     small = counts(plot)
@@ -88,7 +92,7 @@ def steps(plot):
 
 @pytest.mark.skipif(connection.vendor != "sqlite", reason="Only SQLite counts its instructions")
 def test_no_page_reads_more_as_the_log_grows(db):
-    plot = Plot()
+    plot = copy_of(Plot)
     plot.gm.patch(plot.book, pace=1000)
     old = plot.gm.post("checks/", character=plot.odo, skill="Lore")
 

@@ -53,13 +53,17 @@ def timeless(row):
     return {name: value for name, value in row.items() if name not in ("created", "exported", "actor_name", "player")}
 
 
+def four_projects():
+    document = json.loads(design())
+    return json.dumps(document | {"projects": document["projects"][-4:]})
+
+
 def play(game):
     upload(game.gm, "characters/import/", roster(20, 3))
     upload(game.gm, "characters/import/", roster(20, 4))
     upload(game.gm, "texts/import/", books(60))
     upload(game.gm, "texts/import/", books(60).replace("Lore", "Law; Lore"))
-    projects = json.loads(design())
-    upload(game.gm, "projects/import/", json.dumps(projects | {"projects": projects["projects"][-4:]}))
+    upload(game.gm, "projects/import/", four_projects())
     first = game.gm.list("log/", kind="character")[-1]
     game.void(game.gm.list("log/", kind="edit", character=first["characters"][0])[-1], cascade=True)
     return json.loads(export(game.gm), object_hook=timeless)
@@ -78,7 +82,7 @@ def test_a_rehearsed_action_leaves_what_a_plain_one_does(transactional_db, monke
     [
         (actions, "create_character", "characters/import/", roster(20, 3)),
         (actions, "create_text", "texts/import/", books(60)),
-        (designs, "create_from_designs", "projects/import/", design()),
+        (designs, "create_from_designs", "projects/import/", four_projects()),
     ],
     ids=["roster", "books", "design"],
 )

@@ -7,6 +7,7 @@ from django.test.utils import CaptureQueriesContext
 
 from tests.cast import Game
 from tests.clocks import let_pass
+from tests.copies import copy_of
 from tests.notices.stand_in import ADDRESS, HOOK, OTHER_ADDRESS, OTHER_HOOK, TOKEN
 from tests.secrets.plot import SECRET, Plot
 from yaosc_web.notices.discord import client as calling
@@ -90,7 +91,7 @@ def test_a_call_is_made_as_discord_asks_and_mentions_nobody(game, discord):
 
 
 def test_no_secret_is_posted(db, discord):
-    Plot()
+    copy_of(Plot)
     drain()
     posted = "\n".join(discord.lines())
     assert "The Codex" in posted

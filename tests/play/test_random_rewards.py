@@ -8,6 +8,7 @@ import pytest
 from campaigns.models import Entry, TabLine, Text
 from research.models import Share
 from tests.cast import id_of
+from tests.copies import copy_of
 from tests.play.test_random_weeks import RandomWeeks, assert_accounted_for
 from tests.play.week import Week
 from tests.research.test_random_play import assert_sound, stored_figures, voidable
@@ -19,8 +20,9 @@ SECRET = "SECRET"
 
 
 class RandomRewards(RandomWeeks):
-    def __init__(self, game, seed):
-        super().__init__(game, seed)
+    def __init__(self, seed):
+        super().__init__(seed)
+        game = self.game
         self.books = [game.text(hidden=True, die=20, cost=1) for _ in range(2)]
         self.texts += self.books
         rows = [
@@ -77,9 +79,14 @@ class RandomRewards(RandomWeeks):
 
 
 @pytest.fixture(params=range(3))
-def play(request, game, monkeypatch):
+def play(request, db, monkeypatch):
     monkeypatch.setattr("campaigns.rules.dice.SYSTEM_RANDOM", random.Random(request.param))
-    return RandomRewards(game, request.param)
+    return copy_of(RandomRewards, request.param)
+
+
+@pytest.fixture
+def game(play):
+    return play.game
 
 
 def assert_rewards_stand(game, play):

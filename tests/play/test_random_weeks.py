@@ -9,6 +9,7 @@ from campaigns.models import AutoRolls, Character, Entry, TabLine, Work
 from campaigns.queries.kinds import KINDS
 from campaigns.queries.log import with_casts
 from tests.cast import id_of
+from tests.copies import copy_of
 from tests.play.week import Week
 from tests.research.random_play import RandomPlay
 from tests.research.test_random_play import assert_every_roll_was_allowed, assert_sound, stored_figures, voidable
@@ -18,8 +19,9 @@ FEES = ["", "2.5 gp", "1d4 GP", "a candle"]
 
 
 class RandomWeeks(RandomPlay):
-    def __init__(self, game, seed):
-        super().__init__(game, seed)
+    def __init__(self, seed):
+        super().__init__(seed)
+        game = self.game
         game.gm.patch("", downtime_cap=[None, 3, 16, 25][seed % 4])
         self.spares = [self._spare() for _ in range(3)]
         for path in (*self.projects, *self.texts):
@@ -63,9 +65,14 @@ class RandomWeeks(RandomPlay):
 
 
 @pytest.fixture(params=range(4))
-def play(request, game, monkeypatch):
+def play(request, db, monkeypatch):
     monkeypatch.setattr("campaigns.rules.dice.SYSTEM_RANDOM", random.Random(request.param))
-    return RandomWeeks(game, request.param)
+    return copy_of(RandomWeeks, request.param)
+
+
+@pytest.fixture
+def game(play):
+    return play.game
 
 
 def moved(entry, *figures):

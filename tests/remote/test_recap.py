@@ -6,6 +6,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from markdown_it import MarkdownIt
 
+from tests.copies import copy_of
 from tests.secrets.plot import SECRET, Plot
 from yaosc_web.play.queries import recap
 
@@ -65,7 +66,7 @@ def test_a_stretch_holds_its_own_time_and_by_default_is_the_latest(game):
 
 
 def test_a_gms_recap_holds_no_secret_unless_they_ask(db):
-    plot = Plot()
+    plot = copy_of(Plot)
     assert markdown(plot.gm) == markdown(plot.anna) == markdown(plot.bert, audience="everyone")
     assert SECRET not in markdown(plot.gm) + markdown(plot.anna, audience="me")
     assert SECRET not in plot.gm.browser().get(plot.gm.page("recap/")).text

@@ -5,15 +5,15 @@ from collections import Counter
 
 from research.rules.limits import LIMITS
 from research.rules.methods import METHODS
-from tests.cast import id_of
+from tests.cast import Game, id_of
 
 SKILLS = ("Lore", "Heal")
 
 
 class RandomPlay:
-    def __init__(self, game, seed):
-        self.game, self.random, self.played = game, random.Random(seed), Counter()
-        self.pick = pick = self.random.choice
+    def __init__(self, seed):
+        self.game, self.random, self.played = Game(), random.Random(seed), Counter()
+        game, pick = self.game, self.pick
         game.gm.patch("", study_cost=2, downtime_cap=pick([None, 25]))
         self.characters = [
             game.character(player, downtime=15, intelligence=3, npc=npc, Lore=pick(range(-1, 7)), Heal=pick([45, 80]))
@@ -37,6 +37,9 @@ class RandomPlay:
             self.roadblocks.append(
                 f"{project}roadblocks/{game.gm.post(f'{project}roadblocks/', at=2, title='Wall')['id']}/"
             )
+
+    def pick(self, choices):
+        return self.random.choice(choices)
 
     def _project(self, method, **more):
         pick = self.pick

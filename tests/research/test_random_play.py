@@ -9,6 +9,7 @@ from campaigns.models import Campaign, Character, Entry, Lesson, Part, Reading, 
 from campaigns.models.figures import figures
 from campaigns.queries.kinds import KINDS
 from research.models import Project, ProjectSkill, Researcher
+from tests.copies import copy_of
 from tests.replay import disagreements
 from tests.research.random_play import RandomPlay
 
@@ -16,9 +17,14 @@ MOVES = 120
 
 
 @pytest.fixture(params=range(4))
-def play(request, game, monkeypatch):
+def play(request, db, monkeypatch):
     monkeypatch.setattr("campaigns.rules.dice.SYSTEM_RANDOM", random.Random(request.param))
-    return RandomPlay(game, request.param)
+    return copy_of(RandomPlay, request.param)
+
+
+@pytest.fixture
+def game(play):
+    return play.game
 
 
 def stored_figures():

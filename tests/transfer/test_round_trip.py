@@ -18,6 +18,7 @@ from campaigns.models import Campaign, Entry, Member, Part, Schedule
 from campaigns.queries.kinds import KINDS
 from research.rules.methods import METHODS
 from tests.cast import Game, id_of
+from tests.copies import copy_of
 from tests.replay import disagreements
 from tests.transfer.saga import Saga, download, exported, portable, upload
 from yaosc_web.notices.discord.models import Webhook
@@ -284,7 +285,7 @@ def test_the_pages_export_and_import(saga, heir):
 
 @pytest.mark.django_db(transaction=True)
 def test_play_goes_on_during_an_export_and_none_of_it_is_in_the_file(monkeypatch):
-    saga, listed, rolls = Saga(), exporting._listed, []
+    saga, listed, rolls = copy_of(Saga), exporting._listed, []
     before = portable(exported(saga.gm))
 
     def play():
@@ -303,7 +304,7 @@ def test_play_goes_on_during_an_export_and_none_of_it_is_in_the_file(monkeypatch
 
 @pytest.mark.django_db(transaction=True)
 def test_other_tables_roll_between_an_imports_transactions_and_nobody_sees_it_half_done(monkeypatch):
-    saga, other, seen, ready = Saga(), Game("other-"), [], saving.Saver._ready
+    saga, other, seen, ready = copy_of(Saga), Game("other-"), [], saving.Saver._ready
 
     def play():
         other.gm.post("advance/", amount=1)
