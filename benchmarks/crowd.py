@@ -1,4 +1,4 @@
-"""1,500 players at once: `uv run --group benchmarks python -m benchmarks.crowd [--postgres]`. It takes three minutes."""
+"""1,500 players at once: `uv run --group benchmarks python -m benchmarks.crowd [--postgres]`. Allow 3 minutes."""
 
 import asyncio
 import random
