@@ -1,4 +1,5 @@
 import gc
+import re
 
 import pytest
 from _pytest import runner
@@ -8,7 +9,7 @@ pytest.register_assert_rewrite("tests.cast")
 from campaigns.queries.recent import RECENT  # noqa: E402
 from tests.cast import Game  # noqa: E402
 from tests.copies import copy_of  # noqa: E402
-from tests.luck import seeded_dice  # noqa: E402
+from tests.seeded import seeded_dice  # noqa: E402
 
 QUICK = "not browser and not server"
 
@@ -22,6 +23,12 @@ def pytest_configure():
 def pytest_xdist_auto_num_workers(config):
     """Only the whole quick suite gets every core. Browsers and servers need theirs, and one file is done sooner."""
     return None if config.option.markexpr == QUICK and not config.option.file_or_dir else 0
+
+
+def pytest_ignore_collect(collection_path, config):
+    """A file that holds no quick test would take a while to load, only to be left out."""
+    if config.option.markexpr == QUICK and collection_path.match("test_*.py"):
+        return bool(re.search(rb"\npytestmark = pytest.mark.(browser|server)\b", collection_path.read_bytes())) or None
 
 
 def pytest_runtest_protocol(item, nextitem):
@@ -40,7 +47,7 @@ def pytest_collection_finish():
 
 
 @pytest.fixture(autouse=True)
-def _same_luck(request):
+def _same_dice(request):
     with seeded_dice(request.node.name):
         yield
 

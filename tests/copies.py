@@ -9,7 +9,7 @@ from django.contrib.auth import get_user_model
 from django.core.management.color import no_style
 from django.db import connection, transaction
 
-from tests.luck import seeded_dice
+from tests.seeded import seeded_dice
 
 
 @cache

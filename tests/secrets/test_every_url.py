@@ -1,5 +1,5 @@
 from copy import deepcopy
-from itertools import product
+from itertools import islice, product
 
 import pytest
 from django.db import transaction
@@ -76,8 +76,8 @@ def test_each_role_gets_what_the_table_says_and_no_secret(plot, level):
 def test_the_gm_is_shown_the_markers(plot):
     """Otherwise their absence for players would prove nothing."""
     visitor = Visitor(plot.gm)
-    showing = [route for route in TABLE if SECRET.encode() in visitor.ask("get", plot.url(route)).body]
-    assert len(showing) > 20
+    showing = (route for route in TABLE if SECRET.encode() in visitor.ask("get", plot.url(route)).body)
+    assert len(list(islice(showing, 21))) > 20
 
 
 def test_a_secret_thing_answers_exactly_as_one_that_does_not_exist(plot):

@@ -1,7 +1,9 @@
 import io
 import json
 import random
+from collections import Counter
 from copy import deepcopy
+from unittest import mock
 
 import pytest
 from django.db import transaction
@@ -149,27 +151,30 @@ def test_a_file_over_the_limit_is_refused_unread(game, heir, settings):
     assert upload(heir, b"x" * 50_000, expect=413)["code"] == "too_large"
 
 
-def places(value):
+def places(value, field=""):
+    """Each value inside this one, as its field (such as ".entries[].data.amount"), its parent and its key there."""
     for key in value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ():
-        yield value, key
-        yield from places(value[key])
+        inner = f"{field}[]" if isinstance(key, int) else f"{field}.{key}"
+        yield inner, value, key
+        yield from places(value[key], inner)
 
 
-def mutate(document, dice):
+def mutate(document, field, dice):
     """Mostly to a value of the same type, which is what gets past the first checks."""
-    everywhere = list(places(document))
-    parent, key = dice.choice(everywhere)
+    if not (like := [(parent, key) for name, parent, key in places(document) if name == field]):
+        return
+    parent, key = dice.choice(like)
     value, choice = parent[key], dice.random()
+    others = [other[name] for other, name in like if type(other[name]) is type(value) and other[name] != value]
     if choice < 0.1:
         del parent[key]
-    elif choice < 0.2:
-        parent[key] = dice.choice([None, True, 0, 0.5, "", "x", [], [1], [[]], {}, {"a": 1}])
-    elif type(value) is bool:
+    elif choice > 0.2 and type(value) is bool:
         parent[key] = not value
-    elif type(value) is int and choice < 0.8:
+    elif choice > 0.2 and type(value) is int and (choice < 0.8 or not others):
         parent[key] = dice.choice([0, 1, -1, 2, 100, value + 1, value - 1, 2_000_000_000, -2_000_000_000])
     else:
-        parent[key] = deepcopy(dice.choice([other[name] for other, name in everywhere if name == key]))
+        anything = [None, True, 0, 0.5, "", "x", [], [1], [[]], {}, {"a": 1}]
+        parent[key] = deepcopy(dice.choice(others if choice > 0.2 and others else anything))
 
 
 def use(saga, campaign_id, dice):
@@ -218,29 +223,38 @@ def test_a_file_whose_log_leads_to_the_largest_counts_is_fit_to_play(saga):
     use(saga, upload(saga.gm, document)["id"], random.Random(0))
 
 
+def is_accepted(user, content):
+    try:
+        # Adding up the rows' sizes refuses nothing, and is a third of the work.
+        with transaction.atomic(), mock.patch("yaosc_web.transfer.importing.measure", return_value=0):
+            import_campaign(user=user, file=io.BytesIO(content))
+            transaction.set_rollback(True)
+    except Unreadable:
+        return False
+    return True
+
+
 @pytest.mark.parametrize("seed", SEEDS)
 def test_a_mutated_file_is_refused_or_else_is_fit_to_play(saga, seed):
-    """Each mutation that is accepted stays, so that one look at the pages tries many of them."""
+    """Every field has its turn. Each mutation that is accepted stays, so that one look at the pages tries many."""
     dice, original, accepted = random.Random(seed), exported(saga.gm), 0
-    for _ in range(4):
-        document = original
-        for _ in range(150):
-            mutate(trial := deepcopy(document), dice)
-            try:
-                with transaction.atomic():
-                    import_campaign(user=saga.gm.user, file=io.BytesIO(json.dumps(trial).encode()))
-                    transaction.set_rollback(True)
-            except Unreadable:
-                continue
-            accepted, document = accepted + (trial != document), trial
-        use(saga, upload(saga.gm, document)["id"], dice)
+    uses = Counter(field for field, _, _ in places(original))
+    fields = [field for field, count in uses.items() for _ in range(1 + count // 100)]
+    dice.shuffle(fields)
+    for share in (fields[::2], fields[1::2]):
+        content = json.dumps(original).encode()
+        for field in share:
+            mutate(document := json.loads(content), field, dice)
+            if (trial := json.dumps(document).encode()) != content and is_accepted(saga.gm.user, trial):
+                accepted, content = accepted + 1, trial
+        use(saga, upload(saga.gm, content)["id"], dice)
     assert accepted > 60
 
 
 @pytest.mark.parametrize("extreme", [-LARGEST_COUNT, 0, LARGEST_COUNT])
 def test_a_file_with_extreme_numbers_in_all_its_entries_is_refused_or_fit_to_play(saga, extreme):
     document = exported(saga.gm)
-    for parent, key in list(places([each.get("data") for each in document["entries"]])):
+    for _, parent, key in list(places([each.get("data") for each in document["entries"]])):
         if type(parent[key]) in (int, float):
             parent[key] = extreme
     if "id" in (reply := upload(saga.gm, document, expect=None)):
