@@ -43,15 +43,16 @@ def require_space_for_campaign(user_id: int, size: int = STEP) -> None:
 
 
 def require_disk(more: int) -> None:
-    """PostgreSQL's disk cannot be seen from here."""
-    if connection.vendor != "sqlite":
-        return
-    file = Path(connection.settings_dict["NAME"])
-    with connection.cursor() as cursor:
-        [[reusable]] = cursor.execute("SELECT freelist_count * page_size FROM pragma_freelist_count, pragma_page_size")
-    # All of the write-ahead log may have yet to move into the database.
-    more += Path(f"{file}-wal").stat().st_size
-    if shutil.disk_usage(file.parent).free < KEPT_FREE + max(0, more - reusable):
+    """PostgreSQL's disk cannot be seen from here. It is taken to be the data folder's, as it is under Docker."""
+    # Everything is written twice there: to its log, and to its tables.
+    folder, needed = settings.DATA_DIR, 2 * more
+    if connection.vendor == "sqlite":
+        file = Path(connection.settings_dict["NAME"])
+        with connection.cursor() as cursor:
+            [[spare]] = cursor.execute("SELECT freelist_count * page_size FROM pragma_freelist_count, pragma_page_size")
+        # All of the write-ahead log may have yet to move into the database.
+        folder, needed = file.parent, max(0, more + Path(f"{file}-wal").stat().st_size - spare)
+    if shutil.disk_usage(folder).free < KEPT_FREE + needed:
         raise Refused("no_disk_space", "Nothing was saved: the server's disk has no room for this. Tell its host.")
 
 

@@ -1,6 +1,7 @@
 import errno
 import json
 import tempfile
+from types import SimpleNamespace
 
 import pytest
 
@@ -104,6 +105,20 @@ def test_a_user_has_two_downloads_under_way_and_no_more(game):
     for response in unread:
         response.getvalue()
         assert export(game.gm)
+
+
+def test_an_import_is_refused_on_either_database_when_the_disk_has_no_room(game, monkeypatch):
+    monkeypatch.setattr("shutil.disk_usage", lambda folder: SimpleNamespace(free=2**20))
+    assert upload(game.gm, IMPORT, export(game.gm), 409)["code"] == "no_disk_space"
+    assert Campaign.objects.count() == 1
+
+
+def test_a_campaign_that_was_never_measured_is_before_much_is_added_to_it(game):
+    upload(game.gm, "texts/import/", books(50, ESSAY))
+    Campaign.objects.update(size=0)
+    for _ in range(8):
+        game.text(gm_notes=ESSAY)
+    assert Campaign.objects.get().size > 0.9 * measure(game.id)
 
 
 def test_one_request_adds_only_so_much(game, monkeypatch):
