@@ -16,7 +16,7 @@ QUICK = "not browser and not server"
 
 def pytest_configure():
     # At Python's own pace, looking for garbage takes a tenth of the suite's time.
-    gc.set_threshold(100_000)
+    gc.set_threshold(5000, 30, 100)
 
 
 @pytest.hookimpl(tryfirst=True)

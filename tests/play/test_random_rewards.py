@@ -116,7 +116,7 @@ def test_voiding_it_all_newest_first_takes_every_reward_back(game, play):
     assert_secrets_kept(game)
     assert Entry.objects.filter(kind__startswith="reward").count() >= 5
     while entries := voidable(after=setup):
-        game.void({"id": entries[0].pk})
+        game.void({"id": entries[0]})
     assert_rewards_stand(game, play)
     # A project that was started stays, archived, with the shape that it was made with.
     own = set(map(id_of, play.own))
@@ -134,7 +134,7 @@ def test_rewards_are_given_once_among_voids_new_stories_and_deletions(game, play
             play.upheaval()
             play.change_the_story()
         if number % 4 == 0 and (entries := voidable(after=setup)):
-            play.send(game.gm, "post", f"log/{play.pick(entries[:20]).pk}/void/", {"cascade": play.pick([True, False])})
+            play.send(game.gm, "post", f"log/{play.pick(entries[:20])}/void/", {"cascade": play.pick([True, False])})
             assert_rewards_stand(game, play)
     assert play.played["void"] >= 5
     assert_sound(game)

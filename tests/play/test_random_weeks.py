@@ -110,8 +110,8 @@ def test_every_day_is_accounted_for_and_voiding_it_all_newest_first_restores_the
     assert_sound(game)
     assert_every_roll_was_allowed()
     assert Entry.objects.filter(auto=True).count() >= 5
-    for entry in voidable(after=setup):
-        game.void({"id": entry.pk})
+    for pk in voidable(after=setup):
+        game.void({"id": pk})
     assert_accounted_for(game)
     assert stored_figures() == start
 
@@ -124,7 +124,7 @@ def test_every_day_is_accounted_for_among_voids_changes_of_terms_and_deletions(g
             play.upheaval()
             play.change_prices_or_delete()
         if number % 4 == 0 and (entries := voidable(after=setup)):
-            play.send(game.gm, "post", f"log/{play.pick(entries[:12]).pk}/void/", {"cascade": play.pick([True, False])})
+            play.send(game.gm, "post", f"log/{play.pick(entries[:12])}/void/", {"cascade": play.pick([True, False])})
             assert_accounted_for(game)
     assert play.played["void"] >= 5
     assert_sound(game)

@@ -42,8 +42,10 @@ def as_shown(game):
 
 
 def voidable(after=0):
+    """Ids, newest first."""
     kinds = [name for name, kind in KINDS.items() if kind.voidable and not kind.follows]
-    return list(Entry.objects.filter(kind__in=kinds, voided_by=None, pk__gt=after).order_by("-pk"))
+    entries = Entry.objects.filter(kind__in=kinds, voided_by=None, pk__gt=after)
+    return list(entries.order_by("-pk").values_list("pk", flat=True))
 
 
 def assert_sound(game):
@@ -106,8 +108,8 @@ def test_play_breaks_no_bound_and_voiding_it_all_newest_first_restores_the_start
     # A table at which nearly everything was refused would prove nothing.
     assert len(play.played) >= 8
 
-    for entry in voidable(after=setup):
-        game.void({"id": entry.pk})
+    for pk in voidable(after=setup):
+        game.void({"id": pk})
     assert_sound(game)
     assert stored_figures() == start
     assert as_shown(game) == shown
@@ -121,7 +123,7 @@ def test_voids_in_any_order_among_changes_of_terms_leave_everything_sound(game, 
             play.upheaval()
         if number % 4 == 0 and (entries := voidable(after=setup)):
             before = stored_figures()
-            path, body = f"log/{play.pick(entries).pk}/void/", {"cascade": play.pick([True, False])}
+            path, body = f"log/{play.pick(entries)}/void/", {"cascade": play.pick([True, False])}
             assert play.send(game.gm, "post", path, body).status_code == 201 or stored_figures() == before
         if number % 40 == 0:
             assert_sound(game)
