@@ -8,8 +8,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 from drf_spectacular.generators import SchemaGenerator
+from drf_spectacular.renderers import OpenApiJsonRenderer, OpenApiYamlRenderer
 from drf_spectacular.views import SpectacularAPIView
-from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
 
 SchemaPart = dict[str, Any]
@@ -128,8 +128,9 @@ def schema() -> SchemaPart:
 
 
 @cache
-def _schema_file(renderer: type[BaseRenderer]) -> bytes:
-    return renderer().render(schema(), renderer_context={})
+def _schema_file(form: str) -> bytes:
+    renderer = OpenApiJsonRenderer() if form == "json" else OpenApiYamlRenderer()
+    return renderer.render(schema(), renderer_context={})
 
 
 class SchemaFile(SpectacularAPIView):
@@ -141,7 +142,7 @@ class SchemaFile(SpectacularAPIView):
         renderer = request.accepted_renderer
         headers = {"Content-Disposition": f'inline; filename="{schema()["info"]["title"]}.{renderer.format}"'}
         media_type = f"{renderer.media_type}; charset={renderer.charset}" if renderer.charset else renderer.media_type
-        return HttpResponse(_schema_file(type(renderer)), media_type, headers=headers)
+        return HttpResponse(_schema_file(renderer.format), media_type, headers=headers)
 
 
 @cache

@@ -32,6 +32,11 @@ def test_the_schema_is_valid_and_has_no_warnings(tmp_path):
     assert (tmp_path / "schema.yml").read_text(encoding="utf-8").startswith("openapi: 3")
 
 
+def test_the_schema_is_served_in_the_form_that_is_asked_for(client, db, schema):
+    assert client.get(reverse("schema")).text.startswith("openapi: 3")
+    assert client.get(reverse("schema"), headers={"Accept": "application/json"}).json() == schema
+
+
 def test_the_schema_describes_every_endpoint(schema):
     served = {"/" + re.sub(r"<\w+:(\w+)>", r"{\1}", route) for route in routes() if route.startswith("api/")}
     assert set(schema["paths"]) == served - {"/api/v1/schema/"}
