@@ -5,9 +5,10 @@ from typing import Any
 
 from django.apps import apps
 from django.db import connection
-from django.db.models import BigIntegerField, CharField, Count, Func, JSONField, Model, QuerySet, Sum, TextField
+from django.db.models import BigIntegerField, CharField, Func, JSONField, Model, QuerySet, Sum, TextField, Value
 
 from campaigns.models import Campaign, Member, Receipt
+from campaigns.queries.prepared import fetch_values
 
 # What a column takes besides its text, with its share of the indexes.
 COLUMN_BYTES = 16
@@ -36,21 +37,20 @@ def belonging_to(campaign_id: int, model: type[Model]) -> QuerySet[Any]:
     return model._default_manager.filter(**{"__".join([*path, "pk"]): campaign_id})
 
 
-def _bytes_in(rows: QuerySet[Any]) -> int:
+def _bytes_in(model: type[Model], campaign: int) -> QuerySet[Any, Any]:
     length = "LENGTH(CAST(%(expressions)s AS BLOB))"
     if connection.vendor == "postgresql":
         length = "OCTET_LENGTH(%(expressions)s::text)"
-    columns = rows.model._meta.fields
+    columns = model._meta.fields
     texts = [each.name for each in columns if isinstance(each, CharField | TextField | JSONField)]
-    lengths = {f"in_{name}": Sum(Func(name, template=length, output_field=BigIntegerField())) for name in texts}
-    sums = rows.aggregate(rows=Count("*") * COLUMN_BYTES * len(columns), **lengths)
-    return sum(int(each or 0) for each in sums.values())
+    lengths = [Func(name, template=f"COALESCE({length}, 0)", output_field=BigIntegerField()) for name in texts]
+    rows = Receipt.objects.filter(campaign_id=campaign) if model is Receipt else belonging_to(campaign, model)
+    return rows.order_by().values_list(Func(sum(lengths, Value(COLUMN_BYTES * len(columns))), function="SUM"))
 
 
 def measure(campaign_id: int) -> int:
     """In bytes. It reads the whole campaign, so hold no lock."""
-    kept = [belonging_to(campaign_id, model) for model in parents()]
-    return sum(map(_bytes_in, [*kept, Receipt.objects.filter(campaign_id=campaign_id)]))
+    return sum(int(fetch_values(_bytes_in, model, campaign=campaign_id)[0][0] or 0) for model in (*parents(), Receipt))
 
 
 def account_size(user_id: int) -> int:

@@ -1,12 +1,14 @@
 """A character in full: their card, with their player, their work and their tab."""
 
 from collections.abc import Iterable, Sequence
-from typing import Annotated, NotRequired
+from typing import Annotated, Any, NotRequired
 
 from django.contrib.auth import get_user_model
+from django.db.models import QuerySet
 
 from campaigns.models import Character
 from campaigns.queries.characters import CharacterCard, character_card, work_row
+from campaigns.queries.prepared import fetch_values
 from campaigns.queries.tabs import TabLineView, may_settle, sees_tab, tab_in_words, tab_view
 from campaigns.queries.viewer import PageOnly, Viewer
 from campaigns.queries.work import WorkView, task_of, work_view
@@ -38,9 +40,13 @@ def busy_character(viewer: Viewer, character: Character) -> BusyCharacter:
     return view
 
 
+def _usernames(users: set[int]) -> QuerySet[Any, Any]:
+    return get_user_model().objects.filter(pk__in=users).values_list("pk", "username")
+
+
 def usernames(characters: Iterable[Character]) -> dict[int, str]:
     owners = {character.owner_id for character in characters if character.owner_id}
-    return dict(get_user_model().objects.filter(pk__in=owners).values_list("pk", "username"))
+    return dict(fetch_values(_usernames, users=owners)) if owners else {}
 
 
 def owned_character(viewer: Viewer, owners: dict[int, str], character: Character) -> CharacterView:

@@ -11,8 +11,9 @@ from django.http import Http404
 
 from campaigns.models import Character, Entry, Part, Text
 from campaigns.queries.kinds import KINDS, KNOWN_LINKS, Mood, News, Results, data_of, subject
-from campaigns.queries.prepared import any_of, rows_where
+from campaigns.queries.prepared import any_of, fetch, fetch_values, rows_where
 from campaigns.queries.rewards import Rewarded, RewardView
+from campaigns.queries.rows import LARGEST_ID
 from campaigns.queries.tabs import rolled_fees
 from campaigns.queries.viewer import PageOnly, RefusalView, Viewer, refusal_view
 from campaigns.rules.refusals import Refused
@@ -108,11 +109,15 @@ def undone_advances(viewer: Viewer) -> QuerySet[Entry]:
     return Entry.objects.filter(campaign_id=viewer.campaign.pk, kind="advance", voided_by__isnull=False)
 
 
+def _entry_in_sight(pk: int, **ids: Any) -> QuerySet[Entry]:
+    return entries_in_sight(**ids).filter(pk=pk)
+
+
 def find_entry(viewer: Viewer, entry_id: int) -> Entry:
-    entry = visible(viewer).filter(pk=entry_id).first()
-    if entry is None:
+    found = fetch(_entry_in_sight, pk=entry_id, **viewer.cached(sight)) if 0 < entry_id <= LARGEST_ID else []
+    if not found:
         raise Http404("No such entry.")
-    return entry
+    return found[0]
 
 
 def matching(entries: QuerySet[Entry], *, oldest_first: bool = False, **filters: Any) -> QuerySet[Entry]:
@@ -138,13 +143,17 @@ def with_casts(entries: Sequence[Entry]) -> Sequence[Entry]:
     return entries
 
 
+def _voided_by(voids: list[int], **ids: Any) -> QuerySet[Entry, Any]:
+    return entries_in_sight(**ids).filter(voided_by__in=voids).values_list("pk", "voided_by")
+
+
 def entry_views(viewer: Viewer, entries: Sequence[Entry]) -> list[EntryView]:
     """The words for entries that the viewer may see: those from `visible`, or those that they just made."""
     voids = viewer.rows.named_in_log(Entry, {entry.voided_by_id for entry in entries if entry.voided_by_id})
     voided: dict[int | None, list[int]] = defaultdict(list)
     if void_ids := [entry.pk for entry in entries if entry.kind == "void"]:
         # Sorted here: asked to order by id, SQLite would walk the campaign's whole log.
-        for pk, void in sorted(visible(viewer).filter(voided_by__in=void_ids).values_list("pk", "voided_by")):
+        for pk, void in sorted(fetch_values(_voided_by, voids=void_ids, **viewer.cached(sight))):
             voided[void].append(pk)
     views: dict[int, EntryView] = {}
     for each in with_casts(entries):
@@ -225,6 +234,10 @@ def _entry_view(viewer: Viewer, entry: Entry, void: Entry | None, *voided: int) 
     return view
 
 
+def _caused_by(campaign: int, causes: list[int]) -> QuerySet[Entry]:
+    return Entry.objects.filter(campaign_id=campaign, voided_by=None, cause__in=causes)
+
+
 def resting_on(viewer: Viewer, entry: Entry) -> list[Entry]:
     """The later entries that must be voided before this one, and those that rest on them, newest first."""
     viewer.require_gm()
@@ -248,6 +261,6 @@ def resting_on(viewer: Viewer, entry: Entry) -> list[Entry]:
                 if searched.setdefault(chain, current.pk + 1) > current.pk:
                     searched[chain] = current.pk
                     take(not_voided(viewer).filter(chain, pk__gt=current.pk)[:MOST_UNDONE])
-        caused = not_voided(viewer).filter(cause__in=causes)
+        caused = fetch(_caused_by, campaign=viewer.campaign.pk, causes=causes)
         take(each for each in caused if data_of(each).goes_with_cause(viewer, each))
     return [found[pk] for pk in sorted(found, reverse=True) if pk != entry.pk]

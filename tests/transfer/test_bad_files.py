@@ -3,7 +3,6 @@ import json
 import random
 from collections import Counter
 from copy import deepcopy
-from unittest import mock
 
 import pytest
 from django.db import transaction
@@ -225,8 +224,7 @@ def test_a_file_whose_log_leads_to_the_largest_counts_is_fit_to_play(saga):
 
 def is_accepted(user, content):
     try:
-        # Adding up the rows' sizes refuses nothing, and is a third of the work.
-        with transaction.atomic(), mock.patch("yaosc_web.transfer.importing.measure", return_value=0):
+        with transaction.atomic():
             import_campaign(user=user, file=io.BytesIO(content))
             transaction.set_rollback(True)
     except Unreadable:
