@@ -1,4 +1,4 @@
-"""1,500 players at once: `uv run --group benchmarks python -m benchmarks.crowd [--postgres]`. Allow 3 minutes."""
+"""1,500 players at once: `uv run --group benchmarks python -m benchmarks.crowd [--postgres]`. Allow 6 minutes."""
 
 import asyncio
 import random
@@ -18,7 +18,8 @@ import psutil
 from benchmarks.harness import CSRF, Browser, make_campaigns, sites, verdict
 from yaosc_web.server.connections import most_connections
 
-TABLES = 300
+# Of five players each: as many as one server must carry, and as many as it keeps up to date at once.
+TABLES, FEWER_TABLES = 300, 200
 SECONDS_TO_ARRIVE, SECONDS = 10, 60
 SECONDS_BETWEEN_ROLLS = 60
 DOUBLE_TAPS = 0.2
@@ -190,8 +191,10 @@ def main() -> None:
     most_connections()  # The players need as many files as the server does.
     with sites(__doc__) as new_site:
         site = new_site()
-        tables = make_campaigns(site, TABLES, rolls=ROLLS_EACH)
-        met = game_night(site.serve(), tables)
+        tables, met = make_campaigns(site, TABLES + FEWER_TABLES, rolls=ROLLS_EACH), []
+        for crowd in (tables[:TABLES], tables[TABLES:]):
+            met += game_night(server := site.serve(), crowd)
+            server.stop()
     sys.exit(not all(met))
 
 

@@ -5,7 +5,7 @@ from functools import cache
 from itertools import product
 from typing import Any, NamedTuple, TypeVar
 
-from django.db import DEFAULT_DB_ALIAS, connections
+from django.db import DEFAULT_DB_ALIAS, connection, connections
 from django.db.models import Model, QuerySet
 from django.db.models.base import ModelState
 from django.db.models.expressions import RawSQL
@@ -14,6 +14,11 @@ M = TypeVar("M", bound=Model)
 
 # A number or a text, or a list of ids.
 Value = int | str | Collection[int]
+# A list is sent as JSON. As one parameter, it lets SQLite keep the statement for the next time.
+LISTS = {
+    "sqlite": "SELECT value FROM json_each(%s)",
+    "postgresql": "SELECT unnest(translate(%s, '[]', '{}')::bigint[])",
+}
 
 
 class Blank(NamedTuple):
@@ -29,18 +34,15 @@ class Written(NamedTuple):
     names: list[str]
 
 
-def _with_commas(ids: Collection[int]) -> str:
-    return ",".join(map(str, map(int, ids))) or "0"
-
-
 def any_of(ids: Collection[int]) -> RawSQL:
     """For `__in`, which would otherwise prepare each of thousands of ids in turn."""
-    return RawSQL(_with_commas(ids), ())
+    return RawSQL(",".join(f"{pk:d}" for pk in ids) or "0", ())
 
 
 @cache
 def _write(build: Callable[..., QuerySet[Any]], constants: tuple[Any, ...], *blanks: tuple[str, bool]) -> Written:
-    marks = {name: RawSQL("%s", [Blank(name)]) if single else RawSQL(f"{{{name}}}", ()) for name, single in blanks}
+    a_list = LISTS[connection.vendor]
+    marks = {name: RawSQL("%s" if single else a_list, [Blank(name)]) for name, single in blanks}
     rows = build(*constants, **marks)
     compiler = rows.query.get_compiler(rows.db)
     sql, params = compiler.as_sql()
@@ -52,11 +54,11 @@ def _write(build: Callable[..., QuerySet[Any]], constants: tuple[Any, ...], *bla
 
 def _run(build: Callable[..., Any], constants: tuple[Any, ...], values: dict[str, Value]) -> tuple[Written, list[Any]]:
     query = _write(build, constants, *[(name, isinstance(value, int | str)) for name, value in values.items()])
-    lists = {name: _with_commas(value) for name, value in values.items() if not isinstance(value, int | str)}
+    values = {name: each if isinstance(each, int | str) else str(list(each)) for name, each in values.items()}
     params: list[Any] = [values[each.name] if isinstance(each, Blank) else each for each in query.params]
     database = connections[DEFAULT_DB_ALIAS]
     with database.cursor() as cursor:
-        cursor.execute(query.sql.format_map(lists) if lists else query.sql, params)
+        cursor.execute(query.sql, params)
         found = cursor.fetchall()
     if query.converters:
         found = list(map(list, found))

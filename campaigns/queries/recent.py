@@ -9,7 +9,7 @@ from cachetools import TTLCache
 from campaigns.queries.rows import Rows
 from campaigns.queries.viewer import Viewer
 
-MOST_ROWS, SECONDS_KEPT = 20_000, 2
+MOST_ROWS, SECONDS_KEPT = 10_000, 10
 
 # By campaign and version. Every change raises that, so these are what the database would give.
 RECENT: TTLCache[tuple[int, int], Rows] = TTLCache(MOST_ROWS, SECONDS_KEPT, getsizeof=len)

@@ -77,3 +77,5 @@ class DjangoReply:
             self.finished = True
             if hasattr(self._result, "close"):
                 self._result.close()
+            # A stream keeps this for hours, and those would keep all of Django's request and response.
+            self._result = self._pieces = iter(())

@@ -57,7 +57,9 @@ class Server:
                 login = environ.get("HTTP_AUTHORIZATION") or environ.get("HTTP_COOKIE", "")
                 reply = await self._lane(request).run(partial(self._reply, connection, environ), login)
             if FOLLOW in environ and reply.status == 200 and self.streams.has_room():
-                return await self._stream(request, reply, environ[FOLLOW])
+                follower = environ[FOLLOW]
+                environ.clear()
+                return await self._stream(request, reply, follower)
             if not request.content.is_eof():
                 reply.headers.append(("Connection", "close"))
             if reply.finished:
