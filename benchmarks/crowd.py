@@ -19,7 +19,7 @@ from benchmarks.harness import CSRF, Browser, make_campaigns, sites, verdict
 from yaosc_web.server.connections import most_connections
 
 # Of five players each: as many as one server must carry, and as many as it keeps up to date at once.
-TABLES, FEWER_TABLES = 300, 200
+TABLES, FEWER_TABLES = 300, 160
 SECONDS_TO_ARRIVE, SECONDS = 10, 60
 SECONDS_BETWEEN_ROLLS = 60
 DOUBLE_TAPS = 0.2

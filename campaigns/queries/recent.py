@@ -9,10 +9,12 @@ from cachetools import TTLCache
 from campaigns.queries.rows import Rows
 from campaigns.queries.viewer import Viewer
 
-MOST_ROWS, SECONDS_KEPT = 10_000, 10
+MOST_ROWS, MOST_CAMPAIGNS, SECONDS_KEPT = 30_000, 30, 10
 
 # By campaign and version. Every change raises that, so these are what the database would give.
-RECENT: TTLCache[tuple[int, int], Rows] = TTLCache(MOST_ROWS, SECONDS_KEPT, getsizeof=len)
+RECENT: TTLCache[tuple[int, int], Rows] = TTLCache(
+    MOST_ROWS, SECONDS_KEPT, getsizeof=lambda rows: max(len(rows), MOST_ROWS // MOST_CAMPAIGNS)
+)
 _lock = threading.Lock()
 
 

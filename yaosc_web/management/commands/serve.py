@@ -43,7 +43,7 @@ class Command(HostCommand):
         # What start-up loaded stays for good. Sweeping it for garbage would pause a request now and then.
         gc.freeze()
         # A page makes thousands of objects and frees them itself. Looking for cycles every 700 only slows it.
-        gc.set_threshold(30_000, 4)
+        gc.set_threshold(10_000, 2)
         signal.signal(signal.SIGTERM, lambda *_: sys.exit())
         self.announce(address, port)
         with checkpointing(), Background().running():
