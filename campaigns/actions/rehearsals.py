@@ -27,7 +27,8 @@ def _run(sql: str, *values: Any) -> list[Any]:
 def _only_the_copy(action: int, table: str | None, column: str | None, schema: str | None, trigger: str | None) -> int:
     """A write to any other table would take the lock, and be kept even if the rehearsal were not."""
     writes = action in (sqlite3.SQLITE_INSERT, sqlite3.SQLITE_UPDATE, sqlite3.SQLITE_DELETE)
-    return sqlite3.SQLITE_DENY if writes and schema == "main" else sqlite3.SQLITE_OK
+    # A connection's first `json_each` declares its columns, which SQLite reports as a change to its schema.
+    return sqlite3.SQLITE_DENY if writes and schema == "main" and table != "sqlite_master" else sqlite3.SQLITE_OK
 
 
 class Rehearsal:

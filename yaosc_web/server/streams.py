@@ -23,7 +23,7 @@ LOOKS_BETWEEN_LOGIN_CHECKS = 20
 MOST_FOR_A_USER = 20
 # Each page that is told of a change fetches itself. A crowd is told at once too, and then rests for so long that its
 # campaign asks for no more pages than this in a second.
-PAGES_A_SECOND = 8
+PAGES_A_SECOND = 20
 
 
 class Stream:
