@@ -79,7 +79,10 @@ def _forget_player(entries: Iterable[Entry]) -> None:
 def leave_everything(*, user: Any) -> None:
     """Before an account is deleted, and a little at a time. Campaigns in which the user is alone go with it."""
     places = Member.objects.filter(user=user).order_by("campaign_id")
-    _require_no_shared_campaign(places)
+    with writing():
+        # Otherwise someone could join one of their campaigns, and stop this when others are gone already.
+        Invite.objects.filter(campaign__in=places.filter(is_owner=True).values("campaign")).update(revoked=True)
+        _require_no_shared_campaign(places)
     for campaign_id in places.values_list("campaign", flat=True):
         # The same request, sent twice, may have got there first.
         with suppress(Http404), open_table(user, campaign_id) as table:

@@ -258,9 +258,14 @@ def run_once(user: Any, key: Key | None, work: Callable[[], Any], campaign_id: i
 
 def run_as_server(campaign_id: int, work: Callable[[], Any]) -> Any:
     """The server's own work is never turned away as busy."""
-    if rehearsal := _rehearsing.get(campaign_id):
-        rehearsal.wait()
-    return run_once(None, None, work)
+    while True:
+        if rehearsal := _rehearsing.get(campaign_id):
+            rehearsal.wait()
+        try:
+            return run_once(None, None, work)
+        except Refused as refusal:
+            if refusal.code != "busy":
+                raise
 
 
 @contextmanager

@@ -92,6 +92,7 @@ class Kind(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
             KINDS[cls.name] = cls
 
     def words(self, viewer: Viewer, entry: Entry) -> Wording:
+        """They are the same for every player: `viewer` tells only whether a GM is reading."""
         raise NotImplementedError
 
     def check(self) -> None:

@@ -1,8 +1,12 @@
+from datetime import timedelta
+
 import pytest
 from django.contrib.auth import get_user
+from django.utils.timezone import now
 
+from campaigns.actions import members
 from campaigns.actions.campaign import create_campaign
-from campaigns.models import Campaign, Character, Entry, Member
+from campaigns.models import Campaign, Character, Entry, Invite, Member
 from tests.limits.test_long_actions import meanwhile
 from tests.servers import PASSWORD
 from yaosc_web.accounts import actions
@@ -47,16 +51,33 @@ def test_a_players_characters_and_history_outlive_their_account(as_ada, ada, cal
 
 def test_the_owner_of_a_campaign_with_players_is_refused_and_loses_nothing(as_ada, ada, call):
     campaign_of(ada)
-    campaign_of(ada, User.objects.create_user("brin"))
+    shared = campaign_of(ada, User.objects.create_user("brin"))
+    Invite.objects.create(campaign=shared, expires=now() + timedelta(days=1))
     assert "You own “Thule”" in as_ada.post("/accounts/delete/", {"password": PASSWORD}).text
     assert call("account/delete/", {"password": PASSWORD}).status_code == 409
     assert (User.objects.count(), Campaign.objects.count()) == (2, 2)
+    assert Invite.objects.get().usable
 
 
 def test_a_campaign_that_is_started_while_the_account_is_being_deleted_goes_too(ada, monkeypatch):
     meanwhile(monkeypatch, actions, "leave_everything", lambda: campaign_of(ada))
     actions.delete_account(user=ada)
     assert (User.objects.count(), Campaign.objects.count()) == (0, 0)
+
+
+def test_nobody_can_join_a_campaign_whose_owner_is_being_deleted(ada, monkeypatch):
+    campaign_of(ada)
+    invite = Invite.objects.create(campaign=campaign_of(ada), expires=now() + timedelta(days=1))
+    usable = meanwhile(monkeypatch, members, "delete_campaign", lambda: Invite.objects.get(pk=invite.pk).usable)
+    actions.delete_account(user=ada)
+    assert usable == [False]
+
+
+def test_open_pages_refresh_once_the_name_is_gone(ada, monkeypatch):
+    shared = campaign_of(User.objects.create_user("gm"), ada)
+    before = meanwhile(monkeypatch, actions, "update_in_batches", lambda: Campaign.objects.get(pk=shared.pk).version)
+    actions.delete_account(user=ada)
+    assert Campaign.objects.get().version > before[0]
 
 
 def test_the_api_deletes_an_account(call):

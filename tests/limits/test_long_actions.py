@@ -9,8 +9,10 @@ from django.db import IntegrityError, connection
 
 from benchmarks.neighbours import design
 from campaigns.actions import auto_rolls, members, table, transactions, undo
+from campaigns.actions.transactions import run_as_server
 from campaigns.models import Campaign, Entry, Text, TextSkill
 from campaigns.rules.dice import SYSTEM_RANDOM
+from campaigns.rules.refusals import Refused
 from research.actions import attempts
 from tests.cast import Game
 from tests.limits.uploads import books, export, roster, upload
@@ -243,3 +245,15 @@ def test_the_preview_sums_up_a_long_cascade(game):
     assert "50 later entries rest" in page
     assert '<td class="figure">30</td>' in page
     assert page.count('id="void-') == 21
+
+
+def test_the_servers_own_work_tries_again_when_its_campaign_is_busy(db):
+    tries = []
+
+    def work():
+        tries.append("tick")
+        if len(tries) == 1:
+            raise Refused("busy", "A large change is being saved.")
+        return "done"
+
+    assert (run_as_server(1, work), len(tries)) == ("done", 2)

@@ -5,13 +5,14 @@ from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.core.exceptions import PermissionDenied
+from django.db.models import F
 from django.http import Http404
 
 from campaigns.actions.clearing import update_in_batches
 from campaigns.actions.invites import accept_invite
 from campaigns.actions.members import FORMER_MEMBER, leave_everything
 from campaigns.actions.transactions import writing
-from campaigns.models import Campaign
+from campaigns.models import Campaign, Character, Entry, Member
 from campaigns.queries.invites import usable_invite
 from research.models import Note
 from yaosc_web.accounts.models import User
@@ -45,10 +46,14 @@ def set_email(*, user: User, email: str) -> User:
 
 
 def delete_account(*, user: User) -> None:
+    rows = (Member.objects.filter(user=user), Entry.objects.filter(actor=user), Character.objects.filter(owner=user))
+    known_in = {pk for each in rows for pk in each.values_list("campaign", flat=True).distinct()}
     leave_everything(user=user)
     update_in_batches(Note.objects.filter(author=user), author=None, author_name=FORMER_MEMBER)
     with writing():
         if user.memberships.exists():
             # They have just joined or started a campaign, in another tab.
             return delete_account(user=user)
+        # Their name leaves the pages that are open.
+        Campaign.objects.filter(pk__in=known_in, version__gte=0).update(version=F("version") + 1)
         user.delete()

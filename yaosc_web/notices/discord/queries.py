@@ -70,7 +70,8 @@ def chat_needs(viewer: Viewer) -> Iterator[NeedView]:
 
 def chat_view(viewer: Viewer) -> DiscordView:
     viewer.require_gm()
-    webhook = webhook_of(viewer)
+    # Read afresh, since a post that goes well does not raise the campaign's version.
+    webhook = Webhook.objects.filter(campaign_id=viewer.campaign.pk).first()
     if webhook is None:
         return {"connected": False, "topics": list(rules.USUAL_TOPICS)}
     failed = list(webhook.posts.filter(failed=True).order_by("-pk")[:POSTS_READ_AT_ONCE])
