@@ -37,9 +37,9 @@ class LogRow(EntryView):
     notes: NotRequired[list[str]]
 
 
-def to_fold(entries: QuerySet[Entry]) -> QuerySet[Entry, Any]:
+def to_fold(entries: QuerySet[Entry], most: int = MOST_FOLDED) -> QuerySet[Entry, Any]:
     columns = ("pk", "kind", "voided_by", "auto", "cause", "character", "skill", "project", "text")
-    return entries.values_list(*columns)[: MOST_FOLDED + 1]
+    return entries.values_list(*columns)[: most + 1]
 
 
 def _like_rolls(found: Sequence[Any], most: int) -> tuple[list[list[int]], int | None]:
@@ -80,14 +80,18 @@ def folded(viewer: Viewer, entries: Sequence[Any], most: int) -> tuple[list[LogR
     return [rows[pk] for pk in sorted(rows, reverse=True)], older
 
 
-def _latest(*filters: str, **values: Any) -> QuerySet[Entry, Any]:
+def _latest(most: int, *filters: str, **values: Any) -> QuerySet[Entry, Any]:
     wanted = {name: values.pop(f"filter_{name}") for name in filters}
-    return to_fold(matching(entries_in_sight(**values), **wanted))
+    return to_fold(matching(entries_in_sight(**values), **wanted), most)
 
 
 def log_rows(viewer: Viewer, *, count: int, **filters: int | str) -> tuple[list[LogRow], int | None]:
-    values = {f"filter_{name}": value for name, value in filters.items()}
-    return folded(viewer, fetch_values(_latest, *filters, **values, **viewer.cached(sight)), count)
+    """Twice as many entries as rows are usually enough. Only long runs need more to be read."""
+    values = {f"filter_{name}": value for name, value in filters.items()} | viewer.cached(sight)
+    entries = fetch_values(_latest, 2 * count, *filters, **values)
+    if len(entries) > 2 * count and _like_rolls(entries, count)[1] is None:
+        entries = fetch_values(_latest, MOST_FOLDED, *filters, **values)
+    return folded(viewer, entries, count)
 
 
 def lately(viewer: Viewer, *, count: int, **filters: int) -> list[LogRow]:
