@@ -5,8 +5,9 @@ from functools import cache
 from itertools import product
 from typing import Any, NamedTuple, TypeVar
 
+import msgspec
 from django.db import DEFAULT_DB_ALIAS, connection, connections
-from django.db.models import Model, QuerySet
+from django.db.models import JSONField, Model, QuerySet
 from django.db.models.base import ModelState
 from django.db.models.expressions import RawSQL
 
@@ -39,6 +40,11 @@ def any_of(ids: Collection[int]) -> RawSQL:
     return RawSQL(",".join(f"{pk:d}" for pk in ids) or "0", ())
 
 
+def _read_json(text: str | None, *_: object) -> Any:
+    """Several times as quick as the field's own converter, and an entry has four such columns."""
+    return text and msgspec.json.decode(text)
+
+
 @cache
 def _write(build: Callable[..., QuerySet[Any]], constants: tuple[Any, ...], *blanks: tuple[str, bool]) -> Written:
     a_list = LISTS[connection.vendor]
@@ -47,6 +53,9 @@ def _write(build: Callable[..., QuerySet[Any]], constants: tuple[Any, ...], *bla
     compiler = rows.query.get_compiler(rows.db)
     sql, params = compiler.as_sql()
     converters = compiler.get_converters([column for column, *_ in compiler.select])
+    for position, (_, column) in converters.items():
+        if isinstance(getattr(column, "target", None), JSONField):
+            converters[position] = [_read_json], column
     return Written(
         sql, tuple(params), converters, rows.model, [each.attname for each in rows.model._meta.concrete_fields]
     )

@@ -10,6 +10,8 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 from weakref import WeakValueDictionary
 
+from django.db import connection
+
 T = TypeVar("T")
 
 # In seconds. A request that has run for the first is no longer waited for, and none gives way for more than the second.
@@ -48,10 +50,12 @@ class Threads:
     def __init__(self) -> None:
         self.writers, self.readers = ThreadPoolExecutor(4, "writer"), ThreadPoolExecutor(4, "reader")
         self.refreshers = ThreadPoolExecutor(2, "refresher")
-        # Two pages at once would make a roll wait for both after each of its queries.
         self.writes = Lane(self.writers, 4)
+        # With two at once, a roll in a crowd would wait for both after each of its queries.
         self.reads = Lane(self.readers, 1, behind=(self.writes,))
-        self.refreshes = Lane(self.refreshers, 1, behind=(self.writes, self.reads))
+        # One can work while another waits for PostgreSQL.
+        at_once = 1 if connection.vendor == "sqlite" else 2
+        self.refreshes = Lane(self.refreshers, at_once, behind=(self.writes, self.reads))
 
     def close(self) -> None:
         for pool in (self.refreshers, self.readers, self.writers):
