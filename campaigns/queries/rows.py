@@ -37,7 +37,8 @@ class Rows:
         self.memo: dict[Any, Any] = {}
 
     def __len__(self) -> int:
-        return sum(map(len, self._by_id.values()))
+        """Its rows, and the results that have been worked out from them."""
+        return sum(map(len, self._by_id.values())) + len(self.memo)
 
     def _fetch(self, model: type[M], **ids: int) -> list[M]:
         known = self._by_id[model]

@@ -53,3 +53,16 @@ def test_what_happens_during_a_download_is_left_for_the_next(game):
     heading = next(lines)
     game.character(name="Latecomer")
     assert [row["Characters"] for row in table(heading + b"".join(lines))] == ["Ilse", "Ilse"]
+
+
+def test_a_download_keeps_no_more_in_memory_as_it_goes(game, monkeypatch):
+    ilse, project = game.character(), game.project(method="tally")
+    for _ in range(8):
+        game.roll(project, ilse, 20)
+    held, real = [], spreadsheets.read_log
+    monkeypatch.setattr(spreadsheets, "PAGE", 2)
+    monkeypatch.setattr(
+        spreadsheets, "read_log", lambda viewer, **query: held.append(len(viewer.rows)) or real(viewer, **query)
+    )
+    download(game.gm, "log/csv/", kind="attempt")
+    assert held[1:] == [held[1]] * 4

@@ -66,3 +66,5 @@ def log_as_csv(viewer: Viewer, *, after: int = 0, before: int | None = None, **f
     while entries := read_log(viewer, count=PAGE, after=after, before=before, oldest_first=True, **filters):
         yield _lines([_cells(viewer, entry) for entry in entries])
         after = entries[-1]["id"]
+        # Or the words of the whole log would pile up there.
+        viewer.rows.memo.clear()
