@@ -14,9 +14,14 @@ from campaigns.queries.viewer import Viewer
 from campaigns.web import fields
 from campaigns.web.endpoints import Lists, Logs, Shows
 
+CASCADE_PAGE = 1000
 
-class LogQuerySerializer(serializers.Serializer):
+
+class BeforeSerializer(serializers.Serializer):
     before = fields.an_id(required=False, help_text="Entries older than this one, newest first.")
+
+
+class LogQuerySerializer(BeforeSerializer):
     after = fields.between(0, LARGEST_ID, required=False, help_text="Follow the log from this entry on, oldest first.")
     character = fields.an_id(required=False)
     project = fields.an_id(required=False)
@@ -69,9 +74,17 @@ class AddLine(Logs):
 class Void(Lists, Logs):
     """POST voids an entry, and replies with the entry that records that. GET lists what a cascade would also void."""
 
-    sends = VoidSerializer
+    asks, sends = BeforeSerializer, VoidSerializer
     find, does = log.find_entry, void_entry
     gms_write = True
 
-    def list_all(self, viewer: Viewer, entry_id: int) -> list[EntryView]:
-        return log.entry_views(viewer, log.resting_on(viewer, log.find_entry(viewer, entry_id)))
+    def list_all(self, viewer: Viewer, entry_id: int, before: int = LARGEST_ID) -> list[EntryView]:
+        """A page of them, and one more if there is another page."""
+        later = [each for each in log.resting_on(viewer, log.find_entry(viewer, entry_id)) if each.pk < before]
+        return log.entry_views(viewer, later[: CASCADE_PAGE + 1])
+
+    def get(self, request: Request, campaign_id: int, **ids: int) -> Response:
+        entries, onward = self.list_all(self.reader(campaign_id, ids), **ids, **self.asked()), None
+        if len(entries) > CASCADE_PAGE:
+            onward = replace_query_param(request.build_absolute_uri(), "before", entries[CASCADE_PAGE - 1]["id"])
+        return self.listed(entries[:CASCADE_PAGE], onward)

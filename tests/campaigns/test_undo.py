@@ -115,3 +115,13 @@ def test_the_voiding_of_a_secret_is_a_secret(game, ilse):
     game.gm.patch(f"characters/{sage}/", intelligence=3)
     game.void(game.gm.list("log/")[0])
     assert game.anna.list("log/") == seen
+
+
+def test_a_long_cascade_is_listed_in_pages_that_miss_nothing(game, monkeypatch):
+    monkeypatch.setattr("campaigns.api.log.CASCADE_PAGE", 2)
+    ilse, project = game.character(), game.project(method="tally")
+    first, *later = (game.roll(project, ilse, 20)["id"] for _ in range(5))
+    page = game.gm.get(f"log/{first}/void/")
+    last = game.gm.api.get(page["next"]).json()
+    assert [[entry["id"] for entry in each["results"]] for each in (page, last)] == [later[:1:-1], later[1::-1]]
+    assert last["next"] is None
