@@ -7,7 +7,7 @@ import platformdirs
 from django.http.request import split_domain_port
 
 from campaigns.files import MOST_BYTES
-from yaosc_web.hosting import environment, proxies
+from yaosc_web.hosting import environment, platforms, proxies
 from yaosc_web.hosting.environment import text
 
 PACKAGE_DIR = Path(__file__).resolve().parent
@@ -22,7 +22,10 @@ SECRET_KEY_IS_GIVEN = bool(text("YAOSC_SECRET_KEY"))
 SECRET_KEY = text("YAOSC_SECRET_KEY") or environment.stored_secret_key(DATA_DIR)
 DEBUG = environ.Env.parse_value(text("YAOSC_DEBUG"), bool)
 
-PUBLIC_URL = environment.public_origin(text("YAOSC_PUBLIC_URL"))
+PLATFORM = platforms.current()
+PUBLIC_URL = environment.site_address(
+    text("YAOSC_PUBLIC_URL"), domain=text("YAOSC_DOMAIN"), platforms=PLATFORM.url if PLATFORM else ""
+)
 LAN_URL = ""  # Set by `serve` when it listens on the home network.
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 if PUBLIC_URL:
@@ -31,7 +34,10 @@ if PUBLIC_URL:
 
 # The server speaks plain HTTP, so an https address means that a proxy stands in front of it.
 BEHIND_TLS_PROXY = PUBLIC_URL.startswith("https://")
-TRUSTED_PROXIES = proxies.networks(text("YAOSC_TRUSTED_PROXY"))
+PLATFORM_IP_HEADER = PLATFORM.client_ip_header if PLATFORM else ""
+CLIENT_IP_HEADER = proxies.header_name(text("YAOSC_CLIENT_IP_HEADER") or PLATFORM_IP_HEADER or "X-Forwarded-For")
+# On a platform, only its own proxy can reach the port.
+TRUSTED_PROXIES = proxies.networks(text("YAOSC_TRUSTED_PROXY") or ("*" if PLATFORM_IP_HEADER else ""))
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = BEHIND_TLS_PROXY
 SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
 SECURE_HSTS_SECONDS = 365 * 24 * 3600 if BEHIND_TLS_PROXY else 0

@@ -49,6 +49,22 @@ def test_a_public_address_that_cannot_work_is_refused_by_name(typed):
         environment.public_origin(typed)
 
 
+def test_the_hosts_own_address_or_domain_goes_before_the_platforms():
+    theirs = "https://thule.onrender.com"
+    assert environment.site_address("", domain="", platforms=theirs) == theirs
+    assert environment.site_address("https://a.example/", domain="", platforms=theirs) == "https://a.example"
+    assert environment.site_address("", domain=" B.example ", platforms=theirs) == "https://b.example"
+    assert environment.site_address("https://b.example", domain="b.example", platforms="") == "https://b.example"
+
+
+@pytest.mark.parametrize(
+    ("address", "domain"), [("", "https://b.example"), ("", "b.example/"), ("http://192.168.1.20:8000", "b.example")]
+)
+def test_a_domain_that_is_no_name_or_is_not_the_address_is_refused(address, domain):
+    with pytest.raises(ImproperlyConfigured, match="YAOSC_DOMAIN"):
+        environment.site_address(address, domain=domain, platforms="")
+
+
 def test_a_misspelt_sign_up_rule_does_not_leave_sign_up_open(monkeypatch):
     monkeypatch.setenv("YAOSC_SIGNUP", "invites")
     with pytest.raises(ImproperlyConfigured, match="open or invite"):

@@ -6,9 +6,9 @@ from yaosc_web.hosting import proxies
 VISITOR = "203.0.113.9"
 
 
-def seen(setting, peer, listening="::", **headers):
+def seen(setting, peer, listening="::", header="X-Forwarded-For", **headers):
     trusted = proxies.trusted_at(listening, proxies.networks(setting))
-    application = proxies.behind_proxy(lambda environ, _: environ, trusted)
+    application = proxies.behind_proxy(lambda environ, _: environ, trusted, proxies.header_name(header))
     return application({"REMOTE_ADDR": peer, "HTTP_X_FORWARDED_FOR": f"198.51.100.1, {VISITOR}", **headers}, None)
 
 
@@ -41,6 +41,19 @@ def test_a_proxy_on_this_computer_is_believed_at_the_address_on_which_the_server
 )
 def test_a_visitors_address_is_read_however_the_proxy_writes_it(written, address):
     assert seen("", "::1", HTTP_X_FORWARDED_FOR=written)["REMOTE_ADDR"] == address
+
+
+def test_only_the_header_that_the_host_names_is_read_and_only_from_the_proxy():
+    sent = {"header": " cf-connecting-IP", "HTTP_CF_CONNECTING_IP": "2001:db8::7"}
+    assert seen("", "::1", **sent)["REMOTE_ADDR"] == "2001:db8::7"
+    assert seen("", "10.0.0.5", **sent)["REMOTE_ADDR"] == "10.0.0.5"
+    assert seen("", "::1", header="CF-Connecting-IP")["REMOTE_ADDR"] == "::1"
+
+
+@pytest.mark.parametrize("setting", ["HTTP_X_REAL_IP", "X-Real-IP:", "X-Real-IP, Forwarded"])
+def test_a_header_that_could_never_arrive_is_refused_by_name(setting):
+    with pytest.raises(ImproperlyConfigured, match="YAOSC_CLIENT_IP_HEADER"):
+        proxies.header_name(setting)
 
 
 def test_a_visit_is_secure_unless_the_proxy_says_otherwise():

@@ -85,6 +85,18 @@ def public_origin(address: str) -> str:
     return f"{url.scheme}://{host}"
 
 
+def site_address(address: str, *, domain: str, platforms: str) -> str:
+    """The site's public origin: the address that the host gave, or else their domain's, or else the platform's."""
+    origin, domain = public_origin(address), domain.strip()
+    if not domain:
+        return origin or public_origin(platforms)
+    if not re.fullmatch(r"[\w-]+(\.[\w-]+)+", domain):
+        raise ImproperlyConfigured(f"YAOSC_DOMAIN must be a name alone, such as downtime.example.org, not {domain!r}.")
+    if origin not in ("", of_domain := public_origin(f"https://{domain}")):
+        raise ImproperlyConfigured(f"YAOSC_DOMAIN makes the address {of_domain}, so remove YAOSC_PUBLIC_URL.")
+    return of_domain
+
+
 def whole_number(name: str, default: int) -> int:
     typed = text(name).strip() or str(default)
     if not typed.isdecimal():

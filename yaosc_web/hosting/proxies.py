@@ -1,5 +1,6 @@
 """Learning from a trusted proxy who the visitor is."""
 
+import re
 from collections.abc import Iterable, Sequence
 from ipaddress import IPv4Network, IPv6Network, ip_address, ip_network
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
@@ -19,6 +20,14 @@ def networks(setting: str) -> list[Network]:
             f"YAOSC_TRUSTED_PROXY must be IP addresses or ranges, such as 10.0.0.5 or 172.16.0.0/12, or *, "
             f"not {setting!r}. For a proxy known by name, give the range of its network."
         ) from None
+
+
+def header_name(setting: str) -> str:
+    if not re.fullmatch("[A-Za-z0-9-]+", setting.strip()):
+        raise ImproperlyConfigured(
+            f"YAOSC_CLIENT_IP_HEADER must be the name of one header, such as CF-Connecting-IP, not {setting!r}."
+        )
+    return setting.strip()
 
 
 def trusted_at(listening: str, chosen: Sequence[Network]) -> Sequence[Network]:
@@ -44,12 +53,15 @@ def _without_port(visitor: str) -> str:
     return visitor.partition(":")[0] if visitor.count(":") == 1 else visitor
 
 
-def behind_proxy(application: WSGIApplication, trusted: Sequence[Network]) -> WSGIApplication:
+def behind_proxy(application: WSGIApplication, trusted: Sequence[Network], header: str) -> WSGIApplication:
+    """Gives the application the visitor's address and scheme, which a trusted proxy sends in headers."""
+    key = "HTTP_" + header.upper().replace("-", "_")
+
     def wrapped(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         environ["wsgi.url_scheme"] = "https"
         if _is_among(environ["REMOTE_ADDR"], trusted):
             # Only the last entry is the proxy's own word.
-            if visitor := environ.get("HTTP_X_FORWARDED_FOR", "").rpartition(",")[2].strip():
+            if visitor := environ.get(key, "").rpartition(",")[2].strip():
                 environ["REMOTE_ADDR"] = _without_port(visitor)
             if environ.get("HTTP_X_FORWARDED_PROTO", "").lower() == "http":
                 environ["wsgi.url_scheme"] = "http"

@@ -12,7 +12,7 @@ from django.core.management import call_command
 from filelock import FileLock
 
 from yaosc_web.background import Background
-from yaosc_web.hosting import network, proxies
+from yaosc_web.hosting import network, platforms, proxies
 from yaosc_web.hosting.checkpoints import checkpointing
 from yaosc_web.hosting.commands import HostCommand
 from yaosc_web.hosting.upgrades import upgrade_safely
@@ -27,6 +27,7 @@ class Command(HostCommand):
         parser.add_argument("--port", type=int, default=8000, help="default: 8000")
 
     def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
+        platforms.check_data_is_kept(settings.PLATFORM, settings.DATABASES["default"])
         # Tried first, so that starting a new release beside a running one does not migrate under its feet.
         with network.listen(host, port) as trial:
             address = trial.getsockname()[0]
@@ -36,7 +37,7 @@ class Command(HostCommand):
 
         listener = network.listen(host, port)
         port = listener.getsockname()[1]
-        site = proxies.behind_proxy(application, trusted) if trusted else application
+        site = proxies.behind_proxy(application, trusted, settings.CLIENT_IP_HEADER) if trusted else application
         server = Server(site)
         # A roll gives up the interpreter at every query, and by default waits 5 ms to get it back from a busy thread.
         sys.setswitchinterval(0.001)
@@ -66,11 +67,13 @@ class Command(HostCommand):
         else:
             # Nobody can list a home server's names, so the gate admits any that only a home network could have.
             settings.ALLOWED_HOSTS = ["*"]
-            addresses = network.home_network_addresses() if listening.is_unspecified else [address]
-            urls = [network.http_url(each, port) for each in addresses]
-            settings.LAN_URL = urls[0] if urls else ""
             self.say(f"YAOSC Downtime is at {here}/")
-            self.say(f"On your network: {' or '.join(f'{url}/' for url in urls) or 'this computer is not on one'}")
+            # A container's own addresses are of no use to a phone.
+            if not settings.PLATFORM:
+                addresses = network.home_network_addresses() if listening.is_unspecified else [address]
+                urls = [network.http_url(each, port) for each in addresses]
+                settings.LAN_URL = urls[0] if urls else ""
+                self.say(f"On your network: {' or '.join(f'{url}/' for url in urls) or 'this computer is not on one'}")
         settings.ADDRESS_FILE.touch(mode=0o600)
         settings.ADDRESS_FILE.write_text(settings.PUBLIC_URL or settings.LAN_URL or here)
         self.say(f"Its data folder is {settings.DATA_DIR}. Stop it with Ctrl+C.")
