@@ -6,6 +6,7 @@ from django.shortcuts import render
 from campaigns.actions.transactions import KeyReused
 from campaigns.web.acting import tray
 from campaigns.web.pages import from_script
+from yaosc_web.hosting import names
 
 
 def _reply(request: HttpRequest, status: int, heading: str, detail: str) -> HttpResponse:
@@ -33,6 +34,8 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def stale_form(request: HttpRequest) -> HttpResponse:
+    if origin := names.other_origin(request):
+        return _reply(request, 403, names.WRONG_ADDRESS, f"Nothing was saved. {names.advice(origin)}")
     detail = "Your login has changed or expired, so nothing was rolled or saved. Reload the page and try again."
     return _reply(request, 403, "This page is out of date", detail)
 

@@ -1,17 +1,13 @@
 """What every request must pass before a view sees it: a known host, a bounded size, text that a database can hold."""
 
-import ipaddress
 from collections.abc import Iterable
-from functools import lru_cache
-from urllib.parse import urlsplit
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from django.conf import settings
-from django.core.exceptions import DisallowedHost
 from django.http import HttpRequest, HttpResponse, QueryDict
-from django.http.request import split_domain_port
 from django.utils.deprecation import MiddlewareMixin
 
+from yaosc_web.hosting.names import check_name
 from yaosc_web.hosting.outages import outage
 from yaosc_web.hosting.replies import is_api, refuse
 
@@ -23,7 +19,6 @@ CAMPAIGN_IMPORT_PATHS = ("/campaigns/import/", "/api/v1/campaigns/import/")
 CROWDED_OUT = "yaosc.crowded_out"
 # Or that it could not write the body to disk, and why.
 NOT_KEPT = "yaosc.not_kept"
-HOME_DOMAINS = (".local", ".localhost", ".lan", ".home", ".home.arpa", ".internal")
 
 
 def always_utf8(application: WSGIApplication) -> WSGIApplication:
@@ -37,35 +32,6 @@ def always_utf8(application: WSGIApplication) -> WSGIApplication:
         return application(environ, start_response)
 
     return wrapped
-
-
-@lru_cache(maxsize=64)
-def is_home_name(host: str) -> bool:
-    """No stranger's site can go by such a name, so none can reach a home server by pointing its own name there."""
-    domain, _ = split_domain_port(host)
-    try:
-        ipaddress.ip_address(domain.strip("[]"))
-    except ValueError:
-        return "." not in domain or domain.endswith(HOME_DOMAINS)
-    return True
-
-
-def _check_host(request: HttpRequest) -> HttpResponse | None:
-    if request.path_info == "/healthz":
-        # A load balancer asks by whichever address it has for this copy.
-        request.META["HTTP_HOST"] = "localhost"
-    try:
-        host = request.get_host()
-        known = bool(settings.PUBLIC_URL) or is_home_name(host)
-    except DisallowedHost:
-        known = False
-    if not known:
-        detail = "This server does not go by that name. Its host can give it one by setting YAOSC_PUBLIC_URL."
-        return refuse(request, 400, "unknown_host", detail)
-    if settings.BEHIND_TLS_PROXY:
-        # Proxies often drop the port or send their own target, and the API's links are made from this header.
-        request.META["HTTP_HOST"] = urlsplit(settings.PUBLIC_URL).netloc
-    return None
 
 
 def size_limit(content_type: str | None, path: str) -> tuple[str, int]:
@@ -103,7 +69,7 @@ def _check_address(request: HttpRequest) -> HttpResponse | None:
 
 class GateMiddleware(MiddlewareMixin):
     def process_request(self, request: HttpRequest) -> HttpResponse | None:
-        return _check_host(request) or _check_size(request) or _check_address(request)
+        return check_name(request) or _check_size(request) or _check_address(request)
 
     def process_view(self, request: HttpRequest, *view: object) -> HttpResponse | None:
         # The API's parser checks its own bodies.

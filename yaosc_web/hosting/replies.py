@@ -19,7 +19,9 @@ def is_api(request: HttpRequest) -> bool:
     return request.path_info.startswith("/api/")
 
 
-def refuse(request: HttpRequest, status: int, code: str, detail: str, *, retry_after: int = 0) -> HttpResponse:
+def refuse(
+    request: HttpRequest, status: int, code: str, detail: str, *, retry_after: int = 0, heading: str = ""
+) -> HttpResponse:
     response: HttpResponse
     if is_api(request):
         response = JsonResponse({"code": code, "detail": detail}, status=status)
@@ -27,7 +29,7 @@ def refuse(request: HttpRequest, status: int, code: str, detail: str, *, retry_a
         response = tray(request, status=status, complaints=[detail])
     else:
         # Rendered without the request, so that it needs neither a session nor the database.
-        page = render_to_string("error.html", {"heading": HEADINGS[status], "detail": detail})
+        page = render_to_string("error.html", {"heading": heading or HEADINGS[status], "detail": detail})
         response = HttpResponse(page, status=status)
     if retry_after:
         response["Retry-After"] = str(retry_after)
