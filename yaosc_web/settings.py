@@ -131,7 +131,9 @@ LOGIN_URL = "login"
 LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "home"
 SESSION_ENGINE = "yaosc_web.accounts.sessions"
 SESSION_COOKIE_AGE = 365 * 24 * 3600
-INVITE_ONLY = environment.choice("YAOSC_SIGNUP", "open", "invite") == "invite"
+SIGNUP = environment.choice("YAOSC_SIGNUP", "open", "invite", default="invite" if BEHIND_TLS_PROXY else "open")
+INVITE_ONLY = SIGNUP == "invite"
+SETUP_CODE = environment.setup_code(text("YAOSC_SETUP_CODE"))
 PASSWORD_RESET_TIMEOUT = 24 * 3600
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},

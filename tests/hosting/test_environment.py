@@ -68,7 +68,7 @@ def test_a_domain_that_is_no_name_or_is_not_the_address_is_refused(address, doma
 def test_a_misspelt_sign_up_rule_does_not_leave_sign_up_open(monkeypatch):
     monkeypatch.setenv("YAOSC_SIGNUP", "invites")
     with pytest.raises(ImproperlyConfigured, match="open or invite"):
-        environment.choice("YAOSC_SIGNUP", "open", "invite")
+        environment.choice("YAOSC_SIGNUP", "open", "invite", default="open")
 
 
 def test_sqlite_takes_its_lock_early_wherever_its_file_is(tmp_path):

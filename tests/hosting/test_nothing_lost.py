@@ -8,6 +8,10 @@ from tests.hosting.playing import begin, every_row, made
 from tests.servers import Site, wait_until
 
 pytestmark = pytest.mark.server
+ADD_AN_EARLY_USER = """
+from django.db.migrations.loader import MigrationLoader
+MigrationLoader(None).project_state(("accounts", "0001_initial")).apps.get_model("accounts.User")(username="ada").save()
+"""
 
 
 def test_a_killed_server_keeps_every_acknowledged_roll_and_no_half_of_another(either_site):
@@ -101,7 +105,7 @@ def test_data_moves_from_sqlite_to_postgresql_and_back_and_undo_still_works(sqli
 def test_sqlite_is_saved_before_a_migration_touches_it(sqlite_site):
     sqlite_site.run("migrate", "accounts", "0001")
     sqlite_site.run("migrate", "hosting")
-    sqlite_site.shell("from yaosc_web.accounts.models import User; User(username='ada').save()")
+    sqlite_site.shell(ADD_AN_EARLY_USER)
     server = sqlite_site.serve()
     [saved] = (sqlite_site.data / "backups").iterdir()
     assert str(saved) in server.log
@@ -113,7 +117,7 @@ def test_sqlite_is_saved_before_a_migration_touches_it(sqlite_site):
 def test_a_backup_of_an_older_release_is_upgraded_as_it_is_restored(postgres_site, sqlite_site):
     postgres_site.run("migrate", "accounts", "0001")
     postgres_site.run("migrate", "hosting")
-    postgres_site.shell("from yaosc_web.accounts.models import User; User(username='ada').save()")
+    postgres_site.shell(ADD_AN_EARLY_USER)
     postgres_site.run("backup", sqlite_site.folder / "old.sqlite3")
     sqlite_site.run("restore", "old.sqlite3")
     assert [row["fields"]["username"] for row in every_row(sqlite_site)] == ["ada"]

@@ -70,11 +70,10 @@ def test_an_invite_link_is_the_public_one_and_leads_through_sign_up_with_secure_
     assert invite["url"] == hosted.public + path
 
     player = hosted.visitor(Origin=hosted.public)
-    reply = submit(player, "/accounts/signup/", username="ada", password1=PASSWORD, password2=PASSWORD, next=path)
-    assert reply.headers["Location"] == path
+    reply = submit(player, f"/accounts/signup/?next={path}", username="ada", password1=PASSWORD, password2=PASSWORD)
+    assert reply.headers["Location"] == f"/campaigns/{campaign.split('/')[-2]}/"
     assert "max-age=31536000" in reply.headers["Strict-Transport-Security"]
     assert {cookie.name for cookie in player.cookies.jar if cookie.secure} >= {"sessionid", "csrftoken"}
-    assert submit(player, path).status_code == 302
     assert "ada" in [member["username"] for member in gm.get(f"{campaign}members/").json()["results"]]
 
 

@@ -6,6 +6,7 @@ from django.contrib.auth import forms as auth_forms
 from django.contrib.auth.password_validation import validate_password
 from django.http import HttpRequest
 
+from yaosc_web.accounts.admission import needs_setup_code, try_setup_code
 from yaosc_web.accounts.models import User
 from yaosc_web.accounts.passwords import MAX_PASSWORD_LENGTH, check_password
 
@@ -24,6 +25,16 @@ def password_field(label: str, *, new: bool = False, help_text: str = "") -> for
     )
 
 
+def setup_code_field() -> forms.CharField:
+    given = "The value of YAOSC_SETUP_CODE, in the server's settings."
+    printed = "The server prints it each time that it starts, until the first account is made. Look in its log."
+    return forms.CharField(
+        label="Set-up code",
+        help_text=given if settings.SETUP_CODE else printed,
+        widget=forms.TextInput({"autocomplete": "off", "autocapitalize": "none", "spellcheck": "false"}),
+    )
+
+
 class LoginForm(auth_forms.AuthenticationForm):
     password = password_field("Password")
 
@@ -39,6 +50,9 @@ class LoginForm(auth_forms.AuthenticationForm):
 class SignupForm(auth_forms.UserCreationForm):
     password1 = password_field("Password", new=True, help_text=PASSWORD_ADVICE)
     password2 = password_field("Password again", new=True)
+    # The host's link carries one, which nobody need see.
+    code = forms.CharField(widget=forms.HiddenInput, required=False)
+    field_order = ["code"]
 
     class Meta:
         model = User
@@ -50,10 +64,18 @@ class SignupForm(auth_forms.UserCreationForm):
             "email": "Used only if you forget your password.",
         }
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
+    def __init__(self, *args: Any, request: HttpRequest, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        self.request, self.sets_up = request, needs_setup_code()
+        if self.sets_up:
+            self.fields["code"] = setup_code_field()
         if not settings.SENDS_MAIL:
             del self.fields["email"]
+
+    def clean_code(self) -> str:
+        if self.sets_up:
+            try_setup_code(self.request, self.cleaned_data["code"])
+        return self.cleaned_data["code"]
 
     def validate_password_for_user(self, user: User, password_field_name: str = "password1") -> None:
         # Django would complain under the second box, though the advice stands under the first.

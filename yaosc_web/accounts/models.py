@@ -4,7 +4,7 @@ from django.utils import timezone
 
 
 class User(AbstractUser):
-    pass
+    is_host = models.BooleanField(default=False, help_text="May use the host's page. It gives no GM's view.")
 
 
 class Token(models.Model):
@@ -15,3 +15,11 @@ class Token(models.Model):
     digest = models.CharField(max_length=64, unique=True)
     request_digest = models.CharField(max_length=64, blank=True, help_text="Of the idempotency key that made it.")
     created = models.DateTimeField(default=timezone.now)
+
+
+class SignupLink(models.Model):
+    """The host's leave for one person to make an account. Only its hash is kept."""
+
+    host = models.ForeignKey(User, on_delete=models.CASCADE, related_name="signup_links")
+    digest = models.CharField(max_length=64, unique=True)
+    expires = models.DateTimeField()

@@ -15,7 +15,8 @@ from django.shortcuts import redirect, render
 from django.urls import reverse_lazy
 from django.views.generic import FormView
 
-from yaosc_web.accounts.actions import admitting_invite, sign_up
+from yaosc_web.accounts.actions import sign_up
+from yaosc_web.accounts.admission import admitting_invite
 from yaosc_web.accounts.forms import LoginForm, NewPasswordForm, SignupForm
 from yaosc_web.accounts.passwords import set_password, stored_username
 from yaosc_web.accounts.repeats import just_came_in, logs_in_again
@@ -65,12 +66,17 @@ class Signup(auth_views.RedirectURLMixin, FormView):
         if request.method == "POST":
             throttle_address(request, "sign-up", per_minute=SIGNUPS_A_MINUTE)
         try:
-            admitting_invite(next_url=self.get_redirect_url())
+            code = request.POST.get("code") or request.GET.get("code", "")
+            admitting_invite(next_url=self.get_redirect_url(), code=code)
             return super().dispatch(request, *args, **kwargs)
         except PermissionDenied:
             if logs_in_again(request, "password1"):
                 return redirect(self.get_success_url())
             return render(request, "accounts/invite_only.html", {"next": self.get_redirect_url()}, status=403)
+
+    def get_form_kwargs(self) -> dict[str, Any]:
+        initial = {"code": self.request.GET.get("code", "")}
+        return {**super().get_form_kwargs(), "request": self.request, "initial": initial}
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         return super().get_context_data(next=self.get_redirect_url(), **kwargs)
@@ -84,7 +90,7 @@ class Signup(auth_views.RedirectURLMixin, FormView):
         # Hashing is slow, so it comes before the transaction.
         user = form.save(commit=False)
         try:
-            joined = sign_up(user=user, next_url=self.get_redirect_url())
+            joined = sign_up(user=user, next_url=self.get_redirect_url(), code=form.cleaned_data["code"])
         except ValidationError as error:
             form.add_error(None, " ".join(error.messages))
             return self.form_invalid(form)

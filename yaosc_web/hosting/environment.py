@@ -104,11 +104,17 @@ def whole_number(name: str, default: int) -> int:
     return int(typed)
 
 
-def choice(name: str, default: str, *others: str) -> str:
+def choice(name: str, *choices: str, default: str) -> str:
     typed = text(name).strip().lower() or default
-    if typed not in (default, *others):
-        raise ImproperlyConfigured(f"{name} must be {' or '.join((default, *others))}, not {typed!r}.")
+    if typed not in choices:
+        raise ImproperlyConfigured(f"{name} must be {' or '.join(choices)}, not {typed!r}.")
     return typed
+
+
+def setup_code(typed: str) -> str:
+    if typed.strip() and sum(map(str.isalnum, typed)) < 8:
+        raise ImproperlyConfigured("YAOSC_SETUP_CODE must hold at least 8 letters or digits, or it could be guessed.")
+    return typed.strip()
 
 
 def discord_key(typed: str, *, site: str) -> bytes:

@@ -6,7 +6,7 @@ import re
 SLASH = r"(?:/|%2F)"  # An invite also travels encoded, in ?next=.
 SECRETS = re.compile(
     rf"""
-      (?P<place> {SLASH}(?:join|accounts{SLASH}reset|webhooks){SLASH} | \bBearer\ ) [^\s'"]+
+      (?P<place> {SLASH}(?:join|accounts{SLASH}reset|webhooks){SLASH} | \bBearer\  | (?:\b|%3F)code(?:=|%3D) ) [^\s'"]+
     | (?P<invite> {SLASH}v1{SLASH}invites{SLASH} ) [^\s'"]+
     | \byaosc_[\w-]{{40,}}
     """,

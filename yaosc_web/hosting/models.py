@@ -15,3 +15,9 @@ class SharedKey(models.Model):
     """The one row holds the secret key of the first copy that started on this database."""
 
     secret = models.TextField()
+
+
+class SetupCode(models.Model):
+    """The one row holds the code that a public site's first account needs, unless the host has set their own."""
+
+    code = models.CharField(max_length=64)

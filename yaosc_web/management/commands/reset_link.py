@@ -5,6 +5,7 @@ from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.management import CommandError
 
+from yaosc_web.accounts.actions import add_account
 from yaosc_web.accounts.models import User
 from yaosc_web.accounts.passwords import reset_path, stored_username
 from yaosc_web.hosting.commands import HostCommand
@@ -28,7 +29,7 @@ class Command(HostCommand):
                 new.full_clean()
             except ValidationError as error:
                 raise CommandError(" ".join(error.messages)) from error
-            new.save()
+            add_account(user=new)
         user = User.objects.filter(username=username, is_active=True).first()
         if user is None:
             raise CommandError(f"There is no account called {username!r}.")

@@ -11,6 +11,7 @@ from django.conf import settings
 from django.core.management import call_command
 from filelock import FileLock
 
+from yaosc_web.accounts import admission
 from yaosc_web.background import Background
 from yaosc_web.hosting import network, platforms, proxies
 from yaosc_web.hosting.checkpoints import checkpointing
@@ -75,8 +76,18 @@ class Command(HostCommand):
                 settings.LAN_URL = urls[0] if urls else ""
                 self.say(f"On your network: {' or '.join(f'{url}/' for url in urls) or 'this computer is not on one'}")
         settings.ADDRESS_FILE.touch(mode=0o600)
-        settings.ADDRESS_FILE.write_text(settings.PUBLIC_URL or settings.LAN_URL or here)
+        site = settings.PUBLIC_URL or settings.LAN_URL or here
+        settings.ADDRESS_FILE.write_text(site)
+        self.announce_first_account(site)
         self.say(f"Its data folder is {settings.DATA_DIR}. Stop it with Ctrl+C.")
+
+    def announce_first_account(self, site: str) -> None:
+        if not admission.needs_setup_code():
+            return
+        if settings.SETUP_CODE:
+            self.say(f"Make the first account at {site}{admission.signup_path()} with the code in YAOSC_SETUP_CODE.")
+        else:
+            self.say(f"Make the first account at {site}{admission.signup_path(admission.stored_setup_code())}")
 
 
 async def until_stopped(server: Server, listener: socket.socket) -> None:
