@@ -1,5 +1,9 @@
 """Downtime and the clock."""
 
+from functools import lru_cache
+
+import inflection
+
 MOST_AT_ONCE = 100_000
 MOST_IN_ALL = 1_000_000_000
 
@@ -19,5 +23,13 @@ def date_in(reading: int, unit: str) -> str:
     return f"{_singular(unit)} {reading:,}"
 
 
+@lru_cache(maxsize=256)
 def _singular(unit: str) -> str:
-    return unit[:-2] if unit.endswith(("ches", "shes")) else unit.removesuffix("s")
+    """In "days of rest" it is the days that are counted. What is no English plural, such as "DP", stays."""
+    counted, of, rest = unit.partition(" of ")
+    # The library would make "1 wafe" of waves.
+    if counted.endswith("ves"):
+        counted = counted.removesuffix("s")
+    elif counted.lower().endswith("s"):
+        counted = inflection.singularize(counted)
+    return counted + of + rest

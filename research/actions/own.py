@@ -16,6 +16,7 @@ from research.models import Project
 from research.queries.own import MOST_UNFINISHED, may_give_up, own_goal, start_refusal, unfinished
 from research.queries.projects import design_of, settings_of
 from research.queries.state import find_project, is_complete
+from research.rules.progress import fit_story
 
 # So that players cannot use up a campaign's room for projects.
 KEPT_FOR_THE_GM = 100
@@ -34,9 +35,8 @@ def start_project(table: Table, *, project_id: int, character_id: int, title: st
     # The copy has the template's secrets, so it is made with a GM's rights.
     as_gm = Table(replace(table.viewer, is_gm=True), table.actor_name)
     design, goal = design_of(as_gm.viewer, template), own_goal(template, character)
-    for parts, last in ((design["discoveries"], goal), (design["roadblocks"], goal - 1)):
-        for part in [] if template.endless else parts:
-            part["at"] = min(part["at"], last)
+    if not template.endless:
+        fit_story(design["discoveries"], design["roadblocks"], goal)
     settings = {name: settings_of(as_gm.viewer, template)[name] for name in ("prerequisites", "deadline")}
     settings |= {"title": title.strip() or template.title, "goal": goal, "participants": [character.pk]}
     settings |= {"draft": False, "template": False, "less_intelligence": False}

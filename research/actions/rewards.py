@@ -20,8 +20,8 @@ from research.entries.base import Movement
 from research.entries.running import HandedOut, Rerouted
 from research.models import Discovery, Project, Researcher, Reward, Share
 from research.queries.rewards import discovery_rewards, gifts, row_rewards
-from research.queries.state import found_with_rewards
-from research.rules.rewards import Gift, read_gifts, read_tab
+from research.queries.state import found_up_to, found_with_rewards
+from research.rules.rewards import Gift, added_gifts, read_gifts, read_tab
 
 
 def _new_reward(table: Table, gift: Gift) -> Reward:
@@ -98,12 +98,17 @@ def give(table: Table, rewards: Sequence[Reward], character: Character | None, c
         review_work(table, [character], cause)
 
 
+def _shares(table: Table, project: Project, discovery: Discovery) -> dict[int, Share]:
+    return {each.character_id: each for each in table.rows.under(project, Share) if each.discovery_id == discovery.pk}
+
+
 def _shares_due(table: Table, project: Project, discovery: Discovery) -> list[Share]:
-    had = {each.character_id: each for each in table.rows.under(project, Share) if each.discovery_id == discovery.pk}
-    tried = sorted(row.character_id for row in table.rows.under(project, Researcher) if row.attempts_used)
+    """For those who have made an attempt, and for the character whose own project it is."""
+    had = _shares(table, project, discovery)
+    tried = {row.character_id for row in table.rows.under(project, Researcher) if row.attempts_used}
     shares = (
         had.get(each.pk) or Share(project=project, discovery=discovery, character=each)
-        for each in table.rows.some(Character, tried)
+        for each in table.rows.some(Character, sorted(filter(None, {*tried, project.started_by_id})))
         if not each.npc
     )
     return [share for share in shares if not share.given]
@@ -124,6 +129,32 @@ def _hand_out(table: Table, project: Project, discoveries: Sequence[Discovery], 
         cause = cause or table.log(HandedOut(), project=project)
         for share, character in zip(shares, characters, strict=True):
             table.set(share, "given", True)
+            give(table, personal, character, cause, discovery.at)
+        give(table, texts, None, cause, discovery.at)
+
+
+def change_rewards(table: Table, project: Project, discovery: Discovery, given: object) -> None:
+    """Set what a discovery gives. Those who have had its rewards get any that are added, and keep what they had."""
+    old = gifts(table.viewer, discovery_rewards(table.viewer, discovery))
+    set_rewards(table, project, given, discovery=discovery)
+    rewards, found = discovery_rewards(table.viewer, discovery), discovery.at <= found_up_to(table.viewer, project)
+    new = gifts(table.viewer, rewards)
+    added = [rewards[place] for place in added_gifts(old, new)]
+    had = table.rows.some(Character, [pk for pk, share in _shares(table, project, discovery).items() if share.given])
+    if not had:
+        _hand_out(table, project, [discovery] if added and found else [], None)
+        return
+    whom = some_names([each.name for each in had])
+    if any(gift not in new for gift in old):
+        table.warnings.append(f"What “{discovery.title}” has already given {whom} stays as it was given.")
+    personal = [each for each in added if not each.text_id]
+    texts = [each for each in added if each.text_id and found and _reveals(table, each, discovery.at)]
+    if personal or texts:
+        table.warnings.append(
+            f"What you added to “{discovery.title}” goes to {whom if personal else 'the table'} at once."
+        )
+        cause = table.log(HandedOut(added=True), project=project)
+        for character in had:
             give(table, personal, character, cause, discovery.at)
         give(table, texts, None, cause, discovery.at)
 

@@ -7,7 +7,7 @@ from campaigns.actions.table import Table
 from campaigns.models import Entry
 from campaigns.queries.viewer import Viewer
 from research.actions.progress import changing_course, movement
-from research.actions.rewards import rewarding, set_rewards
+from research.actions.rewards import change_rewards, rewarding
 from research.entries.running import Cleared
 from research.models import Discovery, Note, Project, Roadblock
 from research.queries.projects import find_note, note_view
@@ -28,7 +28,7 @@ def _save_discovery(table: Table, discovery: Discovery, values: Values) -> Disco
             raise ValidationError({"at": f"A discovery goes at a step from 1 to the goal, {project.goal}."})
         table.save(discovery, changed)
         if "gives" in values:
-            set_rewards(table, project, [] if values["gives"] is None else values["gives"], discovery=discovery)
+            change_rewards(table, project, discovery, [] if values["gives"] is None else values["gives"])
     return discovery
 
 

@@ -104,7 +104,12 @@ class Attempted(Worked, frozen=True):
     def words(self, viewer: Viewer, entry: Entry) -> Wording:
         character = subject(viewer, entry)
         sight = Sight(numbers=sees_numbers(viewer, project_of(viewer, entry)), sheet=viewer.sees_sheet(character))
-        detail = METHODS[self.method].explain(self.facts, sight)
+        taken = self.progress[1] - self.progress[0]
+        # A roadblock or the goal may have let only some of a row's steps through.
+        unused = self.gains[0] - taken if "steps" in self.facts and taken > 0 and self.place(viewer, entry) else 0
+        detail = METHODS[self.method].explain(self.facts | {"steps": taken} if unused else self.facts, sight)
+        if unused and self.stopped_or_done(viewer, entry)[0]:
+            detail = f"{detail.removesuffix('.')}, and {unused} more held back."
         if self.facts.get("steps", self.gains[0]) != self.gains[0] <= 0 and not project_of(viewer, entry).endless:
             detail = f"{detail.removesuffix('.')}, as far as there were any to lose."
         words = self.outcome(viewer, entry, f"{character.name} worked", detail)

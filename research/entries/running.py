@@ -72,18 +72,21 @@ class Rerouted(Movement, frozen=True):
 
 
 class HandedOut(OnProject, frozen=True):
-    """A discovery with rewards was put behind the progress, or uncovered by an undo. Voiding this takes them back."""
+    """Rewards were put behind the progress, or uncovered by an undo. Voiding this takes them back."""
 
     name, label = "hand_out", "Rewards handed out"
     in_recap = False
 
     rewarded: bool = False
+    # They were added to a discovery that had given its others already.
+    added: bool = False
 
     def words(self, viewer: Viewer, entry: Entry) -> Wording:
         return Wording(f"{actor(entry)} handed out rewards for “{project_of(viewer, entry).title}”")
 
     def resting_on_it(self, viewer: Viewer, entry: Entry) -> Sequence[Q]:
-        return []
+        """Once this is voided, a discovery may give all its rewards again, so added ones must go back too."""
+        return [] if self.added else [Q(project_id=entry.project_id, kind=self.name, data__added=True)]
 
 
 class OwnProject(OnProject, frozen=True):

@@ -17,7 +17,7 @@ from research.queries import state as states
 from research.queries.researchers import ResearcherView, is_exhausted, researcher_view
 from research.queries.rewards import discovery_rewards, gifts, outcomes_of, reward_in_words
 from research.rules.limits import grows_with_study
-from research.rules.progress import Status
+from research.rules.progress import Status, fit_story
 from research.rules.rewards import Gift
 from research.rules.rows import Band
 from research.rules.terms import Terms
@@ -320,19 +320,14 @@ class Design(TypedDict):
 
 
 def design_of(viewer: Viewer, project: Project) -> Design:
-    return {
-        "settings": {name: value for name, value in settings_of(viewer, project).items() if name not in OF_ONE_TABLE},
-        # One that a lowered goal left stranded moves to the last step that can hold it.
-        "discoveries": [
-            {
-                **values_of(each, ("title", "body")),
-                "at": min(each.at, project.last_step),
-                "gives": gifts(viewer, discovery_rewards(viewer, each)),
-            }
-            for each in states.known_discoveries(viewer, project)
-        ],
-        "roadblocks": [
-            {**values_of(each, ("title", "body", "announced")), "at": min(each.at, project.last_step - 1)}
-            for each in states.known_roadblocks(viewer, project)
-        ],
-    }
+    settings = {name: value for name, value in settings_of(viewer, project).items() if name not in OF_ONE_TABLE}
+    discoveries = [
+        {**values_of(each, ("title", "body", "at")), "gives": gifts(viewer, discovery_rewards(viewer, each))}
+        for each in states.known_discoveries(viewer, project)
+    ]
+    roadblocks = [
+        values_of(each, ("title", "body", "announced", "at")) for each in states.known_roadblocks(viewer, project)
+    ]
+    # A lowered goal may have left some past it.
+    fit_story(discoveries, roadblocks, project.last_step)
+    return {"settings": settings, "discoveries": discoveries, "roadblocks": roadblocks}

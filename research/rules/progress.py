@@ -1,7 +1,7 @@
 """How far a project has come, and what stands in its way."""
 
 from collections.abc import Mapping, Sequence
-from typing import Literal, Protocol, TypeVar, get_args
+from typing import Any, Literal, Protocol, TypeVar, get_args
 
 Status = Literal["draft", "template", "complete", "expired", "paused", "locked", "blocked", "open"]
 STATUSES: tuple[Status, ...] = get_args(Status)
@@ -35,6 +35,24 @@ def reached(roadblocks: Sequence[B], *, progress: int, goal: int, furthest: int 
         if not roadblock.cleared:
             break
     return found
+
+
+def fit_story(discoveries: Sequence[dict[str, Any]], roadblocks: Sequence[dict[str, Any]], goal: int) -> None:
+    """Bring each part's `at` within the goal, moving none further than it must and keeping their order.
+
+    With too few steps for that, a roadblock still stays behind the discoveries that came before it, if it has a step.
+    """
+    story = [(part, False) for part in discoveries] + [(part, True) for part in roadblocks]
+    story.sort(key=lambda each: (each[0]["at"], each[1]))
+    first_discovery = min((part["at"] for part in discoveries), default=goal)
+    last_discovery, last_roadblock = goal, goal - 1
+    for part, is_roadblock in reversed(story):
+        if is_roadblock:
+            earliest = min(1, goal - 1) if first_discovery <= part["at"] else 0
+            last_discovery = part["at"] = max(min(part["at"], last_roadblock), earliest)
+        else:
+            part["at"] = max(min(part["at"], last_discovery), 1)
+            last_roadblock = part["at"] - 1
 
 
 def status(

@@ -1,5 +1,7 @@
 """Rewards, as a GM writes them."""
 
+from collections import Counter
+from collections.abc import Sequence
 from typing import TypedDict
 
 from campaigns.rules.amounts import LONGEST_SUM, Amount, read_amount, read_sum
@@ -55,3 +57,27 @@ def read_gifts(given: object) -> list[Gift]:
         except ValueError as error:
             raise ValueError(f"Reward {number}: {error}") from None
     return gifts
+
+
+def _subject(gift: Gift) -> tuple[str, str]:
+    """What a reward gives, whatever the amount."""
+    if "tab" in gift:
+        return "tab", read_tab(gift["tab"]).unit.casefold()
+    return ("skill", gift["skill"]) if "skill" in gift else ("text", str(gift["text"]))
+
+
+def added_gifts(old: Sequence[Gift], new: Sequence[Gift]) -> list[int]:
+    """The places in `new` of the rewards that were added. One whose amount was edited is not among them."""
+    gone, fresh = list(old), []
+    for place, gift in enumerate(new):
+        if gift in gone:
+            gone.remove(gift)
+        else:
+            fresh.append(place)
+    edited, added = Counter(map(_subject, gone)), []
+    for place in fresh:
+        if edited[_subject(new[place])]:
+            edited[_subject(new[place])] -= 1
+        else:
+            added.append(place)
+    return added

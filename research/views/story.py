@@ -37,7 +37,8 @@ class DiscoveryForm(MilestoneForm):
         label="What it gives",
         required=False,
         widget=RewardsWidget,
-        help_text="Once, to each character who has made an attempt by then. Hidden texts can be given too.",
+        help_text="Once, to each character who has made an attempt by then, or whose own project it is. "
+        "Hidden texts can be given too.",
     )
     folds = {"Rewards": ("gives",)}
 

@@ -42,6 +42,31 @@ def test_a_copy_is_open_to_its_character_alone_and_keeps_its_story_secret(game, 
     assert (whole["discoveries"][0]["at"], whole["roadblocks"][0]["at"]) == (7, 6)
 
 
+@pytest.mark.parametrize(
+    ("intelligence", "discoveries", "roadblocks"),
+    [(0, [2, 8, 10], [1, 9]), (3, [2, 6, 7], [1, 6]), (7, [2, 2, 3], [1, 2]), (8, [1, 1, 2], [0, 1])],
+)
+def test_a_shorter_copy_keeps_its_story_in_order(game, intelligence, discoveries, roadblocks):
+    template = game.project(template=True, goal=10, less_intelligence=True)
+    for part, steps in (("discoveries", (2, 8, 10)), ("roadblocks", (1, 9))):
+        for at in steps:
+            game.gm.post(f"{template}{part}/", at=at, title=str(at))
+    copy = game.gm.get(start(game, template, game.character(game.anna, intelligence=intelligence)))
+    assert [(each["title"], each["at"]) for each in copy["discoveries"]] == [
+        *zip(["2", "8", "10"], discoveries, strict=True)
+    ]
+    assert [each["at"] for each in copy["roadblocks"]] == roadblocks
+
+
+def test_a_duplicate_keeps_in_order_the_story_that_a_lowered_goal_left_past_it(game):
+    project = game.project(goal=10)
+    game.gm.post(f"{project}discoveries/", at=8, title="A map")
+    game.gm.post(f"{project}roadblocks/", at=9, title="The door on the map")
+    game.gm.patch(project, goal=5)
+    copy = game.gm.post(f"{project}duplicate/")
+    assert (copy["discoveries"][0]["at"], copy["roadblocks"][0]["at"]) == (4, 4)
+
+
 @pytest.mark.parametrize(("intelligence", "goal"), [(-2, 10), (0, 10), (9, 1), (30, 1)])
 def test_intelligence_never_lengthens_a_copy_or_takes_it_below_one(game, intelligence, goal):
     uli = game.character(game.anna, intelligence=intelligence)

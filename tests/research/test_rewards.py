@@ -344,3 +344,56 @@ def test_deleting_a_project_is_no_undo_so_a_text_that_it_revealed_stays_in_the_l
         game.void(adjustment)
     game.gm.delete(project)
     assert game.gm.get(text)["hidden"] == undone
+
+
+def regive(game, project, *gives):
+    game.gm.patch(f"{project}discoveries/{game.gm.list(f'{project}discoveries/')[0]['id']}/", gives=list(gives))
+
+
+def gold(game, character):
+    return sum(each["amount"] for each in game.sheet(character)["tab"])
+
+
+def test_a_reward_added_to_a_found_discovery_goes_once_to_those_who_had_the_others(game, ilse, odo):
+    project, book = tome(game, at=1), game.text(hidden=True)
+    found, _ = game.roll(project, ilse), game.roll(project, odo)
+    for _ in range(2):
+        regive(game, project, PAY, POINTS, {"text": id_of(book)})
+    assert (mythos(game, ilse), gold(game, ilse), gold(game, odo), is_known(game, book)) == (3, 25, 0, True)
+    game.void(found, cascade=True)
+    assert (mythos(game, ilse), gold(game, ilse), is_known(game, book)) == (0, 0, False)
+    game.roll(project, ilse)
+    assert (mythos(game, ilse), gold(game, ilse)) == (3, 25)
+    assert not list(disagreements(Campaign.objects.get(pk=game.id)))
+
+
+def test_a_reward_added_to_a_found_discovery_that_gave_only_a_text_goes_to_its_researchers(game, ilse):
+    project = tome(game, text := {"text": id_of(game.text(hidden=True))}, at=1)
+    game.roll(project, ilse)
+    regive(game, project, text, PAY)
+    assert gold(game, ilse) == 25
+
+
+@pytest.mark.parametrize(("tabs", "total"), [(["30 GP"], 25), (["10 gp", "25 gp"], 35), (["25 gp", "25 gp"], 50)])
+def test_editing_an_amount_that_was_given_does_not_give_it_again(game, ilse, tabs, total):
+    game.roll(project := tome(game, PAY, at=1), ilse)
+    regive(game, project, *({"tab": each} for each in tabs))
+    assert gold(game, ilse) == total
+
+
+def test_an_added_reward_rests_on_the_handing_out_of_the_first(game, ilse):
+    game.roll(project := game.project(method="steady"), ilse)
+    by_adding_one(game, project)
+    regive(game, project, POINTS, PAY)
+    _, first = game.gm.list("log/", kind="hand_out")
+    assert game.gm.refused(f"log/{first['id']}/void/") == "not_latest"
+    game.void(first, cascade=True)
+    assert (mythos(game, ilse), gold(game, ilse)) == (0, 0)
+
+
+def test_a_copy_rewards_its_own_character_who_never_rolled(game, ilse, odo):
+    own = f"projects/{game.anna.post(f'{tome(game, at=5, template=True)}start/', character=ilse)['id']}/"
+    adjustment = game.gm.post(f"{own}adjust/", successes=5)
+    assert (mythos(game, ilse), mythos(game, odo)) == (3, 0)
+    game.void(adjustment)
+    assert mythos(game, ilse) == 0

@@ -208,3 +208,14 @@ def test_removing_the_first_row_makes_the_next_catch_the_rest(game):
     assert len(game.gm.get(project)["outcomes"]) == 4
     Form(form.client, form.url, page).save()
     assert game.anna.get(project)["outcomes"] == rows((None, 2), (6, 3), (7, 5))
+
+
+def test_a_roll_tells_only_of_the_steps_that_a_roadblock_or_the_goal_let_through(game):
+    ilse, project = game.character(game.anna), table(game, rows((None, 3)), goal=4)
+    roadblock = game.gm.post(f"{project}roadblocks/", at=2, title="Stuck")
+    stopped = game.roll(project, ilse, 5)
+    assert said(stopped).startswith("5 + 0 = 5: 2 steps forward, and 1 more held back. Section 2 of 4. A roadblock")
+    game.gm.post(f"{project}roadblocks/{roadblock['id']}/clear/")
+    assert said(game.roll(project, ilse, 5)).startswith("5 + 0 = 5: 1 step forward. Section 4 of 4.")
+    game.void(stopped, cascade=True)
+    assert said(game.anna.get(f"log/{stopped['id']}/")).startswith("5 + 0 = 5: 3 steps forward.")

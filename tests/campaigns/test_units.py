@@ -1,0 +1,23 @@
+"""A campaign's unit of time."""
+
+import pytest
+
+from campaigns.rules.time import date_in, span
+
+
+@pytest.mark.parametrize(
+    ("unit", "one"),
+    [
+        ("days", "day"),
+        ("activities", "activity"),
+        ("watches", "watch"),
+        ("passes", "pass"),
+        ("waves", "wave"),
+        ("downtime phases", "downtime phase"),
+        ("days of rest", "day of rest"),
+        ("DP", "DP"),
+        ("siesta", "siesta"),
+    ],
+)
+def test_one_of_a_unit_is_in_the_singular(unit, one):
+    assert (span(1, unit), span(2, unit), date_in(5, unit)) == (f"1 {one}", f"2 {unit}", f"{one} 5")
