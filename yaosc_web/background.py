@@ -1,4 +1,4 @@
-"""What the server does by itself: clock ticks, automatic rolls, the outboxes, and clearing out old rows.
+"""What the server does by itself: clock ticks, automatic rolls, the outboxes, measuring, and clearing out old rows.
 
 Every copy of the server runs this. All that they must agree on is in the database.
 """
@@ -17,6 +17,7 @@ from django.utils import timezone
 
 from campaigns.actions.clearing import clear_leftovers
 from campaigns.actions.schedule import play_on
+from campaigns.actions.space import update_sizes
 from campaigns.actions.table import Table
 from campaigns.actions.transactions import writing
 from campaigns.models import Receipt
@@ -32,7 +33,9 @@ log = logging.getLogger(__name__)
 
 # In seconds. The pause between rounds also gathers a burst of rolls into one message.
 BETWEEN_ROUNDS, BETWEEN_PRUNINGS, AFTER_A_FAULT, LONGEST_TURN = 2, 6 * 3600, 300, 2
-BETWEEN_CLEARINGS = 20
+BETWEEN_CLEARINGS, BETWEEN_MEASURINGS = 20, 10
+# A chore that took long, such as measuring a huge campaign, rests this many times as long, up to so many seconds.
+REST_FOR_WORK, LONGEST_REST = 20, 60
 SENDERS = 8
 KEPT_FOR = timedelta(days=30)
 PRUNED_AT_ONCE = 500
@@ -94,12 +97,15 @@ class Background:
         for job, do, pause in (
             ("Subscribing", follow_new_campaigns, 0),
             ("Clearing", clear_leftovers, BETWEEN_CLEARINGS),
+            ("Measuring", update_sizes, BETWEEN_MEASURINGS),
             ("Pruning", prune, BETWEEN_PRUNINGS),
         ):
             if self._may_try(job):
                 with self._surviving(job):
+                    began = monotonic()
                     do()
-                    self._not_before[job] = monotonic() + pause
+                    rest = min(REST_FOR_WORK * (monotonic() - began), LONGEST_REST) if pause else 0
+                    self._not_before[job] = monotonic() + max(pause, rest)
 
     def _step_each_campaign(self, tables: dict[int, Table]) -> bool:
         """One step each, so that a long run of rolls holds up no other campaign's tick."""

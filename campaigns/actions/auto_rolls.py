@@ -13,7 +13,7 @@ from typing import Any
 from campaigns.actions.lessons import attend
 from campaigns.actions.study import study
 from campaigns.actions.table import Table, open_table_as_server
-from campaigns.actions.transactions import after_writing, run_as_server, start_again_after
+from campaigns.actions.transactions import after_writing
 from campaigns.actions.work import choose_work, chosen_task, review_work, stop_auto, trim_set_aside
 from campaigns.models import AutoRolls, Campaign, Character, Entry
 from campaigns.models.work import MOST_ROLLS
@@ -21,8 +21,8 @@ from campaigns.queries.characters import work_row
 from campaigns.queries.log import not_voided
 from campaigns.queries.skills import skill_name
 from campaigns.queries.tasks import LessonTask, StudyTask
+from campaigns.queries.viewer import Viewer
 from campaigns.queries.work import Task, task_of
-from campaigns.rules.dice import LUCK
 from campaigns.rules.refusals import Refused
 
 # In seconds: how long one transaction goes on rolling, and the pause in which other processes can write.
@@ -96,12 +96,19 @@ def queue_rolls(table: Table, tasks: Iterable[Task], cause: Entry) -> None:
             after_writing(partial(finish_rolls, table.campaign.pk))
 
 
+def catch_up_on_rolls(viewer: Viewer) -> None:
+    """Make the rolls that are still queued, in batches. A request that gives time calls this before it locks."""
+    if viewer.is_gm and viewer.rows.all(AutoRolls):
+        finish_rolls(viewer.campaign.pk)
+
+
 def finish_earlier_rolls(table: Table) -> None:
-    """Before time is given. Otherwise the rolls of two advances would share one pace, and rest on one of them."""
-    if table.rows.all(AutoRolls):
-        start_again_after(partial(finish_rolls, table.campaign.pk))
-        while _take_turns(table):
-            pass
+    """Make any rolls that were queued since `catch_up_on_rolls`, in this transaction, before more time is given.
+
+    Otherwise the rolls of two advances would share one pace, and rest on one of them.
+    """
+    while _take_turns(table):
+        pass
 
 
 def _take_turns(table: Table) -> bool:
@@ -124,7 +131,7 @@ def _take_turns(table: Table) -> bool:
             rolls.passes += 1
         else:
             finished.append([pk, left, cause_id])
-        if monotonic() > ends and not ((luck := LUCK.get()) and luck.is_repeating):
+        if monotonic() > ends:
             break
     rolls.turns = list(turns)
     if more := rolls.passes < len(turns):
@@ -142,14 +149,10 @@ def _take_turns(table: Table) -> bool:
 
 def roll_a_batch(campaign_id: int, last: dict[int, Table]) -> bool:
     """Returns whether there are more. `last` is where the caller keeps each campaign's table between batches."""
-
-    def batch() -> tuple[Table, bool]:
-        with open_table_as_server(campaign_id, last.pop(campaign_id, None)) as table:
-            return table, _take_turns(table)
-
     sleep(PAUSE)
     try:
-        table, more = run_as_server(campaign_id, batch)
+        with open_table_as_server(campaign_id, last.pop(campaign_id, None)) as table:
+            more = _take_turns(table)
     except Campaign.DoesNotExist:
         return False
     except _Stuck as stuck:

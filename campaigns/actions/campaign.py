@@ -9,7 +9,7 @@ from campaigns.actions.input import Values, assign, require_room
 from campaigns.actions.lessons import keep_offers_at
 from campaigns.actions.space import require_space_for_campaign
 from campaigns.actions.table import Table
-from campaigns.actions.transactions import meter, writing
+from campaigns.actions.transactions import writing
 from campaigns.models import Campaign, Member
 from campaigns.queries.campaign import SETTINGS
 from campaigns.rules.sheets import tidy_name
@@ -24,11 +24,11 @@ def require_room_for_campaign(user: Any, field: str = "name") -> None:
 def create_campaign(*, user: Any, values: Values) -> Campaign:
     campaign = Campaign()
     assign(campaign, values, SETTINGS)
-    with writing():
+    with writing() as current:
         require_room_for_campaign(user)
         require_space_for_campaign(user.pk)
         campaign.save()
-        meter().campaign_id = campaign.pk
+        current.campaign_id = campaign.pk
         Member.objects.create(campaign=campaign, user=user, role="gm", is_owner=True)
     return campaign
 

@@ -8,7 +8,7 @@ from typing import Any
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from campaigns.actions.transactions import NOT_KEPT, after_writing, meter, writing
+from campaigns.actions.transactions import NOT_KEPT, after_writing, writing
 from campaigns.models import Campaign, Entry, Invite, Member, Receipt
 from campaigns.models.work import AutoRolls
 from campaigns.queries.belongings import belonging_to, parents
@@ -24,11 +24,11 @@ AT_ONCE = 500
 
 def discard(campaign_id: int) -> None:
     """It is gone for everyone when this transaction ends. Its rows follow, even if the server stops meanwhile."""
-    with writing():
+    with writing() as current:
         Campaign.objects.filter(pk=campaign_id).update(version=DELETED, next_tick=None)
         for model in (AutoRolls, Invite, Member):
             model.objects.filter(campaign_id=campaign_id).delete()
-        meter().campaign_id = None
+        current.campaign_id = None
         after_writing(lambda: _clear(campaign_id))
 
 

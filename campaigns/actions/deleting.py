@@ -6,23 +6,13 @@ import msgspec
 from django.apps import apps
 from django.db.models import DO_NOTHING, Model
 
-from campaigns.actions.space import MEGABYTE
 from campaigns.actions.table import Table
-from campaigns.actions.transactions import takes_long
 from campaigns.actions.work import end_deleted_work
 from campaigns.entries.tidying import Deleted, LeftBehind
 from campaigns.entries.undo import Voided
 from campaigns.models import Entry, Part
 from campaigns.queries.deleting import Deletion, batches, links_of, title_of
 from campaigns.queries.kinds import KINDS
-
-# In bytes. Finding a row's traces in a larger campaign may take long.
-QUICK_SIZE = 4 * MEGABYTE
-
-
-def begin_deleting(table: Table) -> None:
-    if table.campaign.size > QUICK_SIZE:
-        takes_long()
 
 
 def _rewrite(deletion: Deletion, entry: Entry, what: str) -> None:
@@ -56,7 +46,6 @@ def _drop_entries(ids: set[int]) -> None:
 
 def delete_unused(table: Table, row: Model, also: Sequence[str] = ()) -> Entry:
     """`also` is what else the caller knows it to bring about, for the record."""
-    begin_deleting(table)
     deletion = Deletion(table.viewer, row)
     record = Deleted(f"the {row._meta.verbose_name} {title_of(row)}", [*deletion.effects(), *also])
     for parent, switch, _ in list(deletion.closing()):

@@ -14,7 +14,7 @@ from campaigns.actions.clearing import in_batches, update_in_batches
 from campaigns.actions.input import Values, assign
 from campaigns.actions.space import require_space
 from campaigns.actions.table import Table, open_table
-from campaigns.actions.transactions import never_rehearse, writing
+from campaigns.actions.transactions import writing
 from campaigns.entries.sheets import CharacterSaved
 from campaigns.models import Entry, Invite, Member, Receipt
 from campaigns.queries.campaign import find_member
@@ -36,8 +36,6 @@ def update_member(table: Table, *, member_id: int, values: Values) -> Member:
     table.viewer.require_gm()
     if values.get("is_owner") and not member.is_owner:
         table.viewer.require_owner()
-        # A rehearsal would see none of their other campaigns, and would save both owners at once.
-        never_rehearse()
         require_space(member.user_id, table.campaign.size)
         Member.objects.filter(campaign=table.campaign, is_owner=True).update(is_owner=False)
         table.save(member, assign(member, {"role": "gm", "is_owner": True}, ("role", "is_owner")))

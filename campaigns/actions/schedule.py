@@ -14,7 +14,6 @@ from campaigns.actions.auto_rolls import IN_HAND, roll_a_batch
 from campaigns.actions.input import Values, assign
 from campaigns.actions.table import Table, open_table_as_server
 from campaigns.actions.time import advance_clock
-from campaigns.actions.transactions import run_as_server
 from campaigns.models import AutoRolls, Campaign
 from campaigns.queries.schedule import SETTINGS, schedule_of
 
@@ -51,14 +50,10 @@ def play_on(campaign_id: int, last: dict[int, Table]) -> bool:
     if AutoRolls.objects.filter(campaign=campaign_id).exists():
         roll_a_batch(campaign_id, last)
         return True
-
-    def tick() -> bool:
+    try:
         with open_table_as_server(campaign_id) as table:
             table.waits_for_rolls = False
             return bool(table.rows.all(AutoRolls)) or _tick(table)
-
-    try:
-        return run_as_server(campaign_id, tick)
     except Campaign.DoesNotExist:
         return False
     except ValidationError as error:

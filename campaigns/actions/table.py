@@ -1,16 +1,17 @@
 """The one way to write: every action is handed a Table, and a Table exists only while its campaign is locked."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 import msgspec
 from django.core.exceptions import PermissionDenied, ValidationError
-from django.db import connection
-from django.db.models import Model
+from django.db.models import F, Model
 
-from campaigns.actions.statements import insert, update
-from campaigns.actions.transactions import meter, writing
+from campaigns.actions.space import require_space_in, update_size_if_short
+from campaigns.actions.transactions import after_writing, writing
 from campaigns.models import Campaign, Character, Entry, Part
 from campaigns.models.fields import Link
 from campaigns.models.figures import Change, HasFigures, figures, score_gained
@@ -19,9 +20,14 @@ from campaigns.queries.kinds import Kind
 from campaigns.queries.rows import Rows
 from campaigns.queries.viewer import Viewer, viewer_for
 from campaigns.rules.dice import BadFaces, Dice
+from campaigns.rules.refusals import Refused
 from campaigns.rules.sizes import LONGEST_NOTE
 
 DICE_DO_NOT_FIT = "Those dice do not fit this roll, whose numbers are hidden. Ask the GM, or let the server roll."
+# What one action may add: entries in the log, and items in rows' lists.
+MOST_ENTRIES, MOST_LIST_ITEMS = 18_000, 200_000
+# A change of settings that adds no more characters than this is a small one.
+SMALL_CHANGE = 2048
 
 # Each is told of every new entry, inside the action's transaction.
 LISTENERS: list[Callable[["Table", Entry], None]] = []
@@ -45,6 +51,10 @@ class Table:
         # What the action did that may not have been meant. A page asks first; a program is taken at its word.
         self.warnings: list[str] = []
         self.logged: list[Entry] = []
+        # It deletes something, and so may go ahead when the owner's storage is full.
+        self.deletes = False
+        self._adds_much = False
+        self._list_items = 0
         self._changes: list[Change] = []
         self._unsaved: dict[HasFigures, set[str]] = {}
         self.rows.keep(self.campaign)
@@ -52,9 +62,12 @@ class Table:
     def save(self, row: Model, fields: Sequence[str] | None = None) -> None:
         """Save a new row whole, or the named settings of an old one. Figures go through `set` instead."""
         if row.pk is None:
-            self.rows.keep(insert(row))
+            row.save()
+            self.rows.keep(row)
+            self._adds_much = True
         elif fields:
             row.save(update_fields=fields)
+            self._adds_much |= sum(len(str(row.serializable_value(name))) for name in fields) > SMALL_CHANGE
             self.rows.tallies.clear()
             self.concerns_everyone = True
         self.viewer.forget()
@@ -62,7 +75,7 @@ class Table:
     def delete(self, row: Model) -> None:
         self.rows.drop(row)
         row.delete()
-        meter().deletes = True
+        self.deletes = True
         self.concerns_everyone = True
         self.viewer.forget()
 
@@ -70,6 +83,8 @@ class Table:
         """Replace one of a row's lists, such as a text's holders."""
         if self.rows.listed(parent, link) == list(ids):
             return
+        self._list_items += len(ids)
+        self._require_not_too_much()
         old, of_parent = self.rows.under(parent, link), {f"{parent._meta.model_name}_id": parent.pk}
         if old:
             link._default_manager.filter(**of_parent).delete()
@@ -129,10 +144,11 @@ class Table:
         """
         if len(note) > LONGEST_NOTE:
             raise ValidationError({"note": f"Keep it to {LONGEST_NOTE:,} characters."})
-        update(self._unsaved)
+        self._require_not_too_much()
+        self._save_figures()
         if data.is_roll and self.rolling_for:
             about["cause_id"] = self.rolling_for
-        entry = Entry(
+        entry = Entry.objects.create(
             auto=data.is_roll and bool(self.rolling_for),
             charges=[list(charge) for charge in self.charges],
             campaign_id=self.campaign.pk,
@@ -151,12 +167,11 @@ class Table:
             gain=score_gained(self._changes),
             **about,
         )
-        insert(entry)
         cast = ({"subject": [character]} if character else {}) if cast is None else cast
         entry.cast = {role: [each.pk for each in characters] for role, characters in cast.items() if characters}
         parts = [Part(entry_id=entry.pk, character_id=pk, role=role) for role, ids in entry.cast.items() for pk in ids]
-        insert(parts[0]) if len(parts) == 1 else Part.objects.bulk_create(parts)
-        self._changes, self._unsaved, self.charges = [], {}, []
+        Part.objects.bulk_create(parts)
+        self._changes, self.charges = [], []
         self.viewer.forget()
         if not (data.is_roll or data.follows):
             self.rows.tallies.clear()
@@ -165,23 +180,46 @@ class Table:
             listener(self, entry)
         return entry
 
+    def _save_figures(self) -> None:
+        """Rows that changed in the same fields are saved together, since an advance changes every character."""
+        alike = defaultdict[tuple[type[HasFigures], frozenset[str]], list[HasFigures]](list)
+        for row, fields in self._unsaved.items():
+            alike[type(row), frozenset(fields)].append(row)
+        for (model, names), rows in alike.items():
+            if len(rows) == 1:
+                rows[0].save(update_fields=names)
+            else:
+                model._default_manager.bulk_update(rows, names)
+        self._unsaved = {}
+
+    def _require_not_too_much(self) -> None:
+        if len(self.logged) >= MOST_ENTRIES or self._list_items > MOST_LIST_ITEMS:
+            raise Refused("too_much", "Nothing was saved: that adds too much at once. Do it in smaller parts.")
+
     def close(self) -> None:
-        for closer in CLOSERS if self.campaign.pk else ():
+        """Finish the action. The owner's storage is checked here, where it is known whether the action deletes."""
+        if self.campaign.pk is None:
+            return
+        for closer in CLOSERS:
             closer(self)
         if self._changes:
             raise RuntimeError(f"Figures were changed and not logged: {self._changes}")
+        if self.deletes:
+            after_writing(partial(update_size_if_short, self.campaign.pk))
+        else:
+            require_space_in(self.campaign.pk, small_change=not (self.logged or self._adds_much))
 
 
 def lock(campaign_id: int) -> None:
     """Raising the version locks the campaign's row until the transaction ends, and tells open pages to refresh."""
-    with connection.cursor() as cursor:
-        cursor.execute(f"UPDATE {Campaign._meta.db_table} SET version = version + 1 WHERE id = %s", [campaign_id])
+    Campaign.objects.filter(pk=campaign_id).update(version=F("version") + 1)
 
 
 @contextmanager
 def open_table(user: Any, campaign_id: int) -> Iterator[Table]:
     """Lock the campaign, and only then read it and the user's rights in it."""
-    with writing(campaign_id):
+    with writing() as current:
+        current.campaign_id = campaign_id
         lock(campaign_id)
         table = Table(viewer_for(user, campaign_id), user.get_username())
         yield table
@@ -194,7 +232,7 @@ def open_table_as_server(campaign_id: int, last: Table | None = None) -> Iterato
 
     The rows of the `last` table, which must have been committed, serve again if nobody has written since.
     """
-    with writing(campaign_id):
+    with writing():
         lock(campaign_id)
         campaign = Campaign.objects.get(pk=campaign_id)
         rows = last.rows if last and last.campaign.version + 1 == campaign.version else Rows(campaign_id)

@@ -1,4 +1,4 @@
-"""Taking turns at SQLite's one write lock."""
+"""Queueing for SQLite's one write lock."""
 
 import threading
 from collections.abc import Iterator
@@ -11,19 +11,22 @@ from django.db import OperationalError, connection, transaction
 _WRITER = threading.Lock()
 # Whoever waits for it holds this, so a thread that writes batch after batch cannot keep going first.
 _NEXT_IN_LINE = threading.Lock()
-# In seconds: how long another process has the lock before it is said to keep it, and the shortest wait.
-KEPT_AFTER, A_MOMENT = 0.25, 0.02
-# Those who queue behind a kept lock share one wait, or they would use up the threads that readers need.
-_kept_since: float | None = None
+# In seconds: the shortest wait, the longest of a hurried transaction, and the longest for another program's lock.
+A_MOMENT, HURRIED_WAIT, WAIT_FOR_OTHER_PROGRAM = 0.02, 0.25, 3
+# When another program was found to hold the lock. Those in the queue share one wait, which starts then.
+_locked_out_since: float | None = None
 
 
 def _queue_for(lock: threading.Lock, *, hurried: bool) -> None:
-    while not lock.acquire(timeout=A_MOMENT if hurried else -1):
-        if _kept_since:
-            raise OperationalError("database is locked")
+    wait = A_MOMENT if _locked_out_since else HURRIED_WAIT
+    if not lock.acquire(timeout=wait if hurried else -1):
+        raise OperationalError("database is locked")
 
 
-def _begin(held: ExitStack, seconds: float, usual: float) -> None:
+def _begin(held: ExitStack, seconds: float) -> None:
+    """Begin a transaction that lasts as long as `held`, waiting only so long for another program's lock."""
+    connection.ensure_connection()
+    usual = connection.settings_dict["OPTIONS"]["timeout"]
     connection.connection.execute(f"PRAGMA busy_timeout = {int(1000 * seconds)}")
     try:
         held.enter_context(transaction.atomic())
@@ -33,8 +36,8 @@ def _begin(held: ExitStack, seconds: float, usual: float) -> None:
 
 @contextmanager
 def sqlite_transaction(*, hurried: bool) -> Iterator[None]:
-    """A `hurried` one does not wait for a lock that another process keeps."""
-    global _kept_since
+    """A transaction that waits for this process's other writers, however long they take, unless it is `hurried`."""
+    global _locked_out_since
     with ExitStack() as held:
         _queue_for(_NEXT_IN_LINE, hurried=hurried)
         try:
@@ -42,14 +45,12 @@ def sqlite_transaction(*, hurried: bool) -> Iterator[None]:
         finally:
             _NEXT_IN_LINE.release()
         held.callback(_WRITER.release)
-        connection.ensure_connection()
-        usual = float(connection.settings_dict["OPTIONS"]["timeout"])
         try:
-            _begin(held, A_MOMENT if _kept_since else KEPT_AFTER, usual)
+            _begin(held, A_MOMENT if _locked_out_since else HURRIED_WAIT)
         except OperationalError:
-            _kept_since = _kept_since or monotonic()
+            _locked_out_since = _locked_out_since or monotonic()
             if hurried:
                 raise
-            _begin(held, max(0, _kept_since + usual - monotonic()), usual)
-        _kept_since = None
+            _begin(held, max(0, _locked_out_since + WAIT_FOR_OTHER_PROGRAM - monotonic()))
+        _locked_out_since = None
         yield

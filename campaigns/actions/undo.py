@@ -6,18 +6,15 @@ from itertools import islice
 from django.core.exceptions import ValidationError
 
 from campaigns.actions.table import Table
-from campaigns.actions.transactions import takes_long
 from campaigns.entries.undo import Voided
 from campaigns.models import Entry
 from campaigns.queries.kinds import KINDS, data_of, in_role, subject
-from campaigns.queries.log import find_entry, not_voided, resting_on
+from campaigns.queries.log import find_entry, resting_on
 from campaigns.queries.undo import restored_figures
 from campaigns.rules.refusals import Refused
 from campaigns.rules.sizes import LONGEST_NOTE
 
 BATCH = 500
-# With more than so many since the entry, finding what rests on it may take long.
-QUICK_ENTRIES = 500
 # Each is told of the entries that an undo has taken back, newest first.
 AFTER_UNDO: list[Callable[[Table, Sequence[Entry]], None]] = []
 
@@ -34,8 +31,6 @@ def void_entry(
         raise Refused("already_voided", "This entry has been voided already.")
     if not KINDS[entry.kind].voidable or KINDS[entry.kind].follows:
         raise ValidationError({"entry": "This kind of entry is a record only, and cannot be voided."})
-    if not_voided(table.viewer).filter(pk__gt=entry.pk)[QUICK_ENTRIES:].exists():
-        takes_long()
     later = resting_on(table.viewer, entry)
     later_ids = [each.pk for each in later]
     if not cascade and not all(KINDS[each.kind].follows for each in later):

@@ -1,8 +1,11 @@
 """Characters, their checks and their time."""
 
 from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
 
 from campaigns.actions import characters, checks, time
+from campaigns.actions.auto_rolls import catch_up_on_rolls
 from campaigns.actions.deleting import delete_unused
 from campaigns.actions.table import Table
 from campaigns.models import Character
@@ -95,13 +98,19 @@ class OneCharacter(Shows, Updates, Deletes):
         delete_unused(table, find_character(table.viewer, character_id))
 
 
-class Downtime(Logs):
+class GivesTime(Logs):
+    def post(self, request: Request, campaign_id: int, **ids: int) -> Response:
+        catch_up_on_rolls(self.reader(campaign_id, ids))
+        return super().post(request, campaign_id, **ids)
+
+
+class Downtime(GivesTime):
     """Grant downtime (GMs), or with a negative amount spend it."""
 
     sends, does = DowntimeSerializer, time.grant_downtime
 
 
-class Advance(Logs):
+class Advance(GivesTime):
     """Advance the clock, which gives every active player character who is not away that much downtime."""
 
     sends, does = AdvanceSerializer, time.advance_clock

@@ -24,7 +24,7 @@ class SheetControl(models.TextChoices):
 
 class Campaign(HasFigures):
     COUNTS = ("today",)
-    NOT_EXPORTED = ("version", "has_webhook", "has_subscribers", "size")
+    NOT_EXPORTED = ("version", "has_webhook", "has_subscribers", "size", "measured_version")
 
     name = models.CharField(max_length=LONGEST_NAME)
     time_unit = models.CharField(max_length=30, default="days")
@@ -45,6 +45,7 @@ class Campaign(HasFigures):
     has_webhook = models.BooleanField(default=False)
     has_subscribers = models.BooleanField(default=False)
     size = models.BigIntegerField(default=0, help_text="Roughly the bytes that it takes up.")
+    measured_version = models.BigIntegerField(default=-1, help_text="Its version when its size was last measured.")
 
     class Meta:
         constraints = never_negative("campaign", "today")

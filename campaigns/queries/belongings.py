@@ -8,7 +8,6 @@ from django.db import connection
 from django.db.models import BigIntegerField, CharField, Func, JSONField, Model, QuerySet, Sum, TextField, Value
 
 from campaigns.models import Campaign, Member, Receipt
-from campaigns.queries.prepared import fetch_values
 
 # What a column takes besides its text, with its share of the indexes.
 COLUMN_BYTES = 16
@@ -37,7 +36,7 @@ def belonging_to(campaign_id: int, model: type[Model]) -> QuerySet[Any]:
     return model._default_manager.filter(**{"__".join([*path, "pk"]): campaign_id})
 
 
-def _bytes_in(model: type[Model], campaign: int) -> QuerySet[Any, Any]:
+def _bytes_in(model: type[Model], campaign: int) -> int:
     length = "LENGTH(CAST(%(expressions)s AS BLOB))"
     if connection.vendor == "postgresql":
         length = "OCTET_LENGTH(%(expressions)s::text)"
@@ -45,14 +44,23 @@ def _bytes_in(model: type[Model], campaign: int) -> QuerySet[Any, Any]:
     texts = [each.name for each in columns if isinstance(each, CharField | TextField | JSONField)]
     lengths = [Func(name, template=f"COALESCE({length}, 0)", output_field=BigIntegerField()) for name in texts]
     rows = Receipt.objects.filter(campaign_id=campaign) if model is Receipt else belonging_to(campaign, model)
-    return rows.order_by().values_list(Func(sum(lengths, Value(COLUMN_BYTES * len(columns))), function="SUM"))
+    return rows.aggregate(size=Sum(sum(lengths, Value(COLUMN_BYTES * len(columns)))))["size"] or 0
 
 
 def measure(campaign_id: int) -> int:
     """In bytes. It reads the whole campaign, so hold no lock."""
-    return sum(int(fetch_values(_bytes_in, model, campaign=campaign_id)[0][0] or 0) for model in (*parents(), Receipt))
+    models: list[type[Model]] = [*parents(), Receipt]
+    return sum(_bytes_in(model, campaign_id) for model in models)
 
 
 def account_size(user_id: int) -> int:
     """The bytes in the campaigns that someone owns."""
     return Member.objects.filter(user_id=user_id, is_owner=True).aggregate(size=Sum("campaign__size"))["size"] or 0
+
+
+def owner_size(campaign_id: int) -> int:
+    """The bytes in all the campaigns of this one's owner."""
+    owned = Member.objects.filter(
+        is_owner=True, user__memberships__campaign=campaign_id, user__memberships__is_owner=True
+    )
+    return sum(owned.values_list("campaign__size", flat=True))

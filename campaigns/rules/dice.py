@@ -1,9 +1,7 @@
 """Where faces come from: the operating system's randomness, or dice rolled at the table."""
 
 import random
-from collections.abc import Callable, Iterable, Sequence
-from contextvars import ContextVar
-from typing import Any
+from collections.abc import Iterable, Sequence
 
 LADDER = (2, 3, 4, 6, 8, 10, 12, 20, 30, 100)
 MOST_FACES = 200
@@ -13,33 +11,6 @@ SYSTEM_RANDOM = random.SystemRandom()
 
 class BadFaces(ValueError):
     """The faces that were typed in do not fit the dice that the rules call for."""
-
-
-class Luck:
-    """What a request has rolled. Started again, it gets the same faces, or luck that makes more work would be rarer."""
-
-    def __init__(self, work: Callable[[], Any]) -> None:
-        self._work, self._rolled, self._used = work, list[tuple[int, int]](), 0
-
-    def run(self) -> Any:
-        self._used, before = 0, LUCK.set(self)
-        try:
-            return self._work()
-        finally:
-            LUCK.reset(before)
-
-    @property
-    def is_repeating(self) -> bool:
-        return self._used < len(self._rolled)
-
-    def settle(self, sides: int, face: int) -> int:
-        if not self.is_repeating or self._rolled[self._used][0] != sides:
-            self._rolled[self._used :] = [(sides, face)]
-        self._used += 1
-        return self._rolled[self._used - 1][1]
-
-
-LUCK = ContextVar[Luck | None]("luck", default=None)
 
 
 class Dice:
@@ -56,8 +27,6 @@ class Dice:
 
     def roll(self, sides: int) -> int:
         face = self._source.randint(1, sides) if self._faces is None else self._next_typed(self._faces, sides)
-        if self._faces is None and (luck := LUCK.get()):
-            face = luck.settle(sides, face)
         self.rolled.append((sides, face))
         return face
 

@@ -5,9 +5,11 @@ from typing import Any
 from django import forms
 from django.core.exceptions import ValidationError
 
+from campaigns.actions.auto_rolls import catch_up_on_rolls
 from campaigns.actions.table import Table
 from campaigns.actions.time import advance_clock, grant_downtime
 from campaigns.queries.characters import party, playable
+from campaigns.queries.viewer import viewer_for
 from campaigns.rules.words import some_names
 from campaigns.web import inputs
 from campaigns.web.conditions import Condition
@@ -36,6 +38,10 @@ class TimeForm(ActionForm):
         widget=forms.RadioSelect({"class": "across"}),
     )
     note = inputs.note()
+
+    @classmethod
+    def before_locking(cls, user: Any, campaign_id: int) -> None:
+        catch_up_on_rolls(viewer_for(user, campaign_id))
 
     def before_showing(self) -> None:
         everyone, fields = sorted(party(self.viewer), key=lambda each: each.name.casefold()), self.fields

@@ -85,7 +85,8 @@ def act(form_class: type[ActionForm]) -> PageView:
         if request.method != "POST":
             return present(request, form_class(viewer_for(request.user, campaign_id), ids, None, request.GET))
         try:
-            done = run_once(request.user, form_key(request), lambda: perform(request, campaign_id, ids), campaign_id)
+            form_class.before_locking(request.user, campaign_id)
+            done = run_once(request.user, form_key(request), lambda: perform(request, campaign_id, ids))
         except (ValidationError, Refused, Unconfirmed) as error:
             # The action was rolled back, so the rows that it touched are read again.
             form = form_class(viewer_for(request.user, campaign_id), ids, request.POST, request.GET)

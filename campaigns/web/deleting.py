@@ -3,7 +3,7 @@
 from functools import cached_property
 from typing import Any
 
-from campaigns.actions.deleting import begin_deleting, delete_unused
+from campaigns.actions.deleting import delete_unused
 from campaigns.actions.table import Table
 from campaigns.queries.deleting import Deletion, in_use, title_of
 from campaigns.queries.viewer import campaign_url
@@ -34,10 +34,6 @@ class DeleteUnusedForm(ActionForm):
         self.title, self.obstacle = f"Delete {title_of(self.found)}", refusal.detail if refusal else ""
         self.intro = "This cannot be undone."
         self.extra["effects"] = self.effects
-
-    def perform_as_agreed(self, table: Table) -> Done:
-        begin_deleting(table)
-        return super().perform_as_agreed(table)
 
     def perform(self, table: Table, data: dict[str, Any]) -> Done:
         delete_unused(table, self.found, self.also())

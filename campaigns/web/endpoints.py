@@ -13,8 +13,9 @@ from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 from rest_framework.views import APIView
 
+from campaigns.actions.space import require_space_for_file
 from campaigns.actions.table import Table, open_table
-from campaigns.actions.transactions import Key, KeyReused, meter, run_once
+from campaigns.actions.transactions import Key, KeyReused, run_once
 from campaigns.files import TooLarge, Unreadable
 from campaigns.models import Receipt
 from campaigns.queries.log import EntryView, entry_view
@@ -70,8 +71,7 @@ class Endpoint(APIView):
 
     def created(self, work: Callable[[], View]) -> Response:
         """Reply to a POST, doing its work only once for each idempotency key."""
-        key, campaign_id = self.idempotency_key(), self.kwargs.get("campaign_id", 0)
-        return Response(run_once(self.request.user, key, lambda: self.shape(work()), campaign_id), status=201)
+        return Response(run_once(self.request.user, self.idempotency_key(), lambda: self.shape(work())), status=201)
 
     def handle_exception(self, exc: Exception) -> Response:
         if isinstance(exc, KeyReused):
@@ -162,27 +162,31 @@ class Logs(Creates):
 
 class Updates(CampaignEndpoint):
     def patch(self, request: Request, campaign_id: int, **ids: int) -> Response:
-        return Response(run_once(request.user, None, lambda: self.shape(self.write(campaign_id, ids))))
+        return Response(self.shape(self.write(campaign_id, ids)))
 
 
 class Deletes(CampaignEndpoint):
     destroy: Callable[..., None]
 
     def delete(self, request: Request, campaign_id: int, **ids: int) -> Response:
-        def work() -> Response:
-            with open_table(request.user, campaign_id) as table:
-                self.admit(table.viewer, ids)
-                meter().deletes = True
-                self.destroy(table, **ids)
-            return Response(status=204)
-
-        return run_once(request.user, None, work)
+        with open_table(request.user, campaign_id) as table:
+            self.admit(table.viewer, ids)
+            table.deletes = True
+            self.destroy(table, **ids)
+        return Response(status=204)
 
 
 class Uploads(CampaignEndpoint):
     """The file is read before the campaign is locked, so that a slow workbook holds up nobody's roll."""
 
     parser_classes = [MultiPartParser]
+
+    def created(self, work: Callable[[], View]) -> Response:
+        def if_there_is_space() -> View:
+            require_space_for_file(self.kwargs["campaign_id"], self.request.FILES["file"].size)
+            return work()
+
+        return super().created(if_there_is_space)
 
     def handle_exception(self, exc: Exception) -> Response:
         if isinstance(exc, TooLarge):

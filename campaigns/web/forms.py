@@ -90,6 +90,10 @@ class ActionForm(ConditionalForm):
             viewer.require_gm()
 
     @classmethod
+    def before_locking(cls, user: Any, campaign_id: int) -> None:
+        """Work that must come first, and that takes transactions of its own."""
+
+    @classmethod
     def writes_to(cls, campaign_id: int, data: Mapping[str, Any]) -> int:
         """The campaign to lock."""
         return campaign_id

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.transfer import made, one_round, write_long
+from tests.long_logs import made, one_round, write_long
 from tests.servers import Site, log_in, wait_until
 
 pytestmark = pytest.mark.server

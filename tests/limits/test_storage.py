@@ -1,16 +1,20 @@
 import errno
+import io
 import json
 import tempfile
+from functools import partial
 from types import SimpleNamespace
 
 import pytest
 
 from campaigns.actions import clearing
+from campaigns.actions.space import update_sizes
 from campaigns.models import Campaign, Receipt, Text
 from campaigns.queries.belongings import measure, parents
 from tests.cast import Game
-from tests.limits.uploads import IMPORT, books, export, upload
+from tests.limits.uploads import IMPORT, books, export, roster, upload
 from tests.transfer.saga import download
+from yaosc_web.background import Background
 
 ESSAY = "Words. " * 1400
 
@@ -47,6 +51,7 @@ def full(game, settings):
         if "id" not in reply:
             break
         game.texts.append(f"texts/{reply['id']}/")
+        update_sizes()
     assert reply["code"] == "storage_full"
     return game
 
@@ -57,7 +62,7 @@ def test_an_account_is_full_at_about_its_limit(full):
 
 
 def test_a_full_account_takes_nothing_more_by_any_way(full, settings):
-    settings.STORAGE_LIMIT = 190_000
+    settings.STORAGE_LIMIT = measure(full.id) - 1
     refusals = [
         upload(full.gm, IMPORT, export(full.gm), 409),
         upload(full.gm, "texts/import/", books(5, ESSAY), 409),
@@ -69,7 +74,15 @@ def test_a_full_account_takes_nothing_more_by_any_way(full, settings):
     assert {each["code"] for each in refusals} == {"storage_full"}
     page = full.gm.browser().post("/campaigns/demo/")
     assert (page.status_code, b"export and delete" in page.content) == (409, True)
+    page = full.gm.browser().post(full.gm.page("texts/import/"), {"file": io.BytesIO(books(1).encode())})
+    assert (page.status_code, b"export and delete" in page.content) == (409, True)
     assert Campaign.objects.count() == 1
+
+
+def test_a_file_that_would_pass_the_limit_is_refused(game, settings):
+    settings.STORAGE_LIMIT = 40_000
+    assert upload(game.gm, "texts/import/", books(5, ESSAY), 409)["code"] == "storage_full"
+    upload(game.gm, "texts/import/", books(3, ESSAY))
 
 
 def test_a_full_account_can_read_export_hide_and_delete_and_so_make_room(full):
@@ -113,19 +126,26 @@ def test_an_import_is_refused_on_either_database_when_the_disk_has_no_room(game,
     assert Campaign.objects.count() == 1
 
 
-def test_a_campaign_that_was_never_measured_is_before_much_is_added_to_it(game):
-    upload(game.gm, "texts/import/", books(50, ESSAY))
-    Campaign.objects.update(size=0)
-    for _ in range(8):
-        game.text(gm_notes=ESSAY)
-    assert Campaign.objects.get().size > 0.9 * measure(game.id)
+def test_the_background_round_measures_a_campaign_again_only_once_it_has_changed(game):
+    Background().make_round()
+    assert Campaign.objects.get().size == measure(game.id) > 0
+    Campaign.objects.update(size=1)
+    Background().make_round()
+    assert Campaign.objects.get().size == 1
+    game.text(gm_notes=ESSAY)
+    Background().make_round()
+    assert Campaign.objects.get().size == measure(game.id) > len(ESSAY)
 
 
-def test_one_request_adds_only_so_much(game, monkeypatch):
-    monkeypatch.setattr("campaigns.actions.space.MOST_ADDED", 500)
-    assert upload(game.gm, "texts/import/", books(60), 409)["code"] == "too_much"
-    assert not Text.objects.exists()
-    upload(game.gm, "texts/import/", books(10))
+@pytest.mark.parametrize(
+    ("limit", "path", "rows"),
+    [("MOST_LIST_ITEMS", "texts/import/", books), ("MOST_ENTRIES", "characters/import/", partial(roster, score=3))],
+)
+def test_one_request_adds_only_so_much(game, monkeypatch, limit, path, rows):
+    monkeypatch.setattr(f"campaigns.actions.table.{limit}", 10)
+    assert upload(game.gm, path, rows(11), 409)["code"] == "too_much"
+    assert not game.gm.list(path.removesuffix("import/"))
+    upload(game.gm, path, rows(10))
 
 
 def test_one_full_account_leaves_others_alone(full):
@@ -142,13 +162,16 @@ def test_editing_the_same_text_over_and_over_fills_nothing(game, settings):
     settings.STORAGE_LIMIT, text = 200_000, game.text()
     for draft in range(40):
         game.gm.patch(text, gm_notes=f"{ESSAY}{draft}")
+        update_sizes()
 
 
 def test_receipts_count(game, settings):
     upload(game.gm, "texts/import/", books(5, ESSAY))
     settings.STORAGE_LIMIT = 200_000
-    replies = [upload(game.gm, "texts/import/", books(5, ESSAY), None, key=str(key)) for key in range(5)]
-    assert replies[-1]["code"] == "storage_full"
+    for key in range(5):
+        reply = upload(game.gm, "texts/import/", books(5, ESSAY), None, key=str(key))
+        update_sizes()
+    assert reply["code"] == "storage_full"
 
 
 def test_a_deletion_that_is_cut_off_is_unseen_and_is_finished_later(game, monkeypatch):

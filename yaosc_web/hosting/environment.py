@@ -138,7 +138,8 @@ def database(url: str, *, password_file: str, folder: Path) -> dict[str, Any]:
         # IMMEDIATE takes the write lock at the start, as SQLite has no row locks.
         options = {
             "transaction_mode": "IMMEDIATE",
-            "timeout": 3,
+            # For a lone statement, such as saving a session, which may have to wait out a giant action.
+            "timeout": 60,
             "init_command": "; ".join(f"PRAGMA {name}={value}" for name, value in SQLITE_PRAGMAS.items()),
         }
     elif config.get("ENGINE") == POSTGRESQL:

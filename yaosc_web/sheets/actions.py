@@ -9,7 +9,6 @@ from campaigns.actions.characters import create_character, update_character
 from campaigns.actions.input import Values, skill_for
 from campaigns.actions.table import Table
 from campaigns.actions.texts import create_text, update_text
-from campaigns.actions.transactions import takes_long
 from campaigns.entries.sheets import SheetEdited
 from campaigns.files import Unreadable, quoted
 from campaigns.models import Character, Text
@@ -17,10 +16,6 @@ from yaosc_web.sheets.book_plans import LibraryPlan
 from yaosc_web.sheets.memory import NOTE, Memory
 from yaosc_web.sheets.models import ImportAnswer, ImportedNumber
 from yaosc_web.sheets.plans import PartyPlan, SheetPlan, SkillPlan
-from yaosc_web.sheets.readers.book_lists import BookList
-from yaosc_web.sheets.readers.characters import Party
-
-QUICK_ROWS = 100
 
 
 @contextmanager
@@ -30,20 +25,6 @@ def _about(place: str) -> Iterator[None]:
         yield
     except ValidationError as error:
         raise Unreadable(*(f"{place}: {message}" for message in dict.fromkeys(error.messages))) from error
-
-
-def begin_party(party: Party) -> None:
-    """Before its plan is made, which is much of the work."""
-    if sum(5 + len(each.skills) for each in party.characters) > QUICK_ROWS:
-        takes_long()
-
-
-def begin_library(book_list: BookList) -> None:
-    if (
-        sum(1 + len(each.fields["skills"]) + len(each.fields.get("holders", ())) for each in book_list.texts)
-        > QUICK_ROWS
-    ):
-        takes_long()
 
 
 def import_party(table: Table, *, plan: PartyPlan) -> list[Character]:

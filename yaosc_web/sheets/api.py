@@ -16,7 +16,7 @@ from campaigns.queries.viewer import Viewer
 from campaigns.web import fields
 from campaigns.web.endpoints import Uploads
 from yaosc_web.sheets import book_plans, plans
-from yaosc_web.sheets.actions import begin_library, begin_party, import_library, import_party
+from yaosc_web.sheets.actions import import_library, import_party
 from yaosc_web.sheets.learned import ANSWERS
 from yaosc_web.sheets.plans import ImportOutcome, PartyPlan, SheetPlan
 
@@ -123,7 +123,6 @@ class ImportCharacters(Uploads):
 
         def work() -> dict[str, object]:
             with open_table(request.user, campaign_id) as table:
-                begin_party(party)
                 plan = plan_for(table.viewer)
                 saved = zip(character_views(table.viewer, import_party(table, plan=plan)), plan.sheets, strict=True)
                 results = [{**view, "outcome": sheet.outcome, "unknown": sheet.unknown} for view, sheet in saved]
@@ -149,7 +148,6 @@ class ImportTexts(Uploads):
 
         def work() -> TextImport:
             with open_table(request.user, campaign_id) as table:
-                begin_library(book_list)
                 plan = book_plans.plan_library(table.viewer, book_list)
                 saved = zip(import_library(table, plan=plan), plan.texts, strict=True)
                 results: list[ImportedText] = [

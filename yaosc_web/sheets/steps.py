@@ -15,6 +15,7 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_http_methods
 
+from campaigns.actions.space import require_space_for_file
 from campaigns.actions.table import Table, open_table
 from campaigns.actions.transactions import run_once
 from campaigns.files import MOST_BYTES, TooLarge, Unreadable
@@ -94,11 +95,14 @@ class ImportPage(ABC, Generic[File]):
             upload = self.request.FILES.get("file")
             if upload is None:
                 raise Unreadable("Choose a file to import.")
+            require_space_for_file(self.viewer.campaign.pk, upload.size or 0)
             return self.show_preview(self.read(upload.read()))
         except signing.BadSignature:
             return self.upload_form(400, ["That preview is no longer valid. Choose the file again."])
         except Unreadable as error:
             return self.upload_form(413 if isinstance(error, TooLarge) else 400, error.problems)
+        except Refused as refusal:
+            return self.upload_form(409, [refusal.detail])
         except PermissionDenied as error:
             return self.upload_form(403, [str(error)])
 

@@ -11,7 +11,7 @@ from campaigns.queries.options import fingerprint
 from campaigns.queries.viewer import Viewer, campaign_url
 from campaigns.web.forms import Done
 from yaosc_web.sheets import book_plans, plans
-from yaosc_web.sheets.actions import begin_library, begin_party, import_library, import_party
+from yaosc_web.sheets.actions import import_library, import_party
 from yaosc_web.sheets.book_plans import TextPlan
 from yaosc_web.sheets.learned import ANSWERS
 from yaosc_web.sheets.plans import PartyPlan, SheetPlan, SkillPlan
@@ -172,7 +172,6 @@ class CharacterImportPage(ImportPage[Party]):
         return PartyPreview(plan.source, outcomes, plan.warnings, sheets, columns), shown
 
     def perform(self, table: Table, party: Party) -> Done:
-        begin_party(party)
         plan = self._plan(table.viewer, party)
         self.shown.require_same(plan.sheets)
         if faults := [box.fault for boxes in self._fill_in(plan) for box in boxes if box.fault]:
@@ -212,7 +211,6 @@ class TextImportPage(ImportPage[BookList]):
         return LibraryPreview(outcomes, plan.warnings, plan.texts), Shown(fingerprint(plan))
 
     def perform(self, table: Table, book_list: BookList) -> Done:
-        begin_library(book_list)
         plan = book_plans.plan_library(table.viewer, book_list)
         self.shown.require_same(plan)
         import_library(table, plan=plan)

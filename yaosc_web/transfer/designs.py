@@ -10,7 +10,6 @@ from django.core.exceptions import ValidationError
 from django.db.models import Model
 
 from campaigns.actions.table import Table
-from campaigns.actions.transactions import takes_long
 from campaigns.files import Unreadable
 from campaigns.models import Text
 from campaigns.queries.viewer import Viewer
@@ -89,8 +88,6 @@ def read_designs(file: IO[bytes]) -> list[NumberedDesign]:
 
 
 def load_designs(table: Table, *, designs: list[NumberedDesign]) -> list[Project]:
-    if 10 * len(designs) + _parts(designs) > 50:
-        takes_long()
     try:
         return create_from_designs(table, designs=designs)
     except ValidationError as error:

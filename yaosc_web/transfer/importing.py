@@ -13,7 +13,7 @@ from campaigns.actions.campaign import require_room_for_campaign
 from campaigns.actions.clearing import UNFINISHED, discard
 from campaigns.actions.input import MOST_SKILLS_IN_A_CAMPAIGN
 from campaigns.actions.space import require_disk, require_space_for_campaign
-from campaigns.actions.transactions import Key, first_reply, meter, run_once, writing
+from campaigns.actions.transactions import Key, first_reply, run_once, writing
 from campaigns.models import Campaign, Member
 from campaigns.models.fields import LARGEST_COUNT
 from campaigns.queries.belongings import COLUMN_BYTES, measure
@@ -53,7 +53,6 @@ def _open_to(user: Any, campaign: Campaign, created: datetime, due: datetime | N
     still_saving(campaign)
     require_room_for_campaign(user, "file")
     require_space_for_campaign(user.pk, campaign.size)
-    meter().campaign_id = campaign.pk
     # The ticks that fell due while the campaign lay in a file are not owed to anyone.
     campaign.next_tick = due and max(due, campaign.schedule.timetable.after(timezone.now()))
     campaign.created, campaign.version = created, 0
@@ -102,10 +101,16 @@ def import_campaign(
         settings = {name: given[name] for name in section.columns.keys() - {"created", "next_tick", *section.keys}}
         with writing():
             campaign = Campaign.objects.create(**settings, version=UNFINISHED)
+
+        def finish() -> Mapping[str, object]:
+            with writing() as current:
+                current.campaign_id = campaign.pk
+                return shape(_open_to(user, campaign, given["created"], given["next_tick"]))
+
         try:
             Saver(document, campaign, named_entries).save()
             campaign.size = measure(campaign.pk)
-            return run_once(user, key, lambda: shape(_open_to(user, campaign, given["created"], given["next_tick"])))
+            return run_once(user, key, finish)
         finally:
             # If this cannot be written now, the background thread does it later.
             with suppress(OperationalError):

@@ -11,6 +11,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_safe
 
+from campaigns.actions.space import require_space_for_file
 from campaigns.actions.table import Table, open_table
 from campaigns.actions.transactions import run_once
 from campaigns.files import Unreadable
@@ -85,6 +86,7 @@ def import_page(request: HttpRequest) -> HttpResponse:
 def load_design_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     def work(designs: list[NumberedDesign]) -> object:
         with open_table(request.user, viewer.campaign.pk) as table:
+            require_space_for_file(table.campaign.pk, sum(file.size or 0 for file in request.FILES.getlist("file")))
             project, *others = load_designs(table, designs=designs)
         more = f", with {len(others)} more that must be finished first" if others else ""
         message = f"Loaded as a draft{more}. Players see nothing until you open it."
