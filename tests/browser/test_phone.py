@@ -1,8 +1,12 @@
 """Installing the site, the service worker, and the switch for notifications."""
 
 import json
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import urlsplit
 
 import pytest
+from django.db import OperationalError
 from playwright.sync_api import expect
 
 from tests.browser.chromium import PHONE
@@ -33,6 +37,11 @@ TAP = """async () => new Promise(async (resolve) => {
     WindowClient.prototype.focus = async function () { resolve(["focus", this.url]); };
     const [notification] = await registration.getNotifications();
     dispatchEvent(Object.assign(new NotificationEvent("notificationclick", { notification }), { waitUntil() {} }));
+})"""
+ADDRESS_CHANGES = """(address) => new Promise((waitUntil) => {
+    PushManager.prototype.getSubscription = async () => null;
+    PushManager.prototype.subscribe = async () => ({ toJSON: () => address });
+    dispatchEvent(Object.assign(new Event("pushsubscriptionchange"), { waitUntil }));
 })"""
 
 
@@ -112,6 +121,53 @@ def test_offline_it_says_so_in_style_and_has_kept_nothing_of_the_campaign(new_pa
     sqlite_site.serve(port=server.port)
     page.get_by_role("link", name="Try again").click()
     expect(page).to_have_title("Dashboard · Thule")
+
+
+@pytest.mark.parametrize("status", [502, 503, 504, 530])
+def test_a_proxy_that_cannot_reach_the_server_gives_the_offline_page_too(game, page, served, status):
+    class Proxy(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_error(status)
+
+    served.stop()
+    with ThreadingHTTPServer(("127.0.0.1", urlsplit(served.url).port), Proxy) as proxy:
+        threading.Thread(target=proxy.serve_forever, args=[0.01], daemon=True).start()
+        page.context.new_cdp_session(page).send("Network.clearBrowserCache")
+        page.reload()
+        proxy.shutdown()
+    served.start()
+    expect(page.get_by_role("heading")).to_have_text("The table is out of reach")
+    expect(page.locator("body")).to_have_css("background-color", "rgb(244, 237, 223)")
+
+
+def test_the_sites_own_word_on_an_outage_is_not_replaced_by_the_offline_page(page, monkeypatch):
+    def locked(*arguments):
+        raise OperationalError("database is locked")
+
+    monkeypatch.setattr("campaigns.web.pages.viewer_for", locked)
+    page.reload()
+    expect(page.locator("main")).to_contain_text("Another program has locked")
+
+
+def test_the_worker_deletes_its_own_old_caches_and_no_other_apps(game, visit):
+    page = visit(game.anna, "/offline/")
+    page.evaluate("Promise.all(['offline-v1', 'yaosc-offline-old'].map((name) => caches.open(name)))")
+    page.goto("/")
+    others, ours = with_worker(page).evaluate("caches.keys()")
+    assert (others, ours.startswith("yaosc-offline-"), ours.endswith("old")) == ("offline-v1", True, False)
+
+
+@pytest.mark.parametrize("wanted", [True, False])
+def test_the_worker_follows_a_new_address_unless_they_were_turned_off(page, service, wanted):  # noqa: F811
+    turn_on(page)
+    if not wanted:
+        page.goto("/accounts/")
+        button(page, "Turn off").click()
+        expect(button(page, "Turn on notifications")).to_be_visible()
+    endpoint, p256dh, auth = service.new_phone(None).fields.values()
+    [worker] = page.context.service_workers
+    worker.evaluate(ADDRESS_CHANGES, {"endpoint": endpoint, "keys": {"p256dh": p256dh, "auth": auth}})
+    assert [each.endpoint for each in Device.objects.all()] == [endpoint] * wanted
 
 
 def test_the_worker_leaves_a_pages_own_requests_and_streams_alone(game, page):

@@ -76,13 +76,15 @@ class Handler(BaseHTTPRequestHandler):
         service, body = self.server, self.rfile.read(int(self.headers["Content-Length"]))
         service.calls.append((self.path, self.headers, body))
         service.meanwhile()
-        status, headers = service.answers.pop(0) if service.answers else (201, {})
+        status, headers, *words = service.answers.pop(0) if service.answers else (201, {})
+        reason = "".join(words).encode()
         if status == 201:
             try:
                 phone = service.phones[f"https:/{self.path}"]
                 phone.verify(self.headers["Authorization"])
                 assert self.headers["Content-Encoding"] == "aes128gcm"
                 assert int(self.headers["TTL"]) > 0
+                assert self.headers["Urgency"] == "high"
                 assert len(body) <= 4096
                 phone.shown.append(json.loads(phone.decrypt(body)))
             except Exception as fault:
@@ -90,16 +92,20 @@ class Handler(BaseHTTPRequestHandler):
                 status = 400
         if status:
             self.send_response(status)
-            for name, value in {"Content-Length": "0", **headers}.items():
+            for name, value in {"Content-Length": str(len(reason)), **headers}.items():
                 self.send_header(name, value)
             self.end_headers()
+            self.wfile.write(reason)
 
     def log_message(self, *arguments):
         pass
 
 
 class PushService(ThreadingHTTPServer):
-    """Each of `answers` is a status and headers for one call, and 0 hangs up. `meanwhile` runs while a call waits."""
+    """Each of `answers` is a status, headers and perhaps a body for one call, and the status 0 hangs up.
+
+    `meanwhile` runs while a call waits.
+    """
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), Handler)

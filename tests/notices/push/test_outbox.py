@@ -102,7 +102,39 @@ def test_a_redirect_is_not_followed_and_its_address_is_not_logged(game, service,
 
 
 @pytest.mark.parametrize(
-    ("status", "headers", "pause"), [(0, {}, 10), (503, {}, 10), (429, {"Retry-After": "600"}, 600)]
+    ("answer", "logged"),
+    [
+        ((403, {}, '{"reason":\n"BadJwtToken"}'), '{"reason": "BadJwtToken"}'),
+        ((401, {"X-WNS-Error-Description": "The signature is wrong"}), "The signature is wrong"),
+        ((503, {}, "Back soon"), "Back soon"),
+    ],
+)
+def test_the_services_reason_is_logged(game, service, caplog, answer, logged):
+    service.answers.append(answer)
+    make_news(game)
+    send_all()
+    assert f"(HTTP {answer[0]}): '{logged}'" in caplog.text
+
+
+def test_a_logged_reason_is_short_and_holds_no_devices_address(game, service, caplog):
+    service.answers.append((400, {}, f"No such device: {game.phone.endpoint}. " + "Sorry. " * 1000))
+    make_news(game)
+    send_all()
+    assert "No such device" in caplog.text
+    assert game.phone.endpoint[-20:] not in caplog.text
+    assert len(caplog.messages[0]) < 400
+
+
+def test_a_browser_that_changes_its_address_keeps_its_unsent_news(game, service):
+    make_news(game)
+    moved = service.new_phone(game.phone.site_key)
+    assert game.phone.pages.post(SWITCH, moved.fields).status_code == 204
+    assert (told(game.phone), told(moved)) == ([], [NEWS])
+
+
+@pytest.mark.parametrize(
+    ("status", "headers", "pause"),
+    [(0, {}, 10), (503, {}, 10), (429, {"Retry-After": "600"}, 600), (406, {"Retry-After": "90"}, 90)],
 )
 def test_after_trouble_it_waits_and_then_sends_all_that_is_news_as_one(
     game, service, monkeypatch, status, headers, pause

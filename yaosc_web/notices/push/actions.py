@@ -23,7 +23,10 @@ def site_key() -> str:
 
 
 def turn_on(*, user: Any, session_key: str, endpoint: str, p256dh: str, auth: str) -> None:
-    """A browser serves one login at a time, and a user's oldest devices make way for new ones."""
+    """Store a browser's address for notifications. One that has only changed its address keeps its unsent news.
+
+    A browser serves one login at a time, and a user's oldest devices make way for new ones.
+    """
     if read_endpoint(endpoint) is None:
         raise ValidationError("This browser's push service is not one that this site sends to.")
     if not client.keys_are_usable(p256dh, auth):
@@ -35,7 +38,9 @@ def turn_on(*, user: Any, session_key: str, endpoint: str, p256dh: str, auth: st
     device.clean_fields(exclude=["user", "session"])
     try:
         with writing():
-            Device.objects.filter(Q(session=session_key) | Q(endpoint=endpoint)).delete()
+            same_login = Q(session=session_key, user=user)
+            Device.objects.filter(Q(session=session_key) | Q(endpoint=endpoint)).exclude(same_login).delete()
+            device.pk = Device.objects.filter(same_login).values_list("pk", flat=True).first()
             device.save()
             Device.objects.filter(pk__in=Device.objects.filter(user=user).order_by("-pk")[MOST_DEVICES:]).delete()
     except IntegrityError:

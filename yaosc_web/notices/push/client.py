@@ -1,6 +1,7 @@
 """One call to a push service (RFC 8030), encrypted for the device (RFC 8291) and signed by this site (RFC 8292)."""
 
 import logging
+import re
 import time
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -25,6 +26,11 @@ TIMEOUT = httpx.Timeout(10, connect=5)
 KEPT_FOR, LONGEST_WAIT = 3 * 24 * 3600, 24 * 3600
 # Apple wants a new token at most hourly, and none may last over a day.
 TOKEN_USED_FOR = 6 * 3600
+# Microsoft says 406 where the others say 429.
+TRY_LATER = (406, 408, 429)
+LONGEST_REASON = 300
+# An unbroken run this long may be a device's address or our token, quoted back.
+TOKEN_LIKE = re.compile(r"[\w%+/=-]{32,}")
 
 
 @dataclass(frozen=True)
@@ -80,6 +86,8 @@ def push(device: Device, pem: str, notification: Notification) -> PushAnswer:
         "Content-Encoding": "aes128gcm",
         "Content-Type": "application/octet-stream",
         "TTL": str(KEPT_FOR),
+        # Otherwise a sleeping Android phone gets it minutes late.
+        "Urgency": "high",
     }
     url = settings.PUSH_ORIGIN.format(host=address.host) + address.path
     try:
@@ -89,11 +97,17 @@ def push(device: Device, pem: str, notification: Notification) -> PushAnswer:
         return PushAnswer("later")
     if response.status_code in (404, 410):
         return PushAnswer("gone")
-    if response.status_code in (408, 429) or response.is_server_error:
-        return PushAnswer("later", _seconds(response.headers.get("Retry-After", "")))
     if not response.is_success:
-        log.warning("%s refused a notification (HTTP %s).", address.host, response.status_code)
+        log.warning("%s refused a notification (HTTP %s): %r", address.host, response.status_code, _reason(response))
+    if response.status_code in TRY_LATER or response.is_server_error:
+        return PushAnswer("later", _seconds(response.headers.get("Retry-After", "")))
     return PushAnswer("done")
+
+
+def _reason(response: httpx.Response) -> str:
+    """The service's own words, fit for the log. Microsoft puts them in a header, and the others in the body."""
+    words = response.headers.get("X-WNS-Error-Description") or response.text
+    return " ".join(TOKEN_LIKE.sub("[hidden]", words).split())[:LONGEST_REASON]
 
 
 def _seconds(retry_after: str) -> float:

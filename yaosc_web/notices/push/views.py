@@ -2,6 +2,7 @@
 
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.middleware.csrf import get_token
 from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.templatetags.static import static
@@ -54,11 +55,15 @@ def service_worker(request: HttpRequest) -> HttpResponse:
 @logged_in
 @require_http_methods(["GET", "POST"])
 def notifications(request: HttpRequest) -> HttpResponse:
-    """The page's script gets the site's public key here, and posts what the browser's push service made of it."""
+    """Give a script the site's public key, and take the address that the browser's push service made with it.
+
+    The service worker has no page to read, so it also learns here whether they are wanted, and the CSRF token.
+    """
     if not is_offered():
         return JsonResponse({"detail": "Notifications need this site to be served over https."}, status=409)
     if request.method == "GET":
-        return JsonResponse({"key": public_key(actions.site_key())})
+        key, wanted = public_key(actions.site_key()), WANTED in request.session
+        return JsonResponse({"key": key, "wanted": wanted}, headers={"X-CSRFToken": get_token(request)})
     given = {name: request.POST.get(name, "") for name in ("endpoint", "p256dh", "auth")}
     try:
         actions.turn_on(user=request.user, session_key=str(request.session.session_key), **given)
