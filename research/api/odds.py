@@ -26,7 +26,8 @@ class TeamChoiceSerializer(serializers.Serializer):
         allow_blank=True,
         default="",
         error_messages={"invalid": "Give the characters' ids, with commas between them."},
-        help_text="Ids in turn order, with commas between. By default, the participants or else the active party.",
+        help_text="Ids in turn order, with commas between. By default, the participants or else the active party. "
+        "A template's odds are for the first alone.",
     )
 
     def validate_characters(self, text: str) -> list[int]:

@@ -24,7 +24,17 @@ from research.rules.rows import read_rows
 from research.rules.terms import Terms
 
 # The settings that bear on the odds, or on their wording.
-SETTINGS = (*TERM_NAMES, "head_start", "participants", "pace", "deadline", "fee", "step_name")
+SETTINGS = (
+    *TERM_NAMES,
+    "head_start",
+    "participants",
+    "pace",
+    "deadline",
+    "fee",
+    "step_name",
+    "template",
+    "less_intelligence",
+)
 
 
 class DesignOdds(CampaignOutlook, outlooks.Proposals):
@@ -67,7 +77,7 @@ def design_odds(
     """`values` are the settings of a new project, or changes to `saved`. `planned` landmarks are unsaved too."""
     viewer.require_gm()
     project, terms, only = _scratch(viewer, saved, values)
-    team = chosen_team(viewer, only, ids)
+    team = chosen_team(viewer, project, terms, only, ids)
     before, listed = saved or Project(), values.get("crossed")
     starts = {name: _start(before, project, listed, method) for name, method in METHODS.items()}
     scenario = scenario_of(viewer, project, terms, team, starts[project.method], saved=saved)

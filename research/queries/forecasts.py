@@ -1,7 +1,9 @@
 """A project's odds from where it stands, for those who may know them."""
 
 from collections.abc import Iterator, Sequence
-from typing import Annotated
+from dataclasses import replace
+from statistics import median_low
+from typing import Annotated, Any
 
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db.models import Exists, OuterRef
@@ -10,12 +12,13 @@ from campaigns.models import Character, Part
 from campaigns.queries import log
 from campaigns.queries.characters import named_characters, sheet_of, work_row
 from campaigns.queries.tabs import fees_expected
-from campaigns.queries.viewer import Viewer
+from campaigns.queries.viewer import PageOnly, Viewer
 from campaigns.rules.amounts import read_fee
 from campaigns.rules.time import span
 from campaigns.rules.words import some_names
 from research.models import Project
 from research.queries import outlooks
+from research.queries.own import steps_saved
 from research.queries.researchers import eligibility_of, expected_workers, researchers, saved_researcher
 from research.queries.state import (
     found_up_to,
@@ -25,11 +28,13 @@ from research.queries.state import (
     sees_numbers,
     state_of,
 )
+from research.rules import limits
 from research.rules.odds.forecast import Start, forecast
 from research.rules.odds.luck import Luck, Roll, luck
 from research.rules.odds.scenario import PartyMember, Scenario
 from research.rules.odds.turns import MOST_WORKERS, fees_due
 from research.rules.odds.wording import successes
+from research.rules.progress import fit_story
 from research.rules.terms import Terms
 
 # Luck is judged on this many of the latest rolls.
@@ -50,23 +55,41 @@ class CampaignOutlook(outlooks.Outlook):
     needs_standing_work: Annotated[bool, "For someone, an attempt costs more than the downtime cap."]
     median_fees: Annotated[str, "What the fees of `median` attempts come to, such as “200 gp”. Otherwise empty."]
     p90_fees: str
-    notes: Annotated[list[str], "The fees, and who is away, in words."]
+    notes: Annotated[list[str], "The fees, who is away, and whom a template's odds are for, in words."]
+    rows_for: Annotated[int | None, "The character whose chances `rows` has. Null for the party's average."]
+    roller: PageOnly[str]
+    alone: PageOnly[bool]
 
 
 class ProjectOutlook(CampaignOutlook):
     luck: Luck | None
 
 
-def chosen_team(viewer: Viewer, only: Sequence[int], ids: Sequence[int]) -> list[Character]:
+def _typical(viewer: Viewer, terms: Terms, characters: list[Character]) -> list[Character]:
+    """One of these: by preference a player's own, who may start, of middling skill, and then the least clever."""
+    characters = [each for each in characters if not viewer.is_gm and viewer.owns(each)] or characters
+    characters = [each for each in characters if not limits.below_minimum(terms, sheet_of(viewer, each))] or characters
+    if not characters:
+        return []
+    scores = {each: limits.best_score(terms, sheet_of(viewer, each)) for each in characters}
+    middle = median_low(scores.values())
+    return [min((each for each in characters if scores[each] == middle), key=lambda each: max(each.intelligence, 0))]
+
+
+def chosen_team(
+    viewer: Viewer, project: Project, terms: Terms, only: Sequence[int], ids: Sequence[int]
+) -> list[Character]:
     """The characters named, or else those expected to do the work: without any who are away, unless all are.
 
-    An NPC's odds would give their numbers away.
+    A template's team is one character, who works alone on a copy. An NPC's odds would give their numbers away.
     """
     team = named_characters(viewer, ids, "characters")
     if not all(map(viewer.sees_sheet, team)):
         raise PermissionDenied("Only a GM can have a forecast that counts on an NPC.")
     expected = list(filter(viewer.sees_sheet, expected_workers(viewer, only)))
     team = team or [each for each in expected if not each.away] or expected
+    if project.template:
+        return team[:1] if ids else _typical(viewer, terms, team)
     if len(team) > MOST_WORKERS:
         raise ValidationError({"characters": f"A forecast takes at most {MOST_WORKERS} characters. Choose fewer."})
     return team
@@ -98,14 +121,19 @@ def scenario_of(
 ) -> Scenario:
     """`project` has the settings, and `saved` the attempts that have been made."""
     party, campaign = [_party_member(viewer, saved, character) for character in team], viewer.campaign
-    return Scenario(terms, party, start, project.pace, campaign.downtime_cap, campaign.today, project.deadline)
+    scenario = Scenario(terms, party, start, project.pace, campaign.downtime_cap, campaign.today, project.deadline)
+    if not project.template:
+        return scenario
+    shorter = steps_saved(project, team[0]) if team and not project.endless else 0
+    return replace(scenario, alone=True, shorter=shorter).changed(goal=project.goal)
 
 
 def _present_scenario(viewer: Viewer, project: Project, ids: Sequence[int]) -> tuple[Scenario, list[Character]]:
     """Only GMs know of successes that wait behind a roadblock, so a player's odds start from the progress."""
     if not sees_numbers(viewer, project):
         raise PermissionDenied("The GM keeps this project's numbers hidden, and its odds with them.")
-    team, state = chosen_team(viewer, participants(viewer, project), ids), state_of(viewer, project)
+    state = state_of(viewer, project)
+    team = chosen_team(viewer, project, state.terms, participants(viewer, project), ids)
     start = Start(project.insight, project.successes if viewer.is_gm else state.progress)
     return scenario_of(viewer, project, state.terms, team, start, saved=project), team
 
@@ -168,6 +196,25 @@ def _away_notes(team: Sequence[Character], expected: Sequence[Character]) -> Ite
             yield f"{some_names(names)} {'is' if len(names) == 1 else 'are'} away, {then}."
 
 
+def _alone_note(scenario: Scenario) -> str:
+    if not scenario.alone or not scenario.party:
+        return ""
+    note = f"Each character works alone on a copy, so these figures are for {scenario.who}"
+    return f"{note}, whose Intelligence makes the goal {scenario.terms.goal}." if scenario.shorter else f"{note}."
+
+
+def _in_a_copy(ahead: Sequence[outlooks.Landmark], goal: int) -> list[outlooks.Landmark]:
+    parts: list[dict[str, Any]] = [each._asdict() for each in ahead]
+    fit_story(*([each for each in parts if each["kind"] == kind] for kind in ("discovery", "roadblock")), goal=goal)
+    return [outlooks.Landmark(**each) for each in parts]
+
+
+def _roller(viewer: Viewer, scenario: Scenario, team: Sequence[Character]) -> int | None:
+    """The place in the team of the one whose chances a table shows: its only member, or else a player's own."""
+    own = [place for place, each in enumerate(team) if len(team) == 1 or (not viewer.is_gm and viewer.owns(each))]
+    return min(own, key=lambda place: scenario.team[place].left == 0, default=None)
+
+
 def campaign_outlook(
     viewer: Viewer,
     scenario: Scenario,
@@ -180,8 +227,10 @@ def campaign_outlook(
     """`expected` is those from whom the team was drawn, unless it was named. Warnings are the GM's to act on."""
     unit, odds = viewer.campaign.time_unit, scenario.forecast
     usual, high = _fees(scenario, fee, odds.median), _fees(scenario, fee, odds.p90)
-    away = _away_notes(team, list(filter(viewer.sees_sheet, expected)))
-    notes = [_fee_note(fee, usual, high), *away] if odds.median != 0 else []
+    away = _away_notes(team, [] if scenario.alone else list(filter(viewer.sees_sheet, expected)))
+    notes = [_alone_note(scenario), _fee_note(fee, usual, high), *away] if odds.median != 0 else []
+    ahead = _in_a_copy(ahead, scenario.terms.goal) if scenario.shorter else ahead
+    roller = _roller(viewer, scenario, team)
     outlook: CampaignOutlook = {
         **outlooks.outlook(scenario, unit=unit, landmarks=ahead),
         "characters": [character.pk for character in team],
@@ -192,7 +241,12 @@ def campaign_outlook(
         "median_fees": usual,
         "p90_fees": high,
         "notes": list(filter(None, notes)),
+        "rows_for": None if roller is None else team[roller].pk,
+        "roller": "" if roller is None else team[roller].name,
+        "alone": scenario.alone,
     }
+    if roller is not None:
+        outlook["rows"] = outlooks.rows(replace(scenario, party=[scenario.party[roller]]))
     if odds.median != 0 and (cap := _cap_note(scenario, unit)):
         outlook["summary"] += f" {cap}"
     if viewer.is_gm:
@@ -205,7 +259,7 @@ def campaign_outlook(
 def project_outlook(viewer: Viewer, project: Project, ids: Sequence[int] = ()) -> ProjectOutlook:
     """The forecast in the table's terms, and the luck so far."""
     scenario, team = _present_scenario(viewer, project, ids)
-    expected = [] if ids else researchers(viewer, project)
+    expected = [] if ids or project.template else researchers(viewer, project)
     outlook = campaign_outlook(viewer, scenario, team, landmarks(viewer, project), fee=project.fee, expected=expected)
     if project.endless:
         return {**outlook, "luck": None}

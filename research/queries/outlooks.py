@@ -5,7 +5,8 @@ from typing import Annotated, NamedTuple, NotRequired, TypedDict
 
 from campaigns.queries.viewer import PageOnly
 from campaigns.rules.time import span
-from campaigns.rules.words import and_list, count
+from campaigns.rules.words import and_list, count, first_capital
+from research.rules.limits import best_score
 from research.rules.methods import METHODS
 from research.rules.odds.forecast import Forecast
 from research.rules.odds.proposals import SettingChanges, Wish, plans
@@ -82,7 +83,7 @@ class Proposals(TypedDict):
 
 
 class RowOdds(Band):
-    chance: Annotated[float, "For a roll by any one of the party."]
+    chance: Annotated[float, "For a roll by any one of the party, or by the character in `rows_for`."]
     totals: PageOnly[str]
     text: NotRequired[PageOnly[str]]
 
@@ -139,7 +140,7 @@ def _length(scenario: Scenario, attempts: int, unit: str) -> str:
 
 def _summary(scenario: Scenario, unit: str) -> str:
     forecast = scenario.forecast
-    party = "a sample party" if scenario.sample else "this party"
+    party = scenario.who
     horizon = f" within {MOST_ATTEMPTS:,} attempts" if forecast.truncated else ""
     if scenario.terms.endless:
         return "It has no end: it can be done again and again."
@@ -150,11 +151,12 @@ def _summary(scenario: Scenario, unit: str) -> str:
     if not scenario.party:
         return "There is nobody to work on it yet."
     if not forecast.chance:
-        return f"{party.capitalize()} cannot finish{horizon}."
+        return f"{first_capital(party)} cannot finish{horizon}."
     if forecast.median is None:
-        return f"{party.capitalize()}'s chance of finishing{horizon} is {percent_in_words(forecast.chance)}."
+        return f"{first_capital(party)}'s chance of finishing{horizon} is {percent_in_words(forecast.chance)}."
     if not METHODS[scenario.terms.method].rolls_dice:
-        return f"The work ahead takes {_length(scenario, forecast.median, unit)}."
+        work = f"It takes {party}" if scenario.alone else "The work ahead takes"
+        return f"{work} {_length(scenario, forecast.median, unit)}."
     opening = f"Half of the time {party} finishes within {_length(scenario, forecast.median, unit)}"
     if forecast.p90 is None:
         return f"{opening}; its chance of finishing{horizon or ' at all'} is {percent_in_words(forecast.chance)}."
@@ -164,15 +166,17 @@ def _summary(scenario: Scenario, unit: str) -> str:
 def sample_party(scenario: Scenario) -> str:
     scores = METHODS[scenario.terms.method].sample_scores
     wits = f", and Intelligence +{SAMPLE_INTELLIGENCE}" if scenario.terms.limit == "intelligence" else ""
-    party = f"{len(scores)} researchers, with skills of {and_list([str(score) for score in scores])}{wits}"
-    return f"The campaign has no active player characters yet, so these odds assume a sample party: {party}."
+    party = f"{len(scores)} researchers, with skills of {and_list([str(score) for score in scores])}"
+    if scenario.alone:
+        party = f"one researcher, with a skill of {best_score(scenario.terms, scenario.party[0].sheet)}"
+    return f"The campaign has no active player characters yet, so these odds assume {scenario.who}: {party}{wits}."
 
 
-def _rows(scenario: Scenario) -> list[RowOdds]:
-    rows = scenario.terms.outcomes
+def rows(scenario: Scenario) -> list[RowOdds]:
+    table = scenario.terms.outcomes
     return [
         {"from": row["from"], "steps": row["steps"], "chance": chance, "totals": totals}
-        for row, chance, totals in zip(rows, scenario.row_chances, totals_in_words(rows), strict=False)
+        for row, chance, totals in zip(table, scenario.row_chances, totals_in_words(table), strict=False)
     ]
 
 
@@ -185,7 +189,7 @@ def outlook(scenario: Scenario, *, unit: str, landmarks: Sequence[Landmark] = ()
         **distribution(scenario.forecast),
         "summary": _summary(scenario, unit),
         "endless": scenario.terms.endless,
-        "rows": _rows(scenario),
+        "rows": rows(scenario),
         "against_dc": scenario.terms.against_dc,
         "rolls_dice": METHODS[scenario.terms.method].rolls_dice,
         "milestones": [{"kind": kind, "at": at, "title": title, **reached[at]} for kind, at, title in ahead],

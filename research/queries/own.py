@@ -26,8 +26,12 @@ class Startable(TypedDict):
     why_not: str
 
 
+def steps_saved(template: Project, character: Character) -> int:
+    return max(character.intelligence, 0) * template.less_intelligence
+
+
 def own_goal(template: Project, character: Character) -> int:
-    return max(template.goal - max(character.intelligence, 0) * template.less_intelligence, 1)
+    return max(template.goal - steps_saved(template, character), 1)
 
 
 def unfinished(viewer: Viewer, character: Character) -> list[Project]:

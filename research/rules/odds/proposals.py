@@ -76,7 +76,7 @@ def goal(scenario: Scenario, wish: Wish) -> Proposal | None:
     most = wish.ranges["goal"][1]
     ahead = _ahead(scenario.changed(goal=most), wish, goal_only=False)
     goals = range(most, scenario.start.successes, -1)
-    found = _first(goals, wish, lambda goal: ahead.reaching(goal).chance, near=scenario.terms.goal)
+    found = _first(goals, wish, lambda goal: ahead.reaching(scenario.own_goal(goal)).chance, near=scenario.terms.goal)
     return found and Proposal("goal", found[0], {"goal": found[0]}, found[1])
 
 

@@ -52,6 +52,20 @@ class Scenario:
     deadline: int | None = None
     # Whether the party is made up, for a campaign that has no characters yet.
     sample: bool = False
+    # It is one character's copy of a template. Their Intelligence has made the goal in `terms` this much `shorter`.
+    alone: bool = False
+    shorter: int = 0
+
+    @property
+    def who(self) -> str:
+        """The party, as the subject of a sentence."""
+        if self.sample:
+            return "a sample character" if self.alone else "a sample party"
+        return self.party[0].name if self.alone and self.party else "this party"
+
+    def own_goal(self, goal: int) -> int:
+        """What a goal, as the GM would set it, comes to for this party."""
+        return max(goal - self.shorter, 1)
 
     @property
     def expired(self) -> bool:
@@ -87,6 +101,8 @@ class Scenario:
     def changed(self, **settings: Any) -> "Scenario":
         """None takes a setting back to its default."""
         own = {name: settings.pop(name) for name in ("pace", "deadline") if name in settings}
+        if "goal" in settings:
+            settings["goal"] = self.own_goal(settings["goal"])
         return replace(self, terms=terms_for(**vars(self.terms) | settings), **own)
 
     def with_sample_party(self) -> "Scenario":
@@ -96,7 +112,7 @@ class Scenario:
             PartyMember(stand_in(number, score), Sheet({skills[0]: score}, {}, SAMPLE_INTELLIGENCE), downtime=0)
             for number, score in enumerate(METHODS[self.terms.method].sample_scores, 1)
         ]
-        return replace(self.changed(skills=skills), party=party, sample=True)
+        return replace(self.changed(skills=skills), party=party[1:2] if self.alone else party, sample=True)
 
     def under(self, method: str) -> "Scenario":
         """The same project by a method. A DC means something else in each, so another takes its own usual one."""
