@@ -94,7 +94,7 @@ MIDDLEWARE = [
     "yaosc_web.hosting.outages.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
-    "yaosc_web.accounts.sessions.AuthenticationMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
     "yaosc_web.hosting.outages.OutageMiddleware",
     "yaosc_web.hosting.throttles.ThrottleMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
@@ -129,7 +129,6 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 AUTH_USER_MODEL = "accounts.User"
 LOGIN_URL = "login"
 LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "home"
-SESSION_ENGINE = "yaosc_web.accounts.sessions"
 SESSION_COOKIE_AGE = 365 * 24 * 3600
 SIGNUP = environment.choice("YAOSC_SIGNUP", "open", "invite", default="invite" if BEHIND_TLS_PROXY else "open")
 INVITE_ONLY = SIGNUP == "invite"

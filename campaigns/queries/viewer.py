@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cache
 from typing import Annotated, Any, TypedDict, TypeVar, cast
 
 from django.core.exceptions import PermissionDenied
@@ -15,7 +14,6 @@ from campaigns.queries.rows import Rows
 from campaigns.rules.refusals import Refused
 
 T = TypeVar("T")
-ANY_ID = "123456789"
 
 # Marks a field of a view that the API leaves out of its replies.
 PAGE_ONLY = object()
@@ -112,20 +110,8 @@ class Viewer:
         self.rows.memo.clear()
 
 
-@cache
-def _pattern(name: str, ids: int) -> str:
-    return reverse(name, args=[ANY_ID] * ids).replace(ANY_ID, "{}")
-
-
-def path_to(name: str, *args: object) -> str:
-    """`reverse`, but quicker where it is given only ids. A page has hundreds of such links."""
-    if all(type(each) is int for each in args):
-        return _pattern(name, len(args)).format(*args)
-    return reverse(name, args=args)
-
-
 def campaign_url(viewer: Viewer, name: str = "campaign", *ids: int) -> str:
-    return path_to(name, viewer.campaign.pk, *ids)
+    return reverse(name, args=[viewer.campaign.pk, *ids])
 
 
 def viewer_of(member: Member) -> Viewer:

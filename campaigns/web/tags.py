@@ -11,11 +11,9 @@ from django.utils.safestring import SafeString, mark_safe
 from markdown_it import MarkdownIt
 
 from campaigns.queries.options import fingerprint
-from campaigns.queries.viewer import path_to
 from campaigns.rules import time, words
 
 register = template.Library()
-register.simple_tag(path_to, name="url")
 register.filter("span", time.span)
 register.filter("date_in", time.date_in)
 register.filter("percent", words.percent)

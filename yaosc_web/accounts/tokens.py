@@ -3,11 +3,9 @@
 import hashlib
 import secrets
 
-from django.db.models import Q
 from django.utils.crypto import salted_hmac
 
 from campaigns.actions.transactions import writing
-from campaigns.queries.prepared import rows_where
 from campaigns.rules.refusals import Refused
 from yaosc_web.accounts.models import Token, User
 
@@ -48,4 +46,4 @@ def issue_token(*, user: User, name: str, key: str = "") -> tuple[Token, str]:
 
 
 def token_holder(secret: str) -> User | None:
-    return next(iter(rows_where(User, Q(is_active=True), tokens__digest=_digest(secret))), None)
+    return User.objects.filter(is_active=True, tokens__digest=_digest(secret)).first()
