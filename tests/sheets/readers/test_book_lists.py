@@ -10,9 +10,9 @@ from .samples import workbook
 CHARACTERS = [(1, "Zoë O'Neil"), (2, "Bram, the Bold"), (3, "Twin"), (4, "twin"), (5, "Ilse")]
 
 
-def fields(content):
+def fields(content, **campaign):
     content = content.encode() if isinstance(content, str) else content
-    (text,) = read_book_list(content, characters=CHARACTERS).texts
+    (text,) = read_book_list(content, characters=CHARACTERS, **campaign).texts
     return text.fields
 
 
@@ -71,6 +71,8 @@ def test_plain_notes_are_kept_from_players():
         ("points", "A,Law,,11", "from 1 to 10"),
         ("cost", "A,Law,d6,2 weeks", "“2 weeks” must be a whole number of days"),
         ("cost", "A,Law,d6,1.000", "could be a decimal or 1000"),
+        ("time (hours)", "A,Law,d6,8", "is in “hours”, which cannot be turned into this campaign's days"),
+        ("cost (crowns)", "A,Law,d6,8", "money goes in a “Fee” column"),
         ("hidden", "A,Law,d6,maybe", "“maybe” must be yes or no"),
         ("holders", "A,Law,d6,Nob", "no character here is called “Nob”"),
         ("holders", "A,Law,d6,Twin", "more than one character is called “Twin”"),
@@ -100,3 +102,46 @@ def test_a_row_of_sums_is_no_text(last, titles):
 def test_an_ability_column_names_the_skills_unless_another_does():
     assert fields("title,ability,die\nA,Runes,d6")["skills"] == ["Runes"]
     assert fields("title,ability,skill,die\nA,Int,Law,d6")["skills"] == ["Law"]
+
+
+@pytest.mark.parametrize(
+    ("headings", "cells", "read"),
+    [
+        ("Cost (gp)", "40", {"fee": "40 gp"}),
+        ("Price [in SP]", "2d6", {"fee": "2d6 SP"}),
+        ("Cost ($)", "2,50", {"fee": "$2.50"}),
+        ("Fee (crowns per period)", "1 200", {"fee": "1200 crowns"}),
+        ("Fee (gp)", "a favour", {"fee": "a favour"}),
+        ("Fee (gp)", "3 sp", {"fee": "3 sp"}),
+        ("Time (weeks)", "3", {"cost": 21}),
+        ("Cost (wks)", "2 weeks", {"cost": 14}),
+        ("Time (weeks)", "10 days", {"cost": 10}),
+        ("Cost (optional)", "9", {"cost": 9}),
+        ("Cost (gp);Cost (days)", "40;9", {"fee": "40 gp", "cost": 9}),
+        ("Price (days)", "9", {"cost": 9}),
+        ("Description (GM only);Notes (public)", "A fake;Thick", {"gm_notes": "A fake", "description": "Thick"}),
+    ],
+)
+def test_a_unit_or_remark_in_a_heading_is_part_of_what_it_says(headings, cells, read):
+    assert fields(f"Title;Skill(s);Die;{headings}\nA;Law (Int);d6;{cells}") == {"skills": ["Law"], "die": 6, **read}
+
+
+def test_days_become_weeks_only_where_they_come_out_whole():
+    table = "Title,Skill,Die,Time (days)\nA,Law,d6,{}"
+    assert fields(table.format(14), time_unit="weeks")["cost"] == 2
+    with pytest.raises(Unreadable, match="“10” days is no whole number of weeks"):
+        fields(table.format(10), time_unit="weeks")
+
+
+def test_a_fee_with_no_unit_anywhere_is_warned_of():
+    assert "have no unit" in read_book_list(b"Title,Skill,Die,Price\nA,Law,d6,40").warnings[0]
+
+
+def test_a_book_list_may_be_a_markdown_table_between_fences():
+    table = '```\n| Title | Skills | Die | Description |\n|--|--|--|--|\n| A | Law, Runes | d6 | "Up \\| down |\n```'
+    assert fields(table) == {"skills": ["Law", "Runes"], "die": 6, "description": '"Up | down'}
+
+
+def test_markdown_inside_a_quoted_cell_stays_there():
+    description = "It says:\n```\nxyzzy\n```\n| Name | Use |\n|---|---|\n| Imp | None |"
+    assert fields(f'Title,Skill,Die,Description\nA,Law,d6,"{description}"')["description"] == description

@@ -12,6 +12,7 @@ from .samples import workbook
 
 CLEAN = "Name,Arcana,Library Use\nZoë,5,55\nSøren,-1,20\n"
 PARTY = {"Zoë": {"Arcana": 5, "Library Use": 55}, "Søren": {"Arcana": -1, "Library Use": 20}}
+MARKDOWN = "| **Name** | **Arcana** | Library Use |\n{}\n| *Zoë* | +5 | `55` |\n| Søren | -1 | 20 |\n"
 ROWS = [["Name", "Arcana", "Library Use"], ["Zoë", 5, 55], ["Søren", -1, 20]]
 
 
@@ -41,6 +42,15 @@ def scores(content, **campaign):
         "Character,Skill,Score\nZoë,Arcana,5\nSøren,Arcana,-1\nzoë,Library Use,55\nSøren,Library Use,20\n",
         "Name,Skills,Total\nZoë,Arcana,5\n,Library Use,55\nSøren,Arcana,-1\n,Library Use,20\n",
         "Skill,Ability,Zoë,Søren\nLevel,,3,4\nArcana,Int,5,-1\nLibrary Use,,55,20\n",
+        *(f"{before}```{name}\n{CLEAN}```\nEnjoy, all" for before in ("", "Our party:\n\n") for name in ("", "csv")),
+        f"```{CLEAN.strip()}```",
+        *(MARKDOWN.format(rule) for rule in ("|---|---|---|", "| - | - | - |", "|:--|--:|:-:|")),
+        "# Party\r\n\r\nName | Arcana | Library Use\r\n-- | -- | --\r\nZoë | 5 | 55\r\nSøren | -1 | 20\r\n\r\nBye",
+        CLEAN.replace("\nZoë", "\n----,------,---\nZoë"),
+        CLEAN.replace("Arcana", "Arcana (Int)").replace("Use", "Use [20%]"),
+        "Name (player),Name (in full),Arcana (INT mod),Library Use (%)\nAl,Zoë,5,55\nBo,Søren,-1,20\n",
+        "Name,Skill,Score\nZoë,Arcana (Int),5\n,Library Use,55\n,Int (save),9\nSøren,Arcana,-1\n,Library Use,20\n",
+        "Skill,Zoë,Søren\nArcana (Intelligence),5,-1\nInt (save),9,9\nLibrary Use (20%),55,20\n",
         workbook(ROWS),
         workbook([["Our party"], [], *([None, *row] for row in ROWS)]),
         workbook(ROWS, lambda book: book.create_sheet("Read me", 0).append(["Fill in the next sheet"])),
@@ -117,6 +127,8 @@ def test_an_intelligence_that_could_be_either_has_to_be_typed():
         ("Rations", "3", "0.5"),
         ("Purse", "30", "4500"),
         ("Passive Insight", "12", "14"),
+        ("Insight (passive)", "12", "14"),
+        ("Speed (ft),Str (score)", "30,12", "25,9"),
     ],
     ids=str,
 )
@@ -178,3 +190,30 @@ def test_a_small_workbook_that_unpacks_to_something_huge_is_too_large(unit, time
         archive.writestr("xl/padding.xml", unit * times)
     with pytest.raises(TooLarge):
         read(packed.getvalue())
+
+
+@pytest.mark.parametrize(
+    "table",
+    ["Name,Int (save),Law\nA,6,1", "Name,Skill,Score\nA,INT [saving throw],6\nA,Law,1", "Skill,A\nInt (save),6\nLaw,1"],
+)
+def test_a_saving_throw_is_neither_intelligence_nor_a_skill(table):
+    party = read(table)
+    assert (party.characters[0].intelligence, scores(table)) == (None, {"A": {"Law": 1}})
+    assert "left out" in party.warnings[0]
+
+
+def test_brackets_that_tell_which_skill_it_is_stay_in_its_name():
+    table = "Name,Language (Latin),Lore (Int),Runes (Int),Runes (Int) ranks\nA,4,3,2,1"
+    lines = [(each.name, each.ranks) for each in read(table, skills=["lore (int)"]).characters[0].skills]
+    assert lines == [("Language (Latin)", None), ("Lore (Int)", None), ("Runes", 1)]
+
+
+def test_a_fault_in_a_pasted_table_is_placed_by_its_line_in_the_file():
+    with pytest.raises(Unreadable, match="Row 6, column B"):
+        read("Look:\n```md\n| Name | Law |\n|-|-|\n| A | 1 |\n| B | lots |\n```")
+
+
+@pytest.mark.parametrize("table", ["```\nName,Law\nA,1\n```\n\n", "|Name|Law|\n|-|-|\n|A|1|\n\n"])
+def test_a_second_pasted_table_is_left_out_with_a_warning(table):
+    both = table + table.replace("Law", "Runes")
+    assert (scores(both), read(both).warnings[0][:14]) == ({"A": {"Law": 1}}, "Only the first")

@@ -80,3 +80,8 @@ def test_a_wrong_value_anywhere_gives_a_sound_sheet_or_a_refusal(document):
                 assert character.name.isprintable()
                 assert all(skill.name.isprintable() and -20 <= skill.score <= 200 for skill in character.skills)
         holder[key] = original
+
+
+def test_an_export_may_be_pasted_between_fences():
+    pasted = b"Here she is:\n```json\n" + as_json(pathbuilder()) + b"\n```\nHave fun!"
+    assert read_characters(pasted) == read_characters(as_json(pathbuilder()))

@@ -110,3 +110,21 @@ def test_an_npcs_proficiency_comes_from_its_challenge_rating():
     actor["system"]["details"] = {"cr": 9}
     read = Read(actor)
     assert (read.npc, read.scores["History"], read.warnings) == (True, 7, "")
+
+
+@pytest.mark.parametrize("layout", [dict, foundry_9])
+def test_an_older_sheet_lists_its_tools_among_the_traits(layout):
+    carried = [item("tool", "Lute", proficient=2, ability="cha"), item("tool", "Drum", proficient=0, ability="wis")]
+    actor = dnd5e(*carried, item("tool", "Astrolabe", proficient=1), version="2.0.0")
+    listed = {"value": ["herb", "lute", "drum", "game"], "custom": "smith’s tools; Abacus"}
+    actor["system"]["traits"] = {"toolProf": listed}
+    read = Read(layout(actor))
+    tools = {name: (read.scores[name], read.ranks[name]) for name in list(read.scores)[18:]}
+    assert tools == {"Herbalism Kit": (6, 3), "Lute": (6, 6), "Drum": (5, 3), "Smith's Tools": (6, 3)}
+    assert "left out: “Abacus”, “Astrolabe”, “Gaming Sets”." in read.warnings
+
+
+def test_a_newer_sheets_tools_overrule_a_list_left_among_the_traits():
+    actor = dnd5e()
+    actor["system"] |= {"tools": {"herb": {"value": 0}}, "traits": {"toolProf": {"value": ["herb"]}}}
+    assert Read(actor).ranks["Herbalism Kit"] == 0

@@ -15,12 +15,28 @@ from campaigns.rules.sizes import (
     MOST_SKILLS_IN_A_LIST,
     MOST_TEXTS,
 )
-from campaigns.rules.time import MOST_AT_ONCE
-from yaosc_web.sheets.readers import tables, workbooks
+from yaosc_web.sheets.readers import tables, units, workbooks
 from yaosc_web.sheets.readers.cells import Cell, Column
+from yaosc_web.sheets.readers.pasted import unfenced
+from yaosc_web.sheets.readers.remarks import words_in
 from yaosc_web.sheets.readers.sheets import SCORES, name_key
-from yaosc_web.sheets.readers.skill_names import sure_skills
+from yaosc_web.sheets.readers.skill_names import bare_skill, sure_skills
 from yaosc_web.sheets.readers.tables import Headings, Spreadsheet, SpreadsheetRow
+
+FOR_THE_GM = {"gm", "gms", "dm", "dms", "keeper", "secret", "secrets", "private", "hidden", "spoiler", "spoilers"}
+
+
+def _with_remark(field: str, remark: str) -> str:
+    if field == "cost" and units.is_money(remark):
+        return "fee"
+    if field == "fee" and units.is_time(remark):
+        return "cost"
+    if field in ("description", "notes") and words_in(remark) & FOR_THE_GM:
+        return "gm_notes"
+    if field == "notes" and remark.casefold() in ("public", "players", "for players"):
+        return "description"
+    return field
+
 
 HEADINGS = Headings(
     {
@@ -40,6 +56,7 @@ HEADINGS = Headings(
         "gm_notes": "gm notes, dm notes, keeper notes",
         "notes": "notes",
     },
+    with_remark=_with_remark,
     one_of=("title", "name"),
     wanted="A book list needs the columns “Title”, “Skills”, and “Die” or “Points”.",
 )
@@ -87,7 +104,7 @@ def read_book_list(
     if workbooks.is_workbook(content):
         table = tables.from_workbook(content, HEADINGS, warnings)
     else:
-        table = tables.from_text(decode(content, warnings), HEADINGS)
+        table = tables.from_text(unfenced(decode(content, warnings), warnings), HEADINGS, warnings)
     if not table.rows:
         raise Unreadable(f"There are no texts under the headings in row {table.heading_row.number}.")
     if len(table.rows) > MOST_TEXTS:
@@ -125,6 +142,7 @@ class Shelf:
             raise Unreadable(f"Row {table.heading_row.number} has no {lacking} column. {HEADINGS.wanted}")
         self.sure_skills = sure_skills(skills)
         self.time_unit = time_unit
+        self.fee_warnings: list[str] = []
         self.characters: dict[str, list[int]] = {}
         for character, name in characters:
             self.characters.setdefault(name_key(name), []).append(character)
@@ -142,8 +160,8 @@ class Shelf:
             **self._die_or_points(cells),
             "ceiling": cells["ceiling"].whole(*SCORES),
             "beginner": cells["beginner"].tick(),
-            "cost": self._cost(cells["cost"]),
-            "fee": cells["fee"].name(LONGEST_TITLE) if cells["fee"] else None,
+            "cost": units.read_cost(cells["cost"], self.time_unit),
+            "fee": units.read_fee(cells["fee"], self.fee_warnings),
             "hidden": cells["hidden"].tick(),
             "holders": self._holders(row),
             "description": cells["description"].prose(LONGEST_PROSE),
@@ -155,7 +173,7 @@ class Shelf:
     def _skills(self, row: SpreadsheetRow) -> list[str]:
         names: dict[str, str] = {}
         for cell in (row[column] for column in self.skill_columns):
-            for name in cell.names(self.sure_skills):
+            for name in (bare_skill(each, self.sure_skills) for each in cell.names(self.sure_skills)):
                 if len(name) > LONGEST_SKILL:
                     raise cell.wrong(f"has a skill name longer than {LONGEST_SKILL} characters.")
                 names.setdefault(skill_key(name), name)
@@ -173,12 +191,6 @@ class Shelf:
         if not die and not points:
             raise cells["die" if self.columns["die"] else "points"].wrong("leaves the text with no die and no points.")
         return {"die": die, "points": points}
-
-    def _cost(self, cell: Cell) -> int | None:
-        try:
-            return cell.whole(0, MOST_AT_ONCE, unit=self.time_unit)
-        except Unreadable as error:
-            raise Unreadable(f"{error} Cost is time; money goes in a “Fee” column.") from None
 
     def _holders(self, row: SpreadsheetRow) -> list[int] | None:
         """A text with no holders is open to everyone. None is for cells that say nothing."""
@@ -200,4 +212,4 @@ class Shelf:
         warnings = [f"Columns that are no part of a text were left out: {listed(unused)}."] if unused else []
         if (notes := self.columns["gm_notes"]) and notes.field == "notes":
             warnings.append(f"{quoted(notes.heading)} became GM's notes. Call it “Description” to show it to players.")
-        return warnings
+        return warnings + self.fee_warnings

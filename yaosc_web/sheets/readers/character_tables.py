@@ -8,6 +8,7 @@ from campaigns.files import Problems, Unreadable, listed, quoted
 from campaigns.rules.sheets import skill_key, tidy_name
 from campaigns.rules.sizes import LONGEST_NAME, LONGEST_SKILL, MOST_CHARACTERS, MOST_SKILLS_ON_A_SHEET
 from yaosc_web.sheets.readers.cells import Cell, Column
+from yaosc_web.sheets.readers.remarks import split_remark, words_in
 from yaosc_web.sheets.readers.sheets import (
     INTELLIGENCE,
     MOST_TOTALS,
@@ -18,8 +19,26 @@ from yaosc_web.sheets.readers.sheets import (
     modifier_of,
     name_key,
 )
-from yaosc_web.sheets.readers.skill_names import sure_skills
+from yaosc_web.sheets.readers.skill_names import bare_skill, sure_skills
 from yaosc_web.sheets.readers.tables import Headings, Spreadsheet, SpreadsheetRow, heading_key
+
+INTELLIGENCE_FIELDS = ("intelligence_modifier", "intelligence", "intelligence_score")
+# In brackets, these make a column another figure than the one that it names: "Int (save)", "Insight (passive)".
+ANOTHER_FIGURE = {"save", "saves", "saving", "dc", "passive", "prof", "proficient", "proficiency"}
+
+
+def _with_remark(field: str, remark: str) -> str | None:
+    words = words_in(remark)
+    if words & ANOTHER_FIGURE or (field in ("character", "name") and words & {"player", "owner"}):
+        return None
+    if field in ("score", "bonus") and words & {"rank", "ranks"}:
+        return "ranks"
+    if field == "intelligence" and "score" in words:
+        return "intelligence_score"
+    if field == "intelligence" and words & {"mod", "modifier", "bonus"}:
+        return "intelligence_modifier"
+    return field
+
 
 HEADINGS = Headings(
     {
@@ -35,10 +54,10 @@ HEADINGS = Headings(
         "int bonus",
         "intelligence_score": "intelligence score, int score",
     },
+    with_remark=_with_remark,
     one_of=("character", "name", "skill"),
     wanted="A table needs a “Name” column and one for each skill, or the columns “Character”, “Skill” and “Score”.",
 )
-INTELLIGENCE_FIELDS = ("intelligence_modifier", "intelligence", "intelligence_score")
 # A d20 game's modifiers stop at 10 and its scores at 30. From 8 to 10, a number could well be either.
 LOW_ABILITY, DOUBTFUL_MODIFIER, HIGHEST_MODIFIER, HIGHEST_ABILITY = 6, 8, 10, 30
 ABILITIES = "strength, str, dexterity, dex, constitution, con, wisdom, wis, charisma, cha"
@@ -53,7 +72,7 @@ OTHER_FIGURES = (
 NOT_SKILLS = {heading_key(name + tail) for name in OTHER_FIGURES.split(",") for tail in ("", " mod", " modifier")}
 # "Rope weight" is no skill, and nor then is "Rope length".
 MEASURE_OF = re.compile(r"(.+?)[ _.:(-]+(weight|wt|cost|price|qty|quantity|count|charges|damage|save|dc|hp|slots)\)?")
-RANKS_OF = re.compile(r"(.+?)[ _:(-]+ranks?\)?", re.IGNORECASE)
+RANKS_OF = re.compile(r"(.+?)[ _:([-]+ranks?[)\]]?", re.IGNORECASE)
 
 
 class Roster:
@@ -77,8 +96,10 @@ class Roster:
         return character
 
     def is_other_figure(self, name: str) -> bool:
+        before, remark = split_remark(name)
         key = heading_key(name)
         other = key in NOT_SKILLS or not key or _measured(name) or key.startswith("passive")
+        other = other or heading_key(before) in NOT_SKILLS or words_in(remark) & ANOTHER_FIGURE
         return bool(other) and skill_key(name) not in self.own_skills
 
     def leave_out(self, name: str, cells: Iterable[Cell]) -> None:
@@ -87,7 +108,7 @@ class Roster:
             self.other_abilities += cells
 
     def add_skill(self, character: ReadCharacter, name: str, score: Cell, ranks: Cell) -> None:
-        total, training = score.whole(*SCORES), ranks.whole(*RANKS)
+        name, total, training = bare_skill(name, self.sure_skills), score.whole(*SCORES), ranks.whole(*RANKS)
         if total is None:
             if training:
                 raise score.wrong("must hold a score, since the skill has ranks.")
@@ -169,14 +190,16 @@ def _row_for_each_character(table: Spreadsheet, roster: Roster, who: Column) -> 
     intelligence, npc = _intelligence_column(table), table.column("npc")
     rows = table.without_footer(who, roster.warnings)
     ranks = {
-        skill_key(match[1]): column for column in table.columns if (match := RANKS_OF.fullmatch(column.heading[:200]))
+        skill_key(bare_skill(match[1], roster.sure_skills)): column
+        for column in table.columns
+        if (match := RANKS_OF.fullmatch(column.heading[:200]))
     }
     things = tuple(f"{thing} " for column in table.columns if (thing := _measured(column.heading)))
     skills = []
     for column in table.columns:
         if column in (who, intelligence, npc):
             continue
-        key = skill_key(column.heading)
+        key = skill_key(bare_skill(column.heading, roster.sure_skills))
         if (column.field and key not in roster.own_skills) or roster.is_other_figure(column.heading):
             roster.leave_out(column.heading, (row[column] for row in rows))
         elif column in ranks.values():
@@ -243,6 +266,8 @@ def _row_for_each_skill(table: Spreadsheet, roster: Roster, who: Column, skill: 
             roster.add_npc(character, row[npc])
             if (field := HEADINGS.field(row[skill].text)) in INTELLIGENCE_FIELDS:
                 roster.add_intelligence(character, row[score], field)
+            elif split_remark(row[skill].text)[1] and roster.is_other_figure(row[skill].text):
+                roster.left_out.append(row[skill].text)
             elif row[skill].text or row[score]:
                 name = row[skill].name(LONGEST_SKILL)
                 roster.add_skill(character, name, row[score], row[ranks])

@@ -8,6 +8,7 @@ from campaigns.files import Unreadable, check_size, decode, first_warnings, quot
 from yaosc_web.sheets.readers import character_tables, coc7, dnd5e, documents, pathbuilder, pf2e, tables, workbooks
 from yaosc_web.sheets.readers.documents import Node
 from yaosc_web.sheets.readers.foundry import is_npc, system_of
+from yaosc_web.sheets.readers.pasted import unfenced
 from yaosc_web.sheets.readers.sheets import ReadCharacter, check_character
 
 GAMES: dict[str, tuple[str, Callable[[Node, list[str]], ReadCharacter]]] = {
@@ -33,12 +34,12 @@ def read_characters(content: bytes, *, skills: Iterable[str] = ()) -> Party:
     warnings: list[str] = []
     if workbooks.is_workbook(content):
         table = tables.from_workbook(content, character_tables.HEADINGS, warnings)
-    elif re.match(r"\s*(\{|\[\s*[]{[]|```|//)", text := decode(content, warnings)):
+    elif re.match(r"\s*(\{|\[\s*[]{[]|//)", text := unfenced(decode(content, warnings), warnings)):
         source, character = _read_export(documents.parse(text), warnings)
         check_character(character)
         return Party(source, [character], first_warnings(warnings))
     else:
-        table = tables.from_text(text, character_tables.HEADINGS)
+        table = tables.from_text(text, character_tables.HEADINGS, warnings)
     characters = character_tables.read(table, skills, warnings)
     return Party("a table", characters, first_warnings(warnings), is_table=True)
 

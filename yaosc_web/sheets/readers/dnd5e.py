@@ -17,7 +17,7 @@ from yaosc_web.sheets.readers.foundry import (
     origin_of,
     system_of,
 )
-from yaosc_web.sheets.readers.sheets import ReadCharacter, ReadSkill, modifier_of
+from yaosc_web.sheets.readers.sheets import ReadCharacter, ReadSkill, modifier_of, name_key
 
 ABILITIES = ("str", "dex", "con", "int", "wis", "cha")
 SKILLS = {
@@ -58,6 +58,9 @@ TOOLS = {re.split("[' ]", name)[0].lower(): name for name in TOOL_NAMES.split(",
     "thief": "Thieves' Tools",
     **{kind: f"{kind.title()} Vehicles" for kind in ("air", "land", "space", "water")},
 }
+TOOL_KEYS = {name_key(name): key for key, name in TOOLS.items()}
+# Training in one of these covers many tools, and has no total of its own.
+TOOL_KINDS = {"art": "Artisan's Tools", "game": "Gaming Sets", "music": "Musical Instruments", "vehicle": "Vehicles"}
 # Each name and usual ability, by where the sheet keeps it.
 CHECKS = {f"skills.{key}": skill for key, skill in SKILLS.items()} | {
     f"tools.{key}": (name, "int") for key, name in TOOLS.items()
@@ -84,13 +87,18 @@ class Ingredients:
         self.numbers: dict[str, float] = {"attributes.prof": 2 + (level - 1) // 4}
         for ability in ABILITIES:
             self.numbers[f"abilities.{ability}.value"] = system["abilities"][ability]["value"].whole(0, 100)
-        # Before dnd5e 2.2, training in a tool was kept on the item.
+        # Before dnd5e 2.2, training in a tool was kept on the item, and in a list among the traits.
         carried = {} if system["tools"].value is not None else _carried_tools(actor)
+        trained = {f"tools.{key}" for key in _listed_tools(actor) if system["tools"][key].value is None}
+        trained_on_item = (check for check, entry in carried.items() if entry["proficient"])
+        self.other_tools = sorted(check.removeprefix("tools.") for check in {*trained, *trained_on_item} - {*CHECKS})
         self.abilities: dict[str, str] = {}
         for check, (_, usual) in CHECKS.items():
             entry = carried.get(check, system[check])
             training = entry["proficient" if check in carried else "value"]
             self.numbers[f"{check}.value"] = 1 if training.value is True else training.number(0, 2, 0)
+            if check in trained:
+                self.numbers[f"{check}.value"] = max(self.numbers[f"{check}.value"], 1)
             self.abilities[f"{check}.ability"] = entry["ability"].text() or usual
         self.flags = {flag: bool(actor[flag]) for flag in FLAGS}
         if any(system_of(each)["source.rules"].text() == "2024" for each in items_of(actor, "class")):
@@ -186,8 +194,8 @@ def read(actor: Node, warnings: list[str]) -> ReadCharacter:
         unknown = sheet.tally.unknown(*map(_part, paths), "attributes.prof")
         skills.append(ReadSkill(name, total, training, unknown))
     custom = [key for kind in ("skills", "tools") for key in system[kind].members() if f"{kind}.{key}" not in CHECKS]
-    if custom:
-        warnings.append(f"Skills and tools that have no name in the file were left out: {listed(custom)}.")
+    if custom := [TOOL_KINDS.get(key, key) for key in custom + sheet.other_tools]:
+        warnings.append(f"Custom skills and tools, and whole kinds of tools, were left out: {listed(custom)}.")
     warnings += sheet.tally.warnings()
     unknown = sheet.tally.unknown("abilities.int")
     return ReadCharacter(actor["name"].text(), sheet.modifier("int"), skills, intelligence_unknown=unknown)
@@ -198,12 +206,22 @@ def _part(path: str) -> str:
     return path if path.startswith("bonuses.") else ".".join(path.split(".")[:2])
 
 
+def _tool_key(name: str) -> str:
+    """The game's key for a tool. One that the game does not have keeps its name."""
+    return TOOL_KEYS.get(name_key(name), name)
+
+
 def _carried_tools(actor: Node) -> dict[str, Node]:
-    keys = {name: key for key, name in TOOLS.items()}
     return {
-        f"tools.{system_of(item)['baseItem'].text() or keys.get(item['name'].text())}": system_of(item)
+        f"tools.{system_of(item)['baseItem'].text() or _tool_key(item['name'].text())}": system_of(item)
         for item in items_of(actor, "tool")
     }
+
+
+def _listed_tools(actor: Node) -> list[str]:
+    trait = system_of(actor)["traits.toolProf"]
+    typed = (name.strip() for name in re.split("[;,]", trait["custom"].text()))
+    return trait["value"].words() + [_tool_key(name) for name in typed if name]
 
 
 def _level(actor: Node, warnings: list[str]) -> int:

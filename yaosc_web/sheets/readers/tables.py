@@ -1,17 +1,18 @@
-"""Find the table in a CSV file or a workbook: its heading row, and the rows under it."""
+"""Find the table in a CSV file, Markdown or a workbook: its heading row, and the rows under it."""
 
 import csv
 import io
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import chain, islice
 
 from openpyxl.utils import get_column_letter
 
 from campaigns.files import Unreadable, listed, printable, quoted
-from yaosc_web.sheets.readers import workbooks
+from yaosc_web.sheets.readers import pasted, workbooks
 from yaosc_web.sheets.readers.cells import Cell, Column
+from yaosc_web.sheets.readers.remarks import split_remark
 from yaosc_web.sheets.readers.workbooks import Line
 
 MOST_ROWS = 20_000
@@ -21,6 +22,8 @@ MOST_CSV_LINES = 1_048_576
 ROWS_SEARCHED = 50
 SEPARATORS = ",;\t|"
 SUMS = {"total", "grandtotal", "sum", "average"}
+# A row of nothing but these is a line drawn across the table.
+DRAWN = "-=+:| "
 
 
 def heading_key(heading: str) -> str:
@@ -30,16 +33,30 @@ def heading_key(heading: str) -> str:
 
 
 class Headings:
-    """The columns that one kind of table may have, each with the names that people give it."""
+    """The columns that one kind of table may have, each with the names that people give it.
 
-    def __init__(self, names: Mapping[str, str], *, one_of: tuple[str, ...], wanted: str) -> None:
+    `with_remark` is given a field and the remark in its heading's brackets, and returns the field that this makes it.
+    """
+
+    def __init__(
+        self,
+        names: Mapping[str, str],
+        *,
+        with_remark: Callable[[str, str], str | None],
+        one_of: tuple[str, ...],
+        wanted: str,
+    ) -> None:
+        self._with_remark = with_remark
         self._fields = {heading_key(name): field for field, spelled in names.items() for name in spelled.split(",")}
         self.one_of = one_of
         self.wanted = wanted
 
     def field(self, heading: str) -> str | None:
-        """A remark in brackets, as in "Cost (days)", does not change what a column is."""
-        return self._fields.get(heading_key(heading)) or self._fields.get(heading_key(heading.partition("(")[0]))
+        name, remark = split_remark(heading)
+        whole, field = (self._fields.get(heading_key(each)) for each in (heading, name.partition("(")[0]))
+        if whole and whole != field:
+            return whole
+        return self._with_remark(field, remark) if field and remark else field
 
     def likeness(self, cells: list[str]) -> tuple[int, int]:
         """How much a row looks like the headings; all zeros if it cannot be them."""
@@ -103,20 +120,27 @@ class Spreadsheet:
         return [get_column_letter(index + 1) for index in sorted(used - headed)]
 
 
-def from_text(text: str, headings: Headings) -> Spreadsheet:
-    """The separator is the one that makes the best row of headings, which a title above them cannot upset."""
+def from_text(text: str, headings: Headings, warnings: list[str]) -> Spreadsheet:
     if sum(map(text.count, "\r\n")) > 2 * MOST_CSV_LINES:
         raise Unreadable(f"The file has more than the limit of {MOST_CSV_LINES:,} lines.")
+    if rows := pasted.markdown_rows(text, warnings):
+        table = _find(rows, headings, "|")
+    else:
+        separator = _separator(text, headings)
+        table = _find(_csv_lines(text, separator, complain=True), headings, separator)
+    if table is None:
+        raise headings.missing()
+    return table
+
+
+def _separator(text: str, headings: Headings) -> str:
+    """The one that makes the best row of headings, which a title above them cannot upset."""
 
     def likeness(separator: str) -> tuple[int, int]:
         top = islice(_csv_lines(text, separator, complain=False), ROWS_SEARCHED)
         return max((headings.likeness(cells) for _, cells in top), default=(0, 0))
 
-    separator = max(SEPARATORS, key=likeness)
-    table = _find(_csv_lines(text, separator, complain=True), headings, separator)
-    if table is None:
-        raise headings.missing()
-    return table
+    return max(SEPARATORS, key=likeness)
 
 
 def from_workbook(content: bytes, headings: Headings, warnings: list[str]) -> Spreadsheet:
@@ -194,5 +218,5 @@ def _filled_rows(lines: Iterator[Line]) -> Iterator[tuple[SpreadsheetRow, int]]:
             raise Unreadable(f"Row {number} has more than the limit of {MOST_COLUMNS} columns.")
         if rows > MOST_ROWS or cells_seen > MOST_CELLS:
             raise _too_long()
-        if end:
+        if any(cell.strip(DRAWN) for cell in cells[:end]):
             yield SpreadsheetRow(number, [printable(cell) for cell in cells[:end]]), len(cells)

@@ -1,0 +1,65 @@
+"""A book list's costs and fees, in the unit that their column's heading gives."""
+
+from campaigns.files import Unreadable, quoted
+from campaigns.rules.amounts import LARGEST_AMOUNT, SUM, SYMBOLS
+from campaigns.rules.sizes import LONGEST_TITLE
+from campaigns.rules.time import MOST_AT_ONCE
+from yaosc_web.sheets.readers.cells import NUMBER, Cell
+from yaosc_web.sheets.readers.remarks import split_remark, words_in
+
+# Only these convert. Tables differ on how many hours of study make a day, and how many days a month.
+DAYS_IN = {"day": 1, "week": 7, "tenday": 10, "fortnight": 14}
+SHORT = {"d": "day", "w": "week", "wk": "week", "h": "hour", "hr": "hour"}
+TIME = {*DAYS_IN, "minute", "hour", "month", "season", "year"}
+MONEY = {"gp", "sp", "cp", "ep", "pp", "gold", "silver", "copper", "platinum", "coin", "coins", "credits", "money"}
+FEE_INSTEAD = "Cost is time; money goes in a “Fee” column."
+
+
+def _time_key(unit: str) -> str:
+    """What "Weeks", "week" and "wks" have in common."""
+    key = unit.casefold().removesuffix("s")
+    return SHORT.get(key, key)
+
+
+def is_time(unit: str) -> bool:
+    return _time_key(unit) in TIME
+
+
+def is_money(unit: str) -> bool:
+    return bool(words_in(unit) & MONEY or set(unit) & set(SYMBOLS))
+
+
+def read_cost(cell: Cell, time_unit: str) -> int | None:
+    """In `time_unit`, which is the campaign's."""
+    unit = split_remark(cell.column.heading)[1]
+    given, own = _time_key(unit), _time_key(time_unit)
+    if not cell or given in ("", "time", "downtime", own) or cell.plain.removesuffix("s").endswith(own):
+        try:
+            return cell.whole(0, MOST_AT_ONCE, unit=time_unit)
+        except Unreadable as error:
+            raise Unreadable(f"{error} {FEE_INSTEAD}") from None
+    if given not in DAYS_IN or own not in DAYS_IN:
+        remedy = f"Give it in {time_unit}." if is_time(unit) else FEE_INSTEAD
+        raise cell.wrong(f"is in {quoted(unit)}, which cannot be turned into this campaign's {time_unit}. {remedy}")
+    number = cell.whole(0, MOST_AT_ONCE * DAYS_IN[own] // DAYS_IN[given], unit=f"{given}s") or 0
+    cost, rest = divmod(number * DAYS_IN[given], DAYS_IN[own])
+    if rest:
+        raise cell.wrong(f"{given}s is no whole number of {time_unit}, in which this campaign counts.")
+    return cost
+
+
+def read_fee(cell: Cell, warnings: list[str]) -> str | None:
+    """A bare number, or dice, takes the heading's unit. Any other fee stays as it is written."""
+    if not cell:
+        return None
+    fee, unit = cell.name(LONGEST_TITLE), split_remark(cell.column.heading)[1]
+    number = NUMBER.fullmatch(cell.plain.replace(" ", ""))
+    if not number and not SUM.fullmatch(fee):
+        return fee
+    if not unit:
+        warnings.append(f"Fees in column {cell.column.label} have no unit. Write “25 gp”, or head it “Fee (gp)”.")
+        return fee
+    if number:
+        has_cents = len(number[4] or "") < 3 and (number[4] or "").strip("0") and number[1] != "-"
+        fee = f"{number[2]}.{number[4]}" if has_cents else str(cell.whole(0, LARGEST_AMOUNT))
+    return f"{unit}{fee}" if unit in SYMBOLS else f"{fee} {unit}"
