@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from django.db import connection
 from django.template import engines
 from django.test.utils import CaptureQueriesContext
@@ -113,3 +114,26 @@ def test_pages_that_refresh_together_load_the_campaign_once_and_again_after_a_ch
     assert "Ilse worked on “Codex”" in refresh(game.bert)[0]
     game.gm.patch(project, draft=True)
     assert "Codex" not in refresh(game.anna)[0]
+
+
+@pytest.mark.parametrize(
+    ("name", "typed"),
+    [("Éowyn", "eowyn"), ("Emile", "ÉMILE"), ("Søren Łęk", "lek soren"), ("Straße", "strasse"), ("O'Næs", "o’naes")],
+)
+def test_every_search_ignores_accents(game, name, typed):
+    reader = game.character(game.anna, name, Lore=1)
+    (
+        game.character(game.anna, "Odo"),
+        game.text(title=f"{name} I"),
+        game.text(),
+        game.project(title=name),
+        game.project(),
+    )
+
+    def found(path):
+        return game.gm.browser().get(game.gm.page(path), {"q": typed}).context
+
+    assert listed(game, "projects", q=typed) == listed(game, "characters", q=typed) == [name]
+    assert [each["name"] for _, group in found("characters/")["groups"] for each in group] == [name]
+    assert [each["title"] for each in found("library/")["texts"]] == [f"{name} I"]
+    assert len(found(f"characters/{reader}/options/")["options"]) == 2

@@ -6,6 +6,8 @@ from typing import Any, TypeVar
 from django.core.paginator import Paginator
 from django.http import HttpRequest
 
+from campaigns.rules.searching import search_key
+
 R = TypeVar("R")
 V = TypeVar("V")
 
@@ -37,7 +39,7 @@ class ListPage(list[V]):
 
 def searched(request: HttpRequest, rows: Iterable[R], texts: Callable[[R], Iterable[str | None]]) -> list[R]:
     """The rows whose texts hold every word of `q`. They must be texts that the viewer may see."""
-    if not (words := request.GET.get("q", "").casefold().split()):
+    if not (words := search_key(request.GET.get("q", "")).split()):
         return list(rows)
-    haystacks = ((row, " ".join(filter(None, texts(row))).casefold()) for row in rows)
+    haystacks = ((row, search_key(" ".join(filter(None, texts(row))))) for row in rows)
     return [row for row, haystack in haystacks if all(word in haystack for word in words)]

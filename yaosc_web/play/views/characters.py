@@ -14,6 +14,7 @@ from campaigns.queries.viewer import Viewer
 from campaigns.views.library import offer_outlook
 from campaigns.web.acting import PANEL
 from campaigns.web.pages import campaign_page, from_script, show
+from campaigns.web.paging import searched
 from research.queries.own import by_character
 from research.queries.projects import project_card
 from research.queries.state import known_projects
@@ -67,14 +68,13 @@ def character_page(request: HttpRequest, viewer: Viewer, character_id: int) -> H
 def options_page(request: HttpRequest, viewer: Viewer, character_id: int) -> HttpResponse:
     """Everything that one character can do. The dashboard opens it as a panel, to roll for anyone."""
     character = own_character(viewer, find_character(viewer, character_id).pk)
-    words = request.GET.get("q", "").casefold().split()
-    found = [lead for lead in leads(viewer, character) if all(word in lead.title.casefold() for word in words)]
+    found = searched(request, leads(viewer, character), lambda lead: [lead.title])
     page = Paginator(found, OPTIONS_TO_A_PAGE).get_page(request.GET.get("page"))
     context = {
         "character": character_card(viewer, character),
         "options": [lead.build() for lead in page],
         "next_page": page.has_next() and page.next_page_number(),
-        "searchable": bool(words) or page.has_other_pages(),
+        "searchable": bool(request.GET.get("q")) or page.has_other_pages(),
     }
     if from_script(request) and "HX-Boosted" in request.headers:
         return retarget(show(request, viewer, "options.html#panel", **context), f"#{PANEL}")
