@@ -9,7 +9,8 @@ from campaigns.actions.input import Values, assign, require_room, require_within
 from campaigns.actions.table import Table
 from campaigns.entries.sheets import DECLINED, HANDED, CharacterSaved, SheetEdited
 from campaigns.entries.work import Away
-from campaigns.models import Character, Entry, Member, Score
+from campaigns.models import Character, Entry, Score
+from campaigns.queries.campaign import member_called
 from campaigns.queries.character_views import usernames
 from campaigns.queries.characters import find_character, may_change_numbers, score_row
 from campaigns.queries.skills import skill_name, spelling
@@ -30,7 +31,7 @@ def _owner_id(table: Table, character: Character, username: str | None) -> int |
         return None
     if username == usernames([character]).get(character.owner_id or 0):
         return character.owner_id
-    member = Member.objects.filter(campaign=table.campaign, user__username=username).first()
+    member = member_called(table.viewer, username)
     if member is None:
         table.viewer.require_gm()
         raise ValidationError({"owner": f"Nobody called {username} is in this campaign."})
@@ -180,7 +181,7 @@ def _change_settings(table: Table, character: Character, values: Values, note: s
     }
     if was_waiting and table.viewer.is_gm:
         events["state"] = "Approved." if character.state == "active" else DECLINED
-    player = values["owner"] if "owner_id" in changed and character.owner_id else ""
+    player = usernames([character])[character.owner_id] if "owner_id" in changed and character.owner_id else ""
     table.log(CharacterSaved([events[name] for name in changed], player=player), character=character, note=note)
 
 

@@ -7,6 +7,7 @@ from django.http import Http404
 
 from campaigns.models import Member
 from campaigns.queries.viewer import PageOnly, Viewer, pick
+from campaigns.rules.names import name_key
 
 
 class HouseRules(TypedDict):
@@ -72,6 +73,12 @@ def find_member(viewer: Viewer, member_id: int) -> Member:
     if member is None:
         raise Http404("No such member.")
     return member
+
+
+def member_called(viewer: Viewer, username: str) -> Member | None:
+    """By username, in any letter case. That counts only where two old accounts differ by nothing else."""
+    alike = viewer.campaign.members.filter(user__username_key=name_key(username)).select_related("user")
+    return next((each for each in alike if len(alike) == 1 or each.user.username == username), None)
 
 
 def member_view(member: Member) -> MemberView:

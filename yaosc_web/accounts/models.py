@@ -1,10 +1,31 @@
+from typing import Any
+
 from django.contrib.auth.models import AbstractUser
+from django.core.exceptions import ValidationError
 from django.db import models
 from django.utils import timezone
+
+from campaigns.rules.names import name_key
 
 
 class User(AbstractUser):
     is_host = models.BooleanField(default=False, help_text="May use the host's page. It gives no GM's view.")
+    # The username without letter case, which SQLite can ignore only in ASCII. Folding can turn one letter into three.
+    username_key = models.CharField(max_length=450, editable=False)
+    # Releases up to 1.1.0 let "Émile" and "émile" be two accounts. Those are numbered here, and all others are 0.
+    twin = models.IntegerField(default=0, editable=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["username_key", "twin"], name="username_in_one_case")]
+
+    def save(self, **options: Any) -> None:  # type: ignore[override]
+        self.username_key = name_key(self.username)
+        super().save(**options)
+
+    def clean(self) -> None:
+        super().clean()
+        if self.pk is None and User.objects.filter(username_key=name_key(self.username or "")).exists():
+            raise ValidationError({"username": "A user with that username already exists."})
 
 
 class Token(models.Model):

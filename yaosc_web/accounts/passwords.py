@@ -1,6 +1,5 @@
 """Checking passwords at a pace that defeats guessing, and replacing them."""
 
-import unicodedata
 from collections.abc import Callable
 from datetime import timedelta
 
@@ -15,7 +14,9 @@ from django.utils.crypto import salted_hmac
 from django.utils.http import urlsafe_base64_encode
 
 from campaigns.actions.transactions import writing
+from campaigns.rules.names import name_key
 from yaosc_web.accounts.models import User
+from yaosc_web.accounts.usernames import stored_username
 from yaosc_web.hosting import allowances
 from yaosc_web.hosting.throttles import client_address
 
@@ -25,13 +26,6 @@ MORE_TO_REVOKE: list[Callable[[User], None]] = []
 TRIES_FOR_A_NAME = 8
 TRIES_FOR_AN_ADDRESS = 100
 PAUSE = timedelta(minutes=10)
-
-
-def stored_username(typed: str) -> str:
-    """Phones capitalise names unasked, so letter case counts only where two accounts differ by nothing else."""
-    typed = unicodedata.normalize("NFKC", typed)
-    alike = list(User.objects.filter(username__iexact=typed).values_list("username", flat=True))
-    return alike[0] if len(alike) == 1 else typed
 
 
 def _take_try(name: str, *, limit: int, renew: bool) -> None:
@@ -50,7 +44,7 @@ def check_password(request: HttpRequest, *, username: str, password: str) -> Use
     address = f"passwords {client_address(request)}"
     # Guesses at an old password say nothing about a new one, so a new one starts the count again at every address.
     guessed_at = User.objects.filter(username=username).values_list("password", flat=True).first()
-    name = f"{address} {username.casefold()} {guessed_at}"
+    name = f"{address} {name_key(username)} {guessed_at}"
     with writing():
         _take_try(name, limit=TRIES_FOR_A_NAME, renew=True)
         if settings.RATE_LIMIT:

@@ -18,8 +18,9 @@ from django.views.generic import FormView
 from yaosc_web.accounts.actions import sign_up
 from yaosc_web.accounts.admission import admitting_invite
 from yaosc_web.accounts.forms import LoginForm, NewPasswordForm, SignupForm
-from yaosc_web.accounts.passwords import set_password, stored_username
+from yaosc_web.accounts.passwords import set_password
 from yaosc_web.accounts.repeats import just_came_in, logs_in_again
+from yaosc_web.accounts.usernames import stored_username
 from yaosc_web.hosting import allowances
 from yaosc_web.hosting.errors import stale_form
 from yaosc_web.hosting.throttles import throttle_address

@@ -9,6 +9,7 @@ from django.core.exceptions import ValidationError
 from campaigns.actions.characters import update_character
 from campaigns.actions.table import Table
 from campaigns.models import Character
+from campaigns.queries.campaign import member_called
 from campaigns.queries.characters import find_character, without_player
 from campaigns.queries.options import Button
 from campaigns.queries.viewer import Viewer, campaign_url
@@ -94,7 +95,7 @@ def answer_claim(table: Table, *, character_id: int, username: str, agree: bool)
     table.viewer.require_gm()
     character = _still_waiting(table.viewer, character_id)
     claims = Claim.objects.filter(character=character)
-    if not claims.filter(member__user__username=username, declined=False).update(declined=True):
+    if not claims.filter(member=member_called(table.viewer, username), declined=False).update(declined=True):
         raise ValidationError({"username": f"{username} is not asking for {character.name}."})
     if agree:
         claims.delete()

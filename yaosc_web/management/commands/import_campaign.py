@@ -8,7 +8,7 @@ from django.core.management import CommandError
 from campaigns.files import Unreadable
 from campaigns.rules.refusals import Refused
 from yaosc_web.accounts.models import User
-from yaosc_web.accounts.passwords import stored_username
+from yaosc_web.accounts.usernames import stored_username
 from yaosc_web.hosting.checkpoints import checkpointing
 from yaosc_web.hosting.commands import HostCommand
 from yaosc_web.transfer.importing import import_campaign

@@ -1,0 +1,23 @@
+"""Finding an account by a name that was typed, and making up a username for someone who chose none."""
+
+import re
+import unicodedata
+
+from campaigns.rules.names import LONGEST_PERSONS_NAME, free_name, name_key
+from campaigns.rules.sizes import NOT_TEXT
+from yaosc_web.accounts.models import User
+
+
+def stored_username(typed: str) -> str:
+    """The username that is meant. Letter case counts only where two old accounts differ by nothing else."""
+    typed = NOT_TEXT.sub("?", typed)
+    alike = list(User.objects.filter(username_key=name_key(typed)).values_list("username", flat=True))
+    return alike[0] if len(alike) == 1 else unicodedata.normalize("NFKC", typed.strip())
+
+
+def free_username(name: str) -> str:
+    """As near to the name as a username can be: "AnnaBerg" for Anna Berg, and "Anna2" for the site's second Anna."""
+    stem = re.sub(r"[^\w.@+-]", "", unicodedata.normalize("NFKC", name))[:LONGEST_PERSONS_NAME] or "player"
+    stem = User.normalize_username(stem)
+    taken = User.objects.filter(username_key__startswith=name_key(stem)).values_list("username", flat=True)
+    return free_name(stem, taken, gap="")
