@@ -20,7 +20,6 @@ from yaosc_web.accounts.models import Token, User
 from yaosc_web.accounts.passwords import set_password
 from yaosc_web.accounts.repeats import logs_in_again
 from yaosc_web.accounts.tokens import issue_token, secret_issued_for
-from yaosc_web.accounts.usernames import stored_username
 
 # From the apps above this one: a template, and what it is given as `section`.
 MORE_ACCOUNT: dict[str, Callable[[HttpRequest], object]] = {}
@@ -94,7 +93,7 @@ def change_email(request: HttpRequest) -> HttpResponse:
 
 def delete_account(request: HttpRequest) -> HttpResponse:
     form = ConfirmedForm(_posted(request), request=request)
-    username = stored_username(request.POST.get("username", "")) or request.user.get_username()
+    username = request.POST.get("username") or request.user.get_username()
     if request.user.is_authenticated and form.is_valid():
         username = request.user.get_username()
         try:

@@ -5,6 +5,7 @@ taken, the link is spent or the old password is wrong. So a form that fails is l
 password of an account that has only just got them, it is worth what the login form would be.
 """
 
+import unicodedata
 from datetime import timedelta
 
 from django.contrib.auth import login
@@ -14,7 +15,6 @@ from django.utils import timezone
 
 from yaosc_web.accounts.models import User
 from yaosc_web.accounts.passwords import check_password
-from yaosc_web.accounts.usernames import stored_username
 from yaosc_web.hosting.allowances import Exhausted
 
 JUST_NOW = timedelta(minutes=1)
@@ -26,7 +26,7 @@ def just_came_in(username: str) -> bool:
 
 
 def logs_in_again(request: HttpRequest, password_field: str) -> bool:
-    username = stored_username(request.POST.get("username", ""))
+    username = unicodedata.normalize("NFKC", request.POST.get("username", "").strip())
     if not just_came_in(username):
         return False
     try:
