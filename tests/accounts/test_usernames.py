@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 from django.contrib.auth import get_user
+from django.contrib.auth.hashers import make_password
 from django.core.management import CommandError, call_command
 from django.db import IntegrityError
 from django.test import Client
@@ -95,6 +96,7 @@ def test_an_upgrade_keeps_both_of_two_accounts_that_differ_only_by_case(tmp_path
         upgrade(database)
         users = list(User.objects.using("file").order_by("pk"))
     User.objects.bulk_create(users)
+    User.objects.update(password=make_password(PASSWORD))
     assert [log_in(typed) for typed in ("åsa", "Émile", "émile", "ÉMILE")] == ["Åsa", "Émile", "émile", ""]
 
     User.objects.get(username="Émile").delete()
