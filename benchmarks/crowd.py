@@ -16,7 +16,7 @@ import aiohttp
 import psutil
 
 from benchmarks.harness import CSRF, Browser, make_campaigns, sites, verdict
-from yaosc_web.server.connections import most_connections
+from yaosc_web.server.connections import max_connections
 
 # Of five players each: as many as one server must carry, and as many as it keeps up to date at once.
 TABLES, FEWER_TABLES = 300, 160
@@ -188,7 +188,7 @@ class MemoryWatch(threading.Thread):
 
 
 def main() -> None:
-    most_connections()  # The players need as many files as the server does.
+    max_connections()  # The players need as many files as the server does.
     with sites(__doc__) as new_site:
         site = new_site()
         tables, met = make_campaigns(site, TABLES + FEWER_TABLES, rolls=ROLLS_EACH), []

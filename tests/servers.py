@@ -119,6 +119,9 @@ class InProcess:
 
     port = 0
 
+    def __init__(self, proxy=None):
+        self.proxy = proxy
+
     def start(self):
         from django.core.handlers.wsgi import WSGIHandler
 
@@ -127,7 +130,8 @@ class InProcess:
         listener = socket.create_server(("127.0.0.1", self.port))
         self.port = listener.getsockname()[1]
         self.url = f"http://127.0.0.1:{self.port}"
-        self.server, self.loop, self.stopping = serving.Server(WSGIHandler()), asyncio.new_event_loop(), asyncio.Event()
+        self.server = serving.Server(WSGIHandler(), self.proxy)
+        self.loop, self.stopping = asyncio.new_event_loop(), asyncio.Event()
         running = self.server.run(listener, self.stopping)
         self.thread = threading.Thread(target=self.loop.run_until_complete, args=[running])
         self.thread.start()

@@ -146,7 +146,7 @@ def set_hidden(page, hidden):
 
 
 def expect_streams(served, count):
-    wait_until(lambda: len(served.server.streams._open) == count, f"{count} streams", seconds=30)
+    wait_until(lambda: len(served.server.streams.open) == count, f"{count} streams", seconds=30)
 
 
 def test_an_idle_page_asks_for_nothing_and_a_burst_is_fetched_once(game, ilse, visit, served):
@@ -221,7 +221,7 @@ def test_a_dozen_tabs_share_one_stream_and_it_outlives_the_tab_that_held_it(game
 
 @pytest.mark.parametrize("trouble", ["a proxy holds events back", "the server has no room"])
 def test_without_a_stream_a_page_still_keeps_up(game, ilse, visit, served, trouble):
-    served.server.streams.most = 0
+    served.server.streams.limit = 0
     page = visit(game.anna)
     if trouble == "a proxy holds events back":
         page.route("**/pulse/", lambda route: None)

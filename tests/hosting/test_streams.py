@@ -72,6 +72,6 @@ def test_one_users_newest_streams_end_their_oldest(ada):
 
 
 def test_a_quiet_stream_repeats_itself(ada, monkeypatch):
-    monkeypatch.setattr("yaosc_web.server.streams.HEARTBEAT", 0.01)
+    monkeypatch.setattr("yaosc_web.server.streams.HEARTBEAT_SECONDS", 0.01)
     with ada.browser.stream("GET", "/pulse/") as reply:
         assert list(islice(reply.iter_lines(), 6)) == ["data: ", ""] * 3

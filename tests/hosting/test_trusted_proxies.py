@@ -8,8 +8,9 @@ VISITOR = "203.0.113.9"
 
 def seen(setting, peer, listening="::", header="X-Forwarded-For", **headers):
     trusted = proxies.trusted_at(listening, proxies.networks(setting))
-    application = proxies.behind_proxy(lambda environ, _: environ, trusted, proxies.header_name(header))
-    return application({"REMOTE_ADDR": peer, "HTTP_X_FORWARDED_FOR": f"198.51.100.1, {VISITOR}", **headers}, None)
+    environ = {"REMOTE_ADDR": peer, "HTTP_X_FORWARDED_FOR": f"198.51.100.1, {VISITOR}", **headers}
+    proxies.TrustedProxy(trusted, proxies.header_name(header)).apply_headers(environ)
+    return environ
 
 
 @pytest.mark.parametrize(

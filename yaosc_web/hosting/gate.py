@@ -15,9 +15,9 @@ MEGABYTE = 1024 * 1024
 # The form around an uploaded file does not count against the file.
 UPLOAD_WRAPPING = 16 * 1024
 CAMPAIGN_IMPORT_PATHS = ("/campaigns/import/", "/api/v1/campaigns/import/")
-# The key in the environ by which the server says that it had no room for the body.
-CROWDED_OUT = "yaosc.crowded_out"
-# Or that it could not write the body to disk, and why.
+# Keys in the environ by which the server has a request refused. It has no room for it, for so many seconds:
+RETRY_AFTER = "yaosc.retry_after"
+# It could not write the body to disk, because of this error:
 NOT_KEPT = "yaosc.not_kept"
 
 
@@ -48,8 +48,9 @@ def size_limit(content_type: str | None, path: str) -> tuple[str, int]:
 def _check_size(request: HttpRequest) -> HttpResponse | None:
     if NOT_KEPT in request.META:
         return outage(request, request.META[NOT_KEPT])
-    if CROWDED_OUT in request.META:
-        return refuse(request, 429, "throttled", "Too much is being sent at once. Try again shortly.", retry_after=30)
+    if seconds := request.META.get(RETRY_AFTER):
+        detail = f"Too much is being sent at once, so nothing was done. Try again in {seconds} seconds."
+        return refuse(request, 429, "throttled", detail, retry_after=seconds)
     words, most = size_limit(request.content_type, request.path_info)
     return refuse(request, 413, "too_large", words) if int(request.META.get("CONTENT_LENGTH") or 0) > most else None
 

@@ -1,9 +1,10 @@
 """Learning from a trusted proxy who the visitor is."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass
 from ipaddress import IPv4Network, IPv6Network, ip_address, ip_network
-from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
+from wsgiref.types import WSGIEnvironment
 
 from django.core.exceptions import ImproperlyConfigured
 
@@ -53,18 +54,20 @@ def _without_port(visitor: str) -> str:
     return visitor.partition(":")[0] if visitor.count(":") == 1 else visitor
 
 
-def behind_proxy(application: WSGIApplication, trusted: Sequence[Network], header: str) -> WSGIApplication:
-    """Gives the application the visitor's address and scheme, which a trusted proxy sends in headers."""
-    key = "HTTP_" + header.upper().replace("-", "_")
+@dataclass(frozen=True)
+class TrustedProxy:
+    networks: Sequence[Network]
+    # The header in which it sends the visitor's address.
+    header: str
 
-    def wrapped(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+    def apply_headers(self, environ: WSGIEnvironment) -> None:
+        """Puts the visitor's address and scheme into the environ, if the request came through this proxy."""
         environ["wsgi.url_scheme"] = "https"
-        if _is_among(environ["REMOTE_ADDR"], trusted):
-            # Only the last entry is the proxy's own word.
-            if visitor := environ.get(key, "").rpartition(",")[2].strip():
-                environ["REMOTE_ADDR"] = _without_port(visitor)
-            if environ.get("HTTP_X_FORWARDED_PROTO", "").lower() == "http":
-                environ["wsgi.url_scheme"] = "http"
-        return application(environ, start_response)
-
-    return wrapped
+        if not _is_among(environ["REMOTE_ADDR"], self.networks):
+            return
+        forwarded = environ.get("HTTP_" + self.header.upper().replace("-", "_"), "")
+        # Only the last entry is the proxy's own word.
+        if visitor := forwarded.rpartition(",")[2].strip():
+            environ["REMOTE_ADDR"] = _without_port(visitor)
+        if environ.get("HTTP_X_FORWARDED_PROTO", "").lower() == "http":
+            environ["wsgi.url_scheme"] = "http"

@@ -22,15 +22,18 @@ if TYPE_CHECKING:
 leases = Leases()
 
 
-def client_address(request: HttpRequest) -> str:
-    """Never read from a header: `serve` has already put in the word of a trusted proxy, and of nobody else."""
-    text = request.META.get("REMOTE_ADDR", "")
+def address_key(text: str) -> str:
+    """Returns what limits count an IP address as. One IPv6 customer has a whole /64 to choose from, so that is one."""
     try:
         address = ipaddress.IPv6Address(text)
     except ValueError:
         return text
-    # One IPv6 customer has a whole /64 to choose from.
     return str(address.ipv4_mapped or ipaddress.IPv6Network((int(address), 64), strict=False))
+
+
+def client_address(request: HttpRequest) -> str:
+    """Returns the visitor's address. It reads no header: `serve` has already applied those of a trusted proxy."""
+    return address_key(request.META.get("REMOTE_ADDR", ""))
 
 
 def throttle_address(request: HttpRequest, scope: str, *, per_minute: int) -> None:

@@ -1,20 +1,19 @@
-"""Between aiohttp and WSGI. A long reply is fetched from Django a piece at a time, as the visitor reads it."""
+"""The adapter between aiohttp and WSGI."""
 
 import io
 import sys
-import threading
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 from urllib.parse import unquote_to_bytes
 from wsgiref.types import WSGIApplication, WSGIEnvironment
 
 from aiohttp import web
 
-PIECE = 64 * 1024
+CHUNK_SIZE = 64 * 1024
 
 
 def environ_of(request: web.BaseRequest) -> WSGIEnvironment:
-    """With no body as yet."""
+    """Builds the request's WSGI environ, with an empty body. `Bodies.received` adds the real one."""
     url = request.rel_url
     path, query = (part.encode(errors="surrogateescape") for part in (url.raw_path, url.raw_query_string))
     host, port, *_ = request.get_extra_info("sockname", ("", 0))
@@ -36,46 +35,57 @@ def environ_of(request: web.BaseRequest) -> WSGIEnvironment:
         "wsgi.run_once": False,
     }
     for name, value in request.raw_headers:
-        # Otherwise a visitor's X_Forwarded_For would pass for the proxy's X-Forwarded-For.
-        if b"_" not in name:
-            key, text = "HTTP_" + name.decode("latin-1").upper().replace("-", "_"), value.decode("latin-1").strip(" \t")
-            environ[key] = f"{environ[key]}{'; ' if key == 'HTTP_COOKIE' else ', '}{text}" if key in environ else text
+        if b"_" in name:
+            continue  # A visitor's X_Forwarded_For would pass for the proxy's X-Forwarded-For.
+        key = "HTTP_" + name.decode("latin-1").upper().replace("-", "_")
+        text = value.decode("latin-1").strip(" \t")
+        separator = "; " if key == "HTTP_COOKIE" else ", "
+        environ[key] = environ[key] + separator + text if key in environ else text
     environ["CONTENT_TYPE"] = environ.pop("HTTP_CONTENT_TYPE", "")
     environ.pop("HTTP_CONTENT_LENGTH", None)
     return environ
 
 
-class DjangoReply:
-    """Making one runs the application. That, `read` and `close` belong on a thread."""
+class WSGIResponse:
+    """The application's response to one request. A long body is read a chunk at a time, as the client takes it.
 
-    def __init__(self, application: WSGIApplication, environ: WSGIEnvironment) -> None:
-        self.finished = False
-        # When the visitor hangs up, one thread may come to close it while another is reading.
-        self._lock = threading.RLock()
-        self._result: Iterable[bytes] = application(environ, self._start)
-        self._pieces = iter(() if environ["REQUEST_METHOD"] == "HEAD" else self._result)
-        self.first = self.read()
+    Every method runs Django's code, so call them on a thread, and one at a time.
+    """
 
-    def _start(self, status: str, headers: list[tuple[str, str]], exc_info: Any = None, /) -> Any:
+    status: int
+    headers: list[tuple[str, str]]
+
+    def __init__(self) -> None:
+        # Whether there is more to read, or else to close.
+        self.is_open = False
+        self._result: Iterable[bytes] = ()
+        self._parts: Iterator[bytes] = iter(())
+
+    def start(self, application: WSGIApplication, environ: WSGIEnvironment) -> bytes:
+        """Calls the application, and returns the first chunk of the body, which is usually all of it."""
+        self._result = application(environ, self._start_response)
+        self._parts = iter(() if environ["REQUEST_METHOD"] == "HEAD" else self._result)
+        self.is_open = True
+        return self.read()
+
+    def _start_response(self, status: str, headers: list[tuple[str, str]], exc_info: Any = None, /) -> Any:
         self.status = int(status[:3])
-        # Django begins each cookie with a space. aiohttp would name itself and its version.
+        # Django begins each cookie with a space. Without a Server header, aiohttp would give its name and version.
         self.headers = [*((name, value.strip()) for name, value in headers), ("Server", "yaosc")]
 
     def read(self) -> bytes:
-        pieces, size = [], 0
-        with self._lock:
-            for piece in self._pieces:
-                pieces.append(piece)
-                if (size := size + len(piece)) >= PIECE:
-                    break
-            else:
-                self.close()
-        return b"".join(pieces)
+        """Returns the next chunk, and closes the response after the last."""
+        chunk = bytearray()
+        for part in self._parts:
+            chunk += part
+            if len(chunk) >= CHUNK_SIZE:
+                return bytes(chunk)
+        self.close()
+        return bytes(chunk)
 
     def close(self) -> None:
-        with self._lock:
-            self.finished = True
-            if hasattr(self._result, "close"):
-                self._result.close()
-            # A stream keeps this for hours, and those would keep all of Django's request and response.
-            self._result = self._pieces = iter(())
+        self.is_open = False
+        if hasattr(self._result, "close"):
+            self._result.close()
+        # Frees Django's request and response, which an event stream would otherwise keep for hours.
+        self._result = self._parts = iter(())

@@ -1,70 +1,84 @@
-"""All that an open page is ever told: the id and version of each campaign that its viewer is a member of."""
+"""The view behind `/pulse/`, and the queries that keep its stream of server-sent events up to date.
 
-from collections.abc import Collection, Iterable
+An event holds the id and version of each of the user's campaigns, and nothing else. A page that sees a version change
+fetches itself again.
+"""
+
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any
 
 from django.contrib.sessions.models import Session
-from django.db import connection
+from django.db.models import Aggregate, JSONField, QuerySet
+from django.db.models.functions import JSONArray
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
+from campaigns.models import Member
 from campaigns.web.pages import logged_in
 from yaosc_web.accounts.models import User
 
-# The key in the environ by which `pulse` asks the server to keep its reply open.
-FOLLOW = "yaosc.follow"
+# The key in the environ under which the view asks the server to keep its response open.
+STREAM_LOGIN = "yaosc.stream_login"
+
+# By campaign id.
+Versions = dict[int, int]
 
 
 @dataclass(frozen=True)
 class StreamLogin:
+    """The login with which a stream was opened. The stream ends when this does."""
+
     user_id: int
     session_key: str = field(repr=False)
     password_hash: str = field(repr=False)
 
 
-def _words(word: str, source: str, parameters: Iterable[Any] = ()) -> set[str]:
-    """Fetched as one row. Python's SQLite driver lets other threads in after every row, and then waits its turn."""
-    join = "group_concat" if connection.vendor == "sqlite" else "string_agg"
-    with connection.cursor() as cursor:
-        cursor.execute(f"SELECT {join}({word}, ' ') FROM {source}", tuple(parameters) or None)
-        return set((cursor.fetchone()[0] or "").split())
+class JSONArrayAgg(Aggregate):
+    function = "JSON_GROUP_ARRAY"
+    output_field = JSONField()
+
+    def as_postgresql(self, compiler: Any, connection: Any) -> Any:
+        return self.as_sql(compiler, connection, function="JSONB_AGG")
 
 
-def _listed(ids: Iterable[int]) -> str:
-    return ",".join(map(str, ids))
+def _values_in_one_row(rows: QuerySet[Any], *fields: str) -> list[Any]:
+    """Returns what `values_list` would, but has the database send it as a single row.
+
+    Python's SQLite driver releases the GIL at every row. On a busy server, getting it back 600 times takes a second.
+    """
+    return rows.aggregate(values=JSONArrayAgg(JSONArray(*fields)))["values"] or []
 
 
-def seats(user_ids: Iterable[int]) -> set[str]:
-    """`USER/CAMPAIGN:VERSION` for each of these users' campaigns. It is asked ten times a second, so it is bare SQL."""
-    tables = "campaigns_member JOIN campaigns_campaign AS campaign ON campaign.id = campaign_id"
-    return _words("user_id || '/' || campaign_id || ':' || version", f"{tables} WHERE user_id IN ({_listed(user_ids)})")
+def campaign_versions(user_ids: Collection[int]) -> dict[int, Versions]:
+    """Returns the versions of each of these users' campaigns."""
+    versions: dict[int, Versions] = {user_id: {} for user_id in user_ids}
+    members = Member.objects.filter(user_id__in=user_ids)
+    for user_id, campaign_id, version in _values_in_one_row(members, "user_id", "campaign_id", "campaign__version"):
+        versions[user_id][campaign_id] = version
+    return versions
 
 
-def ended(logins: Collection[StreamLogin]) -> set[StreamLogin]:
-    """Those that have been logged out, have expired, or were made with an earlier password."""
-    keys, now = [login.session_key for login in logins], connection.ops.adapt_datetimefield_value(timezone.now())
-    where = f"expire_date > %s AND session_key IN ({','.join(['%s'] * len(keys))})"
-    sessions = _words("session_key", f"{Session._meta.db_table} WHERE {where}", [now, *keys])
-    where = f"is_active AND id IN ({_listed(login.user_id for login in logins)})"
-    users = _words("id || '/' || password", f"{User._meta.db_table} WHERE {where}")
-    return {
-        each
-        for each in logins
-        if each.session_key not in sessions or f"{each.user_id}/{each.password_hash}" not in users
-    }
+def ended_logins(logins: Collection[StreamLogin]) -> set[StreamLogin]:
+    """Returns those that have been logged out, have expired, or were made with an earlier password."""
+    sessions = Session.objects.filter(pk__in=[login.session_key for login in logins], expire_date__gt=timezone.now())
+    users = User.objects.filter(pk__in=[login.user_id for login in logins], is_active=True)
+    keys = {key for [key] in _values_in_one_row(sessions, "session_key")}
+    hashes = dict(_values_in_one_row(users, "id", "password"))
+    return {each for each in logins if each.session_key not in keys or hashes.get(each.user_id) != each.password_hash}
 
 
-def event(versions: Iterable[str]) -> bytes:
-    return f"data: {' '.join(sorted(versions))}\n\n".encode()
+def event(versions: Versions) -> bytes:
+    data = " ".join(sorted(f"{campaign_id}:{version}" for campaign_id, version in versions.items()))
+    return f"data: {data}\n\n".encode()
 
 
 @logged_in
 def pulse(request: HttpRequest) -> HttpResponse:
-    """One server-sent event. Under `serve` more follow, unless the page asks for it `?once`."""
+    """Answers with one event. Under `serve` more follow, unless the page asks for it `?once`."""
     user: Any = request.user
     if "once" not in request.GET and request.method == "GET":
-        request.META[FOLLOW] = StreamLogin(user.pk, request.session.session_key or "", user.password)
-    versions = (seat.partition("/")[2] for seat in seats([user.pk]))
+        request.META[STREAM_LOGIN] = StreamLogin(user.pk, request.session.session_key or "", user.password)
+    versions = campaign_versions([user.pk])[user.pk]
     # The header stops nginx from holding events back.
     return HttpResponse(event(versions), "text/event-stream", headers={"X-Accel-Buffering": "no"})

@@ -1,38 +1,43 @@
-"""A request's way from its connection to Django and back."""
+"""The server itself: one request's way from its connection to Django and back."""
 
 import asyncio
 import socket
 from contextlib import aclosing
 from functools import partial
 from typing import cast
-from wsgiref.types import WSGIApplication, WSGIEnvironment
+from wsgiref.types import WSGIApplication
 
 from aiohttp import web
 
+from yaosc_web.hosting.proxies import TrustedProxy
 from yaosc_web.server.bodies import Bodies
-from yaosc_web.server.bridge import PIECE, DjangoReply, environ_of
-from yaosc_web.server.connections import LONGEST_HEAD, Connection, Connections, most_connections
-from yaosc_web.server.pulse import FOLLOW, StreamLogin
+from yaosc_web.server.bridge import CHUNK_SIZE, WSGIResponse, environ_of
+from yaosc_web.server.connections import Connection, Connections, head_is_too_long, max_connections
+from yaosc_web.server.pulse import STREAM_LOGIN, StreamLogin
+from yaosc_web.server.scheduling import Scheduler, Share
 from yaosc_web.server.streams import Streams
-from yaosc_web.server.threads import Lane, Threads
+from yaosc_web.server.visitors import Visitors
 
-SECONDS_TO_FINISH = 3
+SHUTDOWN_SECONDS = 3
 
 
 class Server:
-    def __init__(self, application: WSGIApplication) -> None:
+    def __init__(self, application: WSGIApplication, proxy: TrustedProxy | None = None) -> None:
         self.application = application
-        self.most = most_connections()
-        self.threads = Threads()
-        self.bodies = Bodies(self.threads)
-        # Past that, a page gets one event at a time and keeps asking.
-        self.streams = Streams(self.most * 3 // 4)
+        self.proxy = proxy
+        self.max_connections = max_connections()
+        self.scheduler = Scheduler()
+        self.visitors = Visitors(self.scheduler.quick)
+        self.bodies = Bodies()
+        # Past this limit a page gets one event for each request, and so polls.
+        self.streams = Streams(limit=self.max_connections * 3 // 4)
 
     async def run(self, listener: socket.socket, stopping: asyncio.Event) -> None:
-        server = web.Server(self.answer, handler_cancellation=True)
-        connections = Connections(server, self.most)
+        """Serves until `stopping` is set, then gives the requests under way a few seconds to finish."""
+        server = web.Server(self.handle, handler_cancellation=True)
+        connections = Connections(server, self.max_connections)
         async with asyncio.TaskGroup() as group:
-            jobs = (connections.accept(listener), connections.drop_stalled(), self.streams.watch())
+            jobs = (connections.accept_forever(listener), connections.close_idle_forever(), self.streams.poll_forever())
             tasks = [group.create_task(job) for job in jobs]
             await stopping.wait()
             for task in tasks:
@@ -40,50 +45,45 @@ class Server:
         listener.close()
         self.streams.end_all()
         server.pre_shutdown()
-        await server.shutdown(SECONDS_TO_FINISH)
-        self.threads.close()
+        await server.shutdown(SHUTDOWN_SECONDS)
+        await self.scheduler.close()
 
-    async def answer(self, request: web.BaseRequest) -> web.StreamResponse:
+    async def handle(self, request: web.BaseRequest) -> web.StreamResponse:
+        """Answers one request. aiohttp cancels this if the client hangs up."""
         connection = cast(Connection, request.protocol)
-        if (
-            len(request.raw_path) + sum(len(name) + len(value) + 4 for name, value in request.raw_headers)
-            > LONGEST_HEAD
-        ):
-            return web.Response(status=431)
-        environ = environ_of(request)
+        connection.begin(request)
         try:
-            async with self.bodies.received(request, connection, environ):
-                connection.await_server()
-                login = environ.get("HTTP_AUTHORIZATION") or environ.get("HTTP_COOKIE", "")
-                reply = await self._lane(request).run(partial(self._reply, connection, environ), login)
-            if FOLLOW in environ and reply.status == 200 and self.streams.has_room():
-                follower = environ[FOLLOW]
-                environ.clear()
-                return await self._stream(request, reply, follower)
-            if not request.content.is_eof():
-                reply.headers.append(("Connection", "close"))
-            if reply.finished:
-                return web.Response(status=reply.status, headers=reply.headers, body=reply.first or None)
-            return await self._download(request, connection, reply)
+            if head_is_too_long(request):
+                return web.Response(status=431)
+            return await self._respond(request, connection)
         except web.RequestPayloadError:
             return web.Response(status=400, text="The request's body is damaged.")
         finally:
-            connection.await_visitor()
+            connection.mark_idle()
 
-    def _reply(self, connection: Connection, environ: WSGIEnvironment) -> DjangoReply:
-        reply = DjangoReply(self.application, environ)
-        # Left to the garbage collector, the body and a download that nobody waits for would keep their files for long.
-        environ["wsgi.input"].close()
-        if not reply.finished and connection.transport is None:
-            reply.close()
-        return reply
+    async def _respond(self, request: web.BaseRequest, connection: Connection) -> web.StreamResponse:
+        environ, reply = environ_of(request), WSGIResponse()
+        if self.proxy:
+            self.proxy.apply_headers(environ)
+        visitor = await self.visitors.identify(environ)
+        try:
+            async with self.bodies.received(request, connection, environ, visitor):
+                share = self.scheduler.admit(environ, visitor)
+                chunk = await share.run(partial(reply.start, self.application, environ))
+            if not request.content.is_eof():
+                reply.headers.append(("Connection", "close"))  # The body was refused, and the rest is unread.
+            if STREAM_LOGIN in environ and reply.status == 200 and self.streams.has_room():
+                return await self._send_events(request, reply, environ[STREAM_LOGIN])
+            if reply.is_open:
+                return await self._send_chunks(request, connection, reply, chunk, share)
+            return web.Response(status=reply.status, headers=reply.headers, body=chunk or None)
+        finally:
+            if reply.is_open:
+                await share.run(reply.close)
 
-    def _lane(self, request: web.BaseRequest) -> Lane:
-        if request.method not in ("GET", "HEAD"):
-            return self.threads.writes
-        return self.threads.refreshes if "Live-Refresh" in request.headers else self.threads.reads
-
-    async def _stream(self, request: web.BaseRequest, reply: DjangoReply, login: StreamLogin) -> web.StreamResponse:
+    async def _send_events(
+        self, request: web.BaseRequest, reply: WSGIResponse, login: StreamLogin
+    ) -> web.StreamResponse:
         headers = [(name, value) for name, value in reply.headers if name not in ("Content-Length", "Content-Encoding")]
         response = web.StreamResponse(headers=headers)
         await response.prepare(request)
@@ -92,22 +92,18 @@ class Server:
                 await response.write(event)
         return response
 
-    async def _download(
-        self, request: web.BaseRequest, connection: Connection, reply: DjangoReply
+    async def _send_chunks(
+        self, request: web.BaseRequest, connection: Connection, reply: WSGIResponse, chunk: bytes, share: Share
     ) -> web.StreamResponse:
+        """Sends a long body. Django is asked for more only once the client has taken what came before."""
         response = web.StreamResponse(status=reply.status, headers=reply.headers)
-        try:
-            await response.prepare(request)
-            data = reply.first
-            while data:
-                for start in range(0, len(data), PIECE):
-                    connection.await_visitor()
-                    await response.write(data[start : start + PIECE])
-                if reply.finished:
-                    break
-                connection.await_server()
-                data = await asyncio.wrap_future(self.threads.readers.submit(reply.read))
-        finally:
-            if not reply.finished:
-                self.threads.readers.submit(reply.close)
-        return response
+        await response.prepare(request)
+        while True:
+            # One of Django's parts may be megabytes long, and a slow client is not idle while it reads that.
+            for start in range(0, len(chunk), CHUNK_SIZE):
+                connection.mark_idle()
+                await response.write(chunk[start : start + CHUNK_SIZE])
+            if not reply.is_open:
+                return response
+            connection.mark_busy()
+            chunk = await share.run(reply.read)

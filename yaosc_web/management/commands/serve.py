@@ -38,8 +38,7 @@ class Command(HostCommand):
 
         listener = network.listen(host, port)
         port = listener.getsockname()[1]
-        site = proxies.behind_proxy(application, trusted, settings.CLIENT_IP_HEADER) if trusted else application
-        server = Server(site)
+        server = Server(application, proxies.TrustedProxy(trusted, settings.CLIENT_IP_HEADER) if trusted else None)
         # A roll gives up the interpreter at every query, and by default waits 5 ms to get it back from a busy thread.
         sys.setswitchinterval(0.001)
         # What start-up loaded stays for good. Sweeping it for garbage would pause a request now and then.

@@ -6,8 +6,6 @@ from dataclasses import dataclass, replace
 from typing import Annotated, Any
 
 import msgspec
-from cryptography.exceptions import InvalidSignature
-from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 from django.conf import settings
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import OperationalError, connection
@@ -31,6 +29,7 @@ from yaosc_web.notices.discord.cards import CHOOSE, DiscordCard, Played, chooser
 from yaosc_web.notices.discord.linking import linked_user, use_code
 from yaosc_web.notices.discord.presses import find_button, opened, perform
 from yaosc_web.notices.discord.queries import site_url
+from yaosc_web.notices.discord.signatures import is_signed_by_discord
 
 PING, COMMAND, COMPONENT = 1, 2, 3
 NEW_MESSAGE, UPDATE_MESSAGE = 4, 7
@@ -178,22 +177,12 @@ def _answer_in_time(request: HttpRequest, asked: Interaction, person: Person) ->
         return _reply(DiscordCard(error.messages))
 
 
-def _is_from_discord(request: HttpRequest) -> bool:
-    try:
-        signed = request.headers["X-Signature-Timestamp"].encode() + request.body
-        key = Ed25519PublicKey.from_public_bytes(settings.DISCORD_PUBLIC_KEY)
-        key.verify(bytes.fromhex(request.headers["X-Signature-Ed25519"]), signed)
-    except (KeyError, ValueError, InvalidSignature):
-        return False
-    return True
-
-
 @csrf_exempt
 @require_POST
 def interact(request: HttpRequest) -> HttpResponse:
     if not settings.DISCORD_PUBLIC_KEY:
         raise Http404
-    if not _is_from_discord(request):
+    if not is_signed_by_discord(request.META, request.body):
         return JsonResponse({"detail": "The signature is wrong."}, status=401)
     try:
         asked = msgspec.json.decode(request.body, type=Interaction)
