@@ -10,7 +10,7 @@ from campaigns.actions.input import require_within
 from campaigns.actions.study import skill_in
 from campaigns.actions.table import CLOSERS, LISTENERS, Table
 from campaigns.actions.undo import AFTER_UNDO
-from campaigns.entries.work import AutoStopped, TimeLost, WorkChange, WorkChosen, WorkEnded, WorkStopped
+from campaigns.entries.work import AutoStopped, TimeLost, WorkChange, WorkChosen, WorkDeleted, WorkEnded, WorkStopped
 from campaigns.models import AutoRolls, Character, Entry, Lesson, Work
 from campaigns.models.work import Prices, Target
 from campaigns.queries.characters import find_character, own_character, work_row
@@ -137,7 +137,7 @@ def end_deleted_work(table: Table, work: Work) -> None:
     lost = work.set_aside
     _set_work(table, character, Target(), {})
     table.set(work, "set_aside", 0)
-    table.log(WorkEnded(None, lost), character=character)
+    table.log(WorkDeleted(None, lost), character=character)
 
 
 def most_set_aside(viewer: Viewer, character: Character) -> int:
@@ -147,15 +147,11 @@ def most_set_aside(viewer: Viewer, character: Character) -> int:
 
 def trim_set_aside(table: Table, characters: Iterable[Character], cause_id: int | None) -> None:
     """Once rolling is over, no more than one roll's cost stays set aside."""
-    works = ((each, work_row(table.viewer, each)) for each in characters)
-    excess = [
-        (each, work, work.set_aside - most_set_aside(table.viewer, each)) for each, work in works if work.set_aside
-    ]
-    if excess := [each for each in excess if each[2] > 0]:
-        for _, work, amount in excess:
-            table.add(work, "set_aside", -amount)
-        cast = {"subject": [character for character, *_ in excess]}
-        table.log(TimeLost(sum(amount for *_, amount in excess)), cast=cast, cause_id=cause_id)
+    for character in characters:
+        work = work_row(table.viewer, character)
+        if work.set_aside and (excess := work.set_aside - most_set_aside(table.viewer, character)) > 0:
+            table.add(work, "set_aside", -excess)
+            table.log(TimeLost(excess), character=character, cause_id=cause_id)
 
 
 def lose_what_old_work_gets_back(table: Table, undone: Sequence[Entry]) -> None:
@@ -175,7 +171,7 @@ def lose_what_old_work_gets_back(table: Table, undone: Sequence[Entry]) -> None:
             refunds[work.pk] = [each for each in refunds[work.pk] if each[0] > change.pk]
             if lost > 0:
                 table.add(work, "set_aside", -lost)
-                table.log(TimeLost(lost), cast={"subject": [character]}, cause=change)
+                table.log(TimeLost(lost), character=character, cause=change)
 
 
 def after_roll(table: Table, entry: Entry) -> None:

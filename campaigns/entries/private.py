@@ -24,6 +24,7 @@ class Asked(Private, frozen=True):
     """The question is the entry's note."""
 
     name, label = "request", "Request"
+    about = ("character", "request")
 
     def words(self, viewer: Viewer, entry: Entry) -> Wording:
         return Wording(f"{subject(viewer, entry).name} asked the GM")
@@ -33,6 +34,7 @@ class Answered(Private, frozen=True):
     """The answer is the entry's note."""
 
     name, label = "answer", "Answer"
+    about = ("character", "request")
 
     question: str
 

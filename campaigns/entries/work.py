@@ -37,11 +37,12 @@ class WorkChange(Kind, frozen=True):
             return "something that has been deleted"
         return f"lessons in {skill}" if self.wanted is None else f"reading {skill} up to {self.wanted}"
 
+    def _loss(self, viewer: Viewer) -> str:
+        return f"{span(self.lost, viewer.campaign.time_unit)} set aside went unused." if self.lost else ""
+
     def words(self, viewer: Viewer, entry: Entry) -> Wording:
-        lost = f"{span(self.lost, viewer.campaign.time_unit)} set aside went unused." if self.lost else ""
-        return Wording(
-            f"{subject(viewer, entry).name} {self.verb} {self._what(viewer, entry)}", f"{self.why} {lost}".strip()
-        )
+        headline = f"{subject(viewer, entry).name} {self.verb} {self._what(viewer, entry)}"
+        return Wording(headline, f"{self.why} {self._loss(viewer)}".strip())
 
     def resting_on_it(self, viewer: Viewer, entry: Entry) -> Sequence[Q]:
         return [Q(character_id=entry.character_id, kind__in=WorkChange.names())]
@@ -49,6 +50,10 @@ class WorkChange(Kind, frozen=True):
 
 class WorkChosen(WorkChange, frozen=True):
     name, label, verb = "work", "Standing work", "keeps at"
+
+    def _loss(self, viewer: Viewer) -> str:
+        """Only GMs are told, since the time was set aside for earlier work, which may have been a secret."""
+        return super()._loss(viewer) if viewer.is_gm else ""
 
 
 class WorkStopped(WorkChange, frozen=True):
@@ -70,14 +75,26 @@ class WorkEnded(WorkEvent, frozen=True):
     name, label, verb = "work_ended", "Work ended", "is done with"
 
 
+class WorkDeleted(WorkEvent, frozen=True):
+    """Its text or project is gone, and with it the link that said who could know of the work."""
+
+    name, label, verb = "work_deleted", "Work deleted", "is done with"
+    private = True
+
+
 class AutoStopped(WorkEvent, frozen=True):
     name, label, verb = "auto_stopped", "Automatic rolls stopped", "no longer rolls automatically at"
 
 
 class TimeLost(Kind, frozen=True):
+    """It is private, since it tells that the character had work, which may be a secret.
+
+    One that was stored with several characters has no `character`, and so is for GMs only.
+    """
+
     name, label = "time_lost", "Time lost to the cap"
     roles = {"subject": ANY_NUMBER}
-    follows, in_recap, in_chat = True, False, False
+    follows, private, in_recap, in_chat = True, True, False, False
 
     lost: int
 

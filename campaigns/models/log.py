@@ -10,6 +10,7 @@ from django.utils import timezone
 from campaigns.models.campaign import Campaign
 from campaigns.models.characters import Character, Skill
 from campaigns.models.library import Text
+from campaigns.models.requests import Request
 from campaigns.models.tabs import Charge
 from campaigns.rules.sizes import LONGEST_NOTE
 
@@ -42,6 +43,7 @@ class Entry(models.Model):
     character = models.ForeignKey(Character, models.CASCADE, related_name="+", **OPTIONAL)
     skill = models.ForeignKey(Skill, models.CASCADE, related_name="+", **OPTIONAL)
     text = models.ForeignKey(Text, models.CASCADE, related_name="+", **OPTIONAL)
+    request = models.ForeignKey(Request, models.CASCADE, related_name="+", **OPTIONAL)
     project = models.ForeignKey("research.Project", models.CASCADE, related_name="+", **OPTIONAL)
     roadblock = models.ForeignKey("research.Roadblock", models.CASCADE, related_name="+", **OPTIONAL)
     gm_only = models.BooleanField(default=False)
@@ -70,6 +72,7 @@ class Entry(models.Model):
             where_set("project", "campaign", "id"),
             where_set("text", "campaign", "id"),
             where_set("roadblock"),
+            where_set("request"),
             where_set("voided_by", "campaign"),
             where_set("actor"),
             where_set("skill"),

@@ -1,5 +1,6 @@
 """What a player asks the GM."""
 
+from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
@@ -9,12 +10,19 @@ from campaigns.rules.sizes import LONGEST_NOTE
 
 
 class Request(HasFigures):
+    """It belongs to whoever wrote it, and stays theirs when the character is handed over."""
+
     STATES = ("asked", "answer", "project_id")
 
     character = models.ForeignKey(Character, models.CASCADE, related_name="+")
+    # None after an import, and once the account is deleted. Then only GMs see it.
+    author = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+")
+    author_name = models.CharField(max_length=150, blank=True)
     text = models.CharField(max_length=LONGEST_NOTE)
     created = models.DateTimeField(default=timezone.now)
     # False once the asking has been voided.
     asked = models.BooleanField(default=False)
     answer = models.CharField(max_length=LONGEST_NOTE, blank=True)
-    project = models.ForeignKey("research.Project", models.SET_NULL, null=True, blank=True, related_name="+")
+    project = models.ForeignKey(
+        "research.Project", models.SET_NULL, null=True, blank=True, related_name="+", verbose_name="the answer's link"
+    )

@@ -15,7 +15,9 @@ from campaigns.queries.work import WorkView, task_of, work_view
 
 
 class BusyCharacter(CharacterCard):
-    work: NotRequired[Annotated[WorkView | None, "Left out for someone who may not know of its text or project."]]
+    work: NotRequired[Annotated[WorkView | None, "Also null for someone who may not know of its text or project."]]
+    # For their own player: they have work, which the GM has since made a secret.
+    work_is_hidden: NotRequired[PageOnly[bool]]
     set_aside: NotRequired[Annotated[int, "Time beyond the cap, which only their work can use."]]
     tab: NotRequired[Annotated[list[TabLineView], "For their player and GMs."]]
     tab_words: NotRequired[PageOnly[str]]
@@ -29,11 +31,11 @@ class CharacterView(BusyCharacter):
 def busy_character(viewer: Viewer, character: Character) -> BusyCharacter:
     view: BusyCharacter = {**character_card(viewer, character)}
     task = task_of(viewer, character)
-    if viewer.sees_sheet(character) and (task is None or task.is_known_to(viewer)):
-        view["work"], view["set_aside"] = (
-            work_view(viewer, task) if task else None,
-            work_row(viewer, character).set_aside,
-        )
+    if viewer.sees_sheet(character):
+        known = task if task and task.is_known_to(viewer) else None
+        view["work"] = work_view(viewer, known) if known else None
+        view["set_aside"] = work_row(viewer, character).set_aside if known else 0
+        view["work_is_hidden"] = bool(task and not known and viewer.owns(character))
     if sees_tab(viewer, character):
         view["tab"], view["may_settle"] = tab_view(viewer, character), may_settle(viewer, character)
         view["tab_words"] = tab_in_words(view["tab"])

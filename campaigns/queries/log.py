@@ -9,7 +9,7 @@ from typing import Annotated, Any, NotRequired, TypedDict
 from django.db.models import Q, QuerySet
 from django.http import Http404
 
-from campaigns.models import Character, Entry, Part, Text
+from campaigns.models import Character, Entry, Part, Request, Text
 from campaigns.queries.kinds import KINDS, KNOWN_LINKS, Mood, News, Results, data_of, subject
 from campaigns.queries.prepared import any_of, fetch, fetch_values, rows_where
 from campaigns.queries.rewards import Rewarded, RewardView
@@ -73,18 +73,22 @@ def sight(viewer: Viewer) -> dict[str, Any]:
         "campaign": viewer.campaign.pk,
         "sheets": [each.pk for each in characters if viewer.sees_sheet(each)],
         "own": [each.pk for each in characters if viewer.owns(each)],
+        "user": viewer.user_id or 0,
         "text": [each.pk for each in viewer.rows.all(Text) if viewer.knows_text(each)],
         **{link: ids for known in KNOWN_LINKS for link, ids in known(viewer).items()},
     }
 
 
-def entries_in_sight(campaign: Any, sheets: Any = None, own: Any = None, **links: Any) -> QuerySet[Entry]:
+def entries_in_sight(
+    campaign: Any, sheets: Any = None, own: Any = None, user: Any = None, **links: Any
+) -> QuerySet[Entry]:
     entries = Entry.objects.filter(campaign_id=campaign)
     if own is None:
         return entries
+    theirs = Q(request=None, character__in=own) | Q(request__in=Request.objects.filter(author=user))
     return entries.filter(
         ~Q(kind__in=[name for name, kind in KINDS.items() if kind.shows_sheet]) | Q(character__in=sheets),
-        ~Q(kind__in=[name for name, kind in KINDS.items() if kind.private]) | Q(character__in=own),
+        ~Q(kind__in=[name for name, kind in KINDS.items() if kind.private]) | theirs,
         *(Q(**{link: None}) | Q(**{f"{link}__in": ids}) for link, ids in links.items()),
         gm_only=False,
     )
@@ -92,7 +96,7 @@ def entries_in_sight(campaign: Any, sheets: Any = None, own: Any = None, **links
 
 def _visible(viewer: Viewer) -> QuerySet[Entry]:
     ids = viewer.cached(sight)
-    return entries_in_sight(**{name: each if name == "campaign" else any_of(each) for name, each in ids.items()})
+    return entries_in_sight(**{name: each if isinstance(each, int) else any_of(each) for name, each in ids.items()})
 
 
 def visible(viewer: Viewer) -> QuerySet[Entry]:

@@ -5,17 +5,17 @@ from typing import Annotated, Any, TypedDict
 
 from django.db.models import Q, QuerySet
 
-from campaigns.models import Entry
+from campaigns.models import Entry, Request
 from campaigns.queries.characters import mine
 from campaigns.queries.log import EntryView, entries_in_sight, entry_views, sight, visible
 from campaigns.queries.prepared import fetch
-from campaigns.queries.runs import MOST_READ, folded, to_fold
+from campaigns.queries.runs import folded, to_fold
 from campaigns.queries.viewer import Viewer
 
 NEWS_READ = 40
 NEWS_SHOWN = 5
 # With automatic rolls, these are reported on the card of the character whom they concern.
-REPORTED = ("work_ended", "auto_stopped", "answer")
+REPORTED = ("work_ended", "work_deleted", "auto_stopped")
 
 
 class NewsView(TypedDict):
@@ -32,14 +32,18 @@ def _reported(characters: Any) -> Q:
     return Q(Q(auto=True) | Q(kind__in=REPORTED), character__in=characters, voided_by=None)
 
 
-def _latest_reported(seen: Any, characters: Any, **ids: Any) -> QuerySet[Entry]:
-    return entries_in_sight(**ids).filter(_reported(characters), pk__gt=seen).order_by("-pk")[:MOST_READ]
+def _answers_to(author: Any) -> Q:
+    return Q(kind="answer", request__in=Request.objects.filter(author=author), voided_by=None)
+
+
+def _unseen_reports(seen: Any, characters: Any, author: Any, **ids: Any) -> QuerySet[Entry]:
+    return entries_in_sight(**ids).filter(_reported(characters) | _answers_to(author), pk__gt=seen).order_by("pk")
 
 
 def reported_entries(viewer: Viewer) -> list[Entry]:
-    """What has come of the work and the requests of the viewer's own characters, oldest first."""
-    characters = [each.pk for each in mine(viewer)]
-    return fetch(_latest_reported, seen=_seen(viewer), characters=characters, **viewer.cached(sight))[::-1]
+    """What has come of the viewer's requests, and of their own characters' work, oldest first."""
+    characters, author = [each.pk for each in mine(viewer)], viewer.user_id or 0
+    return fetch(_unseen_reports, seen=_seen(viewer), characters=characters, author=author, **viewer.cached(sight))
 
 
 def _news(viewer: Viewer, read: Callable[[QuerySet[Entry]], Sequence[EntryView]]) -> NewsView:
@@ -59,5 +63,5 @@ def news_view(viewer: Viewer) -> NewsView:
 
 def news_in_short(viewer: Viewer, *, beside: Sequence[int]) -> NewsView:
     """With runs folded, and without what is reported on the cards of the characters that it stands `beside`."""
-    others = ~_reported(beside)
+    others = ~(_reported(beside) | (_answers_to(viewer.user_id or 0) & Q(character__in=beside)))
     return _news(viewer, lambda entries: folded(viewer, list(to_fold(entries.filter(others))), NEWS_READ)[0])

@@ -1,6 +1,8 @@
 """Requests and completed projects, under Needs you."""
 
 from tests.cast import id_of
+from tests.forms import Button, form_at
+from tests.transfer.saga import exported, upload
 
 
 def needs(week, kind):
@@ -45,6 +47,90 @@ def test_an_answer_rests_on_its_own_request(week):
     week.void(asked_second, cascade=True)
     assert week.gm.list("requests/") == []
     week.assert_whole()
+
+
+def page(person, path=""):
+    return person.browser().get(person.page(path)).text
+
+
+def texts(person):
+    return [each["text"] for each in person.list("requests/")]
+
+
+def test_a_request_and_its_answer_stay_with_whoever_wrote_it(week):
+    request = ask(week)
+    week.gm.patch(week.ILSE, owner="bert")
+    assert "anna wrote this, and does not play Ilse" in page(week.gm)
+    assert "yet to answer" in page(week.anna)
+    week.gm.post(f"{request}answer/", text="Xenon.")
+    assert (texts(week.anna), texts(week.bert)) == (["A spell of my own?"], [])
+    assert (week.anna.get(request)["author"], week.anna.get("news/")["entries"][0]["note"]) == ("anna", "Xenon.")
+    for url in (*map(week.anna.page, ("", "log/", week.ILSE)), "/"):
+        assert ["Xenon" in each.browser().get(url).text for each in (week.anna, week.bert)] == [True, False], url
+
+
+def test_an_answer_for_a_character_with_no_card_stays_until_it_is_put_away(week):
+    request = ask(week)
+    week.anna.patch(week.ILSE, state="retired")
+    week.gm.post(f"{request}answer/", text="Xenon.")
+    assert "The GM answers:</b> Xenon." in page(week.anna)
+    Button(week.anna, "", "Got it").tap()
+    assert "The GM answers" not in page(week.anna)
+
+
+def test_the_last_players_open_requests_take_none_of_the_next_ones_room(week):
+    for _ in range(20):
+        ask(week)
+    week.gm.patch(week.ILSE, owner="bert")
+    week.bert.post("requests/", character=week.ilse, text="Mine?")
+    assert texts(week.bert) == ["Mine?"]
+
+
+def test_after_an_import_a_request_goes_back_only_to_the_player_who_wrote_it(week):
+    ask(week)
+    week.bert.post("requests/", character=week.odo, text="Odo's?")
+    week.gm.campaign = upload(week.gm, exported(week.gm))["id"]
+    for person in (week.anna, week.bert):
+        code = week.gm.post("invites/", role="player")["code"]
+        person.campaign = person.post(f"/api/v1/invites/{code}/accept/")["id"]
+    assert (texts(week.anna), texts(week.bert)) == ([], [])
+    for character in week.gm.list("characters/"):
+        week.gm.patch(f"characters/{character['id']}/", owner="anna")
+    assert (texts(week.anna), texts(week.bert)) == (["A spell of my own?"], [])
+    assert [each["note"] for each in week.anna.list("log/", kind="request")] == ["A spell of my own?"]
+
+
+def make_project(week, **typed):
+    form_at(week.gm, f"{ask(week)}project/").save(**{"heading": "A longbow", "cost": 7, **typed})
+    return f"projects/{week.gm.list('requests/')[-1]['project']}/"
+
+
+def test_a_project_made_of_a_request_has_a_price_and_none_of_its_words(week):
+    form = form_at(week.gm, f"{ask(week)}project/")
+    assert "An attempt takes: This field is required" in form.fail(heading="A longbow").complaints
+    project = week.bert.get(make_project(week, fee="10 gp", private=False))
+    assert (project["title"], project["description"], project["cost"], project["fee"]) == ("A longbow", "", 7, "10 gp")
+
+
+def test_undoing_the_answer_takes_its_project_out_of_play_with_all_that_was_done_at_it(week):
+    week.advance(7)
+    project = make_project(week)
+    [answer] = week.gm.list("log/", kind="answer")
+    week.keep_at(project)
+    week.anna.post(f"{project}attempts/", character=week.ilse)
+    assert week.gm.refused(f"log/{answer['id']}/void/") == "not_latest"
+    week.void(answer, cascade=True)
+    week.anna.get(project, 404)
+    assert (week.gm.get(project)["archived"], week.work(), week.time()) == (True, None, (7, 0))
+    assert len(needs(week, "request")) == 1
+    week.assert_whole()
+
+
+def test_undoing_an_answer_leaves_a_project_that_it_only_linked_to(week):
+    project = week.slog()
+    week.gm.post(f"{ask(week)}answer/", text="See this.", project=id_of(project))
+    week.void(week.gm.list("log/")[0])
+    assert week.anna.get(project)["status"] == "open"
 
 
 def test_a_completed_project_needs_the_gm_until_dealt_with_or_undone(week):

@@ -22,7 +22,8 @@ def test_work_is_shown_to_those_who_know_of_what_it_is(week):
     assert week.bert.get(week.ILSE)["work"]["text"] == id_of(text)
     week.gm.patch(text, hidden=True)
     week.advance(7)
-    assert ("work" in week.anna.get(week.ILSE), week.work()["ready"], week.auto_rolls()) == (False, False, [])
+    assert (week.anna.get(week.ILSE)["work"], week.work()["ready"], week.auto_rolls()) == (None, False, [])
+    assert "out of reach" in week.anna.browser().get(week.anna.page()).text
     week.gm.patch(text, cost=8)
     week.anna.delete(f"{week.ILSE}keep-at/")
     assert "Xenon" not in all_that_bert_reads(week)
@@ -33,7 +34,8 @@ def test_another_player_learns_nothing_of_private_work_a_tab_or_a_request(week):
     week.gm.patch("", downtime_cap=1)
     project = week.slog(title="Xenon", fee="1d4 Xenon", goal=2, private=True, participants=[week.ilse])
     week.keep_at(project, auto=True)
-    assert {"work", "set_aside", "tab"} & set(week.bert.get(week.ILSE)) == set()
+    seen = week.bert.get(week.ILSE)
+    assert (seen["work"], seen["set_aside"], "tab" in seen) == (None, 0, False)
     week.advance(30)
     settled = week.anna.post(f"{week.ILSE}settle/")
     request = week.anna.post("requests/", character=week.ilse, text="Xenon?")
@@ -43,7 +45,35 @@ def test_another_player_learns_nothing_of_private_work_a_tab_or_a_request(week):
     for entry in (week.gm.list("log/")[0], settled, week.gm.list("log/", kind="work")[0]):
         week.void(entry, cascade=True, reason="Xenon")
     assert "Xenon" not in all_that_bert_reads(week)
-    assert {each["kind"] for each in week.bert.list("log/")} <= {"character", "advance", "time_lost"}
+    assert {each["kind"] for each in week.bert.list("log/")} <= {"character", "advance"}
+
+
+def keep_at_a_secret(week):
+    """Ilse has 20 days set aside for it."""
+    week.gm.patch("", downtime_cap=10)
+    project = week.slog(cost=40, private=True, participants=[week.ilse])
+    week.keep_at(project)
+    week.advance(30)
+    return project
+
+
+def test_a_player_is_told_what_became_of_their_own_secret_work(week):
+    project = keep_at_a_secret(week)
+    week.gm.patch(project, cost=15)
+    week.gm.delete(project)
+    assert week.news()[:2] == [
+        "Ilse is done with something that has been deleted. 15 days set aside went unused.",
+        "Ilse had more time than the cap lets them keep.",
+    ]
+    assert "15 days set aside went unused" in week.anna.browser().get(week.anna.page()).text
+    week.assert_whole()
+
+
+def test_taking_up_public_work_tells_nothing_of_the_secret_work_before_it(week):
+    keep_at_a_secret(week)
+    week.keep_at(week.slog())
+    assert week.bert.list("log/")[0]["summary"] == "Ilse keeps at “The Codex”."
+    assert "20 days set aside went unused" in week.gm.list("log/")[0]["summary"]
 
 
 def test_the_chat_and_the_recap_tell_of_automatic_rolls_and_of_nothing_private(week, discord):  # noqa: F811

@@ -171,10 +171,10 @@ def test_personal_projects_do_not_swamp_the_shared_pages(game):
 def test_a_request_becomes_the_askers_own_project_and_is_answered_with_it(game, ilse):
     request = game.anna.post("requests/", character=ilse, text="A spell of my own")["id"]
     gm, page = game.gm.browser(), game.gm.page(f"requests/{request}/project/")
-    form = {**gm.get(page).context["form"].initial, "method": "steady", "goal": 3}
+    form = {**gm.get(page).context["form"].initial, "method": "steady", "goal": 3, "heading": "A spell", "cost": 1}
     assert [gm.post(page, form).status_code for _ in range(2)] == [302, 409]
     [project] = game.anna.list("projects/")
-    assert (project["description"], project["started_by"]) == ("A spell of my own", ilse)
+    assert (project["title"], project["started_by"]) == ("A spell", ilse)
     assert game.anna.get(f"requests/{request}/")["project"] == project["id"]
 
 

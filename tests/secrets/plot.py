@@ -8,6 +8,7 @@ from django.urls import URLResolver, get_resolver
 from campaigns.models import Character, Entry, Score, TabLine
 from research.models import Project, Roadblock
 from tests.cast import Game, Person, id_of
+from tests.forms import form_at
 from tests.notices.stand_in import ADDRESS
 
 SECRET = "xsecretx"
@@ -104,6 +105,14 @@ class Plot(Game):
         private_answer = self.bert.list("log/")[0]
         gm.post(f"{self.project(title=SECRET, draft=True, goal=1)}adjust/", successes=1)
 
+        # Bert asked these while he played Wren, whom Anna plays now.
+        self.wren = self.character(self.bert, "Wren", downtime=0)
+        inherited = [self.bert.post("requests/", character=self.wren, text=SECRET)["id"] for _ in range(3)]
+        gm.patch(f"characters/{self.wren}/", owner="anna")
+        form_at(gm, f"requests/{inherited[0]}/project/").save(heading="A bow", cost=1, private=False, text=SECRET)
+        gm.post(f"requests/{inherited[1]}/answer/", text=SECRET)
+        inherited_entries = [gm.list("log/", kind=kind)[0] for kind in ("request", "answer")]
+
         skills = {each["name"]: each["id"] for each in gm.list("skills/")}
         for name, renamed in ((f"{SECRET} art", f"{SECRET} Art"), ("Lore", SECRET + " of old"), ("Lore", "Lore")):
             gm.patch(f"skills/{skills[name]}/", name=renamed)
@@ -127,19 +136,19 @@ class Plot(Game):
             "member_id": next(each["id"] for each in gm.list("members/") if each["username"] == "bert"),
             "code": gm.post("invites/", role="player")["code"],
         }
-        entries = (hidden_study, private_roll, cleared_early, private_work, settled, private_answer)
+        entries = (hidden_study, private_roll, cleared_early, private_work, settled, private_answer, *inherited_entries)
         self.secret = {
             "project_id": [id_of(self.draft), id_of(self.private)],
             "text_id": [id_of(hidden_book)],
             "discovery_id": [unfound["id"]],
             "roadblock_id": [self.unreached["id"], early["id"]],
             "note_id": [private_note["id"]],
-            "request_id": private_requests,
+            "request_id": [*private_requests, inherited[1], inherited[2]],
             "entry_id": [each["id"] for each in entries],
         }
         # Things that she knows of, with secrets inside.
         veiled = [id_of(each) for each in (*self.veiled, self.table, self.template)] + [self.own]
-        self.guarded = {"project_id": veiled, "character_id": [self.npc, self.odo]}
+        self.guarded = {"project_id": veiled, "character_id": [self.npc, self.odo, self.wren]}
 
     def set_secret_numbers(self, more):
         """Give every number that Anna may not know a new value, behind the log's back."""

@@ -5,6 +5,7 @@ import json
 
 from research.rules.methods import METHODS
 from tests.cast import Game, id_of
+from tests.forms import form_at
 
 IMPORT = "/api/v1/campaigns/import/"
 
@@ -99,7 +100,11 @@ class Saga(Game):
         gm.patch(f"characters/{self.odo}/", away=False)
         self.bert.post(f"characters/{self.odo}/keep-at/", project=id_of(self.cure))
         self.bert.delete(f"characters/{self.odo}/keep-at/")
-        asked, _ = (anna.post("requests/", character=self.ilse, text=text) for text in ("A spell?", "A horse?"))
+        texts = ("A spell?", "A bow?", "A horse?")
+        asked, bow, _ = (anna.post("requests/", character=self.ilse, text=text) for text in texts)
+        form_at(gm, f"requests/{bow['id']}/project/").save(heading="A longbow", cost=5)
+        self.bert.post(f"characters/{self.odo}/keep-at/", text=id_of(lost := self.text(title="Lost", die=100)))
+        gm.delete(lost)
         gm.post(f"requests/{asked['id']}/answer/", text="Try this.", project=id_of(self.cure))
         gm.post(f"{self.project(title='A trifle', goal=1)}adjust/", successes=1)
         gm.delete(f"reminders/{[need['reminder'] for need in gm.list('needs/') if 'reminder' in need][-1]}/")

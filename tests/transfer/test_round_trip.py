@@ -264,7 +264,7 @@ def test_the_command_imports_what_is_past_the_limits_of_an_upload(saga, heir, tm
     with pytest.raises(CommandError, match="no account"):
         call_command("import_campaign", file, "nobody")
     call_command("import_campaign", file, "heir", stdout=io.StringIO())
-    assert Member.objects.get(user=heir.user).campaign.entries.count() == len(saga.gm.list("log/"))
+    assert Member.objects.get(user=heir.user).campaign.entries.count() == len(saga.gm.list("log/", count=500))
 
 
 def test_the_pages_export_and_import(saga, heir):

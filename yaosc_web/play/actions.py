@@ -10,6 +10,7 @@ from campaigns.queries.characters import own_character
 from campaigns.queries.log import not_voided
 from campaigns.rules.refusals import Refused
 from research.actions.projects import create_project
+from research.entries.requests import MadeOnRequest
 from research.models import Project
 from yaosc_web.play.queries.requests import find_request, known_requests
 
@@ -18,12 +19,13 @@ MOST_OPEN_REQUESTS = 20
 
 def ask(table: Table, *, character_id: int, text: str) -> Request:
     character = own_character(table.viewer, character_id)
-    waiting = known_requests(table.viewer).filter(character=character, answer="").count()
+    author = table.viewer.user_id
+    waiting = known_requests(table.viewer).filter(character=character, author=author, answer="").count()
     require_room("text", waiting, MOST_OPEN_REQUESTS, "unanswered requests from one character")
-    request = Request(character_id=character.pk)
+    request = Request(character_id=character.pk, author_id=author, author_name=table.actor_name)
     assign(request, {"text": text.strip()}, ("text",))
     table.set(request, "asked", True)
-    table.log(Asked(), character=character, note=request.text)
+    table.log(Asked(), character=character, request=request, note=request.text)
     return request
 
 
@@ -38,16 +40,16 @@ def answer(table: Table, *, request_id: int, text: str, project_id: int | None =
         raise ValidationError({"project": f"This campaign has no project with the id {project_id}."})
     table.set(request, "answer", text.strip())
     table.set(request, "project_id", project_id)
-    asked = not_voided(table.viewer).filter(kind=Asked.name, character=request.character_id, note=request.text)
-    cause = next((entry for entry in asked if entry.changes[0][1] == request.pk), None)
+    cause = not_voided(table.viewer).filter(kind=Asked.name, request=request).first()
     character = table.rows.one(Character, request.character_id)
-    table.log(Answered(request.text), character=character, note=request.answer, cause=cause)
+    table.log(Answered(request.text), character=character, request=request, note=request.answer, cause=cause)
     return request
 
 
 def answer_with_project(table: Table, *, request_id: int, text: str, values: Values) -> Project:
-    """The project is the asker's own."""
+    """The project is the character's own. Undoing the answer withdraws it."""
     character = table.rows.one(Character, find_request(table.viewer, request_id).character_id)
     project = create_project(table, values={**values, "participants": [character.pk]}, started_by=character)
     answer(table, request_id=request_id, text=text, project_id=project.pk)
+    table.log(MadeOnRequest(), project=project, cause=table.logged[-1])
     return project

@@ -8,3 +8,4 @@ class TransferConfig(AppConfig):
 
     def ready(self) -> None:
         import_module("yaosc_web.transfer.claims")
+        import_module("yaosc_web.transfer.returning")

@@ -63,5 +63,44 @@ def _campaign_1_to_2(document: Document) -> None:
     document.mends["entries"] += [_give_roles, mend_entry]
 
 
-CAMPAIGN = Format(scanning.CAMPAIGN, [_campaign_1_to_2])
+def _requests_2_to_3(document: Document) -> None:
+    """A request gets its author's name, and its entries a link to it. A project no longer repeats its words."""
+
+    def mend_entry(entry: Row) -> None:
+        if entry["kind"] in ("request", "answer"):
+            entry["request"] = entry["changes"][0][1]
+
+    def mend_request(row: Row) -> None:
+        row["author_name"] = authors.get(row["id"], "")
+
+    def mend_project(row: Row) -> None:
+        if (row.get("started_by"), row.get("description")) in texts:
+            row["description"] = ""
+
+    if not document.lengths["requests"]:
+        return
+    document.mends["entries"].append(mend_entry)
+    asked = (entry for entry in document.rows("entries") if entry["kind"] == "request")
+    authors = {entry["request"]: entry.get("actor_name", "") for entry in asked}
+    texts = {(row["character"], row["text"]) for row in document.rows("requests")}
+    document.mends["requests"].append(mend_request)
+    document.mends["projects"].append(mend_project)
+
+
+def _secret_work_2_to_3(entry: Row) -> None:
+    """The entries that could give secret work away become their own character's."""
+    linked = any(map(entry.get, ("text", "project", "skill", "gm_only")))
+    if entry["kind"] == "work_ended" and not linked:
+        entry["kind"] = "work_deleted"
+    elif entry["kind"] == "time_lost" and len(entry.get("cast", ())) == 1:
+        [entry["character"]] = entry["cast"]
+
+
+def _campaign_2_to_3(document: Document) -> None:
+    """What `campaigns.0012_mend_private_things` does to a database."""
+    _requests_2_to_3(document)
+    document.mends["entries"].append(_secret_work_2_to_3)
+
+
+CAMPAIGN = Format(scanning.CAMPAIGN, [_campaign_1_to_2, _campaign_2_to_3])
 DESIGN = Format(scanning.DESIGN)

@@ -83,6 +83,13 @@ def test_a_question_goes_to_the_gm_and_its_answer_to_the_asker_alone(game, servi
     assert [told(each) for each in (gms, game.phone, berts)] == [[], ["gm answered Ilse: You may."], []]
 
 
+def test_an_answer_follows_the_asker_and_not_the_character(game, service):
+    berts, request = service.turn_on(game.bert), ask(game)
+    game.gm.patch(f"characters/{game.ilse}/", owner="bert")
+    game.gm.post(f"requests/{request}/answer/", text="You may.")
+    assert [told(each) for each in (game.phone, berts)] == [["gm answered Ilse: You may."], []]
+
+
 def test_a_need_is_told_once_and_not_to_the_gm_who_made_it(game, service):
     own, other = service.turn_on(game.gm), service.turn_on(game.join("cogm", "gm"))
     game.gm.patch(game.codex, deadline=5)

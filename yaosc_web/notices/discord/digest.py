@@ -22,7 +22,6 @@ from yaosc_web.notices.discord.queries import site_url
 
 # Each part's share of a message. What came of the time gets all that the others leave.
 LONGEST_OPENING, LONGEST_NAMES, LONGEST_PROJECTS, MOST_MENTIONS = 350, 150, 400, 25
-MOST_ROLLS_READ = 20_000
 
 
 def to_mention(everyone: Viewer) -> list[str]:
@@ -47,7 +46,7 @@ def _opening(everyone: Viewer, advances: Sequence[Entry]) -> str:
 
 def _what_came_of_it(everyone: Viewer, advances: Sequence[Entry]) -> list[str]:
     """Research comes first, since a discovery is the last thing to leave out."""
-    entries = set_off_by(everyone, [each.pk for each in advances], most=MOST_ROLLS_READ)
+    entries = set_off_by(everyone, [each.pk for each in advances])
     runs = summed_up(everyone, sorted(entries, key=lambda entry: entry.project_id is None), shown=0)
     return [f"- {plain(run['line'])}" for run in runs]
 
@@ -61,11 +60,11 @@ def _projects(everyone: Viewer) -> list[str]:
 
 
 def _party(everyone: Viewer) -> list[str]:
-    """Someone whose work is a secret is on neither list."""
+    """Someone whose work is a secret is idle, as far as anyone may know."""
     views = [busy_character(everyone, character) for character in party(everyone) if not character.away]
     lists = {
         "A roll is ready": [view["name"] for view in views if (work := view.get("work")) and work["ready"]],
-        "Idle": [view["name"] for view in views if "work" in view and view["work"] is None],
+        "Idle": [view["name"] for view in views if not view["work"]],
     }
     return [f"**{what}:** {rules.clipped(plain(some_names(who)), LONGEST_NAMES)}" for what, who in lists.items() if who]
 

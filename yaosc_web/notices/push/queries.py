@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from django.conf import settings
 from django.contrib.auth import HASH_SESSION_KEY
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from campaigns.entries.private import Answered
@@ -21,7 +21,7 @@ from yaosc_web.notices.push.models import Device, Subscription
 from yaosc_web.notices.push.rules import NewsLine
 from yaosc_web.play.queries.dashboard import needs
 
-# The kinds of entry that may be news: to the character's own player, and to whoever knows of the project.
+# The kinds of entry that may be news: to whoever asked or plays the character, and to whoever knows of the project.
 REPORTS, FINDS = (*Answered.names(), *WorkEvent.names()), Movement.names()
 
 
@@ -80,7 +80,8 @@ def _happenings(viewer: Viewer, subscription: Subscription) -> Iterator[NewsLine
         .exclude(cause__auto=True, cause__cause__actor=viewer.user_id)
         .order_by("pk")
     )
-    for view in entry_views(viewer, list(entries.filter(kind__in=REPORTS, character__in=characters))):
+    theirs = Q(request=None, character__in=characters) | Q(request__author=viewer.user_id)
+    for view in entry_views(viewer, list(entries.filter(theirs, kind__in=REPORTS))):
         text = f"{view['headline']}: {view['note']}" if view["kind"] == Answered.name else view["summary"]
         yield NewsLine(text, _card(viewer, view["characters"][0]))
     for entry in entries.filter(kind__in=FINDS).iterator():

@@ -23,7 +23,7 @@ class RequestAnswerSerializer(serializers.Serializer):
 
 
 class Requests(Lists, Creates):
-    """Questions and proposals for the GM. Only that player and the GMs see one."""
+    """Questions and proposals for the GM. Only its author and the GMs see one."""
 
     sends, replies = AskSerializer, RequestView
     does, view_of = actions.ask, request_view

@@ -76,7 +76,7 @@ def my_characters(viewer: Viewer, *, most: int, only: Sequence[Character] | None
     ids = {each.pk for each in characters}
     reported = [entry for entry in viewer.cached(reported_entries) if entry.character_id in ids]
     runs = summed_up(viewer, [entry for entry in reported if entry.kind != "answer"], shown=UNDER_A_FOLD)
-    requests = requests_in_the_news(viewer, [entry for entry in reported if entry.kind == "answer"])
+    requests = viewer.cached(requests_in_the_news)
     for character in characters:
         card = busy_character(viewer, character)
         work = card.get("work")

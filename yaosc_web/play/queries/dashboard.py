@@ -91,6 +91,7 @@ def _request(viewer: Viewer, request: RequestView) -> NeedView:
     return {
         "kind": "request",
         "text": f"{request['character_name']} asks: “{request['text']}”",
+        "detail": request["readers"],
         "request": request["id"],
         "character": request["character"],
         "action": link("Answer", campaign_url(viewer, "answer", request["id"])),

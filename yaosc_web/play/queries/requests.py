@@ -1,13 +1,13 @@
-"""What players have asked the GM. Only that player and the GMs see a request, or its answer."""
+"""What players have asked the GM. Only whoever wrote a request, and the GMs, see it or its answer."""
 
-from collections.abc import Iterable
 from datetime import datetime
 from typing import Annotated, TypedDict
 
 from django.db.models import Q, QuerySet
 from django.http import Http404
 
-from campaigns.models import Character, Entry, Request
+from campaigns.models import Character, Request
+from campaigns.queries.news import reported_entries
 from campaigns.queries.prepared import rows_where
 from campaigns.queries.viewer import PageOnly, Viewer
 from research.models import Project
@@ -17,17 +17,20 @@ from research.queries.state import knows_project
 class RequestView(TypedDict):
     id: int
     character: int
+    author: Annotated[str, "Who wrote it. It stays theirs when the character is handed over."]
     text: str
     created: datetime
     answer: Annotated[str | None, "Null until a GM answers."]
     project: Annotated[int | None, "The project that came of it, once the caller may know of it."]
     character_name: PageOnly[str]
     project_title: PageOnly[str]
+    # For a GM: who will read the answer, where that is not the character's player.
+    readers: PageOnly[str]
 
 
 def known_requests(viewer: Viewer) -> QuerySet[Request]:
-    own = [character.pk for character in viewer.rows.all(Character) if viewer.may_act_for(character)]
-    return Request.objects.filter(character__in=own, asked=True).order_by("pk")
+    requests = Request.objects.filter(character__campaign=viewer.campaign.pk, asked=True).order_by("pk")
+    return requests if viewer.is_gm else requests.filter(author=viewer.user_id or 0)
 
 
 def find_request(viewer: Viewer, request_id: int) -> Request:
@@ -37,33 +40,46 @@ def find_request(viewer: Viewer, request_id: int) -> Request:
     return request
 
 
+def _readers(request: Request, character: Character) -> str:
+    if request.author_id is None:
+        return "Whoever wrote this is not in the campaign now, so only GMs see it and its answer."
+    if request.author_id != character.owner_id:
+        return f"{request.author_name} wrote this, and does not play {character.name}. No other player sees it."
+    return ""
+
+
 def request_view(viewer: Viewer, request: Request) -> RequestView:
+    character = viewer.rows.one(Character, request.character_id)
     project = viewer.rows.get(Project, request.project_id or 0)
     known = project if project and knows_project(viewer, project) else None
     return {
         "id": request.pk,
         "character": request.character_id,
-        "character_name": viewer.rows.one(Character, request.character_id).name,
+        "character_name": character.name,
+        "author": request.author_name,
         "text": request.text,
         "created": request.created,
         "answer": request.answer or None,
         "project": known.pk if known else None,
         "project_title": known.title if known else "",
+        "readers": _readers(request, character) if viewer.is_gm else "",
     }
 
 
+def _unanswered(viewer: Viewer, **more: int) -> list[Request]:
+    return rows_where(Request, Q(asked=True, answer=""), character__campaign_id=viewer.campaign.pk, **more)
+
+
 def open_requests(viewer: Viewer) -> list[RequestView]:
-    every = rows_where(Request, Q(asked=True, answer=""), character__campaign_id=viewer.campaign.pk)
-    own = (each for each in every if viewer.may_act_for(viewer.rows.one(Character, each.character_id)))
-    return [request_view(viewer, request) for request in own]
+    viewer.require_gm()
+    return [request_view(viewer, request) for request in _unanswered(viewer)]
 
 
-def requests_in_the_news(viewer: Viewer, answers: Iterable[Entry]) -> list[RequestView]:
-    """Those that are still open, and those that these entries answered."""
-    answered = [row for entry in answers for figure, row, *_ in entry.changes if figure == "request.answer"]
-    if not answered:
-        return open_requests(viewer)
-    return [request_view(viewer, each) for each in known_requests(viewer).filter(Q(answer="") | Q(pk__in=answered))]
+def requests_in_the_news(viewer: Viewer) -> list[RequestView]:
+    """The viewer's own: those answered since they last looked, and then those that are still open."""
+    ids = [entry.request_id for entry in viewer.cached(reported_entries) if entry.request_id]
+    requests = [*rows_where(Request, pk__in=ids), *_unanswered(viewer, author_id=viewer.user_id or 0)]
+    return [request_view(viewer, each) for each in requests]
 
 
 def latest_requests(viewer: Viewer, character: Character, most: int = 10) -> list[RequestView]:

@@ -26,6 +26,7 @@ from research.queries.projects import project_card, project_words
 from research.queries.state import progress_of, status_of
 from yaosc_web.play.queries.characters import foremost, has_time, my_characters
 from yaosc_web.play.queries.dashboard import needs
+from yaosc_web.play.queries.requests import requests_in_the_news
 
 RECENT = 8
 # Characters on Play, and options on each one's card.
@@ -99,6 +100,8 @@ def _dashboard(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 def _play(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     shown = foremost(viewer, CARDS)
+    on_cards = {each.pk for each in shown}
+    requests = [each for each in viewer.cached(requests_in_the_news) if each["character"] not in on_cards]
     latest = max((entry.pk for entry in viewer.cached(reported_entries)), default=None)
     return show(
         request,
@@ -108,6 +111,7 @@ def _play(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         characters=my_characters(viewer, most=OPTIONS, only=shown),
         others=[character_card(viewer, each) for each in mine(viewer) if each not in shown],
         entries=lately(viewer, count=RECENT),
+        requests=requests,
         latest=latest,
     )
 

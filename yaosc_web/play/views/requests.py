@@ -3,20 +3,20 @@
 from typing import Any
 
 from django import forms
-from django.utils.text import Truncator
 
 from campaigns.actions.table import Table
 from campaigns.queries.characters import mine
 from campaigns.queries.viewer import campaign_url
 from campaigns.rules.sizes import LONGEST_NOTE, LONGEST_TITLE
 from campaigns.web import inputs
+from campaigns.web.fees import fee_field
 from campaigns.web.forms import ActionForm, Done
 from research.actions.progress import deal_with
 from research.queries.reminders import find_reminder, reminder_text
 from research.queries.state import known_projects
 from research.rules.methods import METHODS
 from yaosc_web.play import actions
-from yaosc_web.play.queries.requests import find_request, request_view
+from yaosc_web.play.queries.requests import RequestView, find_request, request_view
 
 
 class AskForm(ActionForm):
@@ -38,16 +38,20 @@ class AskForm(ActionForm):
         return Done("Asked. The answer will be in your news.")
 
 
+def _quoted(asked: RequestView) -> str:
+    return f"“{asked['text']}” {asked['readers']}".strip()
+
+
 class AnswerForm(ActionForm):
     button = "Answer"
     gm_only = True
 
-    text = inputs.Prose("Your answer", "Only their player sees it.", required=True, most=LONGEST_NOTE)
+    text = inputs.Prose("Your answer", "No player sees it but the one who asked.", required=True, most=LONGEST_NOTE)
     project = inputs.OneOf(label="The project that came of it", required=False)
 
     def prepare(self, **ids: Any) -> None:
         asked = request_view(self.viewer, find_request(self.viewer, **ids))
-        self.title, self.intro = f"Answer {asked['character_name']}", f"“{asked['text']}”"
+        self.title, self.intro = f"Answer {asked['character_name']}", _quoted(asked)
 
     def before_showing(self) -> None:
         self.choose("project", [("", "None"), *((each.pk, each.title) for each in known_projects(self.viewer)[::-1])])
@@ -59,23 +63,31 @@ class AnswerForm(ActionForm):
 
 
 class RequestProjectForm(ActionForm):
+    """The request is only quoted. Others may come to read the project, so none of its words are filled in."""
+
     button = "Create it, and answer"
     gm_only = True
     aliases = {"title": "heading"}
 
     heading = inputs.line("Title", LONGEST_TITLE)
-    description = inputs.Prose("What it is")
+    description = inputs.Prose(
+        "What the players know", "Whoever knows of the project reads this, and its title.", rows=2
+    )
     method = forms.ChoiceField(label="Method", choices=[(name, each.title) for name, each in METHODS.items()])
     skills = inputs.Words(label="Skills that apply", required=False, help_text="With commas between them.")
     goal = inputs.number("Successes needed", initial=5)
+    cost = inputs.number("An attempt takes")
+    fee = fee_field()
     private = inputs.switch("Private", "The other players do not know of it.", initial=True)
     text = inputs.line("Your answer", LONGEST_NOTE)
 
     def prepare(self, **ids: Any) -> None:
         asked = request_view(self.viewer, find_request(self.viewer, **ids))
-        self.title = f"A project for {asked['character_name']}"
-        heading = Truncator(" ".join(asked["text"].split())).chars(60)
-        self.initial = {"heading": heading, "description": asked["text"], "text": "Yes. You can start on it now."}
+        self.title, self.intro = f"A project for {asked['character_name']}", _quoted(asked)
+
+    def before_showing(self) -> None:
+        self.initial["text"] = "Yes. You can start on it now."
+        self.fields["cost"].help_text = f"In {self.viewer.campaign.time_unit}."
 
     def perform(self, table: Table, data: dict[str, Any]) -> Done:
         text, values = data.pop("text"), {"title": data.pop("heading"), "step_name": "step"}
