@@ -33,6 +33,13 @@ def skill_called(viewer: Viewer, name: str) -> Skill | None:
     return next((skill for skill in viewer.rows.all(Skill) if skill.key == key), None)
 
 
+def skills_on_sheets(viewer: Viewer) -> set[Skill]:
+    """Those that some character has, of the ones still in play whose sheets the viewer can see."""
+    characters = (each for each in viewer.rows.all(Character) if each.state != "retired" and viewer.sees_sheet(each))
+    held = {row.skill_id for character in characters for row in viewer.rows.under(character, Score) if row.on_sheet}
+    return set(viewer.rows.some(Skill, held))
+
+
 def _in_sight(viewer: Viewer) -> Iterator[int]:
     for character in filter(viewer.sees_sheet, viewer.rows.all(Character)):
         yield from (row.skill_id for row in viewer.rows.under(character, Score) if row.on_sheet)

@@ -1,7 +1,7 @@
 from django.urls import include, path
 
 from campaigns.views import characters, lessons, library, people, plans, schedule, settings, skills, time, undo, work
-from campaigns.web import fees
+from campaigns.web import fees, skill_fields
 from campaigns.web.acting import act
 
 in_a_campaign = [
@@ -28,6 +28,7 @@ in_a_campaign = [
     path("characters/<id:character_id>/keep-at/stop/", act(work.StopWorkForm), name="work-stop"),
     path("characters/<id:character_id>/settle/", act(work.SettleForm), name="settle"),
     path("characters/<id:character_id>/away/", act(work.AwayForm), name="away"),
+    path("skills/reading/", skill_fields.skill_reading, name="skill-reading"),
     path("check/", act(characters.CheckForm), name="check"),
     path("advance/", act(time.TimeForm), name="advance"),
     path("spend/", act(time.SpendForm), name="spend"),

@@ -7,37 +7,57 @@ from django import forms
 
 
 class Condition(NamedTuple):
-    """Another field of the form has one of these values."""
+    """Another field of the form applies, and has one of these values. A checkbox's are "on" and "off"."""
 
     field: str
     values: Sequence[str]
+
+
+def ticked(field: str) -> Condition:
+    return Condition(field, ["on"])
+
+
+def unticked(field: str) -> Condition:
+    return Condition(field, ["off"])
 
 
 class ConditionalField(forms.BoundField):
     form: "ConditionalForm"
 
     @property
-    def condition(self) -> Condition | None:
-        condition = self.form.only_when.get(self.name)
-        return condition if condition and condition.field in self.form.fields else None
+    def conditions(self) -> list[Condition]:
+        """Any one of them calls for this field."""
+        given = self.form.only_when.get(self.name, [])
+        return [each for each in (given if isinstance(given, list) else [given]) if each.field in self.form.fields]
 
     @property
     def applies(self) -> bool:
-        return not self.condition or str(self.form[self.condition.field].value()) in self.condition.values
+        return not self.conditions or any(self.form[name].is_one_of(values) for name, values in self.conditions)
+
+    def is_one_of(self, values: Sequence[str]) -> bool:
+        value = self.value()
+        if isinstance(self.field, forms.BooleanField):
+            value = "on" if value else "off"
+        return self.applies and str(value) in values
+
+    def in_words(self, values: Sequence[str]) -> list[str]:
+        if isinstance(self.field, forms.BooleanField):
+            return [f"“{self.label}” {'ticked' if value == 'on' else 'not ticked'}" for value in values]
+        return [label for value, label in self.field.choices if str(value) in values]  # type: ignore[attr-defined]
 
     @property
     def applies_to(self) -> list[str]:
         """The choices that call for this field, for a page that has no script to hide it."""
-        if not self.condition:
-            return []
-        choices = self.form.fields[self.condition.field].choices  # type: ignore[attr-defined]
-        return [label for value, label in choices if str(value) in self.condition.values]
+        return [words for name, values in self.conditions for words in self.form[name].in_words(values)]
 
 
 class ConditionalForm(forms.Form):
-    """A field whose condition does not hold is hidden and is not read, so it can neither block the form nor act."""
+    """A field whose condition does not hold is hidden and is not read, so it can neither block the form nor act.
 
-    only_when: ClassVar[Mapping[str, Condition]] = {}
+    Hide a field only in this way: the server would still read one that a stylesheet hid.
+    """
+
+    only_when: ClassVar[Mapping[str, Condition | list[Condition]]] = {}
 
     def __getitem__(self, name: str) -> ConditionalField:
         """Never the cached one, which keeps the label and help that its field had at first."""

@@ -20,6 +20,7 @@ from campaigns.rules.refusals import Refused
 from campaigns.web.capitals import correct_capitals
 from campaigns.web.conditions import ConditionalForm
 from campaigns.web.inputs import character_choices
+from campaigns.web.skill_fields import NamesSkills, nobody_has
 
 
 @dataclass
@@ -88,6 +89,15 @@ class ActionForm(ConditionalForm):
         self.prepare(**ids)
         if self.gm_only:
             viewer.require_gm()
+        for widget in self._skill_widgets().values():
+            widget.viewer = viewer
+
+    def _skill_widgets(self) -> dict[str, NamesSkills]:
+        return {name: each.widget for name, each in self.fields.items() if isinstance(each.widget, NamesSkills)}
+
+    def named_skills(self) -> list[str]:
+        widgets = self._skill_widgets().items()
+        return [skill for name, widget in widgets for skill in widget.skills_in(self.cleaned_data.get(name, []))]
 
     @classmethod
     def before_locking(cls, user: Any, campaign_id: int) -> None:
@@ -121,7 +131,9 @@ class ActionForm(ConditionalForm):
         agreed = self.signatures().get("agreed")
         if agreed and self.data.get("agreed", agreed) != agreed:
             raise Refused("changed", self.changed)
+        unknown = nobody_has(self.viewer, self.named_skills())
         done = self.perform(table, self.cleaned_data)
+        done.message = f"{done.message} {unknown}".strip()
         if table.warnings and self.data.get("warned") != fingerprint(table.warnings):
             raise Unconfirmed(table.warnings)
         return done

@@ -1,6 +1,5 @@
 """Form fields. Ranges and rights are the actions' business, so these only read what was typed."""
 
-import csv
 import re
 from collections.abc import Iterable
 from typing import Any
@@ -14,8 +13,8 @@ from campaigns.actions.input import MOST_IN_A_ROW
 from campaigns.models import Character
 from campaigns.models.library import LADDER_CHOICES
 from campaigns.rules.dice import MOST_FACES
-from campaigns.rules.sheets import tidy_name
 from campaigns.rules.sizes import LONGEST_NOTE, LONGEST_PROSE, LONGEST_SKILL
+from campaigns.web.skill_fields import SkillInput, split_names
 
 
 def line(label: str, most: int, help_text: str = "", *, required: bool = True, **attrs: str) -> forms.CharField:
@@ -40,7 +39,7 @@ def note(label: str = "Note", help_text: str = "The table sees this in the log."
 
 
 def skill(label: str = "Skill") -> forms.CharField:
-    return line(label, LONGEST_SKILL, list="skills")
+    return forms.CharField(label=label, max_length=LONGEST_SKILL, widget=SkillInput)
 
 
 def ladder_die(label: str, help_text: str) -> forms.TypedChoiceField:
@@ -104,7 +103,9 @@ class Picker(forms.CheckboxSelectMultiple):
 
 
 class Words(forms.Field):
-    """Names with commas between them. One that has a comma of its own goes in quotes."""
+    """Skills' names with commas between them. One that has a comma of its own goes in quotes."""
+
+    widget = SkillInput(several=True)
 
     def prepare_value(self, value: Any) -> Any:
         if not isinstance(value, list):
@@ -116,8 +117,7 @@ class Words(forms.Field):
             return value
         if len(value or "") > LONGEST_PROSE:
             raise ValidationError("This list is too long.")
-        words = next(csv.reader([tidy_name(value or "")], skipinitialspace=True), [])
-        return [word.strip() for word in words if word.strip()]
+        return split_names(value or "")
 
 
 class Numbers(forms.Field):

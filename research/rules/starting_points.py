@@ -1,21 +1,30 @@
 """Ready-made designs for the downtime of other games. Each asks at most three things, and fills its {blanks} in."""
 
 from collections.abc import Mapping
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
+
+from campaigns.rules.words import and_list
 
 # By the campaign's unit of time. In any other, a stretch of work takes 1.
 WEEK = {"hours": 40, "days": 7}
 
 
 class Ask(NamedTuple):
-    """`complaints` are the settings that its answer goes into."""
+    """What differs here about one of the project form's fields. `complaints` are the other settings that it fills."""
 
-    label: str
-    kind: Literal["title", "skill", "line", "fee", "number", "lines"]
+    label: str = ""
     help: str = ""
     usual: str | int = ""
     complaints: tuple[str, ...] = ()
-    choices: tuple[int, ...] = ()
+    required: bool = False
+
+
+class Ending(NamedTuple):
+    """The last discovery. It gives an `amount` in each skill that was named, and perhaps something on the tab."""
+
+    title: str
+    amount: str
+    tab: str = ""
 
 
 class StartingPoint(NamedTuple):
@@ -23,72 +32,71 @@ class StartingPoint(NamedTuple):
     blurb: str
     asks: Mapping[str, Ask]
     settings: Mapping[str, Any]
-    # The last discovery, which gives what the work was for.
-    ending: Mapping[str, Any] | None = None
+    ending: Ending | None = None
 
 
 def _row(start: int | None, steps: int, text: str, tab: str = "", *, tell_gm: bool = False) -> dict[str, Any]:
     return {"from": start, "steps": steps, "text": text, "tell_gm": tell_gm, "gives": [{"tab": tab}] if tab else []}
 
 
-TITLE = Ask("Title", "title")
-SKILL = Ask("The skill that they roll", "skill", complaints=("skills",))
-FEE = Ask("Fee for each week", "fee", "It goes on their tab. Leave it empty for none.", "25 gp")
+TITLE = Ask(complaints=("title",))
+SKILLS = Ask(required=True)
+FEE = Ask("Fee for each week", usual="25 gp")
 WEEKLY = {"cost": "{week}", "step_name": "week"}
-ROLLED = {"method": "table", "skills": ["{skill}"], "cost": "{week}"}
+ROLLED = {"method": "table", "skills": "{skills}", "cost": "{week}"}
 
 STARTING_POINTS = {
     "language": StartingPoint(
         "Learn a language or a tool",
         "Ten weeks with a tutor, and fewer for the clever. Each character starts when they like.",
         {
-            "skill": Ask("What they learn", "skill", "Such as Elvish. They end with 1 in it.", "", ("gives",)),
+            "skills": Ask("What they learn", "Such as Elvish. They end with 1 in it.", "", ("gives", "title"), True),
             "fee": FEE,
         },
         {
             **WEEKLY,
-            "title": "Learn {skill}",
-            "description": "Lessons in {skill}, a week at a time. A quick mind needs fewer.",
+            "title": "Learn {subjects}",
+            "description": "Lessons in {subjects}, a week at a time. A quick mind needs fewer.",
             "method": "steady",
             "goal": 10,
             "fee": "{fee}",
             "template": True,
             "less_intelligence": True,
         },
-        {"title": "The last lesson", "gives": [{"skill": "{skill}", "amount": "1"}]},
+        Ending("The last lesson", "1"),
     ),
     "craft": StartingPoint(
         "Craft or scribe",
         "Weeks at the bench, and the price of materials. Each character makes their own.",
         {
-            "heading": Ask("Title", "title", "Such as: Brew a healing potion."),
-            "goal": Ask("Weeks of work", "number", usual=4),
+            "project_title": TITLE._replace(help="Such as: Brew a healing potion."),
+            "goal": Ask("Weeks of work", usual=4),
             "fee": FEE,
         },
-        {**WEEKLY, "title": "{heading}", "method": "steady", "goal": "{goal}", "fee": "{fee}", "template": True},
+        {**WEEKLY, "title": "{project_title}", "method": "steady", "goal": "{goal}", "fee": "{fee}", "template": True},
     ),
     "forbidden": StartingPoint(
         "Study a forbidden tome",
         "Eight weeks of reading. The last page teaches 1d6 points, and takes its toll.",
         {
-            "heading": TITLE,
-            "skill": Ask("The skill that it teaches", "skill", usual="Mythos"),
-            "toll": Ask("Its toll", "line", "Dice and a unit, for each reader's tab.", "-2d6 SAN", ("gives",)),
+            "project_title": TITLE,
+            "skills": Ask("Skills that it teaches", "With commas between them.", "Mythos", ("gives",), True),
+            "toll": Ask("Its toll", "Dice and a unit, for each reader's tab.", "-2d6 SAN", ("gives",)),
         },
-        {**WEEKLY, "title": "{heading}", "method": "steady", "goal": 8},
-        {"title": "The last page", "gives": [{"skill": "{skill}", "amount": "1d6"}, {"tab": "{toll}"}]},
+        {**WEEKLY, "title": "{project_title}", "method": "steady", "goal": 8},
+        Ending("The last page", "1d6", "{toll}"),
     ),
     "lore": StartingPoint(
         "Dig for lore",
         "A week in the archives turns up as many as three facts. One in ten brings trouble that only you hear of.",
         {
-            "heading": TITLE,
-            "skill": SKILL,
-            "facts": Ask("What there is to find", "lines", "One fact on each line, in order.", "", ("goal", "body")),
+            "project_title": TITLE,
+            "skills": SKILLS,
+            "facts": Ask("What there is to find", "One fact on each line, in order.", "", ("goal", "body")),
         },
         {
             **ROLLED,
-            "title": "{heading}",
+            "title": "{project_title}",
             "step_name": "fact",
             "complication": 10,
             "outcomes": [
@@ -102,7 +110,7 @@ STARTING_POINTS = {
     "wages": StartingPoint(
         "Work for wages",
         "Anyone can take a week's work, as often as they like. A better roll pays more.",
-        {"skill": SKILL, "coin": Ask("Paid in", "line", "A week pays 2 to 25 of these.", "gp", ("outcomes",))},
+        {"skills": SKILLS, "coin": Ask("Paid in", "A week pays 2 to 25 of these.", "gp", ("outcomes",))},
         {
             **ROLLED,
             "title": "Work for wages",
@@ -118,7 +126,7 @@ STARTING_POINTS = {
     "carouse": StartingPoint(
         "Carouse",
         "A week on the town. You are told when someone makes a friend or an enemy.",
-        {"skill": SKILL, "fee": FEE._replace(usual="10 gp")},
+        {"skills": SKILLS, "fee": FEE._replace(usual="10 gp")},
         {
             **ROLLED,
             "title": "Carouse",
@@ -135,10 +143,10 @@ STARTING_POINTS = {
     "degrees": StartingPoint(
         "Research with four degrees of success",
         "Six steps against a DC. Ten over counts twice, ten under loses ground, and a natural 1 or 20 tips the result.",
-        {"heading": TITLE, "skill": SKILL, "dc": Ask("DC", "number", usual=15)},
+        {"project_title": TITLE, "skills": SKILLS, "dc": Ask(help="If left empty: 15.", usual=15)},
         {
             **ROLLED,
-            "title": "{heading}",
+            "title": "{project_title}",
             "cost": 1,
             "goal": 6,
             "step_name": "step",
@@ -156,10 +164,10 @@ STARTING_POINTS = {
     "clock": StartingPoint(
         "A long-term clock",
         "Roll a d6 for each point of skill. The best die fills 1, 2 or 3 segments, and two sixes fill 5.",
-        {"heading": TITLE, "skill": SKILL, "goal": Ask("Segments", "number", usual=6, choices=(4, 6, 8))},
+        {"project_title": TITLE, "skills": SKILLS, "goal": Ask("Segments", "Usually 4, 6 or 8.", 6)},
         {
             **ROLLED,
-            "title": "{heading}",
+            "title": "{project_title}",
             "goal": "{goal}",
             "step_name": "segment",
             "roll": "1d6",
@@ -185,7 +193,7 @@ def _filled(part: Any, answers: Mapping[str, Any]) -> Any:
 
 def filled_in(point: StartingPoint, answers: Mapping[str, Any], unit: str) -> tuple[Any, list[Any]]:
     """The project's settings, and its discoveries."""
-    answers = {**answers, "week": WEEK.get(unit.casefold(), 1)}
+    answers = {**answers, "week": WEEK.get(unit.casefold(), 1), "subjects": and_list(answers.get("skills", []))}
     settings = _filled(point.settings, answers)
     if facts := [line.strip() for line in answers.get("facts", "").splitlines() if line.strip()]:
         found = [
@@ -193,7 +201,12 @@ def filled_in(point: StartingPoint, answers: Mapping[str, Any], unit: str) -> tu
             for at, fact in enumerate(facts, start=1)
         ]
         return settings | {"goal": len(facts)}, found
-    return settings, [{**_filled(point.ending, answers), "at": settings["goal"]}] if point.ending else []
+    if not point.ending:
+        return settings, []
+    title, amount, tab = point.ending
+    gives = [{"skill": skill, "amount": amount} for skill in answers["skills"]]
+    gives += [{"tab": _filled(tab, answers)}] if tab else []
+    return settings, [{"at": settings["goal"], "title": title, "gives": gives}]
 
 
 def _shortened(fact: str) -> str:

@@ -5,6 +5,9 @@ from typing import Any, TypedDict
 
 from django import forms
 
+from campaigns.queries.viewer import Viewer
+from campaigns.rules.sizes import LONGEST_SKILL
+from campaigns.web.skill_fields import NamesSkills, SkillInput
 from research.rules.rows import MOST_REWARDS
 
 # Saving the form makes room for more.
@@ -16,6 +19,8 @@ class Slot(TypedDict, total=False):
     # "skill", "tab", or the id of a text.
     kind: str
     skill: str
+    # The input for that skill, as HTML.
+    skill_input: str
     amount: str
 
 
@@ -31,7 +36,11 @@ def typed_gifts(data: Mapping[str, Any], prefix: str) -> list[dict[str, Any]]:
     return gifts
 
 
-def slots(gifts: Sequence[Mapping[str, Any]], prefix: str) -> list[Slot]:
+def skills_given(gifts: Sequence[Mapping[str, Any]]) -> list[str]:
+    return [gift["skill"] for gift in gifts if gift.get("skill")]
+
+
+def slots(viewer: Viewer, gifts: Sequence[Mapping[str, Any]], prefix: str) -> list[Slot]:
     filled = [
         Slot(
             kind=str(gift.get("text") or next(iter(gift))),
@@ -41,10 +50,20 @@ def slots(gifts: Sequence[Mapping[str, Any]], prefix: str) -> list[Slot]:
         for gift in gifts
     ]
     every = [*filled, *[Slot()] * SPARE_SLOTS][:MOST_REWARDS]
-    return [{**slot, "name": f"{prefix}-{place}"} for place, slot in enumerate(every)]
+    widget = SkillInput({"maxlength": LONGEST_SKILL})
+    widget.viewer = viewer
+    return [
+        {
+            **slot,
+            "name": name,
+            "skill_input": widget.render(f"{name}-skill", slot.get("skill"), {"id": f"{name}-skill"}),
+        }
+        for place, slot in enumerate(every)
+        for name in [f"{prefix}-{place}"]
+    ]
 
 
-class RewardsWidget(forms.Widget):
+class RewardsWidget(NamesSkills, forms.Widget):
     template_name = "research/rewards.html"
     use_fieldset = True
     texts: Sequence[tuple[int, str]] = ()
@@ -52,5 +71,8 @@ class RewardsWidget(forms.Widget):
     def value_from_datadict(self, data: Mapping[str, Any], files: object, name: str) -> list[dict[str, Any]]:
         return typed_gifts(data, name)
 
+    def skills_in(self, value: Any) -> list[str]:
+        return skills_given(value or ())
+
     def get_context(self, name: str, value: Any, attrs: dict[str, Any] | None) -> dict[str, Any]:
-        return {"slots": slots(value or (), name), "texts": self.texts}
+        return {"slots": slots(self.viewer, value or (), name), "texts": self.texts}

@@ -7,8 +7,9 @@ from typing import Any
 from django import forms
 
 from campaigns.models.fields import as_complaint
+from campaigns.web.skill_fields import NamesSkills
 from research.rules.rows import LONGEST_ROW_TEXT, MOST_ROWS, OutcomeRow, read_rows
-from research.views.rewards import slots, typed_gifts
+from research.views.rewards import skills_given, slots, typed_gifts
 
 # The name of the editor's own buttons. One sends "add", or the place of the row to remove.
 EDIT = "edit_rows"
@@ -38,7 +39,7 @@ def _edited(rows: list[dict[str, Any]], edit: str) -> list[dict[str, Any]]:
     return [row for place, row in enumerate(rows) if str(place) != edit] or rows
 
 
-class RowsWidget(forms.Widget):
+class RowsWidget(NamesSkills, forms.Widget):
     template_name = "research/table_editor.html"
     use_fieldset = True
     # Where its buttons send the form, and each row's chance, if that has been worked out.
@@ -52,6 +53,9 @@ class RowsWidget(forms.Widget):
         rows = _edited([_typed_row(data, each) for each in prefixes if f"{each}-steps" in data], data.get(EDIT, ""))
         return [row if place else row | {"from": None} for place, row in enumerate(rows)]
 
+    def skills_in(self, value: Any) -> list[str]:
+        return [skill for row in value for skill in skills_given(row["gives"])]
+
     def get_context(self, name: str, value: Any, attrs: dict[str, Any] | None) -> dict[str, Any]:
         chances = dict(enumerate(self.chances))
         rows = [
@@ -59,7 +63,7 @@ class RowsWidget(forms.Widget):
                 **row,
                 "prefix": f"{name}-{place}",
                 "chance": chances.get(place),
-                "slots": slots(row["gives"], f"{name}-{place}-gives"),
+                "slots": slots(self.viewer, row["gives"], f"{name}-{place}-gives"),
             }
             for place, row in enumerate(value or ())
         ]

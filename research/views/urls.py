@@ -1,7 +1,7 @@
 from django.urls import URLPattern, URLResolver, include, path
 
 from campaigns.web.acting import act
-from research.views import designer, editing, forecast, own, projects, rolls, running, starts, story
+from research.views import designer, editing, forecast, own, projects, rolls, running, starting_points, starts, story
 
 in_a_project = [
     path("", projects.project_page, name="project"),
@@ -36,7 +36,7 @@ in_a_project = [
 in_research: list[URLPattern | URLResolver] = [
     path("", projects.research_page, name="research"),
     path("start/", starts.start_page, name="project-start"),
-    path("ready/", act(starts.StartingPointForm), name="project-ready"),
+    path("ready/", act(starting_points.StartingPointForm), name="project-ready"),
     path("new/", act(editing.ProjectForm), name="project-new"),
     path("new/odds/", designer.designer, name="project-new-odds"),
     path("<id:project_id>/", include(in_a_project)),

@@ -32,8 +32,7 @@ def create(gm, point, answers):
     gm.get_by_text("Training, crafting, work and other downtime").click()
     gm.get_by_role("link", name=point).click()
     for label, answer in answers.items():
-        field = gm.get_by_label(label)
-        (field.select_option if label == "Segments" else field.fill)(answer)
+        gm.get_by_label(label).fill(answer)
     gm.get_by_role("button", name="Create it").click()
     expect(gm.locator("#progress")).to_be_visible()
 

@@ -93,6 +93,7 @@ PAGES = {
     CHARACTER + "away/": GM,
     C + "seen/": MEMBER,
     "fee/": USER,
+    C + "skills/reading/": MEMBER,
     C + "check/": MEMBER,
     C + "spend/": MEMBER,
     C + "advance/": GM,

@@ -1,0 +1,58 @@
+"""The short form of a ready-made design, which borrows its fields from the project form."""
+
+from copy import deepcopy
+from typing import Any
+
+from django import forms
+from django.http import Http404
+
+from campaigns.actions.table import Table
+from campaigns.queries.skills import suggested_skills
+from campaigns.queries.viewer import campaign_url
+from campaigns.rules.sizes import LONGEST_TITLE
+from campaigns.web import inputs
+from campaigns.web.forms import ActionForm, Done
+from research.actions.designs import create_from_design
+from research.queries.projects import Design
+from research.rules.starting_points import STARTING_POINTS, Ask, filled_in
+from research.views.editing import ProjectForm
+
+# What only a starting point asks.
+OWN_FIELDS = {
+    "facts": inputs.Prose("", rows=5, required=True),
+    "toll": inputs.line("", LONGEST_TITLE),
+    "coin": inputs.line("", LONGEST_TITLE),
+}
+
+
+def _field(name: str, ask: Ask) -> forms.Field:
+    field = deepcopy((ProjectForm.base_fields | OWN_FIELDS)[name])
+    field.label, field.help_text, field.initial = ask.label or field.label, ask.help or field.help_text, ask.usual
+    field.required |= ask.required
+    return field
+
+
+class StartingPointForm(ActionForm):
+    button = "Create it"
+    gm_only = True
+    tab = "research"
+    back_to = "project-start"
+
+    def prepare(self, **ids: Any) -> None:
+        name = self.query.get("start", "language")
+        if name not in STARTING_POINTS:
+            raise Http404("No such starting point.")
+        self.point = STARTING_POINTS[name]
+        self.title, self.intro = self.point.title, f"{self.point.blurb} You can change any of it afterwards."
+        self.fields = {name: _field(name, ask) for name, ask in self.point.asks.items()}
+        self.aliases = {setting: name for name, ask in self.point.asks.items() for setting in ask.complaints}
+
+    def before_showing(self) -> None:
+        self.extra["skills"] = suggested_skills(self.viewer)
+
+    def perform(self, table: Table, data: dict[str, Any]) -> Done:
+        settings, discoveries = filled_in(self.point, data, table.campaign.time_unit)
+        design = Design(settings=settings, discoveries=discoveries, roadblocks=[])
+        project = create_from_design(table, design=design, settings={"draft": False})
+        message = "Players can now start their own." if project.template else "The project is ready."
+        return Done(message, goto=campaign_url(self.viewer, "project", project.pk))
