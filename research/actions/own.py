@@ -41,6 +41,8 @@ def start_project(table: Table, *, project_id: int, character_id: int, title: st
     settings |= {"title": title.strip() or template.title, "goal": goal, "participants": [character.pk]}
     settings |= {"draft": False, "template": False, "less_intelligence": False}
     project = create_from_design(as_gm, design=design, settings=settings, started_by=character)
+    project.started_from = template
+    as_gm.save(project, ["started_from"])
     as_gm.close()
     table.log(Started(), project=project, character=character)
     return project

@@ -54,6 +54,8 @@ class Project(HasFigures):
     template = models.BooleanField(default=False)
     less_intelligence = models.BooleanField(default=False)
     started_by = models.ForeignKey(Character, models.SET_NULL, null=True, blank=True, related_name="+")
+    # The template of which it is a copy.
+    started_from = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="+")
     endless = models.BooleanField(default=False)
     # The percent chance, for each attempt.
     complication = models.IntegerField(default=0, validators=within(0, 100))

@@ -7,6 +7,7 @@ from typing import TypedDict
 from campaigns.models import Character
 from campaigns.models.work import Target
 from campaigns.queries.characters import roll_refusal
+from campaigns.queries.log import not_voided
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.refusals import Refused
 from campaigns.rules.time import span
@@ -40,7 +41,7 @@ def unfinished(viewer: Viewer, character: Character) -> list[Project]:
 
 
 def start_refusal(viewer: Viewer, template: Project, character: Character) -> Refused | None:
-    refusal = not_open(state_of(viewer, template).status_of_copy)
+    refusal = not_open(state_of(viewer, template).status_of_copy, archived=template.archived)
     if not refusal and (refusal := eligibility_of(viewer, template, character).refusal()):
         refusal = refusal if refusal.code in ("not_participant", "below_minimum") else None
     return roll_refusal(viewer, [(character, 0)], refusal, Target())
@@ -54,18 +55,24 @@ def terms_in_words(viewer: Viewer, template: Project, character: Character) -> s
     return f"{span(cost * own_goal(template, character), unit)} in all, at {each} a time"
 
 
+def start_view(viewer: Viewer, template: Project, character: Character) -> Startable:
+    refusal = start_refusal(viewer, template, character)
+    terms = terms_in_words(viewer, template, character)
+    return {"id": template.pk, "title": template.title, "terms": terms, "why_not": refusal.cause if refusal else ""}
+
+
 def startable(viewer: Viewer, character: Character) -> list[Startable]:
     templates = (each for each in known_projects(viewer) if each.template and not (each.archived or each.draft))
-    return [
-        {
-            "id": each.pk,
-            "title": each.title,
-            "terms": terms_in_words(viewer, each, character),
-            "why_not": refusal.cause if (refusal := start_refusal(viewer, each, character)) else "",
-        }
-        for each in templates
-        if is_invited(viewer, each, character)
-    ]
+    return [start_view(viewer, each, character) for each in templates if is_invited(viewer, each, character)]
+
+
+def copies_of(viewer: Viewer, template: Project) -> list[Project]:
+    return [each for each in known_projects(viewer) if each.started_from_id == template.pk]
+
+
+def was_given_up(viewer: Viewer, project: Project) -> bool:
+    shelved = project.archived and project.started_by_id is not None
+    return shelved and not_voided(viewer).filter(project=project, kind="give_up").exists()
 
 
 def may_give_up(viewer: Viewer, project: Project) -> bool:

@@ -117,6 +117,7 @@ class ProjectCard(OpenSettings, HiddenNumbers, ProjectSecrets):
 
     id: int
     started_by: Annotated[int | None, "The character whose own project it is."]
+    started_from: Annotated[int | None, "The template of which it is a copy, if the caller knows of that."]
     starter: PageOnly[str]
     skills: list[str]
     secondary_skills: list[str]
@@ -194,9 +195,11 @@ def project_card(viewer: Viewer, project: Project) -> ProjectCard:
     numbers: HiddenNumbers = pick(project, HiddenNumbers) if states.sees_numbers(viewer, project) else {}
     secrets: ProjectSecrets = pick(project, ProjectSecrets) if viewer.is_gm else {}
     badge = state.status if state.status != "open" else "out of attempts" if exhausted else ""
+    template = viewer.rows.one(Project, project.started_from_id) if project.started_from_id else None
     card: ProjectCard = {
         "id": project.pk,
         "started_by": project.started_by_id,
+        "started_from": template.pk if template and states.knows_project(viewer, template) else None,
         "starter": viewer.rows.one(Character, project.started_by_id).name if project.started_by_id else "",
         **pick(project, OpenSettings),
         **numbers,
@@ -272,7 +275,7 @@ def project_words(viewer: Viewer, project: Project) -> list[str]:
     """What a search goes by."""
     starter = names_of(viewer, filter(None, [project.started_by_id]))
     skills = skill_names(viewer, viewer.rows.listed(project, ProjectSkill))
-    return [project.title, states.status_of(viewer, project), *starter, *skills]
+    return [project.title, "archived" if project.archived else states.status_of(viewer, project), *starter, *skills]
 
 
 def note_view(viewer: Viewer, note: Note) -> NoteView:

@@ -101,7 +101,7 @@ def work_refusal(
 ) -> Refused | None:
     """The first reason why any of these characters may not roll on the project."""
     eligibilities = [eligibility_of(viewer, project, character) for character in characters]
-    closed = attempts.not_open(state_of(viewer, project).status)
+    closed = attempts.not_open(state_of(viewer, project).status, archived=project.archived)
     own = attempts.first([closed, also, *(eligibility.refusal() for eligibility in eligibilities)])
     costs = [
         (character, eligibility.cost * pays) for character, eligibility in zip(characters, eligibilities, strict=True)

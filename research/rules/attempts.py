@@ -15,17 +15,21 @@ NOT_OPEN = {
     "complete": "This project is complete.",
     "expired": "This project's deadline has passed.",
     "paused": "This project is paused.",
+    "archived": "This project is archived.",
     "locked": "Other work must be finished before this can begin.",
     "blocked": "A roadblock stops the work.",
 }
 REMEDIES = {
     "expired": ("The GM can move it.", "Move it first."),
     "paused": ("The GM can resume it.", "Resume it first."),
+    "archived": ("The GM can bring it back.", "Bring it back first."),
     "blocked": ("The GM can clear it.", "Clear it first."),
 }
 
 
-def not_open(status: str) -> Refused | None:
+def not_open(status: str, *, archived: bool = False) -> Refused | None:
+    """An archived project has the status of a paused one, and another way back."""
+    status = "archived" if archived and status == "paused" else status
     return Refused("not_open", NOT_OPEN[status], REMEDIES.get(status, ("", ""))) if status in NOT_OPEN else None
 
 

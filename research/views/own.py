@@ -2,7 +2,10 @@
 
 from typing import Any
 
+from django import forms
+
 from campaigns.actions.table import Table
+from campaigns.queries.viewer import campaign_url
 from campaigns.rules.sizes import LONGEST_TITLE
 from campaigns.web import inputs
 from campaigns.web.forms import Done
@@ -16,14 +19,18 @@ class StartForm(ProjectAction):
 
     character = inputs.OneOf(label="Who")
     heading = inputs.line("A title of its own", LONGEST_TITLE, "Leave it empty to keep this one.", required=False)
+    # From a character's own card, where the copy appears as soon as it is started.
+    stay = forms.BooleanField(required=False, widget=forms.HiddenInput)
 
     def before_showing(self) -> None:
         self.title, self.intro = f"Start “{self.project.title}”", f"Starting is free. {self.price()}"
         self.choose_actor("character", self.invited())
 
     def perform(self, table: Table, data: dict[str, Any]) -> Done:
-        own.start_project(table, character_id=data["character"], title=data["heading"], **self.ids)
-        return self.logged(*(entry for entry in table.logged if entry.kind == Started.name))
+        copy = own.start_project(table, character_id=data["character"], title=data["heading"], **self.ids)
+        done = self.logged(*(entry for entry in table.logged if entry.kind == Started.name))
+        done.goto = "" if data["stay"] else campaign_url(self.viewer, "project", copy.pk)
+        return done
 
 
 class GiveUpForm(ProjectAction):

@@ -11,7 +11,7 @@ from campaigns.web.pages import campaign_page, show
 from campaigns.web.paging import FEW, ROWS, ListPage, searched
 from research.models import Project
 from research.queries.options import research_option
-from research.queries.own import by_character, may_give_up, terms_in_words
+from research.queries.own import by_character, copies_of, may_give_up, start_view, was_given_up
 from research.queries.projects import (
     discovery_view,
     linked_cards,
@@ -75,10 +75,14 @@ def project_page(request: HttpRequest, viewer: Viewer, project_id: int) -> HttpR
     view = project_view(viewer, project)
     cards = linked_cards(viewer, project)
     working = {character.pk for character in researchers(viewer, project)}
-    under_way = view["status"] not in ("complete", "draft", "template")
+    under_way = view["status"] not in ("complete", "draft", "template") and not project.archived
     involved = [each for each in mine(viewer) if not project.started_by_id or is_invited(viewer, project, each)]
     option = partial(research_option, viewer, project)
     starters = [each for each in involved if project.template and is_invited(viewer, project, each)]
+    starts = [(each.name, start_view(viewer, project, each)) for each in starters]
+    copies = ListPage(
+        request, "copies", copies_of(viewer, project) if project.template else [], partial(project_card, viewer)
+    )
     return show(
         request,
         viewer,
@@ -86,8 +90,14 @@ def project_page(request: HttpRequest, viewer: Viewer, project_id: int) -> HttpR
         tab="research",
         project=view,
         waits_for=[each for each in cards if each["id"] in view["prerequisites"] and each["status"] != "complete"],
-        may_give_up=may_give_up(viewer, project) and under_way and not project.archived,
-        copy_terms=[(each, terms_in_words(viewer, project, each)) for each in starters],
+        may_give_up=may_give_up(viewer, project) and under_way,
+        given_up=was_given_up(viewer, project),
+        starts=starts,
+        may_start=state_of(viewer, project).status_of_copy == "open"
+        if viewer.is_gm
+        else any(not start["why_not"] for _, start in starts),
+        copies=copies,
+        copy_groups=by_character(copies),
         numbers=sees_numbers(viewer, project),
         limit=limit_in_words(state_of(viewer, project).terms),
         track=[] if project.endless else drawing.track_cells(view),

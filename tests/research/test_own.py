@@ -180,7 +180,7 @@ def test_a_request_becomes_the_askers_own_project_and_is_answered_with_it(game, 
 
 def test_a_starting_point_asks_at_most_three_things_and_takes_braces_as_text(game):
     assert max(len(point.asks) for point in STARTING_POINTS.values()) == 3
-    game.gm.browser().post(game.gm.page("projects/ready/?start=language"), {"skill": "{fee} {0", "fee": ""})
+    game.gm.browser().post(game.gm.page("projects/ready/?start=language"), {"skills": "{fee} {0", "fee": ""})
     assert game.gm.list("projects/")[0]["title"] == "Learn {fee} {0"
 
 
