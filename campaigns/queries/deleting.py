@@ -1,14 +1,12 @@
 """What deleting a row would take with it, worked out from the models' own foreign keys and figures."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS
-from django.db.models import Model, QuerySet, TextField
+from django.db.models import Model, QuerySet
 from django.db.models.deletion import Collector
-from django.db.models.functions import Cast
 
 from campaigns.models import Character, Entry, Part, Work
 from campaigns.models.fields import Link
@@ -19,6 +17,9 @@ from campaigns.queries.log import BATCH, with_casts
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.refusals import Refused
 from campaigns.rules.words import and_list, some_names
+
+# How a roll is related to a row of each of these models.
+ROLLS_BY_MODEL = {"character": "parts__character", "project": "project"}
 
 
 def links_of(model: type[Model]) -> list[Any]:
@@ -84,13 +85,15 @@ class Deletion:
         ]
 
     def _entries_touched(self) -> list[Entry]:
-        """Rolls, the bulk of a long log, are searched only if a row that goes has changes that nothing else made."""
+        """The entries that are about a row that goes, or that changed one, and those that voided them. Oldest first."""
         ids = set(self.about)
         for batch in batches(self.going[Part]):
             ids.update(Part.objects.filter(pk__in=batch).values_list("entry", flat=True))
-        entries = Entry.objects.in_bulk(ids | self._changing(_rolls(False)))
-        if not self._explain_all(entries):
-            entries |= Entry.objects.in_bulk(self._changing(_rolls(True)))
+        for candidates in (self._log().filter(kind__in=_rolls(False)), *self._related_rolls()):
+            for pk, changes in candidates.values_list("pk", "changes").iterator():
+                if any(self._names_what_goes(Change(*change)) for change in changes):
+                    ids.add(pk)
+        entries = Entry.objects.in_bulk(ids)
         voids = {entry.voided_by_id for entry in entries.values() if entry.voided_by_id}
         entries |= Entry.objects.in_bulk(voids - entries.keys())
         return [entries[pk] for pk in sorted(entries)]
@@ -98,32 +101,23 @@ class Deletion:
     def _log(self) -> QuerySet[Entry]:
         return Entry.objects.filter(campaign=self.viewer.campaign)
 
-    def _changing(self, kinds: list[str]) -> set[int]:
-        """The entries whose changes may name a row that goes. Both databases write JSON with these spaces."""
-        patterns = []
-        for name, figure in figures().items():
-            if rows := self.going[figure.model]:
-                patterns.append(f'"{re.escape(name)}", ({"|".join(map(str, rows))}),')
-            if figure.names and self.going[figure.names]:
-                patterns.append(f'"{re.escape(name)}",')
-        entries = self._log().filter(kind__in=kinds).alias(written=Cast("changes", TextField()))
-        found = entries.filter(written__regex="|".join(patterns)) if patterns else entries.none()
-        return set(found.values_list("pk", flat=True))
+    def _related_rolls(self) -> Iterator[QuerySet[Entry]]:
+        """The rolls that share a character or a project with a row that goes, as a teacher's lessons do with an offer.
 
-    def _explain_all(self, entries: dict[int, Entry]) -> bool:
-        """Whether these entries, replayed, give every figure of the rows that go."""
-        held: dict[tuple[str, int], Any] = {}
-        for name, pk, before, after in (change for key in sorted(entries) for change in entries[key].changes):
-            if pk in self.going[figures()[name].model]:
-                if before != held.get((name, pk), figures()[name].field.get_default()):
-                    return False
-                held[name, pk] = after
-        return all(
-            stored == held.get((name, pk), figure.field.get_default())
-            for name, figure in figures().items()
-            for batch in batches(self.going[figure.model])
-            for pk, stored in figure.model._default_manager.filter(pk__in=batch).values_list("pk", figure.attribute)
-        )
+        No other roll can have changed such a row, so the bulk of a long log is not read.
+        """
+        for model in {figure.model for figure in figures().values()}:
+            for link in links_of(model):
+                if path := ROLLS_BY_MODEL.get(link.related_model._meta.model_name):
+                    for batch in batches(self.going[model]):
+                        related = model._default_manager.filter(pk__in=batch).values(link.name)
+                        yield Entry.objects.filter(kind__in=_rolls(True), **{f"{path}__in": related})
+
+    def _names_what_goes(self, change: Change) -> bool:
+        figure = figures()[change.figure]
+        if figure.names and self.going[figure.names] & {change.before, change.after}:
+            return True
+        return change.row in self.going[figure.model]
 
     def _changes_left(self, entry: Entry) -> Iterator[list[Any]]:
         for change in map(Change._make, entry.changes):

@@ -4,6 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import Any, TypedDict
 
+from django.db.models import Model
+
 from campaigns.models import Character, Entry, TabLine
 from campaigns.models.figures import Change, Figure, HasFigures, figures
 from campaigns.queries.kinds import KINDS
@@ -20,19 +22,31 @@ class FigureRestored(TypedDict):
 
 
 def restored_figures(viewer: Viewer, newest_first: Sequence[Entry]) -> dict[tuple[HasFigures, Figure], Any]:
-    """The value that each figure takes when these entries' changes are inverted."""
+    """The value that each figure takes when these entries' changes are inverted.
+
+    The log may name a row that has since been deleted. A change to one is passed over, and a link to one is cleared.
+    """
     changes = [Change(*change) for entry in newest_first for change in reversed(entry.changes)]
-    wanted: dict[type[HasFigures], set[int]] = defaultdict(set)
+    wanted: dict[type[Model], set[int]] = defaultdict(set)
     for change in changes:
-        wanted[figures()[change.figure].model].add(change.row)
-    rows = {model: viewer.rows.named_in_log(model, pks) for model, pks in wanted.items()}
+        figure = figures()[change.figure]
+        wanted[figure.model].add(change.row)
+        if figure.names and change.before:
+            wanted[figure.names].add(change.before)
+    rows: dict[type[Model], Any] = {model: viewer.rows.named_in_log(model, pks) for model, pks in wanted.items()}
 
     restored: dict[tuple[HasFigures, Figure], Any] = {}
     for change in changes:
         figure = figures()[change.figure]
-        row = rows[figure.model][change.row]
-        present = restored.get((row, figure), getattr(row, figure.attribute))
-        restored[row, figure] = present - change.after + change.before if figure.is_count else change.before
+        if (row := rows[figure.model].get(change.row)) is None:
+            continue
+        if figure.is_count:
+            present = restored.get((row, figure), getattr(row, figure.attribute))
+            restored[row, figure] = present - change.after + change.before
+        elif figure.names and change.before and change.before not in rows[figure.names]:
+            restored[row, figure] = None
+        else:
+            restored[row, figure] = change.before
     return restored
 
 

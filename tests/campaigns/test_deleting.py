@@ -3,7 +3,7 @@ import html
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
-from django.db.models import SET_NULL
+from django.db.models import SET_NULL, Func
 
 from campaigns.actions.table import open_table
 from campaigns.entries.time import Granted
@@ -111,6 +111,44 @@ def test_lessons_given_under_an_offer_outlive_it(game, voided):
     assert game.skill(game.odo)["score"] == 1
 
 
+def import_a_copy(game):
+    """The GM goes on in the copy. Returns its characters' ids, by name."""
+    file = SimpleUploadedFile("campaign.json", game.gm.call("get", "export/").getvalue())
+    copy = game.gm.call("post", "/api/v1/campaigns/import/", {"file": file}, format="multipart", expect=201).json()
+    game.gm.campaign = copy["id"]
+    return {each["name"]: each["id"] for each in game.gm.list("characters/")}
+
+
+def test_the_log_loses_a_deleted_offer_however_its_json_is_spaced(game):
+    offer, _ = attend(game, game.ilse, game.odo, count=5)
+    game.gm.patch(offer, student=game.character(game.anna, "Uli"))
+    party = import_a_copy(game)
+    if connection.vendor == "sqlite":
+        # As 1.1.0 stored an imported log.
+        Entry.objects.update(changes=Func("changes", function="json"))
+    game.gm.delete(f"characters/{party['Uli']}/")
+    assert list(disagreements(Campaign.objects.get(pk=game.gm.campaign))) == []
+    game.void(game.gm.list("log/", kind="lesson")[0])
+    assert game.skill(party["Odo"])["score"] == 1
+
+
+def test_a_log_that_still_names_a_deleted_offer_can_be_read_undone_and_exported(game):
+    """Deleting from an imported campaign left it so in 1.1.0."""
+    offer, _ = attend(game, game.ilse, game.odo, count=5)
+    game.gm.post(f"{game.ODO}keep-at/", lesson=id_of(offer))
+    game.gm.post(f"{game.ODO}keep-at/", text=id_of(game.text()))
+    Lesson.objects.all().delete()
+    assert import_a_copy(game)
+    game.gm.campaign = game.id
+    for entry in game.gm.list("log/")[:3]:
+        assert game.gm.browser().get(game.gm.page(f"log/{entry['id']}/void/")).status_code == 200
+        game.void(entry)
+        connection.check_constraints()
+        assert game.gm.browser().get(game.gm.page(game.ODO)).status_code == 200
+    assert game.skill(game.odo)["score"] == 1
+    assert import_a_copy(game)
+
+
 def test_what_an_entry_about_a_deleted_thing_did_to_others_still_holds(game):
     """No kind does this yet, so a grant plays the part of buying a book."""
     text = game.text()
@@ -177,9 +215,8 @@ def test_a_campaign_exports_and_imports_after_deletions(game):
     game.void(adjustment, cascade=True)
     game.gm.patch(f"skills/{game.gm.list('skills/')[0]['id']}/", name="Tales")
     delete(game, game.ODO), delete(game, first)
-    file = SimpleUploadedFile("campaign.json", game.gm.call("get", "export/").getvalue())
-    copy = game.gm.call("post", "/api/v1/campaigns/import/", {"file": file}, format="multipart", expect=201).json()
-    logs = [game.gm.list(f"/api/v1/campaigns/{pk}/log/") for pk in (game.id, copy["id"])]
+    import_a_copy(game)
+    logs = [game.gm.list(f"/api/v1/campaigns/{pk}/log/") for pk in (game.id, game.gm.campaign)]
     assert [each["summary"] for each in logs[0]] == [each["summary"] for each in logs[1]]
 
 
