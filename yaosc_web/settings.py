@@ -124,6 +124,8 @@ TEMPLATES = [
 DATABASES = {
     "default": environment.database(text("DATABASE_URL"), password_file=text("DATABASE_PASSWORD_FILE"), folder=DATA_DIR)
 }
+ON_SQLITE = DATABASES["default"]["ENGINE"] == environment.SQLITE
+DAILY_BACKUPS = environment.choice("YAOSC_BACKUPS", "daily", "off", default="daily" if ON_SQLITE else "off") == "daily"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 AUTH_USER_MODEL = "accounts.User"

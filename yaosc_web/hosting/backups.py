@@ -18,10 +18,12 @@ from campaigns.actions.transactions import snapshot
 from yaosc_web.hosting.environment import private_folder
 from yaosc_web.hosting.rows import copy_rows, sqlite_file
 
+STAMP = "%Y%m%d-%H%M%S-%f"
+
 
 def dated_file(label: str, folder: Path | None = None) -> Path:
     folder = folder or private_folder(settings.DATA_DIR / "backups")
-    return folder / f"{label}-{timezone.now():%Y%m%d-%H%M%S-%f}.sqlite3"
+    return folder / f"{label}-{timezone.now():{STAMP}}.sqlite3"
 
 
 @contextmanager

@@ -11,6 +11,7 @@ from django.contrib.auth import get_user_model
 from django.core.management import CommandError
 from django.db import DatabaseError, connection, connections, transaction
 
+from yaosc_web.hosting.backup_folder import BEFORE_RESTORE
 from yaosc_web.hosting.backups import backup, copy_sqlite, dated_file, known_migrations, put_in_place, scratch_file
 from yaosc_web.hosting.rows import copy_rows, data_models, sqlite_file
 from yaosc_web.hosting.upgrades import upgrade, upgrade_lock
@@ -56,7 +57,7 @@ def _replace_sqlite(live: Path, file: Path, replace: bool) -> Path | None:
     if holds_data and not replace:
         raise CommandError(NEEDS_CONSENT)
     _refuse_if_open(live)
-    saved = dated_file("before-restore") if holds_data else None
+    saved = dated_file(BEFORE_RESTORE) if holds_data else None
     for side in ("", "-wal", "-shm"):
         part = Path(f"{live}{side}")
         if saved and part.exists():
@@ -99,7 +100,7 @@ def _replace_postgresql(file: Path, replace: bool) -> Path | None:
         tables = ", ".join(target.ops.quote_name(model._meta.db_table) for model in data_models(apps))
         with target.cursor() as cursor:
             cursor.execute(f"LOCK TABLE {tables}")
-        saved = backup(dated_file("before-restore")) if _holds_data() else None
+        saved = backup(dated_file(BEFORE_RESTORE)) if _holds_data() else None
         with sqlite_file(file) as source:
             copy_rows(apps, source=source, target=target)
     return saved

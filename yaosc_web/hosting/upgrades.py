@@ -1,5 +1,6 @@
 """Bringing the database up to this release's tables."""
 
+import filecmp
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -11,7 +12,9 @@ from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
+from yaosc_web.hosting.backup_folder import BEFORE_UPGRADE, MID_UPGRADE, listed
 from yaosc_web.hosting.backups import backup, dated_file, known_migrations
+from yaosc_web.hosting.releases import is_whole
 
 # Any number will do, so long as every copy uses the same one.
 ADVISORY_LOCK = int.from_bytes(b"yaosc")
@@ -50,10 +53,31 @@ def upgrade(database: BaseDatabaseWrapper, *, before: Callable[[], None] = lambd
         call_command("migrate", database=database.alias, interactive=False, verbosity=0, skip_checks=True)
 
 
+def _save_once(label: str) -> Path:
+    """Backs up, unless the last one with this label is the same, as it is when a start keeps failing."""
+    last, new = listed(label)[:1], backup(dated_file(label))
+    if last and filecmp.cmp(last[0].file, new, shallow=False):
+        new.unlink()
+        return last[0].file
+    return new
+
+
+def _save_before_upgrade() -> str:
+    """Returns what to tell the host. No release would serve a half-migrated database, so its copy has another name."""
+    if is_whole(known_migrations(connections["default"])):
+        return f"Upgrading the database. It is saved as it was in {_save_once(BEFORE_UPGRADE)}"
+    said = (
+        "Upgrading a database that is between two releases, as after an interrupted upgrade. "
+        f"It is saved as it stands in {_save_once(MID_UPGRADE)}"
+    )
+    whole = listed(BEFORE_UPGRADE)
+    return f"{said}\nTo go back, restore {whole[0].file}" if whole else said
+
+
 def upgrade_safely(*, report: Callable[[str], None]) -> None:
     def keep_a_copy() -> None:
         if connection.vendor == "sqlite":
-            report(f"Upgrading the database. It is saved as it was in {backup(dated_file('before-upgrade'))}")
+            report(_save_before_upgrade())
 
     with upgrade_lock():
         # SQLite would open it for reading without a word, and fail at the first roll.

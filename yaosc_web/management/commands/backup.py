@@ -6,6 +6,7 @@ from django.conf import settings
 from django.core.management import CommandError
 from django.db import connections
 
+from yaosc_web.hosting.backup_folder import BY_HAND
 from yaosc_web.hosting.backups import backup, dated_file, known_migrations
 from yaosc_web.hosting.commands import HostCommand
 
@@ -23,5 +24,5 @@ class Command(HostCommand):
             raise CommandError(
                 f"There is nothing to back up. Are YAOSC_DATA_DIR ({settings.DATA_DIR}) and DATABASE_URL the server's?"
             )
-        destination = path if path and not path.is_dir() else dated_file("yaosc", path)
+        destination = path if path and not path.is_dir() else dated_file(BY_HAND, path)
         self.say(f"Saved {backup(destination)}")

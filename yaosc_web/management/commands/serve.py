@@ -16,6 +16,7 @@ from yaosc_web.background import Background
 from yaosc_web.hosting import network, platforms, proxies
 from yaosc_web.hosting.checkpoints import checkpointing
 from yaosc_web.hosting.commands import HostCommand
+from yaosc_web.hosting.dailies import backing_up
 from yaosc_web.hosting.upgrades import upgrade_safely
 from yaosc_web.server.serving import Server
 
@@ -47,7 +48,7 @@ class Command(HostCommand):
         gc.set_threshold(10_000, 2)
         signal.signal(signal.SIGTERM, lambda *_: sys.exit())
         self.announce(address, port)
-        with checkpointing(), Background().running():
+        with checkpointing(), backing_up(), Background().running():
             asyncio.run(until_stopped(server, listener))
 
     def prepare(self) -> None:
