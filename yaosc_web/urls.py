@@ -34,7 +34,7 @@ urlpatterns: list[URLPattern | URLResolver] = [
     *discord.pages,
     *push.pages,
     *transfer.pages,
-    path("accounts/", include(accounts.pages)),
+    *accounts.pages,
     path("docs/api/", reference_page, name="api-docs"),
     path("odds/", calculator, name="calculator"),
     path("pulse/", pulse, name="pulse"),

@@ -6,6 +6,7 @@ from django.core.exceptions import ValidationError
 
 from campaigns.actions.clearing import discard
 from campaigns.actions.input import Values, assign, require_room
+from campaigns.actions.joining import add_member, require_password
 from campaigns.actions.lessons import keep_offers_at
 from campaigns.actions.space import require_space_for_campaign
 from campaigns.actions.table import Table
@@ -17,7 +18,9 @@ from campaigns.rules.sheets import tidy_name
 MOST_CAMPAIGNS = 1000
 
 
-def require_room_for_campaign(user: Any, field: str = "name") -> None:
+def require_may_add_campaign(user: Any, field: str = "name") -> None:
+    """Before someone who has an account starts, imports or joins a campaign."""
+    require_password(user)
     require_room(field, Member.objects.filter(user=user).count(), MOST_CAMPAIGNS, "campaigns for one person")
 
 
@@ -25,11 +28,11 @@ def create_campaign(*, user: Any, values: Values) -> Campaign:
     campaign = Campaign()
     assign(campaign, values, SETTINGS)
     with writing() as current:
-        require_room_for_campaign(user)
+        require_may_add_campaign(user)
         require_space_for_campaign(user.pk)
         campaign.save()
         current.campaign_id = campaign.pk
-        Member.objects.create(campaign=campaign, user=user, role="gm", is_owner=True)
+        add_member(campaign, user, role="gm", is_owner=True)
     return campaign
 
 

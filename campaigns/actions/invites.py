@@ -3,19 +3,23 @@
 from datetime import timedelta
 from typing import Any
 
+from django.core.exceptions import ValidationError
 from django.utils import timezone
 
-from campaigns.actions.campaign import require_room_for_campaign
+from campaigns.actions.campaign import require_may_add_campaign
 from campaigns.actions.input import Values, assign, require_room, require_within
+from campaigns.actions.joining import add_member, require_password
 from campaigns.actions.table import Table, lock
 from campaigns.actions.transactions import writing
-from campaigns.models import Campaign, Entry, Invite, Member
+from campaigns.models import Campaign, Invite, Member
 from campaigns.queries.invites import find_invite, usable_invite
 
 DEFAULT_DAYS = 14
 MOST_DAYS = 365
 MOST_INVITES = 200
 MOST_MEMBERS = 500
+# That one link opens, unless its GM has said for how many people it is.
+MOST_NEW_ACCOUNTS = 100
 
 
 def _save(table: Table, invite: Invite, values: Values) -> Invite:
@@ -38,22 +42,46 @@ def update_invite(table: Table, *, invite_id: int, values: Values) -> Invite:
     return _save(table, find_invite(table.viewer, invite_id), values)
 
 
-def accept_invite(*, user: Any, code: str) -> Campaign:
-    """A member who follows a link again uses nothing up. A player who follows a GM's link becomes a GM."""
+def locked_invite(code: str, user: Any = None) -> Invite:
+    """A usable invite, as it is once its campaign has been locked. Call it in a transaction."""
+    lock(usable_invite(code, user).campaign_id)
+    return usable_invite(code, user)
+
+
+def require_room_for_account(invite: Invite) -> None:
+    """A link that has got out must not fill the disk with accounts. Those who have left again count too."""
+    if invite.max_uses is None and invite.uses >= MOST_NEW_ACCOUNTS:
+        raise ValidationError(f"{MOST_NEW_ACCOUNTS} people have joined with this link. Ask your GM for a new one.")
+
+
+def _count_use(invite: Invite) -> None:
+    invite.uses += 1
+    invite.save(update_fields=["uses"])
+
+
+def spend_invite(invite: Invite, user: Any) -> None:
+    """Makes the user a member, with no check of their account. The invite comes from `locked_invite`."""
+    require_room("code", invite.campaign.members.count(), MOST_MEMBERS, "members")
+    add_member(invite.campaign, user, role=invite.role)
+    _count_use(invite)
+
+
+def accept_invite(*, user: Any, code: str, is_new: bool = False) -> Campaign:
+    """A member who follows a link again uses nothing up. A player who follows a GM's link becomes a GM.
+
+    `is_new` says that the account is being made on the strength of this invite.
+    """
     with writing():
-        lock(usable_invite(code, user).campaign_id)
-        invite = usable_invite(code, user)
+        invite = locked_invite(code, user)
         member = Member.objects.filter(campaign=invite.campaign, user=user).first()
+        if is_new:
+            require_room_for_account(invite)
         if member is None:
-            require_room("code", invite.campaign.members.count(), MOST_MEMBERS, "members")
-            require_room_for_campaign(user, "code")
-            newest = Entry.objects.filter(campaign=invite.campaign).order_by("pk").values_list("pk", flat=True).last()
-            Member.objects.create(campaign=invite.campaign, user=user, role=invite.role, seen=newest or 0)
+            require_may_add_campaign(user, "code")
+            spend_invite(invite, user)
         elif invite.role == "gm" and member.role != "gm":
+            require_password(user)
             member.role = "gm"
             member.save(update_fields=["role"])
-        else:
-            return invite.campaign
-        invite.uses += 1
-        invite.save(update_fields=["uses"])
+            _count_use(invite)
         return invite.campaign

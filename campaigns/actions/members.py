@@ -12,9 +12,11 @@ from campaigns.actions.campaign import delete_campaign
 from campaigns.actions.characters import take_npcs_from
 from campaigns.actions.clearing import in_batches, update_in_batches
 from campaigns.actions.input import Values, assign
+from campaigns.actions.joining import require_password_of, unused_name
 from campaigns.actions.space import require_space
 from campaigns.actions.table import Table, open_table
 from campaigns.actions.transactions import writing
+from campaigns.entries.logins import CodeMade
 from campaigns.entries.sheets import CharacterSaved
 from campaigns.models import Entry, Invite, Member, Receipt
 from campaigns.queries.campaign import find_member
@@ -31,9 +33,14 @@ def _stop_being_gm(table: Table, member: Member) -> None:
 
 
 def update_member(table: Table, *, member_id: int, values: Values) -> Member:
-    """Change a member's `role`, or with `is_owner` pass the campaign on to them."""
+    """Change a member's `name` or `role`, or with `is_owner` pass the campaign on to them."""
     member = find_member(table.viewer, member_id)
     table.viewer.require_gm()
+    if values.get("name", member.name) != member.name:
+        member.name = unused_name(table.campaign, values["name"], member=member)
+        table.save(member, ["name"])
+    if member.role != "gm" and (values.get("is_owner") or values.get("role") == "gm"):
+        require_password_of(member)
     if values.get("is_owner") and not member.is_owner:
         table.viewer.require_owner()
         require_space(member.user_id, table.campaign.size)
@@ -70,7 +77,7 @@ def _require_no_shared_campaign(places: QuerySet[Member]) -> None:
 
 def _forget_player(entries: Iterable[Entry]) -> None:
     for entry in entries:
-        entry.data["player"] = FORMER_MEMBER
+        entry.data |= {name: FORMER_MEMBER for name in ("player", "called") if name in entry.data}
         entry.save(update_fields=["data"])
 
 
@@ -90,7 +97,8 @@ def leave_everything(*, user: Any) -> None:
             else:
                 remove_member(table, member_id=me.pk)
     update_in_batches(Entry.objects.filter(actor=user), actor=None, actor_name=FORMER_MEMBER)
-    in_batches(Entry.objects.filter(kind=CharacterSaved.name, data__player=user.username), _forget_player)
+    naming = Entry.objects.filter(kind__in=(CharacterSaved.name, CodeMade.name), data__player=user.username)
+    in_batches(naming, _forget_player)
     in_batches(Receipt.objects.filter(user=user), QuerySet.delete)
 
 

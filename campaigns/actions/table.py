@@ -221,7 +221,8 @@ def open_table(user: Any, campaign_id: int) -> Iterator[Table]:
     with writing() as current:
         current.campaign_id = campaign_id
         lock(campaign_id)
-        table = Table(viewer_for(user, campaign_id), user.get_username())
+        viewer = viewer_for(user, campaign_id)
+        table = Table(viewer, viewer.member.name if viewer.member else "")
         yield table
         table.close()
 

@@ -33,7 +33,7 @@ class CampaignSerializer(Settings):
 class MemberSerializer(Settings):
     class Meta:
         model = Member
-        fields = ("role", "is_owner")
+        fields = ("name", "role", "is_owner")
 
 
 class InviteSerializer(Settings):
@@ -90,17 +90,17 @@ class Members(Lists):
 
 
 class OneMember(Shows, Updates, Deletes):
-    """GMs change roles and remove members, and anyone may remove themselves. `is_owner` passes the campaign on."""
+    """GMs rename, promote and remove members, and anyone may leave. `is_owner` passes the campaign on."""
 
     sends, replies = MemberSerializer, MemberView
     find = find_member
     destroy = staticmethod(members.remove_member)
 
     def show(self, viewer: Viewer, member_id: int) -> MemberView:
-        return member_view(find_member(viewer, member_id))
+        return member_view(viewer, find_member(viewer, member_id))
 
     def perform(self, table: Table, data: Data, member_id: int) -> MemberView:
-        return member_view(members.update_member(table, member_id=member_id, values=data))
+        return member_view(table.viewer, members.update_member(table, member_id=member_id, values=data))
 
 
 class InviteEndpoint(Endpoint):

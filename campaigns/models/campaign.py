@@ -57,6 +57,8 @@ class Member(models.Model):
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="members")
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="memberships")
+    # What this table calls them. No two of its members have the same, which actions see to under its lock.
+    name = models.CharField(max_length=150)
     role = models.CharField(max_length=10, choices=Role, default=Role.PLAYER.value)
     is_owner = models.BooleanField(default=False)
     # The newest entry that their home page has shown them.

@@ -1,7 +1,7 @@
 """A campaign's settings, members and version."""
 
 from datetime import datetime
-from typing import Annotated, Any, TypedDict
+from typing import Annotated, Any, NotRequired, TypedDict
 
 from django.http import Http404
 
@@ -34,9 +34,11 @@ class CampaignView(HouseRules):
 
 class MemberView(TypedDict):
     id: int
-    username: str
+    name: Annotated[str, "What this table calls them. No two of its members have the same."]
+    username: Annotated[str, "Their account's, which never changes. It is made up for a player who joins without one."]
     role: str
     is_owner: bool
+    has_password: NotRequired[Annotated[bool, "For GMs, who can let a player without one back in."]]
 
 
 SETTINGS = tuple(HouseRules.__annotations__)
@@ -81,9 +83,15 @@ def member_called(viewer: Viewer, username: str) -> Member | None:
     return next((each for each in alike if len(alike) == 1 or each.user.username == username), None)
 
 
-def member_view(member: Member) -> MemberView:
-    return {"id": member.pk, "username": member.user.get_username(), "role": member.role, "is_owner": member.is_owner}
+def member_view(viewer: Viewer, member: Member) -> MemberView:
+    view = MemberView(
+        id=member.pk, name=member.name, username=member.user.get_username(), role=member.role, is_owner=member.is_owner
+    )
+    if viewer.is_gm:
+        view["has_password"] = member.user.has_usable_password()
+    return view
 
 
 def member_views(viewer: Viewer) -> list[MemberView]:
-    return list(map(member_view, Member.objects.filter(campaign=viewer.campaign).select_related("user").order_by("pk")))
+    members = Member.objects.filter(campaign=viewer.campaign).select_related("user").order_by("pk")
+    return [member_view(viewer, member) for member in members]

@@ -6,7 +6,12 @@ from typing import Any, TypedDict
 from django.http import Http404
 
 from campaigns.models import Invite
+from campaigns.queries.characters import without_player
+from campaigns.queries.rows import Rows
+from campaigns.queries.skills import numbers_in_use, skills_in_use
 from campaigns.queries.viewer import Viewer, pick
+
+MOST_SKILLS_ASKED = 40
 
 
 class InviteView(TypedDict):
@@ -18,6 +23,30 @@ class InviteView(TypedDict):
     uses: int
     revoked: bool
     usable: bool
+
+
+class WelcomeView(TypedDict):
+    """What anyone who holds an invite is shown. It is no more than every player knows, and names no person."""
+
+    name: str
+    as_gm: bool
+    needs_approval: bool
+    has_characters_to_claim: bool
+    # What to ask of a new character: skills, and whichever of "ranks" and "intelligence" count here.
+    skills: list[str]
+    numbers: set[str]
+
+
+def welcome_view(invite: Invite) -> WelcomeView:
+    everyone = Viewer(invite.campaign, None, False, Rows(invite.campaign_id))
+    return {
+        "name": invite.campaign.name,
+        "as_gm": invite.role == "gm",
+        "needs_approval": invite.campaign.sheet_control == "gm",
+        "has_characters_to_claim": bool(without_player(everyone)),
+        "skills": skills_in_use(everyone)[:MOST_SKILLS_ASKED],
+        "numbers": numbers_in_use(everyone),
+    }
 
 
 def usable_invite(code: str, user: Any = None) -> Invite:

@@ -40,16 +40,19 @@ def skills_on_sheets(viewer: Viewer) -> set[Skill]:
     return set(viewer.rows.some(Skill, held))
 
 
-def _in_sight(viewer: Viewer) -> Iterator[int]:
+def _on_sheets(viewer: Viewer) -> Iterator[int]:
     for character in filter(viewer.sees_sheet, viewer.rows.all(Character)):
         yield from (row.skill_id for row in viewer.rows.under(character, Score) if row.on_sheet)
+
+
+def _taught(viewer: Viewer) -> Iterator[int]:
     for text in filter(viewer.knows_text, viewer.rows.all(Text)):
         yield from viewer.rows.listed(text, TextSkill)
     yield from (lesson.skill_id for lesson in viewer.rows.all(Lesson))
 
 
-# Each gives the ids of skills that a player has met.
-SKILL_SOURCES: list[Callable[[Viewer], Iterable[int]]] = [_in_sight]
+# Each gives the ids of the skills used by things that the viewer knows of, such as texts and projects.
+SKILL_SOURCES: list[Callable[[Viewer], Iterable[int]]] = [_taught]
 # Each names the numbers on a sheet, of "ranks" and "intelligence", that something known to the viewer reads.
 SHEET_READERS: list[Callable[[Viewer], Iterable[str]]] = []
 
@@ -58,8 +61,13 @@ def numbers_in_use(viewer: Viewer) -> set[str]:
     return {name for reader in SHEET_READERS for name in reader(viewer)}
 
 
+def skills_in_use(viewer: Viewer) -> list[str]:
+    """Those that something known to the viewer calls for or teaches: the projects' first, and then the library's."""
+    return skill_names(viewer, dict.fromkeys(pk for source in reversed(SKILL_SOURCES) for pk in source(viewer)))
+
+
 def _known_ids(viewer: Viewer) -> set[int]:
-    return {pk for source in SKILL_SOURCES for pk in source(viewer)}
+    return {pk for source in (_on_sheets, *SKILL_SOURCES) for pk in source(viewer)}
 
 
 def knows_skill(viewer: Viewer, skill: Skill) -> bool:

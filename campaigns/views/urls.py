@@ -13,6 +13,7 @@ in_a_campaign = [
     path("invites/new/", act(people.InviteForm), name="invite-new"),
     path("invites/<id:invite_id>/", people.invite_page, name="invite"),
     path("invites/<id:invite_id>/revoke/", act(people.RevokeInviteForm), name="invite-revoke"),
+    path("members/<id:member_id>/name/", act(people.RenameMemberForm), name="member-rename"),
     path("members/<id:member_id>/role/", act(people.RoleForm), name="member-role"),
     path("members/<id:member_id>/pass-on/", act(people.PassOnForm), name="member-pass-on"),
     path("members/<id:member_id>/remove/", act(people.RemoveMemberForm), name="member-remove"),
@@ -50,5 +51,4 @@ in_a_campaign = [
 urlpatterns = [
     path("campaigns/<id:campaign_id>/", include(in_a_campaign)),
     path("fee/", fees.fee_reading, name="fee"),
-    path("join/<slug:code>/", people.join, name="join"),
 ]

@@ -2,6 +2,7 @@
 
 from urllib.parse import urlsplit
 
+import segno
 from django.conf import settings
 from django.http import HttpRequest
 from django.urls import reverse
@@ -22,3 +23,8 @@ def invite_url(request: HttpRequest, code: str) -> str:
 
 def is_local(url: str) -> bool:
     return urlsplit(url).hostname in LOOPBACK
+
+
+def qr_image(url: str) -> str:
+    """A QR code, as an image's `src`."""
+    return segno.make_qr(url).svg_data_uri(scale=6, light="white", border=3)

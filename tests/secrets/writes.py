@@ -12,6 +12,7 @@ from tests.cast import PASSWORD, Person, id_of
 from tests.notices.push.stand_in import Phone
 from tests.secrets.plot import SECRET
 from tests.secrets.roles import CHARACTER, LESSON, TEXT, C, P
+from yaosc_web.accounts.codes import make_device_code
 from yaosc_web.accounts.tokens import issue_token
 
 API = "api/v1/"
@@ -122,6 +123,7 @@ def elsewhere(plot):
     code, file = {"code": host.post("invites/", role="player")["code"]}, File(CAMPAIGN_FILE.read_bytes())
     call_command("reset_link", "anna", stdout=(link := io.StringIO()), stderr=io.StringIO())
     reset = dict(zip(("uidb64", "token"), urlsplit(link.getvalue().strip()).path.split("/")[3:5], strict=True))
+    login_code = {"code": make_device_code(user=plot.anna.user).code}
     new_password = {"new_password1": NEW_PASSWORD, "new_password2": NEW_PASSWORD}
     return [
         post(API + "tokens/", username="anna", password=PASSWORD),
@@ -140,6 +142,9 @@ def elsewhere(plot):
         post("join/<slug:code>/", code),
         post("accounts/login/", username="anna", password=PASSWORD),
         post("accounts/logout/"),
+        post("accounts/device/"),
+        post("code/", **login_code),
+        post("code/<slug:code>/", **login_code),
         post("accounts/signup/", username="uli", password1=PASSWORD, password2=PASSWORD),
         post("accounts/forgotten/", email="anna@example.org"),
         post("accounts/reset/<uidb64>/<token>/", reset, **new_password),

@@ -6,6 +6,8 @@ import json
 from research.rules.methods import METHODS
 from tests.cast import Game, id_of
 from tests.forms import form_at
+from yaosc_web.accounts.codes import use_code
+from yaosc_web.accounts.newcomers import join_as_newcomer
 
 IMPORT = "/api/v1/campaigns/import/"
 
@@ -26,6 +28,7 @@ class Saga(Game):
             self.gm.patch(f"skills/{self.gm.list('skills/')[1]['id']}/", name=name)
         self.week()
         self.own_projects()
+        self.lost_phone()
         self.gm.patch("schedule/", amount=7, weekdays=[0, 3], time="19:30", zone="Europe/Berlin")
 
     def studies(self):
@@ -108,6 +111,10 @@ class Saga(Game):
         gm.post(f"requests/{asked['id']}/answer/", text="Try this.", project=id_of(self.cure))
         gm.post(f"{self.project(title='A trifle', goal=1)}adjust/", successes=1)
         gm.delete(f"reminders/{[need['reminder'] for need in gm.list('needs/') if 'reminder' in need][-1]}/")
+
+    def lost_phone(self):
+        join_as_newcomer(code=self.gm.post("invites/")["code"], name="Cass", character=None)
+        use_code(self.gm.post(f"members/{self.gm.list('members/')[-1]['id']}/code/")["code"])
 
     def own_projects(self):
         gm, ilse = self.gm, self.ilse

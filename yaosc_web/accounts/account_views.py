@@ -8,6 +8,8 @@ from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import logout, update_session_auth_hash
 from django.contrib.auth.decorators import login_required
+from django.contrib.auth.views import LoginView
+from django.forms import Form
 from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
@@ -15,8 +17,16 @@ from django.views.decorators.http import require_POST
 
 from campaigns.rules.refusals import Refused
 from yaosc_web.accounts import actions
-from yaosc_web.accounts.forms import ChangePasswordForm, ConfirmedForm, EmailForm, TokenForm
+from yaosc_web.accounts.forms import (
+    ChangePasswordForm,
+    ConfirmedForm,
+    DeletionForm,
+    EmailForm,
+    NewPasswordForm,
+    TokenForm,
+)
 from yaosc_web.accounts.models import Token, User
+from yaosc_web.accounts.password_first import lacks_password, password_first
 from yaosc_web.accounts.passwords import set_password
 from yaosc_web.accounts.repeats import logs_in_again
 from yaosc_web.accounts.tokens import issue_token, secret_issued_for
@@ -30,7 +40,7 @@ def _posted(request: HttpRequest) -> QueryDict | None:
 
 
 @login_required
-def _ask(request: HttpRequest, template: str, form: ConfirmedForm) -> HttpResponse:
+def _ask(request: HttpRequest, template: str, form: Form) -> HttpResponse:
     return render(request, template, {"form": form})
 
 
@@ -68,19 +78,27 @@ def revoke_token(request: HttpRequest, token_id: int) -> HttpResponse:
 
 
 def change_password(request: HttpRequest) -> HttpResponse:
-    """Like `delete_account`, it ends the login with which a second tap arrives, so it asks for one only at the last."""
+    """Sets a first password, or changes one.
+
+    Like `delete_account`, it ends the login with which a second tap arrives, so it asks for one only at the last.
+    """
     user = cast(User, request.user)
-    form = ChangePasswordForm(_posted(request), request=request, user=user)
+    if lacks_password(request):
+        form = NewPasswordForm(_posted(request), user=user)
+    else:
+        form = ChangePasswordForm(_posted(request), request=request, user=user)
     if user.is_authenticated and form.is_valid():
         set_password(user=user, password=form.cleaned_data["new_password1"])
         update_session_auth_hash(request, user)
     elif (user.is_authenticated and not form.has_error("password")) or not logs_in_again(request, "new_password1"):
         return _ask(request, "accounts/password.html", form)
-    messages.success(request, "Your password is changed.")
-    return redirect("account")
+    first = f"Your password is set. From now on, log in as {request.user.get_username()}."
+    messages.success(request, "Your password is changed." if "password" in request.POST else first)
+    return redirect(LoginView(request=request, next_page="account").get_success_url())
 
 
 @login_required
+@password_first("add an address, which is only for a forgotten one")
 def change_email(request: HttpRequest) -> HttpResponse:
     user = cast(User, request.user)
     form = EmailForm(_posted(request), request=request, initial={"email": user.email})
@@ -92,7 +110,8 @@ def change_email(request: HttpRequest) -> HttpResponse:
 
 
 def delete_account(request: HttpRequest) -> HttpResponse:
-    form = ConfirmedForm(_posted(request), request=request)
+    posted = _posted(request)
+    form = DeletionForm(posted) if lacks_password(request) else ConfirmedForm(posted, request=request)
     username = request.POST.get("username") or request.user.get_username()
     if request.user.is_authenticated and form.is_valid():
         username = request.user.get_username()

@@ -28,7 +28,7 @@ def sign_up(*, user: User, next_url: str, code: str = "") -> Campaign | None:
         user.is_host = admission.is_first_account()
         invite = admission.admit(next_url=next_url, code=code)
         user.save()
-        return accept_invite(user=user, code=invite) if invite else None
+        return accept_invite(user=user, code=invite, is_new=True) if invite else None
 
 
 def set_email(*, user: User, email: str) -> User:

@@ -117,6 +117,17 @@ class ConfirmedForm(forms.Form):
         return password
 
 
+class DeletionForm(forms.Form):
+    """For someone who has no password to confirm it with."""
+
+    word = forms.CharField(label="Type “delete” to confirm", widget=forms.TextInput({"autocomplete": "off"}))
+
+    def clean_word(self) -> str:
+        if self.cleaned_data["word"].casefold() != "delete":
+            raise forms.ValidationError("That is not the word, so nothing was deleted.")
+        return self.cleaned_data["word"]
+
+
 class ChangePasswordForm(ConfirmedForm, NewPasswordForm):
     field_order = ["password"]
 

@@ -14,6 +14,8 @@ class User(AbstractUser):
     username_key = models.CharField(max_length=450, editable=False)
     # Releases up to 1.1.0 let "Émile" and "émile" be two accounts. Those are numbered here, and all others are 0.
     twin = models.IntegerField(default=0, editable=False)
+    # For the browser that last came in by an invite or a code. See `arrivals.py`.
+    arrival = models.CharField(max_length=64, blank=True, db_index=True, editable=False)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["username_key", "twin"], name="username_in_one_case")]
@@ -36,6 +38,16 @@ class Token(models.Model):
     digest = models.CharField(max_length=64, unique=True)
     request_digest = models.CharField(max_length=64, blank=True, help_text="Of the idempotency key that made it.")
     created = models.DateTimeField(default=timezone.now)
+
+
+class LoginCode(models.Model):
+    """It logs one browser in as `user`. It is kept as it is, so that it can be shown for the minutes that it lasts."""
+
+    user = models.ForeignKey(User, on_delete=models.CASCADE, related_name="login_codes")
+    # Who made it, unless that was the user. Only a GM's code ends the user's other logins.
+    gm = models.ForeignKey(User, on_delete=models.CASCADE, null=True, related_name="+")
+    code = models.CharField(max_length=20, unique=True)
+    expires = models.DateTimeField()
 
 
 class SignupLink(models.Model):

@@ -15,6 +15,7 @@ from django.utils.http import urlsafe_base64_encode
 
 from campaigns.actions.transactions import writing
 from campaigns.rules.names import name_key
+from campaigns.rules.refusals import Refused
 from yaosc_web.accounts.models import User
 from yaosc_web.accounts.usernames import stored_username
 from yaosc_web.hosting import allowances
@@ -57,16 +58,38 @@ def check_password(request: HttpRequest, *, username: str, password: str) -> Use
     return user
 
 
+def lock_account(user: User, *, or_password: str = "") -> None:
+    """Locks the account's row until the commit. Refuses a request whose login has been ended since it set out."""
+    as_it_was = User.objects.filter(pk=user.pk, password__in=(user.password, or_password or user.password))
+    if not as_it_was.select_for_update(no_key=True):
+        raise Refused("logged_out", "This device has just been logged out, so nothing was changed.")
+
+
+def _replace_password(user: User, new_hash: str) -> None:
+    """Ends every login, stream and notification, which are bound to the hash, and closes the other ways in."""
+    user.password, user.last_login, user.arrival = new_hash, timezone.now(), ""
+    user.save(update_fields=["password", "last_login", "arrival"])
+    user.tokens.all().delete()
+    user.login_codes.all().delete()
+    for revoke in MORE_TO_REVOKE:
+        revoke(user)
+
+
 def set_password(*, user: User, password: str) -> None:
-    """Whoever knew the old password may have made a token with it, so the tokens go too."""
+    """Also closes every other way in, since whoever could log in before may have opened one."""
     # The two halves of a double tap must store the same hash, or the slower would end the other's login.
     salt = salted_hmac("password salt", user.password, algorithm="sha256").hexdigest()[:32]
-    user.password, user.last_login = make_password(password, salt), timezone.now()
+    new_hash = make_password(password, salt)
     with writing():
-        user.save(update_fields=["password", "last_login"])
-        user.tokens.all().delete()
-        for revoke in MORE_TO_REVOKE:
-            revoke(user)
+        lock_account(user, or_password=new_hash)
+        _replace_password(user, new_hash)
+
+
+def end_other_logins(user: User) -> None:
+    """Closes every way into an account that has no password, and leaves it with none. Lock the account first."""
+    user.email = ""
+    user.save(update_fields=["email"])
+    _replace_password(user, make_password(None))
 
 
 def reset_path(user: User) -> str:

@@ -5,6 +5,7 @@ import secrets
 
 from django.utils.crypto import salted_hmac
 
+from campaigns.actions.joining import require_password
 from campaigns.actions.transactions import writing
 from campaigns.rules.refusals import Refused
 from yaosc_web.accounts.models import Token, User
@@ -32,6 +33,7 @@ def secret_issued_for(user: User, key: str) -> str:
 @writing()
 def issue_token(*, user: User, name: str, key: str = "") -> tuple[Token, str]:
     """Returns the token and its secret. The same `key` gives both again, which is why the secret is derived from it."""
+    require_password(user)
     User.objects.select_for_update().get(pk=user.pk)
     key = key or secrets.token_hex(32)
     token = user.tokens.filter(request_digest=_digest(key)).first()

@@ -15,9 +15,11 @@ from django.shortcuts import redirect, render
 from django.urls import reverse_lazy
 from django.views.generic import FormView
 
+from campaigns.web.pages import logged_in
 from yaosc_web.accounts.actions import sign_up
 from yaosc_web.accounts.admission import admitting_invite
 from yaosc_web.accounts.forms import LoginForm, NewPasswordForm, SignupForm
+from yaosc_web.accounts.password_first import lacks_password
 from yaosc_web.accounts.passwords import set_password
 from yaosc_web.accounts.repeats import just_came_in, logs_in_again
 from yaosc_web.accounts.usernames import stored_username
@@ -38,6 +40,9 @@ def stale_or_repeated_form(request: HttpRequest, reason: str = "") -> HttpRespon
         typed = request.POST.get("username", "").strip()
         if stored_username(typed) == user.get_username() and just_came_in(user.get_username()):
             return redirect(Login(request=request).get_success_url())
+    if match and match.url_name in ("join", "code") and user.is_authenticated and just_came_in(user.get_username()):
+        # An invite's own page sends a member on to their campaign.
+        return redirect(request.path if match.url_name == "join" else Login(request=request).get_success_url())
     return stale_form(request)
 
 
@@ -54,6 +59,18 @@ class Login(auth_views.LoginView):
             response = self.render_to_response(self.get_context_data(form=form), status=429)
             response["Retry-After"] = str(exhausted.seconds)
             return response
+
+
+class Logout(auth_views.LogoutView):
+    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        if lacks_password(request) and "anyway" not in request.POST:
+            return redirect("logout_warning")
+        return super().post(request, *args, **kwargs)
+
+
+@logged_in
+def logout_warning(request: HttpRequest) -> HttpResponse:
+    return render(request, "accounts/logout.html") if lacks_password(request) else redirect("account")
 
 
 class Signup(auth_views.RedirectURLMixin, FormView):

@@ -8,6 +8,7 @@ SECRETS = re.compile(
     rf"""
       (?P<place> {SLASH}(?:join|accounts{SLASH}reset|webhooks){SLASH} | \bBearer\  | (?:\b|%3F)code(?:=|%3D) ) [^\s'"]+
     | (?P<invite> {SLASH}v1{SLASH}invites{SLASH} ) [^\s'"]+
+    | (?<=/code/) \w{{5}}-\w{{5}}\b
     | \byaosc_[\w-]{{40,}}
     """,
     re.VERBOSE | re.IGNORECASE,

@@ -9,12 +9,13 @@ from typing import IO, Annotated, Any, TypedDict
 from django.db import OperationalError
 from django.utils import timezone
 
-from campaigns.actions.campaign import require_room_for_campaign
+from campaigns.actions.campaign import require_may_add_campaign
 from campaigns.actions.clearing import UNFINISHED, discard
 from campaigns.actions.input import MOST_SKILLS_IN_A_CAMPAIGN
+from campaigns.actions.joining import add_member
 from campaigns.actions.space import require_disk, require_space_for_campaign
 from campaigns.actions.transactions import Key, first_reply, run_once, writing
-from campaigns.models import Campaign, Member
+from campaigns.models import Campaign
 from campaigns.models.fields import LARGEST_COUNT
 from campaigns.queries.belongings import COLUMN_BYTES, measure
 from campaigns.queries.campaign import CampaignView, campaign_view
@@ -51,15 +52,13 @@ class ImportedCampaign(CampaignView):
 
 def _open_to(user: Any, campaign: Campaign, created: datetime, due: datetime | None) -> ImportedCampaign:
     still_saving(campaign)
-    require_room_for_campaign(user, "file")
+    require_may_add_campaign(user, "file")
     require_space_for_campaign(user.pk, campaign.size)
     # The ticks that fell due while the campaign lay in a file are not owed to anyone.
     campaign.next_tick = due and max(due, campaign.schedule.timetable.after(timezone.now()))
     campaign.created, campaign.version = created, 0
     campaign.save(update_fields=["next_tick", "created", "version", "size"])
-    # The file's log is history, and none of it is news on the importer's home page.
-    newest = campaign.entries.order_by("pk").values_list("pk", flat=True).last()
-    Member.objects.create(campaign=campaign, user=user, role="gm", is_owner=True, seen=newest or 0)
+    add_member(campaign, user, role="gm", is_owner=True)
     former = FormerPlayer.objects.filter(character__campaign=campaign).select_related("character").order_by("pk")
     players = [PlayedBefore(character=x.character_id, name=x.character.name, player=x.username) for x in former]
     warnings = []
@@ -87,7 +86,7 @@ def import_campaign(
     """It happens once for each idempotency `key`. `shape` makes the reply that is kept for a repeat."""
     if first := first_reply(user, key):
         return first
-    require_room_for_campaign(user, "file")
+    require_may_add_campaign(user, "file")
     most = {"entries": MOST_ENTRIES}
     lists = {
         s.name: LARGEST_COUNT if any_size else most.get(s.name, MOST_ROWS) for s in sections().values() if not s.single

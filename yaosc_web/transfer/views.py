@@ -22,6 +22,7 @@ from campaigns.web.acting import form_key, report
 from campaigns.web.forms import ActionForm, Done
 from campaigns.web.pages import campaign_page, logged_in, show
 from research.actions.designs import NumberedDesign
+from yaosc_web.accounts.password_first import password_first
 from yaosc_web.play.views.log import LogFilter
 from yaosc_web.transfer import claims, downloads
 from yaosc_web.transfer.designs import load_designs, read_designs
@@ -66,6 +67,7 @@ def design(request: HttpRequest, viewer: Viewer, project_id: int) -> HttpRespons
 
 @logged_in
 @is_form
+@password_first("import a campaign, and be its GM")
 def import_page(request: HttpRequest) -> HttpResponse:
     problems = []
     if request.method == "POST":

@@ -23,6 +23,7 @@ from campaigns.views.settings import CampaignForm
 from campaigns.web import inputs
 from campaigns.web.acting import form_key
 from campaigns.web.pages import from_script, logged_in
+from yaosc_web.accounts.password_first import password_first
 from yaosc_web.play.demo import make_demo
 from yaosc_web.play.queries.characters import PlayerCard, campaigns_with_time, foremost, my_characters
 from yaosc_web.play.queries.dashboard import NeedView, needs
@@ -90,6 +91,7 @@ class NewCampaignForm(forms.Form):
 
 
 @logged_in
+@password_first("be a GM")
 def new_campaign(request: HttpRequest) -> HttpResponse:
     form = NewCampaignForm(request.POST or None, initial={"time_unit": "days", "starting_downtime": 30})
     if form.is_valid():
@@ -107,6 +109,7 @@ def new_campaign(request: HttpRequest) -> HttpResponse:
 
 @logged_in
 @require_POST
+@password_first("be the GM of a demo campaign", then="home")
 def demo(request: HttpRequest) -> HttpResponse:
     user: Any = request.user
     return redirect("campaign", run_once(user, form_key(request), lambda: make_demo(user).pk))

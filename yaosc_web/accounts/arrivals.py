@@ -1,0 +1,27 @@
+"""Letting a browser in again when the reply that logged it in was lost.
+
+An invite or a code has been spent by then, and there is no password to go by. So the account keeps a mark of the
+browser that spent it. The mark is made from the browser's CSRF cookie, which is replaced when a login does arrive.
+"""
+
+from datetime import timedelta
+
+from django.conf import settings
+from django.http import HttpRequest
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+
+from yaosc_web.accounts.models import User
+
+REPEATS_FOR = timedelta(hours=1)
+
+
+def arrival_mark(request: HttpRequest, code: str) -> str:
+    """The same for each time that this browser sends this code. It is empty for a browser without cookies."""
+    browser = request.COOKIES.get(settings.CSRF_COOKIE_NAME)
+    return salted_hmac("arrival", f"{browser} {code}", algorithm="sha256").hexdigest() if browser else ""
+
+
+def arrived_already(mark: str) -> User | None:
+    lately = User.objects.filter(is_active=True, last_login__gt=timezone.now() - REPEATS_FOR)
+    return lately.filter(arrival=mark).first() if mark else None
