@@ -3,6 +3,7 @@ from django.urls import URLPattern, URLResolver, include, path
 from yaosc_web.accounts import urls as accounts
 from yaosc_web.calculator.api import Calculator
 from yaosc_web.calculator.views import calculator
+from yaosc_web.host_page import urls as host
 from yaosc_web.hosting import errors
 from yaosc_web.hosting.health import healthz
 from yaosc_web.notices.discord import urls as discord
@@ -35,6 +36,7 @@ urlpatterns: list[URLPattern | URLResolver] = [
     *push.pages,
     *transfer.pages,
     *accounts.pages,
+    *host.pages,
     path("docs/api/", reference_page, name="api-docs"),
     path("odds/", calculator, name="calculator"),
     path("pulse/", pulse, name="pulse"),

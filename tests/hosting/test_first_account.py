@@ -1,6 +1,8 @@
 """A public site's first minute, on real servers."""
 
+import gzip
 import re
+from pathlib import Path
 
 import pytest
 
@@ -35,3 +37,14 @@ def test_the_hosts_own_code_is_never_printed(sqlite_site):
     assert sign_up(server, "morgan", code) == 302
     assert "YAOSC_SETUP_CODE" in server.log
     assert code[:10] not in server.log
+
+
+def test_an_upgraded_site_has_no_host_until_one_is_named(sqlite_site):
+    frozen = Path(__file__).parents[1] / "fixtures" / "1.1.0" / "database.sqlite3.gz"
+    sqlite_site.data.mkdir()
+    (sqlite_site.data / "yaosc.sqlite3").write_bytes(gzip.decompress(frozen.read_bytes()))
+    server = sqlite_site.serve(YAOSC_PUBLIC_URL=PUBLIC, YAOSC_SIGNUP="open")
+    assert ("has no host" in server.log, "first account" in server.log) == (True, False)
+    assert sign_up(server, "newcomer", "") == 302
+    assert "has no host" in sqlite_site.run("host").stdout
+    assert "open to newcomer." in sqlite_site.run("host", "newcomer").stdout

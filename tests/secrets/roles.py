@@ -1,10 +1,10 @@
 """Every URL, with who may read it (GET) and who may write to it (any other method).
 
 `None` means that the method is not allowed. MEMBER is the least that could do; an action may ask for more, such as
-being the character's own player, and its own tests cover that.
+being the character's own player, and its own tests cover that. HOST is no role in any campaign, but the site's host.
 """
 
-ANYONE, USER, MEMBER, GM, OWNER = range(5)
+ANYONE, USER, MEMBER, GM, OWNER, HOST = range(6)
 
 C = "campaigns/<id:campaign_id>/"
 P = C + "projects/<id:project_id>/"
@@ -47,6 +47,14 @@ PAGES = {
     "campaigns/demo/": USER,
     "campaigns/import/": USER,
     "docs/api/": ANYONE,
+    "host/": HOST,
+    "host/password-link/": HOST,
+    "host/gm-link/": HOST,
+    "host/mail/": HOST,
+    "host/backups/": HOST,
+    "host/backups/<slug:name>/": HOST,
+    "host/backups/<slug:name>/file/": HOST,
+    "host/backups/<slug:name>/delete/": HOST,
     CHARACTER + "claim/": MEMBER,
     CHARACTER + "claim/answer/": GM,
     C + "export/": GM,

@@ -10,7 +10,8 @@ from campaigns.queries.recent import RECENT
 from tests.copies import copy_of
 from tests.notices.stand_in import TOKEN
 from tests.secrets.plot import NONCES, SECRET, Plot, routes
-from tests.secrets.roles import ANYONE, GM, MEMBER, OWNER, TABLE, USER
+from tests.secrets.roles import ANYONE, GM, HOST, MEMBER, OWNER, TABLE, USER
+from yaosc_web.hosting.backups import dated_file
 
 # The home page tells its own script that the login has expired, and a made-up token's id finds nothing.
 MAY_TURN_AWAY = ("", "api/v1/tokens/<int:token_id>/")
@@ -67,10 +68,30 @@ def test_each_role_gets_what_the_table_says_and_no_secret(plot, level):
                 # A write may ask for more than the table's level.
                 fine = status < 500 and (method != "get" or route in MAY_TURN_AWAY or not turned_away(response))
             else:
-                fine = turned_away(response) and (level == ANYONE or status == (404 if level == USER else 403))
+                unseen = level == USER or needs == HOST
+                fine = turned_away(response) and (level == ANYONE or status == (404 if unseen else 403))
             if not fine:
                 wrong.append((method, route, status))
     assert wrong == []
+
+
+def test_the_host_has_the_hosts_pages_and_learns_nothing_of_any_campaign(plot, settings, tmp_path):
+    settings.DATA_DIR = tmp_path
+    (backup := dated_file("daily")).touch()
+    plot.stranger.user.is_host = True
+    plot.stranger.user.save()
+    host, owner = Visitor(plot.stranger), Visitor(plot.gm)
+    markers = [marker.encode() for marker in (SECRET, TOKEN, plot.invite["code"], plot.gm.get("")["name"])]
+    for route, (reads, _) in TABLE.items():
+        url = plot.url(route, name=backup.stem)
+        if reads == HOST:
+            response = host.ask("get", url)
+            assert response.status_code < 500, route
+            assert not turned_away(response), route
+            assert not [marker for marker in markers if marker in response.body], route
+            assert {response.status_code for _, response in owner.walk(url)} == {404}, route
+        elif reads in (MEMBER, GM, OWNER):
+            assert host.ask("get", url).status_code == 404, route
 
 
 def test_the_gm_is_shown_the_markers(plot):

@@ -71,6 +71,7 @@ def _replace_password(user: User, new_hash: str) -> None:
     user.save(update_fields=["password", "last_login", "arrival"])
     user.tokens.all().delete()
     user.login_codes.all().delete()
+    user.signup_links.all().delete()
     for revoke in MORE_TO_REVOKE:
         revoke(user)
 

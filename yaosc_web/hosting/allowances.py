@@ -53,6 +53,10 @@ def take(name: str, *, limit: int, period: timedelta, amount: int = 1, renew: bo
     return granted, row.expires
 
 
+def is_used(name: str) -> bool:
+    return Allowance.objects.filter(key=_key(name), used__gt=0, expires__gt=timezone.now()).exists()
+
+
 def give_back(name: str) -> None:
     Allowance.objects.filter(key=_key(name), used__gt=0).update(used=F("used") - 1)
 

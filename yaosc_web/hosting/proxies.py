@@ -48,7 +48,7 @@ def _is_among(peer: str, trusted: Sequence[Network]) -> bool:
     return any(address in network or plain in network for network in trusted)
 
 
-def _without_port(visitor: str) -> str:
+def without_port(visitor: str) -> str:
     if visitor.startswith("["):
         return visitor[1:].partition("]")[0]
     return visitor.partition(":")[0] if visitor.count(":") == 1 else visitor
@@ -68,6 +68,6 @@ class TrustedProxy:
         forwarded = environ.get("HTTP_" + self.header.upper().replace("-", "_"), "")
         # Only the last entry is the proxy's own word.
         if visitor := forwarded.rpartition(",")[2].strip():
-            environ["REMOTE_ADDR"] = _without_port(visitor)
+            environ["REMOTE_ADDR"] = without_port(visitor)
         if environ.get("HTTP_X_FORWARDED_PROTO", "").lower() == "http":
             environ["wsgi.url_scheme"] = "http"

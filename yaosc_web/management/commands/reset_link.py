@@ -1,3 +1,4 @@
+import secrets
 from argparse import ArgumentParser
 from typing import Any
 
@@ -24,7 +25,8 @@ class Command(HostCommand):
         username = stored_username(username.strip())
         if create:
             new = User(username=username)
-            new.set_unusable_password()
+            # Nobody knows it, but the account may be the host's, and must not count as one without a password.
+            new.set_password(secrets.token_urlsafe())
             try:
                 new.full_clean()
             except ValidationError as error:

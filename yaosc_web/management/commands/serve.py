@@ -12,6 +12,7 @@ from django.core.management import call_command
 from filelock import FileLock
 
 from yaosc_web.accounts import admission
+from yaosc_web.accounts.models import User
 from yaosc_web.background import Background
 from yaosc_web.hosting import network, platforms, proxies
 from yaosc_web.hosting.checkpoints import checkpointing
@@ -78,10 +79,13 @@ class Command(HostCommand):
         settings.ADDRESS_FILE.touch(mode=0o600)
         site = settings.PUBLIC_URL or settings.LAN_URL or here
         settings.ADDRESS_FILE.write_text(site)
-        self.announce_first_account(site)
+        self.announce_host(site)
         self.say(f"Its data folder is {settings.DATA_DIR}. Stop it with Ctrl+C.")
 
-    def announce_first_account(self, site: str) -> None:
+    def announce_host(self, site: str) -> None:
+        """Says how the site gets a host, if it has none and that is not simply by signing up."""
+        if User.objects.exists() and not User.objects.filter(is_host=True).exists():
+            self.say(f"This site has no host. To open the host's page to an account: {settings.COMMAND} host NAME")
         if not admission.needs_setup_code():
             return
         if settings.SETUP_CODE:
