@@ -7,8 +7,9 @@ from django.db import models
 
 from campaigns.models.campaign import Campaign
 from campaigns.models.fields import within
-from campaigns.rules.ticks import Timetable, zone_names
+from campaigns.rules.ticks import Timetable
 from campaigns.rules.time import MOST_AT_ONCE
+from campaigns.rules.zones import zone_names
 
 
 def known_zone(name: str) -> None:

@@ -10,6 +10,7 @@ from campaigns.queries.viewer import PageOnly, Viewer
 from campaigns.rules.ticks import WEEKDAYS
 from campaigns.rules.time import span
 from campaigns.rules.words import and_list
+from campaigns.rules.zones import zone_in_words
 
 MOST_WEEKS_AHEAD = 520
 SETTINGS = ("amount", "weekdays", "time", "zone")
@@ -38,12 +39,13 @@ def schedule_view(viewer: Viewer) -> ScheduleView:
     daily = len(schedule.weekdays) == len(WEEKDAYS)
     days = "day" if daily else and_list([WEEKDAYS[day] for day in schedule.weekdays])
     at = f"{schedule.time:%H:%M}"
+    zone = zone_in_words(schedule.zone)
     view: ScheduleView = {
         "amount": schedule.amount,
         "weekdays": schedule.weekdays,
         "zone": schedule.zone,
         "time": at,
-        "summary": f"{span(schedule.amount, campaign.time_unit)} every {days} at {at}, {schedule.zone} time",
+        "summary": f"{span(schedule.amount, campaign.time_unit)} every {days} at {at}, {zone} time",
         "saved": schedule.pk is not None,
         "running": campaign.next_tick is not None,
         "next_tick": campaign.next_tick,

@@ -9,13 +9,17 @@ from django.utils.timezone import localtime
 from campaigns.actions.schedule import update_schedule
 from campaigns.actions.table import Table
 from campaigns.queries.schedule import schedule_view
-from campaigns.rules.ticks import WEEKDAYS, zone_names
+from campaigns.rules.ticks import WEEKDAYS
+from campaigns.rules.zones import places, zone_in_words
 from campaigns.web import inputs
 from campaigns.web.forms import ActionForm, Done, SettingsForm
 
 
-def zone_choices() -> list[tuple[str, str]]:
-    return [(name, name.replace("_", " ")) for name in sorted(zone_names())]
+def zone_choices(present: str) -> list[tuple[str, Any]]:
+    """UTC and every place, after the `present` zone if that is neither, as one that a program has set may be."""
+    offered = present == "UTC" or any(present in zones for zones in places().values())
+    kept = [] if offered else [(present, f"{zone_in_words(present)} (as it is now)")]
+    return [*kept, ("UTC", "UTC"), *((region, list(zones.items())) for region, zones in places().items())]
 
 
 class ScheduleForm(SettingsForm):
@@ -33,10 +37,13 @@ class ScheduleForm(SettingsForm):
         error_messages={"required": "Tick at least one day."},
     )
     time = forms.TimeField(label="At", widget=forms.TimeInput({"type": "time"}))
-    zone = forms.ChoiceField(label="In the time zone of", choices=zone_choices)
+    zone = forms.ChoiceField(
+        label="In the time zone of", help_text="Choose a city that keeps your time, summer and winter."
+    )
 
     def prepare(self, **ids: Any) -> None:
         self.schedule = schedule_view(self.viewer)
+        self.choose("zone", zone_choices(self.schedule["zone"]))
         if self.schedule["saved"]:
             self.stored = self.schedule
         else:
@@ -54,7 +61,7 @@ class ScheduleForm(SettingsForm):
     def perform(self, table: Table, data: dict[str, Any]) -> Done:
         update_schedule(table, values={**self.changes(), "running": True})
         tick = localtime(table.campaign.next_tick, ZoneInfo(data["zone"]))
-        when = f"{tick:%A} {tick.day} {tick:%B at %H:%M}, {tick.tzinfo} time"
+        when = f"{tick:%A} {tick.day} {tick:%B at %H:%M}, {zone_in_words(data['zone'])} time"
         return Done(f"The clock is running. Time next passes on {when}.")
 
 

@@ -1,3 +1,4 @@
+import re
 from datetime import UTC, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
@@ -9,7 +10,9 @@ from campaigns.actions.schedule import play_on
 from campaigns.models import Campaign, Schedule
 from campaigns.rules.ticks import Timetable
 from campaigns.rules.time import MOST_IN_ALL
+from campaigns.rules.zones import zone_names
 from tests.cast import Game
+from tests.forms import form_at
 from yaosc_web.background import Background
 
 DAILY = list(range(7))
@@ -180,3 +183,27 @@ def test_the_form_starts_the_clock_and_everyone_sees_the_next_tick(game, set_clo
         assert '<time datetime="2026-01-05T00:30:00Z">' in person.browser().get(page).text
     gm.post(game.gm.page("settings/clock/stop/"))
     assert game.gm.get("schedule/")["next_tick"] is None
+
+
+def zones_offered(game):
+    return re.findall(
+        r'<option value="([^"]*)"[^>]*>([^<]*)', game.gm.browser().get(game.gm.page("settings/clock/")).text
+    )
+
+
+def test_the_form_offers_places_and_no_name_that_misleads(game):
+    offered = dict(zones_offered(game))
+    assert (offered["America/New_York"], offered["Europe/Oslo"]) == ("New York, United States", "Oslo, Norway")
+    assert [zone for zone in offered if zone.startswith(("Etc/", "US/")) or "/" not in zone] == ["UTC"]
+    assert offered.keys() <= zone_names()
+
+
+@pytest.mark.parametrize(("zone", "words"), [("EST", "EST"), ("Etc/GMT+5", "UTC−5")])
+def test_a_zone_that_is_no_longer_offered_keeps_working_and_survives_the_form(game, set_clock, zone, words):
+    set_clock("2026-07-01 12:00")
+    game.gm.patch("schedule/", weekdays=[0], time="18:00", zone=zone)
+    assert zones_offered(game)[0] == (zone, f"{words} (as it is now)")
+    form_at(game.gm, "settings/clock/").save(amount=3)
+    schedule = game.gm.get("schedule/")
+    assert (schedule["zone"], schedule["next_tick"]) == (zone, "2026-07-06T23:00:00Z")
+    assert schedule["summary"] == f"3 days every Monday at 18:00, {words} time"
