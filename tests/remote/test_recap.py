@@ -71,6 +71,10 @@ def test_a_gms_recap_holds_no_secret_unless_they_ask(db):
     assert SECRET not in markdown(plot.gm) + markdown(plot.anna, audience="me")
     assert SECRET not in plot.gm.browser().get(plot.gm.page("recap/")).text
     assert SECRET in markdown(plot.gm, audience="me")
+    plain, own = (
+        plot.bert.browser().get(plot.bert.page(f"recap/?start=0{more}")).text for more in ("", "&audience=me")
+    )
+    assert [(SECRET in page, "Do not paste" in page) for page in (plain, own)] == [(False, False), (True, True)]
     assert SECRET in markdown(plot.bert)
 
 
