@@ -43,7 +43,8 @@ class Learning(SkillChange, frozen=True):
         student, skill = subject(viewer, rolls[0]), skill_name(viewer, rolls[0].skill_id)
         did = f"studied {how_often(len(rolls))}" if rolls[0].text_id else f"had {count(len(rolls), 'lesson')}"
         gain, start = sum(each.gain for each in rolls), cls.of(rolls[0]).score
-        if not viewer.sees_sheet(student):
+        # Something else, such as a reward or an edit, may have moved the score between two of the rolls.
+        if not viewer.sees_sheet(student) or start + gain != cls.of(rolls[-1]).score + rolls[-1].gain:
             return f"{student.name} {did}: {skill} {f'+{gain}' if gain else 'did not rise'}"
         return f"{student.name} {did}: {skill} {f'{start} → {start + gain}' if gain else f'stays at {start}'}"
 

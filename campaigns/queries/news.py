@@ -9,7 +9,7 @@ from campaigns.models import Entry, Request
 from campaigns.queries.characters import mine
 from campaigns.queries.log import EntryView, entries_in_sight, entry_views, sight, visible
 from campaigns.queries.prepared import fetch
-from campaigns.queries.runs import folded, to_fold
+from campaigns.queries.runs import folded, outlines
 from campaigns.queries.viewer import Viewer
 
 NEWS_READ = 40
@@ -64,4 +64,9 @@ def news_view(viewer: Viewer) -> NewsView:
 def news_in_short(viewer: Viewer, *, beside: Sequence[int]) -> NewsView:
     """With runs folded, and without what is reported on the cards of the characters that it stands `beside`."""
     others = ~(_reported(beside) | (_answers_to(viewer.user_id or 0) & Q(character__in=beside)))
-    return _news(viewer, lambda entries: folded(viewer, list(to_fold(entries.filter(others))), NEWS_READ)[0])
+
+    def rows(entries: QuerySet[Entry]) -> Sequence[EntryView]:
+        listed = outlines(entries.filter(others))
+        return folded(viewer, lambda before, most: listed.filter(pk__lt=before)[:most], NEWS_READ)[0]
+
+    return _news(viewer, rows)

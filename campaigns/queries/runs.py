@@ -1,21 +1,28 @@
-"""Runs of like rolls, each summed up in a line."""
+"""Runs of like rolls, each summed up in a line.
+
+A run is one character's rolls at one thing: those made by hand one after another, or the automatic ones that one entry
+set off. Automatic rolls take turns, so their runs are interleaved. A run is always summed up whole, in the place of its
+last roll, whichever page its earlier rolls would fall on.
+"""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from typing import Any, NotRequired, TypedDict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple, NotRequired, TypedDict
 
 from django.db.models import QuerySet
 
 from campaigns.models import Entry
 from campaigns.queries.kinds import KINDS
-from campaigns.queries.log import EntryView, entries_in_sight, entry_views, matching, sight, visible, with_casts
+from campaigns.queries.log import EntryView, entries_in_sight, entry_views, matching, sight, visible
 from campaigns.queries.prepared import fetch_values
+from campaigns.queries.rows import LARGEST_ID
 from campaigns.queries.viewer import Viewer
 
-# Of each run's rolls, and of all the entries that one advance set off.
-MOST_SHOWN, MOST_READ = 20, 2000
-# A page of the log looks at no more entries than this. It folds a run of at least so many, over its last few rolls.
-MOST_FOLDED, SHORTEST_RUN, UNDER_A_FOLD = 200, 3, 5
+# A run of at least so many is folded, over its last few rolls.
+SHORTEST_RUN, UNDER_A_FOLD = 3, 5
+# A page begins no new row once it holds this many entries. A longer run, made by hand, comes in parts.
+MOST_FOLDED = 1000
 
 
 class RunSummary(TypedDict):
@@ -37,71 +44,158 @@ class LogRow(EntryView):
     notes: NotRequired[list[str]]
 
 
-def to_fold(entries: QuerySet[Entry], most: int = MOST_FOLDED) -> QuerySet[Entry, Any]:
-    columns = ("pk", "kind", "voided_by", "auto", "cause", "character", "skill", "project", "text")
-    return entries.values_list(*columns)[: most + 1]
+class Outline(NamedTuple):
+    """The columns of an entry that tell which run it is in."""
+
+    pk: int
+    kind: str
+    voided_by: int | None
+    auto: bool
+    cause: int | None
+    character: int | None
+    skill: int | None
+    project: int | None
+    text: int | None
+
+    @property
+    def folds(self) -> bool:
+        return KINDS[self.kind].comes_in_runs and not self.voided_by
+
+    @property
+    def set_off_by(self) -> int | None:
+        return self.cause if self.auto and self.folds else None
+
+    @property
+    def likeness(self) -> tuple[object, ...]:
+        return self.kind, self.voided_by, self.set_off_by, self.character, self.skill, self.project, self.text
 
 
-def _like_rolls(found: Sequence[Any], most: int) -> tuple[list[list[int]], int | None]:
-    """Ids, in up to `most` rows, and the id to read on from. Automatic rolls take turns, so theirs are interleaved."""
+@dataclass
+class Group:
+    """The ids of a run's rolls, newest first, or that of any other entry."""
+
+    ids: list[int]
+    in_part: bool = False
+
+
+# Given an id and a number, it returns the `outlines` of that many entries before that one, newest first.
+Reader = Callable[[int, int], Iterable[Sequence[Any]]]
+
+
+def outlines(entries: QuerySet[Entry]) -> QuerySet[Entry, Any]:
+    return entries.values_list(*Outline._fields)
+
+
+def _automatic_rolls(campaign: int, causes: list[int], characters: list[int], after: int) -> QuerySet[Entry, Any]:
+    kinds = [name for name, kind in KINDS.items() if kind.comes_in_runs]
+    rolls = Entry.objects.filter(campaign_id=campaign, kind__in=kinds, auto=True, voided_by=None)
+    return outlines(rolls.filter(cause__in=causes, character__in=characters, pk__gt=after))
+
+
+def _automatic_runs(viewer: Viewer, rolls: Sequence[Outline]) -> dict[object, list[int]]:
+    """The whole runs that these automatic rolls are in, newest first, by their likeness."""
+    causes, characters = {each.cause or 0 for each in rolls}, {each.character or 0 for each in rolls}
+    found = fetch_values(
+        _automatic_rolls, campaign=viewer.campaign.pk, causes=causes, characters=characters, after=min(causes)
+    )
     runs: dict[object, list[int]] = defaultdict(list)
-    previous, stretch, rows = None, 0, 0
-    for place, (pk, name, voided, auto, cause, *about) in enumerate(found):
-        like = (name, auto and cause, *about) if KINDS[name].comes_in_runs and not voided else (pk,)
-        stretch, previous = stretch + (like != previous), like
-        key = (like, 0 if auto else stretch)
-        if place == MOST_FOLDED or (rows >= most and key not in runs):
-            return list(runs.values()), found[place - 1][0]
-        runs[key].append(pk)
-        rows += 1 if (length := len(runs[key])) < SHORTEST_RUN else 2 - length if length == SHORTEST_RUN else 0
-    return list(runs.values()), None
+    for row in sorted(found, reverse=True):
+        runs[Outline._make(row).likeness].append(row[0])
+    return runs
 
 
-def folded(viewer: Viewer, entries: Sequence[Any], most: int) -> tuple[list[LogRow], int | None]:
-    """About `most` rows, newest first, and the `before` of the next page. `entries` is from `to_fold`."""
-    groups, older = _like_rolls(entries, most)
-    found = viewer.rows.named_in_log(Entry, (pk for group in groups for pk in group))
-    runs = {group[0]: [found[pk] for pk in group] for group in groups if len(group) >= SHORTEST_RUN}
-    alone = [pk for group in groups if group[0] not in runs for pk in group]
+def _read_back(viewer: Viewer, read: Reader, before: int, size: int) -> Iterator[tuple[Outline, Sequence[int]]]:
+    """Entries, newest first and for as long as they are wanted. An automatic roll comes with the ids of its run."""
+    runs: dict[object, list[int]] = {}
+    while True:
+        batch = [Outline._make(row) for row in read(before, size)]
+        if unknown := [each for each in batch if each.set_off_by and each.likeness not in runs]:
+            runs = _automatic_runs(viewer, unknown) | runs
+        yield from ((each, runs.get(each.likeness, ())) for each in batch)
+        if len(batch) < size:
+            return
+        before, size = batch[-1].pk, min(5 * size, MOST_FOLDED)
+
+
+def _fill_a_page(groups: Sequence[Group], most_rows: int) -> bool:
+    sizes = [len(group.ids) for group in groups]
+    return sum(size if size < SHORTEST_RUN else 1 for size in sizes) >= most_rows or sum(sizes) >= MOST_FOLDED
+
+
+def _groups(viewer: Viewer, read: Reader, most: int, before: int) -> tuple[list[Group], int | None]:
+    groups: list[Group] = []
+    previous: Outline | None = None
+    # The last entry of the page before is read too, to tell whether this one begins in the middle of a run.
+    for entry, run in _read_back(viewer, read, min(before + 1, LARGEST_ID), 2 * most + 1):
+        last, previous = previous, entry
+        in_automatic_run = len(run) >= SHORTEST_RUN
+        if entry.pk == before or (in_automatic_run and entry.pk != run[0]):
+            continue
+        goes_on = entry.folds and not entry.set_off_by and last is not None and last.likeness == entry.likeness
+        if goes_on and groups and len(groups[-1].ids) < MOST_FOLDED:
+            groups[-1].ids.append(entry.pk)
+        elif last and _fill_a_page(groups, most):
+            groups[-1].in_part |= goes_on
+            return groups, last.pk
+        else:
+            groups.append(Group(list(run) if in_automatic_run else [entry.pk], in_part=goes_on))
+    return groups, None
+
+
+def _run_row(viewer: Viewer, group: Group, rolls: Sequence[Entry], last: list[EntryView]) -> LogRow:
+    """`rolls` are newest first, and `last` is the views of the first few of them."""
+    kind = KINDS[rolls[0].kind]
+    line = kind.sum_up(viewer, rolls[::-1]) + " (part of a longer run)" * group.in_part
+    return {
+        **last[0],
+        "news": kind.news_in(viewer, rolls),
+        "run": {"character": rolls[0].character_id, "line": line, "count": len(rolls), "entries": last},
+        "first_id": rolls[-1].pk,
+        "notes": [each.note for each in rolls[::-1] if each.note],
+    }
+
+
+def folded(viewer: Viewer, read: Reader, most: int, before: int = LARGEST_ID) -> tuple[list[LogRow], int | None]:
+    """About `most` rows, newest first, and the `before` of the next page."""
+    groups, older = _groups(viewer, read, most, before)
+    found = viewer.rows.named_in_log(Entry, (pk for group in groups for pk in group.ids))
     # A run is summed up in the words of its first roll.
-    shown = [*(found[pk] for pk in alone), *(each for run in runs.values() for each in (*run[:UNDER_A_FOLD], run[-1]))]
-    views = {view["id"]: view for view in entry_views(viewer, shown)}
-    rows: dict[int, LogRow] = {pk: {**views[pk]} for pk in alone}
-    for pk, run in runs.items():
-        kind, last = KINDS[run[0].kind], [views[each.pk] for each in run[:UNDER_A_FOLD]]
-        line = kind.sum_up(viewer, run[::-1])
-        rows[pk] = {
-            **last[0],
-            "news": kind.news_in(viewer, run),
-            "run": {"character": run[0].character_id, "line": line, "count": len(run), "entries": last},
-            "first_id": run[-1].pk,
-            "notes": [each.note for each in run[::-1] if each.note],
-        }
-    return [rows[pk] for pk in sorted(rows, reverse=True)], older
+    worded = [found[pk] for group in groups for pk in {*group.ids[:UNDER_A_FOLD], group.ids[-1]}]
+    views = {view["id"]: view for view in entry_views(viewer, worded)}
+    rows: list[LogRow] = []
+    for group in groups:
+        last = [views[pk] for pk in group.ids[:UNDER_A_FOLD]]
+        if len(group.ids) < SHORTEST_RUN:
+            rows += [{**view} for view in last]
+        else:
+            rows.append(_run_row(viewer, group, [found[pk] for pk in group.ids], last))
+    return rows, older
 
 
 def _latest(most: int, *filters: str, **values: Any) -> QuerySet[Entry, Any]:
     wanted = {name: values.pop(f"filter_{name}") for name in filters}
-    return to_fold(matching(entries_in_sight(**values), **wanted), most)
+    return outlines(matching(entries_in_sight(**values), **wanted))[:most]
 
 
-def log_rows(viewer: Viewer, *, count: int, **filters: int | str) -> tuple[list[LogRow], int | None]:
-    """Twice as many entries as rows are usually enough. Only long runs need more to be read."""
-    values = {f"filter_{name}": value for name, value in filters.items()} | viewer.cached(sight)
-    entries = fetch_values(_latest, 2 * count, *filters, **values)
-    if len(entries) > 2 * count and _like_rolls(entries, count)[1] is None:
-        entries = fetch_values(_latest, MOST_FOLDED, *filters, **values)
-    return folded(viewer, entries, count)
+def log_rows(
+    viewer: Viewer, *, count: int, before: int = LARGEST_ID, **filters: int | str
+) -> tuple[list[LogRow], int | None]:
+    def read(before: int, most: int) -> list[Any]:
+        wanted = {**filters, "before": before}
+        values = {f"filter_{name}": value for name, value in wanted.items()} | viewer.cached(sight)
+        return fetch_values(_latest, most, *wanted, **values)
+
+    return folded(viewer, read, count, before)
 
 
 def lately(viewer: Viewer, *, count: int, **filters: int) -> list[LogRow]:
     return log_rows(viewer, count=count, **filters)[0]
 
 
-def summed_up(viewer: Viewer, entries: Sequence[Entry], *, shown: int = MOST_SHOWN) -> list[RunSummary]:
+def summed_up(viewer: Viewer, entries: Sequence[Entry], *, shown: int) -> list[RunSummary]:
     """`entries` are oldest first, and none is voided. One that is no roll has a line to itself."""
     runs: dict[object, list[Entry]] = defaultdict(list)
-    for each in with_casts(entries):
+    for each in entries:
         like = (each.kind, each.character_id, each.skill_id, each.project_id)
         runs[like if KINDS[each.kind].is_roll else each.pk].append(each)
     views = iter(entry_views(viewer, [each for run in runs.values() for each in run[::-1][: shown or 1]]))
@@ -116,12 +210,12 @@ def summed_up(viewer: Viewer, entries: Sequence[Entry], *, shown: int = MOST_SHO
     return summaries
 
 
-def set_off_by(viewer: Viewer, entry_ids: Sequence[int], *, most: int = MOST_READ) -> list[Entry]:
+def set_off_by(viewer: Viewer, entry_ids: Sequence[int]) -> list[Entry]:
     """Oldest first: the automatic rolls that these entries set off, and the work that those ended."""
     standing = visible(viewer).filter(voided_by=None)
     rolls = standing.filter(cause__in=entry_ids, auto=True)
     ended = standing.filter(cause__in=rolls.values("pk"), kind="work_ended")
-    return sorted([*rolls[:most], *ended], key=lambda entry: entry.pk)
+    return sorted([*rolls, *ended], key=lambda entry: entry.pk)
 
 
 def what_came_of(viewer: Viewer, entry_id: int) -> list[RunSummary]:

@@ -25,6 +25,10 @@ def _skill_roll(viewer: Viewer, character: Character, face: int, mod: int) -> st
     return f"{face} is {'within' if face <= mod else 'over'} {skill}"
 
 
+def _steps_moved(steps: int) -> str:
+    return f"{count(abs(steps), 'step')} {'forward' if steps > 0 else 'back'}"
+
+
 class Worked(Movement, frozen=True):
     is_roll = builds_on_work = True
 
@@ -40,7 +44,10 @@ class Worked(Movement, frozen=True):
         gained = f": {gains(*(sum(each.gains[place] for each in data) for place in (0, 1)))}"
         if not METHODS[data[0].method].has_insight:
             step, before, after = project_of(viewer, rolls[0]).step_name, data[0].progress[0], data[-1].progress[1]
-            gained = f": {step} {before} → {after}" if after != before else ""
+            steps = sum(each.progress[1] - each.progress[0] for each in data)
+            # Others may have moved the work too, between these rolls.
+            went = f"{step} {before} → {after}" if steps == after - before else _steps_moved(steps)
+            gained = f": {went}" if steps else ""
         found = [
             f"“{each.title}”" for roll, entry in zip(data, rolls, strict=True) for each in roll.found(viewer, entry)
         ]

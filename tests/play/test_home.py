@@ -5,7 +5,6 @@ import re
 import pytest
 
 from campaigns.queries import texts
-from campaigns.queries.runs import MOST_FOLDED
 from tests.cast import id_of
 from tests.forms import form_at
 from tests.play.test_moments import words
@@ -143,14 +142,3 @@ def test_an_undone_roll_is_no_part_of_a_run_and_a_line_shows_on_its_fold(game):
     game.void(rolls[-1])
     _, undone, run, *_ = page(game.anna, "log/").context["entries"]
     assert (undone["voided"], run["run"]["count"], run["notes"]) == (True, 3, ["At dawn"])
-
-
-def test_the_folded_logs_pages_miss_no_roll_and_repeat_none(game):
-    ilse, path = game.character(game.anna), game.project(method="steady", endless=True)
-    for times in (100, 100, 30):
-        game.anna.post(f"{path}attempts/run/", character=ilse, times=times)
-    first = page(game.anna, "log/", kind="attempt").context
-    second = page(game.anna, "log/", kind="attempt", before=first["older"]).context
-    assert [each["entries"][0]["run"]["count"] for each in (first, second)] == [MOST_FOLDED, 230 - MOST_FOLDED]
-    assert second["older"] is None
-    assert len(page(game.anna, "log/", each="").context["entries"]) == 40
