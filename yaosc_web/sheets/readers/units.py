@@ -1,5 +1,7 @@
 """A book list's costs and fees, in the unit that their column's heading gives."""
 
+import re
+
 from campaigns.files import Unreadable, quoted
 from campaigns.rules.amounts import LARGEST_AMOUNT, SUM, SYMBOLS
 from campaigns.rules.sizes import LONGEST_TITLE
@@ -12,6 +14,7 @@ DAYS_IN = {"day": 1, "week": 7, "tenday": 10, "fortnight": 14}
 SHORT = {"d": "day", "w": "week", "wk": "week", "h": "hour", "hr": "hour"}
 TIME = {*DAYS_IN, "minute", "hour", "month", "season", "year"}
 MONEY = {"gp", "sp", "cp", "ep", "pp", "gold", "silver", "copper", "platinum", "coin", "coins", "credits", "money"}
+SPREADSHEET_ERROR = re.compile(r"#(DIV/0!|N/A|NAME\?|NULL!|NUM!|REF!|VALUE!)")
 FEE_INSTEAD = "Cost is time; money goes in a “Fee” column."
 
 
@@ -54,12 +57,15 @@ def read_fee(cell: Cell, warnings: list[str]) -> str | None:
         return None
     fee, unit = cell.name(LONGEST_TITLE), split_remark(cell.column.heading)[1]
     number = NUMBER.fullmatch(cell.plain.replace(" ", ""))
-    if not number and not SUM.fullmatch(fee):
+    if SPREADSHEET_ERROR.fullmatch(fee):
+        raise cell.wrong("is a spreadsheet's error, and no fee.")
+    if not (number or cell.is_number() or SUM.fullmatch(fee)):
         return fee
     if not unit:
         warnings.append(f"Fees in column {cell.column.label} have no unit. Write “25 gp”, or head it “Fee (gp)”.")
         return fee
-    if number:
-        has_cents = len(number[4] or "") < 3 and (number[4] or "").strip("0") and number[1] != "-"
-        fee = f"{number[2]}.{number[4]}" if has_cents else str(cell.whole(0, LARGEST_AMOUNT))
+    if number and number[1] != "-" and number[4] and len(number[4]) < 3 and int(number[4]):
+        fee = f"{number[2]}.{number[4]}"
+    elif number or cell.is_number():
+        fee = str(cell.whole(0, LARGEST_AMOUNT))
     return f"{unit}{fee}" if unit in SYMBOLS else f"{fee} {unit}"
