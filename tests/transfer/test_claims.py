@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from tests.cast import Person
@@ -71,3 +73,50 @@ def test_a_returning_player_is_offered_their_character_and_not_told_to_make_one(
     assert "Hand to cora" in heir.browser().get(heir.page()).text
     heir.browser().post(heir.page(f"characters/{moved.odo}/claim/answer/"), {"username": "cora", "agree": "on"})
     assert heir.get(f"characters/{moved.odo}/")["owner"] == "cora"
+
+
+@pytest.fixture
+def crowd(game, heir):
+    """Anna had Ilse, Uli and the retired Old Tam, and the GM had Pell. She has joined the import under a new name."""
+    made = [game.character(game.anna, name) for name in ("Ilse", "Uli", "Old Tam")] + [game.character(name="Pell")]
+    game.anna.patch(f"characters/{made[2]}/", state="retired")
+    game.reply = upload(heir, exported(game.gm))
+    heir.campaign, game.ids = game.reply["id"], {each["name"]: each["character"] for each in game.reply["players"]}
+    game.annie = Person("annie")
+    game.annie.campaign = game.annie.post(f"/api/v1/invites/{heir.post('invites/')['code']}/accept/")["id"]
+    return game
+
+
+def offered(person, path):
+    return re.findall(r'Ask to play\s*<span class="unseen">(.*?)<', person.browser().get(path).text)
+
+
+def hand_back(crowd, heir, name):
+    crowd.annie.post(f"characters/{crowd.ids[name]}/claim/")
+    return heir.post(f"characters/{crowd.ids[name]}/claim/answer/", username="annie", agree=True)
+
+
+def test_the_notice_sends_the_gm_to_the_page_that_has_invites_and_every_character(crowd, heir):
+    assert "under Party" in crowd.reply["warnings"][0]
+    assert "Invite your players" in heir.browser().get(heir.page("characters/")).text
+    assert sorted(offered(crowd.annie, heir.page("characters/"))) == sorted(crowd.ids)
+
+
+def test_a_retired_character_goes_back_to_their_player_and_stays_retired(crowd, heir):
+    assert "Old Tam" not in offered(crowd.annie, "/")
+    handed = hand_back(crowd, heir, "Old Tam")
+    assert (handed["owner"], handed["state"]) == ("annie", "retired")
+
+
+def test_a_player_who_has_one_character_back_is_offered_their_second_and_nobody_elses(crowd, heir):
+    hand_back(crowd, heir, "Ilse")
+    assert offered(crowd.annie, "/") == offered(crowd.annie, heir.page()) == ["Uli"]
+    hand_back(crowd, heir, "Uli")
+    assert offered(crowd.annie, "/") == []
+
+
+def test_a_gm_takes_their_own_character_without_asking_themselves(crowd, heir):
+    answer = heir.page(f"characters/{crowd.ids['Pell']}/claim/answer/")
+    assert answer in heir.browser().get(heir.page("characters/")).text
+    heir.browser().post(answer, {"username": heir.name, "agree": "on"})
+    assert heir.get(f"characters/{crowd.ids['Pell']}/")["owner"] == heir.name

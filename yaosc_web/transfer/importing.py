@@ -64,7 +64,8 @@ def _open_to(user: Any, campaign: Campaign, created: datetime, due: datetime | N
     warnings = []
     if players:
         before = some_names([f"{each['player']} played {each['name']}" for each in players])
-        warnings.append(f"Before, {before}. Invite your players under Setup, and each can ask for their character.")
+        how = "Invite your players under Party. There each can ask for their characters, and you can take your own."
+        warnings.append(f"Before, {before}. {how}")
     if due:
         warnings.append("The real-time clock runs on from its next tick. Those since the export are not made up.")
     return {**campaign_view(viewer_for(user, campaign.pk)), "players": players, "warnings": warnings}

@@ -1,13 +1,25 @@
+"""For the pages of `play`, which may not import this app."""
+
 from django import template
 
 from campaigns.queries.viewer import viewer_for
 from yaosc_web.transfer.claims import ClaimView, claim_views
+from yaosc_web.transfer.models import FormerPlayer
 
 register = template.Library()
 
 
 @register.simple_tag(takes_context=True)
-def characters_to_ask_for(context: template.Context, campaign_id: int) -> list[ClaimView]:
-    """For the pages of `play`, which may not import this app. Whoever had the viewer's username comes first."""
-    user = context["request"].user
-    return sorted(claim_views(viewer_for(user, campaign_id)), key=lambda each: each["player"] != user.username)
+def characters_to_ask_for(context: template.Context, campaign_id: int, *, retired: bool = False) -> list[ClaimView]:
+    """Those that seem to be the viewer's come first. Other people's `retired` ones are left out unless wanted."""
+    claims = claim_views(viewer_for(context["request"].user, campaign_id))
+    shown = (each for each in claims if retired or each["theirs"] or not each["retired"])
+    return sorted(shown, key=lambda each: not each["theirs"])
+
+
+@register.simple_tag(takes_context=True)
+def more_characters_to_ask_for(context: template.Context, campaign_id: int) -> list[ClaimView]:
+    """For someone who has a character already: those still in play that seem to be theirs too."""
+    if not FormerPlayer.objects.filter(character__campaign=campaign_id, character__owner=None).exists():
+        return []
+    return [each for each in characters_to_ask_for(context, campaign_id) if each["theirs"] and not each["retired"]]
