@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from django.core.exceptions import PermissionDenied, ValidationError
-from django.db.models import OuterRef, Subquery
 
 from campaigns.actions.input import Values, assign, require_room, require_within, skill_for
+from campaigns.actions.starting_time import pass_on_starting_time, starts_with_time
 from campaigns.actions.table import Table
-from campaigns.entries.sheets import DECLINED, HANDED, CharacterSaved, SheetEdited
+from campaigns.entries.sheets import APPROVED, DECLINED, HANDED, STATE_EVENTS, WITHDRAWN, CharacterSaved, SheetEdited
 from campaigns.entries.work import Away
-from campaigns.models import Character, Entry, Score
+from campaigns.models import Character, Score
 from campaigns.queries.campaign import member_called
 from campaigns.queries.character_views import usernames
 from campaigns.queries.characters import find_character, may_change_numbers, score_row
@@ -20,7 +20,6 @@ from campaigns.rules.sheets import HIGHEST_SCORE, LOWEST_SCORE, MOST_RANKS
 from campaigns.rules.sizes import MOST_CHARACTERS, MOST_SKILLS_ON_A_SHEET
 
 SETTINGS = ("name", "npc", "state", "owner_id")
-STATE_EVENTS = {"active": "Now active.", "retired": "Retired.", "pending": "Waiting for approval."}
 
 # A line of a sheet, and the figures wanted on it.
 Wanted = list[tuple[Score, dict[str, int]]]
@@ -55,7 +54,10 @@ def _assign_settings(table: Table, character: Character, values: Values) -> list
 
 
 def _wanted_lines(table: Table, character: Character, skills: Sequence[Values]) -> Wanted:
-    """Each of `skills` has a `name`, and may have `score`, `ranks`, or `remove` to take it off the sheet."""
+    """Each of `skills` has a `name`, and may have `score`, `ranks`, or `remove` to take it off the sheet.
+
+    An import has settled which skill each name means, and marks its lines `as_written`.
+    """
     wanted: dict[int, tuple[Score, dict[str, int]]] = {}
     for line in skills:
         skill = skill_for(table, line["name"], "skills")
@@ -88,15 +90,6 @@ def _intelligence(character: Character, values: Values) -> int:
     return intelligence
 
 
-def _is_their_first(table: Table, character: Character) -> bool:
-    """One who was declined never played, and does not count."""
-    others = Character.objects.filter(campaign=table.campaign, owner=character.owner_id).exclude(pk=character.pk)
-    last_word = Entry.objects.filter(character=OuterRef("pk"), kind=CharacterSaved.name).order_by("-pk").values("data")
-    return all(
-        DECLINED in (data or {}).get("events", ()) for data in others.values_list(Subquery(last_word[:1]), flat=True)
-    )
-
-
 def create_character(table: Table, *, values: Values, note: str = "") -> Character:
     """`values` may hold `name`, `npc`, `state`, `owner` (a username), `intelligence` and `skills`."""
     require_room("name", Character.objects.filter(campaign=table.campaign).count(), MOST_CHARACTERS, "characters")
@@ -106,7 +99,7 @@ def create_character(table: Table, *, values: Values, note: str = "") -> Charact
     )
     _assign_settings(table, character, values)
     table.save(character)
-    if table.campaign.starting_downtime and not character.npc and _is_their_first(table, character):
+    if starts_with_time(table, character):
         table.set(character, "downtime", table.campaign.starting_downtime)
     table.set(character, "intelligence", _intelligence(character, values))
     lines = _wanted_lines(table, character, values.get("skills", ()))
@@ -179,10 +172,12 @@ def _change_settings(table: Table, character: Character, values: Values, note: s
         "state": STATE_EVENTS[character.state],
         "owner_id": HANDED if character.owner_id else "No longer has a player.",
     }
-    if was_waiting and table.viewer.is_gm:
-        events["state"] = "Approved." if character.state == "active" else DECLINED
+    if was_waiting:
+        events["state"] = APPROVED if character.state == "active" else DECLINED if table.viewer.is_gm else WITHDRAWN
     player = usernames([character])[character.owner_id] if "owner_id" in changed and character.owner_id else ""
     table.log(CharacterSaved([events[name] for name in changed], player=player), character=character, note=note)
+    if was_waiting:
+        pass_on_starting_time(table, character)
 
 
 def decline_character(table: Table, *, character_id: int, note: str = "") -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from campaigns.entries.learning import SkillChange
-from campaigns.models import Entry, Score
+from campaigns.models import Character, Entry, Score
 from campaigns.models.figures import Change
 from campaigns.queries.kinds import ONE, Kind, RecapLine, Wording, actor, subject
 from campaigns.queries.skills import skill_name
@@ -12,7 +12,9 @@ from campaigns.rules.markdown import bold
 from campaigns.rules.time import span
 from campaigns.rules.words import some_names
 
-HANDED, DECLINED = "Handed to another player.", "Declined."
+HANDED, DECLINED, WITHDRAWN = "Handed to another player.", "Declined.", "Withdrawn."
+APPROVED = "Approved."
+STATE_EVENTS = {"active": "Now active.", "retired": "Retired.", "pending": "Waiting for approval."}
 
 
 class SheetEdited(SkillChange, frozen=True):
@@ -70,3 +72,18 @@ class CharacterSaved(Kind, frozen=True):
         for new in (subject(viewer, entry) for entry in entries if not cls.of(entry).events):
             joined = "Waiting for approval" if new.state == "pending" else "Joined the campaign"
             yield RecapLine("Characters", bold(new.name), ["A new NPC" if new.npc else joined], new.pk)
+
+
+def records_of(character: Character) -> list[CharacterSaved]:
+    """Their making, and each change of their settings since, oldest first."""
+    entries = Entry.objects.filter(campaign=character.campaign_id, character=character, kind=CharacterSaved.name)
+    return [CharacterSaved.of(entry) for entry in entries.order_by("pk")]
+
+
+def never_played(character: Character) -> bool:
+    """Whether they were declined or withdrawn while they waited for approval, and have never been active."""
+    if character.state != "retired":
+        return False
+    states = {DECLINED, WITHDRAWN, APPROVED, *STATE_EVENTS.values()}
+    events = [event for record in records_of(character) for event in record.events if event in states]
+    return bool(events) and events[0] in (DECLINED, WITHDRAWN) and not {APPROVED, STATE_EVENTS["active"]} & {*events}

@@ -113,6 +113,30 @@ def test_only_a_players_first_character_gets_the_starting_downtime(game):
     assert [game.sheet(each)["downtime"] for each in made] == [12, 0, 12]
 
 
+def test_every_player_character_that_a_gm_makes_to_hand_out_gets_the_starting_downtime(game):
+    game.gm.patch("", starting_downtime=12)
+    kinds = [{"npc": True}, {}, {}, {"owner": None}, {"owner": "anna"}, {"owner": "anna"}]
+    assert [game.gm.post("characters/", name="Ilse", **each)["downtime"] for each in kinds] == [0, 12, 12, 12, 12, 0]
+
+
+def test_a_character_who_is_withdrawn_before_approval_does_not_use_up_the_starting_downtime(game):
+    game.gm.patch("", starting_downtime=12, sheet_control="gm")
+    withdrawn = game.character(game.anna, downtime=0)
+    game.anna.patch(f"characters/{withdrawn}/", state="retired"), game.anna.patch(f"characters/{withdrawn}/", name="X")
+    played = game.character(game.anna, downtime=0)
+    game.gm.patch(f"characters/{played}/", state="active"), game.anna.patch(f"characters/{played}/", state="retired")
+    assert [game.sheet(each)["downtime"] for each in (played, game.character(game.anna, downtime=0))] == [12, 0]
+
+
+@pytest.mark.parametrize("who", ["anna", "gm"])
+def test_the_starting_downtime_passes_once_to_a_character_who_was_made_before_the_first_was_given_up(game, who):
+    game.gm.patch("", starting_downtime=12, sheet_control="gm")
+    first, *later = (game.character(game.anna, downtime=0) for _ in range(3))
+    for person, state in ((getattr(game, who), "retired"), (game.gm, "pending"), (game.gm, "retired")):
+        person.patch(f"characters/{first}/", state=state)
+    assert [game.sheet(each)["downtime"] for each in later] == [12, 0]
+
+
 def test_a_sheet_holds_200_skills(game):
     lines = [{"name": f"Skill {number}"} for number in range(401)]
     assert "skills" in game.anna.post("characters/", 400, name="Ilse", skills=lines)
