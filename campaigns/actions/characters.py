@@ -60,7 +60,7 @@ def _wanted_lines(table: Table, character: Character, skills: Sequence[Values]) 
     """
     wanted: dict[int, tuple[Score, dict[str, int]]] = {}
     for line in skills:
-        skill = skill_for(table, line["name"], "skills")
+        skill = skill_for(table, line["name"], "skills", as_written=line.get("as_written", False))
         name = spelling(table.viewer, skill)
         if skill.pk in wanted:
             raise ValidationError({"skills": f"{name} is listed twice."})

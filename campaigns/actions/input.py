@@ -9,7 +9,7 @@ from django.db.models import Model
 from campaigns.actions.table import Table
 from campaigns.models import Entry, Skill
 from campaigns.models.fields import as_complaint
-from campaigns.queries.skills import knows_skill, skill_called, spelling
+from campaigns.queries.skills import knows_skill, now_called, skill_called, skill_now_called, spelling
 from campaigns.rules.amounts import read_amount
 from campaigns.rules.refusals import Refused
 from campaigns.rules.sheets import skill_key, tidy_name
@@ -53,13 +53,18 @@ def tidy_skill_name(name: str, field: str = "skill") -> str:
     return name
 
 
-def skill_for(table: Table, name: str, field: str = "skill") -> Skill:
-    """The skill of that name, in any letter case. A new name makes a new skill."""
+def skill_for(table: Table, name: str, field: str = "skill", *, as_written: bool = False) -> Skill:
+    """The skill of that name, in any letter case. Unless it is taken `as_written`, a former name will do.
+
+    A new name makes a new skill.
+    """
     name = tidy_skill_name(name, field)
-    skill = skill_called(table.viewer, name)
+    skill = (skill_now_called if as_written else skill_called)(table.viewer, name)
     if skill is None:
         require_room(field, len(table.rows.all(Skill)), MOST_SKILLS_IN_A_CAMPAIGN, "skills in a campaign")
         table.save(skill := Skill(campaign=table.campaign, name=name, key=skill_key(name)))
+    elif skill.key != skill_key(name):
+        table.warnings.append(now_called(name, spelling(table.viewer, skill)))
     elif name != spelling(table.viewer, skill) and not knows_skill(table.viewer, skill):
         skill.players_name = name
         table.save(skill, ["players_name"])

@@ -1,24 +1,62 @@
-"""Renaming a skill. Everything names it by its id, so one row changes."""
+"""Renaming a skill, and making two skills one."""
 
 from django.core.exceptions import ValidationError
 
 from campaigns.actions.input import assign, tidy_skill_name
 from campaigns.actions.table import Table
-from campaigns.entries.tidying import SkillRenamed
-from campaigns.models import Skill
-from campaigns.queries.skills import find_skill, knows_skill, skill_called
+from campaigns.entries.tidying import LinesMerged, SkillRenamed, SkillsMerged
+from campaigns.models import Character, Entry, Skill
+from campaigns.queries.characters import score_row
+from campaigns.queries.log import BATCH
+from campaigns.queries.merging import Merger, MergeView, keys_to_skills, uses_of
+from campaigns.queries.skills import find_skill, knows_skill, skill_now_called
 from campaigns.rules.sheets import skill_key
 
 
 def rename_skill(table: Table, *, skill_id: int, name: str | None = None) -> Skill:
+    """Everything names a skill by its id, so one row changes. A skill that nothing uses gives up its name."""
     skill = find_skill(table.viewer, skill_id)
     if name is None:
         return skill
     name = tidy_skill_name(name, "name")
-    if (other := skill_called(table.viewer, name)) and other != skill:
-        raise ValidationError({"name": f"Another skill is called {other.name} already."})
-    values, was = {"name": name, "key": skill_key(name), "players_name": ""}, skill.key
+    was, is_secret = skill.key, not knows_skill(table.viewer.as_everyone(), skill)
+    if (other := skill_now_called(table.viewer, name)) and other != skill:
+        if uses_of(table.viewer, other):
+            detail = f"Another skill is called {other.name} already. To make the two one, merge them under Party."
+            raise ValidationError({"name": detail})
+        _carry_out(table, Merger(table.viewer, other, skill.pk))
+        skill = find_skill(table.viewer, skill_id)
+    values = {"name": name, "key": skill_key(name), "players_name": ""}
     if changed := assign(skill, values, values):
         table.save(skill, changed)
-        table.log(SkillRenamed(was), skill=skill, gm_only=not knows_skill(table.viewer.as_everyone(), skill))
+        table.log(SkillRenamed(was), skill=skill, gm_only=is_secret)
     return skill
+
+
+def merge_skills(table: Table, *, skill_id: int, into: int) -> MergeView:
+    """The skill goes, and all that named it names the one whose id is `into`."""
+    skill = find_skill(table.viewer, skill_id)
+    merger = Merger(table.viewer, skill, into)
+    view, is_secret = merger.view(), not knows_skill(table.viewer.as_everyone(), skill)
+    table.warnings += view["effects"]
+    _carry_out(table, merger)
+    for line in view["sheets"]:
+        character, (gone, stayed) = table.rows.one(Character, line["character"]), line["before"]
+        table.set(score_row(table.viewer, character, into), "ranks", line["ranks"])
+        table.log(LinesMerged((gone, stayed), line["score"]), character=character, skill_id=into)
+    table.log(SkillsMerged(skill.key, skill.name), skill_id=into, gm_only=is_secret)
+    return view
+
+
+def _carry_out(table: Table, merger: Merger) -> None:
+    """Figures are written directly here, since the log is rewritten to give the same ones."""
+    Entry.objects.bulk_update(merger.rewritten_entries(), ["changes", "gain"], batch_size=BATCH)
+    for dropped, kept in merger.kept_for.items():
+        rows = type(kept)._default_manager
+        rows.filter(pk=kept.pk).update(**merger.counts_after(dropped))
+        rows.filter(pk=dropped.pk).delete()
+    for key in keys_to_skills():
+        key.model._default_manager.filter(**{key.name: merger.skill}).update(**{key.name: merger.into})
+    table.delete(merger.skill)
+    table.rows.reload()
+    table.rows.keep(table.campaign)

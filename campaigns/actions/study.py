@@ -11,7 +11,7 @@ from campaigns.entries.learning import Studied
 from campaigns.models import Entry, Score, Skill, Text, TextSkill
 from campaigns.models.work import Target
 from campaigns.queries.characters import own_character, score_row
-from campaigns.queries.skills import skill_names
+from campaigns.queries.skills import skill_called, skill_names
 from campaigns.queries.texts import book_of, find_text, reading_row, study_refusal
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.refusals import Refused
@@ -30,6 +30,8 @@ def skill_in(viewer: Viewer, text: Text, name: str | None) -> int:
     """The id of the text's skill that has this name, or of its only one."""
     ids = viewer.rows.listed(text, TextSkill)
     matches = [skill.pk for skill in viewer.rows.some(Skill, ids) if not name or skill.key == skill_key(name)]
+    if name and not matches and (renamed := skill_called(viewer, name)) and renamed.pk in ids:
+        return renamed.pk
     if len(matches) != 1:
         raise ValidationError(
             {"skill": f"Choose a skill that this text covers: {', '.join(skill_names(viewer, ids))}."}

@@ -2,15 +2,21 @@
 
 from rest_framework import serializers
 
-from campaigns.actions.skills import rename_skill
+from campaigns.actions.skills import merge_skills, rename_skill
+from campaigns.actions.table import Table
+from campaigns.queries.merging import Merger, MergeView
 from campaigns.queries.skills import SkillView, find_skill, known_skills, skill_view
 from campaigns.queries.viewer import Viewer
 from campaigns.web import fields
-from campaigns.web.endpoints import Lists, Shows, Updates
+from campaigns.web.endpoints import Creates, Data, Lists, Shows, Updates
 
 
 class SkillSerializer(serializers.Serializer):
     name = fields.a_skill()
+
+
+class MergeSerializer(serializers.Serializer):
+    into = fields.an_id(help_text="The skill that stays.")
 
 
 class Skills(Lists):
@@ -28,3 +34,17 @@ class OneSkill(Shows, Updates):
     sends, replies = SkillSerializer, SkillView
     find, does, view_of = find_skill, rename_skill, skill_view
     gms_write = True
+
+
+class MergeSkill(Shows, Creates):
+    """POST merges this skill into another, for good. GET replies the same, and changes nothing. For GMs."""
+
+    asks, sends, replies = MergeSerializer, MergeSerializer, MergeView
+    find = find_skill
+    gms_write = True
+
+    def show(self, viewer: Viewer, skill_id: int) -> MergeView:
+        return Merger(viewer, find_skill(viewer, skill_id), self.asked()["into"]).view()
+
+    def perform(self, table: Table, data: Data, skill_id: int) -> MergeView:
+        return merge_skills(table, skill_id=skill_id, **data)

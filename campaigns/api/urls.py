@@ -15,6 +15,7 @@ in_a_campaign = [
     path("characters/<id:character_id>/settle/", work.Settle.as_view()),
     path("skills/", skills.Skills.as_view()),
     path("skills/<id:skill_id>/", skills.OneSkill.as_view()),
+    path("skills/<id:skill_id>/merge/", skills.MergeSkill.as_view()),
     path("library-gaps/", plans.LibraryGaps.as_view()),
     path("downtime/", characters.Downtime.as_view()),
     path("advance/", characters.Advance.as_view()),

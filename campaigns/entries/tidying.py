@@ -1,8 +1,8 @@
-"""A GM's tidying up: renaming a skill, and deleting what was never played with."""
+"""A GM's tidying up: renaming and merging skills, and deleting what was never played with."""
 
 from campaigns.models import Entry, Skill
-from campaigns.queries.kinds import Kind, Wording, actor
-from campaigns.queries.skills import knows_skill, spelling
+from campaigns.queries.kinds import ONE, Kind, Wording, actor, subject
+from campaigns.queries.skills import knows_skill, skill_name, spelling
 from campaigns.queries.viewer import Viewer
 
 
@@ -15,13 +15,45 @@ class SkillRenamed(Tidied, frozen=True):
 
     name, label, about = "rename", "Skill renamed", ("skill",)
 
-    # The old name's key, which a file that is imported again may still use.
+    # The old name's key, by which files, programs and open forms still find the skill.
     was: str = ""
 
     def words(self, viewer: Viewer, entry: Entry) -> Wording:
         skill = viewer.rows.one(Skill, entry.skill_id)
         now = f"It is now called {spelling(viewer, skill)}." if knows_skill(viewer, skill) else ""
         return Wording(f"{actor(entry)} renamed a skill", now)
+
+
+class SkillsMerged(Tidied, frozen=True):
+    """It is about the skill that stayed. As with a renaming, players are not told the other's name."""
+
+    name, label, about = "merge", "Skills merged", ("skill",)
+
+    # The key and the name of the skill that went.
+    was: str
+    written: str
+
+    def words(self, viewer: Viewer, entry: Entry) -> Wording:
+        skill = viewer.rows.one(Skill, entry.skill_id)
+        if viewer.is_gm:
+            return Wording(f"{actor(entry)} merged {self.written} into {skill.name}")
+        now = f"Both are now {spelling(viewer, skill)}." if knows_skill(viewer, skill) else ""
+        return Wording(f"{actor(entry)} merged two skills", now)
+
+
+class LinesMerged(Tidied, frozen=True):
+    """What a merge did to a sheet that had both skills."""
+
+    name, label = "merge_lines", "Scores merged"
+    about, roles, shows_sheet = ("character", "skill"), {"subject": ONE}, True
+
+    before: tuple[int, int]
+    score: int
+
+    def words(self, viewer: Viewer, entry: Entry) -> Wording:
+        headline = f"{actor(entry)} merged two of {subject(viewer, entry).name}'s skills"
+        now = f"{skill_name(viewer, entry.skill_id)} {self.score}"
+        return Wording(headline, f"Scores of {self.before[0]} and {self.before[1]} became {now}.")
 
 
 class Deleted(Tidied, frozen=True):

@@ -36,6 +36,11 @@ class Rows:
         # See `Viewer.shared`.
         self.memo: dict[Any, Any] = {}
 
+    def reload(self) -> None:
+        """Let go of every row, after many have been changed in the database itself."""
+        for held in (self._by_id, self._all, self._children, self._queries, self.tallies, self.memo):
+            held.clear()
+
     def __len__(self) -> int:
         """Its rows, and the results that have been worked out from them."""
         return sum(map(len, self._by_id.values())) + len(self.memo)

@@ -1,11 +1,11 @@
 """The campaign's skills. One that only a hidden text, a secret project or an NPC has is a secret too."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import Annotated, NotRequired, TypedDict
+from typing import Annotated, NamedTuple, NotRequired, TypedDict
 
 from django.http import Http404
 
-from campaigns.models import Character, Lesson, Score, Skill, Text, TextSkill
+from campaigns.models import Character, Entry, Lesson, Score, Skill, Text, TextSkill
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.sheets import skill_key
 
@@ -13,6 +13,13 @@ from campaigns.rules.sheets import skill_key
 class SkillView(TypedDict):
     id: NotRequired[Annotated[int, "For GMs: a low one would tell a player that a skill which they guessed existed."]]
     name: str
+
+
+class FormerName(NamedTuple):
+    skill: Skill
+    key: str
+    # It was the name of another skill, which has been merged into this one.
+    merged: bool
 
 
 def spelling(viewer: Viewer, skill: Skill) -> str:
@@ -27,10 +34,46 @@ def skill_names(viewer: Viewer, ids: Iterable[int]) -> list[str]:
     return [spelling(viewer, skill) for skill in viewer.rows.some(Skill, ids)]
 
 
-def skill_called(viewer: Viewer, name: str) -> Skill | None:
+def skill_now_called(viewer: Viewer, name: str) -> Skill | None:
     """In any letter case, and whether or not the viewer may know of it."""
     key = skill_key(name)
     return next((skill for skill in viewer.rows.all(Skill) if skill.key == key), None)
+
+
+def _former_names(viewer: Viewer) -> list[FormerName]:
+    entries = Entry.objects.filter(campaign=viewer.campaign, kind__in=("rename", "merge"))
+    told = entries if viewer.is_gm else entries.filter(gm_only=False)
+    names = (
+        FormerName(viewer.rows.one(Skill, skill_id), data.get("was", ""), kind == "merge")
+        for _, skill_id, data, kind in sorted(told.values_list("pk", "skill", "data", "kind"), reverse=True)
+    )
+    return [each for each in names if knows_skill(viewer, each.skill)]
+
+
+def former_names(viewer: Viewer) -> list[FormerName]:
+    """Newest first, from the log. A player gets only those that they knew, of skills that they still know."""
+    return viewer.cached(_former_names)
+
+
+def skill_called(viewer: Viewer, name: str) -> Skill | None:
+    """The skill that has this name, or else the last that had it.
+
+    A secret skill comes after a former name, so that nobody can tell that it has taken one.
+    """
+    skill, key = skill_now_called(viewer, name), skill_key(name)
+    if skill and knows_skill(viewer, skill):
+        return skill
+    return next((each.skill for each in former_names(viewer) if each.key == key), skill)
+
+
+def present_name(viewer: Viewer, name: str) -> str:
+    """The name as it is given, unless it is a skill's former one."""
+    skill = skill_called(viewer, name)
+    return spelling(viewer, skill) if skill and skill.key != skill_key(name) else name
+
+
+def now_called(former: str, present: str) -> str:
+    return f"{former} is now called {present}, and is saved under that name."
 
 
 def skills_on_sheets(viewer: Viewer) -> set[Skill]:
@@ -80,6 +123,11 @@ def known_skills(viewer: Viewer) -> list[Skill]:
 
 def suggested_skills(viewer: Viewer) -> list[str]:
     return [spelling(viewer, skill) for skill in known_skills(viewer)]
+
+
+def names_in_files(viewer: Viewer) -> list[str]:
+    """All the names by which the viewer's files may mean one of the campaign's skills."""
+    return [*suggested_skills(viewer), *(each.key for each in former_names(viewer))]
 
 
 def find_skill(viewer: Viewer, skill_id: int) -> Skill:

@@ -1,5 +1,6 @@
 """The party, and the forms that change a character."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -73,6 +74,8 @@ class CharacterForm(SettingsForm):
     owner = forms.TypedChoiceField(label="Played by", required=False, empty_value=None)
     state = forms.ChoiceField(label="Standing", choices=CharacterState.choices)
     showing = False
+    # What to say of any skill that was typed under a name that it no longer has.
+    renamed: Sequence[str] = ()
 
     def prepare(self, character_id: int | None = None, **ids: Any) -> None:
         viewer, unwanted = self.viewer, set() if self.viewer.is_gm else {"npc", "owner", "state"}
@@ -113,7 +116,16 @@ class CharacterForm(SettingsForm):
         self.extra["skills"], self.showing = suggested_skills(self.viewer), True
 
     def clean_skills(self) -> sheets.Lines:
-        return sheets.named_lines(self.seen.get("skills", []), self.cleaned_data["skills"])
+        seen = self.seen.get("skills", [])
+        typed = sheets.named_lines(seen, self.cleaned_data["skills"])
+        former = sheets.former_names_in(self.viewer, typed)
+        self.renamed = [former[key] for key in former if key not in sheets.by_skill(seen)]
+        if seen:
+            kept = sheets.by_skill(typed)
+            # Of two lines that have been merged since, the one that was left in the form comes last, and so counts.
+            seen = sorted(seen, key=lambda line: skill_key(line["name"]) in kept)
+            self.seen["skills"] = sheets.under_present_names(self.viewer, seen)
+        return sheets.under_present_names(self.viewer, typed)
 
     def terms(self) -> object:
         """Saving a waiting character as active approves their numbers, those that this form does not change too."""
@@ -142,6 +154,7 @@ class CharacterForm(SettingsForm):
         return f"The sheet changed while you were editing.{now} Save again to put your numbers in their place."
 
     def perform(self, table: Table, data: dict[str, Any]) -> Done:
+        table.warnings += self.renamed
         if self.stored is None:
             character = create_character(table, values=data)
             news = "is waiting for the GM's approval" if character.state == "pending" else "has joined"

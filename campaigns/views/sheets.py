@@ -1,5 +1,6 @@
 """The table of skills in a character's form."""
 
+from collections import Counter
 from collections.abc import Mapping
 from itertools import zip_longest
 from typing import Any
@@ -7,6 +8,8 @@ from typing import Any
 from django import forms
 from django.core.exceptions import ValidationError
 
+from campaigns.queries.skills import now_called, present_name
+from campaigns.queries.viewer import Viewer
 from campaigns.rules.sheets import skill_key, tidy_name
 from campaigns.rules.sizes import MOST_SKILLS_ON_A_SHEET
 
@@ -60,6 +63,22 @@ def named_lines(seen: Lines, typed: Lines) -> Lines:
         elif not line["name"] and (number := line["score"] or line["ranks"]):
             raise ValidationError(f"Which skill is the {number} for? Name it, or empty its line.")
     return [line for line in typed if line["name"]]
+
+
+def under_present_names(viewer: Viewer, lines: Lines) -> Lines:
+    """A skill may have been renamed, or merged into another, since the form was opened."""
+    return [{**line, "name": present_name(viewer, line["name"])} for line in lines]
+
+
+def former_names_in(viewer: Viewer, lines: Lines) -> dict[str, str]:
+    """For each name that a skill no longer has, a sentence that says so. Two lines for one skill are refused."""
+    names = {line["name"]: present_name(viewer, line["name"]) for line in lines}
+    keys = Counter(map(skill_key, names.values()))
+    former = {old: new for old, new in names.items() if old != new}
+    for old, new in former.items():
+        if keys[skill_key(new)] > 1:
+            raise ValidationError(f"{old} is now called {new}, which has a line already. Empty the name {old}.")
+    return {skill_key(old): now_called(old, new) for old, new in former.items()}
 
 
 def by_skill(lines: Lines) -> dict[str, Mapping[str, Any]]:

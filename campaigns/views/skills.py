@@ -1,8 +1,8 @@
-"""Renaming a skill."""
+"""Renaming a skill, and merging two."""
 
 from typing import Any
 
-from campaigns.actions.skills import rename_skill
+from campaigns.actions.skills import merge_skills, rename_skill
 from campaigns.actions.table import Table
 from campaigns.queries.skills import known_skills
 from campaigns.rules.sizes import LONGEST_SKILL
@@ -26,3 +26,26 @@ class RenameSkillForm(ActionForm):
 
     def perform(self, table: Table, data: dict[str, Any]) -> Done:
         return Done(f"It is now {rename_skill(table, skill_id=data['skill'], name=data['name']).name} everywhere.")
+
+
+class MergeSkillsForm(ActionForm):
+    title = "Merge two skills"
+    intro = (
+        "For a typo, or one skill under two names. Whoever has both keeps the higher score that was written on their "
+        "sheet, and all the points that they have learned in either."
+    )
+    gm_only = expects_warnings = True
+    tab = "party"
+
+    skill = inputs.OneOf(label="The skill that goes")
+    into = inputs.OneOf(label="The skill that stays")
+
+    def before_showing(self) -> None:
+        skills = [(skill.pk, skill.name) for skill in known_skills(self.viewer)]
+        for name in self.fields:
+            self.choose(name, [("", "Choose…"), *skills] if skills[1:] else [], "There is nothing to merge yet.")
+        self.button, self.dangerous = "Merge for good" if self.warnings else "Preview the merge", bool(self.warnings)
+
+    def perform(self, table: Table, data: dict[str, Any]) -> Done:
+        merged = merge_skills(table, skill_id=data["skill"], into=data["into"])
+        return Done(f"{merged['skill']} is now part of {merged['into']}.")

@@ -25,6 +25,7 @@ in_a_campaign = [
     path("characters/<id:character_id>/plan/", plans.plan_page, name="reading-plan"),
     path("characters/<id:character_id>/delete/", act(characters.DeleteCharacterForm), name="character-delete"),
     path("skills/rename/", act(skills.RenameSkillForm), name="skill-rename"),
+    path("skills/merge/", act(skills.MergeSkillsForm), name="skill-merge"),
     path("characters/<id:character_id>/keep-at/", act(work.KeepAtForm), name="keep-at"),
     path("characters/<id:character_id>/keep-at/stop/", act(work.StopWorkForm), name="work-stop"),
     path("characters/<id:character_id>/settle/", act(work.SettleForm), name="settle"),

@@ -5,7 +5,7 @@ from typing import Any
 
 from campaigns.actions.skills import rename_skill
 from campaigns.actions.table import Table
-from campaigns.queries.skills import skill_called, spelling
+from campaigns.queries.skills import skill_now_called, spelling
 from campaigns.rules.sheets import skill_key, tidy_name
 from campaigns.rules.words import and_list
 
@@ -25,7 +25,7 @@ def correct_capitals(table: Table, seen: Mapping[str, Any], typed: Mapping[str, 
     corrected = {
         skill: name
         for name in _names(typed)
-        if shown.get(skill_key(name), name) != name and (skill := skill_called(table.viewer, name))
+        if shown.get(skill_key(name), name) != name and (skill := skill_now_called(table.viewer, name))
     }
     if not corrected:
         return ""

@@ -6,8 +6,8 @@ from typing import Annotated, Any
 
 from django.core.exceptions import ValidationError
 
-from campaigns.models import Skill
 from campaigns.queries.characters import named_characters
+from campaigns.queries.skills import skill_called
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.sheets import skill_key
 from research.models import Project
@@ -42,16 +42,19 @@ class DesignOdds(CampaignOutlook, outlooks.Proposals):
     sample_party: Annotated[str, "Who is assumed, where there is no party yet. Otherwise empty."]
 
 
+def _as_saved(viewer: Viewer, name: str) -> str:
+    skill = skill_called(viewer, name)
+    return skill.name if skill else skill_key(name)
+
+
 def _scratch(viewer: Viewer, saved: Project | None, values: Mapping[str, Any]) -> tuple[Project, Terms, list[int]]:
     """The project as it would be once saved, its terms and its participants. Null takes a setting to its default."""
     given = (settings_of(viewer, saved) if saved else {}) | dict(values)
     project = Project(**{name: given[name] for name in SETTINGS if name in COLUMNS and given.get(name) is not None})
     project.clean_fields(exclude=[field.name for field in project._meta.fields if field.name not in SETTINGS])
     project.outcomes = read_rows(project.outcomes)
-    spellings = {skill.key: skill.name for skill in viewer.rows.all(Skill)}
     main, secondary = (
-        [spellings.get(key, key) for key in dict.fromkeys(map(skill_key, given.get(name) or ()))]
-        for name in SKILL_LISTS
+        list(dict.fromkeys(_as_saved(viewer, skill) for skill in given.get(name) or ())) for name in SKILL_LISTS
     )
     only = named_characters(viewer, given.get("participants") or (), "participants")
     return project, project.terms(main, secondary), [character.pk for character in only]

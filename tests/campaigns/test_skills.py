@@ -107,3 +107,62 @@ def test_a_sheet_asks_before_a_new_name_drops_momentum(game):
     assert game.skill(game.ilse)["momentum"] == 1
     asked.save()
     assert [line["name"] for line in game.sheet(game.ilse)["skills"]] == ["Tales"]
+
+
+def test_a_former_name_finds_the_skill_wherever_a_skill_is_named(game):
+    text = game.text(skills=["Lore", "Runes"])
+    rename(game, "Lore", "Tales")
+    anna, ilse = game.anna, game.ilse
+    anna.patch(f"characters/{ilse}/", skills=[{"name": "lore", "score": 3}])
+    assert "Tales" in anna.post(f"{text}study/", character=ilse, skill="Lore")["summary"]
+    assert "check of Tales" in anna.post("checks/", character=ilse, skill="Lore")["summary"]
+    anna.post("lessons/", teacher=ilse, skill="Lore", die=6)
+    game.text(skills=["Lore"]), game.project(skills=["Lore"])
+    assert list(skills(game.gm)) == ["Runes", "Tales"]
+
+
+@pytest.mark.parametrize(("typed", "score"), [({"skills_score": "4"}, 4), ({"name": "Ilsa"}, 2)])
+def test_a_sheet_that_was_open_during_a_renaming_saves_the_one_skill(game, typed, score):
+    form = form_at(game.anna, f"characters/{game.ilse}/edit/")
+    rename(game, "Lore", "Tales")
+    form.save(**typed)
+    assert game.sheet(game.ilse)["skills"] == [{"name": "Tales", "score": score, "ranks": 0, "momentum": 1}]
+
+
+def test_capitals_corrected_in_an_old_form_do_not_take_a_renaming_back(game):
+    form = form_at(game.gm, f"characters/{game.ilse}/edit/")
+    rename(game, "Lore", "Tales")
+    form.save(skills_name="LORE")
+    assert list(skills(game.gm)) == ["Tales"]
+
+
+def test_a_form_says_so_before_it_saves_a_former_name_as_the_present_one(game):
+    rename(game, "Lore", "Tales")
+    text = form_at(game.gm, "texts/new/").fail(409, text_title="Notes", skills="Lore")
+    sheet = form_at(game.bert, "characters/new/").fail(409, name="Uli", skills_name="Lore", skills_score="1")
+    for form in (text, sheet):
+        assert "Lore is now called Tales" in form.html
+        form.save()
+    both = form_at(game.anna, f"characters/{game.ilse}/edit/").fail(skills_name=["Tales", "Lore"])
+    assert "which has a line already" in both.complaints
+    assert list(skills(game.gm)) == ["Tales"]
+
+
+def test_a_former_name_tells_a_player_nothing_of_secret_skills(game):
+    rename(game, "Lore", "Tales")
+    game.text(skills=["Hexes"], hidden=True)
+    rename(game, "Hexes", "Lore")
+    text = game.text(skills=["Herbs"])
+    rename(game, "Herbs", "Simples"), game.gm.patch(text, hidden=True), rename(game, "Simples", "Poisons")
+    guesses = [{"name": name, "score": 1} for name in ("Lore", "Herbs", "Hexes")]
+    saved = game.anna.patch(f"characters/{game.ilse}/", skills=guesses)["skills"]
+    assert [line["name"] for line in saved] == ["Herbs", "Hexes", "Tales"]
+
+
+def test_a_skill_that_nothing_uses_gives_up_its_name(game):
+    for line in ({"score": 9}, {"remove": True}):
+        game.anna.patch(f"characters/{game.ilse}/", skills=[{"name": "Tales", **line}])
+    rename(game, "Lore", "Tales")
+    assert game.sheet(game.ilse)["skills"] == [{"name": "Tales", "score": 2, "ranks": 0, "momentum": 1}]
+    assert list(skills(game.gm)) == ["Tales"]
+    assert list(disagreements(Campaign.objects.get(pk=game.id))) == []

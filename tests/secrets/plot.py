@@ -113,7 +113,9 @@ class Plot(Game):
         gm.post(f"requests/{inherited[1]}/answer/", text=SECRET)
         inherited_entries = [gm.list("log/", kind=kind)[0] for kind in ("request", "answer")]
 
+        gm.patch(f"characters/{self.npc}/", skills=[{"name": f"{SECRET} slip", "score": 1}])
         skills = {each["name"]: each["id"] for each in gm.list("skills/")}
+        gm.post(f"skills/{skills[f'{SECRET} slip']}/merge/", into=skills["Lore"])
         for name, renamed in ((f"{SECRET} art", f"{SECRET} Art"), ("Lore", SECRET + " of old"), ("Lore", "Lore")):
             gm.patch(f"skills/{skills[name]}/", name=renamed)
         gm.delete(self.project(title=SECRET, draft=True))

@@ -163,3 +163,62 @@ def test_a_name_that_a_skill_had_while_it_was_secret_cannot_be_guessed_by_import
     rename(gm, "Customs")
     player.upload("characters", "Name,Customs\nIlse,1"), player.upload("characters", "Name,Law\nIlse,2")
     assert player.sheets()["Ilse"] == {"Customs": (1, 0), "Law": (2, 0)}
+
+
+@pytest.mark.parametrize("who", ["gm", "player"])
+def test_a_new_character_or_book_with_a_skills_old_name_makes_no_second_skill(request, gm, ilse, who):
+    rename(gm, "Statutes", "Customs")
+    reply = request.getfixturevalue(who).upload("characters", "Name,LAW\nOdo,3")
+    assert reply.json()["warnings"] == ["LAW is now called Customs, and is saved under that name."]
+    assert first(gm.upload("texts", 'Title,Skills,Die\nNew,"Law, Statutes",d6'))["skills"] == ["Customs"]
+    assert (gm.sheets()["Odo"], len(gm.list("skills/"))) == ({"Customs": (3, 0)}, 1)
+
+
+def test_a_column_that_is_a_skill_only_in_this_campaign_is_still_read_once_renamed(game, gm):
+    game.character(Luck=1)
+    gm.patch(f"skills/{gm.list('skills/')[0]['id']}/", name="Fortune")
+    gm.upload("characters", "Name,Luck,Law\nOdo,3,1")
+    assert gm.sheets()["Odo"]["Fortune"] == (3, 0)
+
+
+def test_a_file_with_two_skills_that_were_merged_does_not_split_them_again(gm):
+    table = "Name,Law,Customs\nIlse,5,{}"
+    gm.learn(first(gm.upload("characters", table.format(2)))["id"])
+    customs, law = (each["id"] for each in gm.list("skills/"))
+    gm.post(f"skills/{law}/merge/", into=customs)
+    assert first(gm.upload("characters", table.format(2)))["outcome"] == "unchanged"
+    gm.upload("characters", table.format(7), learned="add")
+    assert gm.sheets() == {"Ilse": {"Customs": (8, 1)}}
+    assert list(disagreements(Campaign.objects.get(pk=gm.campaign))) == []
+
+
+def test_a_character_who_was_renamed_here_is_still_found_by_their_files_name(game, gm, player):
+    ilse = first(player.upload("characters", sheet(1)))["id"]
+    player.patch(f"characters/{ilse}/", name="Ilse the Grey")
+    assert [first(each.upload("characters", sheet(2)))["id"] for each in (player, gm)] == [ilse, ilse]
+    assert Importer(game.bert).upload("characters", sheet(3), preview=True).json()["warnings"] == []
+    both = gm.upload("characters", "Name,Law\nIlse,1\nIlse the Grey,2", preview=True).json()["results"]
+    assert [each["id"] for each in both] == [None, ilse]
+    game.character(game.anna, "Ilse")
+    assert "More than one" in player.upload("characters", sheet(4)).json()["character"][0]
+
+
+def test_the_character_whom_a_file_was_said_to_mean_is_remembered(game, player):
+    grey = game.character(game.anna, "The Grey")
+    player.upload("characters", sheet(1), character=grey)
+    assert first(player.upload("characters", sheet(2)))["id"] == grey
+
+
+@pytest.mark.parametrize("states", [["retired"], ["active", "retired"]], ids=["declined", "retired"])
+def test_a_player_may_import_afresh_under_the_name_of_a_character_who_is_out_of_their_hands(gm, player, states):
+    gm.patch("", sheet_control="gm")
+    old = first(player.upload("characters", sheet(99)))["id"]
+    for state in states:
+        gm.patch(f"characters/{old}/", state=state)
+    reply = player.upload("characters", sheet(9))
+    assert (first(reply)["outcome"], first(reply)["state"], reply.json()["warnings"]) == ("created", "pending", [])
+
+
+def test_each_character_that_a_gm_imports_gets_the_starting_downtime(gm):
+    gm.patch("", starting_downtime=12)
+    assert [each["downtime"] for each in gm.upload("characters", "Name,Law\nA,1\nB,2").json()["results"]] == [12, 12]

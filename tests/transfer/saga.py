@@ -26,6 +26,7 @@ class Saga(Game):
         self.gm.delete(self.text(title="A mistake"))
         for name in ("RUNES", "Runes"):
             self.gm.patch(f"skills/{self.gm.list('skills/')[1]['id']}/", name=name)
+        self.mend_a_typo()
         self.week()
         self.own_projects()
         self.lost_phone()
@@ -88,6 +89,12 @@ class Saga(Game):
         self.sequel = self.project(title="The sequel", private=True, participants=[self.odo], pace=2)
         # One prerequisite was made before the project that waits for it, and one after.
         gm.patch(self.sequel, prerequisites=[id_of(self.project(title="A rumour", draft=True)), id_of(self.codex)])
+
+    def mend_a_typo(self):
+        gm = self.gm
+        gm.post(f"{self.text(title='A misprint', skills=['Lroe'], points=1, cost=0)}study/", character=self.odo)
+        skills = {each["name"]: each["id"] for each in gm.list("skills/")}
+        gm.post(f"skills/{skills['Lroe']}/merge/", into=skills["Lore"])
 
     def week(self):
         gm, anna, ilse = self.gm, self.anna, f"characters/{self.ilse}/"

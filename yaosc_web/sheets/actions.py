@@ -14,7 +14,7 @@ from campaigns.files import Unreadable, quoted
 from campaigns.models import Character, Text
 from yaosc_web.sheets.book_plans import LibraryPlan
 from yaosc_web.sheets.memory import NOTE, Memory
-from yaosc_web.sheets.models import ImportAnswer, ImportedNumber
+from yaosc_web.sheets.models import ImportAnswer, ImportedName, ImportedNumber
 from yaosc_web.sheets.plans import PartyPlan, SheetPlan, SkillPlan
 
 
@@ -35,6 +35,11 @@ def import_party(table: Table, *, plan: PartyPlan) -> list[Character]:
     for sheet in plan.sheets:
         with _about(quoted(sheet.name)):
             characters.append((_update if sheet.id else _create)(table, sheet, f"{NOTE}{plan.source}."))
+    names = (
+        ImportedName(character=character, name=sheet.name_in_file)
+        for character, sheet in zip(characters, plan.sheets, strict=True)
+    )
+    ImportedName.objects.bulk_create(names, update_conflicts=True, unique_fields=["character"], update_fields=["name"])
     return characters
 
 
@@ -44,12 +49,12 @@ def _values(lines: list[SkillPlan], answer: str) -> Values:
         if not line.is_skill:
             intelligence = line.changes(answer)
         elif changes := line.changes(answer):
-            skills.append({"name": line.name, **changes})
+            skills.append({"name": line.name, "as_written": True, **changes})
     return {"skills": skills, **intelligence}
 
 
 def _skill_id(table: Table, line: SkillPlan) -> int | None:
-    return skill_for(table, line.name).pk if line.is_skill else None
+    return skill_for(table, line.name, as_written=True).pk if line.is_skill else None
 
 
 def _create(table: Table, sheet: SheetPlan, note: str) -> Character:

@@ -7,11 +7,11 @@ from typing import cast
 from campaigns.files import Problems, Unreadable, quoted
 from campaigns.models import Character, Text, TextSkill
 from campaigns.queries.characters import names_of
-from campaigns.queries.skills import suggested_skills
+from campaigns.queries.skills import names_in_files
 from campaigns.queries.texts import COLUMNS, TextView, text_view
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.sheets import skill_key
-from yaosc_web.sheets.memory import present_names
+from yaosc_web.sheets.memory import present_names, renaming_warnings
 from yaosc_web.sheets.plans import ImportOutcome
 from yaosc_web.sheets.readers.book_lists import BookList, ReadText, TextFields, read_book_list
 from yaosc_web.sheets.readers.sheets import name_key
@@ -45,7 +45,7 @@ def book_list_in(viewer: Viewer, content: bytes) -> BookList:
     viewer.require_gm()
     characters = [(character.pk, character.name) for character in viewer.rows.all(Character)]
     unit = viewer.campaign.time_unit
-    return read_book_list(content, skills=suggested_skills(viewer), characters=characters, time_unit=unit)
+    return read_book_list(content, skills=names_in_files(viewer), characters=characters, time_unit=unit)
 
 
 def plan_library(viewer: Viewer, book_list: BookList) -> LibraryPlan:
@@ -60,7 +60,7 @@ def plan_library(viewer: Viewer, book_list: BookList) -> LibraryPlan:
         with problems.gathered():
             if len(same) > 1:
                 raise Unreadable(f"Row {read.row}: more than one text here is called {quoted(read.title)}. Rename one.")
-            plans.append(plan := _plan_text(viewer, read, same[0] if same else None))
+            plans.append(plan := _plan_text(viewer, read, same[0] if same else None, warnings))
             if plan.result["archived"]:
                 warnings.append(f"{quoted(read.title)} has been put away, and stays so.")
             if same and plan.values.get("hidden") is False:
@@ -68,13 +68,14 @@ def plan_library(viewer: Viewer, book_list: BookList) -> LibraryPlan:
             if same and plan.values.get("holders") == []:
                 warnings.append(f"The file lets everyone study {quoted(read.title)}, which only its holders could.")
     problems.settle()
-    return LibraryPlan(plans, warnings + book_list.warnings)
+    return LibraryPlan(plans, [*dict.fromkeys(warnings), *book_list.warnings])
 
 
-def _plan_text(viewer: Viewer, read: ReadText, text: Text | None) -> TextPlan:
+def _plan_text(viewer: Viewer, read: ReadText, text: Text | None, warnings: list[str]) -> TextPlan:
     present = dict(text_view(viewer, text)) if text else {}
-    skills = present_names(viewer, read.fields["skills"], viewer.rows.listed(text, TextSkill) if text else ())
-    fields = {**read.fields, "skills": skills}
+    skills = present_names(viewer, read.fields["skills"], viewer.rows.listed(text, TextSkill) if text else (), ())
+    warnings += renaming_warnings(read.fields["skills"], skills)
+    fields = {**read.fields, "skills": list({skill_key(name): name for name in skills}.values())}
     values = {name: value for name, value in fields.items() if not _same(present.get(name), value)}
     cleared = {"die": None, "points": None} if {"die", "points"} & values.keys() else {}
     settings = {"title": read.title} | present | cleared | values

@@ -1,37 +1,46 @@
-"""Reading what each number was last imported at, and what its skill was called."""
+"""Reading what each number was last imported at, and what its skill and its character were called."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from functools import cached_property
 
 from django.db.models import Q
 
-from campaigns.entries.tidying import SkillRenamed
 from campaigns.models import Character, Score, Skill
 from campaigns.models.figures import Change
-from campaigns.queries.log import not_voided, visible
-from campaigns.queries.skills import skill_name
+from campaigns.queries.log import not_voided
+from campaigns.queries.skills import former_names, now_called, skill_called, spelling
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.sheets import skill_key
 from yaosc_web.sheets.learned import Number
-from yaosc_web.sheets.models import ImportAnswer, ImportedNumber
+from yaosc_web.sheets.models import ImportAnswer, ImportedName, ImportedNumber
 
 NOTE = "Imported from "
 
 
-def _renamings(viewer: Viewer) -> list[tuple[int | None, str]]:
-    entries = visible(viewer).filter(kind=SkillRenamed.name).order_by("-pk")
-    return [(entry.skill_id, SkillRenamed.of(entry).was) for entry in entries]
+def present_names(viewer: Viewer, in_file: Sequence[str], skill_ids: Iterable[int], apart: Container[str]) -> list[str]:
+    """The file's names, with each that a skill had before it was renamed or merged here replaced by its present one.
 
-
-def present_names(viewer: Viewer, in_file: Sequence[str], skill_ids: Iterable[int]) -> list[str]:
-    """The file's names, but for one that any of these skills had before it was renamed here."""
+    `skill_ids` are those of the sheet or text that is updated. They keep their former names even where another skill
+    has since taken one. A skill that was only renamed does not take a line if its present key is among `apart`.
+    """
     names, own = {skill_key(name): name for name in in_file}, viewer.rows.some(Skill, skill_ids)
     unnamed, free = {each.pk for each in own if each.key not in names}, names.keys() - {each.key for each in own}
-    for pk, was in viewer.cached(_renamings):
-        if pk in unnamed and was in free:
-            names[was], unnamed, free = skill_name(viewer, pk), unnamed - {pk}, free - {was}
+    for skill, was, merged in former_names(viewer):
+        if was in free and (skill.pk in unnamed or skill_called(viewer, was) == skill):
+            if merged or skill.key not in apart:
+                names[was] = spelling(viewer, skill)
+            unnamed, free = unnamed - {skill.pk}, free - {was}
     return [names[skill_key(name)] for name in in_file]
+
+
+def renaming_warnings(in_file: Sequence[str], present: Sequence[str]) -> list[str]:
+    return [now_called(old, new) for old, new in zip(in_file, present, strict=True) if skill_key(old) != skill_key(new)]
+
+
+def names_last_imported(viewer: Viewer) -> dict[int, str]:
+    """By character."""
+    return dict(ImportedName.objects.filter(character__campaign=viewer.campaign).values_list("character", "name"))
 
 
 class Memory:

@@ -5,6 +5,7 @@ from django.db import models
 from campaigns.models import Character, Skill
 from campaigns.models.fields import within
 from campaigns.models.figures import HasFigures
+from campaigns.rules.sizes import LONGEST_NAME
 
 
 class ImportedNumber(HasFigures):
@@ -35,3 +36,10 @@ class ImportAnswer(models.Model):
 
     character = models.OneToOneField(Character, models.CASCADE, related_name="+")
     included = models.BooleanField()
+
+
+class ImportedName(models.Model):
+    """What this character was last called in a file, which goes on finding them once they are renamed here."""
+
+    character = models.OneToOneField(Character, models.CASCADE, related_name="+")
+    name = models.CharField(max_length=LONGEST_NAME)

@@ -7,17 +7,18 @@ from typing import Literal
 
 from django.core.exceptions import PermissionDenied, ValidationError
 
+from campaigns.entries.sheets import never_played
 from campaigns.files import quoted
 from campaigns.models import Character, Score
 from campaigns.queries.characters import may_change_numbers
-from campaigns.queries.skills import skill_name, suggested_skills
+from campaigns.queries.skills import names_in_files, skill_name
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.sheets import skill_key
 from campaigns.rules.words import and_list
 from yaosc_web.sheets.learned import Number
-from yaosc_web.sheets.memory import Memory, present_names
+from yaosc_web.sheets.memory import Memory, names_last_imported, present_names, renaming_warnings
 from yaosc_web.sheets.readers.characters import Party, read_characters
-from yaosc_web.sheets.readers.sheets import RANKS, SCORES, ReadCharacter, ReadSkill, name_key
+from yaosc_web.sheets.readers.sheets import RANKS, SCORES, ReadCharacter, ReadSkill, best_of_each, name_key
 
 INTELLIGENCE = "Intelligence modifier"
 ImportOutcome = Literal["created", "updated", "unchanged"]
@@ -157,19 +158,35 @@ def _question(sheet: SheetPlan) -> str:
 
 def party_in(viewer: Viewer, content: bytes) -> Party:
     # Only the skills that the viewer knows of: the way that a column is read could give a secret one away.
-    return read_characters(content, skills=suggested_skills(viewer))
+    return read_characters(content, skills=names_in_files(viewer))
 
 
 def updatable(viewer: Viewer) -> list[Character]:
     return [each for each in viewer.rows.all(Character) if viewer.may_act_for(each) and viewer.sees_sheet(each)]
 
 
+def _by_name(viewer: Viewer, party: Party) -> dict[str, list[Character]]:
+    """Whom each name may mean. One who was renamed here also goes by the name that they were last imported under."""
+    by_name: dict[str, list[Character]] = defaultdict(list)
+    in_file, imported_as = {name_key(each.name) for each in party.characters}, names_last_imported(viewer)
+    for character in viewer.rows.all(Character):
+        key = name_key(character.name)
+        if key not in in_file and character.pk in imported_as and viewer.may_act_for(character):
+            key = name_key(imported_as[character.pk])
+        if key in in_file and not _is_done_with(viewer, character):
+            by_name[key].append(character)
+    return by_name
+
+
+def _is_done_with(viewer: Viewer, character: Character) -> bool:
+    """A file of their name is a fresh start, if they were never approved, or are retired and past changing."""
+    return never_played(character) or (character.state == "retired" and not may_change_numbers(viewer, character))
+
+
 def plan_party(viewer: Viewer, party: Party, targets: Mapping[int, int | None]) -> PartyPlan:
     """`targets` says whom to update, by place in the file; None is a new character. The others go by name."""
     warnings: list[str] = []
-    by_name: dict[str, list[Character]] = defaultdict(list)
-    for character in viewer.rows.all(Character):
-        by_name[name_key(character.name)].append(character)
+    by_name = _by_name(viewer, party)
     allowed = {character.pk: character for character in updatable(viewer)}
     matches: list[list[Character]] = []
     for place, read in enumerate(party.characters):
@@ -185,13 +202,19 @@ def plan_party(viewer: Viewer, party: Party, targets: Mapping[int, int | None]) 
             matches.append([allowed[target]] if target else [])
     found = [each[0] for each in matches if len(each) == 1]
     memory = Memory(viewer, found)
-    sheets = [_plan_sheet(viewer, *pair, memory) for pair in zip(party.characters, matches, strict=True)]
+    in_file = {skill_key(skill.name) for read in party.characters for skill in read.skills}
+    sheets = []
+    for read, candidates in zip(party.characters, matches, strict=True):
+        character = candidates[0] if len(candidates) == 1 else Character(name=read.name)
+        skills = _under_present_names(viewer, read, character, in_file, warnings)
+        sheets.append(_plan_sheet(viewer, replace(read, skills=skills), character, memory))
+        sheets[-1].namesakes = len(candidates) > 1
     warnings += [f"{each.name} is retired, and stays so." for each in found if each.state == "retired"]
     for sheet in sheets:
         if sheet.id and sheet.npc != sheet.present_npc:
             kind = "an NPC" if sheet.npc else "a player character, whose numbers every player sees"
             warnings.append(f"The file makes {sheet.name} {kind}.")
-    return PartyPlan(party.source, sheets, warnings + party.warnings)
+    return PartyPlan(party.source, sheets, [*dict.fromkeys(warnings), *party.warnings])
 
 
 def _match(viewer: Viewer, name: str, namesakes: Sequence[Character], warnings: list[str]) -> list[Character]:
@@ -204,17 +227,24 @@ def _match(viewer: Viewer, name: str, namesakes: Sequence[Character], warnings: 
     return own
 
 
-def _plan_sheet(viewer: Viewer, read: ReadCharacter, matches: list[Character], memory: Memory) -> SheetPlan:
-    character = matches[0] if len(matches) == 1 else Character(name=read.name)
+def _under_present_names(
+    viewer: Viewer, read: ReadCharacter, character: Character, in_file: Collection[str], warnings: list[str]
+) -> list[ReadSkill]:
+    """A file that has both a skill's old name and its new one has two skills, unless they have been merged here."""
+    written = [skill.name for skill in read.skills]
+    names = present_names(viewer, written, (row.skill_id for row in viewer.rows.under(character, Score)), in_file)
+    warnings += renaming_warnings(written, names)
+    return best_of_each([replace(skill, name=name) for skill, name in zip(read.skills, names, strict=True)], warnings)
+
+
+def _plan_sheet(viewer: Viewer, read: ReadCharacter, character: Character, memory: Memory) -> SheetPlan:
     rows = {skill_key(skill_name(viewer, row.skill_id)): row for row in viewer.rows.under(character, Score)}
-    names = present_names(viewer, [each.name for each in read.skills], (row.skill_id for row in rows.values()))
-    skills = (replace(skill, name=name) for skill, name in zip(read.skills, names, strict=True))
-    lines = [_plan_line(viewer, skill, rows.get(skill_key(skill.name), Score()), memory) for skill in skills]
+    lines = [_plan_line(viewer, skill, rows.get(skill_key(skill.name), Score()), memory) for skill in read.skills]
     if read.intelligence is not None:
         number = memory.number(character, "intelligence", read.intelligence)
         lines.insert(0, SkillPlan(INTELLIGENCE, number, unknown=read.intelligence_unknown, is_skill=False))
     npc = character.npc if read.npc is None else read.npc
-    sheet = SheetPlan(character.pk, character.name, read.name, npc, character.npc, lines, namesakes=len(matches) > 1)
+    sheet = SheetPlan(character.pk, character.name, read.name, npc, character.npc, lines)
     # The last answer was not about a skill that is new to the file, whose whole score may have been written in here.
     if all(line.score.imported_before for line in sheet.in_question):
         sheet.answer = memory.answers.get(character.pk, "")
