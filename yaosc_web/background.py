@@ -23,6 +23,7 @@ from campaigns.actions.transactions import writing
 from campaigns.models import Receipt
 from campaigns.queries.schedule import campaigns_due
 from campaigns.rules.refusals import Refused
+from yaosc_web.accounts.actions import finish_deletions
 from yaosc_web.notices.discord.models import Post
 from yaosc_web.notices.discord.outbox import send_next
 from yaosc_web.notices.discord.queries import webhooks_due
@@ -97,6 +98,7 @@ class Background:
         for job, do, pause in (
             ("Subscribing", follow_new_campaigns, 0),
             ("Clearing", clear_leftovers, BETWEEN_CLEARINGS),
+            ("Deleting accounts", finish_deletions, BETWEEN_CLEARINGS),
             ("Measuring", update_sizes, BETWEEN_MEASURINGS),
             ("Pruning", prune, BETWEEN_PRUNINGS),
         ):

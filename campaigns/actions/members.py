@@ -16,8 +16,6 @@ from campaigns.actions.joining import require_password_of, unused_name
 from campaigns.actions.space import require_space
 from campaigns.actions.table import Table, open_table
 from campaigns.actions.transactions import writing
-from campaigns.entries.logins import CodeMade
-from campaigns.entries.sheets import CharacterSaved
 from campaigns.models import Entry, Invite, Member, Receipt
 from campaigns.queries.campaign import find_member
 from campaigns.queries.viewer import Viewer
@@ -78,16 +76,21 @@ def _require_no_shared_campaign(places: QuerySet[Member]) -> None:
 def _forget_player(entries: Iterable[Entry]) -> None:
     for entry in entries:
         entry.data |= {name: FORMER_MEMBER for name in ("player", "called") if name in entry.data}
-        entry.save(update_fields=["data"])
+        entry.player = None
+        entry.save(update_fields=["data", "player"])
+
+
+def prepare_to_leave(*, user: Any) -> None:
+    """Refuse if the user owns a campaign that has other members, and see that nobody joins one of theirs now."""
+    places = Member.objects.filter(user=user).order_by("campaign_id")
+    with writing():
+        Invite.objects.filter(campaign__in=places.filter(is_owner=True).values("campaign")).update(revoked=True)
+        _require_no_shared_campaign(places)
 
 
 def leave_everything(*, user: Any) -> None:
-    """Before an account is deleted, and a little at a time. Campaigns in which the user is alone go with it."""
+    """Take a user out of every campaign and its log, a little at a time. Those in which they are alone are deleted."""
     places = Member.objects.filter(user=user).order_by("campaign_id")
-    with writing():
-        # Otherwise someone could join one of their campaigns, and stop this when others are gone already.
-        Invite.objects.filter(campaign__in=places.filter(is_owner=True).values("campaign")).update(revoked=True)
-        _require_no_shared_campaign(places)
     for campaign_id in places.values_list("campaign", flat=True):
         # The same request, sent twice, may have got there first.
         with suppress(Http404), open_table(user, campaign_id) as table:
@@ -97,8 +100,7 @@ def leave_everything(*, user: Any) -> None:
             else:
                 remove_member(table, member_id=me.pk)
     update_in_batches(Entry.objects.filter(actor=user), actor=None, actor_name=FORMER_MEMBER)
-    naming = Entry.objects.filter(kind__in=(CharacterSaved.name, CodeMade.name), data__player=user.username)
-    in_batches(naming, _forget_player)
+    in_batches(Entry.objects.filter(player=user), _forget_player)
     in_batches(Receipt.objects.filter(user=user), QuerySet.delete)
 
 

@@ -15,6 +15,7 @@ from campaigns.actions.transactions import after_writing, writing
 from campaigns.models import Campaign, Character, Entry, Part
 from campaigns.models.fields import Link
 from campaigns.models.figures import Change, HasFigures, figures, score_gained
+from campaigns.models.log import player_named_in
 from campaigns.models.tabs import Charge
 from campaigns.queries.kinds import Kind
 from campaigns.queries.rows import Rows
@@ -148,12 +149,14 @@ class Table:
         self._save_figures()
         if data.is_roll and self.rolling_for:
             about["cause_id"] = self.rolling_for
+        stored = msgspec.json.decode(msgspec.json.encode(data))
         entry = Entry.objects.create(
             auto=data.is_roll and bool(self.rolling_for),
             charges=[list(charge) for charge in self.charges],
             campaign_id=self.campaign.pk,
             kind=data.name,
-            data=msgspec.json.decode(msgspec.json.encode(data)),
+            data=stored,
+            player_id=player_named_in(stored),
             character=character,
             gm_only=gm_only or data.gm_only,
             today=self.campaign.today,

@@ -4,6 +4,7 @@ from functools import cached_property
 from typing import Any
 
 from django.conf import settings
+from django.contrib.auth import get_user_model
 from django.db import models
 from django.utils import timezone
 
@@ -25,6 +26,13 @@ def where_set(link: str, *then: str) -> models.Index:
     return models.Index(fields=[link, *then], condition=models.Q(**{f"{link}__isnull": False}), name=f"entry_by_{link}")
 
 
+def player_named_in(data: dict[str, Any]) -> int | None:
+    """The id of the account whose username an entry's data holds as `player`, if there is one."""
+    if not data.get("player"):
+        return None
+    return get_user_model().objects.filter(username=data["player"]).values_list("pk", flat=True).first()
+
+
 class Entry(models.Model):
     """One thing that happened, as data. It gets its words when it is shown, for that viewer."""
 
@@ -37,6 +45,8 @@ class Entry(models.Model):
     today = models.IntegerField(default=0)
     actor = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, related_name="+", **OPTIONAL)
     actor_name = models.CharField(max_length=150, blank=True)
+    # The account that its data names as `player`, so that the name can be taken out when the account is deleted.
+    player = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, related_name="+", **OPTIONAL)
 
     # What it is about, which decides who sees it. Two of these name the app above, since real foreign keys are worth
     # more than a generic pointer.
@@ -75,6 +85,7 @@ class Entry(models.Model):
             where_set("request"),
             where_set("voided_by", "campaign"),
             where_set("actor"),
+            where_set("player"),
             where_set("skill"),
             where_set("cause", "campaign"),
         ]

@@ -119,7 +119,7 @@ def delete_account(request: HttpRequest) -> HttpResponse:
             actions.delete_account(user=request.user)
         except Refused as refusal:
             form.add_error(None, refusal.detail)
-    if not username or User.objects.filter(username=username).exists():
+    if not username or User.objects.filter(username=username, deletion_started=None).exists():
         return _ask(request, "accounts/delete.html", form)
     if request.user.get_username() == username:
         logout(request)

@@ -1,12 +1,16 @@
 """Opening and closing accounts."""
 
-from django.db.models import F
+from contextlib import suppress
 
-from campaigns.actions.clearing import update_in_batches
+from django.db.models import F
+from django.utils import timezone
+
+from campaigns.actions.clearing import ABANDONED_AFTER, update_in_batches
 from campaigns.actions.invites import accept_invite
-from campaigns.actions.members import FORMER_MEMBER, leave_everything
+from campaigns.actions.members import FORMER_MEMBER, leave_everything, prepare_to_leave
 from campaigns.actions.transactions import writing
 from campaigns.models import Campaign, Character, Entry, Member
+from campaigns.rules.refusals import Refused
 from research.models import Note
 from yaosc_web.accounts import admission
 from yaosc_web.accounts.models import User
@@ -38,6 +42,27 @@ def set_email(*, user: User, email: str) -> User:
 
 
 def delete_account(*, user: User) -> None:
+    """Close the account at once, and then delete it. If that is cut off, `finish_deletions` takes it up again."""
+    account = User.objects.filter(pk=user.pk)
+    try:
+        with writing():
+            prepare_to_leave(user=user)
+            account.update(is_active=False, deletion_started=timezone.now())
+        _erase(user)
+    except Refused:
+        # They own a campaign with other members, and may have been passed it only just now. They must deal with it.
+        account.update(is_active=True, deletion_started=None)
+        raise
+
+
+def finish_deletions() -> None:
+    """Delete the accounts whose deletion was cut off, as by a crash."""
+    for user in User.objects.filter(deletion_started__lt=timezone.now() - ABANDONED_AFTER):
+        with suppress(Refused):
+            delete_account(user=user)
+
+
+def _erase(user: User) -> None:
     rows = (Member.objects.filter(user=user), Entry.objects.filter(actor=user), Character.objects.filter(owner=user))
     known_in = {pk for each in rows for pk in each.values_list("campaign", flat=True).distinct()}
     leave_everything(user=user)
@@ -45,7 +70,7 @@ def delete_account(*, user: User) -> None:
     with writing():
         if user.memberships.exists():
             # They have just joined or started a campaign, in another tab.
-            return delete_account(user=user)
+            return _erase(user)
         # Their name leaves the pages that are open.
         Campaign.objects.filter(pk__in=known_in, version__gte=0).update(version=F("version") + 1)
         user.delete()

@@ -16,6 +16,8 @@ class User(AbstractUser):
     twin = models.IntegerField(default=0, editable=False)
     # For the browser that last came in by an invite or a code. See `arrivals.py`.
     arrival = models.CharField(max_length=64, blank=True, db_index=True, editable=False)
+    # Set, with `is_active` off, while the account is being deleted.
+    deletion_started = models.DateTimeField(null=True, db_index=True, editable=False)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["username_key", "twin"], name="username_in_one_case")]

@@ -16,6 +16,7 @@ from campaigns.actions.transactions import writing
 from campaigns.files import Unreadable
 from campaigns.models import Campaign, Character, Entry, Part, Skill
 from campaigns.models.figures import score_gained
+from campaigns.models.log import player_named_in
 from campaigns.rules.sheets import skill_key
 from yaosc_web.transfer.checking import called, place, typed_rows
 from yaosc_web.transfer.layout import FileSection, Row, sections
@@ -86,6 +87,7 @@ class Saver:
         section.renumber(row, lambda model, name: self.ids[model][name])
         if section.model is Entry:
             row["gain"] = score_gained(row["changes"])
+            row["player"] = player_named_in(row["data"])
         elif section.model is Skill:
             row["key"] = skill_key(row["name"])
         return row | dict.fromkeys(section.owners, self.campaign.pk)
