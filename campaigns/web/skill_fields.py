@@ -35,9 +35,10 @@ def nobody_has(viewer: Viewer, names: Sequence[str]) -> str:
     if not missing:
         return ""
     spellings = {skill.key: spelling(viewer, skill) for skill in held}
-    near = get_close_matches(skill_key(missing[0]), spellings, n=1, cutoff=0.75)
+    matches = (key for name in missing for key in get_close_matches(skill_key(name), spellings, n=1, cutoff=0.75))
+    near = next(matches, None)
     said = f"Nobody has {some_names([f'“{name}”' for name in missing])} yet."
-    return f"{said} Did you mean {spellings[near[0]]}?" if near else said
+    return f"{said} Did you mean {spellings[near]}?" if near else said
 
 
 class NamesSkills:

@@ -205,7 +205,8 @@ def _alone_note(scenario: Scenario) -> str:
 
 def _in_a_copy(ahead: Sequence[outlooks.Landmark], goal: int) -> list[outlooks.Landmark]:
     parts: list[dict[str, Any]] = [each._asdict() for each in ahead]
-    fit_story(*([each for each in parts if each["kind"] == kind] for kind in ("discovery", "roadblock")), goal=goal)
+    discoveries, roadblocks = ([each for each in parts if each["kind"] == kind] for kind in ("discovery", "roadblock"))
+    fit_story(discoveries, roadblocks, goal)
     return [outlooks.Landmark(**each) for each in parts]
 
 
