@@ -4,6 +4,7 @@ from django.core.exceptions import ValidationError
 
 from campaigns.actions.input import Values, assign, require_room, skill_ids
 from campaigns.actions.table import Table
+from campaigns.actions.units import cost_here
 from campaigns.entries.rewards import TextRevealed
 from campaigns.models import Holder, Text, TextSkill
 from campaigns.models.fields import Link
@@ -62,4 +63,6 @@ def duplicate_text(table: Table, *, source: Viewer, text_id: int) -> Text:
     at_home = source.campaign.pk == table.campaign.pk
     differences: Values = {"title": copy_title(text.title)} if at_home else {"holders": []}
     settings = {name: value for name, value in text_view(source, text).items() if name in SETTINGS}
+    if text.cost is not None:
+        settings["cost"] = cost_here(table, text.cost, source.campaign.time_unit)
     return create_text(table, values={**settings, **differences, "hidden": True, "archived": False})

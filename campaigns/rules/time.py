@@ -6,6 +6,8 @@ import inflection
 
 MOST_AT_ONCE = 100_000
 MOST_IN_ALL = 1_000_000_000
+# The units that can be turned into one another, in hours of work.
+HOURS_IN = {"hour": 1, "day": 8, "week": 56, "tenday": 80, "fortnight": 112, "month": 240, "year": 2920}
 
 
 def balance_after_advance(balance: int, amount: int, cap: int | None) -> int:
@@ -21,6 +23,16 @@ def span(amount: float, unit: str) -> str:
 def date_in(reading: int, unit: str) -> str:
     """A point on the campaign's clock: "day 118"."""
     return f"{_singular(unit)} {reading:,}"
+
+
+def converted(cost: int, old_unit: str, unit: str) -> int | None:
+    """A cost in another unit, to the nearest whole one, and never free if it was not. None if there is no telling."""
+    old, new = (_singular(each).casefold() for each in (old_unit, unit))
+    if old == new or not cost:
+        return cost
+    if old not in HOURS_IN or new not in HOURS_IN:
+        return None
+    return min(max(int(cost * HOURS_IN[old] / HOURS_IN[new] + 0.5), 1), MOST_AT_ONCE)
 
 
 @lru_cache(maxsize=256)

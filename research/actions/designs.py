@@ -10,6 +10,7 @@ from django.core.exceptions import ValidationError
 from campaigns.actions.input import Values, require_within
 from campaigns.actions.table import Table
 from campaigns.actions.texts import copy_title, create_text
+from campaigns.actions.units import cost_here
 from campaigns.models import Character, Text
 from campaigns.queries.texts import SETTINGS, text_view
 from campaigns.queries.viewer import Viewer
@@ -29,6 +30,8 @@ class NumberedDesign(Design):
     """One of several designs, which name each other by these ids."""
 
     id: int
+    # The unit that its costs are in. A file of version 1 does not say, and leaves this empty.
+    time_unit: str
     prerequisites: list[int]
     # The settings of the texts that it gives, each with the `id` by which its rewards name it.
     texts: list[dict[str, Any]]
@@ -62,8 +65,19 @@ def designs_of(viewer: Viewer, project_id: int) -> list[NumberedDesign]:
             gift["text"] = text_numbers.setdefault(gift["text"], len(text_numbers) + 1)
             texts[gift["text"]] = {"id": gift["text"], **{name: text[name] for name in TEXT_SETTINGS}}
         waits_for = [numbers[each] for each in prerequisites(viewer, project)]
-        designs.append({"id": number, **design, "prerequisites": waits_for, "texts": list(texts.values())})
+        unit = viewer.campaign.time_unit
+        designs.append(
+            {"id": number, "time_unit": unit, **design, "prerequisites": waits_for, "texts": list(texts.values())}
+        )
     return designs
+
+
+def _in_our_unit(table: Table, design: NumberedDesign) -> NumberedDesign:
+    design = deepcopy(design)
+    for settings in (design["settings"], *design["texts"]):
+        if settings.get("cost") is not None:
+            settings["cost"] = cost_here(table, settings["cost"], design["time_unit"])
+    return design
 
 
 def _with_new_texts(table: Table, design: NumberedDesign, made: dict[int, int]) -> NumberedDesign:
@@ -95,7 +109,7 @@ def create_from_designs(table: Table, *, designs: Sequence[NumberedDesign]) -> l
         design = by_id[number]
         waits_for = [made[each].pk for each in design["prerequisites"]]
         try:
-            design = _with_new_texts(table, design, texts)
+            design = _with_new_texts(table, _in_our_unit(table, design), texts)
             made[number] = create_from_design(table, design=design, settings={"prerequisites": waits_for})
         except ValidationError as error:
             raise ValidationError({"project": f"In “{design['settings']['title']}”: {error.messages[0]}"}) from error

@@ -1,6 +1,8 @@
 """A template's page, and that of a copy which was given up."""
 
 import html
+import io
+import json
 import re
 from importlib import import_module
 from types import SimpleNamespace
@@ -62,6 +64,19 @@ def test_an_upgrade_links_each_copy_whose_title_only_one_template_has(game, ilse
     import_module("research.migrations.0009_link_copies").link_copies(apps, SimpleNamespace(connection=connection))
     linked = [Project.objects.get(pk=id_of(each)).started_from_id for each in copies]
     assert linked == [id_of(templates[0]), None, None, None]
+
+
+@pytest.mark.parametrize("old", [False, True])
+def test_an_imported_copy_knows_its_template(game, ilse, old):
+    start(game.anna, game.project(template=True), ilse)
+    document = json.loads(game.gm.call("get", "export/", expect=200).getvalue())
+    if old:
+        document["version"] = 2
+        del document["projects"][1]["started_from"]
+    file = {"file": io.BytesIO(json.dumps(document).encode())}
+    game.gm.campaign = game.gm.call("post", "/api/v1/campaigns/import/", file, format="multipart").json()["id"]
+    template, copy = game.gm.list("projects/")
+    assert copy["started_from"] == template["id"]
 
 
 def test_a_template_that_cannot_be_started_says_why_and_offers_no_start(game, ilse):

@@ -2,6 +2,7 @@ import json
 import re
 from copy import deepcopy
 
+import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from research.models import Project
@@ -114,3 +115,43 @@ def test_a_complete_or_archived_project_cannot_be_split(game):
         assert why in game.gm.post(f"{project}split/", titles=["A part"], goal=1, expect=400)["project"][0]
         assert why in game.gm.browser().get(game.gm.page(f"{project}split/")).text
     assert Project.objects.count() == 2
+
+
+def campaign_in(game, unit):
+    return game.gm.post("/api/v1/campaigns/", name="Elsewhere", time_unit=unit)["id"]
+
+
+@pytest.mark.parametrize(
+    ("unit", "cost", "there", "said"),
+    [
+        ("weeks", 7, 1, ["What took 7 days takes 1 week here."]),
+        ("Weeks", 1, 1, ["What took 1 day takes 1 Week here."]),
+        ("weeks", 25, 4, ["What took 25 days takes 4 weeks here."]),
+        ("hours", 2, 16, ["What took 2 days takes 16 hours here."]),
+        ("watches", 7, 7, ["The units do not convert, so what took 7 days takes 7 watches here."]),
+        ("weeks", 0, 0, []),
+        ("Days", 7, 7, []),
+    ],
+)
+def test_a_design_keeps_its_length_in_another_unit_of_time(game, unit, cost, there, said):
+    project = game.project(cost=cost)
+    game.gm.post(f"{project}discoveries/", at=1, title="A book", gives=[{"text": id_of(game.text(cost=cost))}])
+    content, game.gm.campaign = download(game.gm, f"{project}design/"), campaign_in(game, unit)
+    reply = upload(game.gm, content, path=LOAD)
+    assert (reply["results"][0]["cost"], game.gm.list("texts/")[0]["cost"], reply["warnings"]) == (there, there, said)
+
+
+def test_a_duplicate_keeps_its_length_in_another_unit_of_time(game):
+    other = campaign_in(game, "weeks")
+    for original in (game.project(cost=14), game.text(cost=14)):
+        assert game.gm.post(f"{original}duplicate/", campaign=other)["cost"] == 2
+
+
+def test_a_design_of_version_1_keeps_its_cost_and_the_page_says_how_that_was_read(game):
+    design = {"format": "yaosc-design", "version": 1, "projects": [{"id": 1, "settings": {"title": "X", "cost": 7}}]}
+    game.gm.campaign = campaign_in(game, "weeks")
+    file = SimpleUploadedFile("a", json.dumps(design).encode())
+    assert (
+        "cost of 7 is read as 7 weeks" in game.gm.browser().post(game.gm.page(LOAD), {"file": file}, follow=True).text
+    )
+    assert game.gm.list("projects/")[0]["cost"] == 7

@@ -26,6 +26,7 @@ class OneFileSerializer(serializers.Serializer):
 
 class LoadedDesign(TypedDict):
     results: Annotated[list[ProjectView], "The project, and then its prerequisites."]
+    warnings: Annotated[list[str], "How its costs were read, if its unit of time is not the campaign's."]
 
 
 class LogFilterSerializer(LogQuerySerializer):
@@ -92,7 +93,8 @@ class LoadDesign(Uploads):
 
         def work() -> LoadedDesign:
             with open_table(request.user, campaign_id) as table:
-                return {"results": [project_view(table.viewer, each) for each in load_designs(table, designs=designs)]}
+                views = [project_view(table.viewer, each) for each in load_designs(table, designs=designs)]
+                return {"results": views, "warnings": table.warnings}
 
         return self.created(work)
 

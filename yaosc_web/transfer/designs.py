@@ -2,7 +2,7 @@
 
 import json
 from functools import cache
-from typing import IO, Any
+from typing import IO, Annotated, Any
 
 import msgspec
 from django.conf import settings
@@ -11,7 +11,7 @@ from django.db.models import Model
 
 from campaigns.actions.table import Table
 from campaigns.files import Unreadable
-from campaigns.models import Text
+from campaigns.models import Campaign, Text
 from campaigns.queries.viewer import Viewer
 from research.actions.designs import TEXT_SETTINGS, NumberedDesign, create_from_designs, designs_of
 from research.models import Discovery, Project, Roadblock
@@ -67,7 +67,9 @@ def _design_type() -> Any:
     terms = schemas.record(
         [(name, types[name], msgspec.NODEFAULT if name == "title" else msgspec.UNSET) for name in names]
     )
-    return schemas.record([("id", schemas.Id), ("settings", terms), *((name, list[lists[name]], []) for name in lists)])  # type: ignore[valid-type]
+    unit = ("time_unit", Annotated[str, msgspec.Meta(max_length=Campaign._meta.get_field("time_unit").max_length)], "")
+    parts = [(name, list[lists[name]], []) for name in lists]  # type: ignore[valid-type]
+    return schemas.record([("id", schemas.Id), ("settings", terms), unit, *parts])
 
 
 def read_designs(file: IO[bytes]) -> list[NumberedDesign]:

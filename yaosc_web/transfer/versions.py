@@ -3,6 +3,8 @@
 A new column, list or kind needs no step. A released step is never edited, and uses nothing that may change.
 """
 
+from collections import defaultdict
+
 from yaosc_web.transfer import scanning
 from yaosc_web.transfer.layout import Row
 from yaosc_web.transfer.scanning import Document, Format
@@ -96,11 +98,34 @@ def _secret_work_2_to_3(entry: Row) -> None:
         [entry["character"]] = entry["cast"]
 
 
+def _copies_2_to_3(document: Document) -> None:
+    """A copy is linked to the earlier template of the same title, if there is only one."""
+    templates = defaultdict(list)
+    for row in document.rows("projects"):
+        if row.get("template"):
+            templates[row["title"]].append(row["id"])
+    if not templates:
+        return
+    started = {entry["project"] for entry in document.rows("entries") if entry["kind"] == "start"}
+
+    def mend_project(row: Row) -> None:
+        if row["id"] in started and len(ids := templates[row["title"]]) == 1 and ids[0] < row["id"]:
+            row["started_from"] = ids[0]
+
+    document.mends["projects"].append(mend_project)
+
+
 def _campaign_2_to_3(document: Document) -> None:
-    """What `campaigns.0012_mend_private_things` does to a database."""
+    """What `campaigns.0012_mend_private_things` and `research.0009_link_copies` do to a database."""
+    _copies_2_to_3(document)
     _requests_2_to_3(document)
     document.mends["entries"].append(_secret_work_2_to_3)
 
 
+def _design_1_to_2(document: Document) -> None:
+    """Version 1 does not say what unit of time its costs are in."""
+    document.mends["projects"].append(lambda row: row.update(time_unit=""))
+
+
 CAMPAIGN = Format(scanning.CAMPAIGN, [_campaign_1_to_2, _campaign_2_to_3])
-DESIGN = Format(scanning.DESIGN)
+DESIGN = Format(scanning.DESIGN, [_design_1_to_2])

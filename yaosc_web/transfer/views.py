@@ -91,7 +91,7 @@ def load_design_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
             require_space_for_file(table.campaign.pk, sum(file.size or 0 for file in request.FILES.getlist("file")))
             project, *others = load_designs(table, designs=designs)
         more = f", with {len(others)} more that must be finished first" if others else ""
-        message = f"Loaded as a draft{more}. Players see nothing until you open it."
+        message = " ".join([f"Loaded as a draft{more}. Players see nothing until you open it.", *table.warnings])
         return asdict(Done(message, goto=campaign_url(viewer, "project", project.pk)))
 
     viewer.require_gm()
