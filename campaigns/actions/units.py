@@ -8,7 +8,7 @@ def cost_here(table: Table, cost: int, old_unit: str) -> int:
     """The cost in this campaign's unit, with a warning that says how it was read. `old_unit` is empty if unknown."""
     unit = table.campaign.time_unit
     new = converted(cost, old_unit, unit)
-    if new is not None and span(new, unit).casefold() == span(cost, old_unit or unit).casefold():
+    if not cost or span(cost, old_unit).casefold() == span(cost, unit).casefold():
         return cost
     if new is not None:
         warning = f"What took {span(cost, old_unit)} takes {span(new, unit)} here."
