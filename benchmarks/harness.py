@@ -9,12 +9,16 @@ import random
 import secrets
 import statistics
 import tempfile
+import threading
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
+
+import psutil
 
 from tests.servers import Postgres, Site
 
@@ -44,10 +48,6 @@ class Browser:
 
     def get(self, path: str) -> bytes:
         return self._ask("GET", path, None, self.headers)
-
-    def read(self, path: str) -> bytes:
-        """A page, or a reply of the API that is left unparsed."""
-        return self._ask("GET", path, None, {**self.headers, "Authorization": f"Bearer {self.token}"})
 
     def text(self, path: str) -> str:
         sent = self.get(path)
@@ -90,13 +90,17 @@ def make_campaigns(site: Site, count: int, *, rolls: int, marches: int = 0) -> l
     return made
 
 
-@contextmanager
-def sites(description: str | None) -> Iterator[Callable[..., Site]]:
-    """Reads the command line, and gives a way to make migrated sites on the chosen database."""
-    parser = argparse.ArgumentParser(description=description)
+def parser_for(description: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description, formatter_class=argparse.ArgumentDefaultsHelpFormatter)
     parser.add_argument("--postgres", action="store_true", help="start a PostgreSQL server and use that")
+    return parser
+
+
+@contextmanager
+def sites(options: argparse.Namespace) -> Iterator[Callable[..., Site]]:
+    """Gives a function that makes a migrated site on the chosen database."""
     with ExitStack() as stack:
-        postgres = stack.enter_context(Postgres()) if parser.parse_args().postgres else None
+        postgres = stack.enter_context(Postgres()) if options.postgres else None
         print(f"{'PostgreSQL' if postgres else 'SQLite'}, Python {platform.python_version()}, {platform.machine()}")
 
         def new_site(**settings: str) -> Site:
@@ -109,6 +113,46 @@ def sites(description: str | None) -> Iterator[Callable[..., Site]]:
         yield new_site
 
 
+@contextmanager
+def sampling(sample: Callable[[], float], pause: float) -> Iterator[list[float]]:
+    """Calls `sample` over and over on another thread, at least once, during the block. Gives the list of results."""
+    done, results = threading.Event(), list[float]()
+
+    def keep_sampling() -> None:
+        results.append(sample())
+        while not done.wait(pause):
+            results.append(sample())
+
+    with ThreadPoolExecutor(1) as pool:
+        running = pool.submit(keep_sampling)
+        try:
+            yield results
+        finally:
+            done.set()
+        running.result()
+
+
+def seconds_for(job: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    job()
+    return time.perf_counter() - start
+
+
+def megabytes(process: psutil.Process) -> float:
+    return process.memory_info().rss / 1e6
+
+
+def cpu_seconds(process: psutil.Process) -> float:
+    return sum(process.cpu_times()[:2])
+
+
+def note(line: str) -> None:
+    """Prints a figure that has no target."""
+    print(f"       {line}", flush=True)
+
+
 def verdict(what: str, figure: float, most: float, detail: str = "", unit: str = "×") -> bool:
-    print(f"  {'ok  ' if figure <= most else 'OVER'} {what}: {figure:.2f}{unit} (at most {most:g}{unit}) {detail}")
-    return figure <= most
+    """Prints a figure beside its target, and returns whether it is met."""
+    met = figure <= most
+    print(f"  {'ok  ' if met else 'OVER'} {what}: {figure:.2f}{unit} (at most {most:g}{unit}) {detail}", flush=True)
+    return met

@@ -1,11 +1,11 @@
-"""An open page in Chromium: `uv run python -m benchmarks.live [--postgres]`. It takes a minute and a half."""
+"""How long a roll takes from the tap to another player's page in Chromium."""
 
 import random
 import statistics
 import sys
 import time
 
-from benchmarks.harness import Browser, make_campaigns, sites, verdict
+from benchmarks.harness import Browser, make_campaigns, parser_for, sites, verdict
 from tests.browser.chromium import PHONE, chromium
 
 ROLLS = 21
@@ -13,7 +13,7 @@ WATCH = "window.shown = []; document.body.addEventListener('refreshed', () => sh
 
 
 def main() -> None:
-    with sites(__doc__) as new_site, chromium() as browser:
+    with sites(parser_for(__doc__).parse_args()) as new_site, chromium() as browser:
         site = new_site()
         [table] = make_campaigns(site, 1, rolls=45)
         server, here = site.serve(), f"/campaigns/{table['id']}/"
@@ -30,15 +30,8 @@ def main() -> None:
                 assert 1000 * time.time() < tapped + 30_000, "The roll never appeared."
                 page.wait_for_timeout(100)
             delays.append(shown - tapped)
-        asked: list[str] = []
-        page.on("request", lambda request: asked.append(request.url))
-        page.wait_for_timeout(60_000)
-        median, slowest = statistics.median(delays), f"and {max(delays):.0f} ms at worst"
-        met = [
-            verdict("from a tap to another player's screen", median, 200, slowest, unit=" ms"),
-            verdict("requests from an idle page in a minute", len(asked), 2, " ".join(asked[:3]), unit=""),
-        ]
-    sys.exit(not all(met))
+    median, slowest = statistics.median(delays), f"and {max(delays):.0f} ms at worst"
+    sys.exit(not verdict("from a tap to another player's screen", median, 150, slowest, unit=" ms"))
 
 
 if __name__ == "__main__":

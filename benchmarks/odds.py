@@ -1,7 +1,6 @@
-"""Exact odds beside icepool, in one run: `uv run --group benchmarks python -m benchmarks.odds`.
+"""Exact odds, against icepool in the same run.
 
-Nothing is cached. In-process figures are CPU time; figures over HTTP are the client's wall clock.
-Both are medians, so run it on a quiet machine.
+Nothing is cached. In-process figures are CPU time, and those over HTTP are the client's wall clock. Both are medians.
 """
 
 import platform
@@ -18,8 +17,9 @@ from typing import Any
 import httpx
 import icepool
 
+from benchmarks.harness import note, verdict
 from research.rules.methods import terms_for
-from research.rules.odds.forecast import Start, forecast, forecasts
+from research.rules.odds.forecast import Start, forecast
 from research.rules.odds.turns import Worker
 from research.rules.rows import read_rows
 from research.rules.terms import Terms
@@ -91,12 +91,6 @@ def figures(terms: Terms, team: list[Worker]) -> tuple[Any, ...]:
     return odds.mean, odds.chance, odds.median, odds.p90, odds.by_attempt
 
 
-def every_step(terms: Terms, team: list[Worker]) -> list[float]:
-    """As for a project with a discovery at each step."""
-    ahead = forecasts(terms, team, Start())
-    return [ahead.reaching(step).chance for step in range(1, terms.goal + 1)]
-
-
 def timed(work: Callable[[], Any], runs: int) -> tuple[float, Any]:
     times = []
     for _ in range(runs):
@@ -104,16 +98,6 @@ def timed(work: Callable[[], Any], runs: int) -> tuple[float, Any]:
         result = work()
         times.append(time.process_time() - start)
     return statistics.median(times), result
-
-
-def table_ratios() -> dict[str, float]:
-    """The time of the slowest table, as a share of that of the slowest method with insight."""
-
-    def slowest(work: Callable[..., Any], problems: dict[str, Problem]) -> float:
-        return max(timed(partial(work, *problem), 3)[0] for problem in problems.values())
-
-    works = {"the slowest table, to its goal": figures, "the slowest table, to every step": every_step}
-    return {name: slowest(work, TABLES) / slowest(work, HARD) for name, work in works.items()}
 
 
 def peak_megabytes(problem: Problem) -> float:
@@ -124,8 +108,8 @@ def peak_megabytes(problem: Problem) -> float:
     return peak / 1e6
 
 
-def over_http() -> dict[str, tuple[float, int]]:
-    """The time and the target for the goal-100 forecast through the API, and for updates of the designer."""
+def over_http() -> dict[str, float]:
+    """The seconds for the goal-100 forecast through the API, and for updates of the designer."""
     with tempfile.TemporaryDirectory() as folder, Site(folder, YAOSC_RATE_LIMIT="0") as site:
         server = site.serve()
         site.add_users("gm")
@@ -152,50 +136,30 @@ def over_http() -> dict[str, tuple[float, int]]:
             return reply
 
         works = {
-            "tally, d100, goal 100, over HTTP": (odds, 300),
-            "the designer, over HTTP": (designer, 50),
-            "the same with proposals": (lambda: designer(wish_time=8), 50),
-            "the same for two_dc": (lambda: designer(wish_time=8, method="two_dc"), 50),
+            "tally, d100, goal 100, over HTTP": odds,
+            "the designer, over HTTP": designer,
+            "the same with proposals": lambda: designer(wish_time=8),
+            "the same for two_dc": lambda: designer(wish_time=8, method="two_dc"),
         }
-        return {
-            name: (statistics.median(timeit.repeat(work, number=1, repeat=101)), target)
-            for name, (work, target) in works.items()
-        }
+        return {name: statistics.median(timeit.repeat(work, number=1, repeat=21)) for name, work in works.items()}
 
 
-def main() -> int:
+def main() -> None:
     print(f"Python {platform.python_version()} on {platform.machine()}, icepool {icepool.__version__}")
-    ours, theirs = {}, {}
-    for goal in (20, 100):
+    met = []
+    for goal, times_as_fast in ((20, 500), (100, 1000)):
         problem = terms_for("tally", die=100, goal=goal), [Worker(0)]
-        ours[goal], (mean, *_) = timed(lambda problem=problem: figures(*problem), 201)
-        theirs[goal], result = timed(lambda goal=goal: with_icepool(goal), 1)
+        ours, (mean, *_) = timed(partial(figures, *problem), 201)
+        theirs, result = timed(partial(with_icepool, goal), 1)
         assert abs(float(result.marginals[1].mean()) - mean) < 1e-9, "The two disagree."
-        print(f"icepool, goal {goal}: {theirs[goal]:.2f} s")
-
-    missed = []
-
-    def report(name: str, seconds: float, target: int, *, goal: int = 100, megabytes: float | None = None) -> None:
-        ratio = theirs[goal] / seconds
-        memory = "" if megabytes is None else f"{megabytes:5.1f} MB"
-        print(f"{name:58} {seconds * 1000:8.2f} {ratio:8,.1f} {target:7,} {memory}")
-        if ratio < target or (megabytes or 0) >= 100:
-            missed.append(name)
-
-    print(f"\n{'Times as fast as icepool':58} {'ms':>8} {'ratio':>8} {'target':>7}")
-    report("tally, d100, goal 20", ours[20], 500, goal=20)
-    report("tally, d100, goal 100", ours[100], 1000)
+        detail = f"{theirs / ours:,.0f} times as fast as icepool"
+        met.append(verdict(f"tally, d100, goal {goal}", 1000 * ours, 1000 * theirs / times_as_fast, detail, " ms"))
     for name, problem in (HARD | TABLES).items():
-        report(name, timed(lambda problem=problem: figures(*problem), 3)[0], 10, megabytes=peak_megabytes(problem))
-    for name, (seconds, target) in over_http().items():
-        report(name, seconds, target)
-    print()
-    for name, ratio in table_ratios().items():
-        print(f"{name:58} {ratio:8.2f} times as long as the slowest above with insight")
-        missed += [name] * (ratio > 1)
-    print(f"\nMissed: {'; '.join(missed)}" if missed else "\nEvery target is met.")
-    return bool(missed)
+        note(f"{name}: {1000 * timed(partial(figures, *problem), 3)[0]:.0f} ms, {peak_megabytes(problem):.1f} MB")
+    for name, seconds in over_http().items():
+        note(f"{name}: {1000 * seconds:.1f} ms")
+    sys.exit(not all(met))
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

@@ -1,1 +1,1 @@
-"""The product's server with three bare Django views added, to measure its pages against."""
+"""The product's server with two bare Django views added, to measure its pages against."""

@@ -11,7 +11,6 @@ from campaigns.actions import lessons, study, texts, time
 from campaigns.actions.auto_rolls import keep_at
 from campaigns.actions.campaign import create_campaign
 from campaigns.actions.characters import create_character
-from campaigns.actions.schedule import update_schedule
 from campaigns.actions.table import Table, open_table
 from campaigns.models import Member
 from campaigns.rules.refusals import Refused
@@ -118,7 +117,7 @@ def make(count: int, *, rolls: int, name: str, marches: int = 0) -> None:
 
 
 def make_workers(count: int, *, name: str) -> None:
-    """Print the ids and login of a campaign whose characters, but one, roll for themselves, at a day a roll."""
+    """Print the ids and login of a campaign whose characters all roll for themselves, at a day a roll."""
     gm = get_user_model().objects.create(username=name)
     campaign = create_campaign(user=gm, values={"name": name, "downtime_cap": 1})
     with open_table(gm, campaign.pk) as table:
@@ -129,9 +128,6 @@ def make_workers(count: int, *, name: str) -> None:
         for seat in range(count):
             skills = [{"name": skill, "score": 1} for skill in SKILLS[:8]]
             characters.append(create_character(table, values={"name": f"Worker {seat}", "skills": skills}).pk)
-        by_hand, *workers = characters
-        for seat, worker in enumerate(workers):
+        for seat, worker in enumerate(characters):
             keep_at(table, character_id=worker, project=works[seat % 5], auto=True)
-        time.grant_downtime(table, character_ids=[by_hand], amount=10_000)
-        update_schedule(table, values={"amount": 7, "weekdays": list(range(7))})
-    print(json.dumps({"id": campaign.pk, "project": works[0], "by_hand": by_hand, "gm": _login(gm)}))
+    print(json.dumps({"id": campaign.pk, "project": works[0], "gm": _login(gm)}))

@@ -12,11 +12,6 @@ from campaigns.models import Campaign, Receipt, Skill
 
 
 @login_required
-def nothing(request: HttpRequest) -> HttpResponse:
-    return HttpResponse("0")
-
-
-@login_required
 def write(request: HttpRequest, campaign_id: int) -> HttpResponse:
     """Lock a row, update it, and insert another."""
     with transaction.atomic():
@@ -42,7 +37,6 @@ def twenty_rows(request: HttpRequest, campaign_id: int) -> HttpResponse:
 
 
 urlpatterns = [
-    path("bare/nothing/", nothing),
     path("bare/write/<int:campaign_id>/", write),
     path("bare/rows/<int:campaign_id>/", twenty_rows),
     path("", include("yaosc_web.urls")),
