@@ -14,8 +14,8 @@ from benchmarks.harness import CSRF, Browser, make_campaigns, note, parser_for, 
 from tests.servers import PASSWORD, Server
 
 LONGEST_WAIT = 1
-# The slowest question that a search of the calculator's ranges found.
-HEAVY = "/odds/?method=extra_rolls&skills=100,90,80,70,60,50,40,30&goal=100&die=100&dc=1"
+# Among the calculator's slowest questions: eight weak researchers, and a long way to go.
+HEAVY = "/odds/?method=falling_dc&skills=1,2,3,4,5,6,7,8&goal=100&die=100&dc=50"
 # The member stays under their own limit of requests a minute.
 PAUSE = 0.25
 
@@ -60,7 +60,7 @@ def during_burst(
 def main() -> None:
     parser = parser_for(__doc__)
     parser.add_argument("--logins", type=int, default=80, help="all with the right password")
-    parser.add_argument("--calculations", type=int, default=55, help="of the calculator's heaviest page")
+    parser.add_argument("--calculations", type=int, default=55, help="of a heavy calculator page")
     options = parser.parse_args()
     logins, calculations = (
         [{"username": "visitor", "password": PASSWORD}] * options.logins,
