@@ -188,8 +188,8 @@ def decline_character(table: Table, *, character_id: int, note: str = "") -> Non
     _change_settings(table, character, {"state": "retired"}, note)
 
 
-def take_npcs_from(table: Table, user_id: int) -> None:
-    """A GM owns the NPCs that they make. As a player they would roll those for free."""
+def take_characters_from(table: Table, user_id: int, *, only_npcs: bool = False) -> None:
+    """Leave a user's characters with no player."""
     for character in table.rows.all(Character):
-        if character.npc and character.owner_id == user_id:
+        if character.owner_id == user_id and (character.npc or not only_npcs):
             table.save(character, assign(character, {"owner_id": None}, SETTINGS))

@@ -9,14 +9,14 @@ from django.db.models import Count, QuerySet
 from django.http import Http404
 
 from campaigns.actions.campaign import delete_campaign
-from campaigns.actions.characters import take_npcs_from
+from campaigns.actions.characters import take_characters_from
 from campaigns.actions.clearing import in_batches, update_in_batches
 from campaigns.actions.input import Values, assign
 from campaigns.actions.joining import require_password_of, unused_name
 from campaigns.actions.space import require_space
 from campaigns.actions.table import Table, open_table
 from campaigns.actions.transactions import writing
-from campaigns.models import Entry, Invite, Member, Receipt
+from campaigns.models import Entry, Invite, Member, Receipt, Request
 from campaigns.queries.campaign import find_member
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.refusals import Refused
@@ -27,7 +27,8 @@ FORMER_MEMBER = "A former member"
 def _stop_being_gm(table: Table, member: Member) -> None:
     # They have seen these links, and could come back through one.
     Invite.objects.filter(campaign=table.campaign, role="gm").update(revoked=True)
-    take_npcs_from(table, member.user_id)
+    # A GM owns the NPCs that they make. As a player they would roll those for free.
+    take_characters_from(table, member.user_id, only_npcs=True)
 
 
 def update_member(table: Table, *, member_id: int, values: Values) -> Member:
@@ -56,7 +57,7 @@ def update_member(table: Table, *, member_id: int, values: Values) -> Member:
 
 
 def remove_member(table: Table, *, member_id: int) -> None:
-    """A GM removes someone, or anyone removes themselves."""
+    """A GM removes someone, or anyone removes themselves. Others may then ask for their characters."""
     member = find_member(table.viewer, member_id)
     if member.user_id != table.viewer.user_id:
         table.viewer.require_gm()
@@ -64,6 +65,7 @@ def remove_member(table: Table, *, member_id: int) -> None:
         raise PermissionDenied("The owner stays until they pass the campaign on to someone else.")
     if member.role == "gm":
         _stop_being_gm(table, member)
+    take_characters_from(table, member.user_id)
     table.delete(member)
 
 
@@ -100,6 +102,7 @@ def leave_everything(*, user: Any) -> None:
             else:
                 remove_member(table, member_id=me.pk)
     update_in_batches(Entry.objects.filter(actor=user), actor=None, actor_name=FORMER_MEMBER)
+    update_in_batches(Request.objects.filter(author=user), author=None, author_name=FORMER_MEMBER)
     in_batches(Entry.objects.filter(player=user), _forget_player)
     in_batches(Receipt.objects.filter(user=user), QuerySet.delete)
 

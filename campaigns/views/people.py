@@ -117,11 +117,15 @@ class RemoveMemberForm(MemberForm):
         self.leaving = self.viewer.member is not None and self.viewer.member.pk == self.member["id"]
         if self.leaving:
             self.title, self.button = "Leave this campaign", "Leave"
-            self.intro = "Your characters and their history stay. You will need a new invitation to come back."
+            self.intro = (
+                "Your characters stay, with no player. To come back you need an invitation, and to ask for them."
+            )
         else:
             self.gm_only = True
             self.title, self.button = f"Remove {self.member['name']}", "Remove"
-            self.intro = "Their characters and history stay. Revoke any open link too, or they can use it to return."
+            self.intro = (
+                "Their characters stay, with no player. Revoke any open link too, or they can use it to return."
+            )
 
     def perform(self, table: Table, data: dict[str, Any]) -> Done:
         members.remove_member(table, **self.ids)

@@ -74,7 +74,18 @@ def test_characters_and_history_stay_when_a_member_is_removed_or_leaves(game, wh
     getattr(game, who).delete(member(game, "anna"))
     game.anna.get("", 404)
     game.anna.post("checks/", 404, character=ilse, skill="Lore")
-    assert (game.sheet(ilse)["owner"], game.bert.list("log/")[0]) == ("anna", entry)
+    assert (game.sheet(ilse)["owner"], game.bert.list("log/")[0]) == (None, entry)
+    assert [each["character"] for each in game.bert.list("claims/")] == [ilse]
+    game.bert.post(f"characters/{ilse}/claim/")
+    game.gm.post(f"characters/{ilse}/claim/answer/", username="bert", agree=True)
+    assert game.sheet(ilse)["owner"] == "bert"
+
+
+def test_a_gm_who_becomes_a_player_keeps_their_player_character(game):
+    cora = game.join("cora", "gm")
+    wren = game.character(cora, "Wren")
+    game.gm.patch(member(game, "cora"), role="player")
+    assert game.sheet(wren)["owner"] == "cora"
 
 
 def test_someone_who_stops_being_a_gm_cannot_come_back_through_a_link_that_they_saw(game):
