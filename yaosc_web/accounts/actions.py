@@ -1,5 +1,6 @@
 """Opening and closing accounts."""
 
+from collections.abc import Callable
 from contextlib import suppress
 
 from django.db.models import F
@@ -14,6 +15,9 @@ from campaigns.rules.refusals import Refused
 from research.models import Note
 from yaosc_web.accounts import admission
 from yaosc_web.accounts.models import User
+
+# Each is given an account that is being deleted, and the ids of the campaigns that it has been in, perhaps twice.
+BEFORE_ERASING: list[Callable[[User, set[int]], None]] = []
 
 
 def add_account(*, user: User) -> None:
@@ -65,6 +69,8 @@ def finish_deletions() -> None:
 def _erase(user: User) -> None:
     rows = (Member.objects.filter(user=user), Entry.objects.filter(actor=user), Character.objects.filter(owner=user))
     known_in = {pk for each in rows for pk in each.values_list("campaign", flat=True).distinct()}
+    for forget in BEFORE_ERASING:
+        forget(user, known_in)
     leave_everything(user=user)
     update_in_batches(Note.objects.filter(author=user), author=None, author_name=FORMER_MEMBER)
     with writing():

@@ -8,4 +8,5 @@ class TransferConfig(AppConfig):
 
     def ready(self) -> None:
         import_module("yaosc_web.transfer.claims")
+        import_module("yaosc_web.transfer.forgetting")
         import_module("yaosc_web.transfer.returning")
