@@ -76,6 +76,13 @@ def test_sqlite_takes_its_lock_early_wherever_its_file_is(tmp_path):
     assert (config["NAME"], config["OPTIONS"]["transaction_mode"]) == ("/srv/game.db", "IMMEDIATE")
 
 
+def test_a_sqlite_that_is_too_old_stops_the_start_unless_it_is_not_used(tmp_path, monkeypatch):
+    monkeypatch.setattr("sqlite3.sqlite_version_info", (3, 34, 1))
+    with pytest.raises(ImproperlyConfigured, match=r"SQLite 3\.34\.1.*3\.35"):
+        environment.database("", password_file="", folder=tmp_path)
+    assert environment.database("postgres://me@db/game", password_file="", folder=tmp_path)["NAME"] == "game"
+
+
 def test_a_database_password_may_come_from_a_file(tmp_path):
     (tmp_path / "password").write_text("a/b+c\n")
     url = "postgres://me@db/game?sslmode=require"

@@ -3,6 +3,7 @@
 import os
 import re
 import secrets
+import sqlite3
 import stat
 import tempfile
 from contextlib import suppress
@@ -125,6 +126,15 @@ def discord_key(typed: str, *, site: str) -> bytes:
     return bytes.fromhex(typed)
 
 
+def _check_sqlite_version() -> None:
+    """Django accepts an older SQLite, but there it cannot learn the ids of rows that are saved together."""
+    if sqlite3.sqlite_version_info < (3, 35):
+        raise ImproperlyConfigured(
+            f"This Python has SQLite {'.'.join(map(str, sqlite3.sqlite_version_info))}, and 3.35 or later is needed. "
+            "`uv run --managed-python --no-dev manage.py serve` brings a newer one. Or use PostgreSQL."
+        )
+
+
 def database(url: str, *, password_file: str, folder: Path) -> dict[str, Any]:
     config: dict[str, Any]
     try:
@@ -135,6 +145,7 @@ def database(url: str, *, password_file: str, folder: Path) -> dict[str, Any]:
         ) from None
     options: dict[str, Any]
     if config.get("ENGINE") == SQLITE:
+        _check_sqlite_version()
         # IMMEDIATE takes the write lock at the start, as SQLite has no row locks.
         options = {
             "transaction_mode": "IMMEDIATE",
