@@ -5,11 +5,12 @@ RUN python -m venv /opt/yaosc && /opt/yaosc/bin/pip install --no-cache-dir /sour
 FROM python:3.11-slim
 RUN useradd --uid 10001 --no-create-home yaosc && install -d -o yaosc -m 700 /data
 COPY --from=build /opt/yaosc /opt/yaosc
-# A container cannot see the address at which people reach it, so it has to be told.
-ENV PATH=/opt/yaosc/bin:$PATH YAOSC_DATA_DIR=/data YAOSC_PUBLIC_URL=http://localhost:8000
-USER yaosc
-VOLUME /data
+COPY docker/yaosc /usr/local/bin/yaosc
+# A checkout on Windows loses the mode.
+RUN chmod 755 /usr/local/bin/yaosc
+# There is no VOLUME, since Railway refuses one. Instead YAOSC_IMAGE makes `serve` check that SQLite is on a volume.
+ENV YAOSC_DATA_DIR=/data YAOSC_IMAGE=1
 EXPOSE 8000
 HEALTHCHECK --interval=15s --timeout=10s --start-period=60s \
-    CMD ["python", "-c", "import urllib.request; urllib.request.urlopen('http://127.0.0.1:8000/healthz')"]
-CMD ["yaosc", "serve", "--host", "0.0.0.0", "--port", "8000"]
+    CMD python -c "import urllib.request; urllib.request.urlopen('http://127.0.0.1:${PORT:-8000}/healthz')"
+CMD ["sh", "-c", "exec yaosc serve --host 0.0.0.0 --port ${PORT:-8000}"]

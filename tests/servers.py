@@ -23,7 +23,6 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import httpx
-import psycopg
 import pytest
 
 MANAGE = [sys.executable, str(Path(__file__).parent.parent / "manage.py")]
@@ -48,9 +47,10 @@ def wait_until(condition, what, seconds=120):
         time.sleep(0.05)
 
 
-def certify(folder):
-    """Makes `fullchain.pem` and `privkey.pem` for 127.0.0.1."""
-    command = "openssl req -x509 -newkey rsa:2048 -nodes -days 1 -subj /CN=test -addext subjectAltName=IP:127.0.0.1"
+def certify(folder, name="localhost"):
+    """Makes `fullchain.pem` and `privkey.pem` for 127.0.0.1 and the name."""
+    names = f"subjectAltName=IP:127.0.0.1,DNS:{name}"
+    command = f"openssl req -x509 -newkey rsa:2048 -nodes -days 1 -subj /CN=test -addext {names}"
     subprocess.run([*command.split(), "-keyout", "privkey.pem", "-out", "fullchain.pem"], cwd=folder, check=True)
 
 
@@ -217,6 +217,8 @@ class Postgres:
         return f"postgres://postgres@127.0.0.1:{self.port}/{name}"
 
     def new_database(self):
+        import psycopg  # Not at the top, since the quick tests must load where there is no libpq.
+
         name = f"site_{uuid.uuid4().hex}"
         with psycopg.connect(self.url(), autocommit=True) as connection:
             connection.execute(f"CREATE DATABASE {name}")

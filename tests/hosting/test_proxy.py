@@ -1,61 +1,41 @@
-"""Behind a real nginx, set up with the very lines that the manual gives."""
+"""Online by each route, from the first account on."""
 
 import re
-import socket
-import ssl
-import subprocess
-from pathlib import Path
 
 import httpx
 import pytest
 
+from tests.hosting import routes
 from tests.hosting.playing import made
-from tests.servers import PASSWORD, Site, certify, following, free_port, log_in, submit, wait_until
+from tests.hosting.routes import NAME
+from tests.servers import PASSWORD, Site, following, free_port, log_in, submit
 
 pytestmark = pytest.mark.server
-MANUAL = Path(__file__).parents[2] / "docs" / "hosting.md"
-# Not one of the names that a server answers to anyway. It is only ever sent as a header, and never looked up.
-NAME = "downtime.example.org"
 
 
-def start_nginx(site, port, upstream):
-    folder = site.folder
-    certify(folder)
-    block = re.search(r"```nginx\n(.*?)```", MANUAL.read_text(), re.DOTALL)[1]
-    block = block.replace("listen 443", f"listen 127.0.0.1:{port}").replace("http://127.0.0.1:8000", upstream)
-    block = block.replace(f"/etc/letsencrypt/live/{NAME}", str(folder))
-    scratch = "".join(
-        f"{kind}_temp_path {folder}/{kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
-    )
-    (folder / "nginx.conf").write_text(
-        f"daemon off; master_process off; pid {folder}/nginx.pid; events {{}} http {{ {scratch} {block} }}"
-    )
-    nginx = site.enter_context(subprocess.Popen(["nginx", "-e", "stderr", "-c", str(folder / "nginx.conf")]))
-    site.callback(nginx.terminate)
-
-    def listening():
-        assert nginx.poll() is None
-        with socket.socket() as probe:
-            return probe.connect_ex(("127.0.0.1", port)) == 0
-
-    wait_until(listening, "nginx")
-
-
-@pytest.fixture(scope="module")
-def hosted(tmp_path_factory):
+@pytest.fixture(scope="module", params=[routes.caddy, routes.funnel, routes.render, routes.nginx])
+def hosted(request, tmp_path_factory):
     port = free_port()
-    with Site(tmp_path_factory.mktemp("hosted"), YAOSC_PUBLIC_URL=f"https://{NAME}:{port}") as site:
-        server = site.serve()
-        site.add_users("gm")
-        start_nginx(site, port, server.url)
-        trust = ssl.create_default_context(cafile=site.folder / "fullchain.pem")
-        site.public = f"https://{NAME}:{port}"
-        site.visitor = lambda source="127.0.0.1", **headers: server.browser(
+    with Site(tmp_path_factory.mktemp("hosted")) as site:
+        trust = request.param(site, port)
+        site.public = f"https://{NAME}"
+        site.visitor = lambda source="127.0.0.1", **headers: site.server.browser(
             base_url=f"https://127.0.0.1:{port}",
             transport=httpx.HTTPTransport(verify=trust, local_address=source),
-            headers={"Host": f"{NAME}:{port}", **headers},
+            headers={"Host": NAME, **headers},
+            event_hooks={"request": [lambda sent: sent.extensions.update(sni_hostname=NAME)]},
         )
+        code = site.environment.get("YAOSC_SETUP_CODE") or re.search(r"\?code=(\S+)", site.server.log)[1]
+        assert sign_up(site, "stranger").status_code == 200
+        assert sign_up(site, "gm", code=code).status_code == 302
+        token = site.visitor().post("/api/v1/tokens/", json={"username": "gm", "password": PASSWORD})
+        site.tokens["gm"] = made(token)["token"]
         yield site
+
+
+def sign_up(site, username, **fields):
+    fields |= {"username": username, "password1": PASSWORD, "password2": PASSWORD}
+    return submit(site.visitor(Origin=site.public), "/accounts/signup/", **fields)
 
 
 def test_the_deployment_check_finds_nothing(hosted):
@@ -87,15 +67,25 @@ def test_each_change_passes_through_the_proxy_as_it_happens(hosted):
         assert next(events)[campaign] == version + 1
 
 
+def test_a_large_file_passes_through_the_proxy_whole(hosted):
+    gm = hosted.visitor(Authorization=f"Bearer {hosted.tokens['gm']}")
+    campaign = made(gm.post("/api/v1/campaigns/", json={"name": "Thule"}))["id"]
+    export = gm.get(f"/api/v1/campaigns/{campaign}/export/").content
+    padded = export.replace(b"{", b"{" + b" " * 30 * 2**20, 1)
+    assert made(gm.post("/api/v1/campaigns/import/", files={"file": padded}))["name"] == "Thule"
+
+
 def test_another_name_or_a_form_from_another_site_is_refused(hosted):
-    assert hosted.visitor(Host="other.example").get("/accounts/login/").status_code == 400
+    reply = hosted.visitor(Host="other.example").get("/accounts/login/")
+    # Caddy itself answers another name, with nothing.
+    assert reply.status_code == 400 or reply.content == b""
     elsewhere = hosted.visitor(Origin="https://other.example")
     assert submit(elsewhere, "/accounts/login/", username="gm", password=PASSWORD).status_code == 403
 
 
 def test_visitors_are_told_apart_by_the_proxys_word_and_not_by_their_own(hosted):
     for n in range(10):
-        stranger = hosted.visitor("127.0.0.2", **{"X-Forwarded-For": f"10.0.0.{n}"})
+        stranger = hosted.visitor("127.0.0.2", **dict.fromkeys(["X-Forwarded-For", "CF-Connecting-IP"], f"192.0.2.{n}"))
         reply = stranger.post("/api/v1/tokens/", json={"username": "gm", "password": "wrong"})
     assert reply.status_code == 429
     made(hosted.visitor("127.0.0.3").post("/api/v1/tokens/", json={"username": "gm", "password": PASSWORD}))
