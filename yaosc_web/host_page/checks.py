@@ -55,7 +55,7 @@ def address(request: HttpRequest) -> Finding:
         return Finding("fault", f"You came to {used}, but invites lead to {links}.", advice)
     if links:
         return Finding("note", f"You are at the server's own computer. Invites lead to {links}.", "Try it on a phone.")
-    advice = "For the phones at your table, serve with --host 0.0.0.0. With Docker, set YAOSC_PUBLIC_URL."
+    advice = "Serve with --host 0.0.0.0 to let in the phones at your table. With Docker, set YAOSC_PUBLIC_URL."
     return Finding("note", "Invites work only on this computer.", advice)
 
 
