@@ -110,6 +110,18 @@ def test_one_address_cannot_try_a_password_on_name_after_name(ada, settings):
     assert statuses == [400] * TRIES_FOR_AN_ADDRESS + [429]
 
 
+def test_right_passwords_from_one_address_meet_a_limit_too(ada, settings, monkeypatch):
+    settings.RATE_LIMIT = 600
+    monkeypatch.setattr("yaosc_web.accounts.passwords.CHECKS_FOR_AN_ADDRESS", 2)
+    assert (by_page(PASSWORD).status_code, by_api(PASSWORD).status_code) == (302, 201)
+    for refusal in (by_page(PASSWORD), by_api(PASSWORD)):
+        assert (refusal.status_code, "Too many logins" in refusal.text) == (429, True)
+        assert 0 < int(refusal["Retry-After"]) <= 600
+    assert by_page(PASSWORD, REMOTE_ADDR="203.0.113.9").status_code == 302
+    let_pass(monkeypatch, minutes=10)
+    assert by_page(PASSWORD).status_code == 302
+
+
 def test_a_found_session_gives_no_more_guesses_than_the_login_page(as_ada):
     statuses = [as_ada.post("/accounts/delete/", {"password": "x"}).status_code for _ in range(TRIES_FOR_A_NAME + 1)]
     assert statuses == [200] * TRIES_FOR_A_NAME + [429]

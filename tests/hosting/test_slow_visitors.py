@@ -127,5 +127,14 @@ def test_headers_past_32_kb_are_refused(connect, ending):
     assert answer(connection).status == 431
 
 
+def test_the_limit_on_headers_counts_each_request_of_a_connection_afresh(connect):
+    connection, head = connect(), b"GET /healthz HTTP/1.1\r\nHost: localhost\r\nCookie: "
+    for size, ending, status in [(20_000, b"\r\n\r\n", 200)] * 2 + [(33_000, b"", 431)]:
+        connection.sendall(head + b"x" * size + ending)
+        reply = answer(connection)
+        reply.read()
+        assert reply.status == status
+
+
 def test_a_garbled_request_is_refused_and_not_logged(connect):
     assert answer(connect("GET /", {"Cookie sessionid=secret": "\0"})).status == 400

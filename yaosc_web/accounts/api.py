@@ -74,7 +74,7 @@ class AccountEndpoint(Endpoint):
         try:
             user = check_password(self.request, username=username, password=sent["password"])
         except Exhausted as exhausted:
-            raise Throttled(exhausted.seconds, "Too many wrong passwords.") from exhausted
+            raise Throttled(exhausted.seconds, exhausted.reason) from exhausted
         if user is None:
             raise serializers.ValidationError({"password": [WRONG_LOGIN if "username" in sent else WRONG_PASSWORD]})
         return user, sent

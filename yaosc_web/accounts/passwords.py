@@ -26,17 +26,19 @@ MAX_PASSWORD_LENGTH = 256
 MORE_TO_REVOKE: list[Callable[[User], None]] = []
 TRIES_FOR_A_NAME = 8
 TRIES_FOR_AN_ADDRESS = 100
+# Right ones too, since each takes a third of a second to hash.
+CHECKS_FOR_AN_ADDRESS = 200
 PAUSE = timedelta(minutes=10)
 
 
-def _take_try(name: str, *, limit: int, renew: bool) -> None:
+def _take_try(name: str, *, limit: int, renew: bool, what: str = "wrong passwords") -> None:
     granted, until = allowances.take(name, limit=limit, period=PAUSE, renew=renew)
     if not granted:
-        raise allowances.Exhausted(until, "wrong passwords")
+        raise allowances.Exhausted(until, what)
 
 
 def check_password(request: HttpRequest, *, username: str, password: str) -> User | None:
-    """The user, or None if the password is wrong. Raises `Exhausted` after too many wrong ones.
+    """The user, or None if the password is wrong. Raises `Exhausted` after too many checks, or wrong ones.
 
     Tries count against a name *and* an address, so a stranger locks out nobody else. Each is counted before the slow
     check and forgiven after it, so guesses sent all at once count too. Call it outside any transaction.
@@ -50,6 +52,7 @@ def check_password(request: HttpRequest, *, username: str, password: str) -> Use
         _take_try(name, limit=TRIES_FOR_A_NAME, renew=True)
         if settings.RATE_LIMIT:
             _take_try(address, limit=TRIES_FOR_AN_ADDRESS, renew=False)
+            _take_try(f"all {address}", limit=CHECKS_FOR_AN_ADDRESS, renew=False, what="logins from your network")
     user = authenticate(request, username=username, password=password)
     if user is not None:
         with writing():

@@ -25,7 +25,8 @@ class Exhausted(Exception):
     def __init__(self, until: datetime, what: str = "requests") -> None:
         self.seconds = max(1, math.ceil((until - timezone.now()).total_seconds()))
         amount, unit = (self.seconds, "second") if self.seconds <= 60 else (math.ceil(self.seconds / 60), "minute")
-        self.detail = f"Too many {what}. Try again in {count(amount, unit)}."
+        self.reason = f"Too many {what}."
+        self.detail = f"{self.reason} Try again in {count(amount, unit)}."
         super().__init__(self.detail)
 
 
