@@ -35,8 +35,8 @@ def roster(characters: int, score: int) -> str:
     return "\n".join([",".join(["Name", *skills]), *rows])
 
 
-def book_list(books: int) -> str:
-    skills = "; ".join(f"Lore {number}" for number in range(MOST_SKILLS_IN_A_LIST))
+def book_list(books: int, skills_each: int) -> str:
+    skills = "; ".join(f"Lore {number}" for number in range(skills_each))
     return "\n".join(["Title,Skills,Die", *(f"Volume {number},{skills},d6" for number in range(books))])
 
 
@@ -60,7 +60,7 @@ def undoing(site: Site, api: httpx.Client, entries: int) -> Jobs:
 def everyday(site: Site, api: httpx.Client) -> Jobs:
     at = f"campaigns/{made(api.post('campaigns/', json={'name': 'West Marches'}))['id']}/"
     yield "A roster of 60", partial(api.post, f"{at}characters/import/", files={"file": roster(60, 3).encode()})
-    yield "200 books", partial(api.post, f"{at}texts/import/", files={"file": book_list(200).encode()})
+    yield "200 books", partial(api.post, f"{at}texts/import/", files={"file": book_list(200, 3).encode()})
     yield from undoing(site, api, EVERYDAY_LOG)
 
 
@@ -70,7 +70,7 @@ def at_the_limits(api: httpx.Client) -> Jobs:
     for name, kind, content in (
         (f"A roster of {MOST_CHARACTERS}", "characters", roster(MOST_CHARACTERS, 3)),
         ("The roster again, every total changed", "characters", roster(MOST_CHARACTERS, 4)),
-        (f"{MOST_TEXTS:,} books", "texts", book_list(MOST_TEXTS)),
+        (f"{MOST_TEXTS:,} books", "texts", book_list(MOST_TEXTS, MOST_SKILLS_IN_A_LIST)),
         ("A design", "projects", design()),
     ):
         yield name, partial(api.post, f"{big}{kind}/import/", files={"file": content.encode()})
