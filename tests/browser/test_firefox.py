@@ -44,10 +44,9 @@ def test_from_sign_up_to_an_undone_week(tmp_path):
         page.find("a", "Log in")
 
         page.go(link)
-        sign_up(page, "anna")
-        page.click("Join as anna")
-        page.fill("Name", "Ilse")
-        page.click("Add the character")
+        page.fill("Your name", "anna")
+        page.fill("Your character's name", "Ilse")
+        page.click("Join the table")
         page.click("The Codex", "button")
         page.find("#tray-body .die")
         # The page is patched in place.
@@ -58,6 +57,7 @@ def test_from_sign_up_to_an_undone_week(tmp_path):
         page.click("", "button.primary")
         page.find("#tray-body", "The Codex")
         page.click("Log out")
+        page.click("Log out anyway")
 
         page.click("Log in")
         page.fill("", "morgan", "[name=username]")

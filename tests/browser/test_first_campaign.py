@@ -67,10 +67,9 @@ def set_up(gm):
 
 def join(page, link, name, character):
     page.goto(link)
-    sign_up(page, name)
-    button(page, f"Join as {name}").click()
-    page.get_by_label("Name").fill(character)
-    button(page, "Add the character").click()
+    page.get_by_label("Your name").fill(name)
+    page.get_by_label("Your character's name").fill(character)
+    button(page, "Join the table").click()
     expect(page.get_by_text("300 days")).to_have_count(2 if name == "anna" else 3)
 
 

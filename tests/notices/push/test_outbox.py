@@ -3,17 +3,20 @@
 import sqlite3
 import threading
 from contextlib import closing
+from types import SimpleNamespace
 
 import pytest
 from cryptography.hazmat.primitives.asymmetric import ec
 from django.contrib.sessions.models import Session
 from django.db import connection
+from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from campaigns.models import Campaign
 from tests.cast import PASSWORD
 from tests.clocks import let_pass
+from tests.newcomers import gms_code, newcomer, with_code
 from tests.notices.push.conftest import send_all, told
 from tests.notices.push.stand_in import SWITCH, Phone, decode, encode
 from tests.servers import log_in, submit, wait_until
@@ -210,6 +213,21 @@ def test_a_login_that_ends_in_another_way_stops_them_too(game, end):
             {"password": PASSWORD, **({"new_password": "a wholly new phrase"} if end == "password" else {})},
         )
     assert (told(game.phone), Device.objects.count()) == ([], 0)
+
+
+def test_a_gms_code_stops_them_on_the_lost_phone(game, service):
+    cass = newcomer(game)
+    pages = Client()
+    pages.cookies = cass.cookies
+    lost = service.turn_on(SimpleNamespace(browser=lambda: pages))
+    project = game.project()
+    game.gm.post(f"{project}discoveries/", at=1, title="Dawn")
+    game.gm.post(f"{project}discoveries/", at=2, title="Dusk")
+    game.gm.post(f"{project}adjust/", successes=1)
+    assert len(told(lost)) == 1
+    with_code(gms_code(game.gm, cass))
+    game.gm.post(f"{project}adjust/", successes=1)
+    assert (told(lost), Device.objects.filter(user__username="Cass").count()) == ([], 0)
 
 
 def test_leaving_a_campaign_stops_its_news_and_joining_starts_it(game):
