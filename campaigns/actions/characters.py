@@ -11,7 +11,7 @@ from campaigns.entries.sheets import APPROVED, DECLINED, HANDED, STATE_EVENTS, W
 from campaigns.entries.work import Away
 from campaigns.models import Character, Score
 from campaigns.queries.campaign import member_called
-from campaigns.queries.character_views import usernames
+from campaigns.queries.character_views import players_of
 from campaigns.queries.characters import find_character, may_change_numbers, score_row
 from campaigns.queries.skills import skill_name, spelling
 from campaigns.queries.viewer import Viewer
@@ -25,11 +25,9 @@ SETTINGS = ("name", "npc", "state", "owner_id")
 Wanted = list[tuple[Score, dict[str, int]]]
 
 
-def _owner_id(table: Table, character: Character, username: str | None) -> int | None:
+def _owner_id(table: Table, username: str | None) -> int | None:
     if username is None:
         return None
-    if username == usernames([character]).get(character.owner_id or 0):
-        return character.owner_id
     member = member_called(table.viewer, username)
     if member is None:
         table.viewer.require_gm()
@@ -40,7 +38,7 @@ def _owner_id(table: Table, character: Character, username: str | None) -> int |
 def _assign_settings(table: Table, character: Character, values: Values) -> list[str]:
     settings = {name: values[name] for name in ("name", "npc", "state") if name in values}
     if "owner" in values:
-        settings["owner_id"] = _owner_id(table, character, values["owner"])
+        settings["owner_id"] = _owner_id(table, values["owner"])
     if character.pk and settings.get("npc") and not character.npc and character.owner_id != table.viewer.user_id:
         # Their player would go on rolling them, now for free.
         settings.setdefault("owner_id", None)
@@ -174,8 +172,10 @@ def _change_settings(table: Table, character: Character, values: Values, note: s
     }
     if was_waiting:
         events["state"] = APPROVED if character.state == "active" else DECLINED if table.viewer.is_gm else WITHDRAWN
-    player = usernames([character])[character.owner_id] if "owner_id" in changed and character.owner_id else ""
-    table.log(CharacterSaved([events[name] for name in changed], player=player), character=character, note=note)
+    handed = "owner_id" in changed and character.owner_id
+    player, called = players_of(table.viewer, [character])[handed] if handed else ("", "")
+    saved = CharacterSaved([events[name] for name in changed], player=player, called=called)
+    table.log(saved, character=character, note=note)
     if was_waiting:
         pass_on_starting_time(table, character)
 

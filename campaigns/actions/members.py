@@ -77,7 +77,7 @@ def _require_no_shared_campaign(places: QuerySet[Member]) -> None:
 
 def _forget_player(entries: Iterable[Entry]) -> None:
     for entry in entries:
-        entry.data |= {name: FORMER_MEMBER for name in ("player", "called") if name in entry.data}
+        entry.data |= dict.fromkeys(("player", "called"), FORMER_MEMBER)
         entry.player = None
         entry.save(update_fields=["data", "player"])
 

@@ -42,14 +42,15 @@ class CharacterSaved(Kind, frozen=True):
 
     events: list[str] = []
     downtime: int = 0
-    # To whom they were handed.
+    # To whom they were handed: their username, and their name at the table, which old entries lack.
     player: str = ""
+    called: str = ""
 
     def words(self, viewer: Viewer, entry: Entry) -> Wording:
         character = subject(viewer, entry)
         others = " ".join(event for event in self.events if event not in (HANDED, DECLINED))
         if self.player:
-            return Wording(f"{actor(entry)} handed {character.name} to {self.player}", others)
+            return Wording(f"{actor(entry)} handed {character.name} to {self.called or self.player}", others)
         if DECLINED in self.events:
             return Wording(f"{actor(entry)} declined {character.name}", others)
         if self.events:

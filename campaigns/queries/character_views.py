@@ -1,12 +1,11 @@
 """A character in full: their card, with their player, their work and their tab."""
 
 from collections.abc import Iterable, Sequence
-from typing import Annotated, Any, NotRequired
+from typing import Annotated, Any, NamedTuple, NotRequired
 
-from django.contrib.auth import get_user_model
 from django.db.models import QuerySet
 
-from campaigns.models import Character
+from campaigns.models import Character, Member
 from campaigns.queries.characters import CharacterCard, character_card, work_row
 from campaigns.queries.prepared import fetch_values
 from campaigns.queries.tabs import TabLineView, may_settle, sees_tab, tab_in_words, tab_view
@@ -26,6 +25,12 @@ class BusyCharacter(CharacterCard):
 
 class CharacterView(BusyCharacter):
     owner: Annotated[str | None, "A member's username."]
+    owner_name: Annotated[str | None, "What the table calls that member."]
+
+
+class Player(NamedTuple):
+    username: str
+    name: str
 
 
 def busy_character(viewer: Viewer, character: Character) -> BusyCharacter:
@@ -42,28 +47,32 @@ def busy_character(viewer: Viewer, character: Character) -> BusyCharacter:
     return view
 
 
-def _usernames(users: set[int]) -> QuerySet[Any, Any]:
-    return get_user_model().objects.filter(pk__in=users).values_list("pk", "username")
+def _players(campaign: int, users: set[int]) -> QuerySet[Any, Any]:
+    return Member.objects.filter(campaign=campaign, user__in=users).values_list("user", "user__username", "name")
 
 
-def usernames(characters: Iterable[Character]) -> dict[int, str]:
+def players_of(viewer: Viewer, characters: Iterable[Character]) -> dict[int, Player]:
+    """The members who play these characters, by the id of their account."""
     owners = {character.owner_id for character in characters if character.owner_id}
-    return dict(fetch_values(_usernames, users=owners)) if owners else {}
+    found = fetch_values(_players, campaign=viewer.campaign.pk, users=owners) if owners else []
+    return {user_id: Player(username, name) for user_id, username, name in found}
 
 
-def owned_character(viewer: Viewer, owners: dict[int, str], character: Character) -> CharacterView:
-    return {**busy_character(viewer, character), "owner": owners.get(character.owner_id or 0)}
+def owned_character(viewer: Viewer, owners: dict[int, Player], character: Character) -> CharacterView:
+    username, name = owners.get(character.owner_id or 0, (None, None))
+    return {**busy_character(viewer, character), "owner": username, "owner_name": name}
 
 
-def character_words(viewer: Viewer, owners: dict[int, str], character: Character) -> list[str | None]:
+def character_words(viewer: Viewer, owners: dict[int, Player], character: Character) -> list[str | None]:
     """What a search goes by. An NPC's skills are no part of a player's."""
     skills = (skill["name"] for skill in character_card(viewer, character).get("skills", ()))
-    return [character.name, owners.get(character.owner_id or 0), *skills]
+    player = owners.get(character.owner_id or 0)
+    return [character.name, player.name if player else None, *skills]
 
 
 def character_views(viewer: Viewer, characters: Sequence[Character] | None = None) -> list[CharacterView]:
     characters = viewer.rows.all(Character) if characters is None else characters
-    owners = usernames(characters)
+    owners = players_of(viewer, characters)
     return [owned_character(viewer, owners, each) for each in characters]
 
 

@@ -15,7 +15,7 @@ from campaigns.actions.table import Table
 from campaigns.models import Character
 from campaigns.models.characters import CharacterState
 from campaigns.queries.campaign import member_views
-from campaigns.queries.character_views import character_view, character_words, owned_character, usernames
+from campaigns.queries.character_views import character_view, character_words, owned_character, players_of
 from campaigns.queries.characters import approval_terms, find_character, own_character, sheet_in_words
 from campaigns.queries.checks import last_dc
 from campaigns.queries.invites import invite_views
@@ -40,7 +40,7 @@ GROUPS = ("Waiting for approval", "Player characters", "NPCs", "Retired")
 @campaign_page
 def party_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     everyone, groups = viewer.rows.all(Character), {heading: list[Character]() for heading in GROUPS}
-    owners = usernames(everyone)
+    owners = players_of(viewer, everyone)
     found = searched(request, everyone, partial(character_words, viewer, owners))
     for character in sorted(found, key=lambda character: character.name.casefold()):
         groups[GROUPS[{"pending": 0, "retired": 3}.get(character.state, 2 if character.npc else 1)]].append(character)
@@ -107,8 +107,8 @@ class CharacterForm(SettingsForm):
                 # Numbers typed before the GM took the sheet over are refused in words, not dropped in silence.
                 unwanted |= set() if "intelligence" in self.data else {"skills", "intelligence"}
             if viewer.is_gm:
-                names = dict.fromkeys([*(member["username"] for member in member_views(viewer)), character["owner"]])
-                self.choose("owner", [("", "Nobody"), *((name, name) for name in names if name)])
+                members = [(member["username"], member["name"]) for member in member_views(viewer)]
+                self.choose("owner", [("", "Nobody"), *members])
         for name in unwanted:
             del self.fields[name]
 

@@ -11,7 +11,7 @@ from campaigns.models import Campaign, Character, Invite
 from tests.cast import PASSWORD, Game, Person
 from tests.clocks import let_pass
 from tests.newcomers import NEW_PASSWORD, Phone, invite_path, newcomer
-from tests.transfer.saga import download, exported
+from tests.transfer.saga import download, exported, upload
 from yaosc_web.accounts.models import User
 
 
@@ -209,3 +209,29 @@ def test_a_campaign_whose_storage_is_full_opens_no_account(game, settings):
     Campaign.objects.update(size=1001)
     assert "Nothing was saved" in Phone().submit(link, name="Cass").text
     assert User.objects.count() == 3
+
+
+def test_two_tables_can_each_have_an_anna(db):
+    first, second = Game("a"), Game("b")
+    phones = [newcomer(game, "Anna") for game in (first, second)]
+    assert [phone.user.username for phone in phones] == ["Anna", "Anna2"]
+    member = second.gm.list("members/")[-1]
+    assert (member["name"], member["username"]) == ("Anna", "Anna2")
+    assert second.gm.list("log/")[0]["summary"].startswith("Anna added Wren")
+    assert second.gm.patch(f"characters/{second.character()}/", owner="Anna2")["owner_name"] == "Anna"
+    assert second.gm.list("log/")[0]["summary"].startswith("bgm handed Ilse to Anna")
+    assert [row["player"] for row in exported(second.gm)["characters"]] == ["Anna", "Anna"]
+    assert b"Anna2" not in download(second.gm, "log/csv/")
+    pages = [second.gm.browser().get(second.gm.page(path)).text for path in ("", "characters/", "log/")]
+    pages.append(second.gm.browser().get(second.gm.page(f"characters/{Character.objects.last().pk}/")).text)
+    assert [("Anna" in page, "Anna2" in page) for page in pages] == [(True, False)] * 4
+
+
+def test_after_an_import_the_second_anna_is_known_by_her_name(game):
+    Person("Åsa")
+    newcomer(game, "Åsa")
+    game.gm.campaign = upload(game.gm, exported(game.gm))["id"]
+    phone = newcomer(game, "åsa", character="")
+    assert (
+        'class="primary"' in phone.get(game.gm.page()).text.partition("Played by Åsa before")[2].partition("</li>")[0]
+    )

@@ -5,14 +5,14 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import IO, Any
 
-from django.db.models import DateTimeField, JSONField, Model, TextField
+from django.db.models import DateTimeField, JSONField, Model, OuterRef, Subquery, TextField
 from django.db.models.functions import Cast, Coalesce
 from django.http import Http404
 from django.utils import timezone
 from msgspec.json import decode, encode
 
 from campaigns.actions.transactions import snapshot
-from campaigns.models import Campaign, Character, Entry, Part, Skill
+from campaigns.models import Campaign, Character, Entry, Member, Part, Skill
 from campaigns.queries.viewer import Viewer
 from yaosc_web.transfer.layout import FileSection, Renumber, Row, rows_of, sections
 from yaosc_web.transfer.versions import CAMPAIGN
@@ -26,7 +26,8 @@ def _rows(section: FileSection, campaign_id: int) -> Iterator[Row]:
     for name, link in section.listings.items():
         for parent, target in rows_of(link.model, campaign_id).values_list(link.parent.name, link.target.name):
             lists[name][parent].append(target)
-    player = {"player": Coalesce("owner__username", "former_player__username")} if section.model is Character else {}
+    playing = Member.objects.filter(campaign=campaign_id, user=OuterRef("owner")).values("name")
+    player = {"player": Coalesce(Subquery(playing), "former_player__username")} if section.model is Character else {}
     moments = [name for name, column in section.columns.items() if isinstance(column, DateTimeField)]
     # Read as text, since Django's own decoding is a quarter of an export's time.
     texts = {name: Cast(name, TextField()) for name, column in section.columns.items() if isinstance(column, JSONField)}

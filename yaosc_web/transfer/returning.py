@@ -1,24 +1,24 @@
 """Giving imported requests back to whoever wrote them."""
 
+from campaigns.actions.members import FORMER_MEMBER
 from campaigns.actions.table import LISTENERS, Table
 from campaigns.entries.sheets import CharacterSaved
 from campaigns.models import Entry, Request
-from campaigns.queries.kinds import subject
-from yaosc_web.transfer.models import FormerPlayer
+from campaigns.queries.campaign import member_called
+from campaigns.rules.names import name_key
 
 
 def return_requests(table: Table, entry: Entry) -> None:
-    """When a GM hands a character back under the username that played them before, that player gets their requests.
+    """A member who is handed a character gets those of its imported requests that were written under their name.
 
-    Neither is enough alone: anyone may hold a username here, and a character may go to someone new.
+    Neither is enough alone: anyone may take a name, and a character may go to someone new.
     """
-    if entry.kind != CharacterSaved.name or not (player := CharacterSaved.of(entry).player):
-        return
-    character = subject(table.viewer, entry)
-    former = FormerPlayer.objects.filter(character=character).first()
-    if former and former.username.casefold() == player.casefold():
-        theirs = Request.objects.filter(character__campaign=table.campaign, author=None, author_name=former.username)
-        theirs.update(author=character.owner_id)
+    player = CharacterSaved.of(entry).player if entry.kind == CharacterSaved.name else ""
+    if player and (member := member_called(table.viewer, player)):
+        names = {name_key(member.name), name_key(player)} - {name_key(FORMER_MEMBER)}
+        imported = Request.objects.filter(character=entry.character_id, author=None)
+        theirs = [pk for pk, name in imported.values_list("pk", "author_name") if name_key(name) in names]
+        imported.filter(pk__in=theirs).update(author=member.user_id)
 
 
 LISTENERS.append(return_requests)

@@ -10,7 +10,7 @@ from django.http import HttpRequest, HttpResponse
 from campaigns.actions.members import mark_seen
 from campaigns.actions.table import Table
 from campaigns.models import Character, Text
-from campaigns.queries.character_views import character_words, owned_character, usernames
+from campaigns.queries.character_views import character_words, owned_character, players_of
 from campaigns.queries.characters import character_card, mine, party
 from campaigns.queries.log import find_entry
 from campaigns.queries.news import reported_entries
@@ -61,7 +61,7 @@ def _dashboard(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     _, keeps_project, keeps_character = FILTERS.get(chosen, FILTERS["current"])
     _, project_order, character_order = SORTS.get(order, SORTS["name"])
     every_character, every_project = viewer.rows.all(Character), viewer.rows.all(Project)
-    owners, card = usernames(every_character), partial(project_card, viewer)
+    owners, card = players_of(viewer, every_character), partial(project_card, viewer)
     projects = searched(request, every_project, partial(project_words, viewer))
     projects = sorted(filter(partial(keeps_project, viewer), projects), key=partial(project_order, viewer))
     characters = searched(request, every_character, partial(character_words, viewer, owners))
