@@ -15,6 +15,7 @@ from campaigns.actions.space import require_space_for_file
 from campaigns.actions.table import Table, open_table
 from campaigns.actions.transactions import run_once
 from campaigns.files import Unreadable
+from campaigns.queries.campaign import member_called
 from campaigns.queries.characters import find_character
 from campaigns.queries.viewer import Viewer, campaign_url
 from campaigns.rules.refusals import Refused
@@ -132,8 +133,6 @@ class AnswerClaimForm(ActionForm):
 
     def perform(self, table: Table, data: dict[str, Any]) -> Done:
         character = claims.answer_claim(table, **self.ids, **data)
-        return Done(
-            f"{data['username']} now plays {character.name}."
-            if data["agree"]
-            else f"Declined, and {data['username']} is told."
-        )
+        member = member_called(table.viewer, data["username"])
+        name = member.name if member else data["username"]
+        return Done(f"{name} now plays {character.name}." if data["agree"] else f"Declined, and {name} is told.")
