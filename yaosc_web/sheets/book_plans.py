@@ -53,7 +53,7 @@ def plan_library(viewer: Viewer, book_list: BookList) -> LibraryPlan:
     shelf: dict[str, list[Text]] = defaultdict(list)
     for text in viewer.rows.all(Text):
         shelf[name_key(text.title)].append(text)
-    plans, warnings, problems = [], [], Problems()
+    plans, warnings, problems = [], list[str](), Problems()
     for read in book_list.texts:
         same = shelf[name_key(read.title)]
         same = [text for text in same if not text.archived] or same

@@ -99,8 +99,8 @@ class Roster:
         before, remark = split_remark(name)
         key = heading_key(name)
         other = key in NOT_SKILLS or not key or _measured(name) or key.startswith("passive")
-        other = other or heading_key(before) in NOT_SKILLS or words_in(remark) & ANOTHER_FIGURE
-        return bool(other) and skill_key(name) not in self.own_skills
+        by_remark = heading_key(before) in NOT_SKILLS or words_in(remark) & ANOTHER_FIGURE
+        return bool(other or by_remark) and skill_key(name) not in self.own_skills
 
     def leave_out(self, name: str, cells: Iterable[Cell]) -> None:
         self.left_out.append(name)
