@@ -2,12 +2,11 @@
 // Every form works without any of this.
 "use strict";
 
-(() => {
+const overlays = (() => {
   const [tray, trayBody, panel, panelAlert] = ["tray", "tray-body", "panel", "panel-alert"].map((id) =>
     document.getElementById(id),
   );
   const on = (name, handler) => document.body.addEventListener(name, handler);
-  const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
   // Results may scroll, now or once the phone is turned, so the keyboard must reach the tray whenever it holds any.
   new MutationObserver(() => (trayBody.tabIndex = trayBody.hasChildNodes() ? 0 : -1)).observe(trayBody, { childList: true });
@@ -18,8 +17,18 @@
     (panel.open ? panelAlert : trayBody).replaceChildren(line);
   }
 
-  function sayLost() {
-    say("The connection was lost. Try again: if it did go through, you will see that result, and nothing is done twice.");
+  function sayLoginExpired() {
+    const href = `/accounts/login/?next=${encodeURIComponent(location.pathname + location.search)}`;
+    say("Your login has expired, so this did nothing.", { href, textContent: "Log in again" });
+  }
+
+  const panelForm = () => (panel.open ? panel.querySelector("#panel-body > form") : null);
+
+  // Shows a result whose reply was lost. It closes the panel, unless that holds words which have not been sent.
+  function showLate(html) {
+    if (!drafts.has(panelForm())) panel.close();
+    htmx.swap(panel.open ? panelAlert : trayBody, html, { swapStyle: "innerHTML" });
+    live.refresh();
   }
 
   // The link or button that opened the panel, or whose result is in the tray.
@@ -72,9 +81,6 @@
   addEventListener("pageshow", checkInBrowser);
   on("htmx:afterSwap", checkInBrowser);
 
-  // A step of a form may have come as the answer to a POST. This makes Back fetch the form, and not offer to resend that.
-  if (document.querySelector("form[data-step]")) history.replaceState(null, "", location.href);
-
   function offerOwnZone(root) {
     const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
     for (const option of root.querySelectorAll("[data-own-zone] option")) {
@@ -98,11 +104,14 @@
       detail.shouldSwap = true;
       if (target === "#tray-body") panel.close();
     } else if (xhr.status === 401) {
-      const href = `/accounts/login/?next=${encodeURIComponent(location.pathname + location.search)}`;
-      say("Your login has expired, so this did nothing.", { href, textContent: "Log in again" });
+      sayLoginExpired();
+    } else if (xhr.status >= 500 && detail.boosted && detail.requestConfig.verb === "post") {
+      // It may have gone through all the same, which unanswered.js finds out.
     } else if (xhr.status >= 400 && detail.boosted) {
-      const reason = xhr.status === 429 ? "That was too many requests at once." : "The server could not answer.";
-      say(`${reason} Try again in a moment: nothing is ever done twice.`);
+      say(`${xhr.status === 429 ? "That was too many requests at once." : "The server could not answer."} Try again in a moment.`);
+    } else if (detail.boosted) {
+      // Something between here and the server has answered in its place, such as a hotel's login page.
+      detail.shouldSwap = false;
     }
   });
 
@@ -114,6 +123,7 @@
     panelAlert.replaceChildren();
     trayBody.replaceChildren();
     if (!panel.open) panel.showModal();
+    live.refreshPanel();
     // Where there is something to read before the first field, reading starts at the title.
     const form = !target.querySelector(".entries, .options, #warnings, #id_rolls") && target.querySelector("form");
     const first = target.querySelector("[aria-invalid]") || (form && firstQuestion(form));
@@ -125,18 +135,13 @@
   on("htmx:afterRequest", ({ detail }) => {
     const form = detail.requestConfig.elt;
     if (!detail.boosted || detail.requestConfig.verb !== "post" || !detail.xhr.getResponseHeader("HX-Retarget")) return;
-    if (detail.xhr.status === 200) {
-      const key = form.elements.key;
-      const spent = key.value;
-      // A press that comes before the result can have been read keeps the key, and so gets the same result.
-      setTimeout(() => key.value === spent && (key.value = newKey()), SETTLE_MS);
-      form.reset();
-      if (form.closest("details.menu")) closeMenus();
-    }
+    if (detail.xhr.status === 200 && form.closest("details.menu")) closeMenus();
     live.refresh();
   });
 
-  for (const name of ["htmx:sendError", "htmx:timeout"]) on(name, ({ detail }) => detail.boosted && sayLost());
+  for (const name of ["htmx:sendError", "htmx:timeout"]) {
+    on(name, ({ detail }) => detail.boosted && detail.requestConfig.verb === "get" && say("There is no connection. Try again when it is back."));
+  }
 
   // Any tap or key skips to the end of a roll's moment.
   for (const name of ["pointerdown", "keydown"]) {
@@ -187,6 +192,13 @@
   on("input", filter);
   on("submit", filter);
 
+  function addLine(button) {
+    const line = button.previousElementSibling.cloneNode(true);
+    for (const input of line.children) input.value = input.defaultValue = "";
+    button.before(line);
+    return line;
+  }
+
   on("click", async ({ target }) => {
     closeMenus(target);
     if (target.closest("[data-close]")) {
@@ -195,10 +207,7 @@
     } else if (target.closest("[data-print]")) {
       print();
     } else if (target.closest("[data-add-line]")) {
-      const line = target.previousElementSibling.cloneNode(true);
-      for (const input of line.children) input.value = "";
-      target.before(line);
-      line.firstElementChild.focus();
+      addLine(target).firstElementChild.focus();
     } else if (target.dataset.copy) {
       document.getElementById(target.dataset.copy).select();
       // The newer clipboard API is refused over plain HTTP, which is what a home network has.
@@ -208,19 +217,21 @@
 
   // Words typed into the panel are not thrown away unasked. A browser lets `cancel` be refused only once in a row, so
   // that serves a phone's Back, and Escape is caught as a key.
-  let written = false;
-  const mayDiscard = () => !written || confirm("Discard what you have typed?");
-  panel.addEventListener("input", ({ target }) => (written ||= ["text", "textarea"].includes(target.type)));
+  function mayDiscard() {
+    if (!drafts.has(panelForm())) return true;
+    if (!confirm("Discard what you have typed?")) return false;
+    drafts.forget(panelForm());
+    return true;
+  }
   panel.addEventListener("cancel", (event) => !event.cancelable || mayDiscard() || event.preventDefault());
   on("keydown", (event) => {
-    if (event.key !== "Escape" || event.isComposing || !panel.open || !written) return;
+    if (event.key !== "Escape" || event.isComposing || !drafts.has(panelForm())) return;
     event.preventDefault();
     event.stopImmediatePropagation();
     if (mayDiscard()) panel.close();
   });
 
   panel.addEventListener("close", () => {
-    written = false;
     closeMenus();
     if (document.activeElement === document.body || panel.contains(document.activeElement)) returnFocus();
   });
@@ -230,4 +241,6 @@
     dismissTray();
     closeMenus();
   });
+
+  return { say, sayLoginExpired, showLate, dismissTray, addLine };
 })();

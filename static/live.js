@@ -24,14 +24,13 @@ const live = (() => {
 
   const alike = (old, fresh) => old.nodeName === fresh.nodeName && old.id === fresh.id && old.getAttribute?.("name") === fresh.getAttribute?.("name");
 
-  // What the person owns is left alone: typed text, open folds, and a form's key, which must
-  // stay the same until the server has answered it, so that trying again cannot roll twice.
+  // What the person owns is left alone: typed text, open folds and the focus.
   function morph(old, fresh) {
     if (old.nodeType !== Node.ELEMENT_NODE) {
       if (old.nodeValue !== fresh.nodeValue) old.nodeValue = fresh.nodeValue;
       return;
     }
-    if (old.matches("[data-keep], textarea, input[name=key]")) return;
+    if (old.matches("[data-keep], textarea")) return;
     const theirs = (name) => (name === "open" && old.nodeName === "DETAILS") || (name === "tabindex" && old === document.activeElement);
     for (const name of old.getAttributeNames()) {
       if (!fresh.hasAttribute(name) && !theirs(name)) old.removeAttribute(name);
@@ -63,9 +62,9 @@ const live = (() => {
 
   // If what had the focus is gone, its nearest surviving part of the page takes it. That is never
   // another button, which a second press of Enter would set off.
-  function keepingFocus(change) {
+  function keepingFocus(change, root = main) {
     const around = [];
-    for (let node = document.activeElement; main.contains(node); node = node.parentElement) around.push(node);
+    for (let node = document.activeElement; root.contains(node); node = node.parentElement) around.push(node);
     change();
     if (!around.length || around[0].isConnected) return;
     const heir = around.find((node) => node.isConnected && node.id);
@@ -89,6 +88,33 @@ const live = (() => {
     keepingFocus(() => morph(main, fresh.getElementById("main")));
     htmx.process(main);
     htmx.trigger(document.body, "refreshed");
+    refreshPanel();
+  }
+
+  // A panel that lists what can be done now keeps up with the page under it. One that holds a form does not: its terms
+  // stay as they were read, and the server refuses the form if they have changed.
+  let panelRequest;
+  async function refreshPanel() {
+    const part = document.querySelector("#panel[open] [data-live-from]");
+    if (!part || !main.dataset.versions || main.dataset.versions.split(/\s+/).includes(part.dataset.version)) return;
+    panelRequest?.abort();
+    const mine = (panelRequest = new AbortController());
+    const [status, html] = await get(part.dataset.liveFrom, { "HX-Boosted": "true", "Live-Refresh": "true" }, mine);
+    if (panelRequest !== mine || !part.isConnected) return;
+    if (status === 200) {
+      keepingFocus(() => morph(part, new DOMParser().parseFromString(html, "text/html").getElementById(part.id)), part);
+      htmx.process(part);
+    } else if (CLOSED[status]) part.replaceChildren(CLOSED[status]);
+    else setTimeout(refreshPanel, RETRY_MS);
+  }
+
+  async function get(url, headers, controller) {
+    const timer = setTimeout(() => controller.abort(), 60000);
+    const answer = await fetch(url, { headers: { "HX-Request": "true", ...headers }, signal: controller.signal })
+      .then(async (response) => [response.status, await response.text()])
+      .catch(() => [0]);
+    clearTimeout(timer);
+    return answer;
   }
 
   // Nothing stays on the screen that the viewer may no longer see. If the page opens to them again, it comes back.
@@ -118,13 +144,9 @@ const live = (() => {
     if (!("live" in main.dataset)) return;
     busy?.abort();
     const [mine, sought] = [(busy = new AbortController()), heard];
-    const headers = { "HX-Request": "true", ...(unasked && { "Live-Refresh": "true" }) };
-    const timer = setTimeout(() => mine.abort(), 60000);
     heard = null;
-    const [status, html] = await fetch(location.href, { headers, signal: mine.signal })
-      .then(async (response) => [response.status, await response.text()])
-      .catch(() => [0]);
-    clearTimeout(timer);
+    const [status, html] = await get(location.href, unasked && { "Live-Refresh": "true" }, mine);
+    if (!("live" in main.dataset)) return;
     if (busy !== mine) return;
     const failed = status !== 200 && !CLOSED[status];
     setTimeout(() => busy === mine && ((busy = null), catchUp()), failed ? RETRY_MS : REST_MS);
@@ -156,5 +178,5 @@ const live = (() => {
       catchUp();
     });
   }
-  return { refresh, localiseTimes };
+  return { refresh, refreshPanel, localiseTimes };
 })();

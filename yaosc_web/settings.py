@@ -93,6 +93,7 @@ MIDDLEWARE = [
     "django.middleware.gzip.GZipMiddleware",
     "yaosc_web.hosting.outages.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
+    "campaigns.web.pages.redirects_for_fetched_forms",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "yaosc_web.hosting.outages.OutageMiddleware",

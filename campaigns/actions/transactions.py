@@ -65,31 +65,54 @@ class Key:
 
     text: str
     path: str
+    # A digest of what was sent, if a repeat has to send the same. The API promises not to compare bodies.
+    content: str = ""
 
 
 class KeyReused(BadRequest):
     """The key has been spent on another path, whose reply would claim something that was never done."""
 
 
-def first_reply(user: Any, key: Key | None) -> Any:
-    """The reply that this key has had already, or None."""
-    if not key or not (receipt := Receipt.objects.filter(user=user, key=key.text).first()):
-        return None
+class AlreadySent(Refused):
+    """The key has been spent on other content, whose reply would claim that this content was saved."""
+
+    def __init__(self) -> None:
+        detail = "This had already gone through, as it was first sent. Your change was not saved."
+        super().__init__("already_done", detail, ("Send it again if you want that too.",) * 2)
+
+
+def find_receipt(user: Any, key_text: str) -> Receipt | None:
+    return Receipt.objects.filter(user=user, key=key_text).first()
+
+
+def reply_in(receipt: Receipt) -> Any:
+    """The reply that a receipt holds, or None if it was not kept."""
     match json.loads(receipt.reply):
-        case {"path": path} if path != key.path:
-            raise KeyReused
-        case {"reply": None}:
-            raise Refused("already_done", "This was done the first time that it was sent, and was not done again.")
         # A receipt stored by 1.0.0 has no path, and a page's is the bare reply.
         case {"reply": reply} | reply:
             return reply
 
 
+def first_reply(user: Any, key: Key | None) -> Any:
+    """The reply that this key has had already, or None."""
+    if not key or not (receipt := find_receipt(user, key.text)):
+        return None
+    match json.loads(receipt.reply):
+        case {"path": path} if path != key.path:
+            raise KeyReused
+        case {"content": content} if content != key.content:
+            raise AlreadySent
+    if (reply := reply_in(receipt)) is None:
+        raise Refused("already_done", "This was done the first time that it was sent, and was not done again.")
+    return reply
+
+
 def _save_receipt(user: Any, key: Key, reply: Any, campaign_id: int | None) -> None:
     """Store the reply under its key. One that is very long is left out, and a repeat is only told that it was done."""
-    stored = json.dumps({"path": key.path, "reply": reply}, cls=DjangoJSONEncoder)
+    request = {"path": key.path, "content": key.content}
+    stored = json.dumps({**request, "reply": reply}, cls=DjangoJSONEncoder)
     if len(stored) > LONGEST_REPLY:
-        stored = json.dumps({"path": key.path, "reply": None})
+        stored = json.dumps({**request, "reply": None})
     Receipt.objects.create(user_id=user.pk, key=key.text, reply=stored, campaign_id=campaign_id)
 
 

@@ -1,10 +1,12 @@
 """Serves an ActionForm: shows it, performs it once under the campaign's lock, and reports the result."""
 
+import hashlib
 from collections.abc import Sequence
 from typing import Any
 
 from django.contrib import messages
 from django.core.exceptions import ValidationError
+from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
@@ -13,7 +15,7 @@ from django.views.decorators.http import require_http_methods
 from django_htmx.http import HttpResponseClientRedirect, retarget
 
 from campaigns.actions.table import open_table
-from campaigns.actions.transactions import Key, run_once
+from campaigns.actions.transactions import AlreadySent, Key, run_once
 from campaigns.models import Receipt
 from campaigns.queries.runs import what_came_of
 from campaigns.queries.viewer import viewer_for
@@ -23,11 +25,28 @@ from campaigns.web.pages import PageView, from_script, logged_in, show
 
 PANEL = "panel-body"
 TRAY = "tray-body"
+# Fields that may differ between two sendings of a form although the person has changed nothing.
+NOT_CONTENT = ("csrfmiddlewaretoken", "key", "next", "seen", "agreed", "warned")
+
+
+def page_key(text: str) -> str:
+    return f"page:{text[: Receipt.LONGEST_KEY]}"
+
+
+def _digest_of_content(request: HttpRequest) -> str:
+    fields = sorted((name, values) for name, values in request.POST.lists() if name not in NOT_CONTENT)
+    digest = hashlib.sha256(repr(fields).encode())
+    for upload in request.FILES.values():
+        if isinstance(upload, UploadedFile):
+            for chunk in upload.chunks():
+                digest.update(chunk)
+            upload.seek(0)
+    return digest.hexdigest()[:32]
 
 
 def form_key(request: HttpRequest) -> Key | None:
-    key = request.POST.get("key", "")[: Receipt.LONGEST_KEY]
-    return Key(f"page:{key}", request.path) if key else None
+    key = request.POST.get("key")
+    return Key(page_key(key), request.path, _digest_of_content(request)) if key else None
 
 
 def way_back(request: HttpRequest) -> str:
@@ -42,6 +61,13 @@ def tray(request: HttpRequest, *, status: int = 200, **context: Any) -> HttpResp
     in_panel = status != 200 and request.method == "POST" and request.headers.get("HX-Target") == PANEL
     response = render(request, "tray.html", context, status=status)
     return retarget(response, "#panel-alert" if in_panel else f"#{TRAY}")
+
+
+def came_of(request: HttpRequest, campaign_id: int, done: Done) -> list[str]:
+    """A line for each run of automatic rolls that the action set off."""
+    return (
+        [run["line"] for run in what_came_of(viewer_for(request.user, campaign_id), done.cause)] if done.cause else []
+    )
 
 
 def report(request: HttpRequest, done: Done, came_of_it: Sequence[str] = ()) -> HttpResponse:
@@ -90,12 +116,11 @@ def act(form_class: type[ActionForm]) -> PageView:
         except (ValidationError, Refused, Unconfirmed) as error:
             # The action was rolled back, so the rows that it touched are read again.
             form = form_class(viewer_for(request.user, campaign_id), ids, request.POST, request.GET)
-            if form.is_valid():
+            if form.is_valid() or isinstance(error, AlreadySent):
                 form.refuse(error)
             return present(request, form, 400 if isinstance(error, ValidationError) else 409)
         result = Done(**done)
-        runs = what_came_of(viewer_for(request.user, campaign_id), result.cause) if result.cause else []
-        return report(request, result, [run["line"] for run in runs])
+        return report(request, result, came_of(request, campaign_id, result))
 
     view.form_class = form_class  # type: ignore[attr-defined]
     return view

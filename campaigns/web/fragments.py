@@ -28,12 +28,15 @@ _lock = threading.Lock()
 
 @register.simple_tag(takes_context=True)
 def keys(context: Any) -> SafeString:
-    """What every form that writes carries: the CSRF token, and a key that makes a second submission harmless."""
+    """What every form that writes carries: the CSRF token, and a key that makes a second submission harmless.
+
+    The form's view must pass `form_key` to `run_once`, since that is how a browser finds out about a lost reply.
+    """
     if KEYS in context:
         return mark_safe(KEYS)
     return mark_safe(
         f'<input type="hidden" name="csrfmiddlewaretoken" value="{context["csrf_token"]}">'
-        f'<input type="hidden" name="key" value="{secrets.token_hex(8)}">'
+        f'<input type="hidden" name="key" value="{secrets.token_hex(8)}" data-receipt>'
     )
 
 

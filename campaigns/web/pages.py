@@ -23,13 +23,35 @@ def from_script(request: HttpRequest) -> bool:
     return "HX-Request" in request.headers
 
 
+def is_fetched_form(request: HttpRequest) -> bool:
+    """Whether sending.js has posted a form in the browser's place. It is answered with whole pages."""
+    return "Page-Form" in request.headers
+
+
+def redirects_for_fetched_forms(get_response: PageView) -> PageView:
+    """Middleware that tells sending.js where a redirect leads, for it to take the browser there.
+
+    If the script followed it, that unseen visit would use up the next page's messages and news.
+    """
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        if is_fetched_form(request) and response.status_code in (302, 303):
+            response.status_code, response["HX-Redirect"] = 200, response["Location"]
+            del response["Location"]
+        return response
+
+    return middleware
+
+
 def logged_in(view: PageView) -> PageView:
     """A script is told that the login has expired, where a redirect would hand it the login page as a result."""
 
     @wraps(view)
     def guarded(request: HttpRequest, **ids: Any) -> HttpResponse:
         if not request.user.is_authenticated:
-            return HttpResponse(status=401) if from_script(request) else redirect_to_login(request.get_full_path())
+            scripted = from_script(request) or is_fetched_form(request)
+            return HttpResponse(status=401) if scripted else redirect_to_login(request.get_full_path())
         response = view(request, **ids)
         # A GM's page must not come back from a shared phone's cache, nor a form with a key that has been used.
         response["Cache-Control"] = "private, no-store"

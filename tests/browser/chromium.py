@@ -9,12 +9,15 @@ from playwright.sync_api import sync_playwright
 PHONE, DESKTOP = {"width": 360, "height": 740}, {"width": 1280, "height": 800}
 NAMES = ("chromium", "chromium-browser", "google-chrome")
 
-# A page ignores a tap on what has only just moved. Rather than wait, this puts its clock on a second before each tap.
+# A button that has only just moved looks faint and ignores a tap. Rather than wait, this puts the clock on a second
+# before each tap, and skips the fading.
 PATIENCE = """{
     const now = performance.now.bind(performance);
     let waited = 0;
     performance.now = () => now() + waited;
     for (const name of ["mousedown", "click"]) addEventListener(name, () => (waited += 1000), true);
+    const { animate } = Element.prototype;
+    Element.prototype.animate = function (frames) { return animate.call(this, frames, 0); };
 }"""
 
 

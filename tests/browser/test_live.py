@@ -108,18 +108,19 @@ def test_invalid_input_in_a_panel_names_its_field_and_keeps_the_rest(game, ilse,
     expect(page.get_by_label("How many days")).to_be_focused()
 
 
-def test_trying_again_after_a_lost_reply_shows_the_first_roll(game, ilse, visit):
-    game.project()
-    page = visit(game.anna, viewport=PHONE)
-    page.route("**/attempt/", lambda route: (route.fetch(), route.abort()), times=1)
-    roll_button(page).click()
-    expect(page.locator("#tray-body")).to_contain_text("The connection was lost")
-    # Even once the page has refreshed itself, the button keeps its key.
-    expect(page.locator("#lately")).to_contain_text("worked on")
-    roll_button(page).click()
-    face = game.gm.list("log/")[0]["dice"][0]["face"]
-    expect(page.locator("#tray-body")).to_contain_text(f"{face} was new")
-    assert rolls(game) == 1
+def test_an_open_list_of_what_a_character_can_do_keeps_up(game, ilse, visit):
+    project = game.project()
+    page = visit(game.gm)
+    page.locator("#characters").get_by_role("link", name="Roll", exact=True).click()
+    panel = page.locator("#panel")
+    expect(panel).to_contain_text("1,000 days to spend")
+    game.gm.post("advance/", amount=5)
+    game.project(title="An atlas")
+    game.gm.patch(project, archived=True)
+    expect(panel).to_contain_text("1,005 days to spend")
+    expect(panel).not_to_contain_text("The Codex")
+    panel.get_by_role("button", name="Ilse, An atlas").click()
+    expect(page.locator("#tray-body")).to_contain_text("was new")
 
 
 def test_an_expired_login_says_so_and_rolls_nothing(game, ilse, visit):

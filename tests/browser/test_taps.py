@@ -14,6 +14,10 @@ COUNTERS = """
     addEventListener("click", () => clicks++, true);
     addEventListener("htmx:beforeRequest", ({ detail }) => detail.boosted && requests++);
 """
+HOLD_ANIMATIONS = """{
+    const { animate } = Element.prototype;
+    Element.prototype.animate = function (...how) { animate.apply(this, how).pause(); };
+}"""
 
 
 class Finger:
@@ -160,17 +164,18 @@ def test_news_elsewhere_on_the_page_does_not_hold_up_a_tap(game, hand):
 def test_what_was_scrolled_into_sight_takes_a_tap_at_once(game, hand):
     game.character(game.anna)
     page, finger = hand(game.gm, game.project(description="A line.\n\n" * 40))
-    link = page.get_by_role("link", name="Add a roadblock")
-    link.evaluate("(link) => new Promise((done) => { onscroll = done; link.scrollIntoView({ block: 'center' }); })")
-    finger.aim(link)
+    page.get_by_label("A new note").evaluate("(field) => (field.value = 'A hunch')")
+    button = page.get_by_role("button", name="Add note")
+    button.evaluate("(it) => new Promise((done) => { onscroll = done; it.scrollIntoView({ block: 'center' }); })")
+    finger.aim(button)
     assert finger.tap()
 
 
-def test_a_panel_the_page_that_it_uncovers_and_its_result_each_wait_their_turn(game, hand):
+def test_a_panels_button_and_the_one_that_dismisses_its_result_each_wait_their_turn(game, hand):
     game.character(game.anna), game.project()
     page, finger = hand(game.anna)
-    several, tray = page.get_by_role("link", name="Several"), page.locator("#tray-body")
-    finger.aim(several)
+    tray = page.locator("#tray-body")
+    finger.aim(page.get_by_role("link", name="Several"))
     assert finger.tap()
     finger.aim(page.locator("#panel").get_by_role("button", name="Roll"))
     assert not finger.tap()
@@ -180,54 +185,68 @@ def test_a_panel_the_page_that_it_uncovers_and_its_result_each_wait_their_turn(g
     expect(page.locator("#lately")).to_contain_text("worked on")
 
     finger.wait(450)
-    for control in (several, page.get_by_role("button", name="Dismiss")):
-        finger.aim(control)
-        assert not finger.tap()
-        expect(tray).to_contain_text("was new")
+    finger.aim(page.get_by_role("button", name="Dismiss"))
+    finger.tap()
+    expect(tray).to_contain_text("was new")
     finger.wait(150)
     finger.tap()
     expect(tray).to_be_empty()
 
 
-def test_a_double_tap_leaves_a_menu_open_and_chooses_nothing_from_it(game, hand):
+def test_the_other_half_of_a_double_tap_follows_no_link_that_has_come_under_it(game, hand):
+    game.character(game.anna), game.project()
+    page, finger = hand(game.anna)
+    finger.aim(page.locator(".options button"))
+    assert finger.tap()
+    expect(page.locator("#lately")).to_contain_text("worked on")
+    page.locator(".options form").evaluate("(form) => form.remove()")
+    link = page.get_by_role("link", name="Several")
+    link.evaluate(
+        "(it, [x, y]) => (it.style.cssText = `position: fixed; left: ${x - 9}px; top: ${y - 9}px`)", finger.point
+    )
+    assert finger.is_over(link)
+    assert not finger.tap()
+    finger.wait(SETTLED)
+    assert finger.tap()
+
+
+def test_a_menu_that_has_just_opened_takes_no_choice_that_acts(game, hand):
     page, finger = hand(game.gm, game.project())
     finger.aim(page.locator("#project-menu summary"))
     finger.tap()
     finger.wait(300)
-    finger.tap()
     finger.aim(page.get_by_role("button", name="Pause"))
     assert not finger.tap()
     finger.wait(300)
     assert finger.tap()
 
 
-def test_what_a_closing_menu_uncovers_does_not_take_the_tap(game, hand):
-    game.character(game.anna), game.project(), game.project()
-    page, finger = hand(game.gm)
-    covered = page.locator("#projects").get_by_role("link", name="Roll", exact=True).last
-    covered.scroll_into_view_if_needed()
-    finger.aim(covered)
-    page.locator("#projects summary").first.press("Enter")
+def test_what_a_closing_panel_uncovers_does_not_take_the_tap(game, hand):
+    game.character(game.anna), game.project()
+    page, finger = hand(game.anna)
+    finger.aim(page.locator(".options button"))
+    page.get_by_role("link", name="Several").press("Enter")
+    expect(page.locator("#panel")).to_be_visible()
     finger.wait(SETTLED)
-    assert not finger.is_over(covered)
     page.keyboard.press("Escape")
-    assert finger.is_over(covered)
     assert not finger.tap()
 
 
-def test_a_page_that_has_just_loaded_takes_no_tap_and_keeps_its_news(game, hand):
-    game.project()
+def test_on_a_page_that_has_just_loaded_fields_and_tabs_work_at_once_and_a_button_shows_that_it_waits(game, hand):
     page, finger = hand(game.anna, "characters/new/")
-    page.get_by_label("Name").fill("Ilse")
-    with page.expect_navigation():
-        page.keyboard.press("Enter")
-    finger.aim(page.get_by_role("link", name="Log", exact=True))
-    finger.wait(450)
-    page.evaluate("navigation.addEventListener('navigate', () => (window.leaving = true))")
+    page.add_init_script(HOLD_ANIMATIONS)
+    page.reload()
+    finger.aim(page.get_by_label("Name"))
     finger.tap()
-    assert not page.evaluate("window.leaving")
-    expect(page.locator(".flashes")).to_contain_text("Ilse")
-    finger.wait(150)
+    page.keyboard.type("Ilse")
+    expect(page.get_by_label("Name")).to_have_value("Ilse")
+
+    button = page.get_by_role("button", name="Log out")
+    expect(button).to_have_css("opacity", "0.4")
+    finger.aim(button)
+    finger.tap()
+    expect(button).to_have_css("outline-style", "dashed")
+    finger.aim(page.get_by_role("link", name="Log", exact=True))
     finger.press()
     expect(page.get_by_role("heading", name="The log")).to_be_visible()
 
@@ -238,7 +257,7 @@ def test_the_keyboard_never_waits_and_enter_pressed_twice_rolls_once(game, visit
     Finger(page, touch=False)
     page.reload()
     for _ in range(2):
-        with page.expect_response("**/attempt/"):
-            page.locator(".options button").press("Enter")
+        page.locator(".options button").press("Enter")
         expect(page.locator("#lately")).to_contain_text("worked on")
+    assert page.evaluate("requests") == 1
     assert len(game.gm.list("log/", kind="attempt")) == 1

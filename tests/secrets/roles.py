@@ -43,6 +43,7 @@ PAGES = {
     "accounts/delete/": USER,
     "accounts/discord/": USER,
     "pulse/": USER,
+    "outcome/": USER,
     "campaigns/new/": USER,
     "campaigns/demo/": USER,
     "campaigns/import/": USER,

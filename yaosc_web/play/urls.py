@@ -4,7 +4,7 @@ from campaigns.web.acting import act
 from campaigns.web.pages import IN_CAMPAIGN
 from yaosc_web.play.api import options, requests
 from yaosc_web.play.api.recap import Recap
-from yaosc_web.play.views import characters, dashboard, home, log, recap, screen, setup
+from yaosc_web.play.views import characters, dashboard, home, log, outcomes, recap, screen, setup
 from yaosc_web.play.views.requests import AnswerForm, AskForm, DealtWithForm, RequestProjectForm
 
 pages = [
@@ -13,6 +13,7 @@ pages = [
     path(IN_CAMPAIGN + "requests/<id:request_id>/project/", act(RequestProjectForm), name="request-project"),
     path(IN_CAMPAIGN + "reminders/<id:reminder_id>/done/", act(DealtWithForm), name="dealt-with"),
     path("", home.home, name="home"),
+    path("outcome/", outcomes.outcome, name="outcome"),
     path("campaigns/new/", home.new_campaign, name="campaign-new"),
     path("campaigns/demo/", home.demo, name="demo"),
     path(IN_CAMPAIGN, dashboard.campaign_home, name="campaign"),

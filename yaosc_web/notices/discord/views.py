@@ -30,7 +30,7 @@ class WebhookForm(DiscordAction, SettingsForm):
     address = forms.CharField(
         label="Webhook address",
         max_length=LONGEST_ADDRESS,
-        widget=Unechoed({"autocomplete": "off", "spellcheck": "false", "inputmode": "url"}),
+        widget=Unechoed({"autocomplete": "off", "spellcheck": "false", "inputmode": "url", "data-secret": True}),
         help_text="In Discord: Edit Channel, Integrations, Webhooks, New Webhook, Copy Webhook URL. "
         "It is never shown again.",
     )

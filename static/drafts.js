@@ -1,0 +1,98 @@
+// Keeps what has been typed into a form until it is sent or discarded, and puts it back when the form is next opened.
+"use strict";
+
+const drafts = (() => {
+  const shelf = openShelf("draft", 7);
+  const NEVER_KEPT = "[type=hidden], [type=password], [type=file], [data-secret]";
+  const panel = document.getElementById("panel");
+
+  const idOf = (form) => addressOf(form).pathname + addressOf(form).search;
+  const formsIn = (root) => [...root.querySelectorAll("form")].filter(keyField);
+  const named = (form, name) => [...form.querySelectorAll(`[name="${CSS.escape(name)}"]`)];
+  const ticks = (field) => ["checkbox", "radio"].includes(field.type);
+  const valueOf = (field) => (ticks(field) ? field.checked : field.value);
+
+  function servedValue(field) {
+    if (!field.options) return ticks(field) ? field.defaultChecked : field.defaultValue;
+    return ([...field.options].find((option) => option.defaultSelected) ?? field.options[0])?.value;
+  }
+
+  // What has been changed in each form on the screen. It becomes a draft once words are among it.
+  const edits = new WeakMap();
+
+  function note({ target: field }) {
+    const { form, name } = field;
+    if (!form || !name || !keyField(form) || field.matches(NEVER_KEPT)) return;
+    const earlier = shelf.get(idOf(form))?.fields ?? edits.get(form) ?? [];
+    const place = named(form, name).indexOf(field);
+    const isThis = (each) => each.name === name && each.place === place;
+    // A form that comes back refused is served with what was typed, so the first value is carried on.
+    const was = earlier.find(isThis)?.was ?? servedValue(field);
+    const isWords = ["text", "textarea"].includes(field.type);
+    const fields = [...earlier.filter((each) => !isThis(each)), { name, place, was, now: valueOf(field), isWords }];
+    edits.set(form, fields);
+    if (!fields.some((each) => each.isWords && each.now !== each.was)) return shelf.remove(idOf(form));
+    shelf.put({ id: idOf(form), at: Date.now(), edition: randomId(), fields, over: panel.contains(form) && location.href });
+  }
+
+  // A field that someone has saved another value in since is left as it is, so that nothing is overwritten unseen.
+  function restore(form) {
+    let restored = false;
+    for (const { name, place, was, now } of shelf.get(idOf(form))?.fields ?? []) {
+      const more = named(form, name)[0]?.closest(".lines")?.querySelector("[data-add-line]");
+      for (let count = named(form, name).length; more && count <= place; count++) overlays.addLine(more);
+      const field = named(form, name)[place];
+      if (!field || field.matches(NEVER_KEPT) || servedValue(field) !== was || now === was) continue;
+      if (field.options && ![...field.options].some((option) => option.value === now)) continue;
+      field[ticks(field) ? "checked" : "value"] = now;
+      field.closest("details")?.setAttribute("open", "");
+      field.dispatchEvent(new Event("change", { bubbles: true }));
+      restored = true;
+    }
+    if (restored && form.querySelector(":scope > .actions")) form.prepend(document.getElementById("draft-notice").content.cloneNode(true));
+  }
+
+  function forget(form) {
+    shelf.remove(idOf(form));
+    edits.delete(form);
+    form.querySelector(".draft")?.remove();
+  }
+
+  function discard(form) {
+    forget(form);
+    form.reset();
+    form.querySelector("input:not([type=hidden]), select, textarea")?.dispatchEvent(new Event("change", { bubbles: true }));
+  }
+
+  // For a form that turns out to have gone through. Returns whether it has been edited since, and so is still kept.
+  function settle({ id, edition }) {
+    if (shelf.get(id) && shelf.get(id).edition !== edition) return true;
+    shelf.remove(id);
+    for (const form of formsIn(document)) if (edition && idOf(form) === id) discard(form);
+    return false;
+  }
+
+  const restoreAll = (root) => formsIn(root).forEach(restore);
+  document.addEventListener("input", note);
+  document.addEventListener("htmx:afterSwap", ({ target }) => target.id === "panel-body" && restoreAll(target));
+  document.addEventListener("click", ({ target }) => {
+    const form = target.closest("form");
+    if (target.matches("[data-discard]")) discard(form);
+    else if (target.matches("main form > .actions > a") && keyField(form)) forget(form);
+  });
+  // Whoever uses this device next must not find them.
+  document.addEventListener("submit", ({ target }) => {
+    if (target.closest(".masthead")) for (const { id } of shelf.all()) shelf.remove(id);
+  }, true);
+
+  document.addEventListener("DOMContentLoaded", () => {
+    restoreAll(document);
+    // Back and Reload return to the panel that was being typed in.
+    const returning = ["back_forward", "reload"].includes(performance.getEntriesByType("navigation")[0]?.type);
+    const open = returning && shelf.all().find(({ over }) => over === location.href);
+    if (open) htmx.ajax("GET", open.id, "#panel-body").finally(() => panel.open || shelf.put({ ...open, over: false })).catch(() => {});
+  });
+
+  const markOf = (form) => ({ id: idOf(form), edition: shelf.get(idOf(form))?.edition });
+  return { markOf, has: (form) => Boolean(form && markOf(form).edition), forget, settle };
+})();

@@ -1,0 +1,116 @@
+// Remembers each form that has been sent and not answered, asks the server what became of it, and shows that.
+//
+// Asking changes nothing, so "not yet" is never final: the request may still be on its way. Whatever is next sent to
+// the same path therefore takes the same idempotency key, and of the two only the first to arrive is done.
+"use strict";
+
+const unanswered = (() => {
+  const MINUTE_MS = 60 * 1000;
+  // How often it asks, for how long it keeps on once the answer is "not yet", and when a request can no longer arrive.
+  const [ASK_EVERY_MS, KEEP_ASKING_MS, GIVE_UP_MS] = [3000, 5 * MINUTE_MS, 60 * MINUTE_MS];
+  // One record for each path, with no word of what was sent. The server keeps a result for 30 days.
+  const shelf = openShelf("unanswered", 28);
+  // What this page has sent, by path. Another tab may clear the shelf, and this one must still show what happened.
+  const sentHere = new Map();
+
+  function records() {
+    const own = [...sentHere.values()].map(({ record }) => record).filter(({ account }) => account === currentAccount());
+    return [...own, ...shelf.all().filter(({ id }) => !sentHere.has(id))];
+  }
+
+  function forget({ id, key }) {
+    if (shelf.get(id)?.key === key) shelf.remove(id);
+    if (sentHere.get(id)?.record.key === key) sentHere.delete(id);
+  }
+
+  // Call just before a form is sent. `finish` may take over from showing the result, by returning true.
+  function begin(form, finish) {
+    const id = addressOf(form).pathname;
+    const earlier = records().find((each) => each.id === id);
+    const record = {
+      id,
+      account: currentAccount(),
+      at: Date.now(),
+      key: earlier?.key ?? randomId(),
+      draft: earlier?.draft ?? drafts.markOf(form),
+      resent: Boolean(earlier),
+      told: false,
+    };
+    const sending = { record, finish, waiting: true };
+    shelf.put(record);
+    sentHere.set(id, sending);
+
+    function keepAsking(told) {
+      Object.assign(sending, { waiting: false }).record.told = told;
+      shelf.put(record);
+      ask();
+    }
+    return {
+      key: record.key,
+      done: () => (forget(record), drafts.forget(form)),
+      // This says nothing of an earlier request with the same key.
+      refused: () => (earlier ? keepAsking(true) : forget(record)),
+      // The server has said what is wrong, but may have saved it first.
+      failed: () => keepAsking(true),
+      lost() {
+        overlays.say("The connection was lost. As soon as it is back, you will see whether this went through.");
+        keepAsking(false);
+      },
+    };
+  }
+
+  // The server's status and its words for the result: 200 if it was done, 204 if not yet, and 0 for no answer.
+  function outcomeOf({ key, account }) {
+    const url = `${document.querySelector(".masthead").dataset.outcome}?${new URLSearchParams({ key, account })}`;
+    return fetch(url, { headers: { "HX-Request": "true" }, signal: AbortSignal.timeout(15000) })
+      .then(async (response) => [response.status, await response.text()])
+      .catch(() => [0]);
+  }
+
+  function wentThrough(record, html) {
+    if (sentHere.get(record.id)?.finish(record)) return "";
+    forget(record);
+    if (!drafts.settle(record.draft)) return html;
+    const words = record.resent
+      ? "It was saved only once. Check which words were saved before you send it again."
+      : "What you have typed since then has not been sent.";
+    return `${html}<p class="complaint">${words}</p>`;
+  }
+
+  function notYet(record) {
+    const [age, told] = [Date.now() - record.at, record.told];
+    record.told = true;
+    if (age > GIVE_UP_MS) forget(record);
+    else if (shelf.get(record.id)?.at === record.at) shelf.put(record);
+    if (told) return;
+    const when = new Date(record.at).toLocaleString([], { weekday: "long", hour: "numeric", minute: "2-digit" });
+    const what = age < MINUTE_MS ? "What you just sent" : `What you sent on ${when}`;
+    overlays.say(`${what} has not gone through. You can send it again: nothing is done twice.`);
+  }
+
+  let asking = false;
+  async function ask(wanted = () => true) {
+    if (asking || document.hidden) return;
+    asking = true;
+    const isOpen = ({ id, at }) => !sentHere.get(id)?.waiting && records().some((each) => each.id === id && each.at === at);
+    const asked = records().filter(isOpen).filter(wanted);
+    const outcomes = await Promise.all(asked.map(outcomeOf));
+    asking = false;
+    let results = "";
+    asked.forEach((record, index) => {
+      const [status, html] = outcomes[index];
+      if (!isOpen(record)) return;
+      if (status === 200) results += wentThrough(record, html);
+      else if (status === 204) notYet(record);
+    });
+    if (results) overlays.showLate(results);
+  }
+
+  // What a tab that is still open has just sent is left to that tab, unless this one is loaded or turned to.
+  const opened = Date.now();
+  const isOurs = ({ id, at }) => sentHere.has(id) || at <= opened;
+  setInterval(() => ask((each) => isOurs(each) && (!each.told || Date.now() - each.at < KEEP_ASKING_MS)), ASK_EVERY_MS);
+  document.addEventListener("refreshed", () => ask(isOurs));
+  for (const name of ["pageshow", "online", "visibilitychange"]) addEventListener(name, () => ask());
+  return { begin };
+})();
