@@ -60,10 +60,21 @@ const overlays = (() => {
     return wanted ?? fields.find((field) => !(field.options?.length === 1 || (field.options && asked.has(field.name))));
   }
 
+  // A part applies if any field that it names has one of the values given for that field, and itself applies.
+  function applies(form, part) {
+    if (!part) return true;
+    const wanted = part.dataset.is.split("|");
+    return part.dataset.when.split("|").some((name, place) => {
+      const field = form.elements[name];
+      const value = field.type !== "checkbox" ? field.value : field.checked ? "on" : "off";
+      return wanted[place].split(" ").includes(value) && applies(form, (field.form ? field : field[0]).closest("[data-when]"));
+    });
+  }
+
   // The browser checks no read-only input, so a hidden one cannot hold up its form. Nor does a tick outlast hiding.
   function showRelevantFields(form) {
     for (const field of form.querySelectorAll("[data-when]")) {
-      field.hidden = !field.dataset.is.split(" ").includes(form.elements[field.dataset.when].value);
+      field.hidden = !applies(form, field);
       for (const input of field.querySelectorAll("input")) {
         input.readOnly = field.hidden;
         if (field.hidden && !("keepsTick" in input.dataset)) input.checked = false;

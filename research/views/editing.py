@@ -12,7 +12,7 @@ from campaigns.queries.viewer import campaign_url
 from campaigns.rules.sizes import LONGEST_TITLE
 from campaigns.rules.time import date_in
 from campaigns.web import inputs
-from campaigns.web.conditions import Condition
+from campaigns.web.conditions import Condition, ticked, unticked
 from campaigns.web.fees import fee_field
 from campaigns.web.forms import Done, SettingsForm
 from research.actions.projects import SHAPE, create_project, update_project
@@ -28,16 +28,26 @@ from research.views.starts import starting_settings
 from research.views.table_editor import RowsField
 
 # The methods, or the limits, that read each setting which not all of them do.
-CONDITIONS = {
+CONDITIONS: dict[str, Condition | list[Condition]] = {
     name: Condition(field, [choice for choice, names in reads.items() if name in names])
     for field, reads in (("method", {name: each.settings for name, each in METHODS.items()}), ("limit", LIMIT_SETTINGS))
     for names in reads.values()
     for name in names
-} | {"head_start": Condition("method", list(WITH_INSIGHT))}
+}
+# A table of outcomes has a DC only if it is rolled against one.
+ALWAYS_WITH_DC = [name for name, each in METHODS.items() if "dc" in each.settings and "against_dc" not in each.settings]
+CONDITIONS |= {
+    "head_start": Condition("method", list(WITH_INSIGHT)),
+    "dc": [Condition("method", ALWAYS_WITH_DC), ticked("against_dc")],
+    "adds_mod": unticked("pool"),
+    "goal": unticked("endless"),
+    "less_intelligence": ticked("is_template"),
+}
 USUAL_DCS = ", ".join(f"{each.default_dc} in {each.title}" for each in METHODS.values() if "dc" in each.settings)
 
 
-def _table_switch(label: str, help_text: str = "") -> forms.BooleanField:
+def _lasting_switch(label: str, help_text: str = "") -> forms.BooleanField:
+    """It keeps its tick while it is hidden."""
     return inputs.switch(label, help_text, widget=forms.CheckboxInput({"data-keeps-tick": True}))
 
 
@@ -64,12 +74,12 @@ class ProjectForm(SettingsForm):
     )
     die = inputs.number("Sides on the die", "From 2 to 100. A larger die makes a slower start.")
     roll = inputs.line("Dice", 20, "Such as 1d20 or 2d6.")
-    adds_mod = _table_switch("Add the researcher's skill")
-    pool = _table_switch(
+    adds_mod = _lasting_switch("Add the researcher's skill")
+    pool = _lasting_switch(
         "A pool", "One such die for each point of skill. The highest counts; two top faces count one more."
     )
-    naturals = _table_switch("Naturals count", "With one die, its top face is one row better, and a 1 one row worse.")
-    against_dc = _table_switch("Against a DC", "The DC comes off the total, so a row from 0 is a pass.")
+    naturals = _lasting_switch("Naturals count", "With one die, its top face is one row better, and a 1 one row worse.")
+    against_dc = _lasting_switch("Against a DC", "The DC comes off the total, so a row from 0 is a pass.")
     dc = inputs.optional_number("DC", f"If left empty: {USUAL_DCS}.")
     learning_dc = inputs.optional_number("DC to learn from a miss", "If left empty: 20 below the DC.")
     difficulty = inputs.number("Difficulty", "It comes off each researcher's skill.")
@@ -105,7 +115,7 @@ class ProjectForm(SettingsForm):
     prerequisites = inputs.SomeOf(label="Locked until these are complete", required=False)
 
     is_template = inputs.switch("A template", "Nobody works on it. Each character may start a copy of their own.")
-    less_intelligence = inputs.switch("Less Intelligence", "A copy's goal is lower by the character's modifier.")
+    less_intelligence = _lasting_switch("Less Intelligence", "A copy's goal is lower by the character's modifier.")
     endless = inputs.switch("Endless", "An activity, such as working for wages. It has no goal.")
 
     complication = inputs.optional_number("Percent chance of a complication", "For each attempt. Only GMs are told.")
@@ -198,6 +208,8 @@ class TuneForm(ProjectForm):
             name for name in self.BY_METHOD if name in project.rules.settings_in_use(terms_of(self.viewer, project))
         ]
         self.fields = {name: self.fields[name] for name in ("goal", *used, "limit", "limit_base", *self.folds["More"])}
+        if project.endless:
+            del self.fields["goal"]
         self.title = f"DC and limits: {project.title}"
         if "dc" in self.fields:
             self.fields["dc"].help_text = f"If left empty: {project.rules.default_dc}."
