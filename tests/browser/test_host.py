@@ -47,7 +47,7 @@ def test_a_host_sets_up_lets_a_gm_in_and_downloads_a_backup(served, new_page, sc
     page.get_by_label("Set-up code").fill(CODE)
     look(page)
     sign_up(page, "morgan")
-    page.goto("/host/")
+    page.get_by_role("link", name="The host's page").click()
     expect(page.locator("#check-stream .state")).to_have_text("Fine" if scripts else "Note")
     expect(page.locator("#check-clock .state")).to_have_text("Fine" if scripts else "Note")
     expect(page.locator("#check-backup .state")).to_have_text("Fault")

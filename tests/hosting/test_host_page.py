@@ -75,6 +75,13 @@ def test_a_host_always_has_a_password(db):
         command("host", "anna")
 
 
+@pytest.mark.parametrize("page", ["/", "/accounts/"])
+def test_only_a_host_is_shown_the_way_to_the_page(host, page):
+    assert 'href="/host/"' in host.get(page).text
+    host.force_login(User.objects.get(username="brin"))
+    assert 'href="/host/"' not in host.get(page).text
+
+
 def test_a_password_link_lets_its_owner_in_once_and_leads_to_the_public_address(host, settings):
     settings.PUBLIC_URL = "http://testserver:8000"
     link = host.post("/host/password-link/", {"username": " Brin", "password": PASSWORD}).context["url"]
