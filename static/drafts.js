@@ -35,21 +35,41 @@ const drafts = (() => {
     shelf.put({ id: idOf(form), at: Date.now(), edition: randomId(), fields, over: panel.contains(form) && location.href });
   }
 
-  // A field that someone has saved another value in since is left as it is, so that nothing is overwritten unseen.
+  // Other scripts show fields and odds according to what a form holds.
+  function announceChange(form) {
+    form.querySelector("input:not([type=hidden]), select, textarea")?.dispatchEvent(new Event("change", { bubbles: true }));
+    htmx.trigger(document.body, "outdated");
+  }
+
+  function fieldFor(form, { name, place }) {
+    const more = named(form, name)[0]?.closest(".lines")?.querySelector("[data-add-line]");
+    for (let count = named(form, name).length; more && count <= place; count++) overlays.addLine(more);
+    return named(form, name)[place];
+  }
+
+  // Words whose field has gone, or has been saved with another value since, are quoted above the form, so that they are
+  // not lost and overwrite nothing.
   function restore(form) {
-    let restored = false;
-    for (const { name, place, was, now } of shelf.get(idOf(form))?.fields ?? []) {
-      const more = named(form, name)[0]?.closest(".lines")?.querySelector("[data-add-line]");
-      for (let count = named(form, name).length; more && count <= place; count++) overlays.addLine(more);
-      const field = named(form, name)[place];
-      if (!field || field.matches(NEVER_KEPT) || servedValue(field) !== was || now === was) continue;
-      if (field.options && ![...field.options].some((option) => option.value === now)) continue;
-      field[ticks(field) ? "checked" : "value"] = now;
-      field.closest("details")?.setAttribute("open", "");
-      field.dispatchEvent(new Event("change", { bubbles: true }));
-      restored = true;
+    const notice = document.getElementById("draft-notice").content.firstElementChild.cloneNode(true);
+    let found = false;
+    for (const kept of shelf.get(idOf(form))?.fields ?? []) {
+      const field = fieldFor(form, kept);
+      if (kept.now === kept.was || (field && servedValue(field) === kept.now)) continue;
+      const offered = !field?.options || [...field.options].some((option) => option.value === kept.now);
+      if (field && offered && servedValue(field) === kept.was) {
+        field[ticks(field) ? "checked" : "value"] = kept.now;
+        field.closest("details")?.setAttribute("open", "");
+        found = true;
+      } else if (kept.isWords && kept.now) {
+        const textContent = `The form has changed since, so this was not put back: “${kept.now}”`;
+        notice.append(Object.assign(document.createElement("span"), { className: "small", textContent }));
+        found = true;
+      }
     }
-    if (restored && form.querySelector(":scope > .actions")) form.prepend(document.getElementById("draft-notice").content.cloneNode(true));
+    if (!found) return;
+    announceChange(form);
+    // A form of one field, such as a note, needs no notice.
+    if (form.querySelector(":scope > .actions")) form.prepend(notice);
   }
 
   function forget(form) {
@@ -61,7 +81,7 @@ const drafts = (() => {
   function discard(form) {
     forget(form);
     form.reset();
-    form.querySelector("input:not([type=hidden]), select, textarea")?.dispatchEvent(new Event("change", { bubbles: true }));
+    announceChange(form);
   }
 
   // For a form that turns out to have gone through. Returns whether it has been edited since, and so is still kept.

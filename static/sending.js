@@ -72,7 +72,8 @@
 
   // `mayRepeat` lets it be sent once more, if it turns out to have gone through, to get to the page that it leads to.
   async function send(form, button, mayRepeat = true) {
-    const [fields, content, upload] = [new FormData(form, button), contentOf(form), form.querySelector("[type=file]")];
+    const [fields, content, upload] = [new FormData(form), contentOf(form), form.querySelector("[type=file]")];
+    if (button?.name) fields.append(button.name, button.value);
     const request = begin(form, ({ resent }) => {
       const repeat = mayRepeat && !resent && !upload && form.isConnected && contentOf(form) === content;
       if (repeat) send(form, button, false);
@@ -85,7 +86,7 @@
       method: "POST",
       headers: { "Page-Form": "true" },
       body: upload ? fields : new URLSearchParams(fields),
-      signal: upload ? null : AbortSignal.timeout(60000),
+      signal: upload ? null : AbortSignal.timeout?.(60000),
     })
       .then(async (response) => [response, await response.text()])
       .catch(() => []);

@@ -7,13 +7,12 @@ const currentAccount = () => document.querySelector(".masthead")?.dataset.accoun
 // Each record has an `id`, and `at`, the time from which it is kept for `days`.
 function openShelf(name, days) {
   const prefix = () => `yaosc:${name}:${currentAccount()}:`;
-  const ids = () => Object.keys(localStorage).filter((each) => each.startsWith(prefix())).map((each) => each.slice(prefix().length));
-  const remove = (id) => localStorage.removeItem(prefix() + id);
+  const namesFrom = (start) => (currentAccount() ? Object.keys(localStorage).filter((each) => each.startsWith(start)) : []);
+  const read = (stored) => JSON.parse(localStorage.getItem(stored));
 
-  function get(id) {
-    const record = currentAccount() && JSON.parse(localStorage.getItem(prefix() + id));
-    if (record && Date.now() - record.at < days * 24 * 3600 * 1000) return record;
-    if (record) remove(id);
+  // Every account's old records go, since their owner may never come back to this browser.
+  for (const stored of namesFrom(`yaosc:${name}:`)) {
+    if (Date.now() - read(stored).at > days * 24 * 3600 * 1000) localStorage.removeItem(stored);
   }
 
   function put(record) {
@@ -24,8 +23,12 @@ function openShelf(name, days) {
     }
   }
 
-  const all = () => (currentAccount() ? ids().map(get).filter(Boolean) : []);
-  return { get, put, remove, all };
+  return {
+    put,
+    get: (id) => currentAccount() && read(prefix() + id),
+    remove: (id) => currentAccount() && localStorage.removeItem(prefix() + id),
+    all: () => namesFrom(prefix()).map(read),
+  };
 }
 
 // Plain HTTP has no `crypto.randomUUID`.

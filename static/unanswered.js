@@ -62,7 +62,7 @@ const unanswered = (() => {
   // The server's status and its words for the result: 200 if it was done, 204 if not yet, and 0 for no answer.
   function outcomeOf({ key, account }) {
     const url = `${document.querySelector(".masthead").dataset.outcome}?${new URLSearchParams({ key, account })}`;
-    return fetch(url, { headers: { "HX-Request": "true" }, signal: AbortSignal.timeout(15000) })
+    return fetch(url, { headers: { "HX-Request": "true" }, signal: AbortSignal.timeout?.(15000) })
       .then(async (response) => [response.status, await response.text()])
       .catch(() => [0]);
   }

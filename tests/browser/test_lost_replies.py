@@ -288,13 +288,14 @@ def test_a_new_character_outlasts_back_a_refusal_and_an_expired_login(game, page
     expect(page.get_by_label("Name")).to_have_value("")
 
 
-def test_a_draft_never_hides_what_someone_has_saved_since(game, visit):
+def test_a_draft_is_quoted_and_not_put_over_what_someone_has_saved_since(game, visit):
     text = game.text(title="Old")
     page = visit(game.gm, f"{text}edit/")
     page.get_by_label("Title").fill("Mine")
     game.gm.patch(text, title="Theirs")
     page.reload()
     expect(page.get_by_label("Title")).to_have_value("Theirs")
+    expect(page.locator(".draft")).to_contain_text("this was not put back: “Mine”")
 
 
 def test_a_secret_address_is_never_kept_and_logging_out_clears_every_draft(game, visit):
