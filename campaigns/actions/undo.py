@@ -10,7 +10,7 @@ from campaigns.entries.undo import Voided
 from campaigns.models import Entry
 from campaigns.queries.kinds import KINDS, data_of, in_role, subject
 from campaigns.queries.log import find_entry, resting_on
-from campaigns.queries.undo import restored_figures
+from campaigns.queries.undo import out_of_range, restored_figures
 from campaigns.rules.refusals import Refused
 from campaigns.rules.sizes import LONGEST_NOTE
 
@@ -39,6 +39,8 @@ def void_entry(
     if shown is not None and max(later_ids, default=0) > shown:
         detail = "More has happened since you looked. Look over the list again before voiding."
         raise Refused("not_latest", detail, later=later_ids)
+    if refusal := out_of_range(table.viewer, [*later, entry]):
+        raise refusal
 
     for (row, figure), value in restored_figures(table.viewer, [*later, entry]).items():
         table.set(row, figure.attribute, value)

@@ -1,5 +1,7 @@
 """The log, and undo."""
 
+from typing import Annotated, TypedDict
+
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -7,10 +9,12 @@ from rest_framework.utils.urls import replace_query_param
 
 from campaigns.actions.describing import LONGEST_LINE, describe_roll
 from campaigns.actions.undo import void_entry
+from campaigns.models import Entry
 from campaigns.queries import log
 from campaigns.queries.log import EntryView
 from campaigns.queries.rows import LARGEST_ID
-from campaigns.queries.viewer import Viewer
+from campaigns.queries.undo import out_of_range
+from campaigns.queries.viewer import RefusalView, Viewer, refusal_view
 from campaigns.web import fields
 from campaigns.web.endpoints import Lists, Logs, Shows
 
@@ -71,20 +75,31 @@ class AddLine(Logs):
     find, does = log.find_entry, describe_roll
 
 
+class VoidPreview(TypedDict):
+    results: list[EntryView]
+    next: str | None
+    refusal: Annotated[RefusalView | None, "Why even a cascade would be refused: a number would leave its range."]
+    in_the_way: Annotated[list[int], "With that refusal, the entries to void first, newest first."]
+
+
 class Void(Lists, Logs):
     """POST voids an entry, and replies with the entry that records that. GET lists what a cascade would also void."""
 
-    asks, sends = BeforeSerializer, VoidSerializer
+    asks, sends, page = BeforeSerializer, VoidSerializer, VoidPreview
     find, does = log.find_entry, void_entry
     gms_write = True
 
-    def list_all(self, viewer: Viewer, entry_id: int, before: int = LARGEST_ID) -> list[EntryView]:
-        """A page of them, and one more if there is another page."""
-        later = [each for each in log.resting_on(viewer, log.find_entry(viewer, entry_id)) if each.pk < before]
-        return log.entry_views(viewer, later[: CASCADE_PAGE + 1])
+    def list_all(self, viewer: Viewer, entry_id: int) -> list[Entry]:  # type: ignore[override]
+        return log.resting_on(viewer, log.find_entry(viewer, entry_id))
 
     def get(self, request: Request, campaign_id: int, **ids: int) -> Response:
-        entries, onward = self.list_all(self.reader(campaign_id, ids), **ids, **self.asked()), None
-        if len(entries) > CASCADE_PAGE:
-            onward = replace_query_param(request.build_absolute_uri(), "before", entries[CASCADE_PAGE - 1]["id"])
-        return self.listed(entries[:CASCADE_PAGE], onward)
+        viewer, before = self.reader(campaign_id, ids), self.asked().get("before", LARGEST_ID)
+        later, onward = self.list_all(viewer, **ids), None
+        listed = [each for each in later if each.pk < before]
+        if len(listed) > CASCADE_PAGE:
+            onward = replace_query_param(request.build_absolute_uri(), "before", listed[CASCADE_PAGE - 1].pk)
+        entry = log.find_entry(viewer, **ids)
+        refusal = out_of_range(viewer, [*later, entry]) if not entry.voided_by_id else None
+        reply = self.listed(log.entry_views(viewer, listed[:CASCADE_PAGE]), onward)
+        reply.data |= {"refusal": refusal_view(refusal), "in_the_way": refusal.extra["in_the_way"] if refusal else []}
+        return reply

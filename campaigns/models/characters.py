@@ -50,7 +50,7 @@ class Character(HasFigures):
     def out_of_range(self, figure: Figure) -> Refused:
         if figure.attribute != "downtime":
             return super().out_of_range(figure)
-        detail = f"{self.name} has already spent some of this downtime. Void what they spent it on first."
+        detail = f"{self.name} has already spent some of this downtime."
         return Refused("no_downtime", detail)
 
 

@@ -1,17 +1,20 @@
 """What voiding some entries would do."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, TypedDict
 
 from django.db.models import Model
 
 from campaigns.models import Character, Entry, TabLine
 from campaigns.models.figures import Change, Figure, HasFigures, figures
-from campaigns.queries.kinds import KINDS
+from campaigns.queries.kinds import KINDS, data_of
+from campaigns.queries.log import BATCH, entry_views, not_voided
 from campaigns.queries.skills import skill_name
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.amounts import amount_in_words
+from campaigns.rules.refusals import Refused
+from campaigns.rules.words import count
 
 
 class FigureRestored(TypedDict):
@@ -50,6 +53,42 @@ def restored_figures(viewer: Viewer, newest_first: Sequence[Entry]) -> dict[tupl
     return restored
 
 
+def _in_the_way(viewer: Viewer, undone: set[int], row: HasFigures, figure: Figure, value: int) -> Iterator[int]:
+    """The ids of the newest entries whose undoing would bring this `value` of a count back into its range."""
+    low, high = figure.bounds
+    beyond, direction = (low - value, -1) if value < low else (value - high, 1)
+    standing = not_voided(viewer).exclude(kind="void").order_by("-pk").values_list("pk", "kind", "cause", "changes")
+    for pk, kind, cause, changes in standing.iterator(BATCH):
+        own = (each for each in map(Change._make, changes) if each.row == row.pk and figures()[each.figure] == figure)
+        if (moved := direction * sum(each.after - each.before for each in own)) > 0 and pk not in undone:
+            # What only follows another entry is undone by undoing that one.
+            yield cause if KINDS[kind].follows and cause and cause not in undone else pk
+            if (beyond := beyond - moved) <= 0:
+                return
+
+
+def out_of_range(viewer: Viewer, newest_first: Sequence[Entry]) -> Refused | None:
+    """Why these entries cannot be undone yet, if that would take a count out of its range.
+
+    The refusal's `in_the_way` lists the entries to undo first, newest first.
+    """
+    viewer.require_gm()
+    beyond = [
+        (*key, value) for key, value in restored_figures(viewer, newest_first).items() if not key[1].allows(value)
+    ]
+    if not beyond:
+        return None
+    # One count at a time, since finding its entries may read the whole log.
+    row, figure, value = beyond[0]
+    ids = sorted(set(_in_the_way(viewer, {each.pk for each in newest_first}, row, figure, value)), reverse=True)
+    refusal, remedy = row.out_of_range(figure), ""
+    if ids:
+        [newest] = entry_views(viewer, [viewer.rows.named_in_log(Entry, ids[:1])[ids[0]]])
+        others = f", and {count(len(ids) - 1, 'earlier one')}" if ids[1:] else ""
+        remedy = f"Undo this first{others}: {newest['headline']}."
+    return Refused(refusal.code, refusal.cause, (remedy, remedy), in_the_way=ids)
+
+
 def kinds_among(entries: Sequence[Entry]) -> list[tuple[str, str]]:
     """How many there are of each kind, the commonest first."""
     counts = Counter(KINDS[entry.kind].label for entry in entries)
@@ -73,9 +112,18 @@ def _in_words(viewer: Viewer, row: HasFigures, figure: Figure, value: Any) -> st
     return "none" if value in (None, "", []) else ", ".join(map(str, value)) if isinstance(value, list) else str(value)
 
 
+def _switches_turned(viewer: Viewer, newest_first: Sequence[Entry]) -> Iterator[FigureRestored]:
+    settings = (setting for each in newest_first for setting in data_of(each).settings_undone(viewer, each))
+    for (row, name), value in {(row, name): value for row, name, value in settings}.items():
+        if value != getattr(row, name):
+            now, then = ("no", "yes") if value else ("yes", "no")
+            yield {"whose": _whose(viewer, row), "figure": name, "now": now, "then": then}
+
+
 def what_comes_back(viewer: Viewer, newest_first: Sequence[Entry]) -> list[FigureRestored]:
+    """The figures that would change, and then the settings."""
     viewer.require_gm()
-    return [
+    counts_and_states: list[FigureRestored] = [
         {
             "whose": _whose(viewer, row),
             "figure": figure.field.verbose_name,
@@ -85,3 +133,4 @@ def what_comes_back(viewer: Viewer, newest_first: Sequence[Entry]) -> list[Figur
         for (row, figure), value in restored_figures(viewer, newest_first).items()
         if value != getattr(row, figure.attribute)
     ]
+    return [*counts_and_states, *_switches_turned(viewer, newest_first)]

@@ -1,13 +1,15 @@
 """Voiding an entry, after being shown what goes with it."""
 
-from typing import Any
+from typing import Any, cast
 
 from django import forms
 
 from campaigns.actions.table import Table
 from campaigns.actions.undo import void_entry
+from campaigns.models import Entry
 from campaigns.queries.log import entry_views, find_entry, resting_on
-from campaigns.queries.undo import kinds_among, what_comes_back
+from campaigns.queries.undo import kinds_among, out_of_range, what_comes_back
+from campaigns.rules.refusals import Refused
 from campaigns.web import inputs
 from campaigns.web.forms import ActionForm, Done
 
@@ -28,6 +30,9 @@ class VoidForm(ActionForm):
         self.entry = find_entry(self.viewer, **ids)
 
     def before_showing(self) -> None:
+        if self.entry.voided_by_id:
+            self.obstacle = "This has been undone already."
+            return
         later = resting_on(self.viewer, self.entry)
         *later_views, view = entry_views(self.viewer, [*later[:MOST_LISTED], self.entry])
         self.extra |= {
@@ -37,12 +42,24 @@ class VoidForm(ActionForm):
             "count_in_words": f"{len(later):,}",
             "rest": kinds_among(later[MOST_LISTED:]),
         }
-        if view["voidable"]:
+        if not view["voidable"]:
+            self.obstacle = "This is only a record of what happened, and cannot be undone by itself."
+        elif refusal := out_of_range(self.viewer, [*later, self.entry]):
+            self.show_what_is_in_the_way(refusal)
+        else:
             effects = what_comes_back(self.viewer, [*later, self.entry])
             self.extra |= {"effects": effects[:MOST_EFFECTS], "more_effects": len(effects[MOST_EFFECTS:])}
         if later:
             self.button = f"Undo all {len(later) + 1:,}"
         self.show_afresh(shown=[str(later[0].pk if later else 0)])
+
+    def show_what_is_in_the_way(self, refusal: Refused) -> None:
+        ids = cast(list[int], refusal.extra["in_the_way"])
+        found = self.viewer.rows.named_in_log(Entry, ids[:MOST_LISTED])
+        self.title, self.obstacle = "Undo something else first", refusal.cause
+        self.below_obstacle = "campaigns/in_the_way.html"
+        self.extra["in_the_way"] = entry_views(self.viewer, [found[pk] for pk in ids[:MOST_LISTED]])
+        self.extra["more_in_the_way"] = len(ids[MOST_LISTED:])
 
     def perform(self, table: Table, data: dict[str, Any]) -> Done:
         shown = data["shown"] or 0

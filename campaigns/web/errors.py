@@ -30,3 +30,8 @@ class ConflictSerializer(serializers.Serializer):
     later = serializers.ListField(
         child=serializers.IntegerField(), required=False, help_text="With `not_latest`: what a cascade would void."
     )
+    in_the_way = serializers.ListField(
+        child=serializers.IntegerField(),
+        required=False,
+        help_text="Where an undo would take a number out of its range: the entries to void first, newest first.",
+    )

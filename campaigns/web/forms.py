@@ -65,6 +65,8 @@ class ActionForm(ConditionalForm):
     preface = ""
     # Why the form cannot be filled in yet. It is shown in place of the fields.
     obstacle = ""
+    # A template shown under the obstacle, which is handed `extra`.
+    below_obstacle = ""
     # What to say when `terms` are no longer those that were shown.
     changed = "The terms have changed since you looked, so nothing was done. Look them over, and try again."
     # What the action would also do. Sending the form again agrees to these.

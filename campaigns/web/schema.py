@@ -66,8 +66,11 @@ class Schema(AutoSchema):
         if not self._is_ours():
             return super().get_response_serializers()
         replies = reply_of(getattr(self.view, "replies", None))
+        if self._lists():
+            # A list that says more than `results` and `next` gives its own type.
+            replies = reply_of(self.view.page) if hasattr(self.view, "page") else page_of(replies)
         return {
-            SUCCESS[self.method]: page_of(replies) if self._lists() else None if self.method == "DELETE" else replies,
+            SUCCESS[self.method]: None if self.method == "DELETE" else replies,
             **PROBLEMS,
             **({} if self.method == "GET" else {409: OpenApiResponse(ConflictSerializer, "The rules refuse.")}),
         }

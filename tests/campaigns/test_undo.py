@@ -1,5 +1,7 @@
 import pytest
 
+from tests.cast import id_of
+
 
 @pytest.fixture
 def ilse(game):
@@ -125,3 +127,54 @@ def test_a_long_cascade_is_listed_in_pages_that_miss_nothing(game, monkeypatch):
     last = game.gm.api.get(page["next"]).json()
     assert [[entry["id"] for entry in each["results"]] for each in (page, last)] == [later[:1:-1], later[1::-1]]
     assert last["next"] is None
+
+
+def preview(game, entry):
+    """What the page and the API say stands in the way. The page then has no form to send."""
+    page = game.gm.browser().get(game.gm.page(f"log/{entry['id']}/void/"))
+    reply = game.gm.get(f"log/{entry['id']}/void/")
+    assert [each["id"] for each in page.context["extra"].get("in_the_way", ())] == reply["in_the_way"]
+    assert ('name="reason"' in page.text) == (reply["refusal"] is None)
+    assert all(f"log/{pk}/void/" in page.text for pk in reply["in_the_way"])
+    return reply["in_the_way"]
+
+
+def test_an_undo_of_spent_time_names_just_the_rolls_that_are_in_the_way(game):
+    ilse, project = game.character(game.anna, downtime=8), game.project(cost=4)
+    grant = game.gm.post("downtime/", characters=[ilse], amount=7)
+    assert preview(game, grant) == []
+    _, second, third = (game.roll(project, ilse, 1) for _ in range(3))
+    assert preview(game, grant) == [third["id"]]
+    refused = game.void(grant, expect=409, cascade=True)
+    assert (refused["code"], refused["in_the_way"]) == ("no_downtime", [third["id"]])
+    assert refused["detail"].endswith("Undo this first: Ilse worked on “The Codex”.")
+    spent = game.anna.post("downtime/", characters=[ilse], amount=-3)
+    assert preview(game, grant) == [spent["id"], third["id"]]
+    for each in (spent, third):
+        game.void(each)
+    game.void(grant)
+    assert not game.gm.get(f"log/{second['id']}/")["voided"]
+
+
+def test_what_is_in_the_way_may_be_older_than_the_entry(game):
+    ilse = game.character(game.anna, downtime=0)
+    first = game.gm.post("downtime/", characters=[ilse], amount=5)
+    spent = game.anna.post("downtime/", characters=[ilse], amount=-5)
+    second = game.gm.post("downtime/", characters=[ilse], amount=5)
+    game.void(first)
+    assert preview(game, second) == [spent["id"]]
+
+
+def test_an_undo_of_time_set_aside_names_the_roll_that_used_it(game):
+    game.gm.patch("", downtime_cap=0)
+    ilse, project = game.character(game.anna, downtime=0), game.project(cost=7)
+    game.anna.post(f"characters/{ilse}/keep-at/", project=id_of(project))
+    advance = game.gm.post("advance/", amount=7)
+    roll = game.roll(project, ilse, 1)
+    assert preview(game, advance) == [roll["id"]]
+
+
+def test_an_entry_that_is_undone_or_only_a_record_is_offered_no_button(game, ilse):
+    [grant] = game.gm.list("log/", kind="grant")
+    for entry in (game.void(grant), grant):
+        assert 'name="reason"' not in game.gm.browser().get(game.gm.page(f"log/{entry['id']}/void/")).text

@@ -74,7 +74,8 @@ def test_a_new_figure_is_undone_within_its_bounds_only(shop):
     sale, purchase = shop.trade(game, ilse, 30), shop.trade(game, ilse, -20, id_of(game.text()))
     with pytest.raises(Refused):
         shop.trade(game, ilse, 91)
-    assert game.gm.refused(f"log/{sale['id']}/void/") == "out_of_range"
+    refused = game.void(sale, expect=409)
+    assert (refused["code"], refused["in_the_way"]) == ("out_of_range", [purchase["id"]])
     game.void(purchase)
     assert purses.get() == (30, None)
 
