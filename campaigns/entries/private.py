@@ -1,12 +1,15 @@
 """What passes between one player and the GMs: the tab, and requests."""
 
+from typing import ClassVar
+
 from campaigns.models import Entry
 from campaigns.queries.kinds import ONE, Kind, Wording, actor, subject
 from campaigns.queries.viewer import Viewer
 
 
 class Private(Kind, frozen=True):
-    about, roles = ("character",), {"subject": ONE}
+    about: ClassVar[tuple[str, ...]] = ("character",)
+    roles = {"subject": ONE}
     private, in_recap, in_chat = True, False, False
 
 

@@ -28,8 +28,8 @@ def recap_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     if form.is_valid():
         try:
             # The page is for copying to the table, so a player too has to ask for what is private.
-            audience = form.cleaned_data["audience"] or "everyone"
-            recap = recap_view(viewer, **form.cleaned_data | {"audience": audience})
+            form.cleaned_data["audience"] = form.cleaned_data["audience"] or "everyone"
+            recap = recap_view(viewer, **form.cleaned_data)
             # Sent back, a 0 that nobody asked for would add what was done at 0.
             form = RecapForm(initial={**recap, "start": recap["start"] or form.cleaned_data["start"]}, label_suffix="")
         except ValidationError as error:
