@@ -92,11 +92,21 @@ const overlays = (() => {
   addEventListener("pageshow", checkInBrowser);
   on("htmx:afterSwap", checkInBrowser);
 
+  // A browser may know a zone by an older name, such as Asia/Calcutta, or not know a new zone at all.
+  function browsersNameFor(timeZone) {
+    try {
+      return Intl.DateTimeFormat("en", { timeZone }).resolvedOptions().timeZone;
+    } catch {
+      return null;
+    }
+  }
+
   function offerOwnZone(root) {
     const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
-    for (const option of root.querySelectorAll("[data-own-zone] option")) {
-      if (option.value === zone) option.selected = true;
-    }
+    const options = [...root.querySelectorAll("[data-own-zone] option")];
+    const own =
+      options.find(({ value }) => value === zone) ?? options.find(({ value }) => browsersNameFor(value) === zone);
+    if (own) own.selected = true;
   }
   offerOwnZone(document);
 

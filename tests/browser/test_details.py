@@ -106,6 +106,11 @@ def test_the_next_tick_names_the_readers_zone(game, visit):
     expect(page.locator("#schedule time")).to_contain_text("11:00 PM HST")
 
 
+def test_a_new_clock_offers_the_browsers_zone_even_under_an_older_name(game, visit):
+    page = visit(game.gm, "settings/clock/", timezone_id="Asia/Calcutta")
+    expect(page.get_by_label("In the time zone of")).to_have_value("Asia/Kolkata")
+
+
 def test_the_number_of_lessons_follows_the_teacher_until_one_is_typed(game, visit):
     game.character(game.anna, Lore=5), game.character(name="Sage", npc=True, Lore=9)
     page = visit(game.gm, "lessons/new/")
