@@ -161,7 +161,8 @@ class Site(ExitStack):
         self.tokens = {}
         ours = ("YAOSC_", "DATABASE_", "DJANGO_", "PYTHONPATH")
         self.environment = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
-        self.environment |= {"YAOSC_DATA_DIR": str(self.data), **settings}
+        # A daily backup would begin in the middle of a test or a measurement.
+        self.environment |= {"YAOSC_DATA_DIR": str(self.data), "YAOSC_BACKUPS": "off", **settings}
 
     def run(self, *arguments, check=True, **settings):
         command = [*self.command, *map(str, arguments)]
