@@ -92,6 +92,7 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "yaosc_web.hosting.outages.SessionMiddleware",
+    "yaosc_web.accounts.renewal.RenewalMiddleware",
     "django.middleware.common.CommonMiddleware",
     "campaigns.web.pages.redirects_for_fetched_forms",
     "django.middleware.csrf.CsrfViewMiddleware",

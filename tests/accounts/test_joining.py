@@ -164,7 +164,7 @@ def test_deleting_one_annas_account_leaves_the_others_name_in_her_log(db):
 def test_a_second_anna_at_one_table_is_asked_whether_she_is_the_first(game):
     page = Phone().submit(invite_path(game), name="Anna", character="Wren")
     assert "log in with a code" in page.text
-    assert newcomer(game, "Anna  B.").user.username == "AnnaB."
+    assert newcomer(game, "Anna  B.").user.username == "AnnaB"
     assert names(game)[-1] == "Anna B."
 
 
@@ -235,3 +235,10 @@ def test_after_an_import_the_second_anna_is_known_by_her_name(game):
     assert (
         'class="primary"' in phone.get(game.gm.page()).text.partition("Played by Åsa before")[2].partition("</li>")[0]
     )
+
+
+def test_a_gm_can_remind_a_player_of_their_username(game):
+    phone = newcomer(game, "Cass Lee")
+    phone.submit("/accounts/password/", **NEW_PASSWORD)
+    pages = [person.browser().get(game.gm.page("characters/")).text for person in (game.gm, game.anna)]
+    assert ["logs in as CassLee" in page for page in pages] == [True, False]

@@ -1,6 +1,7 @@
 """A code for another device, and a GM's code for a lost phone."""
 
 import copy
+import logging
 
 import pytest
 from django.contrib.auth.hashers import make_password
@@ -13,6 +14,8 @@ from tests.newcomers import NEW_PASSWORD, Phone, gms_code, newcomer, with_code
 from yaosc_web.accounts import codes
 from yaosc_web.accounts.models import LoginCode, Token, User
 from yaosc_web.accounts.passwords import reset_path, set_password
+from yaosc_web.hosting.logs import SecretFreeFormatter
+from yaosc_web.notices.discord import linking
 from yaosc_web.notices.discord.models import DiscordUser
 
 
@@ -141,13 +144,16 @@ def test_a_lost_phone_cannot_send_its_old_code_again(game, cass):
     assert tablet.post("/code/", sent).status_code == 400
 
 
-def test_a_request_already_under_way_from_the_lost_phone_opens_no_way_in(game, cass):
+def test_a_request_already_under_way_from_the_lost_phone_opens_no_way_in(game, cass, settings):
+    settings.DISCORD_PUBLIC_KEY = bytes(32)
     as_it_set_out = cass.user
     with_code(gms_code(game.gm, cass))
     with pytest.raises(Refused, match="logged out"):
         set_password(user=as_it_set_out, password="the thief's own")
     with pytest.raises(Refused, match="logged out"):
         codes.make_device_code(user=as_it_set_out)
+    with pytest.raises(Refused, match="logged out"):
+        linking.make_code(as_it_set_out)
 
 
 # Most of these cannot be brought about through the site, which asks for a password first.
@@ -186,3 +192,8 @@ def test_only_a_gm_makes_a_code_and_only_for_someone_with_no_password(game, cass
 def test_a_gm_is_never_shown_the_code_that_a_player_made(game, cass):
     code = cass.device_code()
     assert code not in game.gm.browser().get(game.gm.page(f"members/{cass.member}/code/")).text
+
+
+def test_a_code_is_hidden_in_the_servers_log(cass):
+    record = logging.makeLogRecord({"msg": f"Error at /code/{cass.device_code()}/ in /code/yaosc_web/urls.py"})
+    assert SecretFreeFormatter().format(record) == "Error at /code/[hidden]/ in /code/yaosc_web/urls.py"

@@ -5,13 +5,16 @@ import io
 from pathlib import Path
 
 import pytest
+from django.contrib.sessions.models import Session
 from django.core.management import CommandError, call_command
+from django.utils import timezone
 
 from campaigns.actions.campaign import create_campaign
 from campaigns.actions.invites import accept_invite
 from campaigns.models import Member
 from campaigns.rules.refusals import Refused
 from tests.cast import Game
+from tests.clocks import let_pass
 from tests.newcomers import NEW_PASSWORD, gms_code, invite_path, newcomer, with_code
 from yaosc_web.accounts.models import Token, User
 from yaosc_web.accounts.tokens import issue_token
@@ -145,3 +148,13 @@ def test_an_account_is_deleted_with_a_word(cass):
     assert "nothing was deleted" in cass.submit("/accounts/delete/", word="no").text
     assert "Your account is deleted" in cass.submit("/accounts/delete/", word="delete").text
     assert not User.objects.filter(username="Cass").exists()
+
+
+def test_a_login_lasts_as_long_as_they_keep_coming(game, cass, monkeypatch):
+    for _ in range(3):
+        let_pass(monkeypatch, days=300)
+        assert cass.get(game.gm.page()).cookies["sessionid"]["max-age"] == 365 * 24 * 3600
+        assert (Session.objects.get().expire_date - timezone.now()).days == 364
+        assert "sessionid" not in cass.get(game.gm.page()).cookies
+    let_pass(monkeypatch, days=366)
+    assert cass.get(game.gm.page()).status_code == 302

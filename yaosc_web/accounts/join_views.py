@@ -102,7 +102,7 @@ def _sign_up_and_join(request: HttpRequest, invite: Invite, form: NewcomerForm) 
     except Refused as refusal:
         form.add_error(None, refusal.detail)
     else:
-        return _let_in(request, user, invite.campaign_id, f"Welcome to {invite.campaign.name}, {user.first_name}.")
+        return _let_in(request, user, invite.campaign_id, f"Welcome to {invite.campaign.name}, {user.first_name}!")
     return None
 
 

@@ -22,7 +22,7 @@ class User(AbstractUser):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["username_key", "twin"], name="username_in_one_case")]
 
-    def save(self, **options: Any) -> None:  # type: ignore[override]
+    def save(self, **options: Any) -> None:
         self.username_key = name_key(self.username)
         super().save(**options)
 

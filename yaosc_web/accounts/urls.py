@@ -1,4 +1,4 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from campaigns.web.acting import act
 from campaigns.web.pages import IN_CAMPAIGN
@@ -21,7 +21,7 @@ account_pages = [
     path("delete/", account_views.delete_account, name="account_delete"),
 ]
 
-pages = [
+pages: list[URLPattern | URLResolver] = [
     path("accounts/", include(account_pages)),
     path("join/<slug:code>/", join_views.join, name="join"),
     # Short, since it is typed on a phone.

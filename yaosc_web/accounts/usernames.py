@@ -17,7 +17,7 @@ def stored_username(typed: str) -> str:
 
 def free_username(name: str) -> str:
     """As near to the name as a username can be: "AnnaBerg" for Anna Berg, and "Anna2" for the site's second Anna."""
-    stem = re.sub(r"[^\w.@+-]", "", unicodedata.normalize("NFKC", name))[:LONGEST_PERSONS_NAME] or "player"
+    stem = re.sub(r"[^\w.@+-]", "", unicodedata.normalize("NFKC", name))[:LONGEST_PERSONS_NAME].strip(".") or "player"
     stem = User.normalize_username(stem)
     taken = User.objects.filter(username_key__startswith=name_key(stem)).values_list("username", flat=True)
     return free_name(stem, taken, gap="")

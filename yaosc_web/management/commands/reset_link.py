@@ -8,7 +8,8 @@ from django.core.management import CommandError
 
 from yaosc_web.accounts.actions import add_account
 from yaosc_web.accounts.models import User
-from yaosc_web.accounts.passwords import reset_path, stored_username
+from yaosc_web.accounts.passwords import reset_path
+from yaosc_web.accounts.usernames import stored_username
 from yaosc_web.hosting.commands import HostCommand
 from yaosc_web.hosting.secret_key import share_secret_key
 
@@ -22,7 +23,7 @@ class Command(HostCommand):
 
     def handle(self, *args: Any, username: str, create: bool, **options: Any) -> None:
         share_secret_key()
-        username = stored_username(username.strip())
+        username = stored_username(username)
         if create:
             new = User(username=username)
             # Nobody knows it, but the account may be the host's, and must not count as one without a password.

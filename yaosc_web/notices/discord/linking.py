@@ -11,6 +11,7 @@ from django.utils.crypto import get_random_string
 from campaigns.actions.transactions import writing
 from campaigns.rules.refusals import Refused
 from yaosc_web.accounts.models import User
+from yaosc_web.accounts.passwords import lock_account
 from yaosc_web.hosting import allowances
 from yaosc_web.notices.discord.models import DiscordUser
 
@@ -43,6 +44,7 @@ def make_code(user: User) -> None:
     """Asking twice gives the same code, so a double tap cannot show a dead one."""
     if not settings.DISCORD_PUBLIC_KEY:
         raise Refused("no_discord", "This server's host has not set up /downtime in Discord.")
+    lock_account(user)
     row, _ = DiscordUser.objects.select_for_update().get_or_create(user=user)
     row.code = link_view(user)["code"] or get_random_string(CODE_LENGTH, LETTERS)
     row.code_expires = timezone.now() + CODE_LASTS
