@@ -209,3 +209,13 @@ def test_after_any_play_and_merging_the_whole_log_can_be_undone(game, seed):
     assert [game.sheet(each)["downtime"] for each in pupils] == [500, 500]
     assert all(game.skill(each, names[0])["score"] <= 3 for each in pupils)
     assert list(disagreements(Campaign.objects.get(pk=game.id))) == []
+
+
+def test_a_reward_that_was_given_in_the_skill_that_goes_is_kept_until_it_is_undone(game):
+    ilse, project = game.character(game.anna, Lore=5), game.project(method="steady", cost=1)
+    game.gm.post(f"{project}discoveries/", at=1, title="A key", gives=[{"skill": "Lroe", "amount": "2"}])
+    roll = game.anna.post(f"{project}attempts/", character=ilse)
+    merge(game)
+    assert line_of(game, ilse)[0] == 7
+    game.void(roll)
+    assert line_of(game, ilse) == (5, 0)
