@@ -185,14 +185,23 @@ const overlays = (() => {
   // A field that the browser finds invalid may be folded away.
   document.addEventListener("invalid", ({ target }) => target.closest("details")?.setAttribute("open", ""), true);
 
+  // Text without its capitals and accents, as `search_key` gives it on the server.
+  const PLAIN = {
+    æ: "ae", œ: "oe", þ: "th", ß: "ss", ς: "σ", ø: "o", ł: "l", đ: "d", ð: "d", ħ: "h", ı: "i",
+    "‘": "'", "’": "'", "“": '"', "”": '"',
+  };
+  const searchKey = (text) =>
+    text.normalize("NFKD").toLowerCase().replace(/\p{Mn}/gu, "").replace(/./gu, (letter) => PLAIN[letter] ?? letter);
+
   // A picker's search narrows its list, and its buttons tick or clear whoever is left in it.
   function pick({ target, type }) {
     const picker = target.closest(".picker:has(.joined)");
     if (!picker) return;
-    const wanted = picker.querySelector("[type=search]").value.trim().toLowerCase();
+    const wanted = searchKey(picker.querySelector("[type=search]").value).split(/\s+/);
     for (const box of picker.querySelectorAll("[type=checkbox]")) {
       const row = box.closest("div");
-      row.hidden = !row.textContent.toLowerCase().includes(wanted);
+      const name = searchKey(row.textContent);
+      row.hidden = !wanted.every((word) => name.includes(word));
       if (type === "click" && target.dataset.tick && !row.hidden) box.checked = target.dataset.tick === "all";
     }
     picker.querySelector(".help").textContent = `${picker.querySelectorAll(":checked").length} ticked`;

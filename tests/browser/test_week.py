@@ -1,5 +1,7 @@
 """Several weeks of standing work, as the player on a phone and the GM at a desk see them."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -66,3 +68,13 @@ def test_a_long_book_is_read_under_a_cap_first_by_hand_and_then_by_itself(game, 
     gm.get_by_role("button", name="Mark as away").click()
     expect(anna.locator(".away")).to_be_visible()
     assert {each["downtime"] for each in game.gm.list("characters/")} == {0}
+
+
+def test_a_picker_finds_a_name_whatever_its_accents(game, visit):
+    for name in ("Søren Éloi", "Zoe", *(f"Extra {number}" for number in range(20))):
+        game.character(game.anna, name, downtime=0)
+    gm = visit(game.gm, "advance/")
+    gm.get_by_label("Some", exact=True).check()
+    for typed, name in (("eloi SOREN", "Søren Éloi"), ("zoë", "Zoe")):
+        gm.get_by_label("Find by name").fill(typed)
+        expect(gm.locator(".picker div:has(> label):visible:not(:has([type=search]))")).to_have_text([re.compile(name)])
