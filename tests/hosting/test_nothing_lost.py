@@ -1,4 +1,5 @@
 import sqlite3
+import subprocess
 from contextlib import closing
 
 import psycopg
@@ -47,6 +48,31 @@ def test_a_backup_made_in_mid_play_restores_whole_and_the_replaced_data_is_kept(
 
     either_site.run("restore", saved, "--replace")
     assert every_row(either_site) == present
+
+
+def test_a_restore_at_restart_happens_once_and_keeps_the_rolls_made_meanwhile(either_site):
+    server, game = begin(either_site)
+    first = made(game.roll(server.api("gm")))["id"]
+    either_site.run("backup", "earlier")
+    assert "--replace" in either_site.run("restore", "earlier", "--at-restart", check=False).stderr
+    either_site.run("restore", "earlier", "--replace", "--at-restart")
+    meanwhile = made(game.roll(server.api("gm")))["id"]
+    server.stop()
+
+    server = either_site.serve()
+    saved = server.log.partition(" saved in ")[2].splitlines()[0]
+    assert game.rolls(server.api("gm")) == {first}
+    made(game.roll(server.api("gm")))
+    server.stop()
+    server = either_site.serve()
+    assert len(game.rolls(server.api("gm"))) == 2
+    server.stop()
+
+    # As compose's steps do it.
+    with open(saved, "rb") as file:
+        command = [*either_site.command, "restore", "-", "--replace"]
+        subprocess.run(command, stdin=file, env=either_site.environment, check=True)
+    assert game.rolls(either_site.serve().api("gm")) == {first, meanwhile}
 
 
 def test_a_restore_is_refused_while_a_server_runs_even_an_idle_one(either_site):

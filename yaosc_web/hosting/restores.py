@@ -2,6 +2,7 @@
 
 import shutil
 import sqlite3
+from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
@@ -22,8 +23,6 @@ IN_USE = "The database is in use. Stop the server, then restore. Nothing was cha
 
 def restore(source: Path, *, replace: bool) -> Path | None:
     """Returns where the present data went, if there was any. The backup itself is only read."""
-    if not source.is_file():
-        raise CommandError(f"There is no file at {source}.")
     live = Path(connection.settings_dict["NAME"]) if connection.vendor == "sqlite" else None
     with scratch_file(live.parent if live else settings.DATA_DIR) as file:
         _check_and_upgrade(source, file)
@@ -31,7 +30,31 @@ def restore(source: Path, *, replace: bool) -> Path | None:
             return _replace_sqlite(live, file, replace) if live else _replace_postgresql(file, replace)
 
 
+def _waiting_file() -> Path:
+    return settings.DATA_DIR / "restore-at-restart.sqlite3"
+
+
+def restore_at_restart(source: Path, *, replace: bool) -> Path:
+    """Checks a backup and leaves a copy for `finish_restore`. It is for a shell that stops with the server."""
+    with scratch_file(settings.DATA_DIR) as file:
+        _check_and_upgrade(source, file)
+        if not replace and _holds_data():
+            raise CommandError(NEEDS_CONSENT)
+        put_in_place(file, _waiting_file())
+    return _waiting_file()
+
+
+def finish_restore(*, report: Callable[[str], None]) -> None:
+    """Restores the backup that waits for this start, if there is one."""
+    if _waiting_file().exists():
+        saved = restore(_waiting_file(), replace=True)
+        _waiting_file().unlink()
+        report("Restored the backup." + (f" What was there before is saved in {saved}" if saved else ""))
+
+
 def _check_and_upgrade(source: Path, file: Path) -> None:
+    if not source.is_file():
+        raise CommandError(f"There is no file at {source}.")
     try:
         copy_sqlite(source, file)
         with sqlite_file(file) as database:

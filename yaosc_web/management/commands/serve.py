@@ -18,6 +18,7 @@ from yaosc_web.hosting import network, platforms, proxies
 from yaosc_web.hosting.checkpoints import checkpointing
 from yaosc_web.hosting.commands import HostCommand
 from yaosc_web.hosting.dailies import backing_up
+from yaosc_web.hosting.restores import finish_restore
 from yaosc_web.hosting.upgrades import upgrade_safely
 from yaosc_web.server.serving import Server
 
@@ -53,6 +54,7 @@ class Command(HostCommand):
             asyncio.run(until_stopped(server, listener))
 
     def prepare(self) -> None:
+        finish_restore(report=self.say)
         upgrade_safely(report=self.say)
         with FileLock(settings.DATA_DIR / "static.lock", mode=0o600):
             call_command("collectstatic", interactive=False, verbosity=0, ignore_patterns=["rest_framework"])
