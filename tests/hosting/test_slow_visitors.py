@@ -138,3 +138,15 @@ def test_the_limit_on_headers_counts_each_request_of_a_connection_afresh(connect
 
 def test_a_garbled_request_is_refused_and_not_logged(connect):
     assert answer(connect("GET /", {"Cookie sessionid=secret": "\0"})).status == 400
+
+
+def test_the_server_stops_cleanly_while_a_download_is_unread(tmp_path):
+    with Site(tmp_path) as site:
+        server = site.serve()
+        site.add_users("gm")
+        api = server.api("gm")
+        campaign = made(api.post("campaigns/", json={"name": "Thule"}))["id"]
+        site.shell(LONG_LOG.format(campaign))
+        with api.stream("GET", f"campaigns/{campaign}/export/"):
+            logged = server.log
+            assert (server.stop(), server.log) == (0, logged)

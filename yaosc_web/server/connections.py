@@ -49,7 +49,7 @@ class Connection(web.RequestHandler):
         super().__init__(
             connections.server,
             loop=asyncio.get_running_loop(),
-            access_log=None,
+            access_log=None,  # type: ignore[arg-type]  # Its documented way to have none.
             auto_decompress=False,
             read_bufsize=16 * 1024,
             # So high that our own limit, with its 431, is met first.

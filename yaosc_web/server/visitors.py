@@ -60,7 +60,7 @@ class Visitors:
 
     def __init__(self, pool: Pool) -> None:
         self._pool = pool
-        self._users = TTLCache[Credential, str](MAX_REMEMBERED, SECONDS_REMEMBERED)
+        self._users: TTLCache[Credential, str] = TTLCache(MAX_REMEMBERED, SECONDS_REMEMBERED)
 
     async def identify(self, environ: WSGIEnvironment) -> Visitor:
         address, credential = address_key(environ["REMOTE_ADDR"]), _credential(environ)
