@@ -229,8 +229,10 @@ def test_work_and_the_tab_go_with_a_character_to_another_player(week):
     for owner in ("bert", None):
         week.gm.patch(week.ILSE, owner=owner)
         week.advance(7)
-        assert {"work", "tab"} & set(week.anna.get(week.ILSE)) == set()
-        assert ({"work", "tab"} <= set(week.bert.get(week.ILSE))) == bool(owner)
+        seen = week.anna.get(week.ILSE)
+        assert (seen["work"], "tab" in seen) == (None, False)
+        seen = week.bert.get(week.ILSE)
+        assert (seen["work"] is not None, "tab" in seen) == (bool(owner), bool(owner))
     assert week.tab() == {"gp": -6}
 
 
