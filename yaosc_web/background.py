@@ -18,7 +18,6 @@ from django.utils import timezone
 from campaigns.actions.clearing import clear_leftovers
 from campaigns.actions.schedule import play_on
 from campaigns.actions.space import update_sizes
-from campaigns.actions.table import Table
 from campaigns.actions.transactions import writing
 from campaigns.models import Receipt
 from campaigns.queries.schedule import campaigns_due
@@ -88,8 +87,8 @@ class Background:
 
     def make_round(self) -> None:
         with self._surviving("Finding what is due"):
-            sent, tables = monotonic(), dict[int, Table]()
-            while self._step_each_campaign(tables):
+            sent = monotonic()
+            while self._step_each_campaign():
                 if monotonic() > sent + BETWEEN_ROUNDS:
                     self._start_sending()
                     sent = monotonic()
@@ -109,13 +108,13 @@ class Background:
                     rest = min(REST_FOR_WORK * (monotonic() - began), LONGEST_REST) if pause else 0
                     self._not_before[job] = monotonic() + max(pause, rest)
 
-    def _step_each_campaign(self, tables: dict[int, Table]) -> bool:
+    def _step_each_campaign(self) -> bool:
         """One step each, so that a long run of rolls holds up no other campaign's tick."""
         more = False
         for campaign_id in campaigns_due():
             if self._may_try(job := f"The clock of campaign {campaign_id}"):
                 with self._surviving(job):
-                    more |= play_on(campaign_id, tables)
+                    more |= play_on(campaign_id)
         return more
 
     def _start_sending(self) -> None:

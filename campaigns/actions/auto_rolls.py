@@ -7,7 +7,7 @@ background round of any server. No more time is given until they are made, so tw
 from collections import deque
 from collections.abc import Iterable
 from functools import partial, singledispatch
-from time import monotonic, sleep
+from time import sleep
 from typing import Any
 
 from campaigns.actions.lessons import attend
@@ -25,8 +25,8 @@ from campaigns.queries.viewer import Viewer
 from campaigns.queries.work import Task, task_of
 from campaigns.rules.refusals import Refused
 
-# In seconds: how long one transaction goes on rolling, and the pause in which other processes can write.
-BATCH_TIME, PAUSE = 0.1, 0.005
+# The rolls of one transaction, which take about a tenth of a second, and the pause in which other processes can write.
+BATCH_ROLLS, PAUSE = 50, 0.005
 # The campaigns whose rolls a request in this process is making. A second thread would only slow it.
 IN_HAND: list[int] = []
 
@@ -112,27 +112,25 @@ def finish_earlier_rolls(table: Table) -> None:
 
 
 def _take_turns(table: Table) -> bool:
-    """For the time of one batch. Returns whether there are more."""
-    rolls, ends = next(iter(table.rows.all(AutoRolls)), None), monotonic() + BATCH_TIME
+    """Make one batch of the queued rolls. Returns whether there are more."""
+    rolls = next(iter(table.rows.all(AutoRolls)), None)
     if rolls is None:
         return False
     causes = not_voided(table.viewer).only("pk").in_bulk({turn[2] for turn in rolls.turns})
-    turns, finished = deque(rolls.turns), list[list[int]]()
-    while rolls.passes < len(turns):
+    turns, finished, made = deque(rolls.turns), list[list[int]](), 0
+    while rolls.passes < len(turns) and made < BATCH_ROLLS:
         pk, left, cause_id = turns.popleft()
         task = _paid_up(table, table.rows.get(Character, pk)) if left and cause_id in causes else None
         waiting = task.waiting() if task else None
         if task and not waiting:
             _roll(table, task, cause_id)
             turns.append([pk, left - 1, cause_id])
-            rolls.passes = 0
+            rolls.passes, made = 0, made + 1
         elif waiting and waiting.code == "not_open":
             turns.append([pk, left, cause_id])
             rolls.passes += 1
         else:
             finished.append([pk, left, cause_id])
-        if monotonic() > ends:
-            break
     rolls.turns = list(turns)
     if more := rolls.passes < len(turns):
         rolls.save()
@@ -147,11 +145,11 @@ def _take_turns(table: Table) -> bool:
     return more
 
 
-def roll_a_batch(campaign_id: int, last: dict[int, Table]) -> bool:
-    """Returns whether there are more. `last` is where the caller keeps each campaign's table between batches."""
+def roll_a_batch(campaign_id: int) -> bool:
+    """Returns whether there are more."""
     sleep(PAUSE)
     try:
-        with open_table_as_server(campaign_id, last.pop(campaign_id, None)) as table:
+        with open_table_as_server(campaign_id) as table:
             more = _take_turns(table)
     except Campaign.DoesNotExist:
         return False
@@ -159,16 +157,13 @@ def roll_a_batch(campaign_id: int, last: dict[int, Table]) -> bool:
         with open_table_as_server(campaign_id) as table:
             stop_auto(table, table.rows.some(Character, [stuck.character_id]), stuck.detail)
         return True
-    if more:
-        last[campaign_id] = table
     return more
 
 
 def finish_rolls(campaign_id: int) -> None:
-    last: dict[int, Table] = {}
     IN_HAND.append(campaign_id)
     try:
-        while roll_a_batch(campaign_id, last):
+        while roll_a_batch(campaign_id):
             pass
     finally:
         IN_HAND.remove(campaign_id)

@@ -40,7 +40,7 @@ def update_schedule(table: Table, *, values: Values) -> None:
     table.save(campaign, ["next_tick"])
 
 
-def play_on(campaign_id: int, last: dict[int, Table]) -> bool:
+def play_on(campaign_id: int) -> bool:
     """One short step: a batch of the rolls that are due, or else a tick. Returns whether there may be another.
 
     If the rules refuse a tick, it stops the clock, and keeps the reason.
@@ -48,7 +48,7 @@ def play_on(campaign_id: int, last: dict[int, Table]) -> bool:
     if campaign_id in IN_HAND:
         return False
     if AutoRolls.objects.filter(campaign=campaign_id).exists():
-        roll_a_batch(campaign_id, last)
+        roll_a_batch(campaign_id)
         return True
     try:
         with open_table_as_server(campaign_id) as table:

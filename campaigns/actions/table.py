@@ -231,16 +231,10 @@ def open_table(user: Any, campaign_id: int) -> Iterator[Table]:
 
 
 @contextmanager
-def open_table_as_server(campaign_id: int, last: Table | None = None) -> Iterator[Table]:
-    """For what the server does by itself, with a GM's rights and nobody's name.
-
-    The rows of the `last` table, which must have been committed, serve again if nobody has written since.
-    """
+def open_table_as_server(campaign_id: int) -> Iterator[Table]:
+    """For what the server does by itself, with a GM's rights and nobody's name."""
     with writing():
         lock(campaign_id)
-        campaign = Campaign.objects.get(pk=campaign_id)
-        rows = last.rows if last and last.campaign.version + 1 == campaign.version else Rows(campaign_id)
-        table = Table(Viewer(campaign, None, True, rows), "")
-        table.viewer.forget()
+        table = Table(Viewer(Campaign.objects.get(pk=campaign_id), None, True, Rows(campaign_id)), "")
         yield table
         table.close()

@@ -28,12 +28,17 @@ def parents() -> dict[type[Model], Any]:
     return found
 
 
-def belonging_to(campaign_id: int, model: type[Model]) -> QuerySet[Any]:
+def path_to_campaign(model: type[Model]) -> str:
+    """The lookup that leads from one of these models to its campaign's id."""
     path, step = [], model
     while key := parents().get(step):
         path.append(key.name)
         step = key.related_model
-    return model._default_manager.filter(**{"__".join([*path, "pk"]): campaign_id})
+    return "__".join([*path, "pk"])
+
+
+def belonging_to(campaign_id: int, model: type[Model]) -> QuerySet[Any]:
+    return model._default_manager.filter(**{path_to_campaign(model): campaign_id})
 
 
 def _bytes_in(model: type[Model], campaign: int) -> int:

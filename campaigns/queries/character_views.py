@@ -1,13 +1,10 @@
 """A character in full: their card, with their player, their work and their tab."""
 
 from collections.abc import Iterable, Sequence
-from typing import Annotated, Any, NamedTuple, NotRequired
-
-from django.db.models import QuerySet
+from typing import Annotated, NamedTuple, NotRequired
 
 from campaigns.models import Character, Member
 from campaigns.queries.characters import CharacterCard, character_card, work_row
-from campaigns.queries.prepared import fetch_values
 from campaigns.queries.tabs import TabLineView, may_settle, sees_tab, tab_in_words, tab_view
 from campaigns.queries.viewer import PageOnly, Viewer
 from campaigns.queries.work import WorkView, task_of, work_view
@@ -47,14 +44,11 @@ def busy_character(viewer: Viewer, character: Character) -> BusyCharacter:
     return view
 
 
-def _players(campaign: int, users: set[int]) -> QuerySet[Any, Any]:
-    return Member.objects.filter(campaign=campaign, user__in=users).values_list("user", "user__username", "name")
-
-
 def players_of(viewer: Viewer, characters: Iterable[Character]) -> dict[int, Player]:
     """The members who play these characters, by the id of their account."""
     owners = {character.owner_id for character in characters if character.owner_id}
-    found = fetch_values(_players, campaign=viewer.campaign.pk, users=owners) if owners else []
+    members = Member.objects.filter(campaign=viewer.campaign.pk, user__in=owners)
+    found = members.values_list("user", "user__username", "name")
     return {user_id: Player(username, name) for user_id, username, name in found}
 
 

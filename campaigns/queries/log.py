@@ -2,7 +2,7 @@
 
 import heapq
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from typing import Annotated, Any, NotRequired, TypedDict
 
@@ -11,7 +11,7 @@ from django.http import Http404
 
 from campaigns.models import Character, Entry, Part, Request, Text
 from campaigns.queries.kinds import KINDS, KNOWN_LINKS, Mood, News, Results, data_of, subject
-from campaigns.queries.prepared import any_of, fetch, fetch_values, rows_where
+from campaigns.queries.prepared import Value, any_of, fetch, fetch_values, rows_where
 from campaigns.queries.rewards import Rewarded, RewardView
 from campaigns.queries.rows import LARGEST_ID
 from campaigns.queries.tabs import rolled_fees
@@ -21,6 +21,7 @@ from campaigns.rules.refusals import Refused
 BATCH = 500
 # Every other campaign on SQLite waits while an undo is saved.
 MOST_UNDONE = 60_000
+EVERY_ENTRY = Q()
 
 
 class DieView(TypedDict):
@@ -113,17 +114,6 @@ def undone_advances(viewer: Viewer) -> QuerySet[Entry]:
     return Entry.objects.filter(campaign_id=viewer.campaign.pk, kind="advance", voided_by__isnull=False)
 
 
-def _entry_in_sight(pk: int, **ids: Any) -> QuerySet[Entry]:
-    return entries_in_sight(**ids).filter(pk=pk)
-
-
-def find_entry(viewer: Viewer, entry_id: int) -> Entry:
-    found = fetch(_entry_in_sight, pk=entry_id, **viewer.cached(sight)) if 0 < entry_id <= LARGEST_ID else []
-    if not found:
-        raise Http404("No such entry.")
-    return found[0]
-
-
 def matching(entries: QuerySet[Entry], *, oldest_first: bool = False, **filters: Any) -> QuerySet[Entry]:
     """Newest first, unless asked otherwise. A filter that is None is left out."""
     # Ordering by the index that the filter uses keeps a page's cost the same however long the log is.
@@ -131,6 +121,34 @@ def matching(entries: QuerySet[Entry], *, oldest_first: bool = False, **filters:
     lookups = {"before": f"{order}__lt", "after": f"{order}__gt", "character": "parts__character_id"}
     where = {lookups.get(name, name): value for name, value in filters.items() if value is not None}
     return entries.filter(**where).order_by(order if oldest_first else f"-{order}")
+
+
+def _query(condition: Q, columns: tuple[str, ...], most: int | None, *filters: str, **values: Any) -> QuerySet[Any]:
+    """The log's query, to be prepared. `values` holds the viewer's `sight`, and the value of each of the `filters`."""
+    wanted = {name: values.pop(f"filter_{name}") for name in filters}
+    entries = matching(entries_in_sight(**values).filter(condition), **wanted)
+    return (entries.values_list(*columns) if columns else entries)[:most]
+
+
+def _values(viewer: Viewer, filters: Mapping[str, Value]) -> dict[str, Value]:
+    return {f"filter_{name}": value for name, value in filters.items()} | viewer.cached(sight)
+
+
+def entries_where(viewer: Viewer, condition: Q = EVERY_ENTRY, **filters: Value) -> list[Entry]:
+    """What `matching(visible(viewer).filter(condition), **filters)` holds, but quicker if `condition` is a constant."""
+    return fetch(_query, condition, (), None, *filters, **_values(viewer, filters))
+
+
+def latest_columns(viewer: Viewer, columns: tuple[str, ...], most: int, **filters: Value) -> list[Sequence[Any]]:
+    """Likewise, some columns of only the newest entries."""
+    return fetch_values(_query, EVERY_ENTRY, columns, most, *filters, **_values(viewer, filters))
+
+
+def find_entry(viewer: Viewer, entry_id: int) -> Entry:
+    found = entries_where(viewer, pk=entry_id) if 0 < entry_id <= LARGEST_ID else []
+    if not found:
+        raise Http404("No such entry.")
+    return found[0]
 
 
 def read_log(viewer: Viewer, *, count: int, **filters: Any) -> list[EntryView]:
@@ -238,10 +256,6 @@ def _entry_view(viewer: Viewer, entry: Entry, void: Entry | None, *voided: int) 
     return view
 
 
-def _caused_by(campaign: int, causes: list[int]) -> QuerySet[Entry]:
-    return Entry.objects.filter(campaign_id=campaign, voided_by=None, cause__in=causes)
-
-
 def resting_on(viewer: Viewer, entry: Entry) -> list[Entry]:
     """The later entries that must be voided before this one, and those that rest on them, newest first."""
     viewer.require_gm()
@@ -265,6 +279,6 @@ def resting_on(viewer: Viewer, entry: Entry) -> list[Entry]:
                 if searched.setdefault(chain, current.pk + 1) > current.pk:
                     searched[chain] = current.pk
                     take(not_voided(viewer).filter(chain, pk__gt=current.pk)[:MOST_UNDONE])
-        caused = fetch(_caused_by, campaign=viewer.campaign.pk, causes=causes)
+        caused = not_voided(viewer).filter(cause__in=causes)
         take(each for each in caused if data_of(each).goes_with_cause(viewer, each))
     return [found[pk] for pk in sorted(found, reverse=True) if pk != entry.pk]

@@ -1,21 +1,21 @@
 """What others have done since a member last looked."""
 
 from collections.abc import Callable, Sequence
-from typing import Annotated, Any, TypedDict
+from typing import Annotated, TypedDict
 
 from django.db.models import Q, QuerySet
 
 from campaigns.models import Entry, Request
 from campaigns.queries.characters import mine
-from campaigns.queries.log import EntryView, entries_in_sight, entry_views, sight, visible
-from campaigns.queries.prepared import fetch
+from campaigns.queries.log import EntryView, entries_where, entry_views, visible
 from campaigns.queries.runs import folded, outlines
 from campaigns.queries.viewer import Viewer
 
 NEWS_READ = 40
 NEWS_SHOWN = 5
-# With automatic rolls, these are reported on the card of the character whom they concern.
-REPORTED = ("work_ended", "work_deleted", "auto_stopped")
+# These are reported on the card of the character whom they concern.
+REPORTS = Q(Q(auto=True) | Q(kind__in=("work_ended", "work_deleted", "auto_stopped")), voided_by=None)
+ANSWERS = Q(kind="answer", voided_by=None)
 
 
 class NewsView(TypedDict):
@@ -28,22 +28,12 @@ def _seen(viewer: Viewer) -> int:
     return viewer.member.seen if viewer.member else 0
 
 
-def _reported(characters: Any) -> Q:
-    return Q(Q(auto=True) | Q(kind__in=REPORTED), character__in=characters, voided_by=None)
-
-
-def _answers_to(author: Any) -> Q:
-    return Q(kind="answer", request__in=Request.objects.filter(author=author), voided_by=None)
-
-
-def _unseen_reports(seen: Any, characters: Any, author: Any, **ids: Any) -> QuerySet[Entry]:
-    return entries_in_sight(**ids).filter(_reported(characters) | _answers_to(author), pk__gt=seen).order_by("pk")
-
-
 def reported_entries(viewer: Viewer) -> list[Entry]:
     """What has come of the viewer's requests, and of their own characters' work, oldest first."""
-    characters, author = [each.pk for each in mine(viewer)], viewer.user_id or 0
-    return fetch(_unseen_reports, seen=_seen(viewer), characters=characters, author=author, **viewer.cached(sight))
+    seen = _seen(viewer)
+    work = entries_where(viewer, REPORTS, after=seen, character__in=[each.pk for each in mine(viewer)])
+    answers = entries_where(viewer, ANSWERS, after=seen, request__author=viewer.user_id or 0)
+    return sorted([*work, *answers], key=lambda entry: entry.pk)
 
 
 def _news(viewer: Viewer, read: Callable[[QuerySet[Entry]], Sequence[EntryView]]) -> NewsView:
@@ -63,7 +53,8 @@ def news_view(viewer: Viewer) -> NewsView:
 
 def news_in_short(viewer: Viewer, *, beside: Sequence[int]) -> NewsView:
     """With runs folded, and without what is reported on the cards of the characters that it stands `beside`."""
-    others = ~(_reported(beside) | (_answers_to(viewer.user_id or 0) & Q(character__in=beside)))
+    own_answers = ANSWERS & Q(request__in=Request.objects.filter(author=viewer.user_id or 0))
+    others = ~Q(REPORTS | own_answers, character__in=beside)
 
     def rows(entries: QuerySet[Entry]) -> Sequence[EntryView]:
         listed = outlines(entries.filter(others))

@@ -1,7 +1,10 @@
-"""Queries that are turned into SQL only once. Django takes several times as long to write one as to run it."""
+"""Queries that are turned into SQL only once. Django takes several times as long to write one as to run it.
+
+They halve the time of a page, and only `rows.py` and `log.py` use them. Everything else uses the ORM.
+"""
 
 from collections.abc import Callable, Collection
-from functools import cache
+from functools import lru_cache
 from itertools import product
 from typing import Any, NamedTuple, TypeVar
 
@@ -45,7 +48,7 @@ def _read_json(text: str | None, *_: object) -> Any:
     return text and msgspec.json.decode(text)
 
 
-@cache
+@lru_cache(maxsize=1024)
 def _write(build: Callable[..., QuerySet[Any]], constants: tuple[Any, ...], *blanks: tuple[str, bool]) -> Written:
     a_list = LISTS[connection.vendor]
     marks = {name: RawSQL("%s" if single else a_list, [Blank(name)]) for name, single in blanks}
@@ -98,10 +101,10 @@ def fetch(build: Callable[..., QuerySet[M]], *constants: Any, **values: Value) -
     return rows
 
 
-def _matching(model: type[M], *always: Any, **values: Any) -> QuerySet[M]:
-    return model._default_manager.filter(*always, **values).order_by("pk")
+def _matching(model: type[M], **values: Any) -> QuerySet[M]:
+    return model._default_manager.filter(**values).order_by("pk")
 
 
-def rows_where(model: type[M], *always: Any, **values: Value) -> list[M]:
-    """The rows that `filter` would give, in order of id. `always` is constant conditions."""
-    return fetch(_matching, model, *always, **values) if all(each != [] for each in values.values()) else []
+def rows_where(model: type[M], **values: Value) -> list[M]:
+    """The rows that `filter` would give, in order of id."""
+    return fetch(_matching, model, **values) if all(each != [] for each in values.values()) else []

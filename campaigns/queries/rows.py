@@ -7,7 +7,9 @@ from typing import Any, TypeVar
 from django.db.models import Model
 from django.http import Http404
 
+from campaigns.models import Campaign, Member
 from campaigns.models.fields import Link
+from campaigns.queries.belongings import path_to_campaign
 from campaigns.queries.prepared import rows_where
 
 M = TypeVar("M", bound=Model)
@@ -16,6 +18,16 @@ M = TypeVar("M", bound=Model)
 LARGEST_ID = 2**63 - 1
 # After this many queries for single rows of a model, the next fetches them all. A roll seldom gets there.
 SINGLY = 2
+
+
+def membership(user_id: int, campaign_id: int) -> Member | None:
+    """The user's place in a campaign, with its `campaign` loaded. Every request begins with these two rows."""
+    members = rows_where(Member, user_id=user_id, campaign_id=campaign_id)
+    campaigns = rows_where(Campaign, pk=campaign_id)
+    if not members or not campaigns:
+        return None
+    members[0].campaign = campaigns[0]
+    return members[0]
 
 
 class Rows:
@@ -99,6 +111,11 @@ class Rows:
     def listed(self, parent: Model, link: type[Link]) -> list[int]:
         """The ids in one of a row's lists."""
         return [getattr(row, link.TARGET) for row in self.under(parent, link)]
+
+    def where(self, model: type[M], **values: int | str) -> list[M]:
+        """The campaign's rows that have these values, in order of id. Each call asks the database."""
+        known, ours = self._by_id[model], {path_to_campaign(model): self._campaign_id}
+        return [known.setdefault(row.pk, row) for row in rows_where(model, **ours, **values)]
 
     def named_in_log(self, model: type[M], pks: Iterable[int]) -> dict[int, M]:
         """Rows of any model by ids taken from the log, which are this campaign's already."""

@@ -14,8 +14,7 @@ from django.db.models import QuerySet
 
 from campaigns.models import Entry
 from campaigns.queries.kinds import KINDS
-from campaigns.queries.log import EntryView, entries_in_sight, entry_views, matching, sight, visible
-from campaigns.queries.prepared import fetch_values
+from campaigns.queries.log import EntryView, entry_views, latest_columns, not_voided, visible
 from campaigns.queries.rows import LARGEST_ID
 from campaigns.queries.viewer import Viewer
 
@@ -86,18 +85,12 @@ def outlines(entries: QuerySet[Entry]) -> QuerySet[Entry, Any]:
     return entries.values_list(*Outline._fields)
 
 
-def _automatic_rolls(campaign: int, causes: list[int], characters: list[int], after: int) -> QuerySet[Entry, Any]:
-    kinds = [name for name, kind in KINDS.items() if kind.comes_in_runs]
-    rolls = Entry.objects.filter(campaign_id=campaign, kind__in=kinds, auto=True, voided_by=None)
-    return outlines(rolls.filter(cause__in=causes, character__in=characters, pk__gt=after))
-
-
 def _automatic_runs(viewer: Viewer, rolls: Sequence[Outline]) -> dict[object, list[int]]:
     """The whole runs that these automatic rolls are in, newest first, by their likeness."""
     causes, characters = {each.cause or 0 for each in rolls}, {each.character or 0 for each in rolls}
-    found = fetch_values(
-        _automatic_rolls, campaign=viewer.campaign.pk, causes=causes, characters=characters, after=min(causes)
-    )
+    kinds = [name for name, kind in KINDS.items() if kind.comes_in_runs]
+    automatic = not_voided(viewer).filter(kind__in=kinds, auto=True, pk__gt=min(causes))
+    found = outlines(automatic.filter(cause__in=causes, character__in=characters))
     runs: dict[object, list[int]] = defaultdict(list)
     for row in sorted(found, reverse=True):
         runs[Outline._make(row).likeness].append(row[0])
@@ -172,18 +165,11 @@ def folded(viewer: Viewer, read: Reader, most: int, before: int = LARGEST_ID) ->
     return rows, older
 
 
-def _latest(most: int, *filters: str, **values: Any) -> QuerySet[Entry, Any]:
-    wanted = {name: values.pop(f"filter_{name}") for name in filters}
-    return outlines(matching(entries_in_sight(**values), **wanted))[:most]
-
-
 def log_rows(
     viewer: Viewer, *, count: int, before: int = LARGEST_ID, **filters: int | str
 ) -> tuple[list[LogRow], int | None]:
-    def read(before: int, most: int) -> list[Any]:
-        wanted = {**filters, "before": before}
-        values = {f"filter_{name}": value for name, value in wanted.items()} | viewer.cached(sight)
-        return fetch_values(_latest, most, *wanted, **values)
+    def read(before: int, most: int) -> list[Sequence[Any]]:
+        return latest_columns(viewer, Outline._fields, most, before=before, **filters)
 
     return folded(viewer, read, count, before)
 

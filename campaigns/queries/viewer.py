@@ -9,8 +9,7 @@ from django.http import Http404
 from django.urls import reverse
 
 from campaigns.models import Campaign, Character, Member, Text
-from campaigns.queries.prepared import rows_where
-from campaigns.queries.rows import Rows
+from campaigns.queries.rows import Rows, membership
 from campaigns.rules.refusals import Refused
 
 T = TypeVar("T")
@@ -120,12 +119,10 @@ def viewer_of(member: Member) -> Viewer:
 
 def viewer_for(user: Any, campaign_id: int) -> Viewer:
     """Load and authorise in one call. Someone who is not a member is not told that the campaign exists."""
-    members = rows_where(Member, user_id=user.pk, campaign_id=campaign_id)
-    campaigns = rows_where(Campaign, pk=campaign_id)
-    if not members or not campaigns:
+    member = membership(user.pk, campaign_id)
+    if member is None:
         raise Http404("No such campaign.")
-    members[0].campaign = campaigns[0]
-    return viewer_of(members[0])
+    return viewer_of(member)
 
 
 def viewers_for(user: Any) -> list[Viewer]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from math import inf
 from typing import NamedTuple
 
@@ -123,7 +122,6 @@ def _share_points(times: Mapping[int, float], points: Sequence[tuple[int, Book]]
     return {at: index for at, (index, _) in zip(sorted(scores), used, strict=True)}
 
 
-@lru_cache(maxsize=4096)
 def expected_lessons(room: Classroom) -> float | None:
     """The expected number of lessons up to and including the next point. None where lessons can give no more."""
     if room.refusal() or room.teacher < 1:

@@ -1,7 +1,5 @@
 """Downtime and the clock."""
 
-from functools import lru_cache
-
 import inflection
 
 MOST_AT_ONCE = 100_000
@@ -35,7 +33,6 @@ def converted(cost: int, old_unit: str, unit: str) -> int | None:
     return min(max(int(cost * HOURS_IN[old] / HOURS_IN[new] + 0.5), 1), MOST_AT_ONCE)
 
 
-@lru_cache(maxsize=256)
 def _singular(unit: str) -> str:
     """In "days of rest" it is the days that are counted. What is no English plural, such as "DP", stays."""
     counted, of, rest = unit.partition(" of ")

@@ -1,7 +1,6 @@
 """Template filters and tags that every page may use."""
 
 from datetime import datetime
-from functools import lru_cache
 from typing import Any
 from urllib.parse import urlencode
 
@@ -26,7 +25,6 @@ DRAWN_DICE = (2, 4, 6, 8, 10, 12, 20, 100)
 
 
 @register.filter
-@lru_cache(maxsize=512)
 def markdown(text: str) -> SafeString:
     tokens = MARKDOWN.parse(text)
     # A handout's headings go below the page's own.

@@ -1,20 +1,19 @@
 """What has happened on a project that a GM has yet to deal with."""
 
 from collections import defaultdict
+from functools import partial
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.http import Http404
 
 from campaigns.models import Character
 from campaigns.models.fields import values_of
-from campaigns.queries.prepared import rows_where
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.words import how_often
 from research.models import Project, Reminder
 from research.queries.state import is_complete
 
 ALIKE = ("project_id", "kind", "character_id", "text")
-MAY_BE_OPEN = Q(Q(kind="complete", project__archived=False) | Q(dealt_with=False), raised=True)
 
 
 def _raised(viewer: Viewer) -> QuerySet[Reminder]:
@@ -36,8 +35,10 @@ def alike_up_to(viewer: Viewer, reminder: Reminder) -> QuerySet[Reminder]:
 def open_reminders(viewer: Viewer) -> list[tuple[Reminder, int]]:
     """The latest of each that are alike, and how many they are. Only a project's last completion is spoken of."""
     viewer.require_gm()
+    raised = partial(viewer.rows.where, Reminder, raised=True)
+    may_be_open = {*raised(dealt_with=False), *raised(kind="complete", project__archived=False)}
     alike = defaultdict(list)
-    for each in rows_where(Reminder, MAY_BE_OPEN, project__campaign_id=viewer.campaign.pk):
+    for each in sorted(may_be_open, key=lambda each: each.pk):
         alike[tuple(values_of(each, ALIKE).values())].append(each)
     found = []
     for *earlier, last in alike.values():

@@ -2,16 +2,15 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Annotated, Any, TypedDict
+from typing import Annotated, TypedDict
 
-from django.db.models import QuerySet, Subquery
+from django.db.models import Subquery
 from django.db.models.functions import Coalesce
 
 from campaigns.models import Character, Entry
 from campaigns.models.work import Target
 from campaigns.queries.characters import roll_refusal, sheet_of
 from campaigns.queries.kinds import KINDS
-from campaigns.queries.prepared import fetch_values
 from campaigns.queries.viewer import PageOnly, Viewer
 from campaigns.rules.refusals import Refused
 from research.models import Project, Researcher
@@ -47,18 +46,14 @@ def has_rolls(viewer: Viewer, project: Project) -> bool:
     return any(row.attempts_used for row in viewer.rows.under(project, Researcher))
 
 
-def _parts_since_advance(campaign: int, projects: list[int]) -> QuerySet[Any, Any]:
-    standing = Entry.objects.filter(campaign_id=campaign, voided_by=None)
-    last_advance = standing.filter(kind="advance").order_by("-pk").values("pk")[:1]
-    kinds = [name for name, kind in KINDS.items() if kind.is_roll]
-    rolls = standing.filter(project_id__in=projects, kind__in=kinds, pk__gt=Coalesce(Subquery(last_advance), 0))
-    return rolls.values_list("project_id", "parts__character", "parts__role")
-
-
 def _count_since_advance(viewer: Viewer) -> Counter[tuple[int, int]]:
     """Counted from the log, so that voiding a roll or an advance needs no bookkeeping of its own."""
     paced = [project.pk for project in viewer.rows.all(Project) if project.pace]
-    parts = fetch_values(_parts_since_advance, campaign=viewer.campaign.pk, projects=paced)
+    standing = Entry.objects.filter(campaign_id=viewer.campaign.pk, voided_by=None)
+    last_advance = standing.filter(kind="advance").order_by("-pk").values("pk")[:1]
+    kinds = [name for name, kind in KINDS.items() if kind.is_roll]
+    rolls = standing.filter(project_id__in=paced, kind__in=kinds, pk__gt=Coalesce(Subquery(last_advance), 0))
+    parts = rolls.values_list("project_id", "parts__character", "parts__role")
     return Counter((project, character) for project, character, role in parts if role != "helped")
 
 

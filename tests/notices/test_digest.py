@@ -56,10 +56,10 @@ def test_when_time_passes_one_message_tells_what_came_of_it_and_who_should_play(
 
 
 def test_catching_up_is_one_message_which_waits_for_the_last_tick_and_roll(game, discord, monkeypatch):
-    monkeypatch.setattr(auto_rolls, "BATCH_TIME", 0)
+    monkeypatch.setattr(auto_rolls, "BATCH_ROLLS", 1)
     fall_behind(game, 12)
     for _ in range(1000):
-        if told(discord) or not play_on(game.id, {}):
+        if told(discord) or not play_on(game.id):
             break
     [digest] = told(discord)
     assert "12 days passed" in digest
@@ -68,7 +68,7 @@ def test_catching_up_is_one_message_which_waits_for_the_last_tick_and_roll(game,
 
 def test_rolls_that_never_finish_do_not_silence_the_channel_for_good(game, discord, monkeypatch):
     fall_behind(game, 1)
-    play_on(game.id, {})
+    play_on(game.id)
     assert told(discord) == []
     let_pass(monkeypatch, minutes=11)
     assert len(told(discord)) == 1

@@ -17,11 +17,11 @@ from yaosc_web.background import Background
 @pytest.fixture
 def interrupted(monkeypatch):
     """Makes a request whose server stops after one roll."""
-    monkeypatch.setattr(auto_rolls, "BATCH_TIME", 0)
+    monkeypatch.setattr(auto_rolls, "BATCH_ROLLS", 1)
 
     def request(make):
         with monkeypatch.context() as patch:
-            patch.setattr(auto_rolls, "finish_rolls", lambda campaign_id: auto_rolls.roll_a_batch(campaign_id, {}))
+            patch.setattr(auto_rolls, "finish_rolls", lambda campaign_id: auto_rolls.roll_a_batch(campaign_id))
             return make()
 
     return request
@@ -93,11 +93,10 @@ def test_no_more_time_is_given_until_the_last_run_is_over(week, interrupted, the
 def test_a_change_between_two_batches_binds_the_second(week, interrupted):
     week.keep_at(project := week.slog(), auto=True)
     interrupted(lambda: week.advance(70))
-    last = {}
     for _ in range(2):
-        auto_rolls.roll_a_batch(week.id, last)
+        auto_rolls.roll_a_batch(week.id)
     week.gm.patch(project, paused=True)
-    assert (auto_rolls.roll_a_batch(week.id, last), week.time()) == (False, (49, 0))
+    assert (auto_rolls.roll_a_batch(week.id), week.time()) == (False, (49, 0))
 
 
 def test_voiding_an_advance_in_mid_run_ends_the_run(week, interrupted):

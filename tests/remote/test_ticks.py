@@ -75,7 +75,7 @@ def test_a_tick_comes_at_its_time_in_the_campaigns_zone_and_once(weekly, at):
     at("2026-01-05 16:59")
     assert today(weekly) == 0
     at("2026-01-05 17:00")
-    assert not play_on(weekly.id, {})
+    assert not play_on(weekly.id)
     assert (today(weekly), weekly.sheet(weekly.ilse)["downtime"]) == (7, 7)
     assert [entry["actor"] for entry in weekly.anna.list("log/", kind="advance")] == [""]
     assert weekly.anna.get("schedule/")["next_tick"] == "2026-01-12T17:00:00Z"

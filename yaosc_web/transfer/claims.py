@@ -36,7 +36,7 @@ def _waiting(viewer: Viewer) -> list[Character]:
     retired = [
         each for each in viewer.rows.all(Character) if each.state == "retired" and not (each.owner_id or each.npc)
     ]
-    had_one = set(FormerPlayer.objects.filter(character__in=retired).values_list("character", flat=True))
+    had_one = {each.character_id for each in viewer.rows.where(FormerPlayer)} if retired else set()
     return [*without_player(viewer), *(each for each in retired if each.pk in had_one)]
 
 

@@ -115,29 +115,28 @@ def test_nothing_is_told_of_the_rolls_that_one_sets_off_oneself(game):
 
 
 def test_missed_ticks_and_all_their_batches_of_rolls_make_one_notification(game, monkeypatch):
-    monkeypatch.setattr(auto_rolls, "BATCH_TIME", 0)
+    monkeypatch.setattr(auto_rolls, "BATCH_ROLLS", 1)
     for at in (1, 3):
         game.gm.post(f"{game.codex}discoveries/", at=at, title=f"Clue {at}")
     keep_at(game, auto=True)
     game.gm.patch("schedule/", amount=20)
     Campaign.objects.update(next_tick=timezone.now() - timezone.timedelta(days=15))
-    while play_on(game.id, {}):
+    while play_on(game.id):
         send_all()
     [body] = told(game.phone)
     assert [words in body for words in ("Ilse is done with", "Clue 1", "Clue 3")] == [True] * 3
 
 
 def test_the_first_device_to_be_turned_on_during_a_run_of_rolls_is_told_how_it_ends(game, service, monkeypatch):
-    monkeypatch.setattr(auto_rolls, "BATCH_TIME", 0)
+    monkeypatch.setattr(auto_rolls, "BATCH_ROLLS", 1)
     game.phone.pages.post("/accounts/logout/")
     keep_at(game, auto=True)
     game.gm.patch("schedule/", amount=40)
     Campaign.objects.update(next_tick=timezone.now())
-    tables = {}
     for _ in range(2):
-        play_on(game.id, tables)
+        play_on(game.id)
     phone = service.turn_on(game.anna)
-    while play_on(game.id, tables):
+    while play_on(game.id):
         pass
     [body] = told(phone)
     assert body.startswith("Ilse is done with")

@@ -3,12 +3,11 @@
 from datetime import datetime
 from typing import Annotated, TypedDict
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.http import Http404
 
 from campaigns.models import Character, Request
 from campaigns.queries.news import reported_entries
-from campaigns.queries.prepared import rows_where
 from campaigns.queries.viewer import PageOnly, Viewer
 from research.models import Project
 from research.queries.state import knows_project
@@ -66,20 +65,17 @@ def request_view(viewer: Viewer, request: Request) -> RequestView:
     }
 
 
-def _unanswered(viewer: Viewer, **more: int) -> list[Request]:
-    return rows_where(Request, Q(asked=True, answer=""), character__campaign_id=viewer.campaign.pk, **more)
-
-
 def open_requests(viewer: Viewer) -> list[RequestView]:
     viewer.require_gm()
-    return [request_view(viewer, request) for request in _unanswered(viewer)]
+    return [request_view(viewer, request) for request in viewer.rows.where(Request, asked=True, answer="")]
 
 
 def requests_in_the_news(viewer: Viewer) -> list[RequestView]:
     """The viewer's own: those answered since they last looked, and then those that are still open."""
     ids = [entry.request_id for entry in viewer.cached(reported_entries) if entry.request_id]
-    requests = [*rows_where(Request, pk__in=ids), *_unanswered(viewer, author_id=viewer.user_id or 0)]
-    return [request_view(viewer, each) for each in requests]
+    answered = viewer.rows.named_in_log(Request, ids)
+    still_open = viewer.rows.where(Request, asked=True, answer="", author_id=viewer.user_id or 0)
+    return [request_view(viewer, each) for each in (*(answered[pk] for pk in sorted(set(ids))), *still_open)]
 
 
 def latest_requests(viewer: Viewer, character: Character, most: int = 10) -> list[RequestView]:

@@ -2,6 +2,7 @@
 
 from django import template
 
+from campaigns.queries.rows import Rows
 from campaigns.queries.viewer import viewer_for
 from yaosc_web.transfer.claims import ClaimView, claim_views
 from yaosc_web.transfer.models import FormerPlayer
@@ -20,6 +21,6 @@ def characters_to_ask_for(context: template.Context, campaign_id: int, *, retire
 @register.simple_tag(takes_context=True)
 def more_characters_to_ask_for(context: template.Context, campaign_id: int) -> list[ClaimView]:
     """For someone who has a character already: those still in play that seem to be theirs too."""
-    if not FormerPlayer.objects.filter(character__campaign=campaign_id, character__owner=None).exists():
+    if not Rows(campaign_id).where(FormerPlayer):
         return []
     return [each for each in characters_to_ask_for(context, campaign_id) if each["theirs"] and not each["retired"]]
