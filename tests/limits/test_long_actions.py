@@ -101,7 +101,7 @@ def test_one_that_fails_leaves_nothing_and_one_that_is_repeated_happens_once(tra
     settings.STORAGE_LIMIT = 0
     first = upload(game.gm, "texts/import/", books(60), key="once")
     assert upload(game.gm, "texts/import/", books(70), key="once") == first
-    assert game.text() == f"texts/{first['results'][-1]['id'] + 1}/"
+    assert Text.objects.count() == 60
 
 
 def test_an_undo_of_too_many_entries_is_refused_and_can_be_done_in_parts(game, monkeypatch):
