@@ -13,6 +13,7 @@ from django.core.management import CommandError, call_command
 from django.db import IntegrityError
 from django.test import Client
 
+from campaigns.models import Member
 from tests.cast import PASSWORD
 from yaosc_web.accounts.models import User
 from yaosc_web.accounts.passwords import TRIES_FOR_A_NAME
@@ -95,6 +96,8 @@ def test_an_upgrade_keeps_both_of_two_accounts_that_differ_only_by_case(tmp_path
     with django_db_blocker.unblock(), sqlite_file(file) as database:
         upgrade(database)
         users = list(User.objects.using("file").order_by("pk"))
+        names = Member.objects.using("file").order_by("user").values_list("name", flat=True)
+        assert list(names) == ["Åsa", "Émile", "émile"]
     User.objects.bulk_create(users)
     User.objects.update(password=make_password(PASSWORD))
     assert [log_in(typed) for typed in ("åsa", "Émile", "émile", "ÉMILE")] == ["Åsa", "Émile", "émile", ""]

@@ -82,7 +82,7 @@ def test_a_player_joins_loses_their_phone_and_comes_back(game, link, served, new
     expect(tablet.get_by_role("heading", name="Log out without a password?")).to_be_visible()
     assert_accessible(tablet)
     tap(tablet, "Set a password", "link")
-    tablet.get_by_label("New password:").fill(PASSWORD)
+    tablet.get_by_label("New password", exact=True).fill(PASSWORD)
     tablet.get_by_label("New password again").fill(PASSWORD)
     assert_accessible(tablet)
     tap(tablet, "Set password")
