@@ -242,3 +242,11 @@ def test_a_gm_can_remind_a_player_of_their_username(game):
     phone.submit("/accounts/password/", **NEW_PASSWORD)
     pages = [person.browser().get(game.gm.page("characters/")).text for person in (game.gm, game.anna)]
     assert ["logs in as CassLee" in page for page in pages] == [True, False]
+
+
+def test_deleting_the_second_annas_account_takes_her_name_out_of_an_imported_copy(game):
+    Person("Åsa")
+    phone = newcomer(game, "Åsa")
+    game.gm.campaign = upload(game.gm, exported(game.gm))["id"]
+    phone.submit("/accounts/delete/", word="delete")
+    assert "Åsa" not in str(exported(game.gm))

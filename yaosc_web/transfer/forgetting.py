@@ -49,7 +49,7 @@ def forget_imported_names(user: User, known_in: set[int]) -> None:
     # A character may have been handed to someone who never did a thing, and is named in the log only as its player.
     theirs.update(Entry.objects.filter(player=user, campaign__in=copies).values_list("campaign", flat=True))
     with writing():
-        FormerPlayer.objects.filter(character__campaign__in=theirs, username=user.username).delete()
+        FormerPlayer.objects.filter(character__campaign__in=theirs, username__in=names).delete()
         Campaign.objects.filter(pk__in=theirs, version__gte=0).update(version=F("version") + 1)
 
 
