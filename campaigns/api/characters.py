@@ -30,7 +30,7 @@ class ScoreSerializer(serializers.Serializer):
     def validate(self, attrs: Data) -> Data:
         # A PATCH makes every field optional, even this far down.
         if "name" not in attrs:
-            raise serializers.ValidationError({"name": "This field is required."})
+            raise serializers.ValidationError({"name": "This is missing."})
         return attrs
 
 

@@ -49,10 +49,10 @@ def test_the_designer_answers_before_there_is_a_title_and_saves_nothing(designer
 @pytest.mark.parametrize(
     ("fields", "complaint"),
     [
-        ({"goal": ""}, "Successes needed: This field is required."),
-        ({"goal": 101}, "Successes needed: Ensure this value is less than or equal to 100."),
-        ({"method": "doubling", "dc": 10**30}, "DC: Ensure"),
-        ({"wish_time": 5, "wish_chance": 100}, "The chance to aim for: Ensure"),
+        ({"goal": ""}, "Successes needed: Fill this in."),
+        ({"goal": 101}, "Successes needed: Give 100 or less."),
+        ({"method": "doubling", "dc": 10**30}, "DC: Give"),
+        ({"wish_time": 5, "wish_chance": 100}, "The chance to aim for: Give"),
         ({"participants": 999}, "Only these characters: This campaign has no character"),
     ],
 )
@@ -155,7 +155,7 @@ def test_a_hidden_field_neither_blocks_nor_acts(designer, game, typed):
 
 def test_a_field_that_applies_is_still_checked(game):
     form = form_at(game.gm, "projects/new/").fail(project_title="Codex", limit="fixed", limit_base="")
-    assert form.complaints == "The base number of attempts: This field is required."
+    assert form.complaints == "The base number of attempts: Fill this in."
 
 
 @pytest.mark.parametrize("method", ["percentile", "tally"])
