@@ -41,15 +41,19 @@ const unanswered = (() => {
     sentHere.set(id, sending);
 
     function keepAsking(told) {
-      Object.assign(sending, { waiting: false }).record.told = told;
+      [sending.waiting, record.told] = [false, told];
       shelf.put(record);
       ask();
     }
     return {
       key: record.key,
       done: () => (forget(record), drafts.forget(form)),
-      // This says nothing of an earlier request with the same key.
-      refused: () => (earlier ? keepAsking(true) : forget(record)),
+      refused() {
+        if (!earlier) return forget(record);
+        // Only an earlier request with this key can still have been done.
+        record.resent = earlier.resent;
+        keepAsking(true);
+      },
       // The server has said what is wrong, but may have saved it first.
       failed: () => keepAsking(true),
       lost() {
@@ -73,8 +77,8 @@ const unanswered = (() => {
     if (!drafts.settle(record.draft)) return html;
     const words = record.resent
       ? "It was saved only once. Check which words were saved before you send it again."
-      : "What you have typed since then has not been sent.";
-    return `${html}<p class="complaint">${words}</p>`;
+      : "What you typed afterwards is not saved.";
+    return `${html}<p class="small">${words}</p>`;
   }
 
   function notYet(record) {

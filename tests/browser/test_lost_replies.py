@@ -10,7 +10,7 @@ from tests.servers import wait_until
 
 pytestmark = pytest.mark.browser
 
-LOST, LATE, NOT_YET = "The connection was lost", "The reply was lost, but this went through", "has not gone through"
+LOST, LATE, NOT_YET = "The connection was lost", "It went through after all", "has not gone through"
 OUTCOME = "**/outcome/*"
 
 
@@ -187,7 +187,7 @@ def test_a_question_edited_after_a_lost_reply_is_kept_and_not_said_to_be_saved(g
         press(page, "Ask")
         expect(page.locator("#panel-body")).to_contain_text("Your change was not saved")
     reconnect(page)
-    expect(page.locator("#panel-alert")).to_contain_text(LATE)
+    expect(page.locator("#panel-alert")).to_contain_text("What you typed afterwards is not saved")
     expect(page.get_by_label("Your question or idea")).to_have_value("A longbow?")
     assert questions(game) == ["A bow?"]
     press(page, "Ask")
