@@ -192,7 +192,10 @@ class Table:
             if len(rows) == 1:
                 rows[0].save(update_fields=names)
             else:
-                model._default_manager.bulk_update(rows, names)
+                # The rows exist, so this only updates them. `bulk_update` would take several times as long.
+                model._default_manager.bulk_create(
+                    rows, update_conflicts=True, unique_fields=["pk"], update_fields=names
+                )
         self._unsaved = {}
 
     def _require_not_too_much(self) -> None:
