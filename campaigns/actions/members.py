@@ -78,8 +78,7 @@ def _require_no_shared_campaign(places: QuerySet[Member]) -> None:
 def _forget_player(entries: Iterable[Entry]) -> None:
     for entry in entries:
         entry.data |= dict.fromkeys(("player", "called"), FORMER_MEMBER)
-        entry.player = None
-        entry.save(update_fields=["data", "player"])
+        entry.save(update_fields=["data"])
 
 
 def prepare_to_leave(*, user: Any) -> None:
