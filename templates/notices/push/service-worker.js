@@ -54,7 +54,8 @@ async function subscribeAgain() {
   if (!wanted) return;
   const manager = registration.pushManager;
   const subscription =
-    (await manager.getSubscription()) ?? (await manager.subscribe({ userVisibleOnly: true, applicationServerKey: key }));
+    (await manager.getSubscription()) ??
+    (await manager.subscribe({ userVisibleOnly: true, applicationServerKey: key }));
   const { endpoint, keys } = subscription.toJSON();
   headers["X-CSRFToken"] = site.headers.get("X-CSRFToken");
   await fetch(url, { method: "POST", headers, body: new URLSearchParams({ endpoint, ...keys }) });
