@@ -68,7 +68,7 @@ def _design_type() -> Any:
         [(name, types[name], msgspec.NODEFAULT if name == "title" else msgspec.UNSET) for name in names]
     )
     unit = ("time_unit", Annotated[str, msgspec.Meta(max_length=Campaign._meta.get_field("time_unit").max_length)], "")
-    parts = [(name, list[lists[name]], []) for name in lists]  # type: ignore[valid-type]
+    parts: list[Any] = [(name, list[lists[name]], []) for name in lists]  # type: ignore[valid-type]
     return schemas.record([("id", schemas.Id), ("settings", terms), unit, *parts])
 
 
