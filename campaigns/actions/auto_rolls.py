@@ -12,9 +12,9 @@ from typing import Any
 
 from campaigns.actions.lessons import attend
 from campaigns.actions.study import study
-from campaigns.actions.table import Table, open_table_as_server
 from campaigns.actions.transactions import after_writing
 from campaigns.actions.work import choose_work, chosen_task, review_work, stop_auto, trim_set_aside
+from campaigns.actions.writer import Writer, open_server_writer
 from campaigns.models import AutoRolls, Campaign, Character, Entry
 from campaigns.models.work import MOST_ROLLS
 from campaigns.queries.characters import work_row
@@ -32,25 +32,25 @@ IN_HAND: list[int] = []
 
 
 @singledispatch
-def roll_task(task: Task, table: Table) -> Entry:
+def roll_task(task: Task, writer: Writer) -> Entry:
     raise NotImplementedError
 
 
 @roll_task.register
-def _(task: StudyTask, table: Table) -> Entry:
+def _(task: StudyTask, writer: Writer) -> Entry:
     assert task.text
-    skill = skill_name(table.viewer, task.skill_id)
-    return study(table, text_id=task.text.pk, character_id=task.character.pk, skill=skill)
+    skill = skill_name(writer.viewer, task.skill_id)
+    return study(writer, text_id=task.text.pk, character_id=task.character.pk, skill=skill)
 
 
 @roll_task.register
-def _(task: LessonTask, table: Table) -> Entry:
-    return attend(table, lesson_id=task.lesson.pk, character_id=task.character.pk)
+def _(task: LessonTask, writer: Writer) -> Entry:
+    return attend(writer, lesson_id=task.lesson.pk, character_id=task.character.pk)
 
 
-def _paid_up(table: Table, character: Character | None) -> Task | None:
+def _paid_up(writer: Writer, character: Character | None) -> Task | None:
     """Their work, if it rolls by itself at the price agreed, and they have the time for a roll."""
-    task = task_of(table.viewer, character) if character and work_row(table.viewer, character).auto else None
+    task = task_of(writer.viewer, character) if character and work_row(writer.viewer, character).auto else None
     return task if task and task.has_its_time() and task.is_agreed() else None
 
 
@@ -62,38 +62,38 @@ class _Stuck(Refused):
         self.character_id = character.pk
 
 
-def _roll(table: Table, task: Task, cause_id: int) -> None:
-    as_player = Table(task.player, "", rolling_for=cause_id)
+def _roll(writer: Writer, task: Task, cause_id: int) -> None:
+    as_player = Writer(task.player, "", rolling_for=cause_id)
     try:
         roll_task(task, as_player)
     except Refused as refusal:
         raise _Stuck(task.character, refusal) from refusal
-    table.logged += as_player.logged
+    writer.logged += as_player.logged
 
 
-def keep_at(table: Table, *, character_id: int, auto: bool = False, **work: Any) -> Character:
+def keep_at(writer: Writer, *, character_id: int, auto: bool = False, **work: Any) -> Character:
     """`work` is as `chosen_task` takes it."""
-    character = (task := chosen_task(table.viewer, character_id, **work)).character
-    chosen = choose_work(table, task, auto=auto)
+    character = (task := chosen_task(writer.viewer, character_id, **work)).character
+    chosen = choose_work(writer, task, auto=auto)
     for _ in range(MOST_ROLLS):
-        if not (ready := _paid_up(table, character)) or ready.waiting():
+        if not (ready := _paid_up(writer, character)) or ready.waiting():
             break
-        _roll(table, ready, chosen.pk)
+        _roll(writer, ready, chosen.pk)
     return character
 
 
-def will_roll(table: Table, characters: Iterable[Character]) -> list[Task]:
+def will_roll(writer: Writer, characters: Iterable[Character]) -> list[Task]:
     """Those of these characters' automatic work for which there is time, and which may be able to go on."""
-    tasks = (task for character in characters if (task := _paid_up(table, character)))
+    tasks = (task for character in characters if (task := _paid_up(writer, character)))
     # Someone else's rolls may finish the project that locks this one.
     return [task for task in tasks if not (waiting := task.waiting()) or waiting.code == "not_open"]
 
 
-def queue_rolls(table: Table, tasks: Iterable[Task], cause: Entry) -> None:
+def queue_rolls(writer: Writer, tasks: Iterable[Task], cause: Entry) -> None:
     if turns := sorted([task.character.pk, MOST_ROLLS, cause.pk] for task in tasks):
-        table.save(AutoRolls(campaign=table.campaign, turns=turns))
-        if table.waits_for_rolls:
-            after_writing(partial(finish_rolls, table.campaign.pk))
+        writer.save(AutoRolls(campaign=writer.campaign, turns=turns))
+        if writer.waits_for_rolls:
+            after_writing(partial(finish_rolls, writer.campaign.pk))
 
 
 def catch_up_on_rolls(viewer: Viewer) -> None:
@@ -102,28 +102,28 @@ def catch_up_on_rolls(viewer: Viewer) -> None:
         finish_rolls(viewer.campaign.pk)
 
 
-def finish_earlier_rolls(table: Table) -> None:
+def finish_earlier_rolls(writer: Writer) -> None:
     """Make any rolls that were queued since `catch_up_on_rolls`, in this transaction, before more time is given.
 
     Otherwise the rolls of two advances would share one pace, and rest on one of them.
     """
-    while _take_turns(table):
+    while _take_turns(writer):
         pass
 
 
-def _take_turns(table: Table) -> bool:
+def _take_turns(writer: Writer) -> bool:
     """Make one batch of the queued rolls. Returns whether there are more."""
-    rolls = next(iter(table.rows.all(AutoRolls)), None)
+    rolls = next(iter(writer.rows.all(AutoRolls)), None)
     if rolls is None:
         return False
-    causes = not_voided(table.viewer).only("pk").in_bulk({turn[2] for turn in rolls.turns})
+    causes = not_voided(writer.viewer).only("pk").in_bulk({turn[2] for turn in rolls.turns})
     turns, finished, made = deque(rolls.turns), list[list[int]](), 0
     while rolls.passes < len(turns) and made < BATCH_ROLLS:
         pk, left, cause_id = turns.popleft()
-        task = _paid_up(table, table.rows.get(Character, pk)) if left and cause_id in causes else None
+        task = _paid_up(writer, writer.rows.get(Character, pk)) if left and cause_id in causes else None
         waiting = task.waiting() if task else None
         if task and not waiting:
-            _roll(table, task, cause_id)
+            _roll(writer, task, cause_id)
             turns.append([pk, left - 1, cause_id])
             rolls.passes, made = 0, made + 1
         elif waiting and waiting.code == "not_open":
@@ -135,13 +135,13 @@ def _take_turns(table: Table) -> bool:
     if more := rolls.passes < len(turns):
         rolls.save()
     else:
-        table.rows.drop(rolls)
+        writer.rows.drop(rolls)
         rolls.delete()
         finished += turns
     for cause_id in {turn[2] for turn in finished}:
-        characters = table.rows.some(Character, [pk for pk, _, each in finished if each == cause_id])
-        review_work(table, characters, causes.get(cause_id))
-        trim_set_aside(table, characters, cause_id if cause_id in causes else None)
+        characters = writer.rows.some(Character, [pk for pk, _, each in finished if each == cause_id])
+        review_work(writer, characters, causes.get(cause_id))
+        trim_set_aside(writer, characters, cause_id if cause_id in causes else None)
     return more
 
 
@@ -149,13 +149,13 @@ def roll_a_batch(campaign_id: int) -> bool:
     """Returns whether there are more."""
     sleep(PAUSE)
     try:
-        with open_table_as_server(campaign_id) as table:
-            more = _take_turns(table)
+        with open_server_writer(campaign_id) as writer:
+            more = _take_turns(writer)
     except Campaign.DoesNotExist:
         return False
     except _Stuck as stuck:
-        with open_table_as_server(campaign_id) as table:
-            stop_auto(table, table.rows.some(Character, [stuck.character_id]), stuck.detail)
+        with open_server_writer(campaign_id) as writer:
+            stop_auto(writer, writer.rows.some(Character, [stuck.character_id]), stuck.detail)
         return True
     return more
 

@@ -9,8 +9,8 @@ from campaigns.actions.input import Values, assign, require_room
 from campaigns.actions.joining import add_member, require_password
 from campaigns.actions.lessons import keep_offers_at
 from campaigns.actions.space import require_space_for_campaign
-from campaigns.actions.table import Table
 from campaigns.actions.transactions import writing
+from campaigns.actions.writer import Writer
 from campaigns.models import Campaign, Member
 from campaigns.queries.campaign import SETTINGS
 from campaigns.rules.sheets import tidy_name
@@ -36,19 +36,19 @@ def create_campaign(*, user: Any, values: Values) -> Campaign:
     return campaign
 
 
-def update_campaign(table: Table, *, values: Values) -> Campaign:
-    table.viewer.require_gm()
-    study_cost = table.campaign.study_cost
-    table.save(table.campaign, assign(table.campaign, values, SETTINGS))
-    if table.campaign.study_cost != study_cost:
-        keep_offers_at(table, study_cost)
-    return table.campaign
+def update_campaign(writer: Writer, *, values: Values) -> Campaign:
+    writer.viewer.require_gm()
+    study_cost = writer.campaign.study_cost
+    writer.save(writer.campaign, assign(writer.campaign, values, SETTINGS))
+    if writer.campaign.study_cost != study_cost:
+        keep_offers_at(writer, study_cost)
+    return writer.campaign
 
 
-def delete_campaign(table: Table, *, name: str) -> None:
+def delete_campaign(writer: Writer, *, name: str) -> None:
     """`name` is the campaign's name, typed out to show that this is meant."""
-    table.viewer.require_owner()
-    if tidy_name(name) != tidy_name(table.campaign.name):
+    writer.viewer.require_owner()
+    if tidy_name(name) != tidy_name(writer.campaign.name):
         raise ValidationError({"name": "That is not the campaign's name, so nothing was deleted."})
-    discard(table.campaign.pk)
-    table.campaign.pk = None
+    discard(writer.campaign.pk)
+    writer.campaign.pk = None

@@ -6,12 +6,12 @@ from django.core.exceptions import PermissionDenied, ValidationError
 
 from campaigns.actions.input import Values, assign, require_room, require_within, skill_for
 from campaigns.actions.starting_time import pass_on_starting_time, starts_with_time
-from campaigns.actions.table import Table
+from campaigns.actions.writer import Writer
 from campaigns.entries.sheets import APPROVED, DECLINED, HANDED, STATE_EVENTS, WITHDRAWN, CharacterSaved, SheetEdited
 from campaigns.entries.work import Away
 from campaigns.models import Character, Score
 from campaigns.queries.campaign import member_called
-from campaigns.queries.character_views import players_of
+from campaigns.queries.character_info import players_of
 from campaigns.queries.characters import find_character, may_change_numbers, score_row
 from campaigns.queries.skills import skill_name, spelling
 from campaigns.queries.viewer import Viewer
@@ -25,25 +25,25 @@ SETTINGS = ("name", "npc", "state", "owner_id")
 Wanted = list[tuple[Score, dict[str, int]]]
 
 
-def _owner_id(table: Table, username: str | None) -> int | None:
+def _owner_id(writer: Writer, username: str | None) -> int | None:
     if username is None:
         return None
-    member = member_called(table.viewer, username)
+    member = member_called(writer.viewer, username)
     if member is None:
-        table.viewer.require_gm()
+        writer.viewer.require_gm()
         raise ValidationError({"owner": f"Nobody called {username} is in this campaign."})
     return member.user_id
 
 
-def _assign_settings(table: Table, character: Character, values: Values) -> list[str]:
+def _assign_settings(writer: Writer, character: Character, values: Values) -> list[str]:
     settings = {name: values[name] for name in ("name", "npc", "state") if name in values}
     if "owner" in values:
-        settings["owner_id"] = _owner_id(table, values["owner"])
-    if character.pk and settings.get("npc") and not character.npc and character.owner_id != table.viewer.user_id:
+        settings["owner_id"] = _owner_id(writer, values["owner"])
+    if character.pk and settings.get("npc") and not character.npc and character.owner_id != writer.viewer.user_id:
         # Their player would go on rolling them, now for free.
         settings.setdefault("owner_id", None)
     changed = assign(character, settings, SETTINGS)
-    if not table.viewer.is_gm:
+    if not writer.viewer.is_gm:
         if {"npc", "owner_id"} & set(changed):
             raise PermissionDenied("Only a GM can make a character an NPC or hand one to another player.")
         if "state" in changed and character.state != "retired":
@@ -51,18 +51,18 @@ def _assign_settings(table: Table, character: Character, values: Values) -> list
     return changed
 
 
-def _wanted_lines(table: Table, character: Character, skills: Sequence[Values]) -> Wanted:
+def _wanted_lines(writer: Writer, character: Character, skills: Sequence[Values]) -> Wanted:
     """Each of `skills` has a `name`, and may have `score`, `ranks`, or `remove` to take it off the sheet.
 
     An import has settled which skill each name means, and marks its lines `as_written`.
     """
     wanted: dict[int, tuple[Score, dict[str, int]]] = {}
     for line in skills:
-        skill = skill_for(table, line["name"], "skills", as_written=line.get("as_written", False))
-        name = spelling(table.viewer, skill)
+        skill = skill_for(writer, line["name"], "skills", as_written=line.get("as_written", False))
+        name = spelling(writer.viewer, skill)
         if skill.pk in wanted:
             raise ValidationError({"skills": f"{name} is listed twice."})
-        row = score_row(table.viewer, character, skill.pk)
+        row = score_row(writer.viewer, character, skill.pk)
         figures = {"score": 0, "ranks": 0, "momentum": 0, "listed": False}
         if not line.get("remove"):
             figures = {figure: line[figure] for figure in ("score", "ranks") if figure in line}
@@ -77,7 +77,7 @@ def _wanted_lines(table: Table, character: Character, skills: Sequence[Values]) 
         wanted[skill.pk] = (row, figures)
     added = sum(not row.on_sheet and bool(figures) for row, figures in wanted.values())
     if added:
-        present = sum(row.on_sheet for row in table.rows.under(character, Score))
+        present = sum(row.on_sheet for row in writer.rows.under(character, Score))
         require_room("skills", present + added - 1, MOST_SKILLS_ON_A_SHEET, "skills on a sheet")
     return [(row, figures) for row, figures in wanted.values() if figures]
 
@@ -88,66 +88,66 @@ def _intelligence(character: Character, values: Values) -> int:
     return intelligence
 
 
-def create_character(table: Table, *, values: Values, note: str = "") -> Character:
+def create_character(writer: Writer, *, values: Values, note: str = "") -> Character:
     """`values` may hold `name`, `npc`, `state`, `owner` (a username), `intelligence` and `skills`."""
-    require_room("name", Character.objects.filter(campaign=table.campaign).count(), MOST_CHARACTERS, "characters")
-    needs_approval = table.campaign.sheet_control == "gm" and not table.viewer.is_gm
+    require_room("name", Character.objects.filter(campaign=writer.campaign).count(), MOST_CHARACTERS, "characters")
+    needs_approval = writer.campaign.sheet_control == "gm" and not writer.viewer.is_gm
     character = Character(
-        campaign=table.campaign, owner_id=table.viewer.user_id, state="pending" if needs_approval else "active"
+        campaign=writer.campaign, owner_id=writer.viewer.user_id, state="pending" if needs_approval else "active"
     )
-    _assign_settings(table, character, values)
-    table.save(character)
-    if starts_with_time(table, character):
-        table.set(character, "downtime", table.campaign.starting_downtime)
-    table.set(character, "intelligence", _intelligence(character, values))
-    lines = _wanted_lines(table, character, values.get("skills", ()))
+    _assign_settings(writer, character, values)
+    writer.save(character)
+    if starts_with_time(writer, character):
+        writer.set(character, "downtime", writer.campaign.starting_downtime)
+    writer.set(character, "intelligence", _intelligence(character, values))
+    lines = _wanted_lines(writer, character, values.get("skills", ()))
     for row, figures in lines:
         for figure, value in figures.items():
-            table.set(row, figure, value)
-    table.log(CharacterSaved(downtime=character.downtime), character=character, note=note)
-    _mark_away(table, character, values, note)
+            writer.set(row, figure, value)
+    writer.log(CharacterSaved(downtime=character.downtime), character=character, note=note)
+    _mark_away(writer, character, values, note)
     return character
 
 
-def _mark_away(table: Table, character: Character, values: Values, note: str) -> None:
+def _mark_away(writer: Writer, character: Character, values: Values, note: str) -> None:
     if values.get("away", character.away) != character.away:
-        if not table.viewer.is_gm:
+        if not writer.viewer.is_gm:
             raise PermissionDenied("Only a GM can mark a character as away, or as back.")
-        table.set(character, "away", values["away"])
-        table.log(Away(character.away), character=character, note=note)
+        writer.set(character, "away", values["away"])
+        writer.log(Away(character.away), character=character, note=note)
 
 
-def update_character(table: Table, *, character_id: int, values: Values, note: str = "") -> Character:
+def update_character(writer: Writer, *, character_id: int, values: Values, note: str = "") -> Character:
     """Only the skills that are named change. Each gets an entry of its own, so each can be voided alone."""
-    viewer = table.viewer
+    viewer = writer.viewer
     character = find_character(viewer, character_id)
     if not viewer.may_act_for(character):
         raise PermissionDenied(f"Only {character.name}'s player or a GM can change them.")
     # Whether a number would change is itself a secret on an NPC's sheet.
     if not viewer.sees_sheet(character) and {"skills", "intelligence"} & set(values):
         raise PermissionDenied("Only a GM can change an NPC's numbers.")
-    lines = _wanted_lines(table, character, values.get("skills", ()))
+    lines = _wanted_lines(writer, character, values.get("skills", ()))
     intelligence = _intelligence(character, values)
     if (lines or intelligence != character.intelligence) and not may_change_numbers(viewer, character):
         raise PermissionDenied("In this campaign the GM keeps the numbers of an approved character.")
 
-    _change_settings(table, character, values, note)
-    _mark_away(table, character, values, note)
+    _change_settings(writer, character, values, note)
+    _mark_away(writer, character, values, note)
     if intelligence != character.intelligence:
         moves = [("modifier", character.intelligence, intelligence)]
-        table.set(character, "intelligence", intelligence)
-        table.log(SheetEdited(moves), character=character, note=note)
+        writer.set(character, "intelligence", intelligence)
+        writer.log(SheetEdited(moves), character=character, note=note)
     for row, figures in lines:
         was_on_sheet = row.on_sheet
         if "momentum" in figures:
-            table.warnings.append(_momentum_lost(viewer, character, row))
+            writer.warnings.append(_momentum_lost(viewer, character, row))
         moves = [(name, getattr(row, name), value) for name, value in figures.items() if name != "listed"]
         for figure, value in figures.items():
-            table.set(row, figure, value)
+            writer.set(row, figure, value)
         listing = (
             "" if row.on_sheet == was_on_sheet else "New on the sheet." if row.on_sheet else "Taken off the sheet."
         )
-        table.log(SheetEdited(moves, listing), character=character, skill_id=row.skill_id, note=note)
+        writer.log(SheetEdited(moves, listing), character=character, skill_id=row.skill_id, note=note)
     return character
 
 
@@ -157,12 +157,12 @@ def _momentum_lost(viewer: Viewer, character: Character, row: Score) -> str:
     return f"{lost} in it. To change only its name, {instead}."
 
 
-def _change_settings(table: Table, character: Character, values: Values, note: str) -> None:
+def _change_settings(writer: Writer, character: Character, values: Values, note: str) -> None:
     was_waiting = character.state == "pending"
-    changed = _assign_settings(table, character, values)
+    changed = _assign_settings(writer, character, values)
     if not changed:
         return
-    table.save(character, changed)
+    writer.save(character, changed)
     # The old name is left out: it may have been changed because it gave something away.
     events = {
         "name": "Renamed.",
@@ -171,25 +171,25 @@ def _change_settings(table: Table, character: Character, values: Values, note: s
         "owner_id": HANDED if character.owner_id else "No longer has a player.",
     }
     if was_waiting:
-        events["state"] = APPROVED if character.state == "active" else DECLINED if table.viewer.is_gm else WITHDRAWN
+        events["state"] = APPROVED if character.state == "active" else DECLINED if writer.viewer.is_gm else WITHDRAWN
     handed = "owner_id" in changed and character.owner_id
-    player, called = players_of(table.viewer, [character])[handed] if handed else ("", "")
+    player, called = players_of(writer.viewer, [character])[handed] if handed else ("", "")
     saved = CharacterSaved([events[name] for name in changed], player=player, called=called)
-    table.log(saved, character=character, note=note)
+    writer.log(saved, character=character, note=note)
     if was_waiting:
-        pass_on_starting_time(table, character)
+        pass_on_starting_time(writer, character)
 
 
-def decline_character(table: Table, *, character_id: int, note: str = "") -> None:
-    table.viewer.require_gm()
-    character = find_character(table.viewer, character_id)
+def decline_character(writer: Writer, *, character_id: int, note: str = "") -> None:
+    writer.viewer.require_gm()
+    character = find_character(writer.viewer, character_id)
     if character.state != "pending":
         raise Refused("changed", f"{character.name} is no longer waiting for approval.")
-    _change_settings(table, character, {"state": "retired"}, note)
+    _change_settings(writer, character, {"state": "retired"}, note)
 
 
-def take_characters_from(table: Table, user_id: int, *, only_npcs: bool = False) -> None:
+def take_characters_from(writer: Writer, user_id: int, *, only_npcs: bool = False) -> None:
     """Leave a user's characters with no player."""
-    for character in table.rows.all(Character):
+    for character in writer.rows.all(Character):
         if character.owner_id == user_id and (character.npc or not only_npcs):
-            table.save(character, assign(character, {"owner_id": None}, SETTINGS))
+            writer.save(character, assign(character, {"owner_id": None}, SETTINGS))

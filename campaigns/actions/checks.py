@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from django.core.exceptions import ValidationError
 
 from campaigns.actions.input import require_within, tidy_skill_name
-from campaigns.actions.table import Table
+from campaigns.actions.writer import Writer
 from campaigns.entries.learning import Checked
 from campaigns.models import Entry
 from campaigns.models.work import Target
@@ -18,7 +18,7 @@ LARGEST_MODIFIER = 200
 
 
 def roll_check(
-    table: Table,
+    writer: Writer,
     *,
     character_id: int,
     skill: str,
@@ -27,8 +27,8 @@ def roll_check(
     modifier: int = 0,
     faces: Sequence[int] | None = None,
 ) -> Entry:
-    character = own_character(table.viewer, character_id)
-    table.allow_faces(faces)
+    character = own_character(writer.viewer, character_id)
+    writer.allow_faces(faces)
     if dc is not None:
         require_within("dc", dc, *checks.DCS)
         if die not in (None, 20):
@@ -37,16 +37,16 @@ def roll_check(
         raise ValidationError({"die": f"Choose a die from the ladder: {', '.join(map(str, LADDER))}."})
     require_within("modifier", modifier, -LARGEST_MODIFIER, LARGEST_MODIFIER)
     typed = tidy_skill_name(skill)
-    if refusal := roll_refusal(table.viewer, [(character, 0)], None, Target()):
+    if refusal := roll_refusal(writer.viewer, [(character, 0)], None, Target()):
         raise refusal
-    found = skill_called(table.viewer, typed)
-    score = score_row(table.viewer, character, found.pk).score if found else 0
-    known = found if found and knows_skill(table.viewer, found) else None
-    with table.rolling(faces) as dice:
+    found = skill_called(writer.viewer, typed)
+    score = score_row(writer.viewer, character, found.pk).score if found else 0
+    known = found if found and knows_skill(writer.viewer, found) else None
+    with writer.rolling(faces) as dice:
         if dc is None:
             passed = checks.check(score=score, modifier=modifier, die=die or checks.DEFAULT_DIE, dice=dice)
         else:
             passed = checks.check_against(dc, score=score, modifier=modifier, dice=dice)
-    return table.log(
+    return writer.log(
         Checked(score, modifier, passed, "" if known else typed, dc), character=character, skill=known, dice=dice
     )

@@ -6,8 +6,8 @@ import msgspec
 from django.apps import apps
 from django.db.models import DO_NOTHING, Model
 
-from campaigns.actions.table import Table
 from campaigns.actions.work import end_deleted_work
+from campaigns.actions.writer import Writer
 from campaigns.entries.tidying import Deleted, LeftBehind
 from campaigns.entries.undo import Voided
 from campaigns.models import Entry, Part
@@ -44,17 +44,17 @@ def _drop_entries(ids: set[int]) -> None:
         Entry.objects.filter(pk__in=batch).delete()
 
 
-def delete_unused(table: Table, row: Model, also: Sequence[str] = ()) -> Entry:
+def delete_unused(writer: Writer, row: Model, also: Sequence[str] = ()) -> Entry:
     """`also` is what else the caller knows it to bring about, for the record."""
-    deletion = Deletion(table.viewer, row)
+    deletion = Deletion(writer.viewer, row)
     record = Deleted(f"the {row._meta.verbose_name} {title_of(row)}", [*deletion.effects(), *also])
     for parent, switch, _ in list(deletion.closing()):
         setattr(parent, switch, True)
-        table.save(parent, [switch])
+        writer.save(parent, [switch])
     for entry in deletion.kept:
         _rewrite(deletion, entry, record.what)
     _drop_entries(deletion.dropped)
-    table.delete(row)
+    writer.delete(row)
     for work in deletion.work:
-        end_deleted_work(table, work)
-    return table.log(record)
+        end_deleted_work(writer, work)
+    return writer.log(record)

@@ -3,7 +3,7 @@
 from django.core.exceptions import PermissionDenied, ValidationError
 
 from campaigns.actions.input import assign
-from campaigns.actions.table import Table
+from campaigns.actions.writer import Writer
 from campaigns.models import Entry
 from campaigns.queries.log import find_entry, is_own, takes_a_line
 from campaigns.queries.viewer import Viewer
@@ -19,12 +19,12 @@ def roll_to_describe(viewer: Viewer, entry_id: int) -> Entry:
     return entry
 
 
-def describe_roll(table: Table, *, entry_id: int, note: str) -> Entry:
+def describe_roll(writer: Writer, *, entry_id: int, note: str) -> Entry:
     """The line is no figure: it is edited, and not undone."""
-    entry = roll_to_describe(table.viewer, entry_id)
+    entry = roll_to_describe(writer.viewer, entry_id)
     if not takes_a_line(entry):
         raise ValidationError({"note": "A line goes with study, a lesson or work on a project."})
     if entry.voided_by_id:
         raise Refused("already_voided", "This roll has been undone.")
-    table.save(entry, assign(entry, {"note": " ".join(note.split())}, ("note",)))
+    writer.save(entry, assign(entry, {"note": " ".join(note.split())}, ("note",)))
     return entry

@@ -6,7 +6,7 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.db.models import Model
 
-from campaigns.actions.table import Table
+from campaigns.actions.writer import Writer
 from campaigns.models import Entry, Skill
 from campaigns.models.fields import as_complaint
 from campaigns.queries.skills import knows_skill, now_called, skill_called, skill_now_called, spelling
@@ -53,29 +53,29 @@ def tidy_skill_name(name: str, field: str = "skill") -> str:
     return name
 
 
-def skill_for(table: Table, name: str, field: str = "skill", *, as_written: bool = False) -> Skill:
+def skill_for(writer: Writer, name: str, field: str = "skill", *, as_written: bool = False) -> Skill:
     """The skill of that name, in any letter case. Unless it is taken `as_written`, a former name will do.
 
     A new name makes a new skill.
     """
     name = tidy_skill_name(name, field)
-    skill = (skill_now_called if as_written else skill_called)(table.viewer, name)
+    skill = (skill_now_called if as_written else skill_called)(writer.viewer, name)
     if skill is None:
-        require_room(field, len(table.rows.all(Skill)), MOST_SKILLS_IN_A_CAMPAIGN, "skills in a campaign")
-        table.save(skill := Skill(campaign=table.campaign, name=name, key=skill_key(name)))
+        require_room(field, len(writer.rows.all(Skill)), MOST_SKILLS_IN_A_CAMPAIGN, "skills in a campaign")
+        writer.save(skill := Skill(campaign=writer.campaign, name=name, key=skill_key(name)))
     elif skill.key != skill_key(name):
-        table.warnings.append(now_called(name, spelling(table.viewer, skill)))
-    elif name != spelling(table.viewer, skill) and not knows_skill(table.viewer, skill):
+        writer.warnings.append(now_called(name, spelling(writer.viewer, skill)))
+    elif name != spelling(writer.viewer, skill) and not knows_skill(writer.viewer, skill):
         skill.players_name = name
-        table.save(skill, ["players_name"])
+        writer.save(skill, ["players_name"])
     return skill
 
 
-def skill_ids(table: Table, names: Iterable[str], field: str = "skills") -> list[int]:
+def skill_ids(writer: Writer, names: Iterable[str], field: str = "skills") -> list[int]:
     names = list(names)
     if len(names) > MOST_SKILLS_IN_A_LIST:
         raise ValidationError({field: f"List at most {MOST_SKILLS_IN_A_LIST} skills."})
-    return list(dict.fromkeys(skill_for(table, name, field).pk for name in names))
+    return list(dict.fromkeys(skill_for(writer, name, field).pk for name in names))
 
 
 def repeat(roll: Callable[[], Entry], times: int, until: Callable[[], bool]) -> tuple[list[Entry], Refused | None]:

@@ -9,8 +9,8 @@ from django.utils import timezone
 from campaigns.actions.campaign import require_may_add_campaign
 from campaigns.actions.input import Values, assign, require_room, require_within
 from campaigns.actions.joining import add_member, require_password
-from campaigns.actions.table import Table, lock
 from campaigns.actions.transactions import writing
+from campaigns.actions.writer import Writer, lock
 from campaigns.models import Campaign, Invite, Member
 from campaigns.queries.invites import find_invite, usable_invite
 
@@ -22,24 +22,24 @@ MOST_MEMBERS = 500
 MOST_NEW_ACCOUNTS = 100
 
 
-def _save(table: Table, invite: Invite, values: Values) -> Invite:
+def _save(writer: Writer, invite: Invite, values: Values) -> Invite:
     values = dict(values)
     if "days" in values:
         require_within("days", values["days"], 1, MOST_DAYS)
         values["expires"] = timezone.now() + timedelta(days=values.pop("days"))
-    table.save(invite, assign(invite, values, ("role", "expires", "max_uses", "revoked")))
+    writer.save(invite, assign(invite, values, ("role", "expires", "max_uses", "revoked")))
     return invite
 
 
-def create_invite(table: Table, *, values: Values) -> Invite:
+def create_invite(writer: Writer, *, values: Values) -> Invite:
     """`values` may hold `role`, `max_uses`, and `days` until it expires."""
-    table.viewer.require_gm()
-    require_room("role", sum(invite.usable for invite in table.rows.all(Invite)), MOST_INVITES, "open invitations")
-    return _save(table, Invite(campaign=table.campaign), {"days": DEFAULT_DAYS, **values})
+    writer.viewer.require_gm()
+    require_room("role", sum(invite.usable for invite in writer.rows.all(Invite)), MOST_INVITES, "open invitations")
+    return _save(writer, Invite(campaign=writer.campaign), {"days": DEFAULT_DAYS, **values})
 
 
-def update_invite(table: Table, *, invite_id: int, values: Values) -> Invite:
-    return _save(table, find_invite(table.viewer, invite_id), values)
+def update_invite(writer: Writer, *, invite_id: int, values: Values) -> Invite:
+    return _save(writer, find_invite(writer.viewer, invite_id), values)
 
 
 def locked_invite(code: str, user: Any = None) -> Invite:

@@ -14,8 +14,8 @@ from campaigns.actions.clearing import in_batches, update_in_batches
 from campaigns.actions.input import Values, assign
 from campaigns.actions.joining import require_password_of, unused_name
 from campaigns.actions.space import require_space
-from campaigns.actions.table import Table, open_table
 from campaigns.actions.transactions import writing
+from campaigns.actions.writer import Writer, open_writer
 from campaigns.models import Entry, Invite, Member, Receipt, Request
 from campaigns.queries.campaign import find_member
 from campaigns.queries.viewer import Viewer
@@ -24,49 +24,49 @@ from campaigns.rules.refusals import Refused
 FORMER_MEMBER = "A former member"
 
 
-def _stop_being_gm(table: Table, member: Member) -> None:
+def _stop_being_gm(writer: Writer, member: Member) -> None:
     # They have seen these links, and could come back through one.
-    Invite.objects.filter(campaign=table.campaign, role="gm").update(revoked=True)
+    Invite.objects.filter(campaign=writer.campaign, role="gm").update(revoked=True)
     # A GM owns the NPCs that they make. As a player they would roll those for free.
-    take_characters_from(table, member.user_id, only_npcs=True)
+    take_characters_from(writer, member.user_id, only_npcs=True)
 
 
-def update_member(table: Table, *, member_id: int, values: Values) -> Member:
+def update_member(writer: Writer, *, member_id: int, values: Values) -> Member:
     """Change a member's `name` or `role`, or with `is_owner` pass the campaign on to them."""
-    member = find_member(table.viewer, member_id)
-    table.viewer.require_gm()
+    member = find_member(writer.viewer, member_id)
+    writer.viewer.require_gm()
     if values.get("name", member.name) != member.name:
-        member.name = unused_name(table.campaign, values["name"], member=member)
-        table.save(member, ["name"])
+        member.name = unused_name(writer.campaign, values["name"], member=member)
+        writer.save(member, ["name"])
     if member.role != "gm" and (values.get("is_owner") or values.get("role") == "gm"):
         require_password_of(member)
     if values.get("is_owner") and not member.is_owner:
-        table.viewer.require_owner()
-        require_space(member.user_id, table.campaign.size)
-        Member.objects.filter(campaign=table.campaign, is_owner=True).update(is_owner=False)
-        table.save(member, assign(member, {"role": "gm", "is_owner": True}, ("role", "is_owner")))
+        writer.viewer.require_owner()
+        require_space(member.user_id, writer.campaign.size)
+        Member.objects.filter(campaign=writer.campaign, is_owner=True).update(is_owner=False)
+        writer.save(member, assign(member, {"role": "gm", "is_owner": True}, ("role", "is_owner")))
     elif member.is_owner and values.get("is_owner") is False:
         raise ValidationError({"is_owner": "A campaign needs an owner. Pass it on to another member instead."})
     elif values.get("role", member.role) != member.role:
         if member.is_owner:
             raise PermissionDenied("The owner is always a GM.")
-        table.save(member, assign(member, {"role": values["role"]}, ("role",)))
+        writer.save(member, assign(member, {"role": values["role"]}, ("role",)))
         if member.role != "gm":
-            _stop_being_gm(table, member)
+            _stop_being_gm(writer, member)
     return member
 
 
-def remove_member(table: Table, *, member_id: int) -> None:
+def remove_member(writer: Writer, *, member_id: int) -> None:
     """A GM removes someone, or anyone removes themselves. Others may then ask for their characters."""
-    member = find_member(table.viewer, member_id)
-    if member.user_id != table.viewer.user_id:
-        table.viewer.require_gm()
+    member = find_member(writer.viewer, member_id)
+    if member.user_id != writer.viewer.user_id:
+        writer.viewer.require_gm()
     if member.is_owner:
         raise PermissionDenied("The owner stays until they pass the campaign on to someone else.")
     if member.role == "gm":
-        _stop_being_gm(table, member)
-    take_characters_from(table, member.user_id)
-    table.delete(member)
+        _stop_being_gm(writer, member)
+    take_characters_from(writer, member.user_id)
+    writer.delete(member)
 
 
 def _require_no_shared_campaign(places: QuerySet[Member]) -> None:
@@ -94,12 +94,12 @@ def leave_everything(*, user: Any) -> None:
     places = Member.objects.filter(user=user).order_by("campaign_id")
     for campaign_id in places.values_list("campaign", flat=True):
         # The same request, sent twice, may have got there first.
-        with suppress(Http404), open_table(user, campaign_id) as table:
+        with suppress(Http404), open_writer(user, campaign_id) as writer:
             _require_no_shared_campaign(place := places.filter(campaign=campaign_id))
             if (me := place.get()).is_owner:
-                delete_campaign(table, name=table.campaign.name)
+                delete_campaign(writer, name=writer.campaign.name)
             else:
-                remove_member(table, member_id=me.pk)
+                remove_member(writer, member_id=me.pk)
     update_in_batches(Entry.objects.filter(actor=user), actor=None, actor_name=FORMER_MEMBER)
     update_in_batches(Request.objects.filter(author=user), author=None, author_name=FORMER_MEMBER)
     in_batches(Entry.objects.filter(player=user), _forget_player)

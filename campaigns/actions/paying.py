@@ -2,53 +2,53 @@
 
 from django.core.exceptions import PermissionDenied
 
-from campaigns.actions.table import Table
+from campaigns.actions.writer import Writer
 from campaigns.entries.private import Settled
 from campaigns.models import Character, Entry, TabLine
 from campaigns.models.tabs import Charge
 from campaigns.models.work import Target
 from campaigns.queries.characters import find_character, own_character, set_aside_for, work_row
-from campaigns.queries.tabs import may_settle, open_lines, tab_in_words, tab_view
+from campaigns.queries.tabs import may_settle, open_lines, tab_in_words, tab_info
 from campaigns.rules.amounts import Amount, read_fee
 from campaigns.rules.refusals import Refused
 
 
-def spend_time(table: Table, character: Character, cost: int, roll: Target) -> None:
+def spend_time(writer: Writer, character: Character, cost: int, roll: Target) -> None:
     """What was set aside for this work goes first."""
     if not character.npc:
-        if aside := min(set_aside_for(table.viewer, character, roll), cost):
-            table.add(work_row(table.viewer, character), "set_aside", -aside)
-        table.add(character, "downtime", aside - cost)
+        if aside := min(set_aside_for(writer.viewer, character, roll), cost):
+            writer.add(work_row(writer.viewer, character), "set_aside", -aside)
+        writer.add(character, "downtime", aside - cost)
 
 
-def put_on_tab(table: Table, character: Character, amount: Amount, hundredths: int) -> None:
+def put_on_tab(writer: Writer, character: Character, amount: Amount, hundredths: int) -> None:
     if not character.npc:
         lines = (
-            line for line in table.rows.under(character, TabLine) if line.unit.casefold() == amount.unit.casefold()
+            line for line in writer.rows.under(character, TabLine) if line.unit.casefold() == amount.unit.casefold()
         )
         line = next(lines, None) or TabLine(character_id=character.pk, unit=amount.unit, counted=amount.counted)
-        table.add(line, "hundredths", hundredths)
+        writer.add(line, "hundredths", hundredths)
 
 
-def pay_fee(table: Table, payer: Character, fee: str, earner: Character | None = None) -> None:
+def pay_fee(writer: Writer, payer: Character, fee: str, earner: Character | None = None) -> None:
     if not fee.strip() or (payer.npc and (earner is None or earner.npc)):
         return
     amount = read_fee(fee)
     hundredths, faces = amount.roll()
     hundredths = max(hundredths, 0)
-    put_on_tab(table, payer, amount, -hundredths)
+    put_on_tab(writer, payer, amount, -hundredths)
     if earner:
-        put_on_tab(table, earner, amount, hundredths)
-    table.charges.append(Charge(amount.unit, hundredths, amount.counted, faces))
+        put_on_tab(writer, earner, amount, hundredths)
+    writer.charges.append(Charge(amount.unit, hundredths, amount.counted, faces))
 
 
-def settle(table: Table, *, character_id: int) -> Entry:
-    viewer = table.viewer
+def settle(writer: Writer, *, character_id: int) -> Entry:
+    viewer = writer.viewer
     character = own_character(viewer, find_character(viewer, character_id).pk)
     if not may_settle(viewer, character):
         raise PermissionDenied("In this campaign the GM keeps the sheets, and settles the tabs.")
-    if not (words := tab_in_words(tab_view(viewer, character))):
+    if not (words := tab_in_words(tab_info(viewer, character))):
         raise Refused("nothing_owed", f"{character.name}'s tab is empty.")
     for line in open_lines(viewer, character):
-        table.set(line, "hundredths", 0)
-    return table.log(Settled(words), character=character)
+        writer.set(line, "hundredths", 0)
+    return writer.log(Settled(words), character=character)

@@ -12,8 +12,8 @@ from django.utils import timezone
 
 from campaigns.actions.auto_rolls import IN_HAND, roll_a_batch
 from campaigns.actions.input import Values, assign
-from campaigns.actions.table import Table, open_table_as_server
 from campaigns.actions.time import advance_clock
+from campaigns.actions.writer import Writer, open_server_writer
 from campaigns.models import AutoRolls, Campaign
 from campaigns.queries.schedule import SETTINGS, schedule_of
 
@@ -21,23 +21,23 @@ from campaigns.queries.schedule import SETTINGS, schedule_of
 LONGEST_ABSENCE = timedelta(days=366)
 
 
-def update_schedule(table: Table, *, values: Values) -> None:
+def update_schedule(writer: Writer, *, values: Values) -> None:
     """`values` may hold the timetable's settings, and `running`. A first timetable runs unless told not to."""
-    table.viewer.require_gm()
+    writer.viewer.require_gm()
     # What has already fallen due belongs to the old timetable.
-    while _tick(clock := Table(replace(table.viewer, member=None), "")):
+    while _tick(clock := Writer(replace(writer.viewer, member=None), "")):
         clock.close()
-    campaign, schedule, values = table.campaign, schedule_of(table.viewer), dict(values)
+    campaign, schedule, values = writer.campaign, schedule_of(writer.viewer), dict(values)
     running = values.pop("running", campaign.next_tick is not None or schedule.pk is None)
     before = schedule.timetable
     assign(schedule, values, SETTINGS)
     schedule.weekdays, schedule.failure = sorted(set(schedule.weekdays)), ""
-    table.save(schedule, [*SETTINGS, "failure"])
+    writer.save(schedule, [*SETTINGS, "failure"])
     if not running:
         campaign.next_tick = None
     elif campaign.next_tick is None or schedule.timetable != before:
         campaign.next_tick = schedule.timetable.first(timezone.now(), schedule.last_tick)
-    table.save(campaign, ["next_tick"])
+    writer.save(campaign, ["next_tick"])
 
 
 def play_on(campaign_id: int) -> bool:
@@ -51,30 +51,30 @@ def play_on(campaign_id: int) -> bool:
         roll_a_batch(campaign_id)
         return True
     try:
-        with open_table_as_server(campaign_id) as table:
-            table.waits_for_rolls = False
-            return bool(table.rows.all(AutoRolls)) or _tick(table)
+        with open_server_writer(campaign_id) as writer:
+            writer.waits_for_rolls = False
+            return bool(writer.rows.all(AutoRolls)) or _tick(writer)
     except Campaign.DoesNotExist:
         return False
     except ValidationError as error:
-        with open_table_as_server(campaign_id) as table:
-            schedule = schedule_of(table.viewer)
-            schedule.failure, table.campaign.next_tick = error.messages[0], None
-            table.save(schedule, ["failure"])
-            table.save(table.campaign, ["next_tick"])
+        with open_server_writer(campaign_id) as writer:
+            schedule = schedule_of(writer.viewer)
+            schedule.failure, writer.campaign.next_tick = error.messages[0], None
+            writer.save(schedule, ["failure"])
+            writer.save(writer.campaign, ["next_tick"])
         return False
 
 
-def _tick(table: Table) -> bool:
+def _tick(writer: Writer) -> bool:
     """Make the next tick if it is due, and return whether it was."""
-    campaign, now = table.campaign, timezone.now()
+    campaign, now = writer.campaign, timezone.now()
     if campaign.next_tick is None or campaign.next_tick > now:
         return False
-    schedule = schedule_of(table.viewer)
+    schedule = schedule_of(writer.viewer)
     tick = max(campaign.next_tick, schedule.timetable.after(now - LONGEST_ABSENCE))
-    advance_clock(table, amount=schedule.amount)
+    advance_clock(writer, amount=schedule.amount)
     # Not simply the one after: a change in the zone's own rules may have moved this tick since it was set.
     schedule.last_tick, campaign.next_tick = tick, schedule.timetable.first(tick, last_tick=tick)
-    table.save(schedule, ["last_tick"])
-    table.save(campaign, ["next_tick"])
+    writer.save(schedule, ["last_tick"])
+    writer.save(campaign, ["next_tick"])
     return True

@@ -3,52 +3,52 @@
 from django.core.exceptions import ValidationError
 
 from campaigns.actions.input import assign, tidy_skill_name
-from campaigns.actions.table import Table
+from campaigns.actions.writer import Writer
 from campaigns.entries.tidying import LinesMerged, SkillRenamed, SkillsMerged
 from campaigns.models import Character, Entry, Skill
 from campaigns.queries.characters import score_row
 from campaigns.queries.log import BATCH
-from campaigns.queries.merging import Merger, MergeView, keys_to_skills, uses_of
+from campaigns.queries.merging import MergeInfo, Merger, keys_to_skills, uses_of
 from campaigns.queries.skills import find_skill, knows_skill, skill_now_called
 from campaigns.rules.sheets import skill_key
 
 
-def rename_skill(table: Table, *, skill_id: int, name: str | None = None) -> Skill:
+def rename_skill(writer: Writer, *, skill_id: int, name: str | None = None) -> Skill:
     """Everything names a skill by its id, so one row changes. A skill that nothing uses gives up its name."""
-    skill = find_skill(table.viewer, skill_id)
+    skill = find_skill(writer.viewer, skill_id)
     if name is None:
         return skill
     name = tidy_skill_name(name, "name")
-    was, is_secret = skill.key, not knows_skill(table.viewer.as_everyone(), skill)
-    if (other := skill_now_called(table.viewer, name)) and other != skill:
-        if uses_of(table.viewer, other):
+    was, is_secret = skill.key, not knows_skill(writer.viewer.as_everyone(), skill)
+    if (other := skill_now_called(writer.viewer, name)) and other != skill:
+        if uses_of(writer.viewer, other):
             detail = f"Another skill is called {other.name} already. To make the two one, merge them under Party."
             raise ValidationError({"name": detail})
-        _carry_out(table, Merger(table.viewer, other, skill.pk))
-        skill = find_skill(table.viewer, skill_id)
+        _carry_out(writer, Merger(writer.viewer, other, skill.pk))
+        skill = find_skill(writer.viewer, skill_id)
     values = {"name": name, "key": skill_key(name), "players_name": ""}
     if changed := assign(skill, values, values):
-        table.save(skill, changed)
-        table.log(SkillRenamed(was), skill=skill, gm_only=is_secret)
+        writer.save(skill, changed)
+        writer.log(SkillRenamed(was), skill=skill, gm_only=is_secret)
     return skill
 
 
-def merge_skills(table: Table, *, skill_id: int, into: int) -> MergeView:
+def merge_skills(writer: Writer, *, skill_id: int, into: int) -> MergeInfo:
     """The skill goes, and all that named it names the one whose id is `into`."""
-    skill = find_skill(table.viewer, skill_id)
-    merger = Merger(table.viewer, skill, into)
-    view, is_secret = merger.view(), not knows_skill(table.viewer.as_everyone(), skill)
-    table.warnings += view["effects"]
-    _carry_out(table, merger)
+    skill = find_skill(writer.viewer, skill_id)
+    merger = Merger(writer.viewer, skill, into)
+    view, is_secret = merger.view(), not knows_skill(writer.viewer.as_everyone(), skill)
+    writer.warnings += view["effects"]
+    _carry_out(writer, merger)
     for line in view["sheets"]:
-        character, (gone, stayed) = table.rows.one(Character, line["character"]), line["before"]
-        table.set(score_row(table.viewer, character, into), "ranks", line["ranks"])
-        table.log(LinesMerged((gone, stayed), line["score"]), character=character, skill_id=into)
-    table.log(SkillsMerged(skill.key, skill.name), skill_id=into, gm_only=is_secret)
+        character, (gone, stayed) = writer.rows.one(Character, line["character"]), line["before"]
+        writer.set(score_row(writer.viewer, character, into), "ranks", line["ranks"])
+        writer.log(LinesMerged((gone, stayed), line["score"]), character=character, skill_id=into)
+    writer.log(SkillsMerged(skill.key, skill.name), skill_id=into, gm_only=is_secret)
     return view
 
 
-def _carry_out(table: Table, merger: Merger) -> None:
+def _carry_out(writer: Writer, merger: Merger) -> None:
     """Figures are written directly here, since the log is rewritten to give the same ones."""
     Entry.objects.bulk_update(merger.rewritten_entries(), ["changes", "gain"], batch_size=BATCH)
     for dropped, kept in merger.kept_for.items():
@@ -57,6 +57,6 @@ def _carry_out(table: Table, merger: Merger) -> None:
         rows.filter(pk=dropped.pk).delete()
     for key in keys_to_skills():
         key.model._default_manager.filter(**{key.name: merger.skill}).update(**{key.name: merger.into})
-    table.delete(merger.skill)
-    table.rows.reload()
-    table.rows.keep(table.campaign)
+    writer.delete(merger.skill)
+    writer.rows.reload()
+    writer.rows.keep(writer.campaign)

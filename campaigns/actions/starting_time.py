@@ -1,30 +1,30 @@
 """Who gets the campaign's starting downtime."""
 
-from campaigns.actions.table import Table
+from campaigns.actions.writer import Writer
 from campaigns.entries.sheets import CharacterSaved, never_played, records_of
 from campaigns.models import Character
 
 
-def _played_by_owner_of(table: Table, character: Character) -> list[Character]:
+def _played_by_owner_of(writer: Writer, character: Character) -> list[Character]:
     """Their player's other characters, oldest first. One who was turned down or withdrawn does not count."""
-    others = [each for each in table.rows.all(Character) if each.owner_id == character.owner_id and each != character]
+    others = [each for each in writer.rows.all(Character) if each.owner_id == character.owner_id and each != character]
     return [each for each in others if not never_played(each)]
 
 
-def starts_with_time(table: Table, character: Character) -> bool:
+def starts_with_time(writer: Writer, character: Character) -> bool:
     """A player's first character does. So does each that a GM makes for nobody else, to be handed out later."""
-    if not table.campaign.starting_downtime or character.npc:
+    if not writer.campaign.starting_downtime or character.npc:
         return False
-    is_unassigned = table.viewer.is_gm and character.owner_id in (None, table.viewer.user_id)
-    return is_unassigned or not _played_by_owner_of(table, character)
+    is_unassigned = writer.viewer.is_gm and character.owner_id in (None, writer.viewer.user_id)
+    return is_unassigned or not _played_by_owner_of(writer, character)
 
 
-def pass_on_starting_time(table: Table, character: Character) -> None:
+def pass_on_starting_time(writer: Writer, character: Character) -> None:
     """For one who has just been declined or withdrawn. Their player may have made the next one already."""
     given = sum(record.downtime for record in records_of(character))
     if not (given and character.owner_id and never_played(character)):
         return
-    heir = next(iter(_played_by_owner_of(table, character)), None)
+    heir = next(iter(_played_by_owner_of(writer, character)), None)
     if heir and not heir.npc and not any(record.downtime for record in records_of(heir)):
-        table.add(heir, "downtime", given)
-        table.log(CharacterSaved(["Gets the starting downtime."], downtime=given), character=heir)
+        writer.add(heir, "downtime", given)
+        writer.log(CharacterSaved(["Gets the starting downtime."], downtime=given), character=heir)

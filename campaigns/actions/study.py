@@ -6,7 +6,7 @@ from django.core.exceptions import ValidationError
 
 from campaigns.actions.input import repeat
 from campaigns.actions.paying import pay_fee, spend_time
-from campaigns.actions.table import Table
+from campaigns.actions.writer import Writer
 from campaigns.entries.learning import Studied
 from campaigns.models import Entry, Score, Skill, Text, TextSkill
 from campaigns.models.work import Target
@@ -19,11 +19,11 @@ from campaigns.rules.sheets import skill_key
 from campaigns.rules.study import target
 
 
-def learn(table: Table, line: Score) -> None:
+def learn(writer: Writer, line: Score) -> None:
     """A point, from a text or a lesson."""
-    table.add(line, "score", 1)
-    table.add(line, "ranks", 1)
-    table.set(line, "momentum", 0)
+    writer.add(line, "score", 1)
+    writer.add(line, "ranks", 1)
+    writer.set(line, "momentum", 0)
 
 
 def skill_in(viewer: Viewer, text: Text, name: str | None) -> int:
@@ -40,28 +40,28 @@ def skill_in(viewer: Viewer, text: Text, name: str | None) -> int:
 
 
 def study(
-    table: Table, *, text_id: int, character_id: int, skill: str | None = None, faces: Sequence[int] | None = None
+    writer: Writer, *, text_id: int, character_id: int, skill: str | None = None, faces: Sequence[int] | None = None
 ) -> Entry:
-    viewer = table.viewer
+    viewer = writer.viewer
     text, character = find_text(viewer, text_id), own_character(viewer, character_id)
-    table.allow_faces(faces)
+    writer.allow_faces(faces)
     skill_id = skill_in(viewer, text, skill)
     if refusal := study_refusal(viewer, character, text, skill_id):
         raise refusal
     book, line = book_of(viewer, text), score_row(viewer, character, skill_id)
-    with table.rolling(faces) as dice:
+    with writer.rolling(faces) as dice:
         learned = book.study(line.score, dice)
     data = Studied(line.score, target(line.score, beginner=book.beginner), text.fee, learned)
-    spend_time(table, character, book.cost, Target(text.pk, skill_id))
-    pay_fee(table, character, text.fee)
+    spend_time(writer, character, book.cost, Target(text.pk, skill_id))
+    pay_fee(writer, character, text.fee)
     if learned:
-        learn(table, line)
+        learn(writer, line)
     if text.points:
-        table.add(reading_row(viewer, character, text, skill_id), "points", 1)
-    return table.log(data, character=character, skill_id=skill_id, text=text, dice=dice)
+        writer.add(reading_row(viewer, character, text, skill_id), "points", 1)
+    return writer.log(data, character=character, skill_id=skill_id, text=text, dice=dice)
 
 
 def keep_studying(
-    table: Table, *, text_id: int, character_id: int, times: int, skill: str | None = None
+    writer: Writer, *, text_id: int, character_id: int, times: int, skill: str | None = None
 ) -> tuple[list[Entry], Refused | None]:
-    return repeat(lambda: study(table, text_id=text_id, character_id=character_id, skill=skill), times, lambda: False)
+    return repeat(lambda: study(writer, text_id=text_id, character_id=character_id, skill=skill), times, lambda: False)

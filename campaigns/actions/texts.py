@@ -3,25 +3,25 @@
 from django.core.exceptions import ValidationError
 
 from campaigns.actions.input import Values, assign, require_room, skill_ids
-from campaigns.actions.table import Table
 from campaigns.actions.units import cost_here
+from campaigns.actions.writer import Writer
 from campaigns.entries.rewards import TextRevealed
 from campaigns.models import Holder, Text, TextSkill
 from campaigns.models.fields import Link
 from campaigns.queries.characters import named_characters
-from campaigns.queries.texts import COLUMNS, SETTINGS, find_text, text_view
+from campaigns.queries.texts import COLUMNS, SETTINGS, find_text, text_info
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.sizes import LONGEST_TITLE, MOST_TEXTS
 
 
-def _save(table: Table, text: Text, values: Values) -> Text:
+def _save(writer: Writer, text: Text, values: Values) -> Text:
     values, lists = dict(values), dict[type[Link], list[int]]()
     if "skills" in values or text.pk is None:
-        lists[TextSkill] = skill_ids(table, values.pop("skills", ()))
+        lists[TextSkill] = skill_ids(writer, values.pop("skills", ()))
         if not lists[TextSkill]:
             raise ValidationError({"skills": "A text covers at least one skill."})
     if "holders" in values:
-        lists[Holder] = [each.pk for each in named_characters(table.viewer, values.pop("holders"), "holders")]
+        lists[Holder] = [each.pk for each in named_characters(writer.viewer, values.pop("holders"), "holders")]
     # Giving one of the two takes the other away.
     for given, other in (("die", "points"), ("points", "die")):
         if values.get(given) is not None:
@@ -31,38 +31,38 @@ def _save(table: Table, text: Text, values: Values) -> Text:
         message = "A text has either a die or points" + (", not both." if text.die else ": give one of them.")
         raise ValidationError({"die": message, "points": message})
     if text.pk and "hidden" in changed:
-        for entry in TextRevealed.holding_open(table.viewer, text.pk):
+        for entry in TextRevealed.holding_open(writer.viewer, text.pk):
             entry.data["overruled"] = True
             entry.save(update_fields=["data"])
-    table.save(text, changed)
+    writer.save(text, changed)
     for link, ids in lists.items():
-        table.set_list(text, link, ids)
+        writer.set_list(text, link, ids)
     return text
 
 
-def create_text(table: Table, *, values: Values) -> Text:
-    table.viewer.require_gm()
-    require_room("title", Text.objects.filter(campaign=table.campaign).count(), MOST_TEXTS, "texts")
-    return _save(table, Text(campaign=table.campaign), values)
+def create_text(writer: Writer, *, values: Values) -> Text:
+    writer.viewer.require_gm()
+    require_room("title", Text.objects.filter(campaign=writer.campaign).count(), MOST_TEXTS, "texts")
+    return _save(writer, Text(campaign=writer.campaign), values)
 
 
-def update_text(table: Table, *, text_id: int, values: Values) -> Text:
-    text = find_text(table.viewer, text_id)
-    table.viewer.require_gm()
-    return _save(table, text, values)
+def update_text(writer: Writer, *, text_id: int, values: Values) -> Text:
+    text = find_text(writer.viewer, text_id)
+    writer.viewer.require_gm()
+    return _save(writer, text, values)
 
 
 def copy_title(title: str) -> str:
     return f"{title[: LONGEST_TITLE - 7]} (copy)"
 
 
-def duplicate_text(table: Table, *, source: Viewer, text_id: int) -> Text:
+def duplicate_text(writer: Writer, *, source: Viewer, text_id: int) -> Text:
     """Copy a text from `source`, which may be another campaign. The copy is hidden until the GM has looked it over."""
     text = find_text(source, text_id)
     source.require_gm()
-    at_home = source.campaign.pk == table.campaign.pk
+    at_home = source.campaign.pk == writer.campaign.pk
     differences: Values = {"title": copy_title(text.title)} if at_home else {"holders": []}
-    settings = {name: value for name, value in text_view(source, text).items() if name in SETTINGS}
+    settings = {name: value for name, value in text_info(source, text).items() if name in SETTINGS}
     if text.cost is not None:
-        settings["cost"] = cost_here(table, text.cost, source.campaign.time_unit)
-    return create_text(table, values={**settings, **differences, "hidden": True, "archived": False})
+        settings["cost"] = cost_here(writer, text.cost, source.campaign.time_unit)
+    return create_text(writer, values={**settings, **differences, "hidden": True, "archived": False})

@@ -12,7 +12,7 @@ from django.core.exceptions import BadRequest
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db import OperationalError, connection, transaction
 
-from campaigns.actions.turns import sqlite_transaction
+from campaigns.actions.sqlite_lock import sqlite_transaction
 from campaigns.models import Receipt
 from campaigns.rules.refusals import Refused
 

@@ -5,7 +5,7 @@ from itertools import islice
 
 from django.core.exceptions import ValidationError
 
-from campaigns.actions.table import Table
+from campaigns.actions.writer import Writer
 from campaigns.entries.undo import Voided
 from campaigns.models import Entry
 from campaigns.queries.kinds import KINDS, data_of, in_role, subject
@@ -16,22 +16,22 @@ from campaigns.rules.sizes import LONGEST_NOTE
 
 BATCH = 500
 # Each is told of the entries that an undo has taken back, newest first.
-AFTER_UNDO: list[Callable[[Table, Sequence[Entry]], None]] = []
+AFTER_UNDO: list[Callable[[Writer, Sequence[Entry]], None]] = []
 
 
 def void_entry(
-    table: Table, *, entry_id: int, reason: str = "", cascade: bool = False, shown: int | None = None
+    writer: Writer, *, entry_id: int, reason: str = "", cascade: bool = False, shown: int | None = None
 ) -> Entry:
     """`shown` is the newest entry of the cascade that the GM was shown. With it, none that is newer is taken back."""
-    entry = find_entry(table.viewer, entry_id)
-    table.viewer.require_gm()
+    entry = find_entry(writer.viewer, entry_id)
+    writer.viewer.require_gm()
     if len(reason) > LONGEST_NOTE:
         raise ValidationError({"reason": f"Keep it to {LONGEST_NOTE:,} characters."})
     if entry.voided_by_id:
         raise Refused("already_voided", "This entry has been voided already.")
     if not KINDS[entry.kind].voidable or KINDS[entry.kind].follows:
         raise ValidationError({"entry": "This kind of entry is a record only, and cannot be voided."})
-    later = resting_on(table.viewer, entry)
+    later = resting_on(writer.viewer, entry)
     later_ids = [each.pk for each in later]
     if not cascade and not all(KINDS[each.kind].follows for each in later):
         detail = "Later entries rest on this one. Void them first, or void them with it."
@@ -39,17 +39,17 @@ def void_entry(
     if shown is not None and max(later_ids, default=0) > shown:
         detail = "More has happened since you looked. Look over the list again before voiding."
         raise Refused("not_latest", detail, later=later_ids)
-    if refusal := out_of_range(table.viewer, [*later, entry]):
+    if refusal := out_of_range(writer.viewer, [*later, entry]):
         raise refusal
 
-    for (row, figure), value in restored_figures(table.viewer, [*later, entry]).items():
-        table.set(row, figure.attribute, value)
-    character = subject(table.viewer, entry) if entry.character_id else None
-    void = table.log(
+    for (row, figure), value in restored_figures(writer.viewer, [*later, entry]).items():
+        writer.set(row, figure.attribute, value)
+    character = subject(writer.viewer, entry) if entry.character_id else None
+    void = writer.log(
         Voided(entry.kind, len(later)),
         note=reason,
         character=character,
-        cast={role: in_role(table.viewer, entry, role) for role in entry.cast},
+        cast={role: in_role(writer.viewer, entry, role) for role in entry.cast},
         gm_only=entry.gm_only
         or KINDS[entry.kind].private
         or bool(KINDS[entry.kind].shows_sheet and character and character.npc),
@@ -59,9 +59,9 @@ def void_entry(
     while batch := list(islice(waiting, BATCH)):
         Entry.objects.filter(pk__in=batch).update(voided_by=void)
     for each in (*later, entry):
-        for changed, name, value in data_of(each).settings_undone(table.viewer, each):
+        for changed, name, value in data_of(each).settings_undone(writer.viewer, each):
             setattr(changed, name, value)
-            table.save(changed, [name])
+            writer.save(changed, [name])
     for follow_up in AFTER_UNDO:
-        follow_up(table, [*later, entry])
+        follow_up(writer, [*later, entry])
     return void

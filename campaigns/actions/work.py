@@ -8,8 +8,8 @@ from django.http import Http404
 
 from campaigns.actions.input import require_within
 from campaigns.actions.study import skill_in
-from campaigns.actions.table import CLOSERS, LISTENERS, Table
 from campaigns.actions.undo import AFTER_UNDO
+from campaigns.actions.writer import CLOSERS, LISTENERS, Writer
 from campaigns.entries.work import AutoStopped, TimeLost, WorkChange, WorkChosen, WorkDeleted, WorkEnded, WorkStopped
 from campaigns.models import AutoRolls, Character, Entry, Lesson, Work
 from campaigns.models.work import Prices, Target
@@ -74,21 +74,21 @@ def loss_warnings(viewer: Viewer, character: Character, target: Target) -> list[
     return [f"The {time} set aside for the present work will be lost."] * bool(work.set_aside and work.target != target)
 
 
-def _set_work(table: Table, character: Character, target: Target, agreed: Prices) -> int:
+def _set_work(writer: Writer, character: Character, target: Target, agreed: Prices) -> int:
     """Work rolls by itself only at an `agreed` price. Returns the time that was lost."""
-    work = work_row(table.viewer, character)
+    work = work_row(writer.viewer, character)
     lost = work.set_aside if work.target != target else 0
     values = {**target._asdict(), "auto": bool(agreed), "agreed": {key: list(each) for key, each in agreed.items()}}
     for name, value in values.items():
-        table.set(work, name, value)
-    table.add(work, "set_aside", -lost)
+        writer.set(work, name, value)
+    writer.add(work, "set_aside", -lost)
     return lost
 
 
-def _log(table: Table, data: WorkChange, task: Task, cause: Entry | None = None) -> Entry:
+def _log(writer: Writer, data: WorkChange, task: Task, cause: Entry | None = None) -> Entry:
     target = task.target
-    skill_id = table.rows.one(Lesson, target.lesson_id).skill_id if target.lesson_id else target.skill_id
-    return table.log(
+    skill_id = writer.rows.one(Lesson, target.lesson_id).skill_id if target.lesson_id else target.skill_id
+    return writer.log(
         data,
         character=task.character,
         cause=cause,
@@ -98,46 +98,48 @@ def _log(table: Table, data: WorkChange, task: Task, cause: Entry | None = None)
     )
 
 
-def choose_work(table: Table, task: Task, *, auto: bool) -> Entry:
-    table.warnings += loss_warnings(table.viewer, task.character, task.target)
-    lost = _set_work(table, task.character, task.target, task.prices() if auto else {})
-    return _log(table, WorkChosen(task.target.wanted, lost, "The rolls are automatic." if auto else ""), task)
+def choose_work(writer: Writer, task: Task, *, auto: bool) -> Entry:
+    writer.warnings += loss_warnings(writer.viewer, task.character, task.target)
+    lost = _set_work(writer, task.character, task.target, task.prices() if auto else {})
+    return _log(writer, WorkChosen(task.target.wanted, lost, "The rolls are automatic." if auto else ""), task)
 
 
-def stop_work(table: Table, *, character_id: int) -> None:
-    character = own_character(table.viewer, find_character(table.viewer, character_id).pk)
-    if task := task_of(table.viewer, character):
-        table.warnings += loss_warnings(table.viewer, character, Target())
-        _log(table, WorkStopped(task.target.wanted, _set_work(table, character, Target(), {})), task)
+def stop_work(writer: Writer, *, character_id: int) -> None:
+    character = own_character(writer.viewer, find_character(writer.viewer, character_id).pk)
+    if task := task_of(writer.viewer, character):
+        writer.warnings += loss_warnings(writer.viewer, character, Target())
+        _log(writer, WorkStopped(task.target.wanted, _set_work(writer, character, Target(), {})), task)
 
 
-def stop_auto(table: Table, characters: Iterable[Character], why: str, cause: Entry | None = None) -> None:
+def stop_auto(writer: Writer, characters: Iterable[Character], why: str, cause: Entry | None = None) -> None:
     for character in characters:
-        if work_row(table.viewer, character).auto and (task := task_of(table.viewer, character)):
-            _set_work(table, character, task.target, {})
-            _log(table, AutoStopped(task.target.wanted, why=why), task, cause)
+        if work_row(writer.viewer, character).auto and (task := task_of(writer.viewer, character)):
+            _set_work(writer, character, task.target, {})
+            _log(writer, AutoStopped(task.target.wanted, why=why), task, cause)
 
 
-def review_work(table: Table, characters: Iterable[Character], cause: Entry | None) -> None:
+def review_work(writer: Writer, characters: Iterable[Character], cause: Entry | None) -> None:
     """End what is done or gone, and stop automatic rolls whose price is no longer the one agreed."""
     for character in characters:
-        if task := task_of(table.viewer, character):
-            work = work_row(table.viewer, character)
+        if task := task_of(writer.viewer, character):
+            work = work_row(writer.viewer, character)
             if over := why_it_ends(task):
                 why = over.cause.partition(". ")[0].removesuffix(".") + "."
-                _log(table, WorkEnded(task.target.wanted, _set_work(table, character, Target(), {}), why), task, cause)
+                _log(
+                    writer, WorkEnded(task.target.wanted, _set_work(writer, character, Target(), {}), why), task, cause
+                )
             elif work.auto and not task.is_agreed():
-                stop_auto(table, [character], "The price has changed, so it needs a new yes.", cause)
+                stop_auto(writer, [character], "The price has changed, so it needs a new yes.", cause)
 
 
-def end_deleted_work(table: Table, work: Work) -> None:
+def end_deleted_work(writer: Writer, work: Work) -> None:
     """What it named has just been deleted, and the log rewritten as if it had named nothing."""
-    character = table.rows.one(Character, work.character_id)
+    character = writer.rows.one(Character, work.character_id)
     work.text_id = work.lesson_id = work.project_id = None
     lost = work.set_aside
-    _set_work(table, character, Target(), {})
-    table.set(work, "set_aside", 0)
-    table.log(WorkDeleted(None, lost), character=character)
+    _set_work(writer, character, Target(), {})
+    writer.set(work, "set_aside", 0)
+    writer.log(WorkDeleted(None, lost), character=character)
 
 
 def most_set_aside(viewer: Viewer, character: Character) -> int:
@@ -145,16 +147,16 @@ def most_set_aside(viewer: Viewer, character: Character) -> int:
     return task.price()[0] if task else 0
 
 
-def trim_set_aside(table: Table, characters: Iterable[Character], cause_id: int | None) -> None:
+def trim_set_aside(writer: Writer, characters: Iterable[Character], cause_id: int | None) -> None:
     """Once rolling is over, no more than one roll's cost stays set aside."""
     for character in characters:
-        work = work_row(table.viewer, character)
-        if work.set_aside and (excess := work.set_aside - most_set_aside(table.viewer, character)) > 0:
-            table.add(work, "set_aside", -excess)
-            table.log(TimeLost(excess), character=character, cause_id=cause_id)
+        work = work_row(writer.viewer, character)
+        if work.set_aside and (excess := work.set_aside - most_set_aside(writer.viewer, character)) > 0:
+            writer.add(work, "set_aside", -excess)
+            writer.log(TimeLost(excess), character=character, cause_id=cause_id)
 
 
-def lose_what_old_work_gets_back(table: Table, undone: Sequence[Entry]) -> None:
+def lose_what_old_work_gets_back(writer: Writer, undone: Sequence[Entry]) -> None:
     """Time that an undo gives back to work which has since changed is lost with that change, as the rest of it was."""
     refunds: dict[int, list[tuple[int, int]]] = defaultdict(list)
     for entry in undone:
@@ -164,33 +166,35 @@ def lose_what_old_work_gets_back(table: Table, undone: Sequence[Entry]) -> None:
     if not refunds:
         return
     since, _ = min(map(min, refunds.values()))
-    for change in not_voided(table.viewer).filter(kind__in=WorkChange.names(), pk__gte=since).order_by("pk"):
+    for change in not_voided(writer.viewer).filter(kind__in=WorkChange.names(), pk__gte=since).order_by("pk"):
         if any(figure.removeprefix("work.") in Target._fields for figure, *_ in change.changes):
-            work = work_row(table.viewer, character := subject(table.viewer, change))
+            work = work_row(writer.viewer, character := subject(writer.viewer, change))
             lost = min(sum(amount for place, amount in refunds[work.pk] if place <= change.pk), work.set_aside)
             refunds[work.pk] = [each for each in refunds[work.pk] if each[0] > change.pk]
             if lost > 0:
-                table.add(work, "set_aside", -lost)
-                table.log(TimeLost(lost), character=character, cause=change)
+                writer.add(work, "set_aside", -lost)
+                writer.log(TimeLost(lost), character=character, cause=change)
 
 
-def after_roll(table: Table, entry: Entry) -> None:
+def after_roll(writer: Writer, entry: Entry) -> None:
     if KINDS[entry.kind].is_roll:
-        everyone, table.concerns_everyone = table.concerns_everyone, False
-        review_work(table, table.rows.all(Character) if everyone else table.rows.some(Character, entry.everyone), entry)
+        everyone, writer.concerns_everyone = writer.concerns_everyone, False
+        review_work(
+            writer, writer.rows.all(Character) if everyone else writer.rows.some(Character, entry.everyone), entry
+        )
 
 
-def after_action(table: Table) -> None:
+def after_action(writer: Writer) -> None:
     """Anything but a roll may have changed anyone's work, and a roll may have made the next one cheaper."""
-    deeds = [entry for entry in table.logged if not KINDS[entry.kind].follows]
+    deeds = [entry for entry in writer.logged if not KINDS[entry.kind].follows]
     cause = deeds[-1] if deeds and KINDS[deeds[-1].kind].voidable else None
-    characters = table.rows.some(Character, dict.fromkeys(pk for entry in deeds for pk in entry.everyone))
-    if table.concerns_everyone or not all(KINDS[entry.kind].is_roll for entry in deeds):
-        characters = table.rows.all(Character)
-        review_work(table, characters, cause)
-    if characters := [each for each in characters if work_row(table.viewer, each).set_aside]:
-        rolling = {pk for rolls in table.rows.all(AutoRolls) for pk, *_ in rolls.turns}
-        trim_set_aside(table, (each for each in characters if each.pk not in rolling), cause.pk if cause else None)
+    characters = writer.rows.some(Character, dict.fromkeys(pk for entry in deeds for pk in entry.everyone))
+    if writer.concerns_everyone or not all(KINDS[entry.kind].is_roll for entry in deeds):
+        characters = writer.rows.all(Character)
+        review_work(writer, characters, cause)
+    if characters := [each for each in characters if work_row(writer.viewer, each).set_aside]:
+        rolling = {pk for rolls in writer.rows.all(AutoRolls) for pk, *_ in rolls.turns}
+        trim_set_aside(writer, (each for each in characters if each.pk not in rolling), cause.pk if cause else None)
 
 
 LISTENERS.append(after_roll)

@@ -4,18 +4,18 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from campaigns.actions import campaign, invites, members
-from campaigns.actions.table import Table
+from campaigns.actions.writer import Writer
 from campaigns.models import Campaign, Invite, Member
 from campaigns.queries.campaign import (
     SETTINGS,
-    CampaignView,
-    MemberView,
-    campaign_view,
+    CampaignInfo,
+    MemberInfo,
+    campaign_info,
     find_member,
-    member_view,
-    member_views,
+    member_info,
+    member_infos,
 )
-from campaigns.queries.invites import InviteView, find_invite, invite_view, invite_views
+from campaigns.queries.invites import InviteInfo, find_invite, invite_info, invite_infos
 from campaigns.queries.viewer import Viewer, viewer_for, viewers_for
 from campaigns.web.endpoints import Creates, Data, Deletes, Endpoint, Lists, Shows, Updates, View
 from campaigns.web.fields import Settings, between
@@ -44,25 +44,25 @@ class InviteSerializer(Settings):
         fields = ("role", "days", "max_uses", "revoked")
 
 
-class InviteLinkView(InviteView):
+class InviteLinkInfo(InviteInfo):
     url: str
 
 
 class Campaigns(Endpoint):
     """The caller's campaigns. Whoever starts one is its GM and owner."""
 
-    sends, replies = CampaignSerializer, CampaignView
+    sends, replies = CampaignSerializer, CampaignInfo
 
-    def list_all(self) -> list[CampaignView]:
-        return [campaign_view(viewer) for viewer in viewers_for(self.request.user)]
+    def list_all(self) -> list[CampaignInfo]:
+        return [campaign_info(viewer) for viewer in viewers_for(self.request.user)]
 
     def get(self, request: Request) -> Response:
         return self.listed(self.list_all())
 
     def post(self, request: Request) -> Response:
-        def start() -> CampaignView:
+        def start() -> CampaignInfo:
             made = campaign.create_campaign(user=request.user, values=self.sent())
-            return campaign_view(viewer_for(request.user, made.pk))
+            return campaign_info(viewer_for(request.user, made.pk))
 
         return self.created(start)
 
@@ -70,42 +70,42 @@ class Campaigns(Endpoint):
 class OneCampaign(Shows, Updates, Deletes):
     """A campaign's settings. Only its owner may delete it, and that cannot be undone."""
 
-    sends, replies = CampaignSerializer, CampaignView
-    show = staticmethod(campaign_view)
+    sends, replies = CampaignSerializer, CampaignInfo
+    show = staticmethod(campaign_info)
     gms_write = True
 
-    def perform(self, table: Table, data: Data) -> CampaignView:
-        campaign.update_campaign(table, values=data)
-        return campaign_view(table.viewer)
+    def perform(self, writer: Writer, data: Data) -> CampaignInfo:
+        campaign.update_campaign(writer, values=data)
+        return campaign_info(writer.viewer)
 
-    def destroy(self, table: Table) -> None:
-        campaign.delete_campaign(table, name=table.campaign.name)
+    def destroy(self, writer: Writer) -> None:
+        campaign.delete_campaign(writer, name=writer.campaign.name)
 
 
 class Members(Lists):
     """The people at the table."""
 
-    replies = MemberView
-    list_all = staticmethod(member_views)
+    replies = MemberInfo
+    list_all = staticmethod(member_infos)
 
 
 class OneMember(Shows, Updates, Deletes):
     """GMs rename, promote and remove members, and anyone may leave. `is_owner` passes the campaign on."""
 
-    sends, replies = MemberSerializer, MemberView
+    sends, replies = MemberSerializer, MemberInfo
     find = find_member
     destroy = staticmethod(members.remove_member)
 
-    def show(self, viewer: Viewer, member_id: int) -> MemberView:
-        return member_view(viewer, find_member(viewer, member_id))
+    def show(self, viewer: Viewer, member_id: int) -> MemberInfo:
+        return member_info(viewer, find_member(viewer, member_id))
 
-    def perform(self, table: Table, data: Data, member_id: int) -> MemberView:
-        return member_view(table.viewer, members.update_member(table, member_id=member_id, values=data))
+    def perform(self, writer: Writer, data: Data, member_id: int) -> MemberInfo:
+        return member_info(writer.viewer, members.update_member(writer, member_id=member_id, values=data))
 
 
 class InviteEndpoint(Endpoint):
-    sends, replies = InviteSerializer, InviteLinkView
-    view_of = invite_view
+    sends, replies = InviteSerializer, InviteLinkInfo
+    view_of = invite_info
     gms_write = True
 
     def shape(self, view: View) -> Data:
@@ -115,7 +115,7 @@ class InviteEndpoint(Endpoint):
 class Invites(InviteEndpoint, Lists, Creates):
     """Invite links, for GMs only."""
 
-    list_all = staticmethod(invite_views)
+    list_all = staticmethod(invite_infos)
     does = invites.create_invite
 
 
@@ -124,15 +124,15 @@ class OneInvite(InviteEndpoint, Shows, Updates, Deletes):
 
     find, does = find_invite, invites.update_invite
 
-    def destroy(self, table: Table, invite_id: int) -> None:
-        invites.update_invite(table, invite_id=invite_id, values={"revoked": True})
+    def destroy(self, writer: Writer, invite_id: int) -> None:
+        invites.update_invite(writer, invite_id=invite_id, values={"revoked": True})
 
 
 class AcceptInvite(Endpoint):
     """Join the campaign that a code invites the caller to."""
 
-    replies = CampaignView
+    replies = CampaignInfo
 
     def post(self, request: Request, code: str) -> Response:
         user = request.user
-        return self.created(lambda: campaign_view(viewer_for(user, invites.accept_invite(user=user, code=code).pk)))
+        return self.created(lambda: campaign_info(viewer_for(user, invites.accept_invite(user=user, code=code).pk)))

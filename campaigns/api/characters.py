@@ -7,9 +7,9 @@ from rest_framework.response import Response
 from campaigns.actions import characters, checks, time
 from campaigns.actions.auto_rolls import catch_up_on_rolls
 from campaigns.actions.deleting import delete_unused
-from campaigns.actions.table import Table
+from campaigns.actions.writer import Writer
 from campaigns.models import Character
-from campaigns.queries.character_views import CharacterView, character_view, character_views
+from campaigns.queries.character_info import CharacterInfo, character_info, character_infos
 from campaigns.queries.characters import find_character
 from campaigns.rules.checks import DCS, DEFAULT_DIE
 from campaigns.rules.dice import LADDER
@@ -77,25 +77,25 @@ class CheckSerializer(serializers.Serializer):
 class Characters(Lists, Creates):
     """Characters and NPCs. Players are not shown an NPC's numbers."""
 
-    sends, replies = CharacterSerializer, CharacterView
-    list_all = staticmethod(character_views)
-    does, view_of = characters.create_character, character_view
+    sends, replies = CharacterSerializer, CharacterInfo
+    list_all = staticmethod(character_infos)
+    does, view_of = characters.create_character, character_info
 
 
 class OneCharacter(Shows, Updates, Deletes):
     """One character. Every change of a number is logged."""
 
-    sends, replies = CharacterSerializer, CharacterView
-    find, view_of = find_character, character_view
+    sends, replies = CharacterSerializer, CharacterInfo
+    find, view_of = find_character, character_info
 
-    def perform(self, table: Table, data: Data, character_id: int) -> CharacterView:
-        character = characters.update_character(table, character_id=character_id, values=data)
+    def perform(self, writer: Writer, data: Data, character_id: int) -> CharacterInfo:
+        character = characters.update_character(writer, character_id=character_id, values=data)
         # The change may end their work, which the reply should show.
-        table.close()
-        return character_view(table.viewer, character)
+        writer.close()
+        return character_info(writer.viewer, character)
 
-    def destroy(self, table: Table, character_id: int) -> None:
-        delete_unused(table, find_character(table.viewer, character_id))
+    def destroy(self, writer: Writer, character_id: int) -> None:
+        delete_unused(writer, find_character(writer.viewer, character_id))
 
 
 class GivesTime(Logs):

@@ -4,7 +4,7 @@ from rest_framework import serializers
 
 from campaigns.actions import lessons
 from campaigns.models import Lesson
-from campaigns.queries.lessons import LessonView, find_lesson, lesson_view, lesson_views
+from campaigns.queries.lessons import LessonInfo, find_lesson, lesson_info, lesson_infos
 from campaigns.web import fields
 from campaigns.web.endpoints import Creates, Deletes, Lists, Logs, Shows, Updates
 from campaigns.web.fields import Settings
@@ -29,16 +29,16 @@ class AttendSerializer(serializers.Serializer):
 class Lessons(Lists, Creates):
     """Offers of lessons, made by whoever may act for the teacher."""
 
-    sends, replies = LessonSerializer, LessonView
-    list_all = staticmethod(lesson_views)
-    does, view_of = lessons.offer_lessons, lesson_view
+    sends, replies = LessonSerializer, LessonInfo
+    list_all = staticmethod(lesson_infos)
+    does, view_of = lessons.offer_lessons, lesson_info
 
 
 class OneLesson(Shows, Updates, Deletes):
     """One offer. Either side may withdraw it with DELETE."""
 
-    sends, replies = LessonSerializer, LessonView
-    find, does, view_of = find_lesson, lessons.update_offer, lesson_view
+    sends, replies = LessonSerializer, LessonInfo
+    find, does, view_of = find_lesson, lessons.update_offer, lesson_info
     destroy = staticmethod(lessons.withdraw_offer)
 
 

@@ -11,10 +11,10 @@ from campaigns.actions.describing import LONGEST_LINE, describe_roll
 from campaigns.actions.undo import void_entry
 from campaigns.models import Entry
 from campaigns.queries import log
-from campaigns.queries.log import EntryView
+from campaigns.queries.log import EntryInfo
 from campaigns.queries.rows import LARGEST_ID
 from campaigns.queries.undo import out_of_range
-from campaigns.queries.viewer import RefusalView, Viewer, refusal_view
+from campaigns.queries.viewer import RefusalInfo, Viewer, refusal_info
 from campaigns.web import fields
 from campaigns.web.endpoints import Lists, Logs, Shows
 
@@ -46,9 +46,9 @@ class LineSerializer(serializers.Serializer):
 class Log(Lists):
     """The entries that the caller may see, newest first. With `after`, the newer ones, oldest first."""
 
-    asks, replies = LogQuerySerializer, EntryView
+    asks, replies = LogQuerySerializer, EntryInfo
 
-    def list_all(self, viewer: Viewer, **query: int) -> list[EntryView]:
+    def list_all(self, viewer: Viewer, **query: int) -> list[EntryInfo]:
         return log.read_log(viewer, oldest_first="after" in query, **query)
 
     def get(self, request: Request, campaign_id: int, **ids: int) -> Response:
@@ -64,8 +64,8 @@ class Log(Lists):
 class OneEntry(Shows):
     """One entry of the log."""
 
-    replies = EntryView
-    find, view_of = log.find_entry, log.entry_view
+    replies = EntryInfo
+    find, view_of = log.find_entry, log.entry_info
 
 
 class AddLine(Logs):
@@ -76,9 +76,9 @@ class AddLine(Logs):
 
 
 class VoidPreview(TypedDict):
-    results: list[EntryView]
+    results: list[EntryInfo]
     next: str | None
-    refusal: Annotated[RefusalView | None, "Why even a cascade would be refused: a number would leave its range."]
+    refusal: Annotated[RefusalInfo | None, "Why even a cascade would be refused: a number would leave its range."]
     in_the_way: Annotated[list[int], "With that refusal, the entries to void first, newest first."]
 
 
@@ -100,6 +100,6 @@ class Void(Lists, Logs):
             onward = replace_query_param(request.build_absolute_uri(), "before", listed[CASCADE_PAGE - 1].pk)
         entry = log.find_entry(viewer, **ids)
         refusal = out_of_range(viewer, [*later, entry]) if not entry.voided_by_id else None
-        reply = self.listed(log.entry_views(viewer, listed[:CASCADE_PAGE]), onward)
-        reply.data |= {"refusal": refusal_view(refusal), "in_the_way": refusal.extra["in_the_way"] if refusal else []}
+        reply = self.listed(log.entry_infos(viewer, listed[:CASCADE_PAGE]), onward)
+        reply.data |= {"refusal": refusal_info(refusal), "in_the_way": refusal.extra["in_the_way"] if refusal else []}
         return reply

@@ -6,7 +6,7 @@ from rest_framework.response import Response
 
 from campaigns.actions.members import mark_seen
 from campaigns.queries.log import visible
-from campaigns.queries.news import NewsView, news_view
+from campaigns.queries.news import NewsInfo, news_info
 from campaigns.web import fields
 from campaigns.web.endpoints import Shows
 
@@ -18,16 +18,16 @@ class SeenSerializer(serializers.Serializer):
 class UnseenNews(Shows):
     """What others did since the caller last looked. POST moves that bookmark on, and replies with what is still new."""
 
-    sends, replies = SeenSerializer, NewsView
-    show = staticmethod(news_view)
+    sends, replies = SeenSerializer, NewsInfo
+    show = staticmethod(news_info)
 
     def post(self, request: Request, campaign_id: int) -> Response:
-        def work() -> NewsView:
+        def work() -> NewsInfo:
             viewer, seen = self.reader(campaign_id, {}), self.sent()["seen"]
             # The bookmark never moves back, so one past the end of the log would hide news for good.
             if not visible(viewer).filter(pk=seen).exists():
                 raise serializers.ValidationError({"seen": ["No such entry."]})
             mark_seen(viewer, entry_id=seen)
-            return news_view(self.reader(campaign_id, {}))
+            return news_info(self.reader(campaign_id, {}))
 
         return self.created(work)

@@ -4,12 +4,12 @@ from rest_framework import serializers
 
 from campaigns.queries.characters import find_character
 from campaigns.queries.plans import (
-    GapView,
-    LessonOddsView,
-    ReadingPlanView,
-    gap_views,
+    GapInfo,
+    LessonOddsInfo,
+    ReadingPlanInfo,
+    gap_infos,
     lesson_outlooks,
-    reading_plan_view,
+    reading_plan_info,
 )
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.sheets import HIGHEST_SCORE, LOWEST_SCORE
@@ -25,21 +25,21 @@ class AmbitionSerializer(serializers.Serializer):
 class ReadingPlan(Shows):
     """The texts that take a character to a wanted score in the least expected time."""
 
-    asks, replies = AmbitionSerializer, ReadingPlanView
+    asks, replies = AmbitionSerializer, ReadingPlanInfo
 
-    def show(self, viewer: Viewer, character_id: int) -> ReadingPlanView:
-        return reading_plan_view(viewer, find_character(viewer, character_id), **self.asked())
+    def show(self, viewer: Viewer, character_id: int) -> ReadingPlanInfo:
+        return reading_plan_info(viewer, find_character(viewer, character_id), **self.asked())
 
 
 class LessonOdds(Lists):
     """What an offer is worth to its student, or else to the caller's characters or a GM's party."""
 
-    replies = LessonOddsView
+    replies = LessonOddsInfo
     list_all = staticmethod(lesson_outlooks)
 
 
 class LibraryGaps(Lists):
     """Where each skill in the library runs out. For GMs."""
 
-    replies = GapView
-    list_all = staticmethod(gap_views)
+    replies = GapInfo
+    list_all = staticmethod(gap_infos)

@@ -3,8 +3,8 @@
 from rest_framework import serializers
 
 from campaigns.actions.schedule import update_schedule
-from campaigns.actions.table import Table
-from campaigns.queries.schedule import ScheduleView, schedule_view
+from campaigns.actions.writer import Writer
+from campaigns.queries.schedule import ScheduleInfo, schedule_info
 from campaigns.rules.time import MOST_AT_ONCE
 from campaigns.web import fields
 from campaigns.web.endpoints import Data, Shows, Updates
@@ -23,10 +23,10 @@ class ScheduleSerializer(serializers.Serializer):
 class OneSchedule(Shows, Updates):
     """The timetable by which the clock advances in real time. Until one is set, this shows the defaults."""
 
-    sends, replies = ScheduleSerializer, ScheduleView
-    show = staticmethod(schedule_view)
+    sends, replies = ScheduleSerializer, ScheduleInfo
+    show = staticmethod(schedule_info)
     gms_write = True
 
-    def perform(self, table: Table, data: Data) -> ScheduleView:
-        update_schedule(table, values=data)
-        return schedule_view(table.viewer)
+    def perform(self, writer: Writer, data: Data) -> ScheduleInfo:
+        update_schedule(writer, values=data)
+        return schedule_info(writer.viewer)

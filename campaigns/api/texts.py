@@ -6,10 +6,10 @@ from rest_framework.response import Response
 
 from campaigns.actions import study, texts
 from campaigns.actions.deleting import delete_unused
-from campaigns.actions.table import Table, open_table
+from campaigns.actions.writer import Writer, open_writer
 from campaigns.models import Text
-from campaigns.queries.log import RunView, run_view
-from campaigns.queries.texts import SETTINGS, TextView, find_text, known_texts, text_view
+from campaigns.queries.log import RunInfo, run_info
+from campaigns.queries.texts import SETTINGS, TextInfo, find_text, known_texts, text_info
 from campaigns.web import fields
 from campaigns.web.endpoints import CampaignEndpoint, Creates, Data, Deletes, ListsInPages, Logs, Shows, Updates, View
 from campaigns.web.fields import CopySerializer, Settings
@@ -41,21 +41,21 @@ class StudyRunSerializer(StudentSerializer):
 class Texts(ListsInPages, Creates):
     """The texts that the caller knows of."""
 
-    sends, replies = TextSerializer, TextView
+    sends, replies = TextSerializer, TextInfo
     list_all = staticmethod(known_texts)
-    does, view_of = texts.create_text, text_view
+    does, view_of = texts.create_text, text_info
     gms_write = True
 
 
 class OneText(Shows, Updates, Deletes):
     """One text. `archived` puts it away, and brings it back."""
 
-    sends, replies = TextSerializer, TextView
-    find, does, view_of = find_text, texts.update_text, text_view
+    sends, replies = TextSerializer, TextInfo
+    find, does, view_of = find_text, texts.update_text, text_info
     gms_write = True
 
-    def destroy(self, table: Table, text_id: int) -> None:
-        delete_unused(table, find_text(table.viewer, text_id))
+    def destroy(self, writer: Writer, text_id: int) -> None:
+        delete_unused(writer, find_text(writer.viewer, text_id))
 
 
 class Study(Logs):
@@ -68,11 +68,11 @@ class Study(Logs):
 class StudyRun(Creates):
     """Several periods of study, one entry each, stopping at a refusal."""
 
-    sends, replies = StudyRunSerializer, RunView
+    sends, replies = StudyRunSerializer, RunInfo
     find = find_text
 
-    def perform(self, table: Table, data: Data, text_id: int) -> RunView:
-        return run_view(table.viewer, *study.keep_studying(table, text_id=text_id, **data))
+    def perform(self, writer: Writer, data: Data, text_id: int) -> RunInfo:
+        return run_info(writer.viewer, *study.keep_studying(writer, text_id=text_id, **data))
 
 
 class Duplicates(CampaignEndpoint):
@@ -84,8 +84,8 @@ class Duplicates(CampaignEndpoint):
     def post(self, request: Request, campaign_id: int, **ids: int) -> Response:
         def work() -> View:
             source = self.reader(campaign_id, ids)
-            with open_table(request.user, self.sent().get("campaign", campaign_id)) as table:
-                return self.perform(table, {"source": source}, **ids)
+            with open_writer(request.user, self.sent().get("campaign", campaign_id)) as writer:
+                return self.perform(writer, {"source": source}, **ids)
 
         return self.created(work)
 
@@ -93,5 +93,5 @@ class Duplicates(CampaignEndpoint):
 class DuplicateText(Duplicates):
     """Make a hidden copy of a text, here or in another campaign."""
 
-    replies = TextView
-    find, does, view_of = find_text, texts.duplicate_text, text_view
+    replies = TextInfo
+    find, does, view_of = find_text, texts.duplicate_text, text_info

@@ -5,7 +5,7 @@ from rest_framework import serializers
 from campaigns.actions.auto_rolls import keep_at
 from campaigns.actions.paying import settle
 from campaigns.actions.work import stop_work
-from campaigns.queries.character_views import CharacterView, character_view
+from campaigns.queries.character_info import CharacterInfo, character_info
 from campaigns.queries.characters import find_character
 from campaigns.rules.sheets import HIGHEST_SCORE, LOWEST_SCORE
 from campaigns.web import fields
@@ -30,8 +30,8 @@ class KeepAtSerializer(serializers.Serializer):
 class KeepAt(Creates, Deletes):
     """Set what a character keeps at, or with DELETE stop. Time that was set aside for other work is lost."""
 
-    sends, replies = KeepAtSerializer, CharacterView
-    find, does, view_of = find_character, keep_at, character_view
+    sends, replies = KeepAtSerializer, CharacterInfo
+    find, does, view_of = find_character, keep_at, character_info
     destroy = staticmethod(stop_work)
 
 

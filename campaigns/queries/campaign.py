@@ -22,7 +22,7 @@ class HouseRules(TypedDict):
     physical_dice: bool
 
 
-class CampaignView(HouseRules):
+class CampaignInfo(HouseRules):
     id: int
     today: int
     version: Annotated[int, "Rises whenever anything in the campaign changes."]
@@ -32,7 +32,7 @@ class CampaignView(HouseRules):
     may_enter_dice: PageOnly[bool]
 
 
-class MemberView(TypedDict):
+class MemberInfo(TypedDict):
     id: int
     name: Annotated[str, "What this table calls them. No two of its members have the same."]
     username: Annotated[str, "Their account's, which never changes. It is made up for a player who joins without one."]
@@ -44,7 +44,7 @@ class MemberView(TypedDict):
 SETTINGS = tuple(HouseRules.__annotations__)
 
 
-def campaign_view(viewer: Viewer) -> CampaignView:
+def campaign_info(viewer: Viewer) -> CampaignInfo:
     campaign = viewer.campaign
     return {
         "id": campaign.pk,
@@ -83,8 +83,8 @@ def member_called(viewer: Viewer, username: str) -> Member | None:
     return next((each for each in alike if len(alike) == 1 or each.user.username == username), None)
 
 
-def member_view(viewer: Viewer, member: Member) -> MemberView:
-    view = MemberView(
+def member_info(viewer: Viewer, member: Member) -> MemberInfo:
+    view = MemberInfo(
         id=member.pk, name=member.name, username=member.user.get_username(), role=member.role, is_owner=member.is_owner
     )
     if viewer.is_gm:
@@ -92,6 +92,6 @@ def member_view(viewer: Viewer, member: Member) -> MemberView:
     return view
 
 
-def member_views(viewer: Viewer) -> list[MemberView]:
+def member_infos(viewer: Viewer) -> list[MemberInfo]:
     members = Member.objects.filter(campaign=viewer.campaign).select_related("user").order_by("pk")
-    return [member_view(viewer, member) for member in members]
+    return [member_info(viewer, member) for member in members]

@@ -18,7 +18,7 @@ from campaigns.rules.sheets import Sheet
 from campaigns.rules.words import count
 
 
-class ScoreView(TypedDict):
+class ScoreInfo(TypedDict):
     name: str
     score: int
     ranks: int
@@ -35,7 +35,7 @@ class CharacterCard(TypedDict):
     away: bool
     intelligence: NotRequired[int]
     downtime: NotRequired[int]
-    skills: NotRequired[list[ScoreView]]
+    skills: NotRequired[list[ScoreInfo]]
     may_act: PageOnly[bool]
     may_change_numbers: PageOnly[bool]
 
@@ -103,7 +103,7 @@ def _sheet(viewer: Viewer, character: Character) -> Sheet:
 
 
 def sheet_of(viewer: Viewer, character: Character) -> Sheet:
-    """The numbers for the rules to read. They are not for showing: see `character_view`."""
+    """The numbers for the rules to read. They are not for showing: see `character_info`."""
     return viewer.shared(_sheet, character)
 
 
@@ -155,7 +155,7 @@ def character_card(viewer: Viewer, character: Character) -> CharacterCard:
         "may_change_numbers": may_change_numbers(viewer, character),
     }
     if viewer.sees_sheet(character):
-        lines: list[ScoreView] = [
+        lines: list[ScoreInfo] = [
             {"name": skill_name(viewer, row.skill_id), "score": row.score, "ranks": row.ranks, "momentum": row.momentum}
             for row in viewer.rows.under(character, Score)
             if row.on_sheet

@@ -14,7 +14,7 @@ from campaigns.queries.viewer import Viewer, pick
 MOST_SKILLS_ASKED = 40
 
 
-class InviteView(TypedDict):
+class InviteInfo(TypedDict):
     id: int
     code: str
     role: str
@@ -25,7 +25,7 @@ class InviteView(TypedDict):
     usable: bool
 
 
-class WelcomeView(TypedDict):
+class WelcomeInfo(TypedDict):
     """What anyone who holds an invite is shown. It is no more than every player knows, and names no person."""
 
     name: str
@@ -37,7 +37,7 @@ class WelcomeView(TypedDict):
     numbers: set[str]
 
 
-def welcome_view(invite: Invite) -> WelcomeView:
+def welcome_info(invite: Invite) -> WelcomeInfo:
     everyone = Viewer(invite.campaign, None, False, Rows(invite.campaign_id))
     return {
         "name": invite.campaign.name,
@@ -74,11 +74,11 @@ def find_invite(viewer: Viewer, invite_id: int) -> Invite:
     return invite
 
 
-def invite_view(viewer: Viewer, invite: Invite) -> InviteView:
+def invite_info(viewer: Viewer, invite: Invite) -> InviteInfo:
     viewer.require_gm()
-    return pick(invite, InviteView)
+    return pick(invite, InviteInfo)
 
 
-def invite_views(viewer: Viewer) -> list[InviteView]:
+def invite_infos(viewer: Viewer) -> list[InviteInfo]:
     viewer.require_gm()
-    return [invite_view(viewer, invite) for invite in viewer.rows.all(Invite)]
+    return [invite_info(viewer, invite) for invite in viewer.rows.all(Invite)]

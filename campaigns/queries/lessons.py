@@ -32,7 +32,7 @@ class LessonTerms(TypedDict):
     cost: int
 
 
-class LessonView(Offer):
+class LessonInfo(Offer):
     teacher: int
     student: Annotated[int | None, "Null for an offer to anyone."]
     skill: str
@@ -110,7 +110,7 @@ def may_change(viewer: Viewer, lesson: Lesson) -> bool:
     return viewer.is_gm or (viewer.owns(teacher_of(viewer, lesson)) and lesson.cost is None)
 
 
-def lesson_view(viewer: Viewer, lesson: Lesson) -> LessonView:
+def lesson_info(viewer: Viewer, lesson: Lesson) -> LessonInfo:
     student = viewer.rows.one(Character, lesson.student_id) if lesson.student_id else None
     return {
         **pick(lesson, Offer),
@@ -127,8 +127,8 @@ def lesson_view(viewer: Viewer, lesson: Lesson) -> LessonView:
     }
 
 
-def lesson_views(viewer: Viewer) -> list[LessonView]:
-    return [lesson_view(viewer, lesson) for lesson in current_offers(viewer)]
+def lesson_infos(viewer: Viewer) -> list[LessonInfo]:
+    return [lesson_info(viewer, lesson) for lesson in current_offers(viewer)]
 
 
 def is_offered_to(lesson: Lesson, character: Character) -> bool:

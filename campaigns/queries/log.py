@@ -12,10 +12,10 @@ from django.http import Http404
 from campaigns.models import Character, Entry, Part, Request, Text
 from campaigns.queries.kinds import KINDS, KNOWN_LINKS, Mood, News, Results, data_of, subject
 from campaigns.queries.prepared import Value, any_of, fetch, fetch_values, rows_where
-from campaigns.queries.rewards import Rewarded, RewardView
+from campaigns.queries.rewards import Rewarded, RewardInfo
 from campaigns.queries.rows import LARGEST_ID
 from campaigns.queries.tabs import rolled_fees
-from campaigns.queries.viewer import PageOnly, RefusalView, Viewer, refusal_view
+from campaigns.queries.viewer import PageOnly, RefusalInfo, Viewer, refusal_info
 from campaigns.rules.refusals import Refused
 
 BATCH = 500
@@ -24,12 +24,12 @@ MOST_UNDONE = 60_000
 EVERY_ENTRY = Q()
 
 
-class DieView(TypedDict):
+class DieInfo(TypedDict):
     sides: int
     face: int
 
 
-class EntryView(Results):
+class EntryInfo(Results):
     id: int
     kind: str
     created: datetime
@@ -38,7 +38,7 @@ class EntryView(Results):
     summary: str
     note: str
     fee: str
-    dice: list[DieView]
+    dice: list[DieInfo]
     entered: bool
     auto: Annotated[bool, "The server rolled it for standing work."]
     characters: Annotated[list[int], "Everyone who took part."]
@@ -48,7 +48,7 @@ class EntryView(Results):
     voided_by: NotRequired[str]
     void_reason: NotRequired[str]
     voids: NotRequired[Annotated[list[int], "The entries that this one voided."]]
-    rewards: NotRequired[Annotated[list[RewardView], "What it gave. Each is also an entry of its own."]]
+    rewards: NotRequired[Annotated[list[RewardInfo], "What it gave. Each is also an entry of its own."]]
     headline: PageOnly[str]
     detail: PageOnly[str]
     outcome: PageOnly[str]
@@ -60,9 +60,9 @@ class EntryView(Results):
     may_describe: PageOnly[bool]
 
 
-class RunView(TypedDict):
-    results: list[EntryView]
-    refusal: Annotated[RefusalView | None, "The refusal that ended the run early, if one did."]
+class RunInfo(TypedDict):
+    results: list[EntryInfo]
+    refusal: Annotated[RefusalInfo | None, "The refusal that ended the run early, if one did."]
 
 
 def sight(viewer: Viewer) -> dict[str, Any]:
@@ -151,8 +151,8 @@ def find_entry(viewer: Viewer, entry_id: int) -> Entry:
     return found[0]
 
 
-def read_log(viewer: Viewer, *, count: int, **filters: Any) -> list[EntryView]:
-    return entry_views(viewer, list(matching(visible(viewer), **filters)[:count]))
+def read_log(viewer: Viewer, *, count: int, **filters: Any) -> list[EntryInfo]:
+    return entry_infos(viewer, list(matching(visible(viewer), **filters)[:count]))
 
 
 def with_casts(entries: Sequence[Entry]) -> Sequence[Entry]:
@@ -169,7 +169,7 @@ def _voided_by(voids: list[int], **ids: Any) -> QuerySet[Entry, Any]:
     return entries_in_sight(**ids).filter(voided_by__in=voids).values_list("pk", "voided_by")
 
 
-def entry_views(viewer: Viewer, entries: Sequence[Entry]) -> list[EntryView]:
+def entry_infos(viewer: Viewer, entries: Sequence[Entry]) -> list[EntryInfo]:
     """The words for entries that the viewer may see: those from `visible`, or those that they just made."""
     voids = viewer.rows.named_in_log(Entry, {entry.voided_by_id for entry in entries if entry.voided_by_id})
     voided: dict[int | None, list[int]] = defaultdict(list)
@@ -177,9 +177,9 @@ def entry_views(viewer: Viewer, entries: Sequence[Entry]) -> list[EntryView]:
         # Sorted here: asked to order by id, SQLite would walk the campaign's whole log.
         for pk, void in sorted(fetch_values(_voided_by, voids=void_ids, **viewer.cached(sight))):
             voided[void].append(pk)
-    views: dict[int, EntryView] = {}
+    views: dict[int, EntryInfo] = {}
     for each in with_casts(entries):
-        view = viewer.shared(_entry_view, each, voids.get(each.voided_by_id or 0), *voided[each.pk])
+        view = viewer.shared(_entry_info, each, voids.get(each.voided_by_id or 0), *voided[each.pk])
         views[each.pk] = {**view, "may_describe": view["may_describe"] and is_own(viewer, each)}
     for reward in rewards_of(viewer, entries):
         view, given = views[reward.cause_id or 0], Rewarded.of(reward).view(viewer, reward)
@@ -198,12 +198,12 @@ def rewards_of(viewer: Viewer, entries: Sequence[Entry]) -> Iterator[Entry]:
         yield from sorted((each for each in caused if each.kind in Rewarded.names()), key=lambda each: each.pk)
 
 
-def entry_view(viewer: Viewer, entry: Entry) -> EntryView:
-    return entry_views(viewer, [entry])[0]
+def entry_info(viewer: Viewer, entry: Entry) -> EntryInfo:
+    return entry_infos(viewer, [entry])[0]
 
 
-def run_view(viewer: Viewer, entries: Sequence[Entry], refusal: Refused | None) -> RunView:
-    return {"results": entry_views(viewer, entries), "refusal": refusal_view(refusal)}
+def run_info(viewer: Viewer, entries: Sequence[Entry], refusal: Refused | None) -> RunInfo:
+    return {"results": entry_infos(viewer, entries), "refusal": refusal_info(refusal)}
 
 
 def takes_a_line(entry: Entry) -> bool:
@@ -217,12 +217,12 @@ def is_own(viewer: Viewer, entry: Entry) -> bool:
     return entry.actor_id is not None and entry.actor_id == viewer.user_id
 
 
-def _entry_view(viewer: Viewer, entry: Entry, void: Entry | None, *voided: int) -> EntryView:
+def _entry_info(viewer: Viewer, entry: Entry, void: Entry | None, *voided: int) -> EntryInfo:
     data = data_of(entry)
     words = data.words(viewer, entry)
     fees = list(rolled_fees(entry))
     detail = " ".join(filter(None, [words.detail, *fees]))
-    view: EntryView = {
+    view: EntryInfo = {
         "id": entry.pk,
         "kind": entry.kind,
         "created": entry.created,

@@ -37,7 +37,7 @@ class MergedLine(TypedDict):
     momentum: int
 
 
-class MergeView(TypedDict):
+class MergeInfo(TypedDict):
     skill: Annotated[str, "The name that goes."]
     into: str
     sheets: Annotated[list[MergedLine], "The sheets that have both skills."]
@@ -217,7 +217,7 @@ class Merger:
         everyone = self.viewer.rows.all(Character)
         return [x.name for x in everyone if skill_of(work_row(self.viewer, x)) in (self.skill.pk, self.into.pk)]
 
-    def view(self) -> MergeView:
+    def view(self) -> MergeInfo:
         old, new, lines = self.skill.name, self.into.name, self.lines()
         uses = uses_of(self.viewer, self.skill)
         effects = [f"{old} becomes {new} in {', '.join(uses)} and the log." if uses else f"Nothing uses {old} now."]

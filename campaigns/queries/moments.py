@@ -5,7 +5,7 @@ from typing import TypedDict
 
 from campaigns.models import Entry
 from campaigns.queries.kinds import KINDS, Mood
-from campaigns.queries.log import EntryView
+from campaigns.queries.log import EntryInfo
 from campaigns.queries.pictures import Picture
 from campaigns.queries.viewer import Viewer
 
@@ -19,7 +19,7 @@ class Moment(TypedDict):
     picture: Picture
 
 
-def moment_of(viewer: Viewer, entries: Sequence[Entry], views: Sequence[EntryView]) -> Moment:
+def moment_of(viewer: Viewer, entries: Sequence[Entry], views: Sequence[EntryInfo]) -> Moment:
     """`entries` are alike and oldest first, and `views` are theirs."""
     kind = KINDS[entries[-1].kind]
     return {

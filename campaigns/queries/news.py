@@ -7,7 +7,7 @@ from django.db.models import Q, QuerySet
 
 from campaigns.models import Entry, Request
 from campaigns.queries.characters import mine
-from campaigns.queries.log import EntryView, entries_where, entry_views, visible
+from campaigns.queries.log import EntryInfo, entries_where, entry_infos, visible
 from campaigns.queries.runs import folded, outlines
 from campaigns.queries.viewer import Viewer
 
@@ -18,8 +18,8 @@ REPORTS = Q(Q(auto=True) | Q(kind__in=("work_ended", "work_deleted", "auto_stopp
 ANSWERS = Q(kind="answer", voided_by=None)
 
 
-class NewsView(TypedDict):
-    entries: Annotated[list[EntryView], f"At most {NEWS_SHOWN}, newest first."]
+class NewsInfo(TypedDict):
+    entries: Annotated[list[EntryInfo], f"At most {NEWS_SHOWN}, newest first."]
     more: Annotated[bool, "The log has others that are new."]
     latest: Annotated[int | None, "POST this as `seen`. Null if all has been seen."]
 
@@ -36,7 +36,7 @@ def reported_entries(viewer: Viewer) -> list[Entry]:
     return sorted([*work, *answers], key=lambda entry: entry.pk)
 
 
-def _news(viewer: Viewer, read: Callable[[QuerySet[Entry]], Sequence[EntryView]]) -> NewsView:
+def _news(viewer: Viewer, read: Callable[[QuerySet[Entry]], Sequence[EntryInfo]]) -> NewsInfo:
     """Discoveries and the like are kept ahead of plain rolls."""
     unseen = visible(viewer).filter(pk__gt=_seen(viewer)).order_by("-pk")
     latest = unseen.values_list("pk", flat=True).first()
@@ -47,16 +47,16 @@ def _news(viewer: Viewer, read: Callable[[QuerySet[Entry]], Sequence[EntryView]]
     return {"entries": [entry for entry in fresh if entry in kept], "more": len(fresh) > len(kept), "latest": latest}
 
 
-def news_view(viewer: Viewer) -> NewsView:
-    return _news(viewer, lambda entries: entry_views(viewer, list(entries[:NEWS_READ])))
+def news_info(viewer: Viewer) -> NewsInfo:
+    return _news(viewer, lambda entries: entry_infos(viewer, list(entries[:NEWS_READ])))
 
 
-def news_in_short(viewer: Viewer, *, beside: Sequence[int]) -> NewsView:
+def news_in_short(viewer: Viewer, *, beside: Sequence[int]) -> NewsInfo:
     """With runs folded, and without what is reported on the cards of the characters that it stands `beside`."""
     own_answers = ANSWERS & Q(request__in=Request.objects.filter(author=viewer.user_id or 0))
     others = ~Q(REPORTS | own_answers, character__in=beside)
 
-    def rows(entries: QuerySet[Entry]) -> Sequence[EntryView]:
+    def rows(entries: QuerySet[Entry]) -> Sequence[EntryInfo]:
         listed = outlines(entries.filter(others))
         return folded(viewer, lambda before, most: listed.filter(pk__lt=before)[:most], NEWS_READ)[0]
 

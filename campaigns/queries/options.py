@@ -10,7 +10,7 @@ from campaigns.models.work import Target
 from campaigns.queries.characters import set_aside_for, work_row
 from campaigns.queries.pictures import Track
 from campaigns.queries.skills import skill_name
-from campaigns.queries.viewer import PageOnly, RefusalView, Viewer, campaign_url, refusal_view
+from campaigns.queries.viewer import PageOnly, RefusalInfo, Viewer, campaign_url, refusal_info
 from campaigns.rules.refusals import Refused
 from campaigns.rules.time import span
 
@@ -40,7 +40,7 @@ class Option(TypedDict):
     chance: NotRequired[Annotated[float, "Of a success, or of a point."]]
     insight_chance: NotRequired[float]
     momentum_chance: NotRequired[float]
-    refusal: Annotated[RefusalView | None, "Why it would be refused now."]
+    refusal: Annotated[RefusalInfo | None, "Why it would be refused now."]
 
     key: PageOnly[str]
     character_name: PageOnly[str]
@@ -144,7 +144,7 @@ def roll_option(
         "page": page,
         "cost": 0 if character.npc else cost,
         "fee": fee,
-        "refusal": refusal_view(refusal),
+        "refusal": refusal_info(refusal),
         "status": "",
         "die": None,
         "terms": price_in_words(viewer, 0 if character.npc else cost, fee),

@@ -20,7 +20,7 @@ from campaigns.rules.sheets import HIGHEST_SCORE, tidy_name
 USUAL_RISE = 3
 
 
-class StageView(TypedDict):
+class StageInfo(TypedDict):
     score: Annotated[int, "The score that this stage raises by 1."]
     text: int
     title: str
@@ -28,7 +28,7 @@ class StageView(TypedDict):
     time: float
 
 
-class ReadingPlanView(TypedDict):
+class ReadingPlanInfo(TypedDict):
     skill: str
     score: int
     wanted: int
@@ -36,16 +36,16 @@ class ReadingPlanView(TypedDict):
     time: Annotated[float, "The expected time for all the stages."]
     periods: Annotated[float, "The expected periods of study."]
     fees: Annotated[str, "What their fees are expected to come to, in words."]
-    stages: list[StageView]
+    stages: list[StageInfo]
 
 
-class LessonOddsView(TypedDict):
+class LessonOddsInfo(TypedDict):
     character: int
     lessons: Annotated[float, "The expected number of lessons to the next point, momentum included."]
     name: PageOnly[str]
 
 
-class GapView(TypedDict):
+class GapInfo(TypedDict):
     skill: str
     score: Annotated[int, "No text with a die raises this score."]
     points: Annotated[bool, "A text with points does, while they last."]
@@ -81,7 +81,7 @@ def plan_for(viewer: Viewer, character: Character, skill_id: int, wanted: int) -
     return plans.reading_plan(shelf, score=score_row(viewer, character, skill_id).score, wanted=wanted), texts
 
 
-def reading_plan_view(viewer: Viewer, character: Character, skill: str, wanted: int | None = None) -> ReadingPlanView:
+def reading_plan_info(viewer: Viewer, character: Character, skill: str, wanted: int | None = None) -> ReadingPlanInfo:
     if not viewer.sees_sheet(character):
         raise PermissionDenied("Only a GM can see an NPC's numbers.")
     found = skill_called(viewer, skill)
@@ -108,26 +108,26 @@ def reading_plan_view(viewer: Viewer, character: Character, skill: str, wanted: 
     }
 
 
-def lesson_outlooks(viewer: Viewer, lesson_id: int, most: int | None = None) -> list[LessonOddsView]:
+def lesson_outlooks(viewer: Viewer, lesson_id: int, most: int | None = None) -> list[LessonOddsInfo]:
     """The expected lessons to the next point: for the named student, the viewer's characters or a GM's party."""
     lesson = find_lesson(viewer, lesson_id)
     students = viewer.cached(party if viewer.is_gm else mine)
     if lesson.student_id:
         students = [viewer.rows.one(Character, lesson.student_id)]
     outlooks = (
-        LessonOddsView(character=student.pk, name=student.name, lessons=lessons)
+        LessonOddsInfo(character=student.pk, name=student.name, lessons=lessons)
         for student in students
         if is_offered_to(lesson, student) and (lessons := lessons_to_a_point(viewer, lesson, student))
     )
     return list(islice(outlooks, most))
 
 
-def gap_views(viewer: Viewer) -> list[GapView]:
+def gap_infos(viewer: Viewer) -> list[GapInfo]:
     """Where each of the library's skills runs out, with the player characters who stand there. These come first."""
     viewer.require_gm()
     shelves = {skill_name(viewer, skill_id): texts for skill_id, texts in _shelves(viewer, None).items()}
     sheets = [(each.name, sheet_of(viewer, each)) for each in party(viewer)]
-    views: list[GapView] = [
+    views: list[GapInfo] = [
         {
             "skill": skill,
             "score": gap.score,

@@ -7,7 +7,7 @@ from campaigns.queries.kinds import Kind, Wording
 from campaigns.queries.viewer import Viewer
 
 
-class RewardView(TypedDict):
+class RewardInfo(TypedDict):
     summary: str
     character: int | None
     skill: NotRequired[str]
@@ -32,7 +32,7 @@ class Rewarded(Kind, frozen=True, kw_only=True):
     def rolled(self) -> str:
         return f"{self.written}: rolled {', '.join(map(str, self.faces))}" if self.faces else ""
 
-    def view(self, viewer: Viewer, entry: Entry) -> RewardView:
+    def view(self, viewer: Viewer, entry: Entry) -> RewardInfo:
         summary = self.what(viewer, entry) + (f" ({self.rolled()})." if self.faces else ".")
         return {"summary": summary, "character": entry.character_id, "faces": self.faces}
 

@@ -14,7 +14,7 @@ from django.db.models import QuerySet
 
 from campaigns.models import Entry
 from campaigns.queries.kinds import KINDS
-from campaigns.queries.log import EntryView, entry_views, latest_columns, not_voided, visible
+from campaigns.queries.log import EntryInfo, entry_infos, latest_columns, not_voided, visible
 from campaigns.queries.rows import LARGEST_ID
 from campaigns.queries.viewer import Viewer
 
@@ -29,12 +29,12 @@ class RunSummary(TypedDict):
     line: str
     count: int
     # The last of them, newest first.
-    entries: list[EntryView]
+    entries: list[EntryInfo]
     # The project in which they made a discovery.
     found_in: NotRequired[int | None]
 
 
-class LogRow(EntryView):
+class LogRow(EntryInfo):
     """A line of the log. One that stands for a run is that run's last roll, with the `news` of them all."""
 
     run: NotRequired[RunSummary]
@@ -135,7 +135,7 @@ def _groups(viewer: Viewer, read: Reader, most: int, before: int) -> tuple[list[
     return groups, None
 
 
-def _run_row(viewer: Viewer, group: Group, rolls: Sequence[Entry], last: list[EntryView]) -> LogRow:
+def _run_row(viewer: Viewer, group: Group, rolls: Sequence[Entry], last: list[EntryInfo]) -> LogRow:
     """`rolls` are newest first, and `last` is the views of the first few of them."""
     kind = KINDS[rolls[0].kind]
     line = kind.sum_up(viewer, rolls[::-1]) + " (part of a longer run)" * group.in_part
@@ -154,7 +154,7 @@ def folded(viewer: Viewer, read: Reader, most: int, before: int = LARGEST_ID) ->
     found = viewer.rows.named_in_log(Entry, (pk for group in groups for pk in group.ids))
     # A run is summed up in the words of its first roll.
     worded = [found[pk] for group in groups for pk in {*group.ids[:UNDER_A_FOLD], group.ids[-1]}]
-    views = {view["id"]: view for view in entry_views(viewer, worded)}
+    views = {view["id"]: view for view in entry_infos(viewer, worded)}
     rows: list[LogRow] = []
     for group in groups:
         last = [views[pk] for pk in group.ids[:UNDER_A_FOLD]]
@@ -184,7 +184,7 @@ def summed_up(viewer: Viewer, entries: Sequence[Entry], *, shown: int) -> list[R
     for each in entries:
         like = (each.kind, each.character_id, each.skill_id, each.project_id)
         runs[like if KINDS[each.kind].is_roll else each.pk].append(each)
-    views = iter(entry_views(viewer, [each for run in runs.values() for each in run[::-1][: shown or 1]]))
+    views = iter(entry_infos(viewer, [each for run in runs.values() for each in run[::-1][: shown or 1]]))
     summaries: list[RunSummary] = []
     for run in runs.values():
         latest, kind = [next(views) for _ in run[: shown or 1]], KINDS[run[0].kind]

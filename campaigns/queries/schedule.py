@@ -16,7 +16,7 @@ MOST_WEEKS_AHEAD = 520
 SETTINGS = ("amount", "weekdays", "time", "zone")
 
 
-class ScheduleView(TypedDict):
+class ScheduleInfo(TypedDict):
     running: bool
     amount: int
     weekdays: list[int]
@@ -34,13 +34,13 @@ def schedule_of(viewer: Viewer) -> Schedule:
     return next(iter(viewer.rows.all(Schedule)), usual)
 
 
-def schedule_view(viewer: Viewer) -> ScheduleView:
+def schedule_info(viewer: Viewer) -> ScheduleInfo:
     schedule, campaign = schedule_of(viewer), viewer.campaign
     daily = len(schedule.weekdays) == len(WEEKDAYS)
     days = "day" if daily else and_list([WEEKDAYS[day] for day in schedule.weekdays])
     at = f"{schedule.time:%H:%M}"
     zone = zone_in_words(schedule.zone)
-    view: ScheduleView = {
+    view: ScheduleInfo = {
         "amount": schedule.amount,
         "weekdays": schedule.weekdays,
         "zone": schedule.zone,

@@ -10,7 +10,7 @@ from campaigns.queries.viewer import Viewer
 from campaigns.rules.sheets import skill_key
 
 
-class SkillView(TypedDict):
+class SkillInfo(TypedDict):
     id: NotRequired[Annotated[int, "For GMs: a low one would tell a player that a skill which they guessed existed."]]
     name: str
 
@@ -138,5 +138,5 @@ def find_skill(viewer: Viewer, skill_id: int) -> Skill:
     return skill
 
 
-def skill_view(viewer: Viewer, skill: Skill) -> SkillView:
+def skill_info(viewer: Viewer, skill: Skill) -> SkillInfo:
     return {"id": skill.pk, "name": skill.name} if viewer.is_gm else {"name": spelling(viewer, skill)}

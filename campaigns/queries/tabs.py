@@ -11,7 +11,7 @@ from campaigns.rules.amounts import amount_in_words, read_fee
 from campaigns.rules.words import and_list
 
 
-class TabLineView(TypedDict):
+class TabLineInfo(TypedDict):
     unit: str
     amount: Annotated[float, "Negative is owed, and positive earned."]
     words: PageOnly[str]
@@ -29,7 +29,7 @@ def open_lines(viewer: Viewer, character: Character) -> list[TabLine]:
     return [line for line in viewer.rows.under(character, TabLine) if line.hundredths]
 
 
-def tab_view(viewer: Viewer, character: Character) -> list[TabLineView]:
+def tab_info(viewer: Viewer, character: Character) -> list[TabLineInfo]:
     return [
         {"unit": line.unit, "amount": line.hundredths / 100, "words": words}
         for line in open_lines(viewer, character)
@@ -37,7 +37,7 @@ def tab_view(viewer: Viewer, character: Character) -> list[TabLineView]:
     ]
 
 
-def tab_in_words(tab: Iterable[TabLineView]) -> str:
+def tab_in_words(tab: Iterable[TabLineInfo]) -> str:
     """Such as "owes 75 gp and a bottle of brandy; has earned 5 sp"."""
     sides: dict[str, list[str]] = {"owes": [], "has earned": []}
     for line in tab:

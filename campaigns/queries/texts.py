@@ -40,7 +40,7 @@ class TextTerms(TypedDict):
     beginner: bool
 
 
-class TextView(OpenText, TextSecrets):
+class TextInfo(OpenText, TextSecrets):
     id: int
     skills: list[str]
     holders: list[int]
@@ -110,7 +110,7 @@ def study_terms(viewer: Viewer, text: Text) -> tuple[int, str, int | None]:
     return book_of(viewer, text).cost, text.fee, text.die
 
 
-def text_view(viewer: Viewer, text: Text) -> TextView:
+def text_info(viewer: Viewer, text: Text) -> TextInfo:
     book, holders = book_of(viewer, text), viewer.rows.listed(text, Holder)
     secrets: TextSecrets = pick(text, TextSecrets) if viewer.is_gm else {}
     return {

@@ -9,7 +9,7 @@ from django.db.models import Model
 from campaigns.models import Character, Entry, TabLine
 from campaigns.models.figures import Change, Figure, HasFigures, figures
 from campaigns.queries.kinds import KINDS, data_of
-from campaigns.queries.log import BATCH, entry_views, not_voided
+from campaigns.queries.log import BATCH, entry_infos, not_voided
 from campaigns.queries.skills import skill_name
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.amounts import amount_in_words
@@ -83,7 +83,7 @@ def out_of_range(viewer: Viewer, newest_first: Sequence[Entry]) -> Refused | Non
     ids = sorted(set(_in_the_way(viewer, {each.pk for each in newest_first}, row, figure, value)), reverse=True)
     refusal, remedy = row.out_of_range(figure), ""
     if ids:
-        [newest] = entry_views(viewer, [viewer.rows.named_in_log(Entry, ids[:1])[ids[0]]])
+        [newest] = entry_infos(viewer, [viewer.rows.named_in_log(Entry, ids[:1])[ids[0]]])
         others = f", and {count(len(ids) - 1, 'earlier one')}" if ids[1:] else ""
         remedy = f"Undo this first{others}: {newest['headline']}."
     return Refused(refusal.code, refusal.cause, (remedy, remedy), in_the_way=ids)

@@ -24,12 +24,12 @@ def pick(row: object, view: Callable[..., T]) -> T:
     return cast(T, {name: getattr(row, name) for name in view.__annotations__})
 
 
-class RefusalView(TypedDict):
+class RefusalInfo(TypedDict):
     code: str
     detail: str
 
 
-def refusal_view(refusal: Refused | None) -> RefusalView | None:
+def refusal_info(refusal: Refused | None) -> RefusalInfo | None:
     return {"code": refusal.code, "detail": refusal.detail} if refusal else None
 
 

@@ -14,7 +14,7 @@ from campaigns.queries.characters import work_row
 from campaigns.queries.options import Option, keep_url
 from campaigns.queries.schedule import when_time_comes
 from campaigns.queries.skills import skill_name
-from campaigns.queries.viewer import PageOnly, RefusalView, Viewer, refusal_view
+from campaigns.queries.viewer import PageOnly, RefusalInfo, Viewer, refusal_info
 from campaigns.rules import rolling
 from campaigns.rules.refusals import Refused
 
@@ -95,7 +95,7 @@ class Task(ABC):
 TASKS: list[Callable[[Viewer, Character, Target], Task | None]] = []
 
 
-class WorkView(TypedDict):
+class WorkInfo(TypedDict):
     text: Annotated[int | None, "Null in a reading plan, which chooses its own."]
     skill: str | None
     lesson: int | None
@@ -106,7 +106,7 @@ class WorkView(TypedDict):
     toward: Annotated[int, "The time that they have for it, at most `cost`."]
     set_aside: int
     ready: bool
-    waiting: Annotated[RefusalView | None, "What holds it up, other than want of time."]
+    waiting: Annotated[RefusalInfo | None, "What holds it up, other than want of time."]
     title: PageOnly[str]
     keep_url: PageOnly[str]
     # When the real-time clock will have given enough.
@@ -131,12 +131,12 @@ def why_it_ends(task: Task) -> Refused | None:
     return rolling.not_active(character) or (task.over() if task.is_known_to(task.player) else None)
 
 
-def work_view(viewer: Viewer, task: Task) -> WorkView:
+def work_info(viewer: Viewer, task: Task) -> WorkInfo:
     """For a viewer who knows of it. A reading plan's next text is one that every player knows of."""
     character, target, work = task.character, task.target, work_row(viewer, task.character)
     cost, waiting = task.price()[0], viewer.worded(task.waiting())
     toward = min(task.time_held, cost)
-    view: WorkView = {
+    view: WorkInfo = {
         "text": target.text_id,
         "skill": skill_name(viewer, target.skill_id) or None,
         "lesson": target.lesson_id,
@@ -147,7 +147,7 @@ def work_view(viewer: Viewer, task: Task) -> WorkView:
         "toward": toward,
         "set_aside": work.set_aside,
         "ready": toward == cost and not waiting,
-        "waiting": refusal_view(waiting),
+        "waiting": refusal_info(waiting),
         "title": task.title,
         "keep_url": keep_url(viewer, character, target),
         "ready_at": None if character.away or toward == cost else when_time_comes(viewer, cost - toward),

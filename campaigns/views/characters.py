@@ -11,15 +11,15 @@ from django.utils.text import slugify
 
 from campaigns.actions.characters import create_character, decline_character, update_character
 from campaigns.actions.checks import roll_check
-from campaigns.actions.table import Table
+from campaigns.actions.writer import Writer
 from campaigns.models import Character
 from campaigns.models.characters import CharacterState
-from campaigns.queries.campaign import member_views
-from campaigns.queries.character_views import character_view, character_words, owned_character, players_of
+from campaigns.queries.campaign import member_infos
+from campaigns.queries.character_info import character_info, character_words, owned_character, players_of
 from campaigns.queries.characters import approval_terms, find_character, own_character, sheet_in_words
 from campaigns.queries.checks import last_dc
-from campaigns.queries.invites import invite_views
-from campaigns.queries.schedule import schedule_view
+from campaigns.queries.invites import invite_infos
+from campaigns.queries.schedule import schedule_info
 from campaigns.queries.skills import numbers_in_use, suggested_skills
 from campaigns.queries.viewer import Viewer, campaign_url
 from campaigns.rules.sheets import skill_key
@@ -50,18 +50,18 @@ def party_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         request,
         viewer,
         "campaigns/party.html",
-        tab="party",
+        nav="party",
         groups=filled,
         searchable=len(everyone) > FEW,
-        members=member_views(viewer),
+        members=member_infos(viewer),
         me=viewer.member and viewer.member.pk,
-        invites=[invite for invite in invite_views(viewer) if invite["usable"]] if viewer.is_gm else [],
-        schedule=schedule_view(viewer),
+        invites=[invite for invite in invite_infos(viewer) if invite["usable"]] if viewer.is_gm else [],
+        schedule=schedule_info(viewer),
     )
 
 
 class CharacterForm(SettingsForm):
-    tab = "party"
+    nav = "party"
 
     name = inputs.line("Name", LONGEST_NAME)
     skills = sheets.SheetField(
@@ -92,7 +92,7 @@ class CharacterForm(SettingsForm):
                     self.fields["skills"].widget.attrs["no_ranks"] = True
                     self.fields["skills"].help_text = "Score is the total that they roll with."
         else:
-            character = character_view(viewer, find_character(viewer, character_id))
+            character = character_info(viewer, find_character(viewer, character_id))
             own_character(viewer, character_id)
             self.title, self.character = f"Edit {character['name']}", find_character(viewer, character_id)
             self.fields["skills"].help_text += " To take a skill off, empty its name."
@@ -107,7 +107,7 @@ class CharacterForm(SettingsForm):
                 # Numbers typed before the GM took the sheet over are refused in words, not dropped in silence.
                 unwanted |= set() if "intelligence" in self.data else {"skills", "intelligence"}
             if viewer.is_gm:
-                members = [(member["username"], member["name"]) for member in member_views(viewer)]
+                members = [(member["username"], member["name"]) for member in member_infos(viewer)]
                 self.choose("owner", [("", "Nobody"), *members])
         for name in unwanted:
             del self.fields[name]
@@ -153,10 +153,10 @@ class CharacterForm(SettingsForm):
         now = "".join(f" {line['name']} is now {line['score']}, with {line['ranks']} ranks." for line in present)
         return f"The sheet changed while you were editing.{now} Save again to put your numbers in their place."
 
-    def perform(self, table: Table, data: dict[str, Any]) -> Done:
-        table.warnings += self.renamed
+    def perform(self, writer: Writer, data: dict[str, Any]) -> Done:
+        writer.warnings += self.renamed
         if self.stored is None:
-            character = create_character(table, values=data)
+            character = create_character(writer, values=data)
             news = "is waiting for the GM's approval" if character.state == "pending" else "has joined"
             # A player goes on to their first roll. A GM may have more to add, and stays.
             return Done(f"{character.name} {news}.", goto="" if self.viewer.is_gm else campaign_url(self.viewer))
@@ -165,7 +165,7 @@ class CharacterForm(SettingsForm):
             values["skills"] = sheets.differences(self.seen["skills"], values["skills"])
         if {"skills", "intelligence"} & set(values) and not self.keeps_numbers:
             raise ValidationError("The GM now keeps this sheet's numbers, so nothing was saved.")
-        update_character(table, values=values, **self.ids)
+        update_character(writer, values=values, **self.ids)
         return Done("Saved.")
 
 
@@ -192,8 +192,8 @@ class StateForm(ActionForm):
             self.title, self.initial["state"] = f"{self.button} {name}", "active"
             self.intro = f"{sheet_in_words(self.viewer, self.character)}."
 
-    def perform(self, table: Table, data: dict[str, Any]) -> Done:
-        update_character(table, values=data, **self.ids)
+    def perform(self, writer: Writer, data: dict[str, Any]) -> Done:
+        update_character(writer, values=data, **self.ids)
         return Done(f"{self.character.name} is now {data['state']}.")
 
 
@@ -201,7 +201,7 @@ class DeclineForm(ActionForm):
     intro = "The character is retired, and their player can make another. You can still bring this one back."
     button = "Decline"
     gm_only = True
-    tab = "party"
+    nav = "party"
 
     note = inputs.note("Why", "Their player is told, and the table sees it in the log.")
 
@@ -209,8 +209,8 @@ class DeclineForm(ActionForm):
         self.name = find_character(self.viewer, **ids).name
         self.title = f"Decline {self.name}"
 
-    def perform(self, table: Table, data: dict[str, Any]) -> Done:
-        decline_character(table, **self.ids, **data)
+    def perform(self, writer: Writer, data: dict[str, Any]) -> Done:
+        decline_character(writer, **self.ids, **data)
         return Done(f"{self.name} is declined.")
 
 
@@ -235,10 +235,10 @@ class CheckForm(RollForm):
         dc = last_dc(self.viewer)
         self.initial.update({"kind": "under"} if dc is None else {"kind": "dc", "dc": dc})
 
-    def perform(self, table: Table, data: dict[str, Any]) -> Done:
+    def perform(self, writer: Writer, data: dict[str, Any]) -> Done:
         del data["kind"]
-        return self.logged(roll_check(table, character_id=data.pop("character"), faces=data.pop("dice"), **data))
+        return self.logged(roll_check(writer, character_id=data.pop("character"), faces=data.pop("dice"), **data))
 
 
 class DeleteCharacterForm(DeleteUnusedForm):
-    tab, find = "party", find_character
+    nav, find = "party", find_character

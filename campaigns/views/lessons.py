@@ -5,16 +5,16 @@ from typing import Any
 from django.core.exceptions import PermissionDenied
 
 from campaigns.actions import lessons
-from campaigns.actions.table import Table
+from campaigns.actions.writer import Writer
 from campaigns.models import Character
 from campaigns.queries.characters import party, playable
 from campaigns.queries.lessons import (
     classroom,
     find_lesson,
     is_offered_to,
+    lesson_info,
     lesson_refusal,
     lesson_terms,
-    lesson_view,
     teacher_of,
 )
 from campaigns.queries.skills import skill_name, suggested_skills
@@ -29,7 +29,7 @@ NO_STUDENT = "Nobody can learn from them yet: a student's score must be below bo
 
 class OfferForm(SettingsForm):
     title = "Offer lessons"
-    tab = "library"
+    nav = "library"
 
     teacher = inputs.OneOf(label="Teacher")
     skill = inputs.skill()
@@ -43,7 +43,7 @@ class OfferForm(SettingsForm):
         if lesson_id is None:
             self.button = "Make the offer"
         else:
-            self.title, self.stored = "Change the offer", lesson_view(self.viewer, find_lesson(self.viewer, lesson_id))
+            self.title, self.stored = "Change the offer", lesson_info(self.viewer, find_lesson(self.viewer, lesson_id))
             if not self.stored["may_change"]:
                 raise PermissionDenied("Only the teacher or a GM can change this offer.")
         if not self.viewer.is_gm:
@@ -73,11 +73,11 @@ class OfferForm(SettingsForm):
         self.choose("student", [("", "Anyone"), *inputs.character_choices(students)])
         self.extra["skills"] = suggested_skills(self.viewer)
 
-    def perform(self, table: Table, data: dict[str, Any]) -> Done:
+    def perform(self, writer: Writer, data: dict[str, Any]) -> Done:
         if self.stored:
-            lessons.update_offer(table, values=self.changes(), **self.ids)
+            lessons.update_offer(writer, values=self.changes(), **self.ids)
             return Done("Saved.")
-        offer = lessons.offer_lessons(table, values=data)
+        offer = lessons.offer_lessons(writer, values=data)
         students = [each for each in party(self.viewer) if is_offered_to(offer, each)]
         useless = all(classroom(self.viewer, offer, each).refusal() for each in students)
         # Whether an NPC has anything to teach is one of their numbers.
@@ -104,7 +104,7 @@ class AttendForm(RollForm):
 
     def before_showing(self) -> None:
         super().before_showing()
-        offer = lesson_view(self.viewer, self.lesson)
+        offer = lesson_info(self.viewer, self.lesson)
         self.title = f"A lesson in {offer['skill']} from {offer['teacher_name']}"
         cost = span(offer["in_effect"]["cost"], self.viewer.campaign.time_unit)
         self.intro = f"It takes {cost}" + (f", and has a fee: {offer['fee']}." if offer["fee"] else ".")
@@ -114,5 +114,5 @@ class AttendForm(RollForm):
         students = [each for each in super().candidates() if is_offered_to(self.lesson, each)]
         return sorted(students, key=lambda each: lesson_refusal(self.viewer, self.lesson, each) is not None)
 
-    def perform(self, table: Table, data: dict[str, Any]) -> Done:
-        return self.logged(lessons.attend(table, character_id=data["character"], faces=data["dice"], **self.ids))
+    def perform(self, writer: Writer, data: dict[str, Any]) -> Done:
+        return self.logged(lessons.attend(writer, character_id=data["character"], faces=data["dice"], **self.ids))

@@ -7,15 +7,15 @@ from django import forms
 from django.http import HttpRequest, HttpResponse
 
 from campaigns.actions import study, texts
-from campaigns.actions.table import Table
+from campaigns.actions.writer import Writer
 from campaigns.models import Character, Lesson, Text, TextSkill
 from campaigns.models.library import LADDER_CHOICES
 from campaigns.queries.characters import mine, names_of, playable
-from campaigns.queries.lessons import current_offers, find_lesson, is_offered_to, lesson_option, lesson_view
-from campaigns.queries.plans import gap_views, lesson_outlooks
+from campaigns.queries.lessons import current_offers, find_lesson, is_offered_to, lesson_info, lesson_option
+from campaigns.queries.plans import gap_infos, lesson_outlooks
 from campaigns.queries.runs import lately
 from campaigns.queries.skills import skill_name, skill_names
-from campaigns.queries.texts import find_text, known_texts, study_option, study_terms, text_view
+from campaigns.queries.texts import find_text, known_texts, study_option, study_terms, text_info
 from campaigns.queries.viewer import Viewer, campaign_url
 from campaigns.rules.sizes import LONGEST_TITLE
 from campaigns.rules.time import span
@@ -58,23 +58,23 @@ def library_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         return names_of(viewer, filter(None, (lesson.teacher_id, lesson.student_id)))
 
     def offer(lesson: Lesson) -> dict[str, object]:
-        return {**lesson_view(viewer, lesson), **offer_outlook(viewer, lesson.pk)}
+        return {**lesson_info(viewer, lesson), **offer_outlook(viewer, lesson.pk)}
 
     every_text, every_offer = known_texts(viewer), [lesson for lesson in current_offers(viewer) if lesson.left != 0]
     shelf = searched(request, every_text, lambda text: (text.title, *skills(text)))
     shelf.sort(key=lambda text: text.title.casefold())
     offers = searched(request, every_offer, lambda lesson: (skill_name(viewer, lesson.skill_id), *people(lesson)))
-    book = partial(text_view, viewer)
+    book = partial(text_info, viewer)
     return show(
         request,
         viewer,
         "campaigns/library.html",
-        tab="library",
+        nav="library",
         searchable=len(every_text) + len(every_offer) > FEW,
         texts=ListPage(request, "texts", [text for text in shelf if not text.archived], book),
         archived=ListPage(request, "archived", [text for text in shelf if text.archived], book),
         offers=ListPage(request, "lessons", offers, offer, ROWS),
-        gaps=gap_views(viewer) if viewer.is_gm else [],
+        gaps=gap_infos(viewer) if viewer.is_gm else [],
     )
 
 
@@ -85,13 +85,13 @@ def text_page(request: HttpRequest, viewer: Viewer, text_id: int) -> HttpRespons
     readers = [(character, text, skill) for character in mine(viewer) for skill in skills]
     options = ListPage(request, "study", readers, lambda each: study_option(viewer, *each), ROWS)
     entries = lately(viewer, count=10, text=text.pk)
-    context = {"text": text_view(viewer, text), "options": options, "entries": entries}
-    return show(request, viewer, "campaigns/text.html", tab="library", **context)
+    context = {"text": text_info(viewer, text), "options": options, "entries": entries}
+    return show(request, viewer, "campaigns/text.html", nav="library", **context)
 
 
 class TextForm(SettingsForm):
     gm_only = True
-    tab = back_to = "library"
+    nav = back_to = "library"
     folds = {
         "Ceiling, time and fee": ("ceiling", "beginner", "cost", "fee"),
         "Who can read it, and your notes": ("hidden", "holders", "gm_notes"),
@@ -124,7 +124,7 @@ class TextForm(SettingsForm):
     def prepare(self, text_id: int | None = None, **ids: Any) -> None:
         self.title, self.button = "A new text", "Add to the library"
         if text_id is not None:
-            text = text_view(self.viewer, find_text(self.viewer, text_id))
+            text = text_info(self.viewer, find_text(self.viewer, text_id))
             self.title, self.button = "Edit the text", "Save"
             in_form = {"text_title": text["title"], "die": str(text["die"] or BY_POINTS)}
             self.stored = {**text, **in_form, "holders": sorted(text["holders"])}
@@ -134,7 +134,7 @@ class TextForm(SettingsForm):
         unit, usual = self.viewer.campaign.time_unit, self.viewer.campaign.study_cost
         self.fields["cost"].help_text = f"In {unit}. If left empty: {span(usual, unit)}."
 
-    def perform(self, table: Table, data: dict[str, Any]) -> Done:
+    def perform(self, writer: Writer, data: dict[str, Any]) -> Done:
         values = self.settings()
         if {"die", "points"} & set(values):
             by_points = data["die"] == BY_POINTS
@@ -142,9 +142,9 @@ class TextForm(SettingsForm):
                 {"die": None, "points": data["points"]} if by_points else {"die": int(data["die"]), "points": None}
             )
         if self.stored:
-            texts.update_text(table, values=values, **self.ids)
+            texts.update_text(writer, values=values, **self.ids)
             return Done("Saved.")
-        return Done(f"“{texts.create_text(table, values=values).title}” is in the library.")
+        return Done(f"“{texts.create_text(writer, values=values).title}” is in the library.")
 
 
 class TextSwitchForm(ActionForm):
@@ -161,9 +161,9 @@ class TextSwitchForm(ActionForm):
     }
     switch = forms.ChoiceField(label="What to do", choices=[(name, name.capitalize()) for name in SWITCHES])
 
-    def perform(self, table: Table, data: dict[str, Any]) -> Done:
+    def perform(self, writer: Writer, data: dict[str, Any]) -> Done:
         values, message = self.SWITCHES[data["switch"]]
-        texts.update_text(table, values=values, **self.ids)
+        texts.update_text(writer, values=values, **self.ids)
         return Done(message)
 
 
@@ -172,9 +172,9 @@ class CopyTextForm(CopyForm):
     intro = "The copy is hidden from players until you reveal it."
     find = find_text
 
-    def perform(self, table: Table, data: dict[str, Any]) -> Done:
-        copy = texts.duplicate_text(table, source=self.viewer, **self.ids)
-        return Done("This is the copy.", goto=campaign_url(table.viewer, "text", copy.pk))
+    def perform(self, writer: Writer, data: dict[str, Any]) -> Done:
+        copy = texts.duplicate_text(writer, source=self.viewer, **self.ids)
+        return Done("This is the copy.", goto=campaign_url(writer.viewer, "text", copy.pk))
 
 
 class StudyForm(RunForm):
@@ -190,7 +190,7 @@ class StudyForm(RunForm):
     def before_showing(self) -> None:
         super().before_showing()
         self.title = f"Study “{self.text.title}”"
-        text = text_view(self.viewer, self.text)
+        text = text_info(self.viewer, self.text)
         cost = span(text["in_effect"]["cost"], self.viewer.campaign.time_unit)
         self.intro = f"Each period takes {cost}" + (f", and has a fee: {self.text.fee}." if self.text.fee else ".")
         self.fields["skill"].widget.choices = skills = [(skill, skill) for skill in text["skills"]]
@@ -199,12 +199,12 @@ class StudyForm(RunForm):
         if not text["in_effect"]["cost"]:
             del self.fields["all_time"]
 
-    def perform(self, table: Table, data: dict[str, Any]) -> Done:
+    def perform(self, writer: Writer, data: dict[str, Any]) -> Done:
         who = {"character_id": data["character"], "skill": data["skill"], **self.ids}
         if self.is_run(data):
-            return self.roll_on(data, partial(study.keep_studying, table, **who))
-        return self.logged(study.study(table, faces=data["dice"], **who))
+            return self.roll_on(data, partial(study.keep_studying, writer, **who))
+        return self.logged(study.study(writer, faces=data["dice"], **who))
 
 
 class DeleteTextForm(DeleteUnusedForm):
-    tab, find = "library", find_text
+    nav, find = "library", find_text

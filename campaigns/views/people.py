@@ -7,10 +7,10 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 
 from campaigns.actions import invites, members
-from campaigns.actions.table import Table
+from campaigns.actions.writer import Writer
 from campaigns.models.campaign import Role
-from campaigns.queries.campaign import find_member, member_view
-from campaigns.queries.invites import find_invite, invite_view
+from campaigns.queries.campaign import find_member, member_info
+from campaigns.queries.invites import find_invite, invite_info
 from campaigns.queries.viewer import Viewer, campaign_url
 from campaigns.rules.names import LONGEST_PERSONS_NAME
 from campaigns.web import inputs
@@ -21,17 +21,17 @@ from campaigns.web.pages import campaign_page, show
 
 @campaign_page
 def invite_page(request: HttpRequest, viewer: Viewer, invite_id: int) -> HttpResponse:
-    invite = invite_view(viewer, find_invite(viewer, invite_id))
+    invite = invite_info(viewer, find_invite(viewer, invite_id))
     url = invite_url(request, invite["code"])
     context = {"invite": invite, "url": url, "qr": qr_image(url), "local": is_local(url)}
-    return show(request, viewer, "campaigns/invite.html", tab="party", **context)
+    return show(request, viewer, "campaigns/invite.html", nav="party", **context)
 
 
 class InviteForm(ActionForm):
     title = "Invite people"
     button = "Make the link"
     gm_only = True
-    tab = "party"
+    nav = "party"
     folds = {"Expiry and uses": ("days", "max_uses")}
 
     role = forms.ChoiceField(
@@ -45,10 +45,10 @@ class InviteForm(ActionForm):
         "People who can use it", f"If left empty: {invites.MOST_NEW_ACCOUNTS} new players, or one co-GM."
     )
 
-    def perform(self, table: Table, data: dict[str, Any]) -> Done:
+    def perform(self, writer: Writer, data: dict[str, Any]) -> Done:
         if data["role"] == "gm" and data["max_uses"] is None:
             data["max_uses"] = 1
-        return Done(goto=campaign_url(self.viewer, "invite", invites.create_invite(table, values=data).pk))
+        return Done(goto=campaign_url(self.viewer, "invite", invites.create_invite(writer, values=data).pk))
 
 
 class RevokeInviteForm(ActionForm):
@@ -58,16 +58,16 @@ class RevokeInviteForm(ActionForm):
     dangerous = True
     find = find_invite
 
-    def perform(self, table: Table, data: dict[str, Any]) -> Done:
-        invites.update_invite(table, values={"revoked": True}, **self.ids)
+    def perform(self, writer: Writer, data: dict[str, Any]) -> Done:
+        invites.update_invite(writer, values={"revoked": True}, **self.ids)
         return Done("The link no longer works.")
 
 
 class MemberForm(ActionForm):
-    tab = back_to = "party"
+    nav = back_to = "party"
 
     def prepare(self, **ids: Any) -> None:
-        self.member = member_view(self.viewer, find_member(self.viewer, **ids))
+        self.member = member_info(self.viewer, find_member(self.viewer, **ids))
 
 
 class RenameMemberForm(MemberForm):
@@ -77,8 +77,8 @@ class RenameMemberForm(MemberForm):
     def before_showing(self) -> None:
         self.title, self.initial["name"] = f"Rename {self.member['name']}", self.member["name"]
 
-    def perform(self, table: Table, data: dict[str, Any]) -> Done:
-        member = members.update_member(table, values=data, **self.ids)
+    def perform(self, writer: Writer, data: dict[str, Any]) -> Done:
+        member = members.update_member(writer, values=data, **self.ids)
         return Done(f"They are now called {member.name}.")
 
 
@@ -89,8 +89,8 @@ class RoleForm(MemberForm):
     def before_showing(self) -> None:
         self.title, self.initial["role"] = f"{self.member['name']}'s role", self.member["role"]
 
-    def perform(self, table: Table, data: dict[str, Any]) -> Done:
-        members.update_member(table, values=data, **self.ids)
+    def perform(self, writer: Writer, data: dict[str, Any]) -> Done:
+        members.update_member(writer, values=data, **self.ids)
         return Done(f"{self.member['name']} is now a {Role(data['role']).label.replace('P', 'p')}.")
 
 
@@ -104,8 +104,8 @@ class PassOnForm(MemberForm):
         self.viewer.require_owner()
         self.title = f"Pass the campaign on to {self.member['name']}"
 
-    def perform(self, table: Table, data: dict[str, Any]) -> Done:
-        members.update_member(table, values={"is_owner": True}, **self.ids)
+    def perform(self, writer: Writer, data: dict[str, Any]) -> Done:
+        members.update_member(writer, values={"is_owner": True}, **self.ids)
         return Done(f"{self.member['name']} now owns the campaign.")
 
 
@@ -127,8 +127,8 @@ class RemoveMemberForm(MemberForm):
                 "Their characters stay, with no player. Revoke any open link too, or they can use it to return."
             )
 
-    def perform(self, table: Table, data: dict[str, Any]) -> Done:
-        members.remove_member(table, **self.ids)
+    def perform(self, writer: Writer, data: dict[str, Any]) -> Done:
+        members.remove_member(writer, **self.ids)
         if self.leaving:
             return Done("You have left the campaign.", goto=reverse("home"))
         return Done(f"{self.member['name']} has been removed.")

@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 
 from campaigns.queries.characters import character_card, find_character
 from campaigns.queries.options import link
-from campaigns.queries.plans import StageView, plannable_skills, reading_plan_view
+from campaigns.queries.plans import StageInfo, plannable_skills, reading_plan_info
 from campaigns.queries.viewer import Viewer, campaign_url
 from campaigns.rules.sheets import HIGHEST_SCORE, LOWEST_SCORE
 from campaigns.web import inputs
@@ -19,7 +19,7 @@ class AmbitionForm(forms.Form):
     wanted = inputs.number("Wanted score", required=False, min_value=LOWEST_SCORE, max_value=HIGHEST_SCORE)
 
 
-def by_text(stages: list[StageView]) -> list[dict[str, object]]:
+def by_text(stages: list[StageInfo]) -> list[dict[str, object]]:
     """One line for each run of scores that are read from the same text."""
     runs = [list(run) for _, run in groupby(stages, key=lambda stage: stage["text"])]
     return [{**run[0], "to": run[-1]["score"] + 1, "time": round(sum(stage["time"] for stage in run))} for run in runs]
@@ -32,7 +32,7 @@ def plan_page(request: HttpRequest, viewer: Viewer, character_id: int) -> HttpRe
     form = AmbitionForm({"skill": next(iter(skills), "")} | request.GET.dict())
     plan: dict[str, object]
     if form.is_valid():
-        view = reading_plan_view(viewer, character, **form.cleaned_data)
+        view = reading_plan_info(viewer, character, **form.cleaned_data)
         reached = view["wanted"] if view["stuck_at"] is None else view["stuck_at"]
         follow = link("", campaign_url(viewer, "keep-at", character.pk), skill=view["skill"], wanted=reached)["url"]
         plan = {**view, "lines": by_text(view["stages"]), "time": round(view["time"]), "follow": follow}
@@ -40,4 +40,4 @@ def plan_page(request: HttpRequest, viewer: Viewer, character_id: int) -> HttpRe
         plan = {"complaints": [f"{form[name].label}: {said[0]}" for name, said in form.errors.items()]}
     template = "campaigns/plan.html" + ("#plan" if from_script(request) else "")
     card = character_card(viewer, character)
-    return show(request, viewer, template, tab="party", character=card, plan=plan, plan_skills=skills)
+    return show(request, viewer, template, nav="party", character=card, plan=plan, plan_skills=skills)

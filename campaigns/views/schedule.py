@@ -7,8 +7,8 @@ from django import forms
 from django.utils.timezone import localtime
 
 from campaigns.actions.schedule import update_schedule
-from campaigns.actions.table import Table
-from campaigns.queries.schedule import schedule_view
+from campaigns.actions.writer import Writer
+from campaigns.queries.schedule import schedule_info
 from campaigns.rules.ticks import WEEKDAYS
 from campaigns.rules.zones import places, zone_in_words
 from campaigns.web import inputs
@@ -26,7 +26,7 @@ class ScheduleForm(SettingsForm):
     title = "Let the clock run"
     intro = "Time passes by itself, and every active player character gains that much downtime."
     gm_only = True
-    tab = back_to = "settings"
+    nav = back_to = "settings"
 
     amount = inputs.number("How much passes")
     weekdays = forms.TypedMultipleChoiceField(
@@ -42,7 +42,7 @@ class ScheduleForm(SettingsForm):
     )
 
     def prepare(self, **ids: Any) -> None:
-        self.schedule = schedule_view(self.viewer)
+        self.schedule = schedule_info(self.viewer)
         self.choose("zone", zone_choices(self.schedule["zone"]))
         if self.schedule["saved"]:
             self.stored = self.schedule
@@ -58,9 +58,9 @@ class ScheduleForm(SettingsForm):
     def clean_time(self) -> str:
         return f"{self.cleaned_data['time']:%H:%M}"
 
-    def perform(self, table: Table, data: dict[str, Any]) -> Done:
-        update_schedule(table, values={**self.changes(), "running": True})
-        tick = localtime(table.campaign.next_tick, ZoneInfo(data["zone"]))
+    def perform(self, writer: Writer, data: dict[str, Any]) -> Done:
+        update_schedule(writer, values={**self.changes(), "running": True})
+        tick = localtime(writer.campaign.next_tick, ZoneInfo(data["zone"]))
         when = f"{tick:%A} {tick.day} {tick:%B at %H:%M}, {zone_in_words(data['zone'])} time"
         return Done(f"The clock is running. Time next passes on {when}.")
 
@@ -70,8 +70,8 @@ class StopScheduleForm(ActionForm):
     intro = "Time then passes only when you say so. The ticks that it misses are not made up later."
     button = "Stop the clock"
     gm_only = True
-    tab = "settings"
+    nav = "settings"
 
-    def perform(self, table: Table, data: dict[str, Any]) -> Done:
-        update_schedule(table, values={"running": False})
+    def perform(self, writer: Writer, data: dict[str, Any]) -> Done:
+        update_schedule(writer, values={"running": False})
         return Done("The clock has stopped. Time passes only when you say so.")

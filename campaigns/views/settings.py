@@ -6,9 +6,9 @@ from django import forms
 from django.urls import reverse
 
 from campaigns.actions.campaign import delete_campaign, update_campaign
-from campaigns.actions.table import Table
+from campaigns.actions.writer import Writer
 from campaigns.models.campaign import SheetControl
-from campaigns.queries.campaign import campaign_view
+from campaigns.queries.campaign import campaign_info
 from campaigns.rules.dice import LADDER
 from campaigns.rules.sizes import LONGEST_NAME
 from campaigns.web import inputs
@@ -18,7 +18,7 @@ from campaigns.web.forms import ActionForm, Done, SettingsForm
 class CampaignForm(SettingsForm):
     title = "House rules"
     gm_only = True
-    tab = "settings"
+    nav = "settings"
 
     name = inputs.line("Campaign name", LONGEST_NAME)
     time_unit = inputs.line("Downtime is counted in", 30, "In the plural: days, weeks, watches.")
@@ -35,12 +35,12 @@ class CampaignForm(SettingsForm):
     physical_dice = inputs.switch("Players may type in dice that they rolled themselves", "The log marks those rolls.")
 
     def prepare(self, **ids: Any) -> None:
-        self.stored = campaign_view(self.viewer)
+        self.stored = campaign_info(self.viewer)
         sizes = sorted({0, *LADDER, self.stored["beginner_die"]})
         self.choose("beginner_die", [(size, f"d{size} and smaller" if size else "None") for size in sizes])
 
-    def perform(self, table: Table, data: dict[str, Any]) -> Done:
-        update_campaign(table, values=self.changes())
+    def perform(self, writer: Writer, data: dict[str, Any]) -> Done:
+        update_campaign(writer, values=self.changes())
         return Done("Saved.")
 
 
@@ -52,8 +52,8 @@ class OpenTableForm(ActionForm):
     def before_showing(self) -> None:
         self.initial["rolls_open"] = self.viewer.campaign.rolls_open
 
-    def perform(self, table: Table, data: dict[str, Any]) -> Done:
-        update_campaign(table, values=data)
+    def perform(self, writer: Writer, data: dict[str, Any]) -> Done:
+        update_campaign(writer, values=data)
         return Done("The table is open." if data["rolls_open"] else "The table is closed. Only GMs can roll.")
 
 
@@ -62,13 +62,13 @@ class DeleteCampaignForm(ActionForm):
     intro = "Every character, project and roll goes, for everyone, for good. Export it first if you might want it back."
     button = "Delete for good"
     dangerous = True
-    tab = back_to = "settings"
+    nav = back_to = "settings"
     name = inputs.line("Type the campaign's name", LONGEST_NAME)
 
     def prepare(self, **ids: Any) -> None:
         self.viewer.require_owner()
         self.fields["name"].help_text = f"It is “{self.viewer.campaign.name}”."
 
-    def perform(self, table: Table, data: dict[str, Any]) -> Done:
-        delete_campaign(table, name=data["name"])
+    def perform(self, writer: Writer, data: dict[str, Any]) -> Done:
+        delete_campaign(writer, name=data["name"])
         return Done("The campaign has been deleted.", goto=reverse("home"))

@@ -3,7 +3,7 @@
 from typing import Any
 
 from campaigns.actions.skills import merge_skills, rename_skill
-from campaigns.actions.table import Table
+from campaigns.actions.writer import Writer
 from campaigns.queries.skills import known_skills
 from campaigns.rules.sizes import LONGEST_SKILL
 from campaigns.web import inputs
@@ -15,7 +15,7 @@ class RenameSkillForm(ActionForm):
     intro = "The name changes on every sheet, text, offer and project, and in the log. Nobody loses anything."
     button = "Rename"
     gm_only = True
-    tab = "party"
+    nav = "party"
 
     skill = inputs.OneOf(label="Skill")
     name = inputs.line("Its new name", LONGEST_SKILL)
@@ -24,8 +24,8 @@ class RenameSkillForm(ActionForm):
         skills = [(skill.pk, skill.name) for skill in known_skills(self.viewer)]
         self.choose("skill", skills, "There are no skills yet. They come with characters, texts and projects.")
 
-    def perform(self, table: Table, data: dict[str, Any]) -> Done:
-        return Done(f"It is now {rename_skill(table, skill_id=data['skill'], name=data['name']).name} everywhere.")
+    def perform(self, writer: Writer, data: dict[str, Any]) -> Done:
+        return Done(f"It is now {rename_skill(writer, skill_id=data['skill'], name=data['name']).name} everywhere.")
 
 
 class MergeSkillsForm(ActionForm):
@@ -35,7 +35,7 @@ class MergeSkillsForm(ActionForm):
         "sheet, and all the points that they have learned in either."
     )
     gm_only = expects_warnings = True
-    tab = "party"
+    nav = "party"
 
     skill = inputs.OneOf(label="The skill that goes")
     into = inputs.OneOf(label="The skill that stays")
@@ -46,6 +46,6 @@ class MergeSkillsForm(ActionForm):
             self.choose(name, [("", "Choose…"), *skills] if skills[1:] else [], "There is nothing to merge yet.")
         self.button, self.dangerous = "Merge for good" if self.warnings else "Preview the merge", bool(self.warnings)
 
-    def perform(self, table: Table, data: dict[str, Any]) -> Done:
-        merged = merge_skills(table, skill_id=data["skill"], into=data["into"])
+    def perform(self, writer: Writer, data: dict[str, Any]) -> Done:
+        merged = merge_skills(writer, skill_id=data["skill"], into=data["into"])
         return Done(f"{merged['skill']} is now part of {merged['into']}.")

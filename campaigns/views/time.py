@@ -6,8 +6,8 @@ from django import forms
 from django.core.exceptions import ValidationError
 
 from campaigns.actions.auto_rolls import catch_up_on_rolls
-from campaigns.actions.table import Table
 from campaigns.actions.time import advance_clock, grant_downtime
+from campaigns.actions.writer import Writer
 from campaigns.queries.characters import party, playable
 from campaigns.queries.viewer import viewer_for
 from campaigns.rules.words import some_names
@@ -58,15 +58,15 @@ class TimeForm(ActionForm):
         if self.warnings:
             self.button += ", and roll"
 
-    def perform(self, table: Table, data: dict[str, Any]) -> Done:
+    def perform(self, writer: Writer, data: dict[str, Any]) -> Done:
         who, time = data["who"] or "all", {"amount": data["amount"], "note": data["note"]}
         chosen = data["characters"] if who == "some" else [each.pk for each in party(self.viewer) if who == "all"]
         if who == "some" and not chosen:
             raise ValidationError({"characters": "Tick at least one character."})
         if data["clock"] != "stays":
-            entry = advance_clock(table, downtime=who != "none", character_ids=chosen, **time)
+            entry = advance_clock(writer, downtime=who != "none", character_ids=chosen, **time)
         elif chosen:
-            entry = grant_downtime(table, character_ids=chosen, **time)
+            entry = grant_downtime(writer, character_ids=chosen, **time)
         else:
             raise ValidationError({"who": "With nobody to gain the time and the clock still, nothing would change."})
         return Done(entries=self.logged(entry).entries, cause=entry.pk)
@@ -86,8 +86,8 @@ class SpendForm(ActionForm):
         self.fields["amount"].label = f"How many {self.viewer.campaign.time_unit}"
         self.choose_actor("character", (each for each in playable(self.viewer) if not each.npc))
 
-    def perform(self, table: Table, data: dict[str, Any]) -> Done:
+    def perform(self, writer: Writer, data: dict[str, Any]) -> Done:
         entry = grant_downtime(
-            table, character_ids=[data["character"]], amount=-data["amount"], note=data["note"], spending=True
+            writer, character_ids=[data["character"]], amount=-data["amount"], note=data["note"], spending=True
         )
         return self.logged(entry)

@@ -4,10 +4,10 @@ from typing import Any, cast
 
 from django import forms
 
-from campaigns.actions.table import Table
 from campaigns.actions.undo import void_entry
+from campaigns.actions.writer import Writer
 from campaigns.models import Entry
-from campaigns.queries.log import entry_views, find_entry, resting_on
+from campaigns.queries.log import entry_infos, find_entry, resting_on
 from campaigns.queries.undo import kinds_among, out_of_range, what_comes_back
 from campaigns.rules.refusals import Refused
 from campaigns.web import inputs
@@ -20,7 +20,7 @@ class VoidForm(ActionForm):
     title = "Take this back"
     button = "Undo it"
     gm_only = dangerous = True
-    tab = "log"
+    nav = "log"
     preface = "campaigns/void.html"
 
     reason = inputs.note("Why")
@@ -34,7 +34,7 @@ class VoidForm(ActionForm):
             self.obstacle = "This has been undone already."
             return
         later = resting_on(self.viewer, self.entry)
-        *later_views, view = entry_views(self.viewer, [*later[:MOST_LISTED], self.entry])
+        *later_views, view = entry_infos(self.viewer, [*later[:MOST_LISTED], self.entry])
         self.extra |= {
             "entry": [view],
             "later": later_views,
@@ -58,9 +58,9 @@ class VoidForm(ActionForm):
         found = self.viewer.rows.named_in_log(Entry, ids[:MOST_LISTED])
         self.title, self.obstacle = "Undo something else first", refusal.cause
         self.below_obstacle = "campaigns/in_the_way.html"
-        self.extra["in_the_way"] = entry_views(self.viewer, [found[pk] for pk in ids[:MOST_LISTED]])
+        self.extra["in_the_way"] = entry_infos(self.viewer, [found[pk] for pk in ids[:MOST_LISTED]])
         self.extra["more_in_the_way"] = len(ids[MOST_LISTED:])
 
-    def perform(self, table: Table, data: dict[str, Any]) -> Done:
+    def perform(self, writer: Writer, data: dict[str, Any]) -> Done:
         shown = data["shown"] or 0
-        return self.logged(void_entry(table, reason=data["reason"], cascade=True, shown=shown, **self.ids))
+        return self.logged(void_entry(writer, reason=data["reason"], cascade=True, shown=shown, **self.ids))

@@ -9,15 +9,15 @@ from django.utils.html import format_html
 from campaigns.actions.auto_rolls import keep_at
 from campaigns.actions.characters import update_character
 from campaigns.actions.paying import settle
-from campaigns.actions.table import Table
 from campaigns.actions.work import chosen_task, loss_warnings, stop_work
+from campaigns.actions.writer import Writer
 from campaigns.models.work import MOST_ROLLS, Target
 from campaigns.queries.characters import find_character, own_character, work_row
 from campaigns.queries.options import price_in_words
-from campaigns.queries.plans import reading_plan_view
+from campaigns.queries.plans import reading_plan_info
 from campaigns.queries.schedule import when_time_comes
 from campaigns.queries.skills import skill_name
-from campaigns.queries.tabs import fees_expected, tab_in_words, tab_view
+from campaigns.queries.tabs import fees_expected, tab_in_words, tab_info
 from campaigns.queries.work import Task, task_of
 from campaigns.rules.amounts import read_fee
 from campaigns.rules.refusals import Refused
@@ -102,7 +102,7 @@ class KeepAtForm(ForCharacter):
 
     def _plan(self, task: Task) -> dict[str, object]:
         """As the character's player would be shown it, since work goes by what they know."""
-        plan = reading_plan_view(task.player, self.character, self.query["skill"], task.target.wanted)
+        plan = reading_plan_info(task.player, self.character, self.query["skill"], task.target.wanted)
         prices = {score: price_in_words(self.viewer, *price) for score, price in task.prices().items()}
         lines = [{**line, "price": prices[str(line["score"])]} for line in by_text(plan["stages"])]
         return {**plan, "lines": lines, "time": round(plan["time"])}
@@ -119,9 +119,9 @@ class KeepAtForm(ForCharacter):
         average = " on average" if read_fee(fee).dice.dice else ""
         return f"It rolls {'up to ' * (rolls > 1)}{how_often(rolls)} now, for {spent}{average}. Then it rolls {later}"
 
-    def perform(self, table: Table, data: dict[str, Any]) -> Done:
-        keep_at(table, auto=data["rolls"] == "auto", **self.ids, **WorkLink(self.query).named())
-        return Done(entries=self.logged(table.logged[0]).entries, cause=table.logged[0].pk)
+    def perform(self, writer: Writer, data: dict[str, Any]) -> Done:
+        keep_at(writer, auto=data["rolls"] == "auto", **self.ids, **WorkLink(self.query).named())
+        return Done(entries=self.logged(writer.logged[0]).entries, cause=writer.logged[0].pk)
 
 
 class StopWorkForm(ForCharacter):
@@ -144,8 +144,8 @@ class StopWorkForm(ForCharacter):
         self.intro = f"{name} keeps all that has been learned or found, and the downtime in hand."
         self.warnings = loss_warnings(self.viewer, self.character, Target())
 
-    def perform(self, table: Table, data: dict[str, Any]) -> Done:
-        stop_work(table, **self.ids)
+    def perform(self, writer: Writer, data: dict[str, Any]) -> Done:
+        stop_work(writer, **self.ids)
         return Done(f"{self.character.name} has stopped.")
 
 
@@ -154,7 +154,7 @@ class SettleForm(ForCharacter):
     does = settle
 
     def terms(self) -> str:
-        tab = tab_in_words(tab_view(self.viewer, self.character))
+        tab = tab_in_words(tab_info(self.viewer, self.character))
         now = f"{self.character.name} now {tab}" if tab else "It is empty now"
         self.changed = f"The tab has changed since you looked, so nothing was cleared. {now}."
         return tab
@@ -177,6 +177,6 @@ class AwayForm(ActionForm):
         state = "back" if self.character.away else "away"
         self.title, self.button = f"Mark {self.character.name} as {state}", f"Mark as {state}"
 
-    def perform(self, table: Table, data: dict[str, Any]) -> Done:
-        update_character(table, values=data, **self.ids)
+    def perform(self, writer: Writer, data: dict[str, Any]) -> Done:
+        update_character(writer, values=data, **self.ids)
         return Done(f"{self.character.name} is {f'away. {self.intro}' if data['away'] else 'back.'}")

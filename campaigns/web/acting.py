@@ -14,8 +14,8 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_http_methods
 from django_htmx.http import HttpResponseClientRedirect, retarget
 
-from campaigns.actions.table import open_table
 from campaigns.actions.transactions import AlreadySent, Key, run_once
+from campaigns.actions.writer import open_writer
 from campaigns.models import Receipt
 from campaigns.queries.runs import what_came_of
 from campaigns.queries.viewer import viewer_for
@@ -90,7 +90,7 @@ def present(request: HttpRequest, form: ActionForm, status: int = 200) -> HttpRe
     if scripted and form.errors and request.headers.get("HX-Target") != PANEL:
         return tray(request, status=status, complaints=form.complaints())
     form.before_showing()
-    context = {"form": form, "extra": form.extra, "back": way_back(request) or form.back(), "tab": form.tab}
+    context = {"form": form, "extra": form.extra, "back": way_back(request) or form.back(), "nav": form.nav}
     if scripted:
         return retarget(show(request, form.viewer, "action.html#panel", status, **context), f"#{PANEL}")
     return show(request, form.viewer, form.template, status, **context)
@@ -98,12 +98,12 @@ def present(request: HttpRequest, form: ActionForm, status: int = 200) -> HttpRe
 
 def act(form_class: type[ActionForm]) -> PageView:
     def perform(request: HttpRequest, campaign_id: int, ids: dict[str, int]) -> dict[str, Any]:
-        with open_table(request.user, form_class.writes_to(campaign_id, request.POST)) as table:
-            viewer = table.viewer if table.campaign.pk == campaign_id else viewer_for(request.user, campaign_id)
+        with open_writer(request.user, form_class.writes_to(campaign_id, request.POST)) as writer:
+            viewer = writer.viewer if writer.campaign.pk == campaign_id else viewer_for(request.user, campaign_id)
             form = form_class(viewer, ids, request.POST, request.GET)
             if not form.is_valid():
                 raise ValidationError({})
-            return vars(form.perform_as_agreed(table))
+            return vars(form.perform_as_agreed(writer))
 
     @logged_in
     @require_http_methods(["GET", "HEAD", "POST"])

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from campaigns.actions.skills import rename_skill
-from campaigns.actions.table import Table
+from campaigns.actions.writer import Writer
 from campaigns.queries.skills import skill_now_called, spelling
 from campaigns.rules.sheets import skill_key, tidy_name
 from campaigns.rules.words import and_list
@@ -19,18 +19,18 @@ def _names(values: Mapping[str, Any]) -> list[str]:
     return [tidy_name(line if isinstance(line, str) else line["name"]) for line in lines]
 
 
-def correct_capitals(table: Table, seen: Mapping[str, Any], typed: Mapping[str, Any]) -> str:
+def correct_capitals(writer: Writer, seen: Mapping[str, Any], typed: Mapping[str, Any]) -> str:
     """Rename for a GM. Returns what to tell the person, if they made any correction."""
     shown = {skill_key(name): name for name in _names(seen)}
     corrected = {
         skill: name
         for name in _names(typed)
-        if shown.get(skill_key(name), name) != name and (skill := skill_now_called(table.viewer, name))
+        if shown.get(skill_key(name), name) != name and (skill := skill_now_called(writer.viewer, name))
     }
     if not corrected:
         return ""
-    if table.viewer.is_gm:
-        names = [rename_skill(table, skill_id=skill.pk, name=name).name for skill, name in corrected.items()]
+    if writer.viewer.is_gm:
+        names = [rename_skill(writer, skill_id=skill.pk, name=name).name for skill, name in corrected.items()]
         return f"Saved. It is now {and_list(names)} everywhere."
-    kept = and_list([spelling(table.viewer, skill) for skill in corrected])
+    kept = and_list([spelling(writer.viewer, skill) for skill in corrected])
     return f"Only the GM can change the capitals of {kept}, since everyone shares a skill. Any other change is saved."

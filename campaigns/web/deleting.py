@@ -4,14 +4,14 @@ from functools import cached_property
 from typing import Any
 
 from campaigns.actions.deleting import delete_unused
-from campaigns.actions.table import Table
+from campaigns.actions.writer import Writer
 from campaigns.queries.deleting import Deletion, in_use, title_of
 from campaigns.queries.viewer import campaign_url
 from campaigns.web.forms import ActionForm, Done
 
 
 class DeleteUnusedForm(ActionForm):
-    """Its `tab` is also the name of the page that lists such things."""
+    """Its `nav` is also the name of the page that lists such things."""
 
     button = "Delete for good"
     gm_only = dangerous = True
@@ -35,6 +35,6 @@ class DeleteUnusedForm(ActionForm):
         self.intro = "This cannot be undone."
         self.extra["effects"] = self.effects
 
-    def perform(self, table: Table, data: dict[str, Any]) -> Done:
-        delete_unused(table, self.found, self.also())
-        return Done(f"{title_of(self.found)} is deleted.", goto=campaign_url(self.viewer, self.tab))
+    def perform(self, writer: Writer, data: dict[str, Any]) -> Done:
+        delete_unused(writer, self.found, self.also())
+        return Done(f"{title_of(self.found)} is deleted.", goto=campaign_url(self.viewer, self.nav))

@@ -14,11 +14,11 @@ from rest_framework.utils.urls import replace_query_param
 from rest_framework.views import APIView
 
 from campaigns.actions.space import require_space_for_file
-from campaigns.actions.table import Table, open_table
 from campaigns.actions.transactions import Key, KeyReused, run_once
+from campaigns.actions.writer import Writer, open_writer
 from campaigns.files import TooLarge, Unreadable
 from campaigns.models import Receipt
-from campaigns.queries.log import EntryView, entry_view
+from campaigns.queries.log import EntryInfo, entry_info
 from campaigns.queries.viewer import Viewer, viewer_for
 from campaigns.web.fields import Settings
 from campaigns.web.replies import reply_of
@@ -101,13 +101,13 @@ class CampaignEndpoint(Endpoint):
         return self.admit(viewer_for(self.request.user, campaign_id), ids)
 
     def write(self, campaign_id: int, ids: dict[str, int]) -> View:
-        with open_table(self.request.user, campaign_id) as table:
-            self.admit(table.viewer, ids)
-            return self.perform(table, self.sent(), **ids)
+        with open_writer(self.request.user, campaign_id) as writer:
+            self.admit(writer.viewer, ids)
+            return self.perform(writer, self.sent(), **ids)
 
-    def perform(self, table: Table, data: Data, *args: Any, **ids: Any) -> View:
+    def perform(self, writer: Writer, data: Data, *args: Any, **ids: Any) -> View:
         fields = {"values": data} if self.sends and issubclass(self.sends, Settings) else data
-        return type(self).view_of(table.viewer, type(self).does(table, **ids, **fields))
+        return type(self).view_of(writer.viewer, type(self).does(writer, **ids, **fields))
 
 
 class Lists(CampaignEndpoint):
@@ -157,7 +157,7 @@ class Creates(CampaignEndpoint):
 class Logs(Creates):
     """Its action logs an entry, which is the reply."""
 
-    replies, view_of = EntryView, entry_view
+    replies, view_of = EntryInfo, entry_info
 
 
 class Updates(CampaignEndpoint):
@@ -169,10 +169,10 @@ class Deletes(CampaignEndpoint):
     destroy: Callable[..., None]
 
     def delete(self, request: Request, campaign_id: int, **ids: int) -> Response:
-        with open_table(request.user, campaign_id) as table:
-            self.admit(table.viewer, ids)
-            table.deletes = True
-            self.destroy(table, **ids)
+        with open_writer(request.user, campaign_id) as writer:
+            self.admit(writer.viewer, ids)
+            writer.deletes = True
+            self.destroy(writer, **ids)
         return Response(status=204)
 
 

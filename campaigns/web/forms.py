@@ -9,10 +9,10 @@ from django import forms
 from django.core import signing
 from django.core.exceptions import BadRequest, ValidationError
 
-from campaigns.actions.table import Table
+from campaigns.actions.writer import Writer
 from campaigns.models import Character, Entry
 from campaigns.queries.characters import mine
-from campaigns.queries.log import EntryView, entry_views
+from campaigns.queries.log import EntryInfo, entry_infos
 from campaigns.queries.moments import Moment, moment_of
 from campaigns.queries.options import fingerprint
 from campaigns.queries.viewer import Viewer, campaign_url
@@ -28,7 +28,7 @@ class Done:
     """What to tell the person, and where to take them if not back to where they were."""
 
     message: str = ""
-    entries: list[EntryView] = field(default_factory=list)
+    entries: list[EntryInfo] = field(default_factory=list)
     goto: str = ""
     # Where the discoveries that the entries name can be read.
     project_url: str = ""
@@ -57,7 +57,7 @@ class ActionForm(ConditionalForm):
     button = "Save"
     gm_only = False
     dangerous = False
-    tab = ""
+    nav = ""
     # The page to return to when the one that the person came from is not known.
     back_to = "campaign"
     template = "action.html"
@@ -117,8 +117,8 @@ class ActionForm(ConditionalForm):
     def before_showing(self) -> None:
         """Fill in titles and choices. A one-tap roll is never shown as a form, and skips this."""
 
-    def perform(self, table: Table, data: dict[str, Any]) -> Done:
-        result = type(self).does(table, **self.ids, **data)
+    def perform(self, writer: Writer, data: dict[str, Any]) -> Done:
+        result = type(self).does(writer, **self.ids, **data)
         return Done(self.says) if self.says else self.logged(result)
 
     def terms(self) -> object:
@@ -129,15 +129,15 @@ class ActionForm(ConditionalForm):
         shown = {"agreed": self.terms(), "warned": list(self.warnings) or None}
         return {name: fingerprint(value) for name, value in shown.items() if value is not None}
 
-    def perform_as_agreed(self, table: Table) -> Done:
+    def perform_as_agreed(self, writer: Writer) -> Done:
         agreed = self.signatures().get("agreed")
         if agreed and self.data.get("agreed", agreed) != agreed:
             raise Refused("changed", self.changed)
         unknown = nobody_has(self.viewer, self.named_skills())
-        done = self.perform(table, self.cleaned_data)
+        done = self.perform(writer, self.cleaned_data)
         done.message = f"{done.message} {unknown}".strip()
-        if table.warnings and self.data.get("warned") != fingerprint(table.warnings):
-            raise Unconfirmed(table.warnings)
+        if writer.warnings and self.data.get("warned") != fingerprint(writer.warnings):
+            raise Unconfirmed(writer.warnings)
         return done
 
     def show_afresh(self, **values: Sequence[object]) -> None:
@@ -151,7 +151,7 @@ class ActionForm(ConditionalForm):
         return campaign_url(self.viewer, self.back_to)
 
     def logged(self, *entries: Entry, refusal: Refused | None = None) -> Done:
-        done = Done(f"Stopped. {refusal.detail}" if refusal else "", entry_views(self.viewer, entries))
+        done = Done(f"Stopped. {refusal.detail}" if refusal else "", entry_infos(self.viewer, entries))
         done.moment = moment_of(self.viewer, entries, done.entries)
         if done.entries[-1]["may_describe"]:
             done.line_url = campaign_url(self.viewer, "describe", entries[-1].pk)
@@ -242,9 +242,9 @@ class SettingsForm(ActionForm):
     def signed_seen(self) -> str:
         return signing.dumps(self.seen, salt=type(self).__name__, compress=True) if self.stored else ""
 
-    def perform_as_agreed(self, table: Table) -> Done:
-        done = super().perform_as_agreed(table)
-        done.message = correct_capitals(table, self.seen, self.cleaned_data) or done.message
+    def perform_as_agreed(self, writer: Writer) -> Done:
+        done = super().perform_as_agreed(writer)
+        done.message = correct_capitals(writer, self.seen, self.cleaned_data) or done.message
         return done
 
     def changes(self) -> dict[str, Any]:

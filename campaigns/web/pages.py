@@ -9,7 +9,7 @@ from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from campaigns.queries.campaign import campaign_view
+from campaigns.queries.campaign import campaign_info
 from campaigns.queries.recent import recent_rows
 from campaigns.queries.viewer import Viewer, campaign_url, viewer_for
 
@@ -76,7 +76,7 @@ def campaign_page(view: PageView) -> PageView:
 def show(request: HttpRequest, viewer: Viewer, template: str, status: int = 200, /, **views: Any) -> HttpResponse:
     """Render views, which hold only what this viewer may know. A template is never handed a row."""
     context = {
-        "campaign": campaign_view(viewer),
+        "campaign": campaign_info(viewer),
         "here": campaign_url(viewer),
         "gm": viewer.is_gm,
         "unit": viewer.campaign.time_unit,

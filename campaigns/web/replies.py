@@ -54,5 +54,5 @@ def reply_of(view: Any) -> type[serializers.Serializer]:
         return view
     hints = get_type_hints(view, include_extras=True)
     fields = {name: _field(hint, required=name in view.__required_keys__) for name, hint in hints.items()}
-    name = view.__name__.removesuffix("View") + "Serializer"
+    name = view.__name__.removesuffix("Info") + "Serializer"
     return type(name, (Reply,), {key: field for key, field in fields.items() if field} | {"__doc__": view.__doc__})

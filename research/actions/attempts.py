@@ -7,7 +7,7 @@ from django.core.exceptions import ValidationError
 from campaigns.actions.auto_rolls import roll_task
 from campaigns.actions.input import repeat, require_within
 from campaigns.actions.paying import pay_fee, spend_time
-from campaigns.actions.table import Table
+from campaigns.actions.writer import Writer
 from campaigns.models import Character, Entry
 from campaigns.models.work import Target
 from campaigns.queries.characters import named_characters, own_character, sheet_of
@@ -36,90 +36,92 @@ MOST_EXTRA_ATTEMPTS = 10_000
 WorkedFields = tuple[tuple[int, int], int, bool, bool, str, tuple[int, int], tuple[float, float], str]
 
 
-def spend_attempt(table: Table, project: Project, character: Character) -> None:
-    spend_time(table, character, eligibility_of(table.viewer, project, character).cost, Target(project_id=project.pk))
-    pay_fee(table, character, project.fee)
+def spend_attempt(writer: Writer, project: Project, character: Character) -> None:
+    spend_time(writer, character, eligibility_of(writer.viewer, project, character).cost, Target(project_id=project.pk))
+    pay_fee(writer, character, project.fee)
     if project.pace:
-        attempts_since_advance(table.viewer)[project.pk, character.pk] += 1
-    table.add(researcher_row(table.viewer, project, character), "attempts_used", 1)
+        attempts_since_advance(writer.viewer)[project.pk, character.pk] += 1
+    writer.add(researcher_row(writer.viewer, project, character), "attempts_used", 1)
     # It rides in the roll's own entry, where no player sees it, so it shifts no id and no version.
     if project.complication and Dice().roll(100) <= project.complication:
-        table.set(Reminder(project=project, kind="complication", character=character), "raised", True)
+        writer.set(Reminder(project=project, kind="complication", character=character), "raised", True)
 
 
-def apply_outcome(table: Table, project: Project, outcome: Outcome, chances: tuple[float, float]) -> WorkedFields:
+def apply_outcome(writer: Writer, project: Project, outcome: Outcome, chances: tuple[float, float]) -> WorkedFields:
     """Add what a roll gained to the project. The `chances` that it had are kept, to judge luck by."""
-    before = state_of(table.viewer, project)
+    before = state_of(writer.viewer, project)
     successes = min(max(outcome.successes, -project.successes), MOST_SUCCESSES - project.successes)
     insight = min(outcome.insight, MOST_INSIGHT - project.insight)
     if successes < 0:
-        table.set(project, "furthest", found_up_to(table.viewer, project))
-    table.add(project, "successes", successes)
-    table.add(project, "insight", insight)
-    table.set(project, "crossed", sorted({*project.crossed, *outcome.crossed}))
+        writer.set(project, "furthest", found_up_to(writer.viewer, project))
+    writer.add(project, "successes", successes)
+    writer.add(project, "insight", insight)
+    writer.set(project, "crossed", sorted({*project.crossed, *outcome.crossed}))
     gains, rounded = (successes, insight), (round(chances[0], 6), round(chances[1], 6))
-    return *movement(table, project, before), project.method, gains, rounded, project.fee
+    return *movement(writer, project, before), project.method, gains, rounded, project.fee
 
 
 def attempt(
-    table: Table, *, project_id: int, character_id: int, faces: Sequence[int] | None = None, quoted: int | None = None
+    writer: Writer, *, project_id: int, character_id: int, faces: Sequence[int] | None = None, quoted: int | None = None
 ) -> Entry:
     """`quoted` is the cost that was shown for this character, which can follow their skill."""
-    viewer = table.viewer
+    viewer = writer.viewer
     project, character = find_project(viewer, project_id), own_character(viewer, character_id)
-    table.allow_faces(faces)
+    writer.allow_faces(faces)
     if refusal := solo_refusal(viewer, project, character):
         raise refusal
     if quoted is not None and eligibility_of(viewer, project, character).cost > quoted:
         raise Refused("changed", f"An attempt takes {character.name} longer than when you looked, so none was made.")
     terms, at = state_of(viewer, project).terms, position_of(viewer, project, character)
     discreet = project.rules.dice_tell_numbers and not sees_numbers(viewer, project)
-    with table.rolling(faces, discreet=discreet) as dice:
+    with writer.rolling(faces, discreet=discreet) as dice:
         outcome = project.rules.attempt(terms, at, dice)
-    spend_attempt(table, project, character)
+    spend_attempt(writer, project, character)
     if outcome.spent_help:
-        table.set(researcher_row(viewer, project, character), "help", 0)
+        writer.set(researcher_row(viewer, project, character), "help", 0)
     row, said = outcome.row, outcome.row["text"] if outcome.row else ""
     if row and row["tell_gm"]:
-        table.set(Reminder(project=project, kind="outcome", character=character, text=said), "raised", True)
-    with rewarding(table, project):
-        worked = apply_outcome(table, project, outcome, project.rules.chances(terms, at))
+        writer.set(Reminder(project=project, kind="outcome", character=character, text=said), "raised", True)
+    with rewarding(writer, project):
+        worked = apply_outcome(writer, project, outcome, project.rules.chances(terms, at))
         data = Attempted(*worked, dict(outcome.facts), said, furthest=project.furthest)
-        entry = table.log(data, project=project, character=character, dice=dice)
+        entry = writer.log(data, project=project, character=character, dice=dice)
         if row:
-            give(table, row_rewards(viewer, project, terms.outcomes.index(row) + 1), character, entry)
+            give(writer, row_rewards(viewer, project, terms.outcomes.index(row) + 1), character, entry)
     return entry
 
 
 @roll_task.register
-def _(task: ProjectTask, table: Table) -> Entry:
-    return attempt(table, project_id=task.project.pk, character_id=task.character.pk)
+def _(task: ProjectTask, writer: Writer) -> Entry:
+    return attempt(writer, project_id=task.project.pk, character_id=task.character.pk)
 
 
-def keep_working(table: Table, *, project_id: int, character_id: int, times: int) -> tuple[list[Entry], Refused | None]:
+def keep_working(
+    writer: Writer, *, project_id: int, character_id: int, times: int
+) -> tuple[list[Entry], Refused | None]:
     """Up to `times` attempts, stopping at a discovery, a roadblock, completion or a refusal."""
-    project = find_project(table.viewer, project_id)
-    start = found_up_to(table.viewer, project)
+    project = find_project(writer.viewer, project_id)
+    start = found_up_to(writer.viewer, project)
 
     def something_happened() -> bool:
-        state = state_of(table.viewer, project)
-        found = any(start < discovery.at <= state.progress for discovery in table.rows.under(project, Discovery))
+        state = state_of(writer.viewer, project)
+        found = any(start < discovery.at <= state.progress for discovery in writer.rows.under(project, Discovery))
         return found or state.status != "open"
 
-    return repeat(lambda: attempt(table, project_id=project_id, character_id=character_id), times, something_happened)
+    return repeat(lambda: attempt(writer, project_id=project_id, character_id=character_id), times, something_happened)
 
 
-def give_extra_attempts(table: Table, *, project_id: int, character_id: int, amount: int) -> Entry:
+def give_extra_attempts(writer: Writer, *, project_id: int, character_id: int, amount: int) -> Entry:
     """A negative amount takes back extra attempts that were given."""
-    project = find_project(table.viewer, project_id)
-    table.viewer.require_gm()
-    [character] = named_characters(table.viewer, [character_id], "character")
-    row = researcher_row(table.viewer, project, character)
+    project = find_project(writer.viewer, project_id)
+    writer.viewer.require_gm()
+    [character] = named_characters(writer.viewer, [character_id], "character")
+    row = researcher_row(writer.viewer, project, character)
     require_within("amount", amount, -row.extra_attempts, max(MOST_EXTRA_ATTEMPTS - row.extra_attempts, 0))
     if amount == 0:
         raise ValidationError({"amount": "An amount of 0 would change nothing."})
     # Someone whose allowance has fallen below what they have used would gain nothing until that was made up.
-    allowance = limits.allowance(state_of(table.viewer, project).terms, sheet_of(table.viewer, character))
+    allowance = limits.allowance(state_of(writer.viewer, project).terms, sheet_of(writer.viewer, character))
     overdrawn = 0 if allowance is None or amount < 0 else max(row.attempts_used - allowance - row.extra_attempts, 0)
-    table.add(row, "extra_attempts", amount + overdrawn)
-    return table.log(ExtraAttemptsGiven(amount), project=project, character=character, gm_only=character.npc)
+    writer.add(row, "extra_attempts", amount + overdrawn)
+    return writer.log(ExtraAttemptsGiven(amount), project=project, character=character, gm_only=character.npc)

@@ -8,11 +8,11 @@ from typing import Any
 from django.core.exceptions import ValidationError
 
 from campaigns.actions.input import Values, require_within
-from campaigns.actions.table import Table
 from campaigns.actions.texts import copy_title, create_text
 from campaigns.actions.units import cost_here
+from campaigns.actions.writer import Writer
 from campaigns.models import Character, Text
-from campaigns.queries.texts import SETTINGS, text_view
+from campaigns.queries.texts import SETTINGS, text_info
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.sizes import LONGEST_TITLE
 from research.actions.projects import create_project, update_project, with_prerequisites
@@ -43,14 +43,14 @@ def _text_gifts(design: Design) -> list[dict[str, Any]]:
 
 
 def create_from_design(
-    table: Table, *, design: Design, settings: Values, started_by: Character | None = None
+    writer: Writer, *, design: Design, settings: Values, started_by: Character | None = None
 ) -> Project:
     """A draft, from what `design_of` gives. `settings` overrides the design's own."""
-    project = create_project(table, values={**design["settings"], "draft": True, **settings}, started_by=started_by)
+    project = create_project(writer, values={**design["settings"], "draft": True, **settings}, started_by=started_by)
     for discovery in design["discoveries"]:
-        add_discovery(table, project_id=project.pk, values=discovery)
+        add_discovery(writer, project_id=project.pk, values=discovery)
     for roadblock in design["roadblocks"]:
-        add_roadblock(table, project_id=project.pk, values=roadblock)
+        add_roadblock(writer, project_id=project.pk, values=roadblock)
     return project
 
 
@@ -61,7 +61,7 @@ def designs_of(viewer: Viewer, project_id: int) -> list[NumberedDesign]:
     for project, number in numbers.items():
         design, texts = design_of(viewer, project), {}
         for gift in _text_gifts(design):
-            text: Mapping[str, Any] = text_view(viewer, viewer.rows.one(Text, gift["text"]))
+            text: Mapping[str, Any] = text_info(viewer, viewer.rows.one(Text, gift["text"]))
             gift["text"] = text_numbers.setdefault(gift["text"], len(text_numbers) + 1)
             texts[gift["text"]] = {"id": gift["text"], **{name: text[name] for name in TEXT_SETTINGS}}
         waits_for = [numbers[each] for each in prerequisites(viewer, project)]
@@ -72,20 +72,20 @@ def designs_of(viewer: Viewer, project_id: int) -> list[NumberedDesign]:
     return designs
 
 
-def _in_our_unit(table: Table, design: NumberedDesign) -> NumberedDesign:
+def _in_our_unit(writer: Writer, design: NumberedDesign) -> NumberedDesign:
     design = deepcopy(design)
     for settings in (design["settings"], *design["texts"]):
         if settings.get("cost") is not None:
-            settings["cost"] = cost_here(table, settings["cost"], design["time_unit"])
+            settings["cost"] = cost_here(writer, settings["cost"], design["time_unit"])
     return design
 
 
-def _with_new_texts(table: Table, design: NumberedDesign, made: dict[int, int]) -> NumberedDesign:
+def _with_new_texts(writer: Writer, design: NumberedDesign, made: dict[int, int]) -> NumberedDesign:
     """Each text that it gives is made once, hidden. No id from elsewhere is ever taken for one of this campaign's."""
     design = deepcopy(design)
     for text in design["texts"]:
         if (number := text.pop("id")) not in made:
-            made[number] = create_text(table, values={**text, "hidden": True}).pk
+            made[number] = create_text(writer, values={**text, "hidden": True}).pk
     for gift in _text_gifts(design):
         if type(gift["text"]) is not int or gift["text"] not in made:
             raise ValidationError("A reward names a text that is not in its “texts”.")
@@ -100,31 +100,31 @@ def in_order_of_work(waits_for: Mapping[int, Sequence[int]]) -> list[int]:
         raise ValueError(f"the prerequisites of id {error.args[1][0]} make a loop") from None
 
 
-def create_from_designs(table: Table, *, designs: Sequence[NumberedDesign]) -> list[Project]:
+def create_from_designs(writer: Writer, *, designs: Sequence[NumberedDesign]) -> list[Project]:
     """New drafts, in the same order."""
-    table.viewer.require_gm()
+    writer.viewer.require_gm()
     by_id, made = {design["id"]: design for design in designs}, dict[int, Project]()
     texts: dict[int, int] = {}
     for number in in_order_of_work({design["id"]: design["prerequisites"] for design in designs}):
         design = by_id[number]
         waits_for = [made[each].pk for each in design["prerequisites"]]
         try:
-            design = _with_new_texts(table, _in_our_unit(table, design), texts)
-            made[number] = create_from_design(table, design=design, settings={"prerequisites": waits_for})
+            design = _with_new_texts(writer, _in_our_unit(writer, design), texts)
+            made[number] = create_from_design(writer, design=design, settings={"prerequisites": waits_for})
         except ValidationError as error:
             raise ValidationError({"project": f"In “{design['settings']['title']}”: {error.messages[0]}"}) from error
     return [made[number] for number in by_id]
 
 
-def duplicate_project(table: Table, *, source: Viewer, project_id: int) -> Project:
+def duplicate_project(writer: Writer, *, source: Viewer, project_id: int) -> Project:
     """Copy a project, without its play. From another campaign, what it waits for is copied with it."""
-    if source.campaign.pk != table.campaign.pk:
-        return create_from_designs(table, designs=designs_of(source, project_id))[0]
+    if source.campaign.pk != writer.campaign.pk:
+        return create_from_designs(writer, designs=designs_of(source, project_id))[0]
     project = find_project(source, project_id)
     present = settings_of(source, project)
     settings = {name: present[name] for name in ("participants", "prerequisites", "deadline")}
     settings["title"] = copy_title(project.title)
-    return create_from_design(table, design=design_of(source, project), settings=settings)
+    return create_from_design(writer, design=design_of(source, project), settings=settings)
 
 
 def why_not_split(viewer: Viewer, project: Project) -> str:
@@ -137,18 +137,18 @@ def why_not_split(viewer: Viewer, project: Project) -> str:
     return ""
 
 
-def split_project(table: Table, *, project_id: int, titles: Sequence[str], goal: int) -> list[Project]:
+def split_project(writer: Writer, *, project_id: int, titles: Sequence[str], goal: int) -> list[Project]:
     """Smaller projects on the same terms, and under the same secrecy, which must be finished before this one."""
-    project = find_project(table.viewer, project_id)
-    settings = settings_of(table.viewer, project)
-    if obstacle := why_not_split(table.viewer, project):
+    project = find_project(writer.viewer, project_id)
+    settings = settings_of(writer.viewer, project)
+    if obstacle := why_not_split(writer.viewer, project):
         raise ValidationError({"project": obstacle})
     require_within("goal", goal, *RANGES["goal"])
     if not 1 <= len(titles) <= MOST_PARTS or not all(0 < len(title) <= LONGEST_TITLE for title in titles):
         raise ValidationError({"titles": f"Give 1 to {MOST_PARTS} titles, each of at most {LONGEST_TITLE} characters."})
     settings |= {"goal": goal, "description": "", "gm_notes": ""}
-    starter = table.rows.get(Character, project.started_by_id or 0)
-    parts = [create_project(table, values={**settings, "title": title}, started_by=starter) for title in titles]
+    starter = writer.rows.get(Character, project.started_by_id or 0)
+    parts = [create_project(writer, values={**settings, "title": title}, started_by=starter) for title in titles]
     waits_for = [*settings["prerequisites"], *(part.pk for part in parts)]
-    update_project(table, project_id=project.pk, values={"prerequisites": waits_for})
+    update_project(writer, project_id=project.pk, values={"prerequisites": waits_for})
     return parts

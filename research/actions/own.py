@@ -5,7 +5,7 @@ from dataclasses import replace
 from django.core.exceptions import PermissionDenied, ValidationError
 
 from campaigns.actions.input import require_room
-from campaigns.actions.table import Table
+from campaigns.actions.writer import Writer
 from campaigns.models import Entry
 from campaigns.queries.characters import find_character, own_character
 from campaigns.rules.refusals import Refused
@@ -22,18 +22,18 @@ from research.rules.progress import fit_story
 KEPT_FOR_THE_GM = 100
 
 
-def start_project(table: Table, *, project_id: int, character_id: int, title: str = "") -> Project:
-    template, character = find_project(table.viewer, project_id), own_character(table.viewer, character_id)
+def start_project(writer: Writer, *, project_id: int, character_id: int, title: str = "") -> Project:
+    template, character = find_project(writer.viewer, project_id), own_character(writer.viewer, character_id)
     if not template.template:
         raise ValidationError({"project": "This project is not a template, so there is no copy to start."})
-    if refusal := start_refusal(table.viewer, template, character):
+    if refusal := start_refusal(writer.viewer, template, character):
         raise refusal
-    mine = len(unfinished(table.viewer, character))
+    mine = len(unfinished(writer.viewer, character))
     require_room("character", mine, MOST_UNFINISHED, "unfinished projects of one character's own")
-    require_room("project", len(table.rows.all(Project)), MOST_PROJECTS - KEPT_FOR_THE_GM, "projects")
+    require_room("project", len(writer.rows.all(Project)), MOST_PROJECTS - KEPT_FOR_THE_GM, "projects")
 
     # The copy has the template's secrets, so it is made with a GM's rights.
-    as_gm = Table(replace(table.viewer, is_gm=True), table.actor_name)
+    as_gm = Writer(replace(writer.viewer, is_gm=True), writer.actor_name)
     design, goal = design_of(as_gm.viewer, template), own_goal(template, character)
     if not template.endless:
         fit_story(design["discoveries"], design["roadblocks"], goal)
@@ -44,16 +44,16 @@ def start_project(table: Table, *, project_id: int, character_id: int, title: st
     project.started_from = template
     as_gm.save(project, ["started_from"])
     as_gm.close()
-    table.log(Started(), project=project, character=character)
+    writer.log(Started(), project=project, character=character)
     return project
 
 
-def give_up(table: Table, *, project_id: int) -> Entry:
-    project = find_project(table.viewer, project_id)
-    if not may_give_up(table.viewer, project):
+def give_up(writer: Writer, *, project_id: int) -> Entry:
+    project = find_project(writer.viewer, project_id)
+    if not may_give_up(writer.viewer, project):
         raise PermissionDenied("Only a project of your own can be given up.")
-    if project.archived or is_complete(table.viewer, project):
+    if project.archived or is_complete(writer.viewer, project):
         raise Refused("not_open", "This project is over already.")
     project.archived = True
-    table.save(project, ["archived"])
-    return table.log(GaveUp(), project=project, character=find_character(table.viewer, project.started_by_id or 0))
+    writer.save(project, ["archived"])
+    return writer.log(GaveUp(), project=project, character=find_character(writer.viewer, project.started_by_id or 0))

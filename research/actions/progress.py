@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from django.core.exceptions import ValidationError
 
-from campaigns.actions.table import Table
+from campaigns.actions.writer import Writer
 from campaigns.models import Entry
 from campaigns.rules.dice import Dice
 from research.actions.rewards import rewarding
@@ -18,57 +18,58 @@ from research.rules.head_start import most_insight
 from research.rules.terms import MOST_SUCCESSES
 
 
-def movement(table: Table, project: Project, before: ProjectState) -> tuple[tuple[int, int], int, bool, bool]:
+def movement(writer: Writer, project: Project, before: ProjectState) -> tuple[tuple[int, int], int, bool, bool]:
     """The fields of a `Movement`. It also does what follows from finishing."""
-    after = state_of(table.viewer, project)
+    after = state_of(writer.viewer, project)
     if after.complete and not before.complete:
-        table.concerns_everyone = True
-        table.set(Reminder(project_id=project.pk, kind="complete"), "raised", True)
+        writer.concerns_everyone = True
+        writer.set(Reminder(project_id=project.pk, kind="complete"), "raised", True)
     blocked = after.in_the_way not in (None, before.in_the_way)
     return (before.progress, after.progress), project.goal, blocked, after.complete and not before.complete
 
 
 @contextmanager
-def changing_course(table: Table, project: Project) -> Iterator[list[tuple[str, Setting, Setting]]]:
+def changing_course(writer: Writer, project: Project) -> Iterator[list[tuple[str, Setting, Setting]]]:
     """Around a change of the goal or a roadblock: warn of what else it does, and log that with the `moves`."""
-    before, moves = state_of(table.viewer, project), list[tuple[str, Setting, Setting]]()
-    with rewarding(table, project):
+    before, moves = state_of(writer.viewer, project), list[tuple[str, Setting, Setting]]()
+    with rewarding(writer, project):
         yield moves
-        _log_new_course(table, project, before, moves)
+        _log_new_course(writer, project, before, moves)
 
 
 def _log_new_course(
-    table: Table, project: Project, before: ProjectState, moves: list[tuple[str, Setting, Setting]]
+    writer: Writer, project: Project, before: ProjectState, moves: list[tuple[str, Setting, Setting]]
 ) -> None:
-    after = state_of(table.viewer, project)
-    effects = side_effects(table.viewer, project, before, after)
-    table.warnings += effects
+    after = state_of(writer.viewer, project)
+    effects = side_effects(writer.viewer, project, before, after)
+    writer.warnings += effects
     if moves or effects:
-        table.log(ProjectSaved(moves, effects), project=project)
+        writer.log(ProjectSaved(moves, effects), project=project)
     moved = (after.progress, after.complete) != (before.progress, before.complete)
     unblocked = before.in_the_way is not None and before.in_the_way is not after.in_the_way
     if moved or (unblocked and not after.in_the_way):
         reopened = before.complete and not after.complete
-        table.log(
-            Rerouted(*movement(table, project, before), unblocked, reopened, furthest=project.furthest), project=project
+        writer.log(
+            Rerouted(*movement(writer, project, before), unblocked, reopened, furthest=project.furthest),
+            project=project,
         )
     elif after.in_the_way and not before.in_the_way:
-        table.log(Blocked(), project=project, roadblock=after.in_the_way)
+        writer.log(Blocked(), project=project, roadblock=after.in_the_way)
 
 
-def set_insight(table: Table, project: Project, insight: int, crossed: frozenset[int]) -> None:
+def set_insight(writer: Writer, project: Project, insight: int, crossed: frozenset[int]) -> None:
     """On a card, numbers are crossed off or restored at random until there are as many as the insight."""
     if project.rules.uses_card:
         if insight > len(crossed):
             crossed |= Dice().pick(set(range(1, project.die + 1)) - crossed, insight - len(crossed))
         crossed = Dice().pick(crossed, insight)
-    table.set(project, "insight", insight)
-    table.set(project, "crossed", sorted(crossed) if project.rules.uses_card else [])
+    writer.set(project, "insight", insight)
+    writer.set(project, "crossed", sorted(crossed) if project.rules.uses_card else [])
 
 
-def adjust(table: Table, *, project_id: int, insight: int = 0, successes: int = 0, note: str = "") -> Entry:
-    project = find_project(table.viewer, project_id)
-    table.viewer.require_gm()
+def adjust(writer: Writer, *, project_id: int, insight: int = 0, successes: int = 0, note: str = "") -> Entry:
+    project = find_project(writer.viewer, project_id)
+    writer.viewer.require_gm()
     if not insight and not successes and not project.rules.has_insight:
         raise ValidationError({"successes": "A change of 0 would do nothing."})
     if project.template:
@@ -82,18 +83,18 @@ def adjust(table: Table, *, project_id: int, insight: int = 0, successes: int = 
         present = getattr(project, name)
         if change and not 0 <= present + change <= most:
             raise ValidationError({name: f"This stands at {present}, and must stay between 0 and {most:,}."})
-    before = state_of(table.viewer, project)
-    with rewarding(table, project):
-        set_insight(table, project, project.insight + insight, frozenset(project.crossed))
-        table.add(project, "successes", successes)
-        data = Adjusted(*movement(table, project, before), insight, successes, furthest=project.furthest)
-        return table.log(data, project=project, note=note)
+    before = state_of(writer.viewer, project)
+    with rewarding(writer, project):
+        set_insight(writer, project, project.insight + insight, frozenset(project.crossed))
+        writer.add(project, "successes", successes)
+        data = Adjusted(*movement(writer, project, before), insight, successes, furthest=project.furthest)
+        return writer.log(data, project=project, note=note)
 
 
-def deal_with(table: Table, *, reminder_id: int) -> None:
+def deal_with(writer: Writer, *, reminder_id: int) -> None:
     """Take it off Needs you, with the earlier ones just like it. Doing so twice is harmless."""
-    reminder = find_reminder(table.viewer, reminder_id)
+    reminder = find_reminder(writer.viewer, reminder_id)
     if not reminder.dealt_with:
-        for each in alike_up_to(table.viewer, reminder):
-            table.set(each, "dealt_with", True)
-        table.log(DealtWith(reminder_text(table.viewer, reminder)), project_id=reminder.project_id)
+        for each in alike_up_to(writer.viewer, reminder):
+            writer.set(each, "dealt_with", True)
+        writer.log(DealtWith(reminder_text(writer.viewer, reminder)), project_id=reminder.project_id)

@@ -5,7 +5,7 @@ from typing import Any
 from django.core.exceptions import ValidationError
 
 from campaigns.actions.input import Values, assign, require_room, skill_ids
-from campaigns.actions.table import Table
+from campaigns.actions.writer import Writer
 from campaigns.models import Character
 from campaigns.models.fields import Link, as_complaint, values_of
 from campaigns.queries.characters import named_characters
@@ -44,22 +44,22 @@ RESETTABLE = (
 NOTED = (*RANGES, "limit", "deadline", "team_only", "template", "endless", "complication")
 
 
-def _lists(table: Table, project: Project, values: dict[str, Any]) -> dict[type[Link], list[int]]:
+def _lists(writer: Writer, project: Project, values: dict[str, Any]) -> dict[type[Link], list[int]]:
     """Take the project's lists out of `values`."""
     lists: dict[type[Link], list[int]] = {}
     for name, link in (("skills", ProjectSkill), ("secondary_skills", SecondarySkill)):
         if name in values:
-            lists[link] = skill_ids(table, values.pop(name), name)
+            lists[link] = skill_ids(writer, values.pop(name), name)
     if "participants" in values:
-        named = named_characters(table.viewer, values.pop("participants"), "participants")
+        named = named_characters(writer.viewer, values.pop("participants"), "participants")
         lists[Participant] = [character.pk for character in named]
     if "prerequisites" in values:
         wanted = lists[Prerequisite] = list(dict.fromkeys(values.pop("prerequisites")))
-        links = {each.pk: table.rows.listed(each, Prerequisite) for each in table.rows.all(Project)} if wanted else {}
+        links = {each.pk: writer.rows.listed(each, Prerequisite) for each in writer.rows.all(Project)} if wanted else {}
         require_room("prerequisites", len(wanted) - 1, MOST_PREREQUISITES, "prerequisites")
         if missing := set(wanted) - set(links):
             raise ValidationError({"prerequisites": f"This campaign has no project with the id {min(missing)}."})
-        added = table.rows.some(Project, set(wanted) - set(table.rows.listed(project, Prerequisite)))
+        added = writer.rows.some(Project, set(wanted) - set(writer.rows.listed(project, Prerequisite)))
         if never := next((each for each in added if each.template or each.endless), None):
             raise ValidationError({"prerequisites": f"“{never.title}” is never complete, so nothing can wait for it."})
         if makes_loop(project.pk, wanted, links):
@@ -90,11 +90,11 @@ def _wanted_shape(project: Project, values: dict[str, Any]) -> tuple[Project, li
     return shape, changed + ["crossed"] * asked
 
 
-def _reshape(table: Table, project: Project, shape: Project) -> None:
+def _reshape(writer: Writer, project: Project, shape: Project) -> None:
     insight = shape.start.insight_in_place_of(project.start, project.insight, shape.rules, shape.die)
     for name in (*SHAPE, "first_crossed"):
-        table.set(project, name, getattr(shape, name))
-    set_insight(table, project, insight, frozenset(project.first_crossed))
+        writer.set(project, name, getattr(shape, name))
+    set_insight(writer, project, insight, frozenset(project.first_crossed))
 
 
 def _take_gifts(values: dict[str, Any]) -> list[object]:
@@ -105,19 +105,19 @@ def _take_gifts(values: dict[str, Any]) -> list[object]:
     return [row["gives"] for row in rows]
 
 
-def _set_row_rewards(table: Table, project: Project, by_row: list[object]) -> None:
+def _set_row_rewards(writer: Writer, project: Project, by_row: list[object]) -> None:
     for place in range(MOST_ROWS if by_row else 0):
-        set_rewards(table, project, by_row[place] if place < len(by_row) else [], row=place + 1)
+        set_rewards(writer, project, by_row[place] if place < len(by_row) else [], row=place + 1)
 
 
-def _keep_rewards_at_end(table: Table, project: Project, old_goal: int, found: int) -> None:
+def _keep_rewards_at_end(writer: Writer, project: Project, old_goal: int, found: int) -> None:
     """What finishing gives stays at the finish, and no reward is left past it."""
-    for discovery in table.rows.under(project, Discovery):
+    for discovery in writer.rows.under(project, Discovery):
         follows = discovery.at == old_goal or discovery.at > project.goal
-        if follows and found < discovery.at != project.goal and discovery_rewards(table.viewer, discovery):
+        if follows and found < discovery.at != project.goal and discovery_rewards(writer.viewer, discovery):
             discovery.at = project.goal
-            table.save(discovery, ["at"])
-            table.warnings.append(f"“{discovery.title}” has rewards, so it moves to the new goal.")
+            writer.save(discovery, ["at"])
+            writer.warnings.append(f"“{discovery.title}” has rewards, so it moves to the new goal.")
 
 
 def with_prerequisites(viewer: Viewer, project_id: int) -> list[Project]:
@@ -131,41 +131,41 @@ def with_prerequisites(viewer: Viewer, project_id: int) -> list[Project]:
     return projects
 
 
-def _open_parts(table: Table, project: Project) -> None:
+def _open_parts(writer: Writer, project: Project) -> None:
     """The drafts that it waits for, since nobody could ever finish those."""
-    parts = [each for each in with_prerequisites(table.viewer, project.pk) if each.draft and not each.archived]
+    parts = [each for each in with_prerequisites(writer.viewer, project.pk) if each.draft and not each.archived]
     for each in parts:
-        table.save(each, assign(each, {"draft": False}, COLUMNS))
+        writer.save(each, assign(each, {"draft": False}, COLUMNS))
     if titles := some_names([f"“{each.title}”" for each in parts]):
-        table.warnings.append(f"This also opens what must be finished first: {titles}.")
+        writer.warnings.append(f"This also opens what must be finished first: {titles}.")
 
 
-def create_project(table: Table, *, values: Values, started_by: Character | None = None) -> Project:
-    table.viewer.require_gm()
-    require_room("title", Project.objects.filter(campaign=table.campaign).count(), MOST_PROJECTS, "projects")
-    project, values = Project(campaign=table.campaign, started_by=started_by), _with_defaults(values)
+def create_project(writer: Writer, *, values: Values, started_by: Character | None = None) -> Project:
+    writer.viewer.require_gm()
+    require_room("title", Project.objects.filter(campaign=writer.campaign).count(), MOST_PROJECTS, "projects")
+    project, values = Project(campaign=writer.campaign, started_by=started_by), _with_defaults(values)
     by_row = _take_gifts(values)
-    lists, (shape, _) = _lists(table, project, values), _wanted_shape(project, values)
+    lists, (shape, _) = _lists(writer, project, values), _wanted_shape(project, values)
     assign(project, values, COLUMNS)
-    table.save(project)
+    writer.save(project)
     for link, ids in lists.items():
-        table.set_list(project, link, ids)
-    _set_row_rewards(table, project, by_row)
-    _reshape(table, project, shape)
-    table.log(ProjectSaved(), project=project)
+        writer.set_list(project, link, ids)
+    _set_row_rewards(writer, project, by_row)
+    _reshape(writer, project, shape)
+    writer.log(ProjectSaved(), project=project)
     return project
 
 
-def update_project(table: Table, *, project_id: int, values: Values) -> Project:
+def update_project(writer: Writer, *, project_id: int, values: Values) -> Project:
     """Only the settings that are given change, and never the figures of play."""
-    project, values = find_project(table.viewer, project_id), _with_defaults(values)
-    table.viewer.require_gm()
-    lists, (shape, reshaped) = _lists(table, project, values), _wanted_shape(project, values)
-    if reshaped and has_rolls(table.viewer, project):
+    project, values = find_project(writer.viewer, project_id), _with_defaults(values)
+    writer.viewer.require_gm()
+    lists, (shape, reshaped) = _lists(writer, project, values), _wanted_shape(project, values)
+    if reshaped and has_rolls(writer.viewer, project):
         message = "This cannot change while a roll on the project stands. Void the rolls, or duplicate the project."
         raise ValidationError(dict.fromkeys(reshaped, message))
 
-    in_play = project.started_by_id or project.successes or has_rolls(table.viewer, project)
+    in_play = project.started_by_id or project.successes or has_rolls(writer.viewer, project)
     if values.get("template") and not project.template and in_play:
         raise ValidationError({"template": "This project is already under way. Make a template of a duplicate."})
 
@@ -173,21 +173,21 @@ def update_project(table: Table, *, project_id: int, values: Values) -> Project:
         if values.get(name) and not getattr(project, name) and Prerequisite.objects.filter(required=project).exists():
             raise ValidationError({name: "Another project waits for this one, which would then never be complete."})
 
-    old, found = values_of(project, (*NOTED, *SHAPE)), found_up_to(table.viewer, project)
-    _set_row_rewards(table, project, _take_gifts(values))
-    with changing_course(table, project) as moves:
+    old, found = values_of(project, (*NOTED, *SHAPE)), found_up_to(writer.viewer, project)
+    _set_row_rewards(writer, project, _take_gifts(values))
+    with changing_course(writer, project) as moves:
         changed = assign(project, values, COLUMNS)
-        table.save(project, changed)
+        writer.save(project, changed)
         if "goal" in changed and not project.endless:
-            _keep_rewards_at_end(table, project, old["goal"], found)
+            _keep_rewards_at_end(writer, project, old["goal"], found)
         moves += [(name, old[name], getattr(project, name)) for name in changed if name in NOTED]
     for link, ids in lists.items():
-        table.set_list(project, link, ids)
+        writer.set_list(project, link, ids)
     if "draft" in changed and not project.draft:
-        _open_parts(table, project)
+        _open_parts(writer, project)
     if reshaped:
-        _reshape(table, project, shape)
-        table.log(
+        _reshape(writer, project, shape)
+        writer.log(
             Reshaped([(name, old[name], getattr(project, name)) for name in reshaped if name in SHAPE]), project=project
         )
     return project

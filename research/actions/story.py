@@ -3,14 +3,14 @@
 from django.core.exceptions import PermissionDenied, ValidationError
 
 from campaigns.actions.input import Values, assign, require_room
-from campaigns.actions.table import Table
+from campaigns.actions.writer import Writer
 from campaigns.models import Entry
 from campaigns.queries.viewer import Viewer
 from research.actions.progress import changing_course, movement
 from research.actions.rewards import change_rewards, rewarding
 from research.entries.running import Cleared
 from research.models import Discovery, Note, Project, Roadblock
-from research.queries.projects import find_note, note_view
+from research.queries.projects import find_note, note_info
 from research.queries.side_effects import why_it_stays
 from research.queries.state import find_discovery, find_project, find_roadblock, state_of
 
@@ -19,40 +19,40 @@ MOST_ROADBLOCKS = 200
 MOST_NOTES = 500
 
 
-def _save_discovery(table: Table, discovery: Discovery, values: Values) -> Discovery:
-    table.viewer.require_gm()
-    project = table.rows.one(Project, discovery.project_id)
-    with rewarding(table, project):
+def _save_discovery(writer: Writer, discovery: Discovery, values: Values) -> Discovery:
+    writer.viewer.require_gm()
+    project = writer.rows.one(Project, discovery.project_id)
+    with rewarding(writer, project):
         changed = assign(discovery, {name: values[name] for name in values if name != "gives"}, ("at", "title", "body"))
         if "at" in changed and discovery.at > project.last_step:
             raise ValidationError({"at": f"A discovery goes at a step from 1 to the goal, {project.goal}."})
-        table.save(discovery, changed)
+        writer.save(discovery, changed)
         if "gives" in values:
-            change_rewards(table, project, discovery, [] if values["gives"] is None else values["gives"])
+            change_rewards(writer, project, discovery, [] if values["gives"] is None else values["gives"])
     return discovery
 
 
-def add_discovery(table: Table, *, project_id: int, values: Values) -> Discovery:
-    project = find_project(table.viewer, project_id)
-    table.viewer.require_gm()
+def add_discovery(writer: Writer, *, project_id: int, values: Values) -> Discovery:
+    project = find_project(writer.viewer, project_id)
+    writer.viewer.require_gm()
     require_room("title", project.discoveries.count(), MOST_DISCOVERIES, "discoveries on a project")
-    return _save_discovery(table, Discovery(project=project), values)
+    return _save_discovery(writer, Discovery(project=project), values)
 
 
-def update_discovery(table: Table, *, project_id: int, discovery_id: int, values: Values) -> Discovery:
-    return _save_discovery(table, find_discovery(table.viewer, project_id, discovery_id), values)
+def update_discovery(writer: Writer, *, project_id: int, discovery_id: int, values: Values) -> Discovery:
+    return _save_discovery(writer, find_discovery(writer.viewer, project_id, discovery_id), values)
 
 
-def delete_discovery(table: Table, *, project_id: int, discovery_id: int) -> None:
-    discovery = find_discovery(table.viewer, project_id, discovery_id)
-    table.viewer.require_gm()
-    table.delete(discovery)
+def delete_discovery(writer: Writer, *, project_id: int, discovery_id: int) -> None:
+    discovery = find_discovery(writer.viewer, project_id, discovery_id)
+    writer.viewer.require_gm()
+    writer.delete(discovery)
 
 
-def _save_roadblock(table: Table, roadblock: Roadblock, values: Values) -> Roadblock:
-    table.viewer.require_gm()
-    project = table.rows.one(Project, roadblock.project_id)
-    before, values = state_of(table.viewer, project), dict(values)
+def _save_roadblock(writer: Writer, roadblock: Roadblock, values: Values) -> Roadblock:
+    writer.viewer.require_gm()
+    project = writer.rows.one(Project, roadblock.project_id)
+    before, values = state_of(writer.viewer, project), dict(values)
     if values.get("at", roadblock.at) is None:
         values["at"] = before.progress
     if values.get("at", roadblock.at) != roadblock.at and not before.progress <= values["at"] < project.end:
@@ -60,61 +60,61 @@ def _save_roadblock(table: Table, roadblock: Roadblock, values: Values) -> Roadb
             raise ValidationError({"at": "The project is complete. Raise its goal to make room for a roadblock."})
         message = f"A roadblock goes from the present progress, {before.progress}, to {project.last_step - 1}."
         raise ValidationError({"at": message})
-    with changing_course(table, project):
-        table.save(roadblock, assign(roadblock, values, ("at", "title", "body", "announced")))
+    with changing_course(writer, project):
+        writer.save(roadblock, assign(roadblock, values, ("at", "title", "body", "announced")))
     return roadblock
 
 
-def add_roadblock(table: Table, *, project_id: int, values: Values) -> Roadblock:
+def add_roadblock(writer: Writer, *, project_id: int, values: Values) -> Roadblock:
     """Without `at`, it goes at the present progress."""
-    project = find_project(table.viewer, project_id)
-    table.viewer.require_gm()
+    project = find_project(writer.viewer, project_id)
+    writer.viewer.require_gm()
     require_room("title", project.roadblocks.count(), MOST_ROADBLOCKS, "roadblocks on a project")
-    return _save_roadblock(table, Roadblock(project=project), values)
+    return _save_roadblock(writer, Roadblock(project=project), values)
 
 
-def update_roadblock(table: Table, *, project_id: int, roadblock_id: int, values: Values) -> Roadblock:
-    return _save_roadblock(table, find_roadblock(table.viewer, project_id, roadblock_id), values)
+def update_roadblock(writer: Writer, *, project_id: int, roadblock_id: int, values: Values) -> Roadblock:
+    return _save_roadblock(writer, find_roadblock(writer.viewer, project_id, roadblock_id), values)
 
 
-def delete_roadblock(table: Table, *, project_id: int, roadblock_id: int) -> None:
+def delete_roadblock(writer: Writer, *, project_id: int, roadblock_id: int) -> None:
     """Only one that has left no trace in the log."""
-    roadblock = find_roadblock(table.viewer, project_id, roadblock_id)
-    table.viewer.require_gm()
+    roadblock = find_roadblock(writer.viewer, project_id, roadblock_id)
+    writer.viewer.require_gm()
     if reason := why_it_stays(roadblock):
         raise ValidationError({"roadblock": reason})
-    with changing_course(table, table.rows.one(Project, project_id)):
-        table.delete(roadblock)
+    with changing_course(writer, writer.rows.one(Project, project_id)):
+        writer.delete(roadblock)
 
 
-def clear_roadblock(table: Table, *, project_id: int, roadblock_id: int, note: str = "") -> Entry:
-    roadblock, project = find_roadblock(table.viewer, project_id, roadblock_id), table.rows.one(Project, project_id)
-    table.viewer.require_gm()
+def clear_roadblock(writer: Writer, *, project_id: int, roadblock_id: int, note: str = "") -> Entry:
+    roadblock, project = find_roadblock(writer.viewer, project_id, roadblock_id), writer.rows.one(Project, project_id)
+    writer.viewer.require_gm()
     if roadblock.cleared:
         raise ValidationError({"roadblock": "This roadblock has been cleared already."})
-    before = state_of(table.viewer, project)
-    with rewarding(table, project):
-        table.set(roadblock, "cleared", True)
-        data = Cleared(*movement(table, project, before), furthest=project.furthest)
-        return table.log(data, project=project, roadblock=roadblock, note=note)
+    before = state_of(writer.viewer, project)
+    with rewarding(writer, project):
+        writer.set(roadblock, "cleared", True)
+        data = Cleared(*movement(writer, project, before), furthest=project.furthest)
+        return writer.log(data, project=project, roadblock=roadblock, note=note)
 
 
-def add_note(table: Table, *, project_id: int, body: str) -> Note:
+def add_note(writer: Writer, *, project_id: int, body: str) -> Note:
     """Anyone who knows of a project may write on it, for everyone who knows of it."""
-    project = find_project(table.viewer, project_id)
+    project = find_project(writer.viewer, project_id)
     require_room("body", project.notes.count(), MOST_NOTES, "notes on a project")
-    note = Note(project=project, author_id=table.viewer.user_id, author_name=table.actor_name)
+    note = Note(project=project, author_id=writer.viewer.user_id, author_name=writer.actor_name)
     assign(note, {"body": body}, ("body",))
-    table.save(note)
+    writer.save(note)
     return note
 
 
 def note_to_delete(viewer: Viewer, project_id: int, note_id: int) -> Note:
     note = find_note(viewer, project_id, note_id)
-    if not note_view(viewer, note)["may_delete"]:
+    if not note_info(viewer, note)["may_delete"]:
         raise PermissionDenied("Only its author or a GM can delete a note.")
     return note
 
 
-def delete_note(table: Table, *, project_id: int, note_id: int) -> None:
-    note_to_delete(table.viewer, project_id, note_id).delete()
+def delete_note(writer: Writer, *, project_id: int, note_id: int) -> None:
+    note_to_delete(writer.viewer, project_id, note_id).delete()

@@ -6,7 +6,7 @@ import msgspec
 from django.core.exceptions import PermissionDenied, ValidationError
 
 from campaigns.actions.input import require_within
-from campaigns.actions.table import Table
+from campaigns.actions.writer import Writer
 from campaigns.models import Entry
 from campaigns.queries.characters import named_characters, own_character
 from campaigns.rules.refusals import Refused
@@ -28,11 +28,11 @@ def _require_teamwork(project: Project) -> None:
 
 
 def help_out(
-    table: Table, *, project_id: int, character_id: int, helping_id: int, faces: Sequence[int] | None = None
+    writer: Writer, *, project_id: int, character_id: int, helping_id: int, faces: Sequence[int] | None = None
 ) -> Entry:
-    viewer = table.viewer
+    viewer = writer.viewer
     project, helper = find_project(viewer, project_id), own_character(viewer, character_id)
-    table.allow_faces(faces)
+    writer.allow_faces(faces)
     _require_teamwork(project)
     [helped] = named_characters(viewer, [helping_id], "helping")
     if helped == helper:
@@ -42,33 +42,33 @@ def help_out(
     if not may_be_helped(viewer, project, helped):
         raise ValidationError({"helping": f"{helped.name} may not roll on this project, so help would be wasted."})
     mod = eligibility_of(viewer, project, helper).mod
-    with table.rolling(faces) as dice:
+    with writer.rolling(faces) as dice:
         passed = teams.passes(mod, dice)
-    spend_attempt(table, project, helper)
-    table.add(researcher_row(viewer, project, helped), "help", int(passed))
+    spend_attempt(writer, project, helper)
+    writer.add(researcher_row(viewer, project, helped), "help", int(passed))
     cast = {"helper": [helper], "helped": [helped]}
-    return table.log(Helped(mod, passed, project.fee), project=project, character=helper, cast=cast, dice=dice)
+    return writer.log(Helped(mod, passed, project.fee), project=project, character=helper, cast=cast, dice=dice)
 
 
-def volunteer(table: Table, *, project_id: int, character_id: int, rolls: int = 1) -> Entry:
+def volunteer(writer: Writer, *, project_id: int, character_id: int, rolls: int = 1) -> Entry:
     """Agree to this many team rolls from now on; 0 withdraws. Changing the number keeps their place in line."""
-    project, character = find_project(table.viewer, project_id), own_character(table.viewer, character_id)
+    project, character = find_project(writer.viewer, project_id), own_character(writer.viewer, character_id)
     _require_teamwork(project)
     require_within("rolls", rolls, 0, MOST_VOLUNTEERED)
-    row = researcher_row(table.viewer, project, character)
+    row = researcher_row(writer.viewer, project, character)
     if not rolls:
-        table.set(row, "place_in_line", 0)
+        writer.set(row, "place_in_line", 0)
     elif not row.rolls_offered:
-        last = max((each.place_in_line for each in table.rows.under(project, Researcher)), default=0)
-        table.set(row, "place_in_line", last + 1)
-    table.set(row, "volunteered", rolls)
-    table.set(row, "agreed_cost", eligibility_of(table.viewer, project, character).cost)
-    table.set(row, "agreed_fee", project.fee)
-    return table.log(Volunteered(rolls), project=project, character=character)
+        last = max((each.place_in_line for each in writer.rows.under(project, Researcher)), default=0)
+        writer.set(row, "place_in_line", last + 1)
+    writer.set(row, "volunteered", rolls)
+    writer.set(row, "agreed_cost", eligibility_of(writer.viewer, project, character).cost)
+    writer.set(row, "agreed_fee", project.fee)
+    return writer.log(Volunteered(rolls), project=project, character=character)
 
 
 def team_roll(
-    table: Table,
+    writer: Writer,
     *,
     project_id: int,
     character_ids: Sequence[int] | None = None,
@@ -81,11 +81,11 @@ def team_roll(
     `lineup` is the volunteers whose `faces` these are, in order. `after` is the last entry that the caller has seen:
     if the team has rolled since, that roll is the answer.
     """
-    viewer = table.viewer
+    viewer = writer.viewer
     project = find_project(viewer, project_id)
     if character_ids and not viewer.is_gm:
         raise PermissionDenied("Only a GM can name a team. Volunteer instead.")
-    table.allow_faces(faces)
+    writer.allow_faces(faces)
     _require_teamwork(project)
     if after is not None and (rolled := team_roll_after(viewer, project, after)):
         return rolled
@@ -101,17 +101,17 @@ def team_roll(
 
     mates = teammates(viewer, project, team)
     terms = state_of(viewer, project).terms
-    with table.rolling(faces) as dice:
+    with writer.rolling(faces) as dice:
         outcome = teams.team_roll(terms, project.insight, mates, dice)
     hit, miss, _ = teams.team_steps(terms, project.insight, mates)
     for character, passed in zip(team, outcome.facts["passed"], strict=True):
-        spend_attempt(table, project, character)
+        spend_attempt(writer, project, character)
         row = researcher_row(viewer, project, character)
         if passed:
-            table.set(row, "help", 0)
+            writer.set(row, "help", 0)
         if not character_ids:
-            table.add(row, "volunteered", -1)
+            writer.add(row, "volunteered", -1)
     facts = msgspec.convert(outcome.facts, TeamFacts)
-    with rewarding(table, project):
-        data = TeamRolled(*apply_outcome(table, project, outcome, (hit.chance, miss.chance)), facts)
-        return table.log(data, project=project, cast={"teammate": team}, dice=dice)
+    with rewarding(writer, project):
+        data = TeamRolled(*apply_outcome(writer, project, outcome, (hit.chance, miss.chance)), facts)
+        return writer.log(data, project=project, cast={"teammate": team}, dice=dice)

@@ -5,7 +5,7 @@ from typing import ClassVar
 from rest_framework import serializers
 
 from campaigns.actions.deleting import delete_unused
-from campaigns.actions.table import Table
+from campaigns.actions.writer import Writer
 from campaigns.api.texts import Duplicates
 from campaigns.models import Character
 from campaigns.queries.viewer import Viewer
@@ -15,7 +15,7 @@ from campaigns.web.endpoints import Creates, Data, Deletes, ListsInPages, Logs, 
 from campaigns.web.fields import Settings
 from research.actions import attempts, designs, own, progress, projects
 from research.models import Project
-from research.queries.projects import SETTINGS, ProjectView, project_view
+from research.queries.projects import SETTINGS, ProjectInfo, project_info
 from research.queries.state import find_project, freed_by_deleting, known_projects
 from research.rules.terms import MOST_INSIGHT, MOST_SUCCESSES, RANGES
 
@@ -75,9 +75,9 @@ class StartSerializer(serializers.Serializer):
 class Projects(ListsInPages, Creates):
     """The projects that the caller knows of."""
 
-    sends, replies = ProjectSettingsSerializer, ProjectView
+    sends, replies = ProjectSettingsSerializer, ProjectInfo
     list_all = staticmethod(known_projects)
-    does, view_of = projects.create_project, project_view
+    does, view_of = projects.create_project, project_info
     gms_write = True
 
     def page_size(self, viewer: Viewer) -> int:
@@ -88,20 +88,20 @@ class Projects(ListsInPages, Creates):
 class OneProject(Shows, Updates, Deletes):
     """One project. `method`, `die`, `head_start` and `crossed` are fixed while a roll on it stands."""
 
-    sends, replies = ProjectSettingsSerializer, ProjectView
-    find, does, view_of = find_project, projects.update_project, project_view
+    sends, replies = ProjectSettingsSerializer, ProjectInfo
+    find, does, view_of = find_project, projects.update_project, project_info
     gms_write = True
 
-    def destroy(self, table: Table, project_id: int) -> None:
-        project = find_project(table.viewer, project_id)
-        delete_unused(table, project, freed_by_deleting(table.viewer, project))
+    def destroy(self, writer: Writer, project_id: int) -> None:
+        project = find_project(writer.viewer, project_id)
+        delete_unused(writer, project, freed_by_deleting(writer.viewer, project))
 
 
 class StartOwn(Creates):
     """Give a character their own copy of a template. Replies with the copy."""
 
-    sends, replies = StartSerializer, ProjectView
-    find, does, view_of = find_project, own.start_project, project_view
+    sends, replies = StartSerializer, ProjectInfo
+    find, does, view_of = find_project, own.start_project, project_info
 
 
 class GiveUp(Logs):
@@ -129,17 +129,17 @@ class ExtraAttempts(Logs):
 class Split(Creates):
     """Make smaller projects on the same terms, as prerequisites of this one. Replies with this one."""
 
-    sends, replies = SplitSerializer, ProjectView
+    sends, replies = SplitSerializer, ProjectInfo
     find = find_project
     gms_write = True
 
-    def perform(self, table: Table, data: Data, project_id: int) -> ProjectView:
-        designs.split_project(table, project_id=project_id, **data)
-        return project_view(table.viewer, find_project(table.viewer, project_id))
+    def perform(self, writer: Writer, data: Data, project_id: int) -> ProjectInfo:
+        designs.split_project(writer, project_id=project_id, **data)
+        return project_info(writer.viewer, find_project(writer.viewer, project_id))
 
 
 class DuplicateProject(Duplicates):
     """Make a draft copy of a project, without its play, here or in another campaign."""
 
-    replies = ProjectView
-    find, does, view_of = find_project, designs.duplicate_project, project_view
+    replies = ProjectInfo
+    find, does, view_of = find_project, designs.duplicate_project, project_info

@@ -2,16 +2,16 @@
 
 from rest_framework import serializers
 
-from campaigns.actions.table import Table
+from campaigns.actions.writer import Writer
 from campaigns.queries.characters import find_character
-from campaigns.queries.log import RunView, run_view
+from campaigns.queries.log import RunInfo, run_info
 from campaigns.queries.rows import LARGEST_ID
 from campaigns.queries.viewer import Viewer
 from campaigns.web import fields
 from campaigns.web.endpoints import Creates, Data, Lists, Logs, Shows
 from research.actions import attempts, teams
 from research.queries.state import find_project
-from research.queries.teams import VolunteerView, volunteer_view, volunteer_views
+from research.queries.teams import VolunteerInfo, volunteer_info, volunteer_infos
 
 
 class AttemptSerializer(serializers.Serializer):
@@ -55,11 +55,11 @@ class Attempts(Logs):
 class AttemptRun(Creates):
     """Several attempts, one entry each, stopping at a discovery, a roadblock, completion or a refusal."""
 
-    sends, replies = AttemptRunSerializer, RunView
+    sends, replies = AttemptRunSerializer, RunInfo
     find = find_project
 
-    def perform(self, table: Table, data: Data, project_id: int) -> RunView:
-        return run_view(table.viewer, *attempts.keep_working(table, project_id=project_id, **data))
+    def perform(self, writer: Writer, data: Data, project_id: int) -> RunInfo:
+        return run_info(writer.viewer, *attempts.keep_working(writer, project_id=project_id, **data))
 
 
 class Help(Logs):
@@ -72,25 +72,25 @@ class Help(Logs):
 class Volunteers(Lists, Creates):
     """Who has agreed to team rolls, in the order of volunteering."""
 
-    sends, replies = VolunteerSerializer, VolunteerView
+    sends, replies = VolunteerSerializer, VolunteerInfo
     find = find_project
 
-    def list_all(self, viewer: Viewer, project_id: int) -> list[VolunteerView]:
-        return [each for each in volunteer_views(viewer, find_project(viewer, project_id)) if each["rolls"]]
+    def list_all(self, viewer: Viewer, project_id: int) -> list[VolunteerInfo]:
+        return [each for each in volunteer_infos(viewer, find_project(viewer, project_id)) if each["rolls"]]
 
-    def perform(self, table: Table, data: Data, project_id: int) -> VolunteerView:
-        viewer = table.viewer
-        teams.volunteer(table, project_id=project_id, character_id=data["character"], rolls=data["rolls"])
-        return volunteer_view(viewer, find_project(viewer, project_id), find_character(viewer, data["character"]))
+    def perform(self, writer: Writer, data: Data, project_id: int) -> VolunteerInfo:
+        viewer = writer.viewer
+        teams.volunteer(writer, project_id=project_id, character_id=data["character"], rolls=data["rolls"])
+        return volunteer_info(viewer, find_project(viewer, project_id), find_character(viewer, data["character"]))
 
 
 class OneVolunteer(Shows):
     """The team rolls that one character has agreed to."""
 
-    replies = VolunteerView
+    replies = VolunteerInfo
 
-    def show(self, viewer: Viewer, project_id: int, character_id: int) -> VolunteerView:
-        return volunteer_view(viewer, find_project(viewer, project_id), find_character(viewer, character_id))
+    def show(self, viewer: Viewer, project_id: int, character_id: int) -> VolunteerInfo:
+        return volunteer_info(viewer, find_project(viewer, project_id), find_character(viewer, character_id))
 
 
 class TeamRolls(Logs):

@@ -2,7 +2,7 @@
 
 from rest_framework import serializers
 
-from campaigns.actions.table import Table
+from campaigns.actions.writer import Writer
 from campaigns.queries.viewer import Viewer
 from campaigns.web import fields
 from campaigns.web.endpoints import Creates, Data, Deletes, Lists, Logs, Shows, Updates
@@ -11,14 +11,14 @@ from research.actions import story
 from research.models import Discovery, Note, Roadblock
 from research.queries import state
 from research.queries.projects import (
-    DiscoveryView,
-    NoteView,
-    RoadblockView,
-    discovery_view,
+    DiscoveryInfo,
+    NoteInfo,
+    RoadblockInfo,
+    discovery_info,
     find_note,
-    note_view,
-    note_views,
-    roadblock_view,
+    note_info,
+    note_infos,
+    roadblock_info,
 )
 from research.queries.state import find_discovery, find_project, find_roadblock
 
@@ -56,20 +56,20 @@ class ClearSerializer(serializers.Serializer):
 class Discoveries(Lists, Creates):
     """Handouts. Players see one once progress reaches it."""
 
-    sends, replies = DiscoverySerializer, DiscoveryView
-    find, does, view_of = find_project, story.add_discovery, discovery_view
+    sends, replies = DiscoverySerializer, DiscoveryInfo
+    find, does, view_of = find_project, story.add_discovery, discovery_info
     gms_write = True
 
-    def list_all(self, viewer: Viewer, project_id: int) -> list[DiscoveryView]:
+    def list_all(self, viewer: Viewer, project_id: int) -> list[DiscoveryInfo]:
         known = state.known_discoveries(viewer, find_project(viewer, project_id))
-        return [discovery_view(viewer, discovery) for discovery in known]
+        return [discovery_info(viewer, discovery) for discovery in known]
 
 
 class OneDiscovery(Shows, Updates, Deletes):
     """One discovery."""
 
-    sends, replies = DiscoverySerializer, DiscoveryView
-    find, does, view_of = find_discovery, story.update_discovery, discovery_view
+    sends, replies = DiscoverySerializer, DiscoveryInfo
+    find, does, view_of = find_discovery, story.update_discovery, discovery_info
     destroy = staticmethod(story.delete_discovery)
     gms_write = True
 
@@ -77,20 +77,20 @@ class OneDiscovery(Shows, Updates, Deletes):
 class Roadblocks(Lists, Creates):
     """Roadblocks. Players see one once it is reached, or if it is announced."""
 
-    sends, replies = RoadblockSerializer, RoadblockView
-    find, does, view_of = find_project, story.add_roadblock, roadblock_view
+    sends, replies = RoadblockSerializer, RoadblockInfo
+    find, does, view_of = find_project, story.add_roadblock, roadblock_info
     gms_write = True
 
-    def list_all(self, viewer: Viewer, project_id: int) -> list[RoadblockView]:
+    def list_all(self, viewer: Viewer, project_id: int) -> list[RoadblockInfo]:
         known = state.known_roadblocks(viewer, find_project(viewer, project_id))
-        return [roadblock_view(viewer, roadblock) for roadblock in known]
+        return [roadblock_info(viewer, roadblock) for roadblock in known]
 
 
 class OneRoadblock(Shows, Updates, Deletes):
     """One roadblock. It can be deleted until the log tells of it."""
 
-    sends, replies = RoadblockSerializer, RoadblockView
-    find, does, view_of = find_roadblock, story.update_roadblock, roadblock_view
+    sends, replies = RoadblockSerializer, RoadblockInfo
+    find, does, view_of = find_roadblock, story.update_roadblock, roadblock_info
     destroy = staticmethod(story.delete_roadblock)
     gms_write = True
 
@@ -106,19 +106,19 @@ class Clear(Logs):
 class Notes(Lists, Creates):
     """The table's notes on a project."""
 
-    sends, replies = NoteSerializer, NoteView
+    sends, replies = NoteSerializer, NoteInfo
     find = find_project
 
-    def list_all(self, viewer: Viewer, project_id: int) -> list[NoteView]:
-        return note_views(viewer, find_project(viewer, project_id))
+    def list_all(self, viewer: Viewer, project_id: int) -> list[NoteInfo]:
+        return note_infos(viewer, find_project(viewer, project_id))
 
-    def perform(self, table: Table, data: Data, project_id: int) -> NoteView:
-        return note_view(table.viewer, story.add_note(table, project_id=project_id, **data))
+    def perform(self, writer: Writer, data: Data, project_id: int) -> NoteInfo:
+        return note_info(writer.viewer, story.add_note(writer, project_id=project_id, **data))
 
 
 class OneNote(Shows, Deletes):
     """One note. Its author or a GM may delete it."""
 
-    replies = NoteView
-    find, view_of = find_note, note_view
+    replies = NoteInfo
+    find, view_of = find_note, note_info
     destroy = staticmethod(story.delete_note)

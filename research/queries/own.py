@@ -55,7 +55,7 @@ def terms_in_words(viewer: Viewer, template: Project, character: Character) -> s
     return f"{span(cost * own_goal(template, character), unit)} in all, at {each} a time"
 
 
-def start_view(viewer: Viewer, template: Project, character: Character) -> Startable:
+def start_info(viewer: Viewer, template: Project, character: Character) -> Startable:
     refusal = start_refusal(viewer, template, character)
     terms = terms_in_words(viewer, template, character)
     return {"id": template.pk, "title": template.title, "terms": terms, "why_not": refusal.cause if refusal else ""}
@@ -63,7 +63,7 @@ def start_view(viewer: Viewer, template: Project, character: Character) -> Start
 
 def startable(viewer: Viewer, character: Character) -> list[Startable]:
     templates = (each for each in known_projects(viewer) if each.template and not (each.archived or each.draft))
-    return [start_view(viewer, each, character) for each in templates if is_invited(viewer, each, character)]
+    return [start_info(viewer, each, character) for each in templates if is_invited(viewer, each, character)]
 
 
 def copies_of(viewer: Viewer, template: Project) -> list[Project]:

@@ -14,7 +14,7 @@ from campaigns.queries.viewer import PageOnly, Viewer, pick
 from campaigns.rules.words import and_list
 from research.models import Discovery, Note, Prerequisite, Project, ProjectSkill, Roadblock
 from research.queries import state as states
-from research.queries.researchers import ResearcherView, is_exhausted, researcher_view
+from research.queries.researchers import ResearcherInfo, is_exhausted, researcher_info
 from research.queries.rewards import discovery_rewards, gifts, outcomes_of, reward_in_words
 from research.rules.limits import grows_with_study
 from research.rules.progress import Status, fit_story
@@ -30,19 +30,19 @@ class Handout(TypedDict):
     body: str
 
 
-class DiscoveryView(Handout):
+class DiscoveryInfo(Handout):
     revealed: bool
     gives: NotRequired[Annotated[list[Gift], "For GMs only."]]
     gives_words: NotRequired[PageOnly[str]]
 
 
-class RoadblockView(Handout):
+class RoadblockInfo(Handout):
     announced: bool
     cleared: bool
     reached: bool
 
 
-class RowView(Band, total=False):
+class RowInfo(Band, total=False):
     """The rest is for GMs only. A player learns what a row says, or gives, by landing on it."""
 
     text: str
@@ -50,7 +50,7 @@ class RowView(Band, total=False):
     gives: list[dict[str, Any]]
 
 
-class NoteView(TypedDict):
+class NoteInfo(TypedDict):
     id: int
     author: str
     body: str
@@ -125,14 +125,14 @@ class ProjectCard(OpenSettings, HiddenNumbers, ProjectSecrets):
     prerequisites: list[int]
     in_effect: NotRequired[Annotated[ProjectTerms, "With the defaults filled in."]]
     dc_now: NotRequired[PageOnly[int]]
-    outcomes: NotRequired[Annotated[list[RowView], "Players get `from` and `steps`; under `hide_numbers`, none."]]
+    outcomes: NotRequired[Annotated[list[RowInfo], "Players get `from` and `steps`; under `hide_numbers`, none."]]
     status: Status
     exhausted: Annotated[bool, "Every researcher has run out of attempts."]
     reopens: NotRequired[Annotated[str, "When exhausted: what would let the work go on."]]
     insight: int
     crossed: Annotated[list[int], "The numbers crossed off the card."]
     progress: int
-    roadblocks: list[RoadblockView]
+    roadblocks: list[RoadblockInfo]
     progress_words: PageOnly[str]
     badge: PageOnly[str]
     method_title: PageOnly[str]
@@ -142,12 +142,12 @@ class ProjectCard(OpenSettings, HiddenNumbers, ProjectSecrets):
     rolls_dice: PageOnly[bool]
     teamwork: PageOnly[bool]
     needs_team: PageOnly[bool]
-    in_the_way: PageOnly[RoadblockView | None]
+    in_the_way: PageOnly[RoadblockInfo | None]
 
 
-class ProjectView(ProjectCard):
-    discoveries: list[DiscoveryView]
-    researchers: list[ResearcherView]
+class ProjectInfo(ProjectCard):
+    discoveries: list[DiscoveryInfo]
+    researchers: list[ResearcherInfo]
     method_blurb: PageOnly[str]
     insight_means: PageOnly[str]
     participant_names: PageOnly[list[str]]
@@ -161,7 +161,7 @@ SETTINGS = (*COLUMNS, "skills", "secondary_skills", "participants", "prerequisit
 OF_ONE_TABLE = ("draft", "paused", "archived", "participants", "prerequisites", "deadline")
 
 
-def roadblock_view(viewer: Viewer, roadblock: Roadblock) -> RoadblockView:
+def roadblock_info(viewer: Viewer, roadblock: Roadblock) -> RoadblockInfo:
     reached = roadblock in states.state_of(viewer, viewer.rows.one(Project, roadblock.project_id)).reached
     return {
         **pick(roadblock, Handout),
@@ -171,9 +171,9 @@ def roadblock_view(viewer: Viewer, roadblock: Roadblock) -> RoadblockView:
     }
 
 
-def discovery_view(viewer: Viewer, discovery: Discovery) -> DiscoveryView:
+def discovery_info(viewer: Viewer, discovery: Discovery) -> DiscoveryInfo:
     found = states.found_up_to(viewer, viewer.rows.one(Project, discovery.project_id))
-    view: DiscoveryView = {**pick(discovery, Handout), "revealed": discovery.at <= found}
+    view: DiscoveryInfo = {**pick(discovery, Handout), "revealed": discovery.at <= found}
     if viewer.is_gm:
         rewards = discovery_rewards(viewer, discovery)
         view["gives"] = gifts(viewer, rewards)
@@ -215,7 +215,7 @@ def project_card(viewer: Viewer, project: Project) -> ProjectCard:
         "insight": project.insight,
         "crossed": project.crossed,
         "progress": state.progress,
-        "roadblocks": [roadblock_view(viewer, each) for each in states.known_roadblocks(viewer, project)],
+        "roadblocks": [roadblock_info(viewer, each) for each in states.known_roadblocks(viewer, project)],
         "progress_words": states.progress_in_words(viewer, project),
         "badge": "archived" if project.archived else badge,
         "method_title": project.rules.title,
@@ -225,7 +225,7 @@ def project_card(viewer: Viewer, project: Project) -> ProjectCard:
         "rolls_dice": project.rules.rolls_dice,
         "teamwork": project.rules.teamwork,
         "needs_team": state.terms.team_only,
-        "in_the_way": roadblock_view(viewer, state.in_the_way) if state.in_the_way else None,
+        "in_the_way": roadblock_info(viewer, state.in_the_way) if state.in_the_way else None,
     }
     if project.endless:
         card.pop("goal", None)
@@ -234,12 +234,12 @@ def project_card(viewer: Viewer, project: Project) -> ProjectCard:
     if numbers:
         card["in_effect"] = pick(state.terms, ProjectTerms)
         card["dc_now"] = project.rules.dc_now(state.terms, project.insight)
-        bands: list[RowView] = [{"from": row["from"], "steps": row["steps"]} for row in project.outcomes]
-        card["outcomes"] = cast(list[RowView], outcomes_of(viewer, project)) if viewer.is_gm else bands
+        bands: list[RowInfo] = [{"from": row["from"], "steps": row["steps"]} for row in project.outcomes]
+        card["outcomes"] = cast(list[RowInfo], outcomes_of(viewer, project)) if viewer.is_gm else bands
     return card
 
 
-def project_view(viewer: Viewer, project: Project) -> ProjectView:
+def project_info(viewer: Viewer, project: Project) -> ProjectInfo:
     method, terms = project.rules, states.state_of(viewer, project).terms
     characters = [character for character in viewer.rows.all(Character) if not character.npc]
     return {
@@ -247,8 +247,8 @@ def project_view(viewer: Viewer, project: Project) -> ProjectView:
         "method_blurb": method.blurb,
         "insight_means": method.describe_insight(terms, project.insight, numbers=states.sees_numbers(viewer, project)),
         "participant_names": names_of(viewer, states.participants(viewer, project)),
-        "discoveries": [discovery_view(viewer, each) for each in states.known_discoveries(viewer, project)],
-        "researchers": [researcher_view(viewer, project, character) for character in characters],
+        "discoveries": [discovery_info(viewer, each) for each in states.known_discoveries(viewer, project)],
+        "researchers": [researcher_info(viewer, project, character) for character in characters],
     }
 
 
@@ -278,7 +278,7 @@ def project_words(viewer: Viewer, project: Project) -> list[str]:
     return [project.title, "archived" if project.archived else states.status_of(viewer, project), *starter, *skills]
 
 
-def note_view(viewer: Viewer, note: Note) -> NoteView:
+def note_info(viewer: Viewer, note: Note) -> NoteInfo:
     return {
         "id": note.pk,
         "body": note.body,
@@ -288,8 +288,8 @@ def note_view(viewer: Viewer, note: Note) -> NoteView:
     }
 
 
-def note_views(viewer: Viewer, project: Project) -> list[NoteView]:
-    return [note_view(viewer, note) for note in Note.objects.filter(project=project).order_by("pk")]
+def note_infos(viewer: Viewer, project: Project) -> list[NoteInfo]:
+    return [note_info(viewer, note) for note in Note.objects.filter(project=project).order_by("pk")]
 
 
 def find_note(viewer: Viewer, project_id: int, note_id: int) -> Note:

@@ -19,7 +19,7 @@ from research.rules import attempts, limits
 from research.rules.method import Position
 
 
-class ResearcherView(TypedDict):
+class ResearcherInfo(TypedDict):
     character: int
     attempts_used: int
     attempts_left: Annotated[int | None, "Null without a limit."]
@@ -147,7 +147,7 @@ def is_exhausted(viewer: Viewer, project: Project) -> bool:
     return next(left, None) == 0 and not any(left)
 
 
-def researcher_view(viewer: Viewer, project: Project, character: Character) -> ResearcherView:
+def researcher_info(viewer: Viewer, project: Project, character: Character) -> ResearcherInfo:
     row, eligibility = saved_researcher(viewer, project, character), eligibility_of(viewer, project, character)
     return {
         "character": character.pk,

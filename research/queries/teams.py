@@ -15,7 +15,7 @@ from research.rules import attempts
 from research.rules.teams import SMALLEST_TEAM, Teammate, team_steps
 
 
-class VolunteerView(TypedDict):
+class VolunteerInfo(TypedDict):
     id: Annotated[int, "The same as `character`."]
     character: int
     rolls: int
@@ -24,8 +24,8 @@ class VolunteerView(TypedDict):
     why_sitting_out: PageOnly[str]
 
 
-class TeamView(TypedDict):
-    volunteers: list[VolunteerView]
+class TeamInfo(TypedDict):
+    volunteers: list[VolunteerInfo]
     why_not: str
     action: Button
     chance: NotRequired[float]
@@ -81,7 +81,7 @@ def latest_entry_id(viewer: Viewer, project: Project) -> int:
     return log.visible(viewer).filter(project=project).order_by("-pk").values_list("pk", flat=True).first() or 0
 
 
-def volunteer_view(viewer: Viewer, project: Project, character: Character) -> VolunteerView:
+def volunteer_info(viewer: Viewer, project: Project, character: Character) -> VolunteerInfo:
     asked_again = is_asked_again(viewer, project, character)
     return {
         "id": character.pk,
@@ -93,17 +93,17 @@ def volunteer_view(viewer: Viewer, project: Project, character: Character) -> Vo
     }
 
 
-def volunteer_views(viewer: Viewer, project: Project) -> list[VolunteerView]:
-    return [volunteer_view(viewer, project, character) for character in volunteers(viewer, project)]
+def volunteer_infos(viewer: Viewer, project: Project) -> list[VolunteerInfo]:
+    return [volunteer_info(viewer, project, character) for character in volunteers(viewer, project)]
 
 
-def team_view(viewer: Viewer, project: Project) -> TeamView:
+def team_info(viewer: Viewer, project: Project) -> TeamInfo:
     """The next team roll by the volunteers."""
     able = able_volunteers(viewer, project)
     refusal = team_refusal(viewer, project, able)
     may_start = may_start_team_roll(viewer, project)
-    view: TeamView = {
-        "volunteers": volunteer_views(viewer, project),
+    view: TeamInfo = {
+        "volunteers": volunteer_infos(viewer, project),
         "why_not": refusal.detail if refusal else "" if may_start else "A volunteer or the GM starts the roll.",
         "action": {
             "label": "Roll as a team",

@@ -11,7 +11,7 @@ from research.queries.state import find_project, is_invited
 
 
 class ProjectAction(ActionForm):
-    tab = "research"
+    nav = "research"
 
     def prepare(self, **ids: Any) -> None:
         self.project = find_project(self.viewer, ids["project_id"])

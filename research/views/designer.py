@@ -62,4 +62,4 @@ def designer(request: HttpRequest, viewer: Viewer, **ids: int) -> HttpResponse:
         return show(request, viewer, "research/odds/designer.html#answers", 200, **context)
     form.before_showing()
     back = way_back(request) or form.back()
-    return show(request, viewer, form.template, 200, question=data, back=back, tab=form.tab, **context)
+    return show(request, viewer, form.template, 200, question=data, back=back, nav=form.nav, **context)

@@ -3,7 +3,7 @@
 from graphlib import TopologicalSorter
 from typing import TypedDict
 
-from research.queries.projects import ProjectCard, ProjectView
+from research.queries.projects import ProjectCard, ProjectInfo
 
 ROW_HEIGHT = 60
 LANE_WIDTH = 20
@@ -29,7 +29,7 @@ def notecard(project: ProjectCard) -> list[tuple[int, bool]]:
     return [(number, number in crossed) for number in range(1, project["die"] + 1)] if project["uses_card"] else []
 
 
-def track_cells(project: ProjectView) -> list[dict[str, bool]]:
+def track_cells(project: ProjectInfo) -> list[dict[str, bool]]:
     """One cell for each step that the viewer knows of. A roadblock stands before the step that it holds up."""
     discoveries = {each["at"] for each in project["discoveries"]}
     roadblocks = {each["at"] + 1 for each in project["roadblocks"] if not each["cleared"]}

@@ -4,7 +4,7 @@ from typing import Any
 
 from django import forms
 
-from campaigns.actions.table import Table
+from campaigns.actions.writer import Writer
 from campaigns.models import Character
 from campaigns.models.fields import values_of
 from campaigns.queries.skills import suggested_skills
@@ -53,7 +53,7 @@ def _lasting_switch(label: str, help_text: str = "") -> forms.BooleanField:
 
 class ProjectForm(SettingsForm):
     gm_only = True
-    tab = "research"
+    nav = "research"
     template = "research/project_form.html"
     aliases = {"title": "project_title", "template": "is_template", "gives": "becomes"}
     only_when = CONDITIONS
@@ -177,14 +177,14 @@ class ProjectForm(SettingsForm):
             values["team_only"] = self.cleaned_data.get("team_only", False)
         return values
 
-    def perform(self, table: Table, data: dict[str, Any]) -> Done:
+    def perform(self, writer: Writer, data: dict[str, Any]) -> Done:
         if self.project:
-            update_project(table, project_id=self.project.pk, values=self.settings())
+            update_project(writer, project_id=self.project.pk, values=self.settings())
             return Done("Saved. It applies from the next roll.")
-        project = create_project(table, values=self.settings())
+        project = create_project(writer, values=self.settings())
         if data.get("becomes"):
             ending = {"at": project.goal, "title": "The finished translation", "gives": [{"text": data["becomes"]}]}
-            add_discovery(table, project_id=project.pk, values=ending)
+            add_discovery(writer, project_id=project.pk, values=ending)
         message = "The project is ready. Add discoveries and roadblocks along its way."
         return Done(message, goto=campaign_url(self.viewer, "project", project.pk))
 

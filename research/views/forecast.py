@@ -25,4 +25,4 @@ def forecast_page(request: HttpRequest, viewer: Viewer, project_id: int) -> Http
     except ValidationError as error:
         context["complaints"] = error.messages
     template = "research/odds/forecast.html" + ("#forecast" if from_script(request) else "")
-    return show(request, viewer, template, 200, tab="research", **context)
+    return show(request, viewer, template, 200, nav="research", **context)

@@ -4,7 +4,7 @@ from typing import Any
 
 from django import forms
 
-from campaigns.actions.table import Table
+from campaigns.actions.writer import Writer
 from campaigns.queries.viewer import campaign_url
 from campaigns.rules.sizes import LONGEST_TITLE
 from campaigns.web import inputs
@@ -26,9 +26,9 @@ class StartForm(ProjectAction):
         self.title, self.intro = f"Start “{self.project.title}”", f"Starting is free. {self.price()}"
         self.choose_actor("character", self.invited())
 
-    def perform(self, table: Table, data: dict[str, Any]) -> Done:
-        copy = own.start_project(table, character_id=data["character"], title=data["heading"], **self.ids)
-        done = self.logged(*(entry for entry in table.logged if entry.kind == Started.name))
+    def perform(self, writer: Writer, data: dict[str, Any]) -> Done:
+        copy = own.start_project(writer, character_id=data["character"], title=data["heading"], **self.ids)
+        done = self.logged(*(entry for entry in writer.logged if entry.kind == Started.name))
         done.goto = "" if data["stay"] else campaign_url(self.viewer, "project", copy.pk)
         return done
 

@@ -11,13 +11,13 @@ from campaigns.web.pages import campaign_page, show
 from campaigns.web.paging import FEW, ROWS, ListPage, searched
 from research.models import Project
 from research.queries.options import research_option
-from research.queries.own import by_character, copies_of, may_give_up, start_view, was_given_up
+from research.queries.own import by_character, copies_of, may_give_up, start_info, was_given_up
 from research.queries.projects import (
-    discovery_view,
+    discovery_info,
     linked_cards,
-    note_views,
+    note_infos,
     project_card,
-    project_view,
+    project_info,
     project_words,
 )
 from research.queries.researchers import researchers
@@ -30,7 +30,7 @@ from research.queries.state import (
     sees_numbers,
     state_of,
 )
-from research.queries.teams import team_view
+from research.queries.teams import team_info
 from research.rules.limits import limit_in_words
 from research.views import drawing
 
@@ -60,7 +60,7 @@ def research_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         request,
         viewer,
         "research/list.html",
-        tab="research",
+        nav="research",
         searchable=len(known) > FEW,
         **parts,
         my_groups=by_character(parts["my_own"]),
@@ -72,14 +72,14 @@ def research_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 @campaign_page
 def project_page(request: HttpRequest, viewer: Viewer, project_id: int) -> HttpResponse:
     project = find_project(viewer, project_id)
-    view = project_view(viewer, project)
+    view = project_info(viewer, project)
     cards = linked_cards(viewer, project)
     working = {character.pk for character in researchers(viewer, project)}
     under_way = view["status"] not in ("complete", "draft", "template") and not project.archived
     involved = [each for each in mine(viewer) if not project.started_by_id or is_invited(viewer, project, each)]
     option = partial(research_option, viewer, project)
     starters = [each for each in involved if project.template and is_invited(viewer, project, each)]
-    starts = [(each.name, start_view(viewer, project, each)) for each in starters]
+    starts = [(each.name, start_info(viewer, project, each)) for each in starters]
     copies = ListPage(
         request, "copies", copies_of(viewer, project) if project.template else [], partial(project_card, viewer)
     )
@@ -87,7 +87,7 @@ def project_page(request: HttpRequest, viewer: Viewer, project_id: int) -> HttpR
         request,
         viewer,
         "research/project.html",
-        tab="research",
+        nav="research",
         project=view,
         waits_for=[each for each in cards if each["id"] in view["prerequisites"] and each["status"] != "complete"],
         may_give_up=may_give_up(viewer, project) and under_way,
@@ -104,9 +104,9 @@ def project_page(request: HttpRequest, viewer: Viewer, project_id: int) -> HttpR
         card=drawing.notecard(view),
         maps=[each for each in drawing.maps(cards) if any(node["id"] == project.pk for node in each["nodes"])],
         options=ListPage(request, "rollers", involved if under_way else [], option, ROWS),
-        team=team_view(viewer, project) if view["teamwork"] and under_way else None,
+        team=team_info(viewer, project) if view["teamwork"] and under_way else None,
         researchers=[each for each in view["researchers"] if each["character"] in working or each["attempts_used"]],
-        notes=note_views(viewer, project),
+        notes=note_infos(viewer, project),
         entries=lately(viewer, count=10, project=project.pk),
     )
 
@@ -115,10 +115,10 @@ def project_page(request: HttpRequest, viewer: Viewer, project_id: int) -> HttpR
 def print_page(request: HttpRequest, viewer: Viewer, project_id: int) -> HttpResponse:
     """Paper gets handed round, so it holds what a player may see unless a GM asks for the handouts still to come."""
     project = find_project(viewer, project_id)
-    view = project_view(viewer.as_everyone() if viewer.is_gm else viewer, project)
+    view = project_info(viewer.as_everyone() if viewer.is_gm else viewer, project)
     whole = viewer.is_gm and "all" in request.GET
     handouts = (
-        [discovery_view(viewer, each) for each in known_discoveries(viewer, project)] if whole else view["discoveries"]
+        [discovery_info(viewer, each) for each in known_discoveries(viewer, project)] if whole else view["discoveries"]
     )
     context = {
         "project": view,
@@ -127,4 +127,4 @@ def print_page(request: HttpRequest, viewer: Viewer, project_id: int) -> HttpRes
         "to_come": [each for each in handouts if not each["revealed"]],
         "whole": whole,
     }
-    return show(request, viewer, "research/print.html", tab="research", **context)
+    return show(request, viewer, "research/print.html", nav="research", **context)

@@ -5,7 +5,7 @@ from typing import Any
 
 from django import forms
 
-from campaigns.actions.table import Table
+from campaigns.actions.writer import Writer
 from campaigns.models import Character
 from campaigns.queries.rows import LARGEST_ID
 from campaigns.rules.words import and_list, count
@@ -50,11 +50,11 @@ class AttemptForm(RunForm, ResearchForm):
             self.button = "Work"
             self.fields.pop("dice", None)
 
-    def perform(self, table: Table, data: dict[str, Any]) -> Done:
+    def perform(self, writer: Writer, data: dict[str, Any]) -> Done:
         who = {"character_id": data["character"], **self.ids}
         if self.is_run(data):
-            return self.roll_on(data, partial(attempts.keep_working, table, **who))
-        return self.logged(attempts.attempt(table, faces=data["dice"], quoted=data["quoted"], **who))
+            return self.roll_on(data, partial(attempts.keep_working, writer, **who))
+        return self.logged(attempts.attempt(writer, faces=data["dice"], quoted=data["quoted"], **who))
 
 
 class HelpForm(ResearchForm):
@@ -70,9 +70,9 @@ class HelpForm(ResearchForm):
         others = [each for each in able if str(each.pk) != self.initial.get("character")]
         self.choose("helping", inputs.character_choices(others), "Nobody else is working on this project yet.")
 
-    def perform(self, table: Table, data: dict[str, Any]) -> Done:
+    def perform(self, writer: Writer, data: dict[str, Any]) -> Done:
         who = {"character_id": data["character"], "helping_id": data["helping"]}
-        return self.logged(teams.help_out(table, faces=data["dice"], **who, **self.ids))
+        return self.logged(teams.help_out(writer, faces=data["dice"], **who, **self.ids))
 
 
 class VolunteerForm(AtAPrice):
@@ -83,10 +83,10 @@ class VolunteerForm(AtAPrice):
     character = inputs.OneOf(label="Who")
     rolls = inputs.number("For how many rolls", "0 withdraws.", initial=1)
 
-    def perform_as_agreed(self, table: Table) -> Done:
+    def perform_as_agreed(self, writer: Writer) -> Done:
         """Withdrawing is free at any price."""
         data = self.cleaned_data
-        return super().perform_as_agreed(table) if data["rolls"] else self.perform(table, data)
+        return super().perform_as_agreed(writer) if data["rolls"] else self.perform(writer, data)
 
     def before_showing(self) -> None:
         offered = {each: researcher_row(self.viewer, self.project, each).rolls_offered for each in self.invited()}
@@ -97,8 +97,8 @@ class VolunteerForm(AtAPrice):
             self.fields["rolls"].help_text = " ".join([*present, "0 withdraws."])
         self.intro += f" {self.price()}"
 
-    def perform(self, table: Table, data: dict[str, Any]) -> Done:
-        return self.logged(teams.volunteer(table, character_id=data["character"], rolls=data["rolls"], **self.ids))
+    def perform(self, writer: Writer, data: dict[str, Any]) -> Done:
+        return self.logged(teams.volunteer(writer, character_id=data["character"], rolls=data["rolls"], **self.ids))
 
 
 class TeamRollForm(ResearchForm):
@@ -124,10 +124,10 @@ class TeamRollForm(ResearchForm):
         else:
             del self.fields["characters"]
 
-    def perform(self, table: Table, data: dict[str, Any]) -> Done:
+    def perform(self, writer: Writer, data: dict[str, Any]) -> Done:
         known = {"lineup": data["lineup"] or [each.pk for each in self.team()], "after": data["after"], **self.ids}
-        entry = teams.team_roll(table, character_ids=data["characters"], faces=data["dice"], **known)
+        entry = teams.team_roll(writer, character_ids=data["characters"], faces=data["dice"], **known)
         done = self.logged(entry)
-        if entry not in table.logged:
+        if entry not in writer.logged:
             done.message = f"{entry.actor_name} has just rolled for the team, so nothing more was rolled."
         return done

@@ -4,7 +4,7 @@ from typing import Any
 
 from django import forms
 
-from campaigns.actions.table import Table
+from campaigns.actions.writer import Writer
 from campaigns.queries.viewer import campaign_url
 from campaigns.rules.words import count
 from campaigns.web import inputs
@@ -48,8 +48,8 @@ class ExtraAttemptsForm(ProjectAction):
         self.title = f"Extra attempts at “{self.project.title}”"
         self.choose_actor("character", self.invited())
 
-    def perform(self, table: Table, data: dict[str, Any]) -> Done:
-        return self.logged(attempts.give_extra_attempts(table, character_id=data.pop("character"), **self.ids, **data))
+    def perform(self, writer: Writer, data: dict[str, Any]) -> Done:
+        return self.logged(attempts.give_extra_attempts(writer, character_id=data.pop("character"), **self.ids, **data))
 
 
 class SwitchForm(ProjectAction):
@@ -71,9 +71,9 @@ class SwitchForm(ProjectAction):
             self.title, self.button = f"Open “{self.project.title}” to the table", "Open"
             self.fields["switch"].widget = forms.HiddenInput()
 
-    def perform(self, table: Table, data: dict[str, Any]) -> Done:
+    def perform(self, writer: Writer, data: dict[str, Any]) -> Done:
         values, message = self.SWITCHES[data["switch"]]
-        projects.update_project(table, values=values, **self.ids)
+        projects.update_project(writer, values=values, **self.ids)
         return Done(message)
 
 
@@ -89,9 +89,9 @@ class SplitForm(ProjectAction):
     def before_showing(self) -> None:
         self.obstacle = designs.why_not_split(self.viewer, self.project)
 
-    def perform(self, table: Table, data: dict[str, Any]) -> Done:
+    def perform(self, writer: Writer, data: dict[str, Any]) -> Done:
         titles = [line.strip() for line in data["titles"].splitlines() if line.strip()]
-        parts = designs.split_project(table, titles=titles, goal=data["goal"], **self.ids)
+        parts = designs.split_project(writer, titles=titles, goal=data["goal"], **self.ids)
         return Done(f"It now waits for {count(len(parts), 'smaller project')}.")
 
 
@@ -102,13 +102,13 @@ class CopyProjectForm(CopyForm, ProjectAction):
         "In another campaign, the projects that it waits for are copied too."
     )
 
-    def perform(self, table: Table, data: dict[str, Any]) -> Done:
-        copy = designs.duplicate_project(table, source=self.viewer, **self.ids)
-        return Done("This is the copy.", goto=campaign_url(table.viewer, "project", copy.pk))
+    def perform(self, writer: Writer, data: dict[str, Any]) -> Done:
+        copy = designs.duplicate_project(writer, source=self.viewer, **self.ids)
+        return Done("This is the copy.", goto=campaign_url(writer.viewer, "project", copy.pk))
 
 
 class DeleteProjectForm(DeleteUnusedForm):
-    tab, find = "research", find_project
+    nav, find = "research", find_project
 
     def also(self) -> list[str]:
         return freed_by_deleting(self.viewer, self.found)

@@ -6,7 +6,7 @@ from typing import Any
 from django import forms
 from django.http import Http404
 
-from campaigns.actions.table import Table
+from campaigns.actions.writer import Writer
 from campaigns.queries.skills import suggested_skills
 from campaigns.queries.viewer import campaign_url
 from campaigns.rules.sizes import LONGEST_TITLE
@@ -35,7 +35,7 @@ def _field(name: str, ask: Ask) -> forms.Field:
 class StartingPointForm(ActionForm):
     button = "Create it"
     gm_only = True
-    tab = "research"
+    nav = "research"
     back_to = "project-start"
 
     def prepare(self, **ids: Any) -> None:
@@ -50,9 +50,9 @@ class StartingPointForm(ActionForm):
     def before_showing(self) -> None:
         self.extra["skills"] = suggested_skills(self.viewer)
 
-    def perform(self, table: Table, data: dict[str, Any]) -> Done:
-        settings, discoveries = filled_in(self.point, data, table.campaign.time_unit)
+    def perform(self, writer: Writer, data: dict[str, Any]) -> Done:
+        settings, discoveries = filled_in(self.point, data, writer.campaign.time_unit)
         design = Design(settings=settings, discoveries=discoveries, roadblocks=[])
-        project = create_from_design(table, design=design, settings={"draft": False})
+        project = create_from_design(writer, design=design, settings={"draft": False})
         message = "Players can now start their own." if project.template else "The project is ready."
         return Done(message, goto=campaign_url(self.viewer, "project", project.pk))

@@ -47,7 +47,7 @@ def start_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         request,
         viewer,
         "research/start.html",
-        tab="research",
+        nav="research",
         starts=STARTS,
         others=others,
         sizes=SIZES,

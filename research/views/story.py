@@ -4,13 +4,13 @@ from typing import Any
 
 from django import forms
 
-from campaigns.actions.table import Table
+from campaigns.actions.writer import Writer
 from campaigns.queries.skills import suggested_skills
 from campaigns.rules.sizes import LONGEST_TITLE
 from campaigns.web import inputs
 from campaigns.web.forms import Done, SettingsForm
 from research.actions import story
-from research.queries.projects import Handout, discovery_view, roadblock_view
+from research.queries.projects import Handout, discovery_info, roadblock_info
 from research.queries.rewards import texts_to_give
 from research.queries.side_effects import side_effects_of_deleting, why_it_stays
 from research.queries.state import find_discovery, find_roadblock, progress_in_words, state_of
@@ -45,7 +45,7 @@ class DiscoveryForm(MilestoneForm):
     def prepare(self, **ids: Any) -> None:
         super().prepare(**ids)
         if "discovery_id" in ids:
-            self.edit(discovery_view(self.viewer, find_discovery(self.viewer, **ids)))
+            self.edit(discovery_info(self.viewer, find_discovery(self.viewer, **ids)))
 
     def before_showing(self) -> None:
         progress, goal = state_of(self.viewer, self.project).progress, self.project.last_step
@@ -57,9 +57,9 @@ class DiscoveryForm(MilestoneForm):
         self.fields["at"].help_text = f"From 1 to {goal}. The table is at {progress}."
         self.initial.setdefault("at", min(progress + 1, goal))
 
-    def perform(self, table: Table, data: dict[str, Any]) -> Done:
+    def perform(self, writer: Writer, data: dict[str, Any]) -> Done:
         save = story.update_discovery if self.stored else story.add_discovery
-        discovery = save(table, values=self.settings(), **self.ids)
+        discovery = save(writer, values=self.settings(), **self.ids)
         return Done(f"“{discovery.title}” is at {self.project.step_name} {discovery.at}.")
 
 
@@ -75,16 +75,16 @@ class RoadblockForm(MilestoneForm):
     def prepare(self, **ids: Any) -> None:
         super().prepare(**ids)
         if "roadblock_id" in ids:
-            self.edit(roadblock_view(self.viewer, find_roadblock(self.viewer, **ids)))
+            self.edit(roadblock_info(self.viewer, find_roadblock(self.viewer, **ids)))
 
     def before_showing(self) -> None:
         progress = progress_in_words(self.viewer, self.project)
         self.fields["at"].label = f"Stops the work after {self.project.step_name}"
         self.fields["at"].help_text = f"Leave empty to stop it now. So far: {progress}."
 
-    def perform(self, table: Table, data: dict[str, Any]) -> Done:
+    def perform(self, writer: Writer, data: dict[str, Any]) -> Done:
         save = story.update_roadblock if self.stored else story.add_roadblock
-        roadblock = save(table, values=self.settings(), **self.ids)
+        roadblock = save(writer, values=self.settings(), **self.ids)
         return Done(f"“{roadblock.title}” stands after {self.project.step_name} {roadblock.at}.")
 
 

@@ -3,7 +3,7 @@ from django.contrib.auth import get_user
 
 from campaigns.actions.campaign import create_campaign
 from campaigns.actions.invites import create_invite
-from campaigns.actions.table import open_table
+from campaigns.actions.writer import open_writer
 from tests.servers import PASSWORD
 from yaosc_web.accounts.forms import SignupForm
 from yaosc_web.accounts.models import User
@@ -72,8 +72,8 @@ def test_under_invite_only_the_first_account_needs_no_invite_and_the_second_does
 def test_under_invite_only_a_link_for_one_person_opens_one_account(client, settings, ada):
     settings.INVITE_ONLY = True
     campaign = create_campaign(user=ada, values={"name": "Thule"})
-    with open_table(ada, campaign.pk) as table:
-        link = f"/join/{create_invite(table, values={'max_uses': 1}).code}/"
+    with open_writer(ada, campaign.pk) as writer:
+        link = f"/join/{create_invite(writer, values={'max_uses': 1}).code}/"
     assert "You have joined Thule" in client.get(sign_up(client, "brin", next=link).url, follow=True).text
     assert campaign.members.filter(user__username="brin").exists()
     client.logout()

@@ -5,7 +5,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 from django.db.models import SET_NULL, Func
 
-from campaigns.actions.table import open_table
+from campaigns.actions.writer import open_writer
 from campaigns.entries.time import Granted
 from campaigns.models import Campaign, Character, Entry, Lesson
 from campaigns.models.figures import Figure, figures
@@ -152,10 +152,10 @@ def test_a_log_that_still_names_a_deleted_offer_can_be_read_undone_and_exported(
 def test_what_an_entry_about_a_deleted_thing_did_to_others_still_holds(game):
     """No kind does this yet, so a grant plays the part of buying a book."""
     text = game.text()
-    with open_table(game.gm.user, game.id) as table:
-        ilse = table.rows.one(Character, game.ilse)
-        table.add(ilse, "downtime", -5)
-        entry = table.log(Granted(-5), character=ilse, text_id=id_of(text))
+    with open_writer(game.gm.user, game.id) as writer:
+        ilse = writer.rows.one(Character, game.ilse)
+        writer.add(ilse, "downtime", -5)
+        entry = writer.log(Granted(-5), character=ilse, text_id=id_of(text))
     delete(game, text)
     assert game.gm.get(f"log/{entry.pk}/")["summary"].startswith("An entry about the text “A Primer” stood here.")
     game.anna.get(f"log/{entry.pk}/", 404)
@@ -167,10 +167,10 @@ def test_a_figure_that_named_a_deleted_thing_names_nothing_all_through_the_log(g
     monkeypatch.setitem(figures(), "lesson.student_id", Figure(Lesson, "student_id"))
     monkeypatch.setattr(Lesson._meta.get_field("student").remote_field, "on_delete", SET_NULL)
     uli, offer = game.character(game.anna, "Uli"), game.gm.post("lessons/", teacher=game.ilse, skill="Lore", die=6)
-    with open_table(game.gm.user, game.id) as table:
+    with open_writer(game.gm.user, game.id) as writer:
         for student in (game.odo, uli):
-            table.set(table.rows.one(Lesson, offer["id"]), "student_id", student)
-            entry = table.log(Granted(1), character=table.rows.one(Character, game.ilse))
+            writer.set(writer.rows.one(Lesson, offer["id"]), "student_id", student)
+            entry = writer.log(Granted(1), character=writer.rows.one(Character, game.ilse))
     delete(game, game.ODO)
     game.void({"id": entry.pk})
     assert game.gm.get(f"lessons/{offer['id']}/")["student"] is None

@@ -1,5 +1,5 @@
-from campaigns.actions.table import open_table_as_server
 from campaigns.actions.time import advance_clock
+from campaigns.actions.writer import open_server_writer
 from campaigns.queries.news import NEWS_READ
 
 
@@ -46,6 +46,6 @@ def test_only_an_entry_that_the_caller_can_see_can_be_marked(game):
 
 
 def test_what_the_server_did_by_itself_is_news_to_the_gm_too(game):
-    with open_table_as_server(game.id) as table:
-        advance_clock(table, amount=7, note="A week")
+    with open_server_writer(game.id) as writer:
+        advance_clock(writer, amount=7, note="A week")
     assert notes(game.gm.get("news/")) == ["A week"]

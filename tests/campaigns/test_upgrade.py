@@ -19,9 +19,9 @@ NPCS = {
 }
 
 
-def add_copy(database, table, where, **changes):
-    row = dict(database.execute(f"SELECT * FROM {table} WHERE {where}").fetchone()) | {"id": None} | changes
-    return database.execute(f"INSERT INTO {table} VALUES ({', '.join('?' * len(row))})", [*row.values()]).lastrowid
+def add_copy(database, writer, where, **changes):
+    row = dict(database.execute(f"SELECT * FROM {writer} WHERE {where}").fetchone()) | {"id": None} | changes
+    return database.execute(f"INSERT INTO {writer} VALUES ({', '.join('?' * len(row))})", [*row.values()]).lastrowid
 
 
 @pytest.fixture(scope="module")

@@ -18,11 +18,11 @@ FILE = "multipart/form-data; boundary=x"
 # Notes that do not compress, so that the export outgrows every socket's buffer.
 LONG_LOG = """
 import secrets
-from campaigns.actions.table import open_table_as_server
+from campaigns.actions.writer import open_server_writer
 from campaigns.actions.time import advance_clock
 from campaigns.models import Entry
-with open_table_as_server({}) as table:
-    advance_clock(table, amount=1)
+with open_server_writer({}) as writer:
+    advance_clock(writer, amount=1)
 entry = Entry.objects.values().last()
 Entry.objects.bulk_create(Entry(**entry | dict(id=None, note=secrets.token_urlsafe(60_000))) for _ in range(100))
 """

@@ -6,7 +6,7 @@ from functools import partial
 import pytest
 from django.db import OperationalError, connection
 
-from campaigns.actions import turns
+from campaigns.actions import sqlite_lock
 from campaigns.actions.transactions import writing
 from campaigns.models import Text
 from tests.cast import Game
@@ -48,11 +48,11 @@ def meanwhile(monkeypatch, module, name, work):
 def test_another_campaign_waits_for_longer_than_it_would_for_another_program(transactional_db, monkeypatch):
     game, other = Game(), Game("other-")
     roll = {"character": other.character(), "skill": "Lore"}
-    monkeypatch.setattr(turns, "WAIT_FOR_OTHER_PROGRAM", 0)
+    monkeypatch.setattr(sqlite_lock, "WAIT_FOR_OTHER_PROGRAM", 0)
 
     def roll_and_linger():
         rolling = elsewhere(lambda: other.gm.post("checks/", **roll))
-        assert not wait([rolling], 3 * turns.HURRIED_WAIT).done
+        assert not wait([rolling], 3 * sqlite_lock.HURRIED_WAIT).done
         return rolling
 
     rolls = meanwhile(monkeypatch, actions, "create_text", roll_and_linger)

@@ -123,8 +123,8 @@ def test_an_import_whose_server_was_killed_is_cleared_away_by_the_next(sqlite_si
     write_long(one_round(gm), 20_000, file)
     with closing(sqlite3.connect(sqlite_site.data / "yaosc.sqlite3")) as database, ThreadPoolExecutor() as pool:
 
-        def count(table):
-            return database.execute(f"SELECT COUNT(*) FROM campaigns_{table}").fetchall()[0][0]
+        def count(writer):
+            return database.execute(f"SELECT COUNT(*) FROM campaigns_{writer}").fetchall()[0][0]
 
         before = count("entry")
         pool.submit(gm.post, "campaigns/import/", files={"file": file.read_bytes()})

@@ -142,7 +142,7 @@ def test_the_background_round_measures_a_campaign_again_only_once_it_has_changed
     [("MOST_LIST_ITEMS", "texts/import/", books), ("MOST_ENTRIES", "characters/import/", partial(roster, score=3))],
 )
 def test_one_request_adds_only_so_much(game, monkeypatch, limit, path, rows):
-    monkeypatch.setattr(f"campaigns.actions.table.{limit}", 10)
+    monkeypatch.setattr(f"campaigns.actions.writer.{limit}", 10)
     assert upload(game.gm, path, rows(11), 409)["code"] == "too_much"
     assert not game.gm.list(path.removesuffix("import/"))
     upload(game.gm, path, rows(10))

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
-from campaigns.actions.table import open_table
+from campaigns.actions.writer import open_writer
 from campaigns.models import Entry
 from tests.cast import Game, id_of
 from tests.clocks import let_pass
@@ -229,7 +229,7 @@ def test_while_the_table_is_locked_a_press_is_told_so_and_does_not_roll_later(tr
         monkeypatch.setattr(interactions, name, value)
     game = set_up(Game())
     button = game.her.downtime().button("The Codex")
-    with monkeypatch.context() as hurried, open_table(game.gm.user, game.id):
+    with monkeypatch.context() as hurried, open_writer(game.gm.user, game.id):
         hurried.setattr(interactions, "TO_ACT", 0.4)
         hurried.setattr(interactions, "TO_ANSWER", 0.5)
         answer = game.her.press(button)

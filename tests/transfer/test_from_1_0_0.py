@@ -26,7 +26,7 @@ with sqlite_file("old.sqlite3") as source:
 """
 LOOK_AND_UNDO = """
 import io, json
-from campaigns.actions.table import open_table
+from campaigns.actions.writer import open_writer
 from campaigns.actions.undo import void_entry
 from campaigns.queries.log import read_log
 from campaigns.queries.viewer import viewers_for
@@ -41,8 +41,8 @@ export_campaign(gm, file := io.BytesIO())
 told = [[entry["summary"] for entry in read_log(viewer, count=500)] for viewer in (gm, anna)]
 for entry in read_log(gm, count=500):
     if entry["voidable"]:
-        with open_table(gm.member.user, gm.campaign.pk) as table:
-            void_entry(table, entry_id=entry["id"])
+        with open_writer(gm.member.user, gm.campaign.pk) as writer:
+            void_entry(writer, entry_id=entry["id"])
 gm.campaign.refresh_from_db()
 print(json.dumps([json.loads(file.getvalue()), *told, gm.campaign.today, list(disagreements(gm.campaign))]))
 """

@@ -22,7 +22,7 @@ each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda folder: f
 UPGRADE_AND_UNDO = f"""
 import io, json
 from django.contrib.auth import authenticate
-from campaigns.actions.table import open_table
+from campaigns.actions.writer import open_writer
 from campaigns.actions.undo import void_entry
 from campaigns.queries.log import read_log
 from tests.replay import disagreements
@@ -39,8 +39,8 @@ gm = authenticate(username="gm", password={PASSWORD!r})
 [viewer], opened = viewers_for(gm), export()
 for entry in read_log(viewer, count=500):
     if entry["voidable"]:
-        with open_table(gm, viewer.campaign.pk) as table:
-            void_entry(table, entry_id=entry["id"])
+        with open_writer(gm, viewer.campaign.pk) as writer:
+            void_entry(writer, entry_id=entry["id"])
 print(json.dumps([opened, export(), list(disagreements(viewer.campaign))]))
 """
 

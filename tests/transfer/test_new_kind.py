@@ -4,7 +4,7 @@ import pytest
 from django.apps import apps
 from django.db import connection
 
-from campaigns.actions.table import open_table
+from campaigns.actions.writer import open_writer
 from campaigns.models import Character, Skill
 from campaigns.models.figures import figures
 from campaigns.queries.belongings import parents
@@ -33,11 +33,11 @@ def shop(transactional_db, settings):
             return Wording(f"{subject(viewer, entry).name} traded for {self.coins} coins")
 
     def trade(game, character_id, coins, text_id=None):
-        with open_table(game.gm.user, game.id) as table:
+        with open_writer(game.gm.user, game.id) as writer:
             purse, _ = app.get_model("Purse").objects.get_or_create(character_id=character_id)
-            table.add(purse, "coins", coins)
-            table.set(purse, "text_id", text_id)
-            return {"id": table.log(Traded(coins), character=table.rows.one(Character, character_id)).pk}
+            writer.add(purse, "coins", coins)
+            writer.set(purse, "text_id", text_id)
+            return {"id": writer.log(Traded(coins), character=writer.rows.one(Character, character_id)).pk}
 
     settings.INSTALLED_APPS = [*settings.INSTALLED_APPS, "tests.transfer.shop"]
     app = apps.get_app_config("shop")

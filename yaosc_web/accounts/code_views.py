@@ -15,7 +15,7 @@ from django.views.decorators.cache import never_cache
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from campaigns.actions.table import Table
+from campaigns.actions.writer import Writer
 from campaigns.queries.campaign import find_member
 from campaigns.queries.viewer import Viewer, campaign_url
 from campaigns.web import inputs
@@ -29,13 +29,13 @@ from yaosc_web.accounts.models import LoginCode, User
 from yaosc_web.hosting.allowances import Exhausted
 
 
-class LoginCodeView(TypedDict):
+class LoginCodeInfo(TypedDict):
     code: Annotated[str, "To type at `/code/`. It works once."]
     url: Annotated[str, "A link with the code in it. Only opening it spends nothing."]
     expires: datetime
 
 
-def code_view(request: HttpRequest, code: LoginCode) -> LoginCodeView:
+def code_info(request: HttpRequest, code: LoginCode) -> LoginCodeInfo:
     half = codes.CODE_LENGTH // 2
     shown = f"{code.code[:half]}-{code.code[half:]}"
     return {"code": shown, "url": absolute_url(request, reverse("code", args=[shown])), "expires": code.expires}
@@ -45,7 +45,7 @@ def _shown(request: HttpRequest, code: LoginCode | None) -> dict[str, Any]:
     """What `accounts/parts/code.html` needs."""
     if code is None:
         return {"minutes": codes.MINUTES}
-    view, where = code_view(request, code), absolute_url(request, reverse("code"))
+    view, where = code_info(request, code), absolute_url(request, reverse("code"))
     return {"code": view, "qr": qr_image(view["url"]), "where": where, "local": is_local(where)}
 
 
@@ -61,7 +61,7 @@ def add_device(request: HttpRequest) -> HttpResponse:
 class LetBackInForm(ActionForm):
     button = "Make the code"
     gm_only = True
-    tab = back_to = "party"
+    nav = back_to = "party"
 
     def prepare(self, **ids: Any) -> None:
         name = find_member(self.viewer, **ids).name
@@ -71,8 +71,8 @@ class LetBackInForm(ActionForm):
             f"It works once, for {codes.MINUTES} minutes, and the log tells the table."
         )
 
-    def perform(self, table: Table, data: dict[str, Any]) -> Done:
-        codes.make_gms_code(table, **self.ids)
+    def perform(self, writer: Writer, data: dict[str, Any]) -> Done:
+        codes.make_gms_code(writer, **self.ids)
         return Done(goto=campaign_url(self.viewer, "member-code", self.ids["member_id"]))
 
 
@@ -81,18 +81,18 @@ def gms_code_page(request: HttpRequest, viewer: Viewer, member_id: int) -> HttpR
     member = find_member(viewer, member_id)
     viewer.require_gm()
     shown = _shown(request, codes.live_code(member.user_id, gm_id=request.user.pk))
-    return show(request, viewer, "accounts/gms_code.html", tab="party", name=member.name, member_id=member_id, **shown)
+    return show(request, viewer, "accounts/gms_code.html", nav="party", name=member.name, member_id=member_id, **shown)
 
 
 class GmsCode(CampaignEndpoint):
     """Make a code that lets a player who has no password back in. Asking again while it lasts gives the same one."""
 
-    replies = LoginCodeView
+    replies = LoginCodeInfo
     find = find_member
     gms_write = True
 
-    def perform(self, table: Table, data: Data, member_id: int) -> LoginCodeView:
-        return code_view(self.request, codes.make_gms_code(table, member_id=member_id))
+    def perform(self, writer: Writer, data: Data, member_id: int) -> LoginCodeInfo:
+        return code_info(self.request, codes.make_gms_code(writer, member_id=member_id))
 
     def post(self, request: Request, campaign_id: int, **ids: int) -> Response:
         # Not through `created`, whose receipt would keep the code.

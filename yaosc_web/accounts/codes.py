@@ -7,8 +7,8 @@ from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.crypto import get_random_string
 
-from campaigns.actions.table import Table, open_table
 from campaigns.actions.transactions import writing
+from campaigns.actions.writer import Writer, open_writer
 from campaigns.entries.logins import CodeMade, CodeUsed
 from campaigns.models import Member
 from campaigns.queries.campaign import find_member
@@ -62,14 +62,14 @@ def require_may_be_let_back_in(member: Member) -> None:
         raise Refused("has_password", f"{member.name} logs in with a password, so a GM cannot let them in. {way_on}")
 
 
-def make_gms_code(table: Table, *, member_id: int) -> LoginCode:
+def make_gms_code(writer: Writer, *, member_id: int) -> LoginCode:
     """A code that logs a player in on a new device, and out of all others."""
-    member = find_member(table.viewer, member_id)
-    table.viewer.require_gm()
+    member = find_member(writer.viewer, member_id)
+    writer.viewer.require_gm()
     require_may_be_let_back_in(member)
-    code, is_new = _make(member.user, table.viewer.user_id)
+    code, is_new = _make(member.user, writer.viewer.user_id)
     if is_new:
-        table.log(CodeMade(player=member.user.username, called=member.name))
+        writer.log(CodeMade(player=member.user.username, called=member.name))
     return code
 
 
@@ -86,12 +86,12 @@ def _come_back(code: LoginCode) -> User:
     member = Member.objects.filter(user=code.user_id).first()
     if member is None:
         raise ValidationError(WRONG_CODE)
-    with open_table(code.user, member.campaign_id) as table:
+    with open_writer(code.user, member.campaign_id) as writer:
         member.user = user = _spend(code)
-        if not (may_be_let_back_in(member) and table.campaign.members.filter(user=code.gm_id, role="gm").exists()):
+        if not (may_be_let_back_in(member) and writer.campaign.members.filter(user=code.gm_id, role="gm").exists()):
             raise ValidationError(WRONG_CODE)
         end_other_logins(user)
-        table.log(CodeUsed())
+        writer.log(CodeUsed())
     return user
 
 

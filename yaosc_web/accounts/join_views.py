@@ -15,7 +15,7 @@ from campaigns.actions.invites import accept_invite
 from campaigns.models import Invite
 from campaigns.queries.campaign import version_for
 from campaigns.queries.characters import mine, without_player
-from campaigns.queries.invites import WelcomeView, campaign_joined, usable_invite, welcome_view
+from campaigns.queries.invites import WelcomeInfo, campaign_joined, usable_invite, welcome_info
 from campaigns.queries.viewer import campaign_url, viewer_for
 from campaigns.rules.names import LONGEST_PERSONS_NAME
 from campaigns.rules.refusals import Refused
@@ -49,7 +49,7 @@ class NewcomerForm(forms.Form):
     )
     intelligence = inputs.number("Intelligence modifier", required=False)
 
-    def __init__(self, data: Any, welcome: WelcomeView) -> None:
+    def __init__(self, data: Any, welcome: WelcomeInfo) -> None:
         lines = [{"name": skill, "score": "", "ranks": ""} for skill in welcome["skills"]]
         super().__init__(data, initial={"skills": lines}, label_suffix="")
         self.fields["skills"].widget.attrs["ranks"] = "ranks" in welcome["numbers"]
@@ -110,7 +110,7 @@ def _as_newcomer(request: HttpRequest, code: str) -> HttpResponse:
     posted = request.method == "POST"
     try:
         invite = usable_invite(code)
-        form = NewcomerForm(request.POST if posted else None, welcome := welcome_view(invite))
+        form = NewcomerForm(request.POST if posted else None, welcome := welcome_info(invite))
         if posted and (way_on := _sign_up_and_join(request, invite, form)):
             return way_on
         context = {**welcome, "form": form, "name_taken": form.has_error("name", "taken")}
@@ -142,7 +142,7 @@ def _with_account(request: HttpRequest, code: str) -> HttpResponse:
         return _dead_link(request, error)
     if is_member and (invite.role == "player" or not invite.usable):
         return redirect("campaign", invite.campaign_id)
-    return render(request, "accounts/join.html", dict(welcome_view(invite)))
+    return render(request, "accounts/join.html", dict(welcome_info(invite)))
 
 
 @never_cache

@@ -8,8 +8,8 @@ from campaigns.actions.input import Values
 from campaigns.actions.invites import locked_invite, require_room_for_account, spend_invite
 from campaigns.actions.joining import NEEDS_PASSWORD, unused_name
 from campaigns.actions.space import require_space_in
-from campaigns.actions.table import open_table
 from campaigns.actions.transactions import writing
+from campaigns.actions.writer import open_writer
 from campaigns.rules.refusals import Refused
 from yaosc_web.accounts.arrivals import arrived_already
 from yaosc_web.accounts.models import User
@@ -46,6 +46,6 @@ def join_as_newcomer(*, code: str, name: str, character: Values | None, mark: st
         user = _new_account(unused_name(invite.campaign, name), mark)
         spend_invite(invite, user)
         if character:
-            with open_table(user, invite.campaign_id) as table:
-                create_character(table, values=character)
+            with open_writer(user, invite.campaign_id) as writer:
+                create_character(writer, values=character)
     return user

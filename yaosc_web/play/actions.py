@@ -3,7 +3,7 @@
 from django.core.exceptions import ValidationError
 
 from campaigns.actions.input import Values, assign, require_room
-from campaigns.actions.table import Table
+from campaigns.actions.writer import Writer
 from campaigns.entries.private import Answered, Asked
 from campaigns.models import Character, Request
 from campaigns.queries.characters import own_character
@@ -17,39 +17,39 @@ from yaosc_web.play.queries.requests import find_request, known_requests
 MOST_OPEN_REQUESTS = 20
 
 
-def ask(table: Table, *, character_id: int, text: str) -> Request:
-    character = own_character(table.viewer, character_id)
-    author = table.viewer.user_id
-    waiting = known_requests(table.viewer).filter(character=character, author=author, answer="").count()
+def ask(writer: Writer, *, character_id: int, text: str) -> Request:
+    character = own_character(writer.viewer, character_id)
+    author = writer.viewer.user_id
+    waiting = known_requests(writer.viewer).filter(character=character, author=author, answer="").count()
     require_room("text", waiting, MOST_OPEN_REQUESTS, "unanswered requests from one character")
-    request = Request(character_id=character.pk, author_id=author, author_name=table.actor_name)
+    request = Request(character_id=character.pk, author_id=author, author_name=writer.actor_name)
     assign(request, {"text": text.strip()}, ("text",))
-    table.set(request, "asked", True)
-    table.log(Asked(), character=character, request=request, note=request.text)
+    writer.set(request, "asked", True)
+    writer.log(Asked(), character=character, request=request, note=request.text)
     return request
 
 
-def answer(table: Table, *, request_id: int, text: str, project_id: int | None = None) -> Request:
-    request = find_request(table.viewer, request_id)
-    table.viewer.require_gm()
+def answer(writer: Writer, *, request_id: int, text: str, project_id: int | None = None) -> Request:
+    request = find_request(writer.viewer, request_id)
+    writer.viewer.require_gm()
     if request.answer:
         raise Refused("already_answered", "This has been answered already. Undo the answer to give another.")
     if not text.strip():
         raise ValidationError({"text": "Write an answer."})
-    if project_id and not table.rows.get(Project, project_id):
+    if project_id and not writer.rows.get(Project, project_id):
         raise ValidationError({"project": f"This campaign has no project with the id {project_id}."})
-    table.set(request, "answer", text.strip())
-    table.set(request, "project_id", project_id)
-    cause = not_voided(table.viewer).filter(kind=Asked.name, request=request).first()
-    character = table.rows.one(Character, request.character_id)
-    table.log(Answered(request.text), character=character, request=request, note=request.answer, cause=cause)
+    writer.set(request, "answer", text.strip())
+    writer.set(request, "project_id", project_id)
+    cause = not_voided(writer.viewer).filter(kind=Asked.name, request=request).first()
+    character = writer.rows.one(Character, request.character_id)
+    writer.log(Answered(request.text), character=character, request=request, note=request.answer, cause=cause)
     return request
 
 
-def answer_with_project(table: Table, *, request_id: int, text: str, values: Values) -> Project:
+def answer_with_project(writer: Writer, *, request_id: int, text: str, values: Values) -> Project:
     """The project is the character's own. Undoing the answer withdraws it."""
-    character = table.rows.one(Character, find_request(table.viewer, request_id).character_id)
-    project = create_project(table, values={**values, "participants": [character.pk]}, started_by=character)
-    answer(table, request_id=request_id, text=text, project_id=project.pk)
-    table.log(MadeOnRequest(), project=project, cause=table.logged[-1])
+    character = writer.rows.one(Character, find_request(writer.viewer, request_id).character_id)
+    project = create_project(writer, values={**values, "participants": [character.pk]}, started_by=character)
+    answer(writer, request_id=request_id, text=text, project_id=project.pk)
+    writer.log(MadeOnRequest(), project=project, cause=writer.logged[-1])
     return project

@@ -6,8 +6,8 @@ from campaigns.actions import lessons, study, texts, time
 from campaigns.actions.auto_rolls import keep_at
 from campaigns.actions.campaign import create_campaign
 from campaigns.actions.characters import create_character
-from campaigns.actions.table import Table, open_table
 from campaigns.actions.transactions import writing
+from campaigns.actions.writer import Writer, open_writer
 from campaigns.models import Campaign
 from research.actions import attempts, projects, story, teams
 from research.models import Project
@@ -47,67 +47,69 @@ def make_demo(user: Any) -> Campaign:
     with writing():
         settings = {"name": "The Drowned Coast (demo)", "study_cost": 7, "starting_downtime": 0}
         campaign = create_campaign(user=user, values=settings)
-        with open_table(user, campaign.pk) as table:
-            ilse, odo, wren = (_character(table, name, *numbers) for name, numbers in PARTY.items())
-            time.advance_clock(table, amount=21, note="The party winters in Saltmarket.")
-            _codex(table, ilse, odo)
-            annals, vibrations = _studies(table, ilse, odo, wren)
-            _enquiries(table, odo, wren)
-            keep_at(table, character_id=ilse, text=vibrations)
-            keep_at(table, character_id=odo, text=annals, skill="History", auto=True)
-            ask(table, character_id=wren, text="Could I spend the winter getting to know the wreckers' fence?")
+        with open_writer(user, campaign.pk) as writer:
+            ilse, odo, wren = (_character(writer, name, *numbers) for name, numbers in PARTY.items())
+            time.advance_clock(writer, amount=21, note="The party winters in Saltmarket.")
+            _codex(writer, ilse, odo)
+            annals, vibrations = _studies(writer, ilse, odo, wren)
+            _enquiries(writer, odo, wren)
+            keep_at(writer, character_id=ilse, text=vibrations)
+            keep_at(writer, character_id=odo, text=annals, skill="History", auto=True)
+            ask(writer, character_id=wren, text="Could I spend the winter getting to know the wreckers' fence?")
         return campaign
 
 
-def _character(table: Table, name: str, intelligence: int, scores: dict[str, int], *, npc: bool = False) -> int:
+def _character(writer: Writer, name: str, intelligence: int, scores: dict[str, int], *, npc: bool = False) -> int:
     skills = [{"name": skill, "score": score} for skill, score in scores.items()]
-    return create_character(table, values={"name": name, "intelligence": intelligence, "skills": skills, "npc": npc}).pk
+    return create_character(
+        writer, values={"name": name, "intelligence": intelligence, "skills": skills, "npc": npc}
+    ).pk
 
 
-def _codex(table: Table, ilse: int, odo: int) -> None:
-    codex = projects.create_project(table, values=CODEX).pk
+def _codex(writer: Writer, ilse: int, odo: int) -> None:
+    codex = projects.create_project(writer, values=CODEX).pk
     for at, title, body in CODEX_DISCOVERIES:
-        story.add_discovery(table, project_id=codex, values={"at": at, "title": title, "body": body})
+        story.add_discovery(writer, project_id=codex, values={"at": at, "title": title, "body": body})
     missing = {"at": 6, "title": "The missing quire", "body": "Eight leaves have been cut out, and not long ago."}
-    story.add_roadblock(table, project_id=codex, values=missing)
+    story.add_roadblock(writer, project_id=codex, values=missing)
     for turn, face in enumerate(CODEX_FACES):
-        attempts.attempt(table, project_id=codex, character_id=odo if turn % 3 == 2 else ilse, faces=[face])
-    story.add_note(table, project_id=codex, body="New moon is in nine days. Who is bringing rope?")
+        attempts.attempt(writer, project_id=codex, character_id=odo if turn % 3 == 2 else ilse, faces=[face])
+    story.add_note(writer, project_id=codex, body="New moon is in nine days. Who is bringing rope?")
 
 
-def _studies(table: Table, ilse: int, odo: int, wren: int) -> tuple[int, int]:
-    primer, annals, vibrations, _ = (texts.create_text(table, values=values).pk for values in LIBRARY)
-    sage = _character(table, "Old Pellam", 4, {"Ancient Tongues": 9, "Arcana": 11}, npc=True)
+def _studies(writer: Writer, ilse: int, odo: int, wren: int) -> tuple[int, int]:
+    primer, annals, vibrations, _ = (texts.create_text(writer, values=values).pk for values in LIBRARY)
+    sage = _character(writer, "Old Pellam", 4, {"Ancient Tongues": 9, "Arcana": 11}, npc=True)
     offer = {"teacher": sage, "skill": "Ancient Tongues", "die": 6, "count": None, "fee": "a bottle of plum brandy"}
-    pellam = lessons.offer_lessons(table, values=offer).pk
-    lessons.offer_lessons(table, values={"teacher": ilse, "student": wren, "skill": "Arcana", "die": 4, "count": 3})
+    pellam = lessons.offer_lessons(writer, values=offer).pk
+    lessons.offer_lessons(writer, values={"teacher": ilse, "student": wren, "skill": "Arcana", "die": 4, "count": 3})
     for face in (3, 1):
-        study.study(table, text_id=primer, character_id=wren, faces=[face])
-    time.advance_clock(table, amount=14)
-    study.study(table, text_id=annals, character_id=odo, skill="History", faces=[2])
-    lessons.attend(table, lesson_id=pellam, character_id=ilse, faces=[4, 2])
-    time.advance_clock(table, amount=14)
-    study.study(table, text_id=primer, character_id=wren, faces=[1])
-    lessons.attend(table, lesson_id=pellam, character_id=ilse, faces=[2, 6])
+        study.study(writer, text_id=primer, character_id=wren, faces=[face])
+    time.advance_clock(writer, amount=14)
+    study.study(writer, text_id=annals, character_id=odo, skill="History", faces=[2])
+    lessons.attend(writer, lesson_id=pellam, character_id=ilse, faces=[4, 2])
+    time.advance_clock(writer, amount=14)
+    study.study(writer, text_id=primer, character_id=wren, faces=[1])
+    lessons.attend(writer, lesson_id=pellam, character_id=ilse, faces=[2, 6])
     return annals, vibrations
 
 
-def _enquiries(table: Table, odo: int, wren: int) -> None:
+def _enquiries(writer: Writer, odo: int, wren: int) -> None:
     investigation = {"method": "falling_dc", "dc": 20, "goal": 4, "step_name": "clue", "skills": ["Streetwise"]}
-    smugglers = projects.create_project(table, values={"title": "Who pays the wreckers?", **investigation})
+    smugglers = projects.create_project(writer, values={"title": "Who pays the wreckers?", **investigation})
     silence = {"at": 2, "title": "The harbour master stops talking", "body": "Someone has frightened him."}
-    story.add_roadblock(table, project_id=smugglers.pk, values=silence)
+    story.add_roadblock(writer, project_id=smugglers.pk, values=silence)
     team = {"method": "percentile", "die": 10, "goal": 5, "step_name": "stage", "skills": ["Herb Lore"]}
-    cure = projects.create_project(table, values={"title": "A cure for the grey cough", "deadline": 55, **team}).pk
+    cure = projects.create_project(writer, values={"title": "A cure for the grey cough", "deadline": 55, **team}).pk
     ritual = {"method": "two_dc", "goal": 6, "step_name": "sigil", "skills": ["Arcana"], "hide_numbers": True}
-    waits_for = [each.pk for each in table.rows.all(Project) if each.pk != cure]
-    projects.create_project(table, values={"title": "Relight the lighthouse", "prerequisites": waits_for, **ritual})
+    waits_for = [each.pk for each in writer.rows.all(Project) if each.pk != cure]
+    projects.create_project(writer, values={"title": "Relight the lighthouse", "prerequisites": waits_for, **ritual})
 
     for character in (odo, wren):
-        teams.volunteer(table, project_id=cure, character_id=character, rolls=4)
+        teams.volunteer(writer, project_id=cure, character_id=character, rolls=4)
     # From here on the server rolls, so no two demos are quite alike.
     for _ in range(2):
-        teams.team_roll(table, project_id=cure)
+        teams.team_roll(writer, project_id=cure)
     for _ in range(12):
-        if state_of(table.viewer, smugglers).status == "open":
-            attempts.attempt(table, project_id=smugglers.pk, character_id=wren)
+        if state_of(writer.viewer, smugglers).status == "open":
+            attempts.attempt(writer, project_id=smugglers.pk, character_id=wren)

@@ -7,11 +7,11 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from campaigns.actions.table import open_table
+from campaigns.actions.writer import open_writer
 from campaigns.files import listed
 from campaigns.models import Character
-from campaigns.queries.character_views import character_views
-from campaigns.queries.texts import TextView, text_view
+from campaigns.queries.character_info import character_infos
+from campaigns.queries.texts import TextInfo, text_info
 from campaigns.queries.viewer import Viewer
 from campaigns.web import fields
 from campaigns.web.endpoints import Uploads
@@ -55,7 +55,7 @@ class ImportedCharacter(TypedDict):
     unknown: Annotated[list[str], "The totals that could not be worked out, and were left alone."]
 
 
-class ImportedText(TextView):
+class ImportedText(TextInfo):
     outcome: ImportOutcome
 
 
@@ -122,9 +122,9 @@ class ImportCharacters(Uploads):
             return Response(self.shape({"results": results, "warnings": plan.warnings}), status=201)
 
         def work() -> dict[str, object]:
-            with open_table(request.user, campaign_id) as table:
-                plan = plan_for(table.viewer)
-                saved = zip(character_views(table.viewer, import_party(table, plan=plan)), plan.sheets, strict=True)
+            with open_writer(request.user, campaign_id) as writer:
+                plan = plan_for(writer.viewer)
+                saved = zip(character_infos(writer.viewer, import_party(writer, plan=plan)), plan.sheets, strict=True)
                 results = [{**view, "outcome": sheet.outcome, "unknown": sheet.unknown} for view, sheet in saved]
                 return {"results": results, "warnings": plan.warnings}
 
@@ -147,11 +147,11 @@ class ImportTexts(Uploads):
             return Response(self.shape({"results": results, "warnings": plan.warnings}), status=201)
 
         def work() -> TextImport:
-            with open_table(request.user, campaign_id) as table:
-                plan = book_plans.plan_library(table.viewer, book_list)
-                saved = zip(import_library(table, plan=plan), plan.texts, strict=True)
+            with open_writer(request.user, campaign_id) as writer:
+                plan = book_plans.plan_library(writer.viewer, book_list)
+                saved = zip(import_library(writer, plan=plan), plan.texts, strict=True)
                 results: list[ImportedText] = [
-                    {**text_view(table.viewer, text), "outcome": each.outcome} for text, each in saved
+                    {**text_info(writer.viewer, text), "outcome": each.outcome} for text, each in saved
                 ]
                 return {"results": results, "warnings": plan.warnings}
 

@@ -8,7 +8,7 @@ from campaigns.files import Problems, Unreadable, quoted
 from campaigns.models import Character, Text, TextSkill
 from campaigns.queries.characters import names_of
 from campaigns.queries.skills import names_in_files
-from campaigns.queries.texts import COLUMNS, TextView, text_view
+from campaigns.queries.texts import COLUMNS, TextInfo, text_info
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.sheets import skill_key
 from yaosc_web.sheets.memory import present_names, renaming_warnings
@@ -24,7 +24,7 @@ class TextPlan:
     id: int | None
     row: int
     values: TextFields
-    result: TextView
+    result: TextInfo
 
     @property
     def outcome(self) -> ImportOutcome:
@@ -72,14 +72,14 @@ def plan_library(viewer: Viewer, book_list: BookList) -> LibraryPlan:
 
 
 def _plan_text(viewer: Viewer, read: ReadText, text: Text | None, warnings: list[str]) -> TextPlan:
-    present = dict(text_view(viewer, text)) if text else {}
+    present = dict(text_info(viewer, text)) if text else {}
     skills = present_names(viewer, read.fields["skills"], viewer.rows.listed(text, TextSkill) if text else (), ())
     warnings += renaming_warnings(read.fields["skills"], skills)
     fields = {**read.fields, "skills": list({skill_key(name): name for name in skills}.values())}
     values = {name: value for name, value in fields.items() if not _same(present.get(name), value)}
     cleared = {"die": None, "points": None} if {"die", "points"} & values.keys() else {}
     settings = {"title": read.title} | present | cleared | values
-    result = text_view(viewer, Text(**{name: settings[name] for name in COLUMNS if name in settings}))
+    result = text_info(viewer, Text(**{name: settings[name] for name in COLUMNS if name in settings}))
     lists = cast(TextFields, settings)
     result["skills"], result["holders"] = lists["skills"], lists.get("holders", [])
     result["holder_names"] = names_of(viewer, result["holders"])

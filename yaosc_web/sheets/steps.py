@@ -16,8 +16,8 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_http_methods
 
 from campaigns.actions.space import require_space_for_file
-from campaigns.actions.table import Table, open_table
 from campaigns.actions.transactions import run_once
+from campaigns.actions.writer import Writer, open_writer
 from campaigns.files import MOST_BYTES, TooLarge, Unreadable
 from campaigns.queries.options import fingerprint
 from campaigns.queries.viewer import Viewer, campaign_url, viewer_for
@@ -50,7 +50,7 @@ def tally(outcomes: list[str]) -> str:
 
 class ImportPage(ABC, Generic[File]):
     name: str
-    tab: str
+    nav: str
     template_file: str
     file_type: type[File]
     gm_only = False
@@ -67,7 +67,7 @@ class ImportPage(ABC, Generic[File]):
         """What the template gets as `preview`, and what it thereby shows."""
 
     @abstractmethod
-    def perform(self, table: Table, file: File) -> Done:
+    def perform(self, writer: Writer, file: File) -> Done:
         """A ValidationError brings the preview back."""
 
     def wants_preview(self) -> bool:
@@ -112,8 +112,8 @@ class ImportPage(ABC, Generic[File]):
             return self.show_preview(file)
 
         def work() -> object:
-            with open_table(user, campaign_id) as table:
-                return asdict(self.perform(table, file))
+            with open_writer(user, campaign_id) as writer:
+                return asdict(self.perform(writer, file))
 
         try:
             return report(self.request, msgspec.convert(run_once(user, form_key(self.request), work), Done))
@@ -143,5 +143,5 @@ class ImportPage(ABC, Generic[File]):
         )
 
     def render(self, step: str, status: int, **context: object) -> HttpResponse:
-        template, back = f"sheets/{self.name}_{step}.html", campaign_url(self.viewer, self.tab)
-        return show(self.request, self.viewer, template, status, tab=self.tab, back=back, **context)
+        template, back = f"sheets/{self.name}_{step}.html", campaign_url(self.viewer, self.nav)
+        return show(self.request, self.viewer, template, status, nav=self.nav, back=back, **context)

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from django import forms
 from django.core.exceptions import ValidationError
 
-from campaigns.actions.table import Table
-from campaigns.queries.character_views import character_views
+from campaigns.actions.writer import Writer
+from campaigns.queries.character_info import character_infos
 from campaigns.queries.options import fingerprint
 from campaigns.queries.viewer import Viewer, campaign_url
 from campaigns.web.forms import Done
@@ -90,7 +90,7 @@ def _ranks(line: SkillPlan, answer: str) -> str:
 
 
 class CharacterImportPage(ImportPage[Party]):
-    name, tab, file_type = "characters", "party", Party
+    name, nav, file_type = "characters", "party", Party
     template_file = "Name,Intelligence modifier,Arcana,Arcana ranks,History\r\nIlse,3,7,4,5\r\nBram,0,,,2\r\n"
 
     def read(self, content: bytes) -> Party:
@@ -149,7 +149,7 @@ class CharacterImportPage(ImportPage[Party]):
         labels = {
             each["id"]: f"{each['name']} ({'NPC' if each['npc'] else each['owner'] or 'no player'})"
             + ", retired" * (each["state"] == "retired")
-            for each in character_views(self.viewer, plans.updatable(self.viewer))
+            for each in character_infos(self.viewer, plans.updatable(self.viewer))
         }
         for number, (sheet, its_boxes) in enumerate(zip(everyone, boxes, strict=True)):
             target = "" if sheet.namesakes else str(sheet.id or NEW)
@@ -171,17 +171,17 @@ class CharacterImportPage(ImportPage[Party]):
         outcomes = tally([sheet.outcome for sheet in plan.sheets])
         return PartyPreview(plan.source, outcomes, plan.warnings, sheets, columns), shown
 
-    def perform(self, table: Table, party: Party) -> Done:
-        plan = self._plan(table.viewer, party)
+    def perform(self, writer: Writer, party: Party) -> Done:
+        plan = self._plan(writer.viewer, party)
         self.shown.require_same(plan.sheets)
         if faults := [box.fault for boxes in self._fill_in(plan) for box in boxes if box.fault]:
             raise ValidationError(faults + plan.questions)
-        first, *others = import_party(table, plan=plan)
+        first, *others = import_party(writer, plan=plan)
         if others:
             outcomes = tally([sheet.outcome for sheet in plan.sheets])
-            return Done(f"Characters imported: {outcomes}.", goto=campaign_url(table.viewer, "party"))
+            return Done(f"Characters imported: {outcomes}.", goto=campaign_url(writer.viewer, "party"))
         result = {"created": "has been imported", "updated": "has been updated", "unchanged": "was up to date already"}
-        goto = campaign_url(table.viewer, "character", first.pk)
+        goto = campaign_url(writer.viewer, "character", first.pk)
         return Done(f"{first.name} {result[plan.sheets[0].outcome]}.", goto=goto)
 
 
@@ -193,7 +193,7 @@ class LibraryPreview:
 
 
 class TextImportPage(ImportPage[BookList]):
-    name, tab, file_type = "texts", "library", BookList
+    name, nav, file_type = "texts", "library", BookList
     gm_only = True
     template_file = (
         "Title,Skills,Die,Points,Ceiling,Beginner,Cost,Fee,Hidden,Holders,Description,GM notes\r\n"
@@ -210,9 +210,9 @@ class TextImportPage(ImportPage[BookList]):
         outcomes = tally([text.outcome for text in plan.texts])
         return LibraryPreview(outcomes, plan.warnings, plan.texts), Shown(fingerprint(plan))
 
-    def perform(self, table: Table, book_list: BookList) -> Done:
-        plan = book_plans.plan_library(table.viewer, book_list)
+    def perform(self, writer: Writer, book_list: BookList) -> Done:
+        plan = book_plans.plan_library(writer.viewer, book_list)
         self.shown.require_same(plan)
-        import_library(table, plan=plan)
+        import_library(writer, plan=plan)
         outcomes = tally([text.outcome for text in plan.texts])
-        return Done(f"Texts imported: {outcomes}.", goto=campaign_url(table.viewer, "library"))
+        return Done(f"Texts imported: {outcomes}.", goto=campaign_url(writer.viewer, "library"))

@@ -8,13 +8,13 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from campaigns.actions.table import Table, open_table
+from campaigns.actions.writer import Writer, open_writer
 from campaigns.api.log import LogQuerySerializer
-from campaigns.queries.character_views import CharacterView, character_view
+from campaigns.queries.character_info import CharacterInfo, character_info
 from campaigns.queries.characters import find_character
 from campaigns.web.endpoints import CampaignEndpoint, Creates, Data, Deletes, Lists, Uploads
 from campaigns.web.schema import PROBLEMS
-from research.queries.projects import ProjectView, project_view
+from research.queries.projects import ProjectInfo, project_info
 from yaosc_web.transfer import claims, downloads
 from yaosc_web.transfer.designs import load_designs, read_designs
 from yaosc_web.transfer.importing import ImportedCampaign, import_campaign
@@ -25,7 +25,7 @@ class OneFileSerializer(serializers.Serializer):
 
 
 class LoadedDesign(TypedDict):
-    results: Annotated[list[ProjectView], "The project, and then its prerequisites."]
+    results: Annotated[list[ProjectInfo], "The project, and then its prerequisites."]
     warnings: Annotated[list[str], "How its costs were read, if its unit of time is not the campaign's."]
 
 
@@ -92,9 +92,9 @@ class LoadDesign(Uploads):
         designs = read_designs(self.sent()["file"].file)
 
         def work() -> LoadedDesign:
-            with open_table(request.user, campaign_id) as table:
-                views = [project_view(table.viewer, each) for each in load_designs(table, designs=designs)]
-                return {"results": views, "warnings": table.warnings}
+            with open_writer(request.user, campaign_id) as writer:
+                views = [project_info(writer.viewer, each) for each in load_designs(writer, designs=designs)]
+                return {"results": views, "warnings": writer.warnings}
 
         return self.created(work)
 
@@ -107,24 +107,24 @@ class AnswerSerializer(serializers.Serializer):
 class Claims(Lists):
     """The player characters who have no player, as after an import."""
 
-    replies = claims.ClaimView
-    list_all = staticmethod(claims.claim_views)
+    replies = claims.ClaimInfo
+    list_all = staticmethod(claims.claim_infos)
 
 
 class OneClaim(Creates, Deletes):
     """Ask to play a character who has no player, or with DELETE take that back."""
 
-    replies, find = claims.ClaimView, find_character
+    replies, find = claims.ClaimInfo, find_character
     destroy = staticmethod(claims.withdraw_claim)
 
-    def perform(self, table: Table, data: Data, character_id: int) -> claims.ClaimView:
-        claims.ask_for(table, character_id=character_id)
-        return next(each for each in claims.claim_views(table.viewer) if each["character"] == character_id)
+    def perform(self, writer: Writer, data: Data, character_id: int) -> claims.ClaimInfo:
+        claims.ask_for(writer, character_id=character_id)
+        return next(each for each in claims.claim_infos(writer.viewer) if each["character"] == character_id)
 
 
 class AnswerClaim(Creates):
     """Hand the character to someone who asked, or decline. For GMs only."""
 
-    sends, replies = AnswerSerializer, CharacterView
-    find, does, view_of = find_character, claims.answer_claim, character_view
+    sends, replies = AnswerSerializer, CharacterInfo
+    find, does, view_of = find_character, claims.answer_claim, character_info
     gms_write = True

@@ -7,7 +7,7 @@ from typing import Annotated, TypedDict
 from django.core.exceptions import ValidationError
 
 from campaigns.actions.characters import update_character
-from campaigns.actions.table import Table
+from campaigns.actions.writer import Writer
 from campaigns.models import Character
 from campaigns.queries.campaign import member_called
 from campaigns.queries.characters import find_character, without_player
@@ -16,11 +16,11 @@ from campaigns.queries.viewer import PageOnly, Viewer, campaign_url
 from campaigns.rules.names import name_key
 from campaigns.rules.refusals import Refused
 from campaigns.rules.words import and_list
-from yaosc_web.play.queries.dashboard import MORE_NEEDS, NeedView
+from yaosc_web.play.queries.dashboard import MORE_NEEDS, NeedInfo
 from yaosc_web.transfer.models import Claim, FormerPlayer
 
 
-class ClaimView(TypedDict):
+class ClaimInfo(TypedDict):
     character: int
     name: str
     player: Annotated[str, "Who played them before an import, if anyone. It gives no access here."]
@@ -48,7 +48,7 @@ def _own_names(viewer: Viewer, former: dict[int, str]) -> set[str]:
     return set(map(name_key, names))
 
 
-def claim_views(viewer: Viewer) -> list[ClaimView]:
+def claim_infos(viewer: Viewer) -> list[ClaimInfo]:
     if not (characters := _waiting(viewer)):
         return []
     former = dict(FormerPlayer.objects.filter(character__campaign=viewer.campaign).values_list("character", "username"))
@@ -76,12 +76,12 @@ def claim_views(viewer: Viewer) -> list[ClaimView]:
     ]
 
 
-def claim_needs(viewer: Viewer) -> Iterator[NeedView]:
-    def answer(label: str, claim: ClaimView, username: str, agree: str) -> Button:
+def claim_needs(viewer: Viewer) -> Iterator[NeedInfo]:
+    def answer(label: str, claim: ClaimInfo, username: str, agree: str) -> Button:
         url = campaign_url(viewer, "claim-answer", claim["character"])
         return {"label": label, "url": url, "fields": {"username": username, "agree": agree}}
 
-    asked = [claim for claim in claim_views(viewer) if claim["asked_by"]]
+    asked = [claim for claim in claim_infos(viewer) if claim["asked_by"]]
     names = dict(viewer.campaign.members.values_list("user__username", "name")) if asked else {}
     for claim in asked:
         first, *others = claim["asked_by"]
@@ -106,28 +106,28 @@ def _still_waiting(viewer: Viewer, character_id: int) -> Character:
     return character
 
 
-def ask_for(table: Table, *, character_id: int) -> Character:
-    character = _still_waiting(table.viewer, character_id)
-    Claim.objects.update_or_create(character=character, member=table.viewer.member, defaults={"declined": False})
+def ask_for(writer: Writer, *, character_id: int) -> Character:
+    character = _still_waiting(writer.viewer, character_id)
+    Claim.objects.update_or_create(character=character, member=writer.viewer.member, defaults={"declined": False})
     return character
 
 
-def withdraw_claim(table: Table, *, character_id: int) -> None:
-    Claim.objects.filter(character=find_character(table.viewer, character_id), member=table.viewer.member).delete()
+def withdraw_claim(writer: Writer, *, character_id: int) -> None:
+    Claim.objects.filter(character=find_character(writer.viewer, character_id), member=writer.viewer.member).delete()
 
 
-def answer_claim(table: Table, *, character_id: int, username: str, agree: bool) -> Character:
+def answer_claim(writer: Writer, *, character_id: int, username: str, agree: bool) -> Character:
     """Agreeing also ends everyone else's request for the character. A GM may take one without having asked."""
-    table.viewer.require_gm()
-    character = _still_waiting(table.viewer, character_id)
+    writer.viewer.require_gm()
+    character = _still_waiting(writer.viewer, character_id)
     claims = Claim.objects.filter(character=character)
-    member = member_called(table.viewer, username)
-    takes_it = agree and member == table.viewer.member
+    member = member_called(writer.viewer, username)
+    takes_it = agree and member == writer.viewer.member
     if not claims.filter(member=member, declined=False).update(declined=True) and not takes_it:
         raise ValidationError({"username": f"{username} is not asking for {character.name}."})
     if agree:
         claims.delete()
-        update_character(table, character_id=character.pk, values={"owner": username})
+        update_character(writer, character_id=character.pk, values={"owner": username})
     return character
 
 

@@ -9,7 +9,7 @@ from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.db.models import Model
 
-from campaigns.actions.table import Table
+from campaigns.actions.writer import Writer
 from campaigns.files import Unreadable
 from campaigns.models import Campaign, Text
 from campaigns.queries.viewer import Viewer
@@ -89,8 +89,8 @@ def read_designs(file: IO[bytes]) -> list[NumberedDesign]:
     return designs
 
 
-def load_designs(table: Table, *, designs: list[NumberedDesign]) -> list[Project]:
+def load_designs(writer: Writer, *, designs: list[NumberedDesign]) -> list[Project]:
     try:
-        return create_from_designs(table, designs=designs)
+        return create_from_designs(writer, designs=designs)
     except ValidationError as error:
         raise Unreadable(error.messages[0]) from error

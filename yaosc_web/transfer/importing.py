@@ -18,7 +18,7 @@ from campaigns.actions.transactions import Key, first_reply, run_once, writing
 from campaigns.models import Campaign
 from campaigns.models.fields import LARGEST_COUNT
 from campaigns.queries.belongings import COLUMN_BYTES, measure
-from campaigns.queries.campaign import CampaignView, campaign_view
+from campaigns.queries.campaign import CampaignInfo, campaign_info
 from campaigns.queries.viewer import viewer_for
 from campaigns.rules.sizes import MOST_CHARACTERS, MOST_TEXTS
 from campaigns.rules.words import some_names
@@ -45,7 +45,7 @@ class PlayedBefore(TypedDict):
     player: Annotated[str, "A username on the server that made the file. It gives no access here."]
 
 
-class ImportedCampaign(CampaignView):
+class ImportedCampaign(CampaignInfo):
     players: Annotated[list[PlayedBefore], "Who played whom."]
     warnings: list[str]
 
@@ -68,7 +68,7 @@ def _open_to(user: Any, campaign: Campaign, created: datetime, due: datetime | N
         warnings.append(f"Before, {before}. {how}")
     if due:
         warnings.append("The real-time clock runs on from its next tick. Those since the export are not made up.")
-    return {**campaign_view(viewer_for(user, campaign.pk)), "players": players, "warnings": warnings}
+    return {**campaign_info(viewer_for(user, campaign.pk)), "players": players, "warnings": warnings}
 
 
 def _size_when_saved(document: Document) -> int:

@@ -1,20 +1,20 @@
 """Giving imported requests back to whoever wrote them."""
 
 from campaigns.actions.members import FORMER_MEMBER
-from campaigns.actions.table import LISTENERS, Table
+from campaigns.actions.writer import LISTENERS, Writer
 from campaigns.entries.sheets import CharacterSaved
 from campaigns.models import Entry, Request
 from campaigns.queries.campaign import member_called
 from campaigns.rules.names import name_key
 
 
-def return_requests(table: Table, entry: Entry) -> None:
+def return_requests(writer: Writer, entry: Entry) -> None:
     """A member who is handed a character gets those of its imported requests that were written under their name.
 
     Neither is enough alone: anyone may take a name, and a character may go to someone new.
     """
     player = CharacterSaved.of(entry).player if entry.kind == CharacterSaved.name else ""
-    if player and (member := member_called(table.viewer, player)):
+    if player and (member := member_called(writer.viewer, player)):
         names = {name_key(member.name), name_key(player)} - {name_key(FORMER_MEMBER)}
         imported = Request.objects.filter(character=entry.character_id, author=None)
         theirs = [pk for pk, name in imported.values_list("pk", "author_name") if name_key(name) in names]

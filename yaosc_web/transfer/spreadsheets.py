@@ -9,7 +9,7 @@ from typing import Any
 
 from campaigns.queries.characters import names_of
 from campaigns.queries.kinds import KINDS
-from campaigns.queries.log import EntryView, read_log, visible
+from campaigns.queries.log import EntryInfo, read_log, visible
 from campaigns.queries.rows import Rows
 from campaigns.queries.viewer import Viewer
 from research.models import Project
@@ -28,7 +28,7 @@ def as_text(cell: Any) -> Any:
     return FORMULA.sub("'", cell) if isinstance(cell, str) else cell
 
 
-def _cells(viewer: Viewer, entry: EntryView) -> list[Any]:
+def _cells(viewer: Viewer, entry: EntryInfo) -> list[Any]:
     return [
         entry["id"],
         f"{entry['created']:%Y-%m-%d %H:%M:%S}",

@@ -12,8 +12,8 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_safe
 
 from campaigns.actions.space import require_space_for_file
-from campaigns.actions.table import Table, open_table
 from campaigns.actions.transactions import run_once
+from campaigns.actions.writer import Writer, open_writer
 from campaigns.files import Unreadable
 from campaigns.queries.campaign import member_called
 from campaigns.queries.characters import find_character
@@ -88,11 +88,11 @@ def import_page(request: HttpRequest) -> HttpResponse:
 @is_form
 def load_design_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     def work(designs: list[NumberedDesign]) -> object:
-        with open_table(request.user, viewer.campaign.pk) as table:
-            require_space_for_file(table.campaign.pk, sum(file.size or 0 for file in request.FILES.getlist("file")))
-            project, *others = load_designs(table, designs=designs)
+        with open_writer(request.user, viewer.campaign.pk) as writer:
+            require_space_for_file(writer.campaign.pk, sum(file.size or 0 for file in request.FILES.getlist("file")))
+            project, *others = load_designs(writer, designs=designs)
         more = f", with {len(others)} more that must be finished first" if others else ""
-        message = " ".join([f"Loaded as a draft{more}. Players see nothing until you open it.", *table.warnings])
+        message = " ".join([f"Loaded as a draft{more}. Players see nothing until you open it.", *writer.warnings])
         return asdict(Done(message, goto=campaign_url(viewer, "project", project.pk)))
 
     viewer.require_gm()
@@ -103,7 +103,7 @@ def load_design_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
             return report(request, Done(**run_once(request.user, form_key(request), lambda: work(designs))))
         except (Unreadable, Refused) as error:
             problems = _problems(error)
-    views = {"tab": "research", "problems": problems, "megabytes": settings.MAX_UPLOAD_BYTES // 2**20}
+    views = {"nav": "research", "problems": problems, "megabytes": settings.MAX_UPLOAD_BYTES // 2**20}
     return show(request, viewer, "transfer/design.html", 400 if problems else 200, **views)
 
 
@@ -115,11 +115,11 @@ class ClaimForm(ActionForm):
     def prepare(self, **ids: Any) -> None:
         self.title = f"Ask to play {find_character(self.viewer, **ids).name}"
 
-    def perform(self, table: Table, data: dict[str, Any]) -> Done:
+    def perform(self, writer: Writer, data: dict[str, Any]) -> Done:
         if data["withdraw"]:
-            claims.withdraw_claim(table, **self.ids)
+            claims.withdraw_claim(writer, **self.ids)
             return Done("Your request is taken back.")
-        return Done(f"You have asked the GM for {claims.ask_for(table, **self.ids).name}.")
+        return Done(f"You have asked the GM for {claims.ask_for(writer, **self.ids).name}.")
 
 
 class AnswerClaimForm(ActionForm):
@@ -131,8 +131,8 @@ class AnswerClaimForm(ActionForm):
     def prepare(self, **ids: Any) -> None:
         self.title = f"Answer a request for {find_character(self.viewer, **ids).name}"
 
-    def perform(self, table: Table, data: dict[str, Any]) -> Done:
-        character = claims.answer_claim(table, **self.ids, **data)
-        member = member_called(table.viewer, data["username"])
+    def perform(self, writer: Writer, data: dict[str, Any]) -> Done:
+        character = claims.answer_claim(writer, **self.ids, **data)
+        member = member_called(writer.viewer, data["username"])
         name = member.name if member else data["username"]
         return Done(f"{name} now plays {character.name}." if data["agree"] else f"Declined, and {name} is told.")

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from research.rules.odds.step_tables import Chances
+from research.rules.odds.step_chances import Chances
 
 # A list of chances ends this close to its limit, and a horizon that leaves less than this undecided cuts nothing short.
 SETTLED = 1e-10

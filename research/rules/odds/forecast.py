@@ -10,7 +10,7 @@ from research.rules.methods import METHODS
 from research.rules.odds.curves import SETTLED, Curves
 from research.rules.odds.grid import grid
 from research.rules.odds.ladder import ladder
-from research.rules.odds.step_tables import Chances, tables_for
+from research.rules.odds.step_chances import Chances, tables_for
 from research.rules.odds.turns import MOST_ATTEMPTS, MOST_WORKERS, Worker, turn_order
 from research.rules.odds.walk import walk
 from research.rules.terms import Terms

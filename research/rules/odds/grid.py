@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from research.rules.odds.curves import NEGLIGIBLE, SETTLED, Curves
-from research.rules.odds.step_tables import NOTHING, Chances, StepTable
+from research.rules.odds.step_chances import NOTHING, Chances, StepChances
 from research.rules.odds.turns import TurnOrder
 
 # The box is fitted again after this many attempts, and half as often in a long run, where it changes slowly.
@@ -39,7 +39,7 @@ class _Run(NamedTuple):
     dropped: float
 
 
-def grid(tables: Sequence[StepTable], order: TurnOrder, needed: int, *, remote: bool, goal_only: bool) -> Curves:
+def grid(tables: Sequence[StepChances], order: TurnOrder, needed: int, *, remote: bool, goal_only: bool) -> Curves:
     """With `remote`, even a vanishing chance is right to many digits, as the mean that is conditional on it needs.
 
     With `goal_only`, no curve is kept for fewer successes than are needed.
@@ -55,7 +55,7 @@ def grid(tables: Sequence[StepTable], order: TurnOrder, needed: int, *, remote: 
     return Curves(lambda successes: held[:, successes:].sum(axis=1), truncated=run.undecided > SETTLED)
 
 
-def _carry(tables: Sequence[StepTable], order: TurnOrder, needed: int, faint: float, goal_only: bool) -> _Run:
+def _carry(tables: Sequence[StepChances], order: TurnOrder, needed: int, faint: float, goal_only: bool) -> _Run:
     moves = [_moves(table) for table in tables]
     moving_until = _moving_until(tables, order)
     moves_from = [min((move.first for move in each[1:]), default=inf) for each in moves]
@@ -144,7 +144,7 @@ def _steps(before: Chances, after: Chances, moves: list[_Move], lowest: int, rep
         reached[rows:] += done
 
 
-def _moves(table: StepTable) -> list[_Move]:
+def _moves(table: StepChances) -> list[_Move]:
     """Staying put comes first, even where it cannot happen."""
     idle = table.moves.get(NOTHING, np.zeros_like(next(iter(table.moves.values()))))
     return [_Move(*NOTHING, idle, 0, len(idle) - 1)] + [
@@ -154,7 +154,7 @@ def _moves(table: StepTable) -> list[_Move]:
     ]
 
 
-def _moving_until(tables: Sequence[StepTable], order: TurnOrder) -> Chances:
+def _moving_until(tables: Sequence[StepChances], order: TurnOrder) -> Chances:
     """For each insight, the number of the last attempt that could get anywhere from there."""
     last_turn = {turn: number for number, turn in enumerate(order.turns, start=1)}
     last_turn |= dict.fromkeys(order.later, len(order.turns) + 1)

@@ -10,7 +10,7 @@ from functools import cache
 import numpy as np
 
 from research.rules.odds.curves import NEGLIGIBLE, SETTLED, Curves
-from research.rules.odds.step_tables import Chances, StepTable
+from research.rules.odds.step_chances import Chances, StepChances
 from research.rules.odds.turns import TurnOrder
 
 # So few targets at a time are too little for BLAS to start its threads.
@@ -20,7 +20,7 @@ CHECK_EVERY = 8
 VANISHING = 1e-200
 
 
-def ladder(tables: Sequence[StepTable], order: TurnOrder, start: int, goal: int, *, goal_only: bool) -> Curves:
+def ladder(tables: Sequence[StepChances], order: TurnOrder, start: int, goal: int, *, goal_only: bool) -> Curves:
     gaining = {turn for turn, table in enumerate(tables) if any(steps > 0 for steps, _ in table.moves)}
     goes_on = bool(gaining & order.later)
     last = max((made for made, turn in enumerate(order.turns, start=1) if turn in gaining), default=0)
@@ -37,7 +37,7 @@ def ladder(tables: Sequence[StepTable], order: TurnOrder, start: int, goal: int,
     return Curves(curve, truncated=goes_on and 1 - float(curve(goal - start)[-1]) > SETTLED)
 
 
-def _transitions(table: StepTable, top: int) -> Chances:
+def _transitions(table: StepChances, top: int) -> Chances:
     """[a, b] is the chance of going from step a to step b. Step `top` stands for all above it, and leads nowhere."""
     steps, chances = np.array([(steps, chances[0]) for (steps, _), chances in table.moves.items()]).T
     here = np.arange(top)[:, None]
@@ -46,7 +46,7 @@ def _transitions(table: StepTable, top: int) -> Chances:
     return np.asarray(summed, float).reshape(top + 1, top + 1)
 
 
-def _carry(tables: Sequence[StepTable], turns: Sequence[int], start: int, targets: range) -> Chances:
+def _carry(tables: Sequence[StepChances], turns: Sequence[int], start: int, targets: range) -> Chances:
     """[n, t] is the chance of having reached `targets[t]` within n attempts. The highest target comes first."""
     top = targets[0]
     transitions = {turn: _transitions(tables[turn], top) for turn in set(turns)}

@@ -9,13 +9,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from research.rules.odds.curves import NEGLIGIBLE, SETTLED, Curves
-from research.rules.odds.step_tables import INSIGHT, NOTHING, SUCCESS, Chances, StepTable
+from research.rules.odds.step_chances import INSIGHT, NOTHING, SUCCESS, Chances, StepChances
 from research.rules.odds.turns import TurnOrder
 
 CHECK_EVERY = 16
 
 
-def walk(tables: Sequence[StepTable], order: TurnOrder, needed: int) -> Curves | None:
+def walk(tables: Sequence[StepChances], order: TurnOrder, needed: int) -> Curves | None:
     """None if the project is not of this kind."""
     earned: list[Chances] = []
     tally: tuple[Chances, Chances] | None = None

@@ -9,7 +9,7 @@ from research.rules.method import Position
 from research.rules.methods import METHODS
 from research.rules.odds import proposals
 from research.rules.odds.scenario import UNNAMED_SKILL, Scenario
-from research.rules.odds.step_tables import NOTHING, tables_for
+from research.rules.odds.step_chances import NOTHING, tables_for
 from research.rules.odds.turns import MOST_ATTEMPTS
 from research.rules.odds.wording import percent_in_words, setting
 from research.rules.rows import read_roll

@@ -10,7 +10,7 @@ from research.rules.head_start import most_insight
 from research.rules.method import Position
 from research.rules.methods import METHODS, terms_for
 from research.rules.methods.table import handful
-from research.rules.odds.step_tables import tabulate, team_moves
+from research.rules.odds.step_chances import tabulate, team_moves
 from research.rules.teams import Teammate, team_roll, team_steps
 from research.rules.terms import RANGES
 from tests.research.odds.reference import random_terms

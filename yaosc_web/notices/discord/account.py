@@ -17,11 +17,11 @@ from campaigns.rules.refusals import Refused
 from yaosc_web.accounts.api import AccountEndpoint
 from yaosc_web.accounts.models import User
 from yaosc_web.notices.discord import linking
-from yaosc_web.notices.discord.linking import DiscordLinkView, link_view
+from yaosc_web.notices.discord.linking import DiscordLinkInfo, link_info
 
 
-def account_section(request: HttpRequest) -> DiscordLinkView | None:
-    return link_view(cast(User, request.user)) if settings.DISCORD_PUBLIC_KEY else None
+def account_section(request: HttpRequest) -> DiscordLinkInfo | None:
+    return link_info(cast(User, request.user)) if settings.DISCORD_PUBLIC_KEY else None
 
 
 @login_required
@@ -48,14 +48,14 @@ class MentionSerializer(serializers.Serializer):
 class DiscordLink(AccountEndpoint):
     """The caller's link to Discord. POST makes the `code` that links them, and DELETE unlinks."""
 
-    sends, replies = MentionSerializer, DiscordLinkView
+    sends, replies = MentionSerializer, DiscordLinkInfo
 
     def get(self, request: Request) -> Response:
-        return Response(self.shape(link_view(self.user)), headers={"Cache-Control": "no-store"})
+        return Response(self.shape(link_info(self.user)), headers={"Cache-Control": "no-store"})
 
     def post(self, request: Request) -> Response:
         linking.make_code(self.user)
-        return Response(self.shape(link_view(self.user)), status=201)
+        return Response(self.shape(link_info(self.user)), status=201)
 
     def patch(self, request: Request) -> Response:
         if sent := self.sent():

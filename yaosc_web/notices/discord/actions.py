@@ -5,7 +5,7 @@ from collections.abc import Collection
 from django.core.exceptions import ValidationError
 from django.utils import timezone
 
-from campaigns.actions.table import Table
+from campaigns.actions.writer import Writer
 from campaigns.rules.refusals import Refused
 from yaosc_web.notices.discord.models import Post, Webhook
 from yaosc_web.notices.discord.queries import webhook_of
@@ -17,10 +17,10 @@ NOT_AN_ADDRESS = (
 )
 
 
-def update_webhook(table: Table, *, address: str = "", topics: Collection[str] | None = None) -> None:
+def update_webhook(writer: Writer, *, address: str = "", topics: Collection[str] | None = None) -> None:
     """What is not given stays as it is."""
-    table.viewer.require_gm()
-    webhook = webhook_of(table.viewer) or Webhook(campaign=table.campaign, topics=list(USUAL_TOPICS))
+    writer.viewer.require_gm()
+    webhook = webhook_of(writer.viewer) or Webhook(campaign=writer.campaign, topics=list(USUAL_TOPICS))
     if address or webhook.pk is None:
         read = read_address(address)
         if read is None:
@@ -30,9 +30,9 @@ def update_webhook(table: Table, *, address: str = "", topics: Collection[str] |
         if set(topics) - set(TOPICS):
             raise ValidationError({"topics": f"Choose from {', '.join(TOPICS)}."})
         webhook.topics = [topic for topic in TOPICS if topic in topics]
-    table.save(webhook, ["path", "thread", "topics", "stopped", "failure", "failed_tries", "retry_at", "last_posted"])
-    table.campaign.has_webhook = True
-    table.save(table.campaign, ["has_webhook"])
+    writer.save(webhook, ["path", "thread", "topics", "stopped", "failure", "failed_tries", "retry_at", "last_posted"])
+    writer.campaign.has_webhook = True
+    writer.save(writer.campaign, ["has_webhook"])
 
 
 def _point_at(webhook: Webhook, address: Address) -> None:
@@ -44,38 +44,38 @@ def _point_at(webhook: Webhook, address: Address) -> None:
         raise ValidationError({"address": "That is the webhook that Discord no longer knows. Make a new one."})
 
 
-def remove_webhook(table: Table) -> None:
+def remove_webhook(writer: Writer) -> None:
     """Whatever was waiting goes with it."""
-    table.viewer.require_gm()
-    if webhook := webhook_of(table.viewer):
-        table.delete(webhook)
-    table.campaign.has_webhook = False
-    table.save(table.campaign, ["has_webhook"])
+    writer.viewer.require_gm()
+    if webhook := webhook_of(writer.viewer):
+        writer.delete(webhook)
+    writer.campaign.has_webhook = False
+    writer.save(writer.campaign, ["has_webhook"])
 
 
-def _hurried(table: Table) -> Webhook:
+def _hurried(writer: Writer) -> Webhook:
     """The webhook, with our own pause after a failure cut short. One that Discord asked for still holds."""
-    table.viewer.require_gm()
-    webhook = webhook_of(table.viewer)
+    writer.viewer.require_gm()
+    webhook = webhook_of(writer.viewer)
     if webhook is None or webhook.stopped:
         raise Refused("no_webhook", "Paste the address of a working webhook first.")
     webhook.retry_at = timezone.now()
-    table.save(webhook, ["retry_at"])
+    writer.save(webhook, ["retry_at"])
     return webhook
 
 
-def send_test(table: Table) -> None:
-    Post.objects.get_or_create(webhook=_hurried(table), entry=None, failed=False)
+def send_test(writer: Writer) -> None:
+    Post.objects.get_or_create(webhook=_hurried(writer), entry=None, failed=False)
 
 
-def send_again(table: Table) -> None:
-    _hurried(table).posts.filter(failed=True).update(failed=False, failure="", most_lines=None)
+def send_again(writer: Writer) -> None:
+    _hurried(writer).posts.filter(failed=True).update(failed=False, failure="", most_lines=None)
 
 
-def forget_unsent(table: Table) -> None:
-    table.viewer.require_gm()
-    if webhook := webhook_of(table.viewer):
+def forget_unsent(writer: Writer) -> None:
+    writer.viewer.require_gm()
+    if webhook := webhook_of(writer.viewer):
         webhook.posts.filter(failed=True).delete()
         if not webhook.stopped and not webhook.posts.exists():
             webhook.failure = ""
-            table.save(webhook, ["failure"])
+            writer.save(webhook, ["failure"])

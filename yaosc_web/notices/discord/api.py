@@ -2,10 +2,10 @@
 
 from rest_framework import serializers
 
-from campaigns.actions.table import Table
+from campaigns.actions.writer import Writer
 from campaigns.web.endpoints import Creates, Data, Deletes, Shows, Updates
 from yaosc_web.notices.discord import actions
-from yaosc_web.notices.discord.queries import DiscordView, chat_view
+from yaosc_web.notices.discord.queries import DiscordInfo, chat_info
 from yaosc_web.notices.discord.rules import LONGEST_ADDRESS, TOPICS
 
 
@@ -22,33 +22,33 @@ class DiscordSerializer(serializers.Serializer):
 class Discord(Shows, Updates, Deletes):
     """Where the campaign's news is posted, what is posted, and how that is going. For GMs only."""
 
-    sends, replies = DiscordSerializer, DiscordView
-    show, destroy = staticmethod(chat_view), staticmethod(actions.remove_webhook)
+    sends, replies = DiscordSerializer, DiscordInfo
+    show, destroy = staticmethod(chat_info), staticmethod(actions.remove_webhook)
     gms_write = True
 
-    def perform(self, table: Table, data: Data) -> DiscordView:
-        actions.update_webhook(table, **data)
-        return chat_view(table.viewer)
+    def perform(self, writer: Writer, data: Data) -> DiscordInfo:
+        actions.update_webhook(writer, **data)
+        return chat_info(writer.viewer)
 
 
 class DiscordTest(Creates):
     """Put a test message in the outbox. Within a few seconds, `last_posted` or `failure` says how it went."""
 
-    replies = DiscordView
+    replies = DiscordInfo
     gms_write = True
 
-    def perform(self, table: Table, data: Data) -> DiscordView:
-        actions.send_test(table)
-        return chat_view(table.viewer)
+    def perform(self, writer: Writer, data: Data) -> DiscordInfo:
+        actions.send_test(writer)
+        return chat_info(writer.viewer)
 
 
 class DiscordUnsent(Creates, Deletes):
     """The news that was given up on. POST sends it again, and DELETE forgets it."""
 
-    replies = DiscordView
+    replies = DiscordInfo
     destroy = staticmethod(actions.forget_unsent)
     gms_write = True
 
-    def perform(self, table: Table, data: Data) -> DiscordView:
-        actions.send_again(table)
-        return chat_view(table.viewer)
+    def perform(self, writer: Writer, data: Data) -> DiscordInfo:
+        actions.send_again(writer)
+        return chat_info(writer.viewer)

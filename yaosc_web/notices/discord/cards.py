@@ -9,7 +9,7 @@ from django.template.loader import render_to_string
 from django.utils.html import strip_tags
 
 from campaigns.models import Character
-from campaigns.queries.campaign import campaign_view
+from campaigns.queries.campaign import campaign_info
 from campaigns.queries.options import Button, Option
 from campaigns.queries.viewer import Viewer, campaign_url
 from campaigns.rules.markdown import bold, plain
@@ -108,7 +108,7 @@ def form_card(form: ActionForm, url: str, press: Press) -> DiscordCard:
     back = pressable(replace(press, button="", answer=""), "Cancel")
     if form.obstacle:
         return DiscordCard([rules.message_line(form.title, form.obstacle)], [row(back)])
-    context = {"extra": form.extra, "campaign": campaign_view(form.viewer), "unit": form.viewer.campaign.time_unit}
+    context = {"extra": form.extra, "campaign": campaign_info(form.viewer), "unit": form.viewer.campaign.time_unit}
     choices = answers(form, url)
     lines = [
         rules.message_line(form.title, _words(render_to_string(form.preface, context))),

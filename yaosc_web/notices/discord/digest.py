@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from campaigns.entries.time import Advanced
 from campaigns.models import Entry, Member
-from campaigns.queries.character_views import busy_character
+from campaigns.queries.character_info import busy_character
 from campaigns.queries.characters import party
 from campaigns.queries.log import with_casts
 from campaigns.queries.runs import set_off_by, summed_up

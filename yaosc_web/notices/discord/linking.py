@@ -21,14 +21,14 @@ CODE_LASTS = timedelta(minutes=10)
 GUESSES, GUESSING_PERIOD = 5, timedelta(minutes=15)
 
 
-class DiscordLinkView(TypedDict):
+class DiscordLinkInfo(TypedDict):
     linked: bool
     name: Annotated[str, "Their name in Discord when they linked it."]
     mention: Annotated[bool, "Whether a digest mentions them."]
     code: Annotated[str | None, "To type after `/downtime code:`. It works once, and for ten minutes."]
 
 
-def link_view(user: User) -> DiscordLinkView:
+def link_info(user: User) -> DiscordLinkInfo:
     row = DiscordUser.objects.filter(user=user).first() or DiscordUser()
     code = row.code if row.code_expires > timezone.now() else None
     return {"linked": bool(row.discord_id), "name": row.name, "mention": row.mention, "code": code}
@@ -46,7 +46,7 @@ def make_code(user: User) -> None:
         raise Refused("no_discord", "This server's host has not set up /downtime in Discord.")
     lock_account(user)
     row, _ = DiscordUser.objects.select_for_update().get_or_create(user=user)
-    row.code = link_view(user)["code"] or get_random_string(CODE_LENGTH, LETTERS)
+    row.code = link_info(user)["code"] or get_random_string(CODE_LENGTH, LETTERS)
     row.code_expires = timezone.now() + CODE_LASTS
     row.save()
 

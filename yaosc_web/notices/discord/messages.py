@@ -7,7 +7,7 @@ from typing import NamedTuple
 from django.db.models import Q
 
 from campaigns.entries.time import Advanced
-from campaigns.queries.log import EntryView
+from campaigns.queries.log import EntryInfo
 from campaigns.queries.rows import Rows
 from campaigns.queries.viewer import Viewer, campaign_url
 from yaosc_web.notices.discord import rules
@@ -27,13 +27,13 @@ class Message(NamedTuple):
     summed_up: Q | None = None
 
 
-def _page_of(viewer: Viewer, view: EntryView) -> str:
+def _page_of(viewer: Viewer, view: EntryInfo) -> str:
     if view["project"]:
         return campaign_url(viewer, "project", view["project"])
     return campaign_url(viewer, "text", view["text"]) if view["text"] else campaign_url(viewer)
 
 
-def _line(viewer: Viewer, view: EntryView | None) -> str:
+def _line(viewer: Viewer, view: EntryInfo | None) -> str:
     if view is None:
         return rules.trial_line(viewer.campaign.name)
     return rules.message_line(view["headline"], view["detail"], view["note"], site_url(_page_of(viewer, view)))

@@ -5,8 +5,8 @@ from datetime import timedelta
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from campaigns.actions.table import Table, lock
 from campaigns.actions.transactions import snapshot, writing
+from campaigns.actions.writer import Writer, lock
 from campaigns.models import Campaign, Entry
 from campaigns.queries.kinds import KINDS
 from yaosc_web.notices.discord import client
@@ -20,11 +20,11 @@ CLAIM = timedelta(minutes=2)
 FIRST_PAUSE, LONGEST_PAUSE = timedelta(seconds=5), timedelta(minutes=15)
 
 
-def note_entry(table: Table, entry: Entry) -> None:
+def note_entry(writer: Writer, entry: Entry) -> None:
     """Whether an entry is news, and whether everyone may see it, is settled when it is sent."""
     if entry.gm_only or not KINDS[entry.kind].in_chat:
         return
-    webhook = webhook_of(table.viewer)
+    webhook = webhook_of(writer.viewer)
     if webhook and webhook.topics and not webhook.stopped:
         Post.objects.create(webhook=webhook, entry=entry)
 

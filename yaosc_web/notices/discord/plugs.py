@@ -1,17 +1,17 @@
 """Where Discord joins the rest of the site."""
 
-from campaigns.actions.table import LISTENERS
+from campaigns.actions.writer import LISTENERS
 from yaosc_web.accounts.account_views import MORE_ACCOUNT
 from yaosc_web.accounts.passwords import MORE_TO_REVOKE
 from yaosc_web.notices.discord.account import account_section
 from yaosc_web.notices.discord.linking import unlink
 from yaosc_web.notices.discord.outbox import note_entry
-from yaosc_web.notices.discord.queries import chat_needs, chat_view
+from yaosc_web.notices.discord.queries import chat_info, chat_needs
 from yaosc_web.play.queries.dashboard import MORE_NEEDS
 from yaosc_web.play.views.setup import MORE_SETUP
 
 LISTENERS.append(note_entry)
 MORE_NEEDS.append(chat_needs)
-MORE_SETUP["notices/discord/setup.html"] = chat_view
+MORE_SETUP["notices/discord/setup.html"] = chat_info
 MORE_ACCOUNT["notices/discord/account.html"] = account_section
 MORE_TO_REVOKE.append(unlink)

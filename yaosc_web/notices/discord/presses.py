@@ -9,9 +9,9 @@ from django.core.exceptions import ValidationError
 from django.http import HttpRequest, QueryDict
 from django.urls import resolve
 
-from campaigns.actions.table import open_table
 from campaigns.actions.transactions import Key, run_once
-from campaigns.queries.character_views import busy_character
+from campaigns.actions.writer import open_writer
+from campaigns.queries.character_info import busy_character
 from campaigns.queries.characters import find_character
 from campaigns.queries.options import Button
 from campaigns.queries.runs import what_came_of
@@ -59,18 +59,18 @@ def perform(request: HttpRequest, user: User, campaign_id: int, press: Press, in
     """Once, however often it is pressed. Returns the result's lines. `in_time` raises when it is too late to act."""
 
     def work() -> dict[str, Any]:
-        with open_table(user, campaign_id) as table:
+        with open_writer(user, campaign_id) as writer:
             in_time()
-            button = find_button(table.viewer, press)
+            button = find_button(writer.viewer, press)
             if press.answer:
-                asking = opened(table.viewer, button)
+                asking = opened(writer.viewer, button)
                 if asking.obstacle:
                     raise Refused("changed", asking.obstacle)
                 button = _marked([each for each, _ in answers(asking, button["url"])], press.answer)
-            form = _form(table.viewer, button["url"], QueryDict(urlencode(button["fields"])))
+            form = _form(writer.viewer, button["url"], QueryDict(urlencode(button["fields"])))
             if not form.is_valid():
                 raise ValidationError(form.complaints())
-            done = form.perform_as_agreed(table)
+            done = form.perform_as_agreed(writer)
         in_time()
         return asdict(done)
 

@@ -10,19 +10,19 @@ from django.utils import timezone
 
 from campaigns.models import AutoRolls
 from campaigns.queries.kinds import KINDS
-from campaigns.queries.log import EntryView, entry_views, visible
+from campaigns.queries.log import EntryInfo, entry_infos, visible
 from campaigns.queries.options import Button
 from campaigns.queries.viewer import PageOnly, Viewer, campaign_url
 from yaosc_web.notices.discord import rules
 from yaosc_web.notices.discord.models import Post, Webhook
-from yaosc_web.play.queries.dashboard import NeedView
+from yaosc_web.play.queries.dashboard import NeedInfo
 
 POSTS_READ_AT_ONCE = 100
 FAILURES_SHOWN = 5
 LONGEST_HOLD = timedelta(minutes=10)
 
 
-class DiscordView(TypedDict):
+class DiscordInfo(TypedDict):
     connected: Annotated[bool, "Whether an address has been given."]
     topics: list[str]
     stopped: NotRequired[Annotated[bool, "Discord no longer knows the address."]]
@@ -41,13 +41,13 @@ def webhook_of(viewer: Viewer) -> Webhook | None:
     return next(iter(viewer.rows.all(Webhook)), None) if viewer.campaign.has_webhook else None
 
 
-def news_in(viewer: Viewer, webhook: Webhook, posts: Sequence[Post]) -> dict[int, EntryView]:
+def news_in(viewer: Viewer, webhook: Webhook, posts: Sequence[Post]) -> dict[int, EntryInfo]:
     """By post, the entries that are wanted, that still stand, and that every player may see at this moment."""
     everyone, post_of = viewer.as_everyone(), {post.entry_id: post.pk for post in posts if post.entry_id}
     entries = visible(everyone).filter(pk__in=post_of, voided_by=None).order_by("pk")
     return {
         post_of[view["id"]]: view
-        for view in entry_views(everyone, list(entries))
+        for view in entry_infos(everyone, list(entries))
         if rules.is_wanted(webhook.topics, is_roll=KINDS[view["kind"]].is_roll, news=view["news"])
     }
 
@@ -58,7 +58,7 @@ def site_url(path: str) -> str:
     return origin and origin + path
 
 
-def chat_needs(viewer: Viewer) -> Iterator[NeedView]:
+def chat_needs(viewer: Viewer) -> Iterator[NeedInfo]:
     webhook = webhook_of(viewer)
     if webhook is None:
         return
@@ -68,7 +68,7 @@ def chat_needs(viewer: Viewer) -> Iterator[NeedView]:
         yield {"kind": "discord", "text": text.removesuffix("."), "action": look}
 
 
-def chat_view(viewer: Viewer) -> DiscordView:
+def chat_info(viewer: Viewer) -> DiscordInfo:
     viewer.require_gm()
     # Read afresh, since a post that goes well does not raise the campaign's version.
     webhook = Webhook.objects.filter(campaign_id=viewer.campaign.pk).first()

@@ -4,10 +4,10 @@ from typing import Any
 
 from django import forms
 
-from campaigns.actions.table import Table
+from campaigns.actions.writer import Writer
 from campaigns.web.forms import ActionForm, Done, SettingsForm
 from yaosc_web.notices.discord import actions
-from yaosc_web.notices.discord.queries import chat_view
+from yaosc_web.notices.discord.queries import chat_info
 from yaosc_web.notices.discord.rules import LONGEST_ADDRESS, TOPICS
 
 
@@ -20,7 +20,7 @@ class Unechoed(forms.TextInput):
 
 class DiscordAction(ActionForm):
     gm_only = True
-    tab = back_to = "settings"
+    nav = back_to = "settings"
 
 
 class WebhookForm(DiscordAction, SettingsForm):
@@ -44,7 +44,7 @@ class WebhookForm(DiscordAction, SettingsForm):
     )
 
     def prepare(self, **ids: Any) -> None:
-        self.chat = chat_view(self.viewer)
+        self.chat = chat_info(self.viewer)
         self.initial["topics"] = self.chat["topics"]
         if self.chat["connected"]:
             self.stored = self.chat
@@ -56,11 +56,11 @@ class WebhookForm(DiscordAction, SettingsForm):
         else:
             self.fields["address"].widget.attrs["placeholder"] = "Leave empty to keep the saved one"
 
-    def perform(self, table: Table, data: dict[str, Any]) -> Done:
-        actions.update_webhook(table, **self.changes())
+    def perform(self, writer: Writer, data: dict[str, Any]) -> Done:
+        actions.update_webhook(writer, **self.changes())
         if not data["address"]:
             return Done("Saved.")
-        actions.send_test(table)
+        actions.send_test(writer)
         return Done("Saved. A test message is on its way.")
 
 

@@ -5,8 +5,8 @@ from datetime import timedelta
 from django.db.models import F
 from django.utils import timezone
 
-from campaigns.actions.table import Table
 from campaigns.actions.transactions import snapshot, writing
+from campaigns.actions.writer import Writer
 from campaigns.models import Campaign
 from campaigns.queries.options import fingerprint
 from campaigns.queries.viewer import viewer_of
@@ -22,17 +22,17 @@ FIRST_PAUSE, LONGEST_PAUSE = timedelta(seconds=10), timedelta(hours=1)
 MOST_TRIES = 32
 
 
-def note_action(table: Table) -> None:
+def note_action(writer: Writer) -> None:
     """Whether it is news to anyone is settled later. To whoever acted, what they did and what they left is none."""
-    if not table.campaign.has_subscribers:
+    if not writer.campaign.has_subscribers:
         return
-    subscriptions = Subscription.objects.filter(member__campaign=table.campaign)
-    member = table.viewer.member
+    subscriptions = Subscription.objects.filter(member__campaign=writer.campaign)
+    member = writer.viewer.member
     if not subscriptions.update(waiting=F("waiting") + 1):
-        Campaign.objects.filter(pk=table.campaign.pk).update(has_subscribers=False)
+        Campaign.objects.filter(pk=writer.campaign.pk).update(has_subscribers=False)
     elif member and (own := list(subscriptions.filter(member=member.pk))):
-        known = [each.seen_key for each in queries.pending_for(table.viewer)]
-        made = [entry.pk for entry in table.logged if entry.kind in (*queries.REPORTS, *queries.FINDS)]
+        known = [each.seen_key for each in queries.pending_for(writer.viewer)]
+        made = [entry.pk for entry in writer.logged if entry.kind in (*queries.REPORTS, *queries.FINDS)]
         for each in own:
             each.known, each.own_entries = known, [*each.own_entries, *made]
             each.save(update_fields=["known", "own_entries"])

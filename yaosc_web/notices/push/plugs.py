@@ -1,6 +1,6 @@
 """Where notifications join the rest of the site."""
 
-from campaigns.actions.table import CLOSERS
+from campaigns.actions.writer import CLOSERS
 from yaosc_web.accounts.account_views import MORE_ACCOUNT
 from yaosc_web.notices.push.outbox import note_action
 from yaosc_web.notices.push.views import offer

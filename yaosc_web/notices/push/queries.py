@@ -12,7 +12,7 @@ from campaigns.entries.private import Answered
 from campaigns.entries.work import WorkEvent
 from campaigns.models import AutoRolls, Entry
 from campaigns.queries.characters import mine
-from campaigns.queries.log import entry_views, visible
+from campaigns.queries.log import entry_infos, visible
 from campaigns.queries.viewer import Viewer, campaign_url
 from campaigns.queries.work import task_of
 from campaigns.rules.words import and_list
@@ -81,7 +81,7 @@ def _happenings(viewer: Viewer, subscription: Subscription) -> Iterator[NewsLine
         .order_by("pk")
     )
     theirs = Q(request=None, character__in=characters) | Q(request__author=viewer.user_id)
-    for view in entry_views(viewer, list(entries.filter(theirs, kind__in=REPORTS))):
+    for view in entry_infos(viewer, list(entries.filter(theirs, kind__in=REPORTS))):
         text = f"{view['headline']}: {view['note']}" if view["kind"] == Answered.name else view["summary"]
         yield NewsLine(text, _card(viewer, view["characters"][0]))
     for entry in entries.filter(kind__in=FINDS).iterator():

@@ -3,14 +3,14 @@
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from campaigns.queries.campaign import CampaignView, campaign_view
+from campaigns.queries.campaign import CampaignInfo, campaign_info
 from campaigns.queries.characters import find_character, own_character
 from campaigns.queries.options import Option
 from campaigns.queries.viewer import Viewer, viewer_for
 from campaigns.web.endpoints import Endpoint, Lists, Shows
 from yaosc_web.play.demo import make_demo
-from yaosc_web.play.queries.characters import JournalView, journal_view
-from yaosc_web.play.queries.dashboard import NeedView, needs
+from yaosc_web.play.queries.characters import JournalInfo, journal_info
+from yaosc_web.play.queries.dashboard import NeedInfo, needs
 from yaosc_web.play.queries.options import options
 
 
@@ -27,21 +27,21 @@ class Options(Lists):
 class Journal(Shows):
     """A character's skills over time, what they read, who taught them and what they found."""
 
-    replies = JournalView
-    find, view_of = find_character, journal_view
+    replies = JournalInfo
+    find, view_of = find_character, journal_info
 
 
 class Needs(Lists):
     """What needs a GM: roadblocks reached, researchers out of attempts, approvals and deadlines."""
 
-    replies = NeedView
+    replies = NeedInfo
     list_all = staticmethod(needs)
 
 
 class Demo(Endpoint):
     """Make a demo campaign in mid-play, with the caller as its GM."""
 
-    replies = CampaignView
+    replies = CampaignInfo
 
     def post(self, request: Request) -> Response:
-        return self.created(lambda: campaign_view(viewer_for(request.user, make_demo(request.user).pk)))
+        return self.created(lambda: campaign_info(viewer_for(request.user, make_demo(request.user).pk)))

@@ -8,7 +8,7 @@ from campaigns.queries.viewer import Viewer
 from campaigns.rules.time import MOST_IN_ALL
 from campaigns.web import fields
 from campaigns.web.endpoints import Shows
-from yaosc_web.play.queries.recap import Audience, RecapView, recap_view
+from yaosc_web.play.queries.recap import Audience, RecapInfo, recap_info
 
 
 def a_reading(help_text: str) -> serializers.IntegerField:
@@ -29,7 +29,7 @@ class RecapQuerySerializer(serializers.Serializer):
 class Recap(Shows):
     """A digest of a stretch of the clock, in Markdown."""
 
-    asks, replies = RecapQuerySerializer, RecapView
+    asks, replies = RecapQuerySerializer, RecapInfo
 
-    def show(self, viewer: Viewer) -> RecapView:
-        return recap_view(viewer, **self.asked())
+    def show(self, viewer: Viewer) -> RecapInfo:
+        return recap_info(viewer, **self.asked())

@@ -8,8 +8,8 @@ from campaigns.web import fields
 from campaigns.web.endpoints import Creates, Deletes, Lists, Shows
 from research.actions.progress import deal_with
 from yaosc_web.play import actions
-from yaosc_web.play.queries.dashboard import NeedView
-from yaosc_web.play.queries.requests import RequestView, find_request, known_requests, request_view
+from yaosc_web.play.queries.dashboard import NeedInfo
+from yaosc_web.play.queries.requests import RequestInfo, find_request, known_requests, request_info
 
 
 class AskSerializer(serializers.Serializer):
@@ -25,31 +25,31 @@ class RequestAnswerSerializer(serializers.Serializer):
 class Requests(Lists, Creates):
     """Questions and proposals for the GM. Only its author and the GMs see one."""
 
-    sends, replies = AskSerializer, RequestView
-    does, view_of = actions.ask, request_view
+    sends, replies = AskSerializer, RequestInfo
+    does, view_of = actions.ask, request_info
 
-    def list_all(self, viewer: Viewer) -> list[RequestView]:
-        return [request_view(viewer, request) for request in known_requests(viewer)]
+    def list_all(self, viewer: Viewer) -> list[RequestInfo]:
+        return [request_info(viewer, request) for request in known_requests(viewer)]
 
 
 class OneRequest(Shows):
     """One request, with its answer."""
 
-    replies = RequestView
-    find, view_of = find_request, request_view
+    replies = RequestInfo
+    find, view_of = find_request, request_info
 
 
 class AnswerRequest(Creates):
     """Answer a request, which takes it off Needs you."""
 
-    sends, replies = RequestAnswerSerializer, RequestView
-    find, does, view_of = find_request, actions.answer, request_view
+    sends, replies = RequestAnswerSerializer, RequestInfo
+    find, does, view_of = find_request, actions.answer, request_info
     gms_write = True
 
 
 class OneReminder(Deletes):
     """Mark a need that has a `reminder` as dealt with."""
 
-    replies = NeedView
+    replies = NeedInfo
     destroy = staticmethod(deal_with)
     gms_write = True

@@ -7,7 +7,7 @@ from django.db.models import Exists, OuterRef, Q
 
 from campaigns.models import Character, Score, Work
 from campaigns.queries import journal
-from campaigns.queries.character_views import BusyCharacter, busy_character
+from campaigns.queries.character_info import BusyCharacter, busy_character
 from campaigns.queries.characters import mine, work_row
 from campaigns.queries.news import reported_entries
 from campaigns.queries.runs import UNDER_A_FOLD, RunSummary, summed_up
@@ -17,7 +17,7 @@ from research.queries.own import Startable, startable
 from research.queries.researchers import saved_researcher
 from research.queries.state import is_complete, known_discoveries, known_projects, state_of
 from yaosc_web.play.queries.options import Shortlist, shortlist
-from yaosc_web.play.queries.requests import RequestView, requests_in_the_news
+from yaosc_web.play.queries.requests import RequestInfo, requests_in_the_news
 
 
 class PlayerCard(BusyCharacter, Shortlist):
@@ -26,8 +26,8 @@ class PlayerCard(BusyCharacter, Shortlist):
     all_done: bool
     # Since the player last looked.
     runs: list[RunSummary]
-    answers: list[RequestView]
-    unanswered: list[RequestView]
+    answers: list[RequestInfo]
+    unanswered: list[RequestInfo]
     startable: list[Startable]
 
 
@@ -39,7 +39,7 @@ class Finding(TypedDict):
     discoveries: Annotated[list[str], "Their titles."]
 
 
-class JournalView(TypedDict):
+class JournalInfo(TypedDict):
     skills: list[journal.SkillHistory]
     read: list[journal.TextRead]
     teachers: list[journal.TeacherHad]
@@ -118,7 +118,7 @@ def findings(viewer: Viewer, character: Character) -> list[Finding]:
     return found
 
 
-def journal_view(viewer: Viewer, character: Character) -> JournalView:
+def journal_info(viewer: Viewer, character: Character) -> JournalInfo:
     if not viewer.sees_sheet(character):
         return {"skills": [], "read": [], "teachers": [], "students": [], "found": []}
     return {

@@ -13,7 +13,7 @@ from research.models import Project, Reminder
 from research.queries.reminders import open_reminders, reminder_text
 from research.queries.researchers import is_exhausted, out_of_attempts
 from research.queries.state import state_of, status_of
-from yaosc_web.play.queries.requests import RequestView, open_requests
+from yaosc_web.play.queries.requests import RequestInfo, open_requests
 
 # A deadline is near within this many of the campaign's units.
 NEAR = 7
@@ -34,7 +34,7 @@ ORDER = (
 )
 
 
-class NeedView(TypedDict):
+class NeedInfo(TypedDict):
     kind: str
     text: str
     project: NotRequired[int]
@@ -49,10 +49,10 @@ class NeedView(TypedDict):
 
 
 # From the apps above this one.
-MORE_NEEDS: list[Callable[[Viewer], Iterator[NeedView]]] = []
+MORE_NEEDS: list[Callable[[Viewer], Iterator[NeedInfo]]] = []
 
 
-def _project_needs(viewer: Viewer, project: Project) -> Iterator[NeedView]:
+def _project_needs(viewer: Viewer, project: Project) -> Iterator[NeedInfo]:
     status, pk = status_of(viewer, project), project.pk
     if project.archived or status in ("draft", "template", "complete"):
         return
@@ -72,7 +72,7 @@ def _project_needs(viewer: Viewer, project: Project) -> Iterator[NeedView]:
         yield {"kind": "deadline", "text": f"“{project.title}” {when}", "project": pk, "action": move}
 
 
-def _approval(viewer: Viewer, character: Character) -> NeedView:
+def _approval(viewer: Viewer, character: Character) -> NeedInfo:
     fields: dict[str, int | str] = {"state": "active", "agreed": fingerprint(approval_terms(viewer, character))}
     return {
         "kind": "approval",
@@ -87,7 +87,7 @@ def _approval(viewer: Viewer, character: Character) -> NeedView:
     }
 
 
-def _request(viewer: Viewer, request: RequestView) -> NeedView:
+def _request(viewer: Viewer, request: RequestInfo) -> NeedInfo:
     return {
         "kind": "request",
         "text": f"{request['character_name']} asks: “{request['text']}”",
@@ -99,7 +99,7 @@ def _request(viewer: Viewer, request: RequestView) -> NeedView:
     }
 
 
-def _reminder(viewer: Viewer, reminder: Reminder, times: int) -> NeedView:
+def _reminder(viewer: Viewer, reminder: Reminder, times: int) -> NeedInfo:
     return {
         "kind": reminder.kind,
         "text": reminder_text(viewer, reminder, times),
@@ -110,7 +110,7 @@ def _reminder(viewer: Viewer, reminder: Reminder, times: int) -> NeedView:
     }
 
 
-def needs(viewer: Viewer) -> list[NeedView]:
+def needs(viewer: Viewer) -> list[NeedInfo]:
     viewer.require_gm()
     found = [_approval(viewer, character) for character in viewer.rows.all(Character) if character.state == "pending"]
     found += [_request(viewer, each) for each in open_requests(viewer)]

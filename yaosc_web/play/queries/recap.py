@@ -31,7 +31,7 @@ class Earlier(TypedDict):
     before: int
 
 
-class RecapView(TypedDict):
+class RecapInfo(TypedDict):
     start: int
     end: int
     audience: Audience
@@ -93,14 +93,14 @@ def _stretch(viewer: Viewer, start: int, lowest: int, end: int, before: int | No
     return entries
 
 
-def recap_view(
+def recap_info(
     viewer: Viewer,
     *,
     start: int | None = None,
     end: int | None = None,
     audience: Audience | None = None,
     before: int | None = None,
-) -> RecapView:
+) -> RecapInfo:
     """The time from `start` to `end` on the clock, and what was done with it. `before` is an entry to stop short of.
 
     A GM will paste it to the table, so by default theirs holds only what every player may see.

@@ -13,7 +13,7 @@ from research.models import Project
 from research.queries.state import knows_project
 
 
-class RequestView(TypedDict):
+class RequestInfo(TypedDict):
     id: int
     character: int
     author: Annotated[str, "Who wrote it. It stays theirs when the character is handed over."]
@@ -47,7 +47,7 @@ def _readers(request: Request, character: Character) -> str:
     return ""
 
 
-def request_view(viewer: Viewer, request: Request) -> RequestView:
+def request_info(viewer: Viewer, request: Request) -> RequestInfo:
     character = viewer.rows.one(Character, request.character_id)
     project = viewer.rows.get(Project, request.project_id or 0)
     known = project if project and knows_project(viewer, project) else None
@@ -65,18 +65,18 @@ def request_view(viewer: Viewer, request: Request) -> RequestView:
     }
 
 
-def open_requests(viewer: Viewer) -> list[RequestView]:
+def open_requests(viewer: Viewer) -> list[RequestInfo]:
     viewer.require_gm()
-    return [request_view(viewer, request) for request in viewer.rows.where(Request, asked=True, answer="")]
+    return [request_info(viewer, request) for request in viewer.rows.where(Request, asked=True, answer="")]
 
 
-def requests_in_the_news(viewer: Viewer) -> list[RequestView]:
+def requests_in_the_news(viewer: Viewer) -> list[RequestInfo]:
     """The viewer's own: those answered since they last looked, and then those that are still open."""
     ids = [entry.request_id for entry in viewer.cached(reported_entries) if entry.request_id]
     answered = viewer.rows.named_in_log(Request, ids)
     still_open = viewer.rows.where(Request, asked=True, answer="", author_id=viewer.user_id or 0)
-    return [request_view(viewer, each) for each in (*(answered[pk] for pk in sorted(set(ids))), *still_open)]
+    return [request_info(viewer, each) for each in (*(answered[pk] for pk in sorted(set(ids))), *still_open)]
 
 
-def latest_requests(viewer: Viewer, character: Character, most: int = 10) -> list[RequestView]:
-    return [request_view(viewer, each) for each in known_requests(viewer).filter(character=character).reverse()[:most]]
+def latest_requests(viewer: Viewer, character: Character, most: int = 10) -> list[RequestInfo]:
+    return [request_info(viewer, each) for each in known_requests(viewer).filter(character=character).reverse()[:most]]

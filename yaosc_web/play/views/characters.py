@@ -4,10 +4,10 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django_htmx.http import retarget
 
-from campaigns.queries.character_views import character_view
+from campaigns.queries.character_info import character_info
 from campaigns.queries.characters import character_card, find_character, own_character
 from campaigns.queries.journal import SkillHistory
-from campaigns.queries.lessons import lesson_views
+from campaigns.queries.lessons import lesson_infos
 from campaigns.queries.plans import plannable_skills
 from campaigns.queries.runs import lately
 from campaigns.queries.viewer import Viewer
@@ -18,7 +18,7 @@ from campaigns.web.paging import searched
 from research.queries.own import by_character
 from research.queries.projects import project_card
 from research.queries.state import known_projects
-from yaosc_web.play.queries.characters import journal_view
+from yaosc_web.play.queries.characters import journal_info
 from yaosc_web.play.queries.options import leads
 from yaosc_web.play.queries.requests import latest_requests
 
@@ -45,15 +45,15 @@ def skill_chart(history: SkillHistory, today: int) -> dict[str, object]:
 def character_page(request: HttpRequest, viewer: Viewer, character_id: int) -> HttpResponse:
     character = find_character(viewer, character_id)
     entries = lately(viewer, count=10, character=character.pk)
-    journal = journal_view(viewer, character)
-    offers = (offer for offer in lesson_views(viewer) if offer["teacher"] == character.pk)
+    journal = journal_info(viewer, character)
+    offers = (offer for offer in lesson_infos(viewer) if offer["teacher"] == character.pk)
     own = (each for each in known_projects(viewer) if each.started_by_id == character.pk and not each.archived)
     return show(
         request,
         viewer,
         "character.html",
-        tab="party",
-        character=character_view(viewer, character),
+        nav="party",
+        character=character_info(viewer, character),
         journal=journal,
         offers=[{**offer, **offer_outlook(viewer, offer["id"])} for offer in offers],
         requests=latest_requests(viewer, character),
@@ -78,4 +78,4 @@ def options_page(request: HttpRequest, viewer: Viewer, character_id: int) -> Htt
     }
     if from_script(request) and "HX-Boosted" in request.headers:
         return retarget(show(request, viewer, "options.html#panel", **context), f"#{PANEL}")
-    return show(request, viewer, "options.html", tab="party", **context)
+    return show(request, viewer, "options.html", nav="party", **context)

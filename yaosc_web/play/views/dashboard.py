@@ -8,9 +8,9 @@ from django import forms
 from django.http import HttpRequest, HttpResponse
 
 from campaigns.actions.members import mark_seen
-from campaigns.actions.table import Table
+from campaigns.actions.writer import Writer
 from campaigns.models import Character, Text
-from campaigns.queries.character_views import character_words, owned_character, players_of
+from campaigns.queries.character_info import character_words, owned_character, players_of
 from campaigns.queries.characters import character_card, mine, party
 from campaigns.queries.log import find_entry
 from campaigns.queries.news import reported_entries
@@ -74,7 +74,7 @@ def _dashboard(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         request,
         viewer,
         "dashboard.html",
-        tab="home",
+        nav="home",
         need_count=len(every_need),
         needs=ListPage(request, "needs", [need for need in every_need if not need.get("personal")], dict, ROWS),
         personal_needs=ListPage(request, "personal-needs", [n for n in every_need if n.get("personal")], dict, ROWS),
@@ -107,7 +107,7 @@ def _play(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         request,
         viewer,
         "play.html",
-        tab="home",
+        nav="home",
         characters=my_characters(viewer, most=OPTIONS, only=shown),
         others=[character_card(viewer, each) for each in mine(viewer) if each not in shown],
         entries=lately(viewer, count=RECENT),
@@ -122,7 +122,7 @@ class SeenForm(ActionForm):
     title = button = "Mark as read"
     entry = inputs.OneOf(widget=forms.HiddenInput)
 
-    def perform(self, table: Table, data: dict[str, Any]) -> Done:
+    def perform(self, writer: Writer, data: dict[str, Any]) -> Done:
         mark_seen(self.viewer, entry_id=find_entry(self.viewer, data["entry"]).pk)
         return Done()
 

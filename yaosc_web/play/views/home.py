@@ -13,9 +13,9 @@ from django.views.decorators.http import require_POST
 from campaigns.actions.campaign import create_campaign
 from campaigns.actions.members import mark_seen
 from campaigns.actions.transactions import run_once
-from campaigns.queries.campaign import CampaignView, campaign_view
+from campaigns.queries.campaign import CampaignInfo, campaign_info
 from campaigns.queries.characters import mine
-from campaigns.queries.news import NewsView, news_in_short
+from campaigns.queries.news import NewsInfo, news_in_short
 from campaigns.queries.viewer import Viewer, viewers_for
 from campaigns.rules.refusals import Refused
 from campaigns.rules.sizes import LONGEST_NAME
@@ -26,7 +26,7 @@ from campaigns.web.pages import from_script, logged_in
 from yaosc_web.accounts.password_first import password_first
 from yaosc_web.play.demo import make_demo
 from yaosc_web.play.queries.characters import PlayerCard, campaigns_with_time, foremost, my_characters
-from yaosc_web.play.queries.dashboard import NeedView, needs
+from yaosc_web.play.queries.dashboard import NeedInfo, needs
 
 # Each campaign that is shown in full costs a page's worth of queries. The others are listed by name.
 SHOWN_IN_FULL = 8
@@ -35,9 +35,9 @@ CARDS, OPTIONS = 3, 3
 
 
 class HomeCampaign(TypedDict):
-    campaign: CampaignView
-    news: NewsView
-    needs: list[NeedView]
+    campaign: CampaignInfo
+    news: NewsInfo
+    needs: list[NeedInfo]
     characters: list[PlayerCard]
     # How many more characters the viewer has there.
     others: int
@@ -52,7 +52,7 @@ def _table(viewer: Viewer, *, mark: bool) -> HomeCampaign:
         with suppress(OperationalError):
             mark_seen(viewer, entry_id=news["latest"], hurried=True)
     return {
-        "campaign": campaign_view(viewer),
+        "campaign": campaign_info(viewer),
         "news": news,
         "needs": needs(viewer) if viewer.is_gm else [],
         "characters": sorted(characters, key=lambda card: not card["can_roll"]),
@@ -73,7 +73,7 @@ def _home(request: HttpRequest) -> HttpResponse:
         with_time = campaigns_with_time(request.user)
         viewers.sort(key=lambda viewer: viewer.campaign.pk not in with_time)
     tables = sorted((_table(viewer, mark=not refreshed) for viewer in viewers[:SHOWN_IN_FULL]), key=_urgency)
-    older = [campaign_view(viewer) for viewer in viewers[SHOWN_IN_FULL:]]
+    older = [campaign_info(viewer) for viewer in viewers[SHOWN_IN_FULL:]]
     return render(request, "home.html", {"tables": tables, "older": older, "refreshed": refreshed})
 
 

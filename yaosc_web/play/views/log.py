@@ -6,10 +6,10 @@ from django import forms
 from django.http import HttpRequest, HttpResponse
 
 from campaigns.actions.describing import LONGEST_LINE, describe_roll, roll_to_describe
-from campaigns.actions.table import Table
+from campaigns.actions.writer import Writer
 from campaigns.models import Character
 from campaigns.queries.kinds import KINDS
-from campaigns.queries.log import entry_view, read_log
+from campaigns.queries.log import entry_info, read_log
 from campaigns.queries.runs import log_rows
 from campaigns.queries.viewer import Viewer
 from campaigns.web import inputs
@@ -51,19 +51,19 @@ def log_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     if "each" in request.GET:
         entries = read_log(viewer, count=PAGE + 1, **form.wanted())
         rows, older = entries[:PAGE], entries[PAGE - 1]["id"] if len(entries) > PAGE else None
-        return show(request, viewer, "log.html", tab="log", form=form, entries=rows, older=older)
+        return show(request, viewer, "log.html", nav="log", form=form, entries=rows, older=older)
     runs, older = log_rows(viewer, count=PAGE, **form.wanted())
-    return show(request, viewer, "log.html", tab="log", form=form, entries=runs, older=older)
+    return show(request, viewer, "log.html", nav="log", form=form, entries=runs, older=older)
 
 
 class LineForm(SettingsForm):
-    title, tab = "Tell the table what happened", "log"
+    title, nav = "Tell the table what happened", "log"
     note = inputs.line("In a line", LONGEST_LINE, "It goes into the log and the recap.", required=False)
 
     def prepare(self, **ids: Any) -> None:
-        entry = entry_view(self.viewer, roll_to_describe(self.viewer, **ids))
+        entry = entry_info(self.viewer, roll_to_describe(self.viewer, **ids))
         self.stored, self.intro = {"note": entry["note"]}, f"{entry['headline']}. {entry['outcome']}"
 
-    def perform(self, table: Table, data: dict[str, Any]) -> Done:
-        note = describe_roll(table, note=self.changes().get("note", self.initial["note"]), **self.ids).note
+    def perform(self, writer: Writer, data: dict[str, Any]) -> Done:
+        note = describe_roll(writer, note=self.changes().get("note", self.initial["note"]), **self.ids).note
         return Done(f"In the log: “{note}”" if note else "The roll has no line.")

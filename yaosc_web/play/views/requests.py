@@ -4,7 +4,7 @@ from typing import Any
 
 from django import forms
 
-from campaigns.actions.table import Table
+from campaigns.actions.writer import Writer
 from campaigns.queries.characters import mine
 from campaigns.queries.viewer import campaign_url
 from campaigns.rules.sizes import LONGEST_NOTE, LONGEST_TITLE
@@ -16,7 +16,7 @@ from research.queries.reminders import find_reminder, reminder_text
 from research.queries.state import known_projects
 from research.rules.methods import METHODS
 from yaosc_web.play import actions
-from yaosc_web.play.queries.requests import RequestView, find_request, request_view
+from yaosc_web.play.queries.requests import RequestInfo, find_request, request_info
 
 
 class AskForm(ActionForm):
@@ -33,12 +33,12 @@ class AskForm(ActionForm):
         if "character" in self.initial:
             self.fields["character"].widget = forms.HiddenInput()
 
-    def perform(self, table: Table, data: dict[str, Any]) -> Done:
-        actions.ask(table, character_id=data["character"], text=data["text"])
+    def perform(self, writer: Writer, data: dict[str, Any]) -> Done:
+        actions.ask(writer, character_id=data["character"], text=data["text"])
         return Done("Asked. The answer will be in your news.")
 
 
-def _quoted(asked: RequestView) -> str:
+def _quoted(asked: RequestInfo) -> str:
     return f"“{asked['text']}” {asked['readers']}".strip()
 
 
@@ -50,15 +50,15 @@ class AnswerForm(ActionForm):
     project = inputs.OneOf(label="The project that came of it", required=False)
 
     def prepare(self, **ids: Any) -> None:
-        asked = request_view(self.viewer, find_request(self.viewer, **ids))
+        asked = request_info(self.viewer, find_request(self.viewer, **ids))
         self.title, self.intro = f"Answer {asked['character_name']}", _quoted(asked)
 
     def before_showing(self) -> None:
         self.choose("project", [("", "None"), *((each.pk, each.title) for each in known_projects(self.viewer)[::-1])])
         self.fields["project"].help_text = "They get a link to it, once they may know of it."
 
-    def perform(self, table: Table, data: dict[str, Any]) -> Done:
-        actions.answer(table, text=data["text"], project_id=data["project"], **self.ids)
+    def perform(self, writer: Writer, data: dict[str, Any]) -> Done:
+        actions.answer(writer, text=data["text"], project_id=data["project"], **self.ids)
         return Done("Answered.")
 
 
@@ -82,16 +82,16 @@ class RequestProjectForm(ActionForm):
     text = inputs.line("Your answer", LONGEST_NOTE)
 
     def prepare(self, **ids: Any) -> None:
-        asked = request_view(self.viewer, find_request(self.viewer, **ids))
+        asked = request_info(self.viewer, find_request(self.viewer, **ids))
         self.title, self.intro = f"A project for {asked['character_name']}", _quoted(asked)
 
     def before_showing(self) -> None:
         self.initial["text"] = "Yes. You can start on it now."
         self.fields["cost"].help_text = f"In {self.viewer.campaign.time_unit}."
 
-    def perform(self, table: Table, data: dict[str, Any]) -> Done:
+    def perform(self, writer: Writer, data: dict[str, Any]) -> Done:
         text, values = data.pop("text"), {"title": data.pop("heading"), "step_name": "step"}
-        project = actions.answer_with_project(table, text=text, values=values | data, **self.ids)
+        project = actions.answer_with_project(writer, text=text, values=values | data, **self.ids)
         return Done("Answered. Edit the project for more.", goto=campaign_url(self.viewer, "project", project.pk))
 
 

@@ -43,7 +43,7 @@ def table_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     return show(
         request,
         everyone,
-        "table.html",
+        "screen.html",
         projects=projects,
         unlisted=len(ordered) - len(projects),
         characters=[character_card(everyone, character) for character in party(everyone)],

@@ -4,22 +4,22 @@ from django import template
 
 from campaigns.queries.rows import Rows
 from campaigns.queries.viewer import viewer_for
-from yaosc_web.transfer.claims import ClaimView, claim_views
+from yaosc_web.transfer.claims import ClaimInfo, claim_infos
 from yaosc_web.transfer.models import FormerPlayer
 
 register = template.Library()
 
 
 @register.simple_tag(takes_context=True)
-def characters_to_ask_for(context: template.Context, campaign_id: int, *, retired: bool = False) -> list[ClaimView]:
+def characters_to_ask_for(context: template.Context, campaign_id: int, *, retired: bool = False) -> list[ClaimInfo]:
     """Those that seem to be the viewer's come first. Other people's `retired` ones are left out unless wanted."""
-    claims = claim_views(viewer_for(context["request"].user, campaign_id))
+    claims = claim_infos(viewer_for(context["request"].user, campaign_id))
     shown = (each for each in claims if retired or each["theirs"] or not each["retired"])
     return sorted(shown, key=lambda each: not each["theirs"])
 
 
 @register.simple_tag(takes_context=True)
-def more_characters_to_ask_for(context: template.Context, campaign_id: int) -> list[ClaimView]:
+def more_characters_to_ask_for(context: template.Context, campaign_id: int) -> list[ClaimInfo]:
     """For someone who has a character already: those still in play that seem to be theirs too."""
     if not Rows(campaign_id).where(FormerPlayer):
         return []

@@ -5,22 +5,22 @@ from typing import Annotated, NamedTuple, NotRequired
 
 from campaigns.models import Character, Member
 from campaigns.queries.characters import CharacterCard, character_card, work_row
-from campaigns.queries.tabs import TabLineView, may_settle, sees_tab, tab_in_words, tab_view
+from campaigns.queries.tabs import TabLineInfo, may_settle, sees_tab, tab_in_words, tab_info
 from campaigns.queries.viewer import PageOnly, Viewer
-from campaigns.queries.work import WorkView, task_of, work_view
+from campaigns.queries.work import WorkInfo, task_of, work_info
 
 
 class BusyCharacter(CharacterCard):
-    work: NotRequired[Annotated[WorkView | None, "Also null for someone who may not know of its text or project."]]
+    work: NotRequired[Annotated[WorkInfo | None, "Also null for someone who may not know of its text or project."]]
     # For their own player: they have work, which the GM has since made a secret.
     work_is_hidden: NotRequired[PageOnly[bool]]
     set_aside: NotRequired[Annotated[int, "Time beyond the cap, which only their work can use."]]
-    tab: NotRequired[Annotated[list[TabLineView], "For their player and GMs."]]
+    tab: NotRequired[Annotated[list[TabLineInfo], "For their player and GMs."]]
     tab_words: NotRequired[PageOnly[str]]
     may_settle: NotRequired[PageOnly[bool]]
 
 
-class CharacterView(BusyCharacter):
+class CharacterInfo(BusyCharacter):
     owner: Annotated[str | None, "A member's username."]
     owner_name: Annotated[str | None, "What the table calls that member."]
 
@@ -35,11 +35,11 @@ def busy_character(viewer: Viewer, character: Character) -> BusyCharacter:
     task = task_of(viewer, character)
     if viewer.sees_sheet(character):
         known = task if task and task.is_known_to(viewer) else None
-        view["work"] = work_view(viewer, known) if known else None
+        view["work"] = work_info(viewer, known) if known else None
         view["set_aside"] = work_row(viewer, character).set_aside if known else 0
         view["work_is_hidden"] = bool(task and not known and viewer.owns(character))
     if sees_tab(viewer, character):
-        view["tab"], view["may_settle"] = tab_view(viewer, character), may_settle(viewer, character)
+        view["tab"], view["may_settle"] = tab_info(viewer, character), may_settle(viewer, character)
         view["tab_words"] = tab_in_words(view["tab"])
     return view
 
@@ -52,7 +52,7 @@ def players_of(viewer: Viewer, characters: Iterable[Character]) -> dict[int, Pla
     return {user_id: Player(username, name) for user_id, username, name in found}
 
 
-def owned_character(viewer: Viewer, owners: dict[int, Player], character: Character) -> CharacterView:
+def owned_character(viewer: Viewer, owners: dict[int, Player], character: Character) -> CharacterInfo:
     username, name = owners.get(character.owner_id or 0, (None, None))
     return {**busy_character(viewer, character), "owner": username, "owner_name": name}
 
@@ -64,11 +64,11 @@ def character_words(viewer: Viewer, owners: dict[int, Player], character: Charac
     return [character.name, player.name if player else None, *skills]
 
 
-def character_views(viewer: Viewer, characters: Sequence[Character] | None = None) -> list[CharacterView]:
+def character_infos(viewer: Viewer, characters: Sequence[Character] | None = None) -> list[CharacterInfo]:
     characters = viewer.rows.all(Character) if characters is None else characters
     owners = players_of(viewer, characters)
     return [owned_character(viewer, owners, each) for each in characters]
 
 
-def character_view(viewer: Viewer, character: Character) -> CharacterView:
-    return character_views(viewer, [character])[0]
+def character_info(viewer: Viewer, character: Character) -> CharacterInfo:
+    return character_infos(viewer, [character])[0]

@@ -18,7 +18,7 @@ Move = tuple[int, int]
 SUCCESS, INSIGHT, NOTHING = (1, 0), (0, 1), (0, 0)
 
 
-class StepTable(NamedTuple):
+class StepChances(NamedTuple):
     """The chances of one worker's, or one team's, attempt. Index 0 of each array is the project's present insight."""
 
     moves: dict[Move, Chances]
@@ -85,15 +85,15 @@ def solo_moves(method: Method, terms: Terms, mods: Collection[int], insights: ra
     }
 
 
-def tables_for(method: Method, terms: Terms, insight: int, kinds: Collection[tuple[int, ...]]) -> list[StepTable]:
+def tables_for(method: Method, terms: Terms, insight: int, kinds: Collection[tuple[int, ...]]) -> list[StepChances]:
     """The table of each kind of turn. They stop at the highest insight that any of the turns can bring."""
     top = most_insight(method, terms.die)
     insights = range(min(insight, top), top + 1)
     if terms.team_only:
-        tables = [StepTable(team_moves(terms, mods, insights), {1: 1.0}) for mods in kinds]
+        tables = [StepChances(team_moves(terms, mods, insights), {1: 1.0}) for mods in kinds]
     else:
         by_mod = solo_moves(method, terms, {mod for (mod,) in kinds}, insights)
-        tables = [StepTable(by_mod[mod], method.repeats(terms, mod)) for (mod,) in kinds]
+        tables = [StepChances(by_mod[mod], method.repeats(terms, mod)) for (mod,) in kinds]
     size = 1 + max(
         (
             int(chances.nonzero()[0][-1]) + gain
@@ -103,4 +103,6 @@ def tables_for(method: Method, terms: Terms, insight: int, kinds: Collection[tup
         ),
         default=0,
     )
-    return [StepTable({move: chances[:size] for move, chances in moves.items()}, repeats) for moves, repeats in tables]
+    return [
+        StepChances({move: chances[:size] for move, chances in moves.items()}, repeats) for moves, repeats in tables
+    ]

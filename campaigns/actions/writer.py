@@ -1,4 +1,4 @@
-"""The one way to write: every action is handed a Table, and a Table exists only while its campaign is locked."""
+"""The one way to write: every action is handed a Writer, and a Writer exists only while its campaign is locked."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -31,12 +31,12 @@ MOST_ENTRIES, MOST_LIST_ITEMS = 18_000, 200_000
 SMALL_CHANGE = 2048
 
 # Each is told of every new entry, inside the action's transaction.
-LISTENERS: list[Callable[["Table", Entry], None]] = []
+LISTENERS: list[Callable[["Writer", Entry], None]] = []
 # Each is called once the action is done, before its transaction ends.
-CLOSERS: list[Callable[["Table"], None]] = []
+CLOSERS: list[Callable[["Writer"], None]] = []
 
 
-class Table:
+class Writer:
     def __init__(self, viewer: Viewer, actor_name: str, *, rolling_for: int | None = None) -> None:
         """With `rolling_for`, the id of the entry that set them off, its rolls are automatic ones."""
         self.rolling_for = rolling_for
@@ -222,22 +222,22 @@ def lock(campaign_id: int) -> None:
 
 
 @contextmanager
-def open_table(user: Any, campaign_id: int) -> Iterator[Table]:
+def open_writer(user: Any, campaign_id: int) -> Iterator[Writer]:
     """Lock the campaign, and only then read it and the user's rights in it."""
     with writing() as current:
         current.campaign_id = campaign_id
         lock(campaign_id)
         viewer = viewer_for(user, campaign_id)
-        table = Table(viewer, viewer.member.name if viewer.member else "")
-        yield table
-        table.close()
+        writer = Writer(viewer, viewer.member.name if viewer.member else "")
+        yield writer
+        writer.close()
 
 
 @contextmanager
-def open_table_as_server(campaign_id: int) -> Iterator[Table]:
+def open_server_writer(campaign_id: int) -> Iterator[Writer]:
     """For what the server does by itself, with a GM's rights and nobody's name."""
     with writing():
         lock(campaign_id)
-        table = Table(Viewer(Campaign.objects.get(pk=campaign_id), None, True, Rows(campaign_id)), "")
-        yield table
-        table.close()
+        writer = Writer(Viewer(Campaign.objects.get(pk=campaign_id), None, True, Rows(campaign_id)), "")
+        yield writer
+        writer.close()
