@@ -18,8 +18,8 @@ register = template.Library()
 
 # Stands for a form's keys, which are never remembered. Users' text is escaped, so it cannot hold this.
 KEYS = "<keys>"
-# Enough for the cards and latest rolls of 1,500 players. Keeping a part takes about 300 bytes besides its HTML.
-MOST_BYTES = 24 * 2**20
+# Enough for the cards and latest rolls of about 750 players. Keeping a part takes about 300 bytes besides its HTML.
+MOST_BYTES = 16 * 2**20
 AROUND_A_LINE_BREAK = re.compile(r"\n\s+")
 
 _memory: LRUCache[tuple[template.Node, bytes], bytes] = LRUCache(MOST_BYTES, lambda html: len(html) + 300)
