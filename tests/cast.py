@@ -41,6 +41,15 @@ class Person:
     def list(self, path, **query):
         return self.get(path, **query)["results"]
 
+    def list_all(self, path, **query):
+        """Every page of a list."""
+        page = self.get(path, **query)
+        results = page["results"]
+        while page["next"]:
+            page = self.get(page["next"].removeprefix("http://testserver"))
+            results += page["results"]
+        return results
+
     def post(self, path, /, expect=201, **data):
         return self.call("post", path, data, expect=expect).json()
 

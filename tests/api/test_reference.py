@@ -69,6 +69,8 @@ def test_the_manual_lists_every_endpoint_with_its_methods(schema):
 
 def test_the_manual_explains_every_refusal():
     sources = (file for app in ("campaigns", "research", "yaosc_web") for file in (ROOT / app).rglob("*.py"))
+    # The host's page has no API.
+    sources = (file for file in sources if file.parent.name != "host_page")
     codes = {code for file in sources for code in re.findall(r'Refused\(\s*"(\w+)"', file.read_text(encoding="utf-8"))}
     assert "no_downtime" in codes
     assert [code for code in sorted(codes) if f"`{code}`" not in MANUAL] == []

@@ -128,7 +128,8 @@ def test_whoever_stops_being_a_gm_loses_their_npcs(game, way):
     else:
         actor.delete(member)
         cora.post(f"/api/v1/invites/{game.gm.post('invites/')['code']}/accept/")
-    assert [game.sheet(each)["owner"] for each in (npc, own)] == [None, "cora"]
+    kept = "cora" if way in ("demoted", "steps down") else None
+    assert [game.sheet(each)["owner"] for each in (npc, own)] == [None, kept]
     cora.post(f"{project}attempts/", 403, character=npc)
     assert "skills" not in cora.get(f"characters/{npc}/")
 

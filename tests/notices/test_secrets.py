@@ -102,6 +102,8 @@ def test_no_marker_or_secret_number_reaches_a_button_or_the_digest(db, discord, 
     monkeypatch.setattr(SYSTEM_RANDOM, "randint", min)
     plot = copy_of(Plot)
     plot.her = linked(plot.anna)
+    # With one character, /downtime opens on her buttons.
+    plot.gm.patch(f"characters/{plot.wren}/", owner=None)
     plot.gm.patch("discord/", topics=list(TOPICS))
     for character in (plot.ilse, plot.odo):
         plot.gm.post("downtime/", characters=[character], amount=-plot.sheet(character)["downtime"])
@@ -116,4 +118,6 @@ def test_no_marker_or_secret_number_reaches_a_button_or_the_digest(db, discord, 
     assert SECRET not in str(told)
     screens, digest = map(str, told[0])
     assert [words for words in ("Ilse worked on", "Roll for me", "keeps at") if words not in screens] == []
-    assert ("Ilse worked on" in digest, "Odo" in digest) == (True, False)
+    assert "Ilse worked on" in digest
+    # Odo's work is private, so he is named only as one who has none.
+    assert {"Idle" in line for line in told[0][1] if "Odo" in line} == {True}

@@ -107,7 +107,7 @@ def make_project(week, **typed):
 
 def test_a_project_made_of_a_request_has_a_price_and_none_of_its_words(week):
     form = form_at(week.gm, f"{ask(week)}project/")
-    assert "An attempt takes: This field is required" in form.fail(heading="A longbow").complaints
+    assert "An attempt takes: Fill this in" in form.fail(heading="A longbow").complaints
     project = week.bert.get(make_project(week, fee="10 gp", private=False))
     assert (project["title"], project["description"], project["cost"], project["fee"]) == ("A longbow", "", 7, "10 gp")
 

@@ -18,7 +18,7 @@ def test_each_viewer_gets_the_log_that_they_may_see_under_the_same_filters(saga,
     for person in (saga.gm, saga.anna):
         for filters in ({}, {"character": saga.odo}, {"project": id_of(saga.codex), "kind": "attempt"}):
             content = download(person, "log/csv/", **filters)
-            told = [(str(entry["id"]), entry["summary"]) for entry in reversed(person.list("log/", **filters))]
+            told = [(str(entry["id"]), entry["summary"]) for entry in reversed(person.list_all("log/", **filters))]
             assert [(row["Entry"], row["What happened"]) for row in table(content)] == told
             assert person.browser().get(person.page("log/csv/"), filters).getvalue() == content
             lengths.add(len(told))

@@ -34,7 +34,7 @@ def game(game, service):
 
 
 def make_news(game, text="Yes."):
-    request = game.gm.post("requests/", character=game.ilse, text="May I?")["id"]
+    request = game.anna.post("requests/", character=game.ilse, text="May I?")["id"]
     game.gm.call("post", f"requests/{request}/answer/", {"text": text})
 
 
@@ -235,6 +235,7 @@ def test_leaving_a_campaign_stops_its_news_and_joining_starts_it(game):
     game.anna.delete(f"members/{next(each['id'] for each in game.gm.list('members/') if each['username'] == 'anna')}/")
     assert told(game.phone) == []
     game.anna.post(f"/api/v1/invites/{game.gm.post('invites/', role='player')['code']}/accept/")
+    game.gm.patch(f"characters/{game.ilse}/", owner="anna")
     assert told(game.phone) == []
     make_news(game)
     assert told(game.phone) == [NEWS]

@@ -32,21 +32,24 @@ def test_told_the_whole_plot_a_player_gets_no_marker_and_no_secret_number_change
     assert again == [annas]
 
 
-@pytest.mark.parametrize("change", ["draft", "private", "handed over", None])
+@pytest.mark.parametrize("change", ["draft", "private", None])
 def test_what_is_no_longer_theirs_to_know_is_not_told(game, service, change):
     ilse, odo = game.character(game.anna, downtime=0), game.character(game.bert, "Odo")
     project, phone = game.project(title=SECRET, cost=10), service.turn_on(game.anna)
     game.anna.call("post", f"characters/{ilse}/keep-at/", {"project": id_of(project)})
     game.gm.post("advance/", amount=10)
-    if change == "handed over":
-        request = game.anna.post("requests/", character=ilse, text="May I?")["id"]
-        game.gm.call("post", f"requests/{request}/answer/", {"text": SECRET})
-        game.gm.patch(f"characters/{ilse}/", owner="bert")
-    else:
-        game.gm.post(f"{project}discoveries/", at=1, title=SECRET)
-        game.gm.post(f"{project}adjust/", successes=1)
-        game.gm.patch(project, **({change: True, "participants": [odo]} if change else {}))
+    game.gm.post(f"{project}discoveries/", at=1, title=SECRET)
+    game.gm.post(f"{project}adjust/", successes=1)
+    game.gm.patch(project, **({change: True, "participants": [odo]} if change else {}))
     assert "".join(told(phone)).count(SECRET) == (0 if change else 3)
+
+
+def test_an_answer_is_told_to_whoever_asked_and_not_to_the_characters_new_player(game, service):
+    ilse, phones = game.character(game.anna), [service.turn_on(each) for each in (game.anna, game.bert)]
+    request = game.anna.post("requests/", character=ilse, text="May I?")["id"]
+    game.gm.call("post", f"requests/{request}/answer/", {"text": SECRET})
+    game.gm.patch(f"characters/{ilse}/", owner="bert")
+    assert ["".join(told(phone)).count(SECRET) for phone in phones] == [1, 0]
 
 
 def test_a_former_gm_is_told_of_no_need(game, service):
