@@ -50,3 +50,16 @@ def test_an_account_that_is_newer_than_the_log_takes_its_name_out_only_where_it_
         anna.post(f"/api/v1/invites/{heir.post('invites/', role='player')['code']}/accept/")
     delete(anna)
     assert (before, mentions(heir)) == (5, 0 if joins else 5)
+
+
+def test_a_namesake_at_the_gms_other_table_keeps_her_name_in_its_copy(game, document):
+    own_copy, namesake = upload(game.gm, document)["id"], Person("anna2")
+    game.gm.campaign = namesake.campaign = game.gm.post("/api/v1/campaigns/", name="Thursday")["id"]
+    namesake.post(f"/api/v1/invites/{game.gm.post('invites/', role='player')['code']}/accept/")
+    game.gm.patch(f"members/{game.gm.list('members/')[-1]['id']}/", name="anna")
+    namesake.post("requests/", character=game.character(namesake, "Wren"), text="A boat?")
+    her_copy = upload(game.gm, exported(game.gm))["id"]
+    delete(game.anna)
+    for campaign, author in ((own_copy, "A former member"), (her_copy, "anna")):
+        game.gm.campaign = campaign
+        assert [each["author"] for each in game.gm.list("requests/")] == [author]

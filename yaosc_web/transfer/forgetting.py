@@ -3,6 +3,7 @@
 An imported row has only a name, and no link to an account. Anyone may take a name, so it counts as this account's only:
 - in a campaign that the account has been in; or
 - in what may be a copy of one, and then only on rows that are no older than the account.
+Where someone else in those campaigns goes by the same name, it counts only on a copy of a row that the account wrote.
 """
 
 from django.db.models import F, Q
@@ -41,15 +42,19 @@ def _possible_copies(user: User, known_in: set[int]) -> set[int]:
 def forget_imported_names(user: User, known_in: set[int]) -> None:
     names, copies = _names_of(user), _possible_copies(user, known_in)
     theirs = set(known_in)
+    others = Member.objects.filter(campaign__in=known_in | copies).exclude(user=user)
+    only_theirs = names - set(others.filter(name__in=names).values_list("name", flat=True))
     for model, person, campaign in SIGNED:
         where = Q(**{f"{campaign}__in": known_in}) | Q(**{f"{campaign}__in": copies}, created__gte=user.date_joined)
-        rows = model._default_manager.filter(where, **{person: None, f"{person}_name__in": names})
+        written = model._default_manager.filter(**{person: user}).values("created")
+        certain = Q(**{f"{person}_name__in": only_theirs}) | Q(created__in=written)
+        rows = model._default_manager.filter(where, certain, **{person: None, f"{person}_name__in": names})
         theirs.update(rows.values_list(campaign, flat=True).distinct())
         update_in_batches(rows, **{f"{person}_name": FORMER_MEMBER})
     # A character may have been handed to someone who never did a thing, and is named in the log only as its player.
     theirs.update(Entry.objects.filter(player=user, campaign__in=copies).values_list("campaign", flat=True))
     with writing():
-        FormerPlayer.objects.filter(character__campaign__in=theirs, username__in=names).delete()
+        FormerPlayer.objects.filter(character__campaign__in=theirs, username__in=only_theirs).delete()
         Campaign.objects.filter(pk__in=theirs, version__gte=0).update(version=F("version") + 1)
 
 
