@@ -1,15 +1,18 @@
 import gc
 import re
+from datetime import UTC, datetime
 
 import pytest
-from _pytest import runner
+from django.utils import timezone
 
-pytest.register_assert_rewrite("tests.cast")
+pytest.register_assert_rewrite("tests.cast", "tests.research.invariants", "tests.play.random_weeks")
 
 from campaigns.queries.recent import RECENT  # noqa: E402
 from tests.cast import Game  # noqa: E402
 from tests.copies import copy_of  # noqa: E402
 from tests.seeded import seeded_dice  # noqa: E402
+from tests.servers import either_site, postgres, postgres_site, sqlite_site  # noqa: E402, F401
+from tests.week import Week  # noqa: E402
 
 QUICK = "not browser and not server"
 
@@ -31,17 +34,6 @@ def pytest_ignore_collect(collection_path, config):
         return bool(re.search(rb"\npytestmark = pytest.mark.(browser|server)\b", collection_path.read_bytes())) or None
 
 
-def pytest_runtest_protocol(item, nextitem):
-    """CPython keeps frames in blocks of 16 kB, and maps and unmaps one each time that a call crosses into it.
-
-    That took a tenth of the suite's time. This frame asks for so much room that its block holds every call below it.
-    """
-    return runner.pytest_runtest_protocol(item, nextitem)
-
-
-pytest_runtest_protocol.__code__ = pytest_runtest_protocol.__code__.replace(co_stacksize=2**15)
-
-
 def pytest_collection_finish():
     gc.freeze()
 
@@ -61,3 +53,18 @@ def no_recent_rows():
 @pytest.fixture
 def game(db):
     return copy_of(Game)
+
+
+@pytest.fixture
+def set_clock(monkeypatch):
+    """Stops Django's clock at a time in UTC."""
+
+    def set_to(moment):
+        monkeypatch.setattr(timezone, "now", lambda: datetime.fromisoformat(moment).replace(tzinfo=UTC))
+
+    return set_to
+
+
+@pytest.fixture
+def week(db):
+    return copy_of(Week)

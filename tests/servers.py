@@ -5,7 +5,7 @@
         site.add_users("gm")
         server.api("gm").post("campaigns/", json={"name": "Thule"})
 
-A conftest gets the fixtures at the end of this file by importing them.
+`conftest.py` gives every test the fixtures at the end of this file.
 """
 
 import asyncio

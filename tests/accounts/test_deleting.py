@@ -14,9 +14,9 @@ from campaigns.actions import members
 from campaigns.actions.campaign import create_campaign
 from campaigns.models import Campaign, Character, Entry, Invite, Member
 from campaigns.rules.refusals import Refused
-from tests.limits.test_long_actions import meanwhile
-from tests.limits.uploads import IMPORT, export, upload
+from tests.interleaving import meanwhile
 from tests.servers import PASSWORD
+from tests.uploads import IMPORT, export, upload
 from yaosc_web.accounts import actions
 from yaosc_web.accounts.models import User
 from yaosc_web.accounts.tokens import issue_token

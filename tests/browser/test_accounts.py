@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.chromium import PHONE
-from tests.servers import PASSWORD, sqlite_site  # noqa: F401
+from tests.servers import PASSWORD
 
 pytestmark = pytest.mark.browser
 
@@ -20,7 +20,7 @@ def double_tap(page, name):
 
 
 @pytest.mark.parametrize("scripts", [True, False])
-def test_double_taps_sign_up_and_revoke_once(new_page, sqlite_site, scripts):  # noqa: F811
+def test_double_taps_sign_up_and_revoke_once(new_page, sqlite_site, scripts):
     page = new_page(sqlite_site.serve().url, PHONE, java_script_enabled=scripts, patient=False)
     page.goto("/accounts/signup/?next=/accounts/")
     for field, text in {"username": "ada", "password1": PASSWORD, "password2": PASSWORD}.items():

@@ -1,19 +1,16 @@
 """Every page, on a phone and a desktop, light and dark: nothing scrolls sideways, and axe finds no violation."""
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 
 from campaigns.models import Campaign, Character, Text
 from research.models import Discovery, Project, Roadblock
-from tests.browser.chromium import DESKTOP, PHONE
+from tests.browser.accessibility import LOOKS, faults
 from tests.cast import id_of
 from tests.secrets.plot import Plot
 from tests.secrets.roles import ANYONE, MEMBER, PAGES
 
 pytestmark = pytest.mark.browser
 
-WCAG = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"]}
-LOOKS = [(PHONE, "light"), (PHONE, "dark"), (DESKTOP, "dark"), (DESKTOP, "light")]
 UNBROKEN = "W" * 100
 
 
@@ -28,19 +25,6 @@ def plot(browser, live_server):
     for model in (Campaign, Character):
         model.objects.update(name=UNBROKEN)
     return plot
-
-
-def faults(page, looks):
-    found = []
-    for viewport, scheme in looks:
-        page.set_viewport_size(viewport)
-        page.emulate_media(color_scheme=scheme)
-        wide = "(each) => each && each.scrollWidth > each.clientWidth"
-        if page.evaluate(f"[document.documentElement, document.querySelector('dialog[open]')].some({wide})"):
-            found.append((page.url, viewport["width"], "scrolls sideways"))
-        violations = Axe().run(page, options=WCAG).response["violations"]
-        found += [(page.url, scheme, each["id"], each["nodes"][0]["html"][:120]) for each in violations]
-    return found
 
 
 def walk(page, urls):

@@ -3,8 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.accessibility import LOOKS, faults
 from tests.browser.chromium import PHONE
-from tests.browser.test_every_page import LOOKS, faults
 
 pytestmark = pytest.mark.browser
 

@@ -9,12 +9,13 @@ import pytest
 from django.db import OperationalError
 from playwright.sync_api import expect
 
+from tests.browser.accessibility import LOOKS, faults
 from tests.browser.chromium import PHONE
-from tests.browser.test_every_page import LOOKS, faults
 from tests.cast import PASSWORD as OLD
 from tests.cast import id_of
-from tests.notices.push.conftest import service, told  # noqa: F401
-from tests.servers import PASSWORD, sqlite_site, wait_until  # noqa: F401
+from tests.notices.push.conftest import service  # noqa: F401
+from tests.notices.push.sending import told
+from tests.servers import PASSWORD, wait_until
 from yaosc_web.notices.push.models import Device
 from yaosc_web.notices.push.queries import is_logged_in
 
@@ -98,7 +99,7 @@ def test_the_manifest_is_sound_and_its_icons_are_the_sizes_that_it_says(game, vi
     assert {"192x192", "512x512"} <= {icon["sizes"] for icon in icons}
 
 
-def test_offline_it_says_so_in_style_and_has_kept_nothing_of_the_campaign(new_page, sqlite_site):  # noqa: F811
+def test_offline_it_says_so_in_style_and_has_kept_nothing_of_the_campaign(new_page, sqlite_site):
     server = sqlite_site.serve()
     sqlite_site.add_users("ada")
     campaign = server.api("ada").post("campaigns/", json={"name": "Thule"}).json()["id"]

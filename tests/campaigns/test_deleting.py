@@ -11,7 +11,7 @@ from campaigns.models import Campaign, Character, Entry, Lesson
 from campaigns.models.figures import Figure, figures
 from tests.cast import id_of
 from tests.forms import form_at
-from tests.notices.stand_in import ADDRESS
+from tests.notices.discord.stand_in import ADDRESS
 from tests.replay import disagreements
 
 

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import httpx
 import pytest
 
-from tests.hosting.playing import made
+from tests.playing import made
 from tests.servers import wait_until
 
 pytestmark = pytest.mark.server

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.hosting.playing import begin, made
+from tests.playing import begin, made
 from tests.servers import Site, log_in
 
 pytestmark = pytest.mark.server

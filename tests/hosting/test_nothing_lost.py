@@ -5,7 +5,7 @@ from contextlib import closing
 import psycopg
 import pytest
 
-from tests.hosting.playing import begin, every_row, made
+from tests.playing import begin, every_row, made
 from tests.servers import Site, wait_until
 
 pytestmark = pytest.mark.server

@@ -6,8 +6,8 @@ import httpx
 import pytest
 
 from tests.hosting import routes
-from tests.hosting.playing import made
 from tests.hosting.routes import NAME
+from tests.playing import made
 from tests.servers import PASSWORD, Site, following, free_port, log_in, submit
 
 pytestmark = pytest.mark.server

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.hosting.playing import Game, begin
+from tests.playing import Game, begin
 from tests.servers import Site, log_in
 from yaosc_web.accounts.passwords import TRIES_FOR_A_NAME
 

@@ -7,7 +7,7 @@ import pytest
 from campaigns.queries import texts
 from tests.cast import id_of
 from tests.forms import form_at
-from tests.play.test_moments import words
+from tests.markup import words
 
 
 def page(person, path="/", **query):

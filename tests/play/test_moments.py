@@ -1,17 +1,11 @@
 """What a player is shown of a roll, and the line that they add to it."""
 
-import html
 import re
 
-from django.utils.html import strip_tags
-
 from tests.forms import form_at
+from tests.markup import words
 
 LINE = "<b>By</b> *candlelight*"
-
-
-def words(markup):
-    return " ".join(html.unescape(strip_tags(markup)).split())
 
 
 def roll(person, path, **sent):

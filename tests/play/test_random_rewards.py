@@ -9,10 +9,10 @@ from campaigns.models import Entry, TabLine, Text
 from research.models import Share
 from tests.cast import id_of
 from tests.copies import copy_of
-from tests.play.test_random_weeks import RandomWeeks, assert_accounted_for
-from tests.play.week import Week
-from tests.research.test_random_play import assert_sound, stored_figures, voidable
+from tests.play.random_weeks import RandomWeeks, assert_accounted_for
+from tests.research.invariants import assert_sound, stored_figures, voidable
 from tests.transfer.saga import download
+from tests.week import Week
 
 MOVES = 120
 # It is only in what nobody can reach, and in a private project of Anna's.

@@ -3,9 +3,9 @@
 from campaigns.models import Entry
 from campaigns.queries.kinds import KINDS
 from tests.cast import id_of
-from tests.notices.conftest import discord  # noqa: F401
-from tests.notices.stand_in import ADDRESS
-from tests.notices.test_outbox import drain
+from tests.notices.discord.conftest import discord  # noqa: F401
+from tests.notices.discord.sending import drain
+from tests.notices.discord.stand_in import ADDRESS
 from tests.transfer.saga import download
 from yaosc_web.notices.discord.models import Post
 

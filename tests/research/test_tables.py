@@ -7,28 +7,15 @@ import pytest
 
 from tests.cast import id_of
 from tests.forms import Form, form_at
+from tests.research.outcome_tables import CAROUSING, DEGREES, rows, table
 
-
-def rows(*pairs):
-    return [{"from": start, "steps": steps} for start, steps in pairs]
-
-
-DEGREES = rows((None, -1), (-9, 0), (0, 1), (10, 2))
 CLOCK = rows((None, 1), (4, 2), (6, 3), (7, 5))
 SWINGS = rows((None, -3), (10, 0), (20, 2))
 PAGES = ("odds/", "print/", "adjust/", "attempt/", "tune/")
-CAROUSING = [
-    {"text": "A sore head"},
-    {"from": 11, "steps": 1, "text": "The duke's ring.", "tell_gm": True, "gives": [{"tab": "25 gp"}]},
-]
 
 
 def said(entry):
     return entry["summary"].partition("”. ")[2]
-
-
-def table(game, outcomes, **settings):
-    return game.project(method="table", outcomes=outcomes, skills=["Lore"], **settings)
 
 
 def test_steady_work_rolls_nothing_and_reads_as_progress(game):

@@ -9,7 +9,7 @@ from campaigns.models import Character, Entry, Score, TabLine
 from research.models import Project, Roadblock
 from tests.cast import Game, Person, id_of
 from tests.forms import form_at
-from tests.notices.stand_in import ADDRESS
+from tests.notices.discord.stand_in import ADDRESS
 
 SECRET = "xsecretx"
 

@@ -21,7 +21,7 @@ PAGES = {
     "manifest.webmanifest": ANYONE,
     "service-worker.js": ANYONE,
     "offline/": ANYONE,
-    # Whoever has Discord's signature. `tests/notices/test_secrets.py` reads its answers.
+    # Whoever has Discord's signature. `tests/notices/discord/test_secrets.py` reads its answers.
     "discord/interactions/": ANYONE,
     "odds/": ANYONE,
     "join/<slug:code>/": ANYONE,

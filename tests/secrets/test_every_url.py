@@ -1,16 +1,13 @@
-from copy import deepcopy
 from itertools import islice, product
 
 import pytest
-from django.db import transaction
-from django.test import Client
-from rest_framework.test import APIClient
 
 from campaigns.queries.recent import RECENT
 from tests.copies import copy_of
-from tests.notices.stand_in import TOKEN
+from tests.notices.discord.stand_in import TOKEN
 from tests.secrets.plot import NONCES, SECRET, Plot, routes
 from tests.secrets.roles import ANYONE, GM, HOST, MEMBER, OWNER, TABLE, USER
+from tests.secrets.visitor import Visitor
 from yaosc_web.hosting.backups import dated_file
 
 # The home page tells its own script that the login has expired, and a made-up token's id finds nothing.
@@ -20,28 +17,6 @@ MAY_TURN_AWAY = ("", "api/v1/tokens/<int:token_id>/")
 @pytest.fixture
 def plot(db):
     return copy_of(Plot)
-
-
-class Visitor:
-    def __init__(self, person):
-        self.api, self.pages = (person.api, person.browser()) if person else (APIClient(), Client())
-
-    def ask(self, method, url, **headers):
-        """Whatever the request did is rolled back, so that each starts from the same campaign."""
-        client = self.api if url.startswith("/api/") else self.pages
-        cookies = deepcopy(client.cookies)
-        with transaction.atomic():
-            response = getattr(client, method)(url, headers=headers)
-            response.body = response.getvalue()
-            transaction.set_rollback(True)
-        client.cookies = cookies
-        return response
-
-    def walk(self, url):
-        if url.startswith("/api/"):
-            return [(method, self.ask(method, url)) for method in ("get", "post", "patch", "delete")]
-        script = {"HX-Request": "true", "HX-Boosted": "true"}
-        return [(method, self.ask(method, url, **each)) for method in ("get", "post") for each in ({}, script)]
 
 
 def turned_away(response):

@@ -9,10 +9,10 @@ from django.db import transaction
 
 from campaigns.rules.dice import SYSTEM_RANDOM
 from tests.copies import copy_of, rewind_ids
-from tests.notices.stand_in import TOKEN
+from tests.notices.discord.stand_in import TOKEN
 from tests.secrets.plot import NONCES, SECRET, Plot, routes
 from tests.secrets.roles import CHARACTER, MEMBER, TABLE
-from tests.secrets.test_every_url import Visitor
+from tests.secrets.visitor import Visitor
 from tests.secrets.writes import API, File, elsewhere, in_the_campaign
 
 MOMENTS = re.compile(rb'<time .*?</time>|\d{4}-\d\d-\d\d[T ][\d:.]+|name="carried" value="[^"]*"')
@@ -75,7 +75,7 @@ def test_every_write_that_a_player_may_make_has_a_body(plot):
     open_to_players = {route for route, (_, level) in TABLE.items() if level is not None and level <= MEMBER}
     needed = {(method, route) for route in open_to_players for method in write_methods(routes()[route])}
     needed.remove(("delete", API + CHARACTER))  # For GMs, although its PATCH is not.
-    needed.remove(("post", "discord/interactions/"))  # Signed, in `tests/notices/test_secrets.py`.
+    needed.remove(("post", "discord/interactions/"))  # Signed, in `tests/notices/discord/test_secrets.py`.
     given = {(write.method, write.route) for write in [*in_the_campaign(plot), *elsewhere(plot)]}
     assert needed - given == set()
 

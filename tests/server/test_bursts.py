@@ -11,7 +11,7 @@ import pytest
 from django.contrib.auth.hashers import MD5PasswordHasher
 from django.test import Client
 
-from tests.notices.discord_app import KEY, signed
+from tests.notices.discord.discord_app import KEY, signed
 from tests.servers import PASSWORD, InProcess, wait_until
 from yaosc_web.accounts.models import User
 from yaosc_web.accounts.tokens import issue_token

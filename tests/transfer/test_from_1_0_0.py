@@ -6,9 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.servers import either_site, postgres, postgres_site, sqlite_site  # noqa: F401
+from tests.transfer.releases import assert_whole
 from tests.transfer.saga import exported, upload
-from tests.transfer.test_frozen import assert_whole
 
 OLD = Path(__file__).parent.parent / "fixtures/1.0.0-mends"
 SUMMARIES = json.loads((OLD / "summaries.json").read_text())
@@ -79,7 +78,7 @@ def assert_mended(opened):
 
 @pytest.mark.parametrize("way", ["upgrade", "restore"])
 @pytest.mark.server
-def test_the_database_opens_whole_and_mended_and_can_be_undone(either_site, way):  # noqa: F811
+def test_the_database_opens_whole_and_mended_and_can_be_undone(either_site, way):
     site, old = either_site, either_site.folder / "old.sqlite3"
     old.write_bytes(gzip.decompress((OLD / "database.sqlite3.gz").read_bytes()))
     if way == "restore":

@@ -4,7 +4,6 @@ import gzip
 import io
 import json
 import sys
-from pathlib import Path
 
 import pytest
 
@@ -13,10 +12,9 @@ from tests.cast import PASSWORD
 from tests.fixtures import make
 from tests.replay import disagreements
 from tests.servers import Site
+from tests.transfer.releases import RELEASES, ROOT, assert_whole, within
 from tests.transfer.saga import download, exported, portable, upload
 
-ROOT = Path(__file__).parent.parent.parent
-RELEASES = [file.parent for file in sorted(ROOT.glob("tests/fixtures/*/campaign.json"))]
 each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
 
 UPGRADE_AND_UNDO = f"""
@@ -43,26 +41,6 @@ for entry in read_log(viewer, count=500):
             void_entry(writer, entry_id=entry["id"])
 print(json.dumps([opened, export(), list(disagreements(viewer.campaign))]))
 """
-
-
-def within(new, old):
-    """The new value, less any keys that a later release has added."""
-    if isinstance(old, dict) and isinstance(new, dict):
-        return {key: within(new[key], value) for key, value in old.items() if key in new}
-    if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
-        return list(map(within, new, old))
-    return new
-
-
-def assert_whole(opened, frozen):
-    mended = zip(frozen["entries"], opened["entries"], strict=True) if frozen["version"] == 1 else ()
-    frozen = frozen | {"version": opened["version"], "exported": opened["exported"]}
-    for entry, new in mended:
-        # What the upgrade mends has tests of its own.
-        entry.get("data", {}).pop("sheet", None)
-        if entry["kind"] == "volunteer":
-            new["changes"] = [change for change in new["changes"] if "agreed" not in change[0]]
-    assert within(opened, frozen) == frozen
 
 
 def assert_back_at_the_start(undone):

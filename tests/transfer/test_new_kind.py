@@ -12,11 +12,11 @@ from campaigns.queries.kinds import KINDS, ONE, Kind, Wording, subject
 from campaigns.rules.refusals import Refused
 from research.models import Discovery
 from tests.cast import Game, Person, id_of
-from tests.notices.conftest import discord  # noqa: F401
-from tests.notices.stand_in import ADDRESS, HOOK
-from tests.notices.test_outbox import drain
+from tests.notices.discord.conftest import discord  # noqa: F401
+from tests.notices.discord.sending import drain
+from tests.notices.discord.stand_in import ADDRESS, HOOK
+from tests.transfer.releases import RELEASES
 from tests.transfer.saga import exported, portable, upload
-from tests.transfer.test_frozen import RELEASES
 from yaosc_web.transfer.layout import sections
 
 

@@ -7,7 +7,7 @@ from campaigns.actions import auto_rolls
 from campaigns.actions.schedule import play_on
 from campaigns.models import AutoRolls, Campaign
 from tests.cast import id_of
-from tests.notices.push.conftest import send_all, told
+from tests.notices.push.sending import send_all, told
 
 READY = "Ilse has a roll ready: The Codex"
 

@@ -17,7 +17,7 @@ from campaigns.models import Campaign
 from tests.cast import PASSWORD
 from tests.clocks import let_pass
 from tests.newcomers import gms_code, newcomer, with_code
-from tests.notices.push.conftest import send_all, told
+from tests.notices.push.sending import send_all, told
 from tests.notices.push.stand_in import SWITCH, Phone, decode, encode
 from tests.servers import log_in, submit, wait_until
 from yaosc_web.notices.push import actions, client, outbox

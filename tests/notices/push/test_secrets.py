@@ -4,10 +4,10 @@ import pytest
 
 from tests.cast import id_of
 from tests.copies import copy_of
-from tests.notices.push.conftest import told
+from tests.notices.push.sending import told
 from tests.secrets.plot import SECRET, Plot
 from tests.secrets.roles import TABLE
-from tests.secrets.test_every_url import Visitor
+from tests.secrets.visitor import Visitor
 from yaosc_web.notices.push.actions import site_key
 from yaosc_web.notices.push.models import Subscription
 

@@ -13,7 +13,7 @@ from research.rules.odds.luck import Roll, luck
 from research.rules.odds.turns import Worker
 from research.rules.rows import read_rows
 from tests.research.odds.reference import slow_curve
-from tests.research.test_tables import CAROUSING, DEGREES, rows, table
+from tests.research.outcome_tables import CAROUSING, DEGREES, rows, table
 
 
 def terms_with(*pairs, **settings):

@@ -10,7 +10,8 @@ from campaigns.actions import sqlite_lock
 from campaigns.actions.transactions import writing
 from campaigns.models import Text
 from tests.cast import Game
-from tests.limits.uploads import books, roster, upload
+from tests.interleaving import meanwhile
+from tests.uploads import books, roster, upload
 from yaosc_web.sheets import actions
 
 on_sqlite = pytest.mark.skipif(connection.vendor != "sqlite", reason="Only SQLite has one writer")
@@ -27,21 +28,6 @@ def elsewhere(work):
     future = pool.submit(closing)
     pool.shutdown(wait=False)
     return future
-
-
-def meanwhile(monkeypatch, module, name, work):
-    """Does the work once, just after the first call of that function."""
-    real, results = getattr(module, name), []
-
-    def wrapped(*arguments, **options):
-        result = real(*arguments, **options)
-        if not results:
-            results.append(None)
-            results[0] = work()
-        return result
-
-    monkeypatch.setattr(module, name, wrapped)
-    return results
 
 
 @on_sqlite

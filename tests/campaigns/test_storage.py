@@ -12,8 +12,8 @@ from campaigns.actions.space import update_sizes
 from campaigns.models import Campaign, Receipt, Text
 from campaigns.queries.belongings import measure, parents
 from tests.cast import Game
-from tests.limits.uploads import IMPORT, books, export, roster, upload
 from tests.transfer.saga import download
+from tests.uploads import IMPORT, books, export, roster, upload
 from yaosc_web.background import Background
 
 ESSAY = "Words. " * 1400

@@ -13,7 +13,7 @@ from drf_spectacular.generators import SchemaGenerator
 from tests.secrets.plot import routes
 from yaosc_web.accounts.tokens import issue_token
 
-ROOT = Path(__file__).parent.parent.parent
+ROOT = Path(__file__).parent.parent
 MANUAL = (ROOT / "docs/api.md").read_text(encoding="utf-8")
 
 

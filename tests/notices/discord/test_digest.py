@@ -8,9 +8,9 @@ from campaigns.actions.schedule import play_on
 from campaigns.models import Campaign
 from tests.cast import id_of
 from tests.clocks import let_pass
-from tests.notices.discord_app import linked
-from tests.notices.stand_in import ADDRESS
-from tests.notices.test_outbox import drain, trouble
+from tests.notices.discord.discord_app import linked
+from tests.notices.discord.sending import drain, trouble
+from tests.notices.discord.stand_in import ADDRESS
 from yaosc_web.notices.discord.models import DiscordUser, Post
 from yaosc_web.notices.discord.rules import TOPICS
 

@@ -6,7 +6,7 @@ from itertools import islice
 import httpx
 import pytest
 
-from tests.hosting.playing import made
+from tests.playing import made
 from tests.servers import InProcess, following, log_in
 
 pytestmark = pytest.mark.server

@@ -10,7 +10,7 @@ from django.core.management import CommandError, call_command
 
 from tests.cast import PASSWORD
 from tests.clocks import let_pass
-from tests.notices.discord_app import InDiscord, code_for, linked
+from tests.notices.discord.discord_app import InDiscord, code_for, linked
 from yaosc_web.hosting.environment import discord_key
 
 pytestmark = pytest.mark.usefixtures("slash_command")

@@ -3,12 +3,12 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
-from tests.notices.stand_in import HOOK, TOKEN
+from tests.notices.discord.stand_in import HOOK, TOKEN
 from yaosc_web.hosting.rows import sqlite_file
 from yaosc_web.hosting.upgrades import upgrade
 from yaosc_web.notices.discord.models import Post
 
-RELEASED = Path(__file__).parent.parent / "fixtures/1.0.0/database.sqlite3.gz"
+RELEASED = Path(__file__).parents[2] / "fixtures/1.0.0/database.sqlite3.gz"
 CONNECT = f"""
 INSERT INTO campaigns_webhook (id, campaign_id, path, thread, topics, failure, stopped, failed_tries,
                                retry_at, limited_until, claimed_until)

@@ -9,9 +9,9 @@ from campaigns.actions.writer import open_writer
 from campaigns.models import Entry
 from tests.cast import Game, id_of
 from tests.clocks import let_pass
-from tests.notices.discord_app import PATH, PUBLIC_KEY, InDiscord, linked, send, signed
-from tests.notices.stand_in import ADDRESS
-from tests.notices.test_outbox import drain
+from tests.notices.discord.discord_app import PATH, PUBLIC_KEY, InDiscord, linked, send, signed
+from tests.notices.discord.sending import drain
+from tests.notices.discord.stand_in import ADDRESS
 from yaosc_web.notices.discord import interactions, presses
 
 PING = b'{"type": 1}'

@@ -9,7 +9,7 @@ from select import select
 
 import pytest
 
-from tests.hosting.playing import made
+from tests.playing import made
 from tests.servers import MANAGE, Site, log_in, wait_until
 
 pytestmark = [pytest.mark.server, pytest.mark.skipif(sys.platform == "win32", reason="It has no ulimit.")]

@@ -6,9 +6,9 @@ from django.db import transaction
 from campaigns.rules.dice import SYSTEM_RANDOM
 from tests.cast import id_of
 from tests.copies import copy_of
-from tests.notices.discord_app import linked
-from tests.notices.stand_in import ADDRESS
-from tests.notices.test_outbox import drain
+from tests.notices.discord.discord_app import linked
+from tests.notices.discord.sending import drain
+from tests.notices.discord.stand_in import ADDRESS
 from tests.secrets.plot import SECRET, Plot
 from yaosc_web.notices.discord.rules import TOPICS
 

@@ -3,9 +3,8 @@ from contextlib import nullcontext
 
 import pytest
 
-from tests.notices.discord_app import PUBLIC_KEY
-from tests.notices.stand_in import StandIn
-from tests.servers import either_site, postgres, postgres_site, sqlite_site  # noqa: F401
+from tests.notices.discord.discord_app import PUBLIC_KEY
+from tests.notices.discord.stand_in import StandIn
 from yaosc_web.notices.discord import interactions
 
 

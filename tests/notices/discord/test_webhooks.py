@@ -11,8 +11,8 @@ from markdown_it import MarkdownIt
 
 from campaigns.models import Receipt
 from campaigns.rules.markdown import ZERO_WIDTH_SPACE, plain
-from tests.notices.stand_in import ADDRESS, HOOK, OTHER_HOOK, TOKEN
-from tests.notices.test_outbox import drain
+from tests.notices.discord.sending import drain
+from tests.notices.discord.stand_in import ADDRESS, HOOK, OTHER_HOOK, TOKEN
 from yaosc_web.notices.discord import rules as chat
 from yaosc_web.notices.discord.models import Webhook
 

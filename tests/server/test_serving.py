@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from tests.hosting.playing import begin, made
+from tests.playing import begin, made
 from tests.servers import MANAGE, PASSWORD, log_in, submit
 
 pytestmark = pytest.mark.server

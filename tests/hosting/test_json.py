@@ -5,7 +5,7 @@ import tracemalloc
 import pytest
 
 from campaigns.files import SAMPLE_BYTES, telling_sample, too_many_values
-from tests.limits.uploads import IMPORT, upload
+from tests.uploads import IMPORT, upload
 
 
 def empties(size):

@@ -15,7 +15,7 @@ from tests.servers import PASSWORD
 
 pytestmark = pytest.mark.server
 
-CAMPAIGN = Path(__file__).parent.parent / "fixtures/1.0.0/campaign.json"
+CAMPAIGN = Path(__file__).parent / "fixtures/1.0.0/campaign.json"
 CHECKS = [
     not_a_server_error,
     checks.status_code_conformance,

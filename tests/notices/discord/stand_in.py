@@ -76,4 +76,4 @@ class StandIn(ThreadingHTTPServer):
     @property
     def for_a_site(self):
         """The environment that points a real server here."""
-        return {"DJANGO_SETTINGS_MODULE": "tests.notices.settings", "STAND_IN_ORIGIN": self.origin}
+        return {"DJANGO_SETTINGS_MODULE": "tests.notices.discord.settings", "STAND_IN_ORIGIN": self.origin}

@@ -6,7 +6,7 @@ from campaigns.queries import runs
 from campaigns.queries.viewer import viewer_for
 from tests.cast import id_of
 from tests.copies import copy_of
-from tests.play.week import Week
+from tests.week import Week
 
 
 class Workforce(Week):

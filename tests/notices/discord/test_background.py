@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from campaigns.models import Receipt
 from tests.clocks import let_pass
-from tests.notices.stand_in import ADDRESS, HOOK, OTHER_ADDRESS, OTHER_HOOK
+from tests.notices.discord.stand_in import ADDRESS, HOOK, OTHER_ADDRESS, OTHER_HOOK
 from tests.servers import wait_until
 from yaosc_web.background import Background, prune
 from yaosc_web.notices.discord.models import Post

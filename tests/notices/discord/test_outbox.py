@@ -8,19 +8,13 @@ from django.test.utils import CaptureQueriesContext
 from tests.cast import Game
 from tests.clocks import let_pass
 from tests.copies import copy_of
-from tests.notices.stand_in import ADDRESS, HOOK, OTHER_ADDRESS, OTHER_HOOK, TOKEN
+from tests.notices.discord.sending import drain, trouble
+from tests.notices.discord.stand_in import ADDRESS, HOOK, OTHER_ADDRESS, OTHER_HOOK, TOKEN
 from tests.secrets.plot import SECRET, Plot
 from yaosc_web.notices.discord import client as calling
 from yaosc_web.notices.discord.models import Post, Webhook
 from yaosc_web.notices.discord.outbox import send_next
-from yaosc_web.notices.discord.queries import webhooks_due
 from yaosc_web.notices.discord.rules import TOPICS
-
-
-def drain():
-    while due := webhooks_due():
-        for webhook_id in due:
-            send_next(webhook_id)
 
 
 @pytest.fixture
@@ -36,10 +30,6 @@ def grant(game, note="Spring"):
 
 def notes(discord, hook=HOOK):
     return [line.rpartition("“")[2].rstrip("”") for line in discord.lines(hook)]
-
-
-def trouble(game):
-    return [need["text"] for need in game.gm.list("needs/") if need["kind"] == "discord"]
 
 
 def play(game):

@@ -1,1 +1,0 @@
-from tests.servers import sqlite_site  # noqa: F401
