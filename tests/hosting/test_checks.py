@@ -78,8 +78,11 @@ def test_a_tick_that_nothing_makes_is_a_fault_until_it_is_made(game, monkeypatch
     assert (checks.last_tick().state, checks.last_tick().when is None) == ("fine", False)
 
 
-def test_a_backup_is_missed_after_a_day_and_replaced_data_does_not_count_as_one(settings, monkeypatch):
+def test_a_backup_is_missed_after_a_day_and_replaced_data_does_not_count_as_one(game, settings, monkeypatch):
+    settings.DAILY_BACKUPS = True
     dated_file("before-restore").touch()
+    assert checks.last_backup().state == "note"
+    let_pass(monkeypatch, minutes=3)
     assert checks.last_backup().state == "fault"
     dated_file("daily").touch()
     assert checks.last_backup().state == "fine"

@@ -10,6 +10,7 @@ from django.contrib.auth import get_user
 from django.core import mail
 from django.core.management import CommandError, call_command
 from django.test import Client
+from django.utils.html import strip_tags
 
 from tests.clocks import let_pass
 from tests.servers import PASSWORD, free_port
@@ -90,6 +91,28 @@ def test_a_password_link_lets_its_owner_in_once_and_leads_to_the_public_address(
     brin.post(brin.get(link).url, {"new_password1": NEW_PASSWORD, "new_password2": NEW_PASSWORD})
     assert get_user(brin).username == "brin"
     assert "no longer works" in Client().get(link).text
+
+
+def test_the_host_chooses_among_people_who_go_by_one_name(host):
+    for name in ("Brin2", "brinley"):
+        User.objects.create_user(name)
+
+    def ask(**sent):
+        return host.post("/host/password-link/", {"username": "brin", "password": PASSWORD, **sent})
+
+    for page in (ask(), ask(chosen="morgan")):
+        assert "/accounts/reset/" not in page.text
+        assert [name for name, _ in page.context["form"].fields["chosen"].choices] == ["brin", "Brin2"]
+    assert "Brin2" not in ask(password="wrong").text
+    for name in ("brin", "Brin2"):
+        assert f"For {name}." in strip_tags(Client().get(ask(chosen=name).context["url"], follow=True).text)
+    assert ask(username="brin2").context["name"] == "Brin2"
+    call_command("reset_link", "brin", stdout=StringIO(), stderr=(told := StringIO()))
+    assert "Others go by that name: Brin2." in told.getvalue()
+
+
+def test_a_backups_page_gives_the_command_that_restores_it_where_it_is(host, file):
+    assert f"restore {file} --replace --at-restart" in host.get(f"/host/backups/{file.stem}/").text
 
 
 def test_names_are_suggested_only_after_the_right_password(host):

@@ -21,3 +21,10 @@ def free_username(name: str) -> str:
     stem = User.normalize_username(stem)
     taken = User.objects.filter(username_key__startswith=name_key(stem)).values_list("username", flat=True)
     return free_name(stem, taken, gap="")
+
+
+def namesakes(user: User) -> list[User]:
+    """The others who asked for this username, and were given it with a number: Anna2 and Anna3 for Anna."""
+    key = user.username_key
+    alike = User.objects.filter(is_active=True, username_key__startswith=key).order_by("pk")
+    return [each for each in alike if each.username_key.removeprefix(key).isdecimal()]

@@ -16,13 +16,20 @@ from campaigns.rules.words import and_list
 from yaosc_web.accounts.admission import new_signup_link
 from yaosc_web.accounts.models import User
 from yaosc_web.accounts.passwords import reset_path
-from yaosc_web.accounts.usernames import stored_username
+from yaosc_web.accounts.usernames import namesakes, stored_username
 from yaosc_web.hosting import allowances, backup_folder
 from yaosc_web.hosting.backup_folder import BY_HAND, Backup
 
 MOST_SUGGESTIONS = 8
 MAIL_TESTS_A_MINUTE = 3
 SECONDS_FOR_ANOTHER_BACKUP = 60
+
+
+class SharedName(Exception):
+    """Several accounts go by the name that was given."""
+
+    def __init__(self, accounts: list[User]) -> None:
+        self.accounts = accounts
 
 
 def require_host(user: User) -> None:
@@ -52,10 +59,19 @@ def set_host(*, user: User, is_host: bool) -> None:
             user.signup_links.all().delete()
 
 
-def password_link(*, host: User, username: str) -> tuple[User, str]:
-    """The account, and the path at which its owner chooses a new password."""
+def password_link(*, host: User, username: str, chosen: str = "") -> tuple[User, str]:
+    """The account, and the path at which its owner chooses a new password.
+
+    Anna2 calls herself Anna, and must not be sent Anna's link. So a name that several go by raises `SharedName`, unless
+    `chosen` is the username of one of them.
+    """
     require_host(host)
     user = find_account(username)
+    if others := namesakes(user):
+        accounts = {each.username: each for each in (user, *others)}
+        if chosen not in accounts:
+            raise SharedName(list(accounts.values()))
+        user = accounts[chosen]
     return user, reset_path(user)
 
 

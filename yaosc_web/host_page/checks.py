@@ -14,6 +14,7 @@ from django.utils import timezone
 
 from campaigns.models import Campaign, Schedule
 from campaigns.web.links import LOOPBACK
+from yaosc_web.accounts.models import User
 from yaosc_web.hosting import backup_folder
 from yaosc_web.hosting.backup_folder import BY_HAND, DAILY, WEEKLY
 from yaosc_web.hosting.proxies import without_port
@@ -22,6 +23,7 @@ from yaosc_web.hosting.proxies import without_port
 VISITOR_HEADERS = ("CF-Connecting-IP", "Fly-Client-IP", "True-Client-IP")
 TICK_IS_LATE = timedelta(minutes=10)
 BACKUP_IS_LATE = timedelta(hours=25)
+FIRST_BACKUP_IS_LATE = timedelta(minutes=2)
 GO_ONLINE = "To put the site online, follow one of the three ways at the top of the manual's page on hosting."
 
 
@@ -134,6 +136,8 @@ def last_backup() -> Finding:
         return Finding("fine", found, when=last)
     if not settings.DAILY_BACKUPS:
         return Finding("fault", found, "Set YAOSC_BACKUPS=daily, unless the database is backed up elsewhere.", last)
+    if not last and not User.objects.filter(date_joined__lt=timezone.now() - FIRST_BACKUP_IS_LATE).exists():
+        return Finding("note", "The site is new. Its first is made within a minute.")
     advice = "One is due within a minute of the server's start. Choose Back up now: if that fails, it says why."
     return Finding("fault", found, advice, last)
 

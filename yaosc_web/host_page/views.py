@@ -3,6 +3,7 @@
 import secrets
 from datetime import timedelta
 from functools import wraps
+from pathlib import Path
 from typing import Any, cast
 
 from django import forms
@@ -36,6 +37,19 @@ class PasswordLinkForm(ConfirmedForm):
     )
     field_order = ["username"]
 
+    def ask_which(self, accounts: list[User]) -> None:
+        self.fields["chosen"] = forms.ChoiceField(
+            label="Which of them?",
+            choices=[
+                (each.username, each.username + ("" if each.has_usable_password() else ", who has no password"))
+                for each in accounts
+            ],
+            widget=forms.RadioSelect,
+            help_text="If they have a password, their GM sees the username under Party, unless it is just their name.",
+        )
+        self.order_fields(["username", "chosen"])
+        self.add_error("username", "Several people go by that name. Choose one, and give your password again.")
+
 
 def for_the_host(view: Any) -> PageView:
     """Hands the view its host. To anyone else there is nothing at its address."""
@@ -50,8 +64,8 @@ def for_the_host(view: Any) -> PageView:
     return guarded
 
 
-def _prompt(request: HttpRequest, form_class: type[ConfirmedForm] = ConfirmedForm) -> ConfirmedForm:
-    return form_class(request.POST if request.method == "POST" else None, request=request)
+def _prompt(request: HttpRequest) -> ConfirmedForm:
+    return ConfirmedForm(request.POST if request.method == "POST" else None, request=request)
 
 
 @for_the_host
@@ -72,13 +86,16 @@ def host_page(request: HttpRequest, host: User) -> HttpResponse:
 
 @for_the_host
 def password_link(request: HttpRequest, host: User) -> HttpResponse:
-    form, made = _prompt(request, PasswordLinkForm), {}
+    form, made = PasswordLinkForm(request.POST if request.method == "POST" else None, request=request), {}
     if form.is_valid():
         try:
-            user, path = actions.password_link(host=host, username=form.cleaned_data["username"])
+            username, chosen = form.cleaned_data["username"], request.POST.get("chosen", "")
+            user, path = actions.password_link(host=host, username=username, chosen=chosen)
             made = {"name": user.username, "url": absolute_url(request, path)}
         except ValidationError as error:
             form.add_error("username", error)
+        except actions.SharedName as shared:
+            form.ask_which(shared.accounts)
     return render(request, "host_page/password_link.html", {"form": form, **made})
 
 
@@ -114,6 +131,11 @@ def back_up_now(request: HttpRequest, host: User) -> HttpResponse:
     return redirect("host")
 
 
+def _quoted(path: Path) -> str:
+    """For a command line. Every system's shell takes double quotes, and macOS's data folder has a space in it."""
+    return f'"{path}"' if " " in str(path) else str(path)
+
+
 def _is_unlocked(request: HttpRequest, name: str) -> bool:
     """Whether this login has given the password for this backup in the last few minutes."""
     unlocked, until = request.session.get(UNLOCKED, ("", 0))
@@ -128,7 +150,7 @@ def download_backup(request: HttpRequest, host: User, name: str) -> HttpResponse
         request.session[UNLOCKED] = (name, (timezone.now() + UNLOCKED_FOR).timestamp())
         return redirect("host-download", name)
     context = {"form": form, "backup": backup, "unlocked": _is_unlocked(request, name), "command": settings.COMMAND}
-    return render(request, "host_page/download.html", context)
+    return render(request, "host_page/download.html", {**context, "path": _quoted(backup.file)})
 
 
 @for_the_host

@@ -6,10 +6,11 @@ from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.management import CommandError
 
+from campaigns.rules.words import and_list
 from yaosc_web.accounts.actions import add_account
 from yaosc_web.accounts.models import User
 from yaosc_web.accounts.passwords import reset_path
-from yaosc_web.accounts.usernames import stored_username
+from yaosc_web.accounts.usernames import namesakes, stored_username
 from yaosc_web.hosting.commands import HostCommand
 from yaosc_web.hosting.secret_key import share_secret_key
 
@@ -36,6 +37,8 @@ class Command(HostCommand):
         user = User.objects.filter(username=username, is_active=True).first()
         if user is None:
             raise CommandError(f"There is no account called {username!r}.")
+        if others := [each.username for each in namesakes(user)]:
+            self.stderr.write(f"This opens {username}'s account. Others go by that name: {and_list(others)}.", str)
         if site := settings.PUBLIC_URL or (settings.ADDRESS_FILE.exists() and settings.ADDRESS_FILE.read_text()):
             self.say(f"{site}{reset_path(user)}")
         else:
