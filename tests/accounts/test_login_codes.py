@@ -119,6 +119,15 @@ def test_the_table_is_told_of_a_gms_code_but_not_what_it_is(game, cass):
     assert "has been used" in pages.get(page.request["PATH_INFO"]).text
 
 
+def test_a_gm_who_taps_their_own_link_spends_nothing_and_logs_nobody_out(game, cass):
+    code, laptop = gms_code(game.gm, cass), Phone()
+    laptop.force_login(game.gm.user)
+    assert "You are logged in as gm, and this would end that" in laptop.get(f"/code/{code}/").text
+    assert "You made this code for a player" in laptop.submit(f"/code/{code}/").text
+    assert (laptop.user, cass.user.username) == (game.gm.user, "Cass")
+    assert with_code(code).user.username == "Cass"
+
+
 def test_a_gms_code_closes_every_other_way_in(game, cass):
     user, tablet = cass.user, with_code(cass.device_code())
     unspent = [cass.device_code(), gms_code(game.join("cogm", "gm"), cass)]

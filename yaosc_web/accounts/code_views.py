@@ -104,6 +104,8 @@ class CodeForm(forms.Form):
 
 
 def _whose(request: HttpRequest, typed: str) -> User:
+    if request.user.pk:
+        codes.require_not_maker(typed, request.user.pk)
     mark = arrival_mark(request, codes.plain_code(typed))
     codes.count_try(request)
     try:

@@ -73,6 +73,12 @@ def make_gms_code(writer: Writer, *, member_id: int) -> LoginCode:
     return code
 
 
+def require_not_maker(typed: str, user_id: int) -> None:
+    """A GM who taps the link that they have just sent would spend it, and log out both the player and themselves."""
+    if LoginCode.objects.filter(code=plain_code(typed), gm=user_id).exists():
+        raise ValidationError("You made this code for a player, to use on their device. To lend them yours, log out.")
+
+
 def _spend(code: LoginCode) -> User:
     """Locks the account and returns it as it is now. Of two who send one code, only the first gets past this."""
     user = User.objects.select_for_update(no_key=True).filter(pk=code.user_id, is_active=True).first()
