@@ -27,6 +27,7 @@ def test_another_name_is_told_where_the_site_is_as_plain_text(client, public):
     reply = client.get(LOGIN, headers={"Host": "<b>old.example"})
     assert "is at https://thule.example, and you came to http://&lt;b&gt;old.example" in reply.text
     assert "YAOSC_PUBLIC_URL" in reply.text
+    assert 'href="https://thule.example/">Go to your home page' in reply.text
 
 
 def test_the_refusal_may_fetch_its_stylesheet(client):

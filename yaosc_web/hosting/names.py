@@ -60,7 +60,7 @@ def check_name(request: HttpRequest) -> HttpResponse | None:
     elif not _is_allowed(request):
         scheme = "https" if _came_by_https(request) else "http"
         used = f"{scheme}://{request.headers.get('Host', '')[:260]}"
-        return refuse(request, 400, "unknown_host", advice(used), heading=WRONG_ADDRESS)
+        return refuse(request, 400, "unknown_host", advice(used), heading=WRONG_ADDRESS, site=settings.PUBLIC_URL)
     if settings.BEHIND_TLS_PROXY:
         # Proxies often drop the port or send their own target, and the API's links are made from this header.
         request.META["HTTP_HOST"] = urlsplit(settings.PUBLIC_URL).netloc

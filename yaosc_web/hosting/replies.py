@@ -20,8 +20,9 @@ def is_api(request: HttpRequest) -> bool:
 
 
 def refuse(
-    request: HttpRequest, status: int, code: str, detail: str, *, retry_after: int = 0, heading: str = ""
+    request: HttpRequest, status: int, code: str, detail: str, *, retry_after: int = 0, **page_words: str
 ) -> HttpResponse:
+    """`page_words` may hold the error page's `heading`, and the `site` to which its link leads."""
     response: HttpResponse
     if is_api(request):
         response = JsonResponse({"code": code, "detail": detail}, status=status)
@@ -29,7 +30,7 @@ def refuse(
         response = tray(request, status=status, complaints=[detail])
     else:
         # Rendered without the request, so that it needs neither a session nor the database.
-        page = render_to_string("error.html", {"heading": heading or HEADINGS[status], "detail": detail})
+        page = render_to_string("error.html", {"heading": HEADINGS.get(status), "detail": detail, **page_words})
         response = HttpResponse(page, status=status)
     # By this the service worker tells the site's own 503, which says what is wrong, from a proxy's.
     response["Refusal-Code"] = code
