@@ -250,3 +250,23 @@ def test_deleting_the_second_annas_account_takes_her_name_out_of_an_imported_cop
     game.gm.campaign = upload(game.gm, exported(game.gm))["id"]
     phone.submit("/accounts/delete/", word="delete")
     assert "Åsa" not in str(exported(game.gm))
+
+
+def test_someone_invited_to_the_demo_has_time_to_roll(game):
+    game.gm.campaign = game.gm.post("/api/v1/campaigns/demo/")["id"]
+    newcomer(game, character="Sable")
+    time = {each["name"]: each["downtime"] for each in game.gm.list("characters/")}
+    assert (time["Sable"], time["Wren"]) == (30, 21)
+
+
+def test_a_second_anna_who_has_an_account_is_told_her_name_at_the_table(game):
+    phone = newcomer(Game("other"), name="Anna")
+    phone.submit("/accounts/password/", **NEW_PASSWORD)
+    assert "so here you are Anna 2" in phone.submit(invite_path(game)).text
+    assert "so here you are" not in phone.submit(invite_path(Game("third"))).text
+
+
+def test_a_removed_player_is_told_why_the_same_link_now_needs_a_password(game):
+    phone = newcomer(game)
+    game.gm.delete(f"members/{phone.member}/")
+    assert "or one that you have left" in phone.get(invite_path(game)).text

@@ -104,3 +104,8 @@ def test_an_upgrade_keeps_both_of_two_accounts_that_differ_only_by_case(tmp_path
 
     User.objects.get(username="Émile").delete()
     assert (log_in("Émile"), sign_up("Émile").status_code) == ("émile", 200)
+
+
+def test_a_failed_login_says_that_a_username_may_have_a_number(db, client):
+    assert "Anna2" not in client.get("/accounts/login/").text
+    assert "second Anna is Anna2" in client.post("/accounts/login/", {"username": "Bo", "password": "wrong"}).text

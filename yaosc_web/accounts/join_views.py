@@ -126,6 +126,12 @@ def _as_newcomer(request: HttpRequest, code: str) -> HttpResponse:
     return render(request, "accounts/joined.html", {"name": user.first_name})
 
 
+def _tell_of_a_numbered_name(request: HttpRequest, user: User, campaign_id: int) -> None:
+    name = user.memberships.get(campaign=campaign_id).name
+    if name != (user.get_short_name() or user.username):
+        messages.info(request, f"Someone at this table has your name, so here you are {name}. A GM can change it.")
+
+
 def _with_account(request: HttpRequest, code: str) -> HttpResponse:
     user = cast(User, request.user)
     try:
@@ -133,6 +139,8 @@ def _with_account(request: HttpRequest, code: str) -> HttpResponse:
         is_member = version_for(user, invite.campaign_id) is not None
         if request.method == "POST" and user.has_usable_password():
             viewer = viewer_for(user, accept_invite(user=user, code=code).pk)
+            if not is_member:
+                _tell_of_a_numbered_name(request, user, invite.campaign_id)
             has_someone = viewer.is_gm or mine(viewer) or without_player(viewer)
             return redirect(campaign_url(viewer, "campaign" if has_someone else "character-new"))
     except (Http404, ValidationError) as error:

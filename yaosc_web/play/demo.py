@@ -4,7 +4,7 @@ from typing import Any
 
 from campaigns.actions import lessons, study, texts, time
 from campaigns.actions.auto_rolls import keep_at
-from campaigns.actions.campaign import create_campaign
+from campaigns.actions.campaign import create_campaign, update_campaign
 from campaigns.actions.characters import create_character
 from campaigns.actions.transactions import writing
 from campaigns.actions.writer import Writer, open_writer
@@ -56,6 +56,8 @@ def make_demo(user: Any) -> Campaign:
             keep_at(writer, character_id=ilse, text=vibrations)
             keep_at(writer, character_id=odo, text=annals, skill="History", auto=True)
             ask(writer, character_id=wren, text="Could I spend the winter getting to know the wreckers' fence?")
+            # Set last, so that it goes only to those who are invited in, and they can roll at once.
+            update_campaign(writer, values={"starting_downtime": 30})
         return campaign
 
 
