@@ -7,6 +7,6 @@ class CampaignsConfig(AppConfig):
     name = "campaigns"
 
     def ready(self) -> None:
-        # Each registers what it defines. That happens on import, and so once, however often this is called.
+        # Importing these registers their kinds, hooks and URL converters. That happens once, however often this runs.
         for module in ("entries", "queries.tasks", "actions.work", "web.ids"):
             import_module(f"campaigns.{module}")

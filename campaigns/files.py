@@ -17,7 +17,8 @@ MOST_WARNINGS = 50
 MOST_JSON_VALUES = 300_000
 JSON_MARKS = re.compile(r'"(?:[^"\\]++|\\.)*+"?|([{\[])|([}\]])|(,)', re.DOTALL)
 SAMPLE_BYTES = 32 * 1024
-# A few names cannot tell these from the far commoner cp1252: the bytes of "Niño" are also "Nińo" in both.
+# Encodings that are never guessed. A few names cannot tell them from the far commoner cp1252: the bytes of "Niño" read
+# as "Nińo" in both.
 RIVALS = ("cp1250", "cp1257")
 
 
@@ -34,7 +35,7 @@ class TooLarge(Unreadable):
 
 
 class Problems:
-    """Gathers the faults of many rows, so that they can be mended in one go."""
+    """Collects the problems of many rows, so that they can all be reported at once."""
 
     def __init__(self) -> None:
         self._found: list[str] = []
@@ -68,7 +69,10 @@ def encoding_of(start: bytes) -> str | None:
 
 
 def telling_sample(file: IO[bytes]) -> bytes:
-    """The first stretch of a file that is not plain ASCII. Telling an encoding takes many times the sample's memory."""
+    """A sample to guess the encoding from, starting at the first block that is not plain ASCII.
+
+    Guessing takes many times the sample's size in memory, so the whole file is not used.
+    """
     while (stretch := file.read(SAMPLE_BYTES)) and stretch.isascii() and b"\0" not in stretch:
         pass
     sample = stretch + file.read(SAMPLE_BYTES)
@@ -105,7 +109,7 @@ def decode(content: bytes, warnings: list[str]) -> str:
 
 
 def printable(text: str) -> str:
-    """Drop what nobody can see and no database takes, and spell each accent one way."""
+    """Remove control and zero-width characters, which are invisible or cannot be stored, and normalise to NFC."""
     if not text.isprintable():
         text = "".join(
             letter

@@ -1,1 +1,1 @@
-"""One typed function for each thing that a person can do. See `table` for the one way to write."""
+"""One typed function for each thing that a person can do. Every one of them writes through `writer.py`."""

@@ -40,7 +40,7 @@ def _assign_settings(writer: Writer, character: Character, values: Values) -> li
     if "owner" in values:
         settings["owner_id"] = _owner_id(writer, values["owner"])
     if character.pk and settings.get("npc") and not character.npc and character.owner_id != writer.viewer.user_id:
-        # Their player would go on rolling them, now for free.
+        # A character who becomes an NPC loses their player, who could otherwise roll for them for free.
         settings.setdefault("owner_id", None)
     changed = assign(character, settings, SETTINGS)
     if not writer.viewer.is_gm:
@@ -52,9 +52,10 @@ def _assign_settings(writer: Writer, character: Character, values: Values) -> li
 
 
 def _wanted_lines(writer: Writer, character: Character, skills: Sequence[Values]) -> Wanted:
-    """Each of `skills` has a `name`, and may have `score`, `ranks`, or `remove` to take it off the sheet.
+    """Validate the requested skills, and return each line of the sheet that would change, with its new figures.
 
-    An import has settled which skill each name means, and marks its lines `as_written`.
+    Each of `skills` has a `name`, and may have `score`, `ranks`, or `remove` to take it off the sheet. An import has
+    already settled which skill each name means, and marks its lines `as_written`.
     """
     wanted: dict[int, tuple[Score, dict[str, int]]] = {}
     for line in skills:
@@ -89,7 +90,7 @@ def _intelligence(character: Character, values: Values) -> int:
 
 
 def create_character(writer: Writer, *, values: Values, note: str = "") -> Character:
-    """`values` may hold `name`, `npc`, `state`, `owner` (a username), `intelligence` and `skills`."""
+    """Make a character. `values` may hold `name`, `npc`, `state`, `owner` (a username), `intelligence` and `skills`."""
     require_room("name", Character.objects.filter(campaign=writer.campaign).count(), MOST_CHARACTERS, "characters")
     needs_approval = writer.campaign.sheet_control == "gm" and not writer.viewer.is_gm
     character = Character(
@@ -118,7 +119,7 @@ def _mark_away(writer: Writer, character: Character, values: Values, note: str) 
 
 
 def update_character(writer: Writer, *, character_id: int, values: Values, note: str = "") -> Character:
-    """Only the skills that are named change. Each gets an entry of its own, so each can be voided alone."""
+    """Change a character's settings and the named skills. Each skill gets its own entry, so it can be undone alone."""
     viewer = writer.viewer
     character = find_character(viewer, character_id)
     if not viewer.may_act_for(character):

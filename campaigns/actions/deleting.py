@@ -16,7 +16,10 @@ from campaigns.queries.kinds import KINDS
 
 
 def _rewrite(deletion: Deletion, entry: Entry, what: str) -> None:
-    """What an entry was about decided who saw it, so one that has lost that is for GMs only."""
+    """Take what is being deleted out of an entry that must stay in the log.
+
+    An entry's links decide who sees it, so one that loses a link becomes visible to GMs only.
+    """
     about = entry.pk in deletion.about
     if about:
         entry.gm_only = True
@@ -34,7 +37,7 @@ def _rewrite(deletion: Deletion, entry: Entry, what: str) -> None:
 
 
 def _drop_entries(ids: set[int]) -> None:
-    """Nothing cascades from an entry, so that a whole log can go in one statement. Here it is done by hand."""
+    """Delete entries and the rows that refer to them. Those foreign keys are DO_NOTHING, so nothing cascades."""
     links = [link for model in apps.get_models() if model is not Entry for link in links_of(model)]
     links = [link for link in links if link.related_model is Entry and link.remote_field.on_delete is DO_NOTHING]
     for batch in batches(ids):
@@ -45,7 +48,7 @@ def _drop_entries(ids: set[int]) -> None:
 
 
 def delete_unused(writer: Writer, row: Model, also: Sequence[str] = ()) -> Entry:
-    """`also` is what else the caller knows it to bring about, for the record."""
+    """Delete a row that no roll refers to, and log that. `also` lists further effects to mention in the entry."""
     deletion = Deletion(writer.viewer, row)
     record = Deleted(f"the {row._meta.verbose_name} {title_of(row)}", [*deletion.effects(), *also])
     for parent, switch, _ in list(deletion.closing()):

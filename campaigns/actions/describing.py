@@ -20,7 +20,7 @@ def roll_to_describe(viewer: Viewer, entry_id: int) -> Entry:
 
 
 def describe_roll(writer: Writer, *, entry_id: int, note: str) -> Entry:
-    """The line is no figure: it is edited, and not undone."""
+    """Set the note on a roll's entry. A note is not a figure, so it can be edited and undo leaves it alone."""
     entry = roll_to_describe(writer.viewer, entry_id)
     if not takes_a_line(entry):
         raise ValidationError({"note": "A line goes with study, a lesson or work on a project."})

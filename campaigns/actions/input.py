@@ -54,10 +54,7 @@ def tidy_skill_name(name: str, field: str = "skill") -> str:
 
 
 def skill_for(writer: Writer, name: str, field: str = "skill", *, as_written: bool = False) -> Skill:
-    """The skill of that name, in any letter case. Unless it is taken `as_written`, a former name will do.
-
-    A new name makes a new skill.
-    """
+    """Find the skill with this name, in any letter case, or make it. A former name matches too, unless `as_written`."""
     name = tidy_skill_name(name, field)
     skill = (skill_now_called if as_written else skill_called)(writer.viewer, name)
     if skill is None:

@@ -18,7 +18,7 @@ DEFAULT_DAYS = 14
 MOST_DAYS = 365
 MOST_INVITES = 200
 MOST_MEMBERS = 500
-# That one link opens, unless its GM has said for how many people it is.
+# The most accounts that one invite link can make, unless its GM has set `max_uses`.
 MOST_NEW_ACCOUNTS = 100
 
 
@@ -32,7 +32,7 @@ def _save(writer: Writer, invite: Invite, values: Values) -> Invite:
 
 
 def create_invite(writer: Writer, *, values: Values) -> Invite:
-    """`values` may hold `role`, `max_uses`, and `days` until it expires."""
+    """Make an invite link. `values` may hold `role`, `max_uses`, and `days` until it expires."""
     writer.viewer.require_gm()
     require_room("role", sum(invite.usable for invite in writer.rows.all(Invite)), MOST_INVITES, "open invitations")
     return _save(writer, Invite(campaign=writer.campaign), {"days": DEFAULT_DAYS, **values})
@@ -43,13 +43,16 @@ def update_invite(writer: Writer, *, invite_id: int, values: Values) -> Invite:
 
 
 def locked_invite(code: str, user: Any = None) -> Invite:
-    """A usable invite, as it is once its campaign has been locked. Call it in a transaction."""
+    """Lock the invite's campaign, then read the invite again and check that it is usable. Call it in a transaction."""
     lock(usable_invite(code, user).campaign_id)
     return usable_invite(code, user)
 
 
 def require_room_for_account(invite: Invite) -> None:
-    """A link that has got out must not fill the disk with accounts. Those who have left again count too."""
+    """Refuse once a link has been used too often, so that a leaked one cannot fill the disk with accounts.
+
+    People who have since left count too.
+    """
     if invite.max_uses is None and invite.uses >= MOST_NEW_ACCOUNTS:
         raise ValidationError(f"{MOST_NEW_ACCOUNTS} people have joined with this link. Ask your GM for a new one.")
 
@@ -60,16 +63,16 @@ def _count_use(invite: Invite) -> None:
 
 
 def spend_invite(invite: Invite, user: Any) -> None:
-    """Makes the user a member, with no check of their account. The invite comes from `locked_invite`."""
+    """Make the user a member, without checking their account. The invite must come from `locked_invite`."""
     require_room("code", invite.campaign.members.count(), MOST_MEMBERS, "members")
     add_member(invite.campaign, user, role=invite.role)
     _count_use(invite)
 
 
 def accept_invite(*, user: Any, code: str, is_new: bool = False) -> Campaign:
-    """A member who follows a link again uses nothing up. A player who follows a GM's link becomes a GM.
+    """Join the invite's campaign. A player who follows a GM's link becomes a GM; any other member uses nothing up.
 
-    `is_new` says that the account is being made on the strength of this invite.
+    `is_new` says that the account is being made because of this invite.
     """
     with writing():
         invite = locked_invite(code, user)

@@ -19,7 +19,10 @@ NEEDS_PASSWORD = "needs_password"
 
 
 def _is_in_without_password(user: Any) -> bool:
-    """An account that the host has just made has none either, but nobody can enter it without choosing one."""
+    """Whether the user has logged in and has no password.
+
+    An account that the host has just made does not count: nobody can enter it without choosing a password.
+    """
     return bool(user.last_login) and not user.has_usable_password()
 
 
@@ -29,7 +32,7 @@ def require_password(user: Any) -> None:
 
 
 def require_password_of(member: Member) -> None:
-    """Before a player is made a GM."""
+    """Refuse to make a player a GM while they have no password."""
     if _is_in_without_password(member.user):
         way_on = "Ask them to set one under Account, or send them a co-GM's link, which asks for one."
         raise Refused(NEEDS_PASSWORD, f"{member.name} has no password yet, and a GM needs one. {way_on}")
@@ -48,7 +51,7 @@ def unused_name(campaign: Campaign, name: str, *, member: Member | None = None) 
 
 
 def add_member(campaign: Campaign, user: Any, *, role: str, is_owner: bool = False) -> Member:
-    """A second Anna at one table is "Anna 2". What is already in the log is not news to them."""
+    """Add the user to the campaign, with the log so far marked as seen. A second Anna is named "Anna 2"."""
     own = user.get_short_name() or user.get_username()
     name = free_name(own, campaign.members.values_list("name", flat=True))
     newest = Entry.objects.filter(campaign=campaign).order_by("pk").values_list("pk", flat=True).last()

@@ -25,7 +25,7 @@ SETTINGS = ("teacher_id", "student_id", "skill_id", "die", "count", "cost", "off
 
 def _save(writer: Writer, lesson: Lesson, values: Values) -> Lesson:
     viewer, values = writer.viewer, {**values, "offered_at": None}
-    # A teacher's player agrees by offering, so the offer is always in the hands of someone who acts for them.
+    # Saving an offer is the teacher's consent to it, so only someone who may act for the teacher can save one.
     teacher = own_character(viewer, values.pop("teacher", lesson.teacher_id), "teacher")
     values["teacher_id"] = teacher.pk
     if values.get("cost", lesson.cost) != lesson.cost and not viewer.is_gm:
@@ -48,7 +48,7 @@ def _save(writer: Writer, lesson: Lesson, values: Values) -> Lesson:
 
 
 def offer_lessons(writer: Writer, *, values: Values) -> Lesson:
-    """`values` holds `teacher`, `skill` and `die`, and may hold `student`, `count`, `cost` and `fee`."""
+    """Offer lessons. `values` holds `teacher`, `skill` and `die`, and maybe `student`, `count`, `cost` and `fee`."""
     open_offers = sum(lesson.left != 0 for lesson in lessons.current_offers(writer.viewer))
     require_room("teacher", open_offers, MOST_OFFERS, "open offers of lessons")
     return _save(writer, Lesson(campaign=writer.campaign), values)
@@ -67,7 +67,7 @@ def update_offer(writer: Writer, *, lesson_id: int, values: Values) -> Lesson:
 
 
 def keep_offers_at(writer: Writer, old_cost: int) -> None:
-    """After the campaign's cost of study has changed."""
+    """Record the old cost of study on each open offer, so that raising it does not make a teacher pay more unasked."""
     viewer, offers = writer.viewer, [lesson for lesson in writer.rows.all(Lesson) if not lesson.withdrawn]
     for lesson in offers:
         if lesson.offered_at is None:

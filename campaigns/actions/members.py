@@ -1,4 +1,4 @@
-"""The people at the table. Their characters and history stay when they go."""
+"""Changing and removing members. Their characters and history stay when they go."""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -25,7 +25,7 @@ FORMER_MEMBER = "A former member"
 
 
 def _stop_being_gm(writer: Writer, member: Member) -> None:
-    # They have seen these links, and could come back through one.
+    # Revoke the links that make GMs: this member has seen them, and could use one to become a GM again.
     Invite.objects.filter(campaign=writer.campaign, role="gm").update(revoked=True)
     # A GM owns the NPCs that they make. As a player they would roll those for free.
     take_characters_from(writer, member.user_id, only_npcs=True)
@@ -82,7 +82,10 @@ def _forget_player(entries: Iterable[Entry]) -> None:
 
 
 def prepare_to_leave(*, user: Any) -> None:
-    """Refuse if the user owns a campaign that has other members, and see that nobody joins one of theirs now."""
+    """Refuse if the user owns a campaign that has other members.
+
+    Otherwise revoke the invites to those that they own.
+    """
     places = Member.objects.filter(user=user).order_by("campaign_id")
     with writing():
         Invite.objects.filter(campaign__in=places.filter(is_owner=True).values("campaign")).update(revoked=True)
@@ -107,7 +110,10 @@ def leave_everything(*, user: Any) -> None:
 
 
 def mark_seen(viewer: Viewer, *, entry_id: int, hurried: bool = False) -> None:
-    """A bookmark of the member's own. It is no part of the game, so it takes no lock and wakes no page."""
+    """Record the newest entry that this member has seen.
+
+    It is not part of the game, so it does not lock the campaign or make pages refresh.
+    """
     if viewer.member and entry_id > viewer.member.seen:
         with writing(hurried=hurried):
             Member.objects.filter(pk=viewer.member.pk, seen__lt=entry_id).update(seen=entry_id)

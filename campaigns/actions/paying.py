@@ -14,7 +14,7 @@ from campaigns.rules.refusals import Refused
 
 
 def spend_time(writer: Writer, character: Character, cost: int, roll: Target) -> None:
-    """What was set aside for this work goes first."""
+    """Take a roll's cost from the character, starting with any time set aside for this work. NPCs pay nothing."""
     if not character.npc:
         if aside := min(set_aside_for(writer.viewer, character, roll), cost):
             writer.add(work_row(writer.viewer, character), "set_aside", -aside)

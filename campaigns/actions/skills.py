@@ -14,7 +14,10 @@ from campaigns.rules.sheets import skill_key
 
 
 def rename_skill(writer: Writer, *, skill_id: int, name: str | None = None) -> Skill:
-    """Everything names a skill by its id, so one row changes. A skill that nothing uses gives up its name."""
+    """Rename a skill. If an unused skill already has the new name, that one is merged into this one.
+
+    Everything refers to a skill by its id, so only one row changes.
+    """
     skill = find_skill(writer.viewer, skill_id)
     if name is None:
         return skill
@@ -34,7 +37,7 @@ def rename_skill(writer: Writer, *, skill_id: int, name: str | None = None) -> S
 
 
 def merge_skills(writer: Writer, *, skill_id: int, into: int) -> MergeInfo:
-    """The skill goes, and all that named it names the one whose id is `into`."""
+    """Merge a skill into the one whose id is `into`: it is deleted, and all that referred to it refers to that one."""
     skill = find_skill(writer.viewer, skill_id)
     merger = Merger(writer.viewer, skill, into)
     view, is_secret = merger.view(), not knows_skill(writer.viewer.as_everyone(), skill)
@@ -49,7 +52,10 @@ def merge_skills(writer: Writer, *, skill_id: int, into: int) -> MergeInfo:
 
 
 def _carry_out(writer: Writer, merger: Merger) -> None:
-    """Figures are written directly here, since the log is rewritten to give the same ones."""
+    """Write the merge to the database.
+
+    It sets figures without logging them, since it also rewrites the log to give the same figures.
+    """
     Entry.objects.bulk_update(merger.rewritten_entries(), ["changes", "gain"], batch_size=BATCH)
     for dropped, kept in merger.kept_for.items():
         rows = type(kept)._default_manager

@@ -16,11 +16,11 @@ from campaigns.queries.belongings import account_size, measure, owner_size
 from campaigns.rules.refusals import Refused
 
 MEGABYTE = 2**20
-# In bytes: what a new campaign is taken to need, and a receipt whose reply is gone.
+# Estimates, in bytes, of a new campaign and of a receipt whose reply has been removed.
 NEW_CAMPAIGN_BYTES, RECEIPT_BYTES = 16 * 1024, 300
 # A small change of settings may go a tenth past the limit, so that a GM can still hide a text.
 SMALL_CHANGE_GRACE = 1.1
-# On a disk with less, SQLite may be unable to delete.
+# The free space to leave on the disk. With less, SQLite may be unable even to delete.
 KEPT_FREE = 20 * MEGABYTE
 MEASURED_AT_ONCE = 50
 FULL = "storage_full"
@@ -49,13 +49,19 @@ def require_space_for_file(campaign_id: int, size: int) -> None:
 
 
 def require_space_for_campaign(user_id: int, size: int = NEW_CAMPAIGN_BYTES) -> None:
-    """Receipts that have outlived their campaign count here, or making and deleting could go on without end."""
+    """Refuse if a new campaign would take the user past their limit.
+
+    The receipts of their deleted campaigns count too, or making and deleting campaigns could fill the disk.
+    """
     require_space(user_id, size + RECEIPT_BYTES * Receipt.objects.filter(user_id=user_id, campaign=None).count())
 
 
 def require_disk(more: int) -> None:
-    """PostgreSQL's disk cannot be seen from here. It is taken to be the data folder's, as it is under Docker."""
-    # Everything is written twice there: to its log, and to its tables.
+    """Refuse unless the database's disk has room for this many more bytes.
+
+    PostgreSQL's disk cannot be seen from here, so it is taken to be the data folder's, as it is under Docker.
+    """
+    # PostgreSQL writes everything twice: to its write-ahead log, and to its tables.
     folder, needed = settings.DATA_DIR, 2 * more
     if connection.vendor == "sqlite":
         file = Path(connection.settings_dict["NAME"])
@@ -79,7 +85,7 @@ def update_size(campaign_id: int) -> None:
 
 
 def update_size_if_short(campaign_id: int) -> None:
-    """After a deletion, so that an owner who is short of room has it at once."""
+    """Measure a campaign now if its owner has used half their limit, so that a deletion frees their room at once."""
     if 2 * owner_size(campaign_id) > settings.STORAGE_LIMIT > 0:
         update_size(campaign_id)
 

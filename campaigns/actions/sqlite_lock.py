@@ -9,11 +9,11 @@ from django.db import OperationalError, connection, transaction
 
 # SQLite makes other writers sleep and retry. Queueing them here is far quicker.
 _WRITER = threading.Lock()
-# Whoever waits for it holds this, so a thread that writes batch after batch cannot keep going first.
+# A thread holds this while it waits for `_WRITER`, so one that writes batch after batch cannot keep going first.
 _NEXT_IN_LINE = threading.Lock()
 # In seconds: the shortest wait, the longest of a hurried transaction, and the longest for another program's lock.
 A_MOMENT, HURRIED_WAIT, WAIT_FOR_OTHER_PROGRAM = 0.02, 0.25, 3
-# When another program was found to hold the lock. Those in the queue share one wait, which starts then.
+# When another process was first found to hold the lock. All queued writers time out together, counted from then.
 _locked_out_since: float | None = None
 
 

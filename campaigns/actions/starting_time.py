@@ -6,13 +6,16 @@ from campaigns.models import Character
 
 
 def _played_by_owner_of(writer: Writer, character: Character) -> list[Character]:
-    """Their player's other characters, oldest first. One who was turned down or withdrawn does not count."""
+    """The other characters of this one's player, oldest first, except any that were declined or withdrawn."""
     others = [each for each in writer.rows.all(Character) if each.owner_id == character.owner_id and each != character]
     return [each for each in others if not never_played(each)]
 
 
 def starts_with_time(writer: Writer, character: Character) -> bool:
-    """A player's first character does. So does each that a GM makes for nobody else, to be handed out later."""
+    """Whether a new character gets the starting downtime.
+
+    A player's first character does, and so does each that a GM makes to hand out later.
+    """
     if not writer.campaign.starting_downtime or character.npc:
         return False
     is_unassigned = writer.viewer.is_gm and character.owner_id in (None, writer.viewer.user_id)
@@ -20,7 +23,7 @@ def starts_with_time(writer: Writer, character: Character) -> bool:
 
 
 def pass_on_starting_time(writer: Writer, character: Character) -> None:
-    """For one who has just been declined or withdrawn. Their player may have made the next one already."""
+    """Give the starting downtime of a declined or withdrawn character to their player's next one, if there is one."""
     given = sum(record.downtime for record in records_of(character))
     if not (given and character.owner_id and never_played(character)):
         return

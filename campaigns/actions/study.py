@@ -20,7 +20,7 @@ from campaigns.rules.study import target
 
 
 def learn(writer: Writer, line: Score) -> None:
-    """A point, from a text or a lesson."""
+    """Raise a skill by one point, after a successful study roll or lesson."""
     writer.add(line, "score", 1)
     writer.add(line, "ranks", 1)
     writer.set(line, "momentum", 0)

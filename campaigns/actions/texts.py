@@ -22,7 +22,7 @@ def _save(writer: Writer, text: Text, values: Values) -> Text:
             raise ValidationError({"skills": "A text covers at least one skill."})
     if "holders" in values:
         lists[Holder] = [each.pk for each in named_characters(writer.viewer, values.pop("holders"), "holders")]
-    # Giving one of the two takes the other away.
+    # A text has a die or points, so setting one clears the other.
     for given, other in (("die", "points"), ("points", "die")):
         if values.get(given) is not None:
             values.setdefault(other, None)

@@ -1,4 +1,4 @@
-"""One transaction for each request that writes, and once only for each idempotency key."""
+"""One transaction for each request that writes, and idempotency keys, which make a repeated request harmless."""
 
 import json
 import logging
@@ -70,11 +70,11 @@ class Key:
 
 
 class KeyReused(BadRequest):
-    """The key has been spent on another path, whose reply would claim something that was never done."""
+    """The key was already used for another path. Returning that reply would claim something that was never done."""
 
 
 class AlreadySent(Refused):
-    """The key has been spent on other content, whose reply would claim that this content was saved."""
+    """The key was already used with other content. Returning that reply would claim that this content was saved."""
 
     def __init__(self) -> None:
         detail = "This had already gone through, as it was first sent. Your change was not saved."
@@ -94,7 +94,7 @@ def reply_in(receipt: Receipt) -> Any:
 
 
 def first_reply(user: Any, key: Key | None) -> Any:
-    """The reply that this key has had already, or None."""
+    """The stored reply to this key, or None if it is unused. Raises if the key was used for a different request."""
     if not key or not (receipt := find_receipt(user, key.text)):
         return None
     match json.loads(receipt.reply):
@@ -137,7 +137,7 @@ def run_once(user: Any, key: Key | None, work: Callable[[], Any]) -> Any:
 
 @contextmanager
 def snapshot() -> Iterator[None]:
-    """Every read inside sees the database as it was at one moment, and no writer waits for it."""
+    """A read-only transaction: every read inside sees the same state of the database, and no writer waits for it."""
     if connection.in_atomic_block:
         yield
     elif connection.vendor == "sqlite":

@@ -1,4 +1,4 @@
-"""Voiding: the inverse of an entry's recorded changes, whatever kind it is."""
+"""Undo: reversing the changes that an entry recorded, whatever its kind. An entry that is undone is "voided"."""
 
 from collections.abc import Callable, Sequence
 from itertools import islice
@@ -15,14 +15,17 @@ from campaigns.rules.refusals import Refused
 from campaigns.rules.sizes import LONGEST_NOTE
 
 BATCH = 500
-# Each is told of the entries that an undo has taken back, newest first.
+# Hooks that are called after an undo, with the entries that it took back, newest first.
 AFTER_UNDO: list[Callable[[Writer, Sequence[Entry]], None]] = []
 
 
 def void_entry(
     writer: Writer, *, entry_id: int, reason: str = "", cascade: bool = False, shown: int | None = None
 ) -> Entry:
-    """`shown` is the newest entry of the cascade that the GM was shown. With it, none that is newer is taken back."""
+    """Undo an entry and, with `cascade`, the later entries that depend on it.
+
+    `shown` is the newest of those that the GM was shown. If there is now a newer one, the undo is refused.
+    """
     entry = find_entry(writer.viewer, entry_id)
     writer.viewer.require_gm()
     if len(reason) > LONGEST_NOTE:

@@ -1,4 +1,4 @@
-"""The one way to write: every action is handed a Writer, and a Writer exists only while its campaign is locked."""
+"""The unit of work. Every action is handed a `Writer`, which exists only while its campaign is locked."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -30,9 +30,9 @@ MOST_ENTRIES, MOST_LIST_ITEMS = 18_000, 200_000
 # A change of settings that adds no more characters than this is a small one.
 SMALL_CHANGE = 2048
 
-# Each is told of every new entry, inside the action's transaction.
+# Hooks that are called with every new entry, inside the action's transaction.
 LISTENERS: list[Callable[["Writer", Entry], None]] = []
-# Each is called once the action is done, before its transaction ends.
+# Hooks that are called once the action is done, before its transaction ends.
 CLOSERS: list[Callable[["Writer"], None]] = []
 
 
@@ -52,7 +52,7 @@ class Writer:
         # What the action did that may not have been meant. A page asks first; a program is taken at its word.
         self.warnings: list[str] = []
         self.logged: list[Entry] = []
-        # It deletes something, and so may go ahead when the owner's storage is full.
+        # The action deletes something, and so may go ahead when the owner's storage is full.
         self.deletes = False
         self._adds_much = False
         self._list_items = 0
@@ -160,7 +160,7 @@ class Writer:
             character=character,
             gm_only=gm_only or data.gm_only,
             today=self.campaign.today,
-            # What follows by itself is nobody's doing, and so is news even to whoever set it off.
+            # An entry that the server adds by itself has no actor, so it is news even to whoever caused it.
             actor_id=None if data.follows else self.viewer.user_id,
             actor_name="" if data.follows else self.actor_name,
             note=note,
@@ -184,7 +184,10 @@ class Writer:
         return entry
 
     def _save_figures(self) -> None:
-        """Rows that changed in the same fields are saved together, since an advance changes every character."""
+        """Save the changed figures, with one query for all rows that changed in the same fields.
+
+        An advance of the clock changes every character.
+        """
         alike = defaultdict[tuple[type[HasFigures], frozenset[str]], list[HasFigures]](list)
         for row, fields in self._unsaved.items():
             alike[type(row), frozenset(fields)].append(row)
@@ -217,13 +220,16 @@ class Writer:
 
 
 def lock(campaign_id: int) -> None:
-    """Raising the version locks the campaign's row until the transaction ends, and tells open pages to refresh."""
+    """Lock the campaign's row until the transaction ends, by raising its version.
+
+    That also makes open pages refresh.
+    """
     Campaign.objects.filter(pk=campaign_id).update(version=F("version") + 1)
 
 
 @contextmanager
 def open_writer(user: Any, campaign_id: int) -> Iterator[Writer]:
-    """Lock the campaign, and only then read it and the user's rights in it."""
+    """Start an action: lock the campaign, and only then read it and the user's rights in it."""
     with writing() as current:
         current.campaign_id = campaign_id
         lock(campaign_id)
@@ -235,7 +241,7 @@ def open_writer(user: Any, campaign_id: int) -> Iterator[Writer]:
 
 @contextmanager
 def open_server_writer(campaign_id: int) -> Iterator[Writer]:
-    """For what the server does by itself, with a GM's rights and nobody's name."""
+    """Start an action that the server takes by itself, with a GM's rights and no actor."""
     with writing():
         lock(campaign_id)
         writer = Writer(Viewer(Campaign.objects.get(pk=campaign_id), None, True, Rows(campaign_id)), "")

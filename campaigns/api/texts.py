@@ -76,7 +76,7 @@ class StudyRun(Creates):
 
 
 class Duplicates(CampaignEndpoint):
-    """Reads from the URL's campaign and writes to the body's, so it is the latter that is locked."""
+    """Copies something from the URL's campaign into the one named in the body, which is the one that is locked."""
 
     sends = CopySerializer
     gms_write = True

@@ -21,7 +21,7 @@ def _against(face: int, target: int, passed: bool, *, shown: bool) -> str:
 
 
 class SkillChange(Kind, frozen=True):
-    """Each builds on the last for the same character and skill."""
+    """A change to a character's skill. Later changes to the same skill depend on it, and must be undone first."""
 
     def resting_on_it(self, viewer: Viewer, entry: Entry) -> Sequence[Q]:
         return [Q(character_id=entry.character_id, skill_id=entry.skill_id, kind__in=SkillChange.names())]
@@ -50,7 +50,7 @@ class Learning(SkillChange, frozen=True):
 
     @classmethod
     def picture(cls, viewer: Viewer, rolls: Sequence[Entry]) -> Picture:
-        """The score, on its way to the most that this text can teach."""
+        """The data for drawing the score before and after, on a track up to the most that this text can teach."""
         last = rolls[-1]
         if not viewer.sees_sheet(subject(viewer, last)):
             return {}
@@ -140,7 +140,7 @@ class Checked(Kind, frozen=True):
     score: int
     modifier: int
     passed: bool
-    # A check makes no skill. This is the name as typed, where the roller knew of none by it.
+    # The skill's name as typed, if the roller knew of no skill by that name. A check never makes a skill.
     typed: str = ""
     dc: int | None = None
 

@@ -1,4 +1,4 @@
-"""A GM's letting a player back in. The whole table sees it, since the code would let the GM in as that player."""
+"""Entries for a GM's login code. Every member sees them, since the code would let the GM log in as that player."""
 
 from campaigns.models import Entry
 from campaigns.queries.kinds import Kind, Wording, actor

@@ -24,7 +24,7 @@ class Settled(Private, frozen=True):
 
 
 class Asked(Private, frozen=True):
-    """The question is the entry's note."""
+    """A player asked the GM something. The question is the entry's note."""
 
     name, label = "request", "Request"
     about = ("character", "request")
@@ -34,7 +34,7 @@ class Asked(Private, frozen=True):
 
 
 class Answered(Private, frozen=True):
-    """The answer is the entry's note."""
+    """A GM answered a request. The answer is the entry's note."""
 
     name, label = "answer", "Answer"
     about = ("character", "request")

@@ -19,7 +19,7 @@ from campaigns.rules.words import first_capital
 
 
 class SkillRewarded(Rewarded, frozen=True):
-    """It is no `SkillChange`: undoing earlier study does not take it away."""
+    """A reward changed a score. It is not a `SkillChange`, so undoing earlier study does not take it away."""
 
     name, label = "reward_skill", "Reward in a skill"
     about, roles = ("character", "skill"), {"subject": ONE}
@@ -75,7 +75,7 @@ class TabRewarded(Rewarded, frozen=True):
 
 
 class TextRevealed(Rewarded, frozen=True):
-    """A text that several rewards give stays in the library for as long as one of them stands."""
+    """A reward revealed a hidden text. If several did, it is hidden again only when all of them are undone."""
 
     name, label, about = "reward_text", "Text revealed", ("text",)
 
@@ -107,7 +107,7 @@ class TextRevealed(Rewarded, frozen=True):
 
 
 def rewards_in_short(viewer: Viewer, entries: Iterable[Entry]) -> list[str]:
-    """A few words for each skill, unit or text of each character. `entries` are oldest first."""
+    """Sum up rewards, in one phrase for each text and each character's skill or unit. `entries` are oldest first."""
     totals: dict[object, tuple[Rewarded, Entry]] = {}
     for entry in entries:
         data = Rewarded.of(entry)

@@ -18,7 +18,7 @@ STATE_EVENTS = {"active": "Now active.", "retired": "Retired.", "pending": "Wait
 
 
 class SheetEdited(SkillChange, frozen=True):
-    """One skill or, with none, Intelligence."""
+    """Someone edited one skill on a sheet by hand or, if the entry has no skill, Intelligence."""
 
     name, label = "edit", "Sheet change"
     about, roles = ("character",), {"subject": ONE}
@@ -34,7 +34,7 @@ class SheetEdited(SkillChange, frozen=True):
 
 
 class CharacterSaved(Kind, frozen=True):
-    """With no `events`, the character is new, and the entry's changes are their first sheet."""
+    """A character's settings changed. With no `events` the character is new, and the changes are their first sheet."""
 
     name, label = "character", "Character"
     about, roles = ("character",), {"subject": ONE}
@@ -76,7 +76,7 @@ class CharacterSaved(Kind, frozen=True):
 
 
 def records_of(character: Character) -> list[CharacterSaved]:
-    """Their making, and each change of their settings since, oldest first."""
+    """The data of the entries that made this character and changed their settings, oldest first."""
     entries = Entry.objects.filter(campaign=character.campaign_id, character=character, kind=CharacterSaved.name)
     return [CharacterSaved.of(entry) for entry in entries.order_by("pk")]
 

@@ -11,7 +11,7 @@ class Tidied(Kind, frozen=True):
 
 
 class SkillRenamed(Tidied, frozen=True):
-    """Its words leave the old name out: it may have been changed because it gave something away."""
+    """A skill was renamed. The wording leaves out the old name, which may have given away a secret."""
 
     name, label, about = "rename", "Skill renamed", ("skill",)
 
@@ -25,7 +25,7 @@ class SkillRenamed(Tidied, frozen=True):
 
 
 class SkillsMerged(Tidied, frozen=True):
-    """It is about the skill that stayed. As with a renaming, players are not told the other's name."""
+    """Two skills were merged. The entry links to the one that stayed, and players are not told the other's name."""
 
     name, label, about = "merge", "Skills merged", ("skill",)
 
@@ -67,7 +67,7 @@ class Deleted(Tidied, frozen=True):
 
 
 class LeftBehind(Tidied, frozen=True):
-    """It stands in for an entry about a deleted thing, to account for what that entry did to others."""
+    """Replaces an entry about something that was deleted, so that the log still explains its changes to other rows."""
 
     name, label, gm_only = "left_behind", "Left by a deletion", True
 

@@ -6,7 +6,7 @@ from campaigns.queries.viewer import Viewer
 
 
 class Voided(Kind, frozen=True):
-    """It has the links and the cast of the entry that it took back."""
+    """An entry was undone. This one copies its links and its cast, so the same people see both."""
 
     name, label = "void", "Undo"
     voidable = in_recap = False

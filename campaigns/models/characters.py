@@ -55,7 +55,7 @@ class Character(HasFigures):
 
 
 class Score(HasFigures):
-    """One line of a sheet. It goes only with its character, since the log may refer to it."""
+    """A character's score in one skill. The row lasts as long as the character, since the log may refer to it."""
 
     COUNTS = ("score", "ranks", "momentum")
     STATES = ("listed",)

@@ -26,7 +26,7 @@ def range_of(field: Any) -> tuple[int, int]:
 
 @contextmanager
 def as_complaint(field: str = "") -> Iterator[None]:
-    """Around a reader from `rules`, which knows no Django, and so says what is wrong in a ValueError."""
+    """Turn a ValueError into a ValidationError. The parsers in `rules` raise the former, as they do not use Django."""
     try:
         yield
     except ValueError as error:
@@ -34,12 +34,12 @@ def as_complaint(field: str = "") -> Iterator[None]:
 
 
 def values_of(row: object, names: Iterable[str]) -> dict[str, Any]:
-    """Settings to hand to an action or a form. For showing, see `queries.viewer.pick`."""
+    """The named attributes as a dict, for an action or a form. For showing them, see `queries.viewer.pick`."""
     return {name: getattr(row, name) for name in names}
 
 
 def prose() -> "models.TextField[str, str]":
-    """Markdown. A TextField's `max_length` binds forms only, so the validator says it again."""
+    """A field for Markdown. A TextField's `max_length` applies only to forms, so a validator repeats it."""
     return models.TextField(blank=True, max_length=LONGEST_PROSE, validators=[MaxLengthValidator(LONGEST_PROSE)])
 
 
@@ -55,7 +55,8 @@ class Link(models.Model):
 
     # The attribute that holds the listed row's id.
     TARGET: ClassVar[str]
-    # Where an empty list means everyone: the parent's switch that a deletion turns on instead, and what it makes it.
+    # For lists where empty means everyone. If a deletion empties the list, this boolean field of the parent is turned
+    # on instead. The second item is the word for that state.
     IF_EMPTIED: ClassVar[tuple[str, str] | None] = None
 
     class Meta:
@@ -63,7 +64,7 @@ class Link(models.Model):
 
 
 class IdList(models.JSONField):
-    """Only the first migrations use this, and released migrations are never edited."""
+    """A JSON list of ids. It is kept only because the first migrations use it, and those are never edited."""
 
     def __init__(self, to: str, **options: Any) -> None:
         self.to = to

@@ -36,7 +36,7 @@ class HasFigures(models.Model):
         abstract = True
 
     def out_of_range(self, figure: "Figure") -> Refused:
-        """Why a change, or its undoing, cannot be made."""
+        """The refusal for a change, or an undo, that would take this figure outside its range."""
         low, high = figure.bounds
         return Refused("out_of_range", f"That would take {figure.field.verbose_name} outside {low:,} to {high:,}.")
 

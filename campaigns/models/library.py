@@ -50,7 +50,7 @@ class TextSkill(Link):
 
 
 class Holder(Link):
-    """A text with no holders is open to everyone."""
+    """A character who has access to a text. A text with no holders is open to everyone."""
 
     TARGET = "character_id"
     IF_EMPTIED = ("hidden", "hidden")

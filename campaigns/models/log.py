@@ -22,7 +22,10 @@ OPTIONAL: dict[str, Any] = {"null": True, "blank": True, "db_index": False}
 
 
 def where_set(link: str, *then: str) -> models.Index:
-    """An index of the entries that have this link. Every read names the campaign, so with that in it, it is chosen."""
+    """A partial index of the entries that have this link.
+
+    Every read filters by campaign, so `then` includes the campaign wherever the planner must choose this index.
+    """
     return models.Index(fields=[link, *then], condition=models.Q(**{f"{link}__isnull": False}), name=f"entry_by_{link}")
 
 
@@ -34,7 +37,7 @@ def player_named_in(data: dict[str, Any]) -> int | None:
 
 
 class Entry(models.Model):
-    """One thing that happened, as data. It gets its words when it is shown, for that viewer."""
+    """One thing that happened, stored as data. It is put into words when it is shown, for each viewer."""
 
     NOT_EXPORTED = ("gain",)
     JSON_TYPES = {"charges": list[Charge], "dice": list[tuple[int, int]], "changes": list[tuple[str, Any, Any, Any]]}
@@ -48,8 +51,8 @@ class Entry(models.Model):
     # The account that its data names as `player`, so that the name can be taken out when the account is deleted.
     player = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, related_name="+", **OPTIONAL)
 
-    # What it is about, which decides who sees it. Two of these name the app above, since real foreign keys are worth
-    # more than a generic pointer.
+    # Links to what it is about, which decide who sees it. Two of them point up into `research`, since real foreign keys
+    # are worth more than a generic pointer.
     character = models.ForeignKey(Character, models.CASCADE, related_name="+", **OPTIONAL)
     skill = models.ForeignKey(Skill, models.CASCADE, related_name="+", **OPTIONAL)
     text = models.ForeignKey(Text, models.CASCADE, related_name="+", **OPTIONAL)
@@ -71,7 +74,7 @@ class Entry(models.Model):
     gain = models.IntegerField(default=0)
     # DO_NOTHING, here and wherever an entry is named, lets a whole campaign's log be deleted in one statement.
     voided_by = models.ForeignKey("self", models.DO_NOTHING, related_name="voids", **OPTIONAL)
-    # The entry that brought it about, and on which it therefore rests.
+    # The entry that caused this one. Undoing that entry undoes this one too.
     cause = models.ForeignKey("self", models.DO_NOTHING, related_name="+", **OPTIONAL)
 
     class Meta:
@@ -115,7 +118,7 @@ class Part(models.Model):
 
 
 class Receipt(models.Model):
-    """The reply that a request with an idempotency key got."""
+    """The stored reply to a request that had an idempotency key."""
 
     EXPORTED = False
     LONGEST_KEY = 255

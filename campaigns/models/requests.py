@@ -10,7 +10,7 @@ from campaigns.rules.sizes import LONGEST_NOTE
 
 
 class Request(HasFigures):
-    """It belongs to whoever wrote it, and stays theirs when the character is handed over."""
+    """A question for the GM. It belongs to its author, even after the character is handed to someone else."""
 
     STATES = ("asked", "answer", "project_id")
 

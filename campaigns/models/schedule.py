@@ -23,7 +23,7 @@ def some_weekdays(days: object) -> None:
 
 
 class Schedule(models.Model):
-    """It runs while its campaign has a `next_tick`. Stopping it keeps the row, and so the memory of the last tick."""
+    """The clock's timetable. It runs while its campaign has a `next_tick`. Stopping keeps the row, for `last_tick`."""
 
     campaign = models.OneToOneField(Campaign, models.CASCADE, related_name="schedule")
     amount = models.IntegerField(validators=within(1, MOST_AT_ONCE))

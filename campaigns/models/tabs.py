@@ -23,7 +23,7 @@ class Charge(NamedTuple):
 
 
 class TabLine(HasFigures):
-    """Negative is owed, and positive earned."""
+    """What a character owes (negative) or has earned (positive) in one unit, such as gp."""
 
     COUNTS = ("hundredths",)
 

@@ -1,4 +1,4 @@
-"""Every table that holds part of a campaign, and how much of it there is."""
+"""Finding every row that belongs to a campaign, and measuring their size."""
 
 from functools import cache
 from typing import Any
@@ -15,7 +15,7 @@ COLUMN_BYTES = 16
 
 @cache
 def parents() -> dict[type[Model], Any]:
-    """Each model that cannot exist without a campaign, after its parent, with the foreign key to that parent."""
+    """Map each model that belongs to a campaign to its foreign key towards that campaign. Parents come first."""
     found: dict[type[Model], Any] = {}
     newest: list[type[Model]] = [Campaign]
     while newest:
@@ -53,7 +53,7 @@ def _bytes_in(model: type[Model], campaign: int) -> int:
 
 
 def measure(campaign_id: int) -> int:
-    """In bytes. It reads the whole campaign, so hold no lock."""
+    """Estimate a campaign's size in bytes. It reads the whole campaign, so call it with no lock held."""
     models: list[type[Model]] = [*parents(), Receipt]
     return sum(_bytes_in(model, campaign_id) for model in models)
 

@@ -58,7 +58,7 @@ def owned_character(viewer: Viewer, owners: dict[int, Player], character: Charac
 
 
 def character_words(viewer: Viewer, owners: dict[int, Player], character: Character) -> list[str | None]:
-    """What a search goes by. An NPC's skills are no part of a player's."""
+    """The words by which a search finds this character. A player's search leaves out an NPC's skills."""
     skills = (skill["name"] for skill in character_card(viewer, character).get("skills", ()))
     player = owners.get(character.owner_id or 0)
     return [character.name, player.name if player else None, *skills]
