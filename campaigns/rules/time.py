@@ -23,6 +23,11 @@ def date_in(reading: int, unit: str) -> str:
     return f"{_singular(unit)} {reading:,}"
 
 
+def every_in_words(amount: int, unit: str) -> str:
+    """How often something comes round: "every day", "every 7 days"."""
+    return f"every {span(amount, unit).removeprefix('1 ')}"
+
+
 def converted(cost: int, old_unit: str, unit: str) -> int | None:
     """A cost in another unit, to the nearest whole one, and never free if it was not. None if there is no telling."""
     old, new = (_singular(each).casefold() for each in (old_unit, unit))

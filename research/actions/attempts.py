@@ -72,6 +72,19 @@ def attempt(
         raise refusal
     if quoted is not None and eligibility_of(viewer, project, character).cost > quoted:
         raise Refused("changed", f"An attempt takes {character.name} longer than when you looked, so none was made.")
+    return make_attempt(writer, project, character, faces)
+
+
+def make_attempt(
+    writer: Writer,
+    project: Project,
+    character: Character,
+    faces: Sequence[int] | None = None,
+    *,
+    by_itself: bool = False,
+) -> Entry:
+    """Roll, pay and log an attempt that is known to be allowed."""
+    viewer = writer.viewer
     terms, at = state_of(viewer, project).terms, position_of(viewer, project, character)
     discreet = project.rules.dice_tell_numbers and not sees_numbers(viewer, project)
     with writer.rolling(faces, discreet=discreet) as dice:
@@ -84,7 +97,7 @@ def attempt(
         writer.set(Reminder(project=project, kind="outcome", character=character, text=said), "raised", True)
     with rewarding(writer, project):
         worked = apply_outcome(writer, project, outcome, project.rules.chances(terms, at))
-        data = Attempted(*worked, dict(outcome.facts), said, furthest=project.furthest)
+        data = Attempted(*worked, dict(outcome.facts), said, by_itself, furthest=project.furthest)
         entry = writer.log(data, project=project, character=character, dice=dice)
         if row:
             give(writer, row_rewards(viewer, project, terms.outcomes.index(row) + 1), character, entry)

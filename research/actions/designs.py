@@ -75,8 +75,9 @@ def designs_of(viewer: Viewer, project_id: int) -> list[NumberedDesign]:
 def _in_our_unit(writer: Writer, design: NumberedDesign) -> NumberedDesign:
     design = deepcopy(design)
     for settings in (design["settings"], *design["texts"]):
-        if settings.get("cost") is not None:
-            settings["cost"] = cost_here(writer, settings["cost"], design["time_unit"])
+        for name in ("cost", "every"):
+            if settings.get(name) is not None:
+                settings[name] = cost_here(writer, settings[name], design["time_unit"])
     return design
 
 

@@ -39,7 +39,7 @@ def start_project(writer: Writer, *, project_id: int, character_id: int, title: 
         fit_story(design["discoveries"], design["roadblocks"], goal)
     settings = {name: settings_of(as_gm.viewer, template)[name] for name in ("prerequisites", "deadline")}
     settings |= {"title": title.strip() or template.title, "goal": goal, "participants": [character.pk]}
-    settings |= {"draft": False, "template": False, "less_intelligence": False}
+    settings |= {"draft": False, "template": False, "less_intelligence": False, "whole_party": False}
     project = create_from_design(as_gm, design=design, settings=settings, started_by=character)
     project.started_from = template
     as_gm.save(project, ["started_from"])

@@ -13,6 +13,7 @@ from campaigns.queries.viewer import Viewer
 from campaigns.rules.words import some_names
 from research.actions.progress import changing_course, set_insight
 from research.actions.rewards import set_rewards
+from research.actions.self_running import RUNNING_SETTINGS, set_running
 from research.entries.running import ProjectSaved, Reshaped
 from research.models import Discovery, Participant, Prerequisite, Project, ProjectSkill, SecondarySkill
 from research.queries.projects import COLUMNS
@@ -136,6 +137,7 @@ def _open_parts(writer: Writer, project: Project) -> None:
     parts = [each for each in with_prerequisites(writer.viewer, project.pk) if each.draft and not each.archived]
     for each in parts:
         writer.save(each, assign(each, {"draft": False}, COLUMNS))
+        set_running(writer, each)
     if titles := some_names([f"“{each.title}”" for each in parts]):
         writer.warnings.append(f"This also opens what must be finished first: {titles}.")
 
@@ -152,6 +154,7 @@ def create_project(writer: Writer, *, values: Values, started_by: Character | No
         writer.set_list(project, link, ids)
     _set_row_rewards(writer, project, by_row)
     _reshape(writer, project, shape)
+    set_running(writer, project)
     writer.log(ProjectSaved(), project=project)
     return project
 
@@ -190,4 +193,6 @@ def update_project(writer: Writer, *, project_id: int, values: Values) -> Projec
         writer.log(
             Reshaped([(name, old[name], getattr(project, name)) for name in reshaped if name in SHAPE]), project=project
         )
+    if Participant in lists or RUNNING_SETTINGS.intersection([*changed, *reshaped]):
+        set_running(writer, project)
     return project

@@ -18,6 +18,7 @@ from research.queries.researchers import eligibility_of, may_be_helped, research
 from research.queries.state import find_project, state_of
 from research.queries.teams import able_volunteers, may_start_team_roll, team_refusal, team_roll_after, teammates
 from research.rules import teams
+from research.rules.attempts import runs_itself
 
 MOST_VOLUNTEERED = 1000
 
@@ -55,6 +56,8 @@ def volunteer(writer: Writer, *, project_id: int, character_id: int, rolls: int 
     project, character = find_project(writer.viewer, project_id), own_character(writer.viewer, character_id)
     _require_teamwork(project)
     require_within("rolls", rolls, 0, MOST_VOLUNTEERED)
+    if rolls and project.every:
+        raise runs_itself()
     row = researcher_row(writer.viewer, project, character)
     if not rolls:
         writer.set(row, "place_in_line", 0)

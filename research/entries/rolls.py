@@ -88,6 +88,8 @@ class Attempted(Worked, frozen=True):
     facts: dict[str, int | bool | list[int] | None]
     # What the row of a table said when the roll landed on it.
     text: str = ""
+    # It was a turn of a project that runs by itself.
+    by_itself: bool = False
 
     def check(self) -> None:
         for sight in product((True, False), repeat=2):

@@ -22,6 +22,7 @@ SETTING_LABELS = {
     "limit": "attempt limit",
     "limit_base": "base attempts",
     "team_only": "team rolls only",
+    "every": "time between its own turns",
 }
 
 

@@ -91,6 +91,13 @@ class Project(HasFigures):
     par_skill = models.IntegerField(null=True, blank=True, validators=within(*RANGES["par_skill"]))
     fee = models.CharField(max_length=LONGEST_TITLE, blank=True)
 
+    # It runs by itself: a turn for each participant, whenever the clock has gone on by this much.
+    every = models.IntegerField(null=True, blank=True, validators=within(*RANGES["every"]))
+    # It runs for whoever is in the party on the day, in place of named participants.
+    whole_party = models.BooleanField(default=False)
+    # The reading of the clock from which its turns are counted. Null without `every`, and in a draft or a template.
+    running_since = models.IntegerField(null=True, blank=True, validators=within(0, MOST_IN_ALL))
+
     insight = models.IntegerField(default=0, validators=within(0, terms.MOST_INSIGHT))
     crossed = models.JSONField("crossed off", default=list, blank=True)
     successes = models.IntegerField(default=0, validators=within(0, terms.MOST_SUCCESSES))
@@ -113,6 +120,11 @@ class Project(HasFigures):
     def last_step(self) -> int:
         """The last that can hold a discovery."""
         return RANGES["goal"][1] if self.endless else self.goal
+
+    @property
+    def is_upkeep(self) -> bool:
+        """It comes round by itself with no dice and no goal, as rent does, so its progress means nothing."""
+        return bool(self.every) and self.endless and not self.rules.rolls_dice
 
     @property
     def start(self) -> HeadStart:

@@ -29,6 +29,7 @@ SETTINGS = (
     "head_start",
     "participants",
     "pace",
+    "every",
     "deadline",
     "fee",
     "step_name",
@@ -52,6 +53,7 @@ def _scratch(viewer: Viewer, saved: Project | None, values: Mapping[str, Any]) -
     given = (settings_of(viewer, saved) if saved else {}) | dict(values)
     project = Project(**{name: given[name] for name in SETTINGS if name in COLUMNS and given.get(name) is not None})
     project.clean_fields(exclude=[field.name for field in project._meta.fields if field.name not in SETTINGS])
+    project.running_since = saved.running_since if saved else None
     project.outcomes = read_rows(project.outcomes)
     main, secondary = (
         list(dict.fromkeys(_as_saved(viewer, skill) for skill in given.get(name) or ())) for name in SKILL_LISTS

@@ -20,6 +20,7 @@ from research.models import Project
 from research.queries import outlooks
 from research.queries.own import steps_saved
 from research.queries.researchers import eligibility_of, expected_workers, researchers, saved_researcher
+from research.queries.self_running import rhythm_of
 from research.queries.state import (
     found_up_to,
     known_discoveries,
@@ -87,7 +88,7 @@ def chosen_team(
     if not all(map(viewer.sees_sheet, team)):
         raise PermissionDenied("Only a GM can have a forecast that counts on an NPC.")
     expected = list(filter(viewer.sees_sheet, expected_workers(viewer, only)))
-    team = team or [each for each in expected if not each.away] or expected
+    team = team or [each for each in expected if project.every or not each.away] or expected
     if project.template:
         return team[:1] if ids else _typical(viewer, terms, team)
     if len(team) > MOST_WORKERS:
@@ -122,6 +123,9 @@ def scenario_of(
     """`project` has the settings, and `saved` the attempts that have been made."""
     party, campaign = [_party_member(viewer, saved, character) for character in team], viewer.campaign
     scenario = Scenario(terms, party, start, project.pace, campaign.downtime_cap, campaign.today, project.deadline)
+    if rhythm := rhythm_of(viewer, project):
+        party = [member._replace(away=False) for member in party]
+        scenario = replace(scenario, party=party, rhythm=rhythm, pace=None, downtime_cap=None)
     if not project.template:
         return scenario
     shorter = steps_saved(project, team[0]) if team and not project.endless else 0
@@ -228,7 +232,8 @@ def campaign_outlook(
     """`expected` is those from whom the team was drawn, unless it was named. Warnings are the GM's to act on."""
     unit, odds = viewer.campaign.time_unit, scenario.forecast
     usual, high = _fees(scenario, fee, odds.median), _fees(scenario, fee, odds.p90)
-    away = _away_notes(team, [] if scenario.alone else list(filter(viewer.sees_sheet, expected)))
+    seen = [] if scenario.alone else list(filter(viewer.sees_sheet, expected))
+    away = () if scenario.rhythm else _away_notes(team, seen)
     notes = [_alone_note(scenario), _fee_note(fee, usual, high), *away] if odds.median != 0 else []
     ahead = _in_a_copy(ahead, scenario.terms.goal) if scenario.shorter else ahead
     roller = _roller(viewer, scenario, team)

@@ -99,7 +99,7 @@ def _under_way(viewer: Viewer) -> list[tuple[Project, bool, list[int], set[int]]
             {row.character_id for row in viewer.rows.under(project, Researcher) if row.attempts_used},
         )
         for project in viewer.rows.all(Project)
-        if (status := status_of(viewer, project)) in ("open", "blocked")
+        if not project.every and (status := status_of(viewer, project)) in ("open", "blocked")
     ]
 
 

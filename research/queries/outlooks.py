@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Annotated, NamedTuple, NotRequired, TypedDict
 
 from campaigns.queries.viewer import PageOnly
-from campaigns.rules.time import span
+from campaigns.rules.time import every_in_words, span
 from campaigns.rules.words import and_list, count, first_capital
 from research.rules.limits import best_score
 from research.rules.methods import METHODS
@@ -134,16 +134,19 @@ def _quantiles(scenario: Scenario, forecast: Forecast) -> Quantiles:
 
 
 def _length(scenario: Scenario, attempts: int, unit: str) -> str:
+    if scenario.rhythm:
+        return span(scenario.time(attempts), unit)
     words, time = count(attempts, "team roll" if scenario.terms.team_only else "attempt"), scenario.time(attempts)
     return f"{words} (about {span(time, unit)})" if time else words
 
 
 def _summary(scenario: Scenario, unit: str) -> str:
     forecast = scenario.forecast
-    party = scenario.who
+    party = "it" if scenario.rhythm else scenario.who
     horizon = f" within {MOST_ATTEMPTS:,} attempts" if forecast.truncated else ""
     if scenario.terms.endless:
-        return "It has no end: it can be done again and again."
+        again = f"comes round {every_in_words(scenario.rhythm.every, unit)}" if scenario.rhythm else ""
+        return f"It has no end: it {again or 'can be done again and again'}."
     if forecast.median == 0:
         return "No more attempts are needed."
     if scenario.expired:
@@ -153,14 +156,16 @@ def _summary(scenario: Scenario, unit: str) -> str:
     if not forecast.chance:
         return f"{first_capital(party)} cannot finish{horizon}."
     if forecast.median is None:
-        return f"{first_capital(party)}'s chance of finishing{horizon} is {percent_in_words(forecast.chance)}."
+        whose = "Its" if scenario.rhythm else f"{first_capital(party)}'s"
+        return f"{whose} chance of finishing{horizon} is {percent_in_words(forecast.chance)}."
     if not METHODS[scenario.terms.method].rolls_dice:
-        work = f"It takes {party}" if scenario.alone else "The work ahead takes"
+        work = f"It takes {party}" if scenario.alone and not scenario.rhythm else "The work ahead takes"
         return f"{work} {_length(scenario, forecast.median, unit)}."
     opening = f"Half of the time {party} finishes within {_length(scenario, forecast.median, unit)}"
     if forecast.p90 is None:
         return f"{opening}; its chance of finishing{horizon or ' at all'} is {percent_in_words(forecast.chance)}."
-    return f"{opening}; nine times in ten within {forecast.p90:,}."
+    unlucky = _length(scenario, forecast.p90, unit) if scenario.rhythm else f"{forecast.p90:,}"
+    return f"{opening}; nine times in ten within {unlucky}."
 
 
 def sample_party(scenario: Scenario) -> str:

@@ -10,7 +10,7 @@ from campaigns.queries.characters import roll_refusal
 from campaigns.queries.log import not_voided
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.refusals import Refused
-from campaigns.rules.time import span
+from campaigns.rules.time import every_in_words, span
 from research.models import Project
 from research.queries.projects import ProjectCard
 from research.queries.researchers import eligibility_of
@@ -49,6 +49,11 @@ def start_refusal(viewer: Viewer, template: Project, character: Character) -> Re
 
 def terms_in_words(viewer: Viewer, template: Project, character: Character) -> str:
     cost, unit = eligibility_of(viewer, template, character).cost, viewer.campaign.time_unit
+    if template.every:
+        goes = f"It goes on by itself {every_in_words(template.every, unit)}"
+        sure = sees_goal(viewer, template) and not template.rules.rolls_dice
+        in_all = f"{span(template.every * own_goal(template, character), unit)} in all. " if sure else ""
+        return in_all + goes + (f", at {template.fee} a time" if template.fee else "")
     each = f"{span(cost, unit)}{f' and {template.fee}' if template.fee else ''}"
     if template.rules.rolls_dice or not sees_goal(viewer, template):
         return f"Each attempt takes {each}"

@@ -16,6 +16,7 @@ from research.models import Discovery, Note, Prerequisite, Project, ProjectSkill
 from research.queries import state as states
 from research.queries.researchers import ResearcherInfo, is_exhausted, researcher_info
 from research.queries.rewards import discovery_rewards, gifts, outcomes_of, reward_in_words
+from research.queries.self_running import next_turn
 from research.rules.limits import grows_with_study
 from research.rules.progress import Status, fit_story
 from research.rules.rewards import Gift
@@ -87,6 +88,8 @@ class OpenSettings(TypedDict):
     cost: int
     par_skill: int | None
     fee: str
+    every: Annotated[int | None, "It runs by itself, with a turn each time that the clock has gone on by this much."]
+    whole_party: Annotated[bool, "With `every`: it runs for every active player character, and names no participants."]
 
 
 class HiddenNumbers(TypedDict, total=False):
@@ -129,6 +132,7 @@ class ProjectCard(OpenSettings, HiddenNumbers, ProjectSecrets):
     status: Status
     exhausted: Annotated[bool, "Every researcher has run out of attempts."]
     reopens: NotRequired[Annotated[str, "When exhausted: what would let the work go on."]]
+    next_turn: Annotated[int | None, "With `every`, while it is open: the clock's reading at its next turn."]
     insight: int
     crossed: Annotated[list[int], "The numbers crossed off the card."]
     progress: int
@@ -142,6 +146,7 @@ class ProjectCard(OpenSettings, HiddenNumbers, ProjectSecrets):
     rolls_dice: PageOnly[bool]
     teamwork: PageOnly[bool]
     needs_team: PageOnly[bool]
+    is_upkeep: PageOnly[bool]
     in_the_way: PageOnly[RoadblockInfo | None]
 
 
@@ -212,6 +217,8 @@ def project_card(viewer: Viewer, project: Project) -> ProjectCard:
         ],
         "status": state.status,
         "exhausted": exhausted,
+        "next_turn": next_turn(viewer, project),
+        "is_upkeep": project.is_upkeep,
         "insight": project.insight,
         "crossed": project.crossed,
         "progress": state.progress,

@@ -72,11 +72,11 @@ def _eligibility(viewer: Viewer, project: Project, character: Character) -> atte
     return attempts.Eligibility(
         name=character.name,
         mod=limits.mod(terms, sheet),
-        cost=0 if character.npc else limits.cost(terms, sheet),
+        cost=0 if character.npc or project.every else limits.cost(terms, sheet),
         invited=is_invited(viewer, project, character),
         skilled=not limits.below_minimum(terms, sheet),
         attempts_left=limits.attempts_left(terms, sheet, used=used, extra=extra),
-        pace_left=max(project.pace - recent, 0) if project.pace else None,
+        pace_left=max(project.pace - recent, 0) if project.pace and not project.every else None,
         study_helps=limits.grows_with_study(terms),
     )
 
@@ -97,7 +97,8 @@ def work_refusal(
     """The first reason why any of these characters may not roll on the project."""
     eligibilities = [eligibility_of(viewer, project, character) for character in characters]
     closed = attempts.not_open(state_of(viewer, project).status, archived=project.archived)
-    own = attempts.first([closed, also, *(eligibility.refusal() for eligibility in eligibilities)])
+    hands_off = attempts.runs_itself() if project.every and not viewer.is_gm else None
+    own = attempts.first([closed, hands_off, also, *(eligibility.refusal() for eligibility in eligibilities)])
     costs = [
         (character, eligibility.cost * pays) for character, eligibility in zip(characters, eligibilities, strict=True)
     ]

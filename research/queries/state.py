@@ -11,6 +11,7 @@ from campaigns.models import Character
 from campaigns.queries.kinds import KNOWN_LINKS
 from campaigns.queries.skills import SHEET_READERS, SKILL_SOURCES, skill_names
 from campaigns.queries.viewer import Viewer
+from campaigns.rules.time import every_in_words
 from research.models import Discovery, Participant, Prerequisite, Project, ProjectSkill, Roadblock, SecondarySkill
 from research.queries.rewards import discovery_rewards, outcomes_of
 from research.rules import progress as rules
@@ -172,6 +173,8 @@ def state_of(viewer: Viewer, project: Project) -> ProjectState:
 
 def progress_in_words(viewer: Viewer, project: Project) -> str:
     progress, shown = state_of(viewer, project).progress, sees_goal(viewer, project)
+    if project.every and project.is_upkeep:
+        return f"{project.fee} {every_in_words(project.every, viewer.campaign.time_unit)}".strip()
     if project.template:
         less = ", less Intelligence" if project.less_intelligence else ""
         return f"ends at {project.step_name} {project.goal}{less}" if shown else "ready to start"

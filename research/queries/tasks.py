@@ -4,6 +4,7 @@ from functools import cached_property
 
 from campaigns.models import Character
 from campaigns.models.work import Target
+from campaigns.queries.characters import sheet_of
 from campaigns.queries.options import Option
 from campaigns.queries.viewer import Viewer
 from campaigns.queries.work import TASKS, Task
@@ -12,7 +13,7 @@ from research.models import Project
 from research.queries.options import research_option
 from research.queries.researchers import eligibility_of, position_of, solo_refusal
 from research.queries.state import find_project, knows_project, sees_numbers, state_of
-from research.rules import attempts
+from research.rules import attempts, limits
 
 NEVER_OPENS = ("expired", "template")
 
@@ -30,7 +31,9 @@ class ProjectTask(Task):
         return knows_project(viewer, self.project)
 
     def price(self) -> tuple[int, str]:
-        return eligibility_of(self.player, self.project, self.character).cost, self.project.fee
+        """The cost as it is set, so that no time set aside is lost while the project runs by itself."""
+        terms, sheet = state_of(self.player, self.project).terms, sheet_of(self.player, self.character)
+        return limits.cost(terms, sheet), self.project.fee
 
     def over(self) -> Refused | None:
         if state_of(self.player, self.project).complete:
@@ -47,6 +50,8 @@ class ProjectTask(Task):
         )
         if state.status in NEVER_OPENS:
             return attempts.not_open(state.status)
+        if self.project.every:
+            return attempts.runs_itself()
         return attempts.team_only() if state.terms.team_only else None if eligibility.skilled else eligibility.refusal()
 
     def refusal(self) -> Refused | None:

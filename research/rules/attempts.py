@@ -5,7 +5,16 @@ from dataclasses import dataclass
 
 from campaigns.rules.refusals import Refused
 
-ORDER = ("not_open", "team_too_small", "team_only", "not_participant", "below_minimum", "out_of_attempts", "too_soon")
+ORDER = (
+    "not_open",
+    "runs_itself",
+    "team_too_small",
+    "team_only",
+    "not_participant",
+    "below_minimum",
+    "out_of_attempts",
+    "too_soon",
+)
 
 MOST_CAUSES = 4
 
@@ -31,6 +40,10 @@ def not_open(status: str, *, archived: bool = False) -> Refused | None:
     """An archived project has the status of a paused one, and another way back."""
     status = "archived" if archived and status == "paused" else status
     return Refused("not_open", NOT_OPEN[status], REMEDIES.get(status, ("", ""))) if status in NOT_OPEN else None
+
+
+def runs_itself() -> Refused:
+    return Refused("runs_itself", "This goes on by itself as time passes, so there is nothing to roll or keep at.")
 
 
 def team_only() -> Refused:

@@ -33,6 +33,8 @@ class StartingPoint(NamedTuple):
     asks: Mapping[str, Ask]
     settings: Mapping[str, Any]
     ending: Ending | None = None
+    # What the GM is told once it is made.
+    done: str = ""
 
 
 def _row(start: int | None, steps: int, text: str, tab: str = "", *, tell_gm: bool = False) -> dict[str, Any]:
@@ -43,6 +45,7 @@ TITLE = Ask(complaints=("title",))
 SKILLS = Ask(required=True)
 FEE = Ask("Fee for each week", usual="25 gp")
 WEEKLY = {"cost": "{week}", "step_name": "week"}
+BY_THE_WEEK = {"cost": "{week}", "every": "{week}"}
 ROLLED = {"method": "table", "skills": "{skills}", "cost": "{week}"}
 
 STARTING_POINTS = {
@@ -180,6 +183,72 @@ STARTING_POINTS = {
             ],
         },
     ),
+    "living": StartingPoint(
+        "Living costs",
+        "Bed and board go on every character's tab as time passes, even while they are away. Newcomers pay too.",
+        {
+            "fee": Ask("What each character pays", usual="7 gp", required=True),
+            "every": Ask("Once in this many {unit}", "Counted from today.", "{week}", required=True),
+        },
+        {
+            "title": "Living costs",
+            "method": "steady",
+            "endless": True,
+            "step_name": "payment",
+            "fee": "{fee}",
+            "cost": "{every}",
+            "every": "{every}",
+            "whole_party": True,
+        },
+        done="Living costs go on the tabs as time passes. Anyone who joins the party will pay them too.",
+    ),
+    "faction": StartingPoint(
+        "A faction's clock",
+        "Eight segments, which fill by themselves as the weeks pass. You are told when the last one does.",
+        {
+            "faction": Ask(
+                "The faction, as the players know it",
+                "It becomes an NPC, whose name players can see. If they have never heard of it, try “Persons unknown”.",
+                complaints=("name",),
+            ),
+            "project_title": TITLE._replace(label="What it is working towards", help="Such as: Seize the harbour."),
+            "shown": Ask("Show the clock to the players", "Otherwise only GMs know of it."),
+        },
+        {
+            **BY_THE_WEEK,
+            "title": "{project_title}",
+            "private": "{secret}",
+            "method": "table",
+            "goal": 8,
+            "step_name": "segment",
+            "roll": "1d6",
+            "adds_mod": False,
+            "outcomes": [
+                _row(None, 0, "They bide their time."),
+                _row(3, 1, "Their plans move on."),
+                _row(6, 2, "A bold stroke pays off."),
+            ],
+        },
+        done="The clock is running. Add a discovery at any segment where something should happen.",
+    ),
+    "stronghold": StartingPoint(
+        "A stronghold's order",
+        "A character gives the order, and their people carry it out while they get on with their own work.",
+        {
+            "project_title": TITLE._replace(help="Such as: Raise a watchtower."),
+            "goal": Ask("Weeks that it takes", usual=4),
+            "fee": FEE,
+        },
+        {
+            **BY_THE_WEEK,
+            "title": "{project_title}",
+            "method": "steady",
+            "goal": "{goal}",
+            "step_name": "week",
+            "fee": "{fee}",
+            "template": True,
+        },
+    ),
 }
 
 
@@ -191,9 +260,23 @@ def _filled(part: Any, answers: Mapping[str, Any]) -> Any:
     return [_filled(each, answers) for each in part] if isinstance(part, list) else part
 
 
+def _of_the_campaign(unit: str) -> dict[str, Any]:
+    return {"unit": unit, "week": WEEK.get(unit.casefold(), 1)}
+
+
+def asked(point: StartingPoint, unit: str) -> dict[str, Ask]:
+    """Its questions, in the campaign's unit of time."""
+    known = _of_the_campaign(unit)
+    return {
+        name: ask._replace(label=_filled(ask.label, known), usual=_filled(ask.usual, known))
+        for name, ask in point.asks.items()
+    }
+
+
 def filled_in(point: StartingPoint, answers: Mapping[str, Any], unit: str) -> tuple[Any, list[Any]]:
     """The project's settings, and its discoveries."""
-    answers = {**answers, "week": WEEK.get(unit.casefold(), 1), "subjects": and_list(answers.get("skills", []))}
+    derived = {"subjects": and_list(answers.get("skills", [])), "secret": not answers.get("shown")}
+    answers = {**answers, **_of_the_campaign(unit), **derived}
     settings = _filled(point.settings, answers)
     if facts := [line.strip() for line in answers.get("facts", "").splitlines() if line.strip()]:
         found = [

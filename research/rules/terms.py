@@ -20,6 +20,7 @@ RANGES = {
     "cost": (0, 100_000),
     "par_skill": (1, 200),
     "pace": (1, 10_000),
+    "every": (1, 100_000),
 }
 MOST_INSIGHT = 1000
 MOST_SUCCESSES = 10_000

@@ -5,7 +5,7 @@ from typing import Any
 from campaigns.models import Character
 from campaigns.queries.characters import playable
 from campaigns.queries.viewer import campaign_url
-from campaigns.rules.time import span
+from campaigns.rules.time import every_in_words, span
 from campaigns.web.forms import ActionForm
 from research.queries.state import find_project, is_invited
 
@@ -23,6 +23,9 @@ class ProjectAction(ActionForm):
 
     def price(self) -> str:
         project = self.project
+        if project.every:
+            goes = f"It goes on by itself {every_in_words(project.every, self.viewer.campaign.time_unit)}"
+            return f"{goes}, and takes nobody's time." + (f" Each turn has a fee: {project.fee}." * bool(project.fee))
         time = span(project.cost, self.viewer.campaign.time_unit) if project.cost else "no time"
         par = f" at skill {project.par_skill}" if project.par_skill else ""
         return f"An attempt takes {time}{par}" + (f", and has a fee: {project.fee}." if project.fee else ".")

@@ -63,6 +63,7 @@ class ProjectForm(SettingsForm):
         "Who may try, and how often": ("limit", "limit_base", "secondary_skills", "minimum_skill", "pace"),
         "Time and prerequisites": ("cost", "par_skill", "fee", "deadline", "prerequisites"),
         "Templates and activities": ("is_template", "less_intelligence", "endless"),
+        "Running by itself": ("every", "whole_party"),
         "Secrets": ("hide_numbers", "private", "complication", "gm_notes"),
     }
 
@@ -118,6 +119,11 @@ class ProjectForm(SettingsForm):
     less_intelligence = _lasting_switch("Less Intelligence", "A copy's goal is lower by the character's modifier.")
     endless = inputs.switch("Endless", "An activity, such as working for wages. It has no goal.")
 
+    every = inputs.optional_number("It takes a turn every")
+    whole_party = inputs.switch(
+        "For the whole party", "Newcomers too. Otherwise, tick who it runs for under “Who works on it”."
+    )
+
     complication = inputs.optional_number("Percent chance of a complication", "For each attempt. Only GMs are told.")
     hide_numbers = inputs.switch("Hide the numbers", "Players are not told the goal, the DCs or the odds.")
     private = inputs.switch("Private", "Only the players of the characters ticked under “Who works on it” know of it.")
@@ -150,7 +156,13 @@ class ProjectForm(SettingsForm):
         self.extra["methods"] = METHODS.values()
         now = date_in(campaign.today, campaign.time_unit)
         self.fields["deadline"].help_text = f"The last date for working on it. It is now {now}."
-        self.fields["cost"].help_text = f"In {campaign.time_unit}."
+        if "cost" in self.fields:
+            self.fields["cost"].help_text = f"In {campaign.time_unit}."
+        if "every" in self.fields:
+            self.fields["every"].help_text = (
+                f"In {campaign.time_unit}, counted from when it is opened. It then needs nobody's time, and players "
+                "do not roll. Leave it empty for ordinary work."
+            )
         if "becomes" in self.fields:
             self.choose("becomes", [("", "None"), *texts_to_give(self.viewer, None)])
             self.fields["becomes"].help_text = "Any hidden text in the library. It can then be studied."
@@ -210,6 +222,8 @@ class TuneForm(ProjectForm):
         self.fields = {name: self.fields[name] for name in ("goal", *used, "limit", "limit_base", *self.folds["More"])}
         if project.endless:
             del self.fields["goal"]
+        if project.every:
+            del self.fields["pace"], self.fields["cost"]
         self.title = f"DC and limits: {project.title}"
         if "dc" in self.fields:
             self.fields["dc"].help_text = f"If left empty: {project.rules.default_dc}."

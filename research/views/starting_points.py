@@ -9,12 +9,13 @@ from django.http import Http404
 from campaigns.actions.writer import Writer
 from campaigns.queries.skills import suggested_skills
 from campaigns.queries.viewer import campaign_url
-from campaigns.rules.sizes import LONGEST_TITLE
+from campaigns.rules.sizes import LONGEST_NAME, LONGEST_TITLE
 from campaigns.web import inputs
 from campaigns.web.forms import ActionForm, Done
 from research.actions.designs import create_from_design
+from research.actions.self_running import npc_called
 from research.queries.projects import Design
-from research.rules.starting_points import STARTING_POINTS, Ask, filled_in
+from research.rules.starting_points import STARTING_POINTS, Ask, asked, filled_in
 from research.views.editing import ProjectForm
 
 # What only a starting point asks.
@@ -22,6 +23,8 @@ OWN_FIELDS = {
     "facts": inputs.Prose("", rows=5, required=True),
     "toll": inputs.line("", LONGEST_TITLE),
     "coin": inputs.line("", LONGEST_TITLE),
+    "faction": inputs.line("", LONGEST_NAME),
+    "shown": inputs.switch(""),
 }
 
 
@@ -44,7 +47,8 @@ class StartingPointForm(ActionForm):
             raise Http404("No such starting point.")
         self.point = STARTING_POINTS[name]
         self.title, self.intro = self.point.title, f"{self.point.blurb} You can change any of it afterwards."
-        self.fields = {name: _field(name, ask) for name, ask in self.point.asks.items()}
+        asks = asked(self.point, self.viewer.campaign.time_unit)
+        self.fields = {name: _field(name, ask) for name, ask in asks.items()}
         self.aliases = {setting: name for name, ask in self.point.asks.items() for setting in ask.complaints}
 
     def before_showing(self) -> None:
@@ -53,6 +57,7 @@ class StartingPointForm(ActionForm):
     def perform(self, writer: Writer, data: dict[str, Any]) -> Done:
         settings, discoveries = filled_in(self.point, data, writer.campaign.time_unit)
         design = Design(settings=settings, discoveries=discoveries, roadblocks=[])
-        project = create_from_design(writer, design=design, settings={"draft": False})
+        npcs = [npc_called(writer, name=data["faction"]).pk] if "faction" in data else []
+        project = create_from_design(writer, design=design, settings={"draft": False, "participants": npcs})
         message = "Players can now start their own." if project.template else "The project is ready."
-        return Done(message, goto=campaign_url(self.viewer, "project", project.pk))
+        return Done(self.point.done or message, goto=campaign_url(self.viewer, "project", project.pk))

@@ -8,7 +8,7 @@ from research.rules.limits import LIMIT_SETTINGS
 from research.rules.methods import METHODS
 from research.rules.odds.forecast import ROUNDING, Forecasts, forecasts
 from research.rules.odds.scenario import Scenario
-from research.rules.odds.turns import attempts_in, turn_order
+from research.rules.odds.turns import turn_order
 from research.rules.terms import LEARNING_GAP, RANGES
 
 # A search makes a forecast for each halving, so it looks less far ahead than a single forecast does.
@@ -42,7 +42,7 @@ class Proposal(NamedTuple):
 def attempts_within(scenario: Scenario, time: int | None) -> int:
     if time is None:
         return MOST_SEARCHED
-    return min(attempts_in(scenario.team, time, together=scenario.terms.team_only, pace=scenario.pace), MOST_SEARCHED)
+    return min(scenario.attempts(time), MOST_SEARCHED)
 
 
 def _ahead(scenario: Scenario, wish: Wish, *, goal_only: bool = True) -> Forecasts:

@@ -11,8 +11,9 @@ from research.rules import limits
 from research.rules.method import Position
 from research.rules.methods import METHODS, terms_for
 from research.rules.odds.forecast import Forecast, Forecasts, Start, forecast, forecasts
-from research.rules.odds.turns import MOST_ATTEMPTS, Worker, time_taken
+from research.rules.odds.turns import MOST_ATTEMPTS, Worker, attempts_in, time_taken
 from research.rules.odds.wording import stand_in
+from research.rules.rhythm import Rhythm
 from research.rules.terms import Terms
 
 # The skill of a sample party, while the project lists none. No real skill has this name.
@@ -55,6 +56,8 @@ class Scenario:
     # It is one character's copy of a template. Their Intelligence has made the goal in `terms` this much `shorter`.
     alone: bool = False
     shorter: int = 0
+    # It runs by itself, so everyone makes one attempt at each turn, whatever time they have.
+    rhythm: Rhythm | None = None
 
     @property
     def who(self) -> str:
@@ -79,7 +82,7 @@ class Scenario:
                 0
                 if self.expired or limits.below_minimum(self.terms, member.sheet)
                 else limits.attempts_left(self.terms, member.sheet, used=member.used, extra=member.extra),
-                limits.cost(self.terms, member.sheet),
+                1 if self.rhythm else limits.cost(self.terms, member.sheet),
                 pays_fees=member.downtime is not None,
             )
             for member in self.party
@@ -122,7 +125,13 @@ class Scenario:
         return other.with_sample_party() if self.sample else other
 
     def time(self, attempts: int) -> int:
-        return time_taken(self.team, attempts, together=self.terms.team_only, pace=self.pace)
+        taken = time_taken(self.team, attempts, together=self.terms.team_only, pace=self.pace)
+        return self.rhythm.time_for(taken) if self.rhythm else taken
+
+    def attempts(self, time: int) -> int:
+        """The reverse of `time`."""
+        each_has = self.rhythm.turns_in(time) if self.rhythm else time
+        return attempts_in(self.team, each_has, together=self.terms.team_only, pace=self.pace)
 
     def span(self, chance: float, forecast: Forecast | None = None) -> Span | None:
         """What it takes to have this chance of the goal, or of whatever another of its forecasts is for."""
@@ -176,7 +185,9 @@ class Scenario:
         team = []
         for member, worker in zip(self.party, self.team, strict=True):
             caps = [0] if member.away else [] if worker.left is None else [worker.left]
-            if member.downtime is not None and worker.cost:
+            if self.rhythm:
+                caps.append(self.rhythm.turns_in(advance))
+            elif member.downtime is not None and worker.cost:
                 gained = self._downtime_gained(member, member.downtime, cost=worker.cost, advance=advance)
                 caps.append((member.downtime + (member.set_aside or 0) + gained) // worker.cost)
             if self.pace is not None:

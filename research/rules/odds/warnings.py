@@ -61,7 +61,7 @@ def _too_late(scenario: Scenario, timeless: Scenario) -> Iterator[Caution]:
         yield Caution("too_late", f"{late}: everyone is away.", "Bring someone back, or do without a deadline.")
         return
     held = (member.downtime + (member.set_aside or 0) for member in scenario.party if member.downtime is not None)
-    in_hand = min(held, default=0)
+    in_hand = 0 if scenario.rhythm else min(held, default=0)
     # Downtime in hand cannot be spent ahead of a pace, and today's share of that may be gone.
     advance = max(enough.time - in_hand, 0) if scenario.pace is None else enough.time + 1
     deadline, then = scenario.today + advance, timeless.chance_on_downtime(advance=advance)

@@ -60,6 +60,8 @@ def _heading(viewer: Viewer, view: PlayerCard) -> Iterator[str]:
         state = "rolls by itself" if work["auto"] else work["ready"] and "a roll is ready"
         toward, waiting = f"{work['toward']} of {span(work['cost'], unit)}", work["waiting"]
         yield f"Keeping at {bold(work['title'])} · {_joined(toward, state, waiting and waiting['detail'])}"
+    if view["running"]:
+        yield "By itself: " + _joined(*(f"{each['title']} ({each['terms']})" for each in view["running"]))
 
 
 def _option_line(option: Option) -> str:

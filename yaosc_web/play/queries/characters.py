@@ -15,6 +15,7 @@ from campaigns.queries.texts import known_texts
 from campaigns.queries.viewer import Viewer
 from research.queries.own import Startable, startable
 from research.queries.researchers import saved_researcher
+from research.queries.self_running import Running, running_for
 from research.queries.state import is_complete, known_discoveries, known_projects, state_of
 from yaosc_web.play.queries.options import Shortlist, shortlist
 from yaosc_web.play.queries.requests import RequestInfo, requests_in_the_news
@@ -29,6 +30,7 @@ class PlayerCard(BusyCharacter, Shortlist):
     answers: list[RequestInfo]
     unanswered: list[RequestInfo]
     startable: list[Startable]
+    running: list[Running]
 
 
 class Finding(TypedDict):
@@ -91,6 +93,7 @@ def my_characters(viewer: Viewer, *, most: int, only: Sequence[Character] | None
                 "can_roll": bool(work and work["ready"]) or able,
                 "all_done": not (listed["options"] or listed["more"]) and _has_finished_something(viewer, character),
                 "startable": startable(viewer, character),
+                "running": running_for(viewer, character),
                 "runs": [run for run in runs if run["character"] == character.pk],
                 "answers": [each for each in asked if each["answer"]],
                 "unanswered": [each for each in asked if not each["answer"]],
@@ -104,7 +107,7 @@ def findings(viewer: Viewer, character: Character) -> list[Finding]:
     found = []
     for project in known_projects(viewer):
         row, state = saved_researcher(viewer, project, character), state_of(viewer, project)
-        if row and row.attempts_used:
+        if row and row.attempts_used and not project.is_upkeep:
             titles = [each.title for each in known_discoveries(viewer, project) if each.at <= state.progress]
             found.append(
                 Finding(

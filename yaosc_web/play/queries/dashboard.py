@@ -60,6 +60,9 @@ def _project_needs(viewer: Viewer, project: Project) -> Iterator[NeedInfo]:
         text = f"“{project.title}” has reached a roadblock: {roadblock.title}"
         clear = link("Clear it", campaign_url(viewer, "roadblock-clear", pk, roadblock.pk))
         yield {"kind": "roadblock", "text": text, "project": pk, "roadblock": roadblock.pk, "action": clear}
+    if project.every:
+        # A limit or a deadline only says when it is to stop.
+        return
     if status in ("open", "blocked") and (spent := out_of_attempts(viewer, project)):
         who = f"{and_list([each.name for each in spent])} {'is' if len(spent) == 1 else 'are'}"
         text = f"{'Every researcher is' if is_exhausted(viewer, project) else who} out of attempts at “{project.title}”"
