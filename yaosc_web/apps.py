@@ -4,7 +4,10 @@ from campaigns.web import stock_messages
 
 
 class SiteConfig(AppConfig):
-    """It comes before the project's other apps, so it is ready before any of them imports a form."""
+    """Rewords the stock error messages.
+
+    It is listed before the project's other apps, so it runs before any form loads.
+    """
 
     name = "yaosc_web"
 

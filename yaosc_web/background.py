@@ -34,7 +34,7 @@ log = logging.getLogger(__name__)
 # In seconds. The pause between rounds also gathers a burst of rolls into one message.
 BETWEEN_ROUNDS, BETWEEN_PRUNINGS, AFTER_A_FAULT, LONGEST_TURN = 2, 6 * 3600, 300, 2
 BETWEEN_CLEARINGS, BETWEEN_MEASURINGS = 20, 10
-# A chore that took long, such as measuring a huge campaign, rests this many times as long, up to so many seconds.
+# After a job, wait this many times as long as it took, up to so many seconds. Measuring a huge campaign is slow.
 REST_FOR_WORK, LONGEST_REST = 20, 60
 SENDERS = 8
 KEPT_FOR = timedelta(days=30)
@@ -55,7 +55,7 @@ def prune() -> None:
 
 
 class Background:
-    """One thread makes the rounds. It hands outside calls to others, which start only when they are needed."""
+    """The background thread, which runs what is due every two seconds. Calls to outside services go to thread pools."""
 
     def __init__(self) -> None:
         self._stopping = threading.Event()
@@ -109,7 +109,10 @@ class Background:
                     self._not_before[job] = monotonic() + max(pause, rest)
 
     def _step_each_campaign(self) -> bool:
-        """One step each, so that a long run of rolls holds up no other campaign's tick."""
+        """Take one step in each campaign that has work due, so that none holds up another.
+
+        Returns whether there is more.
+        """
         more = False
         for campaign_id in campaigns_due():
             if self._may_try(job := f"The clock of campaign {campaign_id}"):
@@ -133,7 +136,9 @@ class Background:
         connection.close()
 
     def _take_turn(self, webhook_id: int) -> None:
-        """A turn is short, so that a long backlog or a slow channel leaves room for the others."""
+        """Send a webhook's messages for a short while only, so that a backlog or a slow channel does not
+        starve others.
+        """
         ends = monotonic() + LONGEST_TURN
         with self._surviving(f"The outbox of webhook {webhook_id}"):
             while send_next(webhook_id) and monotonic() < ends and not self._stopping.is_set():
@@ -145,7 +150,7 @@ class Background:
 
     @contextmanager
     def _surviving(self, job: str) -> Iterator[None]:
-        """A job that fails is rolled back and is still due, so it is only logged, and the others go on."""
+        """Log a job's failure and carry on. The job was rolled back, so it is still due and will be tried again."""
         try:
             yield
         except (OperationalError, InterfaceError) as error:

@@ -26,7 +26,7 @@ class ScoreInfo(TypedDict):
 
 
 class CharacterCard(TypedDict):
-    """Players are not shown an NPC's numbers."""
+    """A character and their sheet. The numbers are left out for an NPC, unless the viewer is a GM."""
 
     id: int
     name: str
@@ -77,7 +77,7 @@ def playable(viewer: Viewer) -> list[Character]:
 
 
 def mine(viewer: Viewer) -> list[Character]:
-    """The characters on the viewer's own page. A GM owns every NPC that they made, and plays none of them."""
+    """The characters on the viewer's own page. That leaves out a GM's NPCs, although the GM owns them."""
     return [
         character
         for character in viewer.rows.all(Character)
@@ -103,7 +103,7 @@ def _sheet(viewer: Viewer, character: Character) -> Sheet:
 
 
 def sheet_of(viewer: Viewer, character: Character) -> Sheet:
-    """The numbers for the rules to read. They are not for showing: see `character_info`."""
+    """A character's numbers, for the rules. It does not check who is looking: to show them, use `character_info`."""
     return viewer.shared(_sheet, character)
 
 
@@ -112,7 +112,7 @@ def _work_row(viewer: Viewer, character: Character) -> Work:
 
 
 def work_row(viewer: Viewer, character: Character) -> Work:
-    """Where they have never had work, it is an unsaved, empty row."""
+    """A character's `Work` row. If they have never had work, it is an unsaved, empty one."""
     return viewer.shared(_work_row, character)
 
 
@@ -144,7 +144,7 @@ def may_change_numbers(viewer: Viewer, character: Character) -> bool:
 
 
 def character_card(viewer: Viewer, character: Character) -> CharacterCard:
-    """A character without their owner's name, which costs a query."""
+    """A character as the viewer may see them, without their player's name, which would cost a query."""
     card: CharacterCard = {
         "id": character.pk,
         "name": character.name,
@@ -166,7 +166,7 @@ def character_card(viewer: Viewer, character: Character) -> CharacterCard:
 
 
 def sheet_in_words(viewer: Viewer, character: Character) -> str:
-    """All that a GM approves."""
+    """A sheet's numbers in one line, as a GM is shown them for approval."""
     card = character_card(viewer, character)
     lines = [
         f"{line['name']} {line['score']}" + (f" ({count(line['ranks'], 'rank')})" if line["ranks"] else "")
@@ -176,7 +176,10 @@ def sheet_in_words(viewer: Viewer, character: Character) -> str:
 
 
 def approval_terms(viewer: Viewer, character: Character) -> tuple[str, str] | None:
-    """For the retired too, or a player could change the numbers, retire, and be approved unseen."""
+    """The name and numbers that a GM agrees to by making a character active, or None if there is nothing to approve.
+
+    This covers retired characters too, or a player could change the numbers, retire, and be approved unseen.
+    """
     waiting = viewer.is_gm and character.state != "active"
     return (character.name, sheet_in_words(viewer, character)) if waiting else None
 

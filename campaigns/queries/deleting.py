@@ -40,9 +40,9 @@ def _rolls(wanted: bool) -> list[str]:
 
 
 def in_use(viewer: Viewer, row: Model) -> Refused | None:
-    """A voided roll counts, since it stays in the log."""
+    """The refusal to delete a row that a roll refers to, or None. An undone roll counts, since it stays in the log."""
     viewer.require_gm()
-    # Told the campaign as well, SQLite would walk all of its rolls.
+    # There is no filter by campaign: with one, SQLite would scan all of the campaign's rolls.
     rolls = Entry.objects.filter(kind__in=_rolls(True))
     naming = [rolls.filter(**{link.name: row}) for link in links_of(Entry) if link.related_model is type(row)]
     if isinstance(row, Character):
@@ -59,7 +59,10 @@ class _EveryRow(Collector):
 
 
 class Deletion:
-    """Making one changes nothing in the database. `kept` holds entries as they are to be saved."""
+    """A plan for deleting a row: what goes with it, and how the log must change. Making the plan writes nothing.
+
+    `going` holds ids by model, `dropped` the ids of entries to delete, and `kept` entries as they are to be saved.
+    """
 
     def __init__(self, viewer: Viewer, row: Model) -> None:
         if refusal := in_use(viewer, row):
@@ -128,7 +131,10 @@ class Deletion:
                 yield [change.figure, change.row, *values]
 
     def _sort(self, oldest_first: list[Entry]) -> None:
-        """An entry stays if it changed something that stays, is still about someone, or voided one that stays."""
+        """Sort the entries into `kept` and `dropped`.
+
+        One is kept if it changed something that stays, is still about someone, or undid an entry that is kept.
+        """
         gone = self.going[Character]
         for entry in with_casts(oldest_first):
             entry.changes = list(self._changes_left(entry))
@@ -143,12 +149,15 @@ class Deletion:
                 self.dropped.add(entry.pk)
 
     def voided_by(self, entry: Entry) -> list[str]:
-        """The kinds of the entries that it voided and that stay, oldest first."""
+        """The kinds of the kept entries that this entry undid, oldest first."""
         voided = self._log().filter(voided_by=entry).values_list("pk", "kind") if entry.kind == "void" else ()
         return [kind for pk, kind in sorted(voided) if pk not in self.dropped]
 
     def closing(self) -> Iterator[tuple[Model, str, str]]:
-        """What would be left open to everyone, with the switch that closes it and what that makes it."""
+        """The rows whose list would become empty, and so open them to everyone, such as a text with one holder.
+
+        Each comes with the boolean field to turn on instead, and the word for that state.
+        """
         for link in [model for model, ids in self.going.items() if ids and issubclass(model, Link)]:
             if link.IF_EMPTIED:
                 [owner] = [each for each in links_of(link) if each.attname != link.TARGET]
@@ -159,7 +168,7 @@ class Deletion:
                         yield parent, *link.IF_EMPTIED
 
     def effects(self) -> list[str]:
-        """A model is counted here if it says what its rows are `CALLED`, as one and as several."""
+        """Sentences that say what else the deletion does. They count the rows of each model that has a `CALLED`."""
         counted = [(getattr(model, "CALLED", None), len(ids)) for model, ids in self.going.items()]
         counted.append((("entry in the log", "entries in the log"), len(self.dropped)))
         things = [f"{number:,} {called[number > 1]}" for called, number in counted if called and number]

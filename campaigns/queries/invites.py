@@ -50,7 +50,11 @@ def welcome_info(invite: Invite) -> WelcomeInfo:
 
 
 def usable_invite(code: str, user: Any = None) -> Invite:
-    """A spent link still serves a `user` who has all that it gives, whose own first tap may have spent it."""
+    """Find an invite that can still be used, or raise 404.
+
+    A used-up invite is still returned to a `user` who is already a member in its role, since their own first tap may
+    have used it up.
+    """
     invite = Invite.objects.select_related("campaign").filter(code=code).first() if code.isprintable() else None
     if invite and user and user.is_authenticated and invite.uses == invite.max_uses:
         member = invite.campaign.members.filter(user=user).first()

@@ -48,14 +48,14 @@ class StudentTaught(TypedDict):
 
 def skill_history(viewer: Viewer, character: Character) -> list[SkillHistory]:
     """For each skill that has moved: the score that it started at, and each step since, by the campaign's clock."""
-    # The table sees every change of a score, even one from a text that it does not know of.
+    # Not `visible`: players see every change of a score, even one that came from a hidden text.
     kinds = ("study", "lesson", "edit", "reward_skill")
     moves = log.not_voided(viewer).filter(character=character, kind__in=kinds).exclude(gain=0)
     rows = {row.skill_id: row for row in viewer.rows.under(character, Score) if row.on_sheet}
     history: dict[int, SkillHistory] = {}
     undone = log.undone_advances(viewer).values_list("pk", "voided_by", "data__amount")
     for pk, skill_id, today, gain in sorted(moves.values_list("pk", "skill", "today", "gain"), reverse=True):
-        # Its reading counts any time that had passed by then and has since been taken back.
+        # An entry's `today` includes any advances that came before it and have since been undone. Take those off.
         clock = today - sum(amount for advance, void, amount in undone if advance < pk < (void or 0))
         if row := rows.get(skill_id):
             fresh = SkillHistory(skill=skill_name(viewer, skill_id), start=row.score, score=row.score, steps=[])

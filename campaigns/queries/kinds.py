@@ -46,14 +46,17 @@ class Wording:
     fee: str = ""
     # False where the number of dice would tell this viewer a secret.
     shows_dice: bool = True
-    # A page shows these in place of a roll's `detail`: what came of it, what that led to, and in small type the sum.
+    # For a roll, a page shows these in place of `detail`: the result, what it led to, and the arithmetic in small type.
     outcome: str = ""
     events: str = ""
     working: str = ""
 
 
 class RecapLine(NamedTuple):
-    """Markdown. Lines with the same `heading` and `about`, an id, are merged, and their `details` listed beneath."""
+    """A line of a recap, in Markdown.
+
+    Lines with the same `heading` and `about` (an id) merge, listing all `details`.
+    """
 
     section: Section
     heading: str
@@ -62,11 +65,14 @@ class RecapLine(NamedTuple):
 
 
 class Kind(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """An instance is an entry's data. The class tells the log, undo, recaps, chat, export and import all they need."""
+    """The base class of every kind of entry. An instance holds one entry's data.
+
+    The class attributes and methods tell the log, undo, recaps, chat, export and import how to treat that kind.
+    """
 
     name: ClassVar[str]
     label: ClassVar[str]
-    # What its words rely on: the entry's links, its cast by role, and its fewest dice.
+    # What `words` needs an entry to have, which imports check: its links, its characters by role, and its fewest dice.
     about: ClassVar[tuple[str, ...]] = ()
     roles: ClassVar[Mapping[str, tuple[int, int]]] = {}
     least_dice: ClassVar[int] = 0
@@ -80,7 +86,7 @@ class Kind(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     shows_sheet: ClassVar[bool] = False
     # Only GMs and the character's own player see it.
     private: ClassVar[bool] = False
-    # It is a consequence of its `cause`. It is never voided by itself, and goes without a cascade being asked for.
+    # It is a consequence of its `cause`. It cannot be undone alone, and is undone with its cause without asking.
     follows: ClassVar[bool] = False
     # It can still be worded and voided once its text or project has been deleted.
     outlives_links: ClassVar[bool] = False
@@ -92,18 +98,18 @@ class Kind(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
             KINDS[cls.name] = cls
 
     def words(self, viewer: Viewer, entry: Entry) -> Wording:
-        """They are the same for every player: `viewer` tells only whether a GM is reading."""
+        """Put the entry into words. They must be the same for every player: `viewer` tells only if a GM is reading."""
         raise NotImplementedError
 
     def check(self) -> None:
-        """For data from a file: raise ValueError if, although it has the right types, it could not be worded."""
+        """Validate imported data: raise ValueError if it has the right types, but `words` would still fail on it."""
 
     def resting_on_it(self, viewer: Viewer, entry: Entry) -> Sequence[Q]:
-        """Each gives entries which, if they came later and have not been voided, must be voided before this one."""
+        """Filters for the entries that depend on this one. Any later match must be undone before this one can be."""
         return ()
 
     def settings_undone(self, viewer: Viewer, entry: Entry) -> Sequence[tuple[Model, str, object]]:
-        """Once it has been voided, what is put back besides figures: a row, one of its settings, and the value."""
+        """The settings to put back when this entry is undone, each as a row, a field's name and a value."""
         return ()
 
     def goes_with_cause(self, viewer: Viewer, entry: Entry) -> bool:
@@ -116,17 +122,20 @@ class Kind(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     @classmethod
     def news_in(cls, viewer: Viewer, rolls: Sequence[Entry]) -> list[News]:
-        """What stands out in a run, without wording each of its rolls."""
+        """The notable things that happened in a run of rolls, found without wording each roll."""
         return ["gain"] if any(each.gain > 0 for each in rolls) else []
 
     @classmethod
     def picture(cls, viewer: Viewer, rolls: Sequence[Entry]) -> Picture:
-        """What one entry, or a run of them, has just changed."""
+        """The data for drawing what one entry, or a run of them, has just changed."""
         return {}
 
     @classmethod
     def recap(cls, viewer: Viewer, entries: Sequence[Entry]) -> Iterator[RecapLine]:
-        """Kinds that inherit this from one class are summed up together. `entries` are oldest first."""
+        """The recap's lines for these entries, oldest first.
+
+        Kinds that inherit one `recap` are passed to it together.
+        """
         for entry in entries:
             yield RecapLine("Also", plain(data_of(entry).words(viewer, entry).headline), about=entry.pk)
 
@@ -139,14 +148,14 @@ class Kind(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     @classmethod
     def names(cls) -> tuple[str, ...]:
-        """Of this kind and all that derive from it."""
+        """The names of this kind and of all its subclasses."""
         return tuple(name for name, kind in KINDS.items() if issubclass(kind, cls))
 
 
 KINDS: dict[str, type[Kind]] = {}
 
-# A player sees an entry only if they know of all that it links to. Each of these gives, by link, the ids that they
-# know: not those that are secret, so that something made while a page is being read stays hidden.
+# A player sees an entry only if they know of all that it links to. Each of these hooks returns, for each link, the ids
+# that the viewer knows of. Listing known ids, not secret ones, keeps hidden whatever is made while a page is read.
 KNOWN_LINKS: list[Callable[[Viewer], dict[str, list[int]]]] = []
 
 
@@ -163,7 +172,7 @@ def subject(viewer: Viewer, entry: Entry) -> Character:
 
 
 def moved(entries: Sequence[Entry], figure: str) -> tuple[Any, Any] | None:
-    """What a figure of one row was before these entries, and after them, if they changed it."""
+    """The value of one row's figure before these entries and after them, or None if they did not change it."""
     moves = [(before, after) for entry in entries for name, _, before, after in entry.changes if name == figure]
     return (moves[0][0], moves[-1][1]) if moves else None
 

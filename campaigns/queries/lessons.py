@@ -46,7 +46,7 @@ class LessonInfo(Offer):
 
 
 def current_offers(viewer: Viewer) -> list[Lesson]:
-    """A retired teacher's are left out, and come back with the teacher."""
+    """The offers that are not withdrawn, except those whose teacher is retired."""
     offers = (lesson for lesson in viewer.rows.all(Lesson) if not lesson.withdrawn)
     return [lesson for lesson in offers if teacher_of(viewer, lesson).state != "retired"]
 
@@ -63,7 +63,10 @@ def teacher_of(viewer: Viewer, lesson: Lesson) -> Character:
 
 
 def lesson_cost(viewer: Viewer, lesson: Lesson) -> int:
-    """When study gets dearer, a teacher who pays in time still teaches at the cost that they offered."""
+    """The time that one lesson takes.
+
+    If the cost of study has risen since a player character made the offer, it keeps the lower cost that they agreed to.
+    """
     if lesson.cost is not None:
         return lesson.cost
     usual = viewer.campaign.study_cost
@@ -106,7 +109,10 @@ def may_withdraw(viewer: Viewer, lesson: Lesson) -> bool:
 
 
 def may_change(viewer: Viewer, lesson: Lesson) -> bool:
-    """A cost that a GM set was set for these terms, so the teacher cannot stretch it over others."""
+    """Whether the viewer may edit an offer.
+
+    Once a GM has set its cost, only a GM may, as the cost was for these terms.
+    """
     return viewer.is_gm or (viewer.owns(teacher_of(viewer, lesson)) and lesson.cost is None)
 
 
@@ -136,7 +142,10 @@ def is_offered_to(lesson: Lesson, character: Character) -> bool:
 
 
 def lessons_to_a_point(viewer: Viewer, lesson: Lesson, student: Character) -> float | None:
-    """The expected number. None if they can give none, or where it would give away an NPC's score."""
+    """The expected number of lessons to the next point.
+
+    None if there can be no point, or if it would reveal an NPC's score.
+    """
     seen = viewer.sees_sheet(student) and viewer.sees_sheet(teacher_of(viewer, lesson))
     return expected_lessons(classroom(viewer, lesson, student)) if seen and lesson.left != 0 else None
 

@@ -84,7 +84,7 @@ def uses_of(viewer: Viewer, skill: Skill) -> list[str]:
 
 
 def _doubles(key: Any, skill: Skill, into: Skill) -> Iterator[tuple[Any, Any]]:
-    """Pairs of rows that may not both name one skill: that of `into`, and that of `skill`."""
+    """The pairs of rows that would break a unique constraint after the merge, each as (`into`'s, `skill`'s)."""
     meta = key.model._meta
     for constraint in meta.constraints:
         if isinstance(constraint, UniqueConstraint) and key.name in constraint.fields:
@@ -96,7 +96,7 @@ def _doubles(key: Any, skill: Skill, into: Skill) -> Iterator[tuple[Any, Any]]:
 
 
 class Merger:
-    """Making one changes nothing in the database."""
+    """A plan for merging one skill into another. Making the plan writes nothing."""
 
     def __init__(self, viewer: Viewer, skill: Skill, into_id: int) -> None:
         viewer.require_gm()
@@ -109,7 +109,8 @@ class Merger:
         self._steps = self._steps_of([row for pair in doubles for row in pair])
         lines = [pair for pair in doubles if isinstance(pair[0], Score)]
         best = {pair[0].character_id: max(pair, key=self._standing).skill_id for pair in lines}
-        # For each row that goes, the one that stays. Whatever else a character has twice follows their line.
+        # Maps each row that goes to the one that stays. A character's other doubled rows follow the choice of their
+        # score.
         self.kept_for: dict[Any, Any] = {}
         for pair in doubles:
             kept, dropped = pair[::-1] if best.get(getattr(pair[0], "character_id", None)) == skill.pk else pair
@@ -117,7 +118,7 @@ class Merger:
         self._moved = {dropped: list(self._fitting(dropped, kept)) for dropped, kept in self.kept_for.items()}
 
     def _entries_to_read(self) -> list[Entry]:
-        """A roll changes only the skill that it names, so the bulk of a long log is passed over."""
+        """The entries that may have changed either skill. Rolls at other skills, the bulk of a log, are not read."""
         rolls = [name for name, kind in KINDS.items() if kind.is_roll]
         wanted = Q(skill__in=(self.skill, self.into)) | ~Q(kind__in=rolls)
         entries = Entry.objects.filter(wanted, campaign=self.viewer.campaign)
@@ -144,12 +145,12 @@ class Merger:
         return learned
 
     def _standing(self, line: Score) -> tuple[bool, bool, int]:
-        """The line that stays is the one that was written on the sheet with the higher score."""
+        """A sort key for choosing which of two lines stays: the one with the higher score, less what play has added."""
         points = sum(step.amount for step in self._learned(line) if step.figure == "score.score")
         return line.on_sheet, line.listed, line.score - points
 
     def _fitting(self, dropped: Model, kept: Model) -> Iterator[Step]:
-        """What was learned on one row, less any step that could take the other out of its range."""
+        """The steps learned on the dropped row that can move to the kept one without taking it out of its range."""
         values: dict[str, list[int]] = defaultdict(lambda: [0])
         for step in self._steps[kept]:
             values[step.figure].append(values[step.figure][-1] + step.amount)

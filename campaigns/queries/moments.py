@@ -1,4 +1,4 @@
-"""A roll, or a run of them, as it is played on a screen."""
+"""The result of a roll, or of a run of rolls, as the page animates it."""
 
 from collections.abc import Sequence
 from typing import TypedDict
@@ -20,7 +20,7 @@ class Moment(TypedDict):
 
 
 def moment_of(viewer: Viewer, entries: Sequence[Entry], views: Sequence[EntryInfo]) -> Moment:
-    """`entries` are alike and oldest first, and `views` are theirs."""
+    """Build the moment for one roll or one run. `entries` are oldest first, and their infos are in the same order."""
     kind = KINDS[entries[-1].kind]
     return {
         "line": kind.sum_up(viewer, entries) if len(entries) > 1 else "",

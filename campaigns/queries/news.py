@@ -37,7 +37,10 @@ def reported_entries(viewer: Viewer) -> list[Entry]:
 
 
 def _news(viewer: Viewer, read: Callable[[QuerySet[Entry]], Sequence[EntryInfo]]) -> NewsInfo:
-    """Discoveries and the like are kept ahead of plain rolls."""
+    """The newest unseen entries by other people.
+
+    If there are too many, discoveries and the like come before plain rolls.
+    """
     unseen = visible(viewer).filter(pk__gt=_seen(viewer)).order_by("-pk")
     latest = unseen.values_list("pk", flat=True).first()
     if latest is None:
@@ -52,7 +55,7 @@ def news_info(viewer: Viewer) -> NewsInfo:
 
 
 def news_in_short(viewer: Viewer, *, beside: Sequence[int]) -> NewsInfo:
-    """With runs folded, and without what is reported on the cards of the characters that it stands `beside`."""
+    """The news with runs folded, less what is already reported on the cards of the characters in `beside`."""
     own_answers = ANSWERS & Q(request__in=Request.objects.filter(author=viewer.user_id or 0))
     others = ~Q(REPORTS | own_answers, character__in=beside)
 

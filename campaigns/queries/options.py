@@ -14,7 +14,7 @@ from campaigns.queries.viewer import PageOnly, RefusalInfo, Viewer, campaign_url
 from campaigns.rules.refusals import Refused
 from campaigns.rules.time import span
 
-# Refusals that standing work can wait out.
+# The codes of refusals that are temporary, so that standing work can wait for them to end.
 PASSING = ("no_downtime", "table_closed", "away", "not_open", "too_soon", "out_of_attempts")
 
 
@@ -65,10 +65,10 @@ class Option(TypedDict):
 
 
 class Lead(NamedTuple):
-    """Enough of an option to count it and choose it, at a small part of the cost of building it."""
+    """A cheap summary of an option, enough to count and rank it. `build` makes the whole option, if it is shown."""
 
     title: str
-    # The lower, the likelier to be wanted.
+    # A sort key. The lower, the likelier to be wanted.
     rank: tuple[bool, ...]
     is_work: bool
     build: Callable[[], Option]
@@ -76,7 +76,7 @@ class Lead(NamedTuple):
 
 
 def fingerprint(terms: object) -> str:
-    """Sent back by a form or a button, so that the action can tell whether these terms still hold."""
+    """A short hash of some terms. A form or button sends it back, so that the action can tell if they have changed."""
     return hashlib.sha256(repr(terms).encode()).hexdigest()[:16]
 
 
@@ -120,7 +120,7 @@ def roll_option(
     target: Target,
     several: bool = True,
 ) -> Option:
-    """What all options share. `agreed` is the price as the action's form states it."""
+    """Build the fields that all options share. `agreed` must equal the `terms` of the action's form."""
     fields = {"character": character.pk, **action.get("fields", {})}
     label = "Own dice…" if not several else "More…" if viewer.may_enter_dice else "Several…"
     is_work = work_row(viewer, character).target == target

@@ -7,7 +7,7 @@ STEPS_BEYOND = 4
 
 
 class Tick(TypedDict):
-    """A number that moves, or stays."""
+    """A labelled number, before and after the roll."""
 
     label: str
     before: int
@@ -15,7 +15,10 @@ class Tick(TypedDict):
 
 
 class Track(TypedDict):
-    """Of `length` steps, `kept` were done before and still are. The next `moved` have just been gained, or `lost`."""
+    """A progress bar of `length` steps.
+
+    The first `kept` stay filled, and the next `moved` were just gained or `lost`.
+    """
 
     length: int
     kept: int

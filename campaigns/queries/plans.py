@@ -64,7 +64,7 @@ def _shelves(viewer: Viewer, reader: Character | None) -> dict[int, list[Text]]:
 
 
 def plannable_skills(viewer: Viewer, character: Character) -> list[str]:
-    """The skills that the character has texts for: first those in which one is of use today."""
+    """The skills that the character has texts for, starting with those that they could study today."""
     if not viewer.sees_sheet(character):
         return []
     stuck = {
@@ -75,7 +75,7 @@ def plannable_skills(viewer: Viewer, character: Character) -> list[str]:
 
 
 def plan_for(viewer: Viewer, character: Character, skill_id: int, wanted: int) -> tuple[plans.Plan, list[Text]]:
-    """The plan, and the texts that its stages point into."""
+    """A reading plan, and the list of texts that its stages refer to by index."""
     texts = viewer.cached(_shelves, character).get(skill_id, [])
     shelf = [plans.Shelved(book_of(viewer, text), points_had(viewer, character, text, skill_id)) for text in texts]
     return plans.reading_plan(shelf, score=score_row(viewer, character, skill_id).score, wanted=wanted), texts
@@ -123,7 +123,10 @@ def lesson_outlooks(viewer: Viewer, lesson_id: int, most: int | None = None) -> 
 
 
 def gap_infos(viewer: Viewer) -> list[GapInfo]:
-    """Where each of the library's skills runs out, with the player characters who stand there. These come first."""
+    """The scores at which the library's texts run out, for each skill.
+
+    Those where a player character stands come first.
+    """
     viewer.require_gm()
     shelves = {skill_name(viewer, skill_id): texts for skill_id, texts in _shelves(viewer, None).items()}
     sheets = [(each.name, sheet_of(viewer, each)) for each in party(viewer)]

@@ -1,4 +1,4 @@
-"""Queries that are turned into SQL only once. Django takes several times as long to write one as to run it.
+"""Prepared queries: each is compiled to SQL once. Django takes several times as long to compile one as to run it.
 
 They halve the time of a page, and only `rows.py` and `log.py` use them. Everything else uses the ORM.
 """
@@ -39,12 +39,12 @@ class Written(NamedTuple):
 
 
 def any_of(ids: Collection[int]) -> RawSQL:
-    """For `__in`, which would otherwise prepare each of thousands of ids in turn."""
+    """A list of ids for an `__in` lookup, as raw SQL. Django would otherwise prepare each of thousands in turn."""
     return RawSQL(",".join(f"{pk:d}" for pk in ids) or "0", ())
 
 
 def _read_json(text: str | None, *_: object) -> Any:
-    """Several times as quick as the field's own converter, and an entry has four such columns."""
+    """Decode a JSON column. This is several times as quick as Django's converter, and an entry has four."""
     return text and msgspec.json.decode(text)
 
 
@@ -81,7 +81,7 @@ def _run(build: Callable[..., Any], constants: tuple[Any, ...], values: dict[str
 
 
 def fetch_values(build: Callable[..., QuerySet[Any, Any]], *constants: Any, **values: Value) -> list[Any]:
-    """What the `values_list` from `build(*constants, **values)` holds.
+    """Run the `values_list` query that `build(*constants, **values)` returns.
 
     `build` is called once for each set of constants and of names. It gets expressions in place of the values, and must
     depend on nothing else.
@@ -90,7 +90,10 @@ def fetch_values(build: Callable[..., QuerySet[Any, Any]], *constants: Any, **va
 
 
 def fetch(build: Callable[..., QuerySet[M]], *constants: Any, **values: Value) -> list[M]:
-    """Likewise, whole rows. They are made as unpickling makes them: `from_db` costs five times as much."""
+    """Like `fetch_values`, but for model instances.
+
+    They are built as unpickling does it: `from_db` is five times slower.
+    """
     query, found = _run(build, constants, values)
     rows: list[Any] = []
     for columns in found:

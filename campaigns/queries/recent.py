@@ -1,4 +1,7 @@
-"""After a change, all of a campaign's open pages refresh together. They share the rows that the first one loaded."""
+"""A short-lived cache of `Rows`.
+
+After a change, all of a campaign's open pages refresh, and share the first one's rows.
+"""
 
 import threading
 from collections.abc import Iterator
@@ -11,7 +14,7 @@ from campaigns.queries.viewer import Viewer
 
 MOST_ROWS, MOST_CAMPAIGNS, SECONDS_KEPT = 30_000, 30, 10
 
-# By campaign and version. Every change raises that, so these are what the database would give.
+# Keyed by campaign and version. Every change raises the version, so cached rows are never stale.
 RECENT: TTLCache[tuple[int, int], Rows] = TTLCache(
     MOST_ROWS, SECONDS_KEPT, getsizeof=lambda rows: max(len(rows), MOST_ROWS // MOST_CAMPAIGNS)
 )
@@ -20,11 +23,14 @@ _lock = threading.Lock()
 
 @contextmanager
 def recent_rows(viewer: Viewer) -> Iterator[None]:
-    """Only for reading. The rows are taken out meanwhile, so that no two threads have the same ones."""
+    """Lend the viewer the cached rows, for reading only.
+
+    They leave the cache meanwhile, so no two threads share them.
+    """
     key = viewer.campaign.pk, viewer.campaign.version
     with _lock:
         viewer.rows = RECENT.pop(key, viewer.rows)
     yield
-    # The error is for more rows than there is room for.
+    # The cache raises ValueError for an item that is larger than its whole size.
     with _lock, suppress(ValueError):
         RECENT[key] = viewer.rows

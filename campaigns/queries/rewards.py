@@ -1,4 +1,4 @@
-"""What every reward is. It follows the entry that earned it, whose view lists it."""
+"""The base class of rewards. A reward is an entry of its own, which is listed under the entry that earned it."""
 
 from typing import Annotated, NotRequired, TypedDict
 

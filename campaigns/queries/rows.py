@@ -43,18 +43,18 @@ class Rows:
         self._children: dict[type[Model], dict[int, list[Any]]] = defaultdict(dict)
         self._link_to_parent: dict[type[Model], str] = {}
         self._queries: Counter[type[Model]] = Counter()
-        # Counts of rolls in the log. A roll adds itself to them, and any other deed clears them.
+        # Cached counts of rolls in the log. A new roll adds itself to them, and any other change clears them.
         self.tallies: dict[str, Counter[Any]] = {}
         # See `Viewer.shared`.
         self.memo: dict[Any, Any] = {}
 
     def reload(self) -> None:
-        """Let go of every row, after many have been changed in the database itself."""
+        """Forget every loaded row. Call it after changing rows directly in the database."""
         for held in (self._by_id, self._all, self._children, self._queries, self.tallies, self.memo):
             held.clear()
 
     def __len__(self) -> int:
-        """Its rows, and the results that have been worked out from them."""
+        """The number of rows and shared results held, by which the cache of recent rows is sized."""
         return sum(map(len, self._by_id.values())) + len(self.memo)
 
     def _fetch(self, model: type[M], **ids: int) -> list[M]:
@@ -86,7 +86,7 @@ class Rows:
         return [row for pk in pks if (row := self.get(model, pk))]
 
     def one(self, model: type[M], pk: int | None) -> M:
-        """A row that another row refers to, and which therefore exists."""
+        """Like `get`, for a row that another refers to. If it is missing it was just deleted, which raises 404."""
         row = self.get(model, pk or 0)
         if row is None:
             raise Http404("This has just been deleted.")
@@ -118,7 +118,10 @@ class Rows:
         return [known.setdefault(row.pk, row) for row in rows_where(model, **ours, **values)]
 
     def named_in_log(self, model: type[M], pks: Iterable[int]) -> dict[int, M]:
-        """Rows of any model by ids taken from the log, which are this campaign's already."""
+        """Load rows of any model by id, and return all that are loaded of that model, by id.
+
+        It does not filter by campaign, so the ids must come from this campaign's log.
+        """
         known = self._by_id[model]
         known.update({row.pk: row for row in rows_where(model, pk__in=list(set(pks) - known.keys()))})
         return known
@@ -128,7 +131,7 @@ class Rows:
         return self._children[type(row)].get(getattr(row, link), []) if link else []
 
     def keep(self, row: Model) -> None:
-        """Take in a row that was just made."""
+        """Add a row that was just made."""
         self._by_id[type(row)][row.pk] = row
         if type(row) in self._all:
             self._all[type(row)] = [*self._all[type(row)], row]
@@ -139,7 +142,7 @@ class Rows:
                 self._children[model][row.pk] = []
 
     def drop(self, row: Model) -> None:
-        """Let go of a row that is about to be deleted."""
+        """Forget a row that is about to be deleted."""
         self._by_id[type(row)].pop(row.pk, None)
         self._all.pop(type(row), None)
         self._siblings(row)[:] = [each for each in self._siblings(row) if each != row]

@@ -1,4 +1,4 @@
-"""Runs of like rolls, each summed up in a line.
+"""Folding runs of similar rolls into one line of the log.
 
 A run is one character's rolls at one thing: those made by hand one after another, or the automatic ones that one entry
 set off. Automatic rolls take turns, so their runs are interleaved. A run is always summed up whole, in the place of its
@@ -18,7 +18,7 @@ from campaigns.queries.log import EntryInfo, entry_infos, latest_columns, not_vo
 from campaigns.queries.rows import LARGEST_ID
 from campaigns.queries.viewer import Viewer
 
-# A run of at least so many is folded, over its last few rolls.
+# The fewest rolls that are folded into a line, and how many of the last ones are shown when it is opened.
 SHORTEST_RUN, UNDER_A_FOLD = 3, 5
 # A page begins no new row once it holds this many entries. A longer run, made by hand, comes in parts.
 MOST_FOLDED = 1000
@@ -35,7 +35,7 @@ class RunSummary(TypedDict):
 
 
 class LogRow(EntryInfo):
-    """A line of the log. One that stands for a run is that run's last roll, with the `news` of them all."""
+    """A line of the log. For a run, it is the info of the last roll, with the `news` of them all."""
 
     run: NotRequired[RunSummary]
     first_id: NotRequired[int]
@@ -71,7 +71,7 @@ class Outline(NamedTuple):
 
 @dataclass
 class Group:
-    """The ids of a run's rolls, newest first, or that of any other entry."""
+    """The entries behind one line of the log: a run's ids, newest first, or a single id."""
 
     ids: list[int]
     in_part: bool = False
@@ -86,7 +86,7 @@ def outlines(entries: QuerySet[Entry]) -> QuerySet[Entry, Any]:
 
 
 def _automatic_runs(viewer: Viewer, rolls: Sequence[Outline]) -> dict[object, list[int]]:
-    """The whole runs that these automatic rolls are in, newest first, by their likeness."""
+    """The ids of the whole runs that these automatic rolls belong to, newest first, keyed by `likeness`."""
     causes, characters = {each.cause or 0 for each in rolls}, {each.character or 0 for each in rolls}
     kinds = [name for name, kind in KINDS.items() if kind.comes_in_runs]
     automatic = not_voided(viewer).filter(kind__in=kinds, auto=True, pk__gt=min(causes))
@@ -98,7 +98,7 @@ def _automatic_runs(viewer: Viewer, rolls: Sequence[Outline]) -> dict[object, li
 
 
 def _read_back(viewer: Viewer, read: Reader, before: int, size: int) -> Iterator[tuple[Outline, Sequence[int]]]:
-    """Entries, newest first and for as long as they are wanted. An automatic roll comes with the ids of its run."""
+    """Yield entries newest first, reading more as needed. An automatic roll comes with the ids of its whole run."""
     runs: dict[object, list[int]] = {}
     while True:
         batch = [Outline._make(row) for row in read(before, size)]
@@ -136,7 +136,7 @@ def _groups(viewer: Viewer, read: Reader, most: int, before: int) -> tuple[list[
 
 
 def _run_row(viewer: Viewer, group: Group, rolls: Sequence[Entry], last: list[EntryInfo]) -> LogRow:
-    """`rolls` are newest first, and `last` is the views of the first few of them."""
+    """The line for a run. `rolls` are newest first, and `last` holds the infos of the first few of them."""
     kind = KINDS[rolls[0].kind]
     line = kind.sum_up(viewer, rolls[::-1]) + " (part of a longer run)" * group.in_part
     return {
@@ -149,7 +149,7 @@ def _run_row(viewer: Viewer, group: Group, rolls: Sequence[Entry], last: list[En
 
 
 def folded(viewer: Viewer, read: Reader, most: int, before: int = LARGEST_ID) -> tuple[list[LogRow], int | None]:
-    """About `most` rows, newest first, and the `before` of the next page."""
+    """One page of the log with its runs folded: about `most` lines, newest first, and the `before` of the next page."""
     groups, older = _groups(viewer, read, most, before)
     found = viewer.rows.named_in_log(Entry, (pk for group in groups for pk in group.ids))
     # A run is summed up in the words of its first roll.
@@ -179,7 +179,10 @@ def lately(viewer: Viewer, *, count: int, **filters: int) -> list[LogRow]:
 
 
 def summed_up(viewer: Viewer, entries: Sequence[Entry], *, shown: int) -> list[RunSummary]:
-    """`entries` are oldest first, and none is voided. One that is no roll has a line to itself."""
+    """Sum up entries, with a line for each set of similar rolls and one for every other entry.
+
+    `entries` are oldest first, and none is voided.
+    """
     runs: dict[object, list[Entry]] = defaultdict(list)
     for each in entries:
         like = (each.kind, each.character_id, each.skill_id, each.project_id)

@@ -29,7 +29,7 @@ class ScheduleInfo(TypedDict):
 
 
 def schedule_of(viewer: Viewer) -> Schedule:
-    """A campaign that has never had one gets the usual one, unsaved."""
+    """The campaign's schedule, or an unsaved default if it has never had one."""
     usual = Schedule(campaign=viewer.campaign, amount=7, weekdays=[0], time=time(18), zone="UTC")
     return next(iter(viewer.rows.all(Schedule)), usual)
 

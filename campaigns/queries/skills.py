@@ -35,7 +35,7 @@ def skill_names(viewer: Viewer, ids: Iterable[int]) -> list[str]:
 
 
 def skill_now_called(viewer: Viewer, name: str) -> Skill | None:
-    """In any letter case, and whether or not the viewer may know of it."""
+    """Find a skill by its present name, in any letter case, whether or not the viewer may know of it."""
     key = skill_key(name)
     return next((skill for skill in viewer.rows.all(Skill) if skill.key == key), None)
 
@@ -51,14 +51,17 @@ def _former_names(viewer: Viewer) -> list[FormerName]:
 
 
 def former_names(viewer: Viewer) -> list[FormerName]:
-    """Newest first, from the log. A player gets only those that they knew, of skills that they still know."""
+    """The former names of skills, newest first, read from the log.
+
+    A player gets only those that they knew, of skills that they still know.
+    """
     return viewer.cached(_former_names)
 
 
 def skill_called(viewer: Viewer, name: str) -> Skill | None:
-    """The skill that has this name, or else the last that had it.
+    """Find the skill that has this name, or else the last one that had it.
 
-    A secret skill comes after a former name, so that nobody can tell that it has taken one.
+    If a secret skill has the name now, the former name wins, so that a player cannot detect the secret one.
     """
     skill, key = skill_now_called(viewer, name), skill_key(name)
     if skill and knows_skill(viewer, skill):
@@ -67,7 +70,7 @@ def skill_called(viewer: Viewer, name: str) -> Skill | None:
 
 
 def present_name(viewer: Viewer, name: str) -> str:
-    """The name as it is given, unless it is a skill's former one."""
+    """If this is a skill's former name, its present one. Otherwise the name as it is given."""
     skill = skill_called(viewer, name)
     return spelling(viewer, skill) if skill and skill.key != skill_key(name) else name
 
@@ -77,7 +80,7 @@ def now_called(former: str, present: str) -> str:
 
 
 def skills_on_sheets(viewer: Viewer) -> set[Skill]:
-    """Those that some character has, of the ones still in play whose sheets the viewer can see."""
+    """The skills on the sheets that the viewer can see, except those of retired characters."""
     characters = (each for each in viewer.rows.all(Character) if each.state != "retired" and viewer.sees_sheet(each))
     held = {row.skill_id for character in characters for row in viewer.rows.under(character, Score) if row.on_sheet}
     return set(viewer.rows.some(Skill, held))
@@ -94,9 +97,9 @@ def _taught(viewer: Viewer) -> Iterator[int]:
     yield from (lesson.skill_id for lesson in viewer.rows.all(Lesson))
 
 
-# Each gives the ids of the skills used by things that the viewer knows of, such as texts and projects.
+# Hooks that each give the ids of the skills used by things that the viewer knows of, such as texts and projects.
 SKILL_SOURCES: list[Callable[[Viewer], Iterable[int]]] = [_taught]
-# Each names the numbers on a sheet, of "ranks" and "intelligence", that something known to the viewer reads.
+# Hooks that each say which of "ranks" and "intelligence" are used by something that the viewer knows of.
 SHEET_READERS: list[Callable[[Viewer], Iterable[str]]] = []
 
 
@@ -105,7 +108,7 @@ def numbers_in_use(viewer: Viewer) -> set[str]:
 
 
 def skills_in_use(viewer: Viewer) -> list[str]:
-    """Those that something known to the viewer calls for or teaches: the projects' first, and then the library's."""
+    """The skills that the viewer's known projects call for, and then those that the library teaches."""
     return skill_names(viewer, dict.fromkeys(pk for source in reversed(SKILL_SOURCES) for pk in source(viewer)))
 
 

@@ -38,7 +38,7 @@ def tab_info(viewer: Viewer, character: Character) -> list[TabLineInfo]:
 
 
 def tab_in_words(tab: Iterable[TabLineInfo]) -> str:
-    """Such as "owes 75 gp and a bottle of brandy; has earned 5 sp"."""
+    """A tab as a phrase, such as "owes 75 gp and a bottle of brandy; has earned 5 sp"."""
     sides: dict[str, list[str]] = {"owes": [], "has earned": []}
     for line in tab:
         sides["owes" if line["amount"] < 0 else "has earned"].append(line["words"])

@@ -165,7 +165,7 @@ def _shelf(viewer: Viewer) -> list[tuple[Text, study.Book, list[int], list[int]]
 
 
 def _text_option(viewer: Viewer, character: Character, text: Text, scores: dict[int, int]) -> Option:
-    """At the skill in which they are best, with a way to each of the others."""
+    """The option for a text, at the skill in which the character is best, with links to its other skills."""
     best, *others = sorted(scores, key=lambda skill_id: -scores[skill_id])
     option = study_option(viewer, character, text, best)
     for skill_id in others:
@@ -176,7 +176,7 @@ def _text_option(viewer: Viewer, character: Character, text: Text, scores: dict[
 
 
 def study_leads(viewer: Viewer, character: Character) -> Iterator[Lead]:
-    """One for each text that this character could learn from, however many skills it has."""
+    """A `Lead` for each text that this character could learn from, however many skills it has."""
     sheet = {row.skill_id: row.score for row in viewer.rows.under(character, Score)}
     had = {(row.text_id, row.skill_id): row.points for row in viewer.rows.under(character, Reading)}
     at_work = work_row(viewer, character).text_id

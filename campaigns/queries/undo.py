@@ -61,7 +61,7 @@ def _in_the_way(viewer: Viewer, undone: set[int], row: HasFigures, figure: Figur
     for pk, kind, cause, changes in standing.iterator(BATCH):
         own = (each for each in map(Change._make, changes) if each.row == row.pk and figures()[each.figure] == figure)
         if (moved := direction * sum(each.after - each.before for each in own)) > 0 and pk not in undone:
-            # What only follows another entry is undone by undoing that one.
+            # An entry that `follows` another cannot be undone alone, so name its cause.
             yield cause if KINDS[kind].follows and cause and cause not in undone else pk
             if (beyond := beyond - moved) <= 0:
                 return
@@ -90,7 +90,7 @@ def out_of_range(viewer: Viewer, newest_first: Sequence[Entry]) -> Refused | Non
 
 
 def kinds_among(entries: Sequence[Entry]) -> list[tuple[str, str]]:
-    """How many there are of each kind, the commonest first."""
+    """The number of entries of each kind, the commonest first."""
     counts = Counter(KINDS[entry.kind].label for entry in entries)
     return [(label, f"{count:,}") for label, count in counts.most_common()]
 
@@ -121,7 +121,7 @@ def _switches_turned(viewer: Viewer, newest_first: Sequence[Entry]) -> Iterator[
 
 
 def what_comes_back(viewer: Viewer, newest_first: Sequence[Entry]) -> list[FigureRestored]:
-    """The figures that would change, and then the settings."""
+    """What an undo would change, for its preview: the figures, and then the settings."""
     viewer.require_gm()
     counts_and_states: list[FigureRestored] = [
         {

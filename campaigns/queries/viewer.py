@@ -14,7 +14,7 @@ from campaigns.rules.refusals import Refused
 
 T = TypeVar("T")
 
-# Marks a field of a view that the API leaves out of its replies.
+# Marks a field of an info that the API leaves out of its replies.
 PAGE_ONLY = object()
 PageOnly = Annotated[T, PAGE_ONLY]
 
@@ -70,7 +70,7 @@ class Viewer:
         return self.is_gm or not text.hidden
 
     def worded(self, refusal: Refused | None) -> Refused | None:
-        """A GM is never told to ask the GM."""
+        """The refusal as this viewer should read it, so that a GM is never told to ask the GM."""
         return refusal.to_gm() if refusal and self.is_gm else refusal
 
     def require_gm(self) -> None:
@@ -86,7 +86,7 @@ class Viewer:
         return Viewer(self.campaign, None, False, self.rows)
 
     def as_player_of(self, character: Character) -> "Viewer":
-        """With a player's rights and knowledge, also where the character has no player, or a GM for one."""
+        """A viewer with the rights and knowledge of this character's player, even if it has none or a GM plays it."""
         return Viewer(self.campaign, None, False, self.rows, self.memo, character)
 
     def cached(self, query: Callable[..., T], *args: Any) -> T:
@@ -97,8 +97,11 @@ class Viewer:
         return self.memo[key]
 
     def shared(self, query: Callable[..., T], *args: Any) -> T:
-        """Like `cached`, but once for all GMs and once for all players. So `query` is not told which one is asking."""
-        # A row stands for its id, which is far quicker to hash.
+        """Like `cached`, but with one result for all GMs and one for all players, kept with the `Rows`.
+
+        `query` gets a viewer with no member, so it cannot return anything that is one player's own.
+        """
+        # A row is keyed by its id, which is far quicker to hash.
         key, memo = (query, self.is_gm, *[getattr(each, "id", None) or each for each in args]), self.rows.memo
         if (found := memo.get(key, memo)) is memo:
             found = memo[key] = query(Viewer(self.campaign, None, self.is_gm, self.rows), *args)
@@ -118,7 +121,7 @@ def viewer_of(member: Member) -> Viewer:
 
 
 def viewer_for(user: Any, campaign_id: int) -> Viewer:
-    """Load and authorise in one call. Someone who is not a member is not told that the campaign exists."""
+    """Load the campaign and the user's rights in it. A non-member gets 404, and so is not told that it exists."""
     member = membership(user.pk, campaign_id)
     if member is None:
         raise Http404("No such campaign.")
@@ -126,6 +129,6 @@ def viewer_for(user: Any, campaign_id: int) -> Viewer:
 
 
 def viewers_for(user: Any) -> list[Viewer]:
-    """The user in each of their campaigns, newest first."""
+    """A viewer for each of the user's campaigns, newest first."""
     members = Member.objects.select_related("campaign").filter(user_id=user.pk).order_by("-campaign_id")
     return [viewer_of(member) for member in members]

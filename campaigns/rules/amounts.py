@@ -22,7 +22,7 @@ AMOUNT = re.compile(
 
 
 class DiceSum(NamedTuple):
-    """`dice` has each die's sides, negative for one that is taken away."""
+    """Dice plus a constant. `dice` has each die's sides, negative for one that is subtracted."""
 
     dice: tuple[int, ...] = ()
     plus: int = 0
@@ -38,7 +38,7 @@ class DiceSum(NamedTuple):
 
 
 def read_sum(text: str) -> DiceSum:
-    """Raises ValueError, with a sentence that says why."""
+    """Parse a sum such as "2d6+1". Raises ValueError, with a sentence that says what is wrong."""
     text = tidy_name(text).replace("−", "-")
     if len(text) > LONGEST_SUM or not SUM.fullmatch(text):
         raise ValueError("Write whole numbers and dice with + or - between them, such as 2d6+1.")
@@ -56,7 +56,10 @@ def read_sum(text: str) -> DiceSum:
 
 
 class Amount(NamedTuple):
-    """So many `hundredths` of a unit, and so many whole ones as the dice give. A `counted` one is a thing in words."""
+    """An amount of a unit: a fixed part in `hundredths`, plus whole units from `dice`.
+
+    If `counted`, the unit is a thing in words, such as "a bottle of brandy".
+    """
 
     unit: str
     hundredths: int = 0
@@ -64,7 +67,7 @@ class Amount(NamedTuple):
     counted: bool = False
 
     def roll(self) -> tuple[int, list[int]]:
-        """Hundredths, and the faces that gave them."""
+        """Roll the amount. Returns it in hundredths, and the faces rolled."""
         total, faces = self.dice.roll()
         return self.hundredths + 100 * total, faces
 
@@ -74,7 +77,7 @@ class Amount(NamedTuple):
 
 
 def read_amount(text: str) -> Amount | None:
-    """None if it is not an amount and a unit. Raises ValueError if it is, and is past a limit."""
+    """Parse an amount with a unit, or return None if it is not one. Raises ValueError if it is past a limit."""
     match = AMOUNT.fullmatch(tidy_name(text).replace("−", "-"))
     if not match or bool(match["symbol"]) == bool(match["unit"]):
         return None
@@ -88,7 +91,7 @@ def read_amount(text: str) -> Amount | None:
 
 
 def read_fee(fee: str) -> Amount:
-    """A fee that is no plain amount is counted, as 1 of itself."""
+    """Parse a fee. One that is not a plain amount, such as "a favour", is counted as 1 of that thing."""
     try:
         amount = None if fee.lstrip().startswith(("-", "−")) else read_amount(fee)
     except ValueError:
@@ -97,7 +100,7 @@ def read_fee(fee: str) -> Amount:
 
 
 def amount_in_words(hundredths: float, unit: str, *, counted: bool = False) -> str:
-    """Without its sign: "1,000 gp", "$5.50", "2 × a bottle of brandy"."""
+    """An amount as text, without its sign: "1,000 gp", "$5.50", "2 × a bottle of brandy"."""
     number = f"{abs(hundredths) / 100:,.2f}".removesuffix(".00")
     if counted:
         return unit if number == "1" else f"{number} × {unit}"

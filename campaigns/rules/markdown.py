@@ -1,4 +1,4 @@
-"""Making people's words stay words in Markdown, both CommonMark's and Discord's."""
+"""Escaping users' text for Markdown, both CommonMark's and Discord's."""
 
 import re
 
@@ -9,7 +9,7 @@ ZERO_WIDTH_SPACE = "\u200b"
 
 
 def plain(text: str) -> str:
-    """One line that shows as it was typed, provided that something is put before it.
+    """Escape text as one line that shows as typed. Do not start a line with it: list markers are not escaped.
 
     No backslash stops a mention when a person pastes it into Discord, so those are broken by an invisible space.
     """

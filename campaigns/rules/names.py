@@ -8,7 +8,7 @@ LONGEST_PERSONS_NAME = 40
 
 
 def name_key(name: str) -> str:
-    """What two spellings of one name have in common. Letter case, spacing and invisible marks do not count."""
+    """A key for comparing names, which ignores letter case, spacing and invisible marks."""
     folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())
     return " ".join("".join(each for each in folded if unicodedata.category(each) != "Cf").split())
 

@@ -32,7 +32,7 @@ class Stage(NamedTuple):
 
 @dataclass(frozen=True)
 class Plan:
-    """`stages` go as far toward the wanted score as the shelf allows; `stuck_at` is where they fall short."""
+    """A reading plan. `stages` go as far as the texts allow, and `stuck_at` is where they fall short."""
 
     stages: list[Stage]
     stuck_at: int | None

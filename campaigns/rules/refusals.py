@@ -1,4 +1,4 @@
-"""The one way in which the rules say no."""
+"""The exception by which the rules refuse an action."""
 
 
 class Refused(Exception):

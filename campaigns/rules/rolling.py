@@ -16,7 +16,7 @@ class Roller(Protocol):
 
 
 class Payer(NamedTuple):
-    """`set_aside` is time that they have for this roll beyond their balance."""
+    """Someone who pays for a roll. `set_aside` is time that they have for this roll beyond their balance."""
 
     roller: Roller
     cost: int
@@ -41,7 +41,7 @@ def no_downtime(roller: Roller, cost: int, unit: str, set_aside: int = 0) -> Ref
 
 
 def first_refusal(*, closed: bool, costs: Sequence[Payer], own: Refused | None, unit: str) -> Refused | None:
-    """`own` is the first refusal of the action's own rules. NPCs pay no downtime."""
+    """The first reason to refuse a roll, or None. `own` is the refusal from the action's own rules, if any."""
     if closed:
         return Refused("table_closed", "The GM has closed the table for now. Roll when it opens again.")
     for roller, *_ in costs:

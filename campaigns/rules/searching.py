@@ -7,7 +7,7 @@ PLAIN = str.maketrans({"æ": "ae", "œ": "oe", "þ": "th", **dict(zip("øłđð�
 
 
 def search_key(text: str) -> str:
-    """What "Søren", "SOREN" and "Sören" have in common."""
+    """A key for searching, which is the same for "Søren", "SOREN" and "Sören"."""
     if text.isascii():
         return text.lower()
     letters = unicodedata.normalize("NFKD", text).casefold()

@@ -25,5 +25,5 @@ def tidy_name(name: str) -> str:
 
 
 def skill_key(name: str) -> str:
-    """What two spellings of one skill have in common."""
+    """A key for comparing skills' names, which ignores letter case and spacing."""
     return tidy_name(name).casefold()

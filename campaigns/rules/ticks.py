@@ -16,7 +16,7 @@ class Timetable:
     zone: ZoneInfo
 
     def _ticks(self, moment: datetime, step: timedelta) -> Iterator[datetime]:
-        """A month's ticks, forward or back, from a little on the other side of the moment.
+        """Yield a month's ticks, forward or back, starting two days to the other side of the moment.
 
         A time that daylight saving repeats means its first passing, and one that it skips comes as much later as the
         clocks jumped. Ticks are in UTC, since Python compares two times of one zone by the wall clock.
@@ -33,10 +33,10 @@ class Timetable:
         return next(tick for tick in self._ticks(moment, -DAY) if tick < moment)
 
     def first(self, now: datetime, last_tick: datetime | None) -> datetime:
-        """The first tick of a new or changed timetable, which must not be the last tick over again.
+        """The first tick of a new or changed timetable, skipping one that would repeat the last tick.
 
-        It is that tick again if it falls on the same day, or is nearer to it than the tick before is. So moving
-        Monday's tick to Tuesday, just after it came, waits for next week's Tuesday.
+        A tick counts as a repeat if it falls on the same day as the last, or is nearer to it than the tick before is.
+        So moving Monday's tick to Tuesday, just after it came, waits for next week's Tuesday.
         """
         if last_tick is None:
             return self.after(now)

@@ -39,7 +39,7 @@ def converted(cost: int, old_unit: str, unit: str) -> int | None:
 
 
 def _singular(unit: str) -> str:
-    """In "days of rest" it is the days that are counted. What is no English plural, such as "DP", stays."""
+    """The singular of a unit: "days of rest" gives "day of rest". What is no English plural, such as "DP", stays."""
     counted, of, rest = unit.partition(" of ")
     # The library would make "1 wafe" of waves.
     if counted.endswith("ves"):

@@ -23,12 +23,12 @@ def how_often(number: int) -> str:
 
 
 def percent(chance: float) -> str:
-    """Only what is impossible shows as 0%, and only what is certain as 100%."""
+    """A chance as a percentage. Only what is impossible shows as 0%, and only what is certain as 100%."""
     if 1e-12 < chance < 0.005:
         return "<1%"
     return ">99%" if 0.995 <= chance < 1 - 1e-12 else f"{chance:.0%}"
 
 
 def first_capital(words: str) -> str:
-    """The rest stays as it was typed: "RP" is not "Rp"."""
+    """Capitalise the first letter and, unlike `str.capitalize`, leave the rest: "RP" does not become "Rp"."""
     return words[:1].upper() + words[1:]

@@ -9,7 +9,7 @@ from zoneinfo import available_timezones
 
 @cache
 def zone_names() -> frozenset[str]:
-    """Less two files that name no place. One of them would mean something different on each server."""
+    """The valid names of time zones, less two files that name no place. "localtime" would differ between servers."""
     return frozenset(available_timezones() - {"localtime", "Factory"})
 
 
@@ -20,7 +20,7 @@ def _table(name: str) -> Iterator[list[str]]:
 
 @cache
 def places() -> dict[str, dict[str, str]]:
-    """By region and then by zone, a city and its country, in order.
+    """The zones to offer, as {region: {zone: "City, Country"}}, sorted.
 
     The tz database's other names mislead: `EST` ignores summer, and `Etc/GMT+5` is five hours behind UTC.
     """
@@ -35,7 +35,7 @@ def places() -> dict[str, dict[str, str]]:
 
 
 def zone_in_words(zone: str) -> str:
-    """Its name, unless that has its sign the wrong way round."""
+    """A zone's name for people. `Etc/GMT+5` has its sign the wrong way round, so it is shown as "UTC−5"."""
     if fixed := re.fullmatch(r"Etc/GMT([+-])([1-9]\d?)", zone):
         return f"UTC{'−' if fixed[1] == '+' else '+'}{fixed[2]}"
     return zone

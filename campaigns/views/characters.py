@@ -128,7 +128,7 @@ class CharacterForm(SettingsForm):
         return sheets.under_present_names(self.viewer, typed)
 
     def terms(self) -> object:
-        """Saving a waiting character as active approves their numbers, those that this form does not change too."""
+        """The sheet, if this form approves the character. That approves all their numbers, changed here or not."""
         approving = self.showing or self.data.get("state") == "active"
         if not (self.stored and approving):
             return None

@@ -110,7 +110,7 @@ class AttendForm(RollForm):
         self.intro = f"It takes {cost}" + (f", and has a fee: {offer['fee']}." if offer["fee"] else ".")
 
     def candidates(self) -> list[Character]:
-        """Those who can attend now come first."""
+        """The characters who may attend, starting with those who can now."""
         students = [each for each in super().candidates() if is_offered_to(self.lesson, each)]
         return sorted(students, key=lambda each: lesson_refusal(self.viewer, self.lesson, each) is not None)
 

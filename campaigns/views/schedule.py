@@ -16,7 +16,7 @@ from campaigns.web.forms import ActionForm, Done, SettingsForm
 
 
 def zone_choices(present: str) -> list[tuple[str, Any]]:
-    """UTC and every place, after the `present` zone if that is neither, as one that a program has set may be."""
+    """The zones to choose from: UTC and every place. `present` comes first if it is neither, as the API allows."""
     offered = present == "UTC" or any(present in zones for zones in places().values())
     kept = [] if offered else [(present, f"{zone_in_words(present)} (as it is now)")]
     return [*kept, ("UTC", "UTC"), *((region, list(zones.items())) for region, zones in places().items())]

@@ -54,7 +54,10 @@ class SheetField(forms.Field):
 
 
 def named_lines(seen: Lines, typed: Lines) -> Lines:
-    """Emptying a name takes that skill off the sheet. Any other number with no name beside it is a slip."""
+    """Drop the lines that have no name, and refuse a number that was typed with no name beside it.
+
+    A line whose name was emptied is no mistake: that takes the skill off the sheet.
+    """
     kept = by_skill(typed)
     emptied = [{**line, "name": ""} for line in seen if skill_key(line["name"]) not in kept]
     for line in typed:
@@ -66,7 +69,7 @@ def named_lines(seen: Lines, typed: Lines) -> Lines:
 
 
 def under_present_names(viewer: Viewer, lines: Lines) -> Lines:
-    """A skill may have been renamed, or merged into another, since the form was opened."""
+    """The lines with their skills' present names, in case one was renamed or merged since the form was opened."""
     return [{**line, "name": present_name(viewer, line["name"])} for line in lines]
 
 

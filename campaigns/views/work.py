@@ -101,7 +101,7 @@ class KeepAtForm(ForCharacter):
         )
 
     def _plan(self, task: Task) -> dict[str, object]:
-        """As the character's player would be shown it, since work goes by what they know."""
+        """The reading plan as the character's player would see it, since standing work goes by what they know."""
         plan = reading_plan_info(task.player, self.character, self.query["skill"], task.target.wanted)
         prices = {score: price_in_words(self.viewer, *price) for score, price in task.prices().items()}
         lines = [{**line, "price": prices[str(line["score"])]} for line in by_text(plan["stages"])]

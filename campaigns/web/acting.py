@@ -57,21 +57,21 @@ def way_back(request: HttpRequest) -> str:
 
 
 def tray(request: HttpRequest, *, status: int = 200, **context: Any) -> HttpResponse:
-    """A result or a complaint, for the tray that lies over the page."""
+    """Render a result or an error into the tray, the box that lies over the page."""
     in_panel = status != 200 and request.method == "POST" and request.headers.get("HX-Target") == PANEL
     response = render(request, "tray.html", context, status=status)
     return retarget(response, "#panel-alert" if in_panel else f"#{TRAY}")
 
 
 def came_of(request: HttpRequest, campaign_id: int, done: Done) -> list[str]:
-    """A line for each run of automatic rolls that the action set off."""
+    """A line for each run of automatic rolls that the action caused."""
     return (
         [run["line"] for run in what_came_of(viewer_for(request.user, campaign_id), done.cause)] if done.cause else []
     )
 
 
 def report(request: HttpRequest, done: Done, came_of_it: Sequence[str] = ()) -> HttpResponse:
-    """Without a script, what the tray would hold heads the next page."""
+    """Show an action's result: in the tray if a script asked, or else as a message at the top of the next page."""
     context: dict[str, Any] = {"done": done, "came_of_it": came_of_it}
     if from_script(request) and not done.goto:
         return tray(request, **context)

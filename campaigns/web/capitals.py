@@ -1,4 +1,4 @@
-"""Actions take a skill in any letter case. Someone who edits only its capitals in a form means to correct them."""
+"""Renaming a skill when a form's edit changes only its capitals. Actions ignore case, so the edit would be lost."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -20,7 +20,10 @@ def _names(values: Mapping[str, Any]) -> list[str]:
 
 
 def correct_capitals(writer: Writer, seen: Mapping[str, Any], typed: Mapping[str, Any]) -> str:
-    """Rename for a GM. Returns what to tell the person, if they made any correction."""
+    """Rename each skill whose capitals were edited, if the viewer is a GM.
+
+    Returns a message, or "" if there were none.
+    """
     shown = {skill_key(name): name for name in _names(seen)}
     corrected = {
         skill: name

@@ -7,7 +7,7 @@ from django import forms
 
 
 class Condition(NamedTuple):
-    """Another field of the form applies, and has one of these values. A checkbox's are "on" and "off"."""
+    """Holds if another field of the form applies and has one of these values. A checkbox's are "on" and "off"."""
 
     field: str
     values: Sequence[str]
@@ -26,7 +26,7 @@ class ConditionalField(forms.BoundField):
 
     @property
     def conditions(self) -> list[Condition]:
-        """Any one of them calls for this field."""
+        """The field's conditions. It applies if any one of them holds."""
         given = self.form.only_when.get(self.name, [])
         return [each for each in (given if isinstance(given, list) else [given]) if each.field in self.form.fields]
 
@@ -52,7 +52,7 @@ class ConditionalField(forms.BoundField):
 
 
 class ConditionalForm(forms.Form):
-    """A field whose condition does not hold is hidden and is not read, so it can neither block the form nor act.
+    """A form with conditional fields. One whose condition fails is hidden and ignored, so it cannot block or act.
 
     Hide a field only in this way: the server would still read one that a stylesheet hid.
     """
@@ -60,7 +60,7 @@ class ConditionalForm(forms.Form):
     only_when: ClassVar[Mapping[str, Condition | list[Condition]]] = {}
 
     def __getitem__(self, name: str) -> ConditionalField:
-        """Never the cached one, which keeps the label and help that its field had at first."""
+        """Make a new bound field each time. Django's cached one would keep the field's first label and help text."""
         return ConditionalField(self, self.fields[name], name)
 
     def clean(self) -> None:

@@ -11,7 +11,7 @@ from campaigns.web.forms import ActionForm, Done
 
 
 class DeleteUnusedForm(ActionForm):
-    """Its `nav` is also the name of the page that lists such things."""
+    """Deletes the row that `find` returns. Afterwards it goes to the page whose URL name is `nav`."""
 
     button = "Delete for good"
     gm_only = dangerous = True

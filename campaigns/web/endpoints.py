@@ -29,7 +29,7 @@ View = Mapping[str, object]
 
 @cache
 def shared(serializer: type[serializers.Serializer], *, partial: bool = False) -> serializers.Serializer:
-    """Building a serializer's fields costs more than using them, and one that holds no data can be shared."""
+    """One shared instance of a serializer. Building its fields costs more than using them, and it holds no data."""
     return serializer(partial=partial)
 
 
@@ -81,7 +81,10 @@ class Endpoint(APIView):
 
 
 class CampaignEndpoint(Endpoint):
-    """The functions that it names, and its methods, get the URL's ids other than the campaign's as keywords."""
+    """An endpoint within a campaign.
+
+    Its methods, and the functions that it names, get the URL's other ids as keywords.
+    """
 
     # Finds what the URL names, so that 404 comes before 403, and 403 before any complaint about the body.
     find: ClassVar[Callable[..., object]] = lambda viewer, **ids: None
@@ -111,7 +114,7 @@ class CampaignEndpoint(Endpoint):
 
 
 class Lists(CampaignEndpoint):
-    """A list that comes whole."""
+    """GET lists everything, in one page."""
 
     list_all: Callable[..., Sequence[View]]
 
@@ -124,7 +127,7 @@ class AfterSerializer(serializers.Serializer):
 
 
 class ListsInPages(CampaignEndpoint):
-    """A list that can be long. It goes by id, so a row that comes or goes meanwhile makes no other be missed."""
+    """GET lists in pages, by id, so that a row which is added or deleted meanwhile makes no other be missed."""
 
     asks = AfterSerializer
     # In order of id.
@@ -155,7 +158,7 @@ class Creates(CampaignEndpoint):
 
 
 class Logs(Creates):
-    """Its action logs an entry, which is the reply."""
+    """POST performs an action that logs an entry, and replies with that entry."""
 
     replies, view_of = EntryInfo, entry_info
 
@@ -177,7 +180,7 @@ class Deletes(CampaignEndpoint):
 
 
 class Uploads(CampaignEndpoint):
-    """The file is read before the campaign is locked, so that a slow workbook holds up nobody's roll."""
+    """Takes a file. It is read before the campaign is locked, so that a slow workbook holds up nobody's roll."""
 
     parser_classes = [MultiPartParser]
 

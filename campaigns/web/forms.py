@@ -40,7 +40,7 @@ class Done:
 
 
 class Unconfirmed(Exception):
-    """The action would do things that the person has not been warned of yet. Its one argument lists them."""
+    """Raised when an action has warnings that the person has not confirmed yet. Its one argument lists them."""
 
 
 class FormSection(TypedDict):
@@ -50,7 +50,10 @@ class FormSection(TypedDict):
 
 
 class ActionForm(ConditionalForm):
-    """`acting.act` serves one as a page, as a panel over another page, and as the target of a one-tap button."""
+    """A form that performs one action.
+
+    `acting.act` serves it as a page, as a panel, and as a one-tap button's target.
+    """
 
     title = ""
     intro = ""
@@ -103,7 +106,7 @@ class ActionForm(ConditionalForm):
 
     @classmethod
     def before_locking(cls, user: Any, campaign_id: int) -> None:
-        """Work that must come first, and that takes transactions of its own."""
+        """A hook for work that must be done before the campaign is locked, in transactions of its own."""
 
     @classmethod
     def writes_to(cls, campaign_id: int, data: Mapping[str, Any]) -> int:
@@ -122,10 +125,13 @@ class ActionForm(ConditionalForm):
         return Done(self.says) if self.says else self.logged(result)
 
     def terms(self) -> object:
-        """What the person is agreeing to, where that can change while they look. It holds no secret of theirs."""
+        """What the person is agreeing to, such as a price. If it changes before they submit, the form is refused.
+
+        Its fingerprint is sent to the browser, so it must hold nothing that is secret from them.
+        """
 
     def signatures(self) -> dict[str, str]:
-        """Hidden fields that bring back what was shown."""
+        """Hidden fields with the fingerprints of the terms and warnings that are being shown."""
         shown = {"agreed": self.terms(), "warned": list(self.warnings) or None}
         return {name: fingerprint(value) for name, value in shown.items() if value is not None}
 
@@ -141,7 +147,7 @@ class ActionForm(ConditionalForm):
         return done
 
     def show_afresh(self, **values: Sequence[object]) -> None:
-        """Hidden fields that say what is shown now, also when the form comes back refused."""
+        """Set fields to the values that apply now, even when the form is shown again after a refusal."""
         self.data = self.data.copy()  # type: ignore[attr-defined]
         for name, value in values.items():
             self.initial[name] = value if isinstance(self.fields[name], forms.MultipleChoiceField) else value[0]
@@ -180,12 +186,12 @@ class ActionForm(ConditionalForm):
             self.skip_if_only(name, choices)
 
     def skip_if_only(self, name: str, choices: Sequence[tuple[Any, str]]) -> None:
-        """A question that has one answer is not asked."""
+        """Hide a field that has only one choice, and fill it in."""
         if len(choices) == 1:
             self.fields[name].widget, self.initial[name] = forms.HiddenInput(), str(choices[0][0])
 
     def refuse(self, error: ValidationError | Refused | Unconfirmed) -> None:
-        """Show an action's complaint beside the field that it names."""
+        """Add an action's error to the form, beside the field that it names."""
         if isinstance(error, Unconfirmed):
             self.warnings = error.args[0]
             return
@@ -260,7 +266,10 @@ class SettingsForm(ActionForm):
         return values
 
     def _sent_back_untouched(self, name: str) -> Any:
-        """A browser changes the line ends of text that came from elsewhere, and drops them from a one-line field."""
+        """The value that a browser sends back for a field which the person has not touched.
+
+        Browsers change the line ends of text that came from elsewhere, and drop them from a one-line field.
+        """
         seen = self.seen.get(name, ...)
         if not isinstance(seen, str):
             return seen

@@ -1,4 +1,4 @@
-"""`{% remembered %}`: a refresh renders only the parts of a page whose views have changed."""
+"""Fragment caching. With `{% remembered %}`, a refresh renders only the parts of a page whose values have changed."""
 
 import hashlib
 import re
@@ -16,7 +16,7 @@ from django.utils.safestring import SafeString, mark_safe
 
 register = template.Library()
 
-# Stands for a form's keys, which are never remembered. Users' text is escaped, so it cannot hold this.
+# A placeholder for a form's keys, which must never be cached. Users' text is escaped, so it cannot contain this.
 KEYS = "<keys>"
 # Enough for the cards and latest rolls of about 750 players. Keeping a part takes about 300 bytes besides its HTML.
 MOST_BYTES = 16 * 2**20
@@ -28,7 +28,7 @@ _lock = threading.Lock()
 
 @register.simple_tag(takes_context=True)
 def keys(context: Any) -> SafeString:
-    """What every form that writes carries: the CSRF token, and a key that makes a second submission harmless.
+    """The hidden fields of a form that writes: the CSRF token and an idempotency key.
 
     The form's view must pass `form_key` to `run_once`, since that is how a browser finds out about a lost reply.
     """
@@ -43,7 +43,7 @@ def keys(context: Any) -> SafeString:
 class Remembered(template.Node):
     def __init__(self, names: list[str], nodelist: template.NodeList) -> None:
         self.nodelist = nodelist
-        # Each with the keys of it that are wanted, unless it is wanted whole.
+        # The names that the fragment uses, each with the keys that it needs. With none, it needs the whole value.
         self.names: dict[str, list[str]] = defaultdict(list)
         for name, *part in (each.split(".") for each in names):
             self.names[name] += part
@@ -60,7 +60,7 @@ class Remembered(template.Node):
         if html is None:
             rendered = self.nodelist.render(context.new({**values, KEYS: True}))
             html = AROUND_A_LINE_BREAK.sub("\n", rendered).encode()
-            # The error is for a part that is larger than the whole memory.
+            # The cache raises ValueError for an item that is larger than its whole size.
             with _lock, suppress(ValueError):
                 _memory[key] = html
         first, *others = html.decode().split(KEYS)
@@ -68,16 +68,19 @@ class Remembered(template.Node):
 
 
 def _safe_text(text: SafeString) -> msgspec.msgpack.Ext:
-    """A quoted word in a template is one. It must not pass for a user's text, which is escaped."""
+    """Encode a SafeString, such as a quoted word in a template, so that its cache key differs from plain text's.
+
+    Plain text is escaped, so the two render differently.
+    """
     return msgspec.msgpack.Ext(0, text.encode())
 
 
 @register.tag
 def remembered(parser: Parser, token: Token) -> Remembered:
-    """`{% remembered entry campaign.id %}…{% endremembered %}`.
+    """Cache a fragment: `{% remembered entry campaign.id %}…{% endremembered %}`.
 
-    What is inside sees only the values that are named, and is remembered by them. So it can be neither stale nor
-    another viewer's. It loses its indentation, so a `<pre>` or `<textarea>` does not belong there.
+    The fragment sees only the named values, and they are its cache key. So it can be neither stale nor another
+    viewer's. It loses its indentation, so a `<pre>` or `<textarea>` does not belong there.
     """
     nodelist = parser.parse(("endremembered",))
     parser.delete_first_token()

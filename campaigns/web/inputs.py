@@ -55,7 +55,7 @@ def character_choices(characters: Iterable[Character]) -> list[tuple[Any, str]]:
 
 
 class Prose(forms.CharField):
-    """Markdown. Browsers send line ends as CRLF, which would make untouched text look changed."""
+    """A textarea for Markdown. It turns the browser's CRLF into LF, or untouched text would look changed."""
 
     def __init__(
         self, label: str, help_text: str = "", *, rows: int = 3, required: bool = False, most: int = LONGEST_PROSE
@@ -74,7 +74,7 @@ def _an_id(value: Any) -> int:
 
 
 class OneOf(forms.ChoiceField):
-    """A row, by its id. The action says why one will not do, and says it better than "not a valid choice"."""
+    """A choice of a row, by id. Any id passes, since the action explains a wrong one better than the form could."""
 
     def clean(self, value: Any) -> int | None:
         if value in self.empty_values:
@@ -93,7 +93,7 @@ class SomeOf(forms.MultipleChoiceField):
 
 
 class Picker(forms.CheckboxSelectMultiple):
-    """A long list of ticks, which the page's script can narrow by name."""
+    """A long list of checkboxes, which the page's script can filter by name."""
 
     FEW = 8
 

@@ -11,7 +11,10 @@ LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
 def absolute_url(request: HttpRequest, path: str) -> str:
-    """A GM at the server's own keyboard uses an address that no phone can reach, so the network's is given instead."""
+    """The full URL of a path, for giving to someone else.
+
+    If the request came to localhost, which no phone can reach, it uses the server's address on the network.
+    """
     here = request.build_absolute_uri(path)
     origin = settings.PUBLIC_URL or (settings.LAN_URL if urlsplit(here).hostname in LOOPBACK else "")
     return origin + path if origin else here

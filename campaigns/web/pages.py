@@ -45,7 +45,7 @@ def redirects_for_fetched_forms(get_response: PageView) -> PageView:
 
 
 def logged_in(view: PageView) -> PageView:
-    """A script is told that the login has expired, where a redirect would hand it the login page as a result."""
+    """Require a login. A script gets 401, since it would take the login page from a redirect as its result."""
 
     @wraps(view)
     def guarded(request: HttpRequest, **ids: Any) -> HttpResponse:
@@ -61,7 +61,7 @@ def logged_in(view: PageView) -> PageView:
 
 
 def campaign_page(view: PageView) -> PageView:
-    """Hands a view the viewer in place of the campaign's id."""
+    """Decorate a view of a campaign: it requires a member, and passes a `Viewer` in place of the campaign's id."""
 
     @logged_in
     @wraps(view)
@@ -74,7 +74,7 @@ def campaign_page(view: PageView) -> PageView:
 
 
 def show(request: HttpRequest, viewer: Viewer, template: str, status: int = 200, /, **views: Any) -> HttpResponse:
-    """Render views, which hold only what this viewer may know. A template is never handed a row."""
+    """Render a campaign's page. Pass it infos, which hold only what this viewer may know, and never a row."""
     context = {
         "campaign": campaign_info(viewer),
         "here": campaign_url(viewer),

@@ -1,4 +1,4 @@
-"""Long lists on a page: searched, and shown a part at a time. Only the rows that are shown get their views built."""
+"""Searching and paginating long lists. Only the rows that are shown get their infos built."""
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar
@@ -11,7 +11,7 @@ from campaigns.rules.searching import search_key
 R = TypeVar("R")
 V = TypeVar("V")
 
-# In one part of a list.
+# How many cards, or rows, make one page of a list.
 CARDS, ROWS = 36, 15
 # Up to this many things need no search box.
 FEW = 20

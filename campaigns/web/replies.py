@@ -1,4 +1,4 @@
-"""A reply is a view: its TypedDict shapes it, and describes it in the schema."""
+"""Serializers for replies, built from the infos' TypedDicts. They shape each reply, and describe it in the schema."""
 
 from datetime import datetime
 from functools import cache
@@ -19,7 +19,7 @@ PLAIN: dict[object, type[serializers.Field]] = {
 
 
 class Reply(serializers.Serializer):
-    """A field that the view leaves out is left out, where the framework would send null."""
+    """A serializer that omits the fields which its info omits. The REST framework would send them as null."""
 
     def to_representation(self, instance: Any) -> dict[str, Any]:
         return {
@@ -49,7 +49,7 @@ def _field(hint: Any, **options: Any) -> serializers.Field | None:
 
 @cache
 def reply_of(view: Any) -> type[serializers.Serializer]:
-    """`Annotated[int, "…"]` describes a field, and `PageOnly[int]` keeps it out of the API."""
+    """The serializer for a TypedDict. `Annotated[int, "…"]` describes a field, and `PageOnly[int]` leaves it out."""
     if not is_typeddict(view):
         return view
     hints = get_type_hints(view, include_extras=True)

@@ -42,7 +42,7 @@ class RollForm(ActionForm):
 
 
 class RunForm(RollForm):
-    """It has a field `times`, and can make several rolls."""
+    """A form that can make several rolls at once. A subclass adds the field `times`."""
 
     all_time = inputs.switch("All my time", f"As many as there is time for, up to {MOST_IN_A_ROW}.")
     field_order = ("character", "skill", "times", "all_time")

@@ -20,7 +20,7 @@ from campaigns.web.pages import campaign_page
 
 
 def split_names(text: str) -> list[str]:
-    """Names with commas between them. One that has a comma of its own is in quotes."""
+    """Split names at commas. A name that has a comma of its own is in quotes."""
     words = next(csv.reader([tidy_name(text)], skipinitialspace=True), [])
     return [word.strip() for word in words if word.strip()]
 
@@ -42,7 +42,7 @@ def nobody_has(viewer: Viewer, names: Sequence[str]) -> str:
 
 
 class NamesSkills:
-    """A widget in which skills are typed. An `ActionForm` tells it who is looking."""
+    """A mixin for widgets in which skills are typed. An `ActionForm` sets its `viewer`."""
 
     viewer: Viewer
 
@@ -52,7 +52,7 @@ class NamesSkills:
 
 
 class SkillInput(NamesSkills, forms.TextInput):
-    """For one skill, or for `several` with commas between them."""
+    """A text input for one skill, or for `several` with commas between them."""
 
     def __init__(self, attrs: dict[str, Any] | None = None, *, several: bool = False) -> None:
         super().__init__({"autocomplete": "off", "list": "skills", **(attrs or {})})

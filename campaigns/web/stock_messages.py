@@ -1,4 +1,4 @@
-"""The site's own words for the complaints that Django and the REST framework make of any field.
+"""The site's own wording of Django's and the REST framework's validation errors.
 
 A page puts the field's label before each, and the API gives it under the field's name. A field may still have its own.
 """

@@ -31,7 +31,7 @@ from yaosc_web.accounts.passwords import set_password
 from yaosc_web.accounts.repeats import logs_in_again
 from yaosc_web.accounts.tokens import issue_token, secret_issued_for
 
-# From the apps above this one: a template, and what it is given as `section`.
+# Hooks by which higher packages add to the account page: a template, and a function that gives its `section`.
 MORE_ACCOUNT: dict[str, Callable[[HttpRequest], object]] = {}
 
 
@@ -56,7 +56,7 @@ def account(request: HttpRequest) -> HttpResponse:
         except Refused as refusal:
             form.add_error(None, refusal.detail)
         else:
-            # The next page shows the secret, and a reload of that has nothing to send again.
+            # Redirect, so that reloading the page which shows the secret does not post the form again.
             request.session["new_token_key"] = key
             return redirect("account")
     secret = secret_issued_for(user, request.session.pop("new_token_key", ""))
@@ -78,9 +78,10 @@ def revoke_token(request: HttpRequest, token_id: int) -> HttpResponse:
 
 
 def change_password(request: HttpRequest) -> HttpResponse:
-    """Sets a first password, or changes one.
+    """Set a first password, or change one.
 
-    Like `delete_account`, it ends the login with which a second tap arrives, so it asks for one only at the last.
+    There is no `login_required`, here or on `delete_account`. The first tap of a double tap ends the login that the
+    second arrives with, so a login is asked for only once the request is known not to be such a repeat.
     """
     user = cast(User, request.user)
     if lacks_password(request):

@@ -16,7 +16,7 @@ from research.models import Note
 from yaosc_web.accounts import admission
 from yaosc_web.accounts.models import User
 
-# Each is given an account that is being deleted, and the ids of the campaigns that it has been in, perhaps twice.
+# Hooks that are called with an account that is being deleted, and the ids of its campaigns. They may be called twice.
 BEFORE_ERASING: list[Callable[[User, set[int]], None]] = []
 
 
@@ -54,7 +54,8 @@ def delete_account(*, user: User) -> None:
             account.update(is_active=False, deletion_started=timezone.now())
         _erase(user)
     except Refused:
-        # They own a campaign with other members, and may have been passed it only just now. They must deal with it.
+        # They own a campaign with other members, perhaps passed to them just now. Reopen the account so they can hand
+        # it on.
         account.update(is_active=True, deletion_started=None)
         raise
 
@@ -77,7 +78,7 @@ def _erase(user: User) -> None:
         if user.memberships.exists():
             # They have just joined or started a campaign, in another tab.
             return _erase(user)
-        # Their name leaves the pages that are open.
+        # Raise these campaigns' versions, so that open pages refresh and drop the name.
         Campaign.objects.filter(pk__in=known_in, version__gte=0).update(version=F("version") + 1)
         user.delete()
         admission.forget_setup_code()

@@ -22,7 +22,7 @@ from yaosc_web.hosting.models import SetupCode
 from yaosc_web.hosting.throttles import client_address
 
 INVITE_PATH = re.compile(r"/join/([\w-]+)/")
-# None of these is easily taken for another.
+# These leave out the characters that look alike.
 CODE_CHARACTERS = "abcdefghjkmnpqrstuvwxyz23456789"
 TRIES_AT_THE_CODE = 8
 PAUSE = timedelta(minutes=10)
@@ -49,7 +49,7 @@ def stored_setup_code() -> str:
 
 
 def forget_setup_code() -> None:
-    """A code that has been printed lives on in logs, so it must not open a site that is later emptied."""
+    """Delete the set-up code. It may live on in logs, and must not work again if every account is later deleted."""
     SetupCode.objects.all().delete()
 
 
@@ -75,7 +75,10 @@ def try_setup_code(request: HttpRequest, typed: str) -> None:
 
 
 def is_first_account() -> bool:
-    """Call it in the transaction that makes an account. Of two who race, the second waits, and finds the first."""
+    """Whether no account exists yet. Call it in the transaction that makes one.
+
+    It locks the set-up code's row, so that of two simultaneous sign-ups only one counts as the first.
+    """
     if User.objects.exists():
         return False
     stored_setup_code()
@@ -88,7 +91,7 @@ def _digest(code: str) -> str:
 
 @writing()
 def new_signup_link(*, host: User) -> str:
-    """The path at which one person can make an account, with no campaign's invite."""
+    """Make a one-use link at which someone can sign up without an invite, and return its path."""
     code = secrets.token_urlsafe(18)
     SignupLink.objects.filter(expires__lte=timezone.now()).delete()
     SignupLink.objects.create(host=host, digest=_digest(code), expires=timezone.now() + LINK_LASTS)

@@ -1,7 +1,7 @@
-"""Letting a browser in again when the reply that logged it in was lost.
+"""Logging a browser in again when the reply that first logged it in was lost.
 
-An invite or a code has been spent by then, and there is no password to go by. So the account keeps a mark of the
-browser that spent it. The mark is made from the browser's CSRF cookie, which is replaced when a login does arrive.
+By then its invite or code is used up, and the account has no password. So the account stores a mark of the browser that
+used it. The mark is a hash of the browser's CSRF cookie, which is replaced once a login does arrive.
 """
 
 from datetime import timedelta
@@ -17,7 +17,7 @@ REPEATS_FOR = timedelta(hours=1)
 
 
 def arrival_mark(request: HttpRequest, code: str) -> str:
-    """The same for each time that this browser sends this code. It is empty for a browser without cookies."""
+    """A hash that identifies this browser using this code, or "" for a browser without cookies."""
     browser = request.COOKIES.get(settings.CSRF_COOKIE_NAME)
     return salted_hmac("arrival", f"{browser} {code}", algorithm="sha256").hexdigest() if browser else ""
 

@@ -120,7 +120,7 @@ def _whose(request: HttpRequest, typed: str) -> User:
 
 @never_cache
 def log_in_with_code(request: HttpRequest, code: str = "") -> HttpResponse:
-    """Chat apps fetch a link to preview it, so opening one only fills in the form, and tells nothing of the code."""
+    """Log in with a code. A GET only fills in the form and does not check the code, since chat apps preview links."""
     form, status = CodeForm(request.POST if request.method == "POST" else None, initial={"code": code}), 400
     if form.is_valid():
         try:

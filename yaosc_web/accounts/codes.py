@@ -18,7 +18,7 @@ from yaosc_web.accounts.passwords import end_other_logins, lock_account
 from yaosc_web.hosting import allowances
 from yaosc_web.hosting.throttles import client_address
 
-# None of these is easily taken for another. Ten of them make 800 million million codes.
+# These leave out the characters that look alike. Ten of them make 800 million million codes.
 LETTERS, CODE_LENGTH = "ABCDEFGHJKMNPQRSTUVWXYZ23456789", 10
 MINUTES = 15
 WRONG_TRIES, PAUSE = 10, timedelta(minutes=10)
@@ -35,7 +35,7 @@ def live_code(user_id: int, *, gm_id: int | None = None) -> LoginCode | None:
 
 
 def _make(user: User, gm_id: int | None = None) -> tuple[LoginCode, bool]:
-    """Returns the code, and whether it is new. Asking again renews the same one, so a double tap shows no dead code."""
+    """Make a code, or renew the live one so that a double tap shows no dead code. Returns it, and whether it is new."""
     user.login_codes.filter(expires__lte=timezone.now()).delete()
     expires = {"expires": timezone.now() + timedelta(minutes=MINUTES)}
     new = {**expires, "code": get_random_string(CODE_LENGTH, LETTERS)}
@@ -49,7 +49,7 @@ def make_device_code(*, user: User) -> LoginCode:
 
 
 def may_be_let_back_in(member: Member) -> bool:
-    """Only if the account opens nothing that the campaign's GMs do not see already."""
+    """Whether a GM may make a login code for this member: only if their account opens nothing that GMs cannot see."""
     user = member.user
     if user.has_usable_password() or user.is_host or member.role != "player":
         return False
@@ -74,13 +74,16 @@ def make_gms_code(writer: Writer, *, member_id: int) -> LoginCode:
 
 
 def require_not_maker(typed: str, user_id: int) -> None:
-    """A GM who taps the link that they have just sent would spend it, and log out both the player and themselves."""
+    """Refuse a code that this user made as a GM.
+
+    A GM who taps the link that they have just sent would use it up, and log out both the player and themselves.
+    """
     if LoginCode.objects.filter(code=plain_code(typed), gm=user_id).exists():
         raise ValidationError("You made this code for a player, to use on their device. To lend them yours, log out.")
 
 
 def _spend(code: LoginCode) -> User:
-    """Locks the account and returns it as it is now. Of two who send one code, only the first gets past this."""
+    """Lock the account, delete the code, and return the user. Of two requests with one code, the second is refused."""
     user = User.objects.select_for_update(no_key=True).filter(pk=code.user_id, is_active=True).first()
     if user is None or not LoginCode.objects.filter(pk=code.pk).delete()[0]:
         raise ValidationError(WRONG_CODE)
@@ -88,7 +91,7 @@ def _spend(code: LoginCode) -> User:
 
 
 def _come_back(code: LoginCode) -> User:
-    """Whether a GM's code may still be used is decided here, under the locks of the campaign and of the account."""
+    """Use a GM's code. With the campaign and the account locked, it checks again that the GM may let this player in."""
     member = Member.objects.filter(user=code.user_id).first()
     if member is None:
         raise ValidationError(WRONG_CODE)
@@ -114,7 +117,7 @@ def use_code(typed: str, *, mark: str = "") -> User:
 
 
 def count_try(request: HttpRequest) -> None:
-    """Raises `Exhausted` once an address has sent too many wrong codes. A try counts until it is forgiven."""
+    """Count a try at a code against the address, until `forgive_try`. Raises `Exhausted` after too many wrong ones."""
     granted, until = allowances.take(f"login codes {client_address(request)}", limit=WRONG_TRIES, period=PAUSE)
     if not granted:
         raise allowances.Exhausted(until, "wrong codes")

@@ -50,7 +50,7 @@ class LoginForm(auth_forms.AuthenticationForm):
 class SignupForm(auth_forms.UserCreationForm):
     password1 = password_field("Password", new=True, help_text=PASSWORD_ADVICE)
     password2 = password_field("Password again", new=True)
-    # The host's link carries one, which nobody need see.
+    # The code in a host's sign-up link. It is shown as a field only when the set-up code is needed.
     code = forms.CharField(widget=forms.HiddenInput, required=False)
     field_order = ["code"]
 
@@ -102,7 +102,7 @@ class NewPasswordForm(forms.Form):
 
 
 class ConfirmedForm(forms.Form):
-    """For what someone who finds an unlocked phone must not be able to do."""
+    """A form that asks for the password again, so that someone who finds an unlocked phone cannot use it."""
 
     password = password_field("Your password")
 
@@ -118,7 +118,7 @@ class ConfirmedForm(forms.Form):
 
 
 class DeletionForm(forms.Form):
-    """For someone who has no password to confirm it with."""
+    """Confirms the deletion of an account that has no password."""
 
     word = forms.CharField(label="Type “delete” to confirm", widget=forms.TextInput({"autocomplete": "off"}))
 

@@ -90,7 +90,7 @@ def _let_in(request: HttpRequest, user: User, campaign_id: int, greeting: str) -
 
 
 def _sign_up_and_join(request: HttpRequest, invite: Invite, form: NewcomerForm) -> HttpResponse | None:
-    """The way on to the campaign, or None if the form has been given complaints."""
+    """Make the account and join. Returns the redirect to the campaign, or None if the form now has errors."""
     throttle_address(request, "sign-up", per_minute=SIGNUPS_A_MINUTE)
     if not form.is_valid():
         return None
@@ -155,5 +155,5 @@ def _with_account(request: HttpRequest, code: str) -> HttpResponse:
 
 @never_cache
 def join(request: HttpRequest, code: str) -> HttpResponse:
-    """Chat apps fetch a link to preview it, so only a POST changes anything."""
+    """An invite's page. Only a POST changes anything, since chat apps fetch a link to preview it."""
     return _with_account(request, code) if request.user.is_authenticated else _as_newcomer(request, code)

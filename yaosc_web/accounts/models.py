@@ -14,7 +14,7 @@ class User(AbstractUser):
     username_key = models.CharField(max_length=450, editable=False)
     # Releases up to 1.1.0 let "Émile" and "émile" be two accounts. Those are numbered here, and all others are 0.
     twin = models.IntegerField(default=0, editable=False)
-    # For the browser that last came in by an invite or a code. See `arrivals.py`.
+    # The mark of the browser that last logged in by an invite or a code. See `arrivals.py`.
     arrival = models.CharField(max_length=64, blank=True, db_index=True, editable=False)
     # Set, with `is_active` off, while the account is being deleted.
     deletion_started = models.DateTimeField(null=True, db_index=True, editable=False)
@@ -43,7 +43,7 @@ class Token(models.Model):
 
 
 class LoginCode(models.Model):
-    """It logs one browser in as `user`. It is kept as it is, so that it can be shown for the minutes that it lasts."""
+    """A short code that logs one browser in as `user`. It is not hashed, so that it can be shown while it lasts."""
 
     user = models.ForeignKey(User, on_delete=models.CASCADE, related_name="login_codes")
     # Who made it, unless that was the user. Only a GM's code ends the user's other logins.
@@ -53,7 +53,7 @@ class LoginCode(models.Model):
 
 
 class SignupLink(models.Model):
-    """The host's leave for one person to make an account. Only its hash is kept."""
+    """A link from the host with which one person can make an account. Only its hash is kept."""
 
     host = models.ForeignKey(User, on_delete=models.CASCADE, related_name="signup_links")
     digest = models.CharField(max_length=64, unique=True)

@@ -31,9 +31,10 @@ def _new_account(name: str, mark: str) -> User:
 
 
 def join_as_newcomer(*, code: str, name: str, character: Values | None, mark: str = "") -> User:
-    """Returns the new account, which has no password. `character` is as for `create_character`.
+    """Make an account with no password, join the invite's campaign, and return the user.
 
-    `mark` is the browser's, from `arrival_mark`. A browser that has joined with this invite already is refused.
+    `character` is as for `create_character`. `mark` is the browser's, from `arrival_mark`: a browser that has already
+    joined with this invite is refused.
     """
     with writing():
         invite = locked_invite(code)

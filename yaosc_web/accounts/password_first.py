@@ -18,7 +18,10 @@ def lacks_password(request: HttpRequest) -> bool:
 
 
 def password_first(purpose: str, *, then: str = "") -> Callable[[PageView], PageView]:
-    """`purpose` ends the sentence "You need a password to…". `then` names the page to go on to, if not this one."""
+    """Decorate a view that needs a password, sending anyone without one to set it first.
+
+    `purpose` ends the sentence "You need a password to…". `then` names the page to go on to, if not this one.
+    """
 
     def decorate(view: PageView) -> PageView:
         @wraps(view)

@@ -1,4 +1,4 @@
-"""Checking passwords at a pace that defeats guessing, and replacing them."""
+"""Checking passwords, with limits on guessing, and replacing them."""
 
 from collections.abc import Callable
 from datetime import timedelta
@@ -22,11 +22,11 @@ from yaosc_web.hosting import allowances
 from yaosc_web.hosting.throttles import client_address
 
 MAX_PASSWORD_LENGTH = 256
-# From the apps above this one: other ways in, which a new password closes.
+# Hooks by which higher packages revoke their own ways into an account when its password changes.
 MORE_TO_REVOKE: list[Callable[[User], None]] = []
 TRIES_FOR_A_NAME = 8
 TRIES_FOR_AN_ADDRESS = 100
-# Right ones too, since each takes a third of a second to hash.
+# This limit counts right passwords too, since each takes a third of a second to hash.
 CHECKS_FOR_AN_ADDRESS = 200
 PAUSE = timedelta(minutes=10)
 
@@ -69,7 +69,10 @@ def lock_account(user: User, *, or_password: str = "") -> None:
 
 
 def _replace_password(user: User, new_hash: str) -> None:
-    """Ends every login, stream and notification, which are bound to the hash, and closes the other ways in."""
+    """Store a new hash, and delete the account's tokens, codes and links.
+
+    That also ends every login, stream and notification, since they are bound to the hash.
+    """
     user.password, user.last_login, user.arrival = new_hash, timezone.now(), ""
     user.save(update_fields=["password", "last_login", "arrival"])
     user.tokens.all().delete()
@@ -80,7 +83,7 @@ def _replace_password(user: User, new_hash: str) -> None:
 
 
 def set_password(*, user: User, password: str) -> None:
-    """Also closes every other way in, since whoever could log in before may have opened one."""
+    """Set a password, and close every other way into the account, which whoever could log in before may have opened."""
     # The two halves of a double tap must store the same hash, or the slower would end the other's login.
     salt = salted_hmac("password salt", user.password, algorithm="sha256").hexdigest()[:32]
     new_hash = make_password(password, salt)
@@ -97,6 +100,6 @@ def end_other_logins(user: User) -> None:
 
 
 def reset_path(user: User) -> str:
-    """Where to choose a new password. It stops working once the password changes or the user logs in."""
+    """The path at which a user chooses a new password. It stops working once the password changes or they log in."""
     user_id = urlsafe_base64_encode(str(user.pk).encode())
     return reverse("password_reset_confirm", args=[user_id, default_token_generator.make_token(user)])

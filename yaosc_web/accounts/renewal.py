@@ -1,4 +1,4 @@
-"""A login lasts for a year from the last visit, and not from the day on which it was made."""
+"""Renewing sessions, so that a login lasts for a year from the last visit."""
 
 from typing import Any
 
@@ -24,7 +24,7 @@ def note_login(request: HttpRequest, **kwargs: Any) -> None:
 
 class RenewalMiddleware(MiddlewareMixin):
     def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
-        """The day's first page changes the session. Django then saves it, and sends its cookie, with a new expiry."""
+        """Touch the session on the day's first page, so that Django saves it and sends its cookie with a new expiry."""
         session = request.session
         is_page = request.method == "GET" and response.status_code == 200 and not from_script(request)
         if is_page and session.accessed and SESSION_KEY in session and session.get(RENEWED) != _today():

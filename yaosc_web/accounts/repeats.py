@@ -1,8 +1,8 @@
-"""The second half of a double tap on a form that logs someone in.
+"""Handling the second request of a double tap on a form that logs someone in.
 
-The browser drops the first tap's reply, perhaps with the new cookies in it, and shows the second's. By then the name is
-taken, the link is spent or the old password is wrong. So a form that fails is looked at again: if it holds the name and
-password of an account that has only just got them, it is worth what the login form would be.
+The browser drops the first reply, perhaps with the new cookies in it, and shows the second. By then the name is taken,
+the link is used up or the old password is wrong. So if a failed form holds the name and password of an account that has
+only just got them, it is treated as a login.
 """
 
 import unicodedata

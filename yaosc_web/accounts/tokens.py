@@ -20,7 +20,7 @@ def _digest(text: str) -> str:
 
 
 def _secret(token: Token, key: str) -> str:
-    # The time of making keeps a revoked token dead even if its key is sent again.
+    # The secret depends on when the token was made, so repeating its key does not bring back a revoked one.
     seed = f"{token.user_id} {token.created.timestamp()} {key}"
     return PREFIX + salted_hmac("API token", seed, algorithm="sha256").hexdigest()
 

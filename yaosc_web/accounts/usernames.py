@@ -9,7 +9,7 @@ from yaosc_web.accounts.models import User
 
 
 def stored_username(typed: str) -> str:
-    """The username that is meant. Letter case counts only where two old accounts differ by nothing else."""
+    """The stored username that matches what was typed. Case matters only between two old accounts that differ in it."""
     typed = NOT_TEXT.sub("?", typed)
     alike = list(User.objects.filter(username_key=name_key(typed)).values_list("username", flat=True))
     return alike[0] if len(alike) == 1 else unicodedata.normalize("NFKC", typed.strip())

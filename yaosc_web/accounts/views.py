@@ -34,7 +34,10 @@ FORMS_THAT_LOG_IN = ("login", "signup", "password_reset_confirm")
 
 
 def stale_or_repeated_form(request: HttpRequest, reason: str = "") -> HttpResponse:
-    """Logging in renews the CSRF token, so a second tap may bring the new cookies with the old page's token."""
+    """The view for a failed CSRF check. It lets through the second request of a double tap that has logged in.
+
+    Logging in renews the CSRF token, so that request may bring the new cookies with the old page's token.
+    """
     match, user = request.resolver_match, request.user
     if match and match.url_name in FORMS_THAT_LOG_IN and user.is_authenticated:
         typed = request.POST.get("username", "").strip()

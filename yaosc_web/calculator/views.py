@@ -15,7 +15,7 @@ CALCULATIONS_A_MINUTE = 60
 
 
 def count_calculation(request: HttpRequest) -> None:
-    """The page and the API draw on one allowance."""
+    """Count a calculation against the visitor's rate limit, which the page and the API share."""
     throttle_address(request, "calculator", per_minute=CALCULATIONS_A_MINUTE)
 
 

@@ -49,7 +49,7 @@ def find_account(username: str) -> User:
 
 
 def set_host(*, user: User, is_host: bool) -> None:
-    """For the command line, where whoever asks has the server itself."""
+    """Make a user a host, or not. It checks no rights, since only the command line calls it."""
     if is_host and not user.has_usable_password():
         raise ValidationError(f"A host needs a password, and {user.username} has none. They set one under Account.")
     user.is_host = is_host

@@ -70,7 +70,10 @@ def https(request: HttpRequest) -> Finding:
 
 
 def visitor(request: HttpRequest) -> Finding:
-    """If every visitor seems to have the proxy's address, one stranger's wrong passwords pause everyone."""
+    """Check that the server sees the visitor's own address, and not the proxy's.
+
+    If all visitors share one address, one stranger's wrong passwords pause everyone.
+    """
     seen, header = request.META["REMOTE_ADDR"], settings.CLIENT_IP_HEADER
     if not settings.BEHIND_TLS_PROXY:
         return Finding("fine", f"The server sees you as {seen}.")
@@ -151,7 +154,7 @@ def sign_up() -> Finding:
 
 
 def findings(request: HttpRequest) -> list[tuple[str, str, Finding]]:
-    """Each with its id on the page, and its title."""
+    """Run every check. Each result comes with its id on the page and its title."""
     debugging = Finding("fault", "It is on, and shows secrets to any visitor.", "Remove YAOSC_DEBUG and restart.")
     return [
         *([("debug", "Debug mode", debugging)] if settings.DEBUG else []),

@@ -52,7 +52,7 @@ class PasswordLinkForm(ConfirmedForm):
 
 
 def for_the_host(view: Any) -> PageView:
-    """Hands the view its host. To anyone else there is nothing at its address."""
+    """Decorate a view of the host's page: it passes the host, and gives anyone else 404."""
 
     @logged_in
     @wraps(view)
@@ -132,7 +132,10 @@ def back_up_now(request: HttpRequest, host: User) -> HttpResponse:
 
 
 def _quoted(path: Path) -> str:
-    """For a command line. Every system's shell takes double quotes, and macOS's data folder has a space in it."""
+    """Quote a path for a command line.
+
+    Every system's shell takes double quotes, and macOS's data folder has a space.
+    """
     return f'"{path}"' if " " in str(path) else str(path)
 
 

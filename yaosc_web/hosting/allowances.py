@@ -1,4 +1,4 @@
-"""Limits that hold across every copy of the server, counted in the database."""
+"""Rate limits that hold across every copy of the server, counted in the database."""
 
 import hashlib
 import math
@@ -31,7 +31,7 @@ class Exhausted(Exception):
 
 
 def _key(name: str) -> str:
-    # A name may hold an address, or a password typed into the wrong box.
+    # Names are hashed, since one may hold an address, or a password typed into the wrong box.
     return hashlib.sha256(name.encode(errors="replace")).hexdigest()
 
 

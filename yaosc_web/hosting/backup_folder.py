@@ -79,7 +79,7 @@ def room_needed() -> int:
 
 @contextmanager
 def in_sole_charge(*, wait: float) -> Iterator[None]:
-    """Keeps out every other thread, and every other server that shares the folder. Waits so many seconds for it."""
+    """Hold the lock on the backups' folder, against other threads and servers. Waits up to `wait` seconds for it."""
     try:
         lock = FileLock(settings.DATA_DIR / "backups.lock", mode=0o600).acquire(timeout=wait)
     except Timeout:
@@ -89,9 +89,9 @@ def in_sole_charge(*, wait: float) -> Iterator[None]:
 
 
 def add(label: str, *, expendable: Sequence[Backup] = ()) -> Path:
-    """Makes a backup, while `in_sole_charge`. If deleting the first few `expendable` ones makes room, they go."""
+    """Make a backup. If the disk is short of room, delete the first few `expendable` ones. Hold the folder's lock."""
     workspace = private_folder(folder()) / ".unfinished"
-    # A server that was stopped in the middle of one has left it here.
+    # Clear what a server that was stopped in the middle of a backup has left.
     shutil.rmtree(workspace, ignore_errors=True)
     _make_room(expendable)
     destination = dated_file(label)

@@ -1,4 +1,4 @@
-"""A backup is one SQLite file, whichever database it came from. So any later release can migrate it and read it."""
+"""Making a backup. It is one SQLite file, whichever database it came from, so any later release can migrate it."""
 
 import os
 import sqlite3
@@ -42,7 +42,7 @@ def put_in_place(file: Path, destination: Path) -> None:
 
 
 def copy_sqlite(source: Path, target: Path) -> None:
-    """One moment's state of a database that may be in use, its write-ahead log included, as a single file."""
+    """Copy a SQLite database, which may be in use, into one consistent file that includes its write-ahead log."""
     with (
         closing(sqlite3.connect(f"{source.resolve().as_uri()}?mode=ro", uri=True, timeout=20)) as original,
         closing(sqlite3.connect(target)) as copy,
@@ -84,7 +84,7 @@ def _copy_postgresql(file: Path) -> None:
 
 
 def known_migrations(database: BaseDatabaseWrapper) -> set[tuple[str, str]]:
-    """The migrations that a database has had. It is refused if a newer release has been at it."""
+    """The migrations applied to a database. Raises `CommandError` if any is from a newer release."""
     loader = MigrationExecutor(database).loader
     if unknown := sorted(loader.applied_migrations.keys() - loader.graph.nodes.keys()):
         raise CommandError(f"This data is from a newer release (it has {'.'.join(unknown[-1])}). Upgrade first.")

@@ -28,7 +28,10 @@ def checkpoint() -> None:
 
 @contextmanager
 def checkpointing() -> Iterator[None]:
-    """A command that soon ends needs none: the last connection to close checkpoints, under an exclusive lock."""
+    """Checkpoint every few seconds, on a thread, while the block runs.
+
+    A short command does not need this: the last connection to close checkpoints, under an exclusive lock.
+    """
     stopping = threading.Event()
 
     def run() -> None:

@@ -6,7 +6,7 @@ from django.db import DatabaseError
 
 
 class HostCommand(BaseCommand):
-    """A command for whoever runs the server, who wants a sentence and not a traceback when something is amiss."""
+    """A management command that reports the usual failures as a sentence, and not as a traceback."""
 
     def execute(self, *args: Any, **options: Any) -> str | None:
         try:

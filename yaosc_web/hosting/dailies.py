@@ -24,13 +24,13 @@ BETWEEN_LOOKS, AFTER_A_FAULT = 10, 900
 
 
 def _so_far(*labels: str) -> list[Backup]:
-    """Newest first, without any that a wrong clock has dated in the future."""
+    """The backups with these labels, newest first, without any that a wrong clock has dated in the future."""
     today = timezone.now().date()
     return [each for each in backup_folder.listed(*labels) if each.made.date() <= today]
 
 
 def _is_due() -> bool:
-    """It goes by the folder and the date, so a computer that has slept or been off catches up at once."""
+    """Whether today's backup is missing. It looks in the folder, so a computer that was off catches up at once."""
     if any(each.made.date() == timezone.now().date() for each in _so_far(DAILY)):
         return False
     # Backups of an empty site would push out the ones that could bring it back.
@@ -38,7 +38,10 @@ def _is_due() -> bool:
 
 
 def _thin_out() -> None:
-    """An old daily becomes a weekly, or goes. They are counted and not aged, so a long pause wipes out none."""
+    """Turn each surplus daily backup into a weekly one, or delete it, and delete the surplus weeklies.
+
+    It goes by their number and not their age, so a long pause deletes none.
+    """
     for daily in reversed(_so_far(DAILY)[DAILIES_KEPT:]):
         if all(daily.made.date() - weekly.made.date() >= WEEK for weekly in _so_far(WEEKLY)):
             daily.file.rename(daily.file.with_name(daily.file.name.replace(DAILY, WEEKLY)))
@@ -54,7 +57,7 @@ def back_up_if_due() -> None:
     with backup_folder.in_sole_charge(wait=AFTER_A_FAULT):
         # Another server that shares the folder may have made it meanwhile.
         if _is_due():
-            # On a small disk the oldest give way, but never the last one.
+            # On a small disk the oldest backups are deleted to make room, but never the newest.
             backup_folder.add(DAILY, expendable=_so_far(DAILY, WEEKLY)[:0:-1])
             _thin_out()
 

@@ -19,21 +19,21 @@ SQLITE = "django.db.backends.sqlite3"
 POSTGRESQL = "django.db.backends.postgresql"
 SQLITE_PRAGMAS = {
     "journal_mode": "WAL",
-    # These two keep a roll in a power cut. Without the second, macOS leaves it in the drive's cache.
+    # These two make a commit survive a power cut. Without the second, macOS leaves it in the drive's cache.
     "synchronous": "FULL",
     "fullfsync": "ON",
     # `checkpoints.py` says why, and does it instead.
     "wal_autocheckpoint": "0",
     # In KB, for each of sixteen connections. Any write empties all the others' caches anyway.
     "cache_size": "-512",
-    # A log that an import has swollen gives its room back.
+    # Shrink the write-ahead log again after an import has made it grow.
     "journal_size_limit": str(16 * 2**20),
 }
 MAIL_PORTS = {"smtp": 25, "smtp+tls": 587, "smtp+ssl": 465, "smtps": 465}
 
 
 def text(name: str) -> str:
-    """The value as it was set. django-environ would take one that begins with `$` for another variable's name."""
+    """Read an environment variable literally. django-environ would expand a value that begins with `$`."""
     return os.environ.get(name, "")
 
 
@@ -127,7 +127,7 @@ def discord_key(typed: str, *, site: str) -> bytes:
 
 
 def _check_sqlite_version() -> None:
-    """Django accepts an older SQLite, but there it cannot learn the ids of rows that are saved together."""
+    """Refuse SQLite before 3.35. Django accepts it, but cannot then learn the ids of rows that are saved together."""
     if sqlite3.sqlite_version_info < (3, 35):
         raise ImproperlyConfigured(
             f"This Python has SQLite {'.'.join(map(str, sqlite3.sqlite_version_info))}, and 3.35 or later is needed. "

@@ -29,7 +29,7 @@ def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
-    """The same words for what does not exist and for what is secret."""
+    """The 404 page, which is the same for what does not exist and for what is secret."""
     return _reply(request, 404, "Nothing here", "There is nothing at this address, or it is no longer open to you.")
 
 
@@ -41,7 +41,7 @@ def stale_form(request: HttpRequest) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    """Rendered without the request, whose user may be the very thing that cannot be loaded."""
+    """The 500 page. It is rendered without the request, since loading its user may be what failed."""
     detail = "The server made a mistake. It is safe to try again: nothing is ever half done, or done twice."
     if request.path.startswith("/api/"):
         return JsonResponse({"detail": detail}, status=500)

@@ -15,9 +15,10 @@ MEGABYTE = 1024 * 1024
 # The form around an uploaded file does not count against the file.
 UPLOAD_WRAPPING = 16 * 1024
 CAMPAIGN_IMPORT_PATHS = ("/campaigns/import/", "/api/v1/campaigns/import/")
-# Keys in the environ by which the server has a request refused. It has no room for it, for so many seconds:
+# Keys in the WSGI environ by which the server asks Django to refuse a request. With this one, it is too busy, and the
+# value is the seconds to wait.
 RETRY_AFTER = "yaosc.retry_after"
-# It could not write the body to disk, because of this error:
+# With this one, it could not write the body to disk, and the value is the error.
 NOT_KEPT = "yaosc.not_kept"
 
 

@@ -16,7 +16,7 @@ SECRETS = re.compile(
 
 
 class SecretFreeFormatter(logging.Formatter):
-    """Works on the finished text, since a secret may sit in a traceback as well as in the message."""
+    """Hides secrets in the formatted text, since one may be in a traceback as well as in the message."""
 
     def format(self, record: logging.LogRecord) -> str:
         return SECRETS.sub(r"\g<place>\g<invite>[hidden]", super().format(record))

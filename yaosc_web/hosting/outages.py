@@ -62,7 +62,10 @@ class OutageMiddleware(MiddlewareMixin):
 
 class SessionMiddleware(middleware.SessionMiddleware):
     def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
-        """A page that has shown a long message takes it out of the session. That can wait."""
+        """Save a page's session only if the database is free at once.
+
+        The change is usually that a message has been shown, which is no reason to hold up or fail the page.
+        """
         if request.method == "GET" and response.status_code == 200 and request.session.modified:
             with suppress(OperationalError), writing(hurried=True):
                 super().process_response(request, response)

@@ -12,7 +12,10 @@ Network = IPv4Network | IPv6Network
 
 
 def networks(setting: str) -> list[Network]:
-    """A host name is refused, since its address may change while the server runs."""
+    """Parse the setting of trusted proxies.
+
+    A host name is refused, since its address may change while the server runs.
+    """
     entries = ["0.0.0.0/0", "::/0"] if setting.strip() == "*" else setting.replace(",", " ").split()
     try:
         return [ip_network(entry, strict=False) for entry in entries]
@@ -32,7 +35,7 @@ def header_name(setting: str) -> str:
 
 
 def trusted_at(listening: str, chosen: Sequence[Network]) -> Sequence[Network]:
-    """Whom a server at this address believes. Unless the host has chosen, that is a proxy on the same computer."""
+    """The proxies that a server listening at this address trusts. By default, that is one on the same computer."""
     version = ip_address(listening).version
     if chosen and listening != "::" and all(network.version != version for network in chosen):
         raise ImproperlyConfigured(
@@ -66,7 +69,7 @@ class TrustedProxy:
         if not _is_among(environ["REMOTE_ADDR"], self.networks):
             return
         forwarded = environ.get("HTTP_" + self.header.upper().replace("-", "_"), "")
-        # Only the last entry is the proxy's own word.
+        # Only the last entry was added by the proxy. The visitor can forge the others.
         if visitor := forwarded.rpartition(",")[2].strip():
             environ["REMOTE_ADDR"] = without_port(visitor)
         if environ.get("HTTP_X_FORWARDED_PROTO", "").lower() == "http":

@@ -32,7 +32,7 @@ def refuse(
         # Rendered without the request, so that it needs neither a session nor the database.
         page = render_to_string("error.html", {"heading": HEADINGS.get(status), "detail": detail, **page_words})
         response = HttpResponse(page, status=status)
-    # By this the service worker tells the site's own 503, which says what is wrong, from a proxy's.
+    # This header lets the service worker tell the site's own 503, which says what is wrong, from a proxy's.
     response["Refusal-Code"] = code
     if retry_after:
         response["Retry-After"] = str(retry_after)

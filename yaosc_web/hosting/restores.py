@@ -22,7 +22,7 @@ IN_USE = "The database is in use. Stop the server, then restore. Nothing was cha
 
 
 def restore(source: Path, *, replace: bool) -> Path | None:
-    """Returns where the present data went, if there was any. The backup itself is only read."""
+    """Restore a backup, and return where the present data was saved, if there was any. The backup is only read."""
     live = Path(connection.settings_dict["NAME"]) if connection.vendor == "sqlite" else None
     with scratch_file(live.parent if live else settings.DATA_DIR) as file:
         _check_and_upgrade(source, file)
@@ -91,7 +91,10 @@ def _replace_sqlite(live: Path, file: Path, replace: bool) -> Path | None:
 
 
 def _refuse_if_open(live: Path) -> None:
-    """A running server would go on writing to the file that was moved away. Even an idle one keeps it open."""
+    """Refuse if a server has the SQLite file open, even an idle one.
+
+    It would go on writing to the file that was moved.
+    """
     try:
         with closing(sqlite3.connect(live, timeout=1)) as database:
             database.executescript("PRAGMA locking_mode=EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT")
@@ -101,7 +104,10 @@ def _refuse_if_open(live: Path) -> None:
 
 
 def _refuse_if_connected() -> None:
-    """Even an idle server keeps a connection. One that starts from now on waits for the upgrade lock."""
+    """Refuse if a server is connected to PostgreSQL, even an idle one.
+
+    One that starts later waits for the upgrade lock.
+    """
     with connection.cursor() as cursor:
         # PostgreSQL's own workers have no user.
         cursor.execute(

@@ -30,7 +30,7 @@ def sqlite_file(file: Path) -> Iterator[BaseDatabaseWrapper]:
 
 
 def data_models(apps: Apps) -> list[type[Model]]:
-    """Every table but the server's own: its counters are worthless later, and its key should not travel."""
+    """The models that a backup holds: all but `hosting`'s, whose counters go stale and whose key must not be copied."""
     return [
         model
         for model in apps.get_models(include_auto_created=True)

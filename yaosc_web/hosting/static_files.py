@@ -2,9 +2,9 @@ from whitenoise.storage import CompressedManifestStaticFilesStorage
 
 
 class Storage(CompressedManifestStaticFilesStorage):
-    """`serve` collects the files, compressed and named after their contents, so that browsers may keep them for ever.
+    """Static files under hashed names, which browsers may cache for ever.
 
-    Until it has, as in the tests, a file goes by its own name and is served from where it lies.
+    `serve` collects and compresses them. Until it has, as in the tests, a file is served under its own name.
     """
 
     def stored_name(self, name: str) -> str:

@@ -22,7 +22,7 @@ ADVISORY_LOCK = int.from_bytes(b"yaosc")
 
 @contextmanager
 def upgrade_lock() -> Iterator[None]:
-    """Held by one process at a time, among all that use this database, and let go if that process dies."""
+    """A lock among all the processes that use this database. It is released if its holder dies."""
     if connection.vendor == "sqlite":
         file = Path(connection.settings_dict["NAME"])
         try:
@@ -63,7 +63,10 @@ def _save_once(label: str) -> Path:
 
 
 def _save_before_upgrade() -> str:
-    """Returns what to tell the host. No release would serve a half-migrated database, so its copy has another name."""
+    """Back up the database, and return what to tell the host.
+
+    A half-migrated one is saved under another label, since no release could serve it.
+    """
     if is_whole(known_migrations(connections["default"])):
         return f"Upgrading the database. It is saved as it was in {_save_once(BEFORE_UPGRADE)}"
     said = (

@@ -1,1 +1,1 @@
-"""Telling the table what happened, outside the site. Each way of doing so has a folder."""
+"""Telling a campaign's members what happened, outside the site. Each channel has a folder."""

@@ -47,7 +47,7 @@ def answer(writer: Writer, *, request_id: int, text: str, project_id: int | None
 
 
 def answer_with_project(writer: Writer, *, request_id: int, text: str, values: Values) -> Project:
-    """The project is the character's own. Undoing the answer withdraws it."""
+    """Answer a request by making a project that is the character's own. Undoing the answer withdraws the project."""
     character = writer.rows.one(Character, find_request(writer.viewer, request_id).character_id)
     project = create_project(writer, values={**values, "participants": [character.pk]}, started_by=character)
     answer(writer, request_id=request_id, text=text, project_id=project.pk)

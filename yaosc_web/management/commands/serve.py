@@ -32,7 +32,8 @@ class Command(HostCommand):
 
     def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
         platforms.check_data_is_kept(settings.PLATFORM, settings.DATABASES["default"])
-        # Tried first, so that starting a new release beside a running one does not migrate under its feet.
+        # Check that the port is free first, so that a new release does not migrate the database of one that is still
+        # running.
         with network.listen(host, port) as trial:
             address = trial.getsockname()[0]
         trusted = proxies.trusted_at(address, settings.TRUSTED_PROXIES) if settings.BEHIND_TLS_PROXY else []
@@ -42,11 +43,11 @@ class Command(HostCommand):
         listener = network.listen(host, port)
         port = listener.getsockname()[1]
         server = Server(application, proxies.TrustedProxy(trusted, settings.CLIENT_IP_HEADER) if trusted else None)
-        # A roll gives up the interpreter at every query, and by default waits 5 ms to get it back from a busy thread.
+        # A roll releases the GIL at every query, and by default waits 5 ms to get it back from a busy thread.
         sys.setswitchinterval(0.001)
-        # What start-up loaded stays for good. Sweeping it for garbage would pause a request now and then.
+        # What start-up has loaded is never garbage. Scanning it would pause a request now and then.
         gc.freeze()
-        # A page makes thousands of objects and frees them itself. Looking for cycles every 700 only slows it.
+        # A page makes thousands of objects, which reference counting frees. Collecting after every 700 only slows it.
         gc.set_threshold(10_000, 2)
         signal.signal(signal.SIGTERM, lambda *_: sys.exit())
         self.announce(address, port)

@@ -18,7 +18,7 @@ NOT_AN_ADDRESS = (
 
 
 def update_webhook(writer: Writer, *, address: str = "", topics: Collection[str] | None = None) -> None:
-    """What is not given stays as it is."""
+    """Set the webhook's address, its topics, or both. What is not given stays as it is."""
     writer.viewer.require_gm()
     webhook = webhook_of(writer.viewer) or Webhook(campaign=writer.campaign, topics=list(USUAL_TOPICS))
     if address or webhook.pk is None:
@@ -45,7 +45,7 @@ def _point_at(webhook: Webhook, address: Address) -> None:
 
 
 def remove_webhook(writer: Writer) -> None:
-    """Whatever was waiting goes with it."""
+    """Delete the webhook, with any posts that were waiting."""
     writer.viewer.require_gm()
     if webhook := webhook_of(writer.viewer):
         writer.delete(webhook)
@@ -54,7 +54,10 @@ def remove_webhook(writer: Writer) -> None:
 
 
 def _hurried(writer: Writer) -> Webhook:
-    """The webhook, with our own pause after a failure cut short. One that Discord asked for still holds."""
+    """Return the webhook, having ended our own back-off so that it is tried at once.
+
+    Discord's rate limit still holds.
+    """
     writer.viewer.require_gm()
     webhook = webhook_of(writer.viewer)
     if webhook is None or webhook.stopped:

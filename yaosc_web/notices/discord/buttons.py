@@ -1,4 +1,4 @@
-"""The page's buttons as Discord's. Nothing is stored: a button's id says which one it was, and to whom it was shown."""
+"""The page's buttons as Discord components. Nothing is stored: a signed id names the button and who was shown it."""
 
 from dataclasses import dataclass, replace
 from typing import Any, Self
@@ -13,18 +13,18 @@ Component = dict[str, Any]
 ROW, BUTTON, SELECT = 1, 2, 3
 PRIMARY, SECONDARY, LINK = 1, 2, 5
 LONGEST_LABEL = 80
-# In place of an answer: the button opens a form, and does nothing yet.
+# The `answer` of a button that only opens a form.
 ASKS = "?"
 
 
 def mark(button: Button) -> str:
-    """It changes with the button's fields, and so with the terms that they agree to."""
+    """A button's fingerprint. It changes with the button's fields, and so with the terms that they agree to."""
     return fingerprint((button["url"], button.get("fields")))
 
 
 @dataclass(frozen=True)
 class Press:
-    """What a button does. With no `button`, it shows the character afresh."""
+    """The content of a Discord button's id. With no `button`, pressing it shows the character again."""
 
     # Both of their ids: here, and in Discord.
     person: str
@@ -42,7 +42,7 @@ class Press:
 
     @classmethod
     def read(cls, custom_id: str, person: str) -> Self | None:
-        """None unless it was shown to this person."""
+        """Parse a button's id. Returns None unless it was signed for this person."""
         try:
             character_id, shown, button, answer, _ = custom_id.split(":")
             press = cls(person, int(character_id), int(shown), button, answer)
@@ -57,7 +57,7 @@ class Press:
 
 
 def label(text: str) -> str:
-    """Discord shows a label as it is, with no Markdown."""
+    """Fit text to a button's label. It is not escaped, since Discord shows a label with no Markdown."""
     return clipped(" ".join(text.split()), LONGEST_LABEL)
 
 

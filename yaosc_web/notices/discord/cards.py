@@ -81,7 +81,10 @@ def _option_row(option: Option, press: Press) -> Component:
 
 
 def options_card(viewer: Viewer, press: Press, played: Sequence[Played], result: Sequence[str] = ()) -> DiscordCard:
-    """An option whose terms there is no room to state gets no button."""
+    """A character's card, with their first options.
+
+    An option gets a button only if there is room to state its terms.
+    """
     cards = {each["id"]: each for each in my_characters(viewer, most=MOST_OPTIONS)}
     view = cards[press.character_id]
     work = view.get("work")

@@ -13,7 +13,7 @@ from django.conf import settings
 from yaosc_web.notices.discord.rules import SUPPRESS_EMBEDS, Address
 
 TIMEOUT = httpx.Timeout(10, connect=5)
-# In seconds: when Discord says to wait and not for how long, and the most that is believed.
+# In seconds: the wait when Discord does not say how long, and the longest wait that is honoured.
 USUAL_WAIT, LONGEST_WAIT = 5.0, 24 * 3600.0
 
 # By Discord's error code. Its own words are never shown or kept, since they could repeat the address.
@@ -24,7 +24,7 @@ REJECTIONS = {
     200000: "The server's AutoMod blocked its words.",
     240000: "Discord judged a link in it to be harmful.",
 }
-# Of those, the ones that another message to the same channel may escape.
+# Of those, the ones that concern a message's content, so that another message may still go through.
 OBJECTIONS = (200000, 240000)
 
 
@@ -82,7 +82,7 @@ def _meaning(response: httpx.Response) -> DiscordAnswer:
 
 
 def _body(response: httpx.Response) -> dict[str, Any]:
-    """An error from the network in front of Discord is a page of HTML."""
+    """The reply's JSON object, or {}. An error from the network in front of Discord is a page of HTML."""
     try:
         body = response.json()
     except ValueError:

@@ -33,7 +33,7 @@ def to_mention(everyone: Viewer) -> list[str]:
 
 
 def _opening(everyone: Viewer, advances: Sequence[Entry]) -> str:
-    """As one advance would be worded. Who gained the time is said only if it holds for them all."""
+    """The digest's first line, worded as one advance. It says who gained the time only if that is the same for all."""
     last, data = with_casts(advances)[-1], [Advanced.of(each) for each in advances]
     if last.today > everyone.campaign.today:
         # An earlier advance has been undone since.
@@ -45,7 +45,7 @@ def _opening(everyone: Viewer, advances: Sequence[Entry]) -> str:
 
 
 def _what_came_of_it(everyone: Viewer, advances: Sequence[Entry]) -> list[str]:
-    """Research comes first, since a discovery is the last thing to leave out."""
+    """A line for each run of automatic rolls. Research comes first, so that a discovery is the last thing to be cut."""
     entries = set_off_by(everyone, [each.pk for each in advances])
     runs = summed_up(everyone, sorted(entries, key=lambda entry: entry.project_id is None), shown=0)
     return [f"- {plain(run['line'])}" for run in runs]
@@ -60,7 +60,7 @@ def _projects(everyone: Viewer) -> list[str]:
 
 
 def _party(everyone: Viewer) -> list[str]:
-    """Someone whose work is a secret is idle, as far as anyone may know."""
+    """Lines that say who has a roll ready and who is idle. A character whose work is a secret is listed as idle."""
     views = [busy_character(everyone, character) for character in party(everyone) if not character.away]
     lists = {
         "A roll is ready": [view["name"] for view in views if (work := view.get("work")) and work["ready"]],

@@ -33,12 +33,12 @@ from yaosc_web.notices.discord.signatures import is_signed_by_discord
 
 PING, COMMAND, COMPONENT = 1, 2, 3
 NEW_MESSAGE, UPDATE_MESSAGE = 4, 7
-# In seconds from the press, of the three that Discord allows. After the first, whatever was begun is rolled back.
+# Deadlines, in seconds from the press, within the three that Discord allows. Work that passes the first is rolled back.
 TO_ACT, TO_ANSWER = 2.0, 2.5
-# Receipts last longer, and they are what keeps a button from working twice.
+# This must be shorter than receipts are kept, since a receipt is what stops a button from working twice.
 BUTTONS_LAST = 24 * 3600
 BUSY = "The table is busy. Try that again: nothing is ever done twice."
-# They do the work, so that a request can answer without it.
+# The work runs on these threads, so that the request can answer in time even if the work is stuck.
 WORKERS = ThreadPoolExecutor(8, "discord-press")
 
 Snowflake = Annotated[str, msgspec.Meta(pattern=r"\A[0-9]{1,20}\Z")]
@@ -73,12 +73,12 @@ class Interaction(msgspec.Struct):
 
 
 def _age(snowflake: int) -> float:
-    """An id of Discord's begins with the milliseconds since 2015."""
+    """The age in seconds of a Discord id, whose high bits are the milliseconds since 2015."""
     return timezone.now().timestamp() - (snowflake >> 22) / 1000 - 1_420_070_400
 
 
 def _reply(card: DiscordCard, kind: int = NEW_MESSAGE) -> dict[str, Any]:
-    """An update keeps its message's flags."""
+    """The JSON reply that shows a card. An update sends no flags, since it keeps its message's."""
     content = "\n".join(rules.fitted(card.lines, rules.LONGEST_MESSAGE))
     data = {"content": content, "components": card.rows, "allowed_mentions": {"parse": []}}
     flags = {"flags": rules.EPHEMERAL | rules.SUPPRESS_EMBEDS} if kind == NEW_MESSAGE else {}
@@ -155,7 +155,10 @@ def _answer(request: HttpRequest, asked: Interaction, person: Person, ends: floa
 
 
 def _answer_in_time(request: HttpRequest, asked: Interaction, person: Person) -> dict[str, Any]:
-    """The time counts from the press, since the request may already have waited for one of the server's threads."""
+    """Answer within Discord's deadline, or say that the site is busy.
+
+    The time counts from the press, since the request may already have waited for one of the server's threads.
+    """
     late = max(_age(int(asked.id)), 0)
     ends = timezone.now().timestamp() + TO_ACT - late
 

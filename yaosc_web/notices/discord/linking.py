@@ -41,7 +41,7 @@ def linked_user(discord_id: str) -> User | None:
 
 @writing()
 def make_code(user: User) -> None:
-    """Asking twice gives the same code, so a double tap cannot show a dead one."""
+    """Make the user's linking code, or renew the live one, so that a double tap cannot show a dead code."""
     if not settings.DISCORD_PUBLIC_KEY:
         raise Refused("no_discord", "This server's host has not set up /downtime in Discord.")
     lock_account(user)
@@ -52,7 +52,7 @@ def make_code(user: User) -> None:
 
 
 def use_code(typed: str, *, discord_id: str, name: str) -> User:
-    """It takes the place of any link that either side had."""
+    """Link a Discord user to the account whose code they typed. This replaces any link that either had."""
     granted, until = allowances.take(f"discord codes {discord_id}", limit=GUESSES, period=GUESSING_PERIOD)
     if not granted:
         raise allowances.Exhausted(until, "codes")

@@ -40,7 +40,7 @@ def _line(viewer: Viewer, view: EntryInfo | None) -> str:
 
 
 def _digest(everyone: Viewer, webhook: Webhook) -> Message:
-    """Of every advance that is waiting, so that catching up makes one message."""
+    """The digest of all the advances that are waiting, so that catching up makes one message."""
     waiting = sendable().filter(webhook=webhook, entry__kind=Advanced.name, entry__voided_by=None, most_lines=None)
     posts = list(waiting.select_related("entry").order_by("entry_id")[:ADVANCES_IN_A_DIGEST])
     advances, mentions = list(dict.fromkeys(post.entry for post in posts if post.entry)), to_mention(everyone)
@@ -49,7 +49,7 @@ def _digest(everyone: Viewer, webhook: Webhook) -> Message:
 
 
 def next_message(webhook: Webhook) -> tuple[Message | None, list[int]]:
-    """With it come the ids of posts that have turned out not to be news."""
+    """The next message to send, if any, and the ids of the posts that turned out not to be news."""
     everyone = Viewer(webhook.campaign, None, False, Rows(webhook.campaign_id))
     posts = list(sendable().filter(webhook=webhook).order_by("pk")[:POSTS_READ_AT_ONCE])
     news = news_in(everyone, webhook, posts)

@@ -11,7 +11,7 @@ class Webhook(models.Model):
     EXPORTED = False
 
     campaign = models.OneToOneField(Campaign, models.CASCADE, related_name="webhook")
-    # The address without its host. Whoever has it can post to the channel, so no view ever holds it.
+    # The address without its host. Whoever has it can post to the channel, so no info ever holds it.
     path = models.CharField(max_length=300)
     thread = models.CharField(max_length=20, blank=True)
     topics = models.JSONField(default=list, blank=True)
@@ -23,7 +23,7 @@ class Webhook(models.Model):
     stopped = models.BooleanField(default=False)
     failed_tries = models.IntegerField(default=0)
 
-    # Nothing is sent before all three have passed: our pause after a failure, Discord's, and a server's turn.
+    # Nothing is sent before all three have passed: our back-off, Discord's rate limit, and a sending server's claim.
     retry_at = models.DateTimeField(default=timezone.now)
     limited_until = models.DateTimeField(default=timezone.now)
     claimed_until = models.DateTimeField(default=timezone.now)
@@ -40,7 +40,8 @@ class Post(models.Model):
     # It was given up on, and is kept to show the GM, with the reason.
     failed = models.BooleanField(default=False)
     failure = models.CharField(max_length=200, blank=True)
-    # Set once Discord has objected to the words of a message that held it. The next try is a shorter one.
+    # Set when Discord rejects the content of a message that held this post. The next message has at most this many
+    # lines.
     most_lines = models.IntegerField(null=True, blank=True)
 
     class Meta:

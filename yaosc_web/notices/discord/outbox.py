@@ -21,7 +21,10 @@ FIRST_PAUSE, LONGEST_PAUSE = timedelta(seconds=5), timedelta(minutes=15)
 
 
 def note_entry(writer: Writer, entry: Entry) -> None:
-    """Whether an entry is news, and whether everyone may see it, is settled when it is sent."""
+    """Add a new entry to the outbox.
+
+    Whether it is news, and whether everyone may see it, is decided when it is sent.
+    """
     if entry.gm_only or not KINDS[entry.kind].in_chat:
         return
     webhook = webhook_of(writer.viewer)
@@ -64,7 +67,7 @@ def _set_aside(posts: QuerySet[Post], failure: str) -> None:
 
 
 def _take_apart(message: Message, posts: QuerySet[Post], failure: str) -> None:
-    """Discord does not say which line it objects to, so ever shorter messages are tried until that one is alone."""
+    """Retry a rejected message in halves until the offending line is alone, since Discord does not say which it is."""
     if message.summed_up is not None:
         # The digest is kept for the GM to send again, and its news goes out line by line.
         Post.objects.bulk_create(
@@ -104,5 +107,5 @@ def _record(called: Webhook, message: Message, answer: client.DiscordAnswer) -> 
         webhook.failure = "Discord has asked for a long pause."
     webhook.save(update_fields=["last_posted", "failure", "stopped", "failed_tries", "retry_at", "limited_until"])
     if was_failing or webhook.failure or any(post.entry_id is None for post in sent):
-        # The GM's open page shows how it went.
+        # Raise the campaign's version, so that the GM's open page shows how it went.
         lock(webhook.campaign_id)

@@ -1,4 +1,4 @@
-"""Where Discord joins the rest of the site."""
+"""Registers Discord's hooks with the rest of the site."""
 
 from campaigns.actions.writer import LISTENERS
 from yaosc_web.accounts.account_views import MORE_ACCOUNT

@@ -35,7 +35,7 @@ def _marked(buttons: list[Button], wanted: str) -> Button:
 
 
 def find_button(viewer: Viewer, press: Press) -> Button:
-    """As the page would show it now, provided that it has not changed."""
+    """Find the pressed button among those that the page would show now. Refuses if its terms have changed."""
     character = find_character(viewer, press.character_id)
     work = busy_character(viewer, character).get("work")
     every = [*options(viewer, character), *([work["option"]] if work and "option" in work else [])]
@@ -56,7 +56,10 @@ def opened(viewer: Viewer, button: Button) -> ActionForm:
 
 
 def perform(request: HttpRequest, user: User, campaign_id: int, press: Press, in_time: Callable[[], None]) -> list[str]:
-    """Once, however often it is pressed. Returns the result's lines. `in_time` raises when it is too late to act."""
+    """Perform a press, once however often it is sent, and return the result's lines.
+
+    `in_time` raises if it is too late.
+    """
 
     def work() -> dict[str, Any]:
         with open_writer(user, campaign_id) as writer:
@@ -74,7 +77,7 @@ def perform(request: HttpRequest, user: User, campaign_id: int, press: Press, in
         in_time()
         return asdict(done)
 
-    # A form is sent once, whichever of its answers are pressed.
+    # The key leaves out the answer, so a form is sent only once, whichever of its answers are pressed.
     done = Done(**run_once(user, Key(f"discord:{press.shown}:{press.button}", request.path), work))
     runs = what_came_of(viewer_for(user, campaign_id), done.cause) if done.cause else []
     page = done.project_url and site_url(done.project_url)

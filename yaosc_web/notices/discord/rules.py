@@ -32,7 +32,7 @@ ADDRESS = re.compile(
 
 
 class Address(NamedTuple):
-    """It has no host, so nothing that was pasted can decide where a request goes."""
+    """A webhook's address without its host, so that nothing pasted can decide where a request goes."""
 
     path: str
     thread: str
@@ -48,7 +48,7 @@ def is_wanted(topics: Collection[str], *, is_roll: bool, news: Collection[str]) 
 
 
 def length(text: str) -> int:
-    """In UTF-16 units. That is never less than in characters, so it is within the limit however Discord counts."""
+    """The length in UTF-16 units. That is never less than in characters, so it is safe however Discord counts."""
     return len(text.encode("utf-16-le")) // 2
 
 
@@ -61,7 +61,7 @@ def clipped(escaped: str, most: int) -> str:
 
 
 def markdown_link(label: str, url: str) -> str:
-    """Nothing, where the site has no address to give."""
+    """A Markdown link, or "" if there is no URL, as when the site has no public address."""
     return f"[{label}](<{url}>)" if url else ""
 
 

@@ -12,7 +12,7 @@ from yaosc_web.notices.discord.rules import LONGEST_ADDRESS, TOPICS
 
 
 class Unechoed(forms.TextInput):
-    """Never sends back what was typed. A password field would do that too, but browsers fill those in."""
+    """A text input that never shows its value again. A password field would do that too, but browsers fill those in."""
 
     def format_value(self, value: Any) -> None:
         return None

@@ -1,4 +1,4 @@
-"""Turning a device's notifications on and off. This is no part of any game, so it wakes no page."""
+"""Turning a device's notifications on and off. This is no part of any game, so no page refreshes."""
 
 from typing import Any
 
@@ -18,7 +18,7 @@ MOST_DEVICES = 10
 
 
 def site_key() -> str:
-    """Made when it is first wanted."""
+    """The site's private VAPID key, which is made on first use."""
     return PushKey.objects.get_or_create(pk=1, defaults={"pem": client.new_key})[0].pem
 
 
@@ -57,7 +57,7 @@ def subscribe(devices: QuerySet[Device]) -> None:
     """Have these devices follow each campaign of their users, from now on."""
     for device_id, member_id in not_subscribed(devices):
         with writing():
-            # This takes the campaign's lock, so no action falls between what is known and what is news.
+            # This update locks the campaign, so no action can come between reading its state and subscribing.
             Campaign.objects.filter(members=member_id).update(has_subscribers=True)
             member = Member.objects.select_related("campaign").filter(pk=member_id).first()
             if member and Device.objects.select_for_update().filter(pk=device_id).first():

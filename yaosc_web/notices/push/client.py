@@ -22,7 +22,7 @@ from yaosc_web.notices.push.rules import Notification, read_endpoint
 log = logging.getLogger(__name__)
 
 TIMEOUT = httpx.Timeout(10, connect=5)
-# In seconds: how long the service keeps a message for a device that is off, and the longest pause that is believed.
+# In seconds: how long the service keeps a message for a device that is off, and the longest pause that is honoured.
 KEPT_FOR, LONGEST_WAIT = 3 * 24 * 3600, 24 * 3600
 # Apple wants a new token at most hourly, and none may last over a day.
 TOKEN_USED_FOR = 6 * 3600

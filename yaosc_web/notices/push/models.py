@@ -10,13 +10,13 @@ from yaosc_web.notices.push.rules import LONGEST_ENDPOINT
 
 
 class PushKey(models.Model):
-    """The one row holds the key that push services know this site by. Every device is bound to it."""
+    """The site's VAPID key, in a single row. Every device's subscription is bound to it."""
 
     pem = models.TextField()
 
 
 class Device(models.Model):
-    """A browser. It goes with its login, and no view ever holds its address or keys."""
+    """A browser that gets notifications. It is deleted with its session, and no info ever holds its address or keys."""
 
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
     session = models.OneToOneField(Session, models.CASCADE, related_name="+")
@@ -26,7 +26,7 @@ class Device(models.Model):
 
 
 class Subscription(models.Model):
-    """One device's place in one campaign's news. It holds no words: those are chosen when they are sent."""
+    """How far one device has got in one campaign's news. It stores no text: that is worded when it is sent."""
 
     EXPORTED = False
 
@@ -38,7 +38,7 @@ class Subscription(models.Model):
     last_entry = models.BigIntegerField(default=0)
     own_entries = models.JSONField(default=list)
     known = models.JSONField(default=list)
-    # The end of a server's turn, or of the pause after a failure.
+    # The end of a sending server's claim, or of the back-off after a failure.
     not_before = models.DateTimeField(default=timezone.now)
     failed_tries = models.IntegerField(default=0)
 

@@ -23,7 +23,10 @@ MOST_TRIES = 32
 
 
 def note_action(writer: Writer) -> None:
-    """Whether it is news to anyone is settled later. To whoever acted, what they did and what they left is none."""
+    """Mark the campaign's subscriptions as having possible news, which is worked out when it is sent.
+
+    The actor's own are told what the actor did and saw, so that nobody is notified of their own action.
+    """
     if not writer.campaign.has_subscribers:
         return
     subscriptions = Subscription.objects.filter(member__campaign=writer.campaign)
@@ -39,7 +42,10 @@ def note_action(writer: Writer) -> None:
 
 
 def follow_new_campaigns() -> None:
-    """For each round of the server, so that joining a campaign need know nothing of devices."""
+    """Subscribe devices to any campaigns that their users have joined.
+
+    The background thread does this, so that the code for joining need know nothing of devices.
+    """
     if queries.is_offered():
         subscribe(Device.objects.all())
 
@@ -76,7 +82,7 @@ def notify(subscription_id: int) -> None:
                 waiting=current.waiting - read.waiting,
                 last_entry=last_entry,
                 own_entries=[pk for pk in current.own_entries if pk > last_entry],
-                # If the member has acted meanwhile, what they saw then is the newer.
+                # If the member has acted meanwhile, keep what that action recorded, which is newer.
                 known=known if current.known == read.known else current.known,
                 not_before=timezone.now(),
                 failed_tries=0,

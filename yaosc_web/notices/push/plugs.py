@@ -1,11 +1,11 @@
-"""Where notifications join the rest of the site."""
+"""Registers the notifications' hooks with the rest of the site."""
 
 from campaigns.actions.writer import CLOSERS
 from yaosc_web.accounts.account_views import MORE_ACCOUNT
 from yaosc_web.notices.push.outbox import note_action
 from yaosc_web.notices.push.views import offer
 
-# This adds the closer that ends finished work, which must come before ours.
+# Importing this registers the hook that ends finished work, which must run before ours.
 import campaigns.actions.work  # noqa: F401  # isort: skip
 
 CLOSERS.append(note_action)

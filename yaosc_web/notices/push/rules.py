@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple, TypedDict
 
 LONGEST_ENDPOINT = 2000
-# A browser supplies the address, so only the push services of Google, Mozilla, Microsoft and Apple are believed.
+# A browser supplies the address, so only the push services of Google, Mozilla, Microsoft and Apple are allowed.
 ENDPOINT = re.compile(
     r"""https://
     (?P<host>
@@ -48,7 +48,7 @@ def _cut(text: str, longest: int) -> str:
 
 
 def notification(title: str, lines: Sequence[NewsLine], tag: str) -> Notification:
-    """A tap opens the page of the first line."""
+    """Fit lines of news into one notification. A tap on it opens the page of the first line."""
     body = [_cut(line.text, LONGEST_LINE) for line in lines[:MOST_LINES]]
     if more := len(lines) - len(body):
         body.append(f"And {more} more.")

@@ -16,12 +16,12 @@ from yaosc_web.notices.push.client import public_key
 from yaosc_web.notices.push.queries import is_offered
 
 OFFLINE_PAGE = "notices/push/offline.html"
-# In the session, which outlasts the device's row when a password changes or a push service forgets the device.
+# A session key. The wish is kept there, since the device's row goes when a password changes or a service forgets it.
 WANTED = "wants_notifications"
 
 
 def offer(request: HttpRequest) -> dict[str, bool]:
-    """For every template."""
+    """A context processor that says whether notifications are offered."""
     return {"notifications_offered": is_offered()}
 
 
@@ -40,14 +40,17 @@ def manifest(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def offline_page(request: HttpRequest) -> HttpResponse:
-    """Rendered without the request, since the device keeps it for whoever comes next."""
+    """The offline page. It is rendered without the request, since the device shows it to whoever uses it next."""
     return HttpResponse(render_to_string(OFFLINE_PAGE))
 
 
 @require_safe
 @cache_control(no_cache=True)
 def service_worker(request: HttpRequest) -> HttpResponse:
-    """It changes when the offline page does, which makes browsers fetch that again."""
+    """The service worker's script.
+
+    It holds a hash of the offline page, so browsers fetch that again when it changes.
+    """
     edition = {"edition": fingerprint(render_to_string(OFFLINE_PAGE))}
     return render(None, "notices/push/service-worker.js", edition, content_type="text/javascript")
 

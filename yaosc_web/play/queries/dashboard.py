@@ -48,7 +48,7 @@ class NeedInfo(TypedDict):
     more: NotRequired[PageOnly[list[Button]]]
 
 
-# From the apps above this one.
+# Hooks by which higher packages add needs.
 MORE_NEEDS: list[Callable[[Viewer], Iterator[NeedInfo]]] = []
 
 

@@ -40,7 +40,7 @@ def leads(viewer: Viewer, character: Character) -> list[Lead]:
 
 
 def _in_turn(viewer: Viewer, character: Character, planned: int | None) -> Iterator[tuple[int, Place, Lead]]:
-    """Each with its turn among those of its kind, and its place in the whole list."""
+    """Yield each lead with its rank within its kind, and its `Place`. The character's standing work is left out."""
     for number, kind in enumerate(KINDS):
         ranked = sorted(enumerate(kind(viewer, character)), key=lambda each: each[1].rank)
         others = (each for each in ranked if not each[1].is_work and not (planned and each[1].text == planned))
@@ -52,9 +52,10 @@ def is_worth_showing(option: Option) -> bool:
 
 
 def shortlist(viewer: Viewer, character: Character, most: int, *, planned: int | None = None) -> Shortlist:
-    """Some of each kind, with what can be done now kept first. They stay in order, so buttons do not jump about.
+    """The few options for a character's card: some of each kind, preferring those that can be rolled now.
 
-    Their work heads the card, and is not listed again. Nor is the text that their reading plan has `planned` next.
+    They stay in their usual order, so buttons do not jump about. Standing work heads the card and is not listed again,
+    nor is the text that a reading plan has `planned` next.
     """
     every = sorted(_in_turn(viewer, character, planned), key=lambda each: each[:2])
     good: list[tuple[Place, Option]] = []

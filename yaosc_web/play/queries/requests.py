@@ -71,7 +71,7 @@ def open_requests(viewer: Viewer) -> list[RequestInfo]:
 
 
 def requests_in_the_news(viewer: Viewer) -> list[RequestInfo]:
-    """The viewer's own: those answered since they last looked, and then those that are still open."""
+    """The viewer's own requests: those answered since they last looked, and then those that are still open."""
     ids = [entry.request_id for entry in viewer.cached(reported_entries) if entry.request_id]
     answered = viewer.rows.named_in_log(Request, ids)
     still_open = viewer.rows.where(Request, asked=True, answer="", author_id=viewer.user_id or 0)
