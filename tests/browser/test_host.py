@@ -17,6 +17,8 @@ CODE = "B0jrphAPOY7pg92/AN0c9MN4yecczLMdwnx4OkG+1KU="
 @pytest.fixture(autouse=True)
 def site(browser, settings, tmp_path):
     settings.DATA_DIR, settings.SETUP_CODE, settings.INVITE_ONLY = tmp_path, CODE, True
+    # So that the page has a fault to show, even on a new site.
+    settings.DAILY_BACKUPS = False
 
 
 def sign_up(page, name):
