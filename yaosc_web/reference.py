@@ -134,7 +134,7 @@ def _schema_file(form: str) -> bytes:
 
 
 class SchemaFile(SpectacularAPIView):
-    """Anyone may ask for it, and it takes as long to write as a hundred rolls, so each form is written only once."""
+    """Serves the schema from a cache. Anyone may ask for it, and it takes as long to build as a hundred rolls."""
 
     schema = None
 

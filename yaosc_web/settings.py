@@ -152,7 +152,7 @@ DISCORD_PUBLIC_KEY = environment.discord_key(text("YAOSC_DISCORD_PUBLIC_KEY"), s
 DISCORD_APP_ID, DISCORD_SECRET = text("YAOSC_DISCORD_APP_ID").strip(), text("YAOSC_DISCORD_SECRET").strip()
 # Where Discord is called. Only the tests change it.
 DISCORD_ORIGIN = "https://discord.com"
-# And likewise a push service, once its host has been found to be one.
+# Where a push service is called, once its host has been checked. Only the tests change it.
 PUSH_ORIGIN = "https://{host}"
 
 USE_I18N = False

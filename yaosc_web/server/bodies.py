@@ -29,7 +29,7 @@ def peek(environ: WSGIEnvironment, size: int) -> bytes:
 
 
 def _send_continue(request: web.BaseRequest) -> None:
-    """A client such as curl asks for permission before it sends a large body."""
+    """Send 100 Continue to a client that waits for it before it sends a large body, as curl does."""
     expects = request.headers.get("Expect", "").lower() == "100-continue"
     if expects and request.version >= HttpVersion11 and request.transport:
         request.transport.write(b"HTTP/1.1 100 Continue\r\n\r\n")

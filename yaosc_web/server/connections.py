@@ -92,13 +92,13 @@ class Connection(web.RequestHandler):
             super().log_exception(*args, **kw)
 
     def mark_idle(self) -> None:
-        """From now the server is waiting for the client to send or to read, and may give up on it."""
+        """Notes that the server is now waiting for the client to send or to read, and so may time it out."""
         self.connections.idle_since.pop(self, None)
         if self in self.connections.open:
             self.connections.idle_since[self] = monotonic()
 
     def mark_busy(self) -> None:
-        """From now the client is waiting for the server."""
+        """Notes that the client is now waiting for the server, and so must not be timed out."""
         self.connections.idle_since.pop(self, None)
 
 
@@ -111,7 +111,7 @@ class Connections:
         self.idle_since: dict[Connection, float] = {}
 
     async def accept_forever(self, listener: socket.socket) -> None:
-        """At the limit, closes the longest idle connection to make room. So idle ones cannot keep anyone out."""
+        """Accepts connections. At the limit it closes the longest idle one, so idle ones cannot keep anyone out."""
         loop = asyncio.get_running_loop()
         listener.setblocking(False)
         listener.listen(socket.SOMAXCONN)

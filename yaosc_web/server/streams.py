@@ -24,7 +24,7 @@ MAX_FOR_A_USER = 20
 
 
 class Stream:
-    """Holds only the latest versions, so nothing piles up behind a burst of changes or a slow client."""
+    """One open stream. It holds only the latest versions, so nothing piles up behind a burst or a slow client."""
 
     def __init__(self, login: StreamLogin) -> None:
         self.login = login

@@ -20,7 +20,10 @@ MAX_REMEMBERED, SECONDS_REMEMBERED = 10_000, 60
 
 @dataclass(frozen=True)
 class Visitor:
-    """Only for limits and scheduling. It grants nothing: Django authenticates every request itself."""
+    """Who sent a request, for limits and scheduling only.
+
+    It grants nothing: Django authenticates each request itself.
+    """
 
     address: str
     # The user's id, or "" for a stranger. A cookie or a token that the database does not know makes a stranger.
@@ -56,7 +59,7 @@ def _look_up_user(credential: Credential) -> str:
 
 
 class Visitors:
-    """Remembers valid credentials for a minute, so that most requests wait for no extra thread or query."""
+    """Identifies visitors. It caches valid credentials for a minute, so most requests need no extra thread or query."""
 
     def __init__(self, pool: Pool) -> None:
         self._pool = pool

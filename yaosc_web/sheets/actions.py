@@ -20,7 +20,7 @@ from yaosc_web.sheets.plans import PartyPlan, SheetPlan, SkillPlan
 
 @contextmanager
 def _about(place: str) -> Iterator[None]:
-    """An action names the field that it turns down. In a file, that is not enough to find it."""
+    """Turn a ValidationError into `Unreadable`, saying which place in the file it is about."""
     try:
         yield
     except ValidationError as error:
@@ -28,7 +28,7 @@ def _about(place: str) -> Iterator[None]:
 
 
 def import_party(writer: Writer, *, plan: PartyPlan) -> list[Character]:
-    """Carry out a plan that was made at this same table. Skills that the file does not name stay as they are."""
+    """Carry out a plan that was made with this same writer. Skills that the file does not name stay as they are."""
     plan.require_rights(writer.viewer)
     plan.require_no_guess()
     characters = []
@@ -69,7 +69,7 @@ def _create(writer: Writer, sheet: SheetPlan, note: str) -> Character:
 
 
 def _update(writer: Writer, sheet: SheetPlan, note: str) -> Character:
-    # First, so that an NPC's new numbers are never a player character's.
+    # This comes first, so that players never see an NPC's new numbers as a player character's.
     character = update_character(writer, character_id=sheet.id or 0, values={"npc": sheet.npc}, note=note)
     remembered = Memory(writer.viewer, [character]).rows
     for line in (line for line in sheet.lines if line.numbers):
@@ -92,7 +92,7 @@ def _update(writer: Writer, sheet: SheetPlan, note: str) -> Character:
 
 
 def import_library(writer: Writer, *, plan: LibraryPlan) -> list[Text]:
-    """Carry out a plan that was made at this same table."""
+    """Carry out a plan that was made with this same writer."""
     texts = []
     for text in plan.texts:
         title = text.result["title"]

@@ -19,7 +19,7 @@ from yaosc_web.sheets.readers.sheets import name_key
 
 @dataclass(frozen=True)
 class TextPlan:
-    """`values` holds only what would change, and `result` is the text as it would then be."""
+    """What importing one row would do. `values` holds only what would change, and `result` is the text afterwards."""
 
     id: int | None
     row: int

@@ -1,4 +1,7 @@
-"""Points from here, when a sheet that is kept elsewhere comes in again. No file says whether it includes them."""
+"""Reconciling a re-imported sheet with the points that were gained on this site, called "points from here".
+
+No file says whether its numbers already include them, so the person is asked.
+"""
 
 from dataclasses import dataclass
 
@@ -11,7 +14,10 @@ ANSWERS = {
 
 @dataclass(frozen=True)
 class Number:
-    """A score, its ranks or Intelligence. `last` is what the file said before, or else where the sheet began."""
+    """One imported number: a score, its ranks or Intelligence.
+
+    `last` is what the file said at the previous import, or else the value that the sheet began with.
+    """
 
     in_file: int
     present: int
@@ -21,7 +27,7 @@ class Number:
 
     @property
     def from_here(self) -> int:
-        """Learned, awarded, or edited by hand. Taking a skill off the sheet is not a loss of points."""
+        """The points learned, awarded or edited here since the last import. A skill taken off the sheet has none."""
         return self.present - self.last if self.on_sheet else 0
 
     @property

@@ -19,7 +19,7 @@ NOTE = "Imported from "
 
 
 def present_names(viewer: Viewer, in_file: Sequence[str], skill_ids: Iterable[int], apart: Container[str]) -> list[str]:
-    """The file's names, with each that a skill had before it was renamed or merged here replaced by its present one.
+    """The file's skill names, with each former name of a renamed or merged skill replaced by its present one.
 
     `skill_ids` are those of the sheet or text that is updated. They keep their former names even where another skill
     has since taken one. A skill that was only renamed does not take a line if its present key is among `apart`.
@@ -39,7 +39,7 @@ def renaming_warnings(in_file: Sequence[str], present: Sequence[str]) -> list[st
 
 
 def names_last_imported(viewer: Viewer) -> dict[int, str]:
-    """By character."""
+    """The name under which each character was last imported, by character id."""
     return dict(ImportedName.objects.filter(character__campaign=viewer.campaign).values_list("character", "name"))
 
 
@@ -56,7 +56,7 @@ class Memory:
 
     @cached_property
     def _logged_points(self) -> Counter[tuple[str, int]]:
-        """By figure and row, all that has changed since the sheets were made, other than by importing."""
+        """The net change to each figure of each row since the sheets were made, leaving out imports."""
         entries = not_voided(self.viewer).filter(Q(kind="edit") | ~Q(gain=0), character__in=self.characters)
         entries = entries.exclude(kind__in=("character", "void")).exclude(kind="edit", note__startswith=NOTE)
         points: Counter[tuple[str, int]] = Counter()
@@ -67,7 +67,10 @@ class Memory:
         return points
 
     def number(self, row: Character | Score, figure: str, in_file: int) -> Number:
-        """Where nothing is remembered, the log tells which of the present points are from here."""
+        """Build the `Number` for a figure.
+
+        If it was never imported, the log tells which of its points are from here.
+        """
         present, on_sheet = getattr(row, figure), isinstance(row, Character) or row.on_sheet
         key = (row.character_id, row.skill_id, figure) if isinstance(row, Score) else (row.pk, None, figure)
         if remembered := self.rows.get(key):

@@ -9,7 +9,7 @@ from campaigns.rules.sizes import LONGEST_NAME
 
 
 class ImportedNumber(HasFigures):
-    """What the file last said: `first` plus `moved`.
+    """The value that a character's file gave for one figure at the last import, as `first` plus `moved`.
 
     An import changes `moved` in the same entry as the sheet, so voiding that entry takes back both.
     """
@@ -39,7 +39,7 @@ class ImportAnswer(models.Model):
 
 
 class ImportedName(models.Model):
-    """What this character was last called in a file, which goes on finding them once they are renamed here."""
+    """A character's name in the last imported file, by which the next import finds them even if renamed here."""
 
     character = models.OneToOneField(Character, models.CASCADE, related_name="+")
     name = models.CharField(max_length=LONGEST_NAME)

@@ -26,7 +26,10 @@ ImportOutcome = Literal["created", "updated", "unchanged"]
 
 @dataclass
 class SkillPlan:
-    """A skill or Intelligence. `unknown` is why its total has to be typed; until it is, the line stays as it is."""
+    """What importing one skill, or Intelligence, would do.
+
+    `unknown` says why its total has to be typed in. Until it is, the line stays as it is.
+    """
 
     name: str
     score: Number
@@ -42,7 +45,7 @@ class SkillPlan:
 
     @property
     def numbers(self) -> dict[str, Number]:
-        """Those that are imported, by figure."""
+        """The numbers to import, by figure."""
         if self.unknown and self.typed is None:
             return {}
         score = self.score
@@ -84,7 +87,10 @@ class SkillPlan:
 
 @dataclass
 class SheetPlan:
-    """`id` is None for a new character, or while it is not settled which of some `namesakes` is meant."""
+    """What importing one character would do.
+
+    `id` is None for a new one, or while several `namesakes` could be meant.
+    """
 
     id: int | None
     name: str
@@ -121,7 +127,7 @@ class PartyPlan:
     warnings: list[str]
 
     def leave_out(self, names: Collection[str]) -> None:
-        """Skills or characters, by their names in the file."""
+        """Drop skills or characters from the plan, by their names in the file."""
         keys = set(map(name_key, names))
         self.sheets = [sheet for sheet in self.sheets if name_key(sheet.name_in_file) not in keys]
         for sheet in self.sheets:
@@ -166,7 +172,7 @@ def updatable(viewer: Viewer) -> list[Character]:
 
 
 def _by_name(viewer: Viewer, party: Party) -> dict[str, list[Character]]:
-    """Whom each name may mean. One who was renamed here also goes by the name that they were last imported under."""
+    """The characters that each name in the file may mean. One who was renamed here also matches their imported name."""
     by_name: dict[str, list[Character]] = defaultdict(list)
     in_file, imported_as = {name_key(each.name) for each in party.characters}, names_last_imported(viewer)
     for character in viewer.rows.all(Character):
@@ -179,12 +185,17 @@ def _by_name(viewer: Viewer, party: Party) -> dict[str, list[Character]]:
 
 
 def _is_done_with(viewer: Viewer, character: Character) -> bool:
-    """A file of their name is a fresh start, if they were never approved, or are retired and past changing."""
+    """Whether a file with this character's name should make a new one: they were never approved, or are
+    retired and locked.
+    """
     return never_played(character) or (character.state == "retired" and not may_change_numbers(viewer, character))
 
 
 def plan_party(viewer: Viewer, party: Party, targets: Mapping[int, int | None]) -> PartyPlan:
-    """`targets` says whom to update, by place in the file; None is a new character. The others go by name."""
+    """Plan an import. `targets` says whom to update, by position in the file, with None for a new character.
+
+    Any character that it leaves out is matched by name.
+    """
     warnings: list[str] = []
     by_name = _by_name(viewer, party)
     allowed = {character.pk: character for character in updatable(viewer)}
@@ -230,7 +241,10 @@ def _match(viewer: Viewer, name: str, namesakes: Sequence[Character], warnings: 
 def _under_present_names(
     viewer: Viewer, read: ReadCharacter, character: Character, in_file: Collection[str], warnings: list[str]
 ) -> list[ReadSkill]:
-    """A file that has both a skill's old name and its new one has two skills, unless they have been merged here."""
+    """A character's skills from the file, under their present names.
+
+    A file that has both a skill's old name and its new one has two skills, unless they have been merged here.
+    """
     written = [skill.name for skill in read.skills]
     names = present_names(viewer, written, (row.skill_id for row in viewer.rows.under(character, Score)), in_file)
     warnings += renaming_warnings(written, names)

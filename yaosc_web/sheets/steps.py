@@ -64,11 +64,11 @@ class ImportPage(ABC, Generic[File]):
 
     @abstractmethod
     def preview(self, file: File) -> tuple[object, Shown]:
-        """What the template gets as `preview`, and what it thereby shows."""
+        """Build the template's `preview`, and the record of what it shows."""
 
     @abstractmethod
     def perform(self, writer: Writer, file: File) -> Done:
-        """A ValidationError brings the preview back."""
+        """Do the import. Raise ValidationError to show the preview again."""
 
     def wants_preview(self) -> bool:
         return False

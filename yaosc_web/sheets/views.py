@@ -101,7 +101,7 @@ class CharacterImportPage(ImportPage[Party]):
         return offered is not None and self.request.POST.get(field, offered) != offered
 
     def wants_preview(self) -> bool:
-        """Nobody is updated whose changes have not been shown."""
+        """Whether the person has changed whom to update, and so must see a new preview first."""
         return any(self._altered(field) for field in self.shown.offered if field.startswith("t"))
 
     def _plan(self, viewer: Viewer, party: Party) -> PartyPlan:

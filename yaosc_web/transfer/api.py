@@ -41,7 +41,7 @@ def sends_file(media_type: str, description: str, **more: Any) -> Any:
 
 class Download(CampaignEndpoint):
     def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
-        """The file has the one type, whatever is asked for."""
+        """Ignore the Accept header, since the file has only one type."""
         return super().perform_content_negotiation(request, force=True)
 
 

@@ -45,7 +45,7 @@ def typed_rows(document: Document, section: FileSection) -> Iterator[tuple[Row, 
 
 
 def called(section: FileSection, row: Row) -> Any:
-    """What other rows name it by."""
+    """The value by which other rows refer to this one: a skill's name, or else the id."""
     return row["name" if section.model is Skill else "id"]
 
 
@@ -58,7 +58,7 @@ def require_no_loop(prerequisites: dict[int, list[int]]) -> None:
 
 
 def _check_words(entry: Row) -> None:
-    """An entry has all that its kind's words rely on."""
+    """Raise ValueError unless an entry has all that its kind needs to put it into words."""
     kind = KINDS.get(entry["kind"])
     if kind is None:
         raise ValueError(f"{quoted(entry['kind'])} is no kind of entry that this server knows")
@@ -158,7 +158,9 @@ class Check:
             self._check_card(pk)
 
     def _check_card(self, pk: int) -> None:
-        """Rolls and odds rely on these figures fitting each other, and undo goes back through each state of them."""
+        """Check that a project's insight and card fit its die after each entry, since undo can return to
+        any such state.
+        """
         method, die, insight, crossed, *start = (
             self.running.get((f"project.{name}", pk), self.start[f"project.{name}"])
             for name in ("method", "die", "insight", "crossed", "head_start", "first_crossed")
@@ -191,7 +193,10 @@ class Check:
 
 
 def check_campaign(document: Document) -> set[int]:
-    """Raises `Unreadable` at the first fault. Returns the ids of the entries that some row names."""
+    """Check a whole file, raising `Unreadable` at the first fault.
+
+    Returns the ids of the entries that rows refer to.
+    """
     if document.values.get("campaign") is None:
         raise Unreadable("The file has no “campaign”.")
     check = Check()

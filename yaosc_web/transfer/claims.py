@@ -117,7 +117,7 @@ def withdraw_claim(writer: Writer, *, character_id: int) -> None:
 
 
 def answer_claim(writer: Writer, *, character_id: int, username: str, agree: bool) -> Character:
-    """Agreeing also ends everyone else's request for the character. A GM may take one without having asked."""
+    """Hand a character to a member, which ends all other claims, or decline. A GM may take one without having asked."""
     writer.viewer.require_gm()
     character = _still_waiting(writer.viewer, character_id)
     claims = Claim.objects.filter(character=character)

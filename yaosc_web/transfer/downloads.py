@@ -41,7 +41,7 @@ def _exported(viewer: Viewer) -> Any:
             unless_it_works.pop_all()
             return file
     except OSError:
-        # A full disk is just when an export is wanted. Packed, it fits in memory.
+        # The disk is full, which is just when an export is wanted. Compressed, it fits in memory.
         with gzip.GzipFile(mode="wb", compresslevel=1, fileobj=(packed := io.BytesIO())) as packing:
             export_campaign(viewer, cast(IO[bytes], packing))
         packed.seek(0)
@@ -49,7 +49,10 @@ def _exported(viewer: Viewer) -> Any:
 
 
 def _campaign_file(viewer: Viewer) -> Iterator[Any]:
-    """Written out first, so that a slow download holds nothing open in the database, and a cut one is noticed."""
+    """Yield the headers, and then the campaign's file in pieces.
+
+    It is written to a temporary file first, so a slow download holds no transaction open, and a cut one is noticed.
+    """
     with _exported(viewer) as file:
         yield {"Content-Length": file.seek(0, io.SEEK_END)}
         file.seek(0)
@@ -68,7 +71,7 @@ def _counted(user_id: int | None, parts: Iterable[Any]) -> Iterator[Any]:
 
 
 def _download(viewer: Viewer, ending: str, media_type: str, parts: Iterable[Any]) -> StreamingHttpResponse:
-    """`parts` is some headers, and then the bytes. nginx is told not to store what the visitor has yet to read."""
+    """A streaming download. `parts` yields some headers, and then the bytes. nginx is told not to buffer it."""
     parts = _counted(viewer.user_id, parts)
     headers = next(parts) | _attachment(viewer.campaign.name, ending) | {"X-Accel-Buffering": "no"}
     return StreamingHttpResponse(parts, media_type, headers=headers)

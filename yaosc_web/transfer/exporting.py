@@ -57,7 +57,7 @@ def _with_casts(rows: Iterator[Row], campaign_id: int) -> Iterator[Row]:
 
 
 def _listed(section: FileSection, campaign_id: int, number: Renumber) -> Iterator[Row]:
-    """An entry leaves out what is at its default, which most of its columns are."""
+    """A section's rows as the file has them. An entry leaves out the columns that are at their default, as most are."""
     rows, is_log = _rows(section, campaign_id), section.model is Entry
     empty: Row = {name: column.get_default() for name, column in section.columns.items()}
     empty |= {"cast": [], "roles": []}
@@ -71,7 +71,7 @@ def _listed(section: FileSection, campaign_id: int, number: Renumber) -> Iterato
 
 
 def export_campaign(viewer: Viewer, file: IO[bytes]) -> None:
-    """One row to a line. Each list is numbered from 1, so the file says nothing of the server that it came from."""
+    """Write a campaign as JSON, a row to a line. Each list is numbered from 1, so the file reveals no database ids."""
     viewer.require_gm()
     campaign_id = viewer.campaign.pk
     with snapshot():
@@ -81,7 +81,7 @@ def export_campaign(viewer: Viewer, file: IO[bytes]) -> None:
             raise Http404("No such campaign.")
 
         def number(model: type[Model], pk: int) -> int | str | None:
-            """None for a row that the log names and that has since been deleted."""
+            """What the file calls a row, or None for one that the log names and that has since been deleted."""
             if model is Skill:
                 return skills.get(pk)
             place = bisect_left(ids[model], pk)

@@ -54,7 +54,7 @@ def _open_to(user: Any, campaign: Campaign, created: datetime, due: datetime | N
     still_saving(campaign)
     require_may_add_campaign(user, "file")
     require_space_for_campaign(user.pk, campaign.size)
-    # The ticks that fell due while the campaign lay in a file are not owed to anyone.
+    # Ticks that fell due since the export are skipped.
     campaign.next_tick = due and max(due, campaign.schedule.timetable.after(timezone.now()))
     campaign.created, campaign.version = created, 0
     campaign.save(update_fields=["next_tick", "created", "version", "size"])
@@ -84,7 +84,7 @@ def import_campaign(
     shape: Callable[[ImportedCampaign], Mapping[str, object]] = dict,
     any_size: bool = False,
 ) -> ImportedCampaign:
-    """It happens once for each idempotency `key`. `shape` makes the reply that is kept for a repeat."""
+    """Import a campaign's file, once for each idempotency `key`. `shape` makes the reply that is kept for a repeat."""
     if first := first_reply(user, key):
         return first
     require_may_add_campaign(user, "file")

@@ -21,7 +21,7 @@ class Claim(models.Model):
 
     character = models.ForeignKey(Character, models.CASCADE, related_name="+", db_index=False)
     member = models.ForeignKey(Member, models.CASCADE, related_name="+")
-    # It is kept, so that they can be told.
+    # A declined claim is kept, so that the member can be told.
     declined = models.BooleanField(default=False)
 
     class Meta:

@@ -41,7 +41,7 @@ def _refused(model: type[models.Model], where: str, error: IntegrityError) -> Un
 
 
 def still_saving(campaign: Campaign) -> None:
-    """An import that falls silent is taken to have been cut off, and is cleared away."""
+    """Mark the import as alive. Refuses if it has been silent for so long that it was taken to be abandoned."""
     if not Campaign.objects.filter(pk=campaign.pk, version=UNFINISHED).update(created=timezone.now()):
         raise Unreadable("The import was held up for too long, so nothing was saved. Try again.")
 

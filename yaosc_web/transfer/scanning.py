@@ -28,7 +28,7 @@ SUSPECT = re.compile(r"\\u|[:,\[\s-]\d{16}")
 CAMPAIGN, DESIGN = "yaosc-campaign", "yaosc-design"
 CALLED = {CAMPAIGN: "an exported campaign", DESIGN: "a project's design"}
 WHERE_IT_GOES = {CAMPAIGN: "Import it from your home page.", DESIGN: "Load it where a new project is started."}
-# A busy thread that touches its file every moment wins Python's lock back each time, and other people's rolls starve.
+# A thread that touches its file constantly wins the GIL back each time, and starves other people's rolls.
 SPOOL_BUFFER = 1024 * 1024
 MOST_KEYS = 100
 # In an upload, for the lists that play puts no limit on.
@@ -36,7 +36,7 @@ MOST_ROWS = 100_000
 
 
 def _number(digits: str) -> float:
-    """To JSON, and so to some editors, 10.0 is 10."""
+    """Parse a JSON float, as an int if it is whole: some editors write 10 as 10.0."""
     if not abs(number := float(digits)) < LARGEST_NUMBER:
         raise ValueError
     return int(number) if number.is_integer() else number
@@ -106,7 +106,7 @@ class Scanner:
         return value, self._buffer[start:end]
 
     def members(self, opening: str, closing: str) -> Iterator[None]:
-        """Stops at each member of a list or an object, for the caller to read."""
+        """Yield once at each member of a list or an object, for the caller to read it."""
         self.take(opening)
         if self.peek() == closing:
             self.take(closing)
@@ -117,7 +117,9 @@ class Scanner:
 
 
 class Document:
-    """A file's lists, set aside on disk to be gone through as often as needed, and its other values."""
+    """A scanned file. Its lists are spooled to disk, to be read as often as needed, and its other values
+    are in memory.
+    """
 
     def __init__(self) -> None:
         self.values: dict[str, Any] = {}
@@ -127,7 +129,7 @@ class Document:
         self.mends: dict[str, list[Callable[[Any], None]]] = defaultdict(list)
 
     def sized_rows(self, name: str) -> Iterator[tuple[Any, int]]:
-        """Each with its length in the file. A list that the file lacks is empty."""
+        """Yield a list's rows, each with its length in the file. A list that the file lacks is empty."""
         (spool := self.lists.get(name, io.BytesIO())).seek(0)
         for position, line in enumerate(spool, start=1):
             with _from_old_version(f"“{name}”, row {position:,},") if self.mends[name] else nullcontext():
@@ -142,7 +144,7 @@ class Document:
 
 @contextmanager
 def _from_old_version(what: str) -> Iterator[None]:
-    """An upgrade reads rows before their types are checked, since only today's types are known."""
+    """Turn an upgrade's errors into `Unreadable`. It reads rows unchecked, since only today's types are known."""
     try:
         yield
     except (LookupError, TypeError, AttributeError, ArithmeticError, ValueError):
@@ -203,7 +205,10 @@ def _scan(scanner: Scanner, wanted: Format, most: Mapping[str, int], files: Exit
 
 @contextmanager
 def scanned(file: IO[bytes], wanted: Format, lists: Mapping[str, int], *values: str) -> Iterator[Document]:
-    """A file, brought up to today's version. It may have these `values`, and `lists` of at most so many rows each."""
+    """Scan a file and upgrade it to today's version.
+
+    It may have these `values`, and `lists` of at most so many rows.
+    """
     encoding = encoding_of(telling_sample(file)) or "utf-8"
     source = io.TextIOWrapper(file, encoding, newline="")
     with ExitStack() as files:

@@ -61,7 +61,7 @@ def at(place: str) -> Iterator[None]:
 
 
 def name_of(model: type[models.Model]) -> Any:
-    """The type of what names one of its rows."""
+    """The type of the value that refers to one of this model's rows."""
     return str if model is Skill else Id
 
 
@@ -88,7 +88,7 @@ def type_of(field: Any) -> Any:
 
 @cache
 def validators_of(field: Any) -> list[Any]:
-    """The field's own, where its type does not say the same."""
+    """A field's validators, less those that its msgspec type already enforces."""
     said = (MinValueValidator, MaxValueValidator) if isinstance(field, models.IntegerField) else ()
     own = [each for each in field.deconstruct()[3].get("validators", ()) if not isinstance(each, said)]
     return [*own, _in_calendar] if isinstance(field, models.DateField) else own
@@ -115,7 +115,7 @@ def list_type(listing: Listing) -> Any:
 
 
 def record(fields: list[Any]) -> Any:
-    """An object with these keys and no others: a misspelt `hidden` must not quietly show a secret."""
+    """A msgspec type with these keys and no others, so that a misspelt `hidden` cannot quietly show a secret."""
     return msgspec.defstruct("Record", fields, kw_only=True, forbid_unknown_fields=True)
 
 

@@ -27,7 +27,7 @@ OPTIONS_TO_A_PAGE = 30
 
 
 def skill_chart(history: SkillHistory, today: int) -> dict[str, object]:
-    """A line that steps with the score, along the campaign's clock. Until that has moved, steps are even."""
+    """The SVG path of a skill's score over the campaign's clock. If the clock has never moved, the steps are even."""
     steps = history["steps"]
     scores = [history["start"], *(step["score"] for step in steps)]
     low, high = min(scores), max(scores)

@@ -117,7 +117,7 @@ def _play(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 
 class SeenForm(ActionForm):
-    """Puts away what a character's card reports."""
+    """Marks the reports on a character's card as read."""
 
     title = button = "Mark as read"
     entry = inputs.OneOf(widget=forms.HiddenInput)
@@ -134,5 +134,5 @@ def campaign_home(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 @campaign_page
 def play_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    """For a GM who plays a character too."""
+    """The player's page, which a GM who has a character can open too."""
     return _play(request, viewer)

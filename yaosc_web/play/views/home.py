@@ -1,4 +1,4 @@
-"""The front door, and a person's home across their campaigns."""
+"""The welcome page, and a person's home across their campaigns."""
 
 from contextlib import suppress
 from typing import Any, TypedDict
@@ -48,7 +48,7 @@ def _table(viewer: Viewer, *, mark: bool) -> HomeCampaign:
     news = news_in_short(viewer, beside=[each.pk for each in shown])
     characters = my_characters(viewer, most=OPTIONS, only=shown)
     if mark and news["latest"]:
-        # Without the bookmark, this news is only shown once more.
+        # If the database is busy, this news is only shown once more.
         with suppress(OperationalError):
             mark_seen(viewer, entry_id=news["latest"], hurried=True)
     return {
@@ -61,7 +61,9 @@ def _table(viewer: Viewer, *, mark: bool) -> HomeCampaign:
 
 
 def _urgency(table: HomeCampaign) -> tuple[bool, bool, bool]:
-    """The least is first: a roll to make, then a GM's chores or a character to make, then news."""
+    """A sort key for campaigns: first those with a roll to make, then with a chore or a character to
+    make, then news.
+    """
     chores = table["needs"] or not (table["characters"] or table["campaign"]["role"] == "gm")
     return not any(card["can_roll"] for card in table["characters"]), not chores, not table["news"]["latest"]
 

@@ -40,7 +40,7 @@ class LogFilter(forms.Form):
             self.fields[name].choices = options  # type: ignore[attr-defined]
 
     def wanted(self) -> dict[str, Any]:
-        """A filter that makes no sense is left out, and shows its error."""
+        """The valid filters. An invalid one is left out, and the form shows its error."""
         self.is_valid()
         return {name: value for name, value in self.cleaned_data.items() if value}
 

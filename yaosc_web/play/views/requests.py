@@ -63,7 +63,10 @@ class AnswerForm(ActionForm):
 
 
 class RequestProjectForm(ActionForm):
-    """The request is only quoted. Others may come to read the project, so none of its words are filled in."""
+    """Answers a request with a new project.
+
+    The request's words are not filled in, since others may read the project.
+    """
 
     button = "Create it, and answer"
     gm_only = True

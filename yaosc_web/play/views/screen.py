@@ -32,7 +32,7 @@ def _tile(viewer: Viewer, project: Project) -> dict[str, object]:
 
 @campaign_page
 def table_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    """Whoever is logged in, this shows only what every player may see."""
+    """The shared screen. Whoever is logged in, it shows only what every player may see."""
     everyone = viewer.as_everyone()
     rows = lately(everyone, count=RECENT)
     last = next((row for row in rows if not row["voided"] and (row["outcome"] or row["events"])), None)

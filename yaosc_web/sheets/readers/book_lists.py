@@ -63,7 +63,7 @@ HEADINGS = Headings(
 
 
 class TextFields(TypedDict, total=False):
-    """Named as on a text. Only the cells that were filled in are here."""
+    """A text's settings as read from a row, under the model's names. Only the cells that were filled in are here."""
 
     skills: list[str]
     die: int
@@ -98,7 +98,7 @@ def read_book_list(
     characters: Iterable[tuple[int, str]] = (),
     time_unit: str = "days",
 ) -> BookList:
-    """`skills`, `characters` (id and name) and `time_unit` are the campaign's."""
+    """Read a book list from a file. `skills`, `characters` (id and name) and `time_unit` are the campaign's."""
     check_size(len(content))
     warnings: list[str] = []
     if workbooks.is_workbook(content):
@@ -148,7 +148,7 @@ class Shelf:
             self.characters.setdefault(name_key(name), []).append(character)
 
     def _numbered(self, field: str) -> list[Column]:
-        """A list may be spread over "Skill 1", "Skill 2" and so on."""
+        """All the columns of a field that may be spread over "Skill 1", "Skill 2" and so on."""
         columns = self.table.columns
         return [column for column in columns if HEADINGS.field(re.sub(r"\d", "", column.heading)) == field]
 
@@ -193,7 +193,7 @@ class Shelf:
         return {"die": die, "points": points}
 
     def _holders(self, row: SpreadsheetRow) -> list[int] | None:
-        """A text with no holders is open to everyone. None is for cells that say nothing."""
+        """The ids of a row's holders: [] for everyone, or None if the cells are empty."""
         holders = []
         for cell in (row[column] for column in self.holder_columns):
             for name in cell.names(self.characters):

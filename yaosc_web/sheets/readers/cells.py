@@ -23,7 +23,9 @@ DIE = re.compile(r"(?:1? ?[dwkt][ -]?)?([0-9]{1,3}|%)(?:[.,]0+)?(?:[ -]sided?s?)
 
 @dataclass(frozen=True)
 class Column:
-    """`among_commas`: the file's cells are separated by them. `unpadded`: some number in it has no decimals."""
+    """A column. `among_commas` says that commas separate the file's cells, and `unpadded` that it has a
+    whole number.
+    """
 
     index: int
     heading: str
@@ -42,7 +44,10 @@ class Column:
 
 @dataclass(frozen=True)
 class Cell:
-    """Each reading gives None for an empty cell, and raises an error that names the row, the column and the value."""
+    """A cell, with a method to read each type.
+
+    Each gives None if it is empty, and errors name the row, column and value.
+    """
 
     text: str
     row: int
@@ -53,7 +58,7 @@ class Cell:
 
     @property
     def plain(self) -> str:
-        """Without the apostrophe that keeps "+5" from being a formula, and with one kind of digit, space and minus."""
+        """The text normalised for parsing: one case, one kind of digit, space and minus, and no leading apostrophe."""
         text = tidy_name(unicodedata.normalize("NFKC", self.text[:200])).casefold()
         return re.sub("[−–—]", "-", text).removeprefix("'")
 
@@ -65,7 +70,7 @@ class Cell:
         return bool(self.text.startswith("=") or NUMBER.fullmatch(self.plain) or SCIENTIFIC.fullmatch(self.plain))
 
     def is_quantity(self, low: int, high: int) -> bool:
-        """A number that is not a whole one within these bounds."""
+        """Whether it is a fraction or a number outside these bounds, and so not a score."""
         match = NUMBER.fullmatch(self.plain)
         return bool(match and ((match[4] or "").strip("0") or not low <= int(match[1] + match[2]) <= high))
 
@@ -100,7 +105,7 @@ class Cell:
         raise self.wrong(f"must be one die of the ladder: {', '.join(f'd{sides}' for sides in LADDER)}.")
 
     def tick(self) -> bool | None:
-        """The column's own name counts as a tick: "hidden" under Hidden."""
+        """Read yes or no. The column's own name counts as yes: "hidden" under Hidden."""
         if not self:
             return None
         word = self.plain.rstrip("\ufe0f").removesuffix(".0")
@@ -124,7 +129,9 @@ class Cell:
         return self.text or None
 
     def names(self, known: Container[str]) -> list[str]:
-        """A list. "/", "&" and "and" occur inside names too, so they only separate names that are `known` (by key)."""
+        """Split a list of names. "/", "&" and "and" occur inside names too, so they split only names
+        whose keys are `known`.
+        """
         if not self:
             return []
         if name_key(self.text) in known:

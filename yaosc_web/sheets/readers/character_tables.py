@@ -76,7 +76,7 @@ RANKS_OF = re.compile(r"(.+?)[ _:([-]+ranks?[)\]]?", re.IGNORECASE)
 
 
 class Roster:
-    """The characters met so far. A figure may be repeated, but not contradicted."""
+    """Collects the characters as the rows are read. A figure may be repeated, but not contradicted."""
 
     def __init__(self, campaign_skills: Iterable[str], warnings: list[str]) -> None:
         self.own_skills = {skill_key(name) for name in campaign_skills}
@@ -128,7 +128,9 @@ class Roster:
             self._intelligence.append((character, cell, field or cell.column.field))
 
     def settle_intelligence(self) -> None:
-        """A plain "Intelligence" holds scores or modifiers, which only all the abilities together can tell."""
+        """Decide whether a plain "Intelligence" column holds scores or modifiers, from all the
+        abilities, and apply it.
+        """
         plain = [cell for _, cell, field in self._intelligence if field == "intelligence"]
         signed = any(cell.plain[0] in "+-0" for cell in plain)
         others = [int(cell.plain) for cell in self.other_abilities if cell.plain.isdecimal()]
@@ -230,7 +232,10 @@ def _measured(heading: str) -> str:
 
 
 def _holds_scores(column: Column, rows: list[SpreadsheetRow]) -> bool:
-    """A word among the numbers is a slip, to be pointed out. A fraction or a large number shows another quantity."""
+    """Whether a column holds scores: at least half of it is numbers, and none is a fraction or too large.
+
+    A word among the numbers is then a mistake to report.
+    """
     cells = [row[column] for row in rows if row[column]]
     numbers = [cell for cell in cells if cell.is_number()]
     return 0 < len(cells) <= 2 * len(numbers) and not any(cell.is_quantity(*SCORES) for cell in numbers)

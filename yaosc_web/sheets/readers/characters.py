@@ -20,7 +20,7 @@ GAMES: dict[str, tuple[str, Callable[[Node, list[str]], ReadCharacter]]] = {
 
 @dataclass(frozen=True)
 class Party:
-    """`is_table` says that its columns were judged by their looks, and may need switching off."""
+    """The characters read from a file. With `is_table`, its skill columns were guessed, and may need switching off."""
 
     source: str
     characters: list[ReadCharacter]
@@ -29,7 +29,7 @@ class Party:
 
 
 def read_characters(content: bytes, *, skills: Iterable[str] = ()) -> Party:
-    """`skills` are the campaign's own, which helps to tell a table's skills from its other columns."""
+    """Read the characters in a file. `skills` are the campaign's, which help to tell skills from other columns."""
     check_size(len(content))
     warnings: list[str] = []
     if workbooks.is_workbook(content):

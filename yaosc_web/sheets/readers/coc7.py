@@ -87,7 +87,7 @@ def _id(item: Node) -> str:
 
 
 def _written_name(item: Node) -> str:
-    """The oldest sheets call a skill "Latin" and keep "Language" beside it."""
+    """A skill's name on the sheet, such as "Language (Latin)". The oldest sheets keep the two words apart."""
     name, family = item["name"].text(), system_of(item)["specialization"].text()
     return f"{family} ({name})" if family and "(" not in name and name != family else name
 

@@ -234,7 +234,10 @@ def _level(actor: Node, warnings: list[str]) -> int:
 
 
 def _effects(actor: Node) -> list[Node]:
-    """Before dnd5e 3, an item's effects were copied to the actor, and the copies counted while it was in use."""
+    """The actor's effects that apply.
+
+    Before dnd5e 3, an item's effects were copied to the actor, and the copies counted while it was in use.
+    """
     version = (actor["_stats.systemVersion"] or actor["flags.exportSource.systemVersion"]).text()
     items = actor["items"].each()
     if actor["system"] and not version.startswith(("0.", "1.", "2.")):
@@ -244,7 +247,7 @@ def _effects(actor: Node) -> list[Node]:
 
 
 def _is_idle(item: Node) -> bool:
-    """Not worn, or still waiting to be attuned (which older versions write as 1)."""
+    """Whether an item is not worn, or is still waiting to be attuned (which older versions write as 1)."""
     system = system_of(item)
     kind = (system["type.value"] or system["consumableType"]).text()
     must_be_worn = item["type"].value != "consumable" or kind in ("rod", "trinket", "wand")

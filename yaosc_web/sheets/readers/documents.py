@@ -54,7 +54,7 @@ class Node:
         return [word for node in self.each() or [self] if (word := node.text())]
 
     def number(self, low: float, high: float, default: float | None = None) -> float:
-        """A wrong number stops the import, and so does a missing one that has no default."""
+        """Read a number within bounds. A wrong one stops the import, and so does a missing one that has no default."""
         if self.value in (None, ""):
             if default is None:
                 raise Unreadable(f"The file has no {quoted(self.path)}, which the totals depend on. Export it again.")

@@ -33,7 +33,7 @@ class EffectChange:
 
 
 def system_of(document: Node) -> Node:
-    """Foundry 9 and older keep an actor's or item's game data under `data`."""
+    """An actor's or item's game data, which Foundry 9 and older keep under `data`."""
     return document["system"] or document["data"] or document["system"]
 
 
@@ -102,7 +102,10 @@ class RunningTotal:
         self._unknown: dict[str, list[str]] = {}
 
     def cannot_work_out(self, part: str, source: str) -> None:
-        """`part` is the reader's own key for an ingredient of some totals."""
+        """Note that `source` changes `part` by an unknown amount.
+
+        `part` is the reader's own key for an ingredient of totals.
+        """
         self._unknown.setdefault(part, []).append(source)
 
     def unknown(self, *parts: str) -> str:

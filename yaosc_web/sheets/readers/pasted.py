@@ -13,7 +13,10 @@ EMPHASIS = re.compile(r"(\*{1,3}|__|`)([^*`]+)\1")
 
 
 def _first_outside_quotes(pattern: re.Pattern[str], text: str) -> re.Match[str] | None:
-    """A CSV file may have Markdown inside a quoted cell, such as a text's description."""
+    """The first match that is not inside quotes.
+
+    A CSV file may have Markdown in a quoted cell, such as a description.
+    """
     match = pattern.search(text)
     return match if match and text.count('"', 0, match.start()) % 2 == 0 else None
 

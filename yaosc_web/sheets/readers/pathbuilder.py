@@ -45,7 +45,10 @@ def read(build: Node, warnings: list[str]) -> ReadCharacter:
 
 
 def _improvised(skill: str, level: int, tally: RunningTotal) -> int:
-    """The remaster changed the feat at levels 5 and 6, and the file does not say which edition is played."""
+    """The bonus from Untrained Improvisation.
+
+    At levels 5 and 6 it depends on the edition, which the file does not give.
+    """
     if level in (5, 6):
         tally.cannot_work_out(skill, f"{IMPROVISATION}: +{level - 1}, or +{level // 2} before the remaster")
         return 0

@@ -51,7 +51,7 @@ def read(actor: Node, warnings: list[str]) -> ReadCharacter:
 
 
 def _read_npc(actor: Node, warnings: list[str]) -> ReadCharacter:
-    """An NPC's sheet holds totals. Older ones keep every skill as a lore."""
+    """Read an NPC, whose sheet holds totals. Older ones keep every skill as a lore."""
     system = system_of(actor)
     totals = [(key, skill["base"]) for key, skill in system["skills"].members().items() if skill["base"].text()]
     totals += [(item["name"].text(), system_of(item)["mod.value"]) for item in items_of(actor, "lore")]
@@ -65,7 +65,7 @@ def _read_npc(actor: Node, warnings: list[str]) -> ReadCharacter:
 
 
 def _entered_modifiers(actor: Node) -> dict[str, int]:
-    """A sheet filled in by hand holds modifiers, or, before the remaster, scores."""
+    """The ability modifiers of a sheet filled in by hand, or {}. Before the remaster, it holds scores instead."""
     abilities = system_of(actor)["abilities"]
     if not abilities.members():
         return {}
@@ -187,7 +187,10 @@ def _in_force(rules: Iterable[Rule], skill: str, tally: RunningTotal) -> list[Ru
 
 
 def _total(rules: list[Rule], ability: str, modifiers: dict[str, int], training: int) -> int:
-    """Of each type of modifier only the best bonus and the worst penalty count. Untyped ones all do."""
+    """A skill's total. Of each type of modifier only the best bonus and the worst penalty count.
+
+    Untyped ones all do.
+    """
     amounts: dict[str, list[int]] = {"ability": [modifiers[ability]], "proficiency": [training]}
     for rule in sorted(rules, key=lambda rule: rule.forced):
         amount = modifiers[rule.ability] if rule.ability else rule.amount or 0

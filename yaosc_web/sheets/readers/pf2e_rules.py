@@ -18,7 +18,7 @@ SELECTION = re.compile(r"\{item\|flags\.(?:pf2e|system)\.rulesSelections\.([\w.-
 
 @dataclass(frozen=True)
 class Rule:
-    """`kind` is a modifier's type or a change's mode. `amount` is None where it cannot be worked out."""
+    """One rule element. `kind` is a modifier's type or a change's mode. `amount` is None if it cannot be worked out."""
 
     source: str
     key: str
@@ -32,7 +32,10 @@ class Rule:
 
 
 def is_in_use(item: Node) -> bool:
-    """Feats always are. Equipment has to be worn or held as it is meant to be, and invested if it asks for that."""
+    """Whether an item's rules apply.
+
+    A feat's always do. Equipment must be worn or held properly, and invested if need be.
+    """
     system = system_of(item)
     equipped = system["equipped"]
     if not equipped.members():

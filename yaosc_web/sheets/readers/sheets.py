@@ -17,7 +17,10 @@ STRAIGHT = str.maketrans("‘’“”–—", "''\"\"--")
 
 @dataclass(frozen=True)
 class ReadSkill:
-    """`unknown` names what else belongs in the score and cannot be worked out. Someone has to type such a total."""
+    """A skill as read from a file.
+
+    `unknown` names any part of its total that cannot be worked out, and must be typed.
+    """
 
     name: str
     score: int
@@ -35,7 +38,7 @@ class ReadCharacter:
 
 
 def name_key(name: str) -> str:
-    """What two typings of a name or title have in common, though a word processor has curled its quotes."""
+    """A key for comparing names and titles, which ignores case, spacing, and curly quotes and dashes."""
     return skill_key(unicodedata.normalize("NFKC", name).translate(STRAIGHT))
 
 
@@ -44,7 +47,7 @@ def modifier_of(ability_score: int) -> int:
 
 
 def check_character(character: ReadCharacter) -> None:
-    """Hold what was worked out from a game's export to the bounds of a sheet."""
+    """Refuse a character from a game's export whose name or numbers do not fit a sheet."""
     if not 1 <= len(character.name) <= LONGEST_NAME:
         raise Unreadable(f"The character's name, {quoted(character.name)}, must have 1 to {LONGEST_NAME} characters.")
     if not 1 <= len(character.skills) <= MOST_SKILLS_ON_A_SHEET:
@@ -65,7 +68,7 @@ def _check_number(what: str, number: int | None, bounds: tuple[int, int]) -> Non
 
 
 def best_of_each(skills: list[ReadSkill], warnings: list[str]) -> list[ReadSkill]:
-    """Games let a sheet hold one skill twice; a sheet here cannot."""
+    """Keep the highest total of each skill. Some games let a sheet hold one skill twice, and a sheet here cannot."""
     best: dict[str, ReadSkill] = {}
     for skill in skills:
         other = best.setdefault(skill_key(skill.name), skill)

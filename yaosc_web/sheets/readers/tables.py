@@ -27,7 +27,7 @@ DRAWN = "-=+:| "
 
 
 def heading_key(heading: str) -> str:
-    """What "GM's Notes", "gm_note" and "GM notes:" have in common."""
+    """A key for comparing headings, which is the same for "GM's Notes", "gm_note" and "GM notes:"."""
     words = re.findall(r"[^\W_]+", re.sub(r"['’]s\b|\(e?s\)", "", heading[:200].casefold()))
     return "".join(words).removesuffix("s")
 
@@ -74,7 +74,7 @@ class SpreadsheetRow:
     cells: list[str]
 
     def __getitem__(self, column: Column | None) -> Cell:
-        """A column that the table lacks reads as empty."""
+        """The cell in a column. A column that the table lacks reads as empty."""
         if column is None:
             return Cell("", self.number, Column(0, "", None))
         return Cell(self.cells[column.index] if column.index < len(self.cells) else "", self.number, column)
@@ -98,7 +98,7 @@ class Spreadsheet:
     def without_footer(
         self, names: Column | None, warnings: list[str], needed: Column | None = None
     ) -> list[SpreadsheetRow]:
-        """Under a table, people put sums, and remarks that stand apart or open with a sign such as "*".
+        """The rows, less any sums and remarks at the bottom. A remark stands apart, or opens with a sign such as "*".
 
         A row with a word in the `needed` column is neither.
         """
@@ -134,7 +134,7 @@ def from_text(text: str, headings: Headings, warnings: list[str]) -> Spreadsheet
 
 
 def _separator(text: str, headings: Headings) -> str:
-    """The one that makes the best row of headings, which a title above them cannot upset."""
+    """The separator that gives the best row of headings. Unlike sniffing, this is not upset by a title above them."""
 
     def likeness(separator: str) -> tuple[int, int]:
         top = islice(_csv_lines(text, separator, complain=False), ROWS_SEARCHED)
@@ -159,7 +159,7 @@ def from_workbook(content: bytes, headings: Headings, warnings: list[str]) -> Sp
 
 
 def _csv_lines(text: str, separator: str, *, complain: bool) -> Iterator[Line]:
-    # An unclosed quote swallows the rest of the file without a word, and so would swallow this extra last line.
+    # An unclosed quote silently swallows the rest of the file. This sentinel line detects that, by going missing.
     lines = chain(io.StringIO(text, newline=None), ["\0"])
     number = 0
     try:

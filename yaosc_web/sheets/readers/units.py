@@ -19,7 +19,7 @@ FEE_INSTEAD = "Cost is time; money goes in a “Fee” column."
 
 
 def _time_key(unit: str) -> str:
-    """What "Weeks", "week" and "wks" have in common."""
+    """A key for comparing units, which is the same for "Weeks", "week" and "wks"."""
     key = unit.casefold().removesuffix("s")
     return SHORT.get(key, key)
 
@@ -33,7 +33,7 @@ def is_money(unit: str) -> bool:
 
 
 def read_cost(cell: Cell, time_unit: str) -> int | None:
-    """In `time_unit`, which is the campaign's."""
+    """Read a cost, converted from the heading's unit to `time_unit`, which is the campaign's."""
     unit = split_remark(cell.column.heading)[1]
     given, own = _time_key(unit), _time_key(time_unit)
     if not cell or given in ("", "time", "downtime", own) or cell.plain.removesuffix("s").endswith(own):
@@ -52,7 +52,7 @@ def read_cost(cell: Cell, time_unit: str) -> int | None:
 
 
 def read_fee(cell: Cell, warnings: list[str]) -> str | None:
-    """A bare number, or dice, takes the heading's unit. Any other fee stays as it is written."""
+    """Read a fee. A bare number, or dice, takes the heading's unit. Any other fee stays as it is written."""
     if not cell:
         return None
     fee, unit = cell.name(LONGEST_TITLE), split_remark(cell.column.heading)[1]

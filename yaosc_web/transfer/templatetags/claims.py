@@ -1,4 +1,4 @@
-"""For the pages of `play`, which may not import this app."""
+"""Template tags that list characters to claim, for the pages of `play`, which may not import this app."""
 
 from django import template
 
@@ -12,7 +12,10 @@ register = template.Library()
 
 @register.simple_tag(takes_context=True)
 def characters_to_ask_for(context: template.Context, campaign_id: int, *, retired: bool = False) -> list[ClaimInfo]:
-    """Those that seem to be the viewer's come first. Other people's `retired` ones are left out unless wanted."""
+    """The characters with no player, starting with those that seem to be the viewer's.
+
+    Other people's retired ones are left out, unless `retired` is set.
+    """
     claims = claim_infos(viewer_for(context["request"].user, campaign_id))
     shown = (each for each in claims if retired or each["theirs"] or not each["retired"])
     return sorted(shown, key=lambda each: not each["theirs"])
