@@ -1,5 +1,6 @@
 """Campaigns, their members and their invitations."""
 
+from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -17,12 +18,35 @@ from campaigns.queries.campaign import (
 )
 from campaigns.queries.invites import InviteInfo, find_invite, invite_info, invite_infos
 from campaigns.queries.viewer import Viewer, viewer_for, viewers_for
+from campaigns.rules.calendar import LONGEST_MONTH, LONGEST_WORDS, MOST_DAYS_IN_A_UNIT, MOST_MONTHS
 from campaigns.web.endpoints import Creates, Data, Deletes, Endpoint, Lists, Shows, Updates, View
 from campaigns.web.fields import Settings, between
 from campaigns.web.links import invite_url
 
 
+class NewMonthSerializer(serializers.Serializer):
+    name = serializers.CharField(max_length=LONGEST_WORDS)
+    days = between(1, LONGEST_MONTH, help_text="A month of one day is a festival.")
+
+
+class NewCalendarSerializer(serializers.Serializer):
+    """It replaces the whole calendar."""
+
+    date = serializers.CharField(max_length=30, help_text="Today, as year-month-day.")
+    months = serializers.ListField(
+        child=NewMonthSerializer(),
+        min_length=1,
+        max_length=MOST_MONTHS,
+        required=False,
+        allow_null=True,
+        help_text="Null for our own calendar.",
+    )
+    era = serializers.CharField(max_length=LONGEST_WORDS, required=False, allow_blank=True, allow_null=True)
+    days = between(1, MOST_DAYS_IN_A_UNIT, required=False, allow_null=True, help_text="In one unit of downtime.")
+
+
 class CampaignSerializer(Settings):
+    calendar = NewCalendarSerializer(required=False, allow_null=True)
     unsettable = ("time_unit", "study_cost", "beginner_die", "starting_downtime")
 
     class Meta:

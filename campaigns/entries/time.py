@@ -7,10 +7,11 @@ from django.db.models import Q
 
 from campaigns.entries.work import TimeLost, WorkChange
 from campaigns.models import Entry, Work
+from campaigns.queries.dates import date_at, when
 from campaigns.queries.kinds import ANY_NUMBER, Kind, RecapLine, Wording, actor, in_role, noted
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.markdown import bold, plain
-from campaigns.rules.time import date_in, span
+from campaigns.rules.time import span
 from campaigns.rules.words import first_capital, some_names
 
 
@@ -24,12 +25,12 @@ class TimeChange(Kind, frozen=True):
         if passed := sum(cls.of(entry).amount for entry in entries if entry.kind == Advanced.name):
             yield RecapLine("Time", f"{bold(span(passed, viewer.campaign.time_unit))} passed.")
         for entry in entries:
-            when = plain(first_capital(date_in(entry.today, viewer.campaign.time_unit)))
+            day = plain(first_capital(when(viewer.campaign, entry.today)))
             if entry.kind != Advanced.name:
-                said = f"{when}: {plain(cls.of(entry).words(viewer, entry).headline)}"
+                said = f"{day}: {plain(cls.of(entry).words(viewer, entry).headline)}"
                 yield RecapLine("Time", noted(said, entry), about=entry.pk)
             elif entry.note.strip():
-                yield RecapLine("Time", noted(when, entry), about=entry.pk)
+                yield RecapLine("Time", noted(day, entry), about=entry.pk)
 
 
 class Granted(TimeChange, frozen=True):
@@ -69,9 +70,11 @@ class Advanced(TimeChange, frozen=True):
         capped = "" if self.cap is None else f", up to {span(self.cap, unit)} in hand"
         who = some_names([each.name for each in in_role(viewer, entry, "subject")]) if self.to == "some" else ""
         gained = f"{who or 'Every active player character'} gained that much downtime{capped}."
+        reached = f", making {entry.today:,} in all" if entry.today != self.amount else ""
+        if date := date_at(viewer.campaign, entry.today):
+            reached = f", to {date}"
         return Wording(
-            f"{span(self.amount, unit)} passed"
-            + (f", making {entry.today:,} in all" if entry.today != self.amount else ""),
+            f"{span(self.amount, unit)} passed{reached}",
             "Nobody gained any downtime." if self.to == "none" else gained,
             news=() if self.to == "none" else ("downtime",),
         )

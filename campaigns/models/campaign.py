@@ -1,13 +1,16 @@
 """A campaign and the people in it."""
 
 import secrets
+from typing import Annotated, Any
 
+import msgspec
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
-from campaigns.models.fields import never_negative, within
+from campaigns.models.fields import LARGEST_COUNT, as_complaint, never_negative, within
 from campaigns.models.figures import HasFigures
+from campaigns.rules.calendar import read_calendar
 from campaigns.rules.sizes import LONGEST_NAME
 from campaigns.rules.time import MOST_AT_ONCE
 
@@ -22,9 +25,26 @@ class SheetControl(models.TextChoices):
     GM = "gm", "The GM approves characters and keeps their numbers"
 
 
+class StoredCalendar(msgspec.Struct, forbid_unknown_fields=True):
+    """The API's fields, and the `reading` of the clock at which it was that `date`."""
+
+    date: str
+    months: list[dict[str, Any]] | None
+    era: str
+    days: int
+    reading: Annotated[int, msgspec.Meta(ge=0, le=LARGEST_COUNT)]
+
+
+def validate_calendar(stored: object) -> None:
+    with as_complaint():
+        fields = msgspec.structs.asdict(msgspec.convert(stored, StoredCalendar))
+        read_calendar(fields, fields["reading"])
+
+
 class Campaign(HasFigures):
     COUNTS = ("today",)
     NOT_EXPORTED = ("version", "has_webhook", "has_subscribers", "size", "measured_version")
+    JSON_TYPES = {"calendar": Annotated[dict[str, Any], msgspec.Meta(min_length=1)]}
 
     name = models.CharField(max_length=LONGEST_NAME)
     time_unit = models.CharField(max_length=30, default="days")
@@ -37,6 +57,7 @@ class Campaign(HasFigures):
     rolls_open = models.BooleanField(default=True)
     physical_dice = models.BooleanField(default=False)
     today = models.IntegerField("the clock", default=0)
+    calendar = models.JSONField(null=True, blank=True, validators=[validate_calendar])
     # Every action raises this. Doing so is the campaign's lock, and open pages follow it.
     version = models.BigIntegerField(default=0)
     created = models.DateTimeField(default=timezone.now)

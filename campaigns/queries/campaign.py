@@ -6,6 +6,7 @@ from typing import Annotated, Any, NotRequired, TypedDict
 from django.http import Http404
 
 from campaigns.models import Member
+from campaigns.queries.dates import CalendarInfo, calendar_info, date_at
 from campaigns.queries.viewer import PageOnly, Viewer, pick
 from campaigns.rules.names import name_key
 
@@ -25,6 +26,8 @@ class HouseRules(TypedDict):
 class CampaignInfo(HouseRules):
     id: int
     today: int
+    date: Annotated[str | None, "Today in words, with a calendar."]
+    calendar: CalendarInfo | None
     version: Annotated[int, "Rises whenever anything in the campaign changes."]
     role: Annotated[str, "The caller's role."]
     is_owner: bool
@@ -41,7 +44,7 @@ class MemberInfo(TypedDict):
     has_password: NotRequired[Annotated[bool, "For GMs, who can let a player without one back in."]]
 
 
-SETTINGS = tuple(HouseRules.__annotations__)
+SETTINGS = (*HouseRules.__annotations__, "calendar")
 
 
 def campaign_info(viewer: Viewer) -> CampaignInfo:
@@ -50,6 +53,8 @@ def campaign_info(viewer: Viewer) -> CampaignInfo:
         "id": campaign.pk,
         **pick(campaign, HouseRules),
         "today": campaign.today,
+        "date": date_at(campaign, campaign.today),
+        "calendar": calendar_info(campaign),
         "version": campaign.version,
         "role": "gm" if viewer.is_gm else "player",
         "is_owner": bool(viewer.member and viewer.member.is_owner),

@@ -10,6 +10,7 @@ from django.db.models import Q, QuerySet
 from django.http import Http404
 
 from campaigns.models import Character, Entry, Part, Request, Text
+from campaigns.queries.dates import date_at
 from campaigns.queries.kinds import KINDS, KNOWN_LINKS, Mood, News, Results, data_of, subject
 from campaigns.queries.prepared import Value, any_of, fetch, fetch_values, rows_where
 from campaigns.queries.rewards import Rewarded, RewardInfo
@@ -34,6 +35,7 @@ class EntryInfo(Results):
     kind: str
     created: datetime
     today: Annotated[int, "The campaign's clock at the time."]
+    date: Annotated[str | None, "That reading in words, with a calendar."]
     actor: Annotated[str, "Blank for the clock's own ticks."]
     summary: str
     note: str
@@ -227,6 +229,7 @@ def _entry_info(viewer: Viewer, entry: Entry, void: Entry | None, *voided: int) 
         "kind": entry.kind,
         "created": entry.created,
         "today": entry.today,
+        "date": date_at(viewer.campaign, entry.today),
         "actor": entry.actor_name,
         "headline": words.headline,
         "detail": detail,

@@ -9,8 +9,10 @@ from django import template
 from django.utils.safestring import SafeString, mark_safe
 from markdown_it import MarkdownIt
 
+from campaigns.queries.campaign import CampaignInfo
 from campaigns.queries.options import fingerprint
 from campaigns.rules import time, words
+from campaigns.rules.calendar import Calendar
 
 register = template.Library()
 register.filter("span", time.span)
@@ -50,6 +52,14 @@ def signed(number: int) -> str:
 @register.filter
 def gained(points: int) -> str:
     return signed(points) if points else "has not risen"
+
+
+@register.filter
+def when(reading: int, campaign: CampaignInfo) -> str:
+    """A reading of the campaign's clock: its date, or without a calendar such as "day 118"."""
+    if campaign["calendar"]:
+        return Calendar.of(campaign["calendar"], campaign["today"]).words_at(reading)
+    return time.date_in(reading, campaign["time_unit"])
 
 
 @register.filter

@@ -46,6 +46,7 @@ def _cells(viewer: Viewer, entry: EntryInfo) -> list[Any]:
         "yes" if entry["voided"] else "",
         entry.get("voided_by", ""),
         entry.get("void_reason", ""),
+        *filter(None, [entry["date"]]),
     ]
 
 
@@ -60,8 +61,9 @@ def log_as_csv(viewer: Viewer, *, after: int = 0, before: int | None = None, **f
     end = (visible(viewer).order_by("-pk").values_list("pk", flat=True).first() or 0) + 1
     # Rows that are read after that include all that those entries name.
     viewer = replace(viewer, rows=Rows(viewer.campaign.pk), memo={})
+    headings = [*HEADINGS, "Date"] if viewer.campaign.calendar else list(HEADINGS)
     # Without a byte-order mark, Excel reads the file in a local code page.
-    yield "\ufeff".encode() + _lines([list(HEADINGS)])
+    yield "\ufeff".encode() + _lines([headings])
     before = min(before or end, end)
     while entries := read_log(viewer, count=PAGE, after=after, before=before, oldest_first=True, **filters):
         yield _lines([_cells(viewer, entry) for entry in entries])

@@ -14,12 +14,12 @@ from django.db.models import F, OuterRef, Q, Subquery
 
 from campaigns.entries.time import Advanced
 from campaigns.models import Character, Entry
+from campaigns.queries.dates import when
 from campaigns.queries.kinds import KINDS, Section, data_of, noted, subject
 from campaigns.queries.log import not_voided, undone_advances, visible, with_casts
 from campaigns.queries.tabs import fees_paid
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.markdown import bold, plain
-from campaigns.rules.time import date_in
 
 # A longer stretch comes in parts, so that a recap costs the same however long the log is.
 MOST_ENTRIES = 1000
@@ -93,6 +93,15 @@ def _stretch(viewer: Viewer, start: int, lowest: int, end: int, before: int | No
     return entries
 
 
+def _stretch_in_words(viewer: Viewer, start: int, end: int) -> str:
+    campaign = viewer.campaign
+    if start == end:
+        return when(campaign, end)
+    if campaign.calendar:
+        return f"{when(campaign, start)} to {when(campaign, end)}"
+    return f"{campaign.time_unit} {start:,} to {end:,}"
+
+
 def recap_info(
     viewer: Viewer,
     *,
@@ -121,8 +130,7 @@ def recap_info(
         entries.pop()
         earlier = Earlier(end=entries[-1].today, before=entries[-1].pk)
     first = entries[-1].today if earlier else start
-    unit = viewer.campaign.time_unit
-    stretch = plain(date_in(end, unit) if first == end else f"{unit} {first:,} to {end:,}")
+    stretch = plain(_stretch_in_words(viewer, first, end))
     heading = f"# {plain(viewer.campaign.name)}: {stretch}{' (in part)' if earlier or before else ''}"
     body = _body(viewer, with_casts(entries[::-1])) or "Nothing happened."
     return {"start": start, "end": end, "audience": audience, "markdown": f"{heading}\n\n{body}\n", "earlier": earlier}

@@ -1,0 +1,83 @@
+"""A year's months as people type or paste them: a list, a numbered list, or the rows of a table."""
+
+import re
+from itertools import pairwise
+
+from campaigns.rules.calendar import MOST_MONTHS, Month, checked_month
+from campaigns.rules.sheets import tidy_name
+
+USUAL_DAYS, LONGEST_LINE = 30, 200
+HEADINGS = {"month", "months", "name", "names", "day", "days", "length", "no", "number", "of", "in", "common", "season"}
+BULLET = re.compile(r"^(?:[-*•·–—] +|[•·])")
+PLACE = re.compile(r"#?([0-9]{1,2})(?:[.):]|(?=\s))\s*(?=\S)")
+FESTIVAL = re.compile(r"(?:\s*[(\t:,]|\s[-–—])\s*(?:a )?(?:festival|holiday|feast day|one day)\)?$", re.IGNORECASE)
+# Tried in this order: "Thaw (30 days), when the ice breaks", "Thaw: 30", "Thaw <tab> 30 <tab> Spring", "30 Thaw".
+SHAPES = [
+    re.compile(shape, re.IGNORECASE)
+    for shape in (
+        r"(?P<name>.*?\S.*?)(?<![0-9])(?:has )?(?P<days>[0-9]{1,9}) ?(?:days?|d)\b\D*",
+        r"(?P<name>.*?\S.*?)(?<![0-9])(?P<days>[0-9]{1,9})[)\].]?",
+        r"(?P<name>\D+?)(?P<days>[0-9]{1,9})(?:\s*[\t,;()]|\s[-–—])\D*",
+        r"(?P<days>[0-9]{1,9})(?: ?days?)?(?P<name>\W\D+)",
+    )
+]
+# What is left of "February 28/29", "Thaw 30.5" or "Thaw -3" once its last number has been taken for the days.
+NOT_ONE_NUMBER = re.compile(r"[0-9](?:[./–-]|,| or | ?\(| days?\b.*)$|\s[-−]$")
+
+
+def _lines(text: str) -> list[str]:
+    """With tabs between a table's cells, and without bullets, rules and a row of headings."""
+    lines = text.replace("\ufeff", "").replace("**", "").strip().splitlines()
+    if len(lines) == 1:
+        lines = re.split(r";" if ";" in text else r",(?! ?[0-9]+(?: days?)? ?(?:,|$))", lines[0])
+    rows = ("\t".join(filter(None, map(tidy_name, re.split(r"[\t|]", line)))) for line in lines)
+    lines = [BULLET.sub("", row).strip(",;") for row in rows if re.search(r"[^\W_]", row)]
+    if lines and (set(re.findall(r"\w+", lines[0].lower())) <= HEADINGS or lines[0].endswith(":")):
+        return lines[1:]
+    return lines
+
+
+def _without_places(lines: list[str]) -> list[str]:
+    """Numbers that count up from 1 at the start of lines are the months' places, and not their days."""
+    places = [int(match[1]) for line in lines if (match := PLACE.match(line))]
+    if places[:1] != [1] or any(later != earlier + 1 for earlier, later in pairwise(places)):
+        return lines
+    return [line[match.end() :] if (match := PLACE.match(line)) else line for line in lines]
+
+
+def _name(text: str) -> str:
+    return text.strip().partition("\t")[0].rstrip(' :=,;(["–—-').lstrip(' :=,;"–—-')
+
+
+def _name_and_days(line: str) -> tuple[str, int | None]:
+    if match := next(filter(None, (shape.fullmatch(line) for shape in SHAPES)), None):
+        if NOT_ONE_NUMBER.search(match["name"]) or not re.search(r"\w", match["name"]):
+            raise ValueError("Give a name and one whole number of days. These months have no leap years.")
+        return _name(match["name"]), int(match["days"])
+    if re.search(r"\b[0-9]+\b", line):
+        raise ValueError("Give a name and one whole number of days. These months have no leap years.")
+    return _name(FESTIVAL.sub("", line)), 1 if FESTIVAL.search(line) else None
+
+
+def read_months(text: str) -> tuple[Month, ...]:
+    """A name alone is a festival where other lines give their days, and otherwise a month of 30.
+
+    Raises ValueError, with a sentence that names the line.
+    """
+    lines, read = _without_places(_lines(text)), []
+    if not 1 <= len(lines) <= MOST_MONTHS:
+        raise ValueError(f"Give 1 to {MOST_MONTHS} months, one to a line, such as “Thaw 30”.")
+    for line in lines:
+        try:
+            if len(line) > LONGEST_LINE:
+                raise ValueError("This line is too long. Give a name and its days.")
+            name, days = _name_and_days(line)
+            read.append((checked_month(name, 1 if days is None else days).name, days))
+        except ValueError as error:
+            raise ValueError(f"“{tidy_name(line)[:60]}”: {error}") from None
+    unsaid = 1 if any(days and days > 1 for _, days in read) else USUAL_DAYS
+    return tuple(Month(name, days or unsaid) for name, days in read)
+
+
+def as_lines(months: tuple[Month, ...]) -> str:
+    return "\n".join(f"{month.name}: {month.days}" for month in months)

@@ -1,0 +1,105 @@
+import csv
+import io
+
+import pytest
+
+from tests.cast import Game
+from tests.transfer.saga import download, exported, upload
+
+MONTHS = [{"name": "Frost", "days": 30}, {"name": "Midwinter", "days": 1}, {"name": "Thaw", "days": 28}]
+REALM = {"date": "1491-01-24", "months": MONTHS, "era": "AR", "days": 1}
+
+
+@pytest.fixture
+def game(db):
+    return Game(calendar=REALM)
+
+
+def dates(person):
+    return [entry["date"] for entry in person.list("log/", kind="advance")][::-1]
+
+
+def test_without_a_calendar_nothing_has_a_date(db):
+    game = Game()
+    assert game.gm.post("advance/", amount=7)["date"] is None
+    assert (game.anna.get("")["date"], game.anna.get("")["calendar"]) == (None, None)
+    assert "Date" not in download(game.anna, "log/csv/").decode()
+
+
+def test_the_date_follows_the_clock_also_when_it_is_undone(game):
+    game.gm.post("advance/", amount=7)
+    last = game.gm.post("advance/", amount=3)
+    assert last["summary"].startswith("3 days passed, to 3 Thaw 1491 AR.")
+    assert game.anna.get("")["calendar"] == {**REALM, "date": "1491-03-03"}
+    game.void(last)
+    assert game.anna.get("")["date"] == "Midwinter 1491 AR"
+
+
+def test_setting_it_again_redates_the_log_and_moves_nothing(game):
+    for _ in range(2):
+        game.gm.post("advance/", amount=7)
+    campaign = game.gm.patch("", calendar={"date": "0001-01-03"})
+    assert (campaign["today"], campaign["calendar"]) == (14, dict(date="0001-01-03", months=None, era="", days=1))
+    assert dates(game.anna) == ["27 December 1 BC", "3 January 1"]
+    game.gm.patch("", name="Saltmarsh")
+    assert game.gm.patch("", calendar=game.gm.get("")["calendar"])["date"] == "3 January 1"
+    game.gm.patch("", calendar=None)
+    assert dates(game.anna) == [None, None]
+
+
+@pytest.mark.parametrize(
+    ("unit", "days", "date"),
+    [("weeks", None, "29 January 1925"), ("watches", None, "17 January 1925"), ("turns", 30, "16 March 1925")],
+)
+def test_a_unit_is_so_many_days(db, unit, days, date):
+    game = Game(time_unit=unit, calendar={"date": "1925-01-15", "days": days})
+    assert game.gm.post("advance/", amount=2)["date"] == date
+
+
+@pytest.mark.parametrize(
+    "calendar",
+    [
+        *({}, "1925-01-15", {"era": "AR"}, {"date": "15 January 1925"}, {"date": "1925-02-29"}),
+        *({**REALM, "date": date} for date in ("1491-04-01", "1491-02-02", "1491-00-01", "1491-01-00")),
+        *({**REALM, "months": months} for months in ([], MONTHS * 14, [{"name": "Frost"}], [{"days": 30}], [None])),
+        {**REALM, "months": [{"name": "Frost", "days": 401}]},
+        {**REALM, "days": 0},
+    ],
+)
+def test_a_calendar_that_cannot_be_is_refused(game, calendar):
+    assert "calendar" in game.gm.patch("", calendar=calendar, expect=400)
+    assert game.gm.get("")["calendar"] == REALM
+
+
+def test_only_a_gm_sets_it(game):
+    game.anna.patch("", calendar=None, expect=403)
+
+
+def test_it_travels_in_an_export(game):
+    game.gm.post("advance/", amount=7)
+    game.gm.patch("", calendar={**REALM, "date": "-0002-03-28", "days": 7})
+    game.gm.post("advance/", amount=1)
+    before = game.gm.get("")["calendar"], dates(game.gm)
+    game.gm.campaign = upload(game.gm, exported(game.gm))["id"]
+    assert (game.gm.get("")["calendar"], dates(game.gm)) == before
+
+
+@pytest.mark.parametrize("damage", [{"date": "1491-09-01"}, {"days": 0}, {"months": [{"name": 1}]}, {"reading": "x"}])
+def test_a_file_with_a_damaged_calendar_is_refused(game, damage):
+    file = exported(game.gm)
+    file["campaign"]["calendar"] |= damage
+    assert "calendar" in str(upload(game.gm, file, expect=400))
+
+
+def test_pages_recaps_and_the_csv_speak_in_dates(game):
+    game.character(game.anna)
+    game.gm.post("advance/", amount=10, note="Snow")
+    for person, path in [(game.gm, ""), (game.anna, ""), (game.anna, "log/"), (game.anna, "table/")]:
+        page = person.browser().get(person.page(path)).text
+        assert "3 Thaw 1491 AR" in page
+        assert "days so far" not in page
+    recap = game.anna.get("recap/")["markdown"]
+    assert recap.startswith("# Saltmarket: 24 Frost 1491 AR to 3 Thaw 1491 AR\n")
+    assert "3 Thaw 1491 AR: “Snow”" in recap
+    rows = list(csv.DictReader(io.StringIO(download(game.anna, "log/csv/").decode())))
+    assert (rows[0]["Date"], rows[-1]["Date"]) == ("24 Frost 1491 AR", "3 Thaw 1491 AR")
