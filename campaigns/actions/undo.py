@@ -55,6 +55,7 @@ def void_entry(
         cast={role: in_role(writer.viewer, entry, role) for role in entry.cast},
         gm_only=entry.gm_only
         or KINDS[entry.kind].private
+        or KINDS[entry.kind].in_parts
         or bool(KINDS[entry.kind].shows_sheet and character and character.npc),
         **{name: getattr(entry, name) for name in ("text_id", "project_id", "roadblock_id")},
     )

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from campaigns.api import campaigns, characters, lessons, log, news, plans, schedule, skills, texts, work
+from campaigns.api import campaigns, characters, charging, lessons, log, news, plans, schedule, skills, texts, work
 
 in_a_campaign = [
     path("", campaigns.OneCampaign.as_view()),
@@ -13,6 +13,7 @@ in_a_campaign = [
     path("characters/<id:character_id>/reading-plan/", plans.ReadingPlan.as_view()),
     path("characters/<id:character_id>/keep-at/", work.KeepAt.as_view()),
     path("characters/<id:character_id>/settle/", work.Settle.as_view()),
+    path("tabs/", charging.Tabs.as_view()),
     path("skills/", skills.Skills.as_view()),
     path("skills/<id:skill_id>/", skills.OneSkill.as_view()),
     path("skills/<id:skill_id>/merge/", skills.MergeSkill.as_view()),

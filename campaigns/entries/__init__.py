@@ -1,3 +1,3 @@
 """The kinds of entry that this app writes. Importing a module registers its kinds."""
 
-from campaigns.entries import learning, logins, private, rewards, sheets, tidying, time, undo, work
+from campaigns.entries import learning, logins, private, rewards, sheets, tabs, tidying, time, undo, work

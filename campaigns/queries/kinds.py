@@ -86,6 +86,8 @@ class Kind(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     shows_sheet: ClassVar[bool] = False
     # Only GMs and the character's own player see it.
     private: ClassVar[bool] = False
+    # Only GMs and the players of its cast see it, and a player is told only of their own characters.
+    in_parts: ClassVar[bool] = False
     # It is a consequence of its `cause`. It cannot be undone alone, and is undone with its cause without asking.
     follows: ClassVar[bool] = False
     # It can still be worded and voided once its text or project has been deleted.
@@ -98,7 +100,7 @@ class Kind(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
             KINDS[cls.name] = cls
 
     def words(self, viewer: Viewer, entry: Entry) -> Wording:
-        """Put the entry into words. They must be the same for every player: `viewer` tells only if a GM is reading."""
+        """Put the entry into words. Unless it is `in_parts`, they must be the same for every player."""
         raise NotImplementedError
 
     def check(self) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from typing import Annotated, Any, NotRequired, TypedDict
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import Http404
 
 from campaigns.models import Character, Entry, Part, Request, Text
@@ -82,6 +82,16 @@ def sight(viewer: Viewer) -> dict[str, Any]:
     }
 
 
+def _not_in_parts() -> Q:
+    return ~Q(kind__in=tuple(name for name, kind in KINDS.items() if kind.in_parts))
+
+
+def _searchable(viewer: Viewer, filters: Mapping[str, Any]) -> Q:
+    """Asking for the log of another player's character must not tell which entries they had a secret part in."""
+    asked = filters.get("character")
+    return EVERY_ENTRY if not asked or viewer.is_gm or asked in viewer.cached(sight)["own"] else _not_in_parts()
+
+
 def entries_in_sight(
     campaign: Any, sheets: Any = None, own: Any = None, user: Any = None, **links: Any
 ) -> QuerySet[Entry]:
@@ -92,6 +102,7 @@ def entries_in_sight(
     return entries.filter(
         ~Q(kind__in=[name for name, kind in KINDS.items() if kind.shows_sheet]) | Q(character__in=sheets),
         ~Q(kind__in=[name for name, kind in KINDS.items() if kind.private]) | theirs,
+        _not_in_parts() | Exists(Part.objects.filter(entry=OuterRef("pk"), character__in=own)),
         *(Q(**{link: None}) | Q(**{f"{link}__in": ids}) for link, ids in links.items()),
         gm_only=False,
     )
@@ -143,7 +154,7 @@ def entries_where(viewer: Viewer, condition: Q = EVERY_ENTRY, **filters: Value) 
 
 def latest_columns(viewer: Viewer, columns: tuple[str, ...], most: int, **filters: Value) -> list[Sequence[Any]]:
     """Likewise, some columns of only the newest entries."""
-    return fetch_values(_query, EVERY_ENTRY, columns, most, *filters, **_values(viewer, filters))
+    return fetch_values(_query, _searchable(viewer, filters), columns, most, *filters, **_values(viewer, filters))
 
 
 def find_entry(viewer: Viewer, entry_id: int) -> Entry:
@@ -154,7 +165,8 @@ def find_entry(viewer: Viewer, entry_id: int) -> Entry:
 
 
 def read_log(viewer: Viewer, *, count: int, **filters: Any) -> list[EntryInfo]:
-    return entry_infos(viewer, list(matching(visible(viewer), **filters)[:count]))
+    entries = visible(viewer).filter(_searchable(viewer, filters))
+    return entry_infos(viewer, list(matching(entries, **filters)[:count]))
 
 
 def with_casts(entries: Sequence[Entry]) -> Sequence[Entry]:
@@ -181,7 +193,8 @@ def entry_infos(viewer: Viewer, entries: Sequence[Entry]) -> list[EntryInfo]:
             voided[void].append(pk)
     views: dict[int, EntryInfo] = {}
     for each in with_casts(entries):
-        view = viewer.shared(_entry_info, each, voids.get(each.voided_by_id or 0), *voided[each.pk])
+        worked_out = viewer.cached if KINDS[each.kind].in_parts else viewer.shared
+        view = worked_out(_entry_info, each, voids.get(each.voided_by_id or 0), *voided[each.pk])
         views[each.pk] = {**view, "may_describe": view["may_describe"] and is_own(viewer, each)}
     for reward in rewards_of(viewer, entries):
         view, given = views[reward.cause_id or 0], Rewarded.of(reward).view(viewer, reward)
@@ -219,6 +232,10 @@ def is_own(viewer: Viewer, entry: Entry) -> bool:
     return entry.actor_id is not None and entry.actor_id == viewer.user_id
 
 
+def _own_part(viewer: Viewer, entry: Entry) -> list[int]:
+    return [each.pk for each in viewer.rows.some(Character, entry.everyone) if viewer.may_act_for(each)]
+
+
 def _entry_info(viewer: Viewer, entry: Entry, void: Entry | None, *voided: int) -> EntryInfo:
     data = data_of(entry)
     words = data.words(viewer, entry)
@@ -244,7 +261,7 @@ def _entry_info(viewer: Viewer, entry: Entry, void: Entry | None, *voided: int) 
         "entered": entry.entered,
         "auto": entry.auto,
         "fee": words.fee,
-        "characters": entry.everyone,
+        "characters": _own_part(viewer, entry) if data.in_parts else entry.everyone,
         "project": entry.project_id,
         "text": entry.text_id,
         "voided": void is not None,

@@ -90,6 +90,14 @@ def read_amount(text: str) -> Amount | None:
     return Amount(unit, int(100 * number))
 
 
+def read_tab(text: str, examples: str = "25 gp or -2d6 SAN") -> Amount:
+    """Raises ValueError, with a sentence that says why."""
+    amount = read_amount(text) if len(text) <= LONGEST_SUM else None
+    if amount is None:
+        raise ValueError(f"For the tab, write an amount and a unit, such as {examples}.")
+    return amount
+
+
 def read_fee(fee: str) -> Amount:
     """Parse a fee. One that is not a plain amount, such as "a favour", is counted as 1 of that thing."""
     try:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, Self
 
 from campaigns.rules.sheets import tidy_name
 from campaigns.rules.sizes import NOT_TEXT
+from campaigns.rules.words import and_list, count
 
 MOST_MONTHS, LONGEST_MONTH, MOST_DAYS_IN_A_UNIT, LONGEST_WORDS = 40, 400, 10_000, 60
 # Our own calendar repeats itself every 400 years, which lets `datetime` serve for any year.
@@ -51,6 +52,12 @@ class Year:
     @property
     def length(self) -> int:
         return sum(month.days for month in self.months)
+
+    def in_words(self) -> str:
+        if not self.own:
+            return "The months are our own, with leap years."
+        months = (f"{name} ({'a festival' if days == 1 else days})" for name, days in self.own)
+        return f"A year has {count(self.length, 'day')}: {and_list(list(months))}."
 
     def days_in(self, year: int, month: int) -> int:
         is_leap_year = year % 4 == 0 and (year % 100 != 0 or year % 400 == 0)

@@ -104,7 +104,8 @@ def read_date(text: str, calendar: Calendar, today: int, *, past: bool = False) 
 def as_typed(calendar: Calendar, reading: int) -> str:
     """A reading's date in words, or in numbers where the words would fit another month too."""
     words, date = calendar.words_at(reading), calendar.date_at(reading)
+    numbers = f"{date} {calendar.era}".rstrip()
     try:
-        return words if read_date(words, calendar, reading) == date else str(date)
+        return words if read_date(words, calendar, reading) == date else numbers
     except ValueError:
-        return str(date)
+        return numbers

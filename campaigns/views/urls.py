@@ -1,11 +1,26 @@
 from django.urls import include, path
 
-from campaigns.views import characters, lessons, library, people, plans, schedule, settings, skills, time, undo, work
-from campaigns.web import fees, skill_fields
+from campaigns.views import (
+    calendar,
+    characters,
+    charging,
+    lessons,
+    library,
+    people,
+    plans,
+    schedule,
+    settings,
+    skills,
+    time,
+    undo,
+    work,
+)
+from campaigns.web import date_fields, fees, skill_fields
 from campaigns.web.acting import act
 
 in_a_campaign = [
     path("settings/rules/", act(settings.CampaignForm), name="campaign-edit"),
+    path("settings/calendar/", act(calendar.CalendarForm), name="calendar"),
     path("settings/open/", act(settings.OpenTableForm), name="table-open"),
     path("settings/delete/", act(settings.DeleteCampaignForm), name="campaign-delete"),
     path("settings/clock/", act(schedule.ScheduleForm), name="schedule"),
@@ -31,6 +46,9 @@ in_a_campaign = [
     path("characters/<id:character_id>/settle/", act(work.SettleForm), name="settle"),
     path("characters/<id:character_id>/away/", act(work.AwayForm), name="away"),
     path("skills/reading/", skill_fields.skill_reading, name="skill-reading"),
+    path("dates/reading/", date_fields.date_reading, name="date-reading"),
+    path("tabs/", act(charging.ChargeForm), name="charge"),
+    path("tabs/reading/", charging.charge_reading, name="charge-reading"),
     path("check/", act(characters.CheckForm), name="check"),
     path("advance/", act(time.TimeForm), name="advance"),
     path("spend/", act(time.SpendForm), name="spend"),

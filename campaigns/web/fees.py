@@ -1,17 +1,15 @@
 """The field for a fee, which says how it reads what has been typed."""
 
-from typing import Any
-
 from django import forms
 from django.http import HttpRequest, HttpResponse
-from django.urls import reverse
-from django.utils.html import escape, format_html
-from django.utils.safestring import SafeString
+from django.urls import reverse_lazy
+from django.utils.html import escape
 
 from campaigns.queries.tabs import fees_expected
 from campaigns.rules.amounts import read_fee
 from campaigns.rules.sizes import LONGEST_TITLE
 from campaigns.web.pages import logged_in
+from campaigns.web.saying_back import SaysBack
 
 
 def reading(fee: str) -> str:
@@ -25,16 +23,9 @@ def reading(fee: str) -> str:
     return f"Read as an amount of “{amount.unit}”: two rolls put {two} on the tab."
 
 
-class FeeInput(forms.TextInput):
-    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
-        asks = {"hx-get": reverse("fee"), "hx-trigger": "input delay:200ms", "hx-sync": "this:replace"}
-        said = {"hx-target": "#fee-reading", "aria-describedby": "fee-reading", "autocomplete": "off"}
-        field = super().render(name, value, asks | said | (attrs or {}), renderer)
-        return format_html('{}<p class="help" id="fee-reading" aria-live="polite">{}</p>', field, reading(value or ""))
-
-
 def fee_field() -> forms.CharField:
-    return forms.CharField(label="Fee", max_length=LONGEST_TITLE, required=False, widget=FeeInput)
+    widget = SaysBack(reverse_lazy("fee"), reading)
+    return forms.CharField(label="Fee", max_length=LONGEST_TITLE, required=False, widget=widget)
 
 
 @logged_in

@@ -13,7 +13,7 @@ from campaigns.actions.writer import Writer
 from campaigns.entries.rewards import SkillRewarded, TabRewarded, TextRevealed
 from campaigns.models import Character, Entry, Text
 from campaigns.queries.characters import score_row
-from campaigns.rules.amounts import read_sum
+from campaigns.rules.amounts import read_sum, read_tab
 from campaigns.rules.sheets import HIGHEST_SCORE, LOWEST_SCORE, MOST_RANKS
 from campaigns.rules.words import some_names
 from research.entries.base import Movement
@@ -21,7 +21,7 @@ from research.entries.running import HandedOut, Rerouted
 from research.models import Discovery, Project, Researcher, Reward, Share
 from research.queries.rewards import discovery_rewards, gifts, row_rewards
 from research.queries.state import found_up_to, found_with_rewards
-from research.rules.rewards import Gift, added_gifts, read_gifts, read_tab
+from research.rules.rewards import Gift, added_gifts, read_gifts
 
 
 def _new_reward(writer: Writer, gift: Gift) -> Reward:

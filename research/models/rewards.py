@@ -6,11 +6,10 @@ from django.db.models import Q
 from campaigns.models import Character, Skill, Text
 from campaigns.models.fields import as_complaint, within
 from campaigns.models.figures import HasFigures
-from campaigns.rules.amounts import read_sum
+from campaigns.rules.amounts import read_sum, read_tab
 from campaigns.rules.sizes import LONGEST_TITLE
 from research.models.project import Project
 from research.models.story import Discovery
-from research.rules.rewards import read_tab
 from research.rules.rows import MOST_ROWS
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import TypedDict
 
-from campaigns.rules.amounts import LONGEST_SUM, Amount, read_amount, read_sum
+from campaigns.rules.amounts import read_sum, read_tab
 from campaigns.rules.sheets import tidy_name
 from campaigns.rules.sizes import NOT_TEXT
 from research.rules.rows import MOST_REWARDS
@@ -17,14 +17,6 @@ class Gift(TypedDict, total=False):
     amount: str
     tab: str
     text: int
-
-
-def read_tab(text: str) -> Amount:
-    """Raises ValueError, with a sentence that says why."""
-    amount = read_amount(text) if len(text) <= LONGEST_SUM else None
-    if amount is None:
-        raise ValueError("For the tab, write an amount and a unit, such as 25 gp or -2d6 SAN.")
-    return amount
 
 
 def _is_plain(value: object) -> bool:

@@ -4,6 +4,7 @@ import io
 import pytest
 
 from tests.cast import Game
+from tests.forms import form_at
 from tests.transfer.saga import download, exported, upload
 
 MONTHS = [{"name": "Frost", "days": 30}, {"name": "Midwinter", "days": 1}, {"name": "Thaw", "days": 28}]
@@ -39,7 +40,8 @@ def test_setting_it_again_redates_the_log_and_moves_nothing(game):
     for _ in range(2):
         game.gm.post("advance/", amount=7)
     campaign = game.gm.patch("", calendar={"date": "0001-01-03"})
-    assert (campaign["today"], campaign["calendar"]) == (14, dict(date="0001-01-03", months=None, era="", days=1))
+    assert campaign["today"] == 14
+    assert campaign["calendar"] == {"date": "0001-01-03", "months": None, "era": "", "days": 1}
     assert dates(game.anna) == ["27 December 1 BC", "3 January 1"]
     game.gm.patch("", name="Saltmarsh")
     assert game.gm.patch("", calendar=game.gm.get("")["calendar"])["date"] == "3 January 1"
@@ -103,3 +105,39 @@ def test_pages_recaps_and_the_csv_speak_in_dates(game):
     assert "3 Thaw 1491 AR: “Snow”" in recap
     rows = list(csv.DictReader(io.StringIO(download(game.anna, "log/csv/").decode())))
     assert (rows[0]["Date"], rows[-1]["Date"]) == ("24 Frost 1491 AR", "3 Thaw 1491 AR")
+
+
+def test_setup_says_a_calendar_back_before_it_saves(db):
+    gm = Game().gm
+    months = "1. Frost (30 days)\r\nMidwinter\r\n2. Thaw - 28"
+    asked = form_at(gm, "settings/calendar/").fail(409, kind="pasted", months=months, date="24th of frost, 1491 AR")
+    assert "Today is 24 Frost 1491 AR. After 1 day it will be 25 Frost 1491 AR." in asked.complaints
+    assert "A year has 59 days: Frost (30), Midwinter (a festival) and Thaw (28)." in asked.complaints
+    assert gm.get("")["calendar"] is None
+    asked.save()
+    assert gm.get("")["calendar"] == REALM
+    form_at(gm, "settings/calendar/").fail(409).save()
+    assert gm.get("")["calendar"] == REALM
+    form_at(gm, "settings/calendar/").fail(409, kind="none").save()
+    assert gm.get("")["calendar"] is None
+
+
+def test_a_form_opened_before_time_passed_does_not_put_the_date_back(game):
+    asked = form_at(game.gm, "settings/calendar/").fail(409)
+    game.gm.post("advance/", amount=1)
+    assert "has changed" in asked.fail(409).complaints
+
+
+def test_a_campaign_in_weeks_is_offered_seven_days_and_warned_when_its_unit_changes(db):
+    gm = Game(time_unit="weeks").gm
+    form_at(gm, "settings/calendar/").fail(409, kind="even", date="28 Twelfthmonth 9").save()
+    assert gm.post("advance/", amount=1)["date"] == "5 Firstmonth 10"
+    assert "still counts 1 day as 7 days" in form_at(gm, "settings/rules/").fail(409, time_unit="days").complaints
+
+
+def test_a_recap_is_asked_for_by_dates(game):
+    for note in ("Snow", "Ice", "Mud"):
+        game.gm.post("advance/", amount=5, note=note)
+    page = game.anna.browser().get(game.anna.page("recap/"), {"start": "29 Frost", "end": "3 thaw"}).text
+    assert [note in page for note in ("Snow", "Ice", "Mud")] == [False, True, False]
+    assert 'value="29 Frost 1491 AR"' in page

@@ -19,6 +19,7 @@ class Saga(Game):
         self.odo = self.character(self.bert, "Odo", Lore=40)
         self.npc = self.character(name="Pellam", npc=True, Lore=90, Runes=9)
         self.gm.post("advance/", amount=10, note="Winter")
+        self.gm.patch("", calendar={"date": "1491-01-03", "months": [{"name": "Thaw", "days": 30}], "era": "AR"})
         self.studies()
         self.methods()
         self.teamwork()
@@ -100,6 +101,7 @@ class Saga(Game):
         gm, anna, ilse = self.gm, self.anna, f"characters/{self.ilse}/"
         offer = gm.post("lessons/", teacher=self.npc, skill="Lore", die=100, cost=1, count=2, fee="1d4 gp")
         anna.post(f"{ilse}keep-at/", lesson=offer["id"], auto=True)
+        gm.post("tabs/", characters=[self.odo, self.ilse], tab="-2d6 gp", note="Rent")
         anna.post(f"{ilse}settle/")
         anna.post(f"{ilse}keep-at/", skill="Runes", wanted=9)
         tome = self.text(title="A long tome", die=100, cost=9000, fee="a candle")

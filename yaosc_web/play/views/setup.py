@@ -5,6 +5,7 @@ from collections.abc import Callable
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
+from campaigns.queries.dates import calendar_of
 from campaigns.queries.schedule import schedule_info
 from campaigns.queries.viewer import Viewer, campaign_url
 from campaigns.web.pages import campaign_page, show
@@ -19,4 +20,6 @@ def setup_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     if not viewer.is_gm:
         return redirect(campaign_url(viewer, "party"))
     sections = [(template, view(viewer)) for template, view in MORE_SETUP.items()]
-    return show(request, viewer, "setup.html", nav="settings", schedule=schedule_info(viewer), sections=sections)
+    calendar, schedule = calendar_of(viewer.campaign), schedule_info(viewer)
+    year = calendar and calendar.year.in_words()
+    return show(request, viewer, "setup.html", nav="settings", year=year, schedule=schedule, sections=sections)
