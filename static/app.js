@@ -51,8 +51,8 @@ const overlays = (() => {
     trayBody.replaceChildren();
   }
 
-  // A list that has one choice, or that the link has already chosen from, needs no attention.
-  // A link may also name the field that it is about, as `?open=deadline`.
+  // Returns the field to focus when a panel opens: the one named by `?open=`, or else the first. It skips a list that
+  // has one choice, or that the link has already chosen from.
   function firstQuestion(form) {
     const fields = [...form.querySelectorAll("input:not([type=hidden]), select, textarea")];
     const asked = new URL(form.action).searchParams;
@@ -60,7 +60,8 @@ const overlays = (() => {
     return wanted ?? fields.find((field) => !(field.options?.length === 1 || (field.options && asked.has(field.name))));
   }
 
-  // A part applies if any field that it names has one of the values given for that field, and itself applies.
+  // Whether a conditional part of a form applies, as `ConditionalField.applies` decides it on the server: some field
+  // that it names has one of the values given for that field, and itself applies.
   function applies(form, part) {
     if (!part) return true;
     const wanted = part.dataset.is.split("|");
@@ -71,7 +72,8 @@ const overlays = (() => {
     });
   }
 
-  // The browser checks no read-only input, so a hidden one cannot hold up its form. Nor does a tick outlast hiding.
+  // Hides the fields that do not apply. Their inputs are unticked and made read-only, which the browser does not
+  // validate, so a hidden one cannot block its form.
   function showRelevantFields(form) {
     for (const field of form.querySelectorAll("[data-when]")) {
       field.hidden = !applies(form, field);
@@ -82,7 +84,8 @@ const overlays = (() => {
     }
   }
 
-  // A form that hides fields comes unchecked, since only a script can show the one that the browser objects to.
+  // Turns on the browser's validation. A form with conditional fields is served without it, since only a script can
+  // reveal a field that the browser objects to.
   function checkInBrowser() {
     for (const form of document.querySelectorAll("form[novalidate]")) {
       showRelevantFields(form);
@@ -245,8 +248,8 @@ const overlays = (() => {
     }
   });
 
-  // Words typed into the panel are not thrown away unasked. A browser lets `cancel` be refused only once in a row, so
-  // that serves a phone's Back, and Escape is caught as a key.
+  // Asks before typed text in the panel is thrown away. A browser lets `cancel` be prevented only once in a row, so
+  // that event is kept for a phone's Back button, and Escape is caught as a key press.
   function mayDiscard() {
     if (!drafts.has(panelForm())) return true;
     if (!confirm("Discard what you have typed?")) return false;

@@ -17,7 +17,7 @@ const drafts = (() => {
     return ([...field.options].find((option) => option.defaultSelected) ?? field.options[0])?.value;
   }
 
-  // What has been changed in each form on the screen. It becomes a draft once words are among it.
+  // The edits to each form on the screen. They are stored as a draft only once they include typed text.
   const edits = new WeakMap();
 
   function note({ target: field }) {
@@ -26,7 +26,7 @@ const drafts = (() => {
     const earlier = shelf.get(idOf(form))?.fields ?? edits.get(form) ?? [];
     const place = named(form, name).indexOf(field);
     const isThis = (each) => each.name === name && each.place === place;
-    // A form that comes back refused is served with what was typed, so the first value is carried on.
+    // Keep the field's original value: a form that comes back refused is served with what was typed.
     const was = earlier.find(isThis)?.was ?? servedValue(field);
     const isWords = ["text", "textarea"].includes(field.type);
     const fields = [...earlier.filter((each) => !isThis(each)), { name, place, was, now: valueOf(field), isWords }];
@@ -47,8 +47,8 @@ const drafts = (() => {
     return named(form, name)[place];
   }
 
-  // Words whose field has gone, or has been saved with another value since, are quoted above the form, so that they are
-  // not lost and overwrite nothing.
+  // Puts a draft back into its form. Text whose field has gone, or has since been saved with another value, is quoted
+  // above the form instead, so that it is not lost and overwrites nothing.
   function restore(form) {
     const notice = document.getElementById("draft-notice").content.firstElementChild.cloneNode(true);
     let found = false;
@@ -84,7 +84,8 @@ const drafts = (() => {
     announceChange(form);
   }
 
-  // For a form that turns out to have gone through. Returns whether it has been edited since, and so is still kept.
+  // Drops the draft of a form that turns out to have gone through, unless it was edited since. Returns whether it is
+  // kept.
   function settle({ id, edition }) {
     if (shelf.get(id) && shelf.get(id).edition !== edition) return true;
     shelf.remove(id);
@@ -100,7 +101,7 @@ const drafts = (() => {
     if (target.matches("[data-discard]")) discard(form);
     else if (target.matches("main form > .actions > a") && keyField(form)) forget(form);
   });
-  // Whoever uses this device next must not find them.
+  // Logging out deletes the drafts, so that whoever uses this device next cannot find them.
   document.addEventListener("submit", ({ target }) => {
     if (target.closest(".masthead")) for (const { id } of shelf.all()) shelf.remove(id);
   }, true);

@@ -24,7 +24,7 @@ const live = (() => {
 
   const alike = (old, fresh) => old.nodeName === fresh.nodeName && old.id === fresh.id && old.getAttribute?.("name") === fresh.getAttribute?.("name");
 
-  // What the person owns is left alone: typed text, open folds and the focus.
+  // Patches an old node to match a fresh one. Typed text, open folds and the focus are left alone.
   function morph(old, fresh) {
     if (old.nodeType !== Node.ELEMENT_NODE) {
       if (old.nodeValue !== fresh.nodeValue) old.nodeValue = fresh.nodeValue;
@@ -60,7 +60,7 @@ const live = (() => {
     });
   }
 
-  // If what had the focus is gone, its nearest surviving part of the page takes it. That is never
+  // Runs `change`. If that removes the focused element, its nearest surviving ancestor takes the focus, and never
   // another button, which a second press of Enter would set off.
   function keepingFocus(change, root = main) {
     const around = [];
@@ -72,7 +72,7 @@ const live = (() => {
     heir.focus({ preventScroll: true });
   }
 
-  // Status 0 is no answer at all.
+  // Shows or clears the notice about the connection. Status 0 is no answer at all.
   function report(status) {
     const trouble = status ? "The server is busy. Trying again…" : "No connection. Trying again…";
     const words = status === 200 || CLOSED[status] ? "" : trouble;
@@ -91,8 +91,8 @@ const live = (() => {
     refreshPanel();
   }
 
-  // A panel that lists what can be done now keeps up with the page under it. One that holds a form does not: its terms
-  // stay as they were read, and the server refuses the form if they have changed.
+  // Refreshes an open panel that lists what can be done now. A form in a panel is not refreshed: its terms stay as they
+  // were read, and the server refuses it if they have changed.
   let panelRequest;
   async function refreshPanel() {
     const part = document.querySelector("#panel[open] [data-live-from]");
@@ -117,7 +117,7 @@ const live = (() => {
     return answer;
   }
 
-  // Nothing stays on the screen that the viewer may no longer see. If the page opens to them again, it comes back.
+  // Empties a page that the viewer may no longer see. If it opens to them again, the next refresh brings it back.
   function clear(status) {
     const make = (tag, properties, ...children) => {
       const element = Object.assign(document.createElement(tag), properties);
@@ -135,7 +135,8 @@ const live = (() => {
     document.title = "YAOSC Downtime";
   }
 
-  // Versions are written CAMPAIGN:VERSION. `data-live` is how those begin that this page depends on.
+  // Picks out the versions that this page depends on. Each is written CAMPAIGN:VERSION, and `data-live` is their
+  // prefix.
   const ours = (versions) => versions.split(/\s+/).filter((each) => each && each.startsWith(main.dataset.live)).sort().join(" ");
   // What has been heard and not yet acted on, and the refresh that is under way or resting.
   let [heard, busy] = [null, null];

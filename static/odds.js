@@ -26,7 +26,7 @@
     if (target.id === "table-editor") target.dispatchEvent(new Event("input", { bubbles: true }));
   });
 
-  // Enter in the panel asks a question. It must not save the project.
+  // Enter in one of the designer's own fields must not submit the form, which would save the project.
   on("keydown", (event) => event.key === "Enter" && event.target.matches("#designer input") && event.preventDefault());
 
   let unfolded = [];
@@ -56,7 +56,8 @@
     on(name, ({ target }) => target.matches("[data-odds]") && report(target, true));
   }
 
-  // Back puts the fields as they were left, after the page has asked for the odds of those that it came with.
+  // Ask for the odds again after Back: the browser restores the fields only once the page has asked with its initial
+  // values.
   const askAgain = () => htmx.trigger(document.body, "outdated");
   addEventListener("pageshow", () => performance.getEntriesByType("navigation")[0]?.type === "back_forward" && setTimeout(askAgain));
   addEventListener("online", askAgain);

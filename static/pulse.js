@@ -1,10 +1,10 @@
-// Hears from the server when the viewer's campaigns change, and calls `hear(status, versions)`.
-// A browser opens only six connections to a site, so the tab that was shown last holds the one stream and tells the
+// Follows the server-sent events that say when the viewer's campaigns change, and calls `hear(status, versions)`. A
+// browser opens only six connections to a site, so the tab that was shown last holds the one stream and tells the
 // others. Hidden tabs hold none. Web Locks would be shorter, but a home network's plain HTTP has none.
 "use strict";
 
 function followPulse(url, hear) {
-  // The server repeats itself every 20 seconds. Where no first event gets through, the page asks for one at a time.
+  // The server sends a heartbeat every 20 seconds. If no first event gets through, the page polls instead for a while.
   const [SILENCE_MS, FIRST_EVENT_MS, AGAIN_MS, STREAMLESS_MS] = [45000, 5000, 1500, 300000];
   const tabs = new BroadcastChannel("pulse");
   // Times are by the wall clock, which runs on while a phone sleeps.

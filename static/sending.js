@@ -6,11 +6,11 @@
   const on = (name, handler) => document.addEventListener(name, handler);
   const main = document.getElementById("main");
 
-  // When each form's result was shown. A press that comes before it can have been read is the same press.
+  // When each form's result was shown. A press that comes too soon after that is taken for a double tap, and ignored.
   const shownAt = new WeakMap();
   const justShown = (form) => performance.now() - shownAt.get(form) < SETTLE_MS;
 
-  // A form with no receipt, such as the one that logs in, is harmless to send twice.
+  // The handlers for a form with no idempotency key, such as the one that logs in, which is harmless to send twice.
   const WITHOUT_RECEIPT = {
     done() {},
     refused() {},
@@ -30,7 +30,7 @@
     underWay.set(form, request);
   });
 
-  // This is heard on the request itself, since the form may have left the page by then.
+  // Listen on the request itself, since the form may have left the page by the time that it is answered.
   on("htmx:beforeSend", ({ detail: { xhr, elt: form } }) => {
     const request = underWay.get(form);
     xhr.addEventListener("readystatechange", () => {
@@ -70,7 +70,8 @@
 
   const contentOf = (form) => JSON.stringify([...new FormData(form)]);
 
-  // `mayRepeat` lets it be sent once more, if it turns out to have gone through, to get to the page that it leads to.
+  // Posts a form, and shows the reply. If the reply is lost and the form turns out to have gone through, `mayRepeat`
+  // lets it be sent once more, to get to the page that it leads to.
   async function send(form, button, mayRepeat = true) {
     const [fields, content, upload] = [new FormData(form), contentOf(form), form.querySelector("[type=file]")];
     if (button?.name) fields.append(button.name, button.value);
@@ -96,7 +97,7 @@
     }
     form.classList.remove("sending");
     const page = new DOMParser().parseFromString(html ?? "", "text/html");
-    // What only says why the form was turned away does not take the form's place.
+    // An error page is shown as a message, so that the form stays as it was typed.
     const problem = page.getElementById("problem");
     if (response?.status === 401) overlays.sayLoginExpired();
     else if (problem) overlays.say(problem.textContent);

@@ -1,10 +1,10 @@
-// Keeps records in this browser for the account that is logged in, so that they outlast a page and a tab.
-// A page without the masthead, such as the shared screen, has no account and so sees none.
+// Keeps records in localStorage for the account that is logged in, so that they outlast a page and a tab. A page
+// without the masthead, such as the shared screen, has no account and so sees none.
 "use strict";
 
 const currentAccount = () => document.querySelector(".masthead")?.dataset.account;
 
-// Each record has an `id`, and `at`, the time from which it is kept for `days`.
+// Opens a named store. Each record has an `id`, and `at`, the time from which it is kept for `days`.
 function openShelf(name, days) {
   const prefix = () => `yaosc:${name}:${currentAccount()}:`;
   const namesFrom = (start) => (currentAccount() ? Object.keys(localStorage).filter((each) => each.startsWith(start)) : []);

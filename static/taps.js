@@ -1,5 +1,5 @@
-// One tap does one thing: a button that acts takes no tap until it has been in its place long enough to have been aimed
-// at, and looks faint until then. Links, tabs and fields never wait, and neither does the keyboard, which cannot miss.
+// Guards against stray taps. A button that acts ignores taps, and looks faint, until it has been in its place long
+// enough to have been aimed at. Links, tabs and fields never wait, and neither does the keyboard, which cannot miss.
 // This watches the whole page, so nothing that changes it has to say so.
 "use strict";
 
@@ -19,13 +19,13 @@ const SETTLE_MS = 600;
 
   // Each such button on the screen: where it is, what it does, and since when.
   let inSight = new Map();
-  // The last tap that one of them took.
+  // The last tap that one of them accepted.
   let taken;
 
   const overlap = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
   const near = (a, b) => Math.hypot(a.x - b.x, a.y - b.y) < 2;
 
-  // A button that stays put can still become another, as "Close the table" becomes "Open the table".
+  // What a button says and sends. One that stays put can still change, as "Close the table" becomes "Open the table".
   function meaning(control) {
     const { textContent } = control.closest("#tray") ?? control;
     const { form } = control;
@@ -33,13 +33,13 @@ const SETTLE_MS = 600;
     return [textContent, control.ariaDisabled, form?.getAttribute("action"), sent];
   }
 
-  // An animation leaves the page's markup alone, which both this script and live.js watch.
+  // Makes a button faint. It uses an animation, since both this script and live.js watch for changes to the markup.
   function makeWait(control, moment) {
     control.animate([FAINT, { ...FAINT, offset: 0.85 }], SETTLE_MS);
     return moment;
   }
 
-  // Whatever has moved, changed, appeared or been uncovered counts as new at `moment`.
+  // Records the buttons in sight. Any that has moved, changed, appeared or been uncovered counts as new at `moment`.
   function look(moment) {
     const screen = new DOMRect(0, 0, innerWidth, innerHeight);
     const covers = [...document.querySelectorAll(COVERS)].map((cover) => [cover, cover.getBoundingClientRect()]);
@@ -63,7 +63,7 @@ const SETTLE_MS = 600;
   }
 
   function guard(event) {
-    // A click that a key made has no count of presses.
+    // A click from the keyboard has a `detail` of 0.
     if (!event.detail) return;
     const [control, now] = [event.target.closest?.(ACTS), performance.now()];
     const seen = inSight.get(control);
@@ -82,7 +82,7 @@ const SETTLE_MS = 600;
 
   // The press moves the focus, and the click does the rest.
   for (const name of ["mousedown", "click"]) addEventListener(name, guard, true);
-  // What people move by themselves is where they expect it.
+  // Scrolling and resizing make no button wait, since the person expects it to move.
   for (const name of ["scroll", "resize"]) addEventListener(name, () => look(-Infinity), true);
   addEventListener("hashchange", lookAfresh);
   addEventListener("pageshow", ({ persisted }) => persisted && lookAfresh());

@@ -22,7 +22,7 @@ MOST_CAMPAIGNS = 1000
 
 
 def require_may_add_campaign(user: Any, field: str = "name") -> None:
-    """Before someone who has an account starts, imports or joins a campaign."""
+    """Refuse unless this user may start, import or join one more campaign."""
     require_password(user)
     require_room(field, Member.objects.filter(user=user).count(), MOST_CAMPAIGNS, "campaigns for one person")
 
@@ -68,7 +68,7 @@ def update_campaign(writer: Writer, *, values: Values) -> Campaign:
 
 
 def delete_campaign(writer: Writer, *, name: str) -> None:
-    """`name` is the campaign's name, typed out to show that this is meant."""
+    """Delete the campaign for good. `name` is its name, typed out as confirmation."""
     writer.viewer.require_owner()
     if tidy_name(name) != tidy_name(writer.campaign.name):
         raise ValidationError({"name": "That is not the campaign's name, so nothing was deleted."})

@@ -78,7 +78,7 @@ class Member(models.Model):
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="members")
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="memberships")
-    # What this table calls them. No two of its members have the same, which actions see to under its lock.
+    # Their display name. It is unique in the campaign, which actions check while they hold its lock.
     name = models.CharField(max_length=150)
     role = models.CharField(max_length=10, choices=Role, default=Role.PLAYER.value)
     is_owner = models.BooleanField(default=False)

@@ -64,13 +64,13 @@ def campaign_info(viewer: Viewer) -> CampaignInfo:
 
 
 def version_for(user: Any, campaign_id: int) -> int | None:
-    """The number that every action raises, or None for someone who is not a member."""
+    """The campaign's version, which every action raises, or None if the user is not a member."""
     versions = Member.objects.filter(user_id=user.pk, campaign_id=campaign_id).values_list("campaign__version")
     return next((version for (version,) in versions), None)
 
 
 def campaigns_run_by(viewer: Viewer) -> list[tuple[int, str]]:
-    """The id and name of each in which the viewer is a GM, newest first."""
+    """The id and name of each campaign in which the viewer is a GM, newest first."""
     as_gm = Member.objects.filter(user_id=viewer.user_id or 0, role="gm").order_by("-campaign_id")
     return list(as_gm.values_list("campaign", "campaign__name"))
 
@@ -83,7 +83,7 @@ def find_member(viewer: Viewer, member_id: int) -> Member:
 
 
 def member_called(viewer: Viewer, username: str) -> Member | None:
-    """By username, in any letter case. That counts only where two old accounts differ by nothing else."""
+    """Find a member by username, in any letter case. Case matters only between two old accounts that differ in it."""
     alike = viewer.campaign.members.filter(user__username_key=name_key(username)).select_related("user")
     return next((each for each in alike if len(alike) == 1 or each.user.username == username), None)
 

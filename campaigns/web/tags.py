@@ -40,7 +40,7 @@ def markdown(text: str) -> SafeString:
 
 @register.filter
 def as_typed(settings: dict[str, object]) -> str:
-    """Settings as a form would send them, in which a field is emptied or unticked by sending nothing."""
+    """Settings as the query string that a form would send, where None and False are empty values."""
     return urlencode({name: "" if value is None or value is False else value for name, value in settings.items()})
 
 
@@ -64,7 +64,7 @@ def when(reading: int, campaign: CampaignInfo) -> str:
 
 @register.filter
 def moment(when: datetime) -> SafeString:
-    """The page's script puts this into the reader's own time zone."""
+    """A `<time>` element in UTC. The page's script puts it into the reader's own time zone."""
     return mark_safe(f'<time datetime="{when:%Y-%m-%dT%H:%M:%SZ}">{when:%d %b %Y, %H:%M} UTC</time>')
 
 

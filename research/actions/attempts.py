@@ -42,13 +42,17 @@ def spend_attempt(writer: Writer, project: Project, character: Character) -> Non
     if project.pace:
         attempts_since_advance(writer.viewer)[project.pk, character.pk] += 1
     writer.add(researcher_row(writer.viewer, project, character), "attempts_used", 1)
-    # It rides in the roll's own entry, where no player sees it, so it shifts no id and no version.
+    # A complication is recorded among the roll's own changes, which no player sees. An entry of its own would show as a
+    # gap in the ids.
     if project.complication and Dice().roll(100) <= project.complication:
         writer.set(Reminder(project=project, kind="complication", character=character), "raised", True)
 
 
 def apply_outcome(writer: Writer, project: Project, outcome: Outcome, chances: tuple[float, float]) -> WorkedFields:
-    """Add what a roll gained to the project. The `chances` that it had are kept, to judge luck by."""
+    """Add what a roll gained to the project, and return the fields of its `Worked` entry.
+
+    The roll's `chances` are kept there, to judge luck by.
+    """
     before = state_of(writer.viewer, project)
     successes = min(max(outcome.successes, -project.successes), MOST_SUCCESSES - project.successes)
     insight = min(outcome.insight, MOST_INSIGHT - project.insight)
@@ -64,7 +68,9 @@ def apply_outcome(writer: Writer, project: Project, outcome: Outcome, chances: t
 def attempt(
     writer: Writer, *, project_id: int, character_id: int, faces: Sequence[int] | None = None, quoted: int | None = None
 ) -> Entry:
-    """`quoted` is the cost that was shown for this character, which can follow their skill."""
+    """Make one attempt. It is refused if it now costs more than `quoted`, the cost that was shown for
+    this character.
+    """
     viewer = writer.viewer
     project, character = find_project(viewer, project_id), own_character(viewer, character_id)
     writer.allow_faces(faces)
@@ -125,7 +131,7 @@ def keep_working(
 
 
 def give_extra_attempts(writer: Writer, *, project_id: int, character_id: int, amount: int) -> Entry:
-    """A negative amount takes back extra attempts that were given."""
+    """Give a character extra attempts or, with a negative amount, take back some that were given."""
     project = find_project(writer.viewer, project_id)
     writer.viewer.require_gm()
     [character] = named_characters(writer.viewer, [character_id], "character")

@@ -45,7 +45,7 @@ def _text_gifts(design: Design) -> list[dict[str, Any]]:
 def create_from_design(
     writer: Writer, *, design: Design, settings: Values, started_by: Character | None = None
 ) -> Project:
-    """A draft, from what `design_of` gives. `settings` overrides the design's own."""
+    """Make a draft project from what `design_of` gives. `settings` overrides the design's own."""
     project = create_project(writer, values={**design["settings"], "draft": True, **settings}, started_by=started_by)
     for discovery in design["discoveries"]:
         add_discovery(writer, project_id=project.pk, values=discovery)
@@ -82,7 +82,10 @@ def _in_our_unit(writer: Writer, design: NumberedDesign) -> NumberedDesign:
 
 
 def _with_new_texts(writer: Writer, design: NumberedDesign, made: dict[int, int]) -> NumberedDesign:
-    """Each text that it gives is made once, hidden. No id from elsewhere is ever taken for one of this campaign's."""
+    """Create the texts that a design gives, hidden, and return the design with their new ids.
+
+    `made` maps the design's numbers to ids, so each text is made once, and no foreign id is taken for one of ours.
+    """
     design = deepcopy(design)
     for text in design["texts"]:
         if (number := text.pop("id")) not in made:
@@ -102,7 +105,7 @@ def in_order_of_work(waits_for: Mapping[int, Sequence[int]]) -> list[int]:
 
 
 def create_from_designs(writer: Writer, *, designs: Sequence[NumberedDesign]) -> list[Project]:
-    """New drafts, in the same order."""
+    """Make draft projects from designs, and return them in the same order."""
     writer.viewer.require_gm()
     by_id, made = {design["id"]: design for design in designs}, dict[int, Project]()
     texts: dict[int, int] = {}
@@ -139,7 +142,7 @@ def why_not_split(viewer: Viewer, project: Project) -> str:
 
 
 def split_project(writer: Writer, *, project_id: int, titles: Sequence[str], goal: int) -> list[Project]:
-    """Smaller projects on the same terms, and under the same secrecy, which must be finished before this one."""
+    """Make smaller projects on the same terms, and under the same secrecy, as prerequisites of this one."""
     project = find_project(writer.viewer, project_id)
     settings = settings_of(writer.viewer, project)
     if obstacle := why_not_split(writer.viewer, project):

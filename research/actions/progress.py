@@ -19,7 +19,7 @@ from research.rules.terms import MOST_SUCCESSES
 
 
 def movement(writer: Writer, project: Project, before: ProjectState) -> tuple[tuple[int, int], int, bool, bool]:
-    """The fields of a `Movement`. It also does what follows from finishing."""
+    """Return the fields of a `Movement` since `before`. If that completed the project, also remind the GM."""
     after = state_of(writer.viewer, project)
     if after.complete and not before.complete:
         writer.concerns_everyone = True
@@ -30,7 +30,10 @@ def movement(writer: Writer, project: Project, before: ProjectState) -> tuple[tu
 
 @contextmanager
 def changing_course(writer: Writer, project: Project) -> Iterator[list[tuple[str, Setting, Setting]]]:
-    """Around a change of the goal or a roadblock: warn of what else it does, and log that with the `moves`."""
+    """Wrap a change of the goal or of a roadblock, to warn of its side effects and log them.
+
+    The caller adds the settings that it changed to the yielded list.
+    """
     before, moves = state_of(writer.viewer, project), list[tuple[str, Setting, Setting]]()
     with rewarding(writer, project):
         yield moves
@@ -58,7 +61,7 @@ def _log_new_course(
 
 
 def set_insight(writer: Writer, project: Project, insight: int, crossed: frozenset[int]) -> None:
-    """On a card, numbers are crossed off or restored at random until there are as many as the insight."""
+    """Set a project's insight. On a card, numbers are crossed off or restored at random until there are that many."""
     if project.rules.uses_card:
         if insight > len(crossed):
             crossed |= Dice().pick(set(range(1, project.die + 1)) - crossed, insight - len(crossed))
@@ -92,7 +95,7 @@ def adjust(writer: Writer, *, project_id: int, insight: int = 0, successes: int 
 
 
 def deal_with(writer: Writer, *, reminder_id: int) -> None:
-    """Take it off Needs you, with the earlier ones just like it. Doing so twice is harmless."""
+    """Take a reminder off Needs you, with the earlier ones just like it. Doing so twice is harmless."""
     reminder = find_reminder(writer.viewer, reminder_id)
     if not reminder.dealt_with:
         for each in alike_up_to(writer.viewer, reminder):

@@ -112,7 +112,9 @@ def _set_row_rewards(writer: Writer, project: Project, by_row: list[object]) -> 
 
 
 def _keep_rewards_at_end(writer: Writer, project: Project, old_goal: int, found: int) -> None:
-    """What finishing gives stays at the finish, and no reward is left past it."""
+    """After the goal has changed, move to it any undiscovered rewards that were at the old goal or are
+    past the new one.
+    """
     for discovery in writer.rows.under(project, Discovery):
         follows = discovery.at == old_goal or discovery.at > project.goal
         if follows and found < discovery.at != project.goal and discovery_rewards(writer.viewer, discovery):
@@ -133,7 +135,7 @@ def with_prerequisites(viewer: Viewer, project_id: int) -> list[Project]:
 
 
 def _open_parts(writer: Writer, project: Project) -> None:
-    """The drafts that it waits for, since nobody could ever finish those."""
+    """Publish the drafts that this project waits for, since nobody could ever finish those."""
     parts = [each for each in with_prerequisites(writer.viewer, project.pk) if each.draft and not each.archived]
     for each in parts:
         writer.save(each, assign(each, {"draft": False}, COLUMNS))
@@ -160,7 +162,7 @@ def create_project(writer: Writer, *, values: Values, started_by: Character | No
 
 
 def update_project(writer: Writer, *, project_id: int, values: Values) -> Project:
-    """Only the settings that are given change, and never the figures of play."""
+    """Change the settings that are given. Progress made in play is left alone."""
     project, values = find_project(writer.viewer, project_id), _with_defaults(values)
     writer.viewer.require_gm()
     lists, (shape, reshaped) = _lists(writer, project, values), _wanted_shape(project, values)

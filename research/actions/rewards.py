@@ -34,7 +34,7 @@ def _new_reward(writer: Writer, gift: Gift) -> Reward:
 def set_rewards(
     writer: Writer, project: Project, given: object, *, discovery: Discovery | None = None, row: int | None = None
 ) -> None:
-    """For a discovery, or for a row of the table, counted from 1."""
+    """Replace the rewards of a discovery, or of a row of the table, counted from 1."""
     old = discovery_rewards(writer.viewer, discovery) if discovery else row_rewards(writer.viewer, project, row or 0)
     try:
         if (wanted := read_gifts(given)) == gifts(writer.viewer, old):
@@ -73,7 +73,10 @@ def _mark_rewarded(cause: Entry) -> None:
 
 
 def _reveals(writer: Writer, reward: Reward, at: int) -> bool:
-    """A discovery does so once. A text that another reward has revealed is given too, in case that one is undone."""
+    """Whether this reward should be logged as revealing its text. A discovery reveals a text only once.
+
+    It is logged even if another reward has already revealed the text, so that the text stays if that one is undone.
+    """
     text = writer.rows.one(Text, reward.text_id)
     unvoided = TextRevealed.unvoided(writer.viewer, text.pk)
     again = any((each.project_id, TextRevealed.of(each).at) == (reward.project_id, at) for each in unvoided)
@@ -83,7 +86,7 @@ def _reveals(writer: Writer, reward: Reward, at: int) -> bool:
 
 
 def give(writer: Writer, rewards: Sequence[Reward], character: Character | None, cause: Entry, at: int = 0) -> None:
-    """A text is revealed to the whole table. The rest is for a player character."""
+    """Give rewards. A text is revealed to everyone, and the others go to the character, unless they are an NPC."""
     for reward in rewards:
         if reward.text_id and _reveals(writer, reward, at):
             text = writer.rows.one(Text, reward.text_id)
@@ -103,7 +106,9 @@ def _shares(writer: Writer, project: Project, discovery: Discovery) -> dict[int,
 
 
 def _shares_due(writer: Writer, project: Project, discovery: Discovery) -> list[Share]:
-    """For those who have made an attempt, and for the character whose own project it is."""
+    """The shares of a discovery still to give: to each player character who has made an attempt, or
+    whose project it is.
+    """
     had = _shares(writer, project, discovery)
     tried = {row.character_id for row in writer.rows.under(project, Researcher) if row.attempts_used}
     shares = (
@@ -161,7 +166,10 @@ def change_rewards(writer: Writer, project: Project, discovery: Discovery, given
 
 @contextmanager
 def rewarding(writer: Writer, project: Project) -> Iterator[None]:
-    """Around anything that may bring a discovery to light. Its rewards follow the entry that moved the project."""
+    """Wrap anything that may reveal a discovery, to hand out its rewards afterwards.
+
+    Their cause is the entry that moved the project.
+    """
     before, start = set(found_with_rewards(writer.viewer, project)), len(writer.logged)
     yield
     cause = next((entry for entry in writer.logged[start:] if entry.kind in Movement.names()), None)
@@ -171,7 +179,7 @@ def rewarding(writer: Writer, project: Project) -> Iterator[None]:
 
 
 def reward_what_undo_uncovers(writer: Writer, undone: Sequence[Entry]) -> None:
-    """Steps that were taken away have come back, and may lead past a discovery that has given nothing yet."""
+    """After an undo has given back lost steps, hand out the rewards of any discovery that they now reach."""
     lowest: dict[int, int] = {}
     for figure, pk, before, after in (change for entry in undone for change in entry.changes):
         if figure == "project.successes" and after < before:

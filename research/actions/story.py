@@ -66,7 +66,7 @@ def _save_roadblock(writer: Writer, roadblock: Roadblock, values: Values) -> Roa
 
 
 def add_roadblock(writer: Writer, *, project_id: int, values: Values) -> Roadblock:
-    """Without `at`, it goes at the present progress."""
+    """Add a roadblock. Without `at`, it goes at the present progress."""
     project = find_project(writer.viewer, project_id)
     writer.viewer.require_gm()
     require_room("title", project.roadblocks.count(), MOST_ROADBLOCKS, "roadblocks on a project")
@@ -78,7 +78,7 @@ def update_roadblock(writer: Writer, *, project_id: int, roadblock_id: int, valu
 
 
 def delete_roadblock(writer: Writer, *, project_id: int, roadblock_id: int) -> None:
-    """Only one that has left no trace in the log."""
+    """Delete a roadblock, unless the log refers to it."""
     roadblock = find_roadblock(writer.viewer, project_id, roadblock_id)
     writer.viewer.require_gm()
     if reason := why_it_stays(roadblock):
@@ -100,7 +100,7 @@ def clear_roadblock(writer: Writer, *, project_id: int, roadblock_id: int, note:
 
 
 def add_note(writer: Writer, *, project_id: int, body: str) -> Note:
-    """Anyone who knows of a project may write on it, for everyone who knows of it."""
+    """Add a note. Anyone who knows of the project may, and everyone who knows of it can read it."""
     project = find_project(writer.viewer, project_id)
     require_room("body", project.notes.count(), MOST_NOTES, "notes on a project")
     note = Note(project=project, author_id=writer.viewer.user_id, author_name=writer.actor_name)

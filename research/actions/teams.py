@@ -79,7 +79,7 @@ def team_roll(
     lineup: Sequence[int] | None = None,
     after: int | None = None,
 ) -> Entry:
-    """By the characters that a GM names, or else by the volunteers who are able.
+    """Make one roll for a team: the characters that a GM names, or else the volunteers who are able.
 
     `lineup` is the volunteers whose `faces` these are, in order. `after` is the last entry that the caller has seen:
     if the team has rolled since, that roll is the answer.

@@ -81,7 +81,7 @@ class Projects(ListsInPages, Creates):
     gms_write = True
 
     def page_size(self, viewer: Viewer) -> int:
-        """Each project has a line for each character."""
+        """Fewer projects to a page in a large campaign, since each has a line for each character."""
         return min(200, MOST_LINES // max(len(viewer.rows.all(Character)), 1))
 
 

@@ -12,7 +12,7 @@ from research.entries.base import OnProject, project_of
 
 
 class MadeOnRequest(OnProject, frozen=True):
-    """It goes when the answer is undone, and takes the project out of play.
+    """A project was made in answer to a request. Undoing the answer undoes this, which takes the project out of play.
 
     The project is kept as an archived draft, since the log may name it and the GM may have written a story for it.
     """

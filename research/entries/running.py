@@ -73,7 +73,7 @@ class Rerouted(Movement, frozen=True):
 
 
 class HandedOut(OnProject, frozen=True):
-    """Rewards were put behind the progress, or uncovered by an undo. Voiding this takes them back."""
+    """A discovery's rewards were given without a roll: they were added late, or an undo uncovered them."""
 
     name, label = "hand_out", "Rewards handed out"
     in_recap = False
@@ -86,7 +86,9 @@ class HandedOut(OnProject, frozen=True):
         return Wording(f"{actor(entry)} handed out rewards for “{project_of(viewer, entry).title}”")
 
     def resting_on_it(self, viewer: Viewer, entry: Entry) -> Sequence[Q]:
-        """Once this is voided, a discovery may give all its rewards again, so added ones must go back too."""
+        """Rewards that were added later depend on this entry, since undoing it lets the discovery give
+        them all again.
+        """
         return [] if self.added else [Q(project_id=entry.project_id, kind=self.name, data__added=True)]
 
 
@@ -143,7 +145,7 @@ def _move(name: str, old: Setting, new: Setting) -> str:
 
 
 class SettingsChange(OnProject, frozen=True):
-    """With no `moves`, the project is new. `effects` are what the GM was warned of."""
+    """A project's settings changed. With no `moves`, the project is new. `effects` are what the GM was warned of."""
 
     gm_only, in_recap = True, False
 

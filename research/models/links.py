@@ -33,7 +33,7 @@ class SecondarySkill(ProjectLink):
 
 
 class Participant(ProjectLink):
-    """A project with no participants is open to everyone."""
+    """A character who may work on a project. A project with no participants is open to everyone."""
 
     TARGET = "character_id"
     IF_EMPTIED = ("draft", "a draft")

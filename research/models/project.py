@@ -23,7 +23,7 @@ SKILL_LISTS = ("skills", "secondary_skills")
 
 
 def method_choices() -> list[tuple[str, str]]:
-    """A callable, so that a new method needs no migration."""
+    """The methods as a field's choices. It is a callable, so that a new method needs no migration."""
     return [(method.name, method.title) for method in METHODS.values()]
 
 
@@ -118,7 +118,7 @@ class Project(HasFigures):
 
     @property
     def last_step(self) -> int:
-        """The last that can hold a discovery."""
+        """The last step that can hold a discovery."""
         return RANGES["goal"][1] if self.endless else self.goal
 
     @property
@@ -147,7 +147,7 @@ class Researcher(HasFigures):
     # Team rolls that their player has agreed to, and their order among the volunteers.
     volunteered = models.IntegerField("team rolls volunteered", default=0)
     place_in_line = models.IntegerField(default=0)
-    # The price of each roll when they volunteered. A higher one needs their word again.
+    # The price of each roll when they volunteered. If it rises, they must volunteer again.
     agreed_cost = models.IntegerField(default=0)
     agreed_fee = models.CharField(max_length=LONGEST_TITLE, blank=True)
 
@@ -159,5 +159,8 @@ class Researcher(HasFigures):
 
     @property
     def rolls_offered(self) -> int:
-        """Withdrawing gives up the place in line, so that voiding an earlier team roll cannot volunteer them again."""
+        """The team rolls still on offer: none without a place in line.
+
+        Withdrawing gives up that place, so undoing an earlier team roll cannot volunteer them again.
+        """
         return self.volunteered if self.place_in_line else 0

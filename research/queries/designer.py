@@ -79,7 +79,7 @@ def design_odds(
     wish: Wish | None = None,
     planned: Sequence[outlooks.Landmark] = (),
 ) -> DesignOdds:
-    """`values` are the settings of a new project, or changes to `saved`. `planned` landmarks are unsaved too."""
+    """The odds of unsaved settings: a new project's, or changes to `saved`. `planned` adds unsaved landmarks."""
     viewer.require_gm()
     project, terms, only = _scratch(viewer, saved, values)
     team = chosen_team(viewer, project, terms, only, ids)

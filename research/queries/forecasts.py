@@ -67,7 +67,9 @@ class ProjectOutlook(CampaignOutlook):
 
 
 def _typical(viewer: Viewer, terms: Terms, characters: list[Character]) -> list[Character]:
-    """One of these: by preference a player's own, who may start, of middling skill, and then the least clever."""
+    """A list of one typical character: a player's own if possible, able to start, of middling skill, and
+    the least clever.
+    """
     characters = [each for each in characters if not viewer.is_gm and viewer.owns(each)] or characters
     characters = [each for each in characters if not limits.below_minimum(terms, sheet_of(viewer, each))] or characters
     if not characters:
@@ -120,7 +122,7 @@ def _party_member(viewer: Viewer, project: Project | None, character: Character)
 def scenario_of(
     viewer: Viewer, project: Project, terms: Terms, team: Sequence[Character], start: Start, *, saved: Project | None
 ) -> Scenario:
-    """`project` has the settings, and `saved` the attempts that have been made."""
+    """Build a forecast's scenario. `project` has the settings, and `saved` the attempts that have been made."""
     party, campaign = [_party_member(viewer, saved, character) for character in team], viewer.campaign
     scenario = Scenario(terms, party, start, project.pace, campaign.downtime_cap, campaign.today, project.deadline)
     if rhythm := rhythm_of(viewer, project):
@@ -133,7 +135,10 @@ def scenario_of(
 
 
 def _present_scenario(viewer: Viewer, project: Project, ids: Sequence[int]) -> tuple[Scenario, list[Character]]:
-    """Only GMs know of successes that wait behind a roadblock, so a player's odds start from the progress."""
+    """The scenario for a project as it stands, and its team.
+
+    Only GMs know of successes that wait behind a roadblock, so a player's odds start from the progress.
+    """
     if not sees_numbers(viewer, project):
         raise PermissionDenied("The GM keeps this project's numbers hidden, and its odds with them.")
     state = state_of(viewer, project)
@@ -158,7 +163,10 @@ def landmarks(viewer: Viewer, project: Project) -> list[outlooks.Landmark]:
 
 
 def _luck(viewer: Viewer, project: Project) -> Luck | None:
-    """An NPC's rolls are left out for players, since their chances follow from the NPC's skill."""
+    """The luck of the latest rolls.
+
+    An NPC's are left out for players, since their chances follow from the NPC's skill.
+    """
     entries = log.not_voided(viewer).filter(project=project, kind__in=("attempt", "team_roll")).order_by("-pk")
     if unseen := [character.pk for character in viewer.rows.all(Character) if not viewer.sees_sheet(character)]:
         entries = entries.exclude(Exists(Part.objects.filter(entry=OuterRef("pk"), character__in=unseen)))
@@ -229,7 +237,10 @@ def campaign_outlook(
     fee: str,
     expected: Sequence[Character],
 ) -> CampaignOutlook:
-    """`expected` is those from whom the team was drawn, unless it was named. Warnings are the GM's to act on."""
+    """A scenario's outlook, with notes on fees, the cap and who is away. Only GMs get its warnings.
+
+    `expected` is the characters from whom the team was drawn, unless it was named.
+    """
     unit, odds = viewer.campaign.time_unit, scenario.forecast
     usual, high = _fees(scenario, fee, odds.median), _fees(scenario, fee, odds.p90)
     seen = [] if scenario.alone else list(filter(viewer.sees_sheet, expected))

@@ -1,4 +1,4 @@
-"""A scenario's odds, with their sentences. Whoever calls these has settled who may see the scenario."""
+"""A scenario's odds, with their sentences. These check no rights: the caller decides who may see the scenario."""
 
 from collections.abc import Mapping, Sequence
 from typing import Annotated, NamedTuple, NotRequired, TypedDict
@@ -207,7 +207,7 @@ def _change(after: Scenario, settings: SettingChanges) -> SettingsFix:
 
 
 def warnings(scenario: Scenario, unit: str, ranges: Mapping[str, tuple[int, int]] = RANGES) -> list[OddsWarning]:
-    """A fix says how long the project then takes, since the way to finish at all may be a very slow one."""
+    """The warnings about a scenario. Each fix says how long the project would then take, as that may be very long."""
     found: list[OddsWarning] = []
     for code, cause, fix, settings in cautions(scenario, ranges):
         after = scenario.changed(**settings)
@@ -218,7 +218,7 @@ def warnings(scenario: Scenario, unit: str, ranges: Mapping[str, tuple[int, int]
 
 
 def method_odds(scenario: Scenario, other: Scenario) -> MethodOdds:
-    """`other` is the scenario under some method, which may be the one that is chosen."""
+    """The odds of `other`, which is the scenario under some method, perhaps the chosen one."""
     method, chosen = METHODS[other.terms.method], other.terms.method == scenario.terms.method
     forecast = scenario.forecast if chosen else other.rough_forecast
     # The form may hold anything in the fields that the chosen method hides.

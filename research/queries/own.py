@@ -86,12 +86,12 @@ def may_give_up(viewer: Viewer, project: Project) -> bool:
 
 
 def is_shared(card: ProjectCard) -> bool:
-    """It is the table's work, and neither a template nor one character's own."""
+    """Whether a project is the whole party's: neither a template nor one character's own."""
     return not card["template"] and not card["started_by"]
 
 
 def by_character(cards: Iterable[ProjectCard]) -> list[tuple[str, list[ProjectCard]]]:
-    """The personal ones among these, under their characters' names."""
+    """Group the characters' own projects among these cards under their characters' names."""
     groups = defaultdict(list)
     for card in cards:
         if card["started_by"]:

@@ -44,7 +44,7 @@ class RoadblockInfo(Handout):
 
 
 class RowInfo(Band, total=False):
-    """The rest is for GMs only. A player learns what a row says, or gives, by landing on it."""
+    """A row of a table. Only GMs get these fields: a player learns what a row says, or gives, by landing on it."""
 
     text: str
     tell_gm: bool
@@ -162,7 +162,7 @@ HIDDEN_NUMBERS = tuple(HiddenNumbers.__annotations__)
 COLUMNS = (*OpenSettings.__annotations__, *HIDDEN_NUMBERS, "outcomes", "gm_notes", "complication")
 # What a GM can set. `crossed` is one too, and is stored as `first_crossed`.
 SETTINGS = (*COLUMNS, "skills", "secondary_skills", "participants", "prerequisites")
-# A design has the rest: these belong to one campaign's people or clock.
+# The settings that belong to one campaign's people or clock, and so are left out of a design.
 OF_ONE_TABLE = ("draft", "paused", "archived", "participants", "prerequisites", "deadline")
 
 
@@ -279,7 +279,7 @@ def linked_cards(viewer: Viewer, to: Project | None = None) -> list[ProjectCard]
 
 
 def project_words(viewer: Viewer, project: Project) -> list[str]:
-    """What a search goes by."""
+    """The words by which a search finds this project."""
     starter = names_of(viewer, filter(None, [project.started_by_id]))
     skills = skill_names(viewer, viewer.rows.listed(project, ProjectSkill))
     return [project.title, "archived" if project.archived else states.status_of(viewer, project), *starter, *skills]

@@ -33,7 +33,10 @@ def alike_up_to(viewer: Viewer, reminder: Reminder) -> QuerySet[Reminder]:
 
 
 def open_reminders(viewer: Viewer) -> list[tuple[Reminder, int]]:
-    """The latest of each that are alike, and how many they are. Only a project's last completion is spoken of."""
+    """The reminders that need a GM: the latest of each set that are alike, with their number.
+
+    A completion is listed only while the project is still complete and not archived.
+    """
     viewer.require_gm()
     raised = partial(viewer.rows.where, Reminder, raised=True)
     may_be_open = {*raised(dealt_with=False), *raised(kind="complete", project__archived=False)}

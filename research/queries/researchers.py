@@ -47,7 +47,7 @@ def has_rolls(viewer: Viewer, project: Project) -> bool:
 
 
 def _count_since_advance(viewer: Viewer) -> Counter[tuple[int, int]]:
-    """Counted from the log, so that voiding a roll or an advance needs no bookkeeping of its own."""
+    """Count attempts since the last advance from the log, so that an undo needs no bookkeeping of its own."""
     paced = [project.pk for project in viewer.rows.all(Project) if project.pace]
     standing = Entry.objects.filter(campaign_id=viewer.campaign.pk, voided_by=None)
     last_advance = standing.filter(kind="advance").order_by("-pk").values("pk")[:1]
@@ -58,7 +58,7 @@ def _count_since_advance(viewer: Viewer) -> Counter[tuple[int, int]]:
 
 
 def attempts_since_advance(viewer: Viewer) -> Counter[tuple[int, int]]:
-    """By project and character, for the projects that have a pace."""
+    """The attempts made since the clock last moved, by project and character, for the projects that have a pace."""
     if "pace" not in viewer.rows.tallies:
         viewer.rows.tallies["pace"] = _count_since_advance(viewer)
     return viewer.rows.tallies["pace"]
@@ -111,7 +111,10 @@ def solo_refusal(viewer: Viewer, project: Project, character: Character, *, pays
 
 
 def may_be_helped(viewer: Viewer, project: Project, character: Character) -> bool:
-    """Help keeps until they roll, so want of time or the pace is no bar. Nor is what would tell an NPC's skill."""
+    """Whether a character can use help. It keeps until they roll, so lack of time or the pace does not matter.
+
+    Nor does a reason that would reveal an NPC's skill.
+    """
     eligibility = eligibility_of(viewer, project, character)
     refusal = eligibility.refusal() if viewer.sees_sheet(character) else None
     return character.state == "active" and eligibility.invited and (refusal is None or refusal.code == "too_soon")

@@ -27,7 +27,7 @@ def row_rewards(viewer: Viewer, project: Project, row: int) -> list[Reward]:
 
 
 def gifts(viewer: Viewer, rewards: list[Reward]) -> list[Gift]:
-    """As an action takes them."""
+    """Rewards as plain data, in the form that an action takes."""
     return [
         Gift(skill=skill_name(viewer, each.skill_id), amount=each.amount)
         if each.skill_id
@@ -51,7 +51,7 @@ def reward_in_words(viewer: Viewer, reward: Reward) -> str:
 
 
 def texts_to_give(viewer: Viewer, project: Project | None) -> list[tuple[int, str]]:
-    """The hidden ones, and any that the project gives already."""
+    """The id and title of each text that a reward may give: the hidden ones, and any that the project gives already."""
     viewer.require_gm()
     given = {reward.text_id for reward in viewer.rows.under(project, Reward)} if project else set()
     return [(each.pk, each.title) for each in viewer.rows.all(Text) if each.hidden or each.pk in given]

@@ -55,7 +55,10 @@ def terms_of(viewer: Viewer, project: Project) -> Terms:
 
 
 def knows_project(viewer: Viewer, project: Project) -> bool:
-    """A private project with no participants is known to no player, so removing the last one reveals nothing."""
+    """Whether the viewer may know of a project.
+
+    A private one with no participants is known to no player, so removing the last participant reveals nothing.
+    """
     if viewer.is_gm:
         return True
     if project.draft:
@@ -151,7 +154,7 @@ def _roadblocks(viewer: Viewer, project: Project) -> tuple[list[Roadblock], list
 
 
 def status_of(viewer: Viewer, project: Project) -> rules.Status:
-    """Without the cost of its whole state."""
+    """A project's status, without the cost of building its whole state."""
     _, reached, progress = _roadblocks(viewer, project)
     blocked = bool(reached) and not reached[-1].cleared
     return _status(viewer, project, progress, template=project.template, blocked=blocked)

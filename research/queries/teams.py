@@ -38,7 +38,7 @@ def teammates(viewer: Viewer, project: Project, team: Sequence[Character]) -> li
 
 
 def volunteers(viewer: Viewer, project: Project) -> list[Character]:
-    """In the order in which they volunteered, and with those who have to be asked again."""
+    """The volunteers, in the order in which they volunteered, including those who have to be asked again."""
     rows = [row for row in viewer.rows.under(project, Researcher) if row.rolls_offered]
     return viewer.rows.some(Character, [row.character_id for row in sorted(rows, key=lambda row: row.place_in_line)])
 

@@ -37,7 +37,7 @@ REMEDIES = {
 
 
 def not_open(status: str, *, archived: bool = False) -> Refused | None:
-    """An archived project has the status of a paused one, and another way back."""
+    """The refusal for a project with this status, or None. An archived one counts as paused, but has its own remedy."""
     status = "archived" if archived and status == "paused" else status
     return Refused("not_open", NOT_OPEN[status], REMEDIES.get(status, ("", ""))) if status in NOT_OPEN else None
 
@@ -51,7 +51,7 @@ def team_only() -> Refused:
 
 
 def team_too_small(causes: Sequence[str] = ()) -> Refused:
-    """`causes` say why each of the volunteers who sit out does so."""
+    """The refusal for a team of fewer than two. `causes` say why each of the other volunteers sits out."""
     why = " ".join(causes[:MOST_CAUSES]) or "Wait for more volunteers."
     return Refused("team_too_small", f"A team roll takes two or more who are able to work. {why}")
 

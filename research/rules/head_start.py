@@ -8,7 +8,7 @@ from research.rules.terms import MOST_INSIGHT
 
 
 class HeadStart(NamedTuple):
-    """So much insight or, on a card, the numbers that the GM `listed` in its place."""
+    """A project's starting insight: an `amount` or, on a card, the numbers that the GM `listed` in its place."""
 
     amount: int = 0
     listed: Sequence[int] = ()
@@ -18,7 +18,10 @@ class HeadStart(NamedTuple):
         return len(self.listed) or self.amount
 
     def changed(self, method: Method, amount: int, listed: Sequence[int] | None, card: Sequence[int]) -> "HeadStart":
-        """`card` is what is crossed off now: a program that sends back what it read has not asked for a change."""
+        """The head start after an edit.
+
+        `card` is what is crossed off now, and a program that sends that back changes nothing.
+        """
         if not method.has_insight:
             return HeadStart()
         wanted = list(card) if listed is None else sorted(listed)
@@ -37,7 +40,7 @@ class HeadStart(NamedTuple):
         return {}
 
     def insight_in_place_of(self, old: "HeadStart", insight: int, method: Method, die: int) -> int:
-        """What has been added since the old one stays, as far as it fits."""
+        """The project's insight once this head start replaces `old`. What was gained since stays, as far as it fits."""
         return min(max(insight - old.insight + self.insight, 0), most_insight(method, die))
 
 

@@ -112,7 +112,7 @@ class Method(ABC):
         return any(self.chances(terms, at))
 
     def settings_in_use(self, terms: Terms) -> tuple[str, ...]:
-        """Without those that another setting has switched off."""
+        """The method's settings, without those that another setting has switched off."""
         return self.settings
 
     def dice_to_roll(self, terms: Terms) -> str:

@@ -18,7 +18,7 @@ B = TypeVar("B", bound=Barrier)
 
 
 def progress(*, successes: int, goal: int, roadblocks: Sequence[Barrier]) -> int:
-    """Successes past a roadblock wait behind it."""
+    """How far a project has come: its successes, up to the goal or the first roadblock that is not cleared."""
     return min(successes, goal, *(roadblock.at for roadblock in roadblocks if not roadblock.cleared))
 
 

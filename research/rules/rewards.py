@@ -39,7 +39,7 @@ def _read_gift(given: object) -> Gift:
 
 
 def read_gifts(given: object) -> list[Gift]:
-    """Raises ValueError, with a sentence that names the reward."""
+    """Validate a list of rewards. Raises ValueError, with a sentence that names the one at fault."""
     if not isinstance(given, list) or len(given) > MOST_REWARDS:
         raise ValueError(f"“gives” is a list of at most {MOST_REWARDS} rewards.")
     gifts = []

@@ -28,7 +28,7 @@ class Handful(NamedTuple):
 
 
 def read_roll(text: str) -> Handful:
-    """Raises ValueError, with a sentence that says why."""
+    """Parse dice such as "2d6". Raises ValueError, with a sentence that says what is wrong."""
     match = re.fullmatch(r"([0-9]{0,9})[dD]([0-9]{1,9})", text.strip())
     if not match:
         raise ValueError("Write one kind of dice with nothing added, such as 1d20 or 2d6.")
@@ -68,7 +68,7 @@ def _read_row(given: object, above: OutcomeRow | None) -> OutcomeRow:
 
 
 def read_rows(given: object) -> list[OutcomeRow]:
-    """With every default filled in. Raises ValueError, with a sentence that names the row."""
+    """Validate a table's rows, and fill in their defaults. Raises ValueError, with a sentence that names the row."""
     if not isinstance(given, list | tuple) or not given:
         raise ValueError(f"Row 1 is missing: a table is a list of 1 to {MOST_ROWS} rows.")
     if len(given) > MOST_ROWS:
@@ -83,7 +83,7 @@ def read_rows(given: object) -> list[OutcomeRow]:
 
 
 def totals_in_words(rows: Sequence[Band]) -> list[str]:
-    """For each row: "Under 10", "10 to 19", "20 or more"."""
+    """The range of totals for each row, such as "Under 10", "10 to 19" and "20 or more"."""
     starts = [row["from"] for row in rows]
     return [_totals(start, end).replace("-", "−") for start, end in pairwise([*starts, None])]
 

@@ -21,7 +21,7 @@ def passes(mod: int, dice: Dice) -> bool:
 
 
 def team_roll(terms: Terms, insight: int, team: Sequence[Teammate], dice: Dice) -> Outcome:
-    """`facts["passed"]` says who passed; the help that they held is spent."""
+    """Make a team roll. `facts["passed"]` says who passed, and the help that they held is spent."""
     passed = [passes(mate.mod, dice) for mate in team]
     facts = {"mods": [mate.mod for mate in team], "passed": passed}
     if not any(passed):

@@ -33,7 +33,10 @@ LEARNING_GAP = 20
 
 @dataclass(frozen=True)
 class Terms:
-    """Every default is filled in. `methods.terms_for` builds one from settings that may be unset."""
+    """A project's terms, with every default filled in.
+
+    `methods.terms_for` builds one from settings that may be unset.
+    """
 
     method: str
     dc: int

@@ -105,7 +105,7 @@ def _bar(row: Quantiles, end: int) -> Bar:
 
 
 def _bars(rows: Sequence[Quantiles], end: int | None = None) -> list[Bar]:
-    """All on one scale."""
+    """A bar for each row, all on one scale."""
     if end is None:
         ends = [row["p90"] or row["median"] for row in rows if row["median"]] or [1]
         # One very slow row runs off the end, so that it does not squash the rest.

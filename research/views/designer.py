@@ -31,7 +31,7 @@ class QuestionForm(forms.Form):
 
 
 def _answer(viewer: Viewer, form: ProjectForm, question: QuestionForm) -> dict[str, object]:
-    """The odds, or the complaints that stand in their way. A missing title is no reason to go without."""
+    """The odds, or the errors that prevent them. Only errors in the fields that bear on the odds count."""
     errors = {name: said for name, said in form.errors.items() if name in (*SETTINGS, "crossed")} | question.errors
     try:
         if errors:

@@ -47,7 +47,7 @@ USUAL_DCS = ", ".join(f"{each.default_dc} in {each.title}" for each in METHODS.v
 
 
 def _lasting_switch(label: str, help_text: str = "") -> forms.BooleanField:
-    """It keeps its tick while it is hidden."""
+    """A checkbox that stays ticked while it is hidden."""
     return inputs.switch(label, help_text, widget=forms.CheckboxInput({"data-keeps-tick": True}))
 
 
@@ -185,7 +185,7 @@ class ProjectForm(SettingsForm):
         values = super().settings()
         values.pop("gives", None)
         if "method" in values:
-            # A tick that the old method hid, or that the new one hides, must not lie in wait.
+            # Save what the form shows, or a tick that one of the two methods hides would take effect unseen.
             values["team_only"] = self.cleaned_data.get("team_only", False)
         return values
 

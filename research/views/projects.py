@@ -113,7 +113,10 @@ def project_page(request: HttpRequest, viewer: Viewer, project_id: int) -> HttpR
 
 @campaign_page
 def print_page(request: HttpRequest, viewer: Viewer, project_id: int) -> HttpResponse:
-    """Paper gets handed round, so it holds what a player may see unless a GM asks for the handouts still to come."""
+    """A project's page for printing.
+
+    It holds what a player may see, unless a GM asks for the handouts still to come.
+    """
     project = find_project(viewer, project_id)
     view = project_info(viewer.as_everyone() if viewer.is_gm else viewer, project)
     whole = viewer.is_gm and "all" in request.GET

@@ -84,7 +84,7 @@ class VolunteerForm(AtAPrice):
     rolls = inputs.number("For how many rolls", "0 withdraws.", initial=1)
 
     def perform_as_agreed(self, writer: Writer) -> Done:
-        """Withdrawing is free at any price."""
+        """Skip the check of the price when withdrawing, which is always free."""
         data = self.cleaned_data
         return super().perform_as_agreed(writer) if data["rolls"] else self.perform(writer, data)
 
@@ -108,7 +108,10 @@ class TeamRollForm(ResearchForm):
     lineup = inputs.SomeOf(required=False, widget=forms.MultipleHiddenInput)
 
     def team(self) -> list[Character]:
-        """Ticked or not, characters are listed and read back in the order of their ids, which is that of the dice."""
+        """The able volunteers by id.
+
+        Ticked characters are read back in that order too, and it is the order of the dice.
+        """
         return sorted(able_volunteers(self.viewer, self.project), key=lambda each: each.pk)
 
     def before_showing(self) -> None:

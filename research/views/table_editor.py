@@ -16,7 +16,7 @@ EDIT = "edit_rows"
 
 
 def _number(typed: str) -> int | str | None:
-    """What is not a number stays as it was typed, to be shown again beside the complaint."""
+    """Parse a whole number. Anything else stays as it was typed, to be shown again beside the error."""
     tidy = typed.strip().replace("−", "-")
     return int(tidy) if re.fullmatch(r"[+-]?[0-9]{1,9}", tidy) else tidy or None
 
@@ -45,7 +45,7 @@ class RowsWidget(NamesSkills, forms.Widget):
     # Where its buttons send the form, and each row's chance, if that has been worked out.
     url = ""
     chances: Sequence[float] = ()
-    # Those that a row may give.
+    # The texts that a row may give.
     texts: Sequence[tuple[int, str]] = ()
 
     def value_from_datadict(self, data: Mapping[str, Any], files: object, name: str) -> list[dict[str, Any]]:

@@ -2,7 +2,7 @@
 "use strict";
 
 (() => {
-  // Over plain HTTP a browser has none.
+  // Over plain HTTP a browser has no service workers.
   navigator.serviceWorker?.register(document.currentScript.dataset.worker).catch(() => {});
 
   const form = document.getElementById("notifications");

@@ -57,9 +57,9 @@ def _lines(rows: list[list[Any]]) -> bytes:
 
 
 def log_as_csv(viewer: Viewer, *, after: int = 0, before: int | None = None, **filters: Any) -> Iterator[bytes]:
-    """Oldest first, a page at a time. It ends where the log ended when it began."""
+    """Yield the log as CSV, oldest first, a page at a time. Entries added during the download are left out."""
     end = (visible(viewer).order_by("-pk").values_list("pk", flat=True).first() or 0) + 1
-    # Rows that are read after that include all that those entries name.
+    # Start with fresh rows, so that they include everything that those entries refer to.
     viewer = replace(viewer, rows=Rows(viewer.campaign.pk), memo={})
     headings = [*HEADINGS, "Date"] if viewer.campaign.calendar else list(HEADINGS)
     # Without a byte-order mark, Excel reads the file in a local code page.
@@ -68,5 +68,5 @@ def log_as_csv(viewer: Viewer, *, after: int = 0, before: int | None = None, **f
     while entries := read_log(viewer, count=PAGE, after=after, before=before, oldest_first=True, **filters):
         yield _lines([_cells(viewer, entry) for entry in entries])
         after = entries[-1]["id"]
-        # Or the words of the whole log would pile up there.
+        # Otherwise the wording of the whole log would pile up in the cache.
         viewer.rows.memo.clear()

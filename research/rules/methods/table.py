@@ -25,7 +25,7 @@ def _starts(terms: Terms) -> list[int]:
 
 
 def _moved(terms: Terms, roll: Handful, shown: int, place: int) -> int:
-    """The place of the row that applies, once a natural has had its say."""
+    """The index of the row that applies, after a natural 1 or top face has moved it by one."""
     if not terms.naturals or roll.dice > 1:
         return place
     return min(max(place + (shown == roll.sides) - (shown == 1), 0), len(terms.outcomes) - 1)
@@ -42,7 +42,7 @@ def _sums_under(roll: Handful) -> list[int]:
 
 
 def _ways_under(terms: Terms, mod: int, roll: Handful) -> list[int]:
-    """The same for whatever the dice are read as. The last item counts every way."""
+    """Like `_sums_under`, but for a pool too. The last item counts every way."""
     dice, sides = roll
     if not terms.pool:
         return _sums_under(roll)

@@ -85,7 +85,10 @@ def forecasts(
     remote: bool = True,
     goal_only: bool = False,
 ) -> Forecasts:
-    """Without `remote` the work is quicker, and a chance below 1e-10 or so may come out as 0."""
+    """The forecasts for every step up to the goal.
+
+    Without `remote` it is quicker, and a chance below 1e-10 may be 0.
+    """
     if len(team) > MOST_WORKERS:
         raise ValueError(f"A forecast takes at most {MOST_WORKERS} researchers.")
     never = Curves(lambda successes: np.zeros(1), truncated=False)

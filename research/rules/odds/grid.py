@@ -1,4 +1,4 @@
-"""The general way: carry the chance of every pair of successes and insight forward, attempt by attempt.
+"""The general algorithm: carry the chance of every pair of successes and insight forward, attempt by attempt.
 
 Only a box around the likely pairs is kept. What falls outside it is added up, and if that could show in the answer the
 work is done again with a wider box.
@@ -40,7 +40,8 @@ class _Run(NamedTuple):
 
 
 def grid(tables: Sequence[StepChances], order: TurnOrder, needed: int, *, remote: bool, goal_only: bool) -> Curves:
-    """With `remote`, even a vanishing chance is right to many digits, as the mean that is conditional on it needs.
+    """Work out the curves. With `remote`, even a vanishing chance is right to many digits, as the conditional mean
+    needs.
 
     With `goal_only`, no curve is kept for fewer successes than are needed.
     """
@@ -145,7 +146,7 @@ def _steps(before: Chances, after: Chances, moves: list[_Move], lowest: int, rep
 
 
 def _moves(table: StepChances) -> list[_Move]:
-    """Staying put comes first, even where it cannot happen."""
+    """A table's moves. The one that changes nothing comes first, even where it cannot happen."""
     idle = table.moves.get(NOTHING, np.zeros_like(next(iter(table.moves.values()))))
     return [_Move(*NOTHING, idle, 0, len(idle) - 1)] + [
         _Move(*move, chances, int(possible[0]), int(possible[-1]))

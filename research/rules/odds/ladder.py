@@ -1,4 +1,4 @@
-"""The way for a method with no insight, where a roll may lose steps as well as gain them.
+"""The algorithm for a method with no insight, where a roll may lose steps as well as gain them.
 
 Having reached a step is then not the same as standing on it, so each step is a target with chances of its own: those
 of standing on each lower step without having reached it yet. Neighbouring targets are carried forward together.

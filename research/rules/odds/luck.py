@@ -25,7 +25,7 @@ class Luck(TypedDict):
 
 
 def luck(rolls: Sequence[Roll]) -> Luck | None:
-    """None until some roll could have gone another way.
+    """Judge a party's luck, or return None until some roll could have gone another way.
 
     A success scores 1, insight 0 and nothing -1. The verdict counts the standard deviations between the table's score
     and the expected one: from 1 it is luck, and from 2 great luck.

@@ -23,7 +23,7 @@ SettingChanges = dict[str, bool | int | str | None]
 
 
 class Wish(NamedTuple):
-    """`time` is None for "however long it takes". A proposal stays within `ranges`."""
+    """A wish to finish with `chance` within `time`, or with None in any time. A proposal stays within `ranges`."""
 
     chance: float
     time: int | None = None
@@ -51,7 +51,7 @@ def _ahead(scenario: Scenario, wish: Wish, *, goal_only: bool = True) -> Forecas
 
 
 def _first(values: range, wish: Wish, chance_of: Callable[[int], float], *, near: int) -> tuple[int, float] | None:
-    """The first of the values that grants the wish, where each is at least as kind as the one before.
+    """The first of the values that grants the wish, with its chance. Each value must be at least as easy as the last.
 
     It is usually `near` the present setting, so the search looks there first.
     """
@@ -134,7 +134,10 @@ class Candidate(NamedTuple):
 
 
 def plans(scenario: Scenario, wish: Wish) -> list[Candidate]:
-    """Each changes one thing, and finishes in time on its own. Some may finish far too soon: see `Candidate.lasts`."""
+    """The proposals that each change one setting and finish in time.
+
+    Some may finish far too soon: see `Candidate.lasts`.
+    """
     found = []
     for proposal in filter(None, (propose(scenario, wish) for propose in (goal, hardness, limit))):
         after = scenario.changed(**proposal.settings)

@@ -22,7 +22,10 @@ SAMPLE_INTELLIGENCE = 2
 
 
 class PartyMember(NamedTuple):
-    """`downtime` is None for someone who pays none. `paced` is their attempts since the clock last moved."""
+    """A character in a scenario.
+
+    `downtime` is None if they pay none. `paced` is their attempts since the clock moved.
+    """
 
     name: str
     sheet: Sheet
@@ -98,18 +101,20 @@ class Scenario:
 
     @cached_property
     def rough_forecast(self) -> Forecast:
-        """Quicker, for the goal alone. A chance below 1e-10 or so may come out as 0."""
+        """A quicker forecast, for the goal alone. A chance below 1e-10 or so may come out as 0."""
         return forecasts(self.terms, self.team, self.start, remote=False, goal_only=True).reaching(self.terms.goal)
 
     def changed(self, **settings: Any) -> "Scenario":
-        """None takes a setting back to its default."""
+        """A copy with these settings changed. None takes a setting back to its default."""
         own = {name: settings.pop(name) for name in ("pace", "deadline") if name in settings}
         if "goal" in settings:
             settings["goal"] = self.own_goal(settings["goal"])
         return replace(self, terms=terms_for(**vars(self.terms) | settings), **own)
 
     def with_sample_party(self) -> "Scenario":
-        """Newcomers with no downtime yet, who each have one skill that applies, at a score that suits the method."""
+        """A copy with a made-up party: newcomers with no downtime, and one skill each at a score that
+        suits the method.
+        """
         skills = self.terms.skills or (UNNAMED_SKILL,)
         party = [
             PartyMember(stand_in(number, score), Sheet({skills[0]: score}, {}, SAMPLE_INTELLIGENCE), downtime=0)
@@ -155,7 +160,7 @@ class Scenario:
 
     @cached_property
     def row_chances(self) -> list[float]:
-        """Of each row of a table, for a roll by any one of those who may roll."""
+        """The chance of each row of a table, averaged over those who may roll."""
         if "outcomes" not in METHODS[self.terms.method].settings:
             return []
         able = [worker for worker in self.team if worker.left != 0] or self.team

@@ -26,7 +26,11 @@ class StepChances(NamedTuple):
 
 
 def tabulate(steps_at: Callable[[int], list[Step]], insights: range) -> dict[Move, Chances]:
-    """Insight never makes a step worse, so steps that are the same at two insights are the same between them."""
+    """Each move's chance at every insight.
+
+    Insight never makes a step worse, so steps that are the same at two insights are the same between them, and are not
+    worked out again.
+    """
     runs: list[list[Step]] = []
     lengths: list[int] = []
     index, size = 0, len(insights)

@@ -1,4 +1,4 @@
-"""The quick way, for a project where every roll that counts is the same tally, whoever makes it.
+"""The quick algorithm, for a project where every roll that counts is the same tally, whoever makes it.
 
 Workers then differ only in how many such rolls an attempt earns: none, one or many. So the chance of finishing
 within so many rolls, and the chance of earning so many rolls, can be worked out apart and put together at the end.
@@ -16,7 +16,7 @@ CHECK_EVERY = 16
 
 
 def walk(tables: Sequence[StepChances], order: TurnOrder, needed: int) -> Curves | None:
-    """None if the project is not of this kind."""
+    """Work out the curves, or return None if the project is not of this kind."""
     earned: list[Chances] = []
     tally: tuple[Chances, Chances] | None = None
     for moves, repeats in tables:

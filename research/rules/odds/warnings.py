@@ -21,7 +21,7 @@ COMFORTABLE = 0.9
 
 
 class Caution(NamedTuple):
-    """`settings` carries out the fix, where one change of the project's terms can."""
+    """A warning. `settings` carries out its fix, where one change of the project's terms can."""
 
     code: str
     cause: str
@@ -30,7 +30,7 @@ class Caution(NamedTuple):
 
 
 def cautions(scenario: Scenario, ranges: Mapping[str, tuple[int, int]] = RANGES) -> list[Caution]:
-    """A fix keeps within `ranges`."""
+    """Every warning about a scenario. Their fixes keep within `ranges`."""
     if scenario.start.successes >= scenario.terms.goal and not scenario.terms.endless:
         return []
     timeless = scenario.changed(deadline=None) if scenario.expired else scenario
@@ -43,7 +43,7 @@ def cautions(scenario: Scenario, ranges: Mapping[str, tuple[int, int]] = RANGES)
 
 
 def _too_late(scenario: Scenario, timeless: Scenario) -> Iterator[Caution]:
-    """For a project that the party would finish, but for its deadline. `timeless` is the same, not yet expired."""
+    """Warn if the party would finish but for the deadline. `timeless` is the same scenario, not yet expired."""
     if scenario.chance_by_deadline is None or scenario.chance_by_deadline >= 0.5:
         return
     late = "Finishing in time is less likely than not"

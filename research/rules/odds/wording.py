@@ -10,7 +10,7 @@ def successes(number: int) -> str:
 
 
 def percent_in_words(chance: float) -> str:
-    """Only the impossible is 0% and only the certain is 100%."""
+    """A chance as a percentage, for a sentence. Only the impossible is 0%, and only the certain is 100%."""
     if 0 < chance <= 0.005:
         return "under 1%"
     return "over 99%" if 0.995 <= chance < 1 else f"{chance:.0%}"

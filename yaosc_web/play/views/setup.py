@@ -10,13 +10,13 @@ from campaigns.queries.schedule import schedule_info
 from campaigns.queries.viewer import Viewer, campaign_url
 from campaigns.web.pages import campaign_page, show
 
-# From the apps above this one: a template, and what it is given as `section`.
+# Hooks by which higher packages add to this page: a template, and a function that gives its `section`.
 MORE_SETUP: dict[str, Callable[[Viewer], object]] = {}
 
 
 @campaign_page
 def setup_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    """What a player may know of the settings is under Party."""
+    """The GM's settings. A player is sent to Party, which shows what they may know of them."""
     if not viewer.is_gm:
         return redirect(campaign_url(viewer, "party"))
     sections = [(template, view(viewer)) for template, view in MORE_SETUP.items()]
