@@ -161,6 +161,14 @@ KINDS: dict[str, type[Kind]] = {}
 KNOWN_LINKS: list[Callable[[Viewer], dict[str, list[int]]]] = []
 
 
+# The turns of a project that runs by itself. The key is asked for, so that this can be negated where it is missing.
+BY_ITSELF = Q(data__has_key="by_itself", data__by_itself=True)
+
+
+def ran_by_itself(entry: Entry) -> bool:
+    return bool(entry.data.get("by_itself"))
+
+
 def data_of(entry: Entry) -> Kind:
     return msgspec.convert(entry.data, KINDS[entry.kind])
 

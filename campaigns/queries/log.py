@@ -11,7 +11,7 @@ from django.http import Http404
 
 from campaigns.models import Character, Entry, Part, Request, Text
 from campaigns.queries.dates import date_at
-from campaigns.queries.kinds import KINDS, KNOWN_LINKS, Mood, News, Results, data_of, subject
+from campaigns.queries.kinds import KINDS, KNOWN_LINKS, Mood, News, Results, data_of, ran_by_itself, subject
 from campaigns.queries.prepared import Value, any_of, fetch, fetch_values, rows_where
 from campaigns.queries.rewards import Rewarded, RewardInfo
 from campaigns.queries.rows import LARGEST_ID
@@ -42,7 +42,8 @@ class EntryInfo(Results):
     fee: str
     dice: list[DieInfo]
     entered: bool
-    auto: Annotated[bool, "The server rolled it for standing work."]
+    auto: Annotated[bool, "The server rolled it, for standing work or for a project that runs by itself."]
+    by_itself: Annotated[bool, "It is a turn of a project that runs by itself."]
     characters: Annotated[list[int], "Everyone who took part."]
     project: int | None
     text: int | None
@@ -260,6 +261,7 @@ def _entry_info(viewer: Viewer, entry: Entry, void: Entry | None, *voided: int) 
         "dice": [{"sides": sides, "face": face} for sides, face in entry.dice if words.shows_dice],
         "entered": entry.entered,
         "auto": entry.auto,
+        "by_itself": ran_by_itself(entry),
         "fee": words.fee,
         "characters": _own_part(viewer, entry) if data.in_parts else entry.everyone,
         "project": entry.project_id,

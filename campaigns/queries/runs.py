@@ -2,7 +2,8 @@
 
 A run is one character's rolls at one thing: those made by hand one after another, or the automatic ones that one entry
 set off. Automatic rolls take turns, so their runs are interleaved. A run is always summed up whole, in the place of its
-last roll, whichever page its earlier rolls would fall on.
+last roll, whichever page its earlier rolls would fall on. The turns of a project that runs by itself are one run for
+all its characters together, which takes in what they gave.
 """
 
 from collections import defaultdict
@@ -10,11 +11,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, NotRequired, TypedDict
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from campaigns.models import Entry
-from campaigns.queries.kinds import KINDS
-from campaigns.queries.log import EntryInfo, entry_infos, latest_columns, not_voided, visible
+from campaigns.queries.kinds import BY_ITSELF, KINDS, ran_by_itself
+from campaigns.queries.log import EVERY_ENTRY, EntryInfo, entry_infos, latest_columns, not_voided, visible
+from campaigns.queries.rewards import Rewarded
 from campaigns.queries.rows import LARGEST_ID
 from campaigns.queries.viewer import Viewer
 
@@ -25,7 +27,8 @@ MOST_FOLDED = 1000
 
 
 class RunSummary(TypedDict):
-    character: int | None
+    # Only a run of turns has more than one.
+    characters: list[int]
     line: str
     count: int
     # The last of them, newest first.
@@ -55,6 +58,7 @@ class Outline(NamedTuple):
     skill: int | None
     project: int | None
     text: int | None
+    by_itself: bool | None
 
     @property
     def folds(self) -> bool:
@@ -66,7 +70,11 @@ class Outline(NamedTuple):
 
     @property
     def likeness(self) -> tuple[object, ...]:
-        return self.kind, self.voided_by, self.set_off_by, self.character, self.skill, self.project, self.text
+        who = None if self.by_itself else self.character
+        return self.kind, self.voided_by, self.set_off_by, who, self.skill, self.project, self.text
+
+
+COLUMNS = (*Outline._fields[:-1], "data__by_itself")
 
 
 @dataclass
@@ -82,29 +90,44 @@ Reader = Callable[[int, int], Iterable[Sequence[Any]]]
 
 
 def outlines(entries: QuerySet[Entry]) -> QuerySet[Entry, Any]:
-    return entries.values_list(*Outline._fields)
+    return entries.values_list(*COLUMNS)
 
 
-def _automatic_runs(viewer: Viewer, rolls: Sequence[Outline]) -> dict[object, list[int]]:
+def _automatic_runs(viewer: Viewer, rolls: Sequence[Outline], among: Q) -> dict[object, list[int]]:
     """The ids of the whole runs that these automatic rolls belong to, newest first, keyed by `likeness`."""
     causes, characters = {each.cause or 0 for each in rolls}, {each.character or 0 for each in rolls}
     kinds = [name for name, kind in KINDS.items() if kind.comes_in_runs]
     automatic = not_voided(viewer).filter(kind__in=kinds, auto=True, pk__gt=min(causes))
-    found = outlines(automatic.filter(cause__in=causes, character__in=characters))
+    theirs = Q(character__in=characters) | Q(BY_ITSELF, project__in={each.project for each in rolls if each.by_itself})
+    found = outlines(automatic.filter(theirs, among, cause__in=causes))
     runs: dict[object, list[int]] = defaultdict(list)
     for row in sorted(found, reverse=True):
         runs[Outline._make(row).likeness].append(row[0])
     return runs
 
 
-def _read_back(viewer: Viewer, read: Reader, before: int, size: int) -> Iterator[tuple[Outline, Sequence[int]]]:
-    """Yield entries newest first, reading more as needed. An automatic roll comes with the ids of its whole run."""
+def _turns_rewarded(viewer: Viewer, batch: Sequence[Outline], among: Q) -> dict[int | None, Outline]:
+    """The turns that gave any of these entries as a reward, keyed by id."""
+    causes = {each.cause for each in batch if issubclass(KINDS[each.kind], Rewarded)}
+    turns = outlines(not_voided(viewer).filter(BY_ITSELF, among, pk__in=causes)) if causes else ()
+    return {row[0]: Outline._make(row) for row in turns}
+
+
+def _read_back(
+    viewer: Viewer, read: Reader, among: Q, before: int, size: int
+) -> Iterator[tuple[Outline, Sequence[int]]]:
+    """Yield entries newest first, reading more as needed.
+
+    An automatic roll comes with the ids of its whole run, and a turn's reward with those of that turn's run.
+    """
     runs: dict[object, list[int]] = {}
     while True:
         batch = [Outline._make(row) for row in read(before, size)]
-        if unknown := [each for each in batch if each.set_off_by and each.likeness not in runs]:
-            runs = _automatic_runs(viewer, unknown) | runs
-        yield from ((each, runs.get(each.likeness, ())) for each in batch)
+        turns = _turns_rewarded(viewer, batch, among)
+        rolls = [turns.get(each.cause, each) if issubclass(KINDS[each.kind], Rewarded) else each for each in batch]
+        if unknown := [each for each in rolls if each.set_off_by and each.likeness not in runs]:
+            runs = _automatic_runs(viewer, unknown, among) | runs
+        yield from ((each, runs.get(roll.likeness, ())) for each, roll in zip(batch, rolls, strict=True))
         if len(batch) < size:
             return
         before, size = batch[-1].pk, min(5 * size, MOST_FOLDED)
@@ -115,11 +138,11 @@ def _fill_a_page(groups: Sequence[Group], most_rows: int) -> bool:
     return sum(size if size < SHORTEST_RUN else 1 for size in sizes) >= most_rows or sum(sizes) >= MOST_FOLDED
 
 
-def _groups(viewer: Viewer, read: Reader, most: int, before: int) -> tuple[list[Group], int | None]:
+def _groups(viewer: Viewer, read: Reader, among: Q, most: int, before: int) -> tuple[list[Group], int | None]:
     groups: list[Group] = []
     previous: Outline | None = None
     # The last entry of the page before is read too, to tell whether this one begins in the middle of a run.
-    for entry, run in _read_back(viewer, read, min(before + 1, LARGEST_ID), 2 * most + 1):
+    for entry, run in _read_back(viewer, read, among, min(before + 1, LARGEST_ID), 2 * most + 1):
         last, previous = previous, entry
         in_automatic_run = len(run) >= SHORTEST_RUN
         if entry.pk == before or (in_automatic_run and entry.pk != run[0]):
@@ -135,6 +158,11 @@ def _groups(viewer: Viewer, read: Reader, most: int, before: int) -> tuple[list[
     return groups, None
 
 
+def _summary(run: Sequence[Entry], line: str, last: list[EntryInfo]) -> RunSummary:
+    characters = sorted({each.character_id for each in run if each.character_id})
+    return {"characters": characters, "line": line, "count": len(run), "entries": last}
+
+
 def _run_row(viewer: Viewer, group: Group, rolls: Sequence[Entry], last: list[EntryInfo]) -> LogRow:
     """The line for a run. `rolls` are newest first, and `last` holds the infos of the first few of them."""
     kind = KINDS[rolls[0].kind]
@@ -142,15 +170,20 @@ def _run_row(viewer: Viewer, group: Group, rolls: Sequence[Entry], last: list[En
     return {
         **last[0],
         "news": kind.news_in(viewer, rolls),
-        "run": {"character": rolls[0].character_id, "line": line, "count": len(rolls), "entries": last},
+        "run": _summary(rolls, line, last),
         "first_id": rolls[-1].pk,
         "notes": [each.note for each in rolls[::-1] if each.note],
     }
 
 
-def folded(viewer: Viewer, read: Reader, most: int, before: int = LARGEST_ID) -> tuple[list[LogRow], int | None]:
-    """One page of the log with its runs folded: about `most` lines, newest first, and the `before` of the next page."""
-    groups, older = _groups(viewer, read, most, before)
+def folded(
+    viewer: Viewer, read: Reader, most: int, before: int = LARGEST_ID, among: Q = EVERY_ENTRY
+) -> tuple[list[LogRow], int | None]:
+    """One page of the log with its runs folded: about `most` lines, newest first, and the `before` of the next page.
+
+    If `read` keeps only some characters or kinds, `among` says which, so that no run reaches beyond those.
+    """
+    groups, older = _groups(viewer, read, among, most, before)
     found = viewer.rows.named_in_log(Entry, (pk for group in groups for pk in group.ids))
     # A run is summed up in the words of its first roll.
     worded = [found[pk] for group in groups for pk in {*group.ids[:UNDER_A_FOLD], group.ids[-1]}]
@@ -169,31 +202,38 @@ def log_rows(
     viewer: Viewer, *, count: int, before: int = LARGEST_ID, **filters: int | str
 ) -> tuple[list[LogRow], int | None]:
     def read(before: int, most: int) -> list[Sequence[Any]]:
-        return latest_columns(viewer, Outline._fields, most, before=before, **filters)
+        return latest_columns(viewer, COLUMNS, most, before=before, **filters)
 
-    return folded(viewer, read, count, before)
+    among = Q(**{name: filters[name] for name in ("character", "kind") if name in filters})
+    return folded(viewer, read, count, before, among)
 
 
 def lately(viewer: Viewer, *, count: int, **filters: int) -> list[LogRow]:
     return log_rows(viewer, count=count, **filters)[0]
 
 
+def is_routine(viewer: Viewer, run: Sequence[Entry]) -> bool:
+    """Whether these are turns of a project that runs by itself, and nothing in them stands out."""
+    return ran_by_itself(run[0]) and not any(KINDS[each.kind].news_in(viewer, [each]) for each in run)
+
+
 def summed_up(viewer: Viewer, entries: Sequence[Entry], *, shown: int) -> list[RunSummary]:
     """Sum up entries, with a line for each set of similar rolls and one for every other entry.
 
-    `entries` are oldest first, and none is voided.
+    `entries` are oldest first, and none is voided. What ran by itself comes last, unless it brought news.
     """
     runs: dict[object, list[Entry]] = defaultdict(list)
     for each in entries:
-        like = (each.kind, each.character_id, each.skill_id, each.project_id)
+        like = (each.kind, None if ran_by_itself(each) else each.character_id, each.skill_id, each.project_id)
         runs[like if KINDS[each.kind].is_roll else each.pk].append(each)
-    views = iter(entry_infos(viewer, [each for run in runs.values() for each in run[::-1][: shown or 1]]))
+    ordered = sorted(runs.values(), key=lambda run: is_routine(viewer, run))
+    views = iter(entry_infos(viewer, [each for run in ordered for each in run[::-1][: shown or 1]]))
     summaries: list[RunSummary] = []
-    for run in runs.values():
+    for run in ordered:
         latest, kind = [next(views) for _ in run[: shown or 1]], KINDS[run[0].kind]
         line = kind.sum_up(viewer, run) if kind.is_roll else latest[0]["summary"].removesuffix(".")
         rolls = latest[:shown] if kind.is_roll else []
-        summaries.append({"character": run[0].character_id, "line": line, "count": len(run), "entries": rolls})
+        summaries.append(_summary(run, line, rolls))
         if rolls and "discovery" in kind.news_in(viewer, run):
             summaries[-1]["found_in"] = run[0].project_id
     return summaries

@@ -9,7 +9,7 @@ from django.db.models import Count, Min, Q
 
 from campaigns.models import Character, Entry
 from campaigns.models.figures import Change
-from campaigns.queries.kinds import KINDS, Kind, News, RecapLine, Wording, moved
+from campaigns.queries.kinds import KINDS, Kind, News, RecapLine, Wording, moved, ran_by_itself
 from campaigns.queries.log import visible
 from campaigns.queries.pictures import Picture, tick, track
 from campaigns.queries.rewards import Rewarded
@@ -84,16 +84,17 @@ class OnProject(Kind, frozen=True):
                 (before, _), (_, after) = steps[0], steps[-1]
                 goal = f" of {project.goal}" if sees_goal(viewer, project) else ""
                 moved = _moved(before, after, f"{plain(project.step_name)} {after}{goal}")
-                parts += [moved] if before or after or not project.endless else []
+                parts += [moved] if (before or after or not project.endless) and not project.is_upkeep else []
             if rolls := [entry for entry, data in told if data.is_roll]:
                 workers = (pk for each in rolls for role, ids in each.cast.items() if role != "helped" for pk in ids)
                 names = [plain(each.name) for each in viewer.rows.some(Character, dict.fromkeys(workers))]
-                parts.append(
-                    f"{count(len(rolls), 'roll' if project.rules.rolls_dice else 'attempt')} by {and_list(names)}"
-                )
+                made = f"{count(len(rolls), 'roll' if project.rules.rolls_dice else 'attempt')} by {and_list(names)}"
+                turns = f"{count(len({each.today for each in rolls}), 'turn')} for {some_names(names)}"
+                parts.append(turns if all(map(ran_by_itself, rolls)) else made)
             if parts or events:
                 summary = f": {', after '.join(parts)}." if parts else ""
-                yield RecapLine("Research", bold(project.title) + summary, events, project.pk)
+                routine = project.every and project.endless and not events
+                yield RecapLine("Also" if routine else "Research", bold(project.title) + summary, events, project.pk)
 
 
 class Retracing(OnProject, frozen=True, kw_only=True):
@@ -143,7 +144,7 @@ class Movement(Retracing, frozen=True):
     def place(self, viewer: Viewer, entry: Entry) -> str:
         """Where it took the work, if it moved it: "section 6 of 13"."""
         project, (before, after) = project_of(viewer, entry), self.progress
-        if after == before or (entry.voided_by_id and not viewer.is_gm):
+        if after == before or project.is_upkeep or (entry.voided_by_id and not viewer.is_gm):
             return ""
         if sees_goal(viewer, project):
             return f"{project.step_name} {after} of {self.goal}"
@@ -166,7 +167,7 @@ class Movement(Retracing, frozen=True):
         found = [each for roll in rolls for each in cls.of(roll).found(viewer, roll)]
         picture: Picture = {"found": [{"title": each.title, "body": each.body} for each in found]}
         before, after = cls.of(rolls[0]).progress[0], last.progress[1]
-        if before or after or not project.endless:
+        if (before or after or not project.endless) and not project.is_upkeep:
             picture["track"] = track(before, after, last.goal if sees_goal(viewer, project) else None)
             picture["ticks"] = [tick(first_capital(project.step_name), before, after)]
             if project.rules.has_insight:

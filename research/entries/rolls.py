@@ -9,11 +9,12 @@ from django.db.models import Q
 
 from campaigns.entries.rewards import rewards_in_short
 from campaigns.models import Character, Entry
-from campaigns.queries.kinds import ANY_NUMBER, KINDS, ONE, Wording, in_role, moved, subject
+from campaigns.queries.kinds import ANY_NUMBER, KINDS, ONE, Wording, in_role, moved, ran_by_itself, subject
 from campaigns.queries.log import rewards_of
 from campaigns.queries.pictures import Picture
+from campaigns.queries.tabs import fees_paid
 from campaigns.queries.viewer import Viewer
-from campaigns.rules.words import and_list, count, first_capital
+from campaigns.rules.words import MOST_NAMES, and_list, count, first_capital, how_often
 from research.entries.base import Movement, OnProject, project_of
 from research.queries.state import sees_numbers
 from research.rules.method import Sight, gains
@@ -29,6 +30,16 @@ def _steps_moved(steps: int) -> str:
     return f"{count(abs(steps), 'step')} {'forward' if steps > 0 else 'back'}"
 
 
+def _turns_taken(viewer: Viewer, turns: Sequence[Entry]) -> str:
+    who = viewer.rows.some(Character, sorted({each.character_id or 0 for each in turns}))
+    names = and_list([each.name for each in who]) if len(who) <= 3 else count(len(who), "character")
+    project, days = project_of(viewer, turns[0]), len({each.today for each in turns})
+    did = "came round" if project.endless else "took a turn"
+    if days > 1:
+        did = f"came round {how_often(days)}" if project.endless else f"took {days:,} turns"
+    return f"“{project.title}” {did} for {names}"
+
+
 class Worked(Movement, frozen=True):
     is_roll = builds_on_work = True
 
@@ -42,7 +53,9 @@ class Worked(Movement, frozen=True):
     def sum_up(cls, viewer: Viewer, rolls: Sequence[Entry]) -> str:
         data = [cls.of(each) for each in rolls]
         gained = f": {gains(*(sum(each.gains[place] for each in data) for place in (0, 1)))}"
-        if not METHODS[data[0].method].has_insight:
+        if project_of(viewer, rolls[0]).is_upkeep:
+            gained = ""
+        elif not METHODS[data[0].method].has_insight:
             step, before, after = project_of(viewer, rolls[0]).step_name, data[0].progress[0], data[-1].progress[1]
             steps = sum(each.progress[1] - each.progress[0] for each in data)
             # Others may have moved the work too, between these rolls.
@@ -52,9 +65,14 @@ class Worked(Movement, frozen=True):
             f"“{each.title}”" for roll, entry in zip(data, rolls, strict=True) for each in roll.found(viewer, entry)
         ]
         given = rewards_in_short(viewer, rewards_of(viewer, rolls))
+        opening = super().sum_up(viewer, rolls) + gained
+        if ran_by_itself(rolls[0]):
+            opening, fees = _turns_taken(viewer, rolls) + gained, fees_paid(rolls)
+            given = given if len(given) <= MOST_NAMES else [*given[:3], count(len(given) - 3, "other reward")]
+            given += [f"{fees} in fees"] if fees else []
         stopped, done = data[-1].stopped_or_done(viewer, rolls[-1])
         news = {f"discovered {and_list(found)}": found, "met a roadblock": stopped, "finished it": done}
-        return "; ".join([f"{super().sum_up(viewer, rolls)}{gained}", *filter(news.get, news), *given])
+        return "; ".join([opening, *filter(news.get, news), *given])
 
     def in_short(self, viewer: Viewer, entry: Entry) -> str:
         (successes, insight), place = self.gains, self.place(viewer, entry)
@@ -122,6 +140,10 @@ class Attempted(Worked, frozen=True):
         if self.facts.get("steps", self.gains[0]) != self.gains[0] <= 0 and not project_of(viewer, entry).endless:
             detail = f"{detail.removesuffix('.')}, as far as there were any to lose."
         words = self.outcome(viewer, entry, f"{character.name} worked", detail)
+        if self.by_itself:
+            words = replace(words, headline=_turns_taken(viewer, [entry]))
+        if project_of(viewer, entry).is_upkeep and not words.news:
+            return replace(words, outcome="", mood="")
         text = f"{self.text}." if self.text[-1:].isalnum() else self.text
         # A row that says or pays something is no miss for gaining no steps.
         eventful = not self.gains[0] and (text or project_of(viewer, entry).endless)

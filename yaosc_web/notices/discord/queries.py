@@ -48,7 +48,9 @@ def news_in(viewer: Viewer, webhook: Webhook, posts: Sequence[Post]) -> dict[int
     return {
         post_of[view["id"]]: view
         for view in entry_infos(everyone, list(entries))
-        if rules.is_wanted(webhook.topics, is_roll=KINDS[view["kind"]].is_roll, news=view["news"])
+        if rules.is_wanted(
+            webhook.topics, is_roll=KINDS[view["kind"]].is_roll and not view["by_itself"], news=view["news"]
+        )
     }
 
 

@@ -12,11 +12,13 @@ from campaigns.entries.private import Answered
 from campaigns.entries.work import WorkEvent
 from campaigns.models import AutoRolls, Entry
 from campaigns.queries.characters import mine
+from campaigns.queries.kinds import ran_by_itself
 from campaigns.queries.log import entry_infos, visible
 from campaigns.queries.viewer import Viewer, campaign_url
 from campaigns.queries.work import task_of
 from campaigns.rules.words import and_list
 from research.entries.base import Movement, project_of
+from research.queries.self_running import runners
 from yaosc_web.notices.push.models import Device, Subscription
 from yaosc_web.notices.push.rules import NewsLine
 from yaosc_web.play.queries.dashboard import needs
@@ -88,6 +90,11 @@ def _happenings(viewer: Viewer, subscription: Subscription) -> Iterator[NewsLine
         if found := Movement.of(entry).found(viewer, entry):
             project, titles = project_of(viewer, entry), and_list([f"“{each.title}”" for each in found])
             yield NewsLine(f"Discovered in “{project.title}”: {titles}", campaign_url(viewer, "project", project.pk))
+        # It was nobody's standing work, so no end of work tells them. A GM hears of it under Needs you.
+        if ran_by_itself(entry) and not viewer.is_gm and Movement.of(entry).stopped_or_done(viewer, entry)[1]:
+            project = project_of(viewer, entry)
+            if any(map(viewer.owns, runners(viewer, project))):
+                yield NewsLine(f"“{project.title}” is complete", campaign_url(viewer, "project", project.pk))
 
 
 def news_for(viewer: Viewer, subscription: Subscription) -> tuple[list[NewsLine], list[str]]:

@@ -94,7 +94,7 @@ def my_characters(viewer: Viewer, *, most: int, only: Sequence[Character] | None
                 "all_done": not (listed["options"] or listed["more"]) and _has_finished_something(viewer, character),
                 "startable": startable(viewer, character),
                 "running": running_for(viewer, character),
-                "runs": [run for run in runs if run["character"] == character.pk],
+                "runs": [run for run in runs if character.pk in run["characters"]],
                 "answers": [each for each in asked if each["answer"]],
                 "unanswered": [each for each in asked if not each["answer"]],
             }
