@@ -87,3 +87,20 @@ def test_a_pool_is_full_for_one_visitor_or_for_all_only_while_their_jobs_are_pen
         assert not any(map(jobs.pool.is_full, "abcd"))
 
     with_jobs(scenario, threads=1, per_visitor=1, max_pending_per_visitor=2, max_pending=3)
+
+
+def test_a_pool_that_yields_starts_a_job_only_once_the_other_is_idle(monkeypatch):
+    monkeypatch.setattr("yaosc_web.server.pools.MAX_YIELD_SECONDS", 60)
+
+    async def scenario(jobs):
+        await jobs.add("anna")
+        await jobs.running(1)
+        yielding = Pool("yielding", threads=1, per_visitor=1, yields_to=jobs.pool)
+        saw_it_finished = asyncio.create_task(yielding.run(jobs.finish.is_set, "bert"))
+        for _ in range(20):
+            await jobs.leave_a_thread_free()
+        jobs.finish.set()
+        assert await saw_it_finished
+        await yielding.close()
+
+    with_jobs(scenario, threads=2, per_visitor=1)

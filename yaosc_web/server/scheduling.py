@@ -10,6 +10,7 @@ from typing import TypeVar
 from wsgiref.types import WSGIEnvironment
 
 from django.conf import settings
+from django.db import connection
 
 from yaosc_web.hosting import gate
 from yaosc_web.notices.discord.signatures import is_signed_by_discord
@@ -52,7 +53,11 @@ class Scheduler:
         # What users ask to see.
         self.reads = Pool("reads", threads=3, per_visitor=2, **by_user)
         # Pages that fetch themselves after a change. On an overloaded server these fall behind, and rolls do not.
-        self.refreshes = Pool("refreshes", threads=2, per_visitor=1, per_campaign=1, **by_user)
+        # A second thread only slows the first, unless it can work while the first waits for PostgreSQL.
+        threads = 1 if connection.vendor == "sqlite" else 2
+        self.refreshes = Pool(
+            "refreshes", threads=threads, per_visitor=1, per_campaign=1, yields_to=self.writes, **by_user
+        )
         # Every other write, which includes all that hash a password or send mail. Shared by address even among users,
         # since anyone can make more accounts.
         self.accounts = Pool("accounts", threads=2, per_visitor=1, **by_address)
