@@ -2,7 +2,7 @@
 "use strict";
 
 const drafts = (() => {
-  const shelf = openShelf("draft", 7);
+  const store = openStore("draft", 7);
   const NEVER_KEPT = "[type=hidden], [type=password], [type=file], [data-secret]";
   const panel = document.getElementById("panel");
 
@@ -23,7 +23,7 @@ const drafts = (() => {
   function note({ target: field }) {
     const { form, name } = field;
     if (!form || !name || !keyField(form) || field.matches(NEVER_KEPT)) return;
-    const earlier = shelf.get(idOf(form))?.fields ?? edits.get(form) ?? [];
+    const earlier = store.get(idOf(form))?.fields ?? edits.get(form) ?? [];
     const place = named(form, name).indexOf(field);
     const isThis = (each) => each.name === name && each.place === place;
     // Keep the field's original value: a form that comes back refused is served with what was typed.
@@ -31,8 +31,8 @@ const drafts = (() => {
     const isWords = ["text", "textarea"].includes(field.type);
     const fields = [...earlier.filter((each) => !isThis(each)), { name, place, was, now: valueOf(field), isWords }];
     edits.set(form, fields);
-    if (!fields.some((each) => each.isWords && each.now !== each.was)) return shelf.remove(idOf(form));
-    shelf.put({ id: idOf(form), at: Date.now(), edition: randomId(), fields, over: panel.contains(form) && location.href });
+    if (!fields.some((each) => each.isWords && each.now !== each.was)) return store.remove(idOf(form));
+    store.put({ id: idOf(form), at: Date.now(), edition: randomId(), fields, over: panel.contains(form) && location.href });
   }
 
   // Other scripts show fields and odds according to what a form holds.
@@ -52,7 +52,7 @@ const drafts = (() => {
   function restore(form) {
     const notice = document.getElementById("draft-notice").content.firstElementChild.cloneNode(true);
     let found = false;
-    for (const kept of shelf.get(idOf(form))?.fields ?? []) {
+    for (const kept of store.get(idOf(form))?.fields ?? []) {
       const field = fieldFor(form, kept);
       if (kept.now === kept.was || (field && servedValue(field) === kept.now)) continue;
       const offered = !field?.options || [...field.options].some((option) => option.value === kept.now);
@@ -73,7 +73,7 @@ const drafts = (() => {
   }
 
   function forget(form) {
-    shelf.remove(idOf(form));
+    store.remove(idOf(form));
     edits.delete(form);
     form.querySelector(".draft")?.remove();
   }
@@ -87,8 +87,8 @@ const drafts = (() => {
   // Drops the draft of a form that turns out to have gone through, unless it was edited since. Returns whether it is
   // kept.
   function settle({ id, edition }) {
-    if (shelf.get(id) && shelf.get(id).edition !== edition) return true;
-    shelf.remove(id);
+    if (store.get(id) && store.get(id).edition !== edition) return true;
+    store.remove(id);
     for (const form of formsIn(document)) if (edition && idOf(form) === id) discard(form);
     return false;
   }
@@ -103,17 +103,17 @@ const drafts = (() => {
   });
   // Logging out deletes the drafts, so that whoever uses this device next cannot find them.
   document.addEventListener("submit", ({ target }) => {
-    if (target.closest(".masthead")) for (const { id } of shelf.all()) shelf.remove(id);
+    if (target.closest(".masthead")) for (const { id } of store.all()) store.remove(id);
   }, true);
 
   document.addEventListener("DOMContentLoaded", () => {
     restoreAll(document);
     // Back and Reload return to the panel that was being typed in.
     const returning = ["back_forward", "reload"].includes(performance.getEntriesByType("navigation")[0]?.type);
-    const open = returning && shelf.all().find(({ over }) => over === location.href);
-    if (open) htmx.ajax("GET", open.id, "#panel-body").finally(() => panel.open || shelf.put({ ...open, over: false })).catch(() => {});
+    const open = returning && store.all().find(({ over }) => over === location.href);
+    if (open) htmx.ajax("GET", open.id, "#panel-body").finally(() => panel.open || store.put({ ...open, over: false })).catch(() => {});
   });
 
-  const markOf = (form) => ({ id: idOf(form), edition: shelf.get(idOf(form))?.edition });
+  const markOf = (form) => ({ id: idOf(form), edition: store.get(idOf(form))?.edition });
   return { markOf, has: (form) => Boolean(form && markOf(form).edition), forget, settle };
 })();

@@ -9,17 +9,17 @@ const unanswered = (() => {
   // How often it asks, for how long it keeps on once the answer is "not yet", and when a request can no longer arrive.
   const [ASK_EVERY_MS, KEEP_ASKING_MS, GIVE_UP_MS] = [3000, 5 * MINUTE_MS, 60 * MINUTE_MS];
   // One record for each path, with no word of what was sent. The server keeps a result for 30 days.
-  const shelf = openShelf("unanswered", 28);
-  // What this page has sent, by path. Another tab may clear the shelf, and this one must still show what happened.
+  const store = openStore("unanswered", 28);
+  // What this page has sent, by path. Another tab may clear the store, and this one must still show what happened.
   const sentHere = new Map();
 
   function records() {
     const own = [...sentHere.values()].map(({ record }) => record).filter(({ account }) => account === currentAccount());
-    return [...own, ...shelf.all().filter(({ id }) => !sentHere.has(id))];
+    return [...own, ...store.all().filter(({ id }) => !sentHere.has(id))];
   }
 
   function forget({ id, key }) {
-    if (shelf.get(id)?.key === key) shelf.remove(id);
+    if (store.get(id)?.key === key) store.remove(id);
     if (sentHere.get(id)?.record.key === key) sentHere.delete(id);
   }
 
@@ -37,12 +37,12 @@ const unanswered = (() => {
       told: false,
     };
     const sending = { record, finish, waiting: true };
-    shelf.put(record);
+    store.put(record);
     sentHere.set(id, sending);
 
     function keepAsking(told) {
       [sending.waiting, record.told] = [false, told];
-      shelf.put(record);
+      store.put(record);
       ask();
     }
     return {
@@ -85,7 +85,7 @@ const unanswered = (() => {
     const [age, told] = [Date.now() - record.at, record.told];
     record.told = true;
     if (age > GIVE_UP_MS) forget(record);
-    else if (shelf.get(record.id)?.at === record.at) shelf.put(record);
+    else if (store.get(record.id)?.at === record.at) store.put(record);
     if (told) return;
     const when = new Date(record.at).toLocaleString([], { weekday: "long", hour: "numeric", minute: "2-digit" });
     const what = age < MINUTE_MS ? "What you just sent" : `What you sent on ${when}`;

@@ -32,7 +32,7 @@ from yaosc_web.notices.push.queries import subscriptions_due
 log = logging.getLogger(__name__)
 
 # In seconds. The pause between rounds also gathers a burst of rolls into one message.
-BETWEEN_ROUNDS, BETWEEN_PRUNINGS, AFTER_A_FAULT, LONGEST_TURN = 2, 6 * 3600, 300, 2
+BETWEEN_ROUNDS, BETWEEN_PRUNINGS, AFTER_A_FAULT, LONGEST_SENDING = 2, 6 * 3600, 300, 2
 BETWEEN_CLEARINGS, BETWEEN_MEASURINGS = 20, 10
 # After a job, wait this many times as long as it took, up to so many seconds. Measuring a huge campaign is slow.
 REST_FOR_WORK, LONGEST_REST = 20, 60
@@ -60,7 +60,7 @@ class Background:
     def __init__(self) -> None:
         self._stopping = threading.Event()
         self._senders = ThreadPoolExecutor(SENDERS, "discord")
-        self._turns: dict[int, Future[None]] = {}
+        self._webhook_jobs: dict[int, Future[None]] = {}
         self._notifiers = ThreadPoolExecutor(SENDERS, "push")
         self._pushes: dict[int, Future[None]] = {}
         self._not_before: dict[str, float] = {}
@@ -86,7 +86,7 @@ class Background:
         connection.close()
 
     def make_round(self) -> None:
-        with self._surviving("Finding what is due"):
+        with self._logging_failure("Finding what is due"):
             sent = monotonic()
             while self._step_each_campaign():
                 if monotonic() > sent + BETWEEN_ROUNDS:
@@ -102,7 +102,7 @@ class Background:
             ("Pruning", prune, BETWEEN_PRUNINGS),
         ):
             if self._may_try(job):
-                with self._surviving(job):
+                with self._logging_failure(job):
                     began = monotonic()
                     do()
                     rest = min(REST_FOR_WORK * (monotonic() - began), LONGEST_REST) if pause else 0
@@ -116,31 +116,31 @@ class Background:
         more = False
         for campaign_id in campaigns_due():
             if self._may_try(job := f"The clock of campaign {campaign_id}"):
-                with self._surviving(job):
+                with self._logging_failure(job):
                     more |= play_on(campaign_id)
         return more
 
     def _start_sending(self) -> None:
-        self._turns = {pk: turn for pk, turn in self._turns.items() if not turn.done()}
+        self._webhook_jobs = {pk: job for pk, job in self._webhook_jobs.items() if not job.done()}
         for webhook_id in webhooks_due():
-            if webhook_id not in self._turns and not self._stopping.is_set():
-                self._turns[webhook_id] = self._senders.submit(self._take_turn, webhook_id)
+            if webhook_id not in self._webhook_jobs and not self._stopping.is_set():
+                self._webhook_jobs[webhook_id] = self._senders.submit(self._send_for_a_while, webhook_id)
         self._pushes = {pk: push for pk, push in self._pushes.items() if not push.done()}
         for pk in subscriptions_due():
             if pk not in self._pushes and not self._stopping.is_set():
                 self._pushes[pk] = self._notifiers.submit(self._notify, pk)
 
     def _notify(self, subscription_id: int) -> None:
-        with self._surviving(f"The notification of subscription {subscription_id}"):
+        with self._logging_failure(f"The notification of subscription {subscription_id}"):
             notify(subscription_id)
         connection.close()
 
-    def _take_turn(self, webhook_id: int) -> None:
+    def _send_for_a_while(self, webhook_id: int) -> None:
         """Send a webhook's messages for a short while only, so that a backlog or a slow channel does not
         starve others.
         """
-        ends = monotonic() + LONGEST_TURN
-        with self._surviving(f"The outbox of webhook {webhook_id}"):
+        ends = monotonic() + LONGEST_SENDING
+        with self._logging_failure(f"The outbox of webhook {webhook_id}"):
             while send_next(webhook_id) and monotonic() < ends and not self._stopping.is_set():
                 pass
         connection.close()
@@ -149,7 +149,7 @@ class Background:
         return monotonic() >= self._not_before.get(job, 0) and not self._stopping.is_set()
 
     @contextmanager
-    def _surviving(self, job: str) -> Iterator[None]:
+    def _logging_failure(self, job: str) -> Iterator[None]:
         """Log a job's failure and carry on. The job was rolled back, so it is still due and will be tried again."""
         try:
             yield

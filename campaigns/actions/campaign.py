@@ -12,7 +12,7 @@ from campaigns.actions.space import require_space_for_campaign
 from campaigns.actions.transactions import writing
 from campaigns.actions.writer import Writer
 from campaigns.models import Campaign, Member
-from campaigns.models.fields import as_complaint
+from campaigns.models.fields import as_validation_error
 from campaigns.queries.campaign import SETTINGS
 from campaigns.rules.calendar import days_in, read_calendar
 from campaigns.rules.sheets import tidy_name
@@ -31,7 +31,7 @@ def _assign(campaign: Campaign, values: Values) -> list[str]:
     """A calendar is given as of today, and is stored with today's reading of the clock."""
     if values.get("calendar") is not None:
         today, unit = campaign.today, values.get("time_unit", campaign.time_unit)
-        with as_complaint("calendar"):
+        with as_validation_error("calendar"):
             calendar = read_calendar(values["calendar"], today, days_in(unit))
         values = {**values, "calendar": {**calendar.fields_at(today), "reading": today}}
     return assign(campaign, values, SETTINGS)

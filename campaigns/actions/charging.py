@@ -8,7 +8,7 @@ from campaigns.actions.paying import put_on_tab
 from campaigns.actions.writer import Writer
 from campaigns.entries.tabs import TabPart, TabsChanged
 from campaigns.models import Entry
-from campaigns.models.fields import as_complaint
+from campaigns.models.fields import as_validation_error
 from campaigns.queries.characters import named_characters
 from campaigns.rules.charges import Way, read_charge
 
@@ -23,7 +23,7 @@ def charge_or_pay(
         raise ValidationError({"characters": "Choose at least one character."})
     if npc := next((each for each in characters if each.npc), None):
         raise ValidationError({"characters": f"{npc.name} is an NPC, and has no tab."})
-    with as_complaint("tab"):
+    with as_validation_error("tab"):
         charge = read_charge(tab, way)
     parts = [TabPart(*charge.roll()) for _ in characters]
     for character, part in zip(characters, parts, strict=True):

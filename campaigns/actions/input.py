@@ -8,7 +8,7 @@ from django.db.models import Model
 
 from campaigns.actions.writer import Writer
 from campaigns.models import Entry, Skill
-from campaigns.models.fields import as_complaint
+from campaigns.models.fields import as_validation_error
 from campaigns.queries.skills import knows_skill, now_called, skill_called, skill_now_called, spelling
 from campaigns.rules.amounts import read_amount
 from campaigns.rules.refusals import Refused
@@ -29,7 +29,7 @@ def assign(row: Model, values: Values, allowed: Collection[str]) -> list[str]:
     for name in changed:
         setattr(row, name, values[name])
     if "fee" in changed:
-        with as_complaint("fee"):
+        with as_validation_error("fee"):
             read_amount(values["fee"])
     checked = allowed if row.pk is None else changed
     row.clean_fields(exclude=[field.name for field in row._meta.fields if field.name not in checked])

@@ -40,15 +40,15 @@ def merge_skills(writer: Writer, *, skill_id: int, into: int) -> MergeInfo:
     """Merge a skill into the one whose id is `into`: it is deleted, and all that referred to it refers to that one."""
     skill = find_skill(writer.viewer, skill_id)
     merger = Merger(writer.viewer, skill, into)
-    view, is_secret = merger.view(), not knows_skill(writer.viewer.as_everyone(), skill)
-    writer.warnings += view["effects"]
+    info, is_secret = merger.view(), not knows_skill(writer.viewer.as_everyone(), skill)
+    writer.warnings += info["effects"]
     _carry_out(writer, merger)
-    for line in view["sheets"]:
+    for line in info["sheets"]:
         character, (gone, stayed) = writer.rows.one(Character, line["character"]), line["before"]
         writer.set(score_row(writer.viewer, character, into), "ranks", line["ranks"])
         writer.log(LinesMerged((gone, stayed), line["score"]), character=character, skill_id=into)
     writer.log(SkillsMerged(skill.key, skill.name), skill_id=into, gm_only=is_secret)
-    return view
+    return info
 
 
 def _carry_out(writer: Writer, merger: Merger) -> None:

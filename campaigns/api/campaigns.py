@@ -132,8 +132,8 @@ class InviteEndpoint(Endpoint):
     view_of = invite_info
     gms_write = True
 
-    def shape(self, view: View) -> Data:
-        return super().shape({**view, "url": invite_url(self.request, str(view["code"]))})
+    def shape(self, info: View) -> Data:
+        return super().shape({**info, "url": invite_url(self.request, str(info["code"]))})
 
 
 class Invites(InviteEndpoint, Lists, Creates):

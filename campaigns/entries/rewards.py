@@ -31,7 +31,7 @@ class SkillRewarded(Rewarded, frozen=True):
         move = "stays at" if self.after == self.before else f"goes from {self.before} to"
         return f"{subject(viewer, entry).name}'s {skill_name(viewer, entry.skill_id)} {move} {self.after}"
 
-    def view(self, viewer: Viewer, entry: Entry) -> RewardInfo:
+    def info(self, viewer: Viewer, entry: Entry) -> RewardInfo:
         skill = skill_name(viewer, entry.skill_id)
         return {**super().view(viewer, entry), "skill": skill, "amount": self.after - self.before}
 
@@ -61,7 +61,7 @@ class TabRewarded(Rewarded, frozen=True):
     def what(self, viewer: Viewer, entry: Entry) -> str:
         return f"{subject(viewer, entry).name} {_on_the_tab(self.hundredths, self.unit)}"
 
-    def view(self, viewer: Viewer, entry: Entry) -> RewardInfo:
+    def info(self, viewer: Viewer, entry: Entry) -> RewardInfo:
         return {**super().view(viewer, entry), "unit": self.unit, "amount": self.hundredths / 100}
 
     @classmethod
@@ -93,7 +93,7 @@ class TextRevealed(Rewarded, frozen=True):
     def what(self, viewer: Viewer, entry: Entry) -> str:
         return f"“{viewer.rows.one(Text, entry.text_id).title}” is now in the library"
 
-    def view(self, viewer: Viewer, entry: Entry) -> RewardInfo:
+    def info(self, viewer: Viewer, entry: Entry) -> RewardInfo:
         return {**super().view(viewer, entry), "text": entry.text_id or 0}
 
     def resting_on_it(self, viewer: Viewer, entry: Entry) -> Sequence[Q]:

@@ -8,7 +8,7 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
-from campaigns.models.fields import LARGEST_COUNT, as_complaint, never_negative, within
+from campaigns.models.fields import LARGEST_COUNT, as_validation_error, never_negative, within
 from campaigns.models.figures import HasFigures
 from campaigns.rules.calendar import read_calendar
 from campaigns.rules.sizes import LONGEST_NAME
@@ -36,7 +36,7 @@ class StoredCalendar(msgspec.Struct, forbid_unknown_fields=True):
 
 
 def validate_calendar(stored: object) -> None:
-    with as_complaint():
+    with as_validation_error():
         fields = msgspec.structs.asdict(msgspec.convert(stored, StoredCalendar))
         read_calendar(fields, fields["reading"])
 

@@ -25,7 +25,7 @@ def range_of(field: Any) -> tuple[int, int]:
 
 
 @contextmanager
-def as_complaint(field: str = "") -> Iterator[None]:
+def as_validation_error(field: str = "") -> Iterator[None]:
     """Turn a ValueError into a ValidationError. The parsers in `rules` raise the former, as they do not use Django."""
     try:
         yield

@@ -89,12 +89,12 @@ def member_called(viewer: Viewer, username: str) -> Member | None:
 
 
 def member_info(viewer: Viewer, member: Member) -> MemberInfo:
-    view = MemberInfo(
+    info = MemberInfo(
         id=member.pk, name=member.name, username=member.user.get_username(), role=member.role, is_owner=member.is_owner
     )
     if viewer.is_gm:
-        view["has_password"] = member.user.has_usable_password()
-    return view
+        info["has_password"] = member.user.has_usable_password()
+    return info
 
 
 def member_infos(viewer: Viewer) -> list[MemberInfo]:

@@ -31,17 +31,17 @@ class Player(NamedTuple):
 
 
 def busy_character(viewer: Viewer, character: Character) -> BusyCharacter:
-    view: BusyCharacter = {**character_card(viewer, character)}
+    info: BusyCharacter = {**character_card(viewer, character)}
     task = task_of(viewer, character)
     if viewer.sees_sheet(character):
         known = task if task and task.is_known_to(viewer) else None
-        view["work"] = work_info(viewer, known) if known else None
-        view["set_aside"] = work_row(viewer, character).set_aside if known else 0
-        view["work_is_hidden"] = bool(task and not known and viewer.owns(character))
+        info["work"] = work_info(viewer, known) if known else None
+        info["set_aside"] = work_row(viewer, character).set_aside if known else 0
+        info["work_is_hidden"] = bool(task and not known and viewer.owns(character))
     if sees_tab(viewer, character):
-        view["tab"], view["may_settle"] = tab_info(viewer, character), may_settle(viewer, character)
-        view["tab_words"] = tab_in_words(view["tab"])
-    return view
+        info["tab"], info["may_settle"] = tab_info(viewer, character), may_settle(viewer, character)
+        info["tab_words"] = tab_in_words(info["tab"])
+    return info
 
 
 def players_of(viewer: Viewer, characters: Iterable[Character]) -> dict[int, Player]:

@@ -218,7 +218,7 @@ class Merger:
         everyone = self.viewer.rows.all(Character)
         return [x.name for x in everyone if skill_of(work_row(self.viewer, x)) in (self.skill.pk, self.into.pk)]
 
-    def view(self) -> MergeInfo:
+    def info(self) -> MergeInfo:
         old, new, lines = self.skill.name, self.into.name, self.lines()
         uses = uses_of(self.viewer, self.skill)
         effects = [f"{old} becomes {new} in {', '.join(uses)} and the log." if uses else f"Nothing uses {old} now."]

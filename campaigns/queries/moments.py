@@ -19,11 +19,11 @@ class Moment(TypedDict):
     picture: Picture
 
 
-def moment_of(viewer: Viewer, entries: Sequence[Entry], views: Sequence[EntryInfo]) -> Moment:
+def moment_of(viewer: Viewer, entries: Sequence[Entry], infos: Sequence[EntryInfo]) -> Moment:
     """Build the moment for one roll or one run. `entries` are oldest first, and their infos are in the same order."""
     kind = KINDS[entries[-1].kind]
     return {
         "line": kind.sum_up(viewer, entries) if len(entries) > 1 else "",
-        "mood": min((view["mood"] for view in views), key=BEST_FIRST.index),
+        "mood": min((info["mood"] for info in infos), key=BEST_FIRST.index),
         "picture": kind.picture(viewer, entries),
     }

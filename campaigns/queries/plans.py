@@ -130,7 +130,7 @@ def gap_infos(viewer: Viewer) -> list[GapInfo]:
     viewer.require_gm()
     shelves = {skill_name(viewer, skill_id): texts for skill_id, texts in _shelves(viewer, None).items()}
     sheets = [(each.name, sheet_of(viewer, each)) for each in party(viewer)]
-    views: list[GapInfo] = [
+    infos: list[GapInfo] = [
         {
             "skill": skill,
             "score": gap.score,
@@ -142,4 +142,4 @@ def gap_infos(viewer: Viewer) -> list[GapInfo]:
         for skill in sorted(shelves, key=str.casefold)
         for gap in plans.gaps([book_of(viewer, text) for text in shelves[skill]])
     ]
-    return sorted(views, key=lambda view: not view["waiting"])
+    return sorted(infos, key=lambda info: not info["waiting"])

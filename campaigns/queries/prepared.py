@@ -25,11 +25,11 @@ LISTS = {
 }
 
 
-class Blank(NamedTuple):
+class Placeholder(NamedTuple):
     name: str
 
 
-class Written(NamedTuple):
+class CompiledQuery(NamedTuple):
     sql: str
     params: tuple[Any, ...]
     # For each column that needs them, the functions that turn its values into Python's.
@@ -49,9 +49,11 @@ def _read_json(text: str | None, *_: object) -> Any:
 
 
 @lru_cache(maxsize=1024)
-def _write(build: Callable[..., QuerySet[Any]], constants: tuple[Any, ...], *blanks: tuple[str, bool]) -> Written:
+def _compile(
+    build: Callable[..., QuerySet[Any]], constants: tuple[Any, ...], *placeholders: tuple[str, bool]
+) -> CompiledQuery:
     a_list = LISTS[connection.vendor]
-    marks = {name: RawSQL("%s" if single else a_list, [Blank(name)]) for name, single in blanks}
+    marks = {name: RawSQL("%s" if single else a_list, [Placeholder(name)]) for name, single in placeholders}
     rows = build(*constants, **marks)
     compiler = rows.query.get_compiler(rows.db)
     sql, params = compiler.as_sql()
@@ -59,15 +61,17 @@ def _write(build: Callable[..., QuerySet[Any]], constants: tuple[Any, ...], *bla
     for position, (_, column) in converters.items():
         if isinstance(getattr(column, "target", None), JSONField):
             converters[position] = [_read_json], column
-    return Written(
+    return CompiledQuery(
         sql, tuple(params), converters, rows.model, [each.attname for each in rows.model._meta.concrete_fields]
     )
 
 
-def _run(build: Callable[..., Any], constants: tuple[Any, ...], values: dict[str, Value]) -> tuple[Written, list[Any]]:
-    query = _write(build, constants, *[(name, isinstance(value, int | str)) for name, value in values.items()])
+def _run(
+    build: Callable[..., Any], constants: tuple[Any, ...], values: dict[str, Value]
+) -> tuple[CompiledQuery, list[Any]]:
+    query = _compile(build, constants, *[(name, isinstance(value, int | str)) for name, value in values.items()])
     values = {name: each if isinstance(each, int | str) else str(list(each)) for name, each in values.items()}
-    params: list[Any] = [values[each.name] if isinstance(each, Blank) else each for each in query.params]
+    params: list[Any] = [values[each.name] if isinstance(each, Placeholder) else each for each in query.params]
     database = connections[DEFAULT_DB_ALIAS]
     with database.cursor() as cursor:
         cursor.execute(query.sql, params)

@@ -32,7 +32,7 @@ class Rewarded(Kind, frozen=True, kw_only=True):
     def rolled(self) -> str:
         return f"{self.written}: rolled {', '.join(map(str, self.faces))}" if self.faces else ""
 
-    def view(self, viewer: Viewer, entry: Entry) -> RewardInfo:
+    def info(self, viewer: Viewer, entry: Entry) -> RewardInfo:
         summary = self.what(viewer, entry) + (f" ({self.rolled()})." if self.faces else ".")
         return {"summary": summary, "character": entry.character_id, "faces": self.faces}
 

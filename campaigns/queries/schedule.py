@@ -40,7 +40,7 @@ def schedule_info(viewer: Viewer) -> ScheduleInfo:
     days = "day" if daily else and_list([WEEKDAYS[day] for day in schedule.weekdays])
     at = f"{schedule.time:%H:%M}"
     zone = zone_in_words(schedule.zone)
-    view: ScheduleInfo = {
+    info: ScheduleInfo = {
         "amount": schedule.amount,
         "weekdays": schedule.weekdays,
         "zone": schedule.zone,
@@ -50,7 +50,7 @@ def schedule_info(viewer: Viewer) -> ScheduleInfo:
         "running": campaign.next_tick is not None,
         "next_tick": campaign.next_tick,
     }
-    return {**view, "failure": schedule.failure} if viewer.is_gm else view
+    return {**info, "failure": schedule.failure} if viewer.is_gm else info
 
 
 def when_time_comes(viewer: Viewer, amount: int) -> datetime | None:

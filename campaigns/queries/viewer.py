@@ -19,9 +19,9 @@ PAGE_ONLY = object()
 PageOnly = Annotated[T, PAGE_ONLY]
 
 
-def pick(row: object, view: Callable[..., T]) -> T:
+def pick(row: object, info: Callable[..., T]) -> T:
     """A TypedDict, filled from a row's attributes. A column is secret until such a type lists it."""
-    return cast(T, {name: getattr(row, name) for name in view.__annotations__})
+    return cast(T, {name: getattr(row, name) for name in info.__annotations__})
 
 
 class RefusalInfo(TypedDict):

@@ -7,7 +7,7 @@ from django.utils.html import format_html
 
 from campaigns.actions.campaign import update_campaign
 from campaigns.actions.writer import Writer
-from campaigns.models.fields import as_complaint
+from campaigns.models.fields import as_validation_error
 from campaigns.queries.dates import calendar_info, calendar_of
 from campaigns.rules.calendar import EVEN_MONTHS, MOST_DAYS_IN_A_UNIT, Calendar, Year, days_in
 from campaigns.rules.time import span
@@ -72,9 +72,9 @@ class CalendarForm(ActionForm):
         self.button = "Save" if self.warnings else "Continue"
 
     def _chosen(self, data: dict[str, Any]) -> Calendar:
-        with as_complaint("months"):
+        with as_validation_error("months"):
             year = YEARS.get(data["kind"]) or Year(read_months(data["months"]))
-        with as_complaint("date"):
+        with as_validation_error("date"):
             date, era = read_whole_date(data["date"], year)
         return Calendar(year, date, self.viewer.campaign.today, era, data.get("days", 1))
 

@@ -32,10 +32,10 @@ def plan_page(request: HttpRequest, viewer: Viewer, character_id: int) -> HttpRe
     form = AmbitionForm({"skill": next(iter(skills), "")} | request.GET.dict())
     plan: dict[str, object]
     if form.is_valid():
-        view = reading_plan_info(viewer, character, **form.cleaned_data)
-        reached = view["wanted"] if view["stuck_at"] is None else view["stuck_at"]
-        follow = link("", campaign_url(viewer, "keep-at", character.pk), skill=view["skill"], wanted=reached)["url"]
-        plan = {**view, "lines": by_text(view["stages"]), "time": round(view["time"]), "follow": follow}
+        info = reading_plan_info(viewer, character, **form.cleaned_data)
+        reached = info["wanted"] if info["stuck_at"] is None else info["stuck_at"]
+        follow = link("", campaign_url(viewer, "keep-at", character.pk), skill=info["skill"], wanted=reached)["url"]
+        plan = {**info, "lines": by_text(info["stages"]), "time": round(info["time"]), "follow": follow}
     else:
         plan = {"complaints": [f"{form[name].label}: {said[0]}" for name, said in form.errors.items()]}
     template = "campaigns/plan.html" + ("#plan" if from_script(request) else "")

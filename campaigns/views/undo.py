@@ -34,15 +34,15 @@ class VoidForm(ActionForm):
             self.obstacle = "This has been undone already."
             return
         later = resting_on(self.viewer, self.entry)
-        *later_views, view = entry_infos(self.viewer, [*later[:MOST_LISTED], self.entry])
+        *later_infos, info = entry_infos(self.viewer, [*later[:MOST_LISTED], self.entry])
         self.extra |= {
-            "entry": [view],
-            "later": later_views,
+            "entry": [info],
+            "later": later_infos,
             "count": len(later),
             "count_in_words": f"{len(later):,}",
             "rest": kinds_among(later[MOST_LISTED:]),
         }
-        if not view["voidable"]:
+        if not info["voidable"]:
             self.obstacle = "This is only a record of what happened, and cannot be undone by itself."
         elif refusal := out_of_range(self.viewer, [*later, self.entry]):
             self.show_what_is_in_the_way(refusal)

@@ -9,7 +9,7 @@ from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.utils.html import escape
 
-from campaigns.models.fields import as_complaint
+from campaigns.models.fields import as_validation_error
 from campaigns.queries.dates import calendar_of
 from campaigns.queries.viewer import Viewer, campaign_url
 from campaigns.rules.time import MOST_IN_ALL, span
@@ -47,7 +47,7 @@ class DateField(forms.Field):
             return None
         if self._is_reading(value):
             return int(value)
-        with as_complaint():
+        with as_validation_error():
             date = read_date(value, self.calendar, self.campaign.today, past=self.past)
         reading = self.calendar.reading_at(date, round_up=self.round_up)
         return max(reading, 0) if self.past else reading

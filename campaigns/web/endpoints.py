@@ -56,11 +56,11 @@ class Endpoint(APIView):
     def asked(self) -> Data:
         return dict(shared(self.asks or serializers.Serializer).run_validation(self.request.query_params.dict()))
 
-    def shape(self, view: View) -> Data:
-        return shared(reply_of(self.replies)).to_representation(view)
+    def shape(self, info: View) -> Data:
+        return shared(reply_of(self.replies)).to_representation(info)
 
-    def listed(self, views: Iterable[View], onward: str | None = None) -> Response:
-        return Response({"results": [self.shape(view) for view in views], "next": onward})
+    def listed(self, infos: Iterable[View], onward: str | None = None) -> Response:
+        return Response({"results": [self.shape(info) for info in infos], "next": onward})
 
     def idempotency_key(self) -> Key | None:
         key = self.request.headers.get("Idempotency-Key", "")

@@ -21,10 +21,10 @@ class ListPage(list[V]):
     """One page of a list, for `parts/pager.html`. The query string's `name` holds its number."""
 
     def __init__(
-        self, request: HttpRequest, name: str, rows: Sequence[Any], view: Callable[[Any], V], size: int = CARDS
+        self, request: HttpRequest, name: str, rows: Sequence[Any], info: Callable[[Any], V], size: int = CARDS
     ) -> None:
         page = Paginator(rows, size).get_page(request.GET.get(name))
-        super().__init__(map(view, page.object_list))
+        super().__init__(map(info, page.object_list))
 
         def link(number: int) -> str:
             query = request.GET.copy()

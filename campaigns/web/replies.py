@@ -48,11 +48,11 @@ def _field(hint: Any, **options: Any) -> serializers.Field | None:
 
 
 @cache
-def reply_of(view: Any) -> type[serializers.Serializer]:
+def reply_of(info: Any) -> type[serializers.Serializer]:
     """The serializer for a TypedDict. `Annotated[int, "…"]` describes a field, and `PageOnly[int]` leaves it out."""
-    if not is_typeddict(view):
-        return view
-    hints = get_type_hints(view, include_extras=True)
-    fields = {name: _field(hint, required=name in view.__required_keys__) for name, hint in hints.items()}
-    name = view.__name__.removesuffix("Info") + "Serializer"
-    return type(name, (Reply,), {key: field for key, field in fields.items() if field} | {"__doc__": view.__doc__})
+    if not is_typeddict(info):
+        return info
+    hints = get_type_hints(info, include_extras=True)
+    fields = {name: _field(hint, required=name in info.__required_keys__) for name, hint in hints.items()}
+    name = info.__name__.removesuffix("Info") + "Serializer"
+    return type(name, (Reply,), {key: field for key, field in fields.items() if field} | {"__doc__": info.__doc__})

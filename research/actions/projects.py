@@ -7,7 +7,7 @@ from django.core.exceptions import ValidationError
 from campaigns.actions.input import Values, assign, require_room, skill_ids
 from campaigns.actions.writer import Writer
 from campaigns.models import Character
-from campaigns.models.fields import Link, as_complaint, values_of
+from campaigns.models.fields import Link, as_validation_error, values_of
 from campaigns.queries.characters import named_characters
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.words import some_names
@@ -71,7 +71,7 @@ def _lists(writer: Writer, project: Project, values: dict[str, Any]) -> dict[typ
 def _with_defaults(values: Values) -> dict[str, Any]:
     whole = {**values, **values_of(Project(), (name for name in RESETTABLE if values.get(name, 0) is None))}
     if "outcomes" in whole:
-        with as_complaint("outcomes"):
+        with as_validation_error("outcomes"):
             whole["outcomes"] = read_rows(whole["outcomes"])
     return whole
 

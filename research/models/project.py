@@ -6,7 +6,7 @@ from dataclasses import fields
 from django.db import models
 
 from campaigns.models import Campaign, Character
-from campaigns.models.fields import as_complaint, never_negative, prose, within
+from campaigns.models.fields import as_validation_error, never_negative, prose, within
 from campaigns.models.figures import HasFigures
 from campaigns.rules.sizes import LONGEST_TITLE
 from campaigns.rules.time import MOST_IN_ALL
@@ -28,12 +28,12 @@ def method_choices() -> list[tuple[str, str]]:
 
 
 def validate_roll(text: str) -> None:
-    with as_complaint():
+    with as_validation_error():
         read_roll(text)
 
 
 def validate_rows(rows: object) -> None:
-    with as_complaint():
+    with as_validation_error():
         read_rows(rows)
 
 

@@ -4,7 +4,7 @@ from django.db import models
 from django.db.models import Q
 
 from campaigns.models import Character, Skill, Text
-from campaigns.models.fields import as_complaint, within
+from campaigns.models.fields import as_validation_error, within
 from campaigns.models.figures import HasFigures
 from campaigns.rules.amounts import read_sum, read_tab
 from campaigns.rules.sizes import LONGEST_TITLE
@@ -14,12 +14,12 @@ from research.rules.rows import MOST_ROWS
 
 
 def validate_points(text: str) -> None:
-    with as_complaint():
+    with as_validation_error():
         read_sum(text)
 
 
 def validate_tab(text: str) -> None:
-    with as_complaint():
+    with as_validation_error():
         read_tab(text)
 
 

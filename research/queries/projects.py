@@ -163,7 +163,7 @@ COLUMNS = (*OpenSettings.__annotations__, *HIDDEN_NUMBERS, "outcomes", "gm_notes
 # What a GM can set. `crossed` is one too, and is stored as `first_crossed`.
 SETTINGS = (*COLUMNS, "skills", "secondary_skills", "participants", "prerequisites")
 # The settings that belong to one campaign's people or clock, and so are left out of a design.
-OF_ONE_TABLE = ("draft", "paused", "archived", "participants", "prerequisites", "deadline")
+OF_ONE_CAMPAIGN = ("draft", "paused", "archived", "participants", "prerequisites", "deadline")
 
 
 def roadblock_info(viewer: Viewer, roadblock: Roadblock) -> RoadblockInfo:
@@ -178,12 +178,12 @@ def roadblock_info(viewer: Viewer, roadblock: Roadblock) -> RoadblockInfo:
 
 def discovery_info(viewer: Viewer, discovery: Discovery) -> DiscoveryInfo:
     found = states.found_up_to(viewer, viewer.rows.one(Project, discovery.project_id))
-    view: DiscoveryInfo = {**pick(discovery, Handout), "revealed": discovery.at <= found}
+    info: DiscoveryInfo = {**pick(discovery, Handout), "revealed": discovery.at <= found}
     if viewer.is_gm:
         rewards = discovery_rewards(viewer, discovery)
-        view["gives"] = gifts(viewer, rewards)
-        view["gives_words"] = and_list([reward_in_words(viewer, each) for each in rewards])
-    return view
+        info["gives"] = gifts(viewer, rewards)
+        info["gives_words"] = and_list([reward_in_words(viewer, each) for each in rewards])
+    return info
 
 
 def what_would_reopen(viewer: Viewer, terms: Terms) -> str:
@@ -330,7 +330,7 @@ class Design(TypedDict):
 
 
 def design_of(viewer: Viewer, project: Project) -> Design:
-    settings = {name: value for name, value in settings_of(viewer, project).items() if name not in OF_ONE_TABLE}
+    settings = {name: value for name, value in settings_of(viewer, project).items() if name not in OF_ONE_CAMPAIGN}
     discoveries = [
         {**values_of(each, ("title", "body", "at")), "gives": gifts(viewer, discovery_rewards(viewer, each))}
         for each in states.known_discoveries(viewer, project)

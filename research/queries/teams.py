@@ -102,7 +102,7 @@ def team_info(viewer: Viewer, project: Project) -> TeamInfo:
     able = able_volunteers(viewer, project)
     refusal = team_refusal(viewer, project, able)
     may_start = may_start_team_roll(viewer, project)
-    view: TeamInfo = {
+    info: TeamInfo = {
         "volunteers": volunteer_infos(viewer, project),
         "why_not": refusal.detail if refusal else "" if may_start else "A volunteer or the GM starts the roll.",
         "action": {
@@ -113,6 +113,6 @@ def team_info(viewer: Viewer, project: Project) -> TeamInfo:
     }
     if not refusal and sees_numbers(viewer, project) and all(map(viewer.sees_sheet, able)):
         steps = team_steps(state_of(viewer, project).terms, project.insight, teammates(viewer, project, able))
-        view["chance"] = sum(step.chance for step in steps if step.successes)
-        view["insight_chance"] = sum(step.chance for step in steps if step.insight)
-    return view
+        info["chance"] = sum(step.chance for step in steps if step.successes)
+        info["insight_chance"] = sum(step.chance for step in steps if step.insight)
+    return info

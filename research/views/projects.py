@@ -72,10 +72,10 @@ def research_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 @campaign_page
 def project_page(request: HttpRequest, viewer: Viewer, project_id: int) -> HttpResponse:
     project = find_project(viewer, project_id)
-    view = project_info(viewer, project)
+    info = project_info(viewer, project)
     cards = linked_cards(viewer, project)
     working = {character.pk for character in researchers(viewer, project)}
-    under_way = view["status"] not in ("complete", "draft", "template") and not project.archived
+    under_way = info["status"] not in ("complete", "draft", "template") and not project.archived
     involved = [each for each in mine(viewer) if not project.started_by_id or is_invited(viewer, project, each)]
     option = partial(research_option, viewer, project)
     starters = [each for each in involved if project.template and is_invited(viewer, project, each)]
@@ -88,8 +88,8 @@ def project_page(request: HttpRequest, viewer: Viewer, project_id: int) -> HttpR
         viewer,
         "research/project.html",
         nav="research",
-        project=view,
-        waits_for=[each for each in cards if each["id"] in view["prerequisites"] and each["status"] != "complete"],
+        project=info,
+        waits_for=[each for each in cards if each["id"] in info["prerequisites"] and each["status"] != "complete"],
         may_give_up=may_give_up(viewer, project) and under_way,
         given_up=was_given_up(viewer, project),
         starts=starts,
@@ -100,12 +100,12 @@ def project_page(request: HttpRequest, viewer: Viewer, project_id: int) -> HttpR
         copy_groups=by_character(copies),
         numbers=sees_numbers(viewer, project),
         limit=limit_in_words(state_of(viewer, project).terms),
-        track=[] if project.endless else drawing.track_cells(view),
-        card=drawing.notecard(view),
+        track=[] if project.endless else drawing.track_cells(info),
+        card=drawing.notecard(info),
         maps=[each for each in drawing.maps(cards) if any(node["id"] == project.pk for node in each["nodes"])],
         options=ListPage(request, "rollers", involved if under_way and not project.every else [], option, ROWS),
-        team=team_info(viewer, project) if view["teamwork"] and under_way and not project.every else None,
-        researchers=[each for each in view["researchers"] if each["character"] in working or each["attempts_used"]],
+        team=team_info(viewer, project) if info["teamwork"] and under_way and not project.every else None,
+        researchers=[each for each in info["researchers"] if each["character"] in working or each["attempts_used"]],
         notes=note_infos(viewer, project),
         entries=lately(viewer, count=10, project=project.pk),
     )
@@ -118,14 +118,14 @@ def print_page(request: HttpRequest, viewer: Viewer, project_id: int) -> HttpRes
     It holds what a player may see, unless a GM asks for the handouts still to come.
     """
     project = find_project(viewer, project_id)
-    view = project_info(viewer.as_everyone() if viewer.is_gm else viewer, project)
+    info = project_info(viewer.as_everyone() if viewer.is_gm else viewer, project)
     whole = viewer.is_gm and "all" in request.GET
     handouts = (
-        [discovery_info(viewer, each) for each in known_discoveries(viewer, project)] if whole else view["discoveries"]
+        [discovery_info(viewer, each) for each in known_discoveries(viewer, project)] if whole else info["discoveries"]
     )
     context = {
-        "project": view,
-        "card": drawing.notecard(view),
+        "project": info,
+        "card": drawing.notecard(info),
         "found": [each for each in handouts if each["revealed"]],
         "to_come": [each for each in handouts if not each["revealed"]],
         "whole": whole,

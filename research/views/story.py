@@ -23,8 +23,8 @@ class MilestoneForm(SettingsForm, ProjectAction):
     aliases = {"title": "heading"}
     heading = inputs.line("Title", LONGEST_TITLE)
 
-    def edit(self, view: Handout) -> None:
-        self.title, self.button, self.stored = f"Edit “{view['title']}”", "Save", {**view, "heading": view["title"]}
+    def edit(self, info: Handout) -> None:
+        self.title, self.button, self.stored = f"Edit “{info['title']}”", "Save", {**info, "heading": info["title"]}
 
 
 class DiscoveryForm(MilestoneForm):

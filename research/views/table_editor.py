@@ -6,7 +6,7 @@ from typing import Any
 
 from django import forms
 
-from campaigns.models.fields import as_complaint
+from campaigns.models.fields import as_validation_error
 from campaigns.web.skill_fields import NamesSkills
 from research.rules.rows import LONGEST_ROW_TEXT, MOST_ROWS, OutcomeRow, read_rows
 from research.views.rewards import skills_given, slots, typed_gifts
@@ -80,5 +80,5 @@ class RowsField(forms.Field):
     widget = RowsWidget
 
     def to_python(self, value: Any) -> list[OutcomeRow]:
-        with as_complaint():
+        with as_validation_error():
             return read_rows(value)

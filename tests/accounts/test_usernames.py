@@ -17,7 +17,7 @@ from campaigns.models import Member
 from tests.cast import PASSWORD
 from yaosc_web.accounts.models import User
 from yaosc_web.accounts.passwords import TRIES_FOR_A_NAME
-from yaosc_web.hosting.rows import sqlite_file
+from yaosc_web.hosting.copying import sqlite_file
 from yaosc_web.hosting.upgrades import upgrade
 
 pytestmark = pytest.mark.django_db

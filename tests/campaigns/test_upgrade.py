@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from campaigns.models import Character
-from yaosc_web.hosting.rows import sqlite_file
+from yaosc_web.hosting.copying import sqlite_file
 from yaosc_web.hosting.upgrades import upgrade
 
 RELEASED = Path(__file__).parent.parent / "fixtures/1.0.0/database.sqlite3.gz"

@@ -12,7 +12,7 @@ from campaigns.models import Character, Entry, Request
 from research.models import Project
 from tests.cast import Person
 from tests.transfer.saga import upload
-from yaosc_web.hosting.rows import sqlite_file
+from yaosc_web.hosting.copying import sqlite_file
 from yaosc_web.hosting.upgrades import upgrade
 
 RELEASE = Path(__file__).parent.parent / "fixtures/1.1.0"

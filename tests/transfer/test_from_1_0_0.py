@@ -16,7 +16,7 @@ SUMMARIES = json.loads((OLD / "summaries.json").read_text())
 FILL_1_0_0 = """
 from django.db import connections
 from django.db.migrations.executor import MigrationExecutor
-from yaosc_web.hosting.rows import copy_rows, sqlite_file
+from yaosc_web.hosting.copying import copy_rows, sqlite_file
 
 with sqlite_file("old.sqlite3") as source:
     applied, target = list(MigrationExecutor(source).loader.applied_migrations), connections["default"]

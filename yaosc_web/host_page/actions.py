@@ -103,7 +103,7 @@ def back_up_now(*, host: User, key: str) -> None:
     require_host(host)
     receipt = f"backup {key}"
     try:
-        with backup_folder.in_sole_charge(wait=SECONDS_FOR_ANOTHER_BACKUP):
+        with backup_folder.locked(wait=SECONDS_FOR_ANOTHER_BACKUP):
             if not (key and allowances.is_used(receipt)):
                 backup_folder.add(BY_HAND)
                 allowances.take(receipt, limit=1, period=timedelta(days=1))

@@ -78,7 +78,7 @@ def room_needed() -> int:
 
 
 @contextmanager
-def in_sole_charge(*, wait: float) -> Iterator[None]:
+def locked(*, wait: float) -> Iterator[None]:
     """Hold the lock on the backups' folder, against other threads and servers. Waits up to `wait` seconds for it."""
     try:
         lock = FileLock(settings.DATA_DIR / "backups.lock", mode=0o600).acquire(timeout=wait)

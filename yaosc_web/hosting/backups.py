@@ -15,8 +15,8 @@ from django.db.migrations.executor import MigrationExecutor
 from django.utils import timezone
 
 from campaigns.actions.transactions import snapshot
+from yaosc_web.hosting.copying import copy_rows, sqlite_file
 from yaosc_web.hosting.environment import private_folder
-from yaosc_web.hosting.rows import copy_rows, sqlite_file
 
 STAMP = "%Y%m%d-%H%M%S-%f"
 

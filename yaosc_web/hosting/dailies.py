@@ -54,7 +54,7 @@ def _thin_out() -> None:
 def back_up_if_due() -> None:
     if not _is_due():
         return
-    with backup_folder.in_sole_charge(wait=AFTER_A_FAULT):
+    with backup_folder.locked(wait=AFTER_A_FAULT):
         # Another server that shares the folder may have made it meanwhile.
         if _is_due():
             # On a small disk the oldest backups are deleted to make room, but never the newest.

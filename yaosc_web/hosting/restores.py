@@ -14,7 +14,7 @@ from django.db import DatabaseError, connection, connections, transaction
 
 from yaosc_web.hosting.backup_folder import BEFORE_RESTORE
 from yaosc_web.hosting.backups import backup, copy_sqlite, dated_file, known_migrations, put_in_place, scratch_file
-from yaosc_web.hosting.rows import copy_rows, data_models, sqlite_file
+from yaosc_web.hosting.copying import copy_rows, data_models, sqlite_file
 from yaosc_web.hosting.upgrades import upgrade, upgrade_lock
 
 NEEDS_CONSENT = "The database already holds data. To replace it, add --replace: it is saved in the data folder first."

@@ -7,5 +7,5 @@ class NoticesConfig(AppConfig):
     name = "yaosc_web.notices"
 
     def ready(self) -> None:
-        import_module("yaosc_web.notices.discord.plugs")
-        import_module("yaosc_web.notices.push.plugs")
+        import_module("yaosc_web.notices.discord.hooks")
+        import_module("yaosc_web.notices.push.hooks")

@@ -125,7 +125,7 @@ class ImportCharacters(Uploads):
             with open_writer(request.user, campaign_id) as writer:
                 plan = plan_for(writer.viewer)
                 saved = zip(character_infos(writer.viewer, import_party(writer, plan=plan)), plan.sheets, strict=True)
-                results = [{**view, "outcome": sheet.outcome, "unknown": sheet.unknown} for view, sheet in saved]
+                results = [{**info, "outcome": sheet.outcome, "unknown": sheet.unknown} for info, sheet in saved]
                 return {"results": results, "warnings": plan.warnings}
 
         return self.created(work)

@@ -93,8 +93,8 @@ class LoadDesign(Uploads):
 
         def work() -> LoadedDesign:
             with open_writer(request.user, campaign_id) as writer:
-                views = [project_info(writer.viewer, each) for each in load_designs(writer, designs=designs)]
-                return {"results": views, "warnings": writer.warnings}
+                infos = [project_info(writer.viewer, each) for each in load_designs(writer, designs=designs)]
+                return {"results": infos, "warnings": writer.warnings}
 
         return self.created(work)
 

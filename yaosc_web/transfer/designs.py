@@ -15,7 +15,7 @@ from campaigns.models import Campaign, Text
 from campaigns.queries.viewer import Viewer
 from research.actions.designs import TEXT_SETTINGS, NumberedDesign, create_from_designs, designs_of
 from research.models import Discovery, Project, Roadblock
-from research.queries.projects import OF_ONE_TABLE, SETTINGS
+from research.queries.projects import OF_ONE_CAMPAIGN, SETTINGS
 from yaosc_web.transfer import schemas
 from yaosc_web.transfer.checking import require_no_loop
 from yaosc_web.transfer.layout import sections
@@ -56,7 +56,7 @@ def _design_type() -> Any:
     project = sections()[Project]
     types = {name: schemas.type_of(column) for name, column in project.columns.items()}
     types |= {name: schemas.list_type(listing) for name, listing in project.listings.items()}
-    names = [name for name in (*SETTINGS, "crossed") if name not in OF_ONE_TABLE]
+    names = [name for name in (*SETTINGS, "crossed") if name not in OF_ONE_CAMPAIGN]
     text = [schemas.column(column) for name, column in sections()[Text].columns.items() if name in TEXT_SETTINGS]
     lists = {
         "discoveries": _part_type(Discovery, ("gives", list[dict[str, Any]], [])),

@@ -4,7 +4,7 @@ from contextlib import closing
 from pathlib import Path
 
 from tests.notices.discord.stand_in import HOOK, TOKEN
-from yaosc_web.hosting.rows import sqlite_file
+from yaosc_web.hosting.copying import sqlite_file
 from yaosc_web.hosting.upgrades import upgrade
 from yaosc_web.notices.discord.models import Post
 

@@ -53,7 +53,7 @@ def remove_webhook(writer: Writer) -> None:
     writer.save(writer.campaign, ["has_webhook"])
 
 
-def _hurried(writer: Writer) -> Webhook:
+def _retried_now(writer: Writer) -> Webhook:
     """Return the webhook, having ended our own back-off so that it is tried at once.
 
     Discord's rate limit still holds.
@@ -68,11 +68,11 @@ def _hurried(writer: Writer) -> Webhook:
 
 
 def send_test(writer: Writer) -> None:
-    Post.objects.get_or_create(webhook=_hurried(writer), entry=None, failed=False)
+    Post.objects.get_or_create(webhook=_retried_now(writer), entry=None, failed=False)
 
 
 def send_again(writer: Writer) -> None:
-    _hurried(writer).posts.filter(failed=True).update(failed=False, failure="", most_lines=None)
+    _retried_now(writer).posts.filter(failed=True).update(failed=False, failure="", most_lines=None)
 
 
 def forget_unsent(writer: Writer) -> None:

@@ -61,10 +61,10 @@ def _projects(everyone: Viewer) -> list[str]:
 
 def _party(everyone: Viewer) -> list[str]:
     """Lines that say who has a roll ready and who is idle. A character whose work is a secret is listed as idle."""
-    views = [busy_character(everyone, character) for character in party(everyone) if not character.away]
+    infos = [busy_character(everyone, character) for character in party(everyone) if not character.away]
     lists = {
-        "A roll is ready": [view["name"] for view in views if (work := view.get("work")) and work["ready"]],
-        "Idle": [view["name"] for view in views if not view["work"]],
+        "A roll is ready": [info["name"] for info in infos if (work := info.get("work")) and work["ready"]],
+        "Idle": [info["name"] for info in infos if not info["work"]],
     }
     return [f"**{what}:** {rules.clipped(plain(some_names(who)), LONGEST_NAMES)}" for what, who in lists.items() if who]
 

@@ -27,16 +27,16 @@ class Message(NamedTuple):
     summed_up: Q | None = None
 
 
-def _page_of(viewer: Viewer, view: EntryInfo) -> str:
-    if view["project"]:
-        return campaign_url(viewer, "project", view["project"])
-    return campaign_url(viewer, "text", view["text"]) if view["text"] else campaign_url(viewer)
+def _page_of(viewer: Viewer, info: EntryInfo) -> str:
+    if info["project"]:
+        return campaign_url(viewer, "project", info["project"])
+    return campaign_url(viewer, "text", info["text"]) if info["text"] else campaign_url(viewer)
 
 
-def _line(viewer: Viewer, view: EntryInfo | None) -> str:
-    if view is None:
+def _line(viewer: Viewer, info: EntryInfo | None) -> str:
+    if info is None:
         return rules.trial_line(viewer.campaign.name)
-    return rules.message_line(view["headline"], view["detail"], view["note"], site_url(_page_of(viewer, view)))
+    return rules.message_line(info["headline"], info["detail"], info["note"], site_url(_page_of(viewer, info)))
 
 
 def _digest(everyone: Viewer, webhook: Webhook) -> Message:
@@ -57,7 +57,7 @@ def next_message(webhook: Webhook) -> tuple[Message | None, list[int]]:
     passed_over = [post.pk for post in posts if post not in wanted]
     if not wanted:
         return None, passed_over
-    advances = {pk for pk, view in news.items() if view["kind"] == Advanced.name}
+    advances = {pk for pk, info in news.items() if info["kind"] == Advanced.name}
     ordinary = list(takewhile(lambda post: post.pk not in advances or post.most_lines, wanted))
     if not ordinary:
         return _digest(everyone, webhook), passed_over

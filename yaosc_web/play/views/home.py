@@ -43,7 +43,7 @@ class HomeCampaign(TypedDict):
     others: int
 
 
-def _table(viewer: Viewer, *, mark: bool) -> HomeCampaign:
+def _home_campaign(viewer: Viewer, *, mark: bool) -> HomeCampaign:
     shown = foremost(viewer, CARDS)
     news = news_in_short(viewer, beside=[each.pk for each in shown])
     characters = my_characters(viewer, most=OPTIONS, only=shown)
@@ -60,12 +60,12 @@ def _table(viewer: Viewer, *, mark: bool) -> HomeCampaign:
     }
 
 
-def _urgency(table: HomeCampaign) -> tuple[bool, bool, bool]:
+def _urgency(shown: HomeCampaign) -> tuple[bool, bool, bool]:
     """A sort key for campaigns: first those with a roll to make, then with a chore or a character to
     make, then news.
     """
-    chores = table["needs"] or not (table["characters"] or table["campaign"]["role"] == "gm")
-    return not any(card["can_roll"] for card in table["characters"]), not chores, not table["news"]["latest"]
+    chores = shown["needs"] or not (shown["characters"] or shown["campaign"]["role"] == "gm")
+    return not any(card["can_roll"] for card in shown["characters"]), not chores, not shown["news"]["latest"]
 
 
 @logged_in
@@ -74,7 +74,7 @@ def _home(request: HttpRequest) -> HttpResponse:
     if len(viewers) > SHOWN_IN_FULL:
         with_time = campaigns_with_time(request.user)
         viewers.sort(key=lambda viewer: viewer.campaign.pk not in with_time)
-    tables = sorted((_table(viewer, mark=not refreshed) for viewer in viewers[:SHOWN_IN_FULL]), key=_urgency)
+    tables = sorted((_home_campaign(viewer, mark=not refreshed) for viewer in viewers[:SHOWN_IN_FULL]), key=_urgency)
     older = [campaign_info(viewer) for viewer in viewers[SHOWN_IN_FULL:]]
     return render(request, "home.html", {"tables": tables, "older": older, "refreshed": refreshed})
 

@@ -5,7 +5,7 @@
 const currentAccount = () => document.querySelector(".masthead")?.dataset.account;
 
 // Opens a named store. Each record has an `id`, and `at`, the time from which it is kept for `days`.
-function openShelf(name, days) {
+function openStore(name, days) {
   const prefix = () => `yaosc:${name}:${currentAccount()}:`;
   const namesFrom = (start) => (currentAccount() ? Object.keys(localStorage).filter((each) => each.startsWith(start)) : []);
   const read = (stored) => JSON.parse(localStorage.getItem(stored));
