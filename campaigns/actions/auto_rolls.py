@@ -1,29 +1,29 @@
-"""The rolls that the server makes for standing work.
+"""The rolls that the server makes: what sets them off, and the batches in which they are made.
 
-Giving time only queues them. They are made afterwards, in short transactions, by the same request or else by the
-background round of any server. No more time is given until they are made, so two advances never run together.
+An action only queues them, as a run. They are made afterwards, in short transactions, by the same request or else by
+the background round of any server. No more time is given until they are made, so two runs never overlap.
 """
 
-from collections import deque
 from collections.abc import Iterable
-from functools import partial, singledispatch
+from functools import partial
 from time import sleep
 from typing import Any
 
-from campaigns.actions.lessons import attend
-from campaigns.actions.study import study
+from django.core.exceptions import ValidationError
+
+from campaigns.actions.days import Days, Stuck, roll_once, rolling_for, stop_routine
+from campaigns.actions.input import require_within
 from campaigns.actions.transactions import after_writing
-from campaigns.actions.work import choose_work, chosen_task, review_work, stop_auto, trim_set_aside
-from campaigns.actions.writer import Writer, open_server_writer
+from campaigns.actions.work import choose_work, chosen_task, review_work, set_resting, stop_auto
+from campaigns.actions.writer import CLOSERS, Writer, open_server_writer
+from campaigns.entries.undo import Voided
 from campaigns.models import AutoRolls, Campaign, Character, Entry
-from campaigns.models.work import MOST_ROLLS
+from campaigns.models.work import MOST_IN_A_RUN, MOST_ROLLS, MOST_TIMES, Turn
 from campaigns.queries.characters import work_row
-from campaigns.queries.log import not_voided
-from campaigns.queries.skills import skill_name
-from campaigns.queries.tasks import LessonTask, StudyTask
+from campaigns.queries.kinds import KINDS
+from campaigns.queries.routines import Routine
 from campaigns.queries.viewer import Viewer
-from campaigns.queries.work import Task, task_of
-from campaigns.rules.refusals import Refused
+from campaigns.queries.work import ready_task
 
 # The rolls of one transaction, which take about a tenth of a second, and the pause in which other processes can write.
 BATCH_ROLLS, PAUSE = 50, 0.005
@@ -31,69 +31,63 @@ BATCH_ROLLS, PAUSE = 50, 0.005
 IN_HAND: list[int] = []
 
 
-@singledispatch
-def roll_task(task: Task, writer: Writer) -> Entry:
-    raise NotImplementedError
-
-
-@roll_task.register
-def _(task: StudyTask, writer: Writer) -> Entry:
-    assert task.text
-    skill = skill_name(writer.viewer, task.skill_id)
-    return study(writer, text_id=task.text.pk, character_id=task.character.pk, skill=skill)
-
-
-@roll_task.register
-def _(task: LessonTask, writer: Writer) -> Entry:
-    return attend(writer, lesson_id=task.lesson.pk, character_id=task.character.pk)
-
-
-def _paid_up(writer: Writer, character: Character | None) -> Task | None:
-    """Their work, if it rolls by itself at the price agreed, and they have the time for a roll."""
-    task = task_of(writer.viewer, character) if character and work_row(writer.viewer, character).auto else None
-    return task if task and task.has_its_time() and task.is_agreed() else None
-
-
-class _Stuck(Refused):
-    """A refusal that only rolling could find, such as a figure leaving its range."""
-
-    def __init__(self, character: Character, refusal: Refused) -> None:
-        super().__init__(refusal.code, refusal.detail)
-        self.character_id = character.pk
-
-
-def _roll(writer: Writer, task: Task, cause_id: int) -> None:
-    as_player = Writer(task.player, "", rolling_for=cause_id)
-    try:
-        roll_task(task, as_player)
-    except Refused as refusal:
-        raise _Stuck(task.character, refusal) from refusal
-    writer.logged += as_player.logged
-
-
-def keep_at(writer: Writer, *, character_id: int, auto: bool = False, **work: Any) -> Character:
-    """`work` is as `chosen_task` takes it."""
+def keep_at(
+    writer: Writer, *, character_id: int, auto: bool = False, times: int | None = None, **work: Any
+) -> Character:
+    """Choose a character's work, named as `chosen_task` takes it, and make the automatic rolls that it has time for."""
     character = (task := chosen_task(writer.viewer, character_id, **work)).character
-    chosen = choose_work(writer, task, auto=auto)
-    for _ in range(MOST_ROLLS):
-        if not (ready := _paid_up(writer, character)) or ready.waiting():
-            break
-        _roll(writer, ready, chosen.pk)
+    if times is not None:
+        require_within("times", times, 1, MOST_TIMES)
+        if not auto:
+            raise ValidationError({"times": "This limits automatic rolls, so it needs `auto`."})
+    auto = auto and task.makes_rolls
+    chosen = choose_work(writer, task, auto=auto, times=times if auto else None)
+    # While a run is under way, some of their time may be still to come. Its end sets these rolls off.
+    rolls = 0 if not auto or writer.rows.all(AutoRolls) else MOST_ROLLS
+    made = 0
+    while made < rolls and (ready := ready_task(writer.viewer, character)):
+        with rolling_for(writer, ready, chosen.pk) as automatic:
+            roll_once(automatic, ready)
+        made += 1
+    set_resting(writer, character, resting=made == MOST_ROLLS)
     return character
 
 
-def will_roll(writer: Writer, characters: Iterable[Character]) -> list[Task]:
-    """Those of these characters' automatic work for which there is time, and which may be able to go on."""
-    tasks = (task for character in characters if (task := _paid_up(writer, character)))
-    # Someone else's rolls may finish the project that locks this one.
-    return [task for task in tasks if not (waiting := task.waiting()) or waiting.code == "not_open"]
+def queue_run(writer: Writer, turns: Iterable[Turn], cause: Entry | None, *, day: int, routines_run: int) -> None:
+    """Start a run on `day`. Routines fall due in it only after the reading `routines_run`."""
+    cause_id = cause.pk if cause else None
+    writer.save(
+        AutoRolls(campaign=writer.campaign, cause=cause_id, day=day, routines_run=routines_run, turns=list(turns))
+    )
+    if writer.waits_for_rolls:
+        after_writing(partial(finish_rolls, writer.campaign.pk))
 
 
-def queue_rolls(writer: Writer, tasks: Iterable[Task], cause: Entry) -> None:
-    if turns := sorted([task.character.pk, MOST_ROLLS, cause.pk] for task in tasks):
-        writer.save(AutoRolls(campaign=writer.campaign, turns=turns))
-        if writer.waits_for_rolls:
-            after_writing(partial(finish_rolls, writer.campaign.pk))
+def set_off(writer: Writer, characters: Iterable[Character], cause: Entry | None) -> None:
+    """After an action: queue the automatic rolls that these characters can now make, and any that those lead to."""
+    ready, undoing = [], any(entry.kind == Voided.name for entry in writer.logged)
+    for character in characters:
+        if not ready_task(writer.viewer, character):
+            set_resting(writer, character, resting=False)
+        elif undoing:
+            set_resting(writer, character, resting=True)
+        elif not work_row(writer.viewer, character).resting:
+            ready.append(character)
+    if ready and not writer.rows.all(AutoRolls):
+        today, works = writer.campaign.today, (work_row(writer.viewer, each) for each in writer.rows.all(Character))
+        turns = [Turn(work.character_id, MOST_IN_A_RUN, today, 0) for work in works if work.auto and not work.resting]
+        queue_run(writer, turns, cause, day=today, routines_run=today)
+
+
+def after_action(writer: Writer) -> None:
+    """Anything but a roll may have changed anyone's work, or ended their wait."""
+    deeds = [entry for entry in writer.logged if not KINDS[entry.kind].follows]
+    cause = deeds[-1] if deeds and KINDS[deeds[-1].kind].voidable else None
+    if writer.concerns_everyone or not all(KINDS[entry.kind].is_roll for entry in deeds):
+        review_work(writer, characters := writer.rows.all(Character), cause)
+    else:
+        characters = writer.rows.some(Character, {pk for each in deeds if not each.auto for pk in each.everyone})
+    set_off(writer, characters, cause)
 
 
 def catch_up_on_rolls(viewer: Viewer) -> None:
@@ -103,61 +97,45 @@ def catch_up_on_rolls(viewer: Viewer) -> None:
 
 
 def finish_earlier_rolls(writer: Writer) -> None:
-    """Make any rolls that were queued since `catch_up_on_rolls`, in this transaction, before more time is given.
-
-    Otherwise the rolls of two advances would share one pace, and rest on one of them.
-    """
-    while _take_turns(writer):
+    """Make any rolls that were queued since `catch_up_on_rolls`, in this transaction, before more time is given."""
+    while _play_a_batch(writer):
         pass
 
 
-def _take_turns(writer: Writer) -> bool:
+def _play_a_batch(writer: Writer) -> bool:
     """Make one batch of the queued rolls. Returns whether there are more."""
-    rolls = next(iter(writer.rows.all(AutoRolls)), None)
-    if rolls is None:
+    run = next(iter(writer.rows.all(AutoRolls)), None)
+    if run is None:
         return False
-    causes = not_voided(writer.viewer).only("pk").in_bulk({turn[2] for turn in rolls.turns})
-    turns, finished, made = deque(rolls.turns), list[list[int]](), 0
-    while rolls.passes < len(turns) and made < BATCH_ROLLS:
-        pk, left, cause_id = turns.popleft()
-        task = _paid_up(writer, writer.rows.get(Character, pk)) if left and cause_id in causes else None
-        waiting = task.waiting() if task else None
-        if task and not waiting:
-            _roll(writer, task, cause_id)
-            turns.append([pk, left - 1, cause_id])
-            rolls.passes, made = 0, made + 1
-        elif waiting and waiting.code == "not_open":
-            turns.append([pk, left, cause_id])
-            rolls.passes += 1
-        else:
-            finished.append([pk, left, cause_id])
-    rolls.turns = list(turns)
-    if more := rolls.passes < len(turns):
-        rolls.save()
-    else:
-        writer.rows.drop(rolls)
-        rolls.delete()
-        finished += turns
-    for cause_id in {turn[2] for turn in finished}:
-        characters = writer.rows.some(Character, [pk for pk, _, each in finished if each == cause_id])
-        review_work(writer, characters, causes.get(cause_id))
-        trim_set_aside(writer, characters, cause_id if cause_id in causes else None)
-    return more
+    cause = Entry.objects.filter(pk=run.cause, campaign=writer.campaign).only("voided_by").first()
+    run.cause = cause.pk if cause else None
+    if not (cause and cause.voided_by_id) and Days(writer, run).play(BATCH_ROLLS):
+        run.save()
+        return True
+    writer.rows.drop(run)
+    run.delete()
+    # Anyone's wait may have ended while it ran.
+    writer.concerns_everyone = True
+    return False
 
 
 def roll_a_batch(campaign_id: int) -> bool:
-    """Returns whether there are more."""
+    """Make one batch in a transaction of its own. Returns whether there are more."""
     sleep(PAUSE)
     try:
         with open_server_writer(campaign_id) as writer:
-            more = _take_turns(writer)
+            writer.waits_for_rolls = False
+            _play_a_batch(writer)
     except Campaign.DoesNotExist:
         return False
-    except _Stuck as stuck:
+    except Stuck as stuck:
         with open_server_writer(campaign_id) as writer:
-            stop_auto(writer, writer.rows.some(Character, [stuck.character_id]), stuck.detail)
-        return True
-    return more
+            writer.waits_for_rolls = False
+            if isinstance(stuck.what, Routine):
+                stop_routine(stuck.what, writer, stuck.detail)
+            else:
+                stop_auto(writer, writer.rows.some(Character, [stuck.what.character.pk]), stuck.detail)
+    return AutoRolls.objects.filter(campaign=campaign_id).exists()
 
 
 def finish_rolls(campaign_id: int) -> None:
@@ -167,3 +145,6 @@ def finish_rolls(campaign_id: int) -> None:
             pass
     finally:
         IN_HAND.remove(campaign_id)
+
+
+CLOSERS.append(after_action)

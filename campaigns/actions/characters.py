@@ -18,6 +18,7 @@ from campaigns.queries.viewer import Viewer
 from campaigns.rules.refusals import Refused
 from campaigns.rules.sheets import HIGHEST_SCORE, LOWEST_SCORE, MOST_RANKS
 from campaigns.rules.sizes import MOST_CHARACTERS, MOST_SKILLS_ON_A_SHEET
+from campaigns.rules.time import MOST_IN_ALL, date_in
 
 SETTINGS = ("name", "npc", "state", "owner_id")
 
@@ -111,11 +112,22 @@ def create_character(writer: Writer, *, values: Values, note: str = "") -> Chara
 
 
 def _mark_away(writer: Writer, character: Character, values: Values, note: str) -> None:
-    if values.get("away", character.away) != character.away:
-        if not writer.viewer.is_gm:
-            raise PermissionDenied("Only a GM can mark a character as away, or as back.")
-        writer.set(character, "away", values["away"])
-        writer.log(Away(character.away), character=character, note=note)
+    away = values.get("away", character.away)
+    until = values.get("away_until", character.away_until if away else None)
+    if (away, until) == (character.away, character.away_until):
+        return
+    if not writer.viewer.is_gm:
+        raise PermissionDenied("Only a GM can mark a character as away, or as back.")
+    if until is not None and until != character.away_until:
+        if not away:
+            raise ValidationError({"away_until": "Only someone who is away has a day of return."})
+        if not writer.campaign.today < until <= MOST_IN_ALL:
+            now = date_in(writer.campaign.today, writer.campaign.time_unit)
+            raise ValidationError({"away_until": f"It is now {now}, so give a later one, of up to {MOST_IN_ALL:,}."})
+    until = until if away else None
+    writer.set(character, "away", away)
+    writer.set(character, "away_until", until)
+    writer.log(Away(away, until), character=character, note=note)
 
 
 def update_character(writer: Writer, *, character_id: int, values: Values, note: str = "") -> Character:

@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from campaigns.actions.auto_rolls import IN_HAND, roll_a_batch
 from campaigns.actions.input import Values, assign
-from campaigns.actions.time import advance_clock
+from campaigns.actions.time import TooManyRolls, advance_clock
 from campaigns.actions.writer import Writer, open_server_writer
 from campaigns.models import AutoRolls, Campaign
 from campaigns.queries.schedule import SETTINGS, schedule_of
@@ -56,10 +56,11 @@ def play_on(campaign_id: int) -> bool:
             return bool(writer.rows.all(AutoRolls)) or _tick(writer)
     except Campaign.DoesNotExist:
         return False
-    except ValidationError as error:
+    except (ValidationError, TooManyRolls) as error:
         with open_server_writer(campaign_id) as writer:
             schedule = schedule_of(writer.viewer)
-            schedule.failure, writer.campaign.next_tick = error.messages[0], None
+            why = error.detail if isinstance(error, TooManyRolls) else error.messages[0]
+            schedule.failure, writer.campaign.next_tick = why, None
             writer.save(schedule, ["failure"])
             writer.save(writer.campaign, ["next_tick"])
         return False

@@ -5,29 +5,37 @@ from typing import Literal
 
 from django.core.exceptions import PermissionDenied, ValidationError
 
-from campaigns.actions.auto_rolls import finish_earlier_rolls, queue_rolls, will_roll
+from campaigns.actions.auto_rolls import finish_earlier_rolls, queue_run
+from campaigns.actions.days import clock_at
 from campaigns.actions.input import require_within
-from campaigns.actions.work import most_set_aside
+from campaigns.actions.work import set_resting
 from campaigns.actions.writer import Writer
 from campaigns.entries.time import Advanced, Granted
-from campaigns.models import Entry
+from campaigns.entries.work import CameBack
+from campaigns.models import Character, Entry
+from campaigns.models.work import MOST_IN_A_RUN, Turn
+from campaigns.queries.advances import Advance
 from campaigns.queries.characters import named_characters, own_character, party, work_row
-from campaigns.queries.work import Task
+from campaigns.queries.work import ready_task, room_for
 from campaigns.rules import rolling
+from campaigns.rules.cap import Held
 from campaigns.rules.refusals import Refused
-from campaigns.rules.time import MOST_AT_ONCE, MOST_IN_ALL, balance_after_advance, span
+from campaigns.rules.time import MOST_AT_ONCE, MOST_IN_ALL, span
 from campaigns.rules.words import and_list
+
+# The rolls that one advance may be expected to make. With what follows from them, they can still be undone together.
+MOST_ROLLS_AHEAD = 30_000
+
+
+class TooManyRolls(Refused):
+    def __init__(self, rolls: int) -> None:
+        too_many = f"That could take {rolls:,} rolls, and one advance makes at most {MOST_ROLLS_AHEAD:,}."
+        super().__init__("too_much", f"{too_many} Let the time pass in shorter parts.")
 
 
 def _require_countable(*totals: int) -> None:
     if max(totals) > MOST_IN_ALL:
         raise ValidationError({"amount": f"That would take a total past {MOST_IN_ALL:,}."})
-
-
-def _set_off(writer: Writer, tasks: Sequence[Task], cause: Entry) -> None:
-    if names := [task.character.name for task in tasks if not task.waiting()]:
-        writer.warnings.append(f"This sets off the automatic rolls of {and_list(names)}.")
-    queue_rolls(writer, tasks, cause)
 
 
 def grant_downtime(
@@ -62,38 +70,78 @@ def grant_downtime(
         writer.add(character, "downtime", amount)
     only_npcs = all(character.npc for character in characters)
     entry = writer.log(Granted(amount, taken), cast={"subject": characters}, note=note, gm_only=only_npcs)
-    _set_off(writer, will_roll(writer, characters) if amount > 0 else [], entry)
+    if amount > 0:
+        for character in characters:
+            set_resting(writer, character, resting=False)
+        if names := [each.name for each in characters if ready_task(viewer, each)]:
+            writer.warnings.append(f"This sets off the automatic rolls of {and_list(names)}.")
     return entry
 
 
+def _give_under_cap(writer: Writer, character: Character, amount: int) -> int:
+    """Give time to someone who spends none of it as it arrives. Returns how much they lose."""
+    work, room = work_row(writer.viewer, character), room_for(writer.viewer, character)
+    before = Held(character.downtime, work.set_aside)
+    held = before.after(amount, writer.campaign.downtime_cap, room).trimmed(room)
+    writer.set(work, "set_aside", held.set_aside)
+    writer.set(character, "downtime", held.balance)
+    return sum(before) + amount - sum(held)
+
+
+def _bring_back(writer: Writer, character: Character, day: int, advance: Entry) -> None:
+    with clock_at(writer, day):
+        writer.set(character, "away", False)
+        writer.set(character, "away_until", None)
+        writer.log(CameBack(away=False), character=character, cause=advance)
+
+
 def advance_clock(
-    writer: Writer, *, amount: int, note: str = "", downtime: bool = True, character_ids: Sequence[int] | None = None
+    writer: Writer,
+    *,
+    amount: int,
+    note: str = "",
+    downtime: bool = True,
+    character_ids: Sequence[int] | None = None,
+    open_table: bool = False,
 ) -> Entry:
-    """The time goes to the party, or to those of it who are named, or without `downtime` to nobody."""
+    """Move the clock on, and queue the rolls that its days bring.
+
+    The time goes to the party, or to those of it who are named, or without `downtime` to nobody. With `open_table`,
+    a closed table is opened first, and the rolls that were waiting for that are made before any time passes.
+    """
     viewer, campaign = writer.viewer, writer.campaign
     viewer.require_gm()
     require_within("amount", amount, 1, MOST_AT_ONCE)
     finish_earlier_rolls(writer)
+    if opens := open_table and not campaign.rolls_open:
+        campaign.rolls_open = True
+        writer.save(campaign, ["rolls_open"])
     everyone = party(viewer)
     named = set(everyone if character_ids is None else named_characters(viewer, character_ids, "characters"))
-    characters = [each for each in everyone if downtime and each in named and not each.away]
-    _require_countable(
-        campaign.today + amount, *(each.downtime + amount for each in characters if campaign.downtime_cap is None)
-    )
+    ahead = Advance(viewer, amount, named.intersection(everyone) if downtime else ())
+    gains = {each: ahead.gain(each) for each in writer.rows.all(Character)}
+    characters = [each for each in everyone if gains[each].amount]
+    _require_countable(ahead.end, *(each.downtime + amount for each in characters if campaign.downtime_cap is None))
+    if (rolls := ahead.most_rolls()) > MOST_ROLLS_AHEAD:
+        raise TooManyRolls(rolls)
+    writer.warnings += ahead.foresight()
+    spenders, lost = ahead.spenders(), 0
+
     writer.add(campaign, "today", amount)
-    lost = 0
     for character in characters:
-        balance = balance_after_advance(character.downtime, amount, campaign.downtime_cap)
-        if over := character.downtime + amount - balance:
-            work = work_row(viewer, character)
-            # Automatic work may spend it all, and gives up what is left when its rolling is over.
-            room = over if work.auto and work.is_set else max(most_set_aside(viewer, character) - work.set_aside, 0)
-            writer.add(work, "set_aside", min(over, room))
-            lost += over - min(over, room)
-        writer.set(character, "downtime", balance)
+        if character in spenders:
+            writer.add(character, "downtime", gains[character].amount)
+        else:
+            lost += _give_under_cap(writer, character, gains[character].amount)
     to: Literal["all", "some", "none"] = (
         "all" if characters == everyone and downtime else "some" if characters else "none"
     )
-    entry = writer.log(Advanced(amount, campaign.downtime_cap, to, lost), cast={"subject": characters}, note=note)
-    _set_off(writer, will_roll(writer, characters), entry)
+    missed = sum(amount - gains[each].amount for each in characters)
+    data = Advanced(amount, campaign.downtime_cap, to, lost, missed)
+    entry = writer.log(data, cast={"subject": characters}, note=note)
+    for character in filter(ahead.comes_back, gains):
+        _bring_back(writer, character, gains[character].since, entry)
+    if spenders or rolls:
+        turns = (Turn(each.pk, MOST_IN_A_RUN, *gains[each]) for each in spenders)
+        queue_run(writer, turns, entry, day=ahead.start + (not opens), routines_run=ahead.start)
     return entry

@@ -5,13 +5,14 @@ from collections.abc import Iterable, Sequence
 
 from django.core.exceptions import ValidationError
 from django.http import Http404
+from msgspec.structs import replace
 
 from campaigns.actions.input import require_within
 from campaigns.actions.study import skill_in
 from campaigns.actions.undo import AFTER_UNDO
-from campaigns.actions.writer import CLOSERS, LISTENERS, Writer
+from campaigns.actions.writer import LISTENERS, Writer
 from campaigns.entries.work import AutoStopped, TimeLost, WorkChange, WorkChosen, WorkDeleted, WorkEnded, WorkStopped
-from campaigns.models import AutoRolls, Character, Entry, Lesson, Work
+from campaigns.models import Character, Entry, Lesson, Work
 from campaigns.models.work import Prices, Target
 from campaigns.queries.characters import find_character, own_character, work_row
 from campaigns.queries.kinds import KINDS, subject
@@ -24,6 +25,11 @@ from campaigns.queries.viewer import Viewer
 from campaigns.queries.work import Task, task_for, task_of, why_it_ends
 from campaigns.rules.sheets import HIGHEST_SCORE, LOWEST_SCORE, tidy_name
 from campaigns.rules.time import span
+from campaigns.rules.words import and_list, count
+
+
+def _has_a_part(lesson: Lesson, character: Character) -> bool:
+    return lesson.teacher_id == character.pk or is_offered_to(lesson, character)
 
 
 def chosen_task(
@@ -45,7 +51,7 @@ def chosen_task(
         raise ValidationError("Give one of `text`, `lesson`, `project`, or `skill` and `wanted`.")
     if text:
         target = Target(text, skill_in(player, find_text(player, text), skill))
-    elif lesson and not is_offered_to(find_lesson(player, lesson), character):
+    elif lesson and not _has_a_part(find_lesson(player, lesson), character):
         raise ValidationError({"lesson": f"These lessons are not for {character.name}."})
     elif wanted is None:
         target = Target(lesson_id=lesson, project_id=project)
@@ -60,7 +66,7 @@ def chosen_task(
     task = task_for(viewer, character, target)
     if not task.is_known_to(player):
         raise Http404("No such project.")
-    if refusal := viewer.worded(why_it_ends(task) or task.hopeless()):
+    if refusal := viewer.worded(why_it_ends(task) or task.over() or task.hopeless()):
         raise refusal
     if not any(cost for cost, _ in task.prices().values()):
         raise ValidationError("This takes no time, so there is nothing to keep at. Just roll it.")
@@ -74,11 +80,12 @@ def loss_warnings(viewer: Viewer, character: Character, target: Target) -> list[
     return [f"The {time} set aside for the present work will be lost."] * bool(work.set_aside and work.target != target)
 
 
-def _set_work(writer: Writer, character: Character, target: Target, agreed: Prices) -> int:
+def _set_work(writer: Writer, character: Character, target: Target, agreed: Prices, times: int | None = None) -> int:
     """Work rolls by itself only at an `agreed` price. Returns the time that was lost."""
     work = work_row(writer.viewer, character)
     lost = work.set_aside if work.target != target else 0
     values = {**target._asdict(), "auto": bool(agreed), "agreed": {key: list(each) for key, each in agreed.items()}}
+    values["last_roll"] = None if times is None else work.rolls_counted + times
     for name, value in values.items():
         writer.set(work, name, value)
     writer.add(work, "set_aside", -lost)
@@ -98,10 +105,20 @@ def _log(writer: Writer, data: WorkChange, task: Task, cause: Entry | None = Non
     )
 
 
-def choose_work(writer: Writer, task: Task, *, auto: bool) -> Entry:
+def choose_work(writer: Writer, task: Task, *, auto: bool, times: int | None = None) -> Entry:
     writer.warnings += loss_warnings(writer.viewer, task.character, task.target)
-    lost = _set_work(writer, task.character, task.target, task.prices() if auto else {})
-    return _log(writer, WorkChosen(task.target.wanted, lost, "The rolls are automatic." if auto else ""), task)
+    lost = _set_work(writer, task.character, task.target, task.prices() if auto else {}, times)
+    limit = "" if times is None else f", {count(times, 'roll')} at most"
+    chosen = WorkChosen(task.target.wanted, lost, f"The rolls are automatic{limit}." if auto else "")
+    return _log(writer, chosen if task.makes_rolls else replace(chosen, why="The time is for giving them."), task)
+
+
+def set_resting(writer: Writer, character: Character, *, resting: bool) -> None:
+    """Work that rests makes no automatic roll until time is next given, although it could."""
+    work = work_row(writer.viewer, character)
+    if work.auto and work.resting != resting:
+        work.resting = resting
+        writer.save(work, ["resting"])
 
 
 def stop_work(writer: Writer, *, character_id: int) -> None:
@@ -130,6 +147,22 @@ def review_work(writer: Writer, characters: Iterable[Character], cause: Entry | 
                 )
             elif work.auto and not task.is_agreed():
                 stop_auto(writer, [character], "The price has changed, so it needs a new yes.", cause)
+            elif work.auto and work.times == 0:
+                stop_auto(writer, [character], "That was the last of the rolls that were asked for.", cause)
+
+
+def rolls_turned_off(writer: Writer) -> list[str]:
+    """A warning, if this change of settings turns off automatic rolls that its maker may know of."""
+    if not writer.concerns_everyone or any(KINDS[entry.kind].is_roll for entry in writer.logged):
+        return []
+    viewer, stopped = writer.viewer, {entry.character_id for entry in writer.logged if entry.kind == AutoStopped.name}
+    names = [
+        each.name
+        for each in writer.rows.all(Character)
+        if (task := task_of(viewer, each)) and task.is_known_to(viewer) and not why_it_ends(task)
+        if each.pk in stopped or (work_row(viewer, each).auto and not task.is_agreed())
+    ]
+    return [f"This turns off the automatic rolls of {and_list(names)}, until they agree again."] if names else []
 
 
 def end_deleted_work(writer: Writer, work: Work) -> None:
@@ -140,20 +173,6 @@ def end_deleted_work(writer: Writer, work: Work) -> None:
     _set_work(writer, character, Target(), {})
     writer.set(work, "set_aside", 0)
     writer.log(WorkDeleted(None, lost), character=character)
-
-
-def most_set_aside(viewer: Viewer, character: Character) -> int:
-    task = task_of(viewer, character)
-    return task.price()[0] if task else 0
-
-
-def trim_set_aside(writer: Writer, characters: Iterable[Character], cause_id: int | None) -> None:
-    """Once rolling is over, no more than one roll's cost stays set aside."""
-    for character in characters:
-        work = work_row(writer.viewer, character)
-        if work.set_aside and (excess := work.set_aside - most_set_aside(writer.viewer, character)) > 0:
-            writer.add(work, "set_aside", -excess)
-            writer.log(TimeLost(excess), character=character, cause_id=cause_id)
 
 
 def lose_what_old_work_gets_back(writer: Writer, undone: Sequence[Entry]) -> None:
@@ -178,25 +197,9 @@ def lose_what_old_work_gets_back(writer: Writer, undone: Sequence[Entry]) -> Non
 
 def after_roll(writer: Writer, entry: Entry) -> None:
     if KINDS[entry.kind].is_roll:
-        everyone, writer.concerns_everyone = writer.concerns_everyone, False
-        review_work(
-            writer, writer.rows.all(Character) if everyone else writer.rows.some(Character, entry.everyone), entry
-        )
-
-
-def after_action(writer: Writer) -> None:
-    """Anything but a roll may have changed anyone's work, and a roll may have made the next one cheaper."""
-    deeds = [entry for entry in writer.logged if not KINDS[entry.kind].follows]
-    cause = deeds[-1] if deeds and KINDS[deeds[-1].kind].voidable else None
-    characters = writer.rows.some(Character, dict.fromkeys(pk for entry in deeds for pk in entry.everyone))
-    if writer.concerns_everyone or not all(KINDS[entry.kind].is_roll for entry in deeds):
-        characters = writer.rows.all(Character)
-        review_work(writer, characters, cause)
-    if characters := [each for each in characters if work_row(writer.viewer, each).set_aside]:
-        rolling = {pk for rolls in writer.rows.all(AutoRolls) for pk, *_ in rolls.turns}
-        trim_set_aside(writer, (each for each in characters if each.pk not in rolling), cause.pk if cause else None)
+        rolled = writer.rows.some(Character, entry.everyone)
+        review_work(writer, writer.rows.all(Character) if writer.concerns_everyone else rolled, entry)
 
 
 LISTENERS.append(after_roll)
-CLOSERS.append(after_action)
 AFTER_UNDO.append(lose_what_old_work_gets_back)

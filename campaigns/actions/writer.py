@@ -37,9 +37,11 @@ CLOSERS: list[Callable[["Writer"], None]] = []
 
 
 class Writer:
-    def __init__(self, viewer: Viewer, actor_name: str, *, rolling_for: int | None = None) -> None:
-        """With `rolling_for`, the id of the entry that set them off, its rolls are automatic ones."""
-        self.rolling_for = rolling_for
+    def __init__(
+        self, viewer: Viewer, actor_name: str, *, automatic: bool = False, cause_id: int | None = None
+    ) -> None:
+        """The rolls of an `automatic` writer are marked so, and rest on the entry that set them off, if one did."""
+        self.automatic, self.cause_id = automatic, cause_id
         # Something has changed that may bear on the work of characters other than those who rolled.
         self.concerns_everyone = False
         # The request makes the automatic rolls that it sets off before it replies.
@@ -147,11 +149,11 @@ class Writer:
             raise ValidationError({"note": f"Keep it to {LONGEST_NOTE:,} characters."})
         self._require_not_too_much()
         self._save_figures()
-        if data.is_roll and self.rolling_for:
-            about["cause_id"] = self.rolling_for
+        if data.is_roll and self.automatic:
+            about["cause_id"] = self.cause_id
         stored = msgspec.json.decode(msgspec.json.encode(data))
         entry = Entry.objects.create(
-            auto=data.is_roll and bool(self.rolling_for),
+            auto=data.is_roll and self.automatic,
             charges=[list(charge) for charge in self.charges],
             campaign_id=self.campaign.pk,
             kind=data.name,

@@ -47,7 +47,7 @@ class CharacterSerializer(Settings):
 
     class Meta:
         model = Character
-        fields = ("name", "npc", "state", "away", "owner", "intelligence", "skills")
+        fields = ("name", "npc", "state", "away", "away_until", "owner", "intelligence", "skills")
 
 
 class DowntimeSerializer(serializers.Serializer):
@@ -60,6 +60,7 @@ class AdvanceSerializer(serializers.Serializer):
     amount = fields.between(1, MOST_AT_ONCE)
     downtime = serializers.BooleanField(default=True, help_text="False moves the clock, and gives nobody time.")
     characters = fields.ids(source="character_ids", allow_null=True, help_text="Who gains it. By default, the party.")
+    open_table = serializers.BooleanField(default=False, help_text="Open the table first, if it is closed.")
     note = fields.a_note()
 
 

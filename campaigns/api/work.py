@@ -5,6 +5,7 @@ from rest_framework import serializers
 from campaigns.actions.auto_rolls import keep_at
 from campaigns.actions.paying import settle
 from campaigns.actions.work import stop_work
+from campaigns.models.work import MOST_TIMES
 from campaigns.queries.character_info import CharacterInfo, character_info
 from campaigns.queries.characters import find_character
 from campaigns.rules.sheets import HIGHEST_SCORE, LOWEST_SCORE
@@ -25,6 +26,7 @@ class KeepAtSerializer(serializers.Serializer):
         help_text="Follow the reading plan up to this score.",
     )
     auto = serializers.BooleanField(default=False, help_text="The server rolls whenever there is time for it.")
+    times = fields.between(1, MOST_TIMES, default=None, allow_null=True, help_text="`auto` ends after so many rolls.")
 
 
 class KeepAt(Creates, Deletes):

@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
-from django.db.models import Q
+from django.db.models import F, Q
 
-from campaigns.entries.work import TimeLost, WorkChange
-from campaigns.models import Entry, Work
+from campaigns.entries.work import TimeLost, losses_of_time_set_aside
+from campaigns.models import Entry
 from campaigns.queries.dates import date_at, when
 from campaigns.queries.kinds import ANY_NUMBER, Kind, RecapLine, Wording, actor, in_role, noted
+from campaigns.queries.log import not_voided
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.markdown import bold, plain
 from campaigns.rules.time import span
@@ -40,6 +41,17 @@ class Granted(TimeChange, frozen=True):
 
     taken: bool = False
 
+    def resting_on_it(self, viewer: Viewer, entry: Entry) -> Sequence[Q]:
+        """Without a grant, an advance that the cap cut would have given more."""
+        if self.amount < 0:
+            return []
+        theirs = not_voided(viewer).filter(pk__gt=entry.pk, parts__character__in=entry.everyone).order_by("pk")
+        cut_later = set(theirs.filter(kind=TimeLost.name).values_list("cause", flat=True))
+        for each in theirs.filter(kind=Advanced.name).annotate(given_to=F("parts__character")).iterator():
+            if each.pk in cut_later or Advanced.of(each).was_cut_for(each, each.given_to):
+                return [Q(pk=each.pk)]
+        return []
+
     def words(self, viewer: Viewer, entry: Entry) -> Wording:
         seen = filter(viewer.sees_sheet, in_role(viewer, entry, "subject"))
         names = some_names([each.name for each in seen]) or "an NPC"
@@ -56,20 +68,25 @@ class Advanced(TimeChange, frozen=True):
     # Who was given the time, and how much of it the cap took.
     to: Literal["all", "some", "none"] = "all"
     lost: int = 0
+    # The part of it, in all, for which those who came back meanwhile were still away.
+    missed: int = 0
 
     def resting_on_it(self, viewer: Viewer, entry: Entry) -> Sequence[Q]:
-        """Time that it set aside cannot be taken back while its loss stands."""
-        if not (rows := [row for figure, row, *_ in entry.changes if figure == "work.set_aside"]):
-            return []
-        works = viewer.rows.named_in_log(Work, rows)
-        theirs = Q(parts__character__in=tuple(works[row].character_id for row in rows))
-        return [theirs & Q(kind__in=(*WorkChange.names(), TimeLost.name), data__lost__gt=0)]
+        """The clock is undone from its end."""
+        return [Q(kind=self.name), *losses_of_time_set_aside(viewer, entry)]
+
+    def was_cut_for(self, entry: Entry, character_id: int) -> bool:
+        """Whether the cap held back any of their time, in the entry itself."""
+        moves = (move for figure, row, *move in entry.changes if (figure, row) == ("character.downtime", character_id))
+        before, after = next(moves, (self.cap, self.cap))
+        return self.cap is not None and after == self.cap and after - before < self.amount
 
     def words(self, viewer: Viewer, entry: Entry) -> Wording:
         unit = viewer.campaign.time_unit
         capped = "" if self.cap is None else f", up to {span(self.cap, unit)} in hand"
         who = some_names([each.name for each in in_role(viewer, entry, "subject")]) if self.to == "some" else ""
         gained = f"{who or 'Every active player character'} gained that much downtime{capped}."
+        gained += " Anyone who came back meanwhile gained only the time since." * bool(self.missed)
         reached = f", making {entry.today:,} in all" if entry.today != self.amount else ""
         if date := date_at(viewer.campaign, entry.today):
             reached = f", to {date}"

@@ -5,12 +5,12 @@ from typing import Any, ClassVar
 
 from django.db.models import Q
 
-from campaigns.models import Entry, Text
+from campaigns.models import Entry, Text, Work
 from campaigns.queries.kinds import ANY_NUMBER, ONE, Kind, Wording, in_role, subject
 from campaigns.queries.log import not_voided
 from campaigns.queries.skills import skill_name
 from campaigns.queries.viewer import Viewer
-from campaigns.rules.time import span
+from campaigns.rules.time import date_in, span
 from campaigns.rules.words import some_names
 
 
@@ -100,7 +100,23 @@ class TimeLost(Kind, frozen=True):
 
     def words(self, viewer: Viewer, entry: Entry) -> Wording:
         names = some_names([each.name for each in in_role(viewer, entry, "subject")]) or "A character"
-        return Wording(f"{names} had more time than the cap lets them keep")
+        if not self.lost:
+            return Wording(f"{names} set aside time beyond the cap")
+        lost = span(self.lost, viewer.campaign.time_unit)
+        return Wording(f"{names} had more time than the cap lets them keep", f"{lost} went unused.")
+
+    def resting_on_it(self, viewer: Viewer, entry: Entry) -> Sequence[Q]:
+        return losses_of_time_set_aside(viewer, entry)
+
+
+def losses_of_time_set_aside(viewer: Viewer, entry: Entry) -> Sequence[Q]:
+    """Time that an entry set aside cannot be taken back while its loss stands."""
+    rows = [row for figure, row, before, after in entry.changes if figure == "work.set_aside" and after > before]
+    if not rows:
+        return []
+    works = viewer.rows.named_in_log(Work, rows)
+    theirs = Q(parts__character__in=tuple(works[row].character_id for row in rows))
+    return [theirs & Q(kind__in=(*WorkChange.names(), TimeLost.name), data__lost__gt=0)]
 
 
 class Away(Kind, frozen=True):
@@ -108,9 +124,18 @@ class Away(Kind, frozen=True):
     about, roles = ("character",), {"subject": ONE}
 
     away: bool
+    until: int | None = None
 
     def words(self, viewer: Viewer, entry: Entry) -> Wording:
-        return Wording(f"{subject(viewer, entry).name} is {'away' if self.away else 'back'}")
+        until = "" if self.until is None else f" until {date_in(self.until, viewer.campaign.time_unit)}"
+        return Wording(f"{subject(viewer, entry).name} is {'away' if self.away else 'back'}{until}")
 
     def resting_on_it(self, viewer: Viewer, entry: Entry) -> Sequence[Q]:
-        return [Q(character_id=entry.character_id, kind=self.name)]
+        return [Q(character_id=entry.character_id, kind__in=Away.names())]
+
+
+class CameBack(Away, frozen=True):
+    """The clock reached their day of return."""
+
+    name, label = "came_back", "Return"
+    follows = True

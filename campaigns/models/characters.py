@@ -9,6 +9,7 @@ from campaigns.models.figures import Figure, HasFigures
 from campaigns.rules.refusals import Refused
 from campaigns.rules.sheets import HIGHEST_SCORE, LOWEST_SCORE
 from campaigns.rules.sizes import LONGEST_NAME, LONGEST_SKILL
+from campaigns.rules.time import MOST_IN_ALL
 
 
 class CharacterState(models.TextChoices):
@@ -33,7 +34,7 @@ class Skill(models.Model):
 
 class Character(HasFigures):
     COUNTS = ("downtime", "intelligence")
-    STATES = ("away",)
+    STATES = ("away", "away_until")
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="characters")
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+")
@@ -43,6 +44,7 @@ class Character(HasFigures):
     intelligence = models.IntegerField(default=0, validators=within(LOWEST_SCORE, HIGHEST_SCORE))
     downtime = models.IntegerField(default=0)
     away = models.BooleanField(default=False)
+    away_until = models.IntegerField("day of return", null=True, blank=True, validators=within(0, MOST_IN_ALL))
 
     class Meta:
         constraints = never_negative("character", "downtime")

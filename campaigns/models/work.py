@@ -12,12 +12,15 @@ from campaigns.models.figures import Figure, HasFigures
 from campaigns.models.library import Lesson, Text
 from campaigns.rules.refusals import Refused
 from campaigns.rules.sheets import HIGHEST_SCORE, LOWEST_SCORE
+from campaigns.rules.time import MOST_AT_ONCE, MOST_IN_ALL
 
 # The cost and fee of a roll. A reading plan has one for each score on its way, and other work one under "".
 Prices = dict[str, tuple[int, str]]
-# For one character, each time that they are given time.
-MOST_ROLLS = 100
-RollsLeft = Annotated[int, Meta(ge=0, le=MOST_ROLLS)]
+# One character's automatic rolls: as the work is chosen, in one run, and as a limit that their player may set.
+MOST_ROLLS, MOST_IN_A_RUN, MOST_TIMES = 100, 1000, 10_000
+RollsLeft = Annotated[int, Meta(ge=0, le=MOST_IN_A_RUN)]
+Reading = Annotated[int, Meta(ge=0, le=MOST_IN_ALL)]
+Amount = Annotated[int, Meta(ge=0, le=MOST_AT_ONCE)]
 
 
 class Target(NamedTuple):
@@ -33,8 +36,8 @@ class Target(NamedTuple):
 class Work(HasFigures):
     """The row stays when the work ends, since the log refers to it."""
 
-    COUNTS = ("set_aside",)
-    STATES = (*Target._fields, "auto", "agreed")
+    COUNTS = ("set_aside", "rolls_counted")
+    STATES = (*Target._fields, "auto", "agreed", "last_roll")
     JSON_TYPES = {"agreed": Prices}
 
     character = models.OneToOneField(Character, models.CASCADE, related_name="+")
@@ -46,6 +49,11 @@ class Work(HasFigures):
     auto = models.BooleanField("rolls by itself", default=False)
     agreed = models.JSONField("price agreed", default=dict, blank=True)
     set_aside = models.IntegerField("time set aside", default=0)
+    # A limit on automatic rolls. The count never restarts, so a roll can be undone after the limit has changed.
+    rolls_counted = models.IntegerField("rolls counted toward a limit", default=0)
+    last_roll = models.IntegerField("last automatic roll", null=True, blank=True)
+    # It could roll, but will not until more time is given: its roll was undone, or it has made the most in one run.
+    resting = models.BooleanField(default=False)
 
     class Meta:
         constraints = never_negative("work", "set_aside")
@@ -53,6 +61,11 @@ class Work(HasFigures):
     @property
     def target(self) -> Target:
         return Target(self.text_id, self.skill_id, self.lesson_id, self.project_id, self.wanted)
+
+    @property
+    def times(self) -> int | None:
+        """The automatic rolls that are left, if the player set a limit."""
+        return None if self.last_roll is None else max(self.last_roll - self.rolls_counted, 0)
 
     @property
     def is_set(self) -> bool:
@@ -67,14 +80,28 @@ class Work(HasFigures):
         return self.character.out_of_range(Figure(Character, "downtime"))
 
 
-class AutoRolls(models.Model):
-    """It is saved with each batch of rolls, and deleted with the last, so a crash loses and repeats none."""
+class Turn(NamedTuple):
+    """A character's place in a run. Of their balance, `to_come` arrives a unit at a time after the reading `since`."""
 
-    NOT_EXPORTED = ("passes",)
-    JSON_TYPES = {"turns": list[tuple[int, RollsLeft, int]]}
+    character: int
+    rolls_left: int
+    since: int
+    to_come: int
+
+
+class AutoRolls(models.Model):
+    """A run of automatic rolls that is under way.
+
+    It is saved with each batch of rolls, and deleted with the last, so a crash loses and repeats none.
+    """
+
+    JSON_TYPES = {"turns": list[tuple[int, RollsLeft, Reading, Amount]]}
 
     campaign = models.OneToOneField(Campaign, models.CASCADE, related_name="+")
-    # Whose turn is next, in order: a character's id, their rolls left, and the id of the entry that gave them time.
-    turns = models.JSONField(default=list)
-    # Turns in a row on which nobody could roll.
-    passes = models.IntegerField(default=0)
+    # The id of the entry that set it off, if one did. It is no foreign key, as that entry may be deleted meanwhile.
+    cause = models.BigIntegerField(null=True, blank=True)
+    # The reading of the clock that it has reached, and the last one whose routines have been run.
+    day = models.IntegerField(default=0)
+    routines_run = models.IntegerField(default=0)
+    # Each is a `Turn`, in the order in which they are next offered a roll.
+    turns = models.JSONField(default=list, blank=True)

@@ -1,7 +1,7 @@
 """Characters and their sheets."""
 
 from collections.abc import Iterable, Sequence
-from typing import NotRequired, TypedDict
+from typing import Annotated, NotRequired, TypedDict
 from zoneinfo import ZoneInfo
 
 from django.core.exceptions import PermissionDenied, ValidationError
@@ -33,6 +33,7 @@ class CharacterCard(TypedDict):
     npc: bool
     state: str
     away: bool
+    away_until: Annotated[int | None, "The reading of the clock at which they come back."]
     intelligence: NotRequired[int]
     downtime: NotRequired[int]
     skills: NotRequired[list[ScoreInfo]]
@@ -151,6 +152,7 @@ def character_card(viewer: Viewer, character: Character) -> CharacterCard:
         "npc": character.npc,
         "state": character.state,
         "away": character.away,
+        "away_until": character.away_until,
         "may_act": viewer.may_act_for(character),
         "may_change_numbers": may_change_numbers(viewer, character),
     }

@@ -40,7 +40,7 @@ class StudyTask(Task):
         return texts.text_refusal(self.player, self.character, self.text, self.skill_id)
 
     def over(self) -> Refused | None:
-        refusal = self._own_refusal()
+        refusal = None if self.text and self.text.archived else self._own_refusal()
         return refusal if refusal and refusal.code != "too_hard" else None
 
     def hopeless(self) -> Refused | None:
@@ -76,16 +76,35 @@ class PlanTask(StudyTask):
         )
         if score >= (self.target.wanted or 0):
             return Refused("at_ceiling", f"{skill} has reached {score}.")
-        if not self.stages:
+        if not self.stages and not self._put_away:
             return Refused("at_ceiling" if score > 0 else "too_hard", f"No text at hand takes {skill} on from {score}.")
         return None
+
+    @cached_property
+    def _put_away(self) -> Text | None:
+        """An archived text with which the plan could go on."""
+        viewer, score = self.player, score_row(self.player, self.character, self.skill_id).score
+        for text in texts.known_texts(viewer):
+            if text.archived and self.skill_id in viewer.rows.listed(text, TextSkill):
+                had = texts.points_had(viewer, self.character, text, self.skill_id)
+                if texts.holds(viewer, self.character, text) and not texts.book_of(viewer, text).refusal(score, had):
+                    return text
+        return None
+
+    def _own_refusal(self) -> Refused | None:
+        if not self.stages and self._put_away:
+            return texts.text_refusal(self.player, self.character, self._put_away, self.skill_id)
+        return super()._own_refusal()
+
+    def has_option(self) -> bool:
+        return bool(self.stages) and super().has_option()
 
     def prices(self) -> Prices:
         return {score: texts.study_terms(self.player, text)[:2] for score, text in self.stages.items()}
 
     def is_within(self, agreed: Prices) -> bool:
         (cost, fee), shown = self.price(), agreed.get(next(iter(self.stages), ""))
-        return shown is not None and cost <= shown[0] and fee in ("", shown[1])
+        return not self.stages or (shown is not None and cost <= shown[0] and fee in ("", shown[1]))
 
 
 class LessonTask(Task):
@@ -101,6 +120,12 @@ class LessonTask(Task):
     def price(self) -> tuple[int, str]:
         return lessons.lesson_terms(self.player, self.lesson)[:2]
 
+    def payers(self) -> list[Character]:
+        return [lessons.teacher_of(self.player, self.lesson), self.character]
+
+    def limits(self) -> list[int]:
+        return super().limits() + ([] if self.lesson.left is None else [self.lesson.left])
+
     def over(self) -> Refused | None:
         if self.lesson.withdrawn or not lessons.is_offered_to(self.lesson, self.character):
             return Refused("no_lessons_left", "The offer has been withdrawn.")
@@ -114,9 +139,31 @@ class LessonTask(Task):
         return lessons.lesson_option(viewer, self.lesson, self.character)
 
 
+class TeachingTask(LessonTask):
+    """A teacher keeps at their own offer, to set time aside for giving it."""
+
+    makes_rolls = False
+
+    @property
+    def title(self) -> str:
+        return f"Teaching {skill_name(self.player, self.lesson.skill_id)}"
+
+    def price(self) -> tuple[int, str]:
+        return lessons.lesson_cost(self.player, self.lesson), ""
+
+    def over(self) -> Refused | None:
+        if self.lesson.withdrawn:
+            return Refused("no_lessons_left", "The offer has been withdrawn.")
+        return Refused("no_lessons_left", "All of these lessons have been given.") if self.lesson.left == 0 else None
+
+    def refusal(self) -> Refused | None:
+        return roll_refusal(self.player, [(self.character, 0)], None, self.target)
+
+
 def learning_task(player: Viewer, character: Character, target: Target) -> Task | None:
     if target.lesson_id:
-        return LessonTask(player, character, target)
+        teaches = player.rows.one(Lesson, target.lesson_id).teacher_id == character.pk
+        return (TeachingTask if teaches else LessonTask)(player, character, target)
     return (StudyTask if target.wanted is None else PlanTask)(player, character, target) if target.skill_id else None
 
 

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Annotated, NotRequired, TypedDict
+from typing import Annotated, ClassVar, NotRequired, TypedDict
 
 import msgspec
 
@@ -19,6 +19,8 @@ from campaigns.rules import rolling
 from campaigns.rules.refusals import Refused
 
 UNKNOWN = Refused("not_open", "Their player no longer knows of this.")
+# The refusals that put work out of reach without finishing it.
+OUT_OF_REACH = ("archived", "not_holder", "not_participant", "not_active")
 
 
 @dataclass
@@ -28,6 +30,8 @@ class Task(ABC):
     player: Viewer
     character: Character
     target: Target
+    # False for work that only saves time up, for a roll that someone else makes.
+    makes_rolls: ClassVar[bool] = True
 
     @property
     @abstractmethod
@@ -49,8 +53,23 @@ class Task(ABC):
     def option(self, viewer: Viewer) -> Option:
         """The next roll."""
 
+    def payers(self) -> list[Character]:
+        """Everyone who takes part in a roll. All but NPCs pay its cost."""
+        return [self.character]
+
+    def deadline(self) -> int | None:
+        return None
+
+    def limits(self) -> list[int]:
+        """Each is a number of rolls that it cannot pass in one advance."""
+        times = work_row(self.player, self.character).times
+        return [] if times is None else [times]
+
     def is_known_to(self, viewer: Viewer) -> bool:
         return True
+
+    def has_option(self) -> bool:
+        return self.makes_rolls and not self.over()
 
     def hopeless(self) -> Refused | None:
         """Why it should not be taken up: no amount of waiting would let it be rolled."""
@@ -102,12 +121,14 @@ class WorkInfo(TypedDict):
     project: int | None
     wanted: int | None
     auto: bool
+    times: Annotated[int | None, "The automatic rolls that are left. Null without a limit."]
     cost: Annotated[int, "Of the next roll."]
     toward: Annotated[int, "The time that they have for it, at most `cost`."]
     set_aside: int
     ready: bool
     waiting: Annotated[RefusalInfo | None, "What holds it up, other than want of time."]
     title: PageOnly[str]
+    makes_rolls: PageOnly[bool]
     keep_url: PageOnly[str]
     # When the real-time clock will have given enough.
     ready_at: PageOnly[datetime | None]
@@ -124,11 +145,32 @@ def task_of(viewer: Viewer, character: Character) -> Task | None:
     return task_for(viewer, character, work.target) if work.is_set else None
 
 
+def automatic_task(viewer: Viewer, character: Character) -> Task | None:
+    """Their work, if it rolls by itself at the price agreed."""
+    task = task_of(viewer, character) if work_row(viewer, character).auto else None
+    return task if task and task.is_agreed() else None
+
+
+def ready_task(viewer: Viewer, character: Character) -> Task | None:
+    """Their automatic work, if it could be rolled now."""
+    task = automatic_task(viewer, character)
+    return task if task and task.has_its_time() and not task.waiting() else None
+
+
+def room_for(viewer: Viewer, character: Character) -> int:
+    """The most that stays set aside as time passes: one roll's cost, or all of it while there is no roll to price."""
+    task = task_of(viewer, character)
+    return (task.price()[0] or work_row(viewer, character).set_aside) if task else 0
+
+
 def why_it_ends(task: Task) -> Refused | None:
+    """Work that is only out of reach waits instead, if ending it would lose time that is set aside."""
     character = task.character
     if character.npc:
         return Refused("not_active", f"{character.name} is an NPC now.")
-    return rolling.not_active(character) or (task.over() if task.is_known_to(task.player) else None)
+    over = task.over() if task.is_known_to(task.player) else None
+    waits = over and over.code in OUT_OF_REACH and work_row(task.player, character).set_aside
+    return rolling.not_active(character) or (None if waits else over)
 
 
 def work_info(viewer: Viewer, task: Task) -> WorkInfo:
@@ -143,6 +185,8 @@ def work_info(viewer: Viewer, task: Task) -> WorkInfo:
         "project": target.project_id,
         "wanted": target.wanted,
         "auto": work.auto,
+        "times": work.times,
+        "makes_rolls": task.makes_rolls,
         "cost": cost,
         "toward": toward,
         "set_aside": work.set_aside,
@@ -152,6 +196,6 @@ def work_info(viewer: Viewer, task: Task) -> WorkInfo:
         "keep_url": keep_url(viewer, character, target),
         "ready_at": None if character.away or toward == cost else when_time_comes(viewer, cost - toward),
     }
-    if viewer.may_act_for(character) and not task.over():
+    if viewer.may_act_for(character) and task.has_option():
         view["option"] = task.option(viewer)
     return view

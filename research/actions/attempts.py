@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from django.core.exceptions import ValidationError
 
-from campaigns.actions.auto_rolls import roll_task
+from campaigns.actions.days import roll_task
 from campaigns.actions.input import repeat, require_within
 from campaigns.actions.paying import pay_fee, spend_time
 from campaigns.actions.writer import Writer

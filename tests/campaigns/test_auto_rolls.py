@@ -51,12 +51,13 @@ def test_characters_take_turns_in_the_order_of_their_ids(week):
     assert [each["characters"][0] for each in week.auto_rolls()] == [week.ilse, week.odo] * 2 + [week.odo] * 2
 
 
-def test_each_gift_of_time_brings_at_most_100_rolls(week):
+def test_choosing_work_brings_at_most_100_rolls_and_the_rest_wait_for_more_time(week):
     week.advance(101)
     week.keep_at(week.slog(cost=1, method="percentile", die=100, skills=["Lore"]), auto=True)
+    week.gm.patch("", name="Another name")
     assert week.time() == (1, 0)
-    week.advance(101)
-    assert week.time() == (2, 0)
+    week.advance(1)
+    assert week.time() == (0, 0)
 
 
 def test_a_gms_own_character_rolls_with_a_players_rights(week):
@@ -198,6 +199,10 @@ def test_no_roll_is_made_in_a_campaign_that_is_still_being_imported(week, interr
     assert Entry.objects.filter(auto=True).count() == 1
 
 
-@pytest.mark.parametrize("turns", [[[1, 101, 1]], [[9, 1, 1]], [[1, 1, 999]], [[1, 1, 1], [1, 1, 1]], [[1]]])
-def test_a_file_with_impossible_turns_is_refused(week, turns):
-    assert "auto_rolls" in upload(week.gm, exported(week.gm) | {"auto_rolls": {"turns": turns}}, expect=400)["file"][0]
+@pytest.mark.parametrize(
+    "run",
+    [{"turns": turns} for turns in ([[1, 1001, 0, 0]], [[9, 1, 0, 0]], [[1, 1, 0, -1]], [[1, 1, 0, 0]] * 2, [[1]])]
+    + [{"cause": 999}, {"day": 1}, {"turns": [[1, 1, 0, 5]]}],
+)
+def test_a_file_with_an_impossible_run_is_refused(week, run):
+    assert "auto_rolls" in upload(week.gm, exported(week.gm) | {"auto_rolls": run}, expect=400)["file"][0]

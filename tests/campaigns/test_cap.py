@@ -50,12 +50,14 @@ def test_time_set_aside_pays_for_nothing_else(capped):
     assert capped.time() == (7, 14)
 
 
-def test_time_set_aside_is_lost_with_the_work_and_shrinks_with_its_cost(capped):
+def test_time_set_aside_is_lost_with_the_work_and_shrinks_to_a_lower_cost_as_time_passes(capped):
     capped.keep_at(project := capped.slog(cost=14))
     capped.advance(30)
     capped.gm.patch(project, paused=True)
     assert capped.keep_at(project, auto=True)["set_aside"] == 14
     capped.gm.patch(project, cost=5)
+    assert capped.time() == (10, 14)
+    capped.advance(1)
     assert capped.time() == (10, 5)
     assert capped.keep_at(capped.slog(cost=14))["set_aside"] == 0
     capped.advance(30)

@@ -33,7 +33,8 @@ def test_a_voided_automatic_roll_is_not_made_again_by_itself(week):
     week.advance(30)
     for roll in reversed(week.auto_rolls()):
         week.void(roll)
-    assert (week.auto_rolls(), week.time()) == ([], (10, 14))
+    week.gm.patch("", name="Another name")
+    assert (week.auto_rolls(), week.time()) == ([], (30, 0))
     week.void(latest(week, "advance"))
     assert week.time() == (0, 0)
 

@@ -11,7 +11,7 @@ def test_work_is_chosen_with_no_time_and_without_auto_only_becomes_ready(week):
     work = week.keep_at(text)["work"]
     assert work == {
         **{"text": id_of(text), "skill": "Lore", "lesson": None, "project": None, "wanted": None, "auto": False},
-        **{"cost": 30, "toward": 0, "set_aside": 0, "ready": False, "waiting": None},
+        **{"times": None, "cost": 30, "toward": 0, "set_aside": 0, "ready": False, "waiting": None},
     }
     week.advance(14)
     assert week.work() == {**work, "toward": 14}
@@ -59,7 +59,8 @@ def test_work_that_is_badly_named_or_takes_no_time_is_a_400(week):
         {"text": id_of(week.text(cost=0))},
         {"project": id_of(week.slog(cost=0))},
         {"lesson": id_of(week.offer(cost=0))},
-        {"lesson": id_of(week.offer(teacher=week.ilse))},
+        {"project": project, "times": 2},
+        {"project": project, "auto": True, "times": 0},
     ):
         week.keep_at(expect=400, **body)
     assert week.keep_at(text=two, skill="LORE")["work"]["skill"] == "Lore"
@@ -91,6 +92,7 @@ HOLD_UPS = {
     "a closed table": ("table_closed", "", {"rolls_open": False}, {"rolls_open": True}),
     "being away": ("away", "ILSE", {"away": True}, {"away": False}),
     "a pause": ("not_open", "P", {"paused": True}, {"paused": False}),
+    "an archive": ("not_open", "P", {"archived": True}, {"archived": False}),
     "no attempts": ("out_of_attempts", "P", {"limit": "skill", "limit_base": 0, "skills": ["Law"]}, {"limit": "none"}),
     "too little skill": ("below_minimum", "P", {"minimum_skill": 9}, {"minimum_skill": None}),
     "no gain": ("no_gain", "P", {"method": "falling_dc", "dc": 90, "margin": 0}, {"method": "steady"}),
@@ -100,7 +102,7 @@ HOLD_UPS = {
 
 
 @pytest.mark.parametrize(("code", "what", "hold", "release"), HOLD_UPS.values(), ids=HOLD_UPS)
-def test_work_waits_and_keeps_its_time_for_what_may_pass(week, code, what, hold, release):
+def test_work_waits_with_its_time_and_rolls_as_soon_as_the_wait_ends(week, code, what, hold, release):
     project = week.slog(skills=["Lore"])
     path = {"": "", "ILSE": week.ILSE, "P": project}[what]
     week.keep_at(project, auto=True)
@@ -109,18 +111,17 @@ def test_work_waits_and_keeps_its_time_for_what_may_pass(week, code, what, hold,
     work = week.work()
     assert (work["waiting"]["code"], work["ready"], work["auto"], week.time()) == (code, False, True, (14, 0))
     week.gm.patch(path, **release)
-    week.advance(1)
-    assert (len(week.auto_rolls()), week.time()) == (2, (1, 0))
+    assert (len(week.auto_rolls()), week.time()) == (2, (0, 0))
 
 
-def test_work_waits_at_a_roadblock_until_time_is_next_given(week):
+def test_work_waits_at_a_roadblock_until_it_is_cleared(week):
     project = week.slog()
     wall = week.gm.post(f"{project}roadblocks/", at=2, title="A wall")
     week.keep_at(project, auto=True)
     week.advance(27)
     assert (week.work()["waiting"]["code"], week.time()) == ("not_open", (13, 0))
     week.gm.post(f"{project}roadblocks/{wall['id']}/clear/")
-    assert week.work()["ready"]
+    assert week.time() == (6, 0)
     week.advance(1)
     assert week.time() == (0, 0)
 
@@ -181,10 +182,8 @@ def test_work_ends_when_it_is_done_and_the_player_is_told(week, monkeypatch, mak
 
 def test_work_ends_when_it_is_gone(week):
     for make, take_away in [
-        (week.text, lambda path: week.gm.patch(path, archived=True)),
         (week.text, lambda path: week.gm.patch(path, holders=[week.odo])),
         (week.text, lambda path: week.gm.patch(path, skills=["Law"])),
-        (week.slog, lambda path: week.gm.patch(path, archived=True)),
         (week.slog, lambda path: week.gm.patch(path, participants=[week.odo])),
         (week.slog, lambda path: week.gm.post(f"{path}adjust/", successes=100)),
         (week.offer, week.bert.delete),
@@ -193,7 +192,7 @@ def test_work_ends_when_it_is_gone(week):
         week.keep_at(path := make())
         take_away(path)
         assert week.work() is None
-    assert len(week.anna.list("log/", kind="work_ended")) == 8
+    assert len(week.anna.list("log/", kind="work_ended")) == 6
     week.assert_whole()
 
 

@@ -206,4 +206,8 @@ def check_campaign(document: Document) -> set[int]:
     require_no_loop(check.prerequisites)
     if document.values["campaign"].get("next_tick") and not document.values.get("schedule"):
         raise Unreadable("In “campaign”: “next_tick” is set, but there is no “schedule”.")
+    if run := document.values.get("auto_rolls"):
+        reached = [run.get("day", 0), *(since + to_come for *_, since, to_come in run.get("turns", ()))]
+        if max(reached) > document.values["campaign"].get("today", 0):
+            raise Unreadable("In “auto_rolls”: it goes past the campaign's “today”.")
     return set(check.named[Entry])

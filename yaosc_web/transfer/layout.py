@@ -87,7 +87,8 @@ class FileSection:
             row["cast"] = [number(Character, each) for each in row["cast"]]
             row["changes"] = [_renumbered(number, *change) for change in row["changes"]]
         elif self.model is AutoRolls:
-            turns = ([number(Character, pk), left, number(Entry, cause)] for pk, left, cause in row["turns"])
+            row["cause"] = None if row["cause"] is None else number(Entry, row["cause"])
+            turns = ([number(Character, pk), *rest] for pk, *rest in row["turns"])
             row["turns"] = [turn for turn in turns if None not in turn]
 
 

@@ -115,8 +115,17 @@ def _copies_2_to_3(document: Document) -> None:
     document.mends["projects"].append(mend_project)
 
 
+def _run_2_to_3(document: Document) -> None:
+    """A run of automatic rolls has one cause, and a day. All of its time has arrived."""
+    if run := document.values.get("auto_rolls"):
+        today, turns = document.values["campaign"].get("today", 0), run.get("turns", [])
+        run.update(cause=turns[0][2] if turns else None, day=today, routines_run=today)
+        run["turns"] = [[character, left, today, 0] for character, left, _ in turns]
+
+
 def _campaign_2_to_3(document: Document) -> None:
     """What `campaigns.0012_mend_private_things` and `research.0009_link_copies` do to a database."""
+    _run_2_to_3(document)
     _copies_2_to_3(document)
     _requests_2_to_3(document)
     document.mends["entries"].append(_secret_work_2_to_3)

@@ -1,0 +1,163 @@
+"""What an advance of the clock would do, worked out before it is made."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from campaigns.models import Character
+from campaigns.models.work import MOST_IN_A_RUN
+from campaigns.queries.characters import party, work_row
+from campaigns.queries.routines import routines
+from campaigns.queries.tabs import fees_expected
+from campaigns.queries.viewer import Viewer
+from campaigns.queries.work import Task, automatic_task, room_for, task_of
+from campaigns.rules.cap import Held
+from campaigns.rules.refusals import Refused
+from campaigns.rules.time import date_in, span
+from campaigns.rules.words import how_often, some_names
+
+# Each gives the title and the deadline of everything of its own sort that is unfinished.
+DEADLINES: list[Callable[[Viewer], Iterable[tuple[str, int]]]] = []
+
+
+class Gain(NamedTuple):
+    """The time that one character gains, which begins to arrive after the reading `since`."""
+
+    since: int
+    amount: int
+
+
+@dataclass
+class Advance:
+    """The clock is to move on by `amount`, and those of the party who are `named` are to gain the time."""
+
+    viewer: Viewer
+    amount: int
+    named: Collection[Character]
+
+    def __post_init__(self) -> None:
+        self.start = self.viewer.campaign.today
+        self.end = self.start + self.amount
+
+    def comes_back(self, character: Character) -> bool:
+        return character.away and character.away_until is not None and character.away_until <= self.end
+
+    def gain(self, character: Character) -> Gain:
+        since = self.start
+        if character.away:
+            since = max(character.away_until or 0, since) if self.comes_back(character) else self.end
+        return Gain(since, self.end - since if character in self.named else 0)
+
+    def _obstacle(self, task: Task) -> Refused | None:
+        """What holds the work up, unless the passing of time itself may end that."""
+        waiting = task.waiting()
+        match waiting and waiting.code:
+            case "too_soon":
+                return None
+            case "away" if all(self.comes_back(each) for each in task.payers() if each.away):
+                return None
+            case "no_downtime" if self._most_paid_for(task):
+                return None
+        return waiting
+
+    def _most_paid_for(self, task: Task) -> int:
+        """The rolls for which everyone who pays would have the time, by the work's deadline."""
+        cost, cap, deadline = max(task.price()[0], 1), self.viewer.campaign.downtime_cap, task.deadline()
+        late = 0 if deadline is None else max(self.end - deadline, 0)
+        rolls = MOST_IN_A_RUN
+        for payer in (each for each in task.payers() if not each.npc):
+            work = work_row(self.viewer, payer)
+            saves_up = work.covers(task.target)
+            time = payer.downtime + work.set_aside * saves_up
+            if saves_up or cap is None or cost <= cap:
+                time += max(self.gain(payer).amount - late, 0)
+            rolls = min(rolls, time // cost)
+        return rolls
+
+    @cached_property
+    def _work(self) -> dict[Character, tuple[Task, Refused | None]]:
+        """The automatic work for which its own character would have the time, and what holds each up."""
+        tasks = (task for each in party(self.viewer) if (task := automatic_task(self.viewer, each)))
+        return {
+            task.character: (task, self._obstacle(task))
+            for task in tasks
+            if task.time_held + self.gain(task.character).amount >= task.price()[0]
+        }
+
+    @cached_property
+    def _rolls(self) -> dict[Character, int]:
+        """The most rolls that each would make."""
+        return {
+            character: 0 if obstacle else min(self._most_paid_for(task), *task.limits(), MOST_IN_A_RUN)
+            for character, (task, obstacle) in self._work.items()
+        }
+
+    def most_rolls(self) -> int:
+        turns = (len(each.days(self.start, self.end)) * len(each.characters) for each in routines(self.viewer))
+        return sum(self._rolls.values()) + sum(turns)
+
+    def spenders(self) -> list[Character]:
+        """Those who may spend time as it arrives, by id. That includes whoever waits on what others' rolls may do."""
+        if not self.most_rolls() and all(obstacle for _, obstacle in self._work.values()):
+            return []
+        payers = {payer for task, _ in self._work.values() for payer in task.payers()}
+        return sorted(payers, key=lambda each: each.pk)
+
+    def foresight(self) -> list[str]:
+        """For a GM: what would be rolled, what would fall due or expire, and who would lose time."""
+        self.viewer.require_gm()
+        return [*self._rolls_ahead(), *self._falling_due(), *self._losses()]
+
+    def _rolls_ahead(self) -> Iterator[str]:
+        for character, (task, obstacle) in self._work.items():
+            if obstacle:
+                yield f"{character.name} makes no rolls at “{task.title}” while this holds: {obstacle.cause}"
+            elif rolls := self._rolls[character]:
+                fees = fees_expected([(task.price()[1], rolls)])
+                times = f"{'up to ' * (rolls > 1)}{how_often(rolls)}{f', for {fees}' * bool(fees)}"
+                most = " That is the most in one advance." * (rolls == MOST_IN_A_RUN)
+                yield f"{character.name} rolls at “{task.title}” {times}.{most}"
+
+    def _falling_due(self) -> Iterator[str]:
+        unit = self.viewer.campaign.time_unit
+        for routine in routines(self.viewer):
+            if turns := len(routine.days(self.start, self.end)):
+                names = some_names([each.name for each in routine.characters])
+                fees = fees_expected([(routine.fee, turns * sum(not each.npc for each in routine.characters))])
+                in_all = f": {fees} in all" * bool(fees)
+                yield f"“{routine.title}” falls due {how_often(turns)} for {names}{in_all}."
+        for source in DEADLINES:
+            for title, deadline in source(self.viewer):
+                if self.start <= deadline < self.end:
+                    yield f"“{title}” expires after {date_in(deadline, unit)}, unless it is finished by then."
+        for each in filter(self.comes_back, self.viewer.rows.all(Character)):
+            yield f"{each.name} comes back on {date_in(self.gain(each).since, unit)}."
+
+    def _loss(self, character: Character) -> tuple[int, str]:
+        """The least that they would lose, and why."""
+        viewer, cap = self.viewer, self.viewer.campaign.downtime_cap
+        task, room, gained = task_of(viewer, character), room_for(viewer, character), self.gain(character).amount
+        held = Held(character.downtime, work_row(viewer, character).set_aside)
+        spent = sum(
+            self._rolls[student] * each.price()[0]
+            for student, (each, _) in self._work.items()
+            if character in each.payers()
+        )
+        kept = held.after(gained, cap, room).trimmed(room) if gained else held
+        lost = sum(held) + gained - spent - sum(kept)
+        if held.set_aside > room:
+            return lost, "more is set aside than a roll now takes"
+        beyond = f"the cap is {span(cap or 0, viewer.campaign.time_unit)}"
+        if task is None:
+            return lost, f"{beyond}, and they keep at nothing"
+        return lost, f"{beyond}, and no more than one roll's time is set aside"
+
+    def _losses(self) -> Iterator[str]:
+        alike: dict[tuple[int, str], list[str]] = {}
+        for character in party(self.viewer):
+            alike.setdefault(self._loss(character), []).append(character.name)
+        for (lost, why), names in alike.items():
+            if lost > 0:
+                time = span(lost, self.viewer.campaign.time_unit)
+                yield f"{some_names(names)} would {'each ' * (len(names) > 1)}lose {time}: {why}."

@@ -1,0 +1,34 @@
+"""What happens by itself as the clock moves, and needs nobody's time."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from campaigns.models import Character
+from campaigns.queries.viewer import Viewer
+
+
+@dataclass(frozen=True)
+class Routine:
+    """It makes one roll for each of its characters, `every` so many units after the reading `since`."""
+
+    project_id: int
+    title: str
+    since: int
+    every: int
+    characters: list[Character]
+    fee: str
+    deadline: int | None
+
+    def days(self, after: int, end: int) -> range:
+        """The readings at which it falls due, later than `after` and up to `end`."""
+        after = max(after, self.since)
+        first = after + self.every - (after - self.since) % self.every
+        return range(first, min(end, end if self.deadline is None else self.deadline) + 1, self.every)
+
+
+# Each gives the routines of its own sort that nothing holds up at present.
+ROUTINES: list[Callable[[Viewer], Iterable[Routine]]] = []
+
+
+def routines(viewer: Viewer) -> list[Routine]:
+    return [routine for source in ROUTINES for routine in source(viewer) if routine.characters]
