@@ -121,11 +121,34 @@ def test_an_ability_column_names_the_skills_unless_another_does():
         ("Cost (optional)", "9", {"cost": 9}),
         ("Cost (gp);Cost (days)", "40;9", {"fee": "40 gp", "cost": 9}),
         ("Price (days)", "9", {"cost": 9}),
+        ("Time (weeks) (optional)", "3", {"cost": 21}),
+        ("Cost (gp) each", "40", {"fee": "40 gp"}),
+        ("Price (gp)", "Free", {"fee": ""}),
+        ("Description (short)", "Thick", {"description": "Thick"}),
+        ("Description (for players)", "Thick", {"description": "Thick"}),
+        ("Description (GM only) (optional)", "A fake", {"gm_notes": "A fake"}),
         ("Description (GM only);Notes (public)", "A fake;Thick", {"gm_notes": "A fake", "description": "Thick"}),
     ],
 )
 def test_a_unit_or_remark_in_a_heading_is_part_of_what_it_says(headings, cells, read):
     assert fields(f"Title;Skill(s);Die;{headings}\nA;Law (Int);d6;{cells}") == {"skills": ["Law"], "die": 6, **read}
+
+
+@pytest.mark.parametrize("remark", ["(not for players)", "(hide from players)", "[referee]", "(my eyes only"])
+def test_a_description_with_a_remark_that_is_not_understood_is_kept_from_the_players(remark):
+    books = read_book_list(f"Title,Skill,Die,Description {remark}\nA,Law,d6,A fake".encode())
+    assert books.texts[0].fields == {"skills": ["Law"], "die": 6, "gm_notes": "A fake"}
+    assert "became GM's notes" in books.warnings[0]
+
+
+def test_a_skill_keeps_its_own_brackets_and_loses_those_about_its_number():
+    table = "Title,Skill,Die\nA,Knowledge (arcana) (Int); Language (Greek) (old),d6"
+    assert fields(table)["skills"] == ["Knowledge (arcana)", "Language (Greek) (old)"]
+
+
+def test_a_fee_is_not_run_together_with_a_number_in_its_heading():
+    with pytest.raises(Unreadable, match="has a number of its own"):
+        fields("Title,Skill,Die,Cost (100 gp)\nA,Law,d6,2")
 
 
 def test_days_become_weeks_only_where_they_come_out_whole():

@@ -24,6 +24,8 @@ from yaosc_web.sheets.readers.skill_names import bare_skill, sure_skills
 from yaosc_web.sheets.readers.tables import Headings, Spreadsheet, SpreadsheetRow
 
 FOR_THE_GM = {"gm", "gms", "dm", "dms", "keeper", "secret", "secrets", "private", "hidden", "spoiler", "spoilers"}
+FOR_PLAYERS = {"public", "player", "players", "for", "the", "shown", "visible", "to"}
+ABOUT_THE_PROSE = {"short", "brief", "long", "full", "summary", "blurb", "text", "markdown"}
 
 
 def _with_remark(field: str, remark: str) -> str:
@@ -33,6 +35,9 @@ def _with_remark(field: str, remark: str) -> str:
         return "cost"
     if field in ("description", "notes") and words_in(remark) & FOR_THE_GM:
         return "gm_notes"
+    # There are too many ways to say "not for players" to list, so a remark that is not understood may be one.
+    if field == "description" and not words_in(remark) <= FOR_PLAYERS | ABOUT_THE_PROSE:
+        return "notes"
     if field == "notes" and remark.casefold() in ("public", "players", "for players"):
         return "description"
     return field

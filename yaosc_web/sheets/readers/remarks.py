@@ -4,16 +4,19 @@ import re
 
 from campaigns.rules.sheets import tidy_name
 
-BRACKETED = re.compile(r"([^([]+)[([]([^()[\]]*)[)\]][\s:?*]*")
+BRACKET = re.compile(r"[()[\]]")
 NARROW = str.maketrans("（）［］", "()[]")
 # Words that say nothing of what a column holds.
 FILLER = re.compile(r"^in\b|(?:\bper\b|/)\s*(?:period|study|roll|read|reading)$|\b(?:each|optional)\b|^e?s$", re.I)
 
 
 def split_remark(written: str) -> tuple[str, str]:
-    """What stands before the brackets, and the remark in them, which is empty if there is none."""
-    match = BRACKETED.fullmatch(tidy_name(written[:200]).translate(NARROW))
-    return (match[1].strip(), FILLER.sub("", match[2].strip()).strip(" ,.")) if match else (written, "")
+    """What stands before the first bracket, and all that is said from there on, which is empty if there is none."""
+    before, *pieces = BRACKET.split(tidy_name(written[:200]).translate(NARROW))
+    if not before or not pieces:
+        return written, ""
+    said = (FILLER.sub("", piece.strip()).strip(" ,.:?*") for piece in pieces)
+    return before.strip(), " ".join(filter(None, said))
 
 
 def words_in(remark: str) -> set[str]:

@@ -10,6 +10,8 @@ from yaosc_web.sheets.readers.sheets import name_key
 ABILITY_NAMES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
 # In brackets after a skill, these tell what its number is made of. "English" or "Botany" would tell which skill it is.
 ABOUT_THE_NUMBER = {*ABILITY_NAMES, *dnd5e.ABILITIES, "edu", "pow", "total", "score", "bonus", "mod", "modifier"}
+# A name that has brackets of its own, with more after it: "Knowledge (arcana) (Int)".
+TWICE_BRACKETED = re.compile(r"([^()]+\([^()]+\)) ?[([]([^()[\]]+)[)\]]")
 BASE_CHANCE = re.compile(r"[0-9]* ?%")
 
 
@@ -21,7 +23,8 @@ def sure_skills(campaign_skills: Iterable[str]) -> set[str]:
 
 def bare_skill(written: str, known: Container[str]) -> str:
     """Take the brackets off "Arcana (Int)" or "Climb (20%)", unless a `known` skill (by key) has them."""
-    name, remark = split_remark(written)
+    twice = TWICE_BRACKETED.fullmatch(written)
+    name, remark = twice.groups() if twice else split_remark(written)
     words = words_in(remark)
     is_aside = BASE_CHANCE.fullmatch(remark) or (words and words <= ABOUT_THE_NUMBER)
     return name if is_aside and name_key(written) not in known else written

@@ -53,7 +53,7 @@ class Headings:
 
     def field(self, heading: str) -> str | None:
         name, remark = split_remark(heading)
-        whole, field = (self._fields.get(heading_key(each)) for each in (heading, name.partition("(")[0]))
+        whole, field = (self._fields.get(heading_key(each)) for each in (heading, name))
         if whole and whole != field:
             return whole
         return self._with_remark(field, remark) if field and remark else field

@@ -52,9 +52,11 @@ def read_cost(cell: Cell, time_unit: str) -> int | None:
 
 
 def read_fee(cell: Cell, warnings: list[str]) -> str | None:
-    """Read a fee. A bare number, or dice, takes the heading's unit. Any other fee stays as it is written."""
+    """Read a fee. A bare number, or dice, takes the heading's unit, "free" is none, and any other stays as it is."""
     if not cell:
         return None
+    if cell.plain == "free":
+        return ""
     fee, unit = cell.name(LONGEST_TITLE), split_remark(cell.column.heading)[1]
     number = NUMBER.fullmatch(cell.plain.replace(" ", ""))
     if SPREADSHEET_ERROR.fullmatch(fee):
@@ -64,6 +66,8 @@ def read_fee(cell: Cell, warnings: list[str]) -> str | None:
     if not unit:
         warnings.append(f"Fees in column {cell.column.label} have no unit. Write “25 gp”, or head it “Fee (gp)”.")
         return fee
+    if re.search(r"[0-9]", unit):
+        raise cell.wrong(f"is in {quoted(unit)}, which has a number of its own. Write each fee in full, as “250 gp”.")
     if number and number[1] != "-" and number[4] and len(number[4]) < 3 and int(number[4]):
         fee = f"{number[2]}.{number[4]}"
     elif number or cell.is_number():
