@@ -30,7 +30,8 @@ def every_in_words(amount: int, unit: str) -> str:
 
 def converted(cost: int, old_unit: str, unit: str) -> int | None:
     """A cost in another unit, to the nearest whole one, and never free if it was not. None if there is no telling."""
-    old, new = (_singular(each).casefold() for each in (old_unit, unit))
+    plain = (each.casefold().removeprefix("downtime ").removesuffix(" of downtime") for each in (old_unit, unit))
+    old, new = map(_singular, plain)
     if old == new or not cost:
         return cost
     if old not in HOURS_IN or new not in HOURS_IN:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from campaigns.rules.time import date_in, span
+from campaigns.rules.time import converted, date_in, span
 
 
 @pytest.mark.parametrize(
@@ -21,3 +21,9 @@ from campaigns.rules.time import date_in, span
 )
 def test_one_of_a_unit_is_in_the_singular(unit, one):
     assert (span(1, unit), span(2, unit), date_in(5, unit)) == (f"1 {one}", f"2 {unit}", f"{one} 5")
+
+
+def test_downtime_days_convert_as_days_do():
+    assert converted(14, "Downtime Days", "weeks") == 2
+    assert converted(2, "weeks", "days of downtime") == 14
+    assert converted(2, "weeks", "half days") is None
