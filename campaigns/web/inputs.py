@@ -103,14 +103,14 @@ class Picker(forms.CheckboxSelectMultiple):
 
 
 class Words(forms.Field):
-    """Skills' names with commas between them. One that has a comma of its own goes in quotes."""
+    """Skills' names with commas or semicolons between them. One that has either of its own goes in quotes."""
 
     widget = SkillInput(several=True)
 
     def prepare_value(self, value: Any) -> Any:
         if not isinstance(value, list):
             return value
-        return ", ".join('"{}"'.format(word.replace('"', '""')) if set(word) & set(',"') else word for word in value)
+        return ", ".join('"{}"'.format(word.replace('"', '""')) if set(word) & set(',;"') else word for word in value)
 
     def to_python(self, value: Any) -> list[str]:
         if isinstance(value, list):

@@ -1,6 +1,7 @@
 """Inputs that name skills. They say how they read what was typed, and when nobody has such a skill."""
 
 import csv
+import re
 from collections.abc import Sequence
 from difflib import get_close_matches
 from typing import Any
@@ -20,8 +21,9 @@ from campaigns.web.pages import campaign_page
 
 
 def split_names(text: str) -> list[str]:
-    """Split names at commas. A name that has a comma of its own is in quotes."""
-    words = next(csv.reader([tidy_name(text)], skipinitialspace=True), [])
+    """Split names at commas or semicolons. A name that has one of its own is in quotes."""
+    with_commas = re.sub(r'("[^"]*")|;', lambda found: found[1] or ",", tidy_name(text))
+    words = next(csv.reader([with_commas], skipinitialspace=True), [])
     return [word.strip() for word in words if word.strip()]
 
 

@@ -23,6 +23,12 @@ def test_a_starting_point_reads_skills_with_commas_between_them(game, start):
     assert (project["skills"] or taught) == ["Lore", "Charm"]
 
 
+def test_semicolons_part_skills_too_and_one_in_a_name_survives_an_edit(game):
+    project = create(game, "wages", skills='Lore; Charm;"Law; canon"')
+    form_at(game.gm, f"projects/{project['id']}/edit/").save()
+    assert sorted(game.gm.get(f"projects/{project['id']}/")["skills"]) == ["Charm", "Law; canon", "Lore"]
+
+
 def test_a_starting_point_reads_a_fee_and_refuses_a_number_as_the_full_form_does(game):
     short, full = form_at(game.gm, "projects/ready/?start=craft"), form_at(game.gm, "projects/new/")
     assert "two rolls put 50 gp on the tab" in short.html
