@@ -8,6 +8,7 @@ from campaigns.actions.input import require_room
 from campaigns.actions.writer import Writer
 from campaigns.models import Entry
 from campaigns.queries.characters import find_character, own_character
+from campaigns.queries.viewer import Viewer
 from campaigns.rules.refusals import Refused
 from research.actions.designs import create_from_design
 from research.actions.projects import MOST_PROJECTS
@@ -48,12 +49,16 @@ def start_project(writer: Writer, *, project_id: int, character_id: int, title: 
     return project
 
 
+def why_not_give_up(viewer: Viewer, project: Project) -> str:
+    return "This project is over already." if project.archived or is_complete(viewer, project) else ""
+
+
 def give_up(writer: Writer, *, project_id: int) -> Entry:
     project = find_project(writer.viewer, project_id)
     if not may_give_up(writer.viewer, project):
         raise PermissionDenied("Only a project of your own can be given up.")
-    if project.archived or is_complete(writer.viewer, project):
-        raise Refused("not_open", "This project is over already.")
+    if obstacle := why_not_give_up(writer.viewer, project):
+        raise Refused("not_open", obstacle)
     project.archived = True
     writer.save(project, ["archived"])
     return writer.log(GaveUp(), project=project, character=find_character(writer.viewer, project.started_by_id or 0))

@@ -41,3 +41,5 @@ class GiveUpForm(ProjectAction):
 
     def before_showing(self) -> None:
         self.title = f"Give up “{self.project.title}”"
+        if not self.is_bound:
+            self.obstacle = own.why_not_give_up(self.viewer, self.project)

@@ -16,6 +16,7 @@ from research.actions import attempts, teams
 from research.queries.researchers import may_be_helped, project_price, researcher_row, researchers
 from research.queries.state import terms_of
 from research.queries.teams import able_volunteers, latest_entry_id
+from research.rules.attempts import NOT_OPEN
 from research.views.base import ProjectAction
 
 
@@ -28,6 +29,8 @@ class ResearchForm(RollForm, AtAPrice):
     def before_showing(self) -> None:
         super().before_showing()
         self.intro = f"{self.intro} {self.price()}".strip()
+        if self.project.archived and not self.is_bound:
+            self.obstacle = NOT_OPEN["archived"]
 
     def candidates(self) -> list[Character]:
         return self.invited()

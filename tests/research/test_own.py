@@ -97,6 +97,25 @@ def test_a_character_has_twenty_unfinished_until_one_is_given_up(game, ilse):
     start(game, template, ilse)
 
 
+def test_going_back_to_the_forms_of_a_project_that_was_given_up_offers_no_button(game, ilse):
+    own = start(game, game.project(template=True), ilse)
+    game.anna.post(f"{own}give-up/")
+    work, give_up = (game.anna.browser().get(game.anna.page(own + form)).text for form in ("attempt/", "give-up/"))
+    assert "This project is archived." in work
+    assert 'name="times"' not in work
+    assert "This project is over already." in give_up
+    assert "Give it up" not in give_up
+
+
+@pytest.mark.parametrize(
+    ("settings", "offered"), [({}, ["adjust/", "split/"]), ({"endless": True}, ["adjust/"]), ({"template": True}, [])]
+)
+def test_a_menu_offers_only_what_that_kind_of_project_can_do(game, settings, offered):
+    url = game.gm.page(game.project(**settings))
+    page = game.gm.browser().get(url).text
+    assert [each for each in ("adjust/", "split/") if url + each in page] == offered
+
+
 def test_giving_up_ends_standing_work_and_both_it_and_starting_can_be_undone(game, ilse):
     own = start(game, game.project(template=True), ilse)
     game.anna.post(f"characters/{ilse}/keep-at/", project=id_of(own))
