@@ -40,7 +40,7 @@ def merge_skills(writer: Writer, *, skill_id: int, into: int) -> MergeInfo:
     """Merge a skill into the one whose id is `into`: it is deleted, and all that referred to it refers to that one."""
     skill = find_skill(writer.viewer, skill_id)
     merger = Merger(writer.viewer, skill, into)
-    info, is_secret = merger.view(), not knows_skill(writer.viewer.as_everyone(), skill)
+    info, is_secret = merger.info(), not knows_skill(writer.viewer.as_everyone(), skill)
     writer.warnings += info["effects"]
     _carry_out(writer, merger)
     for line in info["sheets"]:

@@ -44,7 +44,7 @@ class MergeSkill(Shows, Creates):
     gms_write = True
 
     def show(self, viewer: Viewer, skill_id: int) -> MergeInfo:
-        return Merger(viewer, find_skill(viewer, skill_id), self.asked()["into"]).view()
+        return Merger(viewer, find_skill(viewer, skill_id), self.asked()["into"]).info()
 
     def perform(self, writer: Writer, data: Data, skill_id: int) -> MergeInfo:
         return merge_skills(writer, skill_id=skill_id, **data)

@@ -198,7 +198,7 @@ def entry_infos(viewer: Viewer, entries: Sequence[Entry]) -> list[EntryInfo]:
         view = worked_out(_entry_info, each, voids.get(each.voided_by_id or 0), *voided[each.pk])
         views[each.pk] = {**view, "may_describe": view["may_describe"] and is_own(viewer, each)}
     for reward in rewards_of(viewer, entries):
-        view, given = views[reward.cause_id or 0], Rewarded.of(reward).view(viewer, reward)
+        view, given = views[reward.cause_id or 0], Rewarded.of(reward).info(viewer, reward)
         view.setdefault("rewards", []).append(given)
         view["summary"] += f" {given['summary']}"
         if reward.gain > 0 and "gain" not in view["news"]:
