@@ -5,12 +5,12 @@ from collections.abc import Sequence
 MOST_NAMES = 8
 
 
-def and_list(names: Sequence[str]) -> str:
-    return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else "".join(names)
+def and_list(names: Sequence[str], joiner: str = "and") -> str:
+    return f"{', '.join(names[:-1])} {joiner} {names[-1]}" if len(names) > 1 else "".join(names)
 
 
-def some_names(names: Sequence[str]) -> str:
-    return and_list(names if len(names) <= MOST_NAMES else [*names[:3], f"{len(names) - 3} others"])
+def some_names(names: Sequence[str], joiner: str = "and") -> str:
+    return and_list(names if len(names) <= MOST_NAMES else [*names[:3], f"{len(names) - 3} others"], joiner)
 
 
 def count(number: int, thing: str) -> str:

@@ -39,7 +39,7 @@ def nobody_has(viewer: Viewer, names: Sequence[str]) -> str:
     spellings = {skill.key: spelling(viewer, skill) for skill in held}
     matches = (key for name in missing for key in get_close_matches(skill_key(name), spellings, n=1, cutoff=0.75))
     near = next(matches, None)
-    said = f"Nobody has {some_names([f'“{name}”' for name in missing])} yet."
+    said = f"Nobody has {some_names([f'“{name}”' for name in missing], 'or')} yet."
     return f"{said} Did you mean {spellings[near]}?" if near else said
 
 

@@ -132,11 +132,14 @@ class Attempted(Worked, frozen=True):
         character = subject(viewer, entry)
         sight = Sight(numbers=sees_numbers(viewer, project_of(viewer, entry)), sheet=viewer.sees_sheet(character))
         taken = self.progress[1] - self.progress[0]
-        # A roadblock or the goal may have let only some of a row's steps through.
-        unused = self.gains[0] - taken if "steps" in self.facts and taken > 0 and self.place(viewer, entry) else 0
-        detail = METHODS[self.method].explain(self.facts | {"steps": taken} if unused else self.facts, sight)
+        # A roadblock or the goal may have let only some of the steps through.
+        unused = self.gains[0] - taken if taken > 0 and self.place(viewer, entry) else 0
+        counts_steps = "steps" in self.facts
+        facts = self.facts | {"steps": taken} if unused and counts_steps else self.facts
+        detail = METHODS[self.method].explain(facts, sight)
         if unused and self.stopped_or_done(viewer, entry)[0]:
-            detail = f"{detail.removesuffix('.')}, and {unused} more held back."
+            held = f"and {unused} more held back" if counts_steps else f"with {unused} held back"
+            detail = f"{detail.removesuffix('.')}, {held}."
         if self.facts.get("steps", self.gains[0]) != self.gains[0] <= 0 and not project_of(viewer, entry).endless:
             detail = f"{detail.removesuffix('.')}, as far as there were any to lose."
         words = self.outcome(viewer, entry, f"{character.name} worked", detail)

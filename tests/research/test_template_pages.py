@@ -92,5 +92,6 @@ def test_a_project_that_was_given_up_says_so_and_offers_no_work(game, ilse):
     for shown in (page(game.anna, copy), page(game.gm, copy)):
         assert "Ilse gave this project up" in shown
         assert "is paused" not in shown
+        assert "The work ahead" not in shown
         assert f"{copy}attempt/" not in shown
     assert game.anna.post(f"{copy}attempts/", 409, character=ilse)["detail"].startswith("This project is archived.")

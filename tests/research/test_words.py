@@ -74,3 +74,10 @@ def test_the_dashboard_speaks_of_matches_only_after_a_search():
     game.roll(game.project(method="falling_dc", dc=10, goal=1), game.character(game.anna), 12)
     assert "No project is in play." in page(game.gm)
     assert "No project matches." in page(game.gm, "?q=dragon")
+
+
+def test_a_double_success_says_when_a_roadblock_held_one_back(game):
+    ilse, project = game.character(game.anna), game.project(method="doubling", die=6, dc=10, goal=4)
+    game.gm.post(f"{project}roadblocks/", at=1, title="Stuck")
+    game.roll(project, ilse, 6, 20)
+    assert "2 successes, with 1 held back." in game.roll(project, ilse, 1, 20)["summary"]
