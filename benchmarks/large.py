@@ -38,16 +38,16 @@ SECONDS = 10
 DOWNLOADS = ("/export/", "/log/csv/")
 
 
-def pages_of(port: int, writer: Table) -> dict[str, Callable[[], object]]:
+def pages_of(port: int, table: Table) -> dict[str, Callable[[], object]]:
     """Home, and every page of a campaign that the benchmarks have a row for, as its GM and as a player."""
-    gm, player = Browser(port, writer["gm"]), Browser(port, writer["players"][0])
-    here = f"/campaigns/{writer['id']}/"
-    project = gm.api(f"{here}projects/{writer['projects'][0]}/")
+    gm, player = Browser(port, table["gm"]), Browser(port, table["players"][0])
+    here = f"/campaigns/{table['id']}/"
+    project = gm.api(f"{here}projects/{table['projects'][0]}/")
     ids = {
-        "campaign_id": writer["id"],
-        "character_id": writer["characters"][0],
-        "text_id": writer["texts"][0],
-        "lesson_id": writer["lesson"],
+        "campaign_id": table["id"],
+        "character_id": table["characters"][0],
+        "text_id": table["texts"][0],
+        "lesson_id": table["lesson"],
         "project_id": project["id"],
         "discovery_id": project["discoveries"][0]["id"],
         "roadblock_id": project["roadblocks"][0]["id"],
