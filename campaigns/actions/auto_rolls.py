@@ -77,6 +77,7 @@ def set_off(writer: Writer, characters: Iterable[Character], cause: Entry | None
         today, works = writer.campaign.today, (work_row(writer.viewer, each) for each in writer.rows.all(Character))
         turns = [Turn(work.character_id, MOST_IN_A_RUN, today, 0) for work in works if work.auto and not work.resting]
         queue_run(writer, turns, cause, day=today, routines_run=today)
+        writer.set_off = [each.name for each in ready]
 
 
 def after_action(writer: Writer) -> None:

@@ -46,6 +46,8 @@ class Writer:
         self.concerns_everyone = False
         # The request makes the automatic rolls that it sets off before it replies.
         self.waits_for_rolls = True
+        # The names of those whose wait the action ended, and whose automatic rolls follow it.
+        self.set_off: list[str] = []
         self.charges: list[Charge] = []
         self.viewer = viewer
         self.campaign = viewer.campaign

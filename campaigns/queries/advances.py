@@ -21,6 +21,12 @@ from campaigns.rules.words import how_often, some_names
 DEADLINES: list[Callable[[Viewer], Iterable[tuple[str, int]]]] = []
 
 
+def deadlines_within(viewer: Viewer, start: int, end: int) -> list[tuple[str, int]]:
+    """For a GM: what is unfinished, and expires as the clock goes from `start` to `end`."""
+    viewer.require_gm()
+    return [(title, deadline) for source in DEADLINES for title, deadline in source(viewer) if start <= deadline < end]
+
+
 class Gain(NamedTuple):
     """The time that one character gains, which begins to arrive after the reading `since`."""
 
@@ -127,10 +133,8 @@ class Advance:
                 fees = fees_expected([(routine.fee, turns * sum(not each.npc for each in routine.characters))])
                 in_all = f": {fees} in all" * bool(fees)
                 yield f"“{routine.title}” falls due {how_often(turns)} for {names}{in_all}."
-        for source in DEADLINES:
-            for title, deadline in source(self.viewer):
-                if self.start <= deadline < self.end:
-                    yield f"“{title}” expires after {date_in(deadline, unit)}, unless it is finished by then."
+        for title, deadline in deadlines_within(self.viewer, self.start, self.end):
+            yield f"“{title}” expires after {date_in(deadline, unit)}, unless it is finished by then."
         for each in filter(self.comes_back, self.viewer.rows.all(Character)):
             yield f"{each.name} comes back on {date_in(self.gain(each).since, unit)}."
 

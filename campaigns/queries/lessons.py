@@ -16,6 +16,7 @@ from campaigns.rules import study
 from campaigns.rules.lessons import Classroom
 from campaigns.rules.plans import expected_lessons
 from campaigns.rules.refusals import Refused
+from campaigns.rules.time import span
 from campaigns.rules.words import count, percent
 
 
@@ -95,12 +96,25 @@ def offer_refusal(viewer: Viewer, lesson: Lesson, student: Character) -> Refused
     return classroom(viewer, lesson, student).refusal()
 
 
+def cap_stops_teacher(viewer: Viewer, lesson: Lesson) -> str:
+    """In words, if the clock would never give the teacher enough time for a lesson."""
+    teacher, cap, cost = teacher_of(viewer, lesson), viewer.campaign.downtime_cap, lesson_cost(viewer, lesson)
+    if cap is None or teacher.npc or cost <= max(cap, teacher.downtime):
+        return ""
+    if work_row(viewer, teacher).lesson_id == lesson.pk:
+        return ""
+    under = f"Under the cap of {span(cap, viewer.campaign.time_unit)}"
+    return f"{under}, {teacher.name} can save up for a lesson only by keeping at teaching."
+
+
 def lesson_refusal(viewer: Viewer, lesson: Lesson, student: Character, *, student_pays: bool = True) -> Refused | None:
     cost = lesson_cost(viewer, lesson)
     own = offer_refusal(viewer, lesson, student)
-    return roll_refusal(
-        viewer, [(teacher_of(viewer, lesson), cost), (student, cost * student_pays)], own, Target(lesson_id=lesson.pk)
-    )
+    costs = [(teacher_of(viewer, lesson), cost), (student, cost * student_pays)]
+    refusal = roll_refusal(viewer, costs, own, Target(lesson_id=lesson.pk))
+    if refusal and refusal.code == "no_downtime" and (why := cap_stops_teacher(viewer, lesson)):
+        return Refused(refusal.code, f"{refusal.cause} {why}")
+    return refusal
 
 
 def may_withdraw(viewer: Viewer, lesson: Lesson) -> bool:

@@ -240,10 +240,10 @@ def summed_up(viewer: Viewer, entries: Sequence[Entry], *, shown: int) -> list[R
 
 
 def set_off_by(viewer: Viewer, entry_ids: Sequence[int]) -> list[Entry]:
-    """Oldest first: the automatic rolls that these entries set off, and the work that those ended."""
+    """Oldest first: the automatic rolls that these entries set off, and the work that those ended or stopped."""
     standing = visible(viewer).filter(voided_by=None)
     rolls = standing.filter(cause__in=entry_ids, auto=True)
-    ended = standing.filter(cause__in=rolls.values("pk"), kind="work_ended")
+    ended = standing.filter(cause__in=rolls.values("pk"), kind__in=("work_ended", "auto_stopped"))
     return sorted([*rolls, *ended], key=lambda entry: entry.pk)
 
 

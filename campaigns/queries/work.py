@@ -199,3 +199,8 @@ def work_info(viewer: Viewer, task: Task) -> WorkInfo:
     if viewer.may_act_for(character) and task.has_option():
         view["option"] = task.option(viewer)
     return view
+
+
+def awaits_a_roll(work: WorkInfo | None) -> bool:
+    """Whether its player could roll it now. A teacher who has the time still waits for a student."""
+    return bool(work and work["ready"] and work["makes_rolls"])

@@ -9,6 +9,7 @@ from campaigns.actions.writer import Writer
 from campaigns.models import Character
 from campaigns.queries.characters import party, playable
 from campaigns.queries.lessons import (
+    cap_stops_teacher,
     classroom,
     find_lesson,
     is_offered_to,
@@ -82,6 +83,7 @@ class OfferForm(SettingsForm):
         useless = all(classroom(self.viewer, offer, each).refusal() for each in students)
         # Whether an NPC has anything to teach is one of their numbers.
         warning = NO_STUDENT if useless and self.viewer.sees_sheet(teacher_of(self.viewer, offer)) else ""
+        warning = warning or cap_stops_teacher(self.viewer, offer)
         return Done(f"Lessons in {skill_name(self.viewer, offer.skill_id)} are on offer. {warning}".strip())
 
 

@@ -10,8 +10,19 @@ from campaigns.actions import study, texts
 from campaigns.actions.writer import Writer
 from campaigns.models import Character, Lesson, Text, TextSkill
 from campaigns.models.library import LADDER_CHOICES
-from campaigns.queries.characters import mine, names_of, playable
-from campaigns.queries.lessons import current_offers, find_lesson, is_offered_to, lesson_info, lesson_option
+from campaigns.models.work import Target
+from campaigns.queries.characters import mine, names_of, playable, work_row
+from campaigns.queries.lessons import (
+    cap_stops_teacher,
+    current_offers,
+    find_lesson,
+    is_offered_to,
+    lesson_cost,
+    lesson_info,
+    lesson_option,
+    teacher_of,
+)
+from campaigns.queries.options import keep_url
 from campaigns.queries.plans import gap_infos, lesson_outlooks
 from campaigns.queries.runs import lately
 from campaigns.queries.skills import skill_name, skill_names
@@ -38,7 +49,12 @@ def offer_outlook(viewer: Viewer, lesson_id: int) -> dict[str, object]:
     students = [] if viewer.is_gm else [each for each in viewer.cached(playable) if is_offered_to(lesson, each)]
     options = [lesson_option(viewer, lesson, each) for each in students]
     reasons = [each["short"] or each["refusal"]["detail"] for each in options if each["refusal"]]
+    teacher, capped = teacher_of(viewer, lesson), viewer.campaign.downtime_cap is not None
+    may_save = capped and viewer.may_act_for(teacher) and not teacher.npc and lesson_cost(viewer, lesson)
+    saves = work_row(viewer, teacher).lesson_id == lesson.pk
     return {
+        "capped": cap_stops_teacher(viewer, lesson),
+        "teach_url": keep_url(viewer, teacher, Target(lesson_id=lesson.pk)) if may_save and not saves else "",
         "outlooks": lesson_outlooks(viewer, lesson_id, most=6),
         "why_not": reasons[0] if reasons and len(reasons) == len(options) else "",
         "keep": [

@@ -8,7 +8,7 @@ from django.core.exceptions import ValidationError
 from campaigns.actions.auto_rolls import catch_up_on_rolls
 from campaigns.actions.time import advance_clock, grant_downtime
 from campaigns.actions.writer import Writer
-from campaigns.queries.characters import party, playable
+from campaigns.queries.characters import party, playable, work_row
 from campaigns.queries.viewer import viewer_for
 from campaigns.rules.words import some_names
 from campaigns.web import inputs
@@ -21,7 +21,7 @@ class TimeForm(ActionForm):
 
     title = button = "Let time pass"
     gm_only = expects_warnings = True
-    only_when = {"characters": Condition("who", ["some"])}
+    only_when = {"characters": Condition("who", ["some"]), "open_table": Condition("clock", ["moves"])}
 
     amount = inputs.number("How long")
     who = forms.ChoiceField(
@@ -37,7 +37,12 @@ class TimeForm(ActionForm):
         choices=[("moves", "Moves on"), ("stays", "Stays")],
         widget=forms.RadioSelect({"class": "across"}),
     )
+    open_table = inputs.switch("Open the table first", "It is closed, so nobody's automatic rolls would be made.")
     note = inputs.note()
+
+    def prepare(self, **ids: Any) -> None:
+        if self.viewer.campaign.rolls_open or not any(work_row(self.viewer, each).auto for each in party(self.viewer)):
+            del self.fields["open_table"]
 
     @classmethod
     def before_locking(cls, user: Any, campaign_id: int) -> None:
@@ -52,11 +57,11 @@ class TimeForm(ActionForm):
             self.title, self.button = "Grant downtime", "Grant"
             self.initial = {"who": "some", "characters": [self.query["to"]], "clock": "stays"}
         if away := [each.name for each in everyone if each.away]:
-            fields["who"].help_text = f"Away, and given nothing when the clock moves: {some_names(away)}."
+            fields["who"].help_text = f"Away, and given nothing until they are back: {some_names(away)}."
         capped = "" if self.viewer.campaign.downtime_cap is None else " ignores the cap, and"
         fields["clock"].help_text = f"If it stays, this is a grant, which{capped} can be negative to take time away."
         if self.warnings:
-            self.button += ", and roll"
+            self.button = f"Yes, {self.button.lower()}"
 
     def perform(self, writer: Writer, data: dict[str, Any]) -> Done:
         who, time = data["who"] or "all", {"amount": data["amount"], "note": data["note"]}
@@ -64,7 +69,8 @@ class TimeForm(ActionForm):
         if who == "some" and not chosen:
             raise ValidationError({"characters": "Tick at least one character."})
         if data["clock"] != "stays":
-            entry = advance_clock(writer, downtime=who != "none", character_ids=chosen, **time)
+            opens = data.get("open_table", False)
+            entry = advance_clock(writer, downtime=who != "none", character_ids=chosen, open_table=opens, **time)
         elif chosen:
             entry = grant_downtime(writer, character_ids=chosen, **time)
         else:

@@ -21,11 +21,14 @@ from campaigns.queries.tabs import fees_expected, tab_in_words, tab_info
 from campaigns.queries.work import Task, task_of
 from campaigns.rules.amounts import read_fee
 from campaigns.rules.refusals import Refused
-from campaigns.rules.time import span
-from campaigns.rules.words import how_often
+from campaigns.rules.time import date_in, span
+from campaigns.rules.words import count, how_often
 from campaigns.views.plans import by_text
 from campaigns.web import inputs
+from campaigns.web.conditions import Condition
 from campaigns.web.forms import ActionForm, Done
+
+USUAL_LIMITS = (1, 2, 3, 5, 10, 20, 50, 100)
 
 
 class ForCharacter(ActionForm):
@@ -53,11 +56,13 @@ class KeepAtForm(ForCharacter):
     preface = "campaigns/keep_at.html"
     changed = "The price has changed since you looked, so nothing was done. Here is the new one."
     expects_warnings = True
+    only_when = {"times": Condition("rolls", ["auto"])}
     task: Task | None = None
 
     rolls = forms.ChoiceField(
         label="When there is time for a roll", choices=[("saved", ""), ("auto", "")], widget=forms.RadioSelect
     )
+    times = inputs.number("Stop after", required=False, widget=forms.Select)
 
     def prepare(self, **ids: Any) -> None:
         super().prepare(**ids)
@@ -67,6 +72,10 @@ class KeepAtForm(ForCharacter):
             self.obstacle = " ".join(error.messages)
         except Refused as refusal:
             self.obstacle = refusal.detail
+        if self.task and not self.task.makes_rolls:
+            del self.fields["rolls"]
+        if self.task and not any(fee.strip() for _, fee in self.task.prices().values()):
+            del self.fields["times"]
 
     def terms(self) -> object:
         return self.task.prices() if self.task else None
@@ -83,6 +92,7 @@ class KeepAtForm(ForCharacter):
         waiting, present = viewer.worded(task.waiting()), None if is_present else task_of(viewer, character)
         self.extra = {
             "name": character.name,
+            "what": "roll" if task.makes_rolls else "lesson",
             "cost": cost,
             "fee": fee,
             "held": held,
@@ -92,6 +102,11 @@ class KeepAtForm(ForCharacter):
         }
         if task.target.wanted is not None:
             self.button, self.extra["plan"] = "Follow this plan", self._plan(task)
+        if "times" in self.fields:
+            self._offer_limits(task, work.times if is_present else None)
+        if "rolls" not in self.fields:
+            self.intro = "Students still attend when they like. Their lessons spend what is set aside first."
+            return
         choices = {
             "saved": ("Save the roll for me", "Nothing is spent until you roll."),
             "auto": ("Roll for me", self._spending(task, 0 if waiting else held)),
@@ -99,6 +114,17 @@ class KeepAtForm(ForCharacter):
         self.choose(
             "rolls", [(key, format_html("<b>{}</b> <small>{}</small>", *says)) for key, says in choices.items()]
         )
+
+    def _offer_limits(self, task: Task, left: int | None) -> None:
+        """Offer some numbers of rolls, each with what it would come to. A plan is priced by its dearest text."""
+        fees = {fee for _, fee in task.prices().values()}
+        fee = max(sorted(filter(str.strip, fees)), key=lambda each: read_fee(each).mean)
+        roughly = "about " if read_fee(fee).dice.dice else "up to " if len(fees) > 1 else ""
+        self.initial["times"] = left
+        self.fields["times"].widget.choices = [("", "No limit")] + [
+            (times, f"{count(times, 'roll')}: {roughly}{fees_expected([(fee, times)])}")
+            for times in sorted({*USUAL_LIMITS, left or 1})
+        ]
 
     def _plan(self, task: Task) -> dict[str, object]:
         """The reading plan as the character's player would see it, since standing work goes by what they know."""
@@ -120,7 +146,8 @@ class KeepAtForm(ForCharacter):
         return f"It rolls {'up to ' * (rolls > 1)}{how_often(rolls)} now, for {spent}{average}. Then it rolls {later}"
 
     def perform(self, writer: Writer, data: dict[str, Any]) -> Done:
-        keep_at(writer, auto=data["rolls"] == "auto", **self.ids, **WorkLink(self.query).named())
+        how = {"auto": data.get("rolls") == "auto", "times": data.get("times")}
+        keep_at(writer, **how, **self.ids, **WorkLink(self.query).named())
         return Done(entries=self.logged(writer.logged[0]).entries, cause=writer.logged[0].pk)
 
 
@@ -170,12 +197,23 @@ class AwayForm(ActionForm):
     gm_only = True
 
     away = forms.BooleanField(required=False, widget=forms.HiddenInput)
+    away_until = inputs.optional_number("Back on")
 
     def prepare(self, **ids: Any) -> None:
         self.character = find_character(self.viewer, **ids)
         self.initial["away"] = not self.character.away
         state = "back" if self.character.away else "away"
         self.title, self.button = f"Mark {self.character.name} as {state}", f"Mark as {state}"
+        if self.character.away and "open" in self.query:
+            self.title, self.button = f"When {self.character.name} comes back", "Save"
+            self.initial = {"away": True, "away_until": self.character.away_until}
+        elif self.character.away:
+            del self.fields["away_until"]
+
+    def before_showing(self) -> None:
+        if field := self.fields.get("away_until"):
+            now = date_in(self.viewer.campaign.today, self.viewer.campaign.time_unit)
+            field.help_text = f"It is now {now}. Leave this empty to mark them as back yourself."
 
     def perform(self, writer: Writer, data: dict[str, Any]) -> Done:
         update_character(writer, values=data, **self.ids)

@@ -17,9 +17,10 @@ from django_htmx.http import HttpResponseClientRedirect, retarget
 from campaigns.actions.transactions import AlreadySent, Key, run_once
 from campaigns.actions.writer import open_writer
 from campaigns.models import Receipt
-from campaigns.queries.runs import what_came_of
+from campaigns.queries.aftermath import aftermath
 from campaigns.queries.viewer import viewer_for
 from campaigns.rules.refusals import Refused
+from campaigns.rules.words import some_names
 from campaigns.web.forms import ActionForm, Done, Unconfirmed
 from campaigns.web.pages import PageView, from_script, logged_in, show
 
@@ -64,10 +65,8 @@ def tray(request: HttpRequest, *, status: int = 200, **context: Any) -> HttpResp
 
 
 def came_of(request: HttpRequest, campaign_id: int, done: Done) -> list[str]:
-    """A line for each run of automatic rolls that the action caused."""
-    return (
-        [run["line"] for run in what_came_of(viewer_for(request.user, campaign_id), done.cause)] if done.cause else []
-    )
+    """What came of the automatic rolls that the action caused."""
+    return aftermath(viewer_for(request.user, campaign_id), done.cause) if done.cause else []
 
 
 def report(request: HttpRequest, done: Done, came_of_it: Sequence[str] = ()) -> HttpResponse:
@@ -103,7 +102,10 @@ def act(form_class: type[ActionForm]) -> PageView:
             form = form_class(viewer, ids, request.POST, request.GET)
             if not form.is_valid():
                 raise ValidationError({})
-            return vars(form.perform_as_agreed(writer))
+            done = form.perform_as_agreed(writer)
+        if writer.set_off and viewer.is_gm and not done.cause:
+            done.message = f"{done.message} That set off the automatic rolls of {some_names(writer.set_off)}.".strip()
+        return vars(done)
 
     @logged_in
     @require_http_methods(["GET", "HEAD", "POST"])

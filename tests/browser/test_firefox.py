@@ -67,7 +67,7 @@ def test_from_sign_up_to_an_undone_week(tmp_path):
         page.click("Let time pass")
         page.fill("", "7", "[name=amount]")
         page.click("", "button.primary")
-        page.click("and roll")
+        page.click("Yes, let time pass")
         page.find("#clock", "7 days")
         page.click("", "#tray .close")
         page.find("#lately", "automatic")

@@ -54,7 +54,7 @@ def test_a_long_book_is_read_under_a_cap_first_by_hand_and_then_by_itself(game, 
     let_pass(60)
     expect(gm.locator("#warnings")).to_contain_text("Ilse")
     assert faults(gm, LOOKS[1:3]) == []
-    gm.get_by_role("button", name="Let time pass, and roll").click()
+    gm.get_by_role("button", name="Yes, let time pass").click()
     expect(gm.locator("#tray-body")).to_contain_text("Ilse studied twice: Lore 3 → 5")
     anna.get_by_role("button", name="Dismiss").click()
     anna.get_by_text("Ilse studied twice: Lore 3 → 5").click()
@@ -65,6 +65,7 @@ def test_a_long_book_is_read_under_a_cap_first_by_hand_and_then_by_itself(game, 
     expect(anna.locator(".tab")).to_have_count(0)
 
     gm.locator(f"#character-{ilse} summary").click()
+    gm.get_by_role("link", name="Mark as away").click()
     gm.get_by_role("button", name="Mark as away").click()
     expect(anna.locator(".away")).to_be_visible()
     assert {each["downtime"] for each in game.gm.list("characters/")} == {0}

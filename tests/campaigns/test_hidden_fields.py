@@ -7,12 +7,14 @@ from django.test import Client
 from django.urls import get_resolver
 
 from campaigns.web.conditions import ConditionalForm
+from tests.cast import id_of
 from tests.forms import form_at
 
 # Where each form is, and what it needs besides. The calculator is asked by a GET.
 PAGES = {
     "CheckForm": ("check/", {"skill": "Lore"}),
     "TextForm": ("texts/new/", {"text_title": "A Primer", "skills": "Lore", "points": "1"}),
+    "KeepAtForm": ("characters/{character}/keep-at/?project={paid}", {}),
     "TimeForm": ("advance/", {"amount": "1"}),
     "ProjectForm": ("projects/new/", {"project_title": "The Codex"}),
     "TuneForm": ("{project}tune/", {}),
@@ -44,9 +46,9 @@ def ways_to_hide(form, name):
 
 @pytest.mark.parametrize("form_class", conditional_forms(), ids=lambda each: each.__name__)
 def test_nothing_typed_into_a_hidden_field_blocks_its_form(game, form_class):
-    game.character(game.anna)
+    character, paid = game.character(game.anna, downtime=0), id_of(game.project(fee="1 gp"))
     path, needed = PAGES[form_class.__name__]
-    path = path.format(project=game.project(method="falling_dc"))
+    path = path.format(project=game.project(method="falling_dc"), character=character, paid=paid)
     url, client = (path, Client()) if path.startswith("/") else (game.gm.page(path), game.gm.browser())
     form, tried = client.get(url).context["form"], set()
     usual = form.data.copy()

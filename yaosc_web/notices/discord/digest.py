@@ -12,6 +12,7 @@ from campaigns.queries.characters import party
 from campaigns.queries.log import with_casts
 from campaigns.queries.runs import set_off_by, summed_up
 from campaigns.queries.viewer import Viewer, campaign_url
+from campaigns.queries.work import awaits_a_roll
 from campaigns.rules.markdown import bold, plain
 from campaigns.rules.words import some_names
 from research.queries.own import is_shared
@@ -63,7 +64,7 @@ def _party(everyone: Viewer) -> list[str]:
     """Lines that say who has a roll ready and who is idle. A character whose work is a secret is listed as idle."""
     infos = [busy_character(everyone, character) for character in party(everyone) if not character.away]
     lists = {
-        "A roll is ready": [info["name"] for info in infos if (work := info.get("work")) and work["ready"]],
+        "A roll is ready": [info["name"] for info in infos if awaits_a_roll(info.get("work"))],
         "Idle": [info["name"] for info in infos if not info["work"]],
     }
     return [f"**{what}:** {rules.clipped(plain(some_names(who)), LONGEST_NAMES)}" for what, who in lists.items() if who]

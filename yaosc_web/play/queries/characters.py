@@ -13,6 +13,7 @@ from campaigns.queries.news import reported_entries
 from campaigns.queries.runs import UNDER_A_FOLD, RunSummary, summed_up
 from campaigns.queries.texts import known_texts
 from campaigns.queries.viewer import Viewer
+from campaigns.queries.work import awaits_a_roll
 from research.queries.own import Startable, startable
 from research.queries.researchers import saved_researcher
 from research.queries.self_running import Running, running_for
@@ -90,7 +91,7 @@ def my_characters(viewer: Viewer, *, most: int, only: Sequence[Character] | None
             {
                 **card,
                 **listed,
-                "can_roll": bool(work and work["ready"]) or able,
+                "can_roll": awaits_a_roll(work) or able,
                 "all_done": not (listed["options"] or listed["more"]) and _has_finished_something(viewer, character),
                 "startable": startable(viewer, character),
                 "running": running_for(viewer, character),

@@ -1,0 +1,98 @@
+"""What the pages say before and after time passes."""
+
+import pytest
+
+from tests.cast import id_of
+from tests.forms import form_at
+from tests.markup import words
+
+
+def ask(week, amount, **typed):
+    return form_at(week.gm, "advance/").fail(409, amount=amount, **typed)
+
+
+def told(form, **typed):
+    return words(form.client.get(form.save(**typed).url).text)
+
+
+def test_with_nothing_going_on_time_passes_at_one_press(week):
+    form = form_at(week.gm, "advance/")
+    form.save(amount=30)
+    assert ("open_table" in form.html, week.time()) == (False, (30, 0))
+
+
+def test_the_form_first_says_what_will_be_rolled_expire_and_be_lost_and_then_what_came_of_it(week):
+    week.gm.patch("", downtime_cap=14)
+    week.keep_at(week.slog(cost=5, fee="25 gp", deadline=28), auto=True)
+    asked = ask(week, 30)
+    assert "Ilse rolls at “The Codex” up to five times, for 125 gp." in asked.complaints
+    assert "“The Codex” expires after day 28" in asked.complaints
+    assert "Odo would lose 16 days: the cap is 14 days, and they keep at nothing." in asked.complaints
+    assert week.gm.get("")["today"] == 0
+    said = told(asked)
+    assert all(each in said for each in ("“The Codex” has expired", "The cap took 16 days", "Fees came to 125 gp"))
+
+
+def test_the_form_offers_to_open_a_closed_table_and_the_waiting_rolls_come_first(week):
+    week.gm.patch("", downtime_cap=14, rolls_open=False)
+    week.keep_at(week.slog(cost=5), auto=True), week.advance(5)
+    asked = ask(week, 60)
+    assert "The GM has closed the table" in asked.complaints
+    assert "Ilse would lose 46 days" in asked.complaints
+    asked.fail(409, open_table=True).save()
+    assert ([each["today"] for each in week.auto_rolls()], week.time()) == (list(range(5, 66, 5)), (0, 0))
+    assert week.gm.get("")["rolls_open"]
+
+
+def test_the_form_says_when_the_limit_of_one_advance_is_reached(week):
+    week.keep_at(week.slog(cost=1, endless=True), auto=True)
+    assert "up to 1,000 times. That is the most in one advance." in ask(week, 1200).complaints
+
+
+def test_a_gm_who_ends_a_wait_is_told_whose_rolls_that_set_off(week):
+    week.keep_at(week.slog(), auto=True), week.gm.patch(week.ILSE, away=True)
+    week.gm.post("downtime/", characters=[week.ilse], amount=7)
+    assert "That set off the automatic rolls of Ilse." in told(form_at(week.gm, f"{week.ILSE}away/"))
+
+
+@pytest.mark.parametrize("make", ["text", "slog", "offer"])
+def test_a_form_that_raises_a_price_says_whose_automatic_rolls_it_turns_off(week, make):
+    week.keep_at(path := getattr(week, make)(cost=7), auto=True)
+    form_at(week.gm, f"{path}edit/").save(cost=6)
+    asked = form_at(week.gm, f"{path}edit/").fail(409, cost=9)
+    assert ("turns off the automatic rolls of Ilse" in asked.complaints, week.work()["auto"]) == (True, True)
+    asked.save()
+    assert not week.work()["auto"]
+
+
+def test_away_takes_a_day_of_return_which_can_be_changed(week):
+    assert "later" in form_at(week.gm, f"{week.ILSE}away/").fail(away_until=0).complaints
+    form_at(week.gm, f"{week.ILSE}away/").save(away_until=10)
+    form_at(week.gm, f"{week.ILSE}away/?open=away_until").save(away_until=12)
+    assert "until day 12" in words(week.anna.browser().get(week.anna.page()).text)
+    asked = ask(week, 20)
+    assert ("Ilse comes back on day 12." in asked.complaints, "Ilse is back" in told(asked)) == (True, True)
+
+
+def test_roll_for_me_offers_a_most_number_of_rolls_only_where_there_is_a_fee(week):
+    week.advance(70)
+    assert 'name="times"' not in form_at(week.anna, f"{week.ILSE}keep-at/?project={id_of(week.slog())}").html
+    form = form_at(week.anna, f"{week.ILSE}keep-at/?project={id_of(week.slog(fee='25 gp'))}")
+    assert "3 rolls: 75 gp" in form.html
+    assert "no longer rolls automatically" in told(form, rolls="auto", times=3)
+    assert (week.tab(), week.time()) == ({"gp": -75}, (49, 0))
+
+
+def test_a_teacher_whom_the_cap_holds_down_is_told_and_can_save_up(week):
+    week.gm.patch("", downtime_cap=14)
+    offer = week.offer(cost=30)
+
+    def library():
+        return words(week.bert.browser().get(week.bert.page("library/")).text)
+
+    assert "only by keeping at teaching" in library()
+    assert "Keep at teaching" in library()
+    form_at(week.bert, f"{week.ODO}keep-at/?lesson={id_of(offer)}").save()
+    week.advance(30)
+    assert "keeping at teaching" not in library()
+    assert "Ready for a student" in words(week.bert.browser().get(week.bert.page()).text)
