@@ -16,7 +16,6 @@ from campaigns.rules.calendar import Calendar
 
 register = template.Library()
 register.filter("span", time.span)
-register.filter("date_in", time.date_in)
 register.filter("percent", words.percent)
 register.filter("fingerprint", fingerprint)
 

@@ -6,6 +6,7 @@ from typing import ClassVar
 from django.db.models import Model, Q
 
 from campaigns.models import Entry
+from campaigns.queries.dates import date_at
 from campaigns.queries.kinds import ONE, Wording, actor, noted, subject
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.markdown import plain
@@ -135,12 +136,14 @@ class Blocked(OnProject, frozen=True):
             yield f"Stopped by “{plain(roadblock.title)}”"
 
 
-def _move(name: str, old: Setting, new: Setting) -> str:
+def _move(viewer: Viewer, name: str, old: Setting, new: Setting) -> str:
     label = SETTING_LABELS.get(name, name.replace("_", " "))
     if isinstance(new, bool):
         return f"{label} turned {'on' if new else 'off'}"
     if name == "method":
         old, new = (METHODS[each].title if each in METHODS else each for each in (old, new))
+    if name == "deadline":
+        old, new = ((date_at(viewer.campaign, each) or each) if isinstance(each, int) else each for each in (old, new))
     return f"{label} set to {new}" if old is None else f"{label} {old} → {'unset' if new is None else new}"
 
 
@@ -156,7 +159,7 @@ class SettingsChange(OnProject, frozen=True):
         title = project_of(viewer, entry).title
         if self.moves is None:
             return Wording(f"{actor(entry)} made the project “{title}”")
-        moves = ", ".join(_move(*move) for move in self.moves)
+        moves = ", ".join(_move(viewer, *move) for move in self.moves)
         sentences = [f"{first_capital(moves)}."] if moves else []
         return Wording(f"{actor(entry)} changed “{title}”", " ".join([*sentences, *self.effects]))
 

@@ -11,6 +11,7 @@ from django.db.models import Exists, OuterRef
 from campaigns.models import Character, Part
 from campaigns.queries import log
 from campaigns.queries.characters import named_characters, sheet_of, work_row
+from campaigns.queries.dates import calendar_of
 from campaigns.queries.tabs import fees_expected
 from campaigns.queries.viewer import PageOnly, Viewer
 from campaigns.rules.amounts import read_fee
@@ -269,7 +270,7 @@ def campaign_outlook(
     if viewer.is_gm:
         for shown, row in zip(outlook["rows"], scenario.terms.outcomes, strict=False):
             shown["text"] = row["text"]
-        outlook["warnings"] = outlooks.warnings(scenario, unit)
+        outlook["warnings"] = outlooks.warnings(scenario, unit, calendar=calendar_of(viewer.campaign))
     return outlook
 
 

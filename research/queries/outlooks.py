@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Annotated, NamedTuple, NotRequired, TypedDict
 
 from campaigns.queries.viewer import PageOnly
+from campaigns.rules.calendar import Calendar
 from campaigns.rules.time import every_in_words, span
 from campaigns.rules.words import and_list, count, first_capital
 from research.rules.limits import best_score
@@ -206,10 +207,12 @@ def _change(after: Scenario, settings: SettingChanges) -> SettingsFix:
     return {"settings": settings, "median": median, "median_time": time}
 
 
-def warnings(scenario: Scenario, unit: str, ranges: Mapping[str, tuple[int, int]] = RANGES) -> list[OddsWarning]:
+def warnings(
+    scenario: Scenario, unit: str, ranges: Mapping[str, tuple[int, int]] = RANGES, calendar: Calendar | None = None
+) -> list[OddsWarning]:
     """The warnings about a scenario. Each fix says how long the project would then take, as that may be very long."""
     found: list[OddsWarning] = []
-    for code, cause, fix, settings in cautions(scenario, ranges):
+    for code, cause, fix, settings in cautions(scenario, ranges, calendar):
         after = scenario.changed(**settings)
         change = _change(after, settings)
         then = f" It then usually takes {_length(after, change['median'], unit)}." if change["median"] else ""

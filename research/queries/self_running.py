@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from typing import TypedDict
 
 from campaigns.models import Character
+from campaigns.queries.dates import when
 from campaigns.queries.viewer import Viewer
-from campaigns.rules.time import date_in, every_in_words
+from campaigns.rules.time import every_in_words
 from research.models import Project
 from research.queries.researchers import eligibility_of, researchers
 from research.queries.state import knows_project, participants, progress_in_words, state_of, status_of
@@ -65,7 +66,7 @@ def _terms(viewer: Viewer, project: Project) -> Iterator[str]:
     if (status := status_of(viewer, project)) != "open":
         yield status
     elif (day := next_turn(viewer, project)) is not None:
-        yield f"next on {date_in(day, unit)}"
+        yield f"next on {when(viewer.campaign, day)}"
 
 
 def running_for(viewer: Viewer, character: Character) -> list[Running]:

@@ -13,6 +13,7 @@ from campaigns.rules.sizes import LONGEST_TITLE
 from campaigns.rules.time import date_in
 from campaigns.web import inputs
 from campaigns.web.conditions import Condition, ticked, unticked
+from campaigns.web.date_fields import DateField
 from campaigns.web.fees import fee_field
 from campaigns.web.forms import Done, SettingsForm
 from research.actions.projects import SHAPE, create_project, update_project
@@ -131,6 +132,8 @@ class ProjectForm(SettingsForm):
 
     def prepare(self, project_id: int | None = None, **ids: Any) -> None:
         self.project = None if project_id is None else find_project(self.viewer, project_id)
+        if self.viewer.campaign.calendar:
+            self.fields["deadline"] = DateField(self.viewer, "deadline", label="Deadline")
         self.extra |= {"url": self.url(), "odds_url": self.url("-odds")}
         self.fields["outcomes"].widget.url = self.url("-odds")
         self.fields["outcomes"].widget.texts = texts_to_give(self.viewer, self.project)
@@ -154,8 +157,8 @@ class ProjectForm(SettingsForm):
     def before_showing(self) -> None:
         campaign = self.viewer.campaign
         self.extra["methods"] = METHODS.values()
-        now = date_in(campaign.today, campaign.time_unit)
-        self.fields["deadline"].help_text = f"The last date for working on it. It is now {now}."
+        now = "" if campaign.calendar else f" It is now {date_in(campaign.today, campaign.time_unit)}."
+        self.fields["deadline"].help_text = f"The last date for working on it.{now}"
         if "cost" in self.fields:
             self.fields["cost"].help_text = f"In {campaign.time_unit}."
         if "every" in self.fields:

@@ -141,3 +141,31 @@ def test_a_recap_is_asked_for_by_dates(game):
     page = game.anna.browser().get(game.anna.page("recap/"), {"start": "29 Frost", "end": "3 thaw"}).text
     assert [note in page for note in ("Snow", "Ice", "Mud")] == [False, True, False]
     assert 'value="29 Frost 1491 AR"' in page
+
+
+def test_a_deadline_is_typed_and_shown_as_a_date(game):
+    project = game.project()
+    form_at(game.gm, f"{project}edit/").save(deadline="Thaw 3rd")
+    assert game.gm.get(project)["deadline"] == 10
+    assert "3 Thaw 1491 AR. It is now 24 Frost 1491 AR." in game.anna.browser().get(game.anna.page(project)).text
+    assert game.gm.list("log/")[0]["summary"].endswith("Deadline set to 3 Thaw 1491 AR.")
+    game.gm.post("advance/", amount=5)
+    assert game.gm.list("needs/")[-1]["text"].endswith("is due in 5 days, on 3 Thaw 1491 AR")
+    form = form_at(game.gm, f"{project}tune/")
+    assert form.values["deadline"] == "3 Thaw 1491 AR"
+    assert "before the campaign began" in form.fail(deadline="1 Frost 1491").complaints
+    form.save(deadline="")
+    assert game.gm.get(project)["deadline"] is None
+
+
+def test_a_later_deadline_is_proposed_as_a_date(game):
+    game.character(game.anna, downtime=0)
+    [late] = game.gm.get(f"{game.project(method='steady', goal=2, cost=5, deadline=3)}outlook/")["warnings"]
+    assert late["fix"].startswith("A deadline of 3 Thaw 1491 AR ")
+
+
+@pytest.mark.parametrize(("kind", "said"), [("DateField", "22 January 1925: 1 week"), ("LaterDateField", "29 January")])
+def test_a_date_field_says_which_reading_it_comes_to(db, kind, said):
+    gm = Game(time_unit="weeks", calendar={"date": "1925-01-15"}).gm
+    reply = gm.browser().get(gm.page("dates/reading/"), {"field": "until", "as": kind, "until": "jan 25"})
+    assert reply.text.startswith(f"That is {said}")

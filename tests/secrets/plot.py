@@ -95,6 +95,8 @@ class Plot(Game):
         # Odo's tab has the hidden book's fee on it, and his work is the private project.
         self.bert.post(f"characters/{self.odo}/keep-at/", project=id_of(self.private))
         private_work = self.bert.list("log/")[0]
+        charged = gm.post("tabs/", characters=[self.odo], tab=f"-5 {SECRET}", note=SECRET)
+        gm.post("tabs/", characters=[self.odo, self.ilse], tab="-1d6 gp")
         settled = self.bert.post(f"characters/{self.odo}/settle/")
         self.void(settled, reason=SECRET)
         anna.post(f"characters/{self.ilse}/keep-at/", project=id_of(self.veiled[1]))
@@ -138,7 +140,8 @@ class Plot(Game):
             "member_id": next(each["id"] for each in gm.list("members/") if each["username"] == "bert"),
             "code": gm.post("invites/", role="player")["code"],
         }
-        entries = (hidden_study, private_roll, cleared_early, private_work, settled, private_answer, *inherited_entries)
+        entries = (hidden_study, private_roll, cleared_early, private_work, settled, private_answer)
+        entries += (charged, *inherited_entries)
         self.secret = {
             "project_id": [id_of(self.draft), id_of(self.private)],
             "text_id": [id_of(hidden_book)],

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from campaigns.rules.calendar import Calendar
 from campaigns.rules.words import count, some_names
 from research.rules import limits
 from research.rules.method import Position
@@ -29,20 +30,22 @@ class Caution(NamedTuple):
     settings: proposals.SettingChanges = {}
 
 
-def cautions(scenario: Scenario, ranges: Mapping[str, tuple[int, int]] = RANGES) -> list[Caution]:
+def cautions(
+    scenario: Scenario, ranges: Mapping[str, tuple[int, int]] = RANGES, calendar: Calendar | None = None
+) -> list[Caution]:
     """Every warning about a scenario. Their fixes keep within `ranges`."""
     if scenario.start.successes >= scenario.terms.goal and not scenario.terms.endless:
         return []
     timeless = scenario.changed(deadline=None) if scenario.expired else scenario
     return [
-        *_too_late(scenario, timeless),
+        *_too_late(scenario, timeless, calendar),
         *_unlikely(timeless, proposals.Wish(COMFORTABLE, ranges=ranges)),
         *_bystanders(timeless),
         *_idle_settings(timeless),
     ]
 
 
-def _too_late(scenario: Scenario, timeless: Scenario) -> Iterator[Caution]:
+def _too_late(scenario: Scenario, timeless: Scenario, calendar: Calendar | None) -> Iterator[Caution]:
     """Warn if the party would finish but for the deadline. `timeless` is the same scenario, not yet expired."""
     if scenario.chance_by_deadline is None or scenario.chance_by_deadline >= 0.5:
         return
@@ -69,7 +72,8 @@ def _too_late(scenario: Scenario, timeless: Scenario) -> Iterator[Caution]:
         cause = f"{late}: a team roll costs more than the downtime cap lets anyone save."
         yield Caution("too_late", cause, "Lower the cost, raise the campaign's cap, or grant downtime.")
     else:
-        fix = f"A deadline of {deadline:,} brings the chance to {percent_in_words(then)}."
+        date = calendar.words_at(deadline) if calendar else f"{deadline:,}"
+        fix = f"A deadline of {date} brings the chance to {percent_in_words(then)}."
         yield Caution("too_late", cause, fix, {"deadline": deadline})
 
 

@@ -36,6 +36,16 @@ def fall_behind(game, days):
     Campaign.objects.update(next_tick=F("next_tick") - timedelta(days=days))
 
 
+def test_a_digest_has_the_worlds_date_and_no_charge(game, discord):
+    game.gm.patch("", calendar={"date": "1925-01-15"})
+    game.gm.post("tabs/", characters=[game.ilse, game.odo], tab="-5 gp")
+    for _ in range(2):
+        game.gm.post("advance/", amount=7)
+    [digest] = told(discord)
+    assert digest.startswith("**14 days passed, to 29 January 1925.**")
+    assert "5 gp" not in digest
+
+
 def test_when_time_passes_one_message_tells_what_came_of_it_and_who_should_play(game, discord):
     uli = game.character(name="Uli", downtime=0)
     game.gm.post(f"characters/{uli}/keep-at/", project=id_of(game.codex))

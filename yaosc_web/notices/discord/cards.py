@@ -10,6 +10,7 @@ from django.utils.html import strip_tags
 
 from campaigns.models import Character
 from campaigns.queries.campaign import campaign_info
+from campaigns.queries.dates import date_at
 from campaigns.queries.options import Button, Option
 from campaigns.queries.viewer import Viewer, campaign_url
 from campaigns.rules.markdown import bold, plain
@@ -54,8 +55,8 @@ def chooser(played: Sequence[Played]) -> Component:
 
 def _heading(viewer: Viewer, view: PlayerCard) -> Iterator[str]:
     unit = viewer.campaign.time_unit
-    time = f"{span(view['downtime'], unit)} of downtime"
-    yield f"{bold(view['name'])} · {_joined(viewer.campaign.name, time, view.get('tab_words'))}"
+    date, time = date_at(viewer.campaign, viewer.campaign.today), f"{span(view['downtime'], unit)} of downtime"
+    yield f"{bold(view['name'])} · {_joined(viewer.campaign.name, date, time, view.get('tab_words'))}"
     if work := view.get("work"):
         state = "rolls by itself" if work["auto"] else work["ready"] and "a roll is ready"
         toward, waiting = f"{work['toward']} of {span(work['cost'], unit)}", work["waiting"]

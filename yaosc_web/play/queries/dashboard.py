@@ -5,6 +5,7 @@ from typing import Annotated, NotRequired, TypedDict
 
 from campaigns.models import Character
 from campaigns.queries.characters import approval_terms, party, sheet_in_words, work_row
+from campaigns.queries.dates import date_at
 from campaigns.queries.options import Button, fingerprint, link
 from campaigns.queries.viewer import PageOnly, Viewer, campaign_url
 from campaigns.rules.time import span
@@ -70,6 +71,8 @@ def _project_needs(viewer: Viewer, project: Project) -> Iterator[NeedInfo]:
         yield {"kind": "attempts", "text": text, "project": pk, "character": spent[0].pk, "action": give}
     if project.deadline is not None and (left := project.deadline - viewer.campaign.today) <= NEAR:
         when = f"is due in {span(left, viewer.campaign.time_unit)}"
+        if date := date_at(viewer.campaign, project.deadline):
+            when += f", on {date}"
         when = "has expired" if left < 0 else "expires when time next passes" if left == 0 else when
         move = link("Move it", campaign_url(viewer, "project-tune", pk), open="deadline")
         yield {"kind": "deadline", "text": f"“{project.title}” {when}", "project": pk, "action": move}
