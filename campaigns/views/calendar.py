@@ -3,7 +3,6 @@
 from typing import Any
 
 from django import forms
-from django.utils.html import format_html
 
 from campaigns.actions.campaign import update_campaign
 from campaigns.actions.writer import Writer
@@ -17,12 +16,12 @@ from campaigns.web import inputs
 from campaigns.web.conditions import Condition
 from campaigns.web.forms import ActionForm, Done
 
-CHOICES = {
-    "none": ("No calendar", "Time is only counted."),
-    "ours": ("Our own", "January to December, with leap years."),
-    "even": ("Twelve months of thirty days", "Firstmonth to Twelfthmonth."),
-    "pasted": ("The months of your world", "Type or paste them."),
-}
+CHOICES = [
+    ("none", "None"),
+    ("ours", "Our own, with its leap years"),
+    ("even", "Twelve months of thirty days"),
+    ("pasted", "The months of your world"),
+]
 YEARS = {"ours": Year(), "even": Year(EVEN_MONTHS)}
 ANY_CALENDAR = Condition("kind", ["ours", "even", "pasted"])
 
@@ -35,13 +34,11 @@ class CalendarForm(ActionForm):
     only_when = {"months": Condition("kind", ["pasted"]), "date": ANY_CALENDAR, "days": ANY_CALENDAR}
     aliases = {"calendar": "date"}
 
-    kind = forms.ChoiceField(
-        label="Calendar",
-        choices=[(name, format_html("<b>{}</b> <small>{}</small>", *says)) for name, says in CHOICES.items()],
-        widget=forms.RadioSelect,
-    )
+    kind = forms.ChoiceField(label="Calendar", choices=CHOICES, widget=forms.RadioSelect)
     months = inputs.Prose(
-        "Months", "One to a line, with its days, such as “Thaw 30”. A month of one day is a festival.", rows=6
+        "Months",
+        "Type or paste one to a line, with its days, such as “Thaw 30”. A month of one day is a festival.",
+        rows=6,
     )
     date = inputs.line(
         "Today's date in the world",
