@@ -27,6 +27,8 @@ def charge_or_pay(
         charge = read_charge(tab, way)
     parts = [TabPart(*charge.roll()) for _ in characters]
     for character, part in zip(characters, parts, strict=True):
-        put_on_tab(writer, character, charge.amount, part.hundredths)
+        for amount, hundredths in zip(charge.amounts, part.hundredths, strict=True):
+            put_on_tab(writer, character, amount, hundredths)
     cast = {TabsChanged.role(place): [character] for place, character in enumerate(characters)}
-    return writer.log(TabsChanged(charge.amount.unit, charge.written, charge.is_owed, parts), cast=cast, note=note)
+    units = [amount.unit for amount in charge.amounts]
+    return writer.log(TabsChanged(units, charge.written, charge.is_owed, parts), cast=cast, note=note)

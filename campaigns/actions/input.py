@@ -8,9 +8,10 @@ from django.db.models import Model
 
 from campaigns.actions.writer import Writer
 from campaigns.models import Entry, Skill
-from campaigns.models.fields import as_validation_error
 from campaigns.queries.skills import knows_skill, now_called, skill_called, skill_now_called, spelling
-from campaigns.rules.amounts import read_amount
+from campaigns.rules.amounts import read_amounts
+from campaigns.rules.dice_sums import TooLarge
+from campaigns.rules.former_amounts import had_the_form_of_an_amount
 from campaigns.rules.refusals import Refused
 from campaigns.rules.sheets import skill_key, tidy_name
 from campaigns.rules.sizes import LONGEST_SKILL, MOST_SKILLS_IN_A_LIST
@@ -21,6 +22,15 @@ MOST_SKILLS_IN_A_CAMPAIGN = 5000
 MOST_IN_A_ROW = 100
 
 
+def _require_fee_within_limits(fee: str) -> None:
+    """Refuse a plain fee such as "11d6 gp". Any other is counted, since stored ones like it must still be copied."""
+    try:
+        read_amounts(fee)
+    except ValueError as error:
+        if isinstance(error, TooLarge) and had_the_form_of_an_amount(fee):
+            raise ValidationError({"fee": str(error)}) from None
+
+
 def assign(row: Model, values: Values, allowed: Collection[str]) -> list[str]:
     """Put settings on a row, check them against its fields, and return the names of those that changed."""
     if unknown := set(values) - set(allowed):
@@ -29,8 +39,7 @@ def assign(row: Model, values: Values, allowed: Collection[str]) -> list[str]:
     for name in changed:
         setattr(row, name, values[name])
     if "fee" in changed:
-        with as_validation_error("fee"):
-            read_amount(values["fee"])
+        _require_fee_within_limits(values["fee"])
     checked = allowed if row.pk is None else changed
     row.clean_fields(exclude=[field.name for field in row._meta.fields if field.name not in checked])
     return changed

@@ -9,8 +9,9 @@ from campaigns.models.tabs import Charge
 from campaigns.models.work import Target
 from campaigns.queries.characters import find_character, own_character, set_aside_for, work_row
 from campaigns.queries.tabs import may_settle, open_lines, tab_in_words, tab_info
-from campaigns.rules.amounts import Amount, read_fee
+from campaigns.rules.amounts import Amount, fee_amounts
 from campaigns.rules.refusals import Refused
+from campaigns.rules.tab_units import unit_key
 
 
 def spend_time(writer: Writer, character: Character, cost: int, roll: Target) -> None:
@@ -23,9 +24,7 @@ def spend_time(writer: Writer, character: Character, cost: int, roll: Target) ->
 
 def put_on_tab(writer: Writer, character: Character, amount: Amount, hundredths: int) -> None:
     if not character.npc:
-        lines = (
-            line for line in writer.rows.under(character, TabLine) if line.unit.casefold() == amount.unit.casefold()
-        )
+        lines = (line for line in writer.rows.under(character, TabLine) if unit_key(line.unit) == unit_key(amount.unit))
         line = next(lines, None) or TabLine(character_id=character.pk, unit=amount.unit, counted=amount.counted)
         writer.add(line, "hundredths", hundredths)
 
@@ -33,13 +32,13 @@ def put_on_tab(writer: Writer, character: Character, amount: Amount, hundredths:
 def pay_fee(writer: Writer, payer: Character, fee: str, earner: Character | None = None) -> None:
     if not fee.strip() or (payer.npc and (earner is None or earner.npc)):
         return
-    amount = read_fee(fee)
-    hundredths, faces = amount.roll()
-    hundredths = max(hundredths, 0)
-    put_on_tab(writer, payer, amount, -hundredths)
-    if earner:
-        put_on_tab(writer, earner, amount, hundredths)
-    writer.charges.append(Charge(amount.unit, hundredths, amount.counted, faces))
+    for amount in fee_amounts(fee):
+        hundredths, faces = amount.roll()
+        hundredths = max(hundredths, 0)
+        put_on_tab(writer, payer, amount, -hundredths)
+        if earner:
+            put_on_tab(writer, earner, amount, hundredths)
+        writer.charges.append(Charge(amount.unit, hundredths, amount.counted, faces))
 
 
 def settle(writer: Writer, *, character_id: int) -> Entry:

@@ -3,7 +3,7 @@
 from rest_framework import serializers
 
 from campaigns.actions.charging import charge_or_pay
-from campaigns.rules.amounts import LONGEST_SUM
+from campaigns.rules.dice_sums import LONGEST_SUM
 from campaigns.web import fields
 from campaigns.web.endpoints import Logs
 

@@ -15,6 +15,7 @@ from campaigns.queries.skills import skill_name
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.amounts import amount_in_words
 from campaigns.rules.markdown import bold, plain
+from campaigns.rules.tab_units import unit_key
 from campaigns.rules.words import first_capital
 
 
@@ -33,7 +34,7 @@ class SkillRewarded(Rewarded, frozen=True):
 
     def info(self, viewer: Viewer, entry: Entry) -> RewardInfo:
         skill = skill_name(viewer, entry.skill_id)
-        return {**super().view(viewer, entry), "skill": skill, "amount": self.after - self.before}
+        return {**super().info(viewer, entry), "skill": skill, "amount": self.after - self.before}
 
     def resting_on_it(self, viewer: Viewer, entry: Entry) -> Sequence[Q]:
         return [Q(character_id=entry.character_id, skill_id=entry.skill_id, kind__in=SkillChange.names())]
@@ -62,13 +63,13 @@ class TabRewarded(Rewarded, frozen=True):
         return f"{subject(viewer, entry).name} {_on_the_tab(self.hundredths, self.unit)}"
 
     def info(self, viewer: Viewer, entry: Entry) -> RewardInfo:
-        return {**super().view(viewer, entry), "unit": self.unit, "amount": self.hundredths / 100}
+        return {**super().info(viewer, entry), "unit": self.unit, "amount": self.hundredths / 100}
 
     @classmethod
     def recap(cls, viewer: Viewer, entries: Sequence[Entry]) -> Iterator[RecapLine]:
         by_unit: dict[tuple[Character, str], list[TabRewarded]] = defaultdict(list)
         for entry in entries:
-            by_unit[subject(viewer, entry), cls.of(entry).unit.casefold()].append(cls.of(entry))
+            by_unit[subject(viewer, entry), unit_key(cls.of(entry).unit)].append(cls.of(entry))
         for (character, _), amounts in by_unit.items():
             words = _on_the_tab(sum(each.hundredths for each in amounts), amounts[0].unit)
             yield RecapLine("Characters", bold(character.name), [plain(first_capital(words))], character.pk)
@@ -94,7 +95,7 @@ class TextRevealed(Rewarded, frozen=True):
         return f"“{viewer.rows.one(Text, entry.text_id).title}” is now in the library"
 
     def info(self, viewer: Viewer, entry: Entry) -> RewardInfo:
-        return {**super().view(viewer, entry), "text": entry.text_id or 0}
+        return {**super().info(viewer, entry), "text": entry.text_id or 0}
 
     def resting_on_it(self, viewer: Viewer, entry: Entry) -> Sequence[Q]:
         text = viewer.rows.one(Text, entry.text_id)
@@ -111,7 +112,7 @@ def rewards_in_short(viewer: Viewer, entries: Iterable[Entry]) -> list[str]:
     totals: dict[object, tuple[Rewarded, Entry]] = {}
     for entry in entries:
         data = Rewarded.of(entry)
-        key = (entry.character_id, entry.skill_id, entry.text_id, getattr(data, "unit", "").casefold())
+        key = (entry.character_id, entry.skill_id, entry.text_id, unit_key(getattr(data, "unit", "")))
         match totals.get(key, (None,))[0], data:
             case SkillRewarded() as earlier, SkillRewarded():
                 data = replace(data, before=earlier.before)

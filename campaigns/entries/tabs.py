@@ -15,9 +15,9 @@ from campaigns.rules.words import and_list, first_capital, some_names
 
 
 class TabPart(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """What went on one character's tab. Negative is a charge."""
+    """What went on one character's tab, in each of the entry's units. Negative is a charge."""
 
-    hundredths: int
+    hundredths: list[int]
     faces: list[int] = []
 
 
@@ -25,7 +25,7 @@ class TabsChanged(Kind, frozen=True):
     name, label = "tab", "Charge or payment"
     in_parts, in_chat = True, False
 
-    unit: str
+    units: list[str]
     # The amount as it was written, and whether it was meant as a charge, which dice that come to 0 do not tell.
     written: str
     charging: bool
@@ -37,21 +37,26 @@ class TabsChanged(Kind, frozen=True):
         return f"part {place + 1}"
 
     def check(self) -> None:
-        if any(abs(part.hundredths) > MOST_HUNDREDTHS for part in self.parts):
+        if not self.units or any(len(part.hundredths) != len(self.units) for part in self.parts):
+            raise ValueError("each part needs one amount for each unit")
+        if any(abs(each) > MOST_HUNDREDTHS for part in self.parts for each in part.hundredths):
             raise ValueError("it has more than a tab can hold")
 
     def _seen(self, viewer: Viewer, entry: Entry) -> Iterator[tuple[Character, TabPart]]:
         for place, part in enumerate(self.parts):
             yield from ((each, part) for each in in_role(viewer, entry, self.role(place)) if viewer.may_act_for(each))
 
-    def _deed(self, hundredths: int, whom: str = "") -> str:
-        verb = "charged" if hundredths < 0 or (self.charging and not hundredths) else "paid"
-        return " ".join(filter(None, [verb, whom, amount_in_words(hundredths, self.unit)]))
+    def _deed(self, sums: Sequence[int], whom: str = "") -> str:
+        by_verb = defaultdict[str, list[str]](list)
+        for hundredths, unit in zip(sums, self.units, strict=True):
+            verb = "charged" if hundredths < 0 or (self.charging and not hundredths) else "paid"
+            by_verb[verb].append(amount_in_words(hundredths, unit))
+        return and_list([" ".join(filter(None, [verb, whom, and_list(said)])) for verb, said in by_verb.items()])
 
     def words(self, viewer: Viewer, entry: Entry) -> Wording:
-        seen, names = list(self._seen(viewer, entry)), defaultdict[int, list[str]](list)
+        seen, names = list(self._seen(viewer, entry)), defaultdict[tuple[int, ...], list[str]](list)
         for character, part in seen:
-            names[part.hundredths].append(character.name)
+            names[tuple(part.hundredths)].append(character.name)
         deeds = [self._deed(amount, some_names(who)) + " each" * (len(who) > 1) for amount, who in names.items()]
         rolls = [f"{each.name} rolled {', '.join(map(str, part.faces))}" for each, part in seen if part.faces]
         return Wording(

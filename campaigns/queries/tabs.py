@@ -7,7 +7,8 @@ from typing import Annotated, TypedDict
 from campaigns.models import Character, Entry, TabLine
 from campaigns.models.tabs import Charge
 from campaigns.queries.viewer import PageOnly, Viewer
-from campaigns.rules.amounts import amount_in_words, read_fee
+from campaigns.rules.amounts import amount_in_words, fee_amounts
+from campaigns.rules.tab_units import unit_key
 from campaigns.rules.words import and_list
 
 
@@ -30,10 +31,12 @@ def open_lines(viewer: Viewer, character: Character) -> list[TabLine]:
 
 
 def tab_info(viewer: Viewer, character: Character) -> list[TabLineInfo]:
+    """Lines whose units are the same, such as "gp" and "gp.", are added together."""
+    lines = _by_unit((line.unit, line.hundredths, line.counted) for line in open_lines(viewer, character))
     return [
-        {"unit": line.unit, "amount": line.hundredths / 100, "words": words}
-        for line in open_lines(viewer, character)
-        for words in [amount_in_words(line.hundredths, line.unit, counted=line.counted)]
+        {"unit": unit, "amount": hundredths / 100, "words": amount_in_words(hundredths, unit, counted=counted)}
+        for unit, hundredths, counted in lines
+        if hundredths
     ]
 
 
@@ -45,12 +48,17 @@ def tab_in_words(tab: Iterable[TabLineInfo]) -> str:
     return "; ".join(f"{verb} {and_list(amounts)}" for verb, amounts in sides.items() if amounts)
 
 
-def _total(amounts: Iterable[tuple[str, float, bool]]) -> str:
+def _by_unit(amounts: Iterable[tuple[str, float, bool]]) -> list[tuple[str, int, bool]]:
+    """Add up the hundredths in each unit, which keeps the spelling that came first."""
     totals, first = Counter[str](), dict[str, tuple[str, bool]]()
     for unit, hundredths, counted in amounts:
-        first.setdefault(unit.casefold(), (unit, counted))
-        totals[unit.casefold()] += round(hundredths)
-    return and_list([amount_in_words(totals[key], unit, counted=counted) for key, (unit, counted) in first.items()])
+        first.setdefault(unit_key(unit), (unit, counted))
+        totals[unit_key(unit)] += round(hundredths)
+    return [(unit, totals[key], counted) for key, (unit, counted) in first.items()]
+
+
+def _total(amounts: Iterable[tuple[str, float, bool]]) -> str:
+    return and_list([amount_in_words(total, unit, counted=counted) for unit, total, counted in _by_unit(amounts)])
 
 
 def fees_paid(entries: Iterable[Entry]) -> str:
@@ -60,7 +68,7 @@ def fees_paid(entries: Iterable[Entry]) -> str:
 
 def fees_expected(rolls: Iterable[tuple[str, float]]) -> str:
     """What so many rolls at each fee come to, on average."""
-    fees = ((read_fee(fee), times) for fee, times in rolls if fee.strip() and times)
+    fees = ((amount, times) for fee, times in rolls if fee.strip() and times for amount in fee_amounts(fee))
     return _total(
         (fee.unit, 100 * round(times) if fee.counted else fee.mean * times, fee.counted) for fee, times in fees
     )

@@ -2,45 +2,46 @@
 
 from typing import Literal, NamedTuple
 
-from campaigns.rules.amounts import Amount, amount_in_words, read_tab
+from campaigns.rules.amount_words import sizes_in_words
+from campaigns.rules.amounts import Amounts, read_tab
+from campaigns.rules.dice_sums import plain_signs
 from campaigns.rules.sheets import tidy_name
 
 Way = Literal["charge", "pay"]
 
 
 class ChargeOrPayment(NamedTuple):
-    """Without a `way`, the amount has its own sign, as in a reward."""
+    """Without a `way`, the amounts have their own sign, as in a reward."""
 
-    amount: Amount
+    amounts: Amounts
     written: str
     way: Way | None
 
     @property
     def is_owed(self) -> bool:
-        return self.way == "charge" or self.amount.mean < 0
+        return self.way == "charge" or self.amounts[0].mean < 0
 
-    def roll(self) -> tuple[int, list[int]]:
-        """Hundredths for the tab, and the faces. Low dice never turn a charge into a payment, nor the other way."""
-        hundredths, faces = self.amount.roll()
+    def roll(self) -> tuple[list[int], list[int]]:
+        """Hundredths for the tab in each unit, and the faces. Low dice never turn a chosen way into the other."""
+        rolls = [amount.roll() for amount in self.amounts]
+        sums = [hundredths for hundredths, _ in rolls]
         if self.way:
-            hundredths = max(hundredths, 0) * (-1 if self.way == "charge" else 1)
-        return hundredths, faces
+            sums = [max(each, 0) * (-1 if self.way == "charge" else 1) for each in sums]
+        return sums, [face for _, faces in rolls for face in faces]
 
     def in_words(self) -> str:
-        verb, size = "owes" if self.is_owed else "earns", amount_in_words(self.amount.mean, self.amount.unit)
-        if self.amount.dice.dice:
-            return f"Each character {verb} {self.written} more, rolled for each: about {size}."
-        return f"Each character {verb} {size} more."
+        """Say back an amount that has a `way`."""
+        each = ", rolled for each" * any(amount.dice.dice for amount in self.amounts)
+        return f"{'Costs' if self.is_owed else 'Pays'} each character {sizes_in_words(self.amounts)}{each}."
 
 
 def read_charge(text: str, way: Way | None = None) -> ChargeOrPayment:
     """Raises ValueError, with a sentence that says why."""
-    text = tidy_name(text)
-    if way and text.startswith(("-", "−", "–", "+")):
+    if way and plain_signs(text).startswith(("-", "+")):
         raise ValueError("Leave out the sign, and choose Charge or Pay.")
-    amount = read_tab(text, "25 gp or 2d6 SAN") if way else read_tab(text)
-    if not amount.dice.dice and not amount.mean:
+    amounts = read_tab(text)
+    if not any(amount.least or amount.most for amount in amounts):
         raise ValueError("An amount of 0 would change nothing.")
-    if way and amount.mean < 0:
+    if way and any(amount.mean < 0 for amount in amounts):
         raise ValueError("That comes to less than nothing. Choose Charge or Pay, and give how much.")
-    return ChargeOrPayment(amount, text, way)
+    return ChargeOrPayment(amounts, tidy_name(text), way)

@@ -10,8 +10,8 @@ from campaigns.actions.charging import charge_or_pay
 from campaigns.actions.writer import Writer
 from campaigns.models import Character
 from campaigns.queries.viewer import Viewer, campaign_url
-from campaigns.rules.amounts import LONGEST_SUM
 from campaigns.rules.charges import read_charge
+from campaigns.rules.dice_sums import LONGEST_SUM
 from campaigns.web import inputs
 from campaigns.web.forms import ActionForm, Done
 from campaigns.web.pages import campaign_page

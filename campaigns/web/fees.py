@@ -6,7 +6,8 @@ from django.urls import reverse_lazy
 from django.utils.html import escape
 
 from campaigns.queries.tabs import fees_expected
-from campaigns.rules.amounts import read_fee
+from campaigns.rules.amount_words import sizes_in_words
+from campaigns.rules.amounts import fee_amounts, why_counted
 from campaigns.rules.sizes import LONGEST_TITLE
 from campaigns.web.pages import logged_in
 from campaigns.web.saying_back import SaysBack
@@ -15,12 +16,10 @@ from campaigns.web.saying_back import SaysBack
 def reading(fee: str) -> str:
     if not fee.strip():
         return "Such as “25 gp”. Each roll puts it on the character's tab."
-    amount, two = read_fee(fee), fees_expected([(fee, 2)])
-    if amount.counted:
-        return f"Not an amount and a unit, so it is counted: two rolls put “{two}” on the tab."
-    if amount.dice.dice:
-        return f"Read as dice, in “{amount.unit}”: two rolls put {two} on the tab, on average."
-    return f"Read as an amount of “{amount.unit}”: two rolls put {two} on the tab."
+    if why := why_counted(fee):
+        counted = f"Not read as an amount, so it is counted: two rolls put “{fees_expected([(fee, 2)])}” on the tab."
+        return f"{counted} {why}" if any(map(str.isnumeric, fee)) else counted
+    return f"Each roll costs {sizes_in_words(fee_amounts(fee))}."
 
 
 def fee_field() -> forms.CharField:

@@ -13,7 +13,8 @@ from campaigns.actions.writer import Writer
 from campaigns.entries.rewards import SkillRewarded, TabRewarded, TextRevealed
 from campaigns.models import Character, Entry, Text
 from campaigns.queries.characters import score_row
-from campaigns.rules.amounts import read_sum, read_tab
+from campaigns.rules.amounts import read_tab
+from campaigns.rules.dice_sums import read_sum
 from campaigns.rules.sheets import HIGHEST_SCORE, LOWEST_SCORE, MOST_RANKS
 from campaigns.rules.words import some_names
 from research.entries.base import Movement
@@ -50,20 +51,23 @@ def set_rewards(
         writer.save(reward)
 
 
-def _give_to(writer: Writer, character: Character, reward: Reward, cause: Entry, at: int) -> None:
-    data: SkillRewarded | TabRewarded
-    if reward.skill_id:
-        line, (points, faces) = score_row(writer.viewer, character, reward.skill_id), read_sum(reward.amount).roll()
-        after = min(max(line.score + points, LOWEST_SCORE), HIGHEST_SCORE)
-        data = SkillRewarded(line.score, after, at=at, written=reward.amount, faces=faces)
-        writer.set(line, "ranks", min(max(line.ranks + points, 0), max(MOST_RANKS, line.ranks)))
-        writer.set(line, "score", after)
-    else:
-        amount = read_tab(reward.tab)
+def _give_points(writer: Writer, character: Character, reward: Reward, cause: Entry, at: int) -> None:
+    assert reward.skill_id
+    line, (points, faces) = score_row(writer.viewer, character, reward.skill_id), read_sum(reward.amount).roll()
+    after = min(max(line.score + points, LOWEST_SCORE), HIGHEST_SCORE)
+    data = SkillRewarded(line.score, after, at=at, written=reward.amount, faces=faces)
+    writer.set(line, "ranks", min(max(line.ranks + points, 0), max(MOST_RANKS, line.ranks)))
+    writer.set(line, "score", after)
+    writer.log(data, character=character, skill_id=reward.skill_id, project_id=cause.project_id, cause=cause)
+
+
+def _give_on_tab(writer: Writer, character: Character, reward: Reward, cause: Entry, at: int) -> None:
+    """Log one entry for each unit."""
+    for amount in read_tab(reward.tab):
         hundredths, faces = amount.roll()
         put_on_tab(writer, character, amount, hundredths)
         data = TabRewarded(amount.unit, hundredths, at=at, written=reward.tab, faces=faces)
-    writer.log(data, character=character, skill_id=reward.skill_id, project_id=cause.project_id, cause=cause)
+        writer.log(data, character=character, project_id=cause.project_id, cause=cause)
 
 
 def _mark_rewarded(cause: Entry) -> None:
@@ -95,7 +99,7 @@ def give(writer: Writer, rewards: Sequence[Reward], character: Character | None,
             writer.log(TextRevealed(at=at), text=text, project_id=cause.project_id, cause=cause)
             _mark_rewarded(cause)
         elif not reward.text_id and character and not character.npc:
-            _give_to(writer, character, reward, cause, at)
+            (_give_points if reward.skill_id else _give_on_tab)(writer, character, reward, cause, at)
             _mark_rewarded(cause)
     if character and any(reward.skill_id for reward in rewards):
         review_work(writer, [character], cause)

@@ -6,7 +6,8 @@ from django.db.models import Q
 from campaigns.models import Character, Skill, Text
 from campaigns.models.fields import as_validation_error, within
 from campaigns.models.figures import HasFigures
-from campaigns.rules.amounts import read_sum, read_tab
+from campaigns.rules.amounts import read_tab
+from campaigns.rules.dice_sums import read_sum
 from campaigns.rules.sizes import LONGEST_TITLE
 from research.models.project import Project
 from research.models.story import Discovery

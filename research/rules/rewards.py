@@ -4,9 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import TypedDict
 
-from campaigns.rules.amounts import read_sum, read_tab
+from campaigns.rules.amounts import read_tab
+from campaigns.rules.dice_sums import read_sum
 from campaigns.rules.sheets import tidy_name
 from campaigns.rules.sizes import NOT_TEXT
+from campaigns.rules.tab_units import unit_key
 from research.rules.rows import MOST_REWARDS
 
 
@@ -54,7 +56,7 @@ def read_gifts(given: object) -> list[Gift]:
 def _subject(gift: Gift) -> tuple[str, str]:
     """What a reward gives, whatever the amount."""
     if "tab" in gift:
-        return "tab", read_tab(gift["tab"]).unit.casefold()
+        return "tab", unit_key(read_tab(gift["tab"])[0].unit)
     return ("skill", gift["skill"]) if "skill" in gift else ("text", str(gift["text"]))
 
 

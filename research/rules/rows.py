@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple, TypedDict
 
-from campaigns.rules.amounts import MOST_DICE, MOST_SIDES
+from campaigns.rules.dice_sums import MOST_DICE, MOST_SIDES
 from campaigns.rules.sizes import NOT_TEXT
 
 MOST_ROWS, LONGEST_ROW_TEXT, MOST_REWARDS = 20, 1000, 10

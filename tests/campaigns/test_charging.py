@@ -60,6 +60,12 @@ def test_a_players_part_reads_the_same_whoever_else_was_charged(inn, undone):
         inn.anna.get(f"log/{void['id']}/", expect=404)
 
 
+def test_one_charge_may_be_in_several_units(inn, faces):
+    entry = inn.charge("-(1d4+1) gp, 3 sp", inn.ilse)
+    assert entry["summary"].startswith("gm charged Ilse 2 gp and 3 sp.")
+    assert inn.tabs() == [{"gp": -2, "sp": -3}, {}]
+
+
 def test_nobody_else_learns_of_it(inn):
     cass = inn.join("cass")
     entry = inn.charge("-5 gp", note="Bribes")
@@ -90,7 +96,7 @@ def test_a_part_stays_with_its_character_through_a_deletion_and_an_import(inn, f
     assert inn.gm.list("characters/")[0]["tab"] == []
 
 
-@pytest.mark.parametrize("tab", ["", "25", "a horse", "0 gp", "2 gp and 5 sp", "11d6 gp", "9999999999 gp"])
+@pytest.mark.parametrize("tab", ["", "25", "a horse", "0 gp", "10-20 gp", "11d6 gp", "9999999999 gp"])
 def test_what_is_no_amount_is_refused(inn, tab):
     assert list(inn.charge(tab, expect=400)) == ["tab"]
 
@@ -113,5 +119,5 @@ def test_on_the_page_the_choice_in_words_gives_the_whole_amount_its_sign(inn, fa
 
 def test_the_form_says_back_what_it_read_and_takes_no_sign(inn):
     said = inn.gm.browser().get(inn.gm.page("tabs/reading/"), {"way": "pay", "tab": "1,000gp"}).text
-    assert said == "Each character earns 1,000 gp more."
+    assert said == "Pays each character 1,000 gp."
     assert "Leave out the sign" in form_at(inn.gm, f"tabs/?character={inn.ilse}").fail(tab="-5 gp").complaints

@@ -1,6 +1,7 @@
 import pytest
 
-from campaigns.rules.amounts import read_fee
+from campaigns.models import TabLine
+from campaigns.rules.amounts import fee_amounts
 from campaigns.rules.dice import SYSTEM_RANDOM
 
 
@@ -28,22 +29,42 @@ def pay(week, *fees):
     ],
 )
 def test_an_amount_and_a_unit_is_read_as_one(fee, unit, mean):
-    amount = read_fee(fee)
+    [amount] = fee_amounts(fee)
     assert (amount.unit, amount.mean, amount.counted) == (unit, round(100 * mean), False)
 
 
 @pytest.mark.parametrize(
     "fee",
-    ["a bottle of brandy", "25", "2d6", "-5 gp", "2 gp 5 sp", "1,00 gp", "0.125 gp", "11d6 gp", "1d101 gp", "1d0 gp"],
+    ["a bottle of brandy", "25", "2d6", "-5 gp", "10-20 gp", "25 gp/day", "0.125 gp", "11d6 gp", "1d101 gp", "1d0 gp"],
 )
 def test_any_other_fee_is_one_of_itself(fee):
-    assert (read_fee(fee).unit, read_fee(fee).roll()) == (fee, (100, []))
+    assert [(each.unit, each.roll()) for each in fee_amounts(fee)] == [(fee, (100, []))]
 
 
 def test_the_tab_is_exact_matches_units_in_any_case_and_leaves_out_zeros(week):
     pay(week, "0.1 gp", "0.2 GP", "0 sp", "A favour", "a FAVOUR", "")
     assert week.anna.get(week.ILSE)["tab"] == [{"unit": "gp", "amount": -0.3}, {"unit": "A favour", "amount": -2}]
     assert "0.3 gp and 2 × A favour" in week.bert.get("recap/")["markdown"]
+
+
+def test_a_fee_in_several_units_goes_on_the_tab_in_each_and_is_undone_whole(week):
+    roll = pay(week, "5gp 3sp")
+    assert week.tab() == {"gp": -5, "sp": -3}
+    week.void(roll)
+    assert week.tab() == {}
+
+
+def test_a_unit_is_the_same_with_a_full_stop_and_in_the_plural(week):
+    pay(week, "2 torches", "1 Torch.", "1 gp", "2 g.p.")
+    assert week.tab() == {"torches": -3, "gp": -3}
+
+
+def test_lines_that_are_already_on_a_tab_in_one_unit_are_shown_and_settled_as_one(week):
+    for unit, hundredths in (("gp", -500), ("gp.", -200), ("dose", 100), ("doses", -100)):
+        TabLine.objects.create(character_id=week.ilse, unit=unit, hundredths=hundredths)
+    assert week.tab() == {"gp": -7}
+    assert "owes 7 gp" in week.anna.post(f"{week.ILSE}settle/")["summary"]
+    assert not TabLine.objects.exclude(hundredths=0)
 
 
 def test_the_server_rolls_a_fees_dice_and_shows_them_apart_from_the_rolls(week, monkeypatch):

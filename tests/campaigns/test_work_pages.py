@@ -239,7 +239,7 @@ def test_an_answer_reaches_only_its_player_and_names_a_project_once_they_may_kno
 
 @pytest.mark.parametrize(
     ("fee", "said"),
-    [("1,000 gp", "2,000 gp on"), ("2d6 SAN", "14 SAN on the tab, on average"), ("<b>brandy", "“2 × <b>brandy”")],
+    [("1,000gp", "costs 1,000 gp"), ("1d4+1 SAN", "costs 2 to 5 SAN"), ("<b>brandy", "“2 × <b>brandy”")],
 )
 def test_a_fee_field_says_how_it_reads_the_fee(game, fee, said):
     assert said in words(game.gm.browser().get("/fee/", {"fee": fee}).text)

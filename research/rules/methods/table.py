@@ -2,8 +2,8 @@ from bisect import bisect_right
 from functools import lru_cache
 from itertools import accumulate, pairwise
 
-from campaigns.rules.amounts import MOST_DICE
 from campaigns.rules.dice import Dice
+from campaigns.rules.dice_sums import MOST_DICE
 from campaigns.rules.words import and_list, count
 from research.rules.method import Facts, Method, Outcome, Position, Sight, Step, dc_name
 from research.rules.rows import Handful, read_roll

@@ -110,6 +110,8 @@ def test_an_ability_column_names_the_skills_unless_another_does():
     [
         ("Cost (gp)", "40", {"fee": "40 gp"}),
         ("Price [in SP]", "2d6", {"fee": "2d6 SP"}),
+        ("Cost (gp)", "2d6 × 10", {"fee": "2d6 × 10 gp"}),
+        ("Cost (gp)", "d%", {"fee": "d% gp"}),
         ("Cost ($)", "2,50", {"fee": "$2.50"}),
         ("Fee (crowns per period)", "1 200", {"fee": "1200 crowns"}),
         ("Fee (gp)", "a favour", {"fee": "a favour"}),
@@ -156,6 +158,11 @@ def test_days_become_weeks_only_where_they_come_out_whole():
     assert fields(table.format(14), time_unit="weeks")["cost"] == 2
     with pytest.raises(Unreadable, match="“10” days is no whole number of weeks"):
         fields(table.format(10), time_unit="weeks")
+
+
+def test_a_fee_whose_number_is_not_read_is_warned_of():
+    [warning] = read_book_list(b"Title,Skill,Die,Price (gp)\nA,Law,d6,10-20").warnings
+    assert "“10-20 gp” is not read as an amount" in warning
 
 
 def test_a_fee_with_no_unit_anywhere_is_warned_of():

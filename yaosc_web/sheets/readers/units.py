@@ -3,8 +3,10 @@
 import re
 
 from campaigns.files import Unreadable, quoted
-from campaigns.rules.amounts import LARGEST_AMOUNT, SUM, SYMBOLS
+from campaigns.rules.amounts import lacks_only_a_unit, why_counted
+from campaigns.rules.dice_sums import LARGEST_AMOUNT
 from campaigns.rules.sizes import LONGEST_TITLE
+from campaigns.rules.tab_units import SYMBOLS
 from campaigns.rules.time import MOST_AT_ONCE
 from yaosc_web.sheets.readers.cells import NUMBER, Cell
 from yaosc_web.sheets.readers.remarks import split_remark, words_in
@@ -52,16 +54,22 @@ def read_cost(cell: Cell, time_unit: str) -> int | None:
 
 
 def read_fee(cell: Cell, warnings: list[str]) -> str | None:
-    """Read a fee. A bare number, or dice, takes the heading's unit, "free" is none, and any other stays as it is."""
+    """Read a fee, of which "free" is none. Warn if it has a number in it but will be counted."""
     if not cell:
         return None
-    if cell.plain == "free":
-        return ""
+    fee = "" if cell.plain == "free" else _with_its_unit(cell, warnings)
+    if any(map(str.isnumeric, fee)) and not lacks_only_a_unit(fee) and (why := why_counted(fee)):
+        warnings.append(f"The fee {quoted(fee)} is not read as an amount, so rolls will count it. {why}")
+    return fee
+
+
+def _with_its_unit(cell: Cell, warnings: list[str]) -> str:
+    """A bare number, or dice, takes the heading's unit. Any other fee stays as it is written."""
     fee, unit = cell.name(LONGEST_TITLE), split_remark(cell.column.heading)[1]
     number = NUMBER.fullmatch(cell.plain.replace(" ", ""))
     if SPREADSHEET_ERROR.fullmatch(fee):
         raise cell.wrong("is a spreadsheet's error, and no fee.")
-    if not (number or cell.is_number() or SUM.fullmatch(fee)):
+    if not (number or cell.is_number() or lacks_only_a_unit(fee)):
         return fee
     if not unit:
         warnings.append(f"Fees in column {cell.column.label} have no unit. Write “25 gp”, or head it “Fee (gp)”.")
