@@ -105,7 +105,7 @@ def make(count: int, *, rolls: int, name: str, marches: int = 0) -> None:
     for number in range(count):
         names = [f"{name}-{number}-{seat}" for seat in range(1 + (30 * marches or PLAYERS))]
         gm, *players = (get_user_model().objects.create(username=each) for each in names)
-        campaign = create_campaign(user=gm, values={"name": f"Writer {number}"})
+        campaign = create_campaign(user=gm, values={"name": f"Table {number}"})
         Member.objects.bulk_create(Member(campaign=campaign, user=player) for player in players)
         with open_writer(gm, campaign.pk) as writer:
             ids = _furnish(writer, names[1 : 1 + PLAYERS])

@@ -20,7 +20,7 @@ from campaigns.queries.viewer import PageOnly, RefusalInfo, Viewer, refusal_info
 from campaigns.rules.refusals import Refused
 
 BATCH = 500
-# Every other campaign on SQLite waits while an undo is saved.
+# The most entries in one undo. On SQLite, every other campaign waits while it is saved.
 MOST_UNDONE = 60_000
 EVERY_ENTRY = Q()
 
@@ -115,7 +115,7 @@ def _visible(viewer: Viewer) -> QuerySet[Entry]:
 
 
 def visible(viewer: Viewer) -> QuerySet[Entry]:
-    """An entry is seen by those who may now see what it is about."""
+    """The entries that the viewer may see: those about things that the viewer may see now."""
     return viewer.cached(_visible).all()
 
 
@@ -129,7 +129,7 @@ def undone_advances(viewer: Viewer) -> QuerySet[Entry]:
 
 
 def matching(entries: QuerySet[Entry], *, oldest_first: bool = False, **filters: Any) -> QuerySet[Entry]:
-    """Newest first, unless asked otherwise. A filter that is None is left out."""
+    """Filter and order entries, newest first by default. A filter whose value is None is ignored."""
     # Ordering by the index that the filter uses keeps a page's cost the same however long the log is.
     order = "parts__entry_id" if filters.get("character") else "id"
     lookups = {"before": f"{order}__lt", "after": f"{order}__gt", "character": "parts__character_id"}
@@ -149,12 +149,15 @@ def _values(viewer: Viewer, filters: Mapping[str, Value]) -> dict[str, Value]:
 
 
 def entries_where(viewer: Viewer, condition: Q = EVERY_ENTRY, **filters: Value) -> list[Entry]:
-    """What `matching(visible(viewer).filter(condition), **filters)` holds, but quicker if `condition` is a constant."""
+    """The same entries as `matching(visible(viewer).filter(condition), **filters)`, from a prepared query.
+
+    `condition` should be a constant, since each new one is compiled afresh.
+    """
     return fetch(_query, condition, (), None, *filters, **_values(viewer, filters))
 
 
 def latest_columns(viewer: Viewer, columns: tuple[str, ...], most: int, **filters: Value) -> list[Sequence[Any]]:
-    """Likewise, some columns of only the newest entries."""
+    """Some columns of the newest `most` entries that the viewer may see, from a prepared query."""
     return fetch_values(_query, _searchable(viewer, filters), columns, most, *filters, **_values(viewer, filters))
 
 
@@ -171,7 +174,7 @@ def read_log(viewer: Viewer, *, count: int, **filters: Any) -> list[EntryInfo]:
 
 
 def with_casts(entries: Sequence[Entry]) -> Sequence[Entry]:
-    """The same entries, each with its `cast`, for one query in place of one each."""
+    """Load the `cast` of all these entries in one query, and return them."""
     waiting = {entry.pk: entry for entry in entries if "cast" not in vars(entry)}
     for entry in waiting.values():
         entry.cast = {}
@@ -185,7 +188,7 @@ def _voided_by(voids: list[int], **ids: Any) -> QuerySet[Entry, Any]:
 
 
 def entry_infos(viewer: Viewer, entries: Sequence[Entry]) -> list[EntryInfo]:
-    """The words for entries that the viewer may see: those from `visible`, or those that they just made."""
+    """Put entries into words. It does not check who may see them: pass those from `visible`, or those just made."""
     voids = viewer.rows.named_in_log(Entry, {entry.voided_by_id for entry in entries if entry.voided_by_id})
     voided: dict[int | None, list[int]] = defaultdict(list)
     if void_ids := [entry.pk for entry in entries if entry.kind == "void"]:
@@ -207,7 +210,7 @@ def entry_infos(viewer: Viewer, entries: Sequence[Entry]) -> list[EntryInfo]:
 
 
 def rewards_of(viewer: Viewer, entries: Sequence[Entry]) -> Iterator[Entry]:
-    """The rewards that still stand. An entry's data says if it had any, so that most pages need not ask."""
+    """The rewards that these entries gave, unless undone. Only entries marked `rewarded` cost a query."""
     causes = [entry.pk for entry in entries if entry.data.get("rewarded")]
     for start in range(0, len(causes), BATCH):
         caused = visible(viewer).filter(cause__in=causes[start : start + BATCH], voided_by=None)
@@ -227,7 +230,7 @@ def takes_a_line(entry: Entry) -> bool:
 
 
 def is_own(viewer: Viewer, entry: Entry) -> bool:
-    """A roll is its character's player's. A team's is for whoever rolled it."""
+    """Whether a roll is the viewer's own: they play its character or, for a team's roll, they made it."""
     if entry.character_id:
         return viewer.owns(subject(viewer, entry))
     return entry.actor_id is not None and entry.actor_id == viewer.user_id
@@ -279,7 +282,7 @@ def _entry_info(viewer: Viewer, entry: Entry, void: Entry | None, *voided: int) 
 
 
 def resting_on(viewer: Viewer, entry: Entry) -> list[Entry]:
-    """The later entries that must be voided before this one, and those that rest on them, newest first."""
+    """The later entries that depend on this one, directly or not, newest first. They must be undone with it."""
     viewer.require_gm()
     found, waiting, searched = {entry.pk: entry}, [entry.pk], dict[Q, int]()
 

@@ -1,4 +1,4 @@
-"""What the entries about a project share: how far they took it, what rests on them, and their recap."""
+"""What the entries about a project share: how far they took it, what depends on them, and their recap."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -63,7 +63,7 @@ def _credits(viewer: Viewer, entry: Entry) -> str:
 
 class OnProject(Kind, frozen=True):
     about: ClassVar[tuple[str, ...]] = ("project",)
-    # It rests on the earlier work on its project and, unless it is a matter of settings, on those that unlock it.
+    # It depends on the earlier work on its project and, unless it only changes settings, on the work that unlocked it.
     builds_on_work: ClassVar[bool] = False
 
     def resting_on_it(self, viewer: Viewer, entry: Entry) -> Sequence[Q]:
@@ -98,15 +98,15 @@ class OnProject(Kind, frozen=True):
 
 
 class Retracing(OnProject, frozen=True, kw_only=True):
-    """Steps up to `furthest` had been taken before, and lost, so there is nothing new to find on them."""
+    """An entry that knows the `furthest` step reached before steps were lost. Up to there it reveals nothing new."""
 
     furthest: int = 0
-    # Rewards follow it.
+    # Entries for rewards follow it.
     rewarded: bool = False
 
 
 class Movement(Retracing, frozen=True):
-    """Where progress went, and whether it came to a new roadblock or to the goal."""
+    """An entry that may move a project's progress, and bring it to a new roadblock or to the goal."""
 
     progress: tuple[int, int]
     goal: int
@@ -114,7 +114,9 @@ class Movement(Retracing, frozen=True):
     completed: bool
 
     def resting_on_it(self, viewer: Viewer, entry: Entry) -> Sequence[Q]:
-        """The clearing of a roadblock rests on whatever brought the work there."""
+        """Adds the clearing of any roadblock that this entry reached, and the rewards of the discoveries
+        that it did.
+        """
         before, after = self.progress
         moves = [each for each in map(Change._make, entry.changes) if each.figure == "project.successes"]
         project, earned = project_of(viewer, entry), [each.after for each in moves]
@@ -128,7 +130,10 @@ class Movement(Retracing, frozen=True):
         return chains
 
     def found(self, viewer: Viewer, entry: Entry) -> list[Discovery]:
-        """What a voided or since-lost step revealed is secret again."""
+        """The discoveries that this entry revealed.
+
+        If it is undone, or its steps are taken away, they are secret again.
+        """
         before, after = max(self.progress[0], self.furthest), self.progress[1]
         if entry.voided_by_id or after <= before:
             return []

@@ -160,7 +160,7 @@ class Attempted(Worked, frozen=True):
 
 
 class TeamFacts(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
-    """Each teammate's, in the cast's order, and then the die's, if anyone passed."""
+    """A team roll's numbers: each teammate's, in the cast's order, and then the project's die, if anyone passed."""
 
     mods: list[int]
     passed: list[bool]

@@ -77,7 +77,10 @@ class Scheduler:
         return Share(self.quick, f"refusals {visitor.address}") if gate.RETRY_AFTER in environ else share
 
     def _choose(self, environ: WSGIEnvironment, visitor: Visitor) -> Share:
-        """A view needs no marking: whatever is not a user's read or a user's write to a campaign gets a small pool."""
+        """Chooses a pool from the request alone.
+
+        All but a user's reads, and their writes to a campaign, get small ones.
+        """
         path = environ["PATH_INFO"]
         campaign = CAMPAIGN_PATH.match(path)
         if environ["REQUEST_METHOD"] not in ("GET", "HEAD"):

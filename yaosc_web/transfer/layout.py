@@ -21,7 +21,7 @@ from campaigns.queries.deleting import links_of
 
 # As in the file: a value for each column, by its name.
 Row = dict[str, Any]
-# Given what one side calls a row of a model, returns what the other side calls it.
+# Translates an id between the database and the file: given a model and one side's id, it returns the other's.
 Renumber = Callable[[type[Model], Any], Any]
 
 
@@ -52,7 +52,7 @@ class Listing:
 
 @dataclass(eq=False)
 class FileSection:
-    """One model's rows. A `single` one has at most one row in a campaign, and is not a list in the file."""
+    """One model's rows in the file. A `single` section has at most one row in a campaign, and is not a list."""
 
     model: type[Model]
     listings: dict[str, Listing] = field(default_factory=dict)
@@ -68,7 +68,10 @@ class FileSection:
         self.keys: dict[str, type[Model]] = {key.name: key.related_model for key in keys if key.name in self.columns}
 
     def needs(self, *, strictly: bool) -> set[type[Model]]:
-        """The models that it names, or `strictly` those that cannot be filled in afterwards."""
+        """The models that must be saved before this one.
+
+        With `strictly`, only those whose links cannot be set afterwards.
+        """
         named = {model for name, model in self.keys.items() if not (strictly and self.columns[name].null)}
         if self.model is Entry:
             named |= {model for figure in figures().values() for model in (figure.model, figure.names) if model}
@@ -101,7 +104,7 @@ def _renumbered(number: Renumber, name: str, pk: Any, before: Any, after: Any) -
 
 @cache
 def sections() -> dict[type[Model], FileSection]:
-    """In the order in which they are saved. `Part` has none, since it is each entry's `cast`."""
+    """The file's sections, in the order in which they are saved. `Part` has none, since it is each entry's `cast`."""
     models = [model for model in apps.get_models() if is_exported(model) and model is not Part]
     links = [model for model in models if issubclass(model, Link) and len(model._meta.fields) == 3]
     waiting = {model: FileSection(model) for model in models if model not in links}

@@ -37,7 +37,7 @@ class DiscordInfo(TypedDict):
 
 
 def webhook_of(viewer: Viewer) -> Webhook | None:
-    """It costs a campaign without one no query. It holds the address, so it is not for showing."""
+    """The campaign's webhook, or None, which costs no query. The row holds the address, so never show it."""
     return next(iter(viewer.rows.all(Webhook)), None) if viewer.campaign.has_webhook else None
 
 
@@ -100,13 +100,16 @@ def callable_at(now: datetime) -> QuerySet[Webhook]:
 
 
 def sendable() -> QuerySet[Post]:
-    """For the server. While a campaign has ticks or automatic rolls to make, its news waits to be told as a whole."""
+    """The posts that may be sent now.
+
+    A campaign's are held while it has ticks or automatic rolls due, for one digest.
+    """
     now = timezone.now()
     busy = Q(webhook__campaign__next_tick__lte=now) | Q(webhook__campaign__in=AutoRolls.objects.values("campaign"))
     return Post.objects.filter(failed=False).exclude(busy, created__gt=now - LONGEST_HOLD)
 
 
 def webhooks_due() -> list[int]:
-    """For the server: those of them with something to send, the longest unserved first."""
+    """The ids of the webhooks that may be called and have something to send, the longest waiting first."""
     due = callable_at(timezone.now()).filter(pk__in=sendable().values("webhook_id"))
     return list(due.order_by("claimed_until").values_list("pk", flat=True))

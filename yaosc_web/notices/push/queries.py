@@ -28,21 +28,21 @@ REPORTS, FINDS = (*Answered.names(), *WorkEvent.names()), Movement.names()
 
 
 class Pending(NamedTuple):
-    """Something that waits for the member. Its key stays the same for as long as it does, and holds no words."""
+    """Something that waits for the member, such as a roll that is ready. Its `key` is stable, and holds no text."""
 
     key: str
     line: NewsLine
-    # What is known of it once they have acted and left it waiting.
+    # The key to record if they act and leave it waiting.
     seen_key: str
 
 
 def is_offered() -> bool:
-    """Browsers allow notifications only over https, and push services want an https address for the sender."""
+    """Whether the site can send notifications. Browsers and push services both need it to be on https."""
     return settings.PUBLIC_URL.startswith("https://")
 
 
 def is_logged_in(device: Device) -> bool:
-    """A login that has expired, or that a new password has ended, stays in the database for a while."""
+    """Whether the device's session is still valid. One that has expired or been ended stays in the database a while."""
     proof = device.session.get_decoded().get(HASH_SESSION_KEY)
     return device.session.expire_date > timezone.now() and proof == device.user.get_session_auth_hash()
 
@@ -108,18 +108,18 @@ def news_for(viewer: Viewer, subscription: Subscription) -> tuple[list[NewsLine]
 
 
 def settled() -> QuerySet[Subscription]:
-    """For the server: those in campaigns whose ticks and automatic rolls are over."""
+    """The subscriptions in campaigns that have no ticks or automatic rolls due."""
     rolling = Exists(AutoRolls.objects.filter(campaign=OuterRef("member__campaign")))
     return Subscription.objects.filter(~rolling).exclude(member__campaign__next_tick__lte=timezone.now())
 
 
 def subscriptions_due() -> list[int]:
-    """For the server: those of them with something to look into, the longest unserved first."""
+    """The ids of the subscriptions that may have news to send now, the longest waiting first."""
     due = settled().filter(waiting__gt=0, not_before__lte=timezone.now())
     return list(due.order_by("not_before").values_list("pk", flat=True)) if is_offered() else []
 
 
 def not_subscribed(devices: QuerySet[Device]) -> list[tuple[int, int]]:
-    """For the server: each device with each membership of its user whose campaign it does not follow yet."""
+    """The (device, member) pairs of ids for campaigns that a device's user is in, and that it does not follow yet."""
     pairs = devices.filter(user__memberships__isnull=False).values_list("pk", "user__memberships")
     return list(pairs.difference(Subscription.objects.filter(device__in=devices).values_list("device", "member")))

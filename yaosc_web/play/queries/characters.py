@@ -62,7 +62,7 @@ def campaigns_with_time(user: Any) -> set[int]:
 
 
 def foremost(viewer: Viewer, most: int) -> list[Character]:
-    """Of more characters than a page has room for, those with time to spend."""
+    """Up to `most` of the viewer's characters, preferring those who have time to spend."""
     chosen = sorted(mine(viewer), key=lambda each: not has_time(viewer, each))[:most]
     return sorted(chosen, key=lambda each: each.pk)
 
