@@ -6,7 +6,7 @@ The pools are small because Python runs one thread at a time, and each thread ke
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Any, TypeVar
 from wsgiref.types import WSGIEnvironment
 
 from django.conf import settings
@@ -46,8 +46,11 @@ class Share:
 
 class Scheduler:
     def __init__(self) -> None:
-        by_user = {"max_pending_per_visitor": MAX_FOR_A_USER}
-        by_address = {"max_pending_per_visitor": MAX_FOR_AN_ADDRESS, "max_pending": MAX_FOR_ALL_ADDRESSES}
+        by_user: dict[str, Any] = {"max_pending_per_visitor": MAX_FOR_A_USER}
+        by_address: dict[str, Any] = {
+            "max_pending_per_visitor": MAX_FOR_AN_ADDRESS,
+            "max_pending": MAX_FOR_ALL_ADDRESSES,
+        }
         # Users' writes to campaigns. Those that wait for one campaign's lock always leave a thread for the others.
         self.writes = Pool("writes", threads=4, per_visitor=2, per_campaign=3, **by_user)
         # What users ask to see.
