@@ -53,18 +53,36 @@ def restored_figures(viewer: Viewer, newest_first: Sequence[Entry]) -> dict[tupl
     return restored
 
 
-def _in_the_way(viewer: Viewer, undone: set[int], row: HasFigures, figure: Figure, value: int) -> Iterator[int]:
-    """The ids of the newest entries whose undoing would bring this `value` of a count back into its range."""
-    low, high = figure.bounds
-    beyond, direction = (low - value, -1) if value < low else (value - high, 1)
+def _moves(
+    viewer: Viewer, undone: set[int], row: HasFigures, figure: Figure, direction: int
+) -> Iterator[tuple[int, int]]:
+    """Newest first: the id of each other entry that moved this count in that direction, and how far."""
     standing = not_voided(viewer).exclude(kind="void").order_by("-pk").values_list("pk", "kind", "cause", "changes")
     for pk, kind, cause, changes in standing.iterator(BATCH):
         own = (each for each in map(Change._make, changes) if each.row == row.pk and figures()[each.figure] == figure)
         if (moved := direction * sum(each.after - each.before for each in own)) > 0 and pk not in undone:
             # An entry that `follows` another cannot be undone alone, so name its cause.
-            yield cause if KINDS[kind].follows and cause and cause not in undone else pk
-            if (beyond := beyond - moved) <= 0:
-                return
+            yield (cause if KINDS[kind].follows and cause and cause not in undone else pk), moved
+
+
+def _in_the_way(viewer: Viewer, undone: set[int], row: HasFigures, figure: Figure, value: int) -> Iterator[int]:
+    """The ids of the newest entries whose undoing would bring this `value` of a count back into its range.
+
+    Each of them is needed: a small one is left out if a larger, earlier one makes up for it.
+    """
+    low, high = figure.bounds
+    beyond, direction = (low - value, -1) if value < low else (value - high, 1)
+    enough = []
+    for pk, moved in _moves(viewer, undone, row, figure, direction):
+        enough.append((pk, moved))
+        if (beyond := beyond - moved) <= 0:
+            break
+    spare = -beyond
+    for pk, moved in reversed(enough):
+        if moved <= spare:
+            spare -= moved
+        else:
+            yield pk
 
 
 def out_of_range(viewer: Viewer, newest_first: Sequence[Entry]) -> Refused | None:
@@ -87,6 +105,10 @@ def out_of_range(viewer: Viewer, newest_first: Sequence[Entry]) -> Refused | Non
         others = f", and {count(len(ids) - 1, 'earlier one')}" if ids[1:] else ""
         remedy = f"Undo this first{others}: {newest['headline']}."
     return Refused(refusal.code, refusal.cause, (remedy, remedy), in_the_way=ids)
+
+
+def count_undone(entry_ids: Sequence[int]) -> int:
+    return Entry.objects.filter(pk__in=entry_ids, voided_by__isnull=False).count()
 
 
 def kinds_among(entries: Sequence[Entry]) -> list[tuple[str, str]]:

@@ -156,6 +156,16 @@ def test_an_undo_of_spent_time_names_just_the_rolls_that_are_in_the_way(game):
     assert not game.gm.get(f"log/{second['id']}/")["voided"]
 
 
+def test_a_roll_is_not_in_the_way_if_undoing_an_earlier_spend_is_enough(game):
+    ilse, project = game.character(game.anna, downtime=5), game.project(cost=1)
+    grant = game.gm.post("downtime/", characters=[ilse], amount=7)
+    spent = game.anna.post("downtime/", characters=[ilse], amount=-9)
+    game.roll(project, ilse, 1)
+    assert preview(game, grant) == [spent["id"]]
+    game.void(spent)
+    game.void(grant)
+
+
 def test_what_is_in_the_way_may_be_older_than_the_entry(game):
     ilse = game.character(game.anna, downtime=0)
     first = game.gm.post("downtime/", characters=[ilse], amount=5)
