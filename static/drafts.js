@@ -110,8 +110,12 @@ const drafts = (() => {
     restoreAll(document);
     // Back and Reload return to the panel that was being typed in.
     const returning = ["back_forward", "reload"].includes(performance.getEntriesByType("navigation")[0]?.type);
-    const open = returning && store.all().find(({ over }) => over === location.href);
-    if (open) htmx.ajax("GET", open.id, "#panel-body").finally(() => panel.open || store.put({ ...open, over: false })).catch(() => {});
+    const left = store.all().filter(({ over }) => over === location.href);
+    const markClosed = (draft) => store.put({ ...draft, over: false });
+    // Coming to the page in any other way closes the panel for good, though its words are kept.
+    if (!returning) return left.forEach(markClosed);
+    const [open] = left;
+    if (open) htmx.ajax("GET", open.id, "#panel-body").finally(() => panel.open || markClosed(open)).catch(() => {});
   });
 
   const markOf = (form) => ({ id: idOf(form), edition: store.get(idOf(form))?.edition });

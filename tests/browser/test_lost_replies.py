@@ -263,6 +263,24 @@ def test_back_and_forward_return_to_the_panel_and_its_words_until_they_are_disca
     expect(page.get_by_label("Your question or idea")).to_have_value("")
 
 
+def test_a_reload_does_not_reopen_a_panel_that_was_left_on_an_earlier_visit(game, page):
+    ask(page, "A bow?")
+    page.goto(game.anna.page("log/")), page.goto(game.anna.page())
+    asked = []
+    page.on("request", lambda request: asked.append(request.url))
+    page.reload()
+    page.evaluate("fetch('/healthz')")
+    assert not any("requests/new" in url for url in asked)
+    page.get_by_role("link", name="Ask the GM").click()
+    expect(page.get_by_label("Your question or idea")).to_have_value("A bow?")
+
+
+def test_no_copy_of_a_page_is_kept_for_whoever_logs_in_next(page):
+    roll(page)
+    expect(tray(page)).to_contain_text("was new")
+    assert "Ilse" not in page.evaluate("JSON.stringify([sessionStorage, localStorage])")
+
+
 def test_a_new_character_outlasts_back_a_refusal_and_an_expired_login(game, page, served):
     page.goto(game.anna.page("characters/new/"))
     page.get_by_label("Name").fill("Odo")
