@@ -69,6 +69,13 @@ def test_a_request_and_its_answer_stay_with_whoever_wrote_it(week):
         assert ["Xenon" in each.browser().get(url).text for each in (week.anna, week.bert)] == [True, False], url
 
 
+def test_whoever_no_longer_plays_the_character_is_not_told_to_start_on_their_project(week):
+    request = ask(week)
+    assert "You can start" in page(week.gm, f"{request}project/")
+    week.gm.patch(week.ILSE, owner="bert")
+    assert "You can start" not in page(week.gm, f"{request}project/")
+
+
 def test_an_answer_for_a_character_with_no_card_stays_until_it_is_put_away(week):
     request = ask(week)
     week.anna.patch(week.ILSE, state="retired")

@@ -87,9 +87,11 @@ class RequestProjectForm(ActionForm):
     def prepare(self, **ids: Any) -> None:
         asked = request_info(self.viewer, find_request(self.viewer, **ids))
         self.title, self.intro = f"A project for {asked['character_name']}", _quoted(asked)
+        # There is a remark on its readers only when whoever asked does not play the character.
+        self.usual_answer = "" if asked["readers"] else "Yes. You can start on it now."
 
     def before_showing(self) -> None:
-        self.initial["text"] = "Yes. You can start on it now."
+        self.initial["text"] = self.usual_answer
         self.fields["cost"].help_text = f"In {self.viewer.campaign.time_unit}."
 
     def perform(self, writer: Writer, data: dict[str, Any]) -> Done:
