@@ -23,6 +23,7 @@ from campaigns.rules.refusals import Refused
 from campaigns.rules.words import some_names
 from campaigns.web.forms import ActionForm, Done, Unconfirmed
 from campaigns.web.pages import PageView, from_script, logged_in, show
+from campaigns.web.replays import as_it_stands
 
 PANEL = "panel-body"
 TRAY = "tray-body"
@@ -121,7 +122,7 @@ def act(form_class: type[ActionForm]) -> PageView:
             if form.is_valid() or isinstance(error, AlreadySent):
                 form.refuse(error)
             return present(request, form, 400 if isinstance(error, ValidationError) else 409)
-        result = Done(**done)
+        result = as_it_stands(Done(**done))
         return report(request, result, came_of(request, campaign_id, result))
 
     view.form_class = form_class  # type: ignore[attr-defined]

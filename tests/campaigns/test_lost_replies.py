@@ -21,6 +21,22 @@ def test_a_result_is_told_only_to_the_account_that_sent_the_form(game):
     assert len(game.gm.list("log/", kind="attempt")) == 1
 
 
+@pytest.mark.parametrize(("times", "what"), [(1, "This has"), (3, "Part of this has")])
+def test_a_roll_that_was_undone_meanwhile_is_not_shown_as_standing(game, times, what):
+    ilse, project = game.character(game.anna), game.project()
+
+    def send():
+        body = {"character": ilse, "times": times, "key": "1"}
+        return game.anna.browser().post(game.anna.page(f"{project}attempt/"), body, headers={"HX-Request": "true"})
+
+    assert "Add a line" in send().text
+    game.void(game.gm.list("log/", kind="attempt")[0])
+    for told in (outcome(game.anna, "1").text, send().text):
+        assert f"Ilse worked on “The Codex”. {what} since been undone" in told
+        assert "Add a line" not in told
+    assert len(game.gm.list("log/", kind="attempt")) == times
+
+
 def test_of_a_deleted_campaign_it_is_told_only_that_the_form_went_through(game):
     game.gm.browser().post(game.gm.page("advance/"), {"amount": 3, "note": "Winter", "key": "1"})
     assert "3 days" in outcome(game.gm, "1").text

@@ -90,6 +90,13 @@ def test_a_button_rolls_once_however_often_it_is_pressed_and_the_table_hears(gam
     assert len(discord.lines()) == 2
 
 
+def test_a_button_pressed_again_after_an_undo_says_that_its_roll_is_undone(game):
+    button = game.her.downtime().button("The Codex")
+    game.her.press(button)
+    game.void(game.gm.list("log/", kind="attempt")[0])
+    assert "has since been undone" in game.her.press(button).text
+
+
 def test_a_lesson_and_a_text_can_be_rolled_too(game):
     game.gm.post("downtime/", characters=[game.ilse], amount=100)
     game.text()

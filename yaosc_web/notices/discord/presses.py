@@ -19,6 +19,7 @@ from campaigns.queries.viewer import Viewer, viewer_for
 from campaigns.rules.markdown import plain
 from campaigns.rules.refusals import Refused
 from campaigns.web.forms import ActionForm, Done
+from campaigns.web.replays import as_it_stands
 from yaosc_web.accounts.models import User
 from yaosc_web.notices.discord import rules
 from yaosc_web.notices.discord.buttons import Press, mark
@@ -78,7 +79,7 @@ def perform(request: HttpRequest, user: User, campaign_id: int, press: Press, in
         return asdict(done)
 
     # The key leaves out the answer, so a form is sent only once, whichever of its answers are pressed.
-    done = Done(**run_once(user, Key(f"discord:{press.shown}:{press.button}", request.path), work))
+    done = as_it_stands(Done(**run_once(user, Key(f"discord:{press.shown}:{press.button}", request.path), work)))
     runs = what_came_of(viewer_for(user, campaign_id), done.cause) if done.cause else []
     page = done.project_url and site_url(done.project_url)
     lines = [rules.message_line(entry["headline"], entry["detail"], url=page) for entry in done.entries]

@@ -11,6 +11,7 @@ from campaigns.actions.transactions import find_receipt, reply_in
 from campaigns.web.acting import came_of, page_key, tray
 from campaigns.web.forms import Done
 from campaigns.web.pages import logged_in
+from campaigns.web.replays import as_it_stands
 
 
 def _result(reply: Any) -> Done:
@@ -38,7 +39,7 @@ def outcome(request: HttpRequest) -> HttpResponse:
     receipt = find_receipt(request.user, page_key(request.GET.get("key", "")))
     if receipt is None:
         return HttpResponse(status=204)
-    done, lines = _result(reply_in(receipt)), []
+    done, lines = as_it_stands(_result(reply_in(receipt))), []
     with suppress(Http404):
         lines = came_of(request, receipt.campaign_id or 0, done)
     return tray(request, done=done, came_of_it=lines, late=True)
