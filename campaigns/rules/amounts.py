@@ -193,11 +193,6 @@ def fee_amounts(fee: str) -> Amounts:
     return (Amount(tidy_name(fee), 100, counted=True),) if why_counted(fee) else read_amounts(fee)
 
 
-def read_fee(fee: str) -> Amount:
-    """The first of a fee's amounts."""
-    return fee_amounts(fee)[0]
-
-
 def has_dice(fee: str) -> bool:
     return any(amount.dice.dice for amount in fee_amounts(fee))
 

@@ -30,6 +30,15 @@ class Dice:
         self.rolled.append((sides, face))
         return face
 
+    def roll_d66(self) -> int:
+        """Roll two d6, as tens and units. They may be typed apart, as 3 5, or as they are read, as 35."""
+        position = len(self.rolled)
+        if self._faces is not None and position < len(self._faces) and (typed := self._faces[position]) > 6:
+            if not all(1 <= digit <= 6 for digit in divmod(typed, 10)):
+                raise BadFaces(f"A d66 is two d6, read as tens and units, so it cannot show {typed}.")
+            self._faces = [*self._faces[:position], *divmod(typed, 10), *self._faces[position + 1 :]]
+        return 10 * self.roll(6) + self.roll(6)
+
     def _next_typed(self, faces: Sequence[int], sides: int) -> int:
         position = len(self.rolled)
         if position == len(faces):

@@ -32,8 +32,8 @@ class Die(NamedTuple):
     times: int = 1
 
 
-# Two d6, read as tens and units.
-D66 = (Die(6, 10), Die(6))
+# A d66 is two d6, read as tens and units.
+D66_SIDES, D66 = 66, (Die(6, 10), Die(6))
 
 
 class DiceSum(NamedTuple):
@@ -98,7 +98,7 @@ def _factor(tokens: list[str]) -> DiceSum:
     token = tokens.pop(0)
     if dice := read_dice(token):
         number, sides = dice
-        return DiceSum((D66 if sides == 66 else (Die(sides),)) * number)
+        return DiceSum((D66 if sides == D66_SIDES else (Die(sides),)) * number)
     return DiceSum(plus=whole_number(token))
 
 
@@ -117,7 +117,7 @@ def _product(tokens: list[str], *, after_dice: bool) -> DiceSum:
 
 def _not_a_range(low: int, high: int) -> ValueError:
     sides = abs(high - low) + 1
-    if not 2 <= sides <= MOST_SIDES or sides == 66:
+    if not 2 <= sides <= MOST_SIDES or sides == D66_SIDES:
         return ValueError("A range does not say which dice to roll. Write them, such as 2d6 or 1d6x100.")
     dice = f"1d{sides}{min(low, high) - 1:+}".removesuffix("+0")
     return ValueError(f"A range does not say which dice to roll. For any number from {low} to {high}, write {dice}.")

@@ -19,7 +19,7 @@ from campaigns.queries.schedule import when_time_comes
 from campaigns.queries.skills import skill_name
 from campaigns.queries.tabs import fees_expected, tab_in_words, tab_info
 from campaigns.queries.work import Task, task_of
-from campaigns.rules.amounts import read_fee
+from campaigns.rules.amounts import fee_amounts, has_dice
 from campaigns.rules.refusals import Refused
 from campaigns.rules.time import date_in, span
 from campaigns.rules.words import count, how_often
@@ -118,8 +118,8 @@ class KeepAtForm(ForCharacter):
     def _offer_limits(self, task: Task, left: int | None) -> None:
         """Offer some numbers of rolls, each with what it would come to. A plan is priced by its dearest text."""
         fees = {fee for _, fee in task.prices().values()}
-        fee = max(sorted(filter(str.strip, fees)), key=lambda each: read_fee(each).mean)
-        roughly = "about " if read_fee(fee).dice.dice else "up to " if len(fees) > 1 else ""
+        fee = max(sorted(filter(str.strip, fees)), key=lambda each: sum(part.mean for part in fee_amounts(each)))
+        roughly = "about " if has_dice(fee) else "up to " if len(fees) > 1 else ""
         self.initial["times"] = left
         self.fields["times"].widget.choices = [("", "No limit")] + [
             (times, f"{count(times, 'roll')}: {roughly}{fees_expected([(fee, times)])}")
@@ -142,7 +142,7 @@ class KeepAtForm(ForCharacter):
             return f"It rolls now, spending up to {span(held, unit)} at the prices above. Then it rolls {later}"
         rolls = min(held // cost, MOST_ROLLS)
         spent = " and ".join(filter(None, [span(rolls * cost, unit), fees_expected([(fee, rolls)])]))
-        average = " on average" if read_fee(fee).dice.dice else ""
+        average = " on average" if has_dice(fee) else ""
         return f"It rolls {'up to ' * (rolls > 1)}{how_often(rolls)} now, for {spent}{average}. Then it rolls {later}"
 
     def perform(self, writer: Writer, data: dict[str, Any]) -> Done:

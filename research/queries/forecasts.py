@@ -14,7 +14,7 @@ from campaigns.queries.characters import named_characters, sheet_of, work_row
 from campaigns.queries.dates import calendar_of
 from campaigns.queries.tabs import fees_expected
 from campaigns.queries.viewer import PageOnly, Viewer
-from campaigns.rules.amounts import read_fee
+from campaigns.rules.amounts import has_dice
 from campaigns.rules.time import span
 from campaigns.rules.words import some_names
 from research.models import Project
@@ -194,7 +194,7 @@ def _cap_note(scenario: Scenario, unit: str) -> str:
 def _fee_note(fee: str, usual: str, high: str) -> str:
     if not usual:
         return ""
-    if read_fee(fee).dice.dice:
+    if has_dice(fee):
         usual, high = f"about {usual}", high and f"about {high}"
     if usual == high:
         return f"The fees come to {usual}."

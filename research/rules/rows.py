@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple, TypedDict
 
-from campaigns.rules.dice_sums import MOST_DICE, MOST_SIDES
+from campaigns.rules.dice_sums import D66_SIDES, LONGEST_SUM, plain_signs, read_dice
 from campaigns.rules.sizes import NOT_TEXT
 
 MOST_ROWS, LONGEST_ROW_TEXT, MOST_REWARDS = 20, 1000, 10
@@ -26,16 +26,22 @@ class Handful(NamedTuple):
     dice: int
     sides: int
 
+    @property
+    def is_d66(self) -> bool:
+        """Whether each die is two d6, read as tens and units."""
+        return self.sides == D66_SIDES
+
+    @property
+    def is_one_die(self) -> bool:
+        return self.dice == 1 and not self.is_d66
+
 
 def read_roll(text: str) -> Handful:
     """Parse dice such as "2d6". Raises ValueError, with a sentence that says what is wrong."""
-    match = re.fullmatch(r"([0-9]{0,9})[dD]([0-9]{1,9})", text.strip())
-    if not match:
-        raise ValueError("Write one kind of dice with nothing added, such as 1d20 or 2d6.")
-    roll = Handful(int(match[1] or 1), int(match[2]))
-    if not 1 <= roll.dice <= MOST_DICE or not 2 <= roll.sides <= MOST_SIDES:
-        raise ValueError(f"Use 1 to {MOST_DICE} dice, each of 2 to {MOST_SIDES} sides.")
-    return roll
+    dice = read_dice(plain_signs(text)) if len(text) <= LONGEST_SUM else None
+    if not dice:
+        raise ValueError("Write one kind of dice with nothing added, such as 1d20, 2d6, d% or d66.")
+    return Handful(*dice)
 
 
 def _is_within(value: object, bounds: tuple[int, int]) -> bool:

@@ -1,6 +1,6 @@
 from bisect import bisect_right
 from functools import lru_cache
-from itertools import accumulate, pairwise
+from itertools import accumulate, pairwise, product
 
 from campaigns.rules.dice import Dice
 from campaigns.rules.dice_sums import MOST_DICE
@@ -10,8 +10,14 @@ from research.rules.rows import Handful, read_roll
 from research.rules.terms import Terms
 
 
-def handful(terms: Terms, mod: int) -> Handful:
+def _written(terms: Terms) -> Handful:
+    """The table's dice. A pool takes the highest single die, so a d66 gives it d6s."""
     roll = read_roll(terms.roll)
+    return roll._replace(sides=6) if terms.pool and roll.is_d66 else roll
+
+
+def handful(terms: Terms, mod: int) -> Handful:
+    roll = _written(terms)
     return roll._replace(dice=min(mod, MOST_DICE) if mod > 0 else 2) if terms.pool else roll
 
 
@@ -26,7 +32,7 @@ def _starts(terms: Terms) -> list[int]:
 
 def _moved(terms: Terms, roll: Handful, shown: int, place: int) -> int:
     """The index of the row that applies, after a natural 1 or top face has moved it by one."""
-    if not terms.naturals or roll.dice > 1:
+    if not terms.naturals or not roll.is_one_die:
         return place
     return min(max(place + (shown == roll.sides) - (shown == 1), 0), len(terms.outcomes) - 1)
 
@@ -34,6 +40,12 @@ def _moved(terms: Terms, roll: Handful, shown: int, place: int) -> int:
 @lru_cache(maxsize=64)
 def _sums_under(roll: Handful) -> list[int]:
     """Item n is the number of ways in which the dice add up to less than n."""
+    if roll.is_d66:
+        plain = [high - low for low, high in pairwise(_sums_under(Handful(roll.dice, 6)))]
+        totals = [0] * (11 * len(plain))
+        for (tens, these), (units, those) in product(enumerate(plain), repeat=2):
+            totals[10 * tens + units] += these * those
+        return [0, *accumulate(totals)]
     ways = [1]
     for _ in range(roll.dice):
         under = [0, *accumulate(ways + [0] * roll.sides)]
@@ -64,6 +76,10 @@ def row_chances(terms: Terms, mod: int) -> list[float]:
     return [each / under[-1] for each in ways]
 
 
+def _face(roll: Handful, dice: Dice) -> int:
+    return dice.roll_d66() if roll.is_d66 else dice.roll(roll.sides)
+
+
 def _dice_in_words(facts: Facts, sight: Sight) -> str:
     faces, mod, shown = facts["faces"], facts["mod"], facts["shown"]
     if facts["pool"]:
@@ -90,7 +106,7 @@ class OutcomeTable(Method):
 
     def attempt(self, terms: Terms, at: Position, dice: Dice) -> Outcome:
         roll = handful(terms, at.mod)
-        faces = [dice.roll(roll.sides) for _ in range(roll.dice)]
+        faces = [_face(roll, dice) for _ in range(roll.dice)]
         shown = sum(faces)
         if terms.pool:
             shown = max(faces) + (faces.count(roll.sides) > 1) if at.mod > 0 else min(faces)
@@ -117,10 +133,10 @@ class OutcomeTable(Method):
         return tuple(name for name in self.settings if in_use.get(name, True))
 
     def dice_to_roll(self, terms: Terms) -> str:
-        dice, sides = read_roll(terms.roll)
+        dice, sides = roll = _written(terms)
         if terms.pool:
             return f"a d{sides} for each point of skill (at most {MOST_DICE}; with none, roll two)"
-        return f"{dice}d{sides}" if dice > 1 else f"a d{sides}"
+        return (f"{dice}d{sides}" if dice > 1 else f"a d{sides}") + " (two d6, the tens first)" * roll.is_d66
 
     def may_gain(self, terms: Terms, at: Position) -> bool:
         rows = (row for chance, row in zip(row_chances(terms, at.mod), terms.outcomes, strict=True) if chance)
@@ -139,7 +155,7 @@ class OutcomeTable(Method):
     def describe_insight(self, terms: Terms, insight: int, *, numbers: bool) -> str:
         dice = self.dice_to_roll(terms) + (" and add your skill" if terms.adds_mod else "")
         if terms.pool:
-            dice = f"a d{read_roll(terms.roll).sides} for each point of skill and take the highest"
+            dice = f"a d{_written(terms).sides} for each point of skill and take the highest"
         against = f", against {dc_name(terms.dc, Sight(numbers))}" if terms.against_dc else ""
         return f"Roll {dice}{against}. The table says what comes of it."
 

@@ -163,7 +163,7 @@ def _idle_settings(scenario: Scenario) -> Iterator[Caution]:
     if "learning_dc" in method.settings and terms.learning_dc >= terms.dc:
         cause = "The learning DC is no lower than the DC, so no miss can teach anything."
         yield Caution("idle_learning_dc", cause, "Leave it empty for 20 below the DC.", {"learning_dc": None})
-    if terms.naturals and not terms.pool and scenario.row_chances and read_roll(terms.roll).dice > 1:
+    if terms.naturals and not terms.pool and scenario.row_chances and not read_roll(terms.roll).is_one_die:
         cause = "Naturals do nothing with more than one die."
         yield Caution("idle_naturals", cause, "Roll one die, or do without them.", {"naturals": False})
     lefts = [worker.left for worker in scenario.team]
