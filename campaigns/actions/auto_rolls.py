@@ -15,7 +15,7 @@ from campaigns.actions.days import Days, Stuck, roll_once, rolling_for, stop_rou
 from campaigns.actions.input import require_within
 from campaigns.actions.transactions import after_writing
 from campaigns.actions.work import choose_work, chosen_task, review_work, set_resting, stop_auto
-from campaigns.actions.writer import CLOSERS, Writer, open_server_writer
+from campaigns.actions.writer import AFTER_ACTION, Writer, open_server_writer
 from campaigns.entries.undo import Voided
 from campaigns.models import AutoRolls, Campaign, Character, Entry
 from campaigns.models.work import MOST_IN_A_RUN, MOST_ROLLS, MOST_TIMES, Turn
@@ -148,4 +148,4 @@ def finish_rolls(campaign_id: int) -> None:
         IN_HAND.remove(campaign_id)
 
 
-CLOSERS.append(after_action)
+AFTER_ACTION.append(after_action)

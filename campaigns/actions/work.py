@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from campaigns.actions.input import require_within
 from campaigns.actions.study import skill_in
 from campaigns.actions.undo import AFTER_UNDO
-from campaigns.actions.writer import LISTENERS, Writer
+from campaigns.actions.writer import AFTER_ENTRY, Writer
 from campaigns.entries.work import AutoStopped, TimeLost, WorkChange, WorkChosen, WorkDeleted, WorkEnded, WorkStopped
 from campaigns.models import Character, Entry, Lesson, Work
 from campaigns.models.work import Prices, Target
@@ -201,5 +201,5 @@ def after_roll(writer: Writer, entry: Entry) -> None:
         review_work(writer, writer.rows.all(Character) if writer.concerns_everyone else rolled, entry)
 
 
-LISTENERS.append(after_roll)
+AFTER_ENTRY.append(after_roll)
 AFTER_UNDO.append(lose_what_old_work_gets_back)

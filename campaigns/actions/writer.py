@@ -31,9 +31,9 @@ MOST_ENTRIES, MOST_LIST_ITEMS = 18_000, 200_000
 SMALL_CHANGE = 2048
 
 # Hooks that are called with every new entry, inside the action's transaction.
-LISTENERS: list[Callable[["Writer", Entry], None]] = []
+AFTER_ENTRY: list[Callable[["Writer", Entry], None]] = []
 # Hooks that are called once the action is done, before its transaction ends.
-CLOSERS: list[Callable[["Writer"], None]] = []
+AFTER_ACTION: list[Callable[["Writer"], None]] = []
 
 
 class Writer:
@@ -183,8 +183,8 @@ class Writer:
         if not (data.is_roll or data.follows):
             self.rows.tallies.clear()
         self.logged.append(entry)
-        for listener in LISTENERS:
-            listener(self, entry)
+        for hook in AFTER_ENTRY:
+            hook(self, entry)
         return entry
 
     def _save_figures(self) -> None:
@@ -213,8 +213,8 @@ class Writer:
         """Finish the action. The owner's storage is checked here, where it is known whether the action deletes."""
         if self.campaign.pk is None:
             return
-        for closer in CLOSERS:
-            closer(self)
+        for hook in AFTER_ACTION:
+            hook(self)
         if self._changes:
             raise RuntimeError(f"Figures were changed and not logged: {self._changes}")
         if self.deletes:

@@ -19,7 +19,7 @@ from campaigns.queries.campaign import (
 from campaigns.queries.invites import InviteInfo, find_invite, invite_info, invite_infos
 from campaigns.queries.viewer import Viewer, viewer_for, viewers_for
 from campaigns.rules.calendar import LONGEST_MONTH, LONGEST_WORDS, MOST_DAYS_IN_A_UNIT, MOST_MONTHS
-from campaigns.web.endpoints import Creates, Data, Deletes, Endpoint, Lists, Shows, Updates, View
+from campaigns.web.endpoints import Creates, Data, Deletes, Endpoint, Info, Lists, Shows, Updates
 from campaigns.web.fields import Settings, between
 from campaigns.web.links import invite_url
 
@@ -129,10 +129,10 @@ class OneMember(Shows, Updates, Deletes):
 
 class InviteEndpoint(Endpoint):
     sends, replies = InviteSerializer, InviteLinkInfo
-    view_of = invite_info
+    info_of = invite_info
     gms_write = True
 
-    def shape(self, info: View) -> Data:
+    def shape(self, info: Info) -> Data:
         return super().shape({**info, "url": invite_url(self.request, str(info["code"]))})
 
 

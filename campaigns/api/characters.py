@@ -80,14 +80,14 @@ class Characters(Lists, Creates):
 
     sends, replies = CharacterSerializer, CharacterInfo
     list_all = staticmethod(character_infos)
-    does, view_of = characters.create_character, character_info
+    does, info_of = characters.create_character, character_info
 
 
 class OneCharacter(Shows, Updates, Deletes):
     """One character. Every change of a number is logged."""
 
     sends, replies = CharacterSerializer, CharacterInfo
-    find, view_of = find_character, character_info
+    find, info_of = find_character, character_info
 
     def perform(self, writer: Writer, data: Data, character_id: int) -> CharacterInfo:
         character = characters.update_character(writer, character_id=character_id, values=data)

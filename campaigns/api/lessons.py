@@ -31,14 +31,14 @@ class Lessons(Lists, Creates):
 
     sends, replies = LessonSerializer, LessonInfo
     list_all = staticmethod(lesson_infos)
-    does, view_of = lessons.offer_lessons, lesson_info
+    does, info_of = lessons.offer_lessons, lesson_info
 
 
 class OneLesson(Shows, Updates, Deletes):
     """One offer. Either side may withdraw it with DELETE."""
 
     sends, replies = LessonSerializer, LessonInfo
-    find, does, view_of = find_lesson, lessons.update_offer, lesson_info
+    find, does, info_of = find_lesson, lessons.update_offer, lesson_info
     destroy = staticmethod(lessons.withdraw_offer)
 
 

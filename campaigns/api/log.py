@@ -65,7 +65,7 @@ class OneEntry(Shows):
     """One entry of the log."""
 
     replies = EntryInfo
-    find, view_of = log.find_entry, log.entry_info
+    find, info_of = log.find_entry, log.entry_info
 
 
 class AddLine(Logs):

@@ -32,7 +32,7 @@ class OneSkill(Shows, Updates):
     """One skill, for GMs. A new `name` shows on every sheet, text, offer, project and entry."""
 
     sends, replies = SkillSerializer, SkillInfo
-    find, does, view_of = find_skill, rename_skill, skill_info
+    find, does, info_of = find_skill, rename_skill, skill_info
     gms_write = True
 
 

@@ -11,7 +11,7 @@ from campaigns.models import Text
 from campaigns.queries.log import RunInfo, run_info
 from campaigns.queries.texts import SETTINGS, TextInfo, find_text, known_texts, text_info
 from campaigns.web import fields
-from campaigns.web.endpoints import CampaignEndpoint, Creates, Data, Deletes, ListsInPages, Logs, Shows, Updates, View
+from campaigns.web.endpoints import CampaignEndpoint, Creates, Data, Deletes, Info, ListsInPages, Logs, Shows, Updates
 from campaigns.web.fields import CopySerializer, Settings
 
 
@@ -43,7 +43,7 @@ class Texts(ListsInPages, Creates):
 
     sends, replies = TextSerializer, TextInfo
     list_all = staticmethod(known_texts)
-    does, view_of = texts.create_text, text_info
+    does, info_of = texts.create_text, text_info
     gms_write = True
 
 
@@ -51,7 +51,7 @@ class OneText(Shows, Updates, Deletes):
     """One text. `archived` puts it away, and brings it back."""
 
     sends, replies = TextSerializer, TextInfo
-    find, does, view_of = find_text, texts.update_text, text_info
+    find, does, info_of = find_text, texts.update_text, text_info
     gms_write = True
 
     def destroy(self, writer: Writer, text_id: int) -> None:
@@ -82,7 +82,7 @@ class Duplicates(CampaignEndpoint):
     gms_write = True
 
     def post(self, request: Request, campaign_id: int, **ids: int) -> Response:
-        def work() -> View:
+        def work() -> Info:
             source = self.reader(campaign_id, ids)
             with open_writer(request.user, self.sent().get("campaign", campaign_id)) as writer:
                 return self.perform(writer, {"source": source}, **ids)
@@ -94,4 +94,4 @@ class DuplicateText(Duplicates):
     """Make a hidden copy of a text, here or in another campaign."""
 
     replies = TextInfo
-    find, does, view_of = find_text, texts.duplicate_text, text_info
+    find, does, info_of = find_text, texts.duplicate_text, text_info

@@ -33,7 +33,7 @@ class KeepAt(Creates, Deletes):
     """Set what a character keeps at, or with DELETE stop. Time that was set aside for other work is lost."""
 
     sends, replies = KeepAtSerializer, CharacterInfo
-    find, does, view_of = find_character, keep_at, character_info
+    find, does, info_of = find_character, keep_at, character_info
     destroy = staticmethod(stop_work)
 
 

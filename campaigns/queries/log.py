@@ -195,18 +195,18 @@ def entry_infos(viewer: Viewer, entries: Sequence[Entry]) -> list[EntryInfo]:
         # Sorted here: asked to order by id, SQLite would walk the campaign's whole log.
         for pk, void in sorted(fetch_values(_voided_by, voids=void_ids, **viewer.cached(sight))):
             voided[void].append(pk)
-    views: dict[int, EntryInfo] = {}
+    infos: dict[int, EntryInfo] = {}
     for each in with_casts(entries):
         worked_out = viewer.cached if KINDS[each.kind].in_parts else viewer.shared
-        view = worked_out(_entry_info, each, voids.get(each.voided_by_id or 0), *voided[each.pk])
-        views[each.pk] = {**view, "may_describe": view["may_describe"] and is_own(viewer, each)}
+        info = worked_out(_entry_info, each, voids.get(each.voided_by_id or 0), *voided[each.pk])
+        infos[each.pk] = {**info, "may_describe": info["may_describe"] and is_own(viewer, each)}
     for reward in rewards_of(viewer, entries):
-        view, given = views[reward.cause_id or 0], Rewarded.of(reward).info(viewer, reward)
-        view.setdefault("rewards", []).append(given)
-        view["summary"] += f" {given['summary']}"
-        if reward.gain > 0 and "gain" not in view["news"]:
-            view["news"] = [*view["news"], "gain"]
-    return [views[each.pk] for each in entries]
+        info, given = infos[reward.cause_id or 0], Rewarded.of(reward).info(viewer, reward)
+        info.setdefault("rewards", []).append(given)
+        info["summary"] += f" {given['summary']}"
+        if reward.gain > 0 and "gain" not in info["news"]:
+            info["news"] = [*info["news"], "gain"]
+    return [infos[each.pk] for each in entries]
 
 
 def rewards_of(viewer: Viewer, entries: Sequence[Entry]) -> Iterator[Entry]:
@@ -245,7 +245,7 @@ def _entry_info(viewer: Viewer, entry: Entry, void: Entry | None, *voided: int) 
     words = data.words(viewer, entry)
     fees = list(rolled_fees(entry))
     detail = " ".join(filter(None, [words.detail, *fees]))
-    view: EntryInfo = {
+    info: EntryInfo = {
         "id": entry.pk,
         "kind": entry.kind,
         "created": entry.created,
@@ -275,10 +275,10 @@ def _entry_info(viewer: Viewer, entry: Entry, void: Entry | None, *voided: int) 
         **words.results,
     }
     if void:
-        view["voided_by"], view["void_reason"] = void.actor_name, void.note
+        info["voided_by"], info["void_reason"] = void.actor_name, void.note
     if voided:
-        view["voids"] = list(voided)
-    return view
+        info["voids"] = list(voided)
+    return info
 
 
 def resting_on(viewer: Viewer, entry: Entry) -> list[Entry]:

@@ -187,12 +187,12 @@ def folded(
     found = viewer.rows.named_in_log(Entry, (pk for group in groups for pk in group.ids))
     # A run is summed up in the words of its first roll.
     worded = [found[pk] for group in groups for pk in {*group.ids[:UNDER_A_FOLD], group.ids[-1]}]
-    views = {view["id"]: view for view in entry_infos(viewer, worded)}
+    infos = {info["id"]: info for info in entry_infos(viewer, worded)}
     rows: list[LogRow] = []
     for group in groups:
-        last = [views[pk] for pk in group.ids[:UNDER_A_FOLD]]
+        last = [infos[pk] for pk in group.ids[:UNDER_A_FOLD]]
         if len(group.ids) < SHORTEST_RUN:
-            rows += [{**view} for view in last]
+            rows += [{**info} for info in last]
         else:
             rows.append(_run_row(viewer, group, [found[pk] for pk in group.ids], last))
     return rows, older
@@ -227,10 +227,10 @@ def summed_up(viewer: Viewer, entries: Sequence[Entry], *, shown: int) -> list[R
         like = (each.kind, None if ran_by_itself(each) else each.character_id, each.skill_id, each.project_id)
         runs[like if KINDS[each.kind].is_roll else each.pk].append(each)
     ordered = sorted(runs.values(), key=lambda run: is_routine(viewer, run))
-    views = iter(entry_infos(viewer, [each for run in ordered for each in run[::-1][: shown or 1]]))
+    infos = iter(entry_infos(viewer, [each for run in ordered for each in run[::-1][: shown or 1]]))
     summaries: list[RunSummary] = []
     for run in ordered:
-        latest, kind = [next(views) for _ in run[: shown or 1]], KINDS[run[0].kind]
+        latest, kind = [next(infos) for _ in run[: shown or 1]], KINDS[run[0].kind]
         line = kind.sum_up(viewer, run) if kind.is_roll else latest[0]["summary"].removesuffix(".")
         rolls = latest[:shown] if kind.is_roll else []
         summaries.append(_summary(run, line, rolls))

@@ -178,7 +178,7 @@ def work_info(viewer: Viewer, task: Task) -> WorkInfo:
     character, target, work = task.character, task.target, work_row(viewer, task.character)
     cost, waiting = task.price()[0], viewer.worded(task.waiting())
     toward = min(task.time_held, cost)
-    view: WorkInfo = {
+    info: WorkInfo = {
         "text": target.text_id,
         "skill": skill_name(viewer, target.skill_id) or None,
         "lesson": target.lesson_id,
@@ -197,8 +197,8 @@ def work_info(viewer: Viewer, task: Task) -> WorkInfo:
         "ready_at": None if character.away or toward == cost else when_time_comes(viewer, cost - toward),
     }
     if viewer.may_act_for(character) and task.has_option():
-        view["option"] = task.option(viewer)
-    return view
+        info["option"] = task.option(viewer)
+    return info
 
 
 def awaits_a_roll(work: WorkInfo | None) -> bool:

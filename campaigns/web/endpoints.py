@@ -24,7 +24,7 @@ from campaigns.web.fields import Settings
 from campaigns.web.replies import reply_of
 
 Data = dict[str, Any]
-View = Mapping[str, object]
+Info = Mapping[str, object]
 
 
 @cache
@@ -56,10 +56,10 @@ class Endpoint(APIView):
     def asked(self) -> Data:
         return dict(shared(self.asks or serializers.Serializer).run_validation(self.request.query_params.dict()))
 
-    def shape(self, info: View) -> Data:
+    def shape(self, info: Info) -> Data:
         return shared(reply_of(self.replies)).to_representation(info)
 
-    def listed(self, infos: Iterable[View], onward: str | None = None) -> Response:
+    def listed(self, infos: Iterable[Info], onward: str | None = None) -> Response:
         return Response({"results": [self.shape(info) for info in infos], "next": onward})
 
     def idempotency_key(self) -> Key | None:
@@ -69,7 +69,7 @@ class Endpoint(APIView):
             raise serializers.ValidationError({"Idempotency-Key": [message]})
         return Key(f"api:{key}", self.request.path) if key else None
 
-    def created(self, work: Callable[[], View]) -> Response:
+    def created(self, work: Callable[[], Info]) -> Response:
         """Reply to a POST, doing its work only once for each idempotency key."""
         return Response(run_once(self.request.user, self.idempotency_key(), lambda: self.shape(work())), status=201)
 
@@ -91,7 +91,7 @@ class CampaignEndpoint(Endpoint):
     # The action of a POST or PATCH. It gets the body's fields too: as `values`, if they are a row's settings.
     does: ClassVar[Callable[..., Any]]
     # Gives the reply, from the viewer and what was found or what the action returned.
-    view_of: ClassVar[Callable[..., View]]
+    info_of: ClassVar[Callable[..., Info]]
     gms_write = False
 
     def admit(self, viewer: Viewer, ids: dict[str, int]) -> Viewer:
@@ -103,20 +103,20 @@ class CampaignEndpoint(Endpoint):
     def reader(self, campaign_id: int, ids: dict[str, int]) -> Viewer:
         return self.admit(viewer_for(self.request.user, campaign_id), ids)
 
-    def write(self, campaign_id: int, ids: dict[str, int]) -> View:
+    def write(self, campaign_id: int, ids: dict[str, int]) -> Info:
         with open_writer(self.request.user, campaign_id) as writer:
             self.admit(writer.viewer, ids)
             return self.perform(writer, self.sent(), **ids)
 
-    def perform(self, writer: Writer, data: Data, *args: Any, **ids: Any) -> View:
+    def perform(self, writer: Writer, data: Data, *args: Any, **ids: Any) -> Info:
         fields = {"values": data} if self.sends and issubclass(self.sends, Settings) else data
-        return type(self).view_of(writer.viewer, type(self).does(writer, **ids, **fields))
+        return type(self).info_of(writer.viewer, type(self).does(writer, **ids, **fields))
 
 
 class Lists(CampaignEndpoint):
     """GET lists everything, in one page."""
 
-    list_all: Callable[..., Sequence[View]]
+    list_all: Callable[..., Sequence[Info]]
 
     def get(self, request: Request, campaign_id: int, **ids: int) -> Response:
         return self.listed(self.list_all(self.reader(campaign_id, ids), **ids))
@@ -141,12 +141,12 @@ class ListsInPages(CampaignEndpoint):
         after, size = self.asked()["after"], self.page_size(viewer)
         rows = [row for row in self.list_all(viewer, **ids) if row.pk > after]
         onward = replace_query_param(request.build_absolute_uri(), "after", rows[size - 1].pk) if rows[size:] else None
-        return self.listed((type(self).view_of(viewer, row) for row in rows[:size]), onward)
+        return self.listed((type(self).info_of(viewer, row) for row in rows[:size]), onward)
 
 
 class Shows(CampaignEndpoint):
-    def show(self, viewer: Viewer, *args: Any, **ids: Any) -> View:
-        return type(self).view_of(viewer, self.found)
+    def show(self, viewer: Viewer, *args: Any, **ids: Any) -> Info:
+        return type(self).info_of(viewer, self.found)
 
     def get(self, request: Request, campaign_id: int, **ids: int) -> Response:
         return Response(self.shape(self.show(self.reader(campaign_id, ids), **ids)))
@@ -160,7 +160,7 @@ class Creates(CampaignEndpoint):
 class Logs(Creates):
     """POST performs an action that logs an entry, and replies with that entry."""
 
-    replies, view_of = EntryInfo, entry_info
+    replies, info_of = EntryInfo, entry_info
 
 
 class Updates(CampaignEndpoint):
@@ -184,8 +184,8 @@ class Uploads(CampaignEndpoint):
 
     parser_classes = [MultiPartParser]
 
-    def created(self, work: Callable[[], View]) -> Response:
-        def if_there_is_space() -> View:
+    def created(self, work: Callable[[], Info]) -> Response:
+        def if_there_is_space() -> Info:
             require_space_for_file(self.kwargs["campaign_id"], self.request.FILES["file"].size)
             return work()
 

@@ -62,7 +62,7 @@ def when(reading: int, campaign: CampaignInfo) -> str:
 
 
 @register.filter
-def moment(when: datetime) -> SafeString:
+def local_time(when: datetime) -> SafeString:
     """A `<time>` element in UTC. The page's script puts it into the reader's own time zone."""
     return mark_safe(f'<time datetime="{when:%Y-%m-%dT%H:%M:%SZ}">{when:%d %b %Y, %H:%M} UTC</time>')
 

@@ -77,7 +77,7 @@ class Projects(ListsInPages, Creates):
 
     sends, replies = ProjectSettingsSerializer, ProjectInfo
     list_all = staticmethod(known_projects)
-    does, view_of = projects.create_project, project_info
+    does, info_of = projects.create_project, project_info
     gms_write = True
 
     def page_size(self, viewer: Viewer) -> int:
@@ -89,7 +89,7 @@ class OneProject(Shows, Updates, Deletes):
     """One project. `method`, `die`, `head_start` and `crossed` are fixed while a roll on it stands."""
 
     sends, replies = ProjectSettingsSerializer, ProjectInfo
-    find, does, view_of = find_project, projects.update_project, project_info
+    find, does, info_of = find_project, projects.update_project, project_info
     gms_write = True
 
     def destroy(self, writer: Writer, project_id: int) -> None:
@@ -101,7 +101,7 @@ class StartOwn(Creates):
     """Give a character their own copy of a template. Replies with the copy."""
 
     sends, replies = StartSerializer, ProjectInfo
-    find, does, view_of = find_project, own.start_project, project_info
+    find, does, info_of = find_project, own.start_project, project_info
 
 
 class GiveUp(Logs):
@@ -142,4 +142,4 @@ class DuplicateProject(Duplicates):
     """Make a draft copy of a project, without its play, here or in another campaign."""
 
     replies = ProjectInfo
-    find, does, view_of = find_project, designs.duplicate_project, project_info
+    find, does, info_of = find_project, designs.duplicate_project, project_info

@@ -57,7 +57,7 @@ class Discoveries(Lists, Creates):
     """Handouts. Players see one once progress reaches it."""
 
     sends, replies = DiscoverySerializer, DiscoveryInfo
-    find, does, view_of = find_project, story.add_discovery, discovery_info
+    find, does, info_of = find_project, story.add_discovery, discovery_info
     gms_write = True
 
     def list_all(self, viewer: Viewer, project_id: int) -> list[DiscoveryInfo]:
@@ -69,7 +69,7 @@ class OneDiscovery(Shows, Updates, Deletes):
     """One discovery."""
 
     sends, replies = DiscoverySerializer, DiscoveryInfo
-    find, does, view_of = find_discovery, story.update_discovery, discovery_info
+    find, does, info_of = find_discovery, story.update_discovery, discovery_info
     destroy = staticmethod(story.delete_discovery)
     gms_write = True
 
@@ -78,7 +78,7 @@ class Roadblocks(Lists, Creates):
     """Roadblocks. Players see one once it is reached, or if it is announced."""
 
     sends, replies = RoadblockSerializer, RoadblockInfo
-    find, does, view_of = find_project, story.add_roadblock, roadblock_info
+    find, does, info_of = find_project, story.add_roadblock, roadblock_info
     gms_write = True
 
     def list_all(self, viewer: Viewer, project_id: int) -> list[RoadblockInfo]:
@@ -90,7 +90,7 @@ class OneRoadblock(Shows, Updates, Deletes):
     """One roadblock. It can be deleted until the log tells of it."""
 
     sends, replies = RoadblockSerializer, RoadblockInfo
-    find, does, view_of = find_roadblock, story.update_roadblock, roadblock_info
+    find, does, info_of = find_roadblock, story.update_roadblock, roadblock_info
     destroy = staticmethod(story.delete_roadblock)
     gms_write = True
 
@@ -120,5 +120,5 @@ class OneNote(Shows, Deletes):
     """One note. Its author or a GM may delete it."""
 
     replies = NoteInfo
-    find, view_of = find_note, note_info
+    find, info_of = find_note, note_info
     destroy = staticmethod(story.delete_note)

@@ -126,5 +126,5 @@ class AnswerClaim(Creates):
     """Hand the character to someone who asked, or decline. For GMs only."""
 
     sends, replies = AnswerSerializer, CharacterInfo
-    find, does, view_of = find_character, claims.answer_claim, character_info
+    find, does, info_of = find_character, claims.answer_claim, character_info
     gms_write = True

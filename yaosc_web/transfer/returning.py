@@ -1,7 +1,7 @@
 """Giving imported requests back to whoever wrote them."""
 
 from campaigns.actions.members import FORMER_MEMBER
-from campaigns.actions.writer import LISTENERS, Writer
+from campaigns.actions.writer import AFTER_ENTRY, Writer
 from campaigns.entries.sheets import CharacterSaved
 from campaigns.models import Entry, Request
 from campaigns.queries.campaign import member_called
@@ -21,4 +21,4 @@ def return_requests(writer: Writer, entry: Entry) -> None:
         imported.filter(pk__in=theirs).update(author=member.user_id)
 
 
-LISTENERS.append(return_requests)
+AFTER_ENTRY.append(return_requests)

@@ -53,16 +53,16 @@ def chooser(played: Sequence[Played]) -> Component:
     return row({"type": SELECT, "custom_id": CHOOSE, "placeholder": "Choose a character", "options": choices})
 
 
-def _heading(viewer: Viewer, view: PlayerCard) -> Iterator[str]:
+def _heading(viewer: Viewer, info: PlayerCard) -> Iterator[str]:
     unit = viewer.campaign.time_unit
-    date, time = date_at(viewer.campaign, viewer.campaign.today), f"{span(view['downtime'], unit)} of downtime"
-    yield f"{bold(view['name'])} · {_joined(viewer.campaign.name, date, time, view.get('tab_words'))}"
-    if work := view.get("work"):
+    date, time = date_at(viewer.campaign, viewer.campaign.today), f"{span(info['downtime'], unit)} of downtime"
+    yield f"{bold(info['name'])} · {_joined(viewer.campaign.name, date, time, info.get('tab_words'))}"
+    if work := info.get("work"):
         state = "rolls by itself" if work["auto"] else work["ready"] and "a roll is ready"
         toward, waiting = f"{work['toward']} of {span(work['cost'], unit)}", work["waiting"]
         yield f"Keeping at {bold(work['title'])} · {_joined(toward, state, waiting and waiting['detail'])}"
-    if view["running"]:
-        yield "By itself: " + _joined(*(f"{each['title']} ({each['terms']})" for each in view["running"]))
+    if info["running"]:
+        yield "By itself: " + _joined(*(f"{each['title']} ({each['terms']})" for each in info["running"]))
 
 
 def _option_line(option: Option) -> str:
@@ -87,12 +87,12 @@ def options_card(viewer: Viewer, press: Press, played: Sequence[Played], result:
     An option gets a button only if there is room to state its terms.
     """
     cards = {each["id"]: each for each in my_characters(viewer, most=MOST_OPTIONS)}
-    view = cards[press.character_id]
-    work = view.get("work")
-    options = [*([work["option"]] if work and "option" in work else []), *view["options"]][:MOST_OPTIONS]
+    info = cards[press.character_id]
+    work = info.get("work")
+    options = [*([work["option"]] if work and "option" in work else []), *info["options"]][:MOST_OPTIONS]
     site = rules.markdown_link("Open the site", site_url(campaign_url(viewer, "play")))
     told = [*rules.fitted(result, LONGEST_RESULT), ""] if result else []
-    lines = [*told, *rules.fitted(list(_heading(viewer, view)), LONGEST_RESULT // 2)]
+    lines = [*told, *rules.fitted(list(_heading(viewer, info)), LONGEST_RESULT // 2)]
     terms = [_option_line(option) for option in options]
     count = rules.how_many_fit(terms, rules.LONGEST_MESSAGE - rules.length("\n".join([*lines, "", site])))
     rows = [_option_row(option, press) for option in options[:count]]

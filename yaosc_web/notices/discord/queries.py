@@ -46,10 +46,10 @@ def news_in(viewer: Viewer, webhook: Webhook, posts: Sequence[Post]) -> dict[int
     everyone, post_of = viewer.as_everyone(), {post.entry_id: post.pk for post in posts if post.entry_id}
     entries = visible(everyone).filter(pk__in=post_of, voided_by=None).order_by("pk")
     return {
-        post_of[view["id"]]: view
-        for view in entry_infos(everyone, list(entries))
+        post_of[info["id"]]: info
+        for info in entry_infos(everyone, list(entries))
         if rules.is_wanted(
-            webhook.topics, is_roll=KINDS[view["kind"]].is_roll and not view["by_itself"], news=view["news"]
+            webhook.topics, is_roll=KINDS[info["kind"]].is_roll and not info["by_itself"], news=info["news"]
         )
     }
 
@@ -90,7 +90,7 @@ def chat_info(viewer: Viewer) -> DiscordInfo:
         "next_try": max(webhook.retry_at, webhook.limited_until) if webhook.failure and waiting.exists() else None,
         "why_unsent": failed[0].failure if failed else "",
         "has_unsent": bool(failed),
-        "unsent": [view["summary"] for view in unsent[-FAILURES_SHOWN:]],
+        "unsent": [info["summary"] for info in unsent[-FAILURES_SHOWN:]],
     }
 
 

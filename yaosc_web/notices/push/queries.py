@@ -83,9 +83,9 @@ def _happenings(viewer: Viewer, subscription: Subscription) -> Iterator[NewsLine
         .order_by("pk")
     )
     theirs = Q(request=None, character__in=characters) | Q(request__author=viewer.user_id)
-    for view in entry_infos(viewer, list(entries.filter(theirs, kind__in=REPORTS))):
-        text = f"{view['headline']}: {view['note']}" if view["kind"] == Answered.name else view["summary"]
-        yield NewsLine(text, _card(viewer, view["characters"][0]))
+    for info in entry_infos(viewer, list(entries.filter(theirs, kind__in=REPORTS))):
+        text = f"{info['headline']}: {info['note']}" if info["kind"] == Answered.name else info["summary"]
+        yield NewsLine(text, _card(viewer, info["characters"][0]))
     for entry in entries.filter(kind__in=FINDS).iterator():
         if found := Movement.of(entry).found(viewer, entry):
             project, titles = project_of(viewer, entry), and_list([f"“{each.title}”" for each in found])

@@ -28,7 +28,7 @@ class Journal(Shows):
     """A character's skills over time, what they read, who taught them and what they found."""
 
     replies = JournalInfo
-    find, view_of = find_character, journal_info
+    find, info_of = find_character, journal_info
 
 
 class Needs(Lists):

@@ -26,7 +26,7 @@ class Requests(Lists, Creates):
     """Questions and proposals for the GM. Only its author and the GMs see one."""
 
     sends, replies = AskSerializer, RequestInfo
-    does, view_of = actions.ask, request_info
+    does, info_of = actions.ask, request_info
 
     def list_all(self, viewer: Viewer) -> list[RequestInfo]:
         return [request_info(viewer, request) for request in known_requests(viewer)]
@@ -36,14 +36,14 @@ class OneRequest(Shows):
     """One request, with its answer."""
 
     replies = RequestInfo
-    find, view_of = find_request, request_info
+    find, info_of = find_request, request_info
 
 
 class AnswerRequest(Creates):
     """Answer a request, which takes it off Needs you."""
 
     sends, replies = RequestAnswerSerializer, RequestInfo
-    find, does, view_of = find_request, actions.answer, request_info
+    find, does, info_of = find_request, actions.answer, request_info
     gms_write = True
 
 

@@ -74,7 +74,7 @@ def _has_finished_something(viewer: Viewer, character: Character) -> bool:
 
 def my_characters(viewer: Viewer, *, most: int, only: Sequence[Character] | None = None) -> list[PlayerCard]:
     """The viewer's own characters, each with up to `most` of their options, and a count of the rest."""
-    views: list[PlayerCard] = []
+    infos: list[PlayerCard] = []
     characters = mine(viewer) if only is None else only
     ids = {each.pk for each in characters}
     reported = [entry for entry in viewer.cached(reported_entries) if entry.character_id in ids]
@@ -87,7 +87,7 @@ def my_characters(viewer: Viewer, *, most: int, only: Sequence[Character] | None
         listed = shortlist(viewer, character, most, planned=planned)
         asked = [each for each in requests if each["character"] == character.pk]
         able = any(not each["refusal"] for each in listed["options"])
-        views.append(
+        infos.append(
             {
                 **card,
                 **listed,
@@ -100,7 +100,7 @@ def my_characters(viewer: Viewer, *, most: int, only: Sequence[Character] | None
                 "unanswered": [each for each in asked if not each["answer"]],
             }
         )
-    return views
+    return infos
 
 
 def findings(viewer: Viewer, character: Character) -> list[Finding]:
