@@ -64,7 +64,10 @@ def queue_run(writer: Writer, turns: Iterable[Turn], cause: Entry | None, *, day
 
 
 def set_off(writer: Writer, characters: Iterable[Character], cause: Entry | None) -> None:
-    """After an action: queue the automatic rolls that these characters can now make, and any that those lead to."""
+    """Queue the automatic rolls that these characters can now make, and any that those lead to.
+
+    Call it after an action.
+    """
     ready, undoing = [], any(entry.kind == Voided.name for entry in writer.logged)
     for character in characters:
         if not ready_task(writer.viewer, character):
@@ -81,7 +84,7 @@ def set_off(writer: Writer, characters: Iterable[Character], cause: Entry | None
 
 
 def after_action(writer: Writer) -> None:
-    """Anything but a roll may have changed anyone's work, or ended their wait."""
+    """A hook that reviews standing work and queues its rolls. Anything but a roll may have changed anyone's work."""
     deeds = [entry for entry in writer.logged if not KINDS[entry.kind].follows]
     cause = deeds[-1] if deeds and KINDS[deeds[-1].kind].voidable else None
     if writer.concerns_everyone or not all(KINDS[entry.kind].is_roll for entry in deeds):

@@ -16,7 +16,10 @@ from campaigns.rules.charges import Way, read_charge
 def charge_or_pay(
     writer: Writer, *, character_ids: Sequence[int], tab: str, note: str = "", way: Way | None = None
 ) -> Entry:
-    """`tab` is an amount with its sign, or one without if `way` is given. Dice are rolled for each character."""
+    """Charge or pay characters. `tab` is a signed amount, or unsigned if `way` is given.
+
+    Dice are rolled for each one.
+    """
     writer.viewer.require_gm()
     characters = named_characters(writer.viewer, character_ids, "characters")
     if not characters:

@@ -55,7 +55,7 @@ def stop_routine(routine: Routine, writer: Writer, why: str) -> None:
 
 
 class Stuck(Refused):
-    """A refusal that only rolling could find, such as a figure leaving its range."""
+    """A refusal that only came up while rolling, such as a figure leaving its range."""
 
     def __init__(self, what: Task | Routine, refusal: Refused) -> None:
         super().__init__(refusal.code, refusal.detail)
@@ -84,7 +84,7 @@ def roll_once(writer: Writer, task: Task) -> None:
 
 @contextmanager
 def clock_at(writer: Writer, day: int) -> Iterator[None]:
-    """Inside, the rules and the log read this day on the clock. The stored clock does not move."""
+    """Make the rules and the log read this day on the clock, inside the block. The stored clock does not move."""
     present, writer.campaign.today = writer.campaign.today, day
     writer.viewer.forget()
     try:
@@ -185,7 +185,7 @@ class Days:
         return rolls
 
     def _look_again(self, writer: Writer) -> None:
-        """Forget when those are due whom these rolls touched, or whose teacher they did."""
+        """Clear the cached due days of the characters in these rolls, and of their students."""
         touched = {pk for entry in writer.logged for pk in entry.everyone}
         for character in writer.rows.some(Character, self._due):
             if writer.concerns_everyone or character.pk in touched or self._teacher_of(character) in touched:

@@ -22,7 +22,7 @@ LONGEST_ABSENCE = timedelta(days=366)
 
 
 def update_schedule(writer: Writer, *, values: Values) -> None:
-    """`values` may hold the timetable's settings, and `running`. A first timetable runs unless told not to."""
+    """Change the clock's timetable. `values` may also hold `running`. A first timetable runs unless told not to."""
     writer.viewer.require_gm()
     # What has already fallen due belongs to the old timetable.
     while _tick(clock := Writer(replace(writer.viewer, member=None), "")):

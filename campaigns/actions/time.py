@@ -41,7 +41,10 @@ def _require_countable(*totals: int) -> None:
 def grant_downtime(
     writer: Writer, *, character_ids: Sequence[int], amount: int, note: str = "", spending: bool = False
 ) -> Entry:
-    """A positive amount is a GM's grant. A negative one is spent, or taken by a GM who is not `spending` for them."""
+    """Change characters' downtime. A positive amount is a GM's grant.
+
+    A negative one is spent by the characters or, if a GM is not `spending` it for them, taken away.
+    """
     viewer = writer.viewer
     if amount > 0 and not viewer.is_gm:
         raise PermissionDenied("Only a GM can grant downtime.")

@@ -81,7 +81,7 @@ def loss_warnings(viewer: Viewer, character: Character, target: Target) -> list[
 
 
 def _set_work(writer: Writer, character: Character, target: Target, agreed: Prices, times: int | None = None) -> int:
-    """Work rolls by itself only at an `agreed` price. Returns the time that was lost."""
+    """Set a character's work, which is automatic only if there is an `agreed` price. Returns the time that was lost."""
     work = work_row(writer.viewer, character)
     lost = work.set_aside if work.target != target else 0
     values = {**target._asdict(), "auto": bool(agreed), "agreed": {key: list(each) for key, each in agreed.items()}}
@@ -114,7 +114,7 @@ def choose_work(writer: Writer, task: Task, *, auto: bool, times: int | None = N
 
 
 def set_resting(writer: Writer, character: Character, *, resting: bool) -> None:
-    """Work that rests makes no automatic roll until time is next given, although it could."""
+    """Set whether work is resting: it then makes no automatic roll until time is next given, although it could."""
     work = work_row(writer.viewer, character)
     if work.auto and work.resting != resting:
         work.resting = resting
@@ -166,7 +166,10 @@ def rolls_turned_off(writer: Writer) -> list[str]:
 
 
 def end_deleted_work(writer: Writer, work: Work) -> None:
-    """What it named has just been deleted, and the log rewritten as if it had named nothing."""
+    """End work whose text, lesson or project has just been deleted.
+
+    The log has been rewritten to name nothing there.
+    """
     character = writer.rows.one(Character, work.character_id)
     work.text_id = work.lesson_id = work.project_id = None
     lost = work.set_aside
@@ -176,7 +179,10 @@ def end_deleted_work(writer: Writer, work: Work) -> None:
 
 
 def lose_what_old_work_gets_back(writer: Writer, undone: Sequence[Entry]) -> None:
-    """Time that an undo gives back to work which has since changed is lost with that change, as the rest of it was."""
+    """After an undo, take away any set-aside time that it gave back to work which the character has since dropped.
+
+    That time would have been lost with the rest when the work changed.
+    """
     refunds: dict[int, list[tuple[int, int]]] = defaultdict(list)
     for entry in undone:
         for figure, row, before, after in entry.changes:

@@ -35,14 +35,16 @@ class TimeChange(Kind, frozen=True):
 
 
 class Granted(TimeChange, frozen=True):
-    """A negative amount was spent by the characters, or `taken` from them by a GM."""
+    """A GM granted downtime. A negative amount was spent by the characters, or `taken` from them by a GM."""
 
     name, label = "grant", "Downtime"
 
     taken: bool = False
 
     def resting_on_it(self, viewer: Viewer, entry: Entry) -> Sequence[Q]:
-        """Without a grant, an advance that the cap cut would have given more."""
+        """The first later advance that the cap cut depends on this grant, since without it the advance
+        would give more.
+        """
         if self.amount < 0:
             return []
         theirs = not_voided(viewer).filter(pk__gt=entry.pk, parts__character__in=entry.everyone).order_by("pk")
@@ -72,7 +74,7 @@ class Advanced(TimeChange, frozen=True):
     missed: int = 0
 
     def resting_on_it(self, viewer: Viewer, entry: Entry) -> Sequence[Q]:
-        """The clock is undone from its end."""
+        """Later advances depend on this one, as does the loss of any time that it set aside."""
         return [Q(kind=self.name), *losses_of_time_set_aside(viewer, entry)]
 
     def was_cut_for(self, entry: Entry, character_id: int) -> bool:

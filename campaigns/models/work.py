@@ -24,7 +24,7 @@ Amount = Annotated[int, Meta(ge=0, le=MOST_AT_ONCE)]
 
 
 class Target(NamedTuple):
-    """A text and a skill, an offer of lessons, a project, or a skill and the score wanted."""
+    """What a roll or work is aimed at: a text and a skill, an offer of lessons, a project, or a skill and a score."""
 
     text_id: int | None = None
     skill_id: int | None = None
@@ -34,7 +34,7 @@ class Target(NamedTuple):
 
 
 class Work(HasFigures):
-    """The row stays when the work ends, since the log refers to it."""
+    """A character's standing work. The row stays when the work ends, since the log refers to it."""
 
     COUNTS = ("set_aside", "rolls_counted")
     STATES = (*Target._fields, "auto", "agreed", "last_roll")
@@ -69,11 +69,14 @@ class Work(HasFigures):
 
     @property
     def is_set(self) -> bool:
-        """Undo can bring back the other figures of work whose text or project has since been deleted."""
+        """Whether there is any work.
+
+        Undo may leave other fields set for work whose text or project has been deleted.
+        """
         return bool(self.text_id or self.lesson_id or self.project_id) or self.wanted is not None
 
     def covers(self, roll: Target) -> bool:
-        """Whether this is a roll at the work. Any study of its skill is one at a reading plan."""
+        """Whether a roll counts as this work. For a reading plan, any study of its skill does."""
         return roll == self.target or (self.wanted is not None and roll.skill_id == self.skill_id)
 
     def out_of_range(self, figure: Figure) -> Refused:

@@ -31,7 +31,10 @@ def _of_an_advance(viewer: Viewer, advance: Entry) -> Iterator[str]:
 
 
 def aftermath(viewer: Viewer, entry_id: int) -> list[str]:
-    """Each run of rolls and their fees in all. For a GM's advance, also who came back, what expired and was lost."""
+    """Lines that sum up an entry's automatic rolls and their fees.
+
+    For a GM's advance, they also say who came back, what expired and what time was lost.
+    """
     entries = set_off_by(viewer, [entry_id])
     lines = [run["line"] for run in summed_up(viewer, entries, shown=0)]
     if viewer.is_gm:

@@ -93,7 +93,7 @@ class Year:
 
 @dataclass(frozen=True)
 class Calendar:
-    """It is `date` when the clock is at `reading`, and each unit on the clock is so many `days`."""
+    """A calendar: it is `date` when the clock is at `reading`, and each unit on the clock is so many `days`."""
 
     year: Year
     date: Date
@@ -141,7 +141,7 @@ def _words(text: str, what: str) -> str:
 
 
 def checked_month(name: str, days: int) -> Month:
-    """Raises ValueError, with a sentence that says why."""
+    """Validate a month. Raises ValueError, with a sentence that says what is wrong."""
     if not (name := _words(name, "A month's name")):
         raise ValueError("Each month needs a name.")
     if not 1 <= days <= LONGEST_MONTH:

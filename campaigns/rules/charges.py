@@ -36,7 +36,7 @@ class ChargeOrPayment(NamedTuple):
 
 
 def read_charge(text: str, way: Way | None = None) -> ChargeOrPayment:
-    """Raises ValueError, with a sentence that says why."""
+    """Parse a charge or a payment. Raises ValueError, with a sentence that says what is wrong."""
     if way and plain_signs(text).startswith(("-", "+")):
         raise ValueError("Leave out the sign, and choose Charge or Pay.")
     amounts = read_tab(text)
