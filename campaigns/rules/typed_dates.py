@@ -85,9 +85,9 @@ def read_whole_date(text: str, year: Year) -> tuple[Date, str]:
 
 
 def read_date(text: str, calendar: Calendar, today: int, *, past: bool = False) -> Date:
-    """Without a year it is the next such date from the reading `today` on, or with `past` the last.
+    """Parse a typed date. Without a year it is the next such date from the reading `today` on, or with `past` the last.
 
-    Raises ValueError, with a sentence that says why.
+    Raises ValueError, with a sentence that says what is wrong.
     """
     year, typed, now = calendar.year, _read(text, calendar.year), calendar.date_at(today)
     if _letters(typed.era) not in ("", _letters(calendar.era), *(() if year.own else ("ad", "ce"))):
