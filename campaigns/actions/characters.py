@@ -13,12 +13,13 @@ from campaigns.models import Character, Score
 from campaigns.queries.campaign import member_called
 from campaigns.queries.character_info import players_of
 from campaigns.queries.characters import find_character, may_change_numbers, score_row
+from campaigns.queries.dates import when
 from campaigns.queries.skills import skill_name, spelling
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.refusals import Refused
 from campaigns.rules.sheets import HIGHEST_SCORE, LOWEST_SCORE, MOST_RANKS
 from campaigns.rules.sizes import MOST_CHARACTERS, MOST_SKILLS_ON_A_SHEET
-from campaigns.rules.time import MOST_IN_ALL, date_in
+from campaigns.rules.time import MOST_IN_ALL
 
 SETTINGS = ("name", "npc", "state", "owner_id")
 
@@ -122,7 +123,7 @@ def _mark_away(writer: Writer, character: Character, values: Values, note: str) 
         if not away:
             raise ValidationError({"away_until": "Only someone who is away has a day of return."})
         if not writer.campaign.today < until <= MOST_IN_ALL:
-            now = date_in(writer.campaign.today, writer.campaign.time_unit)
+            now = when(writer.campaign, writer.campaign.today)
             raise ValidationError({"away_until": f"It is now {now}, so give a later one, of up to {MOST_IN_ALL:,}."})
     until = until if away else None
     writer.set(character, "away", away)

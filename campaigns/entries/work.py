@@ -6,11 +6,12 @@ from typing import Any, ClassVar
 from django.db.models import Q
 
 from campaigns.models import Entry, Text, Work
+from campaigns.queries.dates import when
 from campaigns.queries.kinds import ANY_NUMBER, ONE, Kind, Wording, in_role, subject
 from campaigns.queries.log import not_voided
 from campaigns.queries.skills import skill_name
 from campaigns.queries.viewer import Viewer
-from campaigns.rules.time import date_in, span
+from campaigns.rules.time import span
 from campaigns.rules.words import some_names
 
 
@@ -127,7 +128,7 @@ class Away(Kind, frozen=True):
     until: int | None = None
 
     def words(self, viewer: Viewer, entry: Entry) -> Wording:
-        until = "" if self.until is None else f" until {date_in(self.until, viewer.campaign.time_unit)}"
+        until = "" if self.until is None else f" until {when(viewer.campaign, self.until)}"
         return Wording(f"{subject(viewer, entry).name} is {'away' if self.away else 'back'}{until}")
 
     def resting_on_it(self, viewer: Viewer, entry: Entry) -> Sequence[Q]:

@@ -11,6 +11,7 @@ import msgspec
 from campaigns.models import Character
 from campaigns.models.work import Prices, Target
 from campaigns.queries.characters import work_row
+from campaigns.queries.dates import date_at
 from campaigns.queries.options import Option, keep_url
 from campaigns.queries.schedule import when_time_comes
 from campaigns.queries.skills import skill_name
@@ -132,6 +133,8 @@ class WorkInfo(TypedDict):
     keep_url: PageOnly[str]
     # When the real-time clock will have given enough.
     ready_at: PageOnly[datetime | None]
+    # With a calendar, the date on which the clock will have.
+    ready_on: PageOnly[str | None]
     option: NotRequired[PageOnly[Option]]
 
 
@@ -173,6 +176,12 @@ def why_it_ends(task: Task) -> Refused | None:
     return rolling.not_active(character) or (None if waits else over)
 
 
+def ready_on(viewer: Viewer, character: Character, lacking: int) -> str | None:
+    """The date by which a character will have gained this much more time, if there is a calendar."""
+    since = character.away_until if character.away else viewer.campaign.today
+    return date_at(viewer.campaign, since + lacking) if since is not None and lacking > 0 else None
+
+
 def work_info(viewer: Viewer, task: Task) -> WorkInfo:
     """For a viewer who knows of it. A reading plan's next text is one that every player knows of."""
     character, target, work = task.character, task.target, work_row(viewer, task.character)
@@ -195,6 +204,7 @@ def work_info(viewer: Viewer, task: Task) -> WorkInfo:
         "title": task.title,
         "keep_url": keep_url(viewer, character, target),
         "ready_at": None if character.away or toward == cost else when_time_comes(viewer, cost - toward),
+        "ready_on": ready_on(viewer, character, cost - toward),
     }
     if viewer.may_act_for(character) and task.has_option():
         info["option"] = task.option(viewer)

@@ -10,9 +10,11 @@ from campaigns.actions.time import advance_clock, grant_downtime
 from campaigns.actions.writer import Writer
 from campaigns.queries.characters import party, playable, work_row
 from campaigns.queries.viewer import viewer_for
+from campaigns.rules.time import MOST_AT_ONCE, span
 from campaigns.rules.words import some_names
 from campaigns.web import inputs
 from campaigns.web.conditions import Condition
+from campaigns.web.date_fields import LaterDateField
 from campaigns.web.forms import ActionForm, Done
 
 
@@ -43,6 +45,10 @@ class TimeForm(ActionForm):
     def prepare(self, **ids: Any) -> None:
         if self.viewer.campaign.rolls_open or not any(work_row(self.viewer, each).auto for each in party(self.viewer)):
             del self.fields["open_table"]
+        if self.viewer.campaign.calendar and "to" not in self.query:
+            self.fields["until"] = LaterDateField(self.viewer, "until", label="Or until this date")
+            self.fields["amount"].required = False
+            self.order_fields(["amount", "until"])
 
     @classmethod
     def before_locking(cls, user: Any, campaign_id: int) -> None:
@@ -63,8 +69,20 @@ class TimeForm(ActionForm):
         if self.warnings:
             self.button = f"Yes, {self.button.lower()}"
 
+    def _amount(self, data: dict[str, Any]) -> int:
+        campaign, until = self.viewer.campaign, data.get("until")
+        if (until is None) == (data["amount"] is None):
+            raise ValidationError({"amount": "Give a number or a date" + (", not both." if until else ".")})
+        if until is None:
+            return data["amount"]
+        if data["clock"] == "stays":
+            raise ValidationError({"until": "A date is reached only if the clock moves on."})
+        if until - campaign.today > MOST_AT_ONCE:
+            raise ValidationError({"until": f"At most {span(MOST_AT_ONCE, campaign.time_unit)} can pass at once."})
+        return until - campaign.today
+
     def perform(self, writer: Writer, data: dict[str, Any]) -> Done:
-        who, time = data["who"] or "all", {"amount": data["amount"], "note": data["note"]}
+        who, time = data["who"] or "all", {"amount": self._amount(data), "note": data["note"]}
         chosen = data["characters"] if who == "some" else [each.pk for each in party(self.viewer) if who == "all"]
         if who == "some" and not chosen:
             raise ValidationError({"characters": "Tick at least one character."})

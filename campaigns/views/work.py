@@ -18,7 +18,7 @@ from campaigns.queries.plans import reading_plan_info
 from campaigns.queries.schedule import when_time_comes
 from campaigns.queries.skills import skill_name
 from campaigns.queries.tabs import fees_expected, tab_in_words, tab_info
-from campaigns.queries.work import Task, task_of
+from campaigns.queries.work import Task, ready_on, task_of
 from campaigns.rules.amounts import fee_amounts, has_dice
 from campaigns.rules.refusals import Refused
 from campaigns.rules.time import date_in, span
@@ -26,6 +26,7 @@ from campaigns.rules.words import count, how_often
 from campaigns.views.plans import by_text
 from campaigns.web import inputs
 from campaigns.web.conditions import Condition
+from campaigns.web.date_fields import LaterDateField
 from campaigns.web.forms import ActionForm, Done
 
 USUAL_LIMITS = (1, 2, 3, 5, 10, 20, 50, 100)
@@ -97,6 +98,7 @@ class KeepAtForm(ForCharacter):
             "fee": fee,
             "held": held,
             "ready_at": when_time_comes(viewer, cost - held) if held < cost and not character.away else None,
+            "ready_on": ready_on(viewer, character, cost - held),
             "waiting": waiting and waiting.detail,
             "instead_of": present.title if present and present.is_known_to(viewer) else "",
         }
@@ -201,6 +203,8 @@ class AwayForm(ActionForm):
 
     def prepare(self, **ids: Any) -> None:
         self.character = find_character(self.viewer, **ids)
+        if self.viewer.campaign.calendar:
+            self.fields["away_until"] = LaterDateField(self.viewer, "away_until", label="Back on")
         self.initial["away"] = not self.character.away
         state = "back" if self.character.away else "away"
         self.title, self.button = f"Mark {self.character.name} as {state}", f"Mark as {state}"
@@ -212,8 +216,9 @@ class AwayForm(ActionForm):
 
     def before_showing(self) -> None:
         if field := self.fields.get("away_until"):
-            now = date_in(self.viewer.campaign.today, self.viewer.campaign.time_unit)
-            field.help_text = f"It is now {now}. Leave this empty to mark them as back yourself."
+            campaign = self.viewer.campaign
+            now = "" if campaign.calendar else f"It is now {date_in(campaign.today, campaign.time_unit)}. "
+            field.help_text = f"{now}Leave this empty to mark them as back yourself."
 
     def perform(self, writer: Writer, data: dict[str, Any]) -> Done:
         update_character(writer, values=data, **self.ids)

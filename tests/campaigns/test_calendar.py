@@ -3,7 +3,7 @@ import io
 
 import pytest
 
-from tests.cast import Game
+from tests.cast import Game, id_of
 from tests.forms import form_at
 from tests.transfer.saga import download, exported, upload
 
@@ -169,3 +169,42 @@ def test_a_date_field_says_which_reading_it_comes_to(db, kind, said):
     gm = Game(time_unit="weeks", calendar={"date": "1925-01-15"}).gm
     reply = gm.browser().get(gm.page("dates/reading/"), {"field": "until", "as": kind, "until": "jan 25"})
     assert reply.text.startswith(f"That is {said}")
+
+
+@pytest.mark.parametrize(("days", "today"), [(1, 10), (7, 2)])
+def test_time_passes_until_a_date_has_come(db, days, today):
+    gm = Game(calendar={**REALM, "days": days}).gm
+    form_at(gm, "advance/").save(until="3 Thaw")
+    assert gm.get("")["today"] == today
+
+
+@pytest.mark.parametrize(
+    ("typed", "complaint"),
+    [
+        ({}, "Give a number or a date."),
+        ({"amount": 3, "until": "3 Thaw"}, "not both"),
+        ({"until": "24 Frost 1491"}, "after today"),
+        ({"until": "1492"}, "not read as a date"),
+        ({"until": "3 Thaw", "clock": "stays"}, "only if the clock moves"),
+        ({"until": "3 Thaw 14910"}, "At most 100,000 days"),
+    ],
+)
+def test_no_time_passes_until_a_date_that_is_in_doubt(game, typed, complaint):
+    assert complaint in form_at(game.gm, "advance/").fail(**typed).complaints
+    assert game.gm.get("")["today"] == 0
+
+
+def test_a_day_of_return_is_typed_and_shown_as_a_date(game):
+    ilse = game.character(game.anna, downtime=0)
+    form_at(game.gm, f"characters/{ilse}/away/").save(away_until="midwinter")
+    assert game.sheet(ilse)["away_until"] == 7
+    assert game.anna.list("log/")[0]["summary"] == "Ilse is away until Midwinter 1491 AR."
+    assert form_at(game.gm, f"characters/{ilse}/away/?open=away_until").values["away_until"] == "Midwinter 1491 AR"
+
+
+def test_work_says_on_what_date_it_will_be_ready(game):
+    ilse, project = game.character(game.anna, downtime=2), id_of(game.project(cost=12))
+    form = form_at(game.anna, f"characters/{ilse}/keep-at/?project={project}")
+    assert "enough for a roll on 3 Thaw 1491 AR." in " ".join(form.html.split())
+    form.save()
+    assert "Ready on 3 Thaw 1491 AR" in game.anna.browser().get(game.anna.page()).text

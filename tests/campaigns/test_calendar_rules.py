@@ -122,6 +122,9 @@ def test_the_words_after_todays_year_are_its_era():
         "30 Frost\n1 Midwinter\n31 days: High Sun",
         "#\tMonth\tDays\tSeason\n1\tFrost\t30\tWinter\n2\tMidwinter\t1\tWinter\n3\tHigh Sun\t31\tSummer",
         "| Name | Common name | Days |\n|---|---|--:|\n| **Frost** | The Cold | 30 |\n|Midwinter||1|\n|High Sun|x|31|",
+        "Frost 30 Midwinter 1 High Sun 31",
+        "Frost\n30\nMidwinter\n1\nHigh Sun\n31 days",
+        "Month 1: Frost (30 days)\nAnnual holiday: Midwinter\nMonth 2: High Sun (31 days)",
         "Frost 30, Midwinter 1, High Sun 31.",
         "Frost, 30; Midwinter, 1; High Sun, 31",
         'name,days\n"Frost",30\n"Midwinter",1\n"High Sun",31',
@@ -144,6 +147,8 @@ def test_names_alone_are_months_of_thirty_days(pasted):
         "Thaw 28 (29 in leap years)",
         "Thaw 28 or 29 days",
         "Thaw 30.5",
+        "Thaw\t28\t2",
+        "Thaw thirty days",
         "Thaw 0",
         "Thaw 401",
         "Thaw -3",
@@ -153,6 +158,11 @@ def test_names_alone_are_months_of_thirty_days(pasted):
 def test_a_line_without_one_length_is_refused_by_name(line):
     with pytest.raises(ValueError, match="^“" + line[:4]):
         read_months(f"Frost 30\n{line}")
+
+
+def test_numbers_that_count_the_months_are_not_their_days():
+    assert read_months("Moon 1\nMoon 2") == (("Moon 1", 30), ("Moon 2", 30))
+    assert read_months("1\tFrost\tThe Cold\nMidwinter\n2\tThaw") == (("Frost", 30), ("Midwinter", 1), ("Thaw", 30))
 
 
 def test_months_read_back_from_the_lines_that_a_form_shows():
