@@ -7,5 +7,5 @@ class ResearchConfig(AppConfig):
     name = "research"
 
     def ready(self) -> None:
-        for module in ("entries", "queries.tasks", "actions.attempts"):
+        for module in ("entries", "queries.tasks", "actions.attempts", "actions.routines"):
             import_module(f"research.{module}")

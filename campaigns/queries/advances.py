@@ -128,11 +128,12 @@ class Advance:
     def _falling_due(self) -> Iterator[str]:
         unit = self.viewer.campaign.time_unit
         for routine in routines(self.viewer):
-            if turns := len(routine.days(self.start, self.end)):
+            if not routine.locked and (turns := len(routine.days(self.start, self.end))):
                 names = some_names([each.name for each in routine.characters])
                 fees = fees_expected([(routine.fee, turns * sum(not each.npc for each in routine.characters))])
-                in_all = f": {fees} in all" * bool(fees)
-                yield f"“{routine.title}” falls due {how_often(turns)} for {names}{in_all}."
+                up_to = "" if routine.certain else "up to "
+                in_all = f": {up_to}{fees} in all" * bool(fees)
+                yield f"“{routine.title}” falls due {up_to * (turns > 1)}{how_often(turns)} for {names}{in_all}."
         for title, deadline in deadlines_within(self.viewer, self.start, self.end):
             yield f"“{title}” expires after {date_in(deadline, unit)}, unless it is finished by then."
         for each in filter(self.comes_back, self.viewer.rows.all(Character)):

@@ -18,15 +18,20 @@ class Routine:
     characters: list[Character]
     fee: str
     deadline: int | None
+    # The most turns that it has left, where that can be told. Unless it is `certain`, it may stop sooner.
+    most: int | None
+    certain: bool
+    # It makes no rolls unless others unlock it.
+    locked: bool
 
     def days(self, after: int, end: int) -> range:
         """The readings at which it falls due, later than `after` and up to `end`."""
         after = max(after, self.since)
         first = after + self.every - (after - self.since) % self.every
-        return range(first, min(end, end if self.deadline is None else self.deadline) + 1, self.every)
+        return range(first, min(end, end if self.deadline is None else self.deadline) + 1, self.every)[: self.most]
 
 
-# Each gives the routines of its own sort that nothing holds up at present.
+# Each gives the routines of its own sort that may fall due without a GM doing anything first.
 ROUTINES: list[Callable[[Viewer], Iterable[Routine]]] = []
 
 

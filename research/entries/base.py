@@ -1,6 +1,6 @@
 """What the entries about a project share: how far they took it, what depends on them, and their recap."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import ClassVar
@@ -36,6 +36,11 @@ def _builds_on_earlier_work(viewer: Viewer, project_id: int) -> Q:
     unlocked = [each.pk for each in viewer.rows.all(Project) if project_id in viewer.rows.listed(each, Prerequisite)]
     there = [name for name in kinds if not KINDS[name].gm_only]
     return Q(project_id=project_id, kind__in=tuple(kinds)) | Q(project_id__in=tuple(unlocked), kind__in=tuple(there))
+
+
+def turns_among(attempts: Sequence[Entry]) -> int:
+    """How many turns these attempts of a project that runs by itself were made in."""
+    return max(Counter(each.character_id for each in attempts).values())
 
 
 def _moved(before: int, after: int, place: str) -> str:
@@ -89,7 +94,7 @@ class OnProject(Kind, frozen=True):
                 workers = (pk for each in rolls for role, ids in each.cast.items() if role != "helped" for pk in ids)
                 names = [plain(each.name) for each in viewer.rows.some(Character, dict.fromkeys(workers))]
                 made = f"{count(len(rolls), 'roll' if project.rules.rolls_dice else 'attempt')} by {and_list(names)}"
-                turns = f"{count(len({each.today for each in rolls}), 'turn')} for {some_names(names)}"
+                turns = f"{count(turns_among(rolls), 'turn')} for {some_names(names)}"
                 parts.append(turns if all(map(ran_by_itself, rolls)) else made)
             if parts or events:
                 summary = f": {', after '.join(parts)}." if parts else ""

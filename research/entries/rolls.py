@@ -15,7 +15,7 @@ from campaigns.queries.pictures import Picture
 from campaigns.queries.tabs import fees_paid
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.words import MOST_NAMES, and_list, count, first_capital, how_often
-from research.entries.base import Movement, OnProject, project_of
+from research.entries.base import Movement, OnProject, project_of, turns_among
 from research.queries.state import sees_numbers
 from research.rules.method import Sight, gains
 from research.rules.methods import METHODS
@@ -33,10 +33,10 @@ def _steps_moved(steps: int) -> str:
 def _turns_taken(viewer: Viewer, turns: Sequence[Entry]) -> str:
     who = viewer.rows.some(Character, sorted({each.character_id or 0 for each in turns}))
     names = and_list([each.name for each in who]) if len(who) <= 3 else count(len(who), "character")
-    project, days = project_of(viewer, turns[0]), len({each.today for each in turns})
+    project, taken = project_of(viewer, turns[0]), turns_among(turns)
     did = "came round" if project.endless else "took a turn"
-    if days > 1:
-        did = f"came round {how_often(days)}" if project.endless else f"took {days:,} turns"
+    if taken > 1:
+        did = f"came round {how_often(taken)}" if project.endless else f"took {taken:,} turns"
     return f"“{project.title}” {did} for {names}"
 
 

@@ -1,15 +1,18 @@
 """Projects that run by themselves: for whom, when, and how that is put in words."""
 
 from collections.abc import Iterator
+from math import ceil
 from typing import TypedDict
 
 from campaigns.models import Character
 from campaigns.queries.dates import when
+from campaigns.queries.routines import ROUTINES, Routine
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.time import every_in_words
 from research.models import Project
 from research.queries.researchers import eligibility_of, researchers
 from research.queries.state import knows_project, participants, progress_in_words, state_of, status_of
+from research.rules.limits import grows_with_study
 from research.rules.rhythm import Rhythm, rhythm
 
 
@@ -36,6 +39,45 @@ def runners(viewer: Viewer, project: Project) -> list[Character]:
 def may_take_turn(viewer: Viewer, project: Project, character: Character) -> bool:
     """Being away, a closed table and want of time are no bar."""
     return state_of(viewer, project).status == "open" and not eligibility_of(viewer, project, character).refusal()
+
+
+class ProjectRoutine(Routine):
+    """A project that runs by itself, as the clock sees it."""
+
+
+def _most_turns(viewer: Viewer, project: Project, able: list[Character]) -> int | None:
+    """The turns until its attempts run out or, for work without dice, until its next roadblock or its goal."""
+    lefts = [eligibility_of(viewer, project, each).attempts_left for each in able]
+    if None not in lefts:
+        # Study may raise a limit on the way.
+        return None if grows_with_study(state_of(viewer, project).terms) else max(filter(None, lefts), default=0)
+    stops = [each.at for each in state_of(viewer, project).roadblocks if not each.cleared]
+    stops += [] if project.endless else [project.goal]
+    if project.rules.rolls_dice or not stops:
+        return None
+    return max(ceil((min(stops) - project.successes) / len(able)), 1)
+
+
+def project_routines(viewer: Viewer) -> Iterator[Routine]:
+    for project in viewer.rows.all(Project):
+        if project.every and project.running_since is not None:
+            status = status_of(viewer, project)
+            able = runners(viewer, project) if status in ("open", "locked") else []
+            if able := [each for each in able if not eligibility_of(viewer, project, each).refusal()]:
+                most = _most_turns(viewer, project, able)
+                alone = len(able) == 1 and not project.rules.rolls_dice
+                yield ProjectRoutine(
+                    project_id=project.pk,
+                    title=project.title,
+                    since=project.running_since,
+                    every=project.every,
+                    characters=able,
+                    fee=project.fee,
+                    deadline=project.deadline,
+                    most=most,
+                    certain=project.limit == "none" and (alone or (project.is_upkeep and most is None)),
+                    locked=status == "locked",
+                )
 
 
 def next_turn(viewer: Viewer, project: Project) -> int | None:
@@ -75,3 +117,6 @@ def running_for(viewer: Viewer, character: Character) -> list[Running]:
         for project, ids in viewer.shared(_under_way)
         if character.pk in ids and knows_project(viewer, project)
     ]
+
+
+ROUTINES.append(project_routines)

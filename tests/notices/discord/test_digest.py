@@ -65,6 +65,17 @@ def test_when_time_passes_one_message_tells_what_came_of_it_and_who_should_play(
     assert not Post.objects.exists()
 
 
+def test_rent_is_one_line_after_the_news_and_is_never_posted_by_itself(game, discord):
+    rent = game.project(title="Rent", method="steady", endless=True, fee="7 gp", every=7, whole_party=True)
+    game.gm.post("advance/", amount=14)
+    [digest] = told(discord)
+    assert digest.split("\n")[2] == "- “Rent” came round twice for Ilse and Odo; 28 gp in fees"
+    game.gm.post(f"{rent}discoveries/", at=8, title="A note")
+    game.gm.post("advance/", amount=21, downtime=False)
+    [_, news] = told(discord)
+    assert news.count("came round") == news.count("A note") == 1
+
+
 def test_catching_up_is_one_message_which_waits_for_the_last_tick_and_roll(game, discord, monkeypatch):
     monkeypatch.setattr(auto_rolls, "BATCH_ROLLS", 1)
     fall_behind(game, 12)

@@ -46,6 +46,16 @@ def test_a_roll_is_told_once_when_it_becomes_ready_and_opens_the_card(game):
     assert told(game.phone) == []
 
 
+def test_rent_is_told_to_nobody_and_a_finished_order_to_its_player(game, service):
+    others = service.turn_on(game.bert)
+    game.project(title="Rent", method="steady", endless=True, fee="7 gp", every=7, whole_party=True)
+    game.project(title="A tower", method="steady", goal=3, every=7, participants=[game.ilse])
+    game.gm.post("advance/", amount=14)
+    assert told(game.phone) == told(others) == []
+    game.gm.post("advance/", amount=7)
+    assert (told(game.phone), told(others)) == (["“A tower” is complete"], [])
+
+
 def test_a_roll_left_for_later_is_told_only_when_time_has_passed(game):
     game.gm.post("advance/", amount=30)
     keep_at(game)
