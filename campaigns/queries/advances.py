@@ -8,13 +8,14 @@ from typing import NamedTuple
 from campaigns.models import Character
 from campaigns.models.work import MOST_IN_A_RUN
 from campaigns.queries.characters import party, work_row
+from campaigns.queries.dates import when
 from campaigns.queries.routines import routines
 from campaigns.queries.tabs import fees_expected
 from campaigns.queries.viewer import Viewer
 from campaigns.queries.work import Task, automatic_task, room_for, task_of
 from campaigns.rules.cap import Held
 from campaigns.rules.refusals import Refused
-from campaigns.rules.time import date_in, span
+from campaigns.rules.time import span
 from campaigns.rules.words import how_often, some_names
 
 # Each gives the title and the deadline of everything of its own sort that is unfinished.
@@ -126,7 +127,7 @@ class Advance:
                 yield f"{character.name} rolls at “{task.title}” {times}.{most}"
 
     def _falling_due(self) -> Iterator[str]:
-        unit = self.viewer.campaign.time_unit
+        campaign = self.viewer.campaign
         for routine in routines(self.viewer):
             if not routine.locked and (turns := len(routine.days(self.start, self.end))):
                 names = some_names([each.name for each in routine.characters])
@@ -135,9 +136,9 @@ class Advance:
                 in_all = f": {up_to}{fees} in all" * bool(fees)
                 yield f"“{routine.title}” falls due {up_to * (turns > 1)}{how_often(turns)} for {names}{in_all}."
         for title, deadline in deadlines_within(self.viewer, self.start, self.end):
-            yield f"“{title}” expires after {date_in(deadline, unit)}, unless it is finished by then."
+            yield f"“{title}” expires after {when(campaign, deadline)}, unless it is finished by then."
         for each in filter(self.comes_back, self.viewer.rows.all(Character)):
-            yield f"{each.name} comes back on {date_in(self.gain(each).since, unit)}."
+            yield f"{each.name} comes back on {when(campaign, self.gain(each).since)}."
 
     def _loss(self, character: Character) -> tuple[int, str]:
         """The least that they would lose, and why."""

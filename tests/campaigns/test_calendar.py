@@ -200,6 +200,7 @@ def test_a_day_of_return_is_typed_and_shown_as_a_date(game):
     assert game.sheet(ilse)["away_until"] == 7
     assert game.anna.list("log/")[0]["summary"] == "Ilse is away until Midwinter 1491 AR."
     assert form_at(game.gm, f"characters/{ilse}/away/?open=away_until").values["away_until"] == "Midwinter 1491 AR"
+    assert "Ilse comes back on Midwinter 1491 AR." in form_at(game.gm, "advance/").fail(409, amount=9).complaints
 
 
 def test_work_says_on_what_date_it_will_be_ready(game):
