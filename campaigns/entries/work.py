@@ -16,7 +16,7 @@ from campaigns.rules.words import some_names
 
 
 class WorkChange(Kind, frozen=True):
-    """It is linked to the work's text or project, so it is seen only by those who know of that."""
+    """A change to a character's work. It links to the work's text or project, so only those who know of that see it."""
 
     about, roles = ("character",), {"subject": ONE}
     outlives_links, in_recap, in_chat = True, False, False
@@ -53,7 +53,7 @@ class WorkChosen(WorkChange, frozen=True):
     name, label, verb = "work", "Standing work", "keeps at"
 
     def _loss(self, viewer: Viewer) -> str:
-        """Only GMs are told, since the time was set aside for earlier work, which may have been a secret."""
+        """The time lost, for GMs only. It was set aside for earlier work, which may have been a secret."""
         return super()._loss(viewer) if viewer.is_gm else ""
 
 
@@ -65,7 +65,7 @@ class WorkEvent(WorkChange, frozen=True):
     follows = True
 
     def goes_with_cause(self, viewer: Viewer, entry: Entry) -> bool:
-        """Not once the player has chosen again: their newer choice stands."""
+        """Undo this with its cause, unless the player has since chosen again: their newer choice stands."""
         [later] = self.resting_on_it(viewer, entry)
         return (
             not not_voided(viewer).filter(later, pk__gt=entry.pk, kind__in=(WorkChosen.name, WorkStopped.name)).exists()
@@ -77,7 +77,10 @@ class WorkEnded(WorkEvent, frozen=True):
 
 
 class WorkDeleted(WorkEvent, frozen=True):
-    """Its text or project is gone, and with it the link that said who could know of the work."""
+    """Work ended because its text or project was deleted.
+
+    It is private, as no link is left to say who may know of it.
+    """
 
     name, label, verb = "work_deleted", "Work deleted", "is done with"
     private = True
@@ -88,7 +91,7 @@ class AutoStopped(WorkEvent, frozen=True):
 
 
 class TimeLost(Kind, frozen=True):
-    """It is private, since it tells that the character had work, which may be a secret.
+    """The cap took some of a character's time, or set it aside. It is private, since it may reveal secret work.
 
     One that was stored with several characters has no `character`, and so is for GMs only.
     """
@@ -111,7 +114,7 @@ class TimeLost(Kind, frozen=True):
 
 
 def losses_of_time_set_aside(viewer: Viewer, entry: Entry) -> Sequence[Q]:
-    """Time that an entry set aside cannot be taken back while its loss stands."""
+    """A filter for the later entries that lost time which this one set aside. They must be undone first."""
     rows = [row for figure, row, before, after in entry.changes if figure == "work.set_aside" and after > before]
     if not rows:
         return []

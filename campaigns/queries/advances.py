@@ -18,7 +18,7 @@ from campaigns.rules.refusals import Refused
 from campaigns.rules.time import span
 from campaigns.rules.words import how_often, some_names
 
-# Each gives the title and the deadline of everything of its own sort that is unfinished.
+# Hooks that each give the title and deadline of everything of their own sort that is unfinished.
 DEADLINES: list[Callable[[Viewer], Iterable[tuple[str, int]]]] = []
 
 
@@ -37,7 +37,7 @@ class Gain(NamedTuple):
 
 @dataclass
 class Advance:
-    """The clock is to move on by `amount`, and those of the party who are `named` are to gain the time."""
+    """A preview of moving the clock on by `amount`, with the time going to those of the party who are `named`."""
 
     viewer: Viewer
     amount: int

@@ -9,7 +9,7 @@ from campaigns.queries.viewer import Viewer
 
 @dataclass(frozen=True)
 class Routine:
-    """It makes one roll for each of its characters, `every` so many units after the reading `since`."""
+    """Something that recurs: one roll for each of its characters, `every` so many units after the reading `since`."""
 
     project_id: int
     title: str

@@ -62,7 +62,7 @@ class Task(ABC):
         return None
 
     def limits(self) -> list[int]:
-        """Each is a number of rolls that it cannot pass in one advance."""
+        """The limits on the number of its rolls in one advance."""
         times = work_row(self.player, self.character).times
         return [] if times is None else [times]
 
@@ -111,7 +111,7 @@ class Task(ABC):
         return self.character.downtime + work_row(self.player, self.character).set_aside
 
 
-# Each gives the task for a target of its own sort, and None for any other.
+# Hooks that each give the task for a target of their own sort, and None for any other.
 TASKS: list[Callable[[Viewer, Character, Target], Task | None]] = []
 
 
@@ -167,7 +167,10 @@ def room_for(viewer: Viewer, character: Character) -> int:
 
 
 def why_it_ends(task: Task) -> Refused | None:
-    """Work that is only out of reach waits instead, if ending it would lose time that is set aside."""
+    """Why this work should end now, or None.
+
+    Work that is only out of reach waits, if ending it would lose set-aside time.
+    """
     character = task.character
     if character.npc:
         return Refused("not_active", f"{character.name} is an NPC now.")
@@ -183,7 +186,10 @@ def ready_on(viewer: Viewer, character: Character, lacking: int) -> str | None:
 
 
 def work_info(viewer: Viewer, task: Task) -> WorkInfo:
-    """For a viewer who knows of it. A reading plan's next text is one that every player knows of."""
+    """The info of a task, for a viewer who knows of it.
+
+    A reading plan's next text is one that every player knows of.
+    """
     character, target, work = task.character, task.target, work_row(viewer, task.character)
     cost, waiting = task.price()[0], viewer.worded(task.waiting())
     toward = min(task.time_held, cost)

@@ -73,7 +73,7 @@ def _name_and_days(line: str) -> tuple[str, int | None]:
 
 
 def read_months(text: str) -> tuple[Month, ...]:
-    """A name alone is a festival where other lines give their days, and otherwise a month of 30.
+    """Parse a typed list of months. A name alone is a festival if other lines give their days, and otherwise has 30.
 
     Raises ValueError, with a sentence that names the line.
     """

@@ -25,7 +25,7 @@ class Running(TypedDict):
 
 
 def rhythm_of(viewer: Viewer, project: Project) -> Rhythm | None:
-    """A draft or a template has not begun, so it is counted from today."""
+    """When a project's turns come, or None. A draft or a template has not begun, so it is counted from today."""
     today = viewer.campaign.today
     since = today if project.running_since is None else project.running_since
     return rhythm(project.every, since=since, today=today) if project.every else None
@@ -37,7 +37,7 @@ def runners(viewer: Viewer, project: Project) -> list[Character]:
 
 
 def may_take_turn(viewer: Viewer, project: Project, character: Character) -> bool:
-    """Being away, a closed table and want of time are no bar."""
+    """Whether a character may take a turn. Being away, a closed table and lack of time do not matter."""
     return state_of(viewer, project).status == "open" and not eligibility_of(viewer, project, character).refusal()
 
 
