@@ -20,7 +20,6 @@ from research.actions.story import add_discovery, add_roadblock
 from research.models import Project
 from research.queries.projects import Design, design_of, settings_of
 from research.queries.state import find_project, is_complete, prerequisites
-from research.rules.terms import RANGES
 
 MOST_PARTS = 20
 TEXT_SETTINGS = tuple(name for name in SETTINGS if name not in ("holders", "hidden", "archived"))
@@ -147,7 +146,7 @@ def split_project(writer: Writer, *, project_id: int, titles: Sequence[str], goa
     settings = settings_of(writer.viewer, project)
     if obstacle := why_not_split(writer.viewer, project):
         raise ValidationError({"project": obstacle})
-    require_within("goal", goal, *RANGES["goal"])
+    require_within("goal", goal, 1, project.rules.most_goal)
     if not 1 <= len(titles) <= MOST_PARTS or not all(0 < len(title) <= LONGEST_TITLE for title in titles):
         raise ValidationError({"titles": f"Give 1 to {MOST_PARTS} titles, each of at most {LONGEST_TITLE} characters."})
     settings |= {"goal": goal, "description": "", "gm_notes": ""}

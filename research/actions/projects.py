@@ -156,6 +156,7 @@ def create_project(writer: Writer, *, values: Values, started_by: Character | No
         writer.set_list(project, link, ids)
     _set_row_rewards(writer, project, by_row)
     _reshape(writer, project, shape)
+    project.require_goal_in_range()
     set_running(writer, project)
     writer.log(ProjectSaved(), project=project)
     return project
@@ -195,6 +196,7 @@ def update_project(writer: Writer, *, project_id: int, values: Values) -> Projec
         writer.log(
             Reshaped([(name, old[name], getattr(project, name)) for name in reshaped if name in SHAPE]), project=project
         )
+    project.require_goal_in_range()
     if Participant in lists or RUNNING_SETTINGS.intersection([*changed, *reshaped]):
         set_running(writer, project)
     return project

@@ -55,7 +55,7 @@ def _save_roadblock(writer: Writer, roadblock: Roadblock, values: Values) -> Roa
     before, values = state_of(writer.viewer, project), dict(values)
     if values.get("at", roadblock.at) is None:
         values["at"] = before.progress
-    if values.get("at", roadblock.at) != roadblock.at and not before.progress <= values["at"] < project.end:
+    if values.get("at", roadblock.at) != roadblock.at and not before.progress <= values["at"] < project.last_step:
         if before.progress == project.end:
             raise ValidationError({"at": "The project is complete. Raise its goal to make room for a roadblock."})
         message = f"A roadblock goes from the present progress, {before.progress}, to {project.last_step - 1}."

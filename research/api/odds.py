@@ -16,7 +16,7 @@ from research.queries.outlooks import MOST_LANDMARKS, Landmark
 from research.queries.state import find_project
 from research.rules.odds.proposals import Wish
 from research.rules.odds.turns import MOST_WORKERS
-from research.rules.terms import RANGES
+from research.rules.terms import LONGEST_GOAL
 
 
 class TeamChoiceSerializer(serializers.Serializer):
@@ -36,7 +36,7 @@ class TeamChoiceSerializer(serializers.Serializer):
 
 class LandmarkSerializer(serializers.Serializer):
     kind = serializers.RegexField("^(discovery|roadblock)$")
-    at = fields.between(0, RANGES["goal"][1])
+    at = fields.between(0, LONGEST_GOAL)
     title = serializers.CharField(max_length=LONGEST_TITLE, allow_blank=True, default="")
 
 

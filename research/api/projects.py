@@ -17,7 +17,7 @@ from research.actions import attempts, designs, own, progress, projects
 from research.models import Project
 from research.queries.projects import SETTINGS, ProjectInfo, project_info
 from research.queries.state import find_project, freed_by_deleting, known_projects
-from research.rules.terms import MOST_INSIGHT, MOST_SUCCESSES, RANGES
+from research.rules.terms import LONGEST_GOAL, MOST_INSIGHT, MOST_SUCCESSES
 
 # Of researchers, in one page of projects.
 MOST_LINES = 6000
@@ -36,7 +36,7 @@ class ProjectSettingsSerializer(Settings):
         help_text="The numbers to cross off the card as a head start.",
     )
     outcomes = serializers.JSONField(
-        required=False, allow_null=True, help_text="1 to 20 rows of `from`, `steps`, `text`, `tell_gm` and `gives`."
+        required=False, allow_null=True, help_text="1 to 100 rows of `from`, `steps`, `text`, `tell_gm` and `gives`."
     )
     unsettable: ClassVar[tuple[str, ...]] = (
         *("description", "gm_notes", "fee", "step_name", "limit"),
@@ -64,7 +64,7 @@ class SplitSerializer(serializers.Serializer):
     titles = serializers.ListField(
         child=serializers.CharField(max_length=LONGEST_TITLE), min_length=1, max_length=designs.MOST_PARTS
     )
-    goal = fields.between(*RANGES["goal"], help_text="The goal of each smaller project.")
+    goal = fields.between(1, LONGEST_GOAL, help_text="The goal of each smaller project.")
 
 
 class StartSerializer(serializers.Serializer):

@@ -19,7 +19,6 @@ from campaigns.rules.time import span
 from campaigns.rules.words import and_list, count, first_capital, some_names
 from research.models import Discovery, Prerequisite, Project, Researcher, Roadblock
 from research.queries.state import found_up_to, known_discoveries, known_roadblocks, sees_goal, state_of
-from research.rules.terms import RANGES
 
 
 def project_of(viewer: Viewer, entry: Entry) -> Project:
@@ -130,7 +129,7 @@ class Movement(Retracing, frozen=True):
         chains = [*super().resting_on_it(viewer, entry), *([Q(kind="clear", roadblock__in=reached)] if reached else [])]
         # A discovery's rewards rest on the successes that reach it, even if they were given later.
         low = max(moves[0].before, self.furthest) if moves else None
-        if low is not None and low < min(earned[0], RANGES["goal"][1]) and viewer.rows.under(project, Discovery):
+        if low is not None and low < min(earned[0], project.rules.most_goal) and viewer.rows.under(project, Discovery):
             chains.append(Q(project_id=project.pk, kind__in=Rewarded.names(), data__at__gt=low))
         return chains
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import fields
 
+from django.core.exceptions import ValidationError
 from django.db import models
 
 from campaigns.models import Campaign, Character
@@ -61,7 +62,7 @@ class Project(HasFigures):
     complication = models.IntegerField(default=0, validators=within(0, 100))
 
     method = models.CharField(max_length=30, choices=method_choices, default="notecard")
-    goal = models.IntegerField(default=10, validators=within(*RANGES["goal"]))
+    goal = models.IntegerField(default=10, validators=within(1, terms.LONGEST_GOAL))
     die = models.IntegerField(default=20, validators=within(*RANGES["die"]))
     head_start = models.IntegerField(default=0, validators=within(*RANGES["head_start"]))
     # The numbers that the GM listed in place of a random head start.
@@ -78,6 +79,10 @@ class Project(HasFigures):
     against_dc = models.BooleanField(default=False)
     naturals = models.BooleanField(default=False)
     pool = models.BooleanField(default=False)
+    roll_under = models.BooleanField(default=False)
+    counts_total = models.BooleanField(default=False)
+    # Players may read each row's text and rewards before they roll.
+    show_rows = models.BooleanField(default=False)
     # What the rows give is not kept here, but in `Reward`.
     outcomes = models.JSONField(default=usual_rows, validators=[validate_rows])
 
@@ -119,7 +124,12 @@ class Project(HasFigures):
     @property
     def last_step(self) -> int:
         """The last step that can hold a discovery."""
-        return RANGES["goal"][1] if self.endless else self.goal
+        return self.rules.most_goal if self.endless else self.goal
+
+    def require_goal_in_range(self) -> None:
+        if self.goal > self.rules.most_goal and not self.endless:
+            longer = f"Steady work and a table of outcomes allow {terms.LONGEST_GOAL:,}."
+            raise ValidationError({"goal": f"With this method the goal is at most {self.rules.most_goal}. {longer}"})
 
     @property
     def is_upkeep(self) -> bool:

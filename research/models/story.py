@@ -11,6 +11,7 @@ from campaigns.models.figures import HasFigures
 from campaigns.rules.sizes import LONGEST_TITLE
 from research.models.project import Project
 from research.rules.rows import LONGEST_ROW_TEXT
+from research.rules.terms import LONGEST_GOAL
 
 LONGEST_TABLE_NOTE = 5000
 
@@ -19,7 +20,7 @@ class Discovery(models.Model):
     CALLED = ("discovery", "discoveries")
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="discoveries")
-    at = models.IntegerField(validators=within(1, 100))
+    at = models.IntegerField(validators=within(1, LONGEST_GOAL))
     title = models.CharField(max_length=LONGEST_TITLE)
     body = prose()
 
@@ -29,7 +30,7 @@ class Roadblock(HasFigures):
     CALLED = ("roadblock", "roadblocks")
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="roadblocks")
-    at = models.IntegerField(validators=within(0, 99))
+    at = models.IntegerField(validators=within(0, LONGEST_GOAL - 1))
     title = models.CharField(max_length=LONGEST_TITLE)
     body = prose()
     announced = models.BooleanField(default=False)

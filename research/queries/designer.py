@@ -53,6 +53,7 @@ def _scratch(viewer: Viewer, saved: Project | None, values: Mapping[str, Any]) -
     given = (settings_of(viewer, saved) if saved else {}) | dict(values)
     project = Project(**{name: given[name] for name in SETTINGS if name in COLUMNS and given.get(name) is not None})
     project.clean_fields(exclude=[field.name for field in project._meta.fields if field.name not in SETTINGS])
+    project.require_goal_in_range()
     project.running_since = saved.running_since if saved else None
     project.outcomes = read_rows(project.outcomes)
     main, secondary = (
@@ -94,7 +95,9 @@ def design_odds(
         **campaign_outlook(viewer, scenario, team, ahead, fee=project.fee, expected=expected),
         **outlooks.proposals(scenario, wish, viewer.campaign.time_unit),
         "methods": [
-            outlooks.method_odds(scenario, replace(scenario.under(name), start=starts[name])) for name in WITH_INSIGHT
+            outlooks.method_odds(scenario, replace(scenario.under(name), start=starts[name]))
+            for name, method in WITH_INSIGHT.items()
+            if terms.goal <= method.most_goal
         ],
         "sample_party": outlooks.sample_party(scenario) if scenario.sample else "",
     }

@@ -249,11 +249,13 @@ def campaign_outlook(
     notes = [_alone_note(scenario), _fee_note(fee, usual, high), *away] if odds.median != 0 else []
     ahead = _in_a_copy(ahead, scenario.terms.goal) if scenario.shorter else ahead
     roller = _roller(viewer, scenario, team)
+    # These come before the milestones and the warnings, which make do with what is left of the budget.
+    on_downtime, by_deadline = scenario.chance_on_downtime(), scenario.chance_by_deadline
     outlook: CampaignOutlook = {
         **outlooks.outlook(scenario, unit=unit, landmarks=ahead),
         "characters": [character.pk for character in team],
-        "chance_on_downtime": scenario.chance_on_downtime(),
-        "chance_by_deadline": scenario.chance_by_deadline,
+        "chance_on_downtime": on_downtime,
+        "chance_by_deadline": by_deadline,
         "expired": scenario.expired,
         "needs_standing_work": bool(scenario.over_the_cap) and not scenario.terms.team_only,
         "median_fees": usual,

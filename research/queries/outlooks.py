@@ -1,6 +1,7 @@
 """A scenario's odds, with their sentences. These check no rights: the caller decides who may see the scenario."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Annotated, NamedTuple, NotRequired, TypedDict
 
 from campaigns.queries.viewer import PageOnly
@@ -9,6 +10,7 @@ from campaigns.rules.time import every_in_words, span
 from campaigns.rules.words import and_list, count, first_capital
 from research.rules.limits import best_score
 from research.rules.methods import METHODS
+from research.rules.odds.budget import TooManyCombinations
 from research.rules.odds.forecast import Forecast
 from research.rules.odds.proposals import SettingChanges, Wish, plans
 from research.rules.odds.scenario import SAMPLE_INTELLIGENCE, Scenario
@@ -189,11 +191,17 @@ def rows(scenario: Scenario) -> list[RowOdds]:
 def outlook(scenario: Scenario, *, unit: str, landmarks: Sequence[Landmark] = ()) -> Outlook:
     goal = 0 if scenario.terms.endless else scenario.terms.goal
     ahead = sorted((each for each in landmarks if goal and each.at <= goal), key=lambda each: each.at)[:MOST_LANDMARKS]
-    reached = {at: _quantiles(scenario, scenario.forecasts.reaching(at)) for at in {each.at for each in ahead}}
+    whole, summary, reached = scenario.forecast, _summary(scenario, unit), {}
+    try:
+        for at in sorted({each.at for each in ahead}):
+            reached[at] = _quantiles(scenario, scenario.forecasts.reaching(at))
+    except TooManyCombinations:
+        ahead = [each for each in ahead if each.at in reached]
+        summary += " There are too many combinations to forecast every point along the way."
     return {
-        **_quantiles(scenario, scenario.forecast),
-        **distribution(scenario.forecast),
-        "summary": _summary(scenario, unit),
+        **_quantiles(scenario, whole),
+        **distribution(whole),
+        "summary": summary,
         "endless": scenario.terms.endless,
         "rows": rows(scenario),
         "against_dc": scenario.terms.against_dc,
@@ -203,7 +211,9 @@ def outlook(scenario: Scenario, *, unit: str, landmarks: Sequence[Landmark] = ()
 
 
 def _change(after: Scenario, settings: SettingChanges) -> SettingsFix:
-    median, time = (after.span(0.5, after.rough_forecast) if settings else None) or (None, None)
+    median = time = None
+    with suppress(TooManyCombinations):
+        median, time = (after.span(0.5, after.rough_forecast) if settings else None) or (None, None)
     return {"settings": settings, "median": median, "median_time": time}
 
 
@@ -242,7 +252,10 @@ def proposals(scenario: Scenario, wish: Wish | None, unit: str) -> Proposals:
         return {"proposals": [], "unmet": ""}
     if scenario.terms.endless:
         return {"proposals": [], "unmet": "It has no end, so there is no length to aim for."}
-    found, wished = plans(scenario, wish), span(wish.time, unit)
+    try:
+        found, wished = plans(scenario, wish), span(wish.time, unit)
+    except TooManyCombinations:
+        return {"proposals": [], "unmet": "There are too many combinations to search. Try a goal or a DC yourself."}
     offers: list[ProposedChange] = [
         {"summary": setting(name, settings), "chance": chance, "time": plan.time, **_change(plan.after, settings)}
         for plan in found

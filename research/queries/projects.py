@@ -15,12 +15,18 @@ from campaigns.rules.words import and_list
 from research.models import Discovery, Note, Prerequisite, Project, ProjectSkill, Roadblock
 from research.queries import state as states
 from research.queries.researchers import ResearcherInfo, is_exhausted, researcher_info
-from research.queries.rewards import discovery_rewards, gifts, outcomes_of, reward_in_words
+from research.queries.rewards import (
+    discovery_rewards,
+    gifts,
+    known_row_rewards,
+    outcomes_of,
+    reward_in_words,
+    shows_rows,
+)
 from research.queries.self_running import next_turn
 from research.rules.limits import grows_with_study
 from research.rules.progress import Status, fit_story
 from research.rules.rewards import Gift
-from research.rules.rows import Band
 from research.rules.terms import Terms
 
 
@@ -43,8 +49,11 @@ class RoadblockInfo(Handout):
     reached: bool
 
 
-class RowInfo(Band, total=False):
-    """A row of a table. Only GMs get these fields: a player learns what a row says, or gives, by landing on it."""
+RowNumbers = TypedDict("RowNumbers", {"from": int | None, "steps": int}, total=False)
+
+
+class RowInfo(RowNumbers, total=False):
+    """A row of a table. Players get `text` and `gives` only with `show_rows`, and never `tell_gm`."""
 
     text: str
     tell_gm: bool
@@ -81,6 +90,9 @@ class OpenSettings(TypedDict):
     against_dc: bool
     naturals: bool
     pool: bool
+    roll_under: Annotated[bool, "The total is mod less the dice."]
+    counts_total: Annotated[bool, "The total is itself the steps gained, and at least 1."]
+    show_rows: Annotated[bool, "Players read each row's `text` and `gives` beforehand."]
     limit: str
     limit_base: int
     pace: int | None
@@ -128,7 +140,7 @@ class ProjectCard(OpenSettings, HiddenNumbers, ProjectSecrets):
     prerequisites: list[int]
     in_effect: NotRequired[Annotated[ProjectTerms, "With the defaults filled in."]]
     dc_now: NotRequired[PageOnly[int]]
-    outcomes: NotRequired[Annotated[list[RowInfo], "Players get `from` and `steps`; under `hide_numbers`, none."]]
+    outcomes: NotRequired[Annotated[list[RowInfo], "Under `hide_numbers`, players get no `from` or `steps`."]]
     status: Status
     exhausted: Annotated[bool, "Every researcher has run out of attempts."]
     reopens: NotRequired[Annotated[str, "When exhausted: what would let the work go on."]]
@@ -186,6 +198,20 @@ def discovery_info(viewer: Viewer, discovery: Discovery) -> DiscoveryInfo:
     return info
 
 
+def row_infos(viewer: Viewer, project: Project) -> list[RowInfo]:
+    """As much of each row as the viewer may know."""
+    if viewer.is_gm:
+        return cast(list[RowInfo], outcomes_of(viewer, project))
+    rows: list[RowInfo] = [{} for _ in project.outcomes]
+    for number, (info, row) in enumerate(zip(rows, project.outcomes, strict=True), start=1):
+        if states.sees_numbers(viewer, project):
+            info.update({"from": row["from"], "steps": row["steps"]})
+        if shows_rows(project):
+            info["text"] = row["text"]
+            info["gives"] = [dict(each) for each in gifts(viewer, known_row_rewards(viewer, project, number))]
+    return rows
+
+
 def what_would_reopen(viewer: Viewer, terms: Terms) -> str:
     ways = [f"{'you give' if viewer.is_gm else 'the GM gives'} extra attempts", "a new researcher joins"]
     if terms.limit == "intelligence":
@@ -241,8 +267,8 @@ def project_card(viewer: Viewer, project: Project) -> ProjectCard:
     if numbers:
         card["in_effect"] = pick(state.terms, ProjectTerms)
         card["dc_now"] = project.rules.dc_now(state.terms, project.insight)
-        bands: list[RowInfo] = [{"from": row["from"], "steps": row["steps"]} for row in project.outcomes]
-        card["outcomes"] = cast(list[RowInfo], outcomes_of(viewer, project)) if viewer.is_gm else bands
+    if numbers or shows_rows(project):
+        card["outcomes"] = row_infos(viewer, project)
     return card
 
 

@@ -1,4 +1,4 @@
-"""What discoveries and rows give. It is all secret until it is given."""
+"""What discoveries and rows give. It is secret until it is given, unless the project shows its rows."""
 
 from collections import defaultdict
 from typing import Any
@@ -24,6 +24,19 @@ def discovery_rewards(viewer: Viewer, discovery: Discovery) -> list[Reward]:
 
 def row_rewards(viewer: Viewer, project: Project, row: int) -> list[Reward]:
     return viewer.shared(_by_source, project).get((None, row), [])
+
+
+def shows_rows(project: Project) -> bool:
+    return project.show_rows and "outcomes" in project.rules.settings
+
+
+def known_row_rewards(viewer: Viewer, project: Project, row: int) -> list[Reward]:
+    """The rewards of a row that the viewer may know of. Showing the rows does not give away a hidden text."""
+    rewards = row_rewards(viewer, project, row)
+    if viewer.is_gm:
+        return rewards
+    shown = rewards if shows_rows(project) else []
+    return [each for each in shown if not each.text_id or viewer.knows_text(viewer.rows.one(Text, each.text_id))]
 
 
 def gifts(viewer: Viewer, rewards: list[Reward]) -> list[Gift]:

@@ -9,11 +9,10 @@ from campaigns.rules.words import some_names
 from research.models import Discovery, Project, Roadblock
 from research.queries.state import ProjectState, state_of
 from research.rules.progress import progress
-from research.rules.terms import RANGES
 
 
 def side_effects(viewer: Viewer, project: Project, before: ProjectState, after: ProjectState) -> list[str]:
-    old_goal = RANGES["goal"][1] if before.terms.endless else before.terms.goal
+    old_goal = project.rules.most_goal if before.terms.endless else before.terms.goal
     discoveries = viewer.rows.under(project, Discovery)
     found = max(before.progress, project.furthest)
     titles: dict[str, Sequence[Discovery | Roadblock]] = {

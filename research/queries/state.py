@@ -12,8 +12,17 @@ from campaigns.queries.kinds import KNOWN_LINKS
 from campaigns.queries.skills import SHEET_READERS, SKILL_SOURCES, skill_names
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.time import every_in_words
-from research.models import Discovery, Participant, Prerequisite, Project, ProjectSkill, Roadblock, SecondarySkill
-from research.queries.rewards import discovery_rewards, outcomes_of
+from research.models import (
+    Discovery,
+    Participant,
+    Prerequisite,
+    Project,
+    ProjectSkill,
+    Reward,
+    Roadblock,
+    SecondarySkill,
+)
+from research.queries.rewards import discovery_rewards, outcomes_of, shows_rows
 from research.rules import progress as rules
 from research.rules.terms import Terms
 
@@ -81,6 +90,8 @@ def known_projects(viewer: Viewer) -> list[Project]:
 def skills_in_sight(viewer: Viewer) -> Iterator[int]:
     for project in known_projects(viewer):
         yield from viewer.rows.listed(project, ProjectSkill) + viewer.rows.listed(project, SecondarySkill)
+        if shows_rows(project):
+            yield from (each.skill_id for each in viewer.rows.under(project, Reward) if each.row and each.skill_id)
 
 
 def numbers_read(viewer: Viewer) -> Iterator[str]:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from campaigns.rules.dice import Dice, chance_at_or_under
 from research.rules.rows import OutcomeRow
-from research.rules.terms import Terms
+from research.rules.terms import LONGEST_GOAL, RANGES, Terms
 
 Facts = Mapping[str, Any]
 
@@ -80,6 +80,10 @@ class Method(ABC):
     steps_read_mod = True
     # True where steps depend only on mod + insight, so that one table, shifted, serves the whole party.
     insight_adds_to_mod = False
+
+    @property
+    def most_goal(self) -> int:
+        return RANGES["goal"][1] if self.has_insight else LONGEST_GOAL
 
     @abstractmethod
     def attempt(self, terms: Terms, at: Position, dice: Dice) -> Outcome: ...

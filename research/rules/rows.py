@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypedDict
 from campaigns.rules.dice_sums import D66_SIDES, LONGEST_SUM, plain_signs, read_dice
 from campaigns.rules.sizes import NOT_TEXT
 
-MOST_ROWS, LONGEST_ROW_TEXT, MOST_REWARDS = 20, 1000, 10
+MOST_ROWS, LONGEST_ROW_TEXT, MOST_REWARDS = 100, 1000, 10
 STEPS, TOTALS = (-10, 100), (-2000, 2000)
 USUAL_ROLL = "1d20"
 

@@ -4,7 +4,9 @@ from dataclasses import dataclass, field
 
 from research.rules.rows import USUAL_ROLL, OutcomeRow, usual_rows
 
-# The lowest and highest value of each number that a GM can set.
+# The highest goal of a method without insight, whose steps may be days or points.
+LONGEST_GOAL = 5000
+# The lowest and highest value of each number that a GM can set. For the goal, see also `Method.most_goal`.
 RANGES = {
     "goal": (1, 100),
     "die": (2, 100),
@@ -61,4 +63,6 @@ class Terms:
     against_dc: bool = False
     naturals: bool = False
     pool: bool = False
+    roll_under: bool = False
+    counts_total: bool = False
     outcomes: list[OutcomeRow] = field(default_factory=usual_rows)

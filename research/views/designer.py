@@ -11,6 +11,7 @@ from campaigns.web import inputs
 from campaigns.web.acting import way_back
 from campaigns.web.pages import campaign_page, from_script, show
 from research.queries.designer import SETTINGS, design_odds
+from research.rules.odds.budget import TooManyCombinations
 from research.rules.odds.proposals import Wish
 from research.views.charts import draw
 from research.views.editing import ProjectForm
@@ -37,6 +38,8 @@ def _answer(viewer: Viewer, form: ProjectForm, question: QuestionForm) -> dict[s
         if errors:
             raise ValidationError(errors)
         odds = design_odds(viewer, form.settings(), saved=form.project, wish=question.wish())
+    except TooManyCombinations as error:
+        return {"complaints": [error.detail]}
     except ValidationError as error:
         labels = {name: field.label for name, field in (form.fields | question.fields).items()}
         labels["characters"] = "Who works on it"

@@ -5,6 +5,7 @@ from typing import TypedDict
 
 from research.queries.projects import ProjectCard, ProjectInfo
 
+MOST_CELLS = 100
 ROW_HEIGHT = 60
 LANE_WIDTH = 20
 MOST_LANES = 7
@@ -30,13 +31,22 @@ def notecard(project: ProjectCard) -> list[tuple[int, bool]]:
 
 
 def track_cells(project: ProjectInfo) -> list[dict[str, bool]]:
-    """One cell for each step that the viewer knows of. A roadblock stands before the step that it holds up."""
+    """One cell for each step that the viewer knows of, or on a long track for every few steps.
+
+    A roadblock stands before the step that it holds up.
+    """
     discoveries = {each["at"] for each in project["discoveries"]}
     roadblocks = {each["at"] + 1 for each in project["roadblocks"] if not each["cleared"]}
     length = project.get("goal") or max([project["progress"], *roadblocks])
+    size = max(-(-length // MOST_CELLS), 1)
+    cells = (range(first, min(first + size, length + 1)) for first in range(1, length + 1, size))
     return [
-        {"done": step <= project["progress"], "discovery": step in discoveries, "roadblock": step in roadblocks}
-        for step in range(1, length + 1)
+        {
+            "done": steps[-1] <= project["progress"],
+            "discovery": not discoveries.isdisjoint(steps),
+            "roadblock": not roadblocks.isdisjoint(steps),
+        }
+        for steps in cells
     ]
 
 

@@ -40,7 +40,9 @@ ALWAYS_WITH_DC = [name for name, each in METHODS.items() if "dc" in each.setting
 CONDITIONS |= {
     "head_start": Condition("method", list(WITH_INSIGHT)),
     "dc": [Condition("method", ALWAYS_WITH_DC), ticked("against_dc")],
-    "adds_mod": unticked("pool"),
+    "show_rows": Condition("method", ["table"]),
+    "roll_under": unticked("pool"),
+    "adds_mod": unticked("roll_under"),
     "goal": unticked("endless"),
     "less_intelligence": ticked("is_template"),
 }
@@ -70,7 +72,7 @@ class ProjectForm(SettingsForm):
 
     project_title = inputs.line("Title", LONGEST_TITLE)
     description = inputs.Prose("What the players know", "Markdown works.", rows=2)
-    goal = inputs.number("Successes needed", "From 1 to 100.")
+    goal = inputs.number("Successes needed", "From 1 to 100, or to 5,000 for steady work and tables.")
     skills = inputs.Words(
         label="Skills that apply", required=False, help_text="With commas between them. A character uses their best."
     )
@@ -80,6 +82,9 @@ class ProjectForm(SettingsForm):
     pool = _lasting_switch(
         "A pool", "One such die for each point of skill. The highest counts; two top faces count one more."
     )
+    roll_under = _lasting_switch("Roll under the skill", "The total is skill less the dice, so a row from 0 is a pass.")
+    counts_total = _lasting_switch("Count the total", "The total is itself the steps gained, and at least 1.")
+    show_rows = _lasting_switch("Show players the rows", "They read what each says and gives before they roll.")
     naturals = _lasting_switch("Naturals count", "With one die, its top face is one row better, and a 1 one row worse.")
     against_dc = _lasting_switch("Against a DC", "The DC comes off the total, so a row from 0 is a pass.")
     dc = inputs.optional_number("DC", f"If left empty: {USUAL_DCS}.")
@@ -87,7 +92,7 @@ class ProjectForm(SettingsForm):
     difficulty = inputs.number("Difficulty", "It comes off each researcher's skill.")
     outcomes = RowsField(
         label="Outcomes",
-        help_text="From the lowest total up. Steps may be lost: −1. Players read a row when they roll it.",
+        help_text="From the lowest total up. Steps may be lost: −1.",
     )
     team_only = inputs.switch("Team rolls only", "Nobody may work alone.")
     becomes = inputs.OneOf(label="When it is finished, it becomes this book", required=False)

@@ -9,6 +9,7 @@ from campaigns.web import inputs
 from campaigns.web.pages import campaign_page, from_script, show
 from research.queries.forecasts import project_outlook, team_choices
 from research.queries.state import find_project
+from research.rules.odds.budget import TooManyCombinations
 from research.views.charts import draw
 
 
@@ -24,5 +25,7 @@ def forecast_page(request: HttpRequest, viewer: Viewer, project_id: int) -> Http
         context |= {"odds": odds, "drawing": draw(odds)}
     except ValidationError as error:
         context["complaints"] = error.messages
+    except TooManyCombinations as error:
+        context["complaints"] = [error.detail]
     template = "research/odds/forecast.html" + ("#forecast" if from_script(request) else "")
     return show(request, viewer, template, 200, nav="research", **context)

@@ -126,7 +126,7 @@ def test_the_size_of_an_npcs_pool_is_secret(game):
         (rows((None, -11)), 1),
         (rows((None, 0), (1, 101)), 2),
         (rows((None, True)), 1),
-        (rows((None, 0), *((start, 1) for start in range(1000))), 21),
+        (rows((None, 0), *((start, 1) for start in range(1000))), 101),
         ([{"text": "x" * 1001}], 1),
         ([{"tell_gm": "no"}], 1),
         ([{}, {"from": 1, "step": 1}], 2),

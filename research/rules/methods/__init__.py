@@ -21,6 +21,7 @@ def terms_for(method: str = "notecard", **settings: Any) -> Terms:
     given.setdefault("dc", METHODS[method].default_dc)
     given.setdefault("learning_dc", given["dc"] - LEARNING_GAP)
     given["team_only"] = given.get("team_only", False) and METHODS[method].teamwork
+    given["roll_under"] = given.get("roll_under", False) and not given.get("pool")
     for name in ("skills", "secondary_skills"):
         given[name] = tuple(given.get(name, ()))
     return Terms(method=method, **given)

@@ -21,9 +21,14 @@ def handful(terms: Terms, mod: int) -> Handful:
     return roll._replace(dice=min(mod, MOST_DICE) if mod > 0 else 2) if terms.pool else roll
 
 
-def _added(terms: Terms, mod: int) -> int:
-    """What is added to the dice before the table is read."""
-    return mod * (terms.adds_mod and not terms.pool) - terms.dc * terms.against_dc
+def _reads_mod(terms: Terms) -> bool:
+    return terms.adds_mod or terms.pool or terms.roll_under
+
+
+def _total(terms: Terms, mod: int, shown: int) -> int:
+    """The total that is looked up in the table, when the dice show this much."""
+    rolled = mod - shown if terms.roll_under else shown + mod * (terms.adds_mod and not terms.pool)
+    return rolled - terms.dc * terms.against_dc
 
 
 def _starts(terms: Terms) -> list[int]:
@@ -34,7 +39,8 @@ def _moved(terms: Terms, roll: Handful, shown: int, place: int) -> int:
     """The index of the row that applies, after a natural 1 or top face has moved it by one."""
     if not terms.naturals or not roll.is_one_die:
         return place
-    return min(max(place + (shown == roll.sides) - (shown == 1), 0), len(terms.outcomes) - 1)
+    best, worst = (1, roll.sides) if terms.roll_under else (roll.sides, 1)
+    return min(max(place + (shown == best) - (shown == worst), 0), len(terms.outcomes) - 1)
 
 
 @lru_cache(maxsize=64)
@@ -65,12 +71,18 @@ def _ways_under(terms: Terms, mod: int, roll: Handful) -> list[int]:
 
 
 def row_chances(terms: Terms, mod: int) -> list[float]:
-    roll, added, starts = handful(terms, mod), _added(terms, mod), _starts(terms)
+    roll, added, starts = handful(terms, mod), _total(terms, mod, 0), _starts(terms)
     under = _ways_under(terms, mod, roll)
-    edges = [0, *(under[min(max(start - added, 0), len(under) - 1)] for start in starts), under[-1]]
-    ways = [high - low for low, high in pairwise(edges)]
+
+    def showing_under(shown: int) -> int:
+        return under[min(max(shown, 0), len(under) - 1)]
+
+    def totals_under(start: int) -> int:
+        return under[-1] - showing_under(added - start + 1) if terms.roll_under else showing_under(start - added)
+
+    ways = [high - low for low, high in pairwise([0, *map(totals_under, starts), under[-1]])]
     for natural in (1, roll.sides):
-        place = bisect_right(starts, natural + added)
+        place = bisect_right(starts, _total(terms, mod, natural))
         ways[place] -= 1
         ways[_moved(terms, roll, natural, place)] += 1
     return [each / under[-1] for each in ways]
@@ -91,6 +103,12 @@ def _dice_in_words(facts: Facts, sight: Sight) -> str:
             return f"{listed}: more than one {max(faces)} counts as {shown}"
         return f"The {'highest' if mod > 0 else 'lower'} of {listed} is {shown}"
     dice = " + ".join(map(str, faces))
+    if facts.get("under"):
+        rolled = f"{dice} = {shown}" if len(faces) > 1 else f"Rolled {shown}"
+        if not sight.sheet:
+            return f"{rolled}, against their skill"
+        by = f"{abs(mod - shown)} {'under' if shown < mod else 'over'}" if shown != mod else "exactly"
+        return f"{rolled}, which is {by} the skill of {mod}".replace("-", "−")
     if mod is None:
         return f"{dice} = {shown}" if len(faces) > 1 else f"Rolled {shown}"
     return f"{dice} {'−' if mod < 0 else '+'} {abs(mod)} = {shown + mod}" if sight.sheet else f"{dice} + skill"
@@ -101,7 +119,18 @@ class OutcomeTable(Method):
     title = "Table of outcomes"
     blurb = "Roll, and look the total up in the GM's table. Each row gains or loses steps, and says what happens."
     order = 10
-    settings = ("roll", "adds_mod", "against_dc", "dc", "naturals", "pool", "outcomes", "bonus")
+    settings = (
+        "roll",
+        "adds_mod",
+        "against_dc",
+        "dc",
+        "naturals",
+        "pool",
+        "roll_under",
+        "counts_total",
+        "outcomes",
+        "bonus",
+    )
     has_insight = False
 
     def attempt(self, terms: Terms, at: Position, dice: Dice) -> Outcome:
@@ -110,26 +139,32 @@ class OutcomeTable(Method):
         shown = sum(faces)
         if terms.pool:
             shown = max(faces) + (faces.count(roll.sides) > 1) if at.mod > 0 else min(faces)
-        plain = bisect_right(_starts(terms), shown + _added(terms, at.mod))
+        total = _total(terms, at.mod, shown)
+        plain = bisect_right(_starts(terms), total)
         place = _moved(terms, roll, shown, plain)
         row = terms.outcomes[place]
+        steps = max(total, 1) if terms.counts_total else row["steps"]
         facts = {
             "faces": faces,
             "shown": shown,
             "pool": terms.pool,
-            "mod": at.mod if terms.adds_mod or terms.pool else None,
+            "mod": at.mod if _reads_mod(terms) else None,
             "dc": terms.dc if terms.against_dc else None,
             "moved": place - plain,
-            "steps": row["steps"],
-        }
-        return Outcome(row["steps"], facts=facts, row=row)
+            "steps": steps,
+        } | ({"under": True} if terms.roll_under else {})
+        return Outcome(steps, facts=facts, row=row)
 
     def steps(self, terms: Terms, at: Position) -> list[Step]:
+        if terms.counts_total:
+            under = _ways_under(terms, at.mod, handful(terms, at.mod))
+            ways = ((shown, high - low) for shown, (low, high) in enumerate(pairwise(under)) if high > low)
+            return [Step(each / under[-1], max(_total(terms, at.mod, shown), 1), 0) for shown, each in ways]
         chances = row_chances(terms, at.mod)
         return [Step(chance, row["steps"], 0) for chance, row in zip(chances, terms.outcomes, strict=True)]
 
     def settings_in_use(self, terms: Terms) -> tuple[str, ...]:
-        in_use = {"dc": terms.against_dc, "bonus": terms.adds_mod or terms.pool}
+        in_use = {"dc": terms.against_dc, "bonus": _reads_mod(terms)}
         return tuple(name for name in self.settings if in_use.get(name, True))
 
     def dice_to_roll(self, terms: Terms) -> str:
@@ -140,7 +175,8 @@ class OutcomeTable(Method):
 
     def may_gain(self, terms: Terms, at: Position) -> bool:
         rows = (row for chance, row in zip(row_chances(terms, at.mod), terms.outcomes, strict=True) if chance)
-        return any(row["steps"] > 0 or row["text"] or row["tell_gm"] or row["gives"] for row in rows)
+        eventful = (row["steps"] > 0 or row["text"] or row["tell_gm"] or row["gives"] for row in rows)
+        return terms.counts_total or any(eventful)
 
     def explain(self, facts: Facts, sight: Sight) -> str:
         words, steps = _dice_in_words(facts, sight), facts["steps"]
@@ -154,10 +190,13 @@ class OutcomeTable(Method):
 
     def describe_insight(self, terms: Terms, insight: int, *, numbers: bool) -> str:
         dice = self.dice_to_roll(terms) + (" and add your skill" if terms.adds_mod else "")
-        if terms.pool:
+        if terms.roll_under:
+            dice = f"{self.dice_to_roll(terms)} and take it from your skill"
+        elif terms.pool:
             dice = f"a d{_written(terms).sides} for each point of skill and take the highest"
         against = f", against {dc_name(terms.dc, Sight(numbers))}" if terms.against_dc else ""
-        return f"Roll {dice}{against}. The table says what comes of it."
+        then = "The total is the steps gained" if terms.counts_total else "The table says what comes of it"
+        return f"Roll {dice}{against}. {then}."
 
 
 METHOD = OutcomeTable()

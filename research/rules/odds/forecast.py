@@ -7,10 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from research.rules.methods import METHODS
+from research.rules.odds.budget import Budget, TooManyCombinations
 from research.rules.odds.curves import SETTLED, Curves
 from research.rules.odds.grid import grid
-from research.rules.odds.ladder import ladder
-from research.rules.odds.step_chances import Chances, tables_for
+from research.rules.odds.ladder import LONGEST_LADDER, ladder
+from research.rules.odds.step_chances import Chances, steps_of_a_roll, tables_for
+from research.rules.odds.strides import strides
 from research.rules.odds.turns import MOST_ATTEMPTS, MOST_WORKERS, Worker, turn_order
 from research.rules.odds.walk import walk
 from research.rules.terms import Terms
@@ -84,10 +86,12 @@ def forecasts(
     horizon: int = MOST_ATTEMPTS,
     remote: bool = True,
     goal_only: bool = False,
+    budget: Budget | None = None,
 ) -> Forecasts:
     """The forecasts for every step up to the goal.
 
-    Without `remote` it is quicker, and a chance below 1e-10 may be 0.
+    Without `remote` it is quicker, and a chance below 1e-10 may be 0. A table that would take more than the `budget`
+    raises `TooManyCombinations`.
     """
     if len(team) > MOST_WORKERS:
         raise ValueError(f"A forecast takes at most {MOST_WORKERS} researchers.")
@@ -98,13 +102,20 @@ def forecasts(
     order = turn_order(team, together=terms.team_only, horizon=min(horizon, MOST_ATTEMPTS))
     if needed <= 0 or not order.turns:
         return Forecasts(never, start)
-    tables = tables_for(method, terms, start.insight, order.kinds)
     if not method.has_insight:
-        return Forecasts(ladder(tables, order, start.successes, terms.goal, goal_only=goal_only), start)
+        budget = budget or Budget()
+        rolls = [steps_of_a_roll(terms, mod, budget) for (mod,) in order.kinds]
+        if terms.goal > LONGEST_LADDER:
+            return Forecasts(strides(rolls, order, start.successes, terms.goal, budget), start)
+        return Forecasts(ladder(rolls, order, start.successes, terms.goal, budget, goal_only=goal_only), start)
+    if terms.goal > method.most_goal:
+        # Undoing a change of method can leave a goal that could not have been set.
+        raise TooManyCombinations
+    tables = tables_for(method, terms, start.insight, order.kinds)
     return Forecasts(
         walk(tables, order, needed) or grid(tables, order, needed, remote=remote, goal_only=goal_only), start
     )
 
 
-def forecast(terms: Terms, team: Sequence[Worker], start: Start) -> Forecast:
-    return forecasts(terms, team, start, goal_only=True).reaching(terms.goal)
+def forecast(terms: Terms, team: Sequence[Worker], start: Start, budget: Budget | None = None) -> Forecast:
+    return forecasts(terms, team, start, goal_only=True, budget=budget).reaching(terms.goal)

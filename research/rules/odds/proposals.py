@@ -47,7 +47,15 @@ def attempts_within(scenario: Scenario, time: int | None) -> int:
 
 def _ahead(scenario: Scenario, wish: Wish, *, goal_only: bool = True) -> Forecasts:
     horizon = attempts_within(scenario, wish.time)
-    return forecasts(scenario.terms, scenario.team, scenario.start, horizon=horizon, remote=False, goal_only=goal_only)
+    return forecasts(
+        scenario.terms,
+        scenario.team,
+        scenario.start,
+        horizon=horizon,
+        remote=False,
+        goal_only=goal_only,
+        budget=scenario.budget,
+    )
 
 
 def _first(values: range, wish: Wish, chance_of: Callable[[int], float], *, near: int) -> tuple[int, float] | None:
@@ -74,6 +82,8 @@ def _first(values: range, wish: Wish, chance_of: Callable[[int], float], *, near
 def goal(scenario: Scenario, wish: Wish) -> Proposal | None:
     """The highest goal that grants the wish."""
     most = wish.ranges["goal"][1]
+    if scenario.terms.goal > most or scenario.terms.counts_total:
+        most = max(most, METHODS[scenario.terms.method].most_goal)
     ahead = _ahead(scenario.changed(goal=most), wish, goal_only=False)
     goals = range(most, scenario.start.successes, -1)
     found = _first(goals, wish, lambda goal: ahead.reaching(scenario.own_goal(goal)).chance, near=scenario.terms.goal)

@@ -1,15 +1,16 @@
 """A party on a project, and what its forecast means in the campaign's time."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from statistics import fmean
 from typing import Any, NamedTuple
 
 from campaigns.rules.sheets import Sheet
 from research.rules import limits
-from research.rules.method import Position
 from research.rules.methods import METHODS, terms_for
+from research.rules.methods.table import row_chances
+from research.rules.odds.budget import Budget
 from research.rules.odds.forecast import Forecast, Forecasts, Start, forecast, forecasts
 from research.rules.odds.turns import MOST_ATTEMPTS, Worker, attempts_in, time_taken
 from research.rules.odds.wording import stand_in
@@ -61,6 +62,8 @@ class Scenario:
     shorter: int = 0
     # It runs by itself, so everyone makes one attempt at each turn, whatever time they have.
     rhythm: Rhythm | None = None
+    # Its copies share this, so it covers all the forecasts that go into one answer.
+    budget: Budget = field(default_factory=Budget, compare=False)
 
     @property
     def who(self) -> str:
@@ -93,7 +96,7 @@ class Scenario:
 
     @cached_property
     def forecasts(self) -> Forecasts:
-        return forecasts(self.terms, self.team, self.start)
+        return forecasts(self.terms, self.team, self.start, budget=self.budget)
 
     @cached_property
     def forecast(self) -> Forecast:
@@ -102,7 +105,8 @@ class Scenario:
     @cached_property
     def rough_forecast(self) -> Forecast:
         """A quicker forecast, for the goal alone. A chance below 1e-10 or so may come out as 0."""
-        return forecasts(self.terms, self.team, self.start, remote=False, goal_only=True).reaching(self.terms.goal)
+        ahead = forecasts(self.terms, self.team, self.start, remote=False, goal_only=True, budget=self.budget)
+        return ahead.reaching(self.terms.goal)
 
     def changed(self, **settings: Any) -> "Scenario":
         """A copy with these settings changed. None takes a setting back to its default."""
@@ -164,8 +168,8 @@ class Scenario:
         if "outcomes" not in METHODS[self.terms.method].settings:
             return []
         able = [worker for worker in self.team if worker.left != 0] or self.team
-        each = (METHODS[self.terms.method].steps(self.terms, Position(0, worker.mod)) for worker in able)
-        return [fmean(step.chance for step in row) for row in zip(*each, strict=True)]
+        each = (row_chances(self.terms, worker.mod) for worker in able)
+        return [fmean(row) for row in zip(*each, strict=True)]
 
     def _downtime_gained(self, member: PartyMember, downtime: int, *, cost: int, advance: int) -> int:
         """What the clock gives someone who spends as fast as they may.
@@ -202,4 +206,4 @@ class Scenario:
         over_by = len(self.forecast.curve) - 1 if self.forecast.chance == 1 else MOST_ATTEMPTS
         if all(new == old or (new.left or 0) >= over_by for new, old in zip(team, self.team, strict=True)):
             return self.forecast.chance
-        return forecast(self.terms, team, self.start).chance
+        return forecast(self.terms, team, self.start, self.budget).chance

@@ -10,12 +10,15 @@ from numpy.typing import NDArray
 from campaigns.rules.dice import chance_at_or_under
 from research.rules.head_start import most_insight
 from research.rules.method import Method, Position, Step
+from research.rules.methods import METHODS
+from research.rules.odds.budget import Budget
 from research.rules.terms import Terms
 
 Chances = NDArray[np.float64]
 # The successes and the insight that a step gives.
 Move = tuple[int, int]
 SUCCESS, INSIGHT, NOTHING = (1, 0), (0, 1), (0, 0)
+WORK_OF_A_ROLL, WORK_OF_A_ROW = 20_000, 2500
 
 
 class StepChances(NamedTuple):
@@ -23,6 +26,17 @@ class StepChances(NamedTuple):
 
     moves: dict[Move, Chances]
     repeats: dict[int, float]
+
+
+def steps_of_a_roll(terms: Terms, mod: int, budget: Budget) -> dict[int, float]:
+    """For a method with no insight: the chance of each number of steps that one roll can give."""
+    steps = METHODS[terms.method].steps(terms, Position(0, mod))
+    budget.spend(WORK_OF_A_ROLL + WORK_OF_A_ROW * len(steps))
+    chances: dict[int, float] = {}
+    for chance, successes, _ in steps:
+        if chance:
+            chances[successes] = chances.get(successes, 0.0) + chance
+    return chances
 
 
 def tabulate(steps_at: Callable[[int], list[Step]], insights: range) -> dict[Move, Chances]:

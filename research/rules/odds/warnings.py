@@ -9,6 +9,7 @@ from research.rules import limits
 from research.rules.method import Position
 from research.rules.methods import METHODS
 from research.rules.odds import proposals
+from research.rules.odds.budget import TooManyCombinations
 from research.rules.odds.scenario import UNNAMED_SKILL, Scenario
 from research.rules.odds.step_chances import NOTHING, tables_for
 from research.rules.odds.turns import MOST_ATTEMPTS
@@ -37,12 +38,14 @@ def cautions(
     if scenario.start.successes >= scenario.terms.goal and not scenario.terms.endless:
         return []
     timeless = scenario.changed(deadline=None) if scenario.expired else scenario
-    return [
-        *_too_late(scenario, timeless, calendar),
-        *_unlikely(timeless, proposals.Wish(COMFORTABLE, ranges=ranges)),
-        *_bystanders(timeless),
-        *_idle_settings(timeless),
-    ]
+    found: list[Caution] = []
+    try:
+        found += _too_late(scenario, timeless, calendar)
+        found += _unlikely(timeless, proposals.Wish(COMFORTABLE, ranges=ranges))
+    except TooManyCombinations:
+        cause = "Finishing in time is less likely than not, and there are too many combinations to search for a fix."
+        found.append(Caution("unlikely", cause, "Try a lower goal, or easier terms."))
+    return [*found, *_bystanders(timeless), *_idle_settings(timeless)]
 
 
 def _too_late(scenario: Scenario, timeless: Scenario, calendar: Calendar | None) -> Iterator[Caution]:
@@ -124,7 +127,7 @@ def _bystanders(scenario: Scenario) -> Iterator[Caution]:
     # Someone who can do nothing today may still be of use once the others have brought more insight.
     mods = list({worker.mod for worker in scenario.team if worker.left != 0})
     solo = scenario.changed(team_only=False).terms
-    tables = tables_for(method, solo, scenario.start.insight, [(mod,) for mod in mods])
+    tables = tables_for(method, solo, scenario.start.insight, [(mod,) for mod in mods]) if method.has_insight else []
     if not method.has_insight:
         useless = {mod for mod in mods if not method.may_gain(terms, Position(0, mod))}
     elif not any(move != NOTHING and chances[0] for table in tables for move, chances in table.moves.items()):

@@ -57,7 +57,10 @@ def random_table(rng):
     return {
         "roll": rng.choice(["1d20", "1d2", "1d6", "2d6", "3d4"]),
         "outcomes": read_rows([{"from": start, "steps": rng.choice([-10, -2, -1, 0, 1, 1, 2, 5])} for start in starts]),
-        **{name: rng.random() < 0.4 for name in ("adds_mod", "against_dc", "naturals", "pool")},
+        **{
+            name: rng.random() < 0.4
+            for name in ("adds_mod", "against_dc", "naturals", "pool", "roll_under", "counts_total")
+        },
     }
 
 

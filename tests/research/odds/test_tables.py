@@ -84,3 +84,28 @@ def test_a_table_with_no_step_in_reach_says_so(game):
     game.character()
     [unlikely] = game.gm.get(f"{table(game, [{'text': 'Dust'}, {'from': 21, 'steps': 1}])}outlook/")["warnings"]
     assert "no row that the party can roll gains a step" in unlikely["cause"]
+
+
+@pytest.mark.parametrize("lowest", [-3, 0, 1])
+def test_each_step_of_a_long_goal_agrees_with_the_slow_forecast(lowest):
+    terms, start = terms_with((None, lowest), (9, 3), (19, 30), goal=150), Start(0, 2)
+    team = [Worker(0, 9), Worker(6)]
+    ahead = forecasts(terms, team, start)
+    for step in (3, 33, 101, 150):
+        slow = slow_curve(terms, team, start, 40, goal=step)
+        assert [ahead.reaching(step).within(made) for made in range(41)] == pytest.approx(slow, abs=1e-12)
+
+
+def test_the_longest_steady_work_and_a_project_in_points_are_forecast(game):
+    game.character(Lore=4)
+    assert game.gm.get(f"{game.project(method='steady', goal=5000)}outlook/")["median"] == 5000
+    odds = game.gm.post("designer/", method="table", skills=["Lore"], counts_total=True, goal=5000, wish_time=100)
+    assert (odds["median"], odds["methods"]) == (345, [])
+    assert 1000 < odds["proposals"][0]["settings"]["goal"] < 1450
+
+
+def test_a_forecast_that_would_take_too_long_says_so(game):
+    game.character()
+    project = table(game, rows((None, -10), (91, 100)), roll="1d100", goal=5000)
+    assert game.gm.get(f"{project}odds/", expect=409)["code"] == "too_many_combinations"
+    assert "too many combinations" in game.gm.browser().get(game.gm.page(f"{project}odds/")).text
