@@ -44,6 +44,11 @@ def read_roll(text: str) -> Handful:
     return Handful(*dice)
 
 
+def typed_total(digits: str) -> int:
+    """A total as it is printed. Percentile dice show a hundred as 00."""
+    return 100 if digits == "00" else int(digits)
+
+
 def _is_within(value: object, bounds: tuple[int, int]) -> bool:
     return type(value) is int and bounds[0] <= value <= bounds[1]
 

@@ -1,24 +1,36 @@
-"""The field in which a GM writes a table of outcomes, a row at a time."""
+"""The field in which a GM writes a table of outcomes, a row at a time, or pastes one."""
 
 import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from django import forms
+from django.core.exceptions import ValidationError
 
 from campaigns.models.fields import as_validation_error
 from campaigns.web.skill_fields import NamesSkills
-from research.rules.rows import LONGEST_ROW_TEXT, MOST_ROWS, OutcomeRow, read_rows
+from research.rules.printed_tables import PrintedTable, read_printed
+from research.rules.rows import LONGEST_ROW_TEXT, MOST_ROWS, OutcomeRow, read_rows, typed_total
 from research.views.rewards import skills_given, slots, typed_gifts
 
-# The name of the editor's own buttons. One sends "add", or the place of the row to remove.
+# The name of the editor's own buttons. One sends "add", "paste", or the place of the row to remove.
 EDIT = "edit_rows"
+# The name of the box into which a table is pasted.
+PASTED = "pasted_rows"
+
+
+def pasted_table(data: Mapping[str, Any]) -> tuple[PrintedTable | None, str]:
+    """The table that the GM has just asked to use, if any, or else why it cannot be read."""
+    try:
+        return read_printed(data.get(PASTED, "")) if data.get(EDIT) == "paste" else None, ""
+    except ValueError as error:
+        return None, str(error)
 
 
 def _number(typed: str) -> int | str | None:
     """Parse a whole number. Anything else stays as it was typed, to be shown again beside the error."""
     tidy = typed.strip().replace("−", "-")
-    return int(tidy) if re.fullmatch(r"[+-]?[0-9]{1,9}", tidy) else tidy or None
+    return typed_total(tidy) if re.fullmatch(r"[+-]?[0-9]{1,9}", tidy) else tidy or None
 
 
 def _typed_row(data: Mapping[str, Any], prefix: str) -> dict[str, Any]:
@@ -47,10 +59,16 @@ class RowsWidget(NamesSkills, forms.Widget):
     chances: Sequence[float] = ()
     # The texts that a row may give.
     texts: Sequence[tuple[int, str]] = ()
+    # From the form that was sent: a table that has just been pasted, or else text that is still waiting, and why.
+    pasted: PrintedTable | None = None
+    waiting = fault = ""
 
     def value_from_datadict(self, data: Mapping[str, Any], files: object, name: str) -> list[dict[str, Any]]:
         prefixes = (f"{name}-{place}" for place in range(MOST_ROWS + 1))
         rows = _edited([_typed_row(data, each) for each in prefixes if f"{each}-steps" in data], data.get(EDIT, ""))
+        self.pasted, self.fault = pasted_table(data)
+        self.waiting = "" if self.pasted else data.get(PASTED, "").rstrip()
+        rows = self.pasted.rows if self.pasted else rows
         return [row if place else row | {"from": None} for place, row in enumerate(rows)]
 
     def skills_in(self, value: Any) -> list[str]:
@@ -70,6 +88,7 @@ class RowsWidget(NamesSkills, forms.Widget):
         return {
             "rows": rows,
             "url": self.url,
+            "paste": {"table": self.pasted, "waiting": self.waiting, "fault": self.fault},
             "texts": self.texts,
             "full": len(rows) >= MOST_ROWS,
             "longest": LONGEST_ROW_TEXT,
@@ -80,5 +99,7 @@ class RowsField(forms.Field):
     widget = RowsWidget
 
     def to_python(self, value: Any) -> list[OutcomeRow]:
+        if self.widget.waiting:
+            raise ValidationError("Press “Use these rows” to see the table that you pasted, or empty its box.")
         with as_validation_error():
             return read_rows(value)

@@ -1,0 +1,111 @@
+"""Tables of outcomes, pasted as they are printed."""
+
+import pytest
+
+from research.rules.printed_tables import read_printed
+from research.rules.rows import MOST_ROWS
+from tests.forms import Form, form_at
+from tests.research.outcome_tables import CAROUSING, table
+
+
+def read(text):
+    return [(row["from"], row["text"]) for row in read_printed(text).rows]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "01–10 Jailed\n11-95 A quiet night\n96-00 2d6 new friends",
+        "Carousing\nd100 Result\n01 — 10. Jailed\r\n\r\n11 to 95: A quiet\nnight\r\n96+ - 2d6 new friends\n",
+        "d%\tResult\n1-10\tJailed\n11-95\tA quiet night\t\n96 or more\t2d6 new friends",
+        "| d100 | Result |\n|:-:|---|\n| **01-10** | Jailed |\n| 11-95 | A quiet night |\n| >95 | 2d6 new friends |",
+        "01-10\nJailed\n11-95\nA quiet night\n96-00\n2d6 new friends",
+        "- 96-100: 2d6 new friends\n- 11-95: A quiet night\n- 1-10: Jailed",
+        "1-10\tJailed\t96-00\t2d6 new friends\n11-95\tA quiet night\t\t",
+        'Roll,Result\n1-10,Jailed\n11-95,"A quiet night"\n96-00,"2d6 new friends"',
+    ],
+)
+def test_a_table_is_read_however_it_is_laid_out(text):
+    assert read(text) == [(1, "Jailed"), (11, "A quiet night"), (96, "2d6 new friends")]
+
+
+@pytest.mark.parametrize(
+    ("text", "starts"),
+    [
+        ("5 or less a\n6–24 b\n25+ c", [None, 6, 25]),
+        ("Under −9 a\n−9 to −1 b\n0 c\n1, 2 d\n≥3 e", [None, -9, 0, 1, 3]),
+        ("01-98 a\n99 b\n00 c", [1, 99, 100]),
+        ("11-16 a\n21-35 b\n36 c\n41-66 d", [11, 21, 36, 41]),
+        ("1 +1 sword\n2 +2 sword", [1, 2]),
+    ],
+)
+def test_each_row_starts_where_it_says(text, starts):
+    assert [start for start, _ in read(text)] == starts
+
+
+def test_a_table_from_00_to_99_keeps_its_chances_on_a_d100():
+    assert read("00-09 a\n10-99 b") == [(1, "a"), (10, "b"), (100, "a")]
+
+
+@pytest.mark.parametrize(
+    ("text", "roll"),
+    [
+        ("2d8 Roll\n2-9 a\n10+ b", "2d8"),
+        ("01-50 a\n51-00 b", "1d100"),
+        ("11-36 a\n41-66 b", "d66"),
+        ("1 a\n2+ b", ""),
+    ],
+)
+def test_the_dice_come_from_the_heading_or_from_the_totals(text, roll):
+    assert read_printed(text).roll == roll
+
+
+def test_a_column_headed_steps_gives_the_steps_and_other_columns_are_kept():
+    rows = read_printed("d6\tResult\tSteps\tCost\n1-3\tLost\t−1\t5 gp\n4-6\tFound\t+2\t").rows
+    assert [(row["steps"], row["text"]) for row in rows] == [(-1, "Lost · 5 gp"), (2, "Found")]
+
+
+@pytest.mark.parametrize(
+    ("text", "fault"),
+    [
+        ("d20\n1-5 a\n\n8-20 b", "Line 4 leaves a gap after line 2: no row has 6 to 7"),
+        ("1-5 a\n5-20 b", "Line 2 overlaps line 1: both have 5"),
+        ("1-5 a\n6+ b\n9 c", "Line 3 overlaps line 2: both have 9"),
+        ("11-16 a\n22-66 b", "no row has 21"),
+        ("1-5 a\n6, 8 b", "Line 2: “6, 8” are not next to each other"),
+        ("1\ta\n02-Oct\tb", "Line 2 starts with “02-Oct”"),
+        ("Nothing here", "No line starts with its totals"),
+        ("\n".join(f"{n} a" for n in range(1, MOST_ROWS + 2)), f"Line {MOST_ROWS + 1} is one too many"),
+    ],
+)
+def test_a_fault_names_its_line(text, fault):
+    with pytest.raises(ValueError, match=fault):
+        read_printed(text)
+
+
+def paste(game, project, text):
+    form = form_at(game.gm, f"{project}edit/")
+    sent = {**dict(form.values.lists()), "pasted_rows": text, "edit_rows": "paste"}
+    return Form(form.client, form.url, form.client.post(f"{form.url}odds/", sent))
+
+
+def test_pasted_rows_are_shown_before_they_are_saved(game):
+    project = table(game, CAROUSING)
+    form = paste(game, project, "01–10 <b>Jailed\n11-00 Home")
+    assert ("&lt;b&gt;Jailed" in form.html, game.gm.get(project)["outcomes"][0]["text"]) == (True, "A sore head")
+    form.save()
+    saved = game.gm.get(project)
+    assert [(row["from"], row["text"]) for row in saved["outcomes"]] == [(None, "<b>Jailed"), (11, "Home")]
+
+
+def test_a_paste_that_is_not_read_or_not_used_loses_nothing(game):
+    form = paste(game, table(game, CAROUSING), "1-5 a\n7 b")
+    assert "Line 2 leaves a gap" in form.html
+    assert (form.values["pasted_rows"], form.values["outcomes-0-text"]) == ("1-5 a\r\n7 b", "A sore head")
+    assert "Use these rows" in form.fail().complaints
+
+
+def test_a_row_typed_as_from_00_starts_at_100(game):
+    project = table(game, CAROUSING, roll="d%")
+    form_at(game.gm, f"{project}edit/").save(**{"outcomes-1-from": "00"})
+    assert game.gm.get(project)["outcomes"][1]["from"] == 100
