@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from campaigns.rules.amounts import Amount, Amounts, amount_in_words, number_in_words
 from campaigns.rules.dice_sums import SUM, plain_signs
-from campaigns.rules.tab_units import SYMBOLS
+from campaigns.rules.tab_units import is_symbol
 from campaigns.rules.words import and_list
 
 Reader = Callable[[str], Amounts]
@@ -17,7 +17,7 @@ def size_in_words(amount: Amount) -> str:
     most = amount_in_words(high, amount.unit, counted=amount.counted)
     if low == high:
         return most
-    return f"{amount_in_words(low, amount.unit) if amount.unit in SYMBOLS else number_in_words(low)} to {most}"
+    return f"{amount_in_words(low, amount.unit) if is_symbol(amount.unit) else number_in_words(low)} to {most}"
 
 
 def sizes_in_words(amounts: Amounts) -> str:

@@ -20,7 +20,7 @@ from campaigns.rules.dice_sums import (
     whole_number,
 )
 from campaigns.rules.sheets import tidy_name
-from campaigns.rules.tab_units import SYMBOLS, is_unit, run_together, unit_key
+from campaigns.rules.tab_units import SYMBOLS, is_symbol, is_unit, run_together, unit_key
 
 # A number that is not plainly whole. "1.000" is not among them, since it may be one or a thousand.
 _FRACTIONAL = re.compile(
@@ -207,4 +207,4 @@ def amount_in_words(hundredths: float, unit: str, *, counted: bool = False) -> s
     number = f"{abs(hundredths) / 100:,.2f}".removesuffix(".00")
     if counted:
         return unit if number == "1" else f"{number} × {unit}"
-    return f"{unit}{number}" if unit in SYMBOLS else f"{number_in_words(hundredths)} {unit}"
+    return f"{unit}{number}" if is_symbol(unit) else f"{number_in_words(hundredths)} {unit}".strip()

@@ -32,6 +32,11 @@ _COINS = _words(
 _LINKS = _words("in of at on by vs lv no et y e a o d w t")
 
 
+def is_symbol(unit: str) -> bool:
+    """Whether the unit is written before its number, as "$" is."""
+    return len(unit) == 1 and unit in SYMBOLS
+
+
 def unit_key(unit: str) -> str:
     """A key for comparing units, which ignores letter case, full stops and regular plurals."""
     return " ".join(map(_stem, re.sub(r"\.(?!\d)", "", name_key(unit)).split()))

@@ -24,6 +24,7 @@ from campaigns.rules.words import some_names
 from campaigns.web.forms import ActionForm, Done, Unconfirmed
 from campaigns.web.pages import PageView, from_script, logged_in, show
 from campaigns.web.replays import as_it_stands
+from campaigns.web.saying_back import SAY_BACK
 
 PANEL = "panel-body"
 TRAY = "tray-body"
@@ -113,6 +114,11 @@ def act(form_class: type[ActionForm]) -> PageView:
     def view(request: HttpRequest, campaign_id: int, **ids: int) -> HttpResponse:
         if request.method != "POST":
             return present(request, form_class(viewer_for(request.user, campaign_id), ids, None, request.GET))
+        if SAY_BACK in request.POST:
+            form = form_class(viewer_for(request.user, campaign_id), ids, request.POST, request.GET)
+            # The person has not finished, so what is still empty is no fault.
+            form.errors.clear()
+            return present(request, form)
         try:
             form_class.before_locking(request.user, campaign_id)
             done = run_once(request.user, form_key(request), lambda: perform(request, campaign_id, ids))

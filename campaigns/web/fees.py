@@ -29,4 +29,5 @@ def fee_field() -> forms.CharField:
 
 @logged_in
 def fee_reading(request: HttpRequest) -> HttpResponse:
-    return HttpResponse(escape(reading(request.GET.get("fee", "")[:LONGEST_TITLE])))
+    """Say back the one field that was sent, whatever its name."""
+    return HttpResponse(escape(reading(next(iter(request.GET.dict().values()), "")[:LONGEST_TITLE])))

@@ -21,6 +21,7 @@ from campaigns.rules.refusals import Refused
 from campaigns.web.capitals import correct_capitals
 from campaigns.web.conditions import ConditionalForm
 from campaigns.web.inputs import character_choices
+from campaigns.web.saying_back import SAY_BACK
 from campaigns.web.skill_fields import NamesSkills, nobody_has
 
 
@@ -100,6 +101,11 @@ class ActionForm(ConditionalForm):
 
     def _skill_widgets(self) -> dict[str, NamesSkills]:
         return {name: each.widget for name, each in self.fields.items() if isinstance(each.widget, NamesSkills)}
+
+    @property
+    def says_back(self) -> bool:
+        """Whether any of its fields says back what it reads."""
+        return any(getattr(each.widget, "says_back", False) for each in self.fields.values())
 
     def named_skills(self) -> list[str]:
         widgets = self._skill_widgets().items()
@@ -222,7 +228,7 @@ class ActionForm(ConditionalForm):
         ]
         for heading, names in self.folds.items():
             if fields := [self[name] for name in names if name in self.fields]:
-                is_open = "open" in self.query or any(each.errors for each in fields)
+                is_open = "open" in self.query or SAY_BACK in self.data or any(each.errors for each in fields)
                 sections.append(FormSection(heading=heading, fields=fields, open=is_open))
         return sections
 

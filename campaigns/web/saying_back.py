@@ -8,13 +8,18 @@ from django.utils.functional import Promise
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
+# The button by which a person without JavaScript asks for a form again, with what was typed said back.
+SAY_BACK = "say_back"
+
 
 class SaysBack(forms.TextInput):
     """`read` words the field's value when the page is made, and `url` is asked as that changes."""
 
+    says_back = True
+
     def __init__(self, url: str | Promise, read: Callable[[str], str], attrs: dict[str, str] | None = None) -> None:
         asks = {"hx-get": url, "hx-trigger": "input delay:200ms", "hx-sync": "this:replace", "autocomplete": "off"}
-        super().__init__(asks | (attrs or {}))
+        super().__init__(asks | {"hx-swap": "innerHTML"} | (attrs or {}))
         self.read = read
 
     def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:

@@ -6,6 +6,8 @@ from typing import Any
 from campaigns.models import Text
 from campaigns.queries.skills import skill_name
 from campaigns.queries.viewer import Viewer
+from campaigns.rules.amount_words import unsigned
+from campaigns.rules.amounts import read_points, read_tab
 from research.models import Discovery, Project, Reward
 from research.rules.rewards import Gift
 from research.rules.rows import OutcomeRow
@@ -59,8 +61,12 @@ def outcomes_of(viewer: Viewer, project: Project) -> list[OutcomeRow]:
 
 def reward_in_words(viewer: Viewer, reward: Reward) -> str:
     if reward.skill_id:
-        return f"{skill_name(viewer, reward.skill_id)} {'' if reward.amount[0] in '+-−' else '+'}{reward.amount}"
-    return f"the text “{viewer.rows.one(Text, reward.text_id).title}”" if reward.text_id else f"{reward.tab} on the tab"
+        (costs, points), skill = unsigned(reward.amount, read_points), skill_name(viewer, reward.skill_id)
+        return f"a loss of {points} in {skill}" if costs else f"{skill} +{points.removeprefix('+')}"
+    if reward.text_id:
+        return f"the text “{viewer.rows.one(Text, reward.text_id).title}”"
+    costs, amount = unsigned(reward.tab, read_tab)
+    return f"a cost of {amount}" if costs else f"pay of {amount}"
 
 
 def texts_to_give(viewer: Viewer, project: Project | None) -> list[tuple[int, str]]:

@@ -84,7 +84,7 @@ STARTING_POINTS = {
         {
             "project_title": TITLE,
             "skills": Ask("Skills that it teaches", "With commas between them.", "Mythos", ("gives",), True),
-            "toll": Ask("Its toll", "Dice and a unit, for each reader's tab.", "-2d6 SAN", ("gives",)),
+            "toll": Ask("Its toll", "It goes on each reader's tab.", "2d6 SAN", ("gives",)),
         },
         {**WEEKLY, "title": "{project_title}", "method": "steady", "goal": 8},
         Ending("The last page", "1d6", "{toll}"),

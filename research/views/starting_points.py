@@ -17,11 +17,12 @@ from research.actions.self_running import npc_called
 from research.queries.projects import Design
 from research.rules.starting_points import STARTING_POINTS, Ask, asked, filled_in
 from research.views.editing import ProjectForm
+from research.views.rewards import CostField
 
 # What only a starting point asks.
 OWN_FIELDS = {
     "facts": inputs.Prose("", rows=5, required=True),
-    "toll": inputs.line("", LONGEST_TITLE),
+    "toll": CostField("toll"),
     "coin": inputs.line("", LONGEST_TITLE),
     "faction": inputs.line("", LONGEST_NAME),
     "shown": inputs.switch(""),

@@ -2,6 +2,7 @@ from django.urls import URLPattern, URLResolver, include, path
 
 from campaigns.web.acting import act
 from research.views import designer, editing, forecast, own, projects, rolls, running, starting_points, starts, story
+from research.views.rewards import reward_reading
 
 in_a_project = [
     path("", projects.project_page, name="project"),
@@ -43,5 +44,6 @@ in_research: list[URLPattern | URLResolver] = [
 ]
 
 urlpatterns = [
+    path("reward/", reward_reading, name="reward-reading"),
     path("campaigns/<id:campaign_id>/projects/", include(in_research)),
 ]

@@ -88,9 +88,9 @@ def test_a_forbidden_tome_teaches_and_takes_its_toll(game, ilse, gm, anna):
     create(gm, "Study a forbidden tome", {"Title": "The Black Book"})
     gm.locator("#discoveries").get_by_role("link", name="Edit").click()
     gm.get_by_role("group", name="Reward 3").get_by_label("Gives").select_option("tab")
-    gm.get_by_role("group", name="Reward 3").get_by_label("Such as").fill("5 xp")
+    gm.get_by_role("group", name="Reward 3").get_by_label("How much").fill("5 xp")
     gm.get_by_role("button", name="Save").click()
-    expect(gm.locator("#discoveries")).to_contain_text("Gives Mythos +1d6, -2d6 SAN on the tab and 5 xp on the tab")
+    expect(gm.locator("#discoveries")).to_contain_text("Gives Mythos +1d6, a cost of 2d6 SAN and pay of 5 xp")
     last = work(anna, "The Black Book")[-1]
     assert f"Mythos goes from 0 to {game.skill(ilse, 'Mythos')['score']} (1d6: rolled" in last
     assert f"Ilse loses {-game.sheet(ilse)['tab'][0]['amount']:.0f} SAN" in last
@@ -105,7 +105,7 @@ def test_wages_go_on_the_tab_as_the_gm_edits_them(game, ilse, gm, anna):
     create(gm, "Work for wages", {"skill": "Lore"})
     gm.get_by_role("link", name="Edit").click()
     for row in range(1, 5):
-        gm.get_by_role("group", name=f"Row {row}").get_by_label("Such as").first.fill("3 sp")
+        gm.get_by_role("group", name=f"Row {row}").get_by_label("How much").first.fill("3 sp")
     gm.get_by_role("button", name="Save").click()
     expect(gm.locator("#progress")).to_contain_text("Ongoing")
     work(anna, "Work for wages", until="Ilse gains 3 sp")

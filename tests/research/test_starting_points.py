@@ -31,7 +31,7 @@ def test_semicolons_part_skills_too_and_one_in_a_name_survives_an_edit(game):
 
 def test_a_starting_point_reads_a_fee_and_refuses_a_number_as_the_full_form_does(game):
     short, full = form_at(game.gm, "projects/ready/?start=craft"), form_at(game.gm, "projects/new/")
-    assert "two rolls put 50 gp on the tab" in short.html
+    assert "Each roll costs 25 gp" in short.html
     said = [each.fail(project_title="A sword", goal=101).complaints.partition(": ")[2] for each in (short, full)]
     assert said[0] == said[1] != ""
 

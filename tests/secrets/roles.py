@@ -114,6 +114,7 @@ PAGES = {
     CHARACTER + "away/": GM,
     C + "seen/": MEMBER,
     "fee/": USER,
+    "reward/": USER,
     C + "skills/reading/": MEMBER,
     C + "check/": MEMBER,
     C + "spend/": MEMBER,
