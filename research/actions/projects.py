@@ -22,6 +22,7 @@ from research.queries.rewards import discovery_rewards
 from research.queries.state import find_project, found_up_to, prerequisites
 from research.rules.progress import makes_loop
 from research.rules.rows import MOST_ROWS, read_rows
+from research.rules.sizing import read_sizing
 from research.rules.terms import RANGES
 
 MOST_PROJECTS = 1000
@@ -42,7 +43,7 @@ RESETTABLE = (
     "complication",
 )
 # A change to one of these is noted in the log, for GMs.
-NOTED = (*RANGES, "limit", "deadline", "team_only", "template", "endless", "complication")
+NOTED = (*RANGES, "limit", "deadline", "team_only", "template", "once", "endless", "complication")
 
 
 def _lists(writer: Writer, project: Project, values: dict[str, Any]) -> dict[type[Link], list[int]]:
@@ -73,7 +74,15 @@ def _with_defaults(values: Values) -> dict[str, Any]:
     if "outcomes" in whole:
         with as_validation_error("outcomes"):
             whole["outcomes"] = read_rows(whole["outcomes"])
+    if whole.get("size") is not None:
+        with as_validation_error("size"):
+            whole["size"] = read_sizing(whole["size"])
     return whole
+
+
+def _require_goal_for_size(project: Project) -> None:
+    if project.template and project.size and project.endless:
+        raise ValidationError({"size": "A size sets each copy's goal, and an endless project has none."})
 
 
 def _wanted_shape(project: Project, values: dict[str, Any]) -> tuple[Project, list[str]]:
@@ -151,6 +160,7 @@ def create_project(writer: Writer, *, values: Values, started_by: Character | No
     by_row = _take_gifts(values)
     lists, (shape, _) = _lists(writer, project, values), _wanted_shape(project, values)
     assign(project, values, COLUMNS)
+    _require_goal_for_size(project)
     writer.save(project)
     for link, ids in lists.items():
         writer.set_list(project, link, ids)
@@ -183,6 +193,7 @@ def update_project(writer: Writer, *, project_id: int, values: Values) -> Projec
     _set_row_rewards(writer, project, _take_gifts(values))
     with changing_course(writer, project) as moves:
         changed = assign(project, values, COLUMNS)
+        _require_goal_for_size(project)
         writer.save(project, changed)
         if "goal" in changed and not project.endless:
             _keep_rewards_at_end(writer, project, old["goal"], found)

@@ -38,6 +38,9 @@ class ProjectSettingsSerializer(Settings):
     outcomes = serializers.JSONField(
         required=False, allow_null=True, help_text="1 to 100 rows of `from`, `steps`, `text`, `tell_gm` and `gives`."
     )
+    size = serializers.JSONField(
+        required=False, allow_null=True, help_text="For a template: `unit`, `per_step` and `share`."
+    )
     unsettable: ClassVar[tuple[str, ...]] = (
         *("description", "gm_notes", "fee", "step_name", "limit"),
         *("skills", "secondary_skills", "participants", "prerequisites"),
@@ -70,6 +73,14 @@ class SplitSerializer(serializers.Serializer):
 class StartSerializer(serializers.Serializer):
     character = fields.an_id(source="character_id")
     title = serializers.CharField(max_length=LONGEST_TITLE, allow_blank=True, default="")
+    size = serializers.DecimalField(
+        12,
+        2,
+        coerce_to_string=False,
+        allow_null=True,
+        default=None,
+        help_text="For a template with a `size`, in its unit.",
+    )
 
 
 class Projects(ListsInPages, Creates):

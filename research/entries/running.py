@@ -1,6 +1,7 @@
 """What a GM does to a project."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import ClassVar
 
 from django.db.models import Model, Q
@@ -8,10 +9,12 @@ from django.db.models import Model, Q
 from campaigns.models import Entry
 from campaigns.queries.dates import date_at
 from campaigns.queries.kinds import ONE, Wording, actor, noted, subject
+from campaigns.queries.tabs import fees_paid
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.markdown import plain
 from campaigns.rules.words import first_capital
 from research.entries.base import Movement, OnProject, project_of, roadblock_of
+from research.models import Project
 from research.rules.methods import METHODS
 
 Setting = str | int | bool | None
@@ -23,6 +26,7 @@ SETTING_LABELS = {
     "limit": "attempt limit",
     "limit_base": "base attempts",
     "team_only": "team rolls only",
+    "once": "one copy each",
     "every": "time between its own turns",
 }
 
@@ -111,12 +115,25 @@ class OwnProject(OnProject, frozen=True):
 class Started(OwnProject, frozen=True):
     name, label, verb = "start", "Project started", "started"
 
+    # For a copy of a template that has a size, such as "300 gp".
+    size: str = ""
+
+    def words(self, viewer: Viewer, entry: Entry) -> Wording:
+        price = f", of which {paid} goes on the tab" if (paid := fees_paid([entry])) else ""
+        return replace(super().words(viewer, entry), detail=f"It comes to {self.size}{price}." if self.size else "")
+
     def settings_undone(self, viewer: Viewer, entry: Entry) -> Sequence[tuple[Model, str, object]]:
         return [(project_of(viewer, entry), "archived", True)]
 
 
 class GaveUp(OwnProject, frozen=True):
     name, label, verb = "give_up", "Project given up", "gave up"
+
+    def resting_on_it(self, viewer: Viewer, entry: Entry) -> Sequence[Q]:
+        """Adds any fresh start of a template that allows one copy, or an undo would leave the character with two."""
+        template = viewer.rows.get(Project, project_of(viewer, entry).started_from_id or 0)
+        again = Q(kind=Started.name, character_id=entry.character_id, project__started_from=template)
+        return [*super().resting_on_it(viewer, entry), *([again] if template and template.once else [])]
 
     def settings_undone(self, viewer: Viewer, entry: Entry) -> Sequence[tuple[Model, str, object]]:
         return [(project_of(viewer, entry), "archived", False)]

@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import fields
+from typing import Annotated, Any
 
+import msgspec
 from django.core.exceptions import ValidationError
 from django.db import models
 
@@ -17,6 +19,7 @@ from research.rules.limits import LIMITS
 from research.rules.method import Method
 from research.rules.methods import METHODS, terms_for
 from research.rules.rows import USUAL_ROLL, OutcomeRow, read_roll, read_rows, usual_rows
+from research.rules.sizing import read_sizing
 from research.rules.terms import RANGES, Terms
 
 TERM_NAMES = tuple(field.name for field in fields(Terms))
@@ -38,10 +41,20 @@ def validate_rows(rows: object) -> None:
         read_rows(rows)
 
 
+def validate_sizing(size: object) -> None:
+    with as_validation_error():
+        read_sizing(size)
+
+
 class Project(HasFigures):
     COUNTS = ("insight", "successes")
     STATES = ("method", "die", "head_start", "first_crossed", "crossed", "furthest")
-    JSON_TYPES = {"first_crossed": list[int], "crossed": list[int], "outcomes": list[OutcomeRow]}
+    JSON_TYPES = {
+        "first_crossed": list[int],
+        "crossed": list[int],
+        "outcomes": list[OutcomeRow],
+        "size": Annotated[dict[str, Any], msgspec.Meta(min_length=3)],
+    }
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="projects")
     title = models.CharField(max_length=LONGEST_TITLE)
@@ -54,6 +67,9 @@ class Project(HasFigures):
     hide_numbers = models.BooleanField(default=False)
     template = models.BooleanField(default=False)
     less_intelligence = models.BooleanField(default=False)
+    # A `Sizing`, if each copy's goal and price follow from a size that is given at its start.
+    size = models.JSONField(null=True, blank=True, validators=[validate_sizing])
+    once = models.BooleanField(default=False)
     started_by = models.ForeignKey(Character, models.SET_NULL, null=True, blank=True, related_name="+")
     # The template of which it is a copy.
     started_from = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="+")

@@ -27,6 +27,7 @@ from research.queries.self_running import next_turn
 from research.rules.limits import grows_with_study
 from research.rules.progress import Status, fit_story
 from research.rules.rewards import Gift
+from research.rules.sizing import Sizing
 from research.rules.terms import Terms
 
 
@@ -79,6 +80,7 @@ class OpenSettings(TypedDict):
     private: bool
     template: bool
     less_intelligence: bool
+    once: Annotated[bool, "In a template: a character with an unfinished or complete copy cannot start another."]
     endless: bool
     method: str
     die: int
@@ -134,6 +136,7 @@ class ProjectCard(OpenSettings, HiddenNumbers, ProjectSecrets):
     started_by: Annotated[int | None, "The character whose own project it is."]
     started_from: Annotated[int | None, "The template of which it is a copy, if the caller knows of that."]
     starter: PageOnly[str]
+    size: Annotated[Sizing | None, "In a template: starting takes a size, which sets the copy's goal and price."]
     skills: list[str]
     secondary_skills: list[str]
     participants: list[int]
@@ -171,7 +174,7 @@ class ProjectInfo(ProjectCard):
 
 
 HIDDEN_NUMBERS = tuple(HiddenNumbers.__annotations__)
-COLUMNS = (*OpenSettings.__annotations__, *HIDDEN_NUMBERS, "outcomes", "gm_notes", "complication")
+COLUMNS = (*OpenSettings.__annotations__, *HIDDEN_NUMBERS, "size", "outcomes", "gm_notes", "complication")
 # What a GM can set. `crossed` is one too, and is stored as `first_crossed`.
 SETTINGS = (*COLUMNS, "skills", "secondary_skills", "participants", "prerequisites")
 # The settings that belong to one campaign's people or clock, and so are left out of a design.
@@ -233,6 +236,7 @@ def project_card(viewer: Viewer, project: Project) -> ProjectCard:
         "started_from": template.pk if template and states.knows_project(viewer, template) else None,
         "starter": viewer.rows.one(Character, project.started_by_id).name if project.started_by_id else "",
         **pick(project, OpenSettings),
+        "size": states.known_sizing(viewer, project),
         **numbers,
         **secrets,
         "skills": list(state.terms.skills),

@@ -24,6 +24,7 @@ from research.models import (
 )
 from research.queries.rewards import discovery_rewards, outcomes_of, shows_rows
 from research.rules import progress as rules
+from research.rules.sizing import Sizing, size_of_steps
 from research.rules.terms import Terms
 
 
@@ -81,6 +82,12 @@ def sees_numbers(viewer: Viewer, project: Project) -> bool:
 
 def sees_goal(viewer: Viewer, project: Project) -> bool:
     return sees_numbers(viewer, project) and not project.endless
+
+
+def known_sizing(viewer: Viewer, project: Project) -> Sizing | None:
+    """A template's `size`. With the numbers hidden it lacks `per_step`, which would give a copy's goal away."""
+    size: Sizing | None = project.size
+    return {"unit": size["unit"], "share": size["share"]} if size and not sees_numbers(viewer, project) else size
 
 
 def known_projects(viewer: Viewer) -> list[Project]:
@@ -191,6 +198,8 @@ def progress_in_words(viewer: Viewer, project: Project) -> str:
         return f"{project.fee} {every_in_words(project.every, viewer.campaign.time_unit)}".strip()
     if project.template:
         less = ", less Intelligence" if project.less_intelligence else ""
+        if project.size and shown:
+            return f"one {project.step_name} for each {size_of_steps(project.size, 1)}{less}"
         return f"ends at {project.step_name} {project.goal}{less}" if shown else "ready to start"
     if project.endless and not progress:
         return "ongoing"

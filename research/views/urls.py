@@ -11,6 +11,7 @@ in_a_project = [
     path("volunteer/", act(rolls.VolunteerForm), name="volunteer"),
     path("team-roll/", act(rolls.TeamRollForm), name="team-roll"),
     path("start/", act(own.StartForm), name="own-start"),
+    path("start/quote/", own.quote_reading, name="own-quote"),
     path("give-up/", act(own.GiveUpForm), name="give-up"),
     path("print/", projects.print_page, name="project-print"),
     path("edit/", act(editing.ProjectForm), name="project-edit"),

@@ -141,6 +141,7 @@ PAGES = {
     P + "volunteer/": MEMBER,
     P + "team-roll/": MEMBER,
     P + "start/": MEMBER,
+    P + "start/quote/": MEMBER,
     P + "give-up/": MEMBER,
     C + "projects/ready/": GM,
     C + "requests/<id:request_id>/project/": GM,

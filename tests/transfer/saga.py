@@ -135,6 +135,8 @@ class Saga(Game):
         self.roll(own, ilse, 1)
         gm.post(f"{own}discoveries/", at=1, title="Alms", gives=[{"tab": "2 sp"}])
         self.anna.post(f"{own}give-up/")
+        craft = self.project(title="Craft", template=True, once=True, size={"unit": "gp", "per_step": 50, "share": 0.5})
+        self.anna.post(f"{craft}start/", character=ilse, title="A sword", size=125)
         gm.post("checks/", character=ilse, skill="Lore", dc=15, dice=[3])
 
 
