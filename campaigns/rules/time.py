@@ -42,9 +42,9 @@ def converted(cost: int, old_unit: str, unit: str) -> int | None:
 def _singular(unit: str) -> str:
     """The singular of a unit: "days of rest" gives "day of rest". What is no English plural, such as "DP", stays."""
     counted, of, rest = unit.partition(" of ")
-    # The library would make "1 wafe" of waves.
-    if counted.endswith("ves"):
-        counted = counted.removesuffix("s")
-    elif counted.lower().endswith("s"):
+    # Only "-es" needs the library, which is slow, and would make "1 wafe" of waves.
+    if counted.lower().endswith("es") and not counted.lower().endswith("ves"):
         counted = inflection.singularize(counted)
+    elif counted.lower().endswith("s") and not counted.lower().endswith("ss"):
+        counted = counted[:-1]
     return counted + of + rest
