@@ -48,8 +48,8 @@ class SkillRewarded(Rewarded, frozen=True):
             yield RecapLine("Characters", bold(character.name), [f"{bold(skill)} {gain:+}, as a reward"], character.pk)
 
 
-def _on_the_tab(hundredths: int, unit: str) -> str:
-    return f"{'loses' if hundredths < 0 else 'gains'} {amount_in_words(hundredths, unit)}"
+def _on_the_tab(hundredths: int, unit: str, counted: bool) -> str:
+    return f"{'loses' if hundredths < 0 else 'gains'} {amount_in_words(hundredths, unit, counted=counted)}"
 
 
 class TabRewarded(Rewarded, frozen=True):
@@ -60,7 +60,7 @@ class TabRewarded(Rewarded, frozen=True):
     hundredths: int
 
     def what(self, viewer: Viewer, entry: Entry) -> str:
-        return f"{subject(viewer, entry).name} {_on_the_tab(self.hundredths, self.unit)}"
+        return f"{subject(viewer, entry).name} {_on_the_tab(self.hundredths, self.unit, self.unread)}"
 
     def info(self, viewer: Viewer, entry: Entry) -> RewardInfo:
         return {**super().info(viewer, entry), "unit": self.unit, "amount": self.hundredths / 100}
@@ -71,7 +71,7 @@ class TabRewarded(Rewarded, frozen=True):
         for entry in entries:
             by_unit[subject(viewer, entry), unit_key(cls.of(entry).unit)].append(cls.of(entry))
         for (character, _), amounts in by_unit.items():
-            words = _on_the_tab(sum(each.hundredths for each in amounts), amounts[0].unit)
+            words = _on_the_tab(sum(each.hundredths for each in amounts), amounts[0].unit, amounts[0].unread)
             yield RecapLine("Characters", bold(character.name), [plain(first_capital(words))], character.pk)
 
 

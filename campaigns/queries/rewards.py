@@ -25,18 +25,22 @@ class Rewarded(Kind, frozen=True, kw_only=True):
     # The amount as it was written, where it had dice.
     written: str = ""
     faces: list[int] = []
+    # What was written is from an earlier release, and is no longer read as an amount.
+    unread: bool = False
 
     def what(self, viewer: Viewer, entry: Entry) -> str:
         raise NotImplementedError
 
     def rolled(self) -> str:
+        if self.unread:
+            return f"“{self.written}” was not read as an amount, so the GM settles it by hand"
         return f"{self.written}: rolled {', '.join(map(str, self.faces))}" if self.faces else ""
 
     def info(self, viewer: Viewer, entry: Entry) -> RewardInfo:
-        summary = self.what(viewer, entry) + (f" ({self.rolled()})." if self.faces else ".")
+        summary = self.what(viewer, entry) + (f" ({self.rolled()})." if self.rolled() else ".")
         return {"summary": summary, "character": entry.character_id, "faces": self.faces}
 
     def words(self, viewer: Viewer, entry: Entry) -> Wording:
         if entry.voided_by_id and not viewer.is_gm:
             return Wording("A reward was given")
-        return Wording(self.what(viewer, entry), f"{self.rolled()}." if self.faces else "")
+        return Wording(self.what(viewer, entry), f"{self.rolled()}." if self.rolled() else "")

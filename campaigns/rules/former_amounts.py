@@ -1,16 +1,25 @@
 """How release 1.1.0 read amounts, to find the stored ones that are now read differently. Nothing is paid by this."""
 
 import re
+from collections.abc import Iterator
 from decimal import Decimal
-from typing import Literal
+from typing import Any, Literal, NamedTuple
 
 from campaigns.rules.amounts import Amount, Amounts, fee_amounts, of_sum, read_points, read_tab
 from campaigns.rules.dice_sums import DiceSum, Die
 from campaigns.rules.sheets import tidy_name
+from campaigns.rules.sizes import LONGEST_TITLE
 from campaigns.rules.tab_units import unit_key
 
 # A fee, a reward for the tab, a reward in a skill, or the dice of a table.
 Use = Literal["fee", "tab", "points", "roll"]
+_USES: dict[str, Use] = {"fee": "fee", "tab": "tab", "amount": "points", "roll": "roll"}
+
+
+class Spelling(NamedTuple):
+    use: Use
+    written: str
+
 
 _TERM = r"(?:\d*[dD]\d+|\d+)"
 _SUM = rf"[+-]? ?{_TERM}(?: ?[+-] ?{_TERM})*"
@@ -72,8 +81,27 @@ def present_reading(use: Use, written: str) -> Amounts:
 
 def reads_differently(use: Use, written: str) -> bool:
     """Whether 1.1.0 took this, and gave it another value than it has now."""
+    if len(written) > LONGEST_TITLE:
+        return False
     then, now = (
         [amount._replace(unit=unit_key(amount.unit)) for amount in reading(use, written)]
         for reading in (former_reading, present_reading)
     )
     return bool(then) and then != now
+
+
+def spellings_in(settings: Any) -> Iterator[Spelling]:
+    """Every amount in settings as a file holds them, however deeply they are nested."""
+    if isinstance(settings, dict):
+        for name, use in _USES.items():
+            written = settings.get(name)
+            if written and isinstance(written, str) and (use != "roll" or settings.get("method") == "table"):
+                yield Spelling(use, written)
+        settings = list(settings.values())
+    for each in settings if isinstance(settings, list) else ():
+        yield from spellings_in(each)
+
+
+def reread_in(settings: Any) -> list[Spelling]:
+    """The amounts in settings from 1.1.0 or before that are now read differently."""
+    return [each for each in sorted(set(spellings_in(settings))) if reads_differently(*each)]

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from graphlib import CycleError, TopologicalSorter
+from itertools import starmap
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -14,11 +15,14 @@ from campaigns.actions.writer import Writer
 from campaigns.models import Character, Text
 from campaigns.queries.texts import SETTINGS, text_info
 from campaigns.queries.viewer import Viewer
+from campaigns.rules.former_amounts import Spelling, spellings_in
 from campaigns.rules.sizes import LONGEST_TITLE
 from research.actions.projects import create_project, update_project, with_prerequisites
+from research.actions.rereadings import note_rereadings
 from research.actions.story import add_discovery, add_roadblock
 from research.models import Project
 from research.queries.projects import Design, design_of, settings_of
+from research.queries.rereadings import reread
 from research.queries.state import find_project, is_complete, prerequisites
 
 MOST_PARTS = 20
@@ -34,6 +38,8 @@ class NumberedDesign(Design):
     prerequisites: list[int]
     # The settings of the texts that it gives, each with the `id` by which its rewards name it.
     texts: list[dict[str, Any]]
+    # Those of its amounts that are now read differently, and that no GM has dealt with.
+    rereadings: list[Spelling]
 
 
 def _text_gifts(design: Design) -> list[dict[str, Any]]:
@@ -65,8 +71,17 @@ def designs_of(viewer: Viewer, project_id: int) -> list[NumberedDesign]:
             texts[gift["text"]] = {"id": gift["text"], **{name: text[name] for name in TEXT_SETTINGS}}
         waits_for = [numbers[each] for each in prerequisites(viewer, project)]
         unit = viewer.campaign.time_unit
+        listed = list(texts.values())
+        rereadings = sorted(reread(viewer) & set(spellings_in([design, listed])))
         designs.append(
-            {"id": number, "time_unit": unit, **design, "prerequisites": waits_for, "texts": list(texts.values())}
+            {
+                "id": number,
+                "time_unit": unit,
+                **design,
+                "prerequisites": waits_for,
+                "texts": listed,
+                "rereadings": rereadings,
+            }
         )
     return designs
 
@@ -111,6 +126,7 @@ def create_from_designs(writer: Writer, *, designs: Sequence[NumberedDesign]) ->
     for number in in_order_of_work({design["id"]: design["prerequisites"] for design in designs}):
         design = by_id[number]
         waits_for = [made[each].pk for each in design["prerequisites"]]
+        note_rereadings(writer, set(starmap(Spelling, design["rereadings"])) & set(spellings_in(design)))
         try:
             design = _with_new_texts(writer, _in_our_unit(writer, design), texts)
             made[number] = create_from_design(writer, design=design, settings={"prerequisites": waits_for})

@@ -13,16 +13,16 @@ from campaigns.actions.writer import Writer
 from campaigns.entries.rewards import SkillRewarded, TabRewarded, TextRevealed
 from campaigns.models import Character, Entry, Text
 from campaigns.queries.characters import score_row
-from campaigns.rules.amounts import read_tab
-from campaigns.rules.dice_sums import read_sum
+from campaigns.rules.former_amounts import present_reading
 from campaigns.rules.sheets import HIGHEST_SCORE, LOWEST_SCORE, MOST_RANKS
 from campaigns.rules.words import some_names
 from research.entries.base import Movement
 from research.entries.running import HandedOut, Rerouted
 from research.models import Discovery, Project, Researcher, Reward, Share
+from research.queries.rereadings import reread
 from research.queries.rewards import discovery_rewards, gifts, row_rewards
 from research.queries.state import found_up_to, found_with_rewards
-from research.rules.rewards import Gift, added_gifts, read_gifts
+from research.rules.rewards import Gift, added_gifts, read_gifts, tab_amounts
 
 
 def _new_reward(writer: Writer, gift: Gift) -> Reward:
@@ -38,7 +38,7 @@ def set_rewards(
     """Replace the rewards of a discovery, or of a row of the table, counted from 1."""
     old = discovery_rewards(writer.viewer, discovery) if discovery else row_rewards(writer.viewer, project, row or 0)
     try:
-        if (wanted := read_gifts(given)) == gifts(writer.viewer, old):
+        if (wanted := read_gifts(given, reread(writer.viewer))) == gifts(writer.viewer, old):
             return
         new = [_new_reward(writer, gift) for gift in wanted]
     except (ValueError, ValidationError) as error:
@@ -53,9 +53,10 @@ def set_rewards(
 
 def _give_points(writer: Writer, character: Character, reward: Reward, cause: Entry, at: int) -> None:
     assert reward.skill_id
-    line, (points, faces) = score_row(writer.viewer, character, reward.skill_id), read_sum(reward.amount).roll()
-    after = min(max(line.score + points, LOWEST_SCORE), HIGHEST_SCORE)
-    data = SkillRewarded(line.score, after, at=at, written=reward.amount, faces=faces)
+    line, read = score_row(writer.viewer, character, reward.skill_id), present_reading("points", reward.amount)
+    hundredths, faces = read[0].roll() if read else (0, [])
+    after = min(max(line.score + (points := hundredths // 100), LOWEST_SCORE), HIGHEST_SCORE)
+    data = SkillRewarded(line.score, after, at=at, written=reward.amount, faces=faces, unread=not read)
     writer.set(line, "ranks", min(max(line.ranks + points, 0), max(MOST_RANKS, line.ranks)))
     writer.set(line, "score", after)
     writer.log(data, character=character, skill_id=reward.skill_id, project_id=cause.project_id, cause=cause)
@@ -63,10 +64,10 @@ def _give_points(writer: Writer, character: Character, reward: Reward, cause: En
 
 def _give_on_tab(writer: Writer, character: Character, reward: Reward, cause: Entry, at: int) -> None:
     """Log one entry for each unit."""
-    for amount in read_tab(reward.tab):
+    for amount in tab_amounts(reward.tab):
         hundredths, faces = amount.roll()
         put_on_tab(writer, character, amount, hundredths)
-        data = TabRewarded(amount.unit, hundredths, at=at, written=reward.tab, faces=faces)
+        data = TabRewarded(amount.unit, hundredths, at=at, written=reward.tab, faces=faces, unread=amount.counted)
         writer.log(data, character=character, project_id=cause.project_id, cause=cause)
 
 

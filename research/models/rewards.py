@@ -8,20 +8,24 @@ from campaigns.models.fields import as_validation_error, within
 from campaigns.models.figures import HasFigures
 from campaigns.rules.amounts import read_tab
 from campaigns.rules.dice_sums import read_sum
+from campaigns.rules.former_amounts import former_reading
 from campaigns.rules.sizes import LONGEST_TITLE
 from research.models.project import Project
 from research.models.story import Discovery
 from research.rules.rows import MOST_ROWS
 
 
+# Both take what 1.1.0 did, so that its files open.
 def validate_points(text: str) -> None:
     with as_validation_error():
-        read_sum(text)
+        if not former_reading("points", text):
+            read_sum(text)
 
 
 def validate_tab(text: str) -> None:
     with as_validation_error():
-        read_tab(text)
+        if not former_reading("tab", text):
+            read_tab(text)
 
 
 class Reward(models.Model):

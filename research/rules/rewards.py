@@ -1,11 +1,12 @@
 """Rewards, as a GM writes them."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import TypedDict
 
-from campaigns.rules.amounts import read_tab
-from campaigns.rules.dice_sums import read_sum
+from campaigns.rules.amounts import Amount, Amounts, read_tab
+from campaigns.rules.dice_sums import plain_signs, read_sum
+from campaigns.rules.former_amounts import Spelling, present_reading
 from campaigns.rules.sheets import tidy_name
 from campaigns.rules.sizes import NOT_TEXT
 from campaigns.rules.tab_units import unit_key
@@ -21,33 +22,45 @@ class Gift(TypedDict, total=False):
     text: int
 
 
+def tab_amounts(stored: str) -> Amounts:
+    """What a stored reward puts on the tab. One that is no longer read is counted, so that it is not lost."""
+    costs = plain_signs(stored).startswith("-")
+    words = Amount(stored.lstrip("+-− "), -100 if costs else 100, counted=True)
+    return present_reading("tab", stored) or (words,)
+
+
 def _is_plain(value: object) -> bool:
     return isinstance(value, str) and bool(value.strip()) and not NOT_TEXT.search(value)
 
 
-def _read_gift(given: object) -> Gift:
+def _read_gift(given: object, kept: Collection[Spelling]) -> Gift:
     match given:
         case {"skill": skill, "amount": str() | int() as amount, **rest} if not rest:
             if not _is_plain(skill):
                 raise ValueError("Name the skill.")
-            read_sum(str(amount))
+            if ("points", amount) not in kept:
+                read_sum(str(amount))
             return {"skill": tidy_name(skill), "amount": tidy_name(str(amount))}
         case {"tab": str() as tab, **rest} if not rest:
-            read_tab(tab if _is_plain(tab) else "")
+            if ("tab", tab) not in kept:
+                read_tab(tab if _is_plain(tab) else "")
             return {"tab": tidy_name(tab)}
         case {"text": text, **rest} if not rest and type(text) is int:
             return {"text": text}
     raise ValueError("Give one of “skill” with “amount”, “tab”, or the id of a “text”.")
 
 
-def read_gifts(given: object) -> list[Gift]:
-    """Validate a list of rewards. Raises ValueError, with a sentence that names the one at fault."""
+def read_gifts(given: object, kept: Collection[Spelling] = ()) -> list[Gift]:
+    """Validate a list of rewards. Raises ValueError, with a sentence that names the one at fault.
+
+    The `kept` amounts are stored already, and pass although they may no longer be read.
+    """
     if not isinstance(given, list) or len(given) > MOST_REWARDS:
         raise ValueError(f"“gives” is a list of at most {MOST_REWARDS} rewards.")
     gifts = []
     for number, each in enumerate(given, start=1):
         try:
-            gifts.append(_read_gift(each))
+            gifts.append(_read_gift(each, kept))
         except ValueError as error:
             raise ValueError(f"Reward {number}: {error}") from None
     return gifts
@@ -56,7 +69,7 @@ def read_gifts(given: object) -> list[Gift]:
 def _subject(gift: Gift) -> tuple[str, str]:
     """What a reward gives, whatever the amount."""
     if "tab" in gift:
-        return "tab", unit_key(read_tab(gift["tab"])[0].unit)
+        return "tab", unit_key(tab_amounts(gift["tab"])[0].unit)
     return ("skill", gift["skill"]) if "skill" in gift else ("text", str(gift["text"]))
 
 

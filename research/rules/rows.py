@@ -38,7 +38,7 @@ class Handful(NamedTuple):
 
 def read_roll(text: str) -> Handful:
     """Parse dice such as "2d6". Raises ValueError, with a sentence that says what is wrong."""
-    dice = read_dice(plain_signs(text)) if len(text) <= LONGEST_SUM else None
+    dice = read_dice(plain_signs(text)) if len(text) <= LONGEST_SUM and text.isascii() else None
     if not dice:
         raise ValueError("Write one kind of dice with nothing added, such as 1d20, 2d6, d% or d66.")
     return Handful(*dice)

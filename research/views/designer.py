@@ -15,7 +15,7 @@ from research.rules.odds.budget import TooManyCombinations
 from research.rules.odds.proposals import Wish
 from research.views.charts import draw
 from research.views.editing import ProjectForm
-from research.views.table_editor import EDIT
+from research.views.table_editor import EDIT, pasted_table
 
 USUAL_CHANCE = 90
 
@@ -56,10 +56,14 @@ def designer(request: HttpRequest, viewer: Viewer, **ids: int) -> HttpResponse:
     # Without a script, a proposal's button sends its change along with the form.
     for name, value in QueryDict(data.get("change", "")).items():
         data[name] = str(value)
+    pasted, _ = pasted_table(data)
+    if new_dice := pasted.roll if pasted else "":
+        data["roll"] = new_dice
     form, question = ProjectForm(viewer, ids, data), QuestionForm(data)
     form.fields["project_title"].required = False
     if from_script(request) and EDIT in data:
-        return HttpResponse(str(form["outcomes"]))
+        dice = form["roll"].as_widget(attrs={"hx-swap-oob": "true"}) if new_dice else ""
+        return HttpResponse(f"{form['outcomes']}{dice}")
     context = {"form": form, "extra": form.extra, **_answer(viewer, form, question)}
     if from_script(request):
         return show(request, viewer, "research/odds/designer.html#answers", 200, **context)

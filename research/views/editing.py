@@ -77,7 +77,7 @@ class ProjectForm(SettingsForm):
         label="Skills that apply", required=False, help_text="With commas between them. A character uses their best."
     )
     die = inputs.number("Sides on the die", "From 2 to 100. A larger die makes a slower start.")
-    roll = inputs.line("Dice", 20, "Such as 1d20 or 2d6.")
+    roll = inputs.line("Dice", 20, "Such as 1d20, 2d6, d% or d66.")
     adds_mod = _lasting_switch("Add the researcher's skill")
     pool = _lasting_switch(
         "A pool", "One such die for each point of skill. The highest counts; two top faces count one more."

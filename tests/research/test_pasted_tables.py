@@ -96,6 +96,7 @@ def test_pasted_rows_are_shown_before_they_are_saved(game):
     form.save()
     saved = game.gm.get(project)
     assert [(row["from"], row["text"]) for row in saved["outcomes"]] == [(None, "<b>Jailed"), (11, "Home")]
+    assert saved["roll"] == "1d100"
 
 
 def test_a_paste_that_is_not_read_or_not_used_loses_nothing(game):

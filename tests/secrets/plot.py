@@ -6,7 +6,7 @@ import re
 from django.urls import URLResolver, get_resolver
 
 from campaigns.models import Character, Entry, Score, TabLine
-from research.models import Project, Roadblock
+from research.models import Project, Rereading, Roadblock
 from tests.cast import Game, Person, id_of
 from tests.forms import form_at
 from tests.notices.discord.stand_in import ADDRESS
@@ -136,6 +136,7 @@ class Plot(Game):
             "entry_id": roll["id"],
             "request_id": request["id"],
             "reminder_id": next(need["reminder"] for need in gm.list("needs/") if "reminder" in need),
+            "rereading_id": Rereading.objects.create(campaign_id=self.id, use="fee", written=SECRET).pk,
             "invite_id": self.invite["id"],
             "member_id": next(each["id"] for each in gm.list("members/") if each["username"] == "bert"),
             "code": gm.post("invites/", role="player")["code"],

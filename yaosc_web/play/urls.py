@@ -5,13 +5,14 @@ from campaigns.web.pages import IN_CAMPAIGN
 from yaosc_web.play.api import options, requests
 from yaosc_web.play.api.recap import Recap
 from yaosc_web.play.views import characters, dashboard, home, log, outcomes, recap, screen, setup
-from yaosc_web.play.views.requests import AnswerForm, AskForm, DealtWithForm, RequestProjectForm
+from yaosc_web.play.views.requests import AnswerForm, AskForm, DealtWithForm, RequestProjectForm, RereadingForm
 
 pages = [
     path(IN_CAMPAIGN + "requests/new/", act(AskForm), name="ask"),
     path(IN_CAMPAIGN + "requests/<id:request_id>/answer/", act(AnswerForm), name="answer"),
     path(IN_CAMPAIGN + "requests/<id:request_id>/project/", act(RequestProjectForm), name="request-project"),
     path(IN_CAMPAIGN + "reminders/<id:reminder_id>/done/", act(DealtWithForm), name="dealt-with"),
+    path(IN_CAMPAIGN + "rereadings/<id:rereading_id>/done/", act(RereadingForm), name="rereading"),
     path("", home.home, name="home"),
     path("outcome/", outcomes.outcome, name="outcome"),
     path("campaigns/new/", home.new_campaign, name="campaign-new"),
@@ -35,6 +36,7 @@ endpoints = [
     path(IN_CAMPAIGN + "requests/<id:request_id>/", requests.OneRequest.as_view()),
     path(IN_CAMPAIGN + "requests/<id:request_id>/answer/", requests.AnswerRequest.as_view()),
     path(IN_CAMPAIGN + "reminders/<id:reminder_id>/", requests.OneReminder.as_view()),
+    path(IN_CAMPAIGN + "rereadings/<id:rereading_id>/", requests.OneRereading.as_view()),
     path(IN_CAMPAIGN + "needs/", options.Needs.as_view()),
     path(IN_CAMPAIGN + "characters/<id:character_id>/options/", options.Options.as_view()),
     path(IN_CAMPAIGN + "characters/<id:character_id>/journal/", options.Journal.as_view()),

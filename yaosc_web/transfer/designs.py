@@ -13,6 +13,7 @@ from campaigns.actions.writer import Writer
 from campaigns.files import Unreadable
 from campaigns.models import Campaign, Text
 from campaigns.queries.viewer import Viewer
+from campaigns.rules.former_amounts import Spelling
 from research.actions.designs import TEXT_SETTINGS, NumberedDesign, create_from_designs, designs_of
 from research.models import Discovery, Project, Roadblock
 from research.queries.projects import OF_ONE_CAMPAIGN, SETTINGS
@@ -62,6 +63,7 @@ def _design_type() -> Any:
         "discoveries": _part_type(Discovery, ("gives", list[dict[str, Any]], [])),
         "roadblocks": _part_type(Roadblock),
         "prerequisites": schemas.Id,
+        "rereadings": Spelling,
         "texts": schemas.record([("id", schemas.Id), ("skills", list[str]), *text]),
     }
     terms = schemas.record(

@@ -138,6 +138,11 @@ class Document:
                     mend(row)
             yield row, len(line)
 
+    def put(self, name: str, rows: Sequence[Any]) -> None:
+        """Add a list, for an upgrade."""
+        self.lists[name] = io.BytesIO("".join(f"{json.dumps(row)}\n" for row in rows).encode())
+        self.lengths[name] = len(rows)
+
     def rows(self, name: str) -> Iterator[Any]:
         return (row for row, _ in self.sized_rows(name))
 

@@ -1,10 +1,12 @@
 """The formats, each with a step from every old version to the next.
 
-A new column, list or kind needs no step. A released step is never edited, and uses nothing that may change.
+A new column, list or kind needs no step. A released step is never edited, and uses nothing that may change,
+except that amounts are compared with how they are read today.
 """
 
 from collections import defaultdict
 
+from campaigns.rules.former_amounts import reread_in
 from yaosc_web.transfer import scanning
 from yaosc_web.transfer.layout import Row
 from yaosc_web.transfer.scanning import Document, Format
@@ -123,17 +125,25 @@ def _run_2_to_3(document: Document) -> None:
         run["turns"] = [[character, left, today, 0] for character, left, _ in turns]
 
 
+def _amounts_2_to_3(document: Document) -> None:
+    """The amounts that are now read differently are listed for the GM."""
+    rows = (row for name in ("texts", "lessons", "projects", "rewards") for row in document.rows(name))
+    found = sorted({each for row in rows for each in reread_in(row)})
+    document.put("rereadings", [{"id": pk, **each._asdict()} for pk, each in enumerate(found, start=1)])
+
+
 def _campaign_2_to_3(document: Document) -> None:
     """What `campaigns.0012_mend_private_things` and `research.0009_link_copies` do to a database."""
     _run_2_to_3(document)
     _copies_2_to_3(document)
+    _amounts_2_to_3(document)
     _requests_2_to_3(document)
     document.mends["entries"].append(_secret_work_2_to_3)
 
 
 def _design_1_to_2(document: Document) -> None:
-    """Version 1 does not say what unit of time its costs are in."""
-    document.mends["projects"].append(lambda row: row.update(time_unit=""))
+    """Version 1 does not say what unit of time its costs are in, and its amounts may now be read differently."""
+    document.mends["projects"].append(lambda row: row.update(time_unit="", rereadings=reread_in(row)))
 
 
 CAMPAIGN = Format(scanning.CAMPAIGN, [_campaign_1_to_2, _campaign_2_to_3])

@@ -54,7 +54,7 @@ def _card(viewer: Viewer, character_id: int | None) -> str:
 def pending_for(viewer: Viewer) -> Iterator[Pending]:
     for need in needs(viewer) if viewer.is_gm else ():
         about = (need.get(name) for name in ("kind", "project", "roadblock", "character", "request", "reminder"))
-        key = " ".join(map(str, about))
+        key = " ".join(map(str, about)) + str(need.get("rereading", ""))
         yield Pending(key, NewsLine(need["text"], campaign_url(viewer)), key)
     for character in mine(viewer):
         task = task_of(viewer, character)

@@ -7,6 +7,7 @@ from campaigns.rules.sizes import LONGEST_NOTE
 from campaigns.web import fields
 from campaigns.web.endpoints import Creates, Deletes, Lists, Shows
 from research.actions.progress import deal_with
+from research.actions.rereadings import accept_rereading
 from yaosc_web.play import actions
 from yaosc_web.play.queries.dashboard import NeedInfo
 from yaosc_web.play.queries.requests import RequestInfo, find_request, known_requests, request_info
@@ -52,4 +53,12 @@ class OneReminder(Deletes):
 
     replies = NeedInfo
     destroy = staticmethod(deal_with)
+    gms_write = True
+
+
+class OneRereading(Deletes):
+    """Agree to how the amount in a need that has a `rereading` is now read."""
+
+    replies = NeedInfo
+    destroy = staticmethod(accept_rereading)
     gms_write = True

@@ -8,10 +8,12 @@ from campaigns.queries.characters import approval_terms, party, sheet_in_words, 
 from campaigns.queries.dates import date_at
 from campaigns.queries.options import Button, fingerprint, link
 from campaigns.queries.viewer import PageOnly, Viewer, campaign_url
+from campaigns.rules.former_amounts import present_reading
 from campaigns.rules.time import span
-from campaigns.rules.words import and_list
-from research.models import Project, Reminder
+from campaigns.rules.words import and_list, count
+from research.models import Project, Reminder, Rereading
 from research.queries.reminders import open_reminders, reminder_text
+from research.queries.rereadings import Place, change_in_words, rereadings_in_use, spelling_of
 from research.queries.researchers import is_exhausted, out_of_attempts
 from research.queries.state import state_of, status_of
 from yaosc_web.play.queries.requests import RequestInfo, open_requests
@@ -22,6 +24,7 @@ NEAR = 7
 MOST_PERSONAL = 3
 ORDER = (
     "roadblock",
+    "amount",
     "request",
     "outcome",
     "complication",
@@ -43,6 +46,7 @@ class NeedInfo(TypedDict):
     character: NotRequired[int]
     request: NotRequired[int]
     reminder: NotRequired[Annotated[int, "DELETE this reminder to mark it as dealt with."]]
+    rereading: NotRequired[Annotated[int, "DELETE this rereading to agree to how an amount is now read."]]
     detail: NotRequired[PageOnly[str]]
     personal: NotRequired[PageOnly[bool]]
     action: PageOnly[Button]
@@ -116,11 +120,25 @@ def _reminder(viewer: Viewer, reminder: Reminder, times: int) -> NeedInfo:
     }
 
 
+def _rereading(viewer: Viewer, rereading: Rereading, places: list[Place]) -> NeedInfo:
+    where = places[0].words + (f", and {count(len(places) - 1, 'other place')}" if places[1:] else "")
+    agree: Button = {"label": "That is right", "url": campaign_url(viewer, "rereading", rereading.pk), "fields": {}}
+    return {
+        "kind": "amount",
+        "text": f"“{rereading.written}” is now read differently, in {where}",
+        "detail": change_in_words(rereading),
+        "rereading": rereading.pk,
+        "action": {"label": "Edit it", "url": places[0].url, "leaves": True},
+        "more": [agree] if present_reading(*spelling_of(rereading)) else [],
+    }
+
+
 def needs(viewer: Viewer) -> list[NeedInfo]:
     viewer.require_gm()
     found = [_approval(viewer, character) for character in viewer.rows.all(Character) if character.state == "pending"]
     found += [_request(viewer, each) for each in open_requests(viewer)]
     found += [_reminder(viewer, *each) for each in open_reminders(viewer)]
+    found += [_rereading(viewer, *each) for each in rereadings_in_use(viewer)]
     for project in viewer.rows.all(Project):
         found += _project_needs(viewer, project)
     present = [each for each in party(viewer) if not each.away]

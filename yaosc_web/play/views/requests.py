@@ -12,7 +12,9 @@ from campaigns.web import inputs
 from campaigns.web.fees import fee_field
 from campaigns.web.forms import ActionForm, Done
 from research.actions.progress import deal_with
+from research.actions.rereadings import accept_rereading
 from research.queries.reminders import find_reminder, reminder_text
+from research.queries.rereadings import change_in_words, find_rereading
 from research.queries.state import known_projects
 from research.rules.methods import METHODS
 from yaosc_web.play import actions
@@ -107,3 +109,13 @@ class DealtWithForm(ActionForm):
 
     def prepare(self, **ids: Any) -> None:
         self.title = reminder_text(self.viewer, find_reminder(self.viewer, **ids))
+
+
+class RereadingForm(ActionForm):
+    button = "That is right"
+    gm_only = True
+    does, says = accept_rereading, "Done."
+
+    def prepare(self, **ids: Any) -> None:
+        rereading = find_rereading(self.viewer, **ids)
+        self.title, self.intro = f"“{rereading.written}” is now read differently", change_in_words(rereading)
