@@ -82,7 +82,8 @@ def template_of(gm):
 def test_an_export_opens_and_needs_the_gm_until_each_is_dealt_with(gm):
     assert set(listed(gm)) == {written for _, written in REREAD}
     page = words(gm.browser().get(gm.page("")).text)
-    assert "in the fee of “A Primer”, and 1 other place It was counted, as words. Now it is “20 to 120 gp”." in page
+    assert "in the fee of “A Primer”, and 1 other place" in page
+    assert "It was counted, as words. Now it is “20 to 120 gp”." in page
     assert "It was “costs 10 gp”. Until you rewrite it" in page
     gm.delete(f"rereadings/{listed(gm)['2d6x10 gp']['rereading']}/")
     gm.delete(f"rereadings/{listed(gm)['1d% gp']['rereading']}/")

@@ -27,6 +27,6 @@ def list_rereadings(apps: Any, schema_editor: Any) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("research", "0012_rereadings")]
+    dependencies = [("research", "0013_rereadings")]
 
     operations = [migrations.RunPython(list_rereadings, migrations.RunPython.noop)]

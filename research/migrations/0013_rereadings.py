@@ -5,7 +5,7 @@ from django.db import migrations, models
 class Migration(migrations.Migration):
     dependencies = [
         ("campaigns", "0016_time_flows"),
-        ("research", "0011_more_for_tables"),
+        ("research", "0012_sizes"),
     ]
 
     operations = [
