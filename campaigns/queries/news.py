@@ -7,7 +7,7 @@ from django.db.models import Q, QuerySet
 
 from campaigns.models import Entry, Request
 from campaigns.queries.characters import mine
-from campaigns.queries.kinds import BY_ITSELF
+from campaigns.queries.kinds import BY_ITSELF, ran_by_itself
 from campaigns.queries.log import EntryInfo, entries_where, entry_infos, visible
 from campaigns.queries.runs import MOST_FOLDED, LogRow, folded, is_routine, outlines
 from campaigns.queries.viewer import Viewer
@@ -30,11 +30,16 @@ def _seen(viewer: Viewer) -> int:
 
 
 def reported_entries(viewer: Viewer) -> list[Entry]:
-    """What has come of the viewer's requests, and of their own characters' work, oldest first. Routine is left out."""
+    """What has come of the viewer's requests, and of their own characters' work, oldest first.
+
+    The turns of a project that runs by itself are left out, unless one of them brought news.
+    """
     seen = _seen(viewer)
     work = entries_where(viewer, REPORTS, after=seen, character__in=[each.pk for each in mine(viewer)])
     answers = entries_where(viewer, ANSWERS, after=seen, request__author=viewer.user_id or 0)
-    return sorted([*(each for each in work if not is_routine(viewer, [each])), *answers], key=lambda entry: entry.pk)
+    eventful = {each.project_id for each in work if ran_by_itself(each) and not is_routine(viewer, [each])}
+    work = [each for each in work if not ran_by_itself(each) or each.project_id in eventful]
+    return sorted([*work, *answers], key=lambda entry: entry.pk)
 
 
 def _news(viewer: Viewer, read: Callable[[QuerySet[Entry]], Sequence[EntryInfo]]) -> NewsInfo:

@@ -1,6 +1,6 @@
 """A scenario's odds, with their sentences. These check no rights: the caller decides who may see the scenario."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import Annotated, NamedTuple, NotRequired, TypedDict
 
@@ -97,6 +97,9 @@ class Outlook(Quantiles, Distribution):
     rows: Annotated[list[RowOdds], "For a table. Otherwise empty."]
     rolls_dice: PageOnly[bool]
     against_dc: PageOnly[bool]
+    # It runs by itself, so a page shows time in place of attempts. `time_of` gives the time that so many take.
+    by_itself: PageOnly[bool]
+    time_of: PageOnly[Callable[[int], int]]
     milestones: list[Milestone]
     warnings: NotRequired[Annotated[list[OddsWarning], "In a campaign, for GMs only."]]
 
@@ -205,6 +208,8 @@ def outlook(scenario: Scenario, *, unit: str, landmarks: Sequence[Landmark] = ()
         "endless": scenario.terms.endless,
         "rows": rows(scenario),
         "against_dc": scenario.terms.against_dc,
+        "by_itself": scenario.rhythm is not None,
+        "time_of": scenario.time,
         "rolls_dice": METHODS[scenario.terms.method].rolls_dice,
         "milestones": [{"kind": kind, "at": at, "title": title, **reached[at]} for kind, at, title in ahead],
     }

@@ -72,6 +72,15 @@ def _chart(odds: Outlook) -> Chart | None:
     def chance_at(made: int) -> float:
         return chances[min(made, len(chances) - 1)]
 
+    def figure(made: int) -> str:
+        return f"{odds['time_of'](made) if odds['by_itself'] else made:,}"
+
+    def last_that_day(made: int) -> int:
+        """What runs by itself makes an attempt for each of its characters at once."""
+        while odds["by_itself"] and made < longest and figure(made + 1) == figure(made):
+            made += 1
+        return made
+
     if end <= MOST_PLOTTED:
         line = "".join(f"H{made}V{100 - 100 * chance_at(made):.1f}" for made in range(1, end + 1))
     else:
@@ -83,11 +92,12 @@ def _chart(odds: Outlook) -> Chart | None:
             y, leftward = round(TOP + HEIGHT * (1 - chance_at(made))), made > end / 2
             # The two labels would collide where the marks are close.
             label_y = max(y + (4 if leftward else 16), marks[0].label_y + 16 if marks else 0)
-            marks.append(Mark(_across(made, end), y, f"{label}: {made:,}", label_y, leftward))
+            marks.append(Mark(_across(made, end), y, f"{label}: {figure(made)}", label_y, leftward))
     first = next(made for made, chance in enumerate(chances) if chance >= FAINTEST * odds["chance"])
     listed = sorted({*range(first, longest, max((longest - first) // 10, 1)), longest})
-    ticks = [(_across(made, end), f"{made:,}") for made in range(0, end + 1, step)]
-    return Chart(end, f"M0 100{line}", ticks, marks, [(f"{made:,}", chance_at(made)) for made in listed])
+    ticks = [(_across(made, end), figure(made)) for made in range(0, end + 1, step)]
+    figures = {figure(made): chance_at(last_that_day(made)) for made in listed}
+    return Chart(end, f"M0 100{line}", ticks, marks, list(figures.items()))
 
 
 def _bar(row: Quantiles, end: int) -> Bar:

@@ -8,6 +8,7 @@ from campaigns.models import TabLine
 from campaigns.models.fields import range_of
 from tests.cast import id_of
 from tests.forms import form_at
+from tests.transfer.saga import download, upload
 
 RENT = {"title": "Rent", "method": "steady", "endless": True, "fee": "7 gp", "every": 7}
 WAGE = [{"from": None, "steps": 0, "text": "Paid.", "gives": [{"tab": "3 sp"}]}]
@@ -132,7 +133,19 @@ def test_a_strongholds_order_runs_beside_its_characters_own_work_from_the_day_it
     game.anna.post(f"characters/{ilse}/keep-at/", project=id_of(work), auto=True)
     advance(game, 20)
     assert (turns(game, order), len(turns(game, work)), owed(game, ilse)) == ([(9, ilse), (16, ilse)], 22, 50)
-    assert "<summary>“Raise a tower” took a turn for Ilse: week 1 → 2; finished it" in page(game.anna)
+    assert "<summary>“Raise a tower” took 2 turns for Ilse: week 0 → 2; finished it; 50 gp" in page(game.anna)
+
+
+def test_an_imported_campaign_keeps_its_turns_and_goes_on_in_step(game, ilse):
+    advance(game, 3)
+    game.project(**RENT, whole_party=True)
+    advance(game, 10)
+    game.gm.campaign = upload(game.gm, download(game.gm))["id"]
+    advance(game, 5)
+    assert [(each["today"], each["by_itself"]) for each in game.gm.list("log/", kind="attempt")] == [
+        (17, True),
+        (10, True),
+    ]
 
 
 def test_a_secret_clock_shows_in_nothing_that_a_player_reads(game, ilse):

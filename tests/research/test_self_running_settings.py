@@ -1,6 +1,7 @@
 """Setting a project to run by itself: who it needs, what players may not do, its forecast and its starting points."""
 
 import pytest
+from django.utils.html import strip_tags
 
 from tests.cast import Game
 from tests.forms import form_at
@@ -70,6 +71,16 @@ def test_its_forecast_is_in_the_clocks_time_whoever_is_away_or_has_downtime(game
     odds = game.gm.get(f"{project}outlook/")
     assert (odds["median_time"], odds["chance_on_downtime"], odds["chance_by_deadline"]) == (19, 0, chance)
     assert odds["summary"] == "The work ahead takes 19 days."
+
+
+def test_its_chart_is_in_days_and_counts_everyones_attempt_on_each(game, ilse):
+    coin = [{"from": None, "steps": 0}, {"from": 2, "steps": 1}]
+    table = {"method": "table", "roll": "1d2", "adds_mod": False, "outcomes": coin, "goal": 1}
+    project = game.project(**table, every=7, participants=[ilse, game.character(game.bert, "Bo")])
+    shown = " ".join(strip_tags(game.gm.browser().get(game.gm.page(f"{project}odds/")).text).split())
+    assert "within 7 days; nine times in ten within 14 days" in shown
+    assert "Within this many days Finished 775% 1494%" in shown
+    assert "downtime in hand" not in shown
 
 
 def test_a_copy_in_another_campaign_keeps_its_rhythm_in_that_unit(game, ilse):
