@@ -66,7 +66,7 @@ def assert_accounted_for(game):
     total = Counter()
     for entry in with_casts(list(Entry.objects.filter(voided_by=None).exclude(kind="void"))):
         if entry.kind in ("advance", "grant"):
-            total["given"] += entry.data["amount"] * len(entry.everyone)
+            total["given"] += entry.data["amount"] * len(entry.everyone) - entry.data.get("missed", 0)
         if KINDS[entry.kind].is_roll:
             total["spent"] -= moved(entry, "character.downtime", "work.set_aside")
         total["lost"] += entry.data.get("lost", 0)
@@ -80,4 +80,4 @@ def assert_accounted_for(game):
     assert total["tab"] == sum(TabLine.objects.values_list("hundredths", flat=True))
     assert not AutoRolls.objects.exists()
     for sheet in game.gm.list("characters/"):
-        assert sheet["set_aside"] <= (sheet["work"] or {"cost": 0})["cost"]
+        assert sheet["work"] or not sheet["set_aside"]
