@@ -72,8 +72,12 @@ def test_advances_and_ticks_at_the_same_moment_on_two_servers_each_bring_their_o
 def test_a_run_survives_its_servers_being_killed_again_and_again(either_site):
     server = either_site.serve(YAOSC_RATE_LIMIT="0")
     either_site.add_users("gm")
-    party, seen = Party(api := server.api("gm")), 0
-    expected = ["advance", *party.characters * 100, "time_lost"]
+    party, seen = Party(api := server.api("gm"), deadline=200), 0
+    rent = {"title": "Rent", "method": "steady", "endless": True, "every": 20, "whole_party": True}
+    made(api.post(f"{party.path}projects/", json=rent))
+    party.start = api.get(f"{party.path}log/").json()["results"][0]["id"]
+    # Ten rounds of work, and then everyone's rent.
+    expected = ["advance", *party.characters * 11 * 10, *["time_lost"] * PARTY]
 
     def paid(api):
         return -sum(row["amount"] for row in api.get(f"{party.path}characters/{party.characters[0]}/").json()["tab"])
@@ -90,5 +94,7 @@ def test_a_run_survives_its_servers_being_killed_again_and_again(either_site):
     wait_until(lambda: paid(api) == 100, "the last rolls", seconds=300)
     made(party.advance(api, 210, "a long winter"))
     assert party.log(api) == expected
+    rolls = api.get(f"{party.path}log/?character={party.characters[0]}&kind=attempt&count=500").json()["results"]
+    assert [each["today"] for each in rolls[::-1]] == sorted([*range(2, 201, 2), *range(20, 201, 20)])
     # Of 210 days, 200 were spent, 3 are held, 2 are set aside and 5 were lost.
     assert party.sheets(api) == {(CAP, COST, -100): PARTY}

@@ -5,6 +5,7 @@ from collections import Counter
 from campaigns.models import Campaign, Character, Entry, Lesson, Part, Reading, Score
 from campaigns.models.figures import figures
 from campaigns.queries.kinds import KINDS
+from campaigns.queries.rewards import Rewarded
 from research.models import Project, ProjectSkill, Researcher
 from tests.replay import disagreements
 
@@ -53,15 +54,22 @@ def assert_sound(game):
 
 def assert_every_roll_was_allowed():
     """Walks a log with no voids and no changes of terms, working each allowance out afresh."""
-    held, since_advance = Counter(), Counter()
+    held, since_advance, most = Counter(), Counter(), {}
+
+    def assert_capped():
+        """Once its rolls have been made, an advance has taken nobody past the cap."""
+        assert all(held["character.downtime", pk] <= most.pop(pk) for pk in list(most))
+
     rows, cap = Researcher.objects.select_related("project").in_bulk(), Campaign.objects.get().downtime_cap
     lines = {(line.character_id, line.skill_id): line.pk for line in Score.objects.all()}
     for entry in Entry.objects.order_by("pk"):
+        if not (entry.auto or KINDS[entry.kind].follows or issubclass(KINDS[entry.kind], Rewarded)):
+            assert_capped()
         if entry.kind == "advance":
             since_advance.clear()
         for figure, pk, before, after in entry.changes:
             if figure == "character.downtime" and entry.kind == "advance" and cap is not None:
-                assert before < after <= cap
+                most[pk] = max(before, cap)
             if figure == "researcher.attempts_used":
                 project, who = rows[pk].project, rows[pk].character_id
                 skill = ProjectSkill.objects.filter(project=project).earliest("pk").skill_id
