@@ -111,7 +111,7 @@ def _play_a_batch(writer: Writer) -> bool:
     run = next(iter(writer.rows.all(AutoRolls)), None)
     if run is None:
         return False
-    cause = Entry.objects.filter(pk=run.cause, campaign=writer.campaign).only("voided_by").first()
+    cause = Entry.objects.filter(pk=run.cause or 0, campaign=writer.campaign).only("voided_by").first()
     run.cause = cause.pk if cause else None
     if not (cause and cause.voided_by_id) and Days(writer, run).play(BATCH_ROLLS):
         run.save()

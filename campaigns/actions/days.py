@@ -150,13 +150,20 @@ class Days:
         held_down = cap is not None and cost > cap and not saves_up
         return None if lack > (0 if held_down else turn.to_come) else turn.since + lack
 
-    def _is_due(self, pk: int) -> bool:
-        return (day := self._due_day(pk)) is not None and day <= self.run.day
+    def _ready_task(self, pk: int) -> Task | None:
+        """Their work, if it can be rolled today."""
+        day = self._due_day(pk)
+        task = self._task(pk) if day is not None and day <= self.run.day else None
+        if task is None or not (waiting := task.waiting()):
+            return task
+        # Anyone's roll at a project may make it worth trying. Other waits end only as `_look_again` expects.
+        if waiting.code != "no_gain":
+            self._due[pk] = None
+        return None
 
     def _take_a_turn(self) -> int:
         """Make the roll of the first in line who can make one today. Returns how many were made."""
-        due = (self._task(pk) for pk in self.turns if self._is_due(pk))
-        task = next((task for task in due if task and not task.waiting()), None)
+        task = next(filter(None, map(self._ready_task, self.turns)), None)
         if task is None:
             return 0
         with rolling_for(self.writer, task, self.run.cause) as writer:

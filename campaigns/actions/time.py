@@ -23,13 +23,15 @@ from campaigns.rules.refusals import Refused
 from campaigns.rules.time import MOST_AT_ONCE, MOST_IN_ALL, span
 from campaigns.rules.words import and_list
 
-# The rolls that one advance may be expected to make. With what follows from them, they can still be undone together.
-MOST_ROLLS_AHEAD = 30_000
+# The rolls that one advance may be expected to make, which can still be undone together.
+MOST_ROLLS_AHEAD = 45_000
+# One of over ten years of days is likelier to be a slip, and must not hold the campaign for more than a few seconds.
+VERY_LONG, MOST_ROLLS_IF_VERY_LONG = 3660, 3000
 
 
 class TooManyRolls(Refused):
-    def __init__(self, rolls: int) -> None:
-        too_many = f"That could take {rolls:,} rolls, and one advance makes at most {MOST_ROLLS_AHEAD:,}."
+    def __init__(self, rolls: int, most: int) -> None:
+        too_many = f"That could take {rolls:,} rolls, and an advance this long makes at most {most:,}."
         super().__init__("too_much", f"{too_many} Let the time pass in shorter parts.")
 
 
@@ -125,8 +127,9 @@ def advance_clock(
     gains = {each: ahead.gain(each) for each in writer.rows.all(Character)}
     characters = [each for each in everyone if gains[each].amount]
     _require_countable(ahead.end, *(each.downtime + amount for each in characters if campaign.downtime_cap is None))
-    if (rolls := ahead.most_rolls()) > MOST_ROLLS_AHEAD:
-        raise TooManyRolls(rolls)
+    rolls, most = ahead.most_rolls(), MOST_ROLLS_IF_VERY_LONG if amount > VERY_LONG else MOST_ROLLS_AHEAD
+    if rolls > most:
+        raise TooManyRolls(rolls, most)
     writer.warnings += ahead.foresight()
     spenders, lost = ahead.spenders(), 0
 

@@ -80,8 +80,10 @@ class Advanced(TimeChange, frozen=True):
     def was_cut_for(self, entry: Entry, character_id: int) -> bool:
         """Whether the cap held back any of their time, in the entry itself."""
         moves = (move for figure, row, *move in entry.changes if (figure, row) == ("character.downtime", character_id))
+        if self.cap is None:
+            return False
         before, after = next(moves, (self.cap, self.cap))
-        return self.cap is not None and after == self.cap and after - before < self.amount
+        return bool(after == self.cap and after - before < self.amount)
 
     def words(self, viewer: Viewer, entry: Entry) -> Wording:
         unit = viewer.campaign.time_unit

@@ -3,8 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from campaigns.entries.time import Advanced
-from campaigns.entries.work import CameBack, TimeLost
 from campaigns.models import Entry
 from campaigns.queries.advances import deadlines_within
 from campaigns.queries.kinds import data_of, subject
@@ -16,18 +14,18 @@ from campaigns.rules.time import span
 
 
 def _of_an_advance(viewer: Viewer, advance: Entry) -> Iterator[str]:
-    data, unit, lost = Advanced.of(advance), viewer.campaign.time_unit, Counter[str]()
-    for entry in visible(viewer).filter(cause=advance, kind__in=(CameBack.name, TimeLost.name)).order_by("pk"):
-        if isinstance(its := data_of(entry), TimeLost):
-            lost[subject(viewer, entry).name] += its.lost
+    unit, lost = viewer.campaign.time_unit, Counter[str]()
+    for entry in visible(viewer).filter(cause=advance, kind__in=("came_back", "time_lost")).order_by("pk"):
+        if entry.kind == "time_lost":
+            lost[subject(viewer, entry).name] += entry.data["lost"]
         else:
-            yield its.words(viewer, entry).headline
-    for title, _ in deadlines_within(viewer, advance.today - data.amount, advance.today):
+            yield data_of(entry).words(viewer, entry).headline
+    for title, _ in deadlines_within(viewer, advance.today - advance.data["amount"], advance.today):
         yield f"“{title}” has expired"
     for name, time in (+lost).items():
         yield f"{name} lost {span(time, unit)} to the cap"
-    if data.lost:
-        yield f"The cap took {span(data.lost, unit)} in all{' from the others' * bool(+lost)}"
+    if rest := advance.data.get("lost"):
+        yield f"The cap took {span(rest, unit)} in all{' from the others' * bool(+lost)}"
 
 
 def aftermath(viewer: Viewer, entry_id: int) -> list[str]:
@@ -38,7 +36,7 @@ def aftermath(viewer: Viewer, entry_id: int) -> list[str]:
     entries = set_off_by(viewer, [entry_id])
     lines = [run["line"] for run in summed_up(viewer, entries, shown=0)]
     if viewer.is_gm:
-        for advance in visible(viewer).filter(pk=entry_id, kind=Advanced.name, voided_by=None):
+        for advance in visible(viewer).filter(pk=entry_id, kind="advance", voided_by=None):
             lines += _of_an_advance(viewer, advance)
     fees = fees_paid(entries)
     return [*lines, f"Fees came to {fees} in all"] if fees else lines

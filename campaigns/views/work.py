@@ -148,7 +148,7 @@ class KeepAtForm(ForCharacter):
         return f"It rolls {'up to ' * (rolls > 1)}{how_often(rolls)} now, for {spent}{average}. Then it rolls {later}"
 
     def perform(self, writer: Writer, data: dict[str, Any]) -> Done:
-        how = {"auto": data.get("rolls") == "auto", "times": data.get("times")}
+        how: dict[str, Any] = {"auto": data.get("rolls") == "auto", "times": data.get("times")}
         keep_at(writer, **how, **self.ids, **WorkLink(self.query).named())
         return Done(entries=self.logged(writer.logged[0]).entries, cause=writer.logged[0].pk)
 

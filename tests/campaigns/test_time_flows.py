@@ -7,9 +7,10 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from django.utils import timezone
 
 from campaigns.actions import auto_rolls, time
-from campaigns.models import AutoRolls, Entry
+from campaigns.models import AutoRolls, Campaign, Entry
 from tests.cast import Person, id_of
 from tests.transfer.saga import upload
 from yaosc_web.background import Background
@@ -92,10 +93,29 @@ def test_one_advance_makes_a_limited_number_of_rolls_for_each_character(week, mo
     assert week.time() == (0, 0)
 
 
-def test_an_advance_that_would_make_too_many_rolls_is_refused_whole(week):
-    week.slog(every=1, endless=True, participants=[week.ilse])
-    assert week.gm.refused("advance/", amount=100_000) == "too_much"
+@pytest.mark.parametrize(("every", "party", "amount"), [(30, 0, 100_000), (1, 11, 3660)])
+def test_an_advance_that_would_make_too_many_rolls_is_refused_whole(week, every, party, amount):
+    for number in range(party):
+        week.character(name=f"Extra {number}", downtime=0)
+    week.slog(every=every, endless=True, whole_party=True)
+    assert week.gm.refused("advance/", amount=amount) == "too_much"
     assert week.gm.get("")["today"] == 0
+
+
+def test_the_longest_advance_skips_the_days_on_which_nothing_happens(week, django_assert_max_num_queries):
+    week.keep_at(week.slog(cost=30_000), auto=True)
+    with django_assert_max_num_queries(100):
+        week.advance(100_000)
+    assert days(week) == [30_000, 60_000, 90_000]
+
+
+def test_a_tick_that_would_make_too_many_rolls_stops_the_clock_and_says_why(week):
+    week.slog(every=1, endless=True, whole_party=True)
+    week.gm.patch("schedule/", amount=100_000)
+    Campaign.objects.update(next_tick=timezone.now())
+    Background().make_round()
+    schedule = week.gm.get("schedule/")
+    assert (schedule["running"], "shorter parts" in schedule["failure"]) == (False, True)
 
 
 def test_the_clock_is_undone_from_its_end(capped):

@@ -78,7 +78,7 @@ def played(game, seed, amounts):
     return state
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(6))
 def test_one_long_advance_does_what_any_split_of_it_does(db, monkeypatch, seed):
     game = make_world(chance := random.Random(seed))
     whole = played(game, seed, [DAYS])

@@ -111,7 +111,7 @@ def test_a_need_is_told_once_and_not_to_the_gm_who_made_it(game, service):
 
 def test_work_that_someone_else_ends_is_told(game):
     keep_at(game)
-    game.gm.patch(game.codex, archived=True)
+    game.gm.patch(game.codex, participants=[game.character(name="Another")])
     [body] = told(game.phone)
     assert body.startswith("Ilse is done with “The Codex”.")
 
