@@ -219,14 +219,19 @@ class ActionForm(ConditionalForm):
             for message in messages
         ]
 
+    def folded(self) -> Mapping[str, Sequence[str]]:
+        """The folds of this showing of the form."""
+        return self.folds
+
     def sections(self) -> list[FormSection]:
-        folded = {name for names in self.folds.values() for name in names}
+        folds = self.folded()
+        folded = {name for names in folds.values() for name in names}
         sections = [
             FormSection(
                 heading="", fields=[each for each in self.visible_fields() if each.name not in folded], open=True
             )
         ]
-        for heading, names in self.folds.items():
+        for heading, names in folds.items():
             if fields := [self[name] for name in names if name in self.fields]:
                 is_open = "open" in self.query or SAY_BACK in self.data or any(each.errors for each in fields)
                 sections.append(FormSection(heading=heading, fields=fields, open=is_open))

@@ -19,7 +19,9 @@ from research.queries.researchers import expected_workers
 from research.rules.method import Method
 from research.rules.methods import METHODS, WITH_INSIGHT
 from research.rules.odds.forecast import Start
+from research.rules.odds.haste import too_quick
 from research.rules.odds.proposals import Wish
+from research.rules.odds.scenario import Scenario
 from research.rules.rows import read_rows
 from research.rules.terms import Terms
 
@@ -41,6 +43,7 @@ SETTINGS = (
 class DesignOdds(CampaignOutlook, outlooks.Proposals):
     methods: list[outlooks.MethodOdds]
     sample_party: Annotated[str, "Who is assumed, where there is no party yet. Otherwise empty."]
+    too_quick: Annotated[outlooks.OddsWarning | None, "A warning, if one character could finish with the time in hand."]
 
 
 def _as_saved(viewer: Viewer, name: str) -> str:
@@ -71,6 +74,14 @@ def _start(saved: Project, project: Project, listed: Sequence[int] | None, metho
     return Start(start.insight_in_place_of(saved.start, saved.insight, method, project.die), saved.successes)
 
 
+def _too_quick(viewer: Viewer, scenario: Scenario) -> outlooks.OddsWarning | None:
+    """Where there is no party yet, each of the sample party is given the campaign's starting downtime."""
+    campaign = viewer.campaign
+    newcomers = [each._replace(downtime=campaign.starting_downtime) for each in scenario.party]
+    caution = too_quick(replace(scenario, party=newcomers) if scenario.sample else scenario, campaign.time_unit)
+    return outlooks.warning(scenario, caution, campaign.time_unit) if caution else None
+
+
 def design_odds(
     viewer: Viewer,
     values: Mapping[str, Any],
@@ -99,5 +110,6 @@ def design_odds(
             for name, method in WITH_INSIGHT.items()
             if terms.goal <= method.most_goal
         ],
+        "too_quick": _too_quick(viewer, scenario),
         "sample_party": outlooks.sample_party(scenario) if scenario.sample else "",
     }

@@ -37,6 +37,7 @@ from research.rules.odds.scenario import PartyMember, Scenario
 from research.rules.odds.turns import MOST_WORKERS, fees_due
 from research.rules.odds.wording import successes
 from research.rules.progress import fit_story
+from research.rules.sizing import size_of_steps
 from research.rules.terms import Terms
 
 # Luck is judged on this many of the latest rolls.
@@ -283,6 +284,8 @@ def project_outlook(viewer: Viewer, project: Project, ids: Sequence[int] = ()) -
     outlook = campaign_outlook(viewer, scenario, team, landmarks(viewer, project), fee=project.fee, expected=expected)
     if project.endless:
         return {**outlook, "luck": None}
+    if project.template and project.size:
+        outlook["notes"].insert(0, f"That is for a size of {size_of_steps(project.size, project.goal)}.")
     if (waiting := min(scenario.start.successes, project.goal) - state_of(viewer, project).progress) > 0:
         outlook["summary"] += f" That counts {successes(waiting)} waiting behind a roadblock."
     if outlook["median"] != 0 and not scenario.expired and not all(map(viewer.sees_sheet, expected)):

@@ -15,7 +15,7 @@ from research.rules.odds.forecast import Forecast
 from research.rules.odds.proposals import SettingChanges, Wish, plans
 from research.rules.odds.scenario import SAMPLE_INTELLIGENCE, Scenario
 from research.rules.odds.turns import MOST_ATTEMPTS
-from research.rules.odds.warnings import cautions
+from research.rules.odds.warnings import Caution, cautions
 from research.rules.odds.wording import percent_in_words, setting
 from research.rules.rows import Band, totals_in_words
 from research.rules.terms import RANGES
@@ -222,17 +222,18 @@ def _change(after: Scenario, settings: SettingChanges) -> SettingsFix:
     return {"settings": settings, "median": median, "median_time": time}
 
 
+def warning(scenario: Scenario, caution: Caution, unit: str) -> OddsWarning:
+    """A caution, with how long the project would take after its fix, as that may be very long."""
+    after = scenario.changed(**caution.settings)
+    change = _change(after, caution.settings)
+    then = f" It then usually takes {_length(after, change['median'], unit)}." if change["median"] else ""
+    return {"code": caution.code, "cause": caution.cause, "fix": caution.fix + then, **change}
+
+
 def warnings(
     scenario: Scenario, unit: str, ranges: Mapping[str, tuple[int, int]] = RANGES, calendar: Calendar | None = None
 ) -> list[OddsWarning]:
-    """The warnings about a scenario. Each fix says how long the project would then take, as that may be very long."""
-    found: list[OddsWarning] = []
-    for code, cause, fix, settings in cautions(scenario, ranges, calendar):
-        after = scenario.changed(**settings)
-        change = _change(after, settings)
-        then = f" It then usually takes {_length(after, change['median'], unit)}." if change["median"] else ""
-        found.append({"code": code, "cause": cause, "fix": fix + then, **change})
-    return found
+    return [warning(scenario, caution, unit) for caution in cautions(scenario, ranges, calendar)]
 
 
 def method_odds(scenario: Scenario, other: Scenario) -> MethodOdds:

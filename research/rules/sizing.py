@@ -65,6 +65,22 @@ def read_sizing(given: object) -> Sizing:
     return {"unit": one.unit, "per_step": given["per_step"], "share": share}
 
 
+def typed_sizing(step: str, percent: float | None) -> Sizing:
+    """Read a sizing as a form asks for it: a step such as "50 gp", and the share as a percentage."""
+    if not (amount := fixed_amount(step)):
+        raise ValueError("Write one amount above 0, with its unit and no dice, such as 50 gp.")
+    share = float(_exact(percent or 0) / 100)
+    return read_sizing({"unit": amount.unit, "per_step": amount.hundredths / 100, "share": share})
+
+
+def as_typed(sizing: Sizing | None) -> tuple[str, float | None]:
+    """The opposite of `typed_sizing`."""
+    if not sizing:
+        return "", None
+    percent = 100 * _exact(sizing["share"])
+    return size_of_steps(sizing, 1), int(percent) if percent.denominator == 1 else float(percent)
+
+
 def read_size(typed: str, unit: str) -> Decimal:
     """Read a size that was typed with its unit or without. Raises ValueError, with a sentence that says why."""
     amount = fixed_amount(typed) or fixed_amount(f"{typed} {unit}")

@@ -45,6 +45,7 @@ def _answer(viewer: Viewer, form: ProjectForm, question: QuestionForm) -> dict[s
         labels["characters"] = "Who works on it"
         return {"complaints": [f"{labels[name]}: {' '.join(said)}" for name, said in error.message_dict.items()]}
     form.fields["outcomes"].widget.chances = [row["chance"] for row in odds["rows"]]
+    odds["warnings"] += filter(None, [odds["too_quick"]])
     compared = any(each["chosen"] for each in odds["methods"]) and not odds["endless"]
     return {"odds": odds, "drawing": draw(odds, odds["methods"] if compared else ())}
 

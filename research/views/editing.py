@@ -1,14 +1,17 @@
 """The form that makes and changes a project, and its short version for the dashboard."""
 
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from django import forms
 
+from campaigns.actions.texts import create_text
 from campaigns.actions.writer import Writer
 from campaigns.models import Character
 from campaigns.models.fields import values_of
 from campaigns.queries.skills import suggested_skills
 from campaigns.queries.viewer import campaign_url
+from campaigns.rules.dice import LADDER
 from campaigns.rules.sizes import LONGEST_TITLE
 from campaigns.rules.time import date_in
 from campaigns.web import inputs
@@ -25,9 +28,13 @@ from research.queries.rewards import texts_to_give
 from research.queries.state import find_project, known_projects, terms_of
 from research.rules.limits import LIMIT_SETTINGS, LIMITS
 from research.rules.methods import METHODS, WITH_INSIGHT
+from research.rules.sizing import as_typed, typed_sizing
+from research.views.size_fields import StepSizeField, share_field
 from research.views.starts import starting_settings
 from research.views.table_editor import RowsField
 
+NEW_BOOK = "new"
+METHOD_FOLD = "Method and fine tuning"
 # The methods, or the limits, that read each setting which not all of them do.
 CONDITIONS: dict[str, Condition | list[Condition]] = {
     name: Condition(field, [choice for choice, names in reads.items() if name in names])
@@ -44,7 +51,8 @@ CONDITIONS |= {
     "roll_under": unticked("pool"),
     "adds_mod": unticked("roll_under"),
     "goal": unticked("endless"),
-    "less_intelligence": ticked("is_template"),
+    **dict.fromkeys(("less_intelligence", "once", "size_step", "size_share"), ticked("is_template")),
+    **dict.fromkeys(("book_skills", "book_die"), Condition("becomes", [NEW_BOOK])),
 }
 USUAL_DCS = ", ".join(f"{each.default_dc} in {each.title}" for each in METHODS.values() if "dc" in each.settings)
 
@@ -58,14 +66,14 @@ class ProjectForm(SettingsForm):
     gm_only = True
     nav = "research"
     template = "research/project_form.html"
-    aliases = {"title": "project_title", "template": "is_template", "gives": "becomes"}
+    aliases = {"title": "project_title", "template": "is_template", "gives": "becomes", "size": "size_step"}
     only_when = CONDITIONS
     folds = {
         "Who works on it": ("participants",),
-        "Method and fine tuning": ("method", "head_start", "crossed", "bonus", "margin", "double_margin", "step_name"),
+        METHOD_FOLD: ("method", "head_start", "crossed", "bonus", "margin", "double_margin", "step_name"),
         "Who may try, and how often": ("limit", "limit_base", "secondary_skills", "minimum_skill", "pace"),
-        "Time and prerequisites": ("cost", "par_skill", "fee", "deadline", "prerequisites"),
-        "Templates and activities": ("is_template", "less_intelligence", "endless"),
+        "Time and prerequisites": ("par_skill", "fee", "deadline", "prerequisites"),
+        "Templates and activities": ("is_template", "once", "less_intelligence", "size_step", "size_share", "endless"),
         "Running by itself": ("every", "whole_party"),
         "Secrets": ("hide_numbers", "private", "complication", "gm_notes"),
     }
@@ -73,6 +81,7 @@ class ProjectForm(SettingsForm):
     project_title = inputs.line("Title", LONGEST_TITLE)
     description = inputs.Prose("What the players know", "Markdown works.", rows=2)
     goal = inputs.number("Successes needed", "From 1 to 100, or to 5,000 for steady work and tables.")
+    cost = inputs.number("An attempt takes")
     skills = inputs.Words(
         label="Skills that apply", required=False, help_text="With commas between them. A character uses their best."
     )
@@ -95,7 +104,13 @@ class ProjectForm(SettingsForm):
         help_text="From the lowest total up. Steps may be lost: −1.",
     )
     team_only = inputs.switch("Team rolls only", "Nobody may work alone.")
-    becomes = inputs.OneOf(label="When it is finished, it becomes this book", required=False)
+    becomes = forms.ChoiceField(
+        label="When it is finished, it becomes this book",
+        required=False,
+        help_text="The book stays hidden until then, and can then be studied.",
+    )
+    book_skills = inputs.Words(label="What the new book teaches", help_text="Skills, with commas between them.")
+    book_die = inputs.ladder_die("Its die", "A larger die teaches more, and is harder to begin.")
     draft = inputs.switch("Keep it as a draft", "Players do not know of a draft.")
 
     method = forms.ChoiceField(label="Method", choices=[(name, method.title) for name, method in METHODS.items()])
@@ -115,7 +130,6 @@ class ProjectForm(SettingsForm):
         label="Only these characters", required=False, help_text="Nobody else may roll. Tick none for everyone."
     )
 
-    cost = inputs.number("An attempt takes")
     par_skill = inputs.optional_number("Par skill", "Someone with twice this skill takes half the time.")
     fee = fee_field()
     deadline = inputs.optional_number("Deadline")
@@ -123,6 +137,11 @@ class ProjectForm(SettingsForm):
 
     is_template = inputs.switch("A template", "Nobody works on it. Each character may start a copy of their own.")
     less_intelligence = _lasting_switch("Less Intelligence", "A copy's goal is lower by the character's modifier.")
+    once = _lasting_switch("Once only", "Nobody who has started or finished it can start it again.")
+    size_step = StepSizeField(
+        "A step for each", "For work that comes in sizes. The goal above then only scales its story."
+    )
+    size_share = share_field("Percent of the size paid at the start", "Such as 50, for materials at half the price.")
     endless = inputs.switch("Endless", "An activity, such as working for wages. It has no goal.")
 
     every = inputs.optional_number("It takes a turn every")
@@ -143,14 +162,19 @@ class ProjectForm(SettingsForm):
         self.fields["outcomes"].widget.url = self.url("-odds")
         self.fields["outcomes"].widget.texts = texts_to_give(self.viewer, self.project)
         if self.project or (self.query.get("start") != "tome" and "becomes" not in self.data):
-            del self.fields["becomes"]
+            del self.fields["becomes"], self.fields["book_skills"], self.fields["book_die"]
+        else:
+            self.choose("becomes", [("", "None"), (NEW_BOOK, "A new book"), *texts_to_give(self.viewer, None)])
         if self.project is None:
             self.title, self.button = "A new project", "Create the project"
-            start = starting_settings(self.query.get("start", ""), self.query.get("size", ""))
-            self.initial = {**values_of(Project(), COLUMNS), **start}
+            start = starting_settings(
+                self.query.get("start", ""), self.query.get("size", ""), self.viewer.campaign.time_unit
+            )
+            self.initial = {**values_of(Project(), COLUMNS), **start, "book_die": LADDER[0]}
             return
         in_form = {"project_title": self.project.title, "team_only": terms_of(self.viewer, self.project).team_only}
         in_form["is_template"] = self.project.template
+        in_form["size_step"], in_form["size_share"] = as_typed(self.project.size)
         self.title, self.stored = "Edit the project", settings_of(self.viewer, self.project) | in_form
         fixed = has_rolls(self.viewer, self.project)
         for name in {*SHAPE, "crossed"} & set(self.fields):
@@ -171,9 +195,6 @@ class ProjectForm(SettingsForm):
                 f"In {campaign.time_unit}, counted from when it is opened. It then needs nobody's time, and players "
                 "do not roll. Leave it empty for ordinary work."
             )
-        if "becomes" in self.fields:
-            self.choose("becomes", [("", "None"), *texts_to_give(self.viewer, None)])
-            self.fields["becomes"].help_text = "Any hidden text in the library. It can then be studied."
         if "participants" in self.fields:
             self.extra["skills"] = suggested_skills(self.viewer)
             self.choose("participants", inputs.character_choices(self.viewer.rows.all(Character)))
@@ -184,6 +205,14 @@ class ProjectForm(SettingsForm):
             ]
             self.choose("prerequisites", [(each.pk, each.title) for each in others])
 
+    def folded(self) -> Mapping[str, Sequence[str]]:
+        """Skills wait beside the method while that reads none, and none are listed."""
+        method = METHODS.get(self["method"].value()) if "method" in self.fields else None
+        if method is None or "bonus" in method.settings or self["skills"].value():
+            return self.folds
+        first, *others = self.folds[METHOD_FOLD]
+        return {**self.folds, METHOD_FOLD: (first, "skills", *others)}
+
     def url(self, suffix: str = "") -> str:
         if self.project:
             return campaign_url(self.viewer, f"project-edit{suffix}", self.project.pk)
@@ -191,7 +220,11 @@ class ProjectForm(SettingsForm):
 
     def settings(self) -> dict[str, Any]:
         values = super().settings()
-        values.pop("gives", None)
+        if "size" in values or "size_share" in values:
+            step = self.cleaned_data.get("size_step")
+            values["size"] = typed_sizing(step, self.cleaned_data.get("size_share")) if step else None
+        for name in ("gives", "book_skills", "book_die", "size_share"):
+            values.pop(name, None)
         if "method" in values:
             # Save what the form shows, or a tick that one of the two methods hides would take effect unseen.
             values["team_only"] = self.cleaned_data.get("team_only", False)
@@ -203,10 +236,15 @@ class ProjectForm(SettingsForm):
             return Done("Saved. It applies from the next roll.")
         project = create_project(writer, values=self.settings())
         if data.get("becomes"):
-            ending = {"at": project.goal, "title": "The finished translation", "gives": [{"text": data["becomes"]}]}
+            book = self.new_book(writer, project) if data["becomes"] == NEW_BOOK else int(data["becomes"])
+            ending = {"at": project.goal, "title": "The finished translation", "gives": [{"text": book}]}
             add_discovery(writer, project_id=project.pk, values=ending)
         message = "The project is ready. Add discoveries and roadblocks along its way."
         return Done(message, goto=campaign_url(self.viewer, "project", project.pk))
+
+    def new_book(self, writer: Writer, project: Project) -> int:
+        book = {"skills": self.cleaned_data["book_skills"], "die": self.cleaned_data["book_die"], "hidden": True}
+        return create_text(writer, values={**book, "title": f"{project.title}, translated"[:LONGEST_TITLE]}).pk
 
     def back(self) -> str:
         if self.project:

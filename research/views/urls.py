@@ -1,7 +1,19 @@
 from django.urls import URLPattern, URLResolver, include, path
 
 from campaigns.web.acting import act
-from research.views import designer, editing, forecast, own, projects, rolls, running, starting_points, starts, story
+from research.views import (
+    designer,
+    editing,
+    forecast,
+    own,
+    projects,
+    rolls,
+    running,
+    size_fields,
+    starting_points,
+    starts,
+    story,
+)
 from research.views.rewards import reward_reading
 
 in_a_project = [
@@ -45,6 +57,7 @@ in_research: list[URLPattern | URLResolver] = [
 ]
 
 urlpatterns = [
+    path("step-size/", size_fields.step_reading, name="step-reading"),
     path("reward/", reward_reading, name="reward-reading"),
     path("campaigns/<id:campaign_id>/projects/", include(in_research)),
 ]

@@ -47,7 +47,8 @@ def set_up(gm):
     gm.get_by_role("link", name="Start a project").click()
     gm.get_by_role("link", name="Translate a tome").click()
     gm.get_by_label("Title", exact=True).fill("The Codex")
-    expect(gm.get_by_label("Successes needed")).to_have_value("13")
+    for label, number in (("Successes needed", "13"), ("Sides on the die", "20"), ("An attempt takes", "1")):
+        gm.get_by_label(label).fill(number)
     button(gm, "Create the project").click()
     gm.get_by_role("link", name="Add a discovery").click()
     gm.get_by_label("Title").fill("A tide table")

@@ -13,6 +13,8 @@ def test_a_gm_asks_for_thirty_days_and_saves_the_proposal(game, visit, script):
     game.character(Lore=7), game.character(Lore=2)
     page = visit(game.gm, "projects/new/?start=tome", java_script_enabled=script)
     page.get_by_label("Title").fill("The Codex")
+    page.get_by_label("Sides on the die").fill("20")
+    page.get_by_label("An attempt takes").fill("1")
     page.locator("[name=wish_time]").fill("30")
     if script:
         page.keyboard.press("Enter")

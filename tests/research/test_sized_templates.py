@@ -242,3 +242,17 @@ def test_undoing_a_giving_up_never_leaves_two_copies_of_what_is_done_once(game, 
     assert game.gm.refused(f"log/{gave_up['id']}/void/") == "not_latest"
     game.void(gave_up, cascade=True)
     assert [game.gm.get(each)["archived"] for each in (first, second)] == [False, True]
+
+
+def test_the_project_form_sets_keeps_and_clears_a_size(game):
+    form_at(game.gm, "projects/new/").save(project_title="Craft", is_template=True, size_step="$2.50", once=True)
+    template = f"projects/{game.gm.list('projects/')[0]['id']}/"
+    form_at(game.gm, f"{template}edit/").save(size_share="7")
+    form_at(game.gm, f"{template}edit/").save(description="At the bench")
+    saved = game.gm.get(template)
+    assert (saved["size"], saved["once"]) == ({"unit": "$", "per_step": 2.5, "share": 0.07}, True)
+    assert "That is for a size of $25." in game.gm.get(f"{template}outlook/")["notes"]
+    for typed in ("50", "2d6 gp", "0 gp", "5 gp, 3 sp"):
+        assert "such as 50 gp" in form_at(game.gm, f"{template}edit/").fail(size_step=typed).complaints
+    form_at(game.gm, f"{template}edit/").save(size_step="")
+    assert game.gm.get(template)["size"] is None

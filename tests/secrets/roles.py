@@ -115,6 +115,7 @@ PAGES = {
     CHARACTER + "away/": GM,
     C + "seen/": MEMBER,
     "fee/": USER,
+    "step-size/": USER,
     "reward/": USER,
     C + "skills/reading/": MEMBER,
     C + "check/": MEMBER,

@@ -136,7 +136,9 @@ def test_a_characters_page_offers_a_reading_plan(game):
 def test_those_who_work_on_it_in_the_forecast_work_on_it_once_it_is_saved(designer, game):
     ilse = game.character()
     assert "28 attempts (about 28 days)" in designer(participants=ilse)
-    form_at(game.gm, "projects/new/?start=tome").save(project_title="Codex", participants=[ilse])
+    form_at(game.gm, "projects/new/?start=tome").save(
+        project_title="Codex", participants=[ilse], goal=13, die=20, cost=1
+    )
     assert game.gm.get(f"projects/{Project.objects.get().pk}/outlook/")["median_time"] == 28
 
 
