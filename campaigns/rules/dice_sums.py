@@ -13,7 +13,7 @@ WHOLE = r"(?:[1-9]\d{0,2}(?:(?:,\d{3})+|(?: \d{3})+|(?:['’]\d{3})+)|\d+)(?!\d)
 # German books write W for d. Percentile dice are "d%" or "d00".
 _DICE = re.compile(r"(?:(\d+) ?)?[dw](\d+|%)|(\d+) [dw] (\d+)", re.IGNORECASE)
 _FACTOR = rf"(?:(?:\d+ ?)?[dw](?:\d+|%)|\d+ [dw] \d+|{WHOLE})"
-_OPERAND = rf"(?:\( ?[+-]? ?)*{_FACTOR}(?: ?\))*"
+_OPERAND = rf"(?:\( ?(?:[+-] ?)?)*{_FACTOR}(?: ?\))*"
 # What looks like a sum. `read_sum` decides whether it is one.
 SUM = re.compile(rf"[+-]? ?{_OPERAND}(?: ?[-+x×*] ?{_OPERAND})*", re.IGNORECASE)
 _TOKEN = re.compile(rf"{_FACTOR}|\S", re.IGNORECASE)

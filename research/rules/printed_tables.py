@@ -1,5 +1,6 @@
 """A table of outcomes as a book prints it, pasted as lines, with tabs or as Markdown."""
 
+import csv
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -10,6 +11,8 @@ from typing import Any, NamedTuple
 from campaigns.rules.dice import LADDER
 from campaigns.rules.dice_sums import plain_signs
 from research.rules.rows import LONGEST_ROW_TEXT, MOST_ROWS, STEPS, TOTALS, read_roll, typed_total
+
+LONGEST_PASTE, MOST_LINES = MOST_ROWS * (LONGEST_ROW_TEXT + 200), 20 * MOST_ROWS
 
 _N = r"[+-]?[0-9]{1,4}"
 _SHAPES = (
@@ -27,6 +30,9 @@ _TOTALS = re.compile(
 )
 # A fence, or the line under a heading.
 _RULE = re.compile(r"```\w*|[-=_|:+,; \t]*")
+_LINE = re.compile(r'((?:\t"(?:[^"\t]|"")*+"(?=[\t\n])|.)*+)\n')
+# Such as "d100,Result". With a space after it, the comma would be part of a title.
+_CSV_HEADING = re.compile(r'\s*"?(?:[0-9]*[dD][0-9%]+|[A-Za-z]+)"?([,;])[^\s][^\t\n]*\n')
 _STEPS_HEADINGS = ("steps", "step", "progress", "successes")
 # The dice whose totals run from one number to the other.
 _DICE_FOR = {(1, sides): f"1d{sides}" for sides in LADDER} | {(2, 12): "2d6", (3, 18): "3d6", (11, 66): "d66"}
@@ -77,6 +83,17 @@ def _cells(line: str) -> list[str]:
     return [re.sub(r"<br ?/?>", " ", each).replace("\\|", "|").strip() for each in cells]
 
 
+def _numbered_cells(text: str) -> Iterator[tuple[int, list[str]]]:
+    """Each line's number and cells. A spreadsheet's quoted cell may run over several lines."""
+    text, number = "\n".join(text.removeprefix("\ufeff").splitlines()), 1
+    heading = _CSV_HEADING.match(text)
+    for line in _LINE.findall(f"{text}\n"):
+        joined = line.replace("\n", " ")
+        if not _RULE.fullmatch(plain_signs(joined)):
+            yield number, next(csv.reader([joined], delimiter=heading[1])) if heading else _cells(joined)
+        number += line.count("\n") + 1
+
+
 def _row_in(number: int, cells: Sequence[str]) -> _Line | None:
     first = " ".join(cells[0].split())
     found = _TOTALS.match(plain_signs(first))
@@ -97,8 +114,8 @@ def _row_in(number: int, cells: Sequence[str]) -> _Line | None:
 def _lines(text: str) -> tuple[list[list[str]], list[_Line]]:
     """The cells of each line above the first row, and the rows. A line with no totals continues the row above."""
     above, rows = list[list[str]](), list[_Line]()
-    for number, line in enumerate(text.removeprefix("\ufeff").splitlines(), start=1):
-        if _RULE.fullmatch(plain_signs(line)) or (cells := _cells(line)) in above:
+    for number, cells in _numbered_cells(text):
+        if cells in above:
             continue
         if row := _row_in(number, cells):
             rows.append(row)
@@ -162,7 +179,7 @@ def _roll(heading: Sequence[str], rows: Sequence[_Line]) -> str:
 def _for_the_editor(row: _Line, steps_at: int | None) -> dict[str, Any]:
     cells, steps = [_unquoted(each) for each in row.cells], 0
     if steps_at is not None and steps_at < len(cells):
-        written = plain_signs(cells.pop(steps_at)).rstrip("-") or "0"
+        written = re.sub("^-?$", "0", plain_signs(cells.pop(steps_at)))
         if not re.fullmatch(_N, written) or not STEPS[0] <= (steps := int(written)) <= STEPS[1]:
             raise ValueError(f"Line {row.number}: steps are a whole number from {STEPS[0]} to {STEPS[1]}.")
     if len(text := " · ".join(filter(None, cells))) > LONGEST_ROW_TEXT:
@@ -174,6 +191,8 @@ def _for_the_editor(row: _Line, steps_at: int | None) -> dict[str, Any]:
 
 def read_printed(text: str) -> PrintedTable:
     """Read a pasted table. Raises ValueError, with a sentence that names the line."""
+    if len(text) > LONGEST_PASTE or len(text.splitlines()) > MOST_LINES:
+        raise ValueError(f"That is too long for one table, which has at most {MOST_ROWS} rows.")
     above, lines = _lines(text)
     if not lines:
         raise ValueError("No line starts with its totals, such as “01–10”, “25+” or “5 or less”.")
