@@ -13,6 +13,7 @@ from campaigns.queries.campaign import campaign_info
 from campaigns.queries.dates import date_at
 from campaigns.queries.options import Button, Option
 from campaigns.queries.viewer import Viewer, campaign_url
+from campaigns.queries.work import awaits_a_roll
 from campaigns.rules.markdown import bold, plain
 from campaigns.rules.time import span
 from campaigns.web.forms import ActionForm
@@ -58,7 +59,7 @@ def _heading(viewer: Viewer, info: PlayerCard) -> Iterator[str]:
     date, time = date_at(viewer.campaign, viewer.campaign.today), f"{span(info['downtime'], unit)} of downtime"
     yield f"{bold(info['name'])} · {_joined(viewer.campaign.name, date, time, info.get('tab_words'))}"
     if work := info.get("work"):
-        state = "rolls by itself" if work["auto"] else work["ready"] and "a roll is ready"
+        state = "rolls by itself" if work["auto"] else awaits_a_roll(work) and "a roll is ready"
         toward, waiting = f"{work['toward']} of {span(work['cost'], unit)}", work["waiting"]
         yield f"Keeping at {bold(work['title'])} · {_joined(toward, state, waiting and waiting['detail'])}"
     if info["running"]:

@@ -58,7 +58,7 @@ def pending_for(viewer: Viewer) -> Iterator[Pending]:
         yield Pending(key, NewsLine(need["text"], campaign_url(viewer)), key)
     for character in mine(viewer):
         task = task_of(viewer, character)
-        if task and not task.waiting() and task.has_its_time():
+        if task and task.makes_rolls and not task.waiting() and task.has_its_time():
             key = f"ready {character.pk} {tuple(task.target)}"
             line = NewsLine(f"{character.name} has a roll ready: {task.title}", _card(viewer, character.pk))
             # A roll that they leave for later is news again, once, when time has passed.
