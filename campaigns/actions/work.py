@@ -135,16 +135,18 @@ def stop_auto(writer: Writer, characters: Iterable[Character], why: str, cause: 
             _log(writer, AutoStopped(task.target.wanted, why=why), task, cause)
 
 
+def end_work(writer: Writer, task: Task, why: str, cause: Entry | None) -> None:
+    lost = _set_work(writer, task.character, Target(), {})
+    _log(writer, WorkEnded(task.target.wanted, lost, why), task, cause)
+
+
 def review_work(writer: Writer, characters: Iterable[Character], cause: Entry | None) -> None:
     """End what is done or gone, and stop automatic rolls whose price is no longer the one agreed."""
     for character in characters:
         if task := task_of(writer.viewer, character):
             work = work_row(writer.viewer, character)
             if over := why_it_ends(task):
-                why = over.cause.partition(". ")[0].removesuffix(".") + "."
-                _log(
-                    writer, WorkEnded(task.target.wanted, _set_work(writer, character, Target(), {}), why), task, cause
-                )
+                end_work(writer, task, over.cause.partition(". ")[0].removesuffix(".") + ".", cause)
             elif work.auto and not task.is_agreed():
                 stop_auto(writer, [character], "The price has changed, so it needs a new yes.", cause)
             elif work.auto and work.times == 0:

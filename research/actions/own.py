@@ -7,11 +7,14 @@ from django.core.exceptions import PermissionDenied, ValidationError
 
 from campaigns.actions.input import require_room
 from campaigns.actions.paying import put_on_tab
+from campaigns.actions.work import end_work, loss_warnings
 from campaigns.actions.writer import Writer
 from campaigns.models import Entry
 from campaigns.models.tabs import Charge
+from campaigns.models.work import Target
 from campaigns.queries.characters import find_character, own_character
 from campaigns.queries.viewer import Viewer
+from campaigns.queries.work import task_of
 from campaigns.rules.amounts import Amount
 from campaigns.rules.refusals import Refused
 from research.actions.designs import create_from_design
@@ -84,4 +87,9 @@ def give_up(writer: Writer, *, project_id: int) -> Entry:
         raise Refused("not_open", obstacle)
     project.archived = True
     writer.save(project, ["archived"])
-    return writer.log(GaveUp(), project=project, character=find_character(writer.viewer, project.started_by_id or 0))
+    character = find_character(writer.viewer, project.started_by_id or 0)
+    entry = writer.log(GaveUp(), project=project, character=character)
+    if (task := task_of(writer.viewer, character)) and task.target.project_id == project.pk:
+        writer.warnings += loss_warnings(writer.viewer, character, Target())
+        end_work(writer, task, "It was given up.", entry)
+    return entry

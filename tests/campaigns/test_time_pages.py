@@ -69,7 +69,8 @@ def test_away_takes_a_day_of_return_which_can_be_changed(week):
     assert "later" in form_at(week.gm, f"{week.ILSE}away/").fail(away_until=0).complaints
     form_at(week.gm, f"{week.ILSE}away/").save(away_until=10)
     form_at(week.gm, f"{week.ILSE}away/?open=away_until").save(away_until=12)
-    assert "until day 12" in words(week.anna.browser().get(week.anna.page()).text)
+    for person in (week.anna, week.gm):
+        assert "until day 12" in words(person.browser().get(person.page()).text)
     asked = ask(week, 20)
     assert ("Ilse comes back on day 12." in asked.complaints, "Ilse is back" in told(asked)) == (True, True)
 
