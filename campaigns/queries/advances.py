@@ -1,5 +1,6 @@
 """What an advance of the clock would do, worked out before it is made."""
 
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -117,14 +118,20 @@ class Advance:
         return [*self._rolls_ahead(), *self._falling_due(), *self._losses()]
 
     def _rolls_ahead(self) -> Iterator[str]:
+        """Those of whom the same can be said share a line."""
+        rolling, waiting = defaultdict[str, list[str]](list), defaultdict[str, list[str]](list)
         for character, (task, obstacle) in self._work.items():
             if obstacle:
-                yield f"{character.name} makes no rolls at “{task.title}” while this holds: {obstacle.cause}"
+                waiting[f"at “{task.title}” while this holds: {obstacle.cause}"].append(character.name)
             elif rolls := self._rolls[character]:
                 fees = fees_expected([(task.price()[1], rolls)])
                 times = f"{'up to ' * (rolls > 1)}{how_often(rolls)}{f', for {fees}' * bool(fees)}"
                 most = " That is the most in one advance." * (rolls == MOST_IN_A_RUN)
-                yield f"{character.name} rolls at “{task.title}” {times}.{most}"
+                rolling[f"at “{task.title}” {times}.{most}"].append(character.name)
+        for what, names in rolling.items():
+            yield f"{some_names(names)} {'each roll' if names[1:] else 'rolls'} {what}"
+        for what, names in waiting.items():
+            yield f"{some_names(names)} {'make' if names[1:] else 'makes'} no rolls {what}"
 
     def _falling_due(self) -> Iterator[str]:
         campaign = self.viewer.campaign
@@ -157,7 +164,8 @@ class Advance:
         beyond = f"the cap is {span(cap or 0, viewer.campaign.time_unit)}"
         if task is None:
             return lost, f"{beyond}, and they keep at nothing"
-        return lost, f"{beyond}, and no more than one roll's time is set aside"
+        sooner = ". They lose more if the rolls end sooner" * bool(spent)
+        return lost, f"{beyond}, and no more than one roll's time is set aside{sooner}"
 
     def _losses(self) -> Iterator[str]:
         alike: dict[tuple[int, str], list[str]] = {}

@@ -150,12 +150,18 @@ def test_keep_at_it_states_the_price_and_asks_as_the_page_does(game):
     form = game.her.press(game.her.downtime().button("Keep at it"))
     assert "Each roll takes 3 days and 5 gp" in form.text
     assert "three times now, for 9 days and 15 gp" in form.text
-    assert form.labels == ["Save the roll for me", "Roll for me", "Cancel"]
+    assert form.labels[:4] == ["Save the roll for me", "Roll for me", "Cancel", "Stop after 1 roll: 5 gp"]
     assert "Keep at it" in game.her.press(form.button("Cancel")).labels
     assert game.sheet(game.ilse)["work"] is None
     for label in ("Roll for me", "Roll for me", "Save the roll"):
         assert "three times: section 0 → 3" in game.her.press(form.button(label)).text
     assert (game.sheet(game.ilse)["work"]["auto"], attempts()) == (True, 3)
+
+
+def test_keep_at_it_offers_a_most_number_of_rolls_where_there_is_a_fee(game):
+    form = game.her.press(game.her.downtime().button("Keep at it"))
+    game.her.press(form.button("Stop after 1 roll"))
+    assert (game.sheet(game.ilse)["work"]["auto"], attempts()) == (False, 1)
 
 
 def test_keep_at_it_never_agrees_to_a_price_or_a_loss_that_was_not_shown(game):

@@ -101,13 +101,21 @@ def options_card(viewer: Viewer, press: Press, played: Sequence[Played], result:
 
 
 def answers(form: ActionForm, url: str) -> list[tuple[Button, str]]:
-    """For a form that asks one question: a button that sends it with each answer, and what that answer means."""
-    [question] = form.visible_fields()
+    """For a form that asks one question: a button that sends it with each answer, and what that answer means.
+
+    A further, optional question that follows one of the answers adds a few buttons, which have no meaning to explain.
+    """
+    question, *further = form.visible_fields()
     found: list[tuple[Button, str]] = []
     for value, html in question.field.choices:  # type: ignore[attr-defined]
         name, _, meaning = html.partition("</b>")
         fields = {question.name: value, **form.signatures()}
         found.append(({"label": _words(name), "url": url, "fields": fields}, _words(meaning)))
+    for field in further:
+        [(_, [answer])] = form[field.name].conditions
+        for value, said in field.field.widget.choices[1::2]:
+            fields = {question.name: answer, field.name: value, **form.signatures()}
+            found.append(({"label": f"{field.label} {said}", "url": url, "fields": fields}, ""))
     return found
 
 
@@ -120,7 +128,8 @@ def form_card(form: ActionForm, url: str, press: Press) -> DiscordCard:
     lines = [
         rules.message_line(form.title, _words(render_to_string(form.preface, context))),
         *map(bold, form.warnings),
-        *(f"- {rules.message_line(button['label'], meaning)}" for button, meaning in choices),
+        *(f"- {rules.message_line(button['label'], meaning)}" for button, meaning in choices if meaning),
     ]
-    buttons = [pressable(press.of(button), button["label"], primary=True) for button, _ in choices]
-    return DiscordCard(lines, [row(*buttons, back)])
+    buttons = [pressable(press.of(button), button["label"], primary=True) for button, meaning in choices if meaning]
+    further = [pressable(press.of(button), button["label"]) for button, meaning in choices if not meaning]
+    return DiscordCard(lines, [row(*buttons, back), *([row(*further)] if further else [])])
