@@ -1,5 +1,7 @@
 """The roll, Home and the shared screen, as they look and move."""
 
+import gzip
+
 import pytest
 from playwright.sync_api import expect
 
@@ -58,7 +60,9 @@ def test_home_leads_with_an_action_is_light_and_keeps_up(game, visit):
         game.bert.post(f"{path}attempts/run/", character=odo, times=4)
     page = visit(game.anna, "/", viewport={"width": 390, "height": 844})
     expect(page.locator(".options button").first).to_be_in_viewport(ratio=1)
-    assert page.evaluate("performance.getEntries().reduce((sum, each) => sum + (each.transferSize ?? 0), 0)") < 150_000
+    loaded = page.evaluate("performance.getEntries().filter(each => each.transferSize).map(each => each.name)")
+    # `serve` compresses static files, which the tests' server does not.
+    assert 30_000 < sum(len(gzip.compress(page.request.get(url).body())) for url in loaded) < 80_000
 
     game.gm.patch("", rolls_open=False)
     expect(page.locator(".table-closed")).to_be_visible()
