@@ -40,6 +40,7 @@ def chosen_task(
     skill: str | None = None,
     lesson: int | None = None,
     project: int | None = None,
+    approach: str | None = None,
     wanted: int | None = None,
 ) -> Task:
     """The work that a request names, if the character could take it up."""
@@ -66,6 +67,7 @@ def chosen_task(
     task = task_for(viewer, character, target)
     if not task.is_known_to(player):
         raise Http404("No such project.")
+    task.choose_approach(approach)
     if refusal := viewer.worded(why_it_ends(task) or task.over() or task.hopeless()):
         raise refusal
     if not any(cost for cost, _ in task.prices().values()):
@@ -80,11 +82,19 @@ def loss_warnings(viewer: Viewer, character: Character, target: Target) -> list[
     return [f"The {time} set aside for the present work will be lost."] * bool(work.set_aside and work.target != target)
 
 
-def _set_work(writer: Writer, character: Character, target: Target, agreed: Prices, times: int | None = None) -> int:
+def _set_work(
+    writer: Writer,
+    character: Character,
+    target: Target,
+    agreed: Prices,
+    times: int | None = None,
+    approach_id: int | None = None,
+) -> int:
     """Set a character's work, which is automatic only if there is an `agreed` price. Returns the time that was lost."""
     work = work_row(writer.viewer, character)
     lost = work.set_aside if work.target != target else 0
     values = {**target._asdict(), "auto": bool(agreed), "agreed": {key: list(each) for key, each in agreed.items()}}
+    values["approach_id"] = approach_id
     values["last_roll"] = None if times is None else work.rolls_counted + times
     for name, value in values.items():
         writer.set(work, name, value)
@@ -107,9 +117,10 @@ def _log(writer: Writer, data: WorkChange, task: Task, cause: Entry | None = Non
 
 def choose_work(writer: Writer, task: Task, *, auto: bool, times: int | None = None) -> Entry:
     writer.warnings += loss_warnings(writer.viewer, task.character, task.target)
-    lost = _set_work(writer, task.character, task.target, task.prices() if auto else {}, times)
+    lost = _set_work(writer, task.character, task.target, task.prices() if auto else {}, times, task.approach_id)
     limit = "" if times is None else f", {count(times, 'roll')} at most"
-    chosen = WorkChosen(task.target.wanted, lost, f"The rolls are automatic{limit}." if auto else "")
+    how = [f"The approach is “{name}”."] if (name := task.approach_name()) else []
+    chosen = WorkChosen(task.target.wanted, lost, " ".join(how + [f"The rolls are automatic{limit}."] * auto))
     return _log(writer, chosen if task.makes_rolls else replace(chosen, why="The time is for giving them."), task)
 
 
@@ -131,7 +142,7 @@ def stop_work(writer: Writer, *, character_id: int) -> None:
 def stop_auto(writer: Writer, characters: Iterable[Character], why: str, cause: Entry | None = None) -> None:
     for character in characters:
         if work_row(writer.viewer, character).auto and (task := task_of(writer.viewer, character)):
-            _set_work(writer, character, task.target, {})
+            _set_work(writer, character, task.target, {}, approach_id=task.approach_id)
             _log(writer, AutoStopped(task.target.wanted, why=why), task, cause)
 
 
@@ -173,7 +184,7 @@ def end_deleted_work(writer: Writer, work: Work) -> None:
     The log has been rewritten to name nothing there.
     """
     character = writer.rows.one(Character, work.character_id)
-    work.text_id = work.lesson_id = work.project_id = None
+    work.text_id = work.lesson_id = work.project_id = work.approach_id = None
     lost = work.set_aside
     _set_work(writer, character, Target(), {})
     writer.set(work, "set_aside", 0)

@@ -18,6 +18,7 @@ class KeepAtSerializer(serializers.Serializer):
     skill = fields.a_skill(default=None, allow_null=True, help_text="With a text that has several, or with `wanted`.")
     lesson = fields.an_id(default=None, allow_null=True)
     project = fields.an_id(default=None, allow_null=True)
+    approach = fields.an_approach()
     wanted = fields.between(
         LOWEST_SCORE,
         HIGHEST_SCORE,

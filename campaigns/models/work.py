@@ -37,7 +37,7 @@ class Work(HasFigures):
     """A character's standing work. The row stays when the work ends, since the log refers to it."""
 
     COUNTS = ("set_aside", "rolls_counted")
-    STATES = (*Target._fields, "auto", "agreed", "last_roll")
+    STATES = (*Target._fields, "approach_id", "auto", "agreed", "last_roll")
     JSON_TYPES = {"agreed": Prices}
 
     character = models.OneToOneField(Character, models.CASCADE, related_name="+")
@@ -45,6 +45,8 @@ class Work(HasFigures):
     skill = models.ForeignKey(Skill, models.SET_NULL, null=True, blank=True, related_name="+")
     lesson = models.ForeignKey(Lesson, models.SET_NULL, null=True, blank=True, related_name="+")
     project = models.ForeignKey("research.Project", models.SET_NULL, null=True, blank=True, related_name="+")
+    # It is no part of the target, so that changing it loses no time that is set aside.
+    approach = models.ForeignKey("research.Approach", models.SET_NULL, null=True, blank=True, related_name="+")
     wanted = models.IntegerField("score wanted", null=True, blank=True, validators=within(LOWEST_SCORE, HIGHEST_SCORE))
     auto = models.BooleanField("rolls by itself", default=False)
     agreed = models.JSONField("price agreed", default=dict, blank=True)

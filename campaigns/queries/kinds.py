@@ -31,6 +31,7 @@ class Results(TypedDict, total=False):
     passed: Annotated[bool, "For a check or help."]
     learned: Annotated[bool, "For study or a lesson."]
     gained: Annotated[Gained, "For research."]
+    approach: Annotated[str, "For an attempt that named one: what it was called at the time."]
     discoveries: Annotated[list[int], "The discoveries that it revealed."]
 
 

@@ -27,6 +27,22 @@ class Button(TypedDict):
     leaves: NotRequired[bool]
 
 
+class ApproachOption(TypedDict):
+    """One of the ways in which an option can be rolled."""
+
+    name: str
+    fee: str
+    used_up: bool
+    chance: NotRequired[Annotated[float, "Of gaining steps."]]
+
+    # In words: its fee, its bonus and its chances.
+    terms: PageOnly[list[str]]
+    # Null where it cannot be rolled now, or cannot be kept at.
+    action: PageOnly[Button | None]
+    keep: PageOnly[Button | None]
+    is_work: PageOnly[bool]
+
+
 class Option(TypedDict):
     kind: Literal["research", "lesson", "study"]
     title: str
@@ -40,6 +56,7 @@ class Option(TypedDict):
     chance: NotRequired[Annotated[float, "Of a success, or of a point."]]
     insight_chance: NotRequired[float]
     momentum_chance: NotRequired[float]
+    approaches: NotRequired[Annotated[list[ApproachOption], "If there are any, the roll names one of these."]]
     refusal: Annotated[RefusalInfo | None, "Why it would be refused now."]
 
     key: PageOnly[str]
@@ -89,13 +106,14 @@ def link(label: str, url: str, **query: int | str) -> Button:
     return {"label": label, "url": _with_query(url, **query)}
 
 
-def keep_url(viewer: Viewer, character: Character, target: Target) -> str:
+def keep_url(viewer: Viewer, character: Character, target: Target, approach: str | None = None) -> str:
     return _with_query(
         campaign_url(viewer, "keep-at", character.pk),
         text=target.text_id,
         skill=skill_name(viewer, target.skill_id) or None,
         lesson=target.lesson_id,
         project=target.project_id,
+        approach=approach,
         wanted=target.wanted,
     )
 

@@ -2,11 +2,12 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Annotated, ClassVar, NotRequired, TypedDict
 
 import msgspec
+from django.core.exceptions import ValidationError
 
 from campaigns.models import Character
 from campaigns.models.work import Prices, Target
@@ -31,6 +32,7 @@ class Task(ABC):
     player: Viewer
     character: Character
     target: Target
+    approach_id: int | None = None
     # False for work that only saves time up, for a roll that someone else makes.
     makes_rolls: ClassVar[bool] = True
 
@@ -53,6 +55,14 @@ class Task(ABC):
     @abstractmethod
     def option(self, viewer: Viewer) -> Option:
         """The next roll."""
+
+    def choose_approach(self, name: str | None) -> None:
+        """Take the approach that a request names. Only a project can have any."""
+        if name:
+            raise ValidationError({"approach": "Only a project has approaches."})
+
+    def approach_name(self) -> str | None:
+        return None
 
     def payers(self) -> list[Character]:
         """Everyone who takes part in a roll. All but NPCs pay its cost."""
@@ -120,6 +130,7 @@ class WorkInfo(TypedDict):
     skill: str | None
     lesson: int | None
     project: int | None
+    approach: Annotated[str | None, "The name of the project's approach that it takes."]
     wanted: int | None
     auto: bool
     times: Annotated[int | None, "The automatic rolls that are left. Null without a limit."]
@@ -145,7 +156,7 @@ def task_for(viewer: Viewer, character: Character, target: Target) -> Task:
 
 def task_of(viewer: Viewer, character: Character) -> Task | None:
     work = work_row(viewer, character)
-    return task_for(viewer, character, work.target) if work.is_set else None
+    return replace(task_for(viewer, character, work.target), approach_id=work.approach_id) if work.is_set else None
 
 
 def automatic_task(viewer: Viewer, character: Character) -> Task | None:
@@ -198,6 +209,7 @@ def work_info(viewer: Viewer, task: Task) -> WorkInfo:
         "skill": skill_name(viewer, target.skill_id) or None,
         "lesson": target.lesson_id,
         "project": target.project_id,
+        "approach": task.approach_name(),
         "wanted": target.wanted,
         "auto": work.auto,
         "times": work.times,
@@ -208,7 +220,7 @@ def work_info(viewer: Viewer, task: Task) -> WorkInfo:
         "ready": toward == cost and not waiting,
         "waiting": refusal_info(waiting),
         "title": task.title,
-        "keep_url": keep_url(viewer, character, target),
+        "keep_url": keep_url(viewer, character, target, task.approach_name()),
         "ready_at": None if character.away or toward == cost else when_time_comes(viewer, cost - toward),
         "ready_on": ready_on(viewer, character, cost - toward),
     }

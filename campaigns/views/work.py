@@ -44,6 +44,7 @@ class WorkLink(forms.Form):
     lesson = inputs.OneOf(required=False)
     project = inputs.OneOf(required=False)
     skill = forms.CharField(required=False, empty_value=None)
+    approach = forms.CharField(required=False, empty_value=None)
     wanted = forms.IntegerField(required=False)
 
     def named(self) -> dict[str, Any]:
@@ -86,6 +87,8 @@ class KeepAtForm(ForCharacter):
             return
         viewer, character, work = self.viewer, self.character, work_row(self.viewer, self.character)
         self.title, self.warnings = task.title, loss_warnings(viewer, character, task.target)
+        if approach := task.approach_name():
+            self.title += f": {approach}"
         is_present = work.target == task.target
         self.initial["rolls"] = self.query.get("rolls", "auto" if is_present and work.auto else "saved")
         cost, fee = task.price()

@@ -7,7 +7,7 @@ from rest_framework import serializers
 from campaigns.actions.input import MOST_IN_A_ROW
 from campaigns.queries.rows import LARGEST_ID
 from campaigns.rules.dice import MOST_FACES
-from campaigns.rules.sizes import LONGEST_NOTE, LONGEST_SKILL, MOST_CHARACTERS, MOST_SKILLS_IN_A_LIST
+from campaigns.rules.sizes import LONGEST_NOTE, LONGEST_SKILL, LONGEST_TITLE, MOST_CHARACTERS, MOST_SKILLS_IN_A_LIST
 
 
 class Settings(serializers.ModelSerializer):
@@ -48,6 +48,13 @@ def a_skill(**options: Any) -> serializers.CharField:
 
 def skills(**options: Any) -> serializers.ListField:
     return serializers.ListField(child=a_skill(), max_length=MOST_SKILLS_IN_A_LIST, **options)
+
+
+def an_approach() -> serializers.CharField:
+    help_text = "The name of one of the project's `approaches`, in any letter case. Needed if it has any."
+    return serializers.CharField(
+        max_length=LONGEST_TITLE, default=None, allow_null=True, allow_blank=True, help_text=help_text
+    )
 
 
 def a_note() -> serializers.CharField:

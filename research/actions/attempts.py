@@ -1,6 +1,8 @@
 """Working on a project alone."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 
 from django.core.exceptions import ValidationError
 
@@ -17,10 +19,11 @@ from research.actions.progress import movement
 from research.actions.rewards import give, rewarding
 from research.entries.rolls import Attempted, ExtraAttemptsGiven
 from research.models import Discovery, Project, Reminder
+from research.queries.approaches import approach_rows, fee_by, find_approach
 from research.queries.researchers import (
     attempts_since_advance,
     eligibility_of,
-    position_of,
+    next_roll,
     researcher_row,
     solo_refusal,
 )
@@ -29,16 +32,18 @@ from research.queries.state import find_project, found_up_to, sees_numbers, stat
 from research.queries.tasks import ProjectTask
 from research.rules import limits
 from research.rules.method import Outcome
-from research.rules.terms import MOST_INSIGHT, MOST_SUCCESSES
+from research.rules.terms import MOST_INSIGHT, MOST_SUCCESSES, ApproachTerms
 
 MOST_EXTRA_ATTEMPTS = 10_000
 
 WorkedFields = tuple[tuple[int, int], int, bool, bool, str, tuple[int, int], tuple[float, float], str]
 
 
-def spend_attempt(writer: Writer, project: Project, character: Character) -> None:
+def spend_attempt(
+    writer: Writer, project: Project, character: Character, approach: ApproachTerms | None = None
+) -> None:
     spend_time(writer, character, eligibility_of(writer.viewer, project, character).cost, Target(project_id=project.pk))
-    pay_fee(writer, character, project.fee)
+    pay_fee(writer, character, fee_by(project, approach))
     if project.pace:
         attempts_since_advance(writer.viewer)[project.pk, character.pk] += 1
     writer.add(researcher_row(writer.viewer, project, character), "attempts_used", 1)
@@ -48,7 +53,13 @@ def spend_attempt(writer: Writer, project: Project, character: Character) -> Non
         writer.set(Reminder(project=project, kind="complication", character=character), "raised", True)
 
 
-def apply_outcome(writer: Writer, project: Project, outcome: Outcome, chances: tuple[float, float]) -> WorkedFields:
+def apply_outcome(
+    writer: Writer,
+    project: Project,
+    outcome: Outcome,
+    chances: tuple[float, float],
+    approach: ApproachTerms | None = None,
+) -> WorkedFields:
     """Add what a roll gained to the project, and return the fields of its `Worked` entry.
 
     The roll's `chances` are kept there, to judge luck by.
@@ -59,14 +70,23 @@ def apply_outcome(writer: Writer, project: Project, outcome: Outcome, chances: t
     if successes < 0:
         writer.set(project, "furthest", found_up_to(writer.viewer, project))
     writer.add(project, "successes", successes)
+    if approach:
+        [row] = [each for each in approach_rows(writer.viewer, project) if each.pk == approach.id]
+        writer.add(row, "gained", max(successes, 0))
     writer.add(project, "insight", insight)
     writer.set(project, "crossed", sorted({*project.crossed, *outcome.crossed}))
     gains, rounded = (successes, insight), (round(chances[0], 6), round(chances[1], 6))
-    return *movement(writer, project, before), project.method, gains, rounded, project.fee
+    return *movement(writer, project, before), project.method, gains, rounded, fee_by(project, approach)
 
 
 def attempt(
-    writer: Writer, *, project_id: int, character_id: int, faces: Sequence[int] | None = None, quoted: int | None = None
+    writer: Writer,
+    *,
+    project_id: int,
+    character_id: int,
+    faces: Sequence[int] | None = None,
+    quoted: int | None = None,
+    approach: str | None = None,
 ) -> Entry:
     """Make one attempt. It is refused if it now costs more than `quoted`, the cost that was shown for
     this character.
@@ -74,11 +94,12 @@ def attempt(
     viewer = writer.viewer
     project, character = find_project(viewer, project_id), own_character(viewer, character_id)
     writer.allow_faces(faces)
-    if refusal := solo_refusal(viewer, project, character):
+    chosen = find_approach(viewer, project, approach)
+    if refusal := solo_refusal(viewer, project, character, chosen):
         raise refusal
     if quoted is not None and eligibility_of(viewer, project, character).cost > quoted:
         raise Refused("changed", f"An attempt takes {character.name} longer than when you looked, so none was made.")
-    return make_attempt(writer, project, character, faces)
+    return make_attempt(writer, project, character, faces, approach=chosen)
 
 
 def make_attempt(
@@ -87,23 +108,30 @@ def make_attempt(
     character: Character,
     faces: Sequence[int] | None = None,
     *,
+    approach: ApproachTerms | None = None,
     by_itself: bool = False,
 ) -> Entry:
     """Roll, pay and log an attempt that is known to be allowed."""
     viewer = writer.viewer
-    terms, at = state_of(viewer, project).terms, position_of(viewer, project, character)
-    discreet = project.rules.dice_tell_numbers and not sees_numbers(viewer, project)
+    terms, at = next_roll(viewer, project, character, approach)
+    # The size of a pool tells which check served, and so something of the DCs.
+    dice_tell = project.rules.dice_tell_numbers or bool(terms.pool and approach and approach.checks)
+    discreet = dice_tell and not sees_numbers(viewer, project)
     with writer.rolling(faces, discreet=discreet) as dice:
         outcome = project.rules.attempt(terms, at, dice)
-    spend_attempt(writer, project, character)
+    room = approach.room if approach else None
+    if uses_up := room is not None and outcome.successes >= room:
+        outcome = replace(outcome, successes=room or 0, facts={**outcome.facts, "steps": room})
+    spend_attempt(writer, project, character, approach)
     if outcome.spent_help:
         writer.set(researcher_row(viewer, project, character), "help", 0)
     row, said = outcome.row, outcome.row["text"] if outcome.row else ""
     if row and row["tell_gm"]:
         writer.set(Reminder(project=project, kind="outcome", character=character, text=said), "raised", True)
     with rewarding(writer, project):
-        worked = apply_outcome(writer, project, outcome, project.rules.chances(terms, at))
-        data = Attempted(*worked, dict(outcome.facts), said, by_itself, furthest=project.furthest)
+        worked = apply_outcome(writer, project, outcome, project.rules.chances(terms, at), approach)
+        how = (by_itself, approach.name if approach else "", uses_up)
+        data = Attempted(*worked, dict(outcome.facts), said, *how, furthest=project.furthest)
         entry = writer.log(data, project=project, character=character, dice=dice)
         if row:
             give(writer, row_rewards(viewer, project, terms.outcomes.index(row) + 1), character, entry)
@@ -112,11 +140,11 @@ def make_attempt(
 
 @roll_task.register
 def _(task: ProjectTask, writer: Writer) -> Entry:
-    return attempt(writer, project_id=task.project.pk, character_id=task.character.pk)
+    return attempt(writer, project_id=task.project.pk, character_id=task.character.pk, approach=task.approach_name())
 
 
 def keep_working(
-    writer: Writer, *, project_id: int, character_id: int, times: int
+    writer: Writer, *, project_id: int, character_id: int, times: int, approach: str | None = None
 ) -> tuple[list[Entry], Refused | None]:
     """Up to `times` attempts, stopping at a discovery, a roadblock, completion or a refusal."""
     project = find_project(writer.viewer, project_id)
@@ -127,7 +155,11 @@ def keep_working(
         found = any(start < discovery.at <= state.progress for discovery in writer.rows.under(project, Discovery))
         return found or state.status != "open"
 
-    return repeat(lambda: attempt(writer, project_id=project_id, character_id=character_id), times, something_happened)
+    return repeat(
+        partial(attempt, writer, project_id=project_id, character_id=character_id, approach=approach),
+        times,
+        something_happened,
+    )
 
 
 def give_extra_attempts(writer: Writer, *, project_id: int, character_id: int, amount: int) -> Entry:

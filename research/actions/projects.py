@@ -11,6 +11,7 @@ from campaigns.models.fields import Link, as_validation_error, values_of
 from campaigns.queries.characters import named_characters
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.words import some_names
+from research.actions.approaches import set_approaches
 from research.actions.progress import changing_course, set_insight
 from research.actions.rewards import set_rewards
 from research.actions.self_running import RUNNING_SETTINGS, set_running
@@ -157,7 +158,7 @@ def create_project(writer: Writer, *, values: Values, started_by: Character | No
     writer.viewer.require_gm()
     require_room("title", Project.objects.filter(campaign=writer.campaign).count(), MOST_PROJECTS, "projects")
     project, values = Project(campaign=writer.campaign, started_by=started_by), _with_defaults(values)
-    by_row = _take_gifts(values)
+    by_row, approaches = _take_gifts(values), values.pop("approaches", None)
     lists, (shape, _) = _lists(writer, project, values), _wanted_shape(project, values)
     assign(project, values, COLUMNS)
     _require_goal_for_size(project)
@@ -167,6 +168,7 @@ def create_project(writer: Writer, *, values: Values, started_by: Character | No
     _set_row_rewards(writer, project, by_row)
     _reshape(writer, project, shape)
     project.require_goal_in_range()
+    set_approaches(writer, project, approaches)
     set_running(writer, project)
     writer.log(ProjectSaved(), project=project)
     return project
@@ -192,7 +194,7 @@ def update_project(writer: Writer, *, project_id: int, values: Values) -> Projec
     old, found = values_of(project, (*NOTED, *SHAPE)), found_up_to(writer.viewer, project)
     _set_row_rewards(writer, project, _take_gifts(values))
     with changing_course(writer, project) as moves:
-        changed = assign(project, values, COLUMNS)
+        changed = assign(project, {name: values[name] for name in values if name != "approaches"}, COLUMNS)
         _require_goal_for_size(project)
         writer.save(project, changed)
         if "goal" in changed and not project.endless:
@@ -208,6 +210,8 @@ def update_project(writer: Writer, *, project_id: int, values: Values) -> Projec
             Reshaped([(name, old[name], getattr(project, name)) for name in reshaped if name in SHAPE]), project=project
         )
     project.require_goal_in_range()
+    if "approaches" in values:
+        set_approaches(writer, project, values["approaches"])
     if Participant in lists or RUNNING_SETTINGS.intersection([*changed, *reshaped]):
         set_running(writer, project)
     return project

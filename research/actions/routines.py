@@ -2,11 +2,14 @@
 
 from campaigns.actions.days import run_routine, stop_routine
 from campaigns.actions.writer import Writer
+from campaigns.queries.characters import sheet_of
 from campaigns.queries.routines import Routine
 from research.actions.attempts import make_attempt
 from research.entries.running import ProjectSaved
 from research.models import Project, Reminder
 from research.queries.self_running import ProjectRoutine, may_take_turn
+from research.queries.state import state_of
+from research.rules.approaches import best_approach
 
 
 @run_routine.register(ProjectRoutine)
@@ -15,7 +18,8 @@ def take_turn(routine: Routine, writer: Writer) -> None:
     project = writer.rows.one(Project, routine.project_id)
     for character in routine.characters:
         if may_take_turn(writer.viewer, project, character):
-            make_attempt(writer, project, character, by_itself=True)
+            best = best_approach(state_of(writer.viewer, project).terms, sheet_of(writer.viewer, character))
+            make_attempt(writer, project, character, approach=best, by_itself=True)
 
 
 @stop_routine.register(ProjectRoutine)

@@ -41,6 +41,11 @@ class ProjectSettingsSerializer(Settings):
     size = serializers.JSONField(
         required=False, allow_null=True, help_text="For a template: `unit`, `per_step` and `share`."
     )
+    approaches = serializers.JSONField(
+        required=False,
+        allow_null=True,
+        help_text="For a table: up to 8 of `name`, `checks`, `bonus`, `fee` and `most`.",
+    )
     unsettable: ClassVar[tuple[str, ...]] = (
         *("description", "gm_notes", "fee", "step_name", "limit"),
         *("skills", "secondary_skills", "participants", "prerequisites"),

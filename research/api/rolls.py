@@ -14,17 +14,22 @@ from research.queries.state import find_project
 from research.queries.teams import VolunteerInfo, volunteer_info, volunteer_infos
 
 
-class AttemptSerializer(serializers.Serializer):
+class RollSerializer(serializers.Serializer):
     character = fields.an_id(source="character_id")
     dice = fields.faces()
+
+
+class AttemptSerializer(RollSerializer):
+    approach = fields.an_approach()
 
 
 class AttemptRunSerializer(serializers.Serializer):
     character = fields.an_id(source="character_id")
     times = fields.times()
+    approach = fields.an_approach()
 
 
-class HelpSerializer(AttemptSerializer):
+class HelpSerializer(RollSerializer):
     helping = fields.an_id(source="helping_id")
 
 

@@ -108,6 +108,9 @@ class Attempted(Worked, frozen=True):
     text: str = ""
     # It was a turn of a project that runs by itself.
     by_itself: bool = False
+    # What the approach was called at the time, and whether this roll took the last of its steps.
+    approach: str = ""
+    used_it_up: bool = False
 
     def check(self) -> None:
         for sight in product((True, False), repeat=2):
@@ -142,7 +145,11 @@ class Attempted(Worked, frozen=True):
             detail = f"{detail.removesuffix('.')}, {held}."
         if self.facts.get("steps", self.gains[0]) != self.gains[0] <= 0 and not project_of(viewer, entry).endless:
             detail = f"{detail.removesuffix('.')}, as far as there were any to lose."
+        if self.approach:
+            detail = f"{self.approach}: {detail}" + " That approach is now used up." * self.used_it_up
         words = self.outcome(viewer, entry, f"{character.name} worked", detail)
+        if self.approach:
+            words = replace(words, results={**words.results, "approach": self.approach})
         if self.by_itself:
             words = replace(words, headline=_turns_taken(viewer, [entry]))
         if project_of(viewer, entry).is_upkeep and not words.news:

@@ -1,3 +1,4 @@
+from research.models.approaches import Approach, ApproachCheck
 from research.models.links import Participant, Prerequisite, ProjectSkill, SecondarySkill
 from research.models.project import Project, Researcher
 from research.models.rereadings import Rereading

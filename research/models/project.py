@@ -157,7 +157,7 @@ class Project(HasFigures):
         return HeadStart(self.head_start, self.first_crossed)
 
     def terms(self, skills: Sequence[str], secondary_skills: Sequence[str]) -> Terms:
-        columns = {name: getattr(self, name) for name in TERM_NAMES if name not in SKILL_LISTS}
+        columns = {name: getattr(self, name) for name in TERM_NAMES if name not in (*SKILL_LISTS, "approaches")}
         return terms_for(**columns, skills=skills, secondary_skills=secondary_skills)
 
 

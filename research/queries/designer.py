@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 from django.core.exceptions import ValidationError
 
+from campaigns.models.fields import as_validation_error
 from campaigns.queries.characters import named_characters
 from campaigns.queries.skills import skill_called
 from campaigns.queries.viewer import Viewer
@@ -13,17 +14,20 @@ from campaigns.rules.sheets import skill_key
 from research.models import Project
 from research.models.project import SKILL_LISTS, TERM_NAMES
 from research.queries import outlooks
+from research.queries.approaches import approaches_of
 from research.queries.forecasts import CampaignOutlook, campaign_outlook, chosen_team, landmarks, scenario_of
 from research.queries.projects import COLUMNS, settings_of
 from research.queries.researchers import expected_workers
+from research.rules.approaches import matched, read_approaches
 from research.rules.method import Method
 from research.rules.methods import METHODS, WITH_INSIGHT
+from research.rules.odds.budget import TooManyCombinations
 from research.rules.odds.forecast import Start
 from research.rules.odds.haste import too_quick
 from research.rules.odds.proposals import Wish
 from research.rules.odds.scenario import Scenario
 from research.rules.rows import read_rows
-from research.rules.terms import Terms
+from research.rules.terms import ApproachTerms, Terms
 
 # The settings that bear on the odds, or on their wording.
 SETTINGS = (
@@ -51,6 +55,18 @@ def _as_saved(viewer: Viewer, name: str) -> str:
     return skill.name if skill else skill_key(name)
 
 
+def _approaches(
+    viewer: Viewer, saved: Project | None, project: Project, given: Mapping[str, Any]
+) -> tuple[ApproachTerms, ...]:
+    """The approaches as they would be once saved, with the steps that they have gained already."""
+    with as_validation_error("approaches"):
+        wanted = read_approaches(given.get("approaches")) if project.rules.has_rows else []
+    return tuple(
+        replace(each, checks=tuple(check._replace(skill=_as_saved(viewer, check.skill)) for check in each.checks))
+        for each in matched(wanted, approaches_of(viewer, saved) if saved else ())
+    )
+
+
 def _scratch(viewer: Viewer, saved: Project | None, values: Mapping[str, Any]) -> tuple[Project, Terms, list[int]]:
     """The project as it would be once saved, its terms and its participants. Null takes a setting to its default."""
     given = (settings_of(viewer, saved) if saved else {}) | dict(values)
@@ -63,7 +79,8 @@ def _scratch(viewer: Viewer, saved: Project | None, values: Mapping[str, Any]) -
         list(dict.fromkeys(_as_saved(viewer, skill) for skill in given.get(name) or ())) for name in SKILL_LISTS
     )
     only = named_characters(viewer, given.get("participants") or (), "participants")
-    return project, project.terms(main, secondary), [character.pk for character in only]
+    terms = replace(project.terms(main, secondary), approaches=_approaches(viewer, saved, project, given))
+    return project, terms, [character.pk for character in only]
 
 
 def _start(saved: Project, project: Project, listed: Sequence[int] | None, method: Method) -> Start:
@@ -78,7 +95,10 @@ def _too_quick(viewer: Viewer, scenario: Scenario) -> outlooks.OddsWarning | Non
     """Where there is no party yet, each of the sample party is given the campaign's starting downtime."""
     campaign = viewer.campaign
     newcomers = [each._replace(downtime=campaign.starting_downtime) for each in scenario.party]
-    caution = too_quick(replace(scenario, party=newcomers) if scenario.sample else scenario, campaign.time_unit)
+    try:
+        caution = too_quick(replace(scenario, party=newcomers) if scenario.sample else scenario, campaign.time_unit)
+    except TooManyCombinations:
+        return None
     return outlooks.warning(scenario, caution, campaign.time_unit) if caution else None
 
 

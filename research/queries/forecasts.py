@@ -1,9 +1,10 @@
 """A project's odds from where it stands, for those who may know them."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from statistics import median_low
-from typing import Annotated, Any
+from typing import Annotated, Any, NotRequired
 
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db.models import Exists, OuterRef
@@ -43,11 +44,14 @@ from research.rules.terms import Terms
 # Luck is judged on this many of the latest rolls.
 MOST_ROLLS = 1000
 
+BEST_APPROACH = "Each researcher takes the approach with the most steps to be expected, of those that are not used up."
+
 Team = Annotated[list[int], "The ids of the characters, in turn order."]
 
 
 class ProjectOdds(outlooks.Likelihood, outlooks.Distribution):
     characters: Team
+    assumes: NotRequired[Annotated[str, "With approaches: which the researchers are taken to choose."]]
 
 
 class CampaignOutlook(outlooks.Outlook):
@@ -152,7 +156,11 @@ def _present_scenario(viewer: Viewer, project: Project, ids: Sequence[int]) -> t
 def project_odds(viewer: Viewer, project: Project, ids: Sequence[int] = ()) -> ProjectOdds:
     scenario, team = _present_scenario(viewer, project, ids)
     odds = forecast(scenario.terms, scenario.team, scenario.start)
-    return {**outlooks.likelihood(odds), **outlooks.distribution(odds), "characters": [each.pk for each in team]}
+    chosen = [each.pk for each in team]
+    info: ProjectOdds = {**outlooks.likelihood(odds), **outlooks.distribution(odds), "characters": chosen}
+    if scenario.terms.approaches:
+        info["assumes"] = BEST_APPROACH
+    return info
 
 
 def landmarks(viewer: Viewer, project: Project) -> list[outlooks.Landmark]:
@@ -202,6 +210,24 @@ def _fee_note(fee: str, usual: str, high: str) -> str:
     return f"The fees usually come to {usual}" + (f", and for an unlucky table to {high}." if high else ".")
 
 
+def _fees_met(scenario: Scenario, fee: str) -> set[str]:
+    """The fees of the approaches that the party may come to take, or else the project's own."""
+    taken = (scenario.terms.approaches[each.place] for choices in scenario.choices.values() for each in choices)
+    return {each.fee or fee for each in taken} or {fee}
+
+
+def _approach_notes(scenario: Scenario, fees: set[str]) -> Iterator[str]:
+    takers = defaultdict(list)
+    for member, worker in zip(scenario.party, scenario.team, strict=True):
+        if worker.left != 0 and (approach := scenario.first_choice(member)):
+            takers[approach.name].append(member.name)
+    if takers:
+        now = "; ".join(f"“{name}” for {some_names(names)}" for name, names in takers.items())
+        yield f"{BEST_APPROACH} For now that is {now}."
+    if len(fees) > 1:
+        yield "The fees depend on the approaches taken, so they are not added up."
+
+
 def _away_notes(team: Sequence[Character], expected: Sequence[Character]) -> Iterator[str]:
     left_out = [each.name for each in expected if each.away and each not in team]
     counted = [each.name for each in team if each.away]
@@ -244,10 +270,16 @@ def campaign_outlook(
     `expected` is the characters from whom the team was drawn, unless it was named.
     """
     unit, odds = viewer.campaign.time_unit, scenario.forecast
+    fees = _fees_met(scenario, fee)
+    fee = next(iter(fees)) if len(fees) == 1 else ""
     usual, high = _fees(scenario, fee, odds.median), _fees(scenario, fee, odds.p90)
     seen = [] if scenario.alone else list(filter(viewer.sees_sheet, expected))
     away = () if scenario.rhythm else _away_notes(team, seen)
-    notes = [_alone_note(scenario), _fee_note(fee, usual, high), *away] if odds.median != 0 else []
+    notes = (
+        [_alone_note(scenario), *_approach_notes(scenario, fees), _fee_note(fee, usual, high), *away]
+        if odds.median != 0
+        else []
+    )
     ahead = _in_a_copy(ahead, scenario.terms.goal) if scenario.shorter else ahead
     roller = _roller(viewer, scenario, team)
     # These come before the milestones and the warnings, which make do with what is left of the budget.
@@ -271,8 +303,6 @@ def campaign_outlook(
     if odds.median != 0 and (cap := _cap_note(scenario, unit)):
         outlook["summary"] += f" {cap}"
     if viewer.is_gm:
-        for shown, row in zip(outlook["rows"], scenario.terms.outcomes, strict=False):
-            shown["text"] = row["text"]
         outlook["warnings"] = outlooks.warnings(scenario, unit, calendar=calendar_of(viewer.campaign))
     return outlook
 

@@ -6,12 +6,20 @@ from functools import partial
 from campaigns.models import Character
 from campaigns.models.work import Target
 from campaigns.queries.characters import work_row
-from campaigns.queries.options import Lead, Option, link, roll_option
+from campaigns.queries.options import ApproachOption, Button, Lead, Option, keep_url, link, roll_option
 from campaigns.queries.pictures import track
 from campaigns.queries.viewer import Viewer, campaign_url
 from campaigns.rules.words import count, percent
 from research.models import Project, Researcher
-from research.queries.researchers import eligibility_of, position_of, project_price, saved_researcher, solo_refusal
+from research.queries.approaches import fee_by
+from research.queries.researchers import (
+    attempt_price,
+    eligibility_of,
+    next_roll,
+    position_of,
+    saved_researcher,
+    solo_refusal,
+)
 from research.queries.state import (
     knows_project,
     participants,
@@ -23,9 +31,58 @@ from research.queries.state import (
 )
 from research.queries.teams import is_asked_again
 from research.rules.method import Method, Position
-from research.rules.terms import Terms
+from research.rules.terms import ApproachTerms, Terms
 
 INSIGHT_FIRST = "This cannot succeed yet. That is normal: each miss adds insight, which raises everyone's chances."
+
+
+def _step_odds(method: Method, terms: Terms, at: Position) -> list[tuple[str, str]]:
+    steps = method.steps(terms, at)
+    if terms.counts_total:
+        return [(f"{sum(step.chance * step.successes for step in steps):.1f}".removesuffix(".0"), "on average")]
+    gain, setback = (sum(step.chance for step in steps if step.successes * sign > 0) for sign in (1, -1))
+    chances = ((gain, "progress"), (setback, "setback"))
+    return [(percent(min(chance, 1.0)), what) for chance, what in chances if chance > 1e-12]
+
+
+def _approach_option(
+    viewer: Viewer, project: Project, character: Character, approach: ApproachTerms, option: Option
+) -> ApproachOption:
+    """One approach, from the option that the project would have without any."""
+    work, target, fee = work_row(viewer, character), Target(project_id=project.pk), fee_by(project, approach)
+    is_work = option["is_work"] and work.approach_id == approach.id
+    may_keep = (option["keep"] or option["is_work"]) and not (is_work or approach.used_up)
+    fields = {**option["action"]["fields"], "approach": approach.name}
+    action: Button = {"label": approach.name, "url": option["action"]["url"], "fields": fields}
+    info: ApproachOption = {
+        "name": approach.name,
+        "fee": fee,
+        "used_up": approach.used_up,
+        "terms": ["used up"] if approach.used_up else [fee] * bool(fee),
+        "action": None if approach.used_up or option["refusal"] else action,
+        "keep": link("Keep at it", keep_url(viewer, character, target, approach.name)) if may_keep else None,
+        "is_work": is_work,
+    }
+    if approach.used_up:
+        return info
+    if approach.bonus:
+        info["terms"].append(f"{approach.bonus:+} to the roll".replace("-", "−"))
+    if viewer.sees_sheet(character) and sees_numbers(viewer, project):
+        terms, at = next_roll(viewer, project, character, approach)
+        info["chance"] = project.rules.chances(terms, at)[0]
+        info["terms"] += [
+            *(terms.skills if approach.checks else ()),
+            *map(" ".join, _step_odds(project.rules, terms, at)),
+        ]
+        info["terms"] += [] if approach.room is None else [f"{count(approach.room, 'step')} left"]
+    return info
+
+
+def _add_approaches(viewer: Viewer, project: Project, character: Character, option: Option) -> None:
+    """Put a button for each approach in the place of the option's own."""
+    approaches = state_of(viewer, project).terms.approaches
+    option["approaches"] = [_approach_option(viewer, project, character, each, option) for each in approaches]
+    option["action"], option["keep"] = link("Roll…", option["action"]["url"], character=character.pk), None
 
 
 def _add_odds(option: Option, method: Method, terms: Terms, at: Position) -> None:
@@ -34,9 +91,7 @@ def _add_odds(option: Option, method: Method, terms: Terms, at: Position) -> Non
         option["insight_chance"] = insight
         option["odds"] = [(percent(option["chance"]), "success"), (percent(insight), "insight")]
     elif method.rolls_dice:
-        setback = min(sum(step.chance for step in method.steps(terms, at) if step.successes < 0), 1.0)
-        chances = ((option["chance"], "progress"), (setback, "setback"))
-        option["odds"] = [(percent(chance), what) for chance, what in chances if chance > 1e-12]
+        option["odds"] = _step_odds(method, terms, at)
 
 
 def research_option(viewer: Viewer, project: Project, character: Character) -> Option:
@@ -49,13 +104,13 @@ def research_option(viewer: Viewer, project: Project, character: Character) -> O
         title=project.title,
         page=campaign_url(viewer, "project", project.pk),
         cost=eligibility.cost,
-        fee=project.fee,
+        fee="" if terms.approaches else project.fee,
         refusal=solo_refusal(viewer, project, character),
         action={
             "label": "Roll" if project.rules.rolls_dice else "Work",
             "url": campaign_url(viewer, "attempt", project.pk),
         },
-        agreed=project_price(project),
+        agreed=attempt_price(viewer, project),
         target=Target(project_id=project.pk),
     )
     option["action"]["fields"]["quoted"] = eligibility.cost
@@ -67,7 +122,7 @@ def research_option(viewer: Viewer, project: Project, character: Character) -> O
     if viewer.sees_sheet(character):
         left = option["attempts_left"] = eligibility.attempts_left
         option["terms"] += [] if left is None else [f"{count(left, 'attempt')} left"]
-        if sees_numbers(viewer, project) and not terms.team_only:
+        if sees_numbers(viewer, project) and not terms.team_only and not terms.approaches:
             _add_odds(option, project.rules, terms, at := position_of(viewer, project, character))
             if not option["chance"] and not project.rules.may_gain(terms, at):
                 needs = f"more {' or '.join(terms.skills)}" if terms.skills else "better odds"
@@ -80,7 +135,9 @@ def research_option(viewer: Viewer, project: Project, character: Character) -> O
             option["terms"].append("the price has changed: volunteer again for team rolls")
         elif row.rolls_offered:
             option["terms"].append(f"team rolls offered: {row.rolls_offered}")
-    if terms.team_only:
+    if terms.approaches:
+        _add_approaches(viewer, project, character, option)
+    elif terms.team_only:
         option["action"] = link("Volunteer", campaign_url(viewer, "volunteer", project.pk), character=character.pk)
         option["more"] = [{"label": "Team roll…", "url": f"{option['page']}#team", "leaves": True}]
         option["odds"], option["keep"], option["short"] = [("", "Team rolls only")], None, ""

@@ -17,7 +17,7 @@ from research.rules.odds.scenario import SAMPLE_INTELLIGENCE, Scenario
 from research.rules.odds.turns import MOST_ATTEMPTS
 from research.rules.odds.warnings import Caution, cautions
 from research.rules.odds.wording import percent_in_words, setting
-from research.rules.rows import Band, totals_in_words
+from research.rules.rows import Band
 from research.rules.terms import RANGES
 
 MOST_LANDMARKS = 100
@@ -87,8 +87,6 @@ class Proposals(TypedDict):
 
 class RowOdds(Band):
     chance: Annotated[float, "For a roll by any one of the party, or by the character in `rows_for`."]
-    totals: PageOnly[str]
-    text: NotRequired[PageOnly[str]]
 
 
 class Outlook(Quantiles, Distribution):
@@ -96,7 +94,6 @@ class Outlook(Quantiles, Distribution):
     endless: Annotated[bool, "It is never finished, so only `rows` has odds."]
     rows: Annotated[list[RowOdds], "For a table. Otherwise empty."]
     rolls_dice: PageOnly[bool]
-    against_dc: PageOnly[bool]
     # It runs by itself, so a page shows time in place of attempts. `time_of` gives the time that so many take.
     by_itself: PageOnly[bool]
     time_of: PageOnly[Callable[[int], int]]
@@ -186,8 +183,8 @@ def sample_party(scenario: Scenario) -> str:
 def rows(scenario: Scenario) -> list[RowOdds]:
     table = scenario.terms.outcomes
     return [
-        {"from": row["from"], "steps": row["steps"], "chance": chance, "totals": totals}
-        for row, chance, totals in zip(table, scenario.row_chances, totals_in_words(table), strict=False)
+        {"from": row["from"], "steps": row["steps"], "chance": chance}
+        for row, chance in zip(table, scenario.row_chances, strict=False)
     ]
 
 
@@ -207,7 +204,6 @@ def outlook(scenario: Scenario, *, unit: str, landmarks: Sequence[Landmark] = ()
         "summary": summary,
         "endless": scenario.terms.endless,
         "rows": rows(scenario),
-        "against_dc": scenario.terms.against_dc,
         "by_itself": scenario.rhythm is not None,
         "time_of": scenario.time,
         "rolls_dice": METHODS[scenario.terms.method].rolls_dice,

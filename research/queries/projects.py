@@ -14,6 +14,7 @@ from campaigns.queries.viewer import PageOnly, Viewer, pick
 from campaigns.rules.words import and_list
 from research.models import Discovery, Note, Prerequisite, Project, ProjectSkill, Roadblock
 from research.queries import state as states
+from research.queries.approaches import ApproachInfo, approach_info
 from research.queries.researchers import ResearcherInfo, is_exhausted, researcher_info
 from research.queries.rewards import (
     discovery_rewards,
@@ -24,6 +25,7 @@ from research.queries.rewards import (
     shows_rows,
 )
 from research.queries.self_running import next_turn
+from research.rules.approaches import as_setting
 from research.rules.limits import grows_with_study
 from research.rules.progress import Status, fit_story
 from research.rules.rewards import Gift
@@ -144,6 +146,7 @@ class ProjectCard(OpenSettings, HiddenNumbers, ProjectSecrets):
     in_effect: NotRequired[Annotated[ProjectTerms, "With the defaults filled in."]]
     dc_now: NotRequired[PageOnly[int]]
     outcomes: NotRequired[Annotated[list[RowInfo], "Under `hide_numbers`, players get no `from` or `steps`."]]
+    approaches: Annotated[list[ApproachInfo], "If there are any, each attempt names one."]
     status: Status
     exhausted: Annotated[bool, "Every researcher has run out of attempts."]
     reopens: NotRequired[Annotated[str, "When exhausted: what would let the work go on."]]
@@ -176,7 +179,7 @@ class ProjectInfo(ProjectCard):
 HIDDEN_NUMBERS = tuple(HiddenNumbers.__annotations__)
 COLUMNS = (*OpenSettings.__annotations__, *HIDDEN_NUMBERS, "size", "outcomes", "gm_notes", "complication")
 # What a GM can set. `crossed` is one too, and is stored as `first_crossed`.
-SETTINGS = (*COLUMNS, "skills", "secondary_skills", "participants", "prerequisites")
+SETTINGS = (*COLUMNS, "skills", "secondary_skills", "participants", "prerequisites", "approaches")
 # The settings that belong to one campaign's people or clock, and so are left out of a design.
 OF_ONE_CAMPAIGN = ("draft", "paused", "archived", "participants", "prerequisites", "deadline")
 
@@ -245,6 +248,7 @@ def project_card(viewer: Viewer, project: Project) -> ProjectCard:
         "prerequisites": [
             each.pk for each in states.prerequisites(viewer, project) if states.knows_project(viewer, each)
         ],
+        "approaches": [approach_info(each, numbers=bool(numbers)) for each in state.terms.approaches],
         "status": state.status,
         "exhausted": exhausted,
         "next_turn": next_turn(viewer, project),
@@ -343,6 +347,7 @@ def settings_of(viewer: Viewer, project: Project) -> dict[str, Any]:
     return {
         **values_of(project, COLUMNS),
         "outcomes": outcomes_of(viewer, project),
+        "approaches": [as_setting(each) for each in terms.approaches],
         "skills": list(terms.skills),
         "secondary_skills": list(terms.secondary_skills),
         "participants": sorted(states.participants(viewer, project)),

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Annotated, TypedDict
 
 from django.db.models import Subquery
@@ -16,7 +17,9 @@ from campaigns.rules.refusals import Refused
 from research.models import Project, Researcher
 from research.queries.state import is_invited, participants, state_of
 from research.rules import attempts, limits
+from research.rules.approaches import terms_by, used_up
 from research.rules.method import Position
+from research.rules.terms import ApproachTerms, Terms
 
 
 class ResearcherInfo(TypedDict):
@@ -91,6 +94,15 @@ def position_of(viewer: Viewer, project: Project, character: Character) -> Posit
     return Position(project.insight, mod, frozenset(project.crossed), row.help if row else 0)
 
 
+def next_roll(
+    viewer: Viewer, project: Project, character: Character, approach: ApproachTerms | None
+) -> tuple[Terms, Position]:
+    """The terms of a character's next attempt by this approach, and what it starts from."""
+    sheet = sheet_of(viewer, character)
+    terms = terms_by(state_of(viewer, project).terms, approach, sheet)
+    return terms, replace(position_of(viewer, project, character), mod=limits.mod(terms, sheet))
+
+
 def work_refusal(
     viewer: Viewer, project: Project, characters: Sequence[Character], also: Refused | None = None, *, pays: bool = True
 ) -> Refused | None:
@@ -105,9 +117,12 @@ def work_refusal(
     return roll_refusal(viewer, costs, own, Target(project_id=project.pk))
 
 
-def solo_refusal(viewer: Viewer, project: Project, character: Character, *, pays: bool = True) -> Refused | None:
-    team_only = state_of(viewer, project).terms.team_only
-    return work_refusal(viewer, project, [character], attempts.team_only() if team_only else None, pays=pays)
+def solo_refusal(
+    viewer: Viewer, project: Project, character: Character, approach: ApproachTerms | None = None, *, pays: bool = True
+) -> Refused | None:
+    terms = state_of(viewer, project).terms
+    also = attempts.team_only() if terms.team_only else used_up(terms, approach)
+    return work_refusal(viewer, project, [character], also, pays=pays)
 
 
 def may_be_helped(viewer: Viewer, project: Project, character: Character) -> bool:
@@ -162,6 +177,12 @@ def researcher_info(viewer: Viewer, project: Project, character: Character) -> R
         "cost": eligibility.cost,
         "help": row.help if row else 0,
     }
+
+
+def attempt_price(viewer: Viewer, project: Project) -> object:
+    """All that someone agrees to by making an attempt: the project's price, and each approach's name and fee."""
+    fees = [(each.name, each.fee) for each in state_of(viewer, project).terms.approaches]
+    return (project_price(project), fees) if fees else project_price(project)
 
 
 def project_price(project: Project) -> tuple[int, int | None, str]:

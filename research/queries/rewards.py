@@ -29,7 +29,7 @@ def row_rewards(viewer: Viewer, project: Project, row: int) -> list[Reward]:
 
 
 def shows_rows(project: Project) -> bool:
-    return project.show_rows and "outcomes" in project.rules.settings
+    return project.show_rows and project.rules.has_rows
 
 
 def known_row_rewards(viewer: Viewer, project: Project, row: int) -> list[Reward]:

@@ -12,6 +12,7 @@ from campaigns.rules.time import every_in_words
 from research.models import Project
 from research.queries.researchers import eligibility_of, researchers
 from research.queries.state import knows_project, participants, progress_in_words, state_of, status_of
+from research.rules.approaches import used_up
 from research.rules.limits import grows_with_study
 from research.rules.rhythm import Rhythm, rhythm
 
@@ -38,7 +39,9 @@ def runners(viewer: Viewer, project: Project) -> list[Character]:
 
 def may_take_turn(viewer: Viewer, project: Project, character: Character) -> bool:
     """Whether a character may take a turn. Being away, a closed table and lack of time do not matter."""
-    return state_of(viewer, project).status == "open" and not eligibility_of(viewer, project, character).refusal()
+    state = state_of(viewer, project)
+    barred = used_up(state.terms, None) or eligibility_of(viewer, project, character).refusal()
+    return state.status == "open" and not barred
 
 
 class ProjectRoutine(Routine):

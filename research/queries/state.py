@@ -13,6 +13,7 @@ from campaigns.queries.skills import SHEET_READERS, SKILL_SOURCES, skill_names
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.time import every_in_words
 from research.models import (
+    ApproachCheck,
     Discovery,
     Participant,
     Prerequisite,
@@ -22,6 +23,7 @@ from research.models import (
     Roadblock,
     SecondarySkill,
 )
+from research.queries.approaches import approaches_of
 from research.queries.rewards import discovery_rewards, outcomes_of, shows_rows
 from research.rules import progress as rules
 from research.rules.sizing import Sizing, size_of_steps
@@ -61,7 +63,9 @@ def terms_of(viewer: Viewer, project: Project) -> Terms:
         skill_names(viewer, viewer.rows.listed(project, link)) for link in (ProjectSkill, SecondarySkill)
     )
     terms = project.terms(main, secondary)
-    return replace(terms, outcomes=outcomes_of(viewer, project)) if "outcomes" in project.rules.settings else terms
+    if not project.rules.has_rows:
+        return terms
+    return replace(terms, outcomes=outcomes_of(viewer, project), approaches=approaches_of(viewer, project))
 
 
 def knows_project(viewer: Viewer, project: Project) -> bool:
@@ -97,6 +101,8 @@ def known_projects(viewer: Viewer) -> list[Project]:
 def skills_in_sight(viewer: Viewer) -> Iterator[int]:
     for project in known_projects(viewer):
         yield from viewer.rows.listed(project, ProjectSkill) + viewer.rows.listed(project, SecondarySkill)
+        if project.rules.has_rows:
+            yield from (each.skill_id for each in viewer.rows.under(project, ApproachCheck))
         if shows_rows(project):
             yield from (each.skill_id for each in viewer.rows.under(project, Reward) if each.row and each.skill_id)
 

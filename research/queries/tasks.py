@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from campaigns.models import Character
-from campaigns.models.work import Target
+from campaigns.models.work import Prices, Target
 from campaigns.queries.advances import DEADLINES
 from campaigns.queries.characters import sheet_of
 from campaigns.queries.options import Option
@@ -12,10 +12,13 @@ from campaigns.queries.viewer import Viewer
 from campaigns.queries.work import TASKS, Task
 from campaigns.rules.refusals import Refused
 from research.models import Project
+from research.queries.approaches import fee_by, find_approach
 from research.queries.options import research_option
-from research.queries.researchers import eligibility_of, position_of, solo_refusal
+from research.queries.researchers import eligibility_of, next_roll, solo_refusal
 from research.queries.state import find_project, is_complete, knows_project, sees_numbers, state_of
 from research.rules import attempts, limits
+from research.rules.approaches import used_up
+from research.rules.terms import ApproachTerms
 
 NEVER_OPENS = ("expired", "template")
 
@@ -29,13 +32,33 @@ class ProjectTask(Task):
     def title(self) -> str:
         return self.project.title
 
+    @property
+    def approach(self) -> ApproachTerms | None:
+        """The approach that was chosen, unless the GM has since removed it."""
+        approaches = state_of(self.player, self.project).terms.approaches
+        return next((each for each in approaches if each.id == self.approach_id), None)
+
+    def choose_approach(self, name: str | None) -> None:
+        chosen = find_approach(self.player, self.project, name)
+        self.approach_id = chosen.id if chosen else None
+
+    def approach_name(self) -> str | None:
+        return self.approach.name if self.approach else None
+
+    def _lacks_approach(self) -> bool:
+        return not self.approach and bool(state_of(self.player, self.project).terms.approaches)
+
+    def is_within(self, agreed: Prices) -> bool:
+        """Work that waits for an approach to be chosen has no price to judge."""
+        return self._lacks_approach() or super().is_within(agreed)
+
     def is_known_to(self, viewer: Viewer) -> bool:
         return knows_project(viewer, self.project)
 
     def price(self) -> tuple[int, str]:
         """The cost as it is set, so that no time set aside is lost while the project runs by itself."""
         terms, sheet = state_of(self.player, self.project).terms, sheet_of(self.player, self.character)
-        return limits.cost(terms, sheet), self.project.fee
+        return limits.cost(terms, sheet), fee_by(self.project, self.approach)
 
     def deadline(self) -> int | None:
         return self.project.deadline
@@ -61,13 +84,18 @@ class ProjectTask(Task):
             return attempts.not_open(state.status, archived=self.project.archived)
         if self.project.every:
             return attempts.runs_itself()
+        if refusal := used_up(state.terms, self.approach):
+            return refusal
         return attempts.team_only() if state.terms.team_only else None if eligibility.skilled else eligibility.refusal()
 
     def refusal(self) -> Refused | None:
-        return solo_refusal(self.player, self.project, self.character, pays=False)
+        refusal = solo_refusal(self.player, self.project, self.character, self.approach, pays=False)
+        if refusal or not self._lacks_approach():
+            return refusal
+        return Refused("no_approach", "The project's approaches have changed. Choose one to keep at.")
 
     def gains_nothing(self) -> bool:
-        terms, at = state_of(self.player, self.project).terms, position_of(self.player, self.project, self.character)
+        terms, at = next_roll(self.player, self.project, self.character, self.approach)
         return sees_numbers(self.player, self.project) and not self.project.rules.may_gain(terms, at)
 
     def option(self, viewer: Viewer) -> Option:

@@ -11,6 +11,7 @@ ORDER = (
     "team_too_small",
     "team_only",
     "not_participant",
+    "used_up",
     "below_minimum",
     "out_of_attempts",
     "too_soon",

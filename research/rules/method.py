@@ -72,6 +72,8 @@ class Method(ABC):
     has_insight = True
     rolls_dice = True
     uses_card = False
+    # It looks a total up in the project's `outcomes`, and may have approaches.
+    has_rows = False
     insight_stops_at_die = False
     teamwork = False
     # How many dice an attempt takes depends on a number that the GM may hide.

@@ -1,6 +1,7 @@
 """The terms of a project: everything about it that the rules read and a roll does not change."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from research.rules.rows import USUAL_ROLL, OutcomeRow, usual_rows
 
@@ -31,6 +32,34 @@ DEFAULT_MARGIN = 10
 DEFAULT_DIFFICULTY = 5
 DEFAULT_LIMIT_BASE = 10
 LEARNING_GAP = 20
+
+
+class CheckTerms(NamedTuple):
+    skill: str
+    # None for the project's own.
+    dc: int | None
+
+
+@dataclass(frozen=True)
+class ApproachTerms:
+    """One way of rolling on a table, with the steps that it has `gained` so far. One that is not saved has no `id`."""
+
+    name: str
+    checks: tuple[CheckTerms, ...] = ()
+    bonus: int = 0
+    fee: str = ""
+    most: int | None = None
+    gained: int = 0
+    id: int | None = None
+
+    @property
+    def room(self) -> int | None:
+        """The steps that it can still give, or None if it has no limit."""
+        return None if self.most is None else max(self.most - self.gained, 0)
+
+    @property
+    def used_up(self) -> bool:
+        return self.room == 0
 
 
 @dataclass(frozen=True)
@@ -66,3 +95,4 @@ class Terms:
     roll_under: bool = False
     counts_total: bool = False
     outcomes: list[OutcomeRow] = field(default_factory=usual_rows)
+    approaches: tuple[ApproachTerms, ...] = ()

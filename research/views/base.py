@@ -7,6 +7,7 @@ from campaigns.queries.characters import playable
 from campaigns.queries.viewer import campaign_url
 from campaigns.rules.time import every_in_words, span
 from campaigns.web.forms import ActionForm
+from research.queries.approaches import approaches_of
 from research.queries.state import find_project, is_invited
 
 
@@ -28,6 +29,8 @@ class ProjectAction(ActionForm):
             return f"{goes}, and takes nobody's time." + (f" Each turn has a fee: {project.fee}." * bool(project.fee))
         time = span(project.cost, self.viewer.campaign.time_unit) if project.cost else "no time"
         par = f" at skill {project.par_skill}" if project.par_skill else ""
+        if approaches_of(self.viewer, project):
+            return f"An attempt takes {time}{par}."
         return f"An attempt takes {time}{par}" + (f", and has a fee: {project.fee}." if project.fee else ".")
 
     def back(self) -> str:

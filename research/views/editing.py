@@ -29,6 +29,7 @@ from research.queries.state import find_project, known_projects, terms_of
 from research.rules.limits import LIMIT_SETTINGS, LIMITS
 from research.rules.methods import METHODS, WITH_INSIGHT
 from research.rules.sizing import as_typed, typed_sizing
+from research.views import approach_editor
 from research.views.size_fields import StepSizeField, share_field
 from research.views.starts import starting_settings
 from research.views.table_editor import RowsField
@@ -47,6 +48,7 @@ ALWAYS_WITH_DC = [name for name, each in METHODS.items() if "dc" in each.setting
 CONDITIONS |= {
     "head_start": Condition("method", list(WITH_INSIGHT)),
     "dc": [Condition("method", ALWAYS_WITH_DC), ticked("against_dc")],
+    "approaches": Condition("method", ["table"]),
     "show_rows": Condition("method", ["table"]),
     "roll_under": unticked("pool"),
     "adds_mod": unticked("roll_under"),
@@ -103,6 +105,7 @@ class ProjectForm(SettingsForm):
         label="Outcomes",
         help_text="From the lowest total up. Steps may be lost: −1.",
     )
+    approaches = approach_editor.ApproachesField(label="Approaches", required=False)
     team_only = inputs.switch("Team rolls only", "Nobody may work alone.")
     becomes = forms.ChoiceField(
         label="When it is finished, it becomes this book",
@@ -175,6 +178,7 @@ class ProjectForm(SettingsForm):
         in_form = {"project_title": self.project.title, "team_only": terms_of(self.viewer, self.project).team_only}
         in_form["is_template"] = self.project.template
         in_form["size_step"], in_form["size_share"] = as_typed(self.project.size)
+        in_form["approaches"] = approach_editor.in_form(terms_of(self.viewer, self.project).approaches)
         self.title, self.stored = "Edit the project", settings_of(self.viewer, self.project) | in_form
         fixed = has_rolls(self.viewer, self.project)
         for name in {*SHAPE, "crossed"} & set(self.fields):

@@ -8,7 +8,9 @@ from campaigns.queries.viewer import Viewer
 from campaigns.web import inputs
 from campaigns.web.pages import campaign_page, from_script, show
 from research.queries.forecasts import project_outlook, team_choices
+from research.queries.projects import project_card
 from research.queries.state import find_project
+from research.queries.table_rows import row_lines
 from research.rules.odds.budget import TooManyCombinations
 from research.views.charts import draw
 
@@ -18,11 +20,14 @@ def forecast_page(request: HttpRequest, viewer: Viewer, project_id: int) -> Http
     project = find_project(viewer, project_id)
     field: forms.Field = inputs.SomeOf(required=False)
     choices = inputs.character_choices(team_choices(viewer))
-    context: dict[str, object] = {"project": {"id": project.pk, "title": project.title}, "choices": choices}
+    context: dict[str, object] = {"project": project_card(viewer, project), "choices": choices}
+    context["rows"] = rows = row_lines(viewer, project)
     try:
         context["chosen"] = ids = field.clean(request.GET.getlist("characters"))
         odds = project_outlook(viewer, project, ids)
         context |= {"odds": odds, "drawing": draw(odds)}
+        if odds["rows"]:
+            context["rows"] = [{**row, "chance": its["chance"]} for row, its in zip(rows, odds["rows"], strict=True)]
     except ValidationError as error:
         context["complaints"] = error.messages
     except TooManyCombinations as error:

@@ -30,6 +30,7 @@ from research.queries.state import (
     sees_numbers,
     state_of,
 )
+from research.queries.table_rows import row_lines
 from research.queries.teams import team_info
 from research.rules.limits import limit_in_words
 from research.views import drawing
@@ -98,6 +99,7 @@ def project_page(request: HttpRequest, viewer: Viewer, project_id: int) -> HttpR
         else any(not start["why_not"] for _, start in starts),
         copies=copies,
         copy_groups=by_character(copies),
+        rows=row_lines(viewer, project),
         numbers=sees_numbers(viewer, project),
         limit=limit_in_words(state_of(viewer, project).terms),
         track=[] if project.endless else drawing.track_cells(info),

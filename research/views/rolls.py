@@ -13,7 +13,8 @@ from campaigns.web import inputs
 from campaigns.web.forms import Done
 from campaigns.web.rolling import RollForm, RunForm
 from research.actions import attempts, teams
-from research.queries.researchers import may_be_helped, project_price, researcher_row, researchers
+from research.queries.approaches import fee_by
+from research.queries.researchers import attempt_price, may_be_helped, researcher_row, researchers
 from research.queries.state import terms_of
 from research.queries.teams import able_volunteers, latest_entry_id
 from research.rules.attempts import NOT_OPEN
@@ -22,7 +23,7 @@ from research.views.base import ProjectAction
 
 class AtAPrice(ProjectAction):
     def terms(self) -> object:
-        return project_price(self.project)
+        return attempt_price(self.viewer, self.project)
 
 
 class ResearchForm(RollForm, AtAPrice):
@@ -40,9 +41,21 @@ class AttemptForm(RunForm, ResearchForm):
     times = inputs.times("Up to how many attempts", "They stop at a discovery, a roadblock or the end.")
     # Only a one-tap button names one character's cost.
     quoted = forms.IntegerField(required=False)
+    approach = forms.CharField(label="Approach", required=False, widget=forms.RadioSelect)
+    field_order = ("character", "approach", "times", "all_time")
+
+    def _offer_approaches(self) -> None:
+        approaches = [each for each in terms_of(self.viewer, self.project).approaches if not each.used_up]
+        if not approaches:
+            del self.fields["approach"]
+            return
+        fees = ((each.name, fee_by(self.project, each)) for each in approaches)
+        self.fields["approach"].widget.choices = [(name, f"{name} (fee: {fee})" if fee else name) for name, fee in fees]
+        self.initial["approach"] = self.query.get("approach")
 
     def before_showing(self) -> None:
         del self.fields["quoted"]
+        self._offer_approaches()
         if not self.project.cost:
             del self.fields["all_time"]
         self.title = f"Work on “{self.project.title}”"
@@ -54,7 +67,7 @@ class AttemptForm(RunForm, ResearchForm):
             self.fields.pop("dice", None)
 
     def perform(self, writer: Writer, data: dict[str, Any]) -> Done:
-        who = {"character_id": data["character"], **self.ids}
+        who = {"character_id": data["character"], "approach": data["approach"], **self.ids}
         if self.is_run(data):
             return self.roll_on(data, partial(attempts.keep_working, writer, **who))
         return self.logged(attempts.attempt(writer, faces=data["dice"], quoted=data["quoted"], **who))

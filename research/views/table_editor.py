@@ -27,7 +27,7 @@ def pasted_table(data: Mapping[str, Any]) -> tuple[PrintedTable | None, str]:
         return None, str(error)
 
 
-def _number(typed: str) -> int | str | None:
+def typed_number(typed: str) -> int | str | None:
     """Parse a whole number. Anything else stays as it was typed, to be shown again beside the error."""
     tidy = typed.strip().replace("−", "-")
     return typed_total(tidy) if re.fullmatch(r"[+-]?[0-9]{1,9}", tidy) else tidy or None
@@ -35,8 +35,8 @@ def _number(typed: str) -> int | str | None:
 
 def _typed_row(data: Mapping[str, Any], prefix: str) -> dict[str, Any]:
     return {
-        "from": _number(data.get(f"{prefix}-from", "")),
-        "steps": _number(data[f"{prefix}-steps"]),
+        "from": typed_number(data.get(f"{prefix}-from", "")),
+        "steps": typed_number(data[f"{prefix}-steps"]),
         "text": data.get(f"{prefix}-text", ""),
         "tell_gm": f"{prefix}-tell_gm" in data,
         "gives": typed_gifts(data, f"{prefix}-gives"),

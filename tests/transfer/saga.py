@@ -59,6 +59,11 @@ class Saga(Game):
         self.gm.post(f"{table}discoveries/", at=2, title="Found for good")
         for dice in ([3, 4], [1, 2]):
             self.gm.post(f"{table}attempts/", character=self.ilse, dice=dice)
+        stacks = {"name": "The stacks", "checks": [{"skill": "Lore", "dc": 5}], "fee": "2 gp", "most": 3}
+        library = self.project(title="A library", method="table", approaches=[stacks, {"name": "Gossip"}])
+        self.gm.post(f"{library}attempts/", character=self.ilse, approach="The stacks", dice=[20])
+        self.gm.post(f"{library}attempts/", character=self.ilse, approach="Gossip", dice=[20])
+        self.gm.patch(library, approaches=[stacks])
 
     def teamwork(self):
         gm, ilse, odo = self.gm, self.ilse, self.odo

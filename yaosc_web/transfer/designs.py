@@ -57,6 +57,7 @@ def _design_type() -> Any:
     project = sections()[Project]
     types = {name: schemas.type_of(column) for name, column in project.columns.items()}
     types |= {name: schemas.list_type(listing) for name, listing in project.listings.items()}
+    types["approaches"] = list[dict[str, Any]]
     names = [name for name in (*SETTINGS, "crossed") if name not in OF_ONE_CAMPAIGN]
     text = [schemas.column(column) for name, column in sections()[Text].columns.items() if name in TEXT_SETTINGS]
     lists = {

@@ -27,6 +27,8 @@ Renumber = Callable[[type[Model], Any], Any]
 
 def plural(model: type[Model]) -> str:
     word = str(model._meta.verbose_name).replace(" ", "_")
+    if word.endswith("ch"):
+        return f"{word}es"
     return f"{word[:-1]}ies" if word.endswith("y") and word[-2] not in "aeiou" else f"{word}s"
 
 

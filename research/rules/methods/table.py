@@ -132,6 +132,7 @@ class OutcomeTable(Method):
         "bonus",
     )
     has_insight = False
+    has_rows = True
 
     def attempt(self, terms: Terms, at: Position, dice: Dice) -> Outcome:
         roll = handful(terms, at.mod)

@@ -1,19 +1,20 @@
 """The exact forecast of a project, from its present state."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from research.rules.methods import METHODS
+from research.rules.odds.approaches import preferences, rooms_that_matter, using_up
 from research.rules.odds.budget import Budget, TooManyCombinations
 from research.rules.odds.curves import SETTLED, Curves
 from research.rules.odds.grid import grid
 from research.rules.odds.ladder import LONGEST_LADDER, ladder
 from research.rules.odds.step_chances import Chances, steps_of_a_roll, tables_for
 from research.rules.odds.strides import strides
-from research.rules.odds.turns import MOST_ATTEMPTS, MOST_WORKERS, Worker, turn_order
+from research.rules.odds.turns import MOST_ATTEMPTS, MOST_WORKERS, TurnOrder, Worker, turn_order
 from research.rules.odds.walk import walk
 from research.rules.terms import Terms
 
@@ -78,6 +79,31 @@ class Forecasts:
         return Forecast(self.curves.curve(successes - self.start.successes), self.curves.truncated)
 
 
+def _by_steps(
+    rolls: Sequence[Mapping[int, float]], order: TurnOrder, start: Start, goal: int, budget: Budget, *, goal_only: bool
+) -> Curves:
+    if goal > LONGEST_LADDER:
+        return strides(rolls, order, start.successes, goal, budget)
+    return ladder(rolls, order, start.successes, goal, budget, goal_only=goal_only)
+
+
+def _by_approaches(
+    terms: Terms, team: Sequence[Worker], start: Start, horizon: int, budget: Budget, *, goal_only: bool
+) -> Curves | None:
+    """The curves of a table with approaches, or None if nobody can roll on it."""
+    # Workers are alike if their stances are, so each is given the number of those in place of a mod.
+    distinct = list(dict.fromkeys(worker.stances for worker in team))
+    numbered = [worker._replace(mod=distinct.index(worker.stances)) for worker in team]
+    order = turn_order(numbered, together=False, horizon=horizon)
+    kinds = [preferences(terms, distinct[number], budget) for (number,) in order.kinds]
+    if not order.turns or not all(kinds):
+        return None
+    rooms = rooms_that_matter(terms, kinds, terms.goal - start.successes)
+    if all(rooms[best.place] is None for best, *_ in kinds):
+        return _by_steps([best.roll for best, *_ in kinds], order, start, terms.goal, budget, goal_only=goal_only)
+    return using_up(kinds, rooms, order, start.successes, terms.goal, budget)
+
+
 def forecasts(
     terms: Terms,
     team: Sequence[Worker],
@@ -99,15 +125,18 @@ def forecasts(
     if terms.endless:
         return Forecasts(never, Start())
     method, needed = METHODS[terms.method], terms.goal - start.successes
+    if terms.approaches and needed > 0:
+        curves = _by_approaches(
+            terms, team, start, min(horizon, MOST_ATTEMPTS), budget or Budget(), goal_only=goal_only
+        )
+        return Forecasts(curves or never, start)
     order = turn_order(team, together=terms.team_only, horizon=min(horizon, MOST_ATTEMPTS))
     if needed <= 0 or not order.turns:
         return Forecasts(never, start)
     if not method.has_insight:
         budget = budget or Budget()
         rolls = [steps_of_a_roll(terms, mod, budget) for (mod,) in order.kinds]
-        if terms.goal > LONGEST_LADDER:
-            return Forecasts(strides(rolls, order, start.successes, terms.goal, budget), start)
-        return Forecasts(ladder(rolls, order, start.successes, terms.goal, budget, goal_only=goal_only), start)
+        return Forecasts(_by_steps(rolls, order, start, terms.goal, budget, goal_only=goal_only), start)
     if terms.goal > method.most_goal:
         # Undoing a change of method can leave a goal that could not have been set.
         raise TooManyCombinations

@@ -123,6 +123,9 @@ def limit(scenario: Scenario, wish: Wish) -> Proposal | None:
         limited = scenario.changed(limit=kind, limit_base=base)
         order = turn_order(limited.team, together=limited.terms.team_only, horizon=attempts_within(limited, wish.time))
         turns = tuple(order.kinds[turn] for turn in order.turns)
+        if scenario.terms.approaches:
+            # Workers with one mod may still differ, so only equal limits are sure to give equal turns.
+            turns = tuple((min(worker.left or 0, len(turns)),) for worker in limited.team)
         if turns not in by_turns:
             by_turns[turns] = _ahead(limited, wish).reaching(scenario.terms.goal).chance
         return by_turns[turns]

@@ -8,14 +8,16 @@ from typing import Any, NamedTuple
 
 from campaigns.rules.sheets import Sheet
 from research.rules import limits
+from research.rules.approaches import Stance, stances, terms_by
 from research.rules.methods import METHODS, terms_for
 from research.rules.methods.table import row_chances
+from research.rules.odds.approaches import Choice, preferences
 from research.rules.odds.budget import Budget
 from research.rules.odds.forecast import Forecast, Forecasts, Start, forecast, forecasts
 from research.rules.odds.turns import MOST_ATTEMPTS, Worker, attempts_in, time_taken
 from research.rules.odds.wording import stand_in
 from research.rules.rhythm import Rhythm
-from research.rules.terms import Terms
+from research.rules.terms import ApproachTerms, Terms
 
 # The skill of a sample party, while the project lists none. No real skill has this name.
 UNNAMED_SKILL = ""
@@ -90,6 +92,7 @@ class Scenario:
                 else limits.attempts_left(self.terms, member.sheet, used=member.used, extra=member.extra),
                 1 if self.rhythm else limits.cost(self.terms, member.sheet),
                 pays_fees=member.downtime is not None,
+                stances=stances(self.terms, member.sheet),
             )
             for member in self.party
         ]
@@ -120,8 +123,13 @@ class Scenario:
         suits the method.
         """
         skills = self.terms.skills or (UNNAMED_SKILL,)
+        checked = [check.skill for approach in self.terms.approaches for check in approach.checks]
         party = [
-            PartyMember(stand_in(number, score), Sheet({skills[0]: score}, {}, SAMPLE_INTELLIGENCE), downtime=0)
+            PartyMember(
+                stand_in(number, score),
+                Sheet(dict.fromkeys([skills[0], *checked], score), {}, SAMPLE_INTELLIGENCE),
+                downtime=0,
+            )
             for number, score in enumerate(METHODS[self.terms.method].sample_scores, 1)
         ]
         return replace(self.changed(skills=skills), party=party[1:2] if self.alone else party, sample=True)
@@ -130,7 +138,7 @@ class Scenario:
         """The same project by a method. A DC means something else in each, so another takes its own usual one."""
         if method == self.terms.method:
             return self
-        other = self.changed(method=method, dc=None, learning_dc=None)
+        other = self.changed(method=method, dc=None, learning_dc=None, approaches=None)
         return other.with_sample_party() if self.sample else other
 
     def time(self, attempts: int) -> int:
@@ -163,12 +171,22 @@ class Scenario:
         return [member for member, worker in payers if cap is not None and worker.cost > cap]
 
     @cached_property
+    def choices(self) -> dict[tuple[Stance, ...], list[Choice]]:
+        """The approaches that a worker with these stances may come to take, best first."""
+        return {each: preferences(self.terms, each, self.budget) for each in {worker.stances for worker in self.team}}
+
+    def first_choice(self, member: PartyMember) -> ApproachTerms | None:
+        choices = self.choices[stances(self.terms, member.sheet)]
+        return self.terms.approaches[choices[0].place] if choices else None
+
+    @cached_property
     def row_chances(self) -> list[float]:
-        """The chance of each row of a table, averaged over those who may roll."""
-        if "outcomes" not in METHODS[self.terms.method].settings:
+        """The chance of each row of a table, averaged over those who may roll, each by their best approach."""
+        if not METHODS[self.terms.method].has_rows:
             return []
-        able = [worker for worker in self.team if worker.left != 0] or self.team
-        each = (row_chances(self.terms, worker.mod) for worker in able)
+        able = [member for member, worker in zip(self.party, self.team, strict=True) if worker.left != 0] or self.party
+        rolls = ((terms_by(self.terms, self.first_choice(member), member.sheet), member.sheet) for member in able)
+        each = (row_chances(terms, limits.mod(terms, sheet)) for terms, sheet in rolls)
         return [fmean(row) for row in zip(*each, strict=True)]
 
     def _downtime_gained(self, member: PartyMember, downtime: int, *, cost: int, advance: int) -> int:

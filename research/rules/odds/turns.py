@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from research.rules.approaches import Stance
 from research.rules.teams import SMALLEST_TEAM
 
 MOST_ATTEMPTS = 5000
@@ -16,6 +17,8 @@ class Worker(NamedTuple):
     left: int | None = None
     cost: int = 1
     pays_fees: bool = True
+    # One for each of the table's approaches. They then take the place of `mod`.
+    stances: tuple[Stance, ...] = ()
 
 
 class TurnOrder(NamedTuple):

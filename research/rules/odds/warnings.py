@@ -90,6 +90,11 @@ def _unlikely(scenario: Scenario, wish: proposals.Wish) -> Iterator[Caution]:
         cause = f"{odds}: a team roll takes {SMALLEST_TEAM} or more."
         yield Caution("unlikely", cause, "Add a researcher, or allow solo attempts.", {"team_only": False})
         return
+    rooms = [each.room for each in terms.approaches]
+    if rooms and None not in rooms and (left := sum(filter(None, rooms))) < terms.goal - scenario.start.successes:
+        cause = f"{odds}: the approaches can give only {count(left, 'more step')} in all."
+        yield Caution("unlikely", cause, "Let them give more, add another, or lower the goal.")
+        return
     if terms.limit != "none" and not forecast.truncated and (fix := proposals.limit(scenario, wish)):
         attempts = count(sum(worker.left or 0 for worker in working), "attempt")
         cause = f"{odds}: the limit leaves the party {attempts} in all."
@@ -128,7 +133,9 @@ def _bystanders(scenario: Scenario) -> Iterator[Caution]:
     mods = list({worker.mod for worker in scenario.team if worker.left != 0})
     solo = scenario.changed(team_only=False).terms
     tables = tables_for(method, solo, scenario.start.insight, [(mod,) for mod in mods]) if method.has_insight else []
-    if not method.has_insight:
+    if terms.approaches:
+        useless = set()
+    elif not method.has_insight:
         useless = {mod for mod in mods if not method.may_gain(terms, Position(0, mod))}
     elif not any(move != NOTHING and chances[0] for table in tables for move, chances in table.moves.items()):
         useless = set(mods)
@@ -160,7 +167,11 @@ def _idle_settings(scenario: Scenario) -> Iterator[Caution]:
         or terms.limit in ("skill", "all_skills")
         or terms.par_skill is not None
     )
-    if reads_skill and terms.skills in ((), (UNNAMED_SKILL,)):
+    if not terms.against_dc and any(dc is not None for each in terms.approaches for _, dc in each.checks):
+        cause = "The approaches' DCs do nothing, as the table is not rolled against a DC."
+        yield Caution("idle_dcs", cause, "Roll it against a DC, or leave theirs empty.", {"against_dc": True})
+    own_skills = bool(terms.approaches) and all(each.checks for each in terms.approaches)
+    if reads_skill and not own_skills and terms.skills in ((), (UNNAMED_SKILL,)):
         cause = "No skills are listed, so in play everyone's skill counts as 0."
         yield Caution("no_skills", cause, "List the skills that apply.")
     if "learning_dc" in method.settings and terms.learning_dc >= terms.dc:

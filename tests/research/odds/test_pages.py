@@ -50,7 +50,7 @@ def test_the_designer_answers_before_there_is_a_title_and_saves_nothing(designer
     ("fields", "complaint"),
     [
         ({"goal": ""}, "Successes needed: Fill this in."),
-        ({"goal": 101}, "Successes needed: Give 100 or less."),
+        ({"goal": 101}, "Successes needed: With this method the goal is at most 100."),
         ({"method": "doubling", "dc": 10**30}, "DC: Give"),
         ({"wish_time": 5, "wish_chance": 100}, "The chance to aim for: Give"),
         ({"participants": 999}, "Only these characters: This campaign has no character"),

@@ -24,6 +24,7 @@ from yaosc_web.play.queries.characters import PlayerCard, my_characters
 
 # A message has five rows, and the last is for choosing another character.
 MOST_OPTIONS, MOST_CHOICES = 4, 25
+MOST_IN_A_ROW = 5
 LONGEST_RESULT = 1000
 CHOOSE = "character"
 
@@ -70,7 +71,22 @@ def _option_line(option: Option) -> str:
     refusal = option["refusal"]
     odds = [f"{figure} {what}" for figure, what in option["odds"]]
     prospect = [option["short"] or refusal["detail"]] if refusal else odds
-    return f"- {bold(option['title'])} · {_joined(option['status'], *option['terms'], *prospect)}"
+    line = f"- {bold(option['title'])} · {_joined(option['status'], *option['terms'], *prospect)}"
+    approaches = (f"  - {_joined(each['name'], *each['terms'])}" for each in option.get("approaches", ()))
+    return "\n".join([line, *approaches])
+
+
+def _approach_rows(option: Option, press: Press) -> list[Component]:
+    """A button that rolls by each approach, and then one that keeps at each."""
+    buttons = [
+        pressable(press.of(action), " · ".join([each["name"], *each["terms"]]), primary=True)
+        for each in option["approaches"]
+        if (action := each["action"])
+    ]
+    buttons += [
+        pressable(press.of(keep), f"Keep at: {each['name']}") for each in option["approaches"] if (keep := each["keep"])
+    ]
+    return [row(*buttons[start : start + MOST_IN_A_ROW]) for start in range(0, len(buttons), MOST_IN_A_ROW)]
 
 
 def _option_row(option: Option, press: Press) -> Component:
@@ -96,8 +112,13 @@ def options_card(viewer: Viewer, press: Press, played: Sequence[Played], result:
     lines = [*told, *rules.fitted(list(_heading(viewer, info)), LONGEST_RESULT // 2)]
     terms = [_option_line(option) for option in options]
     count = rules.how_many_fit(terms, rules.LONGEST_MESSAGE - rules.length("\n".join([*lines, "", site])))
-    rows = [_option_row(option, press) for option in options[:count]]
-    return DiscordCard([*lines, *terms[:count], site], [*rows, chooser(played)] if played[1:] else rows)
+    rows: list[Component] = []
+    for option, line in zip(options[:count], terms, strict=False):
+        its_rows = _approach_rows(option, press) if "approaches" in option else [_option_row(option, press)]
+        if len(rows) + len(its_rows) <= MOST_OPTIONS:
+            rows += its_rows
+            lines.append(line)
+    return DiscordCard([*lines, site], [*rows, chooser(played)] if played[1:] else rows)
 
 
 def answers(form: ActionForm, url: str) -> list[tuple[Button, str]]:

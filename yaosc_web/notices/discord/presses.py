@@ -40,7 +40,10 @@ def find_button(viewer: Viewer, press: Press) -> Button:
     character = find_character(viewer, press.character_id)
     work = busy_character(viewer, character).get("work")
     every = [*options(viewer, character), *([work["option"]] if work and "option" in work else [])]
-    return _marked([button for each in every for button in (each["action"], each["keep"]) if button], press.button)
+    buttons = [button for each in every for button in (each["action"], each["keep"])]
+    approaches = (approach for each in every for approach in each.get("approaches", ()))
+    buttons += [button for each in approaches for button in (each["action"], each["keep"])]
+    return _marked(list(filter(None, buttons)), press.button)
 
 
 def _form(viewer: Viewer, url: str, data: QueryDict | None) -> ActionForm:

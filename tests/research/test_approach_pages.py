@@ -1,0 +1,74 @@
+"""Approaches and a table's rows on the pages."""
+
+from tests.forms import Button, form_at
+from tests.markup import words
+from tests.research.outcome_tables import CAROUSING, rows, table
+
+APPROACHES = [{"name": "Alone", "most": 1}, {"name": "A bribe", "bonus": 5, "fee": "50 gp"}]
+
+
+def page(person, path=""):
+    return words(person.browser().get(person.page(path)).text)
+
+
+def test_one_tap_chooses_and_rolls_at_the_price_and_chance_on_the_button(game):
+    project = table(game, rows((None, 0), (11, 1)), approaches=APPROACHES)
+    ilse = game.character(game.anna)
+    assert "A bribe 50 gp · +5 to the roll · 75% progress" in page(game.anna, project)
+    Button(game.anna, project, "<b>A bribe").tap()
+    stale = Button(game.anna, project, "<b>A bribe")
+    game.gm.patch(project, approaches=[APPROACHES[1] | {"fee": "500 gp"}])
+    stale.tap(409)
+    assert game.researcher(project, ilse)["attempts_used"] == 1
+    assert "owes 50 gp" in page(game.anna, f"characters/{ilse}/")
+
+
+def test_an_approach_that_is_used_up_has_no_button(game):
+    project, ilse = table(game, rows((None, 1)), approaches=APPROACHES), game.character(game.anna)
+    Button(game.anna, project, "<b>Alone").tap()
+    html = game.anna.browser().get(game.anna.page(project)).text
+    assert "Alone used up" in words(html)
+    assert 'value="Alone"' not in html
+    form_at(game.anna, f"{project}attempt/").save(approach="A bribe", times=2)
+    assert game.researcher(project, ilse)["attempts_used"] == 3
+
+
+def test_the_editor_adds_renames_and_removes_approaches(game):
+    project, ilse = table(game, rows((None, 1)), approaches=APPROACHES), game.character()
+    game.gm.post(f"{project}attempts/", character=ilse, approach="Alone")
+    typed = {"0-name": "By myself", "1-remove": True, "2-name": "Ask", "2-checks-0-skill": "Lore", "2-checks-0-dc": 0}
+    form_at(game.gm, f"{project}edit/").save(**{f"approaches-{name}": value for name, value in typed.items()})
+    saved = [(each["name"], each["gained"], each["checks"]) for each in game.gm.get(project)["approaches"]]
+    assert saved == [("By myself", 1, []), ("Ask", 0, [{"skill": "Lore", "dc": 0}])]
+
+
+def test_a_faulty_approach_comes_back_as_typed_and_an_untouched_one_overwrites_nothing(game):
+    project = table(game, rows((None, 1)), approaches=APPROACHES)
+    form = form_at(game.gm, f"{project}edit/")
+    again = form.fail(**{"approaches-2-fee": "7 gp"})
+    assert "Approach 3: its name" in again.complaints
+    assert again.values["approaches-2-fee"] == "7 gp"
+    game.gm.patch(project, approaches=APPROACHES[:1])
+    form.save(project_title="Renamed")
+    assert len(game.gm.get(project)["approaches"]) == 1
+
+
+def test_the_gm_reads_each_rows_rewards_and_which_tell_them_and_a_player_their_own_chances(game):
+    project = table(game, CAROUSING)
+    game.character(game.anna, Lore=5), game.character(game.bert, "Bran")
+    gms, annas = page(game.gm, f"{project}odds/"), page(game.anna, f"{project}odds/")
+    assert "The duke's ring." in gms
+    assert "25 gp" in gms
+    assert "tells you" in gms
+    assert "Ilse's chance" in annas
+    assert "75%" in annas
+    assert "duke" not in annas
+    assert "25 gp" not in annas
+
+
+def test_shown_rows_are_on_the_page_even_where_the_numbers_are_hidden(game):
+    shown = page(game.anna, table(game, CAROUSING, show_rows=True, hide_numbers=True))
+    assert "The duke's ring." in shown
+    assert "25 gp" in shown
+    assert "11 or more" not in shown
+    assert "tells you" not in shown
