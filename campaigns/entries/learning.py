@@ -7,7 +7,7 @@ from django.db.models import Q
 
 from campaigns.models import Character, Entry, Text
 from campaigns.queries.kinds import ONE, Kind, RecapLine, Wording, in_role, moved, subject
-from campaigns.queries.pictures import Picture, tick, track
+from campaigns.queries.sketchs import Sketch, tick, track
 from campaigns.queries.skills import skill_name
 from campaigns.queries.texts import book_of
 from campaigns.queries.viewer import Viewer
@@ -49,19 +49,19 @@ class Learning(SkillChange, frozen=True):
         return f"{student.name} {did}: {skill} {f'{start} → {start + gain}' if gain else f'stays at {start}'}"
 
     @classmethod
-    def picture(cls, viewer: Viewer, rolls: Sequence[Entry]) -> Picture:
+    def sketch(cls, viewer: Viewer, rolls: Sequence[Entry]) -> Sketch:
         """The data for drawing the score before and after, on a track up to the most that this text can teach."""
         last = rolls[-1]
         if not viewer.sees_sheet(subject(viewer, last)):
             return {}
         before, after = cls.of(rolls[0]).score, cls.of(last).score + last.gain
-        picture: Picture = {"ticks": [tick(skill_name(viewer, last.skill_id), before, after)]}
+        sketch: Sketch = {"ticks": [tick(skill_name(viewer, last.skill_id), before, after)]}
         if momentum := moved(rolls, "score.momentum"):
-            picture["ticks"].append(tick("Momentum", *momentum))
+            sketch["ticks"].append(tick("Momentum", *momentum))
         top = book_of(viewer, viewer.rows.one(Text, last.text_id)).top if last.text_id else HIGHEST_SCORE
         if 0 <= before <= after <= top < HIGHEST_SCORE:
-            picture["track"] = track(before, after, top)
-        return picture
+            sketch["track"] = track(before, after, top)
+        return sketch
 
     @classmethod
     def recap(cls, viewer: Viewer, entries: Sequence[Entry]) -> Iterator[RecapLine]:

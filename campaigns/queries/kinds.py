@@ -8,7 +8,7 @@ import msgspec
 from django.db.models import Model, Q
 
 from campaigns.models import Character, Entry
-from campaigns.queries.pictures import Picture
+from campaigns.queries.sketchs import Sketch
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.markdown import plain
 from campaigns.rules.words import how_often
@@ -129,7 +129,7 @@ class Kind(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         return ["gain"] if any(each.gain > 0 for each in rolls) else []
 
     @classmethod
-    def picture(cls, viewer: Viewer, rolls: Sequence[Entry]) -> Picture:
+    def sketch(cls, viewer: Viewer, rolls: Sequence[Entry]) -> Sketch:
         """The data for drawing what one entry, or a run of them, has just changed."""
         return {}
 

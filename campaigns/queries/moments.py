@@ -6,7 +6,7 @@ from typing import TypedDict
 from campaigns.models import Entry
 from campaigns.queries.kinds import KINDS, Mood
 from campaigns.queries.log import EntryInfo
-from campaigns.queries.pictures import Picture
+from campaigns.queries.sketchs import Sketch
 from campaigns.queries.viewer import Viewer
 
 BEST_FIRST: tuple[Mood, ...] = ("success", "progress", "", "miss")
@@ -16,7 +16,7 @@ class Moment(TypedDict):
     # For a run: all that came of it, in a line.
     line: str
     mood: Mood
-    picture: Picture
+    sketch: Sketch
 
 
 def moment_of(viewer: Viewer, entries: Sequence[Entry], infos: Sequence[EntryInfo]) -> Moment:
@@ -25,5 +25,5 @@ def moment_of(viewer: Viewer, entries: Sequence[Entry], infos: Sequence[EntryInf
     return {
         "line": kind.sum_up(viewer, entries) if len(entries) > 1 else "",
         "mood": min((info["mood"] for info in infos), key=BEST_FIRST.index),
-        "picture": kind.picture(viewer, entries),
+        "sketch": kind.sketch(viewer, entries),
     }

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import ClassVar
 
+from campaigns.queries.sketchs import Sketch, tick, track
 from django.db.models import Count, Min, Q
 
 from campaigns.models import Character, Entry
 from campaigns.models.figures import Change
 from campaigns.queries.kinds import KINDS, Kind, News, RecapLine, Wording, moved, ran_by_itself
 from campaigns.queries.log import visible
-from campaigns.queries.pictures import Picture, tick, track
 from campaigns.queries.rewards import Rewarded
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.markdown import bold, plain
@@ -171,25 +171,25 @@ class Movement(Retracing, frozen=True):
         return list(filter(news.get, news))
 
     @classmethod
-    def picture(cls, viewer: Viewer, rolls: Sequence[Entry]) -> Picture:
+    def sketch(cls, viewer: Viewer, rolls: Sequence[Entry]) -> Sketch:
         entry, last, project = rolls[-1], cls.of(rolls[-1]), project_of(viewer, rolls[-1])
         found = [each for roll in rolls for each in cls.of(roll).found(viewer, roll)]
-        picture: Picture = {"found": [{"title": each.title, "body": each.body} for each in found]}
+        sketch: Sketch = {"found": [{"title": each.title, "body": each.body} for each in found]}
         before, after = cls.of(rolls[0]).progress[0], last.progress[1]
         if (before or after or not project.endless) and not project.is_upkeep:
-            picture["track"] = track(before, after, last.goal if sees_goal(viewer, project) else None)
-            picture["ticks"] = [tick(first_capital(project.step_name), before, after)]
+            sketch["track"] = track(before, after, last.goal if sees_goal(viewer, project) else None)
+            sketch["ticks"] = [tick(first_capital(project.step_name), before, after)]
             if project.rules.has_insight:
                 insight = moved(rolls, "project.insight") or (project.insight, project.insight)
-                picture["ticks"].append(tick("Insight", *insight))
+                sketch["ticks"].append(tick("Insight", *insight))
         stopped, done = last.stopped_or_done(viewer, entry)
         if stopped and (roadblock := last.roadblock_met(viewer, entry)):
-            picture["roadblock"] = {"title": roadblock.title, "body": roadblock.body}
+            sketch["roadblock"] = {"title": roadblock.title, "body": roadblock.body}
         if done:
-            picture["finished"] = project.title
+            sketch["finished"] = project.title
         if stopped or done:
-            picture["credits"] = _credits(viewer, entry)
-        return picture
+            sketch["credits"] = _credits(viewer, entry)
+        return sketch
 
     def with_consequences(self, viewer: Viewer, entry: Entry, words: Wording) -> Wording:
         found, (stopped, done) = self.found(viewer, entry), self.stopped_or_done(viewer, entry)

@@ -5,13 +5,13 @@ from dataclasses import replace
 from itertools import product
 
 import msgspec
+from campaigns.queries.sketchs import Sketch
 from django.db.models import Q
 
 from campaigns.entries.rewards import rewards_in_short
 from campaigns.models import Character, Entry
 from campaigns.queries.kinds import ANY_NUMBER, KINDS, ONE, Wording, in_role, moved, ran_by_itself, subject
 from campaigns.queries.log import rewards_of
-from campaigns.queries.pictures import Picture
 from campaigns.queries.tabs import fees_paid
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.words import MOST_NAMES, and_list, count, first_capital, how_often
@@ -120,16 +120,16 @@ class Attempted(Worked, frozen=True):
                 raise ValueError("its facts are not those of its method") from None
 
     @classmethod
-    def picture(cls, viewer: Viewer, rolls: Sequence[Entry]) -> Picture:
-        picture, project = super().picture(viewer, rolls), project_of(viewer, rolls[-1])
-        if project.rules.uses_card and "finished" not in picture:
+    def sketch(cls, viewer: Viewer, rolls: Sequence[Entry]) -> Sketch:
+        sketch, project = super().sketch(viewer, rolls), project_of(viewer, rolls[-1])
+        if project.rules.uses_card and "finished" not in sketch:
             before, after = moved(rolls, "project.crossed") or ((), ())
-            picture["card"] = {
+            sketch["card"] = {
                 "numbers": [(number, number in project.crossed) for number in range(1, project.die + 1)],
                 "fresh": [number for number in after if number not in before],
                 "hits": [hit for each in map(cls.of, rolls) for hit in METHODS[each.method].hits(each.facts)],
             }
-        return picture
+        return sketch
 
     def words(self, viewer: Viewer, entry: Entry) -> Wording:
         character = subject(viewer, entry)

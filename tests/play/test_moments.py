@@ -12,8 +12,8 @@ def roll(person, path, **sent):
     return person.browser().post(person.page(path), sent, headers={"HX-Request": "true"})
 
 
-def picture(response):
-    return response.context["done"].moment["picture"]
+def sketch(response):
+    return response.context["done"].moment["sketch"]
 
 
 def test_the_outcome_comes_before_the_sum_and_the_card_answers(game):
@@ -21,18 +21,18 @@ def test_the_outcome_comes_before_the_sum_and_the_card_answers(game):
     miss, hit = (roll(game.gm, f"{codex}attempt/", character=ilse, dice="7") for _ in range(2))
     assert words(miss.text).startswith("7 Getting closer: insight +1 Ilse worked on “The Codex” 7 was new")
     assert words(hit.text).startswith("7 A success: section 1 of 13")
-    assert [(picture(each)["card"]["fresh"], picture(each)["card"]["hits"]) for each in (miss, hit)] == [
+    assert [(sketch(each)["card"]["fresh"], sketch(each)["card"]["hits"]) for each in (miss, hit)] == [
         ([7], []),
         ([], [7]),
     ]
-    assert picture(hit)["track"] == {"length": 13, "kept": 0, "moved": 1, "lost": False, "open_ended": False}
+    assert sketch(hit)["track"] == {"length": 13, "kept": 0, "moved": 1, "lost": False, "open_ended": False}
 
 
 def test_a_hidden_goal_is_not_drawn(game):
     ilse = game.character(game.anna)
     paths = [game.project(goal=goal, method="steady", hide_numbers=True) for goal in (3, 77)]
     first, second = (roll(game.anna, f"{path}attempt/", character=ilse) for path in paths)
-    assert picture(first) == picture(second)
+    assert sketch(first) == sketch(second)
     assert words(first.text).startswith("On to section 1")
 
 
@@ -42,16 +42,16 @@ def test_a_setback_on_a_table_leads_with_its_row_and_empties_a_segment(game):
     game.roll(path, ilse, 15)
     reply = roll(game.gm, f"{path}attempt/", character=ilse, dice="2")
     assert words(reply.text).startswith("2 The ink runs")
-    assert picture(reply)["track"] == {"length": 8, "kept": 1, "moved": 1, "lost": True, "open_ended": False}
+    assert sketch(reply)["track"] == {"length": 8, "kept": 1, "moved": 1, "lost": True, "open_ended": False}
 
 
 def test_study_and_lessons_tick_the_score_or_the_momentum(game):
     ilse, sage = game.character(game.anna, Lore=2), game.character(npc=True, Lore=9)
     studied = roll(game.gm, f"{game.text()}study/", character=ilse, dice="1")
-    assert picture(studied)["ticks"] == [{"label": "Lore", "before": 2, "after": 3}]
+    assert sketch(studied)["ticks"] == [{"label": "Lore", "before": 2, "after": 3}]
     lesson = game.gm.post("lessons/", teacher=sage, skill="Lore", die=8, count=3)["id"]
     taught = roll(game.gm, f"lessons/{lesson}/attend/", character=ilse, dice="1 8")
-    assert picture(taught)["ticks"][1] == {"label": "Momentum", "before": 0, "after": 1}
+    assert sketch(taught)["ticks"][1] == {"label": "Momentum", "before": 0, "after": 1}
 
 
 def test_a_discovery_a_roadblock_and_the_finish_each_open_and_nothing_ahead_of_them_does(game):

@@ -27,7 +27,7 @@ class Track(TypedDict):
     open_ended: bool
 
 
-class CardPicture(TypedDict):
+class CardSketch(TypedDict):
     """A notecard's numbers, each with whether it is crossed off; those just crossed; and those rolled again."""
 
     numbers: list[tuple[int, bool]]
@@ -40,10 +40,10 @@ class Page(TypedDict):
     body: str
 
 
-class Picture(TypedDict, total=False):
+class Sketch(TypedDict, total=False):
     ticks: list[Tick]
     track: Track
-    card: CardPicture
+    card: CardSketch
     found: list[Page]
     roadblock: Page
     # The title of what was finished.
