@@ -1,11 +1,13 @@
 import random
 import re
+from unittest import mock
 
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from markdown_it import MarkdownIt
 
+from campaigns.entries.time import Advanced
 from tests.copies import copy_of
 from tests.secrets.plot import SECRET, Plot
 from yaosc_web.play.queries import recap
@@ -182,7 +184,9 @@ def test_successive_recaps_tell_each_standing_roll_once_and_the_whole_campaign_t
             game.void(diary.advance(70))
             standing.append(diary.roll())
         if len(advances) > 2 and dice.random() < 0.3:
-            game.void(advances.pop(dice.randrange(len(advances) - 1)))
+            # A log from 1.1.0 may have an advance undone from the middle.
+            with mock.patch.object(Advanced, "resting_on_it", return_value=[]):
+                game.void(advances.pop(dice.randrange(len(advances) - 1)))
         told += diary.told()
         assert sorted(number for number in told if number in standing) == diary.told(start=0) == standing
 
