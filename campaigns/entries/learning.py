@@ -7,7 +7,7 @@ from django.db.models import Q
 
 from campaigns.models import Character, Entry, Text
 from campaigns.queries.kinds import ONE, Kind, RecapLine, Wording, in_role, moved, subject
-from campaigns.queries.sketchs import Sketch, tick, track
+from campaigns.queries.sketches import Sketch, tick, track
 from campaigns.queries.skills import skill_name
 from campaigns.queries.texts import book_of
 from campaigns.queries.viewer import Viewer

@@ -8,7 +8,7 @@ import msgspec
 from django.db.models import Model, Q
 
 from campaigns.models import Character, Entry
-from campaigns.queries.sketchs import Sketch
+from campaigns.queries.sketches import Sketch
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.markdown import plain
 from campaigns.rules.words import how_often

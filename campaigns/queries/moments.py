@@ -6,7 +6,7 @@ from typing import TypedDict
 from campaigns.models import Entry
 from campaigns.queries.kinds import KINDS, Mood
 from campaigns.queries.log import EntryInfo
-from campaigns.queries.sketchs import Sketch
+from campaigns.queries.sketches import Sketch
 from campaigns.queries.viewer import Viewer
 
 BEST_FIRST: tuple[Mood, ...] = ("success", "progress", "", "miss")

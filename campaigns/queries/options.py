@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 from campaigns.models import Character
 from campaigns.models.work import Target
 from campaigns.queries.characters import set_aside_for, work_row
-from campaigns.queries.sketchs import Track
+from campaigns.queries.sketches import Track
 from campaigns.queries.skills import skill_name
 from campaigns.queries.viewer import PageOnly, RefusalInfo, Viewer, campaign_url, refusal_info
 from campaigns.rules.refusals import Refused

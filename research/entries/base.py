@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import ClassVar
 
-from campaigns.queries.sketchs import Sketch, tick, track
 from django.db.models import Count, Min, Q
 
 from campaigns.models import Character, Entry
@@ -13,6 +12,7 @@ from campaigns.models.figures import Change
 from campaigns.queries.kinds import KINDS, Kind, News, RecapLine, Wording, moved, ran_by_itself
 from campaigns.queries.log import visible
 from campaigns.queries.rewards import Rewarded
+from campaigns.queries.sketches import Sketch, tick, track
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.markdown import bold, plain
 from campaigns.rules.time import span

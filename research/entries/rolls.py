@@ -5,13 +5,13 @@ from dataclasses import replace
 from itertools import product
 
 import msgspec
-from campaigns.queries.sketchs import Sketch
 from django.db.models import Q
 
 from campaigns.entries.rewards import rewards_in_short
 from campaigns.models import Character, Entry
 from campaigns.queries.kinds import ANY_NUMBER, KINDS, ONE, Wording, in_role, moved, ran_by_itself, subject
 from campaigns.queries.log import rewards_of
+from campaigns.queries.sketches import Sketch
 from campaigns.queries.tabs import fees_paid
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.words import MOST_NAMES, and_list, count, first_capital, how_often

@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 from functools import partial
 
-from campaigns.queries.sketchs import track
-
 from campaigns.models import Character
 from campaigns.models.work import Target
 from campaigns.queries.characters import work_row
 from campaigns.queries.options import ApproachOption, Button, Lead, Option, keep_url, link, roll_option
+from campaigns.queries.sketches import track
 from campaigns.queries.viewer import Viewer, campaign_url
 from campaigns.rules.words import count, percent
 from research.models import Project, Researcher

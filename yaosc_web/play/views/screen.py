@@ -1,12 +1,12 @@
 """The view for a screen that the whole table can see."""
 
-from campaigns.queries.sketchs import track
 from django.http import HttpRequest, HttpResponse
 
 from campaigns.models import Entry
 from campaigns.queries.characters import character_card, party
 from campaigns.queries.moments import moment_of
 from campaigns.queries.runs import lately
+from campaigns.queries.sketches import track
 from campaigns.queries.viewer import Viewer
 from campaigns.web.pages import campaign_page, show
 from research.models import Project
