@@ -59,13 +59,13 @@ def keep_at_a_secret(week):
 
 def test_a_player_is_told_what_became_of_their_own_secret_work(week):
     project = keep_at_a_secret(week)
-    week.gm.patch(project, cost=15)
-    week.keep_at(project, auto=True, times=3), week.advance(45)
+    week.gm.patch(project, cost=15, paused=True)
+    week.keep_at(project, auto=True), week.keep_at(week.slog(), odo=True, auto=True), week.advance(7)
     assert "time_lost" not in {each["kind"] for each in week.bert.list("log/")}
     week.gm.delete(project)
     assert week.news()[:2] == [
         "Ilse is done with something that has been deleted. 15 days set aside went unused.",
-        "Ilse had more time than the cap lets them keep. 5 days went unused.",
+        "Ilse had more time than the cap lets them keep. 12 days went unused.",
     ]
     assert "15 days set aside went unused" in week.anna.browser().get(week.anna.page()).text
     week.assert_whole()
