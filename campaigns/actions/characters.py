@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from django.core.exceptions import PermissionDenied, ValidationError
 
 from campaigns.actions.input import Values, assign, require_room, require_within, skill_for
+from campaigns.actions.secret_npcs import review_secret_npcs
 from campaigns.actions.starting_time import pass_on_starting_time, starts_with_time
 from campaigns.actions.writer import Writer
 from campaigns.entries.sheets import APPROVED, DECLINED, HANDED, STATE_EVENTS, WITHDRAWN, CharacterSaved, SheetEdited
@@ -21,7 +22,7 @@ from campaigns.rules.sheets import HIGHEST_SCORE, LOWEST_SCORE, MOST_RANKS
 from campaigns.rules.sizes import MOST_CHARACTERS, MOST_SKILLS_ON_A_SHEET
 from campaigns.rules.time import MOST_IN_ALL
 
-SETTINGS = ("name", "npc", "state", "owner_id")
+SETTINGS = ("name", "npc", "secret", "state", "owner_id")
 
 # A line of a sheet, and the figures wanted on it.
 Wanted = list[tuple[Score, dict[str, int]]]
@@ -38,7 +39,7 @@ def _owner_id(writer: Writer, username: str | None) -> int | None:
 
 
 def _assign_settings(writer: Writer, character: Character, values: Values) -> list[str]:
-    settings = {name: values[name] for name in ("name", "npc", "state") if name in values}
+    settings = {name: values[name] for name in ("name", "npc", "secret", "state") if name in values}
     if "owner" in values:
         settings["owner_id"] = _owner_id(writer, values["owner"])
     if character.pk and settings.get("npc") and not character.npc and character.owner_id != writer.viewer.user_id:
@@ -46,10 +47,14 @@ def _assign_settings(writer: Writer, character: Character, values: Values) -> li
         settings.setdefault("owner_id", None)
     changed = assign(character, settings, SETTINGS)
     if not writer.viewer.is_gm:
+        if "secret" in settings:
+            raise PermissionDenied("Only a GM can say whether an NPC is secret.")
         if {"npc", "owner_id"} & set(changed):
             raise PermissionDenied("Only a GM can make a character an NPC or hand one to another player.")
         if "state" in changed and character.state != "retired":
             raise PermissionDenied("You may retire your own character. Only a GM can make one active.")
+    if "secret" in changed and character.secret and not character.npc:
+        raise ValidationError({"secret": "Only an NPC can be secret."})
     return changed
 
 
@@ -92,7 +97,10 @@ def _intelligence(character: Character, values: Values) -> int:
 
 
 def create_character(writer: Writer, *, values: Values, note: str = "") -> Character:
-    """Make a character. `values` may hold `name`, `npc`, `state`, `owner` (a username), `intelligence` and `skills`."""
+    """Make a character.
+
+    `values` may hold `name`, `npc`, `secret`, `state`, `owner` (a username), `intelligence` and `skills`.
+    """
     require_room("name", Character.objects.filter(campaign=writer.campaign).count(), MOST_CHARACTERS, "characters")
     needs_approval = writer.campaign.sheet_control == "gm" and not writer.viewer.is_gm
     character = Character(
@@ -109,6 +117,8 @@ def create_character(writer: Writer, *, values: Values, note: str = "") -> Chara
             writer.set(row, figure, value)
     writer.log(CharacterSaved(downtime=character.downtime), character=character, note=note)
     _mark_away(writer, character, values, note)
+    if character.secret:
+        review_secret_npcs(writer)
     return character
 
 
@@ -174,9 +184,10 @@ def _momentum_lost(viewer: Viewer, character: Character, row: Score) -> str:
 def _change_settings(writer: Writer, character: Character, values: Values, note: str) -> None:
     was_waiting = character.state == "pending"
     changed = _assign_settings(writer, character, values)
-    if not changed:
-        return
     writer.save(character, changed)
+    # That they were a secret is not for the log, which players read.
+    if not (changed := [name for name in changed if name != "secret"]):
+        return
     # The old name is left out: it may have been changed because it gave something away.
     events = {
         "name": "Renamed.",

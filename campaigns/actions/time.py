@@ -58,6 +58,9 @@ def grant_downtime(
         raise ValidationError({"characters": "Choose at least one character."})
     if not all(viewer.sees_sheet(character) for character in characters):
         raise PermissionDenied("NPCs pay no downtime.")
+    only_npcs = all(character.npc for character in characters)
+    if not only_npcs and (hidden := next((each for each in characters if each.hidden), None)):
+        raise ValidationError({"characters": f"{hidden.name} is secret, and players would see this. Leave them out."})
     require_within("amount", amount, -MOST_AT_ONCE, MOST_AT_ONCE)
     if amount == 0:
         raise ValidationError({"amount": "An amount of 0 would change nothing."})
@@ -73,7 +76,6 @@ def grant_downtime(
             raise refusal
         _require_countable(character.downtime + amount)
         writer.add(character, "downtime", amount)
-    only_npcs = all(character.npc for character in characters)
     entry = writer.log(Granted(amount, taken), cast={"subject": characters}, note=note, gm_only=only_npcs)
     if amount > 0:
         for character in characters:

@@ -47,7 +47,7 @@ class CharacterSerializer(Settings):
 
     class Meta:
         model = Character
-        fields = ("name", "npc", "state", "away", "away_until", "owner", "intelligence", "skills")
+        fields = ("name", "npc", "secret", "state", "away", "away_until", "owner", "intelligence", "skills")
 
 
 class DowntimeSerializer(serializers.Serializer):

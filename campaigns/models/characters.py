@@ -40,6 +40,9 @@ class Character(HasFigures):
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+")
     name = models.CharField(max_length=LONGEST_NAME)
     npc = models.BooleanField(default=False)
+    # A secret NPC is hidden from players while nothing that they know of names it. `review_secret_npcs` sets `hidden`.
+    secret = models.BooleanField(default=False)
+    hidden = models.BooleanField(default=False)
     state = models.CharField(max_length=10, choices=CharacterState, default=CharacterState.ACTIVE.value)
     intelligence = models.IntegerField(default=0, validators=within(LOWEST_SCORE, HIGHEST_SCORE))
     downtime = models.IntegerField(default=0)

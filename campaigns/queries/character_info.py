@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Annotated, NamedTuple, NotRequired
 
 from campaigns.models import Character, Member
-from campaigns.queries.characters import CharacterCard, character_card, work_row
+from campaigns.queries.characters import CharacterCard, character_card, known_characters, work_row
 from campaigns.queries.tabs import TabLineInfo, may_settle, sees_tab, tab_in_words, tab_info
 from campaigns.queries.viewer import PageOnly, Viewer
 from campaigns.queries.work import WorkInfo, task_of, work_info
@@ -65,7 +65,7 @@ def character_words(viewer: Viewer, owners: dict[int, Player], character: Charac
 
 
 def character_infos(viewer: Viewer, characters: Sequence[Character] | None = None) -> list[CharacterInfo]:
-    characters = viewer.rows.all(Character) if characters is None else characters
+    characters = known_characters(viewer) if characters is None else characters
     owners = players_of(viewer, characters)
     return [owned_character(viewer, owners, each) for each in characters]
 

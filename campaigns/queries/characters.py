@@ -31,6 +31,8 @@ class CharacterCard(TypedDict):
     id: int
     name: str
     npc: bool
+    secret: NotRequired[Annotated[bool, "For GMs, and only on a secret NPC."]]
+    hidden: NotRequired[Annotated[bool, "With `secret`: no player knows of them at present."]]
     state: str
     away: bool
     away_until: Annotated[int | None, "The reading of the clock at which they come back."]
@@ -41,16 +43,20 @@ class CharacterCard(TypedDict):
     may_change_numbers: PageOnly[bool]
 
 
+def known_characters(viewer: Viewer) -> list[Character]:
+    return [character for character in viewer.rows.all(Character) if viewer.knows_character(character)]
+
+
 def find_character(viewer: Viewer, character_id: int) -> Character:
     character = viewer.rows.get(Character, character_id)
-    if character is None:
+    if character is None or not viewer.knows_character(character):
         raise Http404("No such character.")
     return character
 
 
 def named_characters(viewer: Viewer, ids: Sequence[int], field: str) -> list[Character]:
     """The characters that a request names in `field`."""
-    characters = viewer.rows.some(Character, ids)
+    characters = [each for each in viewer.rows.some(Character, ids) if viewer.knows_character(each)]
     if missing := set(ids) - {character.pk for character in characters}:
         raise ValidationError({field: f"This campaign has no character with the id {min(missing)}."})
     if len(set(ids)) < len(ids):
@@ -156,6 +162,8 @@ def character_card(viewer: Viewer, character: Character) -> CharacterCard:
         "may_act": viewer.may_act_for(character),
         "may_change_numbers": may_change_numbers(viewer, character),
     }
+    if viewer.is_gm and character.secret:
+        card["secret"], card["hidden"] = True, character.hidden
     if viewer.sees_sheet(character):
         lines: list[ScoreInfo] = [
             {"name": skill_name(viewer, row.skill_id), "score": row.score, "ranks": row.ranks, "momentum": row.momentum}

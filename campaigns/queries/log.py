@@ -78,6 +78,7 @@ def sight(viewer: Viewer) -> dict[str, Any]:
         "sheets": [each.pk for each in characters if viewer.sees_sheet(each)],
         "own": [each.pk for each in characters if viewer.owns(each)],
         "user": viewer.user_id or 0,
+        "character": [each.pk for each in characters if viewer.knows_character(each)],
         "text": [each.pk for each in viewer.rows.all(Text) if viewer.knows_text(each)],
         **{link: ids for known in KNOWN_LINKS for link, ids in known(viewer).items()},
     }

@@ -66,6 +66,9 @@ class Viewer:
     def sees_sheet(self, character: Character) -> bool:
         return self.is_gm or not character.npc
 
+    def knows_character(self, character: Character) -> bool:
+        return self.is_gm or not character.hidden
+
     def knows_text(self, text: Text) -> bool:
         return self.is_gm or not text.hidden
 

@@ -16,7 +16,7 @@ from campaigns.models import Character
 from campaigns.models.characters import CharacterState
 from campaigns.queries.campaign import member_infos
 from campaigns.queries.character_info import character_info, character_words, owned_character, players_of
-from campaigns.queries.characters import approval_terms, find_character, own_character, sheet_in_words
+from campaigns.queries.characters import approval_terms, find_character, known_characters, own_character, sheet_in_words
 from campaigns.queries.checks import last_dc
 from campaigns.queries.invites import invite_infos
 from campaigns.queries.schedule import schedule_info
@@ -39,7 +39,7 @@ GROUPS = ("Waiting for approval", "Player characters", "NPCs", "Retired")
 
 @campaign_page
 def party_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    everyone, groups = viewer.rows.all(Character), {heading: list[Character]() for heading in GROUPS}
+    everyone, groups = known_characters(viewer), {heading: list[Character]() for heading in GROUPS}
     owners = players_of(viewer, everyone)
     found = searched(request, everyone, partial(character_words, viewer, owners))
     for character in sorted(found, key=lambda character: character.name.casefold()):
@@ -71,6 +71,7 @@ class CharacterForm(SettingsForm):
     )
     intelligence = inputs.number("Intelligence modifier", initial=0)
     npc = inputs.switch("An NPC", "NPCs pay no downtime, and players are not shown their numbers.")
+    secret = inputs.switch("Secret", "Players know of them only while something that they can see names them.")
     owner = forms.TypedChoiceField(label="Played by", required=False, empty_value=None)
     state = forms.ChoiceField(label="Standing", choices=CharacterState.choices)
     showing = False
@@ -109,6 +110,8 @@ class CharacterForm(SettingsForm):
             if viewer.is_gm:
                 members = [(member["username"], member["name"]) for member in member_infos(viewer)]
                 self.choose("owner", [("", "Nobody"), *members])
+        if "secret" not in (self.stored or {}):
+            unwanted.add("secret")
         for name in unwanted:
             del self.fields[name]
 

@@ -7,7 +7,7 @@ from django.core.exceptions import PermissionDenied
 from campaigns.actions import lessons
 from campaigns.actions.writer import Writer
 from campaigns.models import Character
-from campaigns.queries.characters import party, playable
+from campaigns.queries.characters import known_characters, party, playable
 from campaigns.queries.lessons import (
     cap_stops_teacher,
     classroom,
@@ -60,7 +60,7 @@ class OfferForm(SettingsForm):
         if "cost" in self.fields:
             self.fields["cost"].help_text = f"In {campaign.time_unit}. If left empty: {usual}."
         # Whoever the offer names stays on the list even if retired, or saving would quietly name someone else.
-        named, everyone = self.stored or {}, self.viewer.rows.all(Character)
+        named, everyone = self.stored or {}, known_characters(self.viewer)
         teachers = sorted(playable(self.viewer), key=lambda each: not each.npc)
         teachers += [each for each in everyone if each.pk == named.get("teacher")]
         students = [each for each in everyone if each.state != "retired" or each.pk == named.get("student")]

@@ -35,7 +35,7 @@ def set_running(writer: Writer, project: Project) -> None:
 
 
 def npc_called(writer: Writer, *, name: str) -> Character:
-    """The GMs' active NPC of this name, in any letter case. One is made if there is none."""
+    """The GMs' active NPC of this name, in any letter case. A secret one is made if there is none."""
     writer.viewer.require_gm()
     gms = Member.objects.filter(campaign=writer.campaign, role="gm").values_list("user_id", flat=True)
     for each in writer.rows.all(Character):
@@ -43,7 +43,7 @@ def npc_called(writer: Writer, *, name: str) -> Character:
         fits = each.npc and each.state == "active" and each.name.casefold() == name.casefold()
         if fits and each.owner_id in (None, *gms):
             return each
-    return create_character(writer, values={"name": name, "npc": True})
+    return create_character(writer, values={"name": name, "npc": True, "secret": True})
 
 
 def count_from_before_undone_time(writer: Writer, undone: Sequence[Entry]) -> None:

@@ -7,7 +7,7 @@ from rest_framework import serializers
 from campaigns.actions.deleting import delete_unused
 from campaigns.actions.writer import Writer
 from campaigns.api.texts import Duplicates
-from campaigns.models import Character
+from campaigns.queries.characters import known_characters
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.sizes import LONGEST_TITLE
 from campaigns.web import fields
@@ -98,7 +98,7 @@ class Projects(ListsInPages, Creates):
 
     def page_size(self, viewer: Viewer) -> int:
         """Fewer projects to a page in a large campaign, since each has a line for each character."""
-        return min(200, MOST_LINES // max(len(viewer.rows.all(Character)), 1))
+        return min(200, MOST_LINES // max(len(known_characters(viewer)), 1))
 
 
 class OneProject(Shows, Updates, Deletes):

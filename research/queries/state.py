@@ -9,6 +9,7 @@ from django.http import Http404
 
 from campaigns.models import Character
 from campaigns.queries.kinds import KNOWN_LINKS
+from campaigns.queries.secret_npcs import CHARACTER_SOURCES
 from campaigns.queries.skills import SHEET_READERS, SKILL_SOURCES, skill_names
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.time import every_in_words
@@ -105,6 +106,11 @@ def skills_in_sight(viewer: Viewer) -> Iterator[int]:
             yield from (each.skill_id for each in viewer.rows.under(project, ApproachCheck))
         if shows_rows(project):
             yield from (each.skill_id for each in viewer.rows.under(project, Reward) if each.row and each.skill_id)
+
+
+def characters_in_sight(viewer: Viewer) -> Iterator[int]:
+    for project in known_projects(viewer):
+        yield from filter(None, [*participants(viewer, project), project.started_by_id])
 
 
 def numbers_read(viewer: Viewer) -> Iterator[str]:
@@ -243,5 +249,6 @@ def find_discovery(viewer: Viewer, project_id: int, discovery_id: int) -> Discov
 
 
 KNOWN_LINKS.append(links_in_sight)
+CHARACTER_SOURCES.append(characters_in_sight)
 SKILL_SOURCES.append(skills_in_sight)
 SHEET_READERS.append(numbers_read)

@@ -122,6 +122,16 @@ class Plot(Game):
             gm.patch(f"skills/{skills[name]}/", name=renamed)
         gm.delete(self.project(title=SECRET, draft=True))
 
+        form_at(gm, "projects/ready/?start=faction").save(faction=f"{SECRET} hand", project_title=SECRET)
+        clock = max(gm.list("projects/"), key=lambda each: each["id"])
+        [self.faction] = clock["participants"]
+        gm.patch(f"characters/{self.faction}/", skills=[{"name": f"{SECRET} guile", "score": 3}])
+        gm.patch(f"projects/{clock['id']}/", every=1)
+        gm.post("advance/", amount=1, downtime=False)
+        gm.post("checks/", character=self.faction, skill="Lore")
+        faction_entries = gm.list("log/", character=self.faction)
+        assert any(each["by_itself"] for each in faction_entries)
+
         self.npc_lesson = npc_lesson["id"]
         self.open = {
             "skill_id": skills["Lore"],
@@ -142,9 +152,10 @@ class Plot(Game):
             "code": gm.post("invites/", role="player")["code"],
         }
         entries = (hidden_study, private_roll, cleared_early, private_work, settled, private_answer)
-        entries += (charged, *inherited_entries)
+        entries += (charged, *inherited_entries, *faction_entries)
         self.secret = {
-            "project_id": [id_of(self.draft), id_of(self.private)],
+            "project_id": [id_of(self.draft), id_of(self.private), clock["id"]],
+            "character_id": [self.faction],
             "text_id": [id_of(hidden_book)],
             "discovery_id": [unfound["id"]],
             "roadblock_id": [self.unreached["id"], early["id"]],

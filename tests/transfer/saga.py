@@ -30,6 +30,7 @@ class Saga(Game):
         self.mend_a_typo()
         self.week()
         self.own_projects()
+        self.faction()
         self.lost_phone()
         self.gm.patch("schedule/", amount=7, weekdays=[0, 3], time="19:30", zone="Europe/Berlin")
 
@@ -126,6 +127,10 @@ class Saga(Game):
         gm.post(f"requests/{asked['id']}/answer/", text="Try this.", project=id_of(self.cure))
         gm.post(f"{self.project(title='A trifle', goal=1)}adjust/", successes=1)
         gm.delete(f"reminders/{[need['reminder'] for need in gm.list('needs/') if 'reminder' in need][-1]}/")
+
+    def faction(self):
+        form_at(self.gm, "projects/ready/?start=faction").save(faction="The Red Hand", project_title="Seize the quay")
+        self.gm.post("advance/", amount=7, downtime=False)
 
     def lost_phone(self):
         join_as_newcomer(code=self.gm.post("invites/")["code"], name="Cass", character=None)

@@ -10,7 +10,7 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from campaigns.entries.sheets import never_played
 from campaigns.files import quoted
 from campaigns.models import Character, Score
-from campaigns.queries.characters import may_change_numbers
+from campaigns.queries.characters import known_characters, may_change_numbers
 from campaigns.queries.skills import names_in_files, skill_name
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.sheets import skill_key
@@ -175,7 +175,7 @@ def _by_name(viewer: Viewer, party: Party) -> dict[str, list[Character]]:
     """The characters that each name in the file may mean. One who was renamed here also matches their imported name."""
     by_name: dict[str, list[Character]] = defaultdict(list)
     in_file, imported_as = {name_key(each.name) for each in party.characters}, names_last_imported(viewer)
-    for character in viewer.rows.all(Character):
+    for character in known_characters(viewer):
         key = name_key(character.name)
         if key not in in_file and character.pk in imported_as and viewer.may_act_for(character):
             key = name_key(imported_as[character.pk])

@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 
 from campaigns.actions.describing import LONGEST_LINE, describe_roll, roll_to_describe
 from campaigns.actions.writer import Writer
-from campaigns.models import Character
+from campaigns.queries.characters import known_characters
 from campaigns.queries.kinds import KINDS
 from campaigns.queries.log import entry_info, read_log
 from campaigns.queries.runs import log_rows
@@ -29,7 +29,7 @@ class LogFilter(forms.Form):
     def __init__(self, viewer: Viewer, query: object) -> None:
         super().__init__(query, label_suffix="")  # type: ignore[arg-type]
         choices = {
-            "character": [("", "Everyone"), *inputs.character_choices(viewer.rows.all(Character))],
+            "character": [("", "Everyone"), *inputs.character_choices(known_characters(viewer))],
             "project": [("", "Any project"), *((each.pk, each.title) for each in known_projects(viewer))],
             "kind": [
                 ("", "Any kind"),
