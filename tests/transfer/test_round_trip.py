@@ -100,7 +100,7 @@ def test_undo_after_an_import_does_what_it_would_have_done_before(saga, heir):
                 person.post(f"log/{entry['id']}/void/")
     before, after = (portable(exported(person)) | {"entries": None} for person in (saga.gm, heir))
     assert after == before
-    assert [row["downtime"] for row in after["characters"]] == [3, 3, 0]
+    assert [row["downtime"] for row in after["characters"]] == [3, 3, 0, 0]
 
 
 def test_the_file_holds_no_credentials(saga):
