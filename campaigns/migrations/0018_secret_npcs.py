@@ -5,7 +5,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("campaigns", "0016_time_flows"),
+        ("campaigns", "0017_approaches"),
     ]
 
     operations = [
