@@ -7,5 +7,5 @@ class ResearchConfig(AppConfig):
     name = "research"
 
     def ready(self) -> None:
-        for module in ("entries", "queries.tasks", "actions.attempts", "actions.routines"):
+        for module in ("entries", "queries.tasks", "actions.attempts", "actions.milestones", "actions.routines"):
             import_module(f"research.{module}")

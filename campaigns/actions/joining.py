@@ -5,6 +5,7 @@ nothing that this GM may not see: it plays in the one campaign that it was made 
 account again, so these checks need no lock.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -16,6 +17,8 @@ from campaigns.rules.sheets import tidy_name
 from campaigns.rules.sizes import NOT_TEXT
 
 NEEDS_PASSWORD = "needs_password"
+# Called when someone joins as a player, or stops being a GM.
+AFTER_BECOMING_A_PLAYER: list[Callable[[Member], None]] = []
 
 
 def _is_in_without_password(user: Any) -> bool:
@@ -50,11 +53,19 @@ def unused_name(campaign: Campaign, name: str, *, member: Member | None = None) 
     return name
 
 
+def start_playing(member: Member) -> None:
+    for hook in AFTER_BECOMING_A_PLAYER:
+        hook(member)
+
+
 def add_member(campaign: Campaign, user: Any, *, role: str, is_owner: bool = False) -> Member:
     """Add the user to the campaign, with the log so far marked as seen. A second Anna is named "Anna 2"."""
     own = user.get_short_name() or user.get_username()
     name = free_name(own, campaign.members.values_list("name", flat=True))
     newest = Entry.objects.filter(campaign=campaign).order_by("pk").values_list("pk", flat=True).last()
-    return Member.objects.create(
+    member = Member.objects.create(
         campaign=campaign, user=user, name=name, role=role, is_owner=is_owner, seen=newest or 0
     )
+    if role != "gm":
+        start_playing(member)
+    return member

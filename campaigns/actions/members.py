@@ -12,7 +12,7 @@ from campaigns.actions.campaign import delete_campaign
 from campaigns.actions.characters import take_characters_from
 from campaigns.actions.clearing import in_batches, update_in_batches
 from campaigns.actions.input import Values, assign
-from campaigns.actions.joining import require_password_of, unused_name
+from campaigns.actions.joining import require_password_of, start_playing, unused_name
 from campaigns.actions.space import require_space
 from campaigns.actions.transactions import writing
 from campaigns.actions.writer import Writer, open_writer
@@ -29,6 +29,7 @@ def _stop_being_gm(writer: Writer, member: Member) -> None:
     Invite.objects.filter(campaign=writer.campaign, role="gm").update(revoked=True)
     # A GM owns the NPCs that they make. As a player they would roll those for free.
     take_characters_from(writer, member.user_id, only_npcs=True)
+    start_playing(member)
 
 
 def update_member(writer: Writer, *, member_id: int, values: Values) -> Member:

@@ -84,6 +84,8 @@ class Member(models.Model):
     is_owner = models.BooleanField(default=False)
     # The newest entry that their home page has shown them.
     seen = models.BigIntegerField(default=0)
+    # The keys of the discoveries, roadblocks and finishes that have been played to them, oldest first.
+    played = models.JSONField(default=list, blank=True)
 
     class Meta:
         constraints = [

@@ -18,6 +18,7 @@ from campaigns.rules.markdown import bold, plain
 from campaigns.rules.time import span
 from campaigns.rules.words import and_list, count, first_capital, some_names
 from research.models import Discovery, Prerequisite, Project, Researcher, Roadblock
+from research.queries.milestones import Milestone
 from research.queries.state import found_up_to, known_discoveries, known_roadblocks, sees_goal, state_of
 
 
@@ -50,7 +51,7 @@ def _moved(before: int, after: int, place: str) -> str:
     return f"reached {place}" + (f" (up from {before})" if before else "")
 
 
-def _credits(viewer: Viewer, entry: Entry) -> str:
+def credits_for(viewer: Viewer, entry: Entry) -> str:
     """Who had worked on the project by then, the busiest first, and for how long."""
     project, kinds = project_of(viewer, entry), [name for name in OnProject.names() if KINDS[name].is_roll]
     rolls = visible(viewer).filter(project=project.pk, kind__in=kinds, voided_by=None, pk__lte=entry.pk)
@@ -143,6 +144,13 @@ class Movement(Retracing, frozen=True):
             return []
         return [each for each in known_discoveries(viewer, project_of(viewer, entry)) if before < each.at <= after]
 
+    def reached(self, milestone: Milestone) -> bool:
+        """Whether this entry brought the work to a milestone of its project."""
+        before, after = self.progress
+        if milestone.sort == "discovery":
+            return max(before, self.furthest) < milestone.at <= after
+        return after == milestone.at and (self.completed if milestone.sort == "finish" else self.blocked)
+
     def stopped_or_done(self, viewer: Viewer, entry: Entry) -> tuple[bool, bool]:
         """Whether it met a roadblock, and whether it finished the project, as far as either is still true."""
         project, after = project_of(viewer, entry), self.progress[1]
@@ -188,7 +196,7 @@ class Movement(Retracing, frozen=True):
         if done:
             sketch["finished"] = project.title
         if stopped or done:
-            sketch["credits"] = _credits(viewer, entry)
+            sketch["credits"] = credits_for(viewer, entry)
         return sketch
 
     def with_consequences(self, viewer: Viewer, entry: Entry, words: Wording) -> Wording:

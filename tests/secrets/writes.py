@@ -93,6 +93,8 @@ def in_the_campaign(plot):
         patch(API + LESSON, student=npc),
         delete(API + LESSON),
         post(API + C + "news/", seen=plot.open["entry_id"]),
+        post(API + C + "moments/", played=["d1"]),
+        post(C + "moments/", played="d1"),
         delete(API + P + "notes/<id:note_id>/"),
         delete(API + C + "members/<id:member_id>/", **me),
         post(C + "characters/new/", **form),

@@ -4,7 +4,8 @@ from campaigns.web.acting import act
 from campaigns.web.pages import IN_CAMPAIGN
 from yaosc_web.play.api import options, requests
 from yaosc_web.play.api.recap import Recap
-from yaosc_web.play.views import characters, dashboard, home, log, outcomes, recap, screen, setup
+from yaosc_web.play.api.story import AllDiscoveries, Moments
+from yaosc_web.play.views import characters, dashboard, home, log, outcomes, recap, screen, setup, story
 from yaosc_web.play.views.requests import AnswerForm, AskForm, DealtWithForm, RequestProjectForm, RereadingForm
 
 pages = [
@@ -21,6 +22,10 @@ pages = [
     path(IN_CAMPAIGN + "play/", dashboard.play_page, name="play"),
     path(IN_CAMPAIGN + "seen/", act(dashboard.SeenForm), name="seen"),
     path(IN_CAMPAIGN + "table/", screen.table_page, name="table"),
+    path(IN_CAMPAIGN + "table/moment/", screen.spotlight_page, name="spotlight"),
+    path(IN_CAMPAIGN + "moments/", story.moments_page, name="moments"),
+    path(IN_CAMPAIGN + "discoveries/", story.discoveries_page, name="discoveries"),
+    path(IN_CAMPAIGN + "discoveries/book/", story.book_page, name="book"),
     path(IN_CAMPAIGN + "recap/", recap.recap_page, name="recap"),
     path(IN_CAMPAIGN + "settings/", setup.setup_page, name="settings"),
     path(IN_CAMPAIGN + "log/", log.log_page, name="log"),
@@ -32,6 +37,8 @@ pages = [
 endpoints = [
     path("campaigns/demo/", options.Demo.as_view()),
     path(IN_CAMPAIGN + "recap/", Recap.as_view()),
+    path(IN_CAMPAIGN + "discoveries/", AllDiscoveries.as_view()),
+    path(IN_CAMPAIGN + "moments/", Moments.as_view()),
     path(IN_CAMPAIGN + "requests/", requests.Requests.as_view()),
     path(IN_CAMPAIGN + "requests/<id:request_id>/", requests.OneRequest.as_view()),
     path(IN_CAMPAIGN + "requests/<id:request_id>/answer/", requests.AnswerRequest.as_view()),

@@ -21,6 +21,7 @@ from campaigns.web.forms import ActionForm, Done
 from campaigns.web.pages import campaign_page, show
 from campaigns.web.paging import ROWS, ListPage, searched
 from research.models import Project
+from research.queries.milestones import trophies_info, waiting_info
 from research.queries.own import by_character
 from research.queries.projects import project_card, project_words
 from research.queries.state import progress_of, status_of
@@ -112,6 +113,8 @@ def _play(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         others=[character_card(viewer, each) for each in mine(viewer) if each not in shown],
         entries=lately(viewer, count=RECENT),
         requests=requests,
+        waiting_moments=waiting_info(viewer),
+        trophies=trophies_info(viewer),
         latest=latest,
     )
 

@@ -10,12 +10,16 @@ from campaigns.queries.sketches import track
 from campaigns.queries.viewer import Viewer
 from campaigns.web.pages import campaign_page, show
 from research.models import Project
+from research.queries.milestones import milestones
 from research.queries.projects import project_card
 from research.queries.state import known_projects, sees_numbers, state_of, status_of
 from research.rules.attempts import NOT_OPEN
 from research.views.drawing import notecard
+from yaosc_web.play.queries.story import in_order, latest_discovery, moment_info
 
 RECENT, MOST_PROJECTS = 8, 23
+# The wall has six places. If the projects and the party leave one free, the latest discovery takes it.
+PLACES = 6
 ORDER = {"open": 0, "blocked": 0, "complete": 2}
 
 
@@ -40,6 +44,8 @@ def table_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     shared = (each for each in known_projects(everyone) if not (each.template or each.started_by_id or each.archived))
     ordered = sorted(shared, key=lambda each: ORDER.get(status_of(everyone, each), 1))
     projects = [_tile(everyone, each) for each in ordered[:MOST_PROJECTS]]
+    latest = latest_discovery(everyone)
+    on_wall = latest is not None and len(projects) + 1 < PLACES
     return show(
         request,
         everyone,
@@ -50,4 +56,17 @@ def table_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         entries=[row for row in rows if row is not last or "run" in row],
         last=last,
         moment=moment,
+        milestones=[each.key for each in everyone.cached(milestones)],
+        latest=latest,
+        on_wall=on_wall,
+        tiles=len(projects) + 1 + on_wall,
     )
+
+
+@campaign_page
+def spotlight_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    """The milestone whose `key` is asked for, which screen.js lays over the shared screen."""
+    everyone = viewer.as_everyone()
+    asked = [each for each in milestones(everyone) if each.key == request.GET.get("key")]
+    moment = moment_info(everyone, in_order(everyone, asked)[0]) if asked else None
+    return show(request, everyone, "play/spotlight.html", moment=moment)
