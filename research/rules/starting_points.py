@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from campaigns.rules.words import and_list
+from research.rules.sizing import typed_sizing
+from research.rules.typed_sections import EXAMPLE
 
 # By the campaign's unit of time. In any other, a stretch of work takes 1.
 WEEK = {"hours": 40, "days": 7}
@@ -47,11 +49,19 @@ FEE = Ask("Fee for each week", usual="25 gp")
 WEEKLY = {"cost": "{week}", "step_name": "week"}
 BY_THE_WEEK = {"cost": "{week}", "every": "{week}"}
 ROLLED = {"method": "table", "skills": "{skills}", "cost": "{week}"}
+SAFER_DEGREES = [_row(-9, 0, "Nothing new."), _row(0, 1, "A solid lead."), _row(10, 2, "A breakthrough.")]
+FOUR_DEGREES = {
+    "method": "table",
+    "step_name": "step",
+    "against_dc": True,
+    "naturals": True,
+    "outcomes": [_row(None, -1, "A false trail."), *SAFER_DEGREES],
+}
 
 STARTING_POINTS = {
     "language": StartingPoint(
         "Learn a language or a tool",
-        "Ten weeks with a tutor, and fewer for the clever. Each character starts when they like.",
+        "Ten weeks with a tutor, and fewer for the clever. Each character starts when they like, and learns it once.",
         {
             "skills": Ask("What they learn", "Such as Elvish. They end with 1 in it.", "", ("gives", "title"), True),
             "fee": FEE,
@@ -64,34 +74,38 @@ STARTING_POINTS = {
             "goal": 10,
             "fee": "{fee}",
             "template": True,
+            "once": True,
             "less_intelligence": True,
         },
         Ending("The last lesson", "1"),
     ),
     "craft": StartingPoint(
         "Craft or scribe",
-        "Weeks at the bench, and the price of materials. Each character makes their own.",
+        "A player names the thing and its price, which sets the weeks at the bench and the cost of materials.",
         {
-            "project_title": TITLE._replace(help="Such as: Brew a healing potion."),
-            "goal": Ask("Weeks of work", usual=4),
-            "fee": FEE,
+            "project_title": TITLE._replace(usual="Craft an item"),
+            "size_step": Ask(
+                "A week's work is worth", "Go by the full price of what is made.", "50 gp", ("size",), True
+            ),
+            "size_share": Ask("Materials cost this percent of the price", "They are paid for at the start.", 50),
         },
-        {**WEEKLY, "title": "{project_title}", "method": "steady", "goal": "{goal}", "fee": "{fee}", "template": True},
+        {**WEEKLY, "title": "{project_title}", "method": "steady", "goal": 4, "size": "{size}", "template": True},
     ),
     "forbidden": StartingPoint(
         "Study a forbidden tome",
-        "Eight weeks of reading. The last page teaches 1d6 points, and takes its toll.",
+        "Eight weeks of reading, alone and once only. The last page teaches 1d6 points, and takes its toll.",
         {
             "project_title": TITLE,
             "skills": Ask("Skills that it teaches", "With commas between them.", "Mythos", ("gives",), True),
             "toll": Ask("Its toll", "It goes on each reader's tab.", "2d6 SAN", ("gives",)),
         },
-        {**WEEKLY, "title": "{project_title}", "method": "steady", "goal": 8},
+        {**WEEKLY, "title": "{project_title}", "method": "steady", "goal": 8, "template": True, "once": True},
         Ending("The last page", "1d6", "{toll}"),
     ),
     "lore": StartingPoint(
         "Dig for lore",
-        "A week in the archives turns up as many as three facts. One in ten brings trouble that only you hear of.",
+        "A week in the archives turns up as many as three facts, and gold buys a better chance. "
+        "One week in ten brings trouble that only you hear of.",
         {
             "project_title": TITLE,
             "skills": SKILLS,
@@ -102,6 +116,11 @@ STARTING_POINTS = {
             "title": "{project_title}",
             "step_name": "fact",
             "complication": 10,
+            "approaches": [
+                {"name": "Search alone"},
+                {"name": "Tip the archivist", "bonus": 2, "fee": "25 gp"},
+                {"name": "Hire a sage", "bonus": 5, "fee": "100 gp"},
+            ],
             "outcomes": [
                 _row(None, 0, "Dust and dead ends."),
                 _row(6, 1, "One thread is worth pulling."),
@@ -117,6 +136,7 @@ STARTING_POINTS = {
         {
             **ROLLED,
             "title": "Work for wages",
+            "show_rows": True,
             "endless": True,
             "outcomes": [
                 _row(None, 0, "Odd jobs, and few of those.", "2 {coin}"),
@@ -147,20 +167,53 @@ STARTING_POINTS = {
         "Research with four degrees of success",
         "Six steps against a DC. Ten over counts twice, ten under loses ground, and a natural 1 or 20 tips the result.",
         {"project_title": TITLE, "skills": SKILLS, "dc": Ask(help="If left empty: 15.", usual=15)},
+        {**FOUR_DEGREES, "title": "{project_title}", "skills": "{skills}", "goal": 6, "dc": "{dc}"},
+    ),
+    "library": StartingPoint(
+        "A library with several sections",
+        "With each roll, one chooses where to look. Each section has its own checks, and only so much to give.",
+        {
+            "project_title": TITLE,
+            "section_lines": Ask("Its sections", f"One on each line, such as “{EXAMPLE}”.", "", ("approaches",)),
+            "goal": Ask("Steps needed", usual=10),
+        },
+        {
+            **FOUR_DEGREES,
+            "title": "{project_title}",
+            "goal": "{goal}",
+            "approaches": "{section_lines}",
+            # No step is lost: a section gives none back, so the library could run dry before the goal.
+            "outcomes": [_row(None, 0, "Something goes badly wrong.", tell_gm=True), *SAFER_DEGREES],
+        },
+    ),
+    "points": StartingPoint(
+        "A project counted in points",
+        "Each week, roll a d20 and add a skill. The whole total counts towards the goal.",
+        {"project_title": TITLE, "skills": SKILLS, "goal": Ask("Points needed", "A week brings about 15.", 100)},
         {
             **ROLLED,
             "title": "{project_title}",
-            "cost": 1,
-            "goal": 6,
+            "goal": "{goal}",
+            "step_name": "point",
+            "counts_total": True,
+            "outcomes": [_row(None, 0, "Heavy going."), _row(10, 0, "A fair week."), _row(20, 0, "Inspired work.")],
+        },
+    ),
+    "under": StartingPoint(
+        "Roll under a percentage",
+        "Each week, roll a d100. At or under the skill is one step, and 30 or more under is two.",
+        {"project_title": TITLE, "skills": SKILLS, "goal": Ask("Steps needed", usual=6)},
+        {
+            **ROLLED,
+            "title": "{project_title}",
+            "goal": "{goal}",
             "step_name": "step",
-            "dc": "{dc}",
-            "against_dc": True,
-            "naturals": True,
+            "roll": "1d100",
+            "roll_under": True,
             "outcomes": [
-                _row(None, -1, "A false trail."),
-                _row(-9, 0, "Nothing new."),
-                _row(0, 1, "A solid lead."),
-                _row(10, 2, "A breakthrough."),
+                _row(None, 0, "The trail goes cold."),
+                _row(0, 1, "Something turns up."),
+                _row(30, 2, "The pieces fit together."),
             ],
         },
     ),
@@ -252,6 +305,31 @@ STARTING_POINTS = {
 }
 
 
+# How the list of them is laid out, with a few words on each.
+GROUPS = {
+    "A character's own time": {
+        "language": "Ten weeks with a tutor",
+        "craft": "The price sets the time",
+        "forbidden": "Knowledge, at a cost",
+        "wages": "A better roll pays more",
+        "carouse": "Friends and enemies",
+    },
+    "Research and long work": {
+        "lore": "Facts, and gold for a bonus",
+        "library": "Choose where to look",
+        "degrees": "Ten over counts twice",
+        "under": "A d100 against a skill",
+        "points": "The whole total counts",
+        "clock": "A pool of d6s fills it",
+    },
+    "What runs by itself": {
+        "living": "Bed and board, on the tab",
+        "faction": "Their plans move on",
+        "stronghold": "Others do the work",
+    },
+}
+
+
 def _filled(part: Any, answers: Mapping[str, Any]) -> Any:
     if isinstance(part, str):
         return answers[part[1:-1]] if part[:1] == "{" and part[1:-1] in answers else part.format_map(answers)
@@ -275,7 +353,9 @@ def asked(point: StartingPoint, unit: str) -> dict[str, Ask]:
 
 def filled_in(point: StartingPoint, answers: Mapping[str, Any], unit: str) -> tuple[Any, list[Any]]:
     """The project's settings, and its discoveries."""
-    derived = {"subjects": and_list(answers.get("skills", [])), "secret": not answers.get("shown")}
+    derived: dict[str, Any] = {"subjects": and_list(answers.get("skills", [])), "secret": not answers.get("shown")}
+    if "size_step" in answers:
+        derived["size"] = typed_sizing(answers["size_step"], answers["size_share"])
     answers = {**answers, **_of_the_campaign(unit), **derived}
     settings = _filled(point.settings, answers)
     if facts := [line.strip() for line in answers.get("facts", "").splitlines() if line.strip()]:

@@ -11,7 +11,6 @@ from campaigns.models import Character
 from campaigns.models.fields import values_of
 from campaigns.queries.skills import suggested_skills
 from campaigns.queries.viewer import campaign_url
-from campaigns.rules.dice import LADDER
 from campaigns.rules.sizes import LONGEST_TITLE
 from campaigns.rules.time import date_in
 from campaigns.web import inputs
@@ -35,6 +34,8 @@ from research.views.starts import starting_settings
 from research.views.table_editor import RowsField
 
 NEW_BOOK = "new"
+# By the usual rules, anyone can learn from a book with this die.
+PRIMER_DIE = 4
 METHOD_FOLD = "Method and fine tuning"
 # The methods, or the limits, that read each setting which not all of them do.
 CONDITIONS: dict[str, Condition | list[Condition]] = {
@@ -173,7 +174,7 @@ class ProjectForm(SettingsForm):
             start = starting_settings(
                 self.query.get("start", ""), self.query.get("size", ""), self.viewer.campaign.time_unit
             )
-            self.initial = {**values_of(Project(), COLUMNS), **start, "book_die": LADDER[0]}
+            self.initial = {**values_of(Project(), COLUMNS), **start, "book_die": PRIMER_DIE}
             return
         in_form = {"project_title": self.project.title, "team_only": terms_of(self.viewer, self.project).team_only}
         in_form["is_template"] = self.project.template

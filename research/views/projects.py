@@ -33,6 +33,7 @@ from research.queries.state import (
 from research.queries.table_rows import row_lines
 from research.queries.teams import team_info
 from research.rules.limits import limit_in_words
+from research.rules.sizing import share_in_words
 from research.views import drawing
 
 LISTS = ("under-way", "my-own", "templates", "others-own", "complete", "archived")
@@ -94,6 +95,7 @@ def project_page(request: HttpRequest, viewer: Viewer, project_id: int) -> HttpR
         may_give_up=may_give_up(viewer, project) and under_way,
         given_up=was_given_up(viewer, project),
         starts=starts,
+        share=share_in_words(info["size"]) if info["size"] else "",
         may_start=state_of(viewer, project).status_of_copy == "open"
         if viewer.is_gm
         else any(not start["why_not"] for _, start in starts),

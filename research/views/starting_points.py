@@ -7,21 +7,39 @@ from django import forms
 from django.http import Http404
 
 from campaigns.actions.writer import Writer
+from campaigns.models.fields import as_validation_error
 from campaigns.queries.skills import suggested_skills
 from campaigns.queries.viewer import campaign_url
-from campaigns.rules.sizes import LONGEST_NAME, LONGEST_TITLE
+from campaigns.rules.sizes import LONGEST_NAME, LONGEST_PROSE, LONGEST_TITLE
 from campaigns.web import inputs
 from campaigns.web.forms import ActionForm, Done
+from campaigns.web.skill_fields import NamesSkills
 from research.actions.designs import create_from_design
 from research.actions.self_running import npc_called
 from research.queries.projects import Design
 from research.rules.starting_points import STARTING_POINTS, Ask, asked, filled_in
+from research.rules.typed_sections import read_sections, require_enough
 from research.views.editing import ProjectForm
 from research.views.rewards import CostField
+
+
+class SectionsWidget(NamesSkills, forms.Textarea):
+    def skills_in(self, value: Any) -> list[str]:
+        return [check["skill"] for section in value for check in section["checks"]]
+
+
+class SectionsField(forms.CharField):
+    widget = SectionsWidget({"rows": 5})
+
+    def clean(self, value: Any) -> list[dict[str, Any]]:
+        with as_validation_error():
+            return read_sections(super().clean(value))
+
 
 # What only a starting point asks.
 OWN_FIELDS = {
     "facts": inputs.Prose("", rows=5, required=True),
+    "section_lines": SectionsField(max_length=LONGEST_PROSE),
     "toll": CostField("toll"),
     "coin": inputs.line("", LONGEST_TITLE),
     "faction": inputs.line("", LONGEST_NAME),
@@ -56,6 +74,9 @@ class StartingPointForm(ActionForm):
         self.extra["skills"] = suggested_skills(self.viewer)
 
     def perform(self, writer: Writer, data: dict[str, Any]) -> Done:
+        if "section_lines" in data:
+            with as_validation_error("goal"):
+                require_enough(data["section_lines"], data["goal"])
         settings, discoveries = filled_in(self.point, data, writer.campaign.time_unit)
         design = Design(settings=settings, discoveries=discoveries, roadblocks=[])
         npcs = [npc_called(writer, name=data["faction"]).pk] if "faction" in data else []

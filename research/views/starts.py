@@ -9,7 +9,7 @@ from campaigns.rules.time import converted
 from campaigns.web.pages import campaign_page, show
 from research.rules.methods import METHODS
 from research.rules.methods.extra_rolls import SIZES
-from research.rules.starting_points import STARTING_POINTS
+from research.rules.starting_points import GROUPS, STARTING_POINTS
 
 # Two rolls in a week, and a little over.
 DAYS_FOR_AN_ATTEMPT = 3
@@ -60,5 +60,8 @@ def start_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         starts=STARTS,
         others=others,
         sizes=SIZES,
-        ready=STARTING_POINTS,
+        groups={
+            heading: [(name, STARTING_POINTS[name].title, gist) for name, gist in gists.items()]
+            for heading, gists in GROUPS.items()
+        },
     )

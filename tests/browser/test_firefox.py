@@ -25,6 +25,7 @@ def set_up(page):
     page.click("Start a project")
     page.click("Translate a tome")
     page.fill("Title", "The Codex")
+    page.fill("An attempt takes", "1")
     page.find(".verdict", "Half of the time")
     page.click("Create the project")
     page.find("h1", "The Codex")

@@ -73,10 +73,10 @@ def test_a_spoilt_field_that_no_longer_applies_does_not_hold_up_create(game, vis
 def test_an_emptied_field_that_is_folded_away_is_brought_back(game, visit, script):
     page = visit(game.gm, "projects/new/?open", java_script_enabled=script)
     page.get_by_label("Title").fill("The Codex")
-    page.get_by_label("An attempt takes").fill("")
-    page.get_by_text("Time and prerequisites").click()
+    page.get_by_label("Each success is one").fill("")
+    page.get_by_text("Method and fine tuning").click()
     page.get_by_role("button", name="Create the project").click()
-    expect(page.get_by_label("An attempt takes")).to_be_visible()
+    expect(page.get_by_label("Each success is one")).to_be_visible()
 
 
 @pytest.mark.parametrize("viewport", [{"width": 1366, "height": 768}, PHONE])

@@ -44,14 +44,25 @@ def start(anna, title):
     expect(anna.locator("#tray-body")).to_contain_text(f"Ilse started “{title}”")
 
 
-def work(anna, title, until="COMPLETE!"):
+def craft(anna, title):
+    anna.reload()
+    anna.get_by_text("Start something of your own").click()
+    anna.get_by_role("link", name=re.compile(r"^Start…")).click()
+    anna.get_by_label("What it is called").fill(title)
+    anna.get_by_label("Its full price").fill("75")
+    expect(anna.locator("#size-reading")).to_contain_text(re.compile("2 weeks.*37.5 gp on Ilse's tab"))
+    anna.get_by_role("button", name="Start it").click()
+    expect(anna.locator("#tray-body")).to_contain_text(f"Ilse started “{title}”")
+
+
+def work(anna, title, until="COMPLETE!", by=""):
     """Returns what each tap showed."""
     shown, tray = [], anna.locator("#tray-body")
     while not shown or not re.search(until, shown[-1]):
         assert len(shown) < MOST_TAPS
         # A second tap that came this soon would be taken for a double one, and get the first result again.
         anna.reload()
-        anna.get_by_role("button", name=re.compile(rf"^(Roll|Work)\s*: Ilse, {title}")).click()
+        anna.get_by_role("button", name=re.compile(by or rf"^(Roll|Work)\s*: Ilse, {title}")).click()
         expect(tray).to_contain_text(f"Ilse worked on “{title}”")
         shown.append(tray.inner_text())
     return shown
@@ -73,10 +84,10 @@ def test_a_language_takes_ten_weeks_less_intelligence_and_gives_the_skill(game, 
 
 
 def test_a_craft_can_be_finished_or_given_up(game, ilse, gm, anna):
-    create(gm, "Craft or scribe", {"Title": "Brew a potion", "Weeks of work": "2"})
-    start(anna, "Brew a potion")
-    assert len(work(anna, "Brew a potion")) == 2
-    start(anna, "Brew a potion")
+    create(gm, "Craft or scribe", {})
+    craft(anna, "A potion")
+    assert len(work(anna, "A potion")) == 2
+    craft(anna, "Another")
     anna.goto(game.anna.page("projects/"))
     anna.locator("#my-own").get_by_role("link").last.click()
     anna.get_by_role("link", name="Give up…").click()
@@ -91,6 +102,7 @@ def test_a_forbidden_tome_teaches_and_takes_its_toll(game, ilse, gm, anna):
     gm.get_by_role("group", name="Reward 3").get_by_label("How much").fill("5 xp")
     gm.get_by_role("button", name="Save").click()
     expect(gm.locator("#discoveries")).to_contain_text("Gives Mythos +1d6, a cost of 2d6 SAN and pay of 5 xp")
+    start(anna, "The Black Book")
     last = work(anna, "The Black Book")[-1]
     assert f"Mythos goes from 0 to {game.skill(ilse, 'Mythos')['score']} (1d6: rolled" in last
     assert f"Ilse loses {-game.sheet(ilse)['tab'][0]['amount']:.0f} SAN" in last
@@ -98,7 +110,13 @@ def test_a_forbidden_tome_teaches_and_takes_its_toll(game, ilse, gm, anna):
 
 def test_digging_finds_every_fact(gm, anna):
     create(gm, "Dig for lore", {"Title": "The lich", "skill": "Lore", "to find": "He was a king\nHe fears salt"})
-    assert "He fears salt" in work(anna, "The lich")[-1]
+    assert "He fears salt" in work(anna, "The lich", by="Hire a sage")[-1]
+
+
+def test_a_library_is_searched_by_section(gm, anna):
+    lines = "The stacks: Lore 5 or Arcana 20\nThe librarian: Charm 18, at most 2"
+    create(gm, "A library with several sections", {"Title": "The archive", "Its sections": lines, "Steps needed": "3"})
+    assert "The work of Ilse" in work(anna, "The archive", by="The stacks")[-1]
 
 
 def test_wages_go_on_the_tab_as_the_gm_edits_them(game, ilse, gm, anna):
@@ -127,6 +145,17 @@ def test_four_degrees_reach_the_goal(gm, anna):
 def test_a_clock_fills(gm, anna):
     create(gm, "A long-term clock", {"Title": "The tunnel", "skill": "Lore", "Segments": "8"})
     assert "The work of Ilse" in work(anna, "The tunnel")[-1]
+
+
+def test_points_add_up_to_the_goal(gm, anna):
+    create(gm, "A project counted in points", {"Title": "The golem", "skill": "Lore", "Points needed": "40"})
+    assert len(work(anna, "The golem")) <= 10
+
+
+def test_rolling_under_reaches_the_goal(game, gm, anna):
+    game.gm.patch(f"characters/{game.gm.list('characters/')[0]['id']}/", skills=[{"name": "Lore", "score": 70}])
+    create(gm, "Roll under a percentage", {"Title": "The cult", "skill": "Lore", "Steps needed": "2"})
+    assert "The work of Ilse" in work(anna, "The cult")[-1]
 
 
 def test_a_translated_tome_becomes_a_book_to_study(game, gm, anna):

@@ -92,3 +92,10 @@ def test_there_is_no_warning_where_time_in_hand_cannot_finish_it_or_is_meant_to(
     game.character()
     assert game.gm.post("designer/", goal=5)["too_quick"]
     assert game.gm.post("designer/", goal=5, **held_back)["too_quick"] is None
+
+
+def test_the_warning_finds_whoever_is_best_at_an_approach(game):
+    game.character(name="Odo", downtime=9), game.character(downtime=8, Arcana=30)
+    table = {"method": "table", "against_dc": True, "outcomes": [{"steps": 0}, {"from": 0, "steps": 1}], "goal": 8}
+    stacks = {"name": "The stacks", "checks": [{"skill": "Arcana", "dc": 20}]}
+    assert game.gm.post("designer/", **table, approaches=[stacks])["too_quick"]["cause"].startswith("Ilse")

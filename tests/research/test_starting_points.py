@@ -4,10 +4,15 @@ import html
 
 import pytest
 
-from research.rules.starting_points import STARTING_POINTS
+from research.rules.starting_points import GROUPS, STARTING_POINTS
+from research.rules.typed_sections import read_sections
 from tests.forms import form_at
 
 ANSWERS = {"project_title": "The seal", "skills": "Lore, Charm", "facts": "He fears salt"}
+ANSWERS |= {
+    "faction": "The Tide",
+    "section_lines": "The stacks: Lore 17 or Arcana 20, at most 5\nThe librarian: Charm 18",
+}
 
 
 def create(game, start, **typed):
@@ -30,9 +35,9 @@ def test_semicolons_part_skills_too_and_one_in_a_name_survives_an_edit(game):
 
 
 def test_a_starting_point_reads_a_fee_and_refuses_a_number_as_the_full_form_does(game):
-    short, full = form_at(game.gm, "projects/ready/?start=craft"), form_at(game.gm, "projects/new/")
+    short, full = form_at(game.gm, "projects/ready/?start=stronghold"), form_at(game.gm, "projects/new/")
     assert "Each roll costs 25 gp" in short.html
-    said = [each.fail(project_title="A sword", goal=101).complaints.partition(": ")[2] for each in (short, full)]
+    said = [each.fail(project_title="A sword", goal=5001).complaints.partition(": ")[2] for each in (short, full)]
     assert said[0] == said[1] != ""
 
 
@@ -70,3 +75,102 @@ def test_a_field_says_what_it_reads_before_saving_and_tells_a_player_nothing_of_
     assert reading(game.gm, "<b>") == "Nobody has “&lt;b&gt;” yet."
     for typed in ("Necromancy", "Necromanc"):
         assert reading(game.anna, typed) == f"Nobody has “{typed}” yet."
+
+
+def test_every_starting_point_is_listed_once():
+    assert sorted(name for group in GROUPS.values() for name in group) == sorted(STARTING_POINTS)
+
+
+@pytest.mark.parametrize("start", STARTING_POINTS)
+def test_every_starting_point_makes_a_project_with_a_page_and_a_forecast(game, start):
+    game.character(game.anna, Lore=3)
+    path = f"projects/{create(game, start)['id']}/"
+    assert game.gm.get(f"{path}outlook/")["summary"]
+    assert game.gm.browser().get(game.gm.page(path)).status_code == 200
+
+
+def test_one_craft_serves_for_every_price(game):
+    ilse, craft = game.character(game.anna), create(game, "craft", size_step="25 gp", size_share="40")
+    goals = [game.anna.post(f"projects/{craft['id']}/start/", character=ilse, size=size)["goal"] for size in (10, 90)]
+    assert (goals, game.sheet(ilse)["tab"]) == ([1, 4], [{"unit": "gp", "amount": -40}])
+
+
+def test_a_forbidden_tome_takes_sanity_from_the_one_who_read_all_of_it(game):
+    ilse, odo = game.character(game.anna), game.character(game.bert, "Odo")
+    tome = f"projects/{create(game, 'forbidden', toll='1d10 SAN')['id']}/"
+    for reader, weeks in ((odo, 1), (ilse, 8)):
+        copy = game.gm.post(f"{tome}start/", character=reader)["id"]
+        for _ in range(weeks):
+            game.roll(f"projects/{copy}/", reader)
+    [toll] = game.sheet(ilse)["tab"]
+    assert (toll["unit"], -10 <= toll["amount"] <= -1, game.sheet(odo)["tab"]) == ("SAN", True, [])
+
+
+@pytest.mark.parametrize("start", ["language", "forbidden"])
+def test_a_language_and_a_forbidden_tome_are_once_only(game, start):
+    ilse, path = game.character(game.anna), f"projects/{create(game, start)['id']}/start/"
+    game.anna.post(path, character=ilse)
+    assert game.anna.refused(path, character=ilse) == "already_started"
+
+
+def test_gold_buys_a_bonus_for_digging(game):
+    ilse, path = game.character(game.anna), f"projects/{create(game, 'lore')['id']}/"
+    for approach, progress in (("Search alone", 0), ("Tip the archivist", 1)):
+        game.gm.post(f"{path}attempts/", character=ilse, approach=approach, dice=[4])
+        assert game.anna.get(path)["progress"] == progress
+    assert game.sheet(ilse)["tab"] == [{"unit": "gp", "amount": -25}]
+
+
+def test_wages_show_their_pay(game):
+    rows = game.anna.get(f"projects/{create(game, 'wages')['id']}/")["outcomes"]
+    assert [row["gives"] for row in rows] == [[{"tab": f"{pay} gp"}] for pay in (2, 7, 14, 25)]
+
+
+@pytest.mark.parametrize(("start", "face", "progress"), [("points", 12, 52), ("under", 40, 1), ("under", 41, 0)])
+def test_points_count_the_total_and_a_percentage_is_rolled_under(game, start, face, progress):
+    ilse, path = game.character(game.anna, Lore=40), f"projects/{create(game, start)['id']}/"
+    game.roll(path, ilse, face)
+    assert game.anna.get(path)["progress"] == progress
+
+
+def test_a_librarys_section_gives_no_more_than_it_holds(game):
+    ilse, path = game.character(game.anna, Arcana=12), f"projects/{create(game, 'library')['id']}/"
+    for _ in range(3):
+        game.gm.post(f"{path}attempts/", character=ilse, approach="The stacks", dice=[18])
+    assert game.anna.get(path)["progress"] == 5
+    assert game.anna.refused(f"{path}attempts/", character=ilse, approach="The stacks") == "used_up"
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Room 2: Lore 17 or Flora or Fauna 20, at most 5",
+        " Room 2 :Lore DC 17, Flora or Fauna dc 20 (max 5)",
+        "Room 2: Lore 17; Flora or Fauna 20 up to 5.",
+    ],
+)
+def test_a_section_is_read_as_people_write_it(line):
+    checks = [{"skill": "Lore", "dc": 17}, {"skill": "Flora or Fauna", "dc": 20}]
+    assert read_sections(f"\n{line}\n") == [{"name": "Room 2", "checks": checks, "most": 5}]
+
+
+@pytest.mark.parametrize(
+    ("sections", "complaint"),
+    [
+        *[
+            (f"Attic: Lore 9\n\n{line}", "Line 3")
+            for line in ("Stacks", "Stacks: Lore", "Stacks: Lore 17 5", ": Lore 1")
+        ],
+        ("Attic: Lore 9, at most 4\nCellar: Lore 9, at most 5", "hold only 9"),
+        ("Attic: Lore 9\nattic: Lore 12", "Its sections: Approach 2"),
+    ],
+)
+def test_a_library_that_cannot_be_read_or_finished_says_why(game, sections, complaint):
+    form = form_at(game.gm, "projects/ready/?start=library")
+    assert complaint in form.fail(project_title="The archive", section_lines=sections).complaints
+
+
+def test_a_library_that_holds_enough_is_sure_to_be_finished(game):
+    game.character(game.anna, Lore=3)
+    library = create(game, "library", section_lines="Attic: Lore 17, at most 5\nCellar: Charm 18, at most 5")
+    assert game.gm.get(f"projects/{library['id']}/odds/")["chance"] == pytest.approx(1)

@@ -18,14 +18,18 @@ def _held(member: PartyMember) -> int:
 
 
 def _front_runners(scenario: Scenario) -> Iterator[tuple[PartyMember, int]]:
-    """Those whom nobody matches in both skill and attempts, with the attempts that each could make today."""
+    """Those whom nobody matches in both skill and attempts, with the attempts that each could make today.
+
+    Where there are approaches, a character's skill is judged by their best one.
+    """
     able = []
     for member, worker in zip(scenario.party, scenario.team, strict=True):
         if member.downtime is not None and not member.away:
             paid_for = _held(member) // worker.cost if worker.cost else None
             paced = scenario.pace and scenario.pace - member.paced
             attempts = min(each for each in (paid_for, paced, worker.left, MOST_ATTEMPTS) if each is not None)
-            able.append((worker.mod, attempts, member))
+            edges = (each.mod - each.dc * scenario.terms.against_dc for each in worker.stances)
+            able.append((max(edges, default=worker.mod), attempts, member))
     most = 0
     for _, attempts, member in sorted(able, key=lambda each: each[:2], reverse=True):
         if attempts > most:
