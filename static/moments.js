@@ -13,7 +13,7 @@
   const spent = new Set();
   // What has been put away on this page, by key. It is sent with each request, in case an earlier one was lost.
   const played = new Set();
-  let [touched, timer, token, asking] = [-Infinity, null, null, 0];
+  let [touched, shownAt, timer, token, asking] = [-Infinity, 0, null, null, 0];
 
   // Returns the next card, null if there is none, or undefined if the server could not say.
   async function fetchCard(url) {
@@ -34,6 +34,7 @@
     }
     dialog.querySelector("#milestone-title").focus({ preventScroll: true });
     dialog.scrollTop = 0;
+    shownAt = performance.now();
   }
 
   function isBusy() {
@@ -87,7 +88,8 @@
     update();
   });
 
-  // Escape, a phone's Back button, or a link: this card has been read, and the others wait for the next visit.
+  // Escape, a phone's Back button, or a link: this card has been read, and the others wait until the page is
+  // next loaded or refreshed.
   function leave() {
     const form = card();
     if (!form) return;
@@ -101,7 +103,11 @@
     dialog.remove();
     lookIn(0);
   });
+  // Escape would otherwise also dismiss a result that lies under the dialog.
+  dialog.addEventListener("keydown", (event) => event.key === "Escape" && event.stopPropagation());
   dialog.addEventListener("click", async (event) => {
+    // taps.js guards only buttons, and here a link too may have appeared under a finger that was on its way down.
+    if (event.detail && performance.now() - shownAt < SETTLE_MS) return event.preventDefault();
     const link = event.target.closest(".onward a");
     if (!link || event.ctrlKey || event.metaKey) return;
     // The next page would play it again, if it got there first.

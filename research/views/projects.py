@@ -10,6 +10,7 @@ from campaigns.queries.viewer import Viewer
 from campaigns.web.pages import campaign_page, show
 from campaigns.web.paging import FEW, ROWS, ListPage, searched
 from research.models import Project
+from research.queries.milestones import waiting_info
 from research.queries.options import research_option
 from research.queries.own import by_character, copies_of, may_give_up, start_info, was_given_up
 from research.queries.projects import (
@@ -63,6 +64,7 @@ def research_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         viewer,
         "research/list.html",
         nav="research",
+        waiting_moments=waiting_info(viewer),
         searchable=len(known) > FEW,
         **parts,
         my_groups=by_character(parts["my_own"]),
@@ -90,6 +92,7 @@ def project_page(request: HttpRequest, viewer: Viewer, project_id: int) -> HttpR
         viewer,
         "research/project.html",
         nav="research",
+        waiting_moments=waiting_info(viewer),
         project=info,
         waits_for=[each for each in cards if each["id"] in info["prerequisites"] and each["status"] != "complete"],
         may_give_up=may_give_up(viewer, project) and under_way,

@@ -1,6 +1,10 @@
 """Each player is played what others reached, once; and Discoveries keeps it all."""
 
+from importlib import import_module
+from types import SimpleNamespace
+
 import pytest
+from django.apps import apps
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
@@ -124,6 +128,18 @@ def test_a_new_player_is_played_only_what_comes_after_them(game, tome):
     game.gm.patch(f"members/{member}/", role="player")
     work(game, tome, 2)
     assert waiting(newcomer) == waiting(former_gm) == ["The name", "The Codex"]
+
+
+def test_an_upgrade_plays_nobody_the_past_and_keeps_back_nothing_to_come(game, tome):
+    work(game, tome, 3)
+    held = game.project(method="steady", goal=3)
+    wall = game.gm.post(f"{held}roadblocks/", at=1, title="A lock")
+    game.gm.post(f"{held}discoveries/", at=2, title="Behind the lock")
+    game.gm.post(f"{held}adjust/", successes=3)
+    import_module("research.migrations.0016_played").skip_the_past(apps, SimpleNamespace(connection=connection))
+    assert waiting(game.anna) == []
+    game.gm.post(f"{held}roadblocks/{wall['id']}/clear/")
+    assert waiting(game.anna) == ["Behind the lock", "The Codex"]
 
 
 def test_of_a_pile_the_older_are_listed_and_the_latest_five_played(game):

@@ -2,13 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from operator import itemgetter
 from typing import Annotated, NamedTuple, TypedDict
 
 from django.db.models import F, IntegerField, Q
 from django.db.models.fields.json import KT
 from django.db.models.functions import Cast
 
-from campaigns.models import Character, Entry
+from campaigns.models import Entry
+from campaigns.queries.characters import names_of
 from campaigns.queries.dates import when
 from campaigns.queries.log import visible, with_casts
 from campaigns.queries.viewer import PageOnly, Viewer
@@ -63,15 +65,13 @@ def in_order(viewer: Viewer, wanted: Sequence[Milestone], *, among: int | None =
     moves = defaultdict(list)
     for entry in steps.order_by("-pk")[:among]:
         moves[entry.project_id].append((entry, Movement.of(entry)))
-    reached = [
-        Reached(each, next((entry for entry, move in moves[each.project] if move.reached(each)), None))
-        for each in wanted
-    ]
-
-    def place(each: Reached) -> tuple[int, int, int]:
-        return each.entry.pk if each.entry else 0, each.milestone.at, SORTS.index(each.milestone.sort)
-
-    return sorted(reached, key=place)
+    # One that has no entry follows the one before it in its project.
+    placed, latest = [], dict[int, int]()
+    for each in sorted(wanted, key=lambda milestone: (milestone.at, SORTS.index(milestone.sort))):
+        by = next((entry for entry, move in moves[each.project] if move.reached(each)), None)
+        latest[each.project] = by.pk if by else latest.get(each.project, 0)
+        placed.append((latest[each.project], Reached(each, by)))
+    return [reached for _, reached in sorted(placed, key=itemgetter(0))]
 
 
 def _body(viewer: Viewer, milestone: Milestone) -> str:
@@ -95,7 +95,7 @@ def _info(viewer: Viewer, milestone: Milestone, entry: Entry | None) -> Mileston
         "project_title": project.title,
         "at": milestone.at,
         "entry": entry.pk if entry else None,
-        "by": some_names([each.name for each in viewer.rows.some(Character, entry.everyone)]) if entry else "",
+        "by": some_names(names_of(viewer, entry.everyone)) if entry else "",
         "when": when(viewer.campaign, entry.today) if entry else "",
         "step_name": project.step_name,
         "private": project.private,
@@ -135,7 +135,7 @@ def discoveries(viewer: Viewer, search: str = "") -> list[MilestoneInfo]:
 
 def latest_discovery(viewer: Viewer) -> MilestoneInfo | None:
     found = in_order(viewer, _found(viewer), among=RECENT_STEPS)
-    return _info(viewer, *found[-1]) if found else None
+    return _info(viewer, *found[-1]) if found and found[-1].entry else None
 
 
 class QueueInfo(TypedDict):

@@ -10,6 +10,8 @@ from campaigns.web.paging import ListPage
 from research.actions.milestones import mark_played
 from yaosc_web.play.queries.story import discoveries, queue_info
 
+ON_A_PAGE = 200
+
 
 @campaign_page
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -27,8 +29,8 @@ def moments_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 @campaign_page
 def discoveries_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    found = discoveries(viewer, request.GET.get("q", ""))
-    return show(request, viewer, "play/discoveries.html", nav="research", found=ListPage(request, "found", found, dict))
+    found = ListPage(request, "found", discoveries(viewer, request.GET.get("q", "")), dict, ON_A_PAGE)
+    return show(request, viewer, "play/discoveries.html", nav="research", found=found)
 
 
 @campaign_page
