@@ -260,12 +260,12 @@ STARTING_POINTS = {
         "Eight segments, which fill by themselves as the weeks pass. You are told when the last one does.",
         {
             "faction": Ask(
-                "The faction, as the players know it",
-                "It becomes an NPC, whose name players can see. If they have never heard of it, try “Persons unknown”.",
+                "The faction",
+                "It becomes an NPC, as secret as its clock. If you already have one of that name, that one is used.",
                 complaints=("name",),
             ),
             "project_title": TITLE._replace(label="What it is working towards", help="Such as: Seize the harbour."),
-            "shown": Ask("Show the clock to the players", "Otherwise only GMs know of it."),
+            "shown": Ask("Show the clock to the players", "Otherwise only GMs know of it, or of a new faction."),
         },
         {
             **BY_THE_WEEK,
