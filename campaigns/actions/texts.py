@@ -3,12 +3,14 @@
 from django.core.exceptions import ValidationError
 
 from campaigns.actions.input import Values, assign, require_room, skill_ids
+from campaigns.actions.pictures import share_picture, store_picture
 from campaigns.actions.units import cost_here
 from campaigns.actions.writer import Writer
 from campaigns.entries.rewards import TextRevealed
 from campaigns.models import Holder, Text, TextSkill
 from campaigns.models.fields import Link
 from campaigns.queries.characters import named_characters
+from campaigns.queries.pictures import encoded_picture, picture_use
 from campaigns.queries.texts import COLUMNS, SETTINGS, find_text, text_info
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.sizes import LONGEST_TITLE, MOST_TEXTS
@@ -65,4 +67,9 @@ def duplicate_text(writer: Writer, *, source: Viewer, text_id: int) -> Text:
     settings = {name: value for name, value in text_info(source, text).items() if name in SETTINGS}
     if text.cost is not None:
         settings["cost"] = cost_here(writer, text.cost, source.campaign.time_unit)
-    return create_text(writer, values={**settings, **differences, "hidden": True, "archived": False})
+    copy = create_text(writer, values={**settings, **differences, "hidden": True, "archived": False})
+    use = picture_use(source, text).get("picture")
+    if use and not at_home:
+        store_picture(writer, encoded_picture(source, use["digest"]))
+    share_picture(writer, owner=copy, use=use)
+    return copy

@@ -13,6 +13,7 @@ from campaigns.queries.texts import SETTINGS, TextInfo, find_text, known_texts, 
 from campaigns.web import fields
 from campaigns.web.endpoints import CampaignEndpoint, Creates, Data, Deletes, Info, ListsInPages, Logs, Shows, Updates
 from campaigns.web.fields import CopySerializer, Settings
+from campaigns.web.pictures import PictureEndpoint
 
 
 class TextSerializer(Settings):
@@ -56,6 +57,13 @@ class OneText(Shows, Updates, Deletes):
 
     def destroy(self, writer: Writer, text_id: int) -> None:
         delete_unused(writer, find_text(writer.viewer, text_id))
+
+
+class TextPicture(PictureEndpoint):
+    """A text's picture. POST replies with the text."""
+
+    replies = TextInfo
+    find, info_of = find_text, text_info
 
 
 class Study(Logs):

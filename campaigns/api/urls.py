@@ -24,6 +24,7 @@ in_a_campaign = [
     path("checks/", characters.Checks.as_view()),
     path("texts/", texts.Texts.as_view()),
     path("texts/<id:text_id>/", texts.OneText.as_view()),
+    path("texts/<id:text_id>/picture/", texts.TextPicture.as_view()),
     path("texts/<id:text_id>/study/", texts.Study.as_view()),
     path("texts/<id:text_id>/study/run/", texts.StudyRun.as_view()),
     path("texts/<id:text_id>/duplicate/", texts.DuplicateText.as_view()),

@@ -6,6 +6,7 @@ from campaigns.models.campaign import Campaign
 from campaigns.models.characters import Character, Skill
 from campaigns.models.fields import Link, never_negative, prose, within
 from campaigns.models.figures import HasFigures
+from campaigns.models.pictures import HasPicture
 from campaigns.rules.dice import LADDER
 from campaigns.rules.sheets import HIGHEST_SCORE, LOWEST_SCORE
 from campaigns.rules.sizes import LONGEST_TITLE, MOST_POINTS
@@ -14,7 +15,7 @@ from campaigns.rules.time import MOST_AT_ONCE
 LADDER_CHOICES = [(sides, f"d{sides}") for sides in LADDER]
 
 
-class Text(models.Model):
+class Text(HasPicture):
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="texts")
     title = models.CharField(max_length=LONGEST_TITLE)
     description = prose()

@@ -5,7 +5,19 @@ from typing import Any
 
 from django.apps import apps
 from django.db import connection
-from django.db.models import BigIntegerField, CharField, Func, JSONField, Model, QuerySet, Sum, TextField, Value
+from django.db.models import (
+    BigIntegerField,
+    BinaryField,
+    CharField,
+    Func,
+    JSONField,
+    Model,
+    QuerySet,
+    Sum,
+    TextField,
+    Value,
+)
+from django.db.models.functions import Length
 
 from campaigns.models import Campaign, Member, Receipt
 
@@ -48,6 +60,7 @@ def _bytes_in(model: type[Model], campaign: int) -> int:
     columns = model._meta.fields
     texts = [each.name for each in columns if isinstance(each, CharField | TextField | JSONField)]
     lengths = [Func(name, template=f"COALESCE({length}, 0)", output_field=BigIntegerField()) for name in texts]
+    lengths += [Length(each.name) for each in columns if isinstance(each, BinaryField)]
     rows = Receipt.objects.filter(campaign_id=campaign) if model is Receipt else belonging_to(campaign, model)
     return rows.aggregate(size=Sum(sum(lengths, Value(COLUMN_BYTES * len(columns)))))["size"] or 0
 

@@ -8,6 +8,7 @@ from urllib.parse import urlencode
 from campaigns.models import Character
 from campaigns.models.work import Target
 from campaigns.queries.characters import set_aside_for, work_row
+from campaigns.queries.pictures import PictureInfo
 from campaigns.queries.sketches import Track
 from campaigns.queries.skills import skill_name
 from campaigns.queries.viewer import PageOnly, RefusalInfo, Viewer, campaign_url, refusal_info
@@ -77,6 +78,7 @@ class Option(TypedDict):
     hopeless: PageOnly[str]
     hint: PageOnly[str]
     track: PageOnly[Track | None]
+    picture: NotRequired[PageOnly[PictureInfo | None]]
     # The other skills that the same text teaches them.
     also: PageOnly[list[Button]]
 

@@ -10,6 +10,7 @@ from campaigns.models import Character, Holder, Reading, Score, Text, TextSkill
 from campaigns.models.work import Target
 from campaigns.queries.characters import names_of, roll_refusal, sheet_of, work_row
 from campaigns.queries.options import Lead, Option, link, roll_option
+from campaigns.queries.pictures import PictureInfo, picture_info
 from campaigns.queries.skills import skill_name, skill_names
 from campaigns.queries.viewer import PageOnly, Viewer, campaign_url, pick
 from campaigns.rules import study
@@ -44,6 +45,7 @@ class TextInfo(OpenText, TextSecrets):
     id: int
     skills: list[str]
     holders: list[int]
+    picture: PictureInfo | None
     in_effect: Annotated[TextTerms, "With the defaults filled in."]
     holder_names: PageOnly[list[str]]
 
@@ -119,6 +121,7 @@ def text_info(viewer: Viewer, text: Text) -> TextInfo:
         **secrets,
         "skills": skill_names(viewer, viewer.rows.listed(text, TextSkill)),
         "holders": holders,
+        "picture": picture_info(viewer, text),
         "holder_names": names_of(viewer, holders),
         "in_effect": {"cost": book.cost, "ceiling": book.top, "beginner": book.beginner},
     }
@@ -140,6 +143,7 @@ def study_option(viewer: Viewer, character: Character, text: Text, skill_id: int
         agreed=study_terms(viewer, text),
         target=Target(text.pk, skill_id),
     )
+    option["picture"] = picture_info(viewer, text)
     option.update({"text": text.pk, "skill": skill, "status": skill, "die": text.die})
     if viewer.sees_sheet(character):
         score = sheet_of(viewer, character).score(skill)

@@ -1,5 +1,6 @@
 from django.urls import include, path
 
+from campaigns.queries.texts import find_text
 from campaigns.views import (
     calendar,
     characters,
@@ -17,6 +18,7 @@ from campaigns.views import (
 )
 from campaigns.web import date_fields, fees, skill_fields
 from campaigns.web.acting import act
+from campaigns.web.pictures import picture_pages
 
 in_a_campaign = [
     path("settings/rules/", act(settings.CampaignForm), name="campaign-edit"),
@@ -59,6 +61,7 @@ in_a_campaign = [
     path("texts/<id:text_id>/switch/", act(library.TextSwitchForm), name="text-switch"),
     path("texts/<id:text_id>/duplicate/", act(library.CopyTextForm), name="text-duplicate"),
     path("texts/<id:text_id>/delete/", act(library.DeleteTextForm), name="text-delete"),
+    path("texts/<id:text_id>/picture/", include(picture_pages("text", find_text, nav="library", shown_on="text"))),
     path("texts/<id:text_id>/study/", act(library.StudyForm), name="study"),
     path("lessons/new/", act(lessons.OfferForm), name="lesson-new"),
     path("lessons/<id:lesson_id>/edit/", act(lessons.OfferForm), name="lesson-edit"),

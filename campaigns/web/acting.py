@@ -98,12 +98,13 @@ def present(request: HttpRequest, form: ActionForm, status: int = 200) -> HttpRe
 
 
 def act(form_class: type[ActionForm]) -> PageView:
-    def perform(request: HttpRequest, campaign_id: int, ids: dict[str, int]) -> dict[str, Any]:
+    def perform(request: HttpRequest, campaign_id: int, ids: dict[str, int], upload: object) -> dict[str, Any]:
         with open_writer(request.user, form_class.writes_to(campaign_id, request.POST)) as writer:
             viewer = writer.viewer if writer.campaign.pk == campaign_id else viewer_for(request.user, campaign_id)
             form = form_class(viewer, ids, request.POST, request.GET)
             if not form.is_valid():
                 raise ValidationError({})
+            form.upload = upload
             done = form.perform_as_agreed(writer)
         if writer.set_off and viewer.is_gm and not done.cause:
             done.message = f"{done.message} That set off the automatic rolls of {some_names(writer.set_off)}.".strip()
@@ -121,7 +122,9 @@ def act(form_class: type[ActionForm]) -> PageView:
             return present(request, form)
         try:
             form_class.before_locking(request.user, campaign_id)
-            done = run_once(request.user, form_key(request), lambda: perform(request, campaign_id, ids))
+            key = form_key(request)
+            upload = form_class.read_upload(request.user, campaign_id, ids, request.FILES)
+            done = run_once(request.user, key, lambda: perform(request, campaign_id, ids, upload))
         except (ValidationError, Refused, Unconfirmed) as error:
             # The action was rolled back, so the rows that it touched are read again.
             form = form_class(viewer_for(request.user, campaign_id), ids, request.POST, request.GET)

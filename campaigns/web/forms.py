@@ -88,6 +88,8 @@ class ActionForm(ConditionalForm):
     # nothing to say, the entry that it logged is shown.
     does: ClassVar[Callable[..., Any]]
     says = ""
+    # What `read_upload` returned, for `perform`.
+    upload: Any = None
 
     def __init__(self, viewer: Viewer, ids: dict[str, Any], data: Any = None, query: Any = None) -> None:
         super().__init__(data, label_suffix="")
@@ -114,6 +116,10 @@ class ActionForm(ConditionalForm):
     @classmethod
     def before_locking(cls, user: Any, campaign_id: int) -> None:
         """A hook for work that must be done before the campaign is locked, in transactions of its own."""
+
+    @classmethod
+    def read_upload(cls, user: Any, campaign_id: int, ids: dict[str, int], files: Mapping[str, Any]) -> Any:
+        """Read the form's file, if it takes one. That may be slow, so it is done before the campaign is locked."""
 
     @classmethod
     def writes_to(cls, campaign_id: int, data: Mapping[str, Any]) -> int:

@@ -1,5 +1,6 @@
 """Template filters and tags that every page may use."""
 
+from collections.abc import Iterator
 from datetime import datetime
 from typing import Any
 from urllib.parse import urlencode
@@ -8,6 +9,8 @@ import nh3
 from django import template
 from django.utils.safestring import SafeString, mark_safe
 from markdown_it import MarkdownIt
+from markdown_it.renderer import RendererHTML
+from markdown_it.token import Token
 
 from campaigns.queries.campaign import CampaignInfo
 from campaigns.queries.options import fingerprint
@@ -19,17 +22,33 @@ register.filter("span", time.span)
 register.filter("percent", words.percent)
 register.filter("fingerprint", fingerprint)
 
-# No images: one from elsewhere would tell its host who had read the page.
-MARKDOWN = MarkdownIt("commonmark", {"html": False, "breaks": True}).enable(["table", "strikethrough"]).disable("image")
+MARKDOWN = MarkdownIt("commonmark", {"html": False, "breaks": True}).enable(["table", "strikethrough"])
 BEST_SKILLS = 4
 DRAWN_DICE = (2, 4, 6, 8, 10, 12, 20, 100)
+
+
+def _images_as_links(tokens: list[Token]) -> Iterator[Token]:
+    """Make each image a plain link: one that was shown would tell its host who had read the page."""
+    in_link = False
+    for token in tokens:
+        if token.type in ("link_open", "link_close"):
+            in_link = token.type == "link_open"
+        if token.type != "image":
+            yield token
+            continue
+        address = str(token.attrs["src"])
+        alt = RendererHTML().renderInlineAsText(token.children, MARKDOWN.options, {})
+        words = Token("text", "", 0, content=alt or ("image" if address.startswith("data:") else address))
+        link = Token("link_open", "a", 1, attrs={"href": address}), words, Token("link_close", "a", -1)
+        yield from [words] if in_link else link
 
 
 @register.filter
 def markdown(text: str) -> SafeString:
     tokens = MARKDOWN.parse(text)
-    # A handout's headings go below the page's own.
     for token in tokens:
+        token.children = token.children and list(_images_as_links(token.children))
+        # A handout's headings go below the page's own.
         if token.type in ("heading_open", "heading_close"):
             token.tag = f"h{min(int(token.tag[1]) + 3, 6)}"
     html = MARKDOWN.renderer.render(tokens, MARKDOWN.options, {})

@@ -1,7 +1,8 @@
 """Making projects out of other projects."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
+from functools import partial
 from graphlib import CycleError, TopologicalSorter
 from itertools import starmap
 from typing import Any
@@ -9,13 +10,16 @@ from typing import Any
 from django.core.exceptions import ValidationError
 
 from campaigns.actions.input import Values, require_within
+from campaigns.actions.pictures import share_picture, store_picture
 from campaigns.actions.texts import copy_title, create_text
 from campaigns.actions.units import cost_here
 from campaigns.actions.writer import Writer
 from campaigns.models import Character, Text
+from campaigns.queries.pictures import encoded_picture, picture_use
 from campaigns.queries.texts import SETTINGS, text_info
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.former_amounts import Spelling, spellings_in
+from campaigns.rules.pictures import Encoded
 from campaigns.rules.sizes import LONGEST_TITLE
 from research.actions.projects import create_project, update_project, with_prerequisites
 from research.actions.rereadings import note_rereadings
@@ -52,8 +56,10 @@ def create_from_design(
 ) -> Project:
     """Make a draft project from what `design_of` gives. `settings` overrides the design's own."""
     project = create_project(writer, values={**design["settings"], "draft": True, **settings}, started_by=started_by)
-    for discovery in design["discoveries"]:
-        add_discovery(writer, project_id=project.pk, values=discovery)
+    share_picture(writer, owner=project, use=design.get("picture"))
+    for discovery in map(dict, design["discoveries"]):
+        use = discovery.pop("picture", None)
+        share_picture(writer, owner=add_discovery(writer, project_id=project.pk, values=discovery), use=use)
     for roadblock in design["roadblocks"]:
         add_roadblock(writer, project_id=project.pk, values=roadblock)
     return project
@@ -66,9 +72,11 @@ def designs_of(viewer: Viewer, project_id: int) -> list[NumberedDesign]:
     for project, number in numbers.items():
         design, texts = design_of(viewer, project), {}
         for gift in _text_gifts(design):
-            text: Mapping[str, Any] = text_info(viewer, viewer.rows.one(Text, gift["text"]))
+            row = viewer.rows.one(Text, gift["text"])
+            text: Mapping[str, Any] = text_info(viewer, row)
             gift["text"] = text_numbers.setdefault(gift["text"], len(text_numbers) + 1)
             texts[gift["text"]] = {"id": gift["text"], **{name: text[name] for name in TEXT_SETTINGS}}
+            texts[gift["text"]].update(picture_use(viewer, row))
         waits_for = [numbers[each] for each in prerequisites(viewer, project)]
         unit = viewer.campaign.time_unit
         listed = list(texts.values())
@@ -103,12 +111,21 @@ def _with_new_texts(writer: Writer, design: NumberedDesign, made: dict[int, int]
     design = deepcopy(design)
     for text in design["texts"]:
         if (number := text.pop("id")) not in made:
-            made[number] = create_text(writer, values={**text, "hidden": True}).pk
+            use = text.pop("picture", None)
+            row = create_text(writer, values={**text, "hidden": True})
+            share_picture(writer, owner=row, use=use)
+            made[number] = row.pk
     for gift in _text_gifts(design):
         if type(gift["text"]) is not int or gift["text"] not in made:
             raise ValidationError("A reward names a text that is not in its “texts”.")
         gift["text"] = made[gift["text"]]
     return design
+
+
+def pictures_in(designs: Sequence[NumberedDesign]) -> list[str]:
+    """The digests of the pictures that these designs name, each once."""
+    owners: list[Any] = [owner for each in designs for owner in (each, *each["discoveries"], *each["texts"])]
+    return list(dict.fromkeys(owner["picture"]["digest"] for owner in owners if "picture" in owner))
 
 
 def in_order_of_work(waits_for: Mapping[int, Sequence[int]]) -> list[int]:
@@ -118,9 +135,13 @@ def in_order_of_work(waits_for: Mapping[int, Sequence[int]]) -> list[int]:
         raise ValueError(f"the prerequisites of id {error.args[1][0]} make a loop") from None
 
 
-def create_from_designs(writer: Writer, *, designs: Sequence[NumberedDesign]) -> list[Project]:
-    """Make draft projects from designs, and return them in the same order."""
+def create_from_designs(
+    writer: Writer, *, designs: Sequence[NumberedDesign], picture_of: Callable[[str], Encoded]
+) -> list[Project]:
+    """Make draft projects from designs, and return them in the same order. `picture_of` takes a digest."""
     writer.viewer.require_gm()
+    for digest in pictures_in(designs):
+        store_picture(writer, picture_of(digest))
     by_id, made = {design["id"]: design for design in designs}, dict[int, Project]()
     texts: dict[int, int] = {}
     for number in in_order_of_work({design["id"]: design["prerequisites"] for design in designs}):
@@ -138,7 +159,8 @@ def create_from_designs(writer: Writer, *, designs: Sequence[NumberedDesign]) ->
 def duplicate_project(writer: Writer, *, source: Viewer, project_id: int) -> Project:
     """Copy a project, without its play. From another campaign, what it waits for is copied with it."""
     if source.campaign.pk != writer.campaign.pk:
-        return create_from_designs(writer, designs=designs_of(source, project_id))[0]
+        designs = designs_of(source, project_id)
+        return create_from_designs(writer, designs=designs, picture_of=partial(encoded_picture, source))[0]
     project = find_project(source, project_id)
     present = settings_of(source, project)
     settings = {name: present[name] for name in ("participants", "prerequisites", "deadline")}

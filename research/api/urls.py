@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from research.api import odds, projects, rolls, story
+from research.api import odds, pictures, projects, rolls, story
 
 in_a_project = [
     path("", projects.OneProject.as_view()),
@@ -18,8 +18,10 @@ in_a_project = [
     path("extra-attempts/", projects.ExtraAttempts.as_view()),
     path("split/", projects.Split.as_view()),
     path("duplicate/", projects.DuplicateProject.as_view()),
+    path("picture/", pictures.ProjectPicture.as_view()),
     path("discoveries/", story.Discoveries.as_view()),
     path("discoveries/<id:discovery_id>/", story.OneDiscovery.as_view()),
+    path("discoveries/<id:discovery_id>/picture/", pictures.DiscoveryPicture.as_view()),
     path("roadblocks/", story.Roadblocks.as_view()),
     path("roadblocks/<id:roadblock_id>/", story.OneRoadblock.as_view()),
     path("roadblocks/<id:roadblock_id>/clear/", story.Clear.as_view()),

@@ -11,6 +11,7 @@ from django.db import models
 from campaigns.models import Campaign, Character
 from campaigns.models.fields import as_validation_error, never_negative, prose, within
 from campaigns.models.figures import HasFigures
+from campaigns.models.pictures import HasPicture
 from campaigns.rules.sizes import LONGEST_TITLE
 from campaigns.rules.time import MOST_IN_ALL
 from research.rules import terms
@@ -46,7 +47,7 @@ def validate_sizing(size: object) -> None:
         read_sizing(size)
 
 
-class Project(HasFigures):
+class Project(HasFigures, HasPicture):
     COUNTS = ("insight", "successes")
     STATES = ("method", "die", "head_start", "first_crossed", "crossed", "furthest")
     JSON_TYPES = {

@@ -8,6 +8,7 @@ from django.utils import timezone
 from campaigns.models import Character
 from campaigns.models.fields import prose, within
 from campaigns.models.figures import HasFigures
+from campaigns.models.pictures import HasPicture
 from campaigns.rules.sizes import LONGEST_TITLE
 from research.models.project import Project
 from research.rules.rows import LONGEST_ROW_TEXT
@@ -16,13 +17,17 @@ from research.rules.terms import LONGEST_GOAL
 LONGEST_TABLE_NOTE = 5000
 
 
-class Discovery(models.Model):
+class Discovery(HasPicture):
     CALLED = ("discovery", "discoveries")
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="discoveries")
     at = models.IntegerField(validators=within(1, LONGEST_GOAL))
     title = models.CharField(max_length=LONGEST_TITLE)
     body = prose()
+
+    @property
+    def url_ids(self) -> tuple[int, ...]:
+        return self.project_id, self.pk
 
 
 class Roadblock(HasFigures):

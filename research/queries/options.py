@@ -7,6 +7,7 @@ from campaigns.models import Character
 from campaigns.models.work import Target
 from campaigns.queries.characters import work_row
 from campaigns.queries.options import ApproachOption, Button, Lead, Option, keep_url, link, roll_option
+from campaigns.queries.pictures import picture_info
 from campaigns.queries.sketches import track
 from campaigns.queries.viewer import Viewer, campaign_url
 from campaigns.rules.words import count, percent
@@ -114,6 +115,7 @@ def research_option(viewer: Viewer, project: Project, character: Character) -> O
         target=Target(project_id=project.pk),
     )
     option["action"]["fields"]["quoted"] = eligibility.cost
+    option["picture"] = picture_info(viewer, project)
     option.update({"project": project.pk, "status": progress_in_words(viewer, project)})
     if sees_goal(viewer, project):
         progress = state_of(viewer, project).progress

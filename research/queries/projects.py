@@ -9,6 +9,7 @@ from django.http import Http404
 from campaigns.models import Character
 from campaigns.models.fields import values_of
 from campaigns.queries.characters import names_of
+from campaigns.queries.pictures import MayUsePicture, PictureInfo, picture_info, picture_use
 from campaigns.queries.skills import skill_names
 from campaigns.queries.viewer import PageOnly, Viewer, pick
 from campaigns.rules.words import and_list
@@ -42,6 +43,7 @@ class Handout(TypedDict):
 
 class DiscoveryInfo(Handout):
     revealed: bool
+    picture: PictureInfo | None
     gives: NotRequired[Annotated[list[Gift], "For GMs only."]]
     gives_words: NotRequired[PageOnly[str]]
 
@@ -138,6 +140,7 @@ class ProjectCard(OpenSettings, HiddenNumbers, ProjectSecrets):
     started_by: Annotated[int | None, "The character whose own project it is."]
     started_from: Annotated[int | None, "The template of which it is a copy, if the caller knows of that."]
     starter: PageOnly[str]
+    picture: PictureInfo | None
     size: Annotated[Sizing | None, "In a template: starting takes a size, which sets the copy's goal and price."]
     skills: list[str]
     secondary_skills: list[str]
@@ -196,7 +199,11 @@ def roadblock_info(viewer: Viewer, roadblock: Roadblock) -> RoadblockInfo:
 
 def discovery_info(viewer: Viewer, discovery: Discovery) -> DiscoveryInfo:
     found = states.found_up_to(viewer, viewer.rows.one(Project, discovery.project_id))
-    info: DiscoveryInfo = {**pick(discovery, Handout), "revealed": discovery.at <= found}
+    info: DiscoveryInfo = {
+        **pick(discovery, Handout),
+        "revealed": discovery.at <= found,
+        "picture": picture_info(viewer, discovery),
+    }
     if viewer.is_gm:
         rewards = discovery_rewards(viewer, discovery)
         info["gives"] = gifts(viewer, rewards)
@@ -239,6 +246,7 @@ def project_card(viewer: Viewer, project: Project) -> ProjectCard:
         "started_from": template.pk if template and states.knows_project(viewer, template) else None,
         "starter": viewer.rows.one(Character, project.started_by_id).name if project.started_by_id else "",
         **pick(project, OpenSettings),
+        "picture": picture_info(viewer, project),
         "size": states.known_sizing(viewer, project),
         **numbers,
         **secrets,
@@ -356,7 +364,7 @@ def settings_of(viewer: Viewer, project: Project) -> dict[str, Any]:
     }
 
 
-class Design(TypedDict):
+class Design(MayUsePicture):
     """A project without its play. Each part is settings, as its action takes them."""
 
     settings: dict[str, Any]
@@ -367,7 +375,11 @@ class Design(TypedDict):
 def design_of(viewer: Viewer, project: Project) -> Design:
     settings = {name: value for name, value in settings_of(viewer, project).items() if name not in OF_ONE_CAMPAIGN}
     discoveries = [
-        {**values_of(each, ("title", "body", "at")), "gives": gifts(viewer, discovery_rewards(viewer, each))}
+        {
+            **values_of(each, ("title", "body", "at")),
+            "gives": gifts(viewer, discovery_rewards(viewer, each)),
+            **picture_use(viewer, each),
+        }
         for each in states.known_discoveries(viewer, project)
     ]
     roadblocks = [
@@ -375,4 +387,4 @@ def design_of(viewer: Viewer, project: Project) -> Design:
     ]
     # A lowered goal may have left some past it.
     fit_story(discoveries, roadblocks, project.last_step)
-    return {"settings": settings, "discoveries": discoveries, "roadblocks": roadblocks}
+    return {"settings": settings, "discoveries": discoveries, "roadblocks": roadblocks, **picture_use(viewer, project)}

@@ -1,6 +1,8 @@
 from django.urls import URLPattern, URLResolver, include, path
 
 from campaigns.web.acting import act
+from campaigns.web.pictures import picture_pages
+from research.queries.state import find_discovery, find_project
 from research.views import (
     designer,
     editing,
@@ -36,9 +38,14 @@ in_a_project = [
     path("split/", act(running.SplitForm), name="project-split"),
     path("duplicate/", act(running.CopyProjectForm), name="project-duplicate"),
     path("delete/", act(running.DeleteProjectForm), name="project-delete"),
+    path("picture/", include(picture_pages("project", find_project, nav="research", shown_on="project"))),
     path("discoveries/new/", act(story.DiscoveryForm), name="discovery-new"),
     path("discoveries/<id:discovery_id>/edit/", act(story.DiscoveryForm), name="discovery-edit"),
     path("discoveries/<id:discovery_id>/delete/", act(story.DeleteDiscoveryForm), name="discovery-delete"),
+    path(
+        "discoveries/<id:discovery_id>/picture/",
+        include(picture_pages("discovery", find_discovery, nav="research", shown_on="project")),
+    ),
     path("roadblocks/new/", act(story.RoadblockForm), name="roadblock-new"),
     path("roadblocks/<id:roadblock_id>/edit/", act(story.RoadblockForm), name="roadblock-edit"),
     path("roadblocks/<id:roadblock_id>/clear/", act(story.ClearForm), name="roadblock-clear"),

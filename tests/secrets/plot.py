@@ -10,6 +10,7 @@ from research.models import Project, Rereading, Roadblock
 from tests.cast import Game, Person, id_of
 from tests.forms import form_at
 from tests.notices.discord.stand_in import ADDRESS
+from tests.pictures import give_picture
 
 SECRET = "xsecretx"
 
@@ -131,6 +132,11 @@ class Plot(Game):
         gm.post("checks/", character=self.faction, skill="Lore")
         faction_entries = gm.list("log/", character=self.faction)
         assert any(each["by_itself"] for each in faction_entries)
+
+        for owner in (book, self.book, f"{self.book}discoveries/{found['id']}/"):
+            give_picture(gm, owner, alt="In the open")
+        for owner in (hidden_book, self.draft, self.private, f"{self.book}discoveries/{unfound['id']}/"):
+            give_picture(gm, owner, alt=SECRET)
 
         self.npc_lesson = npc_lesson["id"]
         self.open = {

@@ -1,5 +1,6 @@
 """What every request must pass before a view sees it: a known host, a bounded size, text that a database can hold."""
 
+import re
 from collections.abc import Iterable
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
@@ -7,6 +8,7 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.utils.deprecation import MiddlewareMixin
 
+from campaigns.rules import pictures
 from yaosc_web.hosting.names import check_name
 from yaosc_web.hosting.outages import outage
 from yaosc_web.hosting.replies import is_api, refuse
@@ -15,6 +17,8 @@ MEGABYTE = 1024 * 1024
 # The form around an uploaded file does not count against the file.
 UPLOAD_WRAPPING = 16 * 1024
 CAMPAIGN_IMPORT_PATHS = ("/campaigns/import/", "/api/v1/campaigns/import/")
+DESIGN_IMPORT_PATH = re.compile(r"(/api/v1)?/campaigns/\d+/projects/import/")
+PICTURE_PATH = re.compile(r"(/api/v1)?/campaigns/\d+/(texts|projects|projects/\d+/discoveries)/\d+/picture/(edit/)?")
 # Keys in the WSGI environ by which the server asks Django to refuse a request. With this one, it is too busy, and the
 # value is the seconds to wait.
 RETRY_AFTER = "yaosc.retry_after"
@@ -41,6 +45,10 @@ def size_limit(content_type: str | None, path: str) -> tuple[str, int]:
         what, limit, slack = "A request", settings.DATA_UPLOAD_MAX_MEMORY_SIZE, 0
     elif path in CAMPAIGN_IMPORT_PATHS:
         what, limit, slack = "A campaign file", settings.MAX_CAMPAIGN_UPLOAD_BYTES, UPLOAD_WRAPPING
+    elif DESIGN_IMPORT_PATH.fullmatch(path):
+        what, limit, slack = "A design", settings.MAX_DESIGN_UPLOAD_BYTES, UPLOAD_WRAPPING
+    elif PICTURE_PATH.fullmatch(path):
+        what, limit, slack = "A picture", pictures.MOST_BYTES, UPLOAD_WRAPPING
     else:
         what, limit, slack = "A file", settings.MAX_UPLOAD_BYTES, UPLOAD_WRAPPING
     return f"{what} may be at most {limit / MEGABYTE:g} MB.", limit + slack

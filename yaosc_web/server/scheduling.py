@@ -53,6 +53,8 @@ class Scheduler:
         }
         # Users' writes to campaigns. Those that wait for one campaign's lock always leave a thread for the others.
         self.writes = Pool("writes", threads=4, per_visitor=2, per_campaign=3, **by_user)
+        # Uploads of pictures, which take seconds each and are read one at a time.
+        self.pictures = Pool("pictures", threads=1, per_visitor=1, **by_user)
         # What users ask to see.
         self.reads = Pool("reads", threads=3, per_visitor=2, **by_user)
         # Pages that fetch themselves after a change. On an overloaded server these fall behind, and rolls do not.
@@ -70,7 +72,16 @@ class Scheduler:
         self.discord = Pool("discord", threads=4, per_visitor=4, **by_user)
         # What takes a moment and is never refused: the health check, static files, looking up a login, and refusals.
         self.quick = Pool("quick", threads=2, per_visitor=1)
-        self.pools = (self.writes, self.reads, self.refreshes, self.accounts, self.public, self.discord, self.quick)
+        self.pools = (
+            self.writes,
+            self.pictures,
+            self.reads,
+            self.refreshes,
+            self.accounts,
+            self.public,
+            self.discord,
+            self.quick,
+        )
 
     def admit(self, environ: WSGIEnvironment, visitor: Visitor) -> Share:
         """Returns the request's share. If that is full, marks the request so that Django answers it with a 429."""
@@ -87,6 +98,8 @@ class Scheduler:
         path = environ["PATH_INFO"]
         campaign = CAMPAIGN_PATH.match(path)
         if environ["REQUEST_METHOD"] not in ("GET", "HEAD"):
+            if visitor.user and gate.PICTURE_PATH.fullmatch(path):
+                return Share(self.pictures, visitor.user)
             if visitor.user and campaign:
                 return Share(self.writes, visitor.user, campaign["id"])
             if path == DISCORD_PATH and is_signed_by_discord(environ, peek(environ, MAX_DISCORD_BODY)):

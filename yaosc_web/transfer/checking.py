@@ -15,6 +15,7 @@ from django.db.models import Model
 from campaigns.files import Unreadable, quoted
 from campaigns.models import AutoRolls, Entry, Skill
 from campaigns.models.figures import figures
+from campaigns.models.pictures import Picture, PicturePiece
 from campaigns.queries.kinds import KINDS
 from campaigns.rules.sheets import tidy_name
 from research.actions.designs import in_order_of_work
@@ -24,6 +25,7 @@ from research.rules.head_start import HeadStart, most_insight
 from research.rules.methods import METHODS
 from yaosc_web.transfer import schemas
 from yaosc_web.transfer.layout import FileSection, Row, sections
+from yaosc_web.transfer.pictures import whole_pictures
 from yaosc_web.transfer.scanning import Document
 
 MOST_ON_A_PROJECT: dict[type[Model], int] = {Discovery: MOST_DISCOVERIES, Roadblock: MOST_ROADBLOCKS, Note: MOST_NOTES}
@@ -83,6 +85,14 @@ def _check_words(entry: Row) -> None:
             raise ValueError(f"“dice” has a d{sides} that shows {face}")
     if entry["voided_by"] and entry["voided_by"] <= entry["id"]:
         raise ValueError("“voided_by” must be a later entry")
+
+
+def _check_pictures(document: Document) -> None:
+    pieces = (row for row, _ in typed_rows(document, sections()[PicturePiece]))
+    found = {pk: (each.digest, each.width, each.height) for pk, each in whole_pictures(pieces)}
+    for row, _ in typed_rows(document, sections()[Picture]):
+        if found.get(row["id"]) != (row["digest"], row["width"], row["height"]):
+            raise Unreadable(f"In “pictures”, id {row['id']}: its pieces are missing or damaged. Export it again.")
 
 
 class Check:
@@ -203,6 +213,7 @@ def check_campaign(document: Document) -> set[int]:
     for section in sections().values():
         check.section(document, section)
     check.totals()
+    _check_pictures(document)
     require_no_loop(check.prerequisites)
     if document.values["campaign"].get("next_tick") and not document.values.get("schedule"):
         raise Unreadable("In “campaign”: “next_tick” is set, but there is no “schedule”.")

@@ -75,6 +75,8 @@ def _type_of(field: Any) -> Any:
             return Annotated[int, Meta(ge=range_of(field)[0], le=range_of(field)[1])]
         case models.CharField() | models.TextField():
             return Annotated[str, Meta(min_length=int(not field.blank), max_length=field.max_length)]
+        case models.BinaryField():
+            return Annotated[bytes, Meta(min_length=1, max_length=field.max_length)]
         case models.JSONField():
             usual = field.default if field.default in (list, dict) else Any
             return getattr(field.model, "JSON_TYPES", {}).get(field.name, usual)

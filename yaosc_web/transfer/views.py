@@ -22,11 +22,10 @@ from campaigns.rules.refusals import Refused
 from campaigns.web.acting import form_key, report
 from campaigns.web.forms import ActionForm, Done
 from campaigns.web.pages import campaign_page, logged_in, show
-from research.actions.designs import NumberedDesign
 from yaosc_web.accounts.password_first import password_first
 from yaosc_web.play.views.log import LogFilter
 from yaosc_web.transfer import claims, downloads
-from yaosc_web.transfer.designs import load_designs, read_designs
+from yaosc_web.transfer.designs import Designs, load_designs, read_designs
 from yaosc_web.transfer.importing import import_campaign
 
 is_form = require_http_methods(["GET", "HEAD", "POST"])
@@ -87,7 +86,7 @@ def import_page(request: HttpRequest) -> HttpResponse:
 @campaign_page
 @is_form
 def load_design_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    def work(designs: list[NumberedDesign]) -> object:
+    def work(designs: Designs) -> object:
         with open_writer(request.user, viewer.campaign.pk) as writer:
             require_space_for_file(writer.campaign.pk, sum(file.size or 0 for file in request.FILES.getlist("file")))
             project, *others = load_designs(writer, designs=designs)
@@ -103,7 +102,7 @@ def load_design_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
             return report(request, Done(**run_once(request.user, form_key(request), lambda: work(designs))))
         except (Unreadable, Refused) as error:
             problems = _problems(error)
-    views = {"nav": "research", "problems": problems, "megabytes": settings.MAX_UPLOAD_BYTES // 2**20}
+    views = {"nav": "research", "problems": problems, "megabytes": settings.MAX_DESIGN_UPLOAD_BYTES // 2**20}
     return show(request, viewer, "transfer/design.html", 400 if problems else 200, **views)
 
 
