@@ -29,6 +29,8 @@ from campaigns.queries.work import ready_task
 BATCH_ROLLS, PAUSE = 50, 0.005
 # The campaigns whose rolls a request in this process is making. A second thread would only slow it.
 IN_HAND: list[int] = []
+# The settings that decide how much time a roll takes.
+COSTS = {"cost", "study_cost", "par_skill"}
 
 
 def keep_at(
@@ -66,13 +68,14 @@ def queue_run(writer: Writer, turns: Iterable[Turn], cause: Entry | None, *, day
 def set_off(writer: Writer, characters: Iterable[Character], cause: Entry | None) -> None:
     """Queue the automatic rolls that these characters can now make, and any that those lead to.
 
-    Call it after an action.
+    Call it after an action. Rolls that an undo or a lower cost has just brought within reach wait for more time, so
+    that a slip can be put right before anything is spent.
     """
     ready, undoing = [], any(entry.kind == Voided.name for entry in writer.logged)
     for character in characters:
-        if not ready_task(writer.viewer, character):
+        if not (task := ready_task(writer.viewer, character)):
             set_resting(writer, character, resting=False)
-        elif undoing:
+        elif undoing or (writer.settings_changed & COSTS and task.time_held < task.agreed_cost()):
             set_resting(writer, character, resting=True)
         elif not work_row(writer.viewer, character).resting:
             ready.append(character)

@@ -48,6 +48,8 @@ class Writer:
         self.waits_for_rolls = True
         # The names of those whose wait the action ended, and whose automatic rolls follow it.
         self.set_off: list[str] = []
+        # The names of the settings that it has changed, on any row.
+        self.settings_changed: set[str] = set()
         self.charges: list[Charge] = []
         self.viewer = viewer
         self.campaign = viewer.campaign
@@ -72,6 +74,7 @@ class Writer:
             self._adds_much = True
         elif fields:
             row.save(update_fields=fields)
+            self.settings_changed.update(fields)
             self._adds_much |= sum(len(str(row.serializable_value(name))) for name in fields) > SMALL_CHANGE
             self.rows.tallies.clear()
             self.concerns_everyone = True

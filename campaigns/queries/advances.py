@@ -121,9 +121,9 @@ class Advance:
         """Those of whom the same can be said share a line."""
         rolling, waiting = defaultdict[str, list[str]](list), defaultdict[str, list[str]](list)
         for character, (task, obstacle) in self._work.items():
-            if obstacle:
-                waiting[f"at “{task.title}” while this holds: {obstacle.cause}"].append(character.name)
-            elif rolls := self._rolls[character]:
+            if not (rolls := self._rolls[character]):
+                waiting[self._why_no_rolls(task, obstacle)].append(character.name)
+            else:
                 fees = fees_expected([(task.price()[1], rolls)])
                 times = f"{'up to ' * (rolls > 1)}{how_often(rolls)}{f', for {fees}' * bool(fees)}"
                 most = " That is the most in one advance." * (rolls == MOST_IN_A_RUN)
@@ -132,6 +132,16 @@ class Advance:
             yield f"{some_names(names)} {'each roll' if names[1:] else 'rolls'} {what}"
         for what, names in waiting.items():
             yield f"{some_names(names)} {'make' if names[1:] else 'makes'} no rolls {what}"
+
+    def _why_no_rolls(self, task: Task, obstacle: Refused | None) -> str:
+        if obstacle and obstacle.code == "table_closed":
+            return "while the table is closed."
+        if task.is_locked():
+            return f"at “{task.title}” until other work unlocks it."
+        if obstacle:
+            return f"at “{task.title}”. {obstacle.cause}"
+        late = (deadline := task.deadline()) is not None and deadline < self.end
+        return f"at “{task.title}”{', which expires before there is time for one' * late}."
 
     def _falling_due(self) -> Iterator[str]:
         campaign = self.viewer.campaign
@@ -147,8 +157,17 @@ class Advance:
         for each in filter(self.comes_back, self.viewer.rows.all(Character)):
             yield f"{each.name} comes back on {when(campaign, self.gain(each).since)}."
 
+    def _wait_for_others(self, task: Task) -> int:
+        """The time that passes before everyone else who pays, such as a teacher, has enough for the first roll."""
+        waits = [0]
+        for payer in (each for each in task.payers() if not each.npc and each != task.character):
+            work = work_row(self.viewer, payer)
+            lack = task.price()[0] - payer.downtime - work.set_aside * work.covers(task.target)
+            waits.append(self.gain(payer).since - self.gain(task.character).since + max(lack, 0))
+        return max(waits)
+
     def _loss(self, character: Character) -> tuple[int, str]:
-        """The least that they would lose, and why."""
+        """The least that they would lose if no other work were unlocked, and why."""
         viewer, cap = self.viewer, self.viewer.campaign.downtime_cap
         task, room, gained = task_of(viewer, character), room_for(viewer, character), self.gain(character).amount
         held = Held(character.downtime, work_row(viewer, character).set_aside)
@@ -157,15 +176,24 @@ class Advance:
             for student, (each, _) in self._work.items()
             if character in each.payers()
         )
-        kept = held.after(gained, cap, room).trimmed(room) if gained else held
-        lost = sum(held) + gained - spent - sum(kept)
+
+        def lost_of(amount: int, room: int) -> int:
+            return sum(held) + amount - sum(held.after(amount, cap, room).trimmed(room)) if amount else 0
+
+        rolls = self._rolls.get(character)
+        finishes = bool(task and rolls and rolls == task.rolls_to_finish())
+        lost = lost_of(gained, 0 if finishes else room) - spent
+        if task and rolls:
+            lost = max(lost, lost_of(min(self._wait_for_others(task), gained), room))
         if held.set_aside > room:
             return lost, "more is set aside than a roll now takes"
         beyond = f"the cap is {span(cap or 0, viewer.campaign.time_unit)}"
         if task is None:
             return lost, f"{beyond}, and they keep at nothing"
-        sooner = ". They lose more if the rolls end sooner" * bool(spent)
-        return lost, f"{beyond}, and no more than one roll's time is set aside{sooner}"
+        why = "their work will be finished" if finishes else "no more than one roll's time is set aside"
+        if task.is_locked() and character in self._work and self.most_rolls():
+            return lost, f"{beyond}, and {why}. They may lose less if their work is unlocked"
+        return lost, f"{beyond}, and {why}{'. They lose more if the rolls end sooner' * bool(spent and not finishes)}"
 
     def _losses(self) -> Iterator[str]:
         alike: dict[tuple[int, str], list[str]] = {}

@@ -123,8 +123,8 @@ class LessonTask(Task):
     def payers(self) -> list[Character]:
         return [lessons.teacher_of(self.player, self.lesson), self.character]
 
-    def limits(self) -> list[int]:
-        return super().limits() + ([] if self.lesson.left is None else [self.lesson.left])
+    def rolls_to_finish(self) -> int | None:
+        return self.lesson.left
 
     def over(self) -> Refused | None:
         if self.lesson.withdrawn or not lessons.is_offered_to(self.lesson, self.character):

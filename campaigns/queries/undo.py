@@ -8,7 +8,7 @@ from django.db.models import Model
 
 from campaigns.models import Character, Entry, TabLine
 from campaigns.models.figures import Change, Figure, HasFigures, figures
-from campaigns.queries.kinds import KINDS, data_of
+from campaigns.queries.kinds import KINDS, data_of, ran_by_itself
 from campaigns.queries.log import BATCH, entry_infos, not_voided
 from campaigns.queries.skills import skill_name
 from campaigns.queries.viewer import Viewer
@@ -113,7 +113,7 @@ def count_undone(entry_ids: Sequence[int]) -> int:
 
 def kinds_among(entries: Sequence[Entry]) -> list[tuple[str, str]]:
     """The number of entries of each kind, the commonest first."""
-    counts = Counter(KINDS[entry.kind].label for entry in entries)
+    counts = Counter("Ran by itself" if ran_by_itself(each) else KINDS[each.kind].label for each in entries)
     return [(label, f"{count:,}") for label, count in counts.most_common()]
 
 

@@ -12,7 +12,7 @@ from django.core.exceptions import ValidationError
 from campaigns.models import Character
 from campaigns.models.work import Prices, Target
 from campaigns.queries.characters import work_row
-from campaigns.queries.dates import date_at
+from campaigns.queries.dates import date_at, when
 from campaigns.queries.options import Option, keep_url
 from campaigns.queries.schedule import when_time_comes
 from campaigns.queries.skills import skill_name
@@ -71,10 +71,18 @@ class Task(ABC):
     def deadline(self) -> int | None:
         return None
 
+    def is_locked(self) -> bool:
+        """Whether it waits for other work to be finished."""
+        return False
+
+    def rolls_to_finish(self) -> int | None:
+        """The number of rolls after which it is sure to be over, if there is one."""
+        return None
+
     def limits(self) -> list[int]:
         """The limits on the number of its rolls in one advance."""
-        times = work_row(self.player, self.character).times
-        return [] if times is None else [times]
+        limits = work_row(self.player, self.character).times, self.rolls_to_finish()
+        return [each for each in limits if each is not None]
 
     def is_known_to(self, viewer: Viewer) -> bool:
         return True
@@ -98,8 +106,15 @@ class Task(ABC):
         (cost, fee), (agreed_cost, agreed_fee) = self.price(), agreed.get("", (0, ""))
         return cost <= agreed_cost and fee == agreed_fee
 
+    def _agreed(self) -> Prices:
+        return msgspec.convert(work_row(self.player, self.character).agreed, Prices)
+
     def is_agreed(self) -> bool:
-        return self.is_within(msgspec.convert(work_row(self.player, self.character).agreed, Prices))
+        return self.is_within(self._agreed())
+
+    def agreed_cost(self) -> int:
+        """The cost of the next roll, as it was when the player agreed to automatic rolls."""
+        return self._agreed().get(next(iter(self.prices()), ""), (0, ""))[0]
 
     def waiting(self) -> Refused | None:
         """What holds it up, other than want of time."""
@@ -146,6 +161,8 @@ class WorkInfo(TypedDict):
     ready_at: PageOnly[datetime | None]
     # With a calendar, the date on which the clock will have.
     ready_on: PageOnly[str | None]
+    # The deadline in words, if the clock will have passed it by then.
+    expires_first: PageOnly[str | None]
     option: NotRequired[PageOnly[Option]]
 
 
@@ -196,6 +213,13 @@ def ready_on(viewer: Viewer, character: Character, lacking: int) -> str | None:
     return date_at(viewer.campaign, since + lacking) if since is not None and lacking > 0 else None
 
 
+def expires_first(viewer: Viewer, task: Task, lacking: int) -> str | None:
+    """The work's deadline in words, if it passes before the clock has given this much more time."""
+    deadline, today = task.deadline(), viewer.campaign.today
+    since = (task.character.away and task.character.away_until) or today
+    return when(viewer.campaign, deadline) if deadline is not None and today <= deadline < since + lacking else None
+
+
 def work_info(viewer: Viewer, task: Task) -> WorkInfo:
     """The info of a task, for a viewer who knows of it.
 
@@ -223,6 +247,7 @@ def work_info(viewer: Viewer, task: Task) -> WorkInfo:
         "keep_url": keep_url(viewer, character, target, task.approach_name()),
         "ready_at": None if character.away or toward == cost else when_time_comes(viewer, cost - toward),
         "ready_on": ready_on(viewer, character, cost - toward),
+        "expires_first": expires_first(viewer, task, cost - toward),
     }
     if viewer.may_act_for(character) and task.has_option():
         info["option"] = task.option(viewer)

@@ -12,6 +12,7 @@ class Roller(Protocol):
     state: str
     npc: bool
     away: bool
+    away_until: int | None
     downtime: int
 
 
@@ -43,11 +44,13 @@ def no_downtime(roller: Roller, cost: int, unit: str, set_aside: int = 0) -> Ref
 def first_refusal(*, closed: bool, costs: Sequence[Payer], own: Refused | None, unit: str) -> Refused | None:
     """The first reason to refuse a roll, or None. `own` is the refusal from the action's own rules, if any."""
     if closed:
-        return Refused("table_closed", "The GM has closed the table for now. Roll when it opens again.")
+        return Refused("table_closed", "The GM has closed the table for now.", ("Roll when it opens again.", ""))
     for roller, *_ in costs:
         if refusal := not_active(roller):
             return refusal
     for roller, *_ in costs:
+        if roller.away and roller.away_until is not None:
+            return Refused("away", f"{roller.name} is away until their day of return.")
         if roller.away:
             return Refused(
                 "away", f"{roller.name} is away.", ("The GM can mark them as back.", "Mark them as back first.")

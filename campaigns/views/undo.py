@@ -7,6 +7,7 @@ from django import forms
 from campaigns.actions.undo import void_entry
 from campaigns.actions.writer import Writer
 from campaigns.models import Entry
+from campaigns.queries.kinds import ran_by_itself
 from campaigns.queries.log import entry_infos, find_entry, resting_on
 from campaigns.queries.undo import kinds_among, out_of_range, what_comes_back
 from campaigns.rules.refusals import Refused
@@ -34,13 +35,15 @@ class VoidForm(ActionForm):
             self.obstacle = "This has been undone already."
             return
         later = resting_on(self.viewer, self.entry)
-        *later_infos, info = entry_infos(self.viewer, [*later[:MOST_LISTED], self.entry])
+        # Turns of what runs by itself are only counted, or twelve characters' rent would fill the list.
+        listed = [each for each in later if not ran_by_itself(each)][:MOST_LISTED]
+        *later_infos, info = entry_infos(self.viewer, [*listed, self.entry])
         self.extra |= {
             "entry": [info],
             "later": later_infos,
             "count": len(later),
             "count_in_words": f"{len(later):,}",
-            "rest": kinds_among(later[MOST_LISTED:]),
+            "rest": kinds_among([each for each in later if each not in listed]),
         }
         if not info["voidable"]:
             self.obstacle = "This is only a record of what happened, and cannot be undone by itself."

@@ -18,7 +18,7 @@ from campaigns.queries.plans import reading_plan_info
 from campaigns.queries.schedule import when_time_comes
 from campaigns.queries.skills import skill_name
 from campaigns.queries.tabs import fees_expected, tab_in_words, tab_info
-from campaigns.queries.work import Task, ready_on, task_of
+from campaigns.queries.work import Task, expires_first, ready_on, task_of
 from campaigns.rules.amounts import fee_amounts, has_dice
 from campaigns.rules.refusals import Refused
 from campaigns.rules.time import date_in, span
@@ -102,6 +102,8 @@ class KeepAtForm(ForCharacter):
             "held": held,
             "ready_at": when_time_comes(viewer, cost - held) if held < cost and not character.away else None,
             "ready_on": ready_on(viewer, character, cost - held),
+            "deadline": task.deadline(),
+            "expires_first": expires_first(viewer, task, cost - held),
             "waiting": waiting and waiting.detail,
             "instead_of": present.title if present and present.is_known_to(viewer) else "",
         }

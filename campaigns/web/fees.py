@@ -15,11 +15,11 @@ from campaigns.web.saying_back import SaysBack
 
 def reading(fee: str) -> str:
     if not fee.strip():
-        return "Such as “25 gp”. Each roll puts it on the character's tab."
+        return "Such as “25 gp”. It goes on the character's tab each time."
     if why := why_counted(fee):
         counted = f"Not read as an amount, so it is counted: two rolls put “{fees_expected([(fee, 2)])}” on the tab."
         return f"{counted} {why}" if any(map(str.isnumeric, fee)) else counted
-    return f"Each roll costs {sizes_in_words(fee_amounts(fee))}."
+    return f"It costs {sizes_in_words(fee_amounts(fee))} each time."
 
 
 def fee_field() -> forms.CharField:

@@ -27,4 +27,6 @@ class SaysBack(forms.TextInput):
         described_by = f"{line} {(attrs or {}).get('aria-describedby', '')}".strip()
         attrs = {**(attrs or {}), "hx-target": f"#{line}", "aria-describedby": described_by}
         field = super().render(name, value, attrs, renderer)
-        return format_html('{}<p class="help" id="{}" aria-live="polite">{}</p>', field, line, self.read(value or ""))
+        # A field that was refused has its complaint beside it, which a reading would only repeat.
+        reading = "" if attrs.get("aria-invalid") else self.read(value or "")
+        return format_html('{}<p class="help" id="{}" aria-live="polite">{}</p>', field, line, reading)

@@ -63,11 +63,16 @@ class ProjectTask(Task):
     def deadline(self) -> int | None:
         return self.project.deadline
 
+    def is_locked(self) -> bool:
+        return state_of(self.player, self.project).status == "locked"
+
+    def rolls_to_finish(self) -> int | None:
+        steps = self.project.end - state_of(self.player, self.project).progress
+        return None if self.project.rules.rolls_dice else steps
+
     def limits(self) -> list[int]:
         left = eligibility_of(self.player, self.project, self.character).attempts_left
-        steps = self.project.end - state_of(self.player, self.project).progress
-        certain = None if self.project.rules.rolls_dice else steps
-        return super().limits() + [each for each in (left, self.project.pace or None, certain) if each is not None]
+        return super().limits() + [each for each in (left, self.project.pace or None) if each is not None]
 
     def over(self) -> Refused | None:
         if state_of(self.player, self.project).complete:

@@ -156,6 +156,25 @@ def test_time_set_aside_outlasts_a_mishap_to_the_book(capped, mishap, mend):
 
 
 @pytest.mark.parametrize("plan", [False, True])
+@pytest.mark.parametrize("setting", ["cost", "study_cost"])
+def test_a_mistyped_cost_sets_off_no_automatic_rolls_before_it_is_corrected(capped, plan, setting):
+    book = capped.text(points=3)
+    capped.keep_at(skill="Lore", wanted=4, auto=True) if plan else capped.keep_at(book, auto=True)
+    capped.advance(28)
+    for cost in (3, 30):
+        capped.gm.patch(book if setting == "cost" else "", **{setting: cost}), capped.gm.patch(book, title=f"{cost}")
+        assert (capped.time(), capped.work()["auto"], capped.auto_rolls()) == ((14, 14), True, [])
+
+
+def test_work_that_has_become_cheaper_rolls_when_time_next_passes_and_then_after_any_wait(capped):
+    capped.keep_at(project := capped.slog(cost=30), auto=True), capped.advance(10)
+    capped.gm.patch(project, cost=5), capped.advance(1)
+    assert days(capped) == [11, 11]
+    capped.gm.patch("", rolls_open=False), capped.advance(4), capped.gm.patch("", rolls_open=True)
+    assert days(capped) == [11, 11, 15]
+
+
+@pytest.mark.parametrize("plan", [False, True])
 def test_work_on_an_archived_book_waits_as_time_passes_and_goes_on_when_it_is_back(capped, plan):
     book = capped.text(cost=30, points=3)
     capped.keep_at(skill="Lore", wanted=4, auto=True) if plan else capped.keep_at(book, auto=True)

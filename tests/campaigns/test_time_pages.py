@@ -30,18 +30,76 @@ def test_the_form_first_says_what_will_be_rolled_expire_and_be_lost_and_then_wha
     assert "Odo would lose 16 days: the cap is 14 days, and they keep at nothing." in asked.complaints
     assert week.gm.get("")["today"] == 0
     said = told(asked)
-    assert all(each in said for each in ("“The Codex” has expired", "The cap took 16 days", "Fees came to 125 gp"))
+    assert all(each in said for each in ("“The Codex” has expired", "Odo lost 16 days", "Fees came to 125 gp"))
 
 
 def test_the_form_offers_to_open_a_closed_table_and_the_waiting_rolls_come_first(week):
     week.gm.patch("", downtime_cap=14, rolls_open=False)
     week.keep_at(week.slog(cost=5), auto=True), week.advance(5)
     asked = ask(week, 60)
-    assert "The GM has closed the table" in asked.complaints
+    assert "Ilse makes no rolls while the table is closed." in asked.complaints
     assert "Ilse would lose 46 days" in asked.complaints
     asked.fail(409, open_table=True).save()
     assert ([each["today"] for each in week.auto_rolls()], week.time()) == (list(range(5, 66, 5)), (0, 0))
     assert week.gm.get("")["rolls_open"]
+
+
+def test_those_who_lose_the_same_time_are_named_together(week):
+    week.gm.patch("", downtime_cap=14)
+    assert "Ilse and Odo each lost 6 days to the cap" in told(ask(week, 20))
+
+
+def test_someone_who_comes_back_loses_only_from_the_time_since(week):
+    week.gm.patch("", downtime_cap=14), week.gm.patch(week.ILSE, away=True, away_until=4)
+    said = told(ask(week, 20))
+    assert ("Ilse lost 2 days" in said, "Odo lost 6 days" in said) == (True, True)
+
+
+def test_work_that_is_sure_to_be_finished_sets_nothing_aside_and_its_finish_is_told_once(week):
+    week.gm.patch("", downtime_cap=14)
+    week.keep_at(week.slog(cost=5, goal=2), auto=True)
+    asked = ask(week, 40)
+    assert "Ilse would lose 16 days: the cap is 14 days, and their work will be finished." in asked.complaints
+    said = told(asked).partition("Dashboard Needs")[0]
+    assert ("Ilse lost 16 days" in said, "finished it" in said, "is done with" in said) == (True, True, False)
+
+
+def test_a_student_is_foreseen_to_lose_time_while_the_teacher_saves_up(week):
+    week.gm.patch("", downtime_cap=14)
+    week.keep_at(offer := week.offer(cost=30), auto=True), week.advance(35), week.keep_at(offer, odo=True)
+    asked = ask(week, 70)
+    assert ("Ilse would lose 7 days" in asked.complaints, "Ilse lost 7 days" in told(asked)) == (True, True)
+
+
+def test_the_form_says_that_locked_work_may_be_unlocked_meanwhile(week):
+    week.gm.patch("", downtime_cap=14)
+    week.keep_at(first := week.slog(cost=5, goal=1), odo=True, auto=True)
+    week.keep_at(week.slog(title="The Key", cost=5, prerequisites=[id_of(first)]), auto=True)
+    said = ask(week, 30).complaints
+    assert "Ilse makes no rolls at “The Key” until other work unlocks it." in said
+    assert "They may lose less if their work is unlocked." in said
+
+
+def test_nobody_is_promised_a_roll_that_falls_after_the_deadline(week):
+    late, timely = week.slog(cost=10, deadline=9), week.slog(cost=10, deadline=10)
+    for project, said in ((late, "It expires after day 9, before"), (timely, "It must be finished by day 10.")):
+        assert said in form_at(week.anna, f"{week.ILSE}keep-at/?project={id_of(project)}").html
+    week.keep_at(late, auto=True)
+    assert "expires before the next roll" in words(week.gm.browser().get(week.gm.page()).text)
+    assert "which expires before there is time for one" in ask(week, 14).complaints
+
+
+def test_the_preview_of_an_undo_counts_what_ran_by_itself_and_lists_the_rest(week):
+    week.keep_at(week.slog(goal=1), auto=True)
+    week.slog(title="Rent", every=1, whole_party=True, endless=True, fee="1 gp")
+    said = words(form_at(week.gm, f"log/{week.advance(30)['id']}/void/").html)
+    assert ("Ilse worked on" in said, "came round" in said, "Ran by itself60" in said) == (True, False, True)
+
+
+def test_a_date_that_is_refused_is_not_said_back_beside_its_complaint(week):
+    week.gm.patch("", calendar={"date": "1925-01-15"})
+    refused = form_at(week.gm, "advance/").fail(until="1 January 1920")
+    assert 'id="until-reading" aria-live="polite"></p>' in refused.html
 
 
 def test_the_form_says_when_the_limit_of_one_advance_is_reached(week):
@@ -71,6 +129,7 @@ def test_away_takes_a_day_of_return_which_can_be_changed(week):
     form_at(week.gm, f"{week.ILSE}away/?open=away_until").save(away_until=12)
     for person in (week.anna, week.gm):
         assert "until day 12" in words(person.browser().get(person.page()).text)
+    assert week.keep_at(week.slog())["work"]["waiting"]["detail"] == "Ilse is away until their day of return."
     asked = ask(week, 20)
     assert ("Ilse comes back on day 12." in asked.complaints, "Ilse is back" in told(asked)) == (True, True)
 

@@ -36,7 +36,7 @@ def test_semicolons_part_skills_too_and_one_in_a_name_survives_an_edit(game):
 
 def test_a_starting_point_reads_a_fee_and_refuses_a_number_as_the_full_form_does(game):
     short, full = form_at(game.gm, "projects/ready/?start=stronghold"), form_at(game.gm, "projects/new/")
-    assert "Each roll costs 25 gp" in short.html
+    assert "It costs 25 gp each time" in short.html
     said = [each.fail(project_title="A sword", goal=5001).complaints.partition(": ")[2] for each in (short, full)]
     assert said[0] == said[1] != ""
 
