@@ -79,7 +79,7 @@ class Button:
 
     def __init__(self, person, path, label):
         self.client = person.browser()
-        forms = re.findall(r"<form.*?</form>", self.client.get(person.page(path)).text, re.S)
+        forms = re.findall(r"<form.*?</form>", self.client.get(path if path == "/" else person.page(path)).text, re.S)
         [form] = [form for form in forms if re.search(rf"<button[^>]*>\s*{label}\s*<", form)]
         self.url = re.search(r'action="(.*?)"', form)[1]
         self.values = {name: html.unescape(value) for name, value in re.findall(r'name="(\w+)" value="(.*?)"', form)}

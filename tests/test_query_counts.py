@@ -102,9 +102,11 @@ def test_no_page_reads_more_as_the_log_grows(db):
         for _ in range(2):
             plot.gm.post("advance/", amount=1)
         plot.void(plot.roll(plot.book, plot.ilse, 100))
-        # Home reads what is new, once.
+        # The news and the recap read what is new, until it is marked.
         for person in (plot.gm, plot.anna):
-            person.browser().get("/")
+            person.post("news/", seen=person.get("news/")["latest"])
+            for audience in ("everyone", "me"):
+                person.post("recap/untold/", mark=person.get("recap/untold/", audience=audience)["mark"])
 
     lengthen(200)
     short = steps(plot)

@@ -18,7 +18,6 @@ from campaigns.actions.transactions import writing
 from campaigns.actions.writer import Writer, open_writer
 from campaigns.models import Entry, Invite, Member, Receipt, Request
 from campaigns.queries.campaign import find_member
-from campaigns.queries.viewer import Viewer
 from campaigns.rules.refusals import Refused
 
 FORMER_MEMBER = "A former member"
@@ -108,13 +107,3 @@ def leave_everything(*, user: Any) -> None:
     update_in_batches(Request.objects.filter(author=user), author=None, author_name=FORMER_MEMBER)
     in_batches(Entry.objects.filter(player=user), _forget_player)
     in_batches(Receipt.objects.filter(user=user), QuerySet.delete)
-
-
-def mark_seen(viewer: Viewer, *, entry_id: int, hurried: bool = False) -> None:
-    """Record the newest entry that this member has seen.
-
-    It is not part of the game, so it does not lock the campaign or make pages refresh.
-    """
-    if viewer.member and entry_id > viewer.member.seen:
-        with writing(hurried=hurried):
-            Member.objects.filter(pk=viewer.member.pk, seen__lt=entry_id).update(seen=entry_id)

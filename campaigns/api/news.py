@@ -4,7 +4,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from campaigns.actions.members import mark_seen
+from campaigns.actions.news import mark_seen
 from campaigns.queries.log import visible
 from campaigns.queries.news import NewsInfo, news_info
 from campaigns.web import fields

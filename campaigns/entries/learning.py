@@ -9,6 +9,7 @@ from campaigns.models import Character, Entry, Text
 from campaigns.queries.kinds import ONE, Kind, RecapLine, Wording, in_role, moved, subject
 from campaigns.queries.sketches import Sketch, tick, track
 from campaigns.queries.skills import skill_name
+from campaigns.queries.tabs import fees_in_short
 from campaigns.queries.texts import book_of
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.markdown import bold, plain
@@ -45,8 +46,10 @@ class Learning(SkillChange, frozen=True):
         gain, start = sum(each.gain for each in rolls), cls.of(rolls[0]).score
         # Something else, such as a reward or an edit, may have moved the score between two of the rolls.
         if not viewer.sees_sheet(student) or start + gain != cls.of(rolls[-1]).score + rolls[-1].gain:
-            return f"{student.name} {did}: {skill} {f'+{gain}' if gain else 'did not rise'}"
-        return f"{student.name} {did}: {skill} {f'{start} → {start + gain}' if gain else f'stays at {start}'}"
+            went = f"+{gain}" if gain else "did not rise"
+        else:
+            went = f"{start} → {start + gain}" if gain else f"stays at {start}"
+        return "; ".join([f"{student.name} {did}: {skill} {went}", *fees_in_short(rolls)])
 
     @classmethod
     def sketch(cls, viewer: Viewer, rolls: Sequence[Entry]) -> Sketch:

@@ -15,6 +15,7 @@ class Private(Kind, frozen=True):
 
 class Settled(Private, frozen=True):
     name, label = "settle", "Tab settled"
+    bookkeeping = True
 
     tab: str
 

@@ -22,7 +22,7 @@ class SheetEdited(SkillChange, frozen=True):
 
     name, label = "edit", "Sheet change"
     about, roles = ("character",), {"subject": ONE}
-    shows_sheet, in_recap = True, False
+    shows_sheet, bookkeeping, in_recap = True, True, False
 
     moves: list[tuple[str, int, int]]
     listing: str = ""
@@ -45,6 +45,9 @@ class CharacterSaved(Kind, frozen=True):
     # To whom they were handed: their username, and their name at the table, which old entries lack.
     player: str = ""
     called: str = ""
+
+    def is_bookkeeping(self, entry: Entry) -> bool:
+        return not (self.player or {APPROVED, DECLINED} & {*self.events})
 
     def words(self, viewer: Viewer, entry: Entry) -> Wording:
         character = subject(viewer, entry)

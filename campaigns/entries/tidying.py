@@ -8,6 +8,7 @@ from campaigns.queries.viewer import Viewer
 
 class Tidied(Kind, frozen=True):
     voidable = in_recap = in_chat = False
+    bookkeeping = True
 
 
 class SkillRenamed(Tidied, frozen=True):

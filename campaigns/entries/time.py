@@ -18,6 +18,7 @@ from campaigns.rules.words import first_capital, some_names
 
 class TimeChange(Kind, frozen=True):
     roles = {"subject": ANY_NUMBER}
+    bookkeeping = True
 
     amount: int
 

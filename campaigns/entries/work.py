@@ -51,6 +51,7 @@ class WorkChange(Kind, frozen=True):
 
 class WorkChosen(WorkChange, frozen=True):
     name, label, verb = "work", "Standing work", "keeps at"
+    bookkeeping = True
 
     def _loss(self, viewer: Viewer) -> str:
         """The time lost, for GMs only. It was set aside for earlier work, which may have been a secret."""
@@ -59,6 +60,7 @@ class WorkChosen(WorkChange, frozen=True):
 
 class WorkStopped(WorkChange, frozen=True):
     name, label, verb = "work_stopped", "Work stopped", "stopped working at"
+    bookkeeping = True
 
 
 class WorkEvent(WorkChange, frozen=True):

@@ -5,4 +5,5 @@ from campaigns.models.log import Entry, Part, Receipt
 from campaigns.models.requests import Request
 from campaigns.models.schedule import Schedule
 from campaigns.models.tabs import TabLine
+from campaigns.models.tellings import Telling
 from campaigns.models.work import AutoRolls, Work

@@ -82,8 +82,9 @@ class Member(models.Model):
     name = models.CharField(max_length=150)
     role = models.CharField(max_length=10, choices=Role, default=Role.PLAYER.value)
     is_owner = models.BooleanField(default=False)
-    # The newest entry that their home page has shown them.
+    # The news has been read up to this entry, and the reports in `dismissed` each up to a later one.
     seen = models.BigIntegerField(default=0)
+    dismissed = models.JSONField(default=dict, blank=True)
     # The keys of the discoveries, roadblocks and finishes that have been played to them, oldest first.
     played = models.JSONField(default=list, blank=True)
 

@@ -15,7 +15,7 @@ from campaigns.rules.words import how_often
 
 Mood = Literal["success", "progress", "miss", ""]
 News = Literal["discovery", "roadblock", "completion", "gain", "downtime"]
-Section = Literal["Time", "Research", "Characters", "Fees", "Also"]
+Section = Literal["Undone", "Time", "Research", "Characters", "Fees", "Also"]
 # The fewest and the most characters in a role.
 ONE, ANY_NUMBER = (1, 1), (0, 10_000)
 
@@ -51,6 +51,14 @@ class Wording:
     outcome: str = ""
     events: str = ""
     working: str = ""
+
+
+class Highlight(TypedDict):
+    """A discovery, a roadblock or a finish, for a headline."""
+
+    news: News
+    title: str
+    page: str
 
 
 class RecapLine(NamedTuple):
@@ -95,6 +103,8 @@ class Kind(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     outlives_links: ClassVar[bool] = False
     in_recap: ClassVar[bool] = True
     in_chat: ClassVar[bool] = True
+    # It is no part of the story, so the news and Lately fold it away.
+    bookkeeping: ClassVar[bool] = False
 
     def __init_subclass__(cls) -> None:
         if "name" in vars(cls):
@@ -115,6 +125,9 @@ class Kind(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         """The settings to put back when this entry is undone, each as a row, a field's name and a value."""
         return ()
 
+    def is_bookkeeping(self, entry: Entry) -> bool:
+        return self.bookkeeping and not entry.note.strip()
+
     def goes_with_cause(self, viewer: Viewer, entry: Entry) -> bool:
         return True
 
@@ -127,6 +140,11 @@ class Kind(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     def news_in(cls, viewer: Viewer, rolls: Sequence[Entry]) -> list[News]:
         """The notable things that happened in a run of rolls, found without wording each roll."""
         return ["gain"] if any(each.gain > 0 for each in rolls) else []
+
+    @classmethod
+    def highlights(cls, viewer: Viewer, rolls: Sequence[Entry]) -> list[Highlight]:
+        """What one entry, or a run of them, found, met or finished. `rolls` are oldest first."""
+        return []
 
     @classmethod
     def sketch(cls, viewer: Viewer, rolls: Sequence[Entry]) -> Sketch:

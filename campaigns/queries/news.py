@@ -1,19 +1,21 @@
 """What others have done since a member last looked."""
 
-from collections.abc import Callable, Sequence
-from typing import Annotated, TypedDict
+from collections.abc import Sequence
+from typing import Annotated, TypedDict, TypeVar
 
 from django.db.models import Q, QuerySet
 
 from campaigns.models import Entry, Request
 from campaigns.queries.characters import mine
-from campaigns.queries.kinds import BY_ITSELF, ran_by_itself
+from campaigns.queries.kinds import BY_ITSELF, Highlight, ran_by_itself
 from campaigns.queries.log import EntryInfo, entries_where, entry_infos, visible
-from campaigns.queries.runs import MOST_FOLDED, LogRow, folded, is_routine, outlines
+from campaigns.queries.runs import MOST_FOLDED, LogRow, bookkeeping_folded, folded, is_routine, outlines
 from campaigns.queries.viewer import Viewer
 
+Row = TypeVar("Row", bound=EntryInfo)
+
 NEWS_READ = 40
-NEWS_SHOWN = 5
+NEWS_SHOWN, NEWS_ON_HOME = 5, 12
 # These are reported on the card of the character whom they concern.
 REPORTS = Q(Q(auto=True) | Q(kind__in=("work_ended", "work_deleted", "auto_stopped")), voided_by=None)
 ANSWERS = Q(kind="answer", voided_by=None)
@@ -25,6 +27,24 @@ class NewsInfo(TypedDict):
     latest: Annotated[int | None, "POST this as `seen`. Null if all has been seen."]
 
 
+class ShortNews(TypedDict):
+    entries: list[LogRow]
+    # How many of them are not bookkeeping.
+    count: int
+    highlights: list[Highlight]
+    more: bool
+    latest: int | None
+
+
+def work_key(character_id: int | None) -> str:
+    return f"work {character_id}"
+
+
+def report_key(entry: Entry) -> str:
+    """The key in `Member.dismissed` of the report that holds this entry: one answer, or one character's work."""
+    return f"answer {entry.request_id}" if entry.request_id else work_key(entry.character_id)
+
+
 def _seen(viewer: Viewer) -> int:
     return viewer.member.seen if viewer.member else 0
 
@@ -34,49 +54,63 @@ def reported_entries(viewer: Viewer) -> list[Entry]:
 
     The turns of a project that runs by itself are left out, unless one of them brought news.
     """
-    seen = _seen(viewer)
-    work = entries_where(viewer, REPORTS, after=seen, character__in=[each.pk for each in mine(viewer)])
+    seen, own = _seen(viewer), [each.pk for each in mine(viewer)]
+    dismissed = viewer.member.dismissed if viewer.member else {}
+    after = max(seen, min((dismissed.get(work_key(pk), 0) for pk in own), default=0))
+    work = entries_where(viewer, REPORTS, after=after, character__in=own)
     answers = entries_where(viewer, ANSWERS, after=seen, request__author=viewer.user_id or 0)
+    work, answers = ([e for e in found if e.pk > dismissed.get(report_key(e), 0)] for found in (work, answers))
     eventful = {each.project_id for each in work if ran_by_itself(each) and not is_routine(viewer, [each])}
     work = [each for each in work if not ran_by_itself(each) or each.project_id in eventful]
     return sorted([*work, *answers], key=lambda entry: entry.pk)
 
 
-def _news(viewer: Viewer, read: Callable[[QuerySet[Entry]], Sequence[EntryInfo]]) -> NewsInfo:
-    """The newest unseen entries by other people.
-
-    If there are too many, discoveries and the like come before plain rolls, and those before what ran by itself.
-    """
+def _unseen(viewer: Viewer) -> tuple[QuerySet[Entry], int | None]:
+    """The unseen entries by other people, newest first, and the id of the newest unseen one by anybody."""
     unseen = visible(viewer).filter(pk__gt=_seen(viewer)).order_by("-pk")
     latest = unseen.values_list("pk", flat=True).first()
-    if latest is None:
-        return {"entries": [], "more": False, "latest": None}
-    fresh = read(unseen.filter(pk__lte=latest).exclude(actor=viewer.user_id))
-    kept = sorted(fresh, key=lambda entry: (not entry["news"], entry["by_itself"]))[:NEWS_SHOWN]
-    return {"entries": [entry for entry in fresh if entry in kept], "more": len(fresh) > len(kept), "latest": latest}
+    return unseen.filter(pk__lte=latest or 0).exclude(actor=viewer.user_id), latest
+
+
+def _foremost(rows: Sequence[Row], most: int) -> list[Row]:
+    """If there are too many, discoveries and the like come before plain rolls, and those before what ran by itself."""
+    kept = sorted(rows, key=lambda row: (not row["news"], row["by_itself"]))[:most]
+    return [row for row in rows if row in kept]
 
 
 def news_info(viewer: Viewer) -> NewsInfo:
-    def rows(entries: QuerySet[Entry]) -> Sequence[EntryInfo]:
-        turns = sorted(entries.filter(BY_ITSELF)[:MOST_FOLDED], key=lambda each: is_routine(viewer, [each]))
-        chosen = [*entries.exclude(BY_ITSELF)[:NEWS_READ], *turns[:NEWS_READ]]
-        return entry_infos(viewer, sorted(chosen, key=lambda each: -each.pk))
+    entries, latest = _unseen(viewer)
+    if latest is None:
+        return {"entries": [], "more": False, "latest": None}
+    turns = sorted(entries.filter(BY_ITSELF)[:MOST_FOLDED], key=lambda each: is_routine(viewer, [each]))
+    chosen = [*entries.exclude(BY_ITSELF)[:NEWS_READ], *turns[:NEWS_READ]]
+    fresh = entry_infos(viewer, sorted(chosen, key=lambda each: -each.pk))
+    return {"entries": _foremost(fresh, NEWS_SHOWN), "more": len(fresh) > NEWS_SHOWN, "latest": latest}
 
-    return _news(viewer, rows)
 
+def news_in_short(viewer: Viewer, *, beside: Sequence[int]) -> ShortNews:
+    """The news that still stands, with runs and bookkeeping folded.
 
-def news_in_short(viewer: Viewer, *, beside: Sequence[int]) -> NewsInfo:
-    """The news with runs folded, less what is already reported on the cards of the characters in `beside`."""
+    It leaves out answers to the viewer, and the work of the characters in `beside`, which are reported apart.
+    """
+    entries, latest = _unseen(viewer)
+    if latest is None:
+        return {"entries": [], "count": 0, "highlights": [], "more": False, "latest": None}
     own_answers = ANSWERS & Q(request__in=Request.objects.filter(author=viewer.user_id or 0))
-    others = ~Q(REPORTS | own_answers, character__in=beside) | BY_ITSELF
+    others = (~Q(REPORTS, character__in=beside) | BY_ITSELF) & ~own_answers
 
-    def on_a_card(row: LogRow) -> bool:
+    def reported(row: LogRow) -> bool:
         whose = row["run"]["characters"] if "run" in row else row["characters"]
         return row["by_itself"] and bool(row["news"]) and set(whose) <= set(beside)
 
-    def rows(entries: QuerySet[Entry]) -> Sequence[EntryInfo]:
-        listed = outlines(entries.filter(others))
-        found, _ = folded(viewer, lambda before, most: listed.filter(pk__lt=before)[:most], NEWS_READ)
-        return [row for row in found if not on_a_card(row)]
-
-    return _news(viewer, rows)
+    listed = outlines(entries.filter(others, voided_by=None).exclude(kind="void"))
+    found, older = folded(viewer, lambda before, most: listed.filter(pk__lt=before)[:most], NEWS_READ)
+    story = [row for row in found if not row.get("bookkeeping") and not reported(row)]
+    kept = _foremost(story, NEWS_ON_HOME)
+    return {
+        "entries": bookkeeping_folded(viewer, [*kept, *(row for row in found if row.get("bookkeeping"))]),
+        "count": len(kept),
+        "highlights": [each for row in story[::-1] for each in row.get("highlights", ())],
+        "more": older is not None or len(story) > len(kept),
+        "latest": latest,
+    }

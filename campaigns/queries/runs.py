@@ -3,7 +3,7 @@
 A run is one character's rolls at one thing: those made by hand one after another, or the automatic ones that one entry
 set off. Automatic rolls take turns, so their runs are interleaved. A run is always summed up whole, in the place of its
 last roll, whichever page its earlier rolls would fall on. The turns of a project that runs by itself are one run for
-all its characters together, which takes in what they gave.
+all its characters together. A reward is told with what earned it, and has no line of its own.
 """
 
 from collections import defaultdict
@@ -14,11 +14,13 @@ from typing import Any, NamedTuple, NotRequired, TypedDict
 from django.db.models import Q, QuerySet
 
 from campaigns.models import Entry
-from campaigns.queries.kinds import BY_ITSELF, KINDS, ran_by_itself
+from campaigns.queries.kinds import BY_ITSELF, KINDS, Highlight, data_of, ran_by_itself
 from campaigns.queries.log import EVERY_ENTRY, EntryInfo, entry_infos, latest_columns, not_voided, visible
 from campaigns.queries.rewards import Rewarded
 from campaigns.queries.rows import LARGEST_ID
 from campaigns.queries.viewer import Viewer
+from campaigns.rules.time import span
+from campaigns.rules.words import count
 
 # The fewest rolls that are folded into a line, and how many of the last ones are shown when it is opened.
 SHORTEST_RUN, UNDER_A_FOLD = 3, 5
@@ -44,6 +46,14 @@ class LogRow(EntryInfo):
     first_id: NotRequired[int]
     # The lines that the player added to its rolls.
     notes: NotRequired[list[str]]
+    highlights: NotRequired[list[Highlight]]
+    # For a single entry: its rewards, in words.
+    given: NotRequired[list[str]]
+    # It is bookkeeping, and this much time passed in it.
+    bookkeeping: NotRequired[bool]
+    time_passed: NotRequired[int]
+    # It stands for all the bookkeeping in its list.
+    books: NotRequired[RunSummary]
 
 
 class Outline(NamedTuple):
@@ -106,11 +116,14 @@ def _automatic_runs(viewer: Viewer, rolls: Sequence[Outline], among: Q) -> dict[
     return runs
 
 
-def _turns_rewarded(viewer: Viewer, batch: Sequence[Outline], among: Q) -> dict[int | None, Outline]:
-    """The turns that gave any of these entries as a reward, keyed by id."""
-    causes = {each.cause for each in batch if issubclass(KINDS[each.kind], Rewarded)}
-    turns = outlines(not_voided(viewer).filter(BY_ITSELF, among, pk__in=causes)) if causes else ()
-    return {row[0]: Outline._make(row) for row in turns}
+def _without_rewards(viewer: Viewer, batch: Sequence[Outline], among: Q) -> list[Outline]:
+    """These entries, less the rewards that are told with what earned them."""
+    causes = {each.pk: each.cause for each in batch if issubclass(KINDS[each.kind], Rewarded) and not each.voided_by}
+    if not causes:
+        return list(batch)
+    earners = visible(viewer).filter(among, pk__in=set(causes.values()), voided_by=None, data__rewarded=True)
+    listed = set(earners.values_list("pk", flat=True))
+    return [each for each in batch if causes.get(each.pk) not in listed]
 
 
 def _read_back(
@@ -118,16 +131,15 @@ def _read_back(
 ) -> Iterator[tuple[Outline, Sequence[int]]]:
     """Yield entries newest first, reading more as needed.
 
-    An automatic roll comes with the ids of its whole run, and a turn's reward with those of that turn's run.
+    An automatic roll comes with the ids of its whole run.
     """
     runs: dict[object, list[int]] = {}
     while True:
         batch = [Outline._make(row) for row in read(before, size)]
-        turns = _turns_rewarded(viewer, batch, among)
-        rolls = [turns.get(each.cause, each) if issubclass(KINDS[each.kind], Rewarded) else each for each in batch]
+        rolls = _without_rewards(viewer, batch, among)
         if unknown := [each for each in rolls if each.set_off_by and each.likeness not in runs]:
             runs = _automatic_runs(viewer, unknown, among) | runs
-        yield from ((each, runs.get(roll.likeness, ())) for each, roll in zip(batch, rolls, strict=True))
+        yield from ((each, runs.get(each.likeness, ())) for each in rolls)
         if len(batch) < size:
             return
         before, size = batch[-1].pk, min(5 * size, MOST_FOLDED)
@@ -173,7 +185,17 @@ def _run_row(viewer: Viewer, group: Group, rolls: Sequence[Entry], last: list[En
         "run": _summary(rolls, line, last),
         "first_id": rolls[-1].pk,
         "notes": [each.note for each in rolls[::-1] if each.note],
+        "highlights": kind.highlights(viewer, rolls[::-1]),
     }
+
+
+def _single_row(viewer: Viewer, entry: Entry, info: EntryInfo) -> LogRow:
+    row: LogRow = {**info, "given": [each["summary"] for each in info.get("rewards", ())]}
+    if info["news"]:
+        row["highlights"] = KINDS[entry.kind].highlights(viewer, [entry])
+    if not info["voided"] and data_of(entry).is_bookkeeping(entry):
+        row["bookkeeping"], row["time_passed"] = True, entry.data["amount"] if entry.kind == "advance" else 0
+    return row
 
 
 def folded(
@@ -181,7 +203,7 @@ def folded(
 ) -> tuple[list[LogRow], int | None]:
     """One page of the log with its runs folded: about `most` lines, newest first, and the `before` of the next page.
 
-    If `read` keeps only some characters or kinds, `among` says which, so that no run reaches beyond those.
+    If `read` keeps only some entries, `among` says which, so that no run reaches beyond those.
     """
     groups, older = _groups(viewer, read, among, most, before)
     found = viewer.rows.named_in_log(Entry, (pk for group in groups for pk in group.ids))
@@ -192,7 +214,7 @@ def folded(
     for group in groups:
         last = [infos[pk] for pk in group.ids[:UNDER_A_FOLD]]
         if len(group.ids) < SHORTEST_RUN:
-            rows += [{**info} for info in last]
+            rows += [_single_row(viewer, found[info["id"]], info) for info in last]
         else:
             rows.append(_run_row(viewer, group, [found[pk] for pk in group.ids], last))
     return rows, older
@@ -204,12 +226,24 @@ def log_rows(
     def read(before: int, most: int) -> list[Sequence[Any]]:
         return latest_columns(viewer, COLUMNS, most, before=before, **filters)
 
-    among = Q(**{name: filters[name] for name in ("character", "kind") if name in filters})
+    among = Q(**{name: filters[name] for name in filters})
     return folded(viewer, read, count, before, among)
 
 
+def bookkeeping_folded(viewer: Viewer, rows: Sequence[LogRow]) -> list[LogRow]:
+    """The rows that tell the story, and then one that holds all the bookkeeping."""
+    story, books = ([row for row in rows if row.get("bookkeeping", False) is wanted] for wanted in (False, True))
+    if not books:
+        return story
+    time, others = sum(row["time_passed"] for row in books), sum(not row["time_passed"] for row in books)
+    said = [f"{span(time, viewer.campaign.time_unit)} passed"] * bool(time)
+    said += [count(others, "small change")] * bool(others)
+    fold: RunSummary = {"characters": [], "line": " · ".join(said), "count": len(books), "entries": [*books]}
+    return [*story, {**books[0], "books": fold}]
+
+
 def lately(viewer: Viewer, *, count: int, **filters: int) -> list[LogRow]:
-    return log_rows(viewer, count=count, **filters)[0]
+    return bookkeeping_folded(viewer, log_rows(viewer, count=count, **filters)[0])
 
 
 def is_routine(viewer: Viewer, run: Sequence[Entry]) -> bool:

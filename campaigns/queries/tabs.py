@@ -66,6 +66,11 @@ def fees_paid(entries: Iterable[Entry]) -> str:
     return _total((charge.unit, charge.hundredths, charge.counted) for charge in charges if charge.hundredths)
 
 
+def fees_in_short(entries: Iterable[Entry]) -> list[str]:
+    """The phrase that ends a run's summary, if it had any fees."""
+    return [f"{fees} in fees"] if (fees := fees_paid(entries)) else []
+
+
 def fees_expected(rolls: Iterable[tuple[str, float]]) -> str:
     """What so many rolls at each fee come to, on average."""
     fees = ((amount, times) for fee, times in rolls if fee.strip() and times for amount in fee_amounts(fee))

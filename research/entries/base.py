@@ -9,11 +9,11 @@ from django.db.models import Count, Min, Q
 
 from campaigns.models import Character, Entry
 from campaigns.models.figures import Change
-from campaigns.queries.kinds import KINDS, Kind, News, RecapLine, Wording, moved, ran_by_itself
+from campaigns.queries.kinds import KINDS, Highlight, Kind, News, RecapLine, Wording, moved, ran_by_itself
 from campaigns.queries.log import visible
 from campaigns.queries.rewards import Rewarded
 from campaigns.queries.sketches import Sketch, tick, track
-from campaigns.queries.viewer import Viewer
+from campaigns.queries.viewer import Viewer, campaign_url
 from campaigns.rules.markdown import bold, plain
 from campaigns.rules.time import span
 from campaigns.rules.words import and_list, count, first_capital, some_names
@@ -36,6 +36,11 @@ def _builds_on_earlier_work(viewer: Viewer, project_id: int) -> Q:
     unlocked = [each.pk for each in viewer.rows.all(Project) if project_id in viewer.rows.listed(each, Prerequisite)]
     there = [name for name in kinds if not KINDS[name].gm_only]
     return Q(project_id=project_id, kind__in=tuple(kinds)) | Q(project_id__in=tuple(unlocked), kind__in=tuple(there))
+
+
+def discovered(discovery: Discovery) -> str:
+    """What a recap says of it, in Markdown."""
+    return f"Discovered {bold(discovery.title)}"
 
 
 def turns_among(attempts: Sequence[Entry]) -> int:
@@ -179,6 +184,21 @@ class Movement(Retracing, frozen=True):
         return list(filter(news.get, news))
 
     @classmethod
+    def highlights(cls, viewer: Viewer, rolls: Sequence[Entry]) -> list[Highlight]:
+        last, project = cls.of(rolls[-1]), project_of(viewer, rolls[-1])
+        found = [each for roll in rolls for each in cls.of(roll).found(viewer, roll)]
+        stopped, done = last.stopped_or_done(viewer, rolls[-1])
+        if not (found or stopped or done):
+            return []
+        page, book = campaign_url(viewer, "project", project.pk), campaign_url(viewer, "discoveries")
+        reached = [Highlight(news="discovery", title=each.title, page=f"{book}#discovery-{each.pk}") for each in found]
+        if stopped and (roadblock := last.roadblock_met(viewer, rolls[-1])) and not roadblock.cleared:
+            reached.append(Highlight(news="roadblock", title=roadblock.title, page=page))
+        if done:
+            reached.append(Highlight(news="completion", title=project.title, page=page))
+        return reached
+
+    @classmethod
     def sketch(cls, viewer: Viewer, rolls: Sequence[Entry]) -> Sketch:
         entry, last, project = rolls[-1], cls.of(rolls[-1]), project_of(viewer, rolls[-1])
         found = [each for roll in rolls for each in cls.of(roll).found(viewer, roll)]
@@ -216,7 +236,7 @@ class Movement(Retracing, frozen=True):
         )
 
     def events(self, viewer: Viewer, entry: Entry) -> Iterator[str]:
-        yield from (f"Discovered {bold(each.title)}" for each in self.found(viewer, entry))
+        yield from map(discovered, self.found(viewer, entry))
         stopped, done = self.stopped_or_done(viewer, entry)
         if stopped:
             met = self.roadblock_met(viewer, entry)

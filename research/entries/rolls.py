@@ -1,24 +1,29 @@
 """Working on a project, alone or together."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import product
 
 import msgspec
 from django.db.models import Q
+from django.utils.text import Truncator
 
 from campaigns.entries.rewards import rewards_in_short
 from campaigns.models import Character, Entry
 from campaigns.queries.kinds import ANY_NUMBER, KINDS, ONE, Wording, in_role, moved, ran_by_itself, subject
 from campaigns.queries.log import rewards_of
 from campaigns.queries.sketches import Sketch
-from campaigns.queries.tabs import fees_paid
+from campaigns.queries.tabs import fees_in_short
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.words import MOST_NAMES, and_list, count, first_capital, how_often
 from research.entries.base import Movement, OnProject, project_of, turns_among
 from research.queries.state import sees_numbers
 from research.rules.method import Sight, gains
 from research.rules.methods import METHODS
+
+# How many of a table's rows a run's summary quotes, and how many characters of each.
+ROWS_QUOTED, LONGEST_QUOTE = 3, 60
 
 
 def _skill_roll(viewer: Viewer, character: Character, face: int, mod: int) -> str:
@@ -38,6 +43,18 @@ def _turns_taken(viewer: Viewer, turns: Sequence[Entry]) -> str:
     if taken > 1:
         did = f"came round {how_often(taken)}" if project.endless else f"took {taken:,} turns"
     return f"“{project.title}” {did} for {names}"
+
+
+def _rows_landed_on(texts: Sequence[str]) -> list[str]:
+    """What a table said in a run, the rarest first, since those are the ones that mattered."""
+    times = Counter(filter(None, texts))
+    said = [
+        f"“{Truncator(text.removesuffix('.')).chars(LONGEST_QUOTE)}”" + f" ×{times[text]:,}" * (times[text] > 1)
+        for text in sorted(times, key=times.__getitem__)
+    ]
+    if len(said) > ROWS_QUOTED + 1:
+        said[ROWS_QUOTED:] = [f"{len(said) - ROWS_QUOTED} other outcomes"]
+    return [and_list(said)] if said else []
 
 
 class Worked(Movement, frozen=True):
@@ -67,12 +84,13 @@ class Worked(Movement, frozen=True):
         given = rewards_in_short(viewer, rewards_of(viewer, rolls))
         opening = super().sum_up(viewer, rolls) + gained
         if ran_by_itself(rolls[0]):
-            opening, fees = _turns_taken(viewer, rolls) + gained, fees_paid(rolls)
+            opening = _turns_taken(viewer, rolls) + gained
             given = given if len(given) <= MOST_NAMES else [*given[:3], count(len(given) - 3, "other reward")]
-            given += [f"{fees} in fees"] if fees else []
+        for rows in _rows_landed_on([each.text for each in data if isinstance(each, Attempted)]):
+            opening += f"{';' if gained else ':'} {rows}"
         stopped, done = data[-1].stopped_or_done(viewer, rolls[-1])
         news = {f"discovered {and_list(found)}": found, "met a roadblock": stopped, "finished it": done}
-        return "; ".join([opening, *filter(news.get, news), *given])
+        return "; ".join([opening, *filter(news.get, news), *given, *fees_in_short(rolls)])
 
     def in_short(self, viewer: Viewer, entry: Entry) -> str:
         (successes, insight), place = self.gains, self.place(viewer, entry)

@@ -167,7 +167,7 @@ def _move(viewer: Viewer, name: str, old: Setting, new: Setting) -> str:
 class SettingsChange(OnProject, frozen=True):
     """A project's settings changed. With no `moves`, the project is new. `effects` are what the GM was warned of."""
 
-    gm_only, in_recap = True, False
+    gm_only, bookkeeping, in_recap = True, True, False
 
     moves: list[tuple[str, Setting, Setting]] | None = None
     effects: list[str] = []
@@ -193,7 +193,7 @@ class ProjectSaved(SettingsChange, frozen=True):
 
 class DealtWith(OnProject, frozen=True):
     name, label = "dealt_with", "Dealt with"
-    gm_only, in_recap = True, False
+    gm_only, bookkeeping, in_recap = True, True, False
 
     what: str
 

@@ -1,6 +1,7 @@
 from campaigns.actions.time import advance_clock
 from campaigns.actions.writer import open_server_writer
 from campaigns.queries.news import NEWS_READ
+from tests.forms import Button
 
 
 def notes(news):
@@ -25,6 +26,7 @@ def test_news_stays_until_it_is_marked_seen_and_each_member_has_their_own(game):
 def test_the_home_page_and_the_api_share_one_bookmark(game):
     game.gm.post("advance/", amount=1, note="Winter came")
     assert "Winter came" in game.anna.browser().get("/").text
+    Button(game.anna, "/", "Mark all as read").tap()
     assert game.anna.get("news/")["entries"] == []
     catch_up(game.bert)
     assert "Winter came" not in game.bert.browser().get("/").text

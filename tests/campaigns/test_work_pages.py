@@ -147,14 +147,14 @@ def test_a_damaged_link_says_so_and_sets_nothing(game, ilse, book, query):
     assert browser.post(url, {"rolls": "auto"}).status_code == 400
 
 
-@pytest.mark.parametrize("put_away", [lambda anna: Button(anna, "", "Got it").tap(), lambda anna: read(anna, "/")])
+@pytest.mark.parametrize("put_away", [("", "Got it"), ("/", "Mark all as read")])
 def test_play_reports_automatic_rolls_until_they_have_been_read(game, ilse, book, put_away):
     keep_at(game, ilse, book).save(rolls="auto")
     for _ in range(3):
         game.gm.post("advance/", amount=30)
     for _ in range(2):
         assert "Ilse studied three times: Lore 2 → 5" in read(game.anna)
-    put_away(game.anna)
+    Button(game.anna, *put_away).tap()
     assert "three times" not in read(game.anna)
 
 

@@ -69,15 +69,15 @@ def test_a_stretch_holds_its_own_time_and_by_default_is_the_latest(game):
 
 def test_a_gms_recap_holds_no_secret_unless_they_ask(db):
     plot = copy_of(Plot)
-    assert markdown(plot.gm) == markdown(plot.anna) == markdown(plot.bert, audience="everyone")
-    assert SECRET not in markdown(plot.gm) + markdown(plot.anna, audience="me")
+    assert markdown(plot.gm) == markdown(plot.anna, audience="everyone") == markdown(plot.bert, audience="everyone")
+    assert SECRET not in markdown(plot.gm) + markdown(plot.anna, audience="me", start=0)
     assert SECRET not in plot.gm.browser().get(plot.gm.page("recap/")).text
     assert SECRET in markdown(plot.gm, audience="me")
     plain, own = (
         plot.bert.browser().get(plot.bert.page(f"recap/?start=0{more}")).text for more in ("", "&audience=me")
     )
     assert [(SECRET in page, "Do not paste" in page) for page in (plain, own)] == [(False, False), (True, True)]
-    assert SECRET in markdown(plot.bert)
+    assert SECRET in markdown(plot.bert, start=0)
 
 
 def test_names_and_notes_stay_text(game):
@@ -198,5 +198,5 @@ def test_the_first_stretch_does_not_repeat_the_recap_of_day_0_which_the_whole_ca
     diary.advance(7)
     second = diary.roll()
     assert (diary.told(), diary.told(end=0), diary.told(start=0)) == ([second], [first], [first, second])
-    page = game.anna.browser().get(game.anna.page("recap/"))
+    page = game.anna.browser().get(game.anna.page("recap/?end="))
     assert ('href="?end=0&amp;' in page.text, page.context["form"]["start"].value()) == (True, None)

@@ -58,6 +58,7 @@ def in_the_campaign(plot):
     offer = {"teacher": plot.ilse, "student": npc, "skill": "Lore", "die": 100, "count": 2}
     form = {"name": "Uli", "intelligence": 1, "skills_name": "Lore", "skills_score": 3}
     stray = {"character_id": plot.gm.post("characters/", name="Stray", owner=None)["id"]}
+    mark = plot.anna.get("recap/untold/")["mark"]
     yield delete(API + CHARACTER + "claim/", **stray)
     for api, page, ids, body in [
         (CHARACTER + "claim/", CHARACTER + "claim/", stray, {}),
@@ -108,6 +109,10 @@ def in_the_campaign(plot):
         post(CHARACTER + "keep-at/stop/"),
         post(CHARACTER + "settle/"),
         post(C + "seen/", entry=plot.open["entry_id"]),
+        post(C + "dismiss/", entry=plot.open["entry_id"]),
+        post(C + "looked/", entry=plot.open["entry_id"])._replace(status=204),
+        *(post(route, mark=mark) for route in (C + "recap/told/", API + C + "recap/untold/")),
+        *(post(route, telling=1) for route in (C + "recap/take-back/", API + C + "recap/take-back/")),
         post(C + "spend/", **ilse, amount=1),
         post(LESSON + "edit/", **offer),
         post(LESSON + "withdraw/"),

@@ -28,6 +28,8 @@ class PlayerCard(BusyCharacter, Shortlist):
     all_done: bool
     # Since the player last looked.
     runs: list[RunSummary]
+    # The newest entry in those runs.
+    unread: int | None
     answers: list[RequestInfo]
     unanswered: list[RequestInfo]
     startable: list[Startable]
@@ -77,8 +79,8 @@ def my_characters(viewer: Viewer, *, most: int, only: Sequence[Character] | None
     infos: list[PlayerCard] = []
     characters = mine(viewer) if only is None else only
     ids = {each.pk for each in characters}
-    reported = [entry for entry in viewer.cached(reported_entries) if entry.character_id in ids]
-    runs = summed_up(viewer, [entry for entry in reported if entry.kind != "answer"], shown=UNDER_A_FOLD)
+    reported = [each for each in viewer.cached(reported_entries) if each.character_id in ids and not each.request_id]
+    runs, newest = summed_up(viewer, reported, shown=UNDER_A_FOLD), {each.character_id: each.pk for each in reported}
     requests = viewer.cached(requests_in_the_news)
     for character in characters:
         card = busy_character(viewer, character)
@@ -96,6 +98,7 @@ def my_characters(viewer: Viewer, *, most: int, only: Sequence[Character] | None
                 "startable": startable(viewer, character),
                 "running": running_for(viewer, character),
                 "runs": [run for run in runs if character.pk in run["characters"]],
+                "unread": newest.get(character.pk),
                 "answers": [each for each in asked if each["answer"]],
                 "unanswered": [each for each in asked if not each["answer"]],
             }

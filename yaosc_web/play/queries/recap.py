@@ -5,8 +5,7 @@ advances that still count, and the clock's readings are worked back from the pre
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from itertools import tee
+from collections.abc import Collection, Iterator, Sequence
 from typing import Annotated, Literal, TypedDict, get_args
 
 from django.core.exceptions import ValidationError
@@ -15,7 +14,7 @@ from django.db.models import F, OuterRef, Q, Subquery
 from campaigns.entries.time import Advanced
 from campaigns.models import Character, Entry
 from campaigns.queries.dates import when
-from campaigns.queries.kinds import KINDS, Section, data_of, noted, subject
+from campaigns.queries.kinds import KINDS, RecapLine, Section, data_of, noted, subject
 from campaigns.queries.log import not_voided, undone_advances, visible, with_casts
 from campaigns.queries.tabs import fees_paid
 from campaigns.queries.viewer import Viewer
@@ -39,7 +38,7 @@ class RecapInfo(TypedDict):
     earlier: Annotated[Earlier | None, "A long stretch comes in parts. Ask with these and `start` for the part before."]
 
 
-def _told() -> Q:
+def in_recap() -> Q:
     return ~Q(kind__in=[name for name, kind in KINDS.items() if not kind.in_recap])
 
 
@@ -48,7 +47,7 @@ def _corrections(viewer: Viewer) -> dict[int, int]:
     log = Entry.objects.filter(campaign_id=viewer.campaign.pk).order_by("pk").values("pk")
     undone = undone_advances(viewer).annotate(
         next_advance=Subquery(log.filter(kind=Advanced.name, pk__gt=OuterRef("pk"))[:1]),
-        after_undo=Subquery(log.filter(_told(), pk__gt=OuterRef("voided_by"))[:1]),
+        after_undo=Subquery(log.filter(in_recap(), pk__gt=OuterRef("voided_by"))[:1]),
     )
     places: dict[int, int] = {}
     for pk, correction in sorted(undone.filter(next_advance=F("after_undo")).values_list("pk", "next_advance")):
@@ -72,8 +71,7 @@ def _stretch(viewer: Viewer, start: int, lowest: int, end: int, before: int | No
     """What was done from the reading `lowest` on, newest first, each with `today` put right."""
     # A stretch of one reading has no room for the time that led up to it.
     bounds, reading = ~Q(kind=Advanced.name) if start == end else Q(), viewer.campaign.today
-    advances, again = tee(_advances(viewer))
-    for place, old, new in advances:
+    for place, old, new in _advances(viewer):
         if new > end or place >= (before or place + 1):
             before, reading = min(place, before or place), old
         elif lowest == 0:
@@ -83,14 +81,20 @@ def _stretch(viewer: Viewer, start: int, lowest: int, end: int, before: int | No
             break
     if reading < lowest:
         return []
-    found = visible(viewer).filter(bounds, Q(pk__lt=before) if before else Q(), _told(), voided_by=None)
+    found = visible(viewer).filter(bounds, Q(pk__lt=before) if before else Q(), in_recap(), voided_by=None)
     entries = list(found.defer("changes", "created").order_by("-pk")[: MOST_ENTRIES + 1])
-    place, _, reading = next(again, (0, 0, 0))
+    put_readings_right(viewer, entries)
+    return entries
+
+
+def put_readings_right(viewer: Viewer, entries: Sequence[Entry]) -> None:
+    """Set each entry's `today` by the advances that still count. `entries` are newest first."""
+    advances = _advances(viewer)
+    place, _, reading = next(advances, (0, 0, 0))
     for entry in entries:
         while entry.pk < place:
-            place, _, reading = next(again, (0, 0, 0))
+            place, _, reading = next(advances, (0, 0, 0))
         entry.today = reading
-    return entries
 
 
 def _stretch_in_words(viewer: Viewer, start: int, end: int) -> str:
@@ -102,6 +106,20 @@ def _stretch_in_words(viewer: Viewer, start: int, end: int) -> str:
     return f"{campaign.time_unit} {start:,} to {end:,}"
 
 
+def audience_of(viewer: Viewer, audience: Audience | None) -> tuple[Audience, Viewer]:
+    """The audience, and a viewer who sees what it may.
+
+    A GM will paste a recap to the table, so by default theirs holds only what every player may see.
+    """
+    audience = audience or ("everyone" if viewer.is_gm else "me")
+    return audience, viewer.as_everyone() if audience == "everyone" else viewer
+
+
+def document(viewer: Viewer, start: int, end: int, text: str, *, in_part: bool) -> str:
+    stretch = plain(_stretch_in_words(viewer, start, end)) + " (in part)" * in_part
+    return f"# {plain(viewer.campaign.name)}: {stretch}\n\n{text or 'Nothing happened.'}\n"
+
+
 def recap_info(
     viewer: Viewer,
     *,
@@ -110,12 +128,8 @@ def recap_info(
     audience: Audience | None = None,
     before: int | None = None,
 ) -> RecapInfo:
-    """The time from `start` to `end` on the clock, and what was done with it. `before` is an entry to stop short of.
-
-    A GM will paste it to the table, so by default theirs holds only what every player may see.
-    """
-    audience = audience or ("everyone" if viewer.is_gm else "me")
-    viewer = viewer.as_everyone() if audience == "everyone" else viewer
+    """The time from `start` to `end` on the clock, and what was done with it. `before` is an entry to stop short of."""
+    audience, viewer = audience_of(viewer, audience)
     if end is None:
         end = max(viewer.campaign.today, start or 0)
     # What was done at `start` belongs to the stretch that ended there. Asking for 0 is asking for the whole campaign.
@@ -130,20 +144,25 @@ def recap_info(
         entries.pop()
         earlier = Earlier(end=entries[-1].today, before=entries[-1].pk)
     first = entries[-1].today if earlier else start
-    stretch = plain(_stretch_in_words(viewer, first, end))
-    heading = f"# {plain(viewer.campaign.name)}: {stretch}{' (in part)' if earlier or before else ''}"
-    body = _body(viewer, with_casts(entries[::-1])) or "Nothing happened."
-    return {"start": start, "end": end, "audience": audience, "markdown": f"{heading}\n\n{body}\n", "earlier": earlier}
+    markdown = document(viewer, first, end, body(viewer, with_casts(entries[::-1])), in_part=bool(earlier or before))
+    return {"start": start, "end": end, "audience": audience, "markdown": markdown, "earlier": earlier}
 
 
-def _body(viewer: Viewer, entries: Sequence[Entry]) -> str:
+def body(
+    viewer: Viewer, entries: Sequence[Entry], extra: Sequence[RecapLine] = (), without: Collection[tuple[int, str]] = ()
+) -> str:
+    """The sections for these entries, oldest first. `without` holds details to leave out, each with its `about`."""
     families = defaultdict(list)
     for entry in entries:
         families[next(each for each in KINDS[entry.kind].__mro__ if "recap" in vars(each))].append(entry)
     sections: dict[str, dict[tuple[str, int], list[str]]] = {title: defaultdict(list) for title in get_args(Section)}
     for family, its_entries in families.items():
         for line in family.recap(viewer, its_entries):  # type: ignore[attr-defined]
-            sections[line.section][line.heading, line.about] += line.details
+            sections[line.section][line.heading, line.about] += [
+                detail for detail in line.details if (line.about, detail) not in without
+            ]
+    for line in extra:
+        sections[line.section][line.heading, line.about] += line.details
     for entry in entries:
         if entry.note and KINDS[entry.kind].is_roll:
             who = subject(viewer, entry) if entry.character_id else viewer.rows.one(Character, entry.everyone[0])

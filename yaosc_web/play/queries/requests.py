@@ -1,7 +1,7 @@
 """What players have asked the GM. Only whoever wrote a request, and the GMs, see it or its answer."""
 
 from datetime import datetime
-from typing import Annotated, TypedDict
+from typing import Annotated, NotRequired, TypedDict
 
 from django.db.models import QuerySet
 from django.http import Http404
@@ -25,6 +25,8 @@ class RequestInfo(TypedDict):
     project_title: PageOnly[str]
     # For a GM: who will read the answer, where that is not the character's player.
     readers: PageOnly[str]
+    # The entry of its answer, while that is news.
+    unread: NotRequired[PageOnly[int]]
 
 
 def known_requests(viewer: Viewer) -> QuerySet[Request]:
@@ -72,10 +74,11 @@ def open_requests(viewer: Viewer) -> list[RequestInfo]:
 
 def requests_in_the_news(viewer: Viewer) -> list[RequestInfo]:
     """The viewer's own requests: those answered since they last looked, and then those that are still open."""
-    ids = [entry.request_id for entry in viewer.cached(reported_entries) if entry.request_id]
-    answered = viewer.rows.named_in_log(Request, ids)
+    unread = {entry.request_id: entry.pk for entry in viewer.cached(reported_entries) if entry.request_id}
+    answered = viewer.rows.named_in_log(Request, unread)
     still_open = viewer.rows.where(Request, asked=True, answer="", author_id=viewer.user_id or 0)
-    return [request_info(viewer, each) for each in (*(answered[pk] for pk in sorted(set(ids))), *still_open)]
+    infos: list[RequestInfo] = [{**request_info(viewer, answered[pk]), "unread": unread[pk]} for pk in sorted(unread)]
+    return [*infos, *(request_info(viewer, each) for each in still_open)]
 
 
 def latest_requests(viewer: Viewer, character: Character, most: int = 10) -> list[RequestInfo]:

@@ -4,20 +4,13 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from django import forms
 from django.http import HttpRequest, HttpResponse
 
-from campaigns.actions.members import mark_seen
-from campaigns.actions.writer import Writer
 from campaigns.models import Character, Text
 from campaigns.queries.character_info import character_words, owned_character, players_of
 from campaigns.queries.characters import character_card, mine, party
-from campaigns.queries.log import find_entry
-from campaigns.queries.news import reported_entries
 from campaigns.queries.runs import lately
 from campaigns.queries.viewer import Viewer
-from campaigns.web import inputs
-from campaigns.web.forms import ActionForm, Done
 from campaigns.web.pages import campaign_page, show
 from campaigns.web.paging import ROWS, ListPage, searched
 from research.models import Project
@@ -103,7 +96,6 @@ def _play(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     shown = foremost(viewer, CARDS)
     on_cards = {each.pk for each in shown}
     requests = [each for each in viewer.cached(requests_in_the_news) if each["character"] not in on_cards]
-    latest = max((entry.pk for entry in viewer.cached(reported_entries)), default=None)
     return show(
         request,
         viewer,
@@ -115,19 +107,7 @@ def _play(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         requests=requests,
         waiting_moments=waiting_info(viewer),
         trophies=trophies_info(viewer),
-        latest=latest,
     )
-
-
-class SeenForm(ActionForm):
-    """Marks the reports on a character's card as read."""
-
-    title = button = "Mark as read"
-    entry = inputs.OneOf(widget=forms.HiddenInput)
-
-    def perform(self, writer: Writer, data: dict[str, Any]) -> Done:
-        mark_seen(self.viewer, entry_id=find_entry(self.viewer, data["entry"]).pk)
-        return Done()
 
 
 @campaign_page

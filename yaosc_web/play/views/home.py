@@ -1,21 +1,18 @@
 """The welcome page, and a person's home across their campaigns."""
 
-from contextlib import suppress
 from typing import Any, TypedDict
 
 from django import forms
 from django.core.exceptions import ValidationError
-from django.db import OperationalError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from campaigns.actions.campaign import create_campaign
-from campaigns.actions.members import mark_seen
 from campaigns.actions.transactions import run_once
 from campaigns.queries.campaign import CampaignInfo, campaign_info
 from campaigns.queries.characters import mine
-from campaigns.queries.news import NewsInfo, news_in_short
+from campaigns.queries.news import ShortNews, news_in_short
 from campaigns.queries.viewer import Viewer, viewers_for
 from campaigns.rules.refusals import Refused
 from campaigns.rules.sizes import LONGEST_NAME
@@ -27,6 +24,7 @@ from yaosc_web.accounts.password_first import password_first
 from yaosc_web.play.demo import make_demo
 from yaosc_web.play.queries.characters import PlayerCard, campaigns_with_time, foremost, my_characters
 from yaosc_web.play.queries.dashboard import NeedInfo, needs
+from yaosc_web.play.queries.headlines import Headlines, headlines
 
 # Each campaign that is shown in full costs a page's worth of queries. The others are listed by name.
 SHOWN_IN_FULL = 8
@@ -36,26 +34,25 @@ CARDS, OPTIONS = 3, 3
 
 class HomeCampaign(TypedDict):
     campaign: CampaignInfo
-    news: NewsInfo
+    news: ShortNews
+    headlines: Headlines
     needs: list[NeedInfo]
     characters: list[PlayerCard]
     # How many more characters the viewer has there.
     others: int
 
 
-def _home_campaign(viewer: Viewer, *, mark: bool) -> HomeCampaign:
+def _home_campaign(viewer: Viewer) -> HomeCampaign:
     shown = foremost(viewer, CARDS)
     news = news_in_short(viewer, beside=[each.pk for each in shown])
     characters = my_characters(viewer, most=OPTIONS, only=shown)
-    if mark and news["latest"]:
-        # If the database is busy, this news is only shown once more.
-        with suppress(OperationalError):
-            mark_seen(viewer, entry_id=news["latest"], hurried=True)
+    characters.sort(key=lambda card: not card["can_roll"])
     return {
         "campaign": campaign_info(viewer),
         "news": news,
+        "headlines": headlines(viewer, news, characters),
         "needs": needs(viewer) if viewer.is_gm else [],
-        "characters": sorted(characters, key=lambda card: not card["can_roll"]),
+        "characters": characters,
         "others": len(mine(viewer)) - len(shown),
     }
 
@@ -70,13 +67,13 @@ def _urgency(shown: HomeCampaign) -> tuple[bool, bool, bool]:
 
 @logged_in
 def _home(request: HttpRequest) -> HttpResponse:
-    viewers, refreshed = viewers_for(request.user), from_script(request)
+    viewers = viewers_for(request.user)
     if len(viewers) > SHOWN_IN_FULL:
         with_time = campaigns_with_time(request.user)
         viewers.sort(key=lambda viewer: viewer.campaign.pk not in with_time)
-    tables = sorted((_home_campaign(viewer, mark=not refreshed) for viewer in viewers[:SHOWN_IN_FULL]), key=_urgency)
+    tables = sorted(map(_home_campaign, viewers[:SHOWN_IN_FULL]), key=_urgency)
     older = [campaign_info(viewer) for viewer in viewers[SHOWN_IN_FULL:]]
-    return render(request, "home.html", {"tables": tables, "older": older, "refreshed": refreshed})
+    return render(request, "home.html", {"tables": tables, "older": older, "several": len(tables) > 1})
 
 
 def home(request: HttpRequest) -> HttpResponse:

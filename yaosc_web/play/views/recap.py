@@ -6,12 +6,16 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 
+from campaigns.actions.writer import Writer
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.time import MOST_IN_ALL
 from campaigns.web import inputs
 from campaigns.web.date_fields import PastDateField
+from campaigns.web.forms import ActionForm, Done
 from campaigns.web.pages import campaign_page, show
-from yaosc_web.play.queries.recap import MOST_ENTRIES, recap_info
+from yaosc_web.play.queries.recap import MOST_ENTRIES, RecapInfo, recap_info
+from yaosc_web.play.queries.untold import UntoldInfo, untold_info
+from yaosc_web.play.telling import mark_told, take_back
 
 
 class RecapForm(forms.Form):
@@ -32,15 +36,37 @@ class RecapForm(forms.Form):
 
 @campaign_page
 def recap_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    form, recap = RecapForm(viewer, request.GET), None
+    """All that is untold or, if the query names one, a stretch of the clock."""
+    form, by_clock = RecapForm(viewer, request.GET), any(name in request.GET for name in ("start", "end", "before"))
+    recap: RecapInfo | UntoldInfo | None = None
     if form.is_valid():
+        # The page is for copying to the table, so a player too has to ask for what is private.
+        asked = form.cleaned_data | {"audience": form.cleaned_data["audience"] or "everyone"}
         try:
-            # The page is for copying to the table, so a player too has to ask for what is private.
-            form.cleaned_data["audience"] = form.cleaned_data["audience"] or "everyone"
-            recap = recap_info(viewer, **form.cleaned_data)
+            recap = recap_info(viewer, **asked) if by_clock else untold_info(viewer, audience=asked["audience"])
             # Sent back, a 0 that nobody asked for would add what was done at 0.
-            form = RecapForm(viewer, initial={**recap, "start": recap["start"] or form.cleaned_data["start"]})
+            form = RecapForm(viewer, initial={**recap, "start": recap["start"] or asked["start"]})
         except ValidationError as error:
             form.add_error(None, error)
-    status = 200 if recap else 400
-    return show(request, viewer, "recap.html", status, nav="log", form=form, recap=recap, most=MOST_ENTRIES)
+    context = {"form": form, "recap": recap, "by_clock": by_clock, "most": MOST_ENTRIES}
+    return show(request, viewer, "recap.html", 200 if recap else 400, nav="log", **context)
+
+
+class ToldForm(ActionForm):
+    title = button = "Mark as told"
+    nav, back_to = "log", "recap"
+    mark = forms.CharField(label="The recap", widget=forms.HiddenInput)
+
+    def perform(self, writer: Writer, data: dict[str, Any]) -> Done:
+        mark_told(writer, **data)
+        return Done("Marked as told. Your next recap begins where that one ended.")
+
+
+class TakeBackForm(ActionForm):
+    title = button = "Take back the mark"
+    nav, back_to = "log", "recap"
+    telling = inputs.OneOf(label="The mark", widget=forms.HiddenInput)
+
+    def perform(self, writer: Writer, data: dict[str, Any]) -> Done:
+        take_back(writer, **data)
+        return Done("Taken back. What that recap held is to be told again.")

@@ -1,0 +1,162 @@
+"""The recap of all that its reader has not yet marked as told."""
+
+import random
+import re
+
+import pytest
+
+from tests.cast import id_of
+from tests.forms import Button
+from yaosc_web.play import telling
+from yaosc_web.play.queries import recap
+
+UNTOLD, TAKE_BACK = "recap/untold/", "recap/take-back/"
+
+
+def notes(info):
+    return re.findall(r"“(n\d+)”", info["markdown"])
+
+
+def tell(person, **query):
+    info = person.get(UNTOLD, **query)
+    if info["mark"]:
+        person.post(UNTOLD, mark=info["mark"])
+    return info
+
+
+def work(game, project, character, note):
+    entry = game.gm.post(f"{project}attempts/", character=character)
+    game.anna.post(f"log/{entry['id']}/note/", note=note)
+    return entry
+
+
+@pytest.fixture
+def ilse(game):
+    return game.character(game.anna)
+
+
+def test_a_gm_who_tells_it_after_each_tick_tells_what_was_done_in_between(game, ilse):
+    project = game.project(method="steady", cost=0)
+    game.gm.post("advance/", amount=7, note="n1")
+    assert notes(tell(game.gm)) == ["n1"]
+    work(game, project, ilse, "n2")
+    game.gm.post("advance/", amount=7, note="n3")
+    second = tell(game.gm)
+    assert (sorted(notes(second)), second["start"], second["end"]) == (["n2", "n3"], 7, 14)
+    assert game.gm.get(UNTOLD)["mark"] is None
+    assert notes(game.gm.get("recap/")) == ["n3"]
+
+
+def test_a_discovery_that_is_undone_and_found_again_is_told_once_and_the_undo_is_told_too(game):
+    ilse, project = game.character(game.anna, downtime=0), game.project(method="steady", cost=7)
+    game.gm.post(f"{project}discoveries/", at=1, title="A Map")
+    game.anna.post(f"characters/{ilse}/keep-at/", project=id_of(project), auto=True)
+    slip = game.gm.post("advance/", amount=8)
+    assert "A Map" in tell(game.gm)["markdown"]
+    game.void(slip, cascade=True)
+    game.gm.post("advance/", amount=7)
+    second = tell(game.gm)["markdown"]
+    assert ("A Map" in second, "Taken back: 8 days passed" in second, "**7 days** passed" in second) == (
+        False,
+        True,
+        True,
+    )
+    assert game.gm.get(UNTOLD)["mark"] is None
+
+
+def test_a_discovery_written_for_a_step_already_told_is_told_once(game, ilse):
+    work(game, project := game.project(method="steady"), ilse, "n1")
+    tell(game.gm)
+    for at, title in ((1, "A Map"), (2, "A Key")):
+        game.gm.post(f"{project}discoveries/", at=at, title=title)
+    assert [re.findall(r"Discovered \*\*(.*)\*\*", tell(game.gm)["markdown"]) for _ in range(2)] == [["A Map"], []]
+
+
+def test_each_reader_and_each_audience_has_its_own_place_and_its_own_marks(game):
+    other = game.join("cleo", "gm")
+    game.gm.post("advance/", amount=1, note="n1")
+    mark = tell(game.gm)["mark"]
+    assert other.post(UNTOLD, mark=mark, expect=400).keys() == {"mark"}
+    other.post(TAKE_BACK, telling=game.gm.get(UNTOLD)["last_told"]["id"])
+    assert [notes(tell(other)), notes(tell(game.gm, audience="me")), notes(tell(game.gm))] == [["n1"], ["n1"], []]
+
+
+def test_only_the_last_mark_is_taken_back_and_only_once(game, monkeypatch):
+    monkeypatch.setattr(telling, "TELLINGS_KEPT", 2)
+    ids = []
+    for number in range(4):
+        game.gm.post("advance/", amount=1, note=f"n{number}")
+        tell(game.gm)
+        ids.append(game.gm.get(UNTOLD)["last_told"]["id"])
+    assert game.gm.refused(TAKE_BACK, telling=ids[2]) == "not_latest"
+    assert [notes(game.gm.post(TAKE_BACK, telling=ids[at])) for at in (3, 3, 2)] == [["n3"], ["n3"], ["n2", "n3"]]
+    assert game.gm.refused(TAKE_BACK, telling=ids[1]) == "too_much"
+
+
+def test_the_page_marks_takes_back_and_skips_without_a_script(game, monkeypatch):
+    def shown():
+        return notes(game.gm.browser().get(game.gm.page("recap/")).context["recap"])
+
+    monkeypatch.setattr(recap, "MOST_ENTRIES", 2)
+    for number in range(5):
+        game.gm.post("advance/", amount=1, note=f"n{number}")
+    assert Button(game.gm, "recap/", "Mark as told").tap().url == game.gm.page("recap/")
+    assert shown() == ["n2", "n3"]
+    Button(game.gm, "recap/", "Take that back").tap()
+    assert shown() == ["n0", "n1"]
+    skip = Button(game.gm, "recap/", "Skip to the present")
+    game.gm.post("advance/", amount=1, note="n5")
+    skip.tap()
+    assert shown() == ["n5"]
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_successive_recaps_miss_and_repeat_nothing_whatever_is_undone_or_revealed(game, ilse, seed, monkeypatch):
+    monkeypatch.setattr(recap, "MOST_ENTRIES", 3 if seed % 2 else 1000)
+    dice, made, told, found = random.Random(seed), {}, [], []
+    projects = [game.project(title=f"P{n}", method="steady", cost=0, participants=[ilse]) for n in range(2)]
+    for place, project in enumerate(projects):
+        for at in (1, 2, 4):
+            game.gm.post(f"{project}discoveries/", at=at, title=f"d{place}{at}")
+
+    def standing():
+        voided = {each["id"] for each in game.gm.list_all("log/") if each["voided"]}
+        return {note: entry for note, entry in made.items() if entry["id"] not in voided}
+
+    def play():
+        for _ in range(dice.randrange(4)):
+            note, choice = f"n{len(made)}", dice.random()
+            if choice < 0.4:
+                made[note] = work(game, dice.choice(projects), ilse, note)
+            elif choice < 0.6:
+                made[note] = game.gm.post("advance/", amount=dice.choice([1, 70]), note=note)
+            elif choice < 0.85:
+                game.gm.patch(dice.choice(projects), private=dice.random() < 0.6)
+            elif recent := list(standing().values())[-3:]:
+                game.void(dice.choice(recent), cascade=True)
+
+    def paste(info):
+        told.extend(notes(info))
+        found.extend(re.findall(r"Discovered \*\*(d\d+)", info["markdown"]))
+
+    marks = []
+    for _ in range(12):
+        play()
+        info = game.gm.get(UNTOLD)
+        play()
+        if not info["mark"]:
+            continue
+        after = game.gm.post(UNTOLD, mark=info["mark"])
+        if dice.random() < 0.25:
+            game.gm.post(TAKE_BACK, telling=after["last_told"]["id"])
+            continue
+        paste(info)
+        marks.append(info["mark"])
+        assert game.gm.post(UNTOLD, mark=dice.choice(marks)) == after
+    for project in projects:
+        game.gm.patch(project, private=False)
+    while (info := tell(game.gm))["mark"]:
+        paste(info)
+    assert (len(told), len(found)) == (len(set(told)), len(set(found)))
+    assert set(standing()) <= set(told)
+    assert set(re.findall(r"Discovered \*\*(d\d+)", game.gm.get("recap/", start=0)["markdown"])) <= set(found)

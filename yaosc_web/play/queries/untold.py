@@ -1,0 +1,151 @@
+"""The recap of all that its reader has not yet marked as told.
+
+It is a stretch of the log, so no undo can move its ends. It comes with a signed `mark` that lists exactly what it
+holds. So whatever happens, or is revealed, between reading it and marking it is left for the next one.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Annotated, TypedDict
+
+from django.core import signing
+from django.core.exceptions import ValidationError
+from django.db.models import Q, QuerySet
+
+from campaigns.entries.time import Advanced
+from campaigns.models import Entry, Telling
+from campaigns.queries.kinds import RecapLine, data_of
+from campaigns.queries.log import not_voided, visible, with_casts
+from campaigns.queries.prepared import any_of
+from campaigns.queries.viewer import PageOnly, Viewer
+from campaigns.rules.markdown import bold, plain
+from campaigns.rules.words import how_often
+from research.entries.base import Movement, discovered, project_of
+from research.models import Discovery, Project
+from research.queries.state import found_up_to, known_discoveries, known_projects
+from yaosc_web.play.queries import recap
+from yaosc_web.play.queries.recap import Audience
+
+
+class TellingInfo(TypedDict):
+    id: int
+    created: datetime
+
+
+class UntoldInfo(TypedDict):
+    start: int
+    end: int
+    audience: Audience
+    markdown: str
+    more: Annotated[bool, "A long stretch comes in parts, oldest first. Mark this one as told to get the next."]
+    mark: Annotated[str | None, "POST this to mark exactly this recap as told. Null if there is nothing to tell."]
+    last_told: TellingInfo | None
+    # Where there is `more`: a mark for all the parts at once.
+    mark_all: PageOnly[str | None]
+
+
+class Mark(TypedDict):
+    """What one recap held. With None for `entries`, it stands for all that can be seen up to `through`."""
+
+    audience: Audience
+    through: int
+    entries: list[int] | None
+    discoveries: list[int]
+
+
+def _signer(viewer: Viewer) -> signing.Signer:
+    return signing.Signer(salt=f"recap {viewer.campaign.pk} {viewer.user_id}")
+
+
+def read_mark(viewer: Viewer, signed: str) -> Mark:
+    try:
+        mark: Mark = _signer(viewer).unsign_object(signed)
+    except signing.BadSignature:
+        raise ValidationError({"mark": "This is not the mark of a recap of yours. Read the recap again."}) from None
+    return mark
+
+
+def tellings(viewer: Viewer) -> QuerySet[Telling]:
+    """The viewer's own, newest first."""
+    return Telling.objects.filter(member=viewer.member).order_by("-pk")
+
+
+def untold_among(entries: QuerySet[Entry], told: Telling, through: int) -> list[QuerySet[Entry]]:
+    """Those of these entries that were withheld, and those since. One query for both would read the whole log."""
+    entries = entries.filter(recap.in_recap()).order_by("pk")
+    return [entries.filter(pk__in=any_of(told.withheld)), entries.filter(pk__gt=told.through, pk__lte=through)]
+
+
+def _corrections(viewer: Viewer, told: Telling, through: int) -> list[RecapLine]:
+    """Lines for what was told, and has been undone since."""
+    was_told = Q(pk__lte=told.through) & ~Q(pk__in=any_of(told.withheld)) & recap.in_recap()
+    undone = Entry.objects.filter(campaign=viewer.campaign.pk, voided_by__gt=told.through, voided_by__lte=through)
+    # Their ids are read first: asked for a range of ids as well, SQLite would walk the campaign's whole log.
+    ids = any_of(list(undone.values_list("pk", flat=True)))
+    entries = with_casts(list(visible(viewer).filter(was_told, pk__in=ids).order_by("pk")[: recap.MOST_ENTRIES]))
+    said = Counter(data_of(each).words(viewer, each).headline for each in entries)
+    return [
+        RecapLine("Undone", f"Taken back: {plain(line)}" + f" ({how_often(times)})" * (times > 1))
+        for line, times in said.items()
+    ]
+
+
+def _found_by(viewer: Viewer, entries: Sequence[Entry]) -> dict[Discovery, Project]:
+    moves = [(entry, Movement.of(entry)) for entry in entries if entry.kind in Movement.names()]
+    return {found: project_of(viewer, entry) for entry, data in moves for found in data.found(viewer, entry)}
+
+
+def _found_so_far(viewer: Viewer) -> dict[Discovery, Project]:
+    return {
+        each: project
+        for project in known_projects(viewer)
+        for each in known_discoveries(viewer, project)
+        if each.at <= found_up_to(viewer, project) and not project.template
+    }
+
+
+def _reading_at(viewer: Viewer, entry_id: int) -> int:
+    """What the clock read at that place in the log, going by the advances that still count."""
+    since = not_voided(viewer).filter(kind=Advanced.name, pk__gt=entry_id)
+    return max(0, viewer.campaign.today - sum(since.values_list("data__amount", flat=True)))
+
+
+def untold_info(reader: Viewer, *, audience: Audience | None = None) -> UntoldInfo:
+    audience, viewer = recap.audience_of(reader, audience)
+    last = tellings(reader).filter(audience=audience).first()
+    told = last or Telling()
+    newest = max(told.through, visible(viewer).order_by("-pk").values_list("pk", flat=True).first() or 0)
+    parts = untold_among(visible(viewer).filter(voided_by=None).defer("changes", "created"), told, newest)
+    entries = [entry for part in parts for entry in part[: recap.MOST_ENTRIES + 1]]
+    more, entries = len(entries) > recap.MOST_ENTRIES, entries[: recap.MOST_ENTRIES]
+    through = max(told.through, entries[-1].pk) if more else newest
+    recap.put_readings_right(viewer, entries[::-1])
+
+    # A discovery that was written for a step already passed has no entry of its own, and comes with the last part.
+    found, so_far, old = _found_by(viewer, entries), _found_so_far(viewer), set(told.discoveries)
+    new = {each: project for each, project in (found if more else so_far).items() if each.pk not in old}
+    late = [
+        RecapLine("Research", bold(new[each].title), [discovered(each)], new[each].pk)
+        for each in new
+        if each not in found
+    ]
+    repeats = {(project.pk, discovered(each)) for each, project in found.items()}
+    repeats -= {(project.pk, discovered(each)) for each, project in new.items()}
+    body = recap.body(viewer, with_casts(entries), [*_corrections(viewer, told, through), *late], without=repeats)
+
+    def signed(through: int, entries: list[int] | None, discoveries: dict[Discovery, Project]) -> str:
+        mark = Mark(audience=audience, through=through, entries=entries, discoveries=[each.pk for each in discoveries])
+        return _signer(reader).sign_object(mark, compress=True)
+
+    start, end = _reading_at(viewer, told.through), _reading_at(viewer, through)
+    return {
+        "start": start,
+        "end": end,
+        "audience": audience,
+        "markdown": recap.document(viewer, start, end, body, in_part=more),
+        "more": more,
+        "mark": signed(through, [each.pk for each in entries], new) if body or more else None,
+        "last_told": {"id": last.pk, "created": last.created} if last else None,
+        "mark_all": signed(newest, None, so_far) if more else None,
+    }
