@@ -204,3 +204,11 @@ def test_a_file_with_a_damaged_picture_is_refused(game, illustrated, damage):
 def test_a_design_too_large_to_load_is_not_saved(game, illustrated, settings):
     settings.MAX_DESIGN_UPLOAD_BYTES = 20_000
     assert "A design holds at most" in game.gm.get(f"{illustrated}design/", expect=400)["project"][0]
+
+
+def test_the_demo_has_a_map_that_has_been_found(game):
+    gm = game.gm
+    gm.campaign = gm.post("/api/v1/campaigns/demo/")["id"]
+    [(project, found)] = [(p, each) for p in gm.list("projects/") for each in p["discoveries"] if each["picture"]]
+    assert found["revealed"]
+    assert len(fetched(gm, f"projects/{project['id']}/discoveries/{found['id']}/", size="small")) < 40_000

@@ -6,6 +6,7 @@ from campaigns.actions import lessons, study, texts, time
 from campaigns.actions.auto_rolls import keep_at
 from campaigns.actions.campaign import create_campaign, update_campaign
 from campaigns.actions.characters import create_character
+from campaigns.actions.pictures import set_picture
 from campaigns.actions.transactions import writing
 from campaigns.actions.writer import Writer, open_writer
 from campaigns.models import Campaign
@@ -13,6 +14,7 @@ from research.actions import attempts, projects, story, teams
 from research.models import Project
 from research.queries.state import state_of
 from yaosc_web.play.actions import ask
+from yaosc_web.play.demo_map import demo_map
 
 PARTY = {
     "Ilse Marrow": (3, {"Arcana": 7, "Ancient Tongues": 3, "History": 4}),
@@ -39,6 +41,8 @@ CODEX_DISCOVERIES = (
     (8, "The second door", "Behind the altar, under the water line."),
     (13, "What the light keeps down", "The lighthouse was never built for ships."),
 )
+MAP_AT = 3
+MAP_SHOWS = "A map of the coast. A causeway, marked in red, runs from the cape near Saltmarket to the abbey's isle."
 # Typed in, so that the demo always has two discoveries to show.
 CODEX_FACES = (14, 3, 9, 17, 6, 14, 11, 2, 9, 19, 3)
 
@@ -71,7 +75,9 @@ def _character(writer: Writer, name: str, intelligence: int, scores: dict[str, i
 def _codex(writer: Writer, ilse: int, odo: int) -> None:
     codex = projects.create_project(writer, values=CODEX).pk
     for at, title, body in CODEX_DISCOVERIES:
-        story.add_discovery(writer, project_id=codex, values={"at": at, "title": title, "body": body})
+        discovery = story.add_discovery(writer, project_id=codex, values={"at": at, "title": title, "body": body})
+        if at == MAP_AT:
+            set_picture(writer, owner=discovery, encoded=demo_map(), alt=MAP_SHOWS)
     missing = {"at": 6, "title": "The missing quire", "body": "Eight leaves have been cut out, and not long ago."}
     story.add_roadblock(writer, project_id=codex, values=missing)
     for turn, face in enumerate(CODEX_FACES):

@@ -9,6 +9,7 @@ from campaigns.queries.options import Option
 from campaigns.queries.viewer import Viewer, viewer_for
 from campaigns.web.endpoints import Endpoint, Lists, Shows
 from yaosc_web.play.demo import make_demo
+from yaosc_web.play.demo_map import demo_map
 from yaosc_web.play.queries.characters import JournalInfo, journal_info
 from yaosc_web.play.queries.dashboard import NeedInfo, needs
 from yaosc_web.play.queries.options import options
@@ -44,4 +45,5 @@ class Demo(Endpoint):
     replies = CampaignInfo
 
     def post(self, request: Request) -> Response:
+        demo_map()  # Drawn and cached before anything is locked.
         return self.created(lambda: campaign_info(viewer_for(request.user, make_demo(request.user).pk)))
