@@ -8,5 +8,12 @@ class CampaignsConfig(AppConfig):
 
     def ready(self) -> None:
         # Importing these registers their kinds, hooks and URL converters. That happens once, however often this runs.
-        for module in ("entries", "queries.tasks", "actions.auto_rolls", "actions.secret_npcs", "web.ids"):
+        for module in (
+            "entries",
+            "queries.tasks",
+            "actions.auto_rolls",
+            "actions.pictures",
+            "actions.secret_npcs",
+            "web.ids",
+        ):
             import_module(f"campaigns.{module}")

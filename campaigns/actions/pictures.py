@@ -15,7 +15,8 @@ from campaigns.actions.input import assign
 from campaigns.actions.space import require_space_for_file
 from campaigns.actions.writer import AFTER_ACTION, Writer
 from campaigns.files import TooLarge, Unreadable
-from campaigns.models.pictures import PIECE_BYTES, HasPicture, Picture, PicturePiece
+from campaigns.models import Picture, PicturePiece
+from campaigns.models.pictures import PIECE_BYTES, HasPicture
 from campaigns.queries.belongings import belonging_to
 from campaigns.queries.pictures import PictureUse, picture_with
 from campaigns.rules import pictures

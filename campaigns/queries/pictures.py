@@ -4,7 +4,8 @@ from typing import Annotated, TypedDict
 
 from django.http import Http404
 
-from campaigns.models.pictures import HasPicture, Picture, PicturePiece
+from campaigns.models import Picture, PicturePiece
+from campaigns.models.pictures import HasPicture
 from campaigns.queries.viewer import PageOnly, Viewer, campaign_url
 from campaigns.rules.pictures import Encoded
 

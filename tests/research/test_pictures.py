@@ -8,7 +8,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from PIL import Image
 
 from campaigns.actions import pictures, transactions
-from campaigns.models.pictures import Picture, PicturePiece
+from campaigns.models import Picture, PicturePiece
 from campaigns.queries.belongings import measure
 from tests.cast import id_of
 from tests.pictures import fetched, give_picture, image_file, send_picture

@@ -13,6 +13,7 @@ TEXT = C + "texts/<id:text_id>/"
 LESSON = C + "lessons/<id:lesson_id>/"
 DISCOVERY = P + "discoveries/<id:discovery_id>/"
 ROADBLOCK = P + "roadblocks/<id:roadblock_id>/"
+PICTURED = (TEXT, P, DISCOVERY)
 
 # A page's form is shown to those who may submit it, so one level serves for both.
 PAGES = {
@@ -138,6 +139,7 @@ PAGES = {
     TEXT + "switch/": GM,
     TEXT + "delete/": GM,
     TEXT + "duplicate/": GM,
+    **{owner + f"picture/{form}/": GM for owner in PICTURED for form in ("edit", "remove")},
     C + "lessons/new/": MEMBER,
     LESSON + "edit/": MEMBER,
     LESSON + "withdraw/": MEMBER,
@@ -238,6 +240,7 @@ API = {
     TEXT + "study/": (None, MEMBER),
     TEXT + "study/run/": (None, MEMBER),
     TEXT + "duplicate/": (None, GM),
+    **{owner + "picture/": (MEMBER, GM) for owner in PICTURED},
     C + "lessons/": (MEMBER, MEMBER),
     LESSON: (MEMBER, MEMBER),
     LESSON + "attend/": (None, MEMBER),
@@ -279,5 +282,6 @@ API = {
 
 TABLE = {
     **{route: (level, level) for route, level in PAGES.items()},
+    **{owner + "picture/": (MEMBER, None) for owner in PICTURED},
     **{f"api/v1/{route}": levels for route, levels in API.items()},
 }

@@ -13,9 +13,8 @@ import msgspec
 from django.db.models import Model
 
 from campaigns.files import Unreadable, quoted
-from campaigns.models import AutoRolls, Entry, Skill
+from campaigns.models import AutoRolls, Entry, Picture, PicturePiece, Skill
 from campaigns.models.figures import figures
-from campaigns.models.pictures import Picture, PicturePiece
 from campaigns.queries.kinds import KINDS
 from campaigns.rules.sheets import tidy_name
 from research.actions.designs import in_order_of_work

@@ -14,8 +14,7 @@ from django.db.models import Model
 from campaigns.actions.pictures import pieces_of
 from campaigns.actions.writer import Writer
 from campaigns.files import Unreadable
-from campaigns.models import Campaign, Text
-from campaigns.models.pictures import Picture, PicturePiece
+from campaigns.models import Campaign, Picture, PicturePiece, Text
 from campaigns.queries.pictures import encoded_picture
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.former_amounts import Spelling

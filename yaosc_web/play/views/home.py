@@ -22,6 +22,7 @@ from campaigns.web.acting import form_key
 from campaigns.web.pages import from_script, logged_in
 from yaosc_web.accounts.password_first import password_first
 from yaosc_web.play.demo import make_demo
+from yaosc_web.play.demo_map import demo_map
 from yaosc_web.play.queries.characters import PlayerCard, campaigns_with_time, foremost, my_characters
 from yaosc_web.play.queries.dashboard import NeedInfo, needs
 from yaosc_web.play.queries.headlines import Headlines, headlines
@@ -111,4 +112,5 @@ def new_campaign(request: HttpRequest) -> HttpResponse:
 @password_first("be the GM of a demo campaign", then="home")
 def demo(request: HttpRequest) -> HttpResponse:
     user: Any = request.user
+    demo_map()  # Drawn and cached before anything is locked.
     return redirect("campaign", run_once(user, form_key(request), lambda: make_demo(user).pk))

@@ -1,0 +1,59 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.accessibility import LOOKS, faults
+from tests.browser.chromium import PHONE
+from tests.pictures import give_picture, image_file
+
+pytestmark = pytest.mark.browser
+
+HAND_OVER = """(target, [name, bytes]) => {
+    const data = new DataTransfer();
+    data.items.add(new File([new Uint8Array(bytes)], "map.png", { type: "image/png" }));
+    const options = { bubbles: true, cancelable: true, dataTransfer: data, clipboardData: data };
+    target.dispatchEvent(new (name === "drop" ? DragEvent : ClipboardEvent)(name, options));
+}"""
+
+
+@pytest.fixture
+def project(game):
+    project = game.project(method="steady")
+    game.discovery = f"{project}discoveries/{game.gm.post(f'{project}discoveries/', at=1, title='A map')['id']}/"
+    return project
+
+
+def test_an_image_is_dropped_on_a_handout_and_replaced_by_pasting(game, project, visit):
+    page = visit(game.gm, project)
+    page.locator(".handout").evaluate(HAND_OVER, ["drop", list(image_file(size=(30, 20)))])
+    expect(page.locator(".picture-well")).to_contain_text("map.png is ready")
+    assert faults(page, LOOKS[-1:]) == []
+    page.get_by_role("button", name="Save the picture").click()
+    expect(page.locator(".handout img")).to_have_js_property("naturalWidth", 30)
+
+    page.get_by_role("link", name="Change the picture").click()
+    page.get_by_label("What it shows").evaluate(HAND_OVER, ["paste", list(image_file(size=(40, 20)))])
+    page.get_by_role("button", name="Save the picture").click()
+    expect(page.locator(".handout img")).to_have_js_property("naturalWidth", 40)
+
+
+def test_a_picture_is_given_without_a_script(game, project, visit):
+    page = visit(game.gm, project, java_script_enabled=False)
+    page.locator(".handout").get_by_role("link", name="Add a picture").click()
+    page.get_by_label("Image").set_input_files({"name": "map.png", "mimeType": "image/png", "buffer": image_file()})
+    page.get_by_role("button", name="Save the picture").click()
+    expect(page.locator(".handout img")).to_be_visible()
+
+
+def test_a_phone_opens_and_enlarges_a_picture_until_an_undo_takes_it_back(game, project, visit):
+    give_picture(game.gm, game.discovery, image_file(size=(2000, 1000)))
+    roll = game.roll(project, game.character(game.anna))
+    page = visit(game.anna, project, viewport=PHONE)
+    page.locator("#discoveries .picture").click()
+    image = page.locator(".zoom img")
+    expect(image).to_have_js_property("naturalWidth", 2000)
+    assert image.bounding_box()["width"] == PHONE["width"]
+    assert faults(page, LOOKS[:1]) == []
+    image.click()
+    assert image.bounding_box()["width"] == 2000
+    game.void(roll)
+    expect(page.locator("img[src*='/picture/']")).to_have_count(0)
