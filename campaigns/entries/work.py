@@ -104,6 +104,9 @@ class TimeLost(Kind, frozen=True):
 
     lost: int
 
+    def is_bookkeeping(self, entry: Entry) -> bool:
+        return not self.lost
+
     def words(self, viewer: Viewer, entry: Entry) -> Wording:
         names = some_names([each.name for each in in_role(viewer, entry, "subject")]) or "A character"
         if not self.lost:

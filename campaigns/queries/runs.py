@@ -193,8 +193,10 @@ def _single_row(viewer: Viewer, entry: Entry, info: EntryInfo) -> LogRow:
     row: LogRow = {**info, "given": [each["summary"] for each in info.get("rewards", ())]}
     if info["news"]:
         row["highlights"] = KINDS[entry.kind].highlights(viewer, [entry])
-    if not info["voided"] and data_of(entry).is_bookkeeping(entry):
-        row["bookkeeping"], row["time_passed"] = True, entry.data["amount"] if entry.kind == "advance" else 0
+    data = data_of(entry)
+    if data.is_bookkeeping(entry) or (info["voided"] and (entry.auto or data.follows)):
+        row["bookkeeping"] = True
+        row["time_passed"] = entry.data["amount"] if entry.kind == "advance" and not info["voided"] else 0
     return row
 
 

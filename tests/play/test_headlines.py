@@ -1,0 +1,109 @@
+"""Home's news: what heads it, what is folded away, and what clears it."""
+
+import re
+
+import pytest
+
+from tests.cast import id_of
+from tests.forms import Button
+from tests.markup import words
+from tests.research.outcome_tables import table
+from tests.three_weeks import CAROUSING, ThreeWeeks
+
+MAP, CHAPEL, ANSWER, WORK = "A Map of the Sunken Stair", "The Chapel of Contemplation", "he hates it", "five times"
+
+
+@pytest.fixture
+def scene(db):
+    return ThreeWeeks()
+
+
+def page(person, path="/"):
+    return person.browser().get(path if path == "/" else person.page(path))
+
+
+def on_home(person):
+    text = words(page(person).text)
+    return {each for each in (MAP, CHAPEL, ANSWER, WORK) if each in text}
+
+
+def test_a_visit_marks_nothing_and_each_campaign_is_marked_alone(scene):
+    assert on_home(scene.anna) == on_home(scene.anna) == {MAP, CHAPEL, ANSWER, WORK}
+    looked = scene.anna.browser().post(scene.anna.page("looked/"), {"entry": scene.anna.get("news/")["latest"]})
+    assert (looked.status_code, on_home(scene.anna)) == (204, {CHAPEL})
+
+
+def test_got_it_clears_only_what_it_is_under(scene):
+    other = scene.anna.post("requests/", character=scene.ilse, text="And the mayor?")["id"]
+    scene.salt.gm.post(f"requests/{other}/answer/", text="Not at all.")
+    work, answer, _ = re.findall(r'class="got-it".*?name="entry" value="(\d+)"', page(scene.anna, "").text, re.S)
+    for entry, left in ((answer, {MAP, CHAPEL, WORK}), (work, {MAP, CHAPEL}), (answer, {MAP, CHAPEL})):
+        assert scene.anna.browser().post(scene.anna.page("dismiss/"), {"entry": entry}).status_code == 302
+        assert on_home(scene.anna) == left
+    assert "Not at all." in page(scene.anna).text
+    scene.salt.gm.post("advance/", amount=7)
+    assert "Ilse worked on “Carouse” twice" in page(scene.anna).text
+
+
+def test_what_was_undone_goes_from_the_news(scene):
+    [found] = [each for each in scene.salt.gm.list("log/") if each.get("discoveries")]
+    scene.salt.void(found, cascade=True)
+    text = page(scene.anna).text
+    assert [each in text for each in (MAP, "Undone", "undid", CHAPEL)] == [False, False, False, True]
+
+
+def test_each_campaign_leads_with_what_was_found_and_the_roll_that_is_ready(scene):
+    tables = [each["headlines"] for each in page(scene.anna).context["tables"]]
+    assert [[found["title"] for found in each["banners"][0]["shown"]] for each in tables] == [[CHAPEL], [MAP]]
+    assert [each["ready"] and each["ready"]["title"] for each in tables] == ["De Vermis Mysteriis", None]
+
+
+def test_what_ones_own_work_found_and_finished_is_a_headline_too(game):
+    ilse, project = game.character(game.anna, downtime=0), game.project(method="steady", goal=2, cost=1)
+    game.gm.post(f"{project}discoveries/", at=1, title="A Map")
+    game.anna.post(f"characters/{ilse}/keep-at/", project=id_of(project), auto=True)
+    game.gm.post("advance/", amount=2)
+    banners = page(game.anna).context["tables"][0]["headlines"]["banners"]
+    assert [(each["label"], each["shown"][0]["title"]) for each in banners] == [
+        ("Discovered", "A Map"),
+        ("Complete", "The Codex"),
+    ]
+
+
+def test_bookkeeping_is_one_fold_in_the_news_and_in_lately_but_not_in_the_log(game):
+    game.character(downtime=0)
+    for note in ("", "Winter came", ""):
+        game.gm.post("advance/", amount=7, note=note)
+    game.void(game.gm.post("advance/", amount=70))
+    news = page(game.anna).context["tables"][0]["news"]["entries"]
+    for rows, line in ((news, "1 small change"), (page(game.anna, "").context["entries"][1:], "2 small changes")):
+        story, fold = rows
+        assert (story["note"], fold["books"]["line"]) == ("Winter came", f"14 days passed · {line}")
+    assert len(page(game.anna, "log/").context["entries"]) == 6
+
+
+def test_a_run_tells_its_outcomes_rarest_first_and_its_fees_and_its_rewards_once(game):
+    ilse, carouse = game.character(game.anna), table(game, CAROUSING, title="Carouse", endless=True, fee="5 gp")
+    for face in (2, 20, 3, 16, 4):
+        game.roll(carouse, ilse, face)
+    run, *rest = page(game.anna, "log/").context["entries"]
+    assert run["run"]["line"] == (
+        "Ilse worked on “Carouse” five times: “You make a friend”, “You make an enemy” and “A sore head” ×3; "
+        "Ilse gains 25 gp; 25 gp in fees"
+    )
+    assert [each["kind"] for each in rest] == ["grant", "character"]
+
+
+def test_a_single_rolls_reward_is_under_it_or_on_its_own_where_the_roll_is_not_listed(game):
+    game.roll(table(game, CAROUSING), game.character(game.anna), 20)
+    for path in ("log/", "log/?each", "log/?kind=reward_tab"):
+        assert page(game.anna, path).text.count("Ilse gains 25 gp") == 1
+
+
+def test_a_run_of_study_tells_its_fees(game):
+    ilse, book = game.character(game.anna, downtime=0), game.text(die=100, cost=1, fee="13 SAN")
+    game.anna.post(f"characters/{ilse}/keep-at/", text=id_of(book), auto=True)
+    game.gm.post("advance/", amount=2)
+    assert "; 26 SAN in fees" in page(game.anna).text
+    Button(game.anna, "/", "Mark all as read").tap()
+    assert "in fees" not in page(game.anna).text
