@@ -101,7 +101,7 @@ def test_a_single_rolls_reward_is_under_it_or_on_its_own_where_the_roll_is_not_l
 
 
 def test_a_run_of_study_tells_its_fees(game):
-    ilse, book = game.character(game.anna, downtime=0), game.text(die=100, cost=1, fee="13 SAN")
+    ilse, book = game.character(game.anna, downtime=0, Lore=30), game.text(die=100, cost=1, fee="13 SAN")
     game.anna.post(f"characters/{ilse}/keep-at/", text=id_of(book), auto=True)
     game.gm.post("advance/", amount=2)
     assert "; 26 SAN in fees" in page(game.anna).text
