@@ -55,7 +55,7 @@ HARD: dict[str, Problem] = {
         [Worker(100, 50), *[Worker(-120, 50)] * 99],
     ),
 }
-# The slowest tables: the most rows and the most unlike researchers, losing steps so that no forecast ends early.
+# Slow tables, which lose steps so that no forecast ends early. `benchmarks.tables` searches for the slowest.
 SINKING = [*range(-10, 0), *range(1, 11)]
 TABLES: dict[str, Problem] = {
     f"table, {roll}, 20 rows, 100 unlike researchers": (

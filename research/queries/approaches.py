@@ -6,6 +6,7 @@ from django.core.exceptions import ValidationError
 
 from campaigns.queries.skills import skill_name
 from campaigns.queries.viewer import Viewer
+from campaigns.rules.amounts import fee_amounts
 from research.models import Approach, ApproachCheck, Project
 from research.rules.approaches import named
 from research.rules.terms import ApproachTerms, CheckTerms
@@ -57,6 +58,23 @@ def find_approach(viewer: Viewer, project: Project, name: str | None) -> Approac
 
 def fee_by(project: Project, approach: ApproachTerms | None) -> str:
     return (approach.fee if approach else "") or project.fee
+
+
+def possible_fees(viewer: Viewer, project: Project) -> list[str]:
+    """Each different fee that the next attempt may have. One of them may be empty."""
+    fees = [fee_by(project, each) for each in approaches_of(viewer, project) if not each.used_up]
+    return list(dict.fromkeys(fees or [project.fee]))
+
+
+def fee_in_words(viewer: Viewer, project: Project) -> str:
+    """The fee of an attempt whose approach is not known yet, such as "5 gp or no fee". Empty if there is none."""
+    fees = possible_fees(viewer, project)
+    return " or ".join(fee or "no fee" for fee in sorted(fees, key=bool, reverse=True)) if any(fees) else ""
+
+
+def dearest_fee(viewer: Viewer, project: Project) -> str:
+    fees = filter(str.strip, possible_fees(viewer, project))
+    return max(fees, key=lambda fee: sum(abs(each.mean) for each in fee_amounts(fee)), default="")
 
 
 def approach_info(approach: ApproachTerms, *, numbers: bool) -> ApproachInfo:

@@ -18,6 +18,7 @@ from campaigns.rules.refusals import Refused
 from campaigns.rules.time import every_in_words, span
 from campaigns.rules.words import count
 from research.models import Project
+from research.queries.approaches import fee_in_words
 from research.queries.projects import ProjectCard
 from research.queries.researchers import eligibility_of
 from research.queries.state import is_complete, is_invited, known_projects, sees_goal, state_of
@@ -92,12 +93,13 @@ def start_refusal(viewer: Viewer, template: Project, character: Character) -> Re
 
 def _work_in_words(viewer: Viewer, template: Project, character: Character, goal: int) -> str:
     cost, unit = eligibility_of(viewer, template, character).cost, viewer.campaign.time_unit
+    fee = fee_in_words(viewer, template)
     if template.every:
         goes = f"It goes on by itself {every_in_words(template.every, unit)}"
         sure = sees_goal(viewer, template) and not template.rules.rolls_dice
         in_all = f"{span(template.every * goal, unit)} in all. " if sure else ""
-        return in_all + goes + (f", at {template.fee} a time" if template.fee else "")
-    each = f"{span(cost, unit)}{f' and {template.fee}' if template.fee else ''}"
+        return in_all + goes + (f", at {fee} a time" if fee else "")
+    each = f"{span(cost, unit)}{f' and {fee}' if fee else ''}"
     if template.rules.rolls_dice or not sees_goal(viewer, template):
         return f"Each attempt takes {each}"
     return f"{span(cost * goal, unit)} in all, at {each} a time"

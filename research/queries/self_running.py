@@ -10,6 +10,7 @@ from campaigns.queries.routines import ROUTINES, Routine
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.time import every_in_words
 from research.models import Project
+from research.queries.approaches import dearest_fee, fee_in_words
 from research.queries.researchers import eligibility_of, researchers
 from research.queries.state import knows_project, participants, progress_in_words, state_of, status_of
 from research.rules.approaches import used_up
@@ -65,7 +66,8 @@ def project_routines(viewer: Viewer) -> Iterator[Routine]:
     for project in viewer.rows.all(Project):
         if project.every and project.running_since is not None:
             status = status_of(viewer, project)
-            able = runners(viewer, project) if status in ("open", "locked") else []
+            goes_on = status in ("open", "locked") and not used_up(state_of(viewer, project).terms, None)
+            able = runners(viewer, project) if goes_on else []
             if able := [each for each in able if not eligibility_of(viewer, project, each).refusal()]:
                 most = _most_turns(viewer, project, able)
                 alone = len(able) == 1 and not project.rules.rolls_dice
@@ -75,7 +77,7 @@ def project_routines(viewer: Viewer) -> Iterator[Routine]:
                     since=project.running_since,
                     every=project.every,
                     characters=able,
-                    fee=project.fee,
+                    fee=dearest_fee(viewer, project),
                     deadline=project.deadline,
                     most=most,
                     certain=project.limit == "none" and (alone or (project.is_upkeep and most is None)),
@@ -107,7 +109,7 @@ def _terms(viewer: Viewer, project: Project) -> Iterator[str]:
     unit = viewer.campaign.time_unit
     if not project.endless:
         yield progress_in_words(viewer, project)
-    yield f"{project.fee} {every_in_words(project.every or 0, unit)}".strip()
+    yield f"{fee_in_words(viewer, project)} {every_in_words(project.every or 0, unit)}".strip()
     if (status := status_of(viewer, project)) != "open":
         yield status
     elif (day := next_turn(viewer, project)) is not None:

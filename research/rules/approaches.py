@@ -1,13 +1,12 @@
 """Approaches: the ways of rolling on a table, of which each attempt names one."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 from campaigns.rules.refusals import Refused
 from campaigns.rules.sheets import Sheet, skill_key, tidy_name
 from campaigns.rules.sizes import LONGEST_SKILL, LONGEST_TITLE, NOT_TEXT
-from research.rules import limits
 from research.rules.method import Position
 from research.rules.methods import METHODS
 from research.rules.terms import MOST_SUCCESSES, RANGES, ApproachTerms, CheckTerms, Terms
@@ -106,17 +105,24 @@ def matched(wanted: Sequence[ApproachTerms], stored: Sequence[ApproachTerms]) ->
     ]
 
 
+def _best_check(terms: Terms, approach: ApproachTerms, sheet: Sheet) -> tuple[tuple[str, ...], int]:
+    """The skills and the DC that a character uses: the check with their best score less DC, or else the project's."""
+    checks = [(skill, terms.dc if dc is None else dc) for skill, dc in approach.checks]
+    if not checks:
+        return terms.skills, terms.dc
+    skill, dc = max(checks, key=lambda check: sheet.score(check[0]) - check[1] * terms.against_dc)
+    return (skill,), dc
+
+
 def terms_by(terms: Terms, approach: ApproachTerms | None, sheet: Sheet) -> Terms:
     """The terms on which this character rolls by this approach: with its bonus, and their best of its checks."""
     if approach is None:
         return terms
-    terms = replace(terms, bonus=terms.bonus + approach.bonus)
-    each = (replace(terms, skills=(skill,), dc=terms.dc if dc is None else dc) for skill, dc in approach.checks)
-    return max(each, key=lambda own: limits.best_score(own, sheet) - own.dc * own.against_dc, default=terms)
+    skills, dc = _best_check(terms, approach, sheet)
+    return replace(terms, skills=skills, dc=dc, bonus=terms.bonus + approach.bonus)
 
 
-@dataclass(frozen=True)
-class Stance:
+class Stance(NamedTuple):
     """All that one character's chances by one approach depend on."""
 
     mod: int
@@ -124,8 +130,11 @@ class Stance:
 
 
 def stances(terms: Terms, sheet: Sheet) -> tuple[Stance, ...]:
-    each = (terms_by(terms, approach, sheet) for approach in terms.approaches)
-    return tuple(Stance(limits.mod(own, sheet), own.dc) for own in each)
+    """A character's stance by each approach. A large party's are wanted often, so no `Terms` is built for them."""
+    checks = ((approach.bonus, *_best_check(terms, approach, sheet)) for approach in terms.approaches)
+    return tuple(
+        Stance(max(map(sheet.score, skills), default=0) + terms.bonus + bonus, dc) for bonus, skills, dc in checks
+    )
 
 
 def best_first(expected_steps: Sequence[float]) -> list[int]:

@@ -47,7 +47,7 @@ class ApproachesWidget(NamesSkills, forms.Widget):
         return [check["skill"] for approach in value for check in approach["checks"]]
 
     def _checks(self, given: Sequence[Mapping[str, Any]], prefix: str) -> list[dict[str, Any]]:
-        widget = SkillInput({"maxlength": LONGEST_SKILL, "placeholder": "The project's own"})
+        widget = SkillInput({"maxlength": LONGEST_SKILL, "placeholder": "Optional"})
         widget.viewer = self.viewer
         return [
             {

@@ -7,7 +7,7 @@ from campaigns.queries.characters import playable
 from campaigns.queries.viewer import campaign_url
 from campaigns.rules.time import every_in_words, span
 from campaigns.web.forms import ActionForm
-from research.queries.approaches import approaches_of
+from research.queries.approaches import fee_in_words
 from research.queries.state import find_project, is_invited
 
 
@@ -23,15 +23,13 @@ class ProjectAction(ActionForm):
         return [each for each in playable(self.viewer) if is_invited(self.viewer, self.project, each)]
 
     def price(self) -> str:
-        project = self.project
+        project, fee = self.project, fee_in_words(self.viewer, self.project)
         if project.every:
             goes = f"It goes on by itself {every_in_words(project.every, self.viewer.campaign.time_unit)}"
-            return f"{goes}, and takes nobody's time." + (f" Each turn has a fee: {project.fee}." * bool(project.fee))
+            return f"{goes}, and takes nobody's time." + (f" Each turn has a fee: {fee}." * bool(fee))
         time = span(project.cost, self.viewer.campaign.time_unit) if project.cost else "no time"
         par = f" at skill {project.par_skill}" if project.par_skill else ""
-        if approaches_of(self.viewer, project):
-            return f"An attempt takes {time}{par}."
-        return f"An attempt takes {time}{par}" + (f", and has a fee: {project.fee}." if project.fee else ".")
+        return f"An attempt takes {time}{par}" + (f", and has a fee: {fee}." if fee else ".")
 
     def back(self) -> str:
         return campaign_url(self.viewer, "project", self.project.pk)

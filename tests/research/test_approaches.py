@@ -1,9 +1,12 @@
 """Approaches: choosing one at each roll, using it up, and keeping at it."""
 
+from io import BytesIO
+
 import pytest
 
 from tests.cast import id_of
 from tests.research.outcome_tables import DEGREES, table
+from yaosc_web.transfer.designs import read_designs
 
 STACKS = {"name": "The stacks", "checks": [{"skill": "Lore", "dc": 17}, {"skill": "Arcana", "dc": 20}], "most": 5}
 LIBRARIAN = {"name": "The librarian", "checks": [{"skill": "Charm", "dc": 18}], "most": 6, "fee": "5 gp", "bonus": 2}
@@ -186,3 +189,18 @@ def test_a_project_that_is_only_kept_at_can_be_deleted(game):
     keep_at(game, project, ilse, "The stacks")
     game.gm.delete(project)
     assert game.sheet(ilse)["work"] is None
+
+
+def test_the_gm_is_told_while_every_approach_is_used_up(game):
+    project = library(game, [STACKS | {"most": 2}])
+    roll(game, project, game.character(Lore=7), "The stacks", 20)
+    assert "approaches" in [need["kind"] for need in game.gm.list("needs/")]
+    edit(game, project, 0, most=3)
+    assert "approaches" not in [need["kind"] for need in game.gm.list("needs/")]
+
+
+def test_a_design_file_carries_the_approaches_without_their_play(game):
+    project = library(game)
+    roll(game, project, game.character(Lore=7), "The stacks", 20)
+    [design] = read_designs(BytesIO(b"".join(game.gm.call("get", f"{project}design/"))))
+    assert design["settings"]["approaches"] == [STACKS | {"bonus": 0, "fee": ""}, LIBRARIAN]

@@ -6,7 +6,7 @@ import re
 from django.urls import URLResolver, get_resolver
 
 from campaigns.models import Character, Entry, Score, TabLine
-from research.models import Project, Rereading, Roadblock
+from research.models import Approach, ApproachCheck, Project, Rereading, Roadblock
 from tests.cast import Game, Person, id_of
 from tests.forms import form_at
 from tests.notices.discord.stand_in import ADDRESS
@@ -91,6 +91,13 @@ class Plot(Game):
         gm.post(f"{self.template}discoveries/", at=9, title=SECRET, gives=gives)
         self.own = anna.post(f"{self.template}start/", character=self.ilse)["id"]
         self.roll(f"projects/{self.own}/", self.ilse, 1)
+        stacks = {"name": "The stacks", "checks": [{"skill": "Lore", "dc": 9}, {"skill": "Charm", "dc": 9}], "most": 40}
+        self.library = self.project(method="table", against_dc=True, hide_numbers=True, skills=["Lore"])
+        rows = [{"steps": 1}, {"from": 1000, "gives": [{"text": id_of(hidden_book)}]}]
+        gm.patch(self.library, minimum_skill=2, show_rows=True, outcomes=rows, approaches=[stacks])
+        gm.post(f"{self.library}attempts/", character=self.ilse, approach="The stacks", dice=[10])
+        self.veiled.append(self.library)
+        gm.patch(self.draft, method="table", approaches=[{"name": SECRET, "checks": [{"skill": f"{SECRET} way"}]}])
         self.invite = gm.post("invites/", role="gm")
 
         # Odo's tab has the hidden book's fee on it, and his work is the private project.
@@ -179,6 +186,8 @@ class Plot(Game):
         terms = {"goal": 60, "dc": 58, "learning_dc": 36, "margin": 16, "double_margin": 8, "difficulty": 28}
         veiled.update(minimum_skill=2 + more, **{name: value + more for name, value in terms.items()})
         Project.objects.filter(pk=self.own).update(complication=40 + more)
+        Approach.objects.filter(project__in=veiled).update(most=40 + more)
+        ApproachCheck.objects.filter(project__in=veiled, skill__name="Charm").update(dc=-99 + 90 * more)
         Roadblock.objects.filter(pk=self.unreached["id"]).update(at=8 + more)
         Score.objects.filter(character=self.npc).update(score=76 + more, ranks=4 + more, momentum=1 + more)
         Character.objects.filter(pk=self.npc).update(intelligence=8 + more, downtime=122 + more)

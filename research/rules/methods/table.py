@@ -195,7 +195,8 @@ class OutcomeTable(Method):
             dice = f"{self.dice_to_roll(terms)} and take it from your skill"
         elif terms.pool:
             dice = f"a d{_written(terms).sides} for each point of skill and take the highest"
-        against = f", against {dc_name(terms.dc, Sight(numbers))}" if terms.against_dc else ""
+        one_dc = not any(each.checks for each in terms.approaches)
+        against = f", against {dc_name(terms.dc, Sight(numbers and one_dc))}" if terms.against_dc else ""
         then = "The total is the steps gained" if terms.counts_total else "The table says what comes of it"
         return f"Roll {dice}{against}. {then}."
 

@@ -22,7 +22,7 @@ from research.rules.terms import Terms
 
 # The room of each approach: None where it has no limit.
 Rooms = tuple[int | None, ...]
-WORK_OF_LISTING, WORK_OF_A_MOVE, WORK_OF_A_CELL = 2000, 12_000, 6
+WORK_OF_LISTING, WORK_OF_A_MOVE, WORK_OF_A_CELL = 1500, 12_000, 3
 # A chance below this counts as 0, since arithmetic is very slow near the smallest floats.
 VANISHING = 1e-200
 

@@ -18,7 +18,7 @@ Chances = NDArray[np.float64]
 # The successes and the insight that a step gives.
 Move = tuple[int, int]
 SUCCESS, INSIGHT, NOTHING = (1, 0), (0, 1), (0, 0)
-WORK_OF_A_ROLL, WORK_OF_A_ROW = 20_000, 2500
+WORK_OF_A_ROLL, WORK_OF_A_ROW = 45_000, 2500
 
 
 class StepChances(NamedTuple):

@@ -12,6 +12,7 @@ from campaigns.rules.former_amounts import present_reading
 from campaigns.rules.time import span
 from campaigns.rules.words import and_list, count
 from research.models import Project, Reminder, Rereading
+from research.queries.approaches import approaches_of
 from research.queries.reminders import open_reminders, reminder_text
 from research.queries.rereadings import Place, change_in_words, rereadings_in_use, spelling_of
 from research.queries.researchers import is_exhausted, out_of_attempts
@@ -30,6 +31,7 @@ ORDER = (
     "complication",
     "complete",
     "attempts",
+    "approaches",
     "approval",
     "claim",
     "deadline",
@@ -65,6 +67,15 @@ def _project_needs(viewer: Viewer, project: Project) -> Iterator[NeedInfo]:
         text = f"“{project.title}” has reached a roadblock: {roadblock.title}"
         clear = link("Clear it", campaign_url(viewer, "roadblock-clear", pk, roadblock.pk))
         yield {"kind": "roadblock", "text": text, "project": pk, "roadblock": roadblock.pk, "action": clear}
+    approaches = approaches_of(viewer, project)
+    if status == "open" and approaches and all(each.used_up for each in approaches):
+        text = f"Every approach to “{project.title}” is used up"
+        edit: Button = {
+            "label": "Edit them",
+            "url": f"{campaign_url(viewer, 'project-edit', pk)}#approach-editor",
+            "leaves": True,
+        }
+        yield {"kind": "approaches", "text": text, "project": pk, "action": edit}
     if project.every:
         # A limit or a deadline only says when it is to stop.
         return
