@@ -147,8 +147,10 @@ def study_option(viewer: Viewer, character: Character, text: Text, skill_id: int
     option.update({"text": text.pk, "skill": skill, "status": skill, "die": text.die})
     if viewer.sees_sheet(character):
         score = sheet_of(viewer, character).score(skill)
-        chance = 0.0 if text_refusal(viewer, character, text, skill_id) else book.chance(score)
-        option.update({"status": f"{skill} {score}", "chance": chance, "odds": [(percent(chance), "to learn")]})
+        barred = text_refusal(viewer, character, text, skill_id)
+        chance = 0.0 if barred else book.chance(score)
+        odds = [] if barred else [(percent(chance), "to learn")]
+        option.update({"status": f"{skill} {score}", "chance": chance, "odds": odds})
     return option
 
 

@@ -76,10 +76,10 @@ def report(request: HttpRequest, done: Done, came_of_it: Sequence[str] = ()) -> 
     context: dict[str, Any] = {"done": done, "came_of_it": came_of_it}
     if from_script(request) and not done.goto:
         return tray(request, **context)
-    if done.moment:
+    if done.moment or came_of_it:
         messages.success(request, render_to_string("tray.html", context), extra_tags="moment")
     else:
-        for line in filter(None, [*(entry["summary"] for entry in done.entries), done.message, *came_of_it]):
+        for line in filter(None, [*(entry["summary"] for entry in done.entries), done.message]):
             messages.success(request, line)
     if from_script(request):
         return HttpResponseClientRedirect(done.goto)

@@ -44,6 +44,18 @@ def test_the_form_offers_to_open_a_closed_table_and_the_waiting_rolls_come_first
     assert week.gm.get("")["rolls_open"]
 
 
+def test_what_came_of_an_advance_is_one_report(week):
+    week.keep_at(week.slog(fee="25 gp"), auto=True)
+    asked = ask(week, 14)
+    flashes = asked.client.get(asked.save().url).text.partition('class="flashes"')[2].partition("<main")[0]
+    assert (flashes.count("<li>"), 'class="notice"' in flashes) == (2, False)
+
+
+def test_work_on_a_book_that_is_put_away_shows_no_chance_of_learning(week):
+    week.keep_at(book := week.text()), week.gm.patch(book, archived=True)
+    assert "to learn" not in words(week.anna.browser().get(week.anna.page()).text)
+
+
 def test_those_who_lose_the_same_time_are_named_together(week):
     week.gm.patch("", downtime_cap=14)
     assert "Ilse and Odo each lost 6 days to the cap" in told(ask(week, 20))
