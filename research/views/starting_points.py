@@ -49,7 +49,9 @@ OWN_FIELDS = {
 
 def _field(name: str, ask: Ask) -> forms.Field:
     field = deepcopy((ProjectForm.base_fields | OWN_FIELDS)[name])
-    field.label, field.help_text, field.initial = ask.label or field.label, ask.help or field.help_text, ask.usual
+    # The full form's help goes with its label, and may not suit the same field under another.
+    field.help_text = ask.help or ("" if ask.label else field.help_text)
+    field.label, field.initial = ask.label or field.label, ask.usual
     field.required |= ask.required
     return field
 

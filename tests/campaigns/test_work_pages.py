@@ -205,7 +205,7 @@ def test_time_says_whose_rolls_it_sets_off_and_then_what_came_of_them(game, ilse
     keep_at(game, ilse, game.text(points=2)).save(rolls="auto")
     asked = form_at(game.gm, "advance/").fail(409, amount=90)
     assert ("Ilse rolls at" in asked.complaints, "anyway" in asked.html, game.gm.get("")["today"]) == (True, False, 0)
-    flashes = re.search(r'class="flashes".*?</div>', asked.client.get(asked.save().url).text, re.S)[0]
+    flashes = re.search(r'class="flashes".*?<main', asked.client.get(asked.save().url).text, re.S)[0]
     assert "Ilse studied twice: Lore 2 → 4" in flashes
     assert "Ilse is done with" in flashes
 

@@ -41,6 +41,10 @@ def test_a_starting_point_reads_a_fee_and_refuses_a_number_as_the_full_form_does
     assert said[0] == said[1] != ""
 
 
+def test_a_field_that_a_starting_point_renames_drops_the_help_of_the_full_form(game):
+    assert "for steady work and tables" not in form_at(game.gm, "projects/ready/?start=stronghold").html
+
+
 REWARD = {"heading": "The end", "gives-0-kind": "skill", "gives-0-skill": "Lores", "gives-0-amount": "1"}
 ROW = {"outcomes-0-gives-0-kind": "skill", "outcomes-0-gives-0-skill": "Lores", "outcomes-0-gives-0-amount": "1"}
 
