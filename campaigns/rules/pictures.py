@@ -28,6 +28,7 @@ ADVICE = "Use a JPEG, PNG, WebP or GIF."
 DAMAGED = "This image is damaged or cut short. Save it again, and send that."
 TOO_MANY_PIXELS = f"A picture may have {MOST_PIXELS // 10**6} million pixels, and {LONGEST_SIDE:,} along one side."
 NO_MEMORY = "The server has too little memory for an image this large. Make it smaller, or save it as a JPEG."
+DAMAGED_OR_NO_MEMORY = "This image is damaged, or too large for the server's memory. Send a smaller copy."
 OURS = re.compile(rb"\xff\xd8\xff|\x89PNG|GIF8|RIFF....WEBP", re.DOTALL)
 OTHER_FILES = {
     rb".*<svg": "an SVG drawing",
@@ -115,7 +116,11 @@ def _upright(content: bytes) -> Image.Image:
     source = _opened(content)
     size = fitted(*source.size, FULL_SIDE)
     source.draft(None, size)
-    image = _shrunk(source, size)
+    try:
+        image = _shrunk(source, size)
+    except OSError:
+        # The JPEG decoder reports a lack of memory as a broken file.
+        raise BadPicture(DAMAGED if size == source.size else DAMAGED_OR_NO_MEMORY) from None
     image.getexif()[ExifTags.Base.Orientation] = source.getexif().get(ExifTags.Base.Orientation, 1)
     profile = source.info.get("icc_profile")
     source.close()
@@ -128,7 +133,11 @@ def _upright(content: bytes) -> Image.Image:
 
 
 def _webp(image: Image.Image, quality: int) -> bytes:
-    image.save(file := io.BytesIO(), "WEBP", quality=quality, method=2)
+    try:
+        image.save(file := io.BytesIO(), "WEBP", quality=quality, method=2)
+    except ValueError:
+        # The pixels are our own, so the encoder has no other reason to fail.
+        raise MemoryError from None
     return file.getvalue()
 
 

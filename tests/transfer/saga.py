@@ -6,6 +6,7 @@ import json
 from research.rules.methods import METHODS
 from tests.cast import Game, id_of
 from tests.forms import form_at
+from tests.pictures import give_picture
 from yaosc_web.accounts.codes import use_code
 from yaosc_web.accounts.newcomers import join_as_newcomer
 
@@ -37,6 +38,7 @@ class Saga(Game):
     def studies(self):
         gm, ilse = self.gm, self.ilse
         self.primer = self.text(skills=["Runes"], die=6, fee="2 sp", holders=[self.odo, ilse], gm_notes="Forged.")
+        give_picture(gm, self.primer, alt="Its cover")
         folio = self.text(title="The Folio", skills=["Runes", "Lore"], points=2, hidden=True)
         self.anna.post(f"{self.primer}study/", character=ilse, dice=[1])
         self.void(gm.post(f"{self.primer}study/", character=ilse, dice=[2]), reason="Wrong book")
