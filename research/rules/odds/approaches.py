@@ -1,7 +1,7 @@
 """The algorithm for a table with approaches, each researcher taking the best of those that are not used up.
 
 The state is the progress, and the steps that each approach can still give: its room. Only the combinations of rooms
-that this party can bring about are listed. The chances are held with a row for each, and a column for each step.
+that this party can bring about are listed. The chances are held in a cell for each of those and each step.
 """
 
 from collections import defaultdict
@@ -22,7 +22,7 @@ from research.rules.terms import Terms
 
 # The room of each approach: None where it has no limit.
 Rooms = tuple[int | None, ...]
-WORK_OF_LISTING, WORK_OF_A_MOVE, WORK_OF_A_CELL = 1500, 12_000, 3
+WORK_OF_LISTING, WORK_OF_AN_EDGE, WORK_OF_A_TURN, WORK_OF_A_CELL = 1500, 100, 14_000, 4
 # A chance below this counts as 0, since arithmetic is very slow near the smallest floats.
 VANISHING = 1e-200
 
@@ -88,19 +88,15 @@ def _moves(kinds: Sequence[Sequence[Choice]], first: Rooms, budget: Budget) -> t
     ]
 
 
-def _turn(held: Chances, moves: Sequence[Move]) -> tuple[Chances, float]:
-    """The chances after one more attempt, and the chance that it reaches the target, one past the last column."""
-    after, arrived, target = np.zeros_like(held), 0.0, held.shape[1]
+def _edges(moves: Sequence[Move], combinations: int, target: int) -> tuple[NDArray[np.intp], NDArray[np.intp], Chances]:
+    """One kind of turn, as the cells that each edge leaves and enters, and its chance. The last cell is the target."""
+    here, edges = np.arange(target), [(np.zeros(0, np.intp), np.zeros(0, np.intp), np.zeros(0))]
     for steps, sources, ends, chances in moves:
-        moved, size = held[sources] * chances[:, None], min(abs(steps), target)
-        if steps >= 0:
-            after[ends, size:] += moved[:, : target - size]
-            arrived += float(moved[:, target - size :].sum())
-        else:
-            after[ends, : target - size] += moved[:, size:]
-            after[ends, 0] += moved[:, :size].sum(axis=1)
-    after[after < VANISHING] = 0
-    return after, arrived
+        there = np.maximum(here + steps, 0)
+        entered = np.where(there < target, ends[:, None] * target + there, combinations * target)
+        edges.append(((sources[:, None] * target + here).ravel(), entered.ravel(), chances.repeat(target)))
+    leaving, entering, odds = map(np.concatenate, zip(*edges, strict=True))
+    return leaving, entering, odds
 
 
 def using_up(
@@ -113,13 +109,17 @@ def using_up(
     @cache
     def carry(target: int) -> tuple[Chances, float]:
         """The curve of reaching a target, and the chance that is still undecided at its end."""
-        budget.spend(WORK_OF_A_CELL * target * max(cells))
-        held, arrivals = np.zeros((combinations, target)), [0.0]
-        held[0, start] = 1
+        budget.spend(WORK_OF_AN_EDGE * target * sum(cells) + WORK_OF_A_TURN * 2 * sum(map(len, moves)))
+        edges = [_edges(each, combinations, target) for each in moves]
+        held, arrivals = np.zeros(combinations * target), [0.0]
+        held[start] = 1
         for turn in order.turns:
-            budget.spend(WORK_OF_A_MOVE * (len(moves[turn]) + 1) + WORK_OF_A_CELL * (target + 8) * cells[turn])
-            held, arrived = _turn(held, moves[turn])
-            arrivals.append(arrived)
+            budget.spend(WORK_OF_A_TURN + WORK_OF_A_CELL * target * cells[turn])
+            leaving, entering, chances = edges[turn]
+            after = np.asarray(np.bincount(entering, held.take(leaving) * chances, len(held) + 1), float)
+            held = after[:-1]
+            held[held < VANISHING] = 0
+            arrivals.append(float(after[-1]))
             if held.sum() < NEGLIGIBLE:
                 break
         return np.cumsum(arrivals), float(held.sum())

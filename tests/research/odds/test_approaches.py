@@ -99,3 +99,11 @@ def test_too_many_combinations_still_leave_the_table_on_its_page(game):
     page = game.gm.browser().get(game.gm.page(f"{project}odds/")).text
     assert "too many combinations" in page
     assert "+2 steps" in page
+
+
+def test_a_small_table_is_forecast_even_for_someone_who_mostly_loses_steps(game):
+    game.character(Lore=-2)
+    approaches = [{"name": "The stacks", "most": 4, "bonus": 1}, {"name": "Gossip"}]
+    odds = game.gm.get(f"{table(game, DEGREES, against_dc=True, goal=10, approaches=approaches)}outlook/")
+    assert odds["truncated"]
+    assert 0 < odds["chance"] < 1
