@@ -9,7 +9,18 @@ const overlays = (() => {
   const on = (name, handler) => document.body.addEventListener(name, handler);
 
   // Results may scroll, now or once the phone is turned, so the keyboard must reach the tray whenever it holds any.
-  new MutationObserver(() => (trayBody.tabIndex = trayBody.hasChildNodes() ? 0 : -1)).observe(trayBody, { childList: true });
+  new MutationObserver(() => {
+    trayBody.tabIndex = trayBody.hasChildNodes() ? 0 : -1;
+    sizes.disconnect();
+    for (const part of [trayBody, ...trayBody.children]) sizes.observe(part);
+  }).observe(trayBody, { childList: true });
+
+  // Phones hide their scroll bars, so the tray itself says when there is more of a result below.
+  function showIfMore() {
+    tray.classList.toggle("has-more", trayBody.scrollHeight - trayBody.scrollTop - trayBody.clientHeight > 12);
+  }
+  const sizes = new ResizeObserver(showIfMore);
+  trayBody.addEventListener("scroll", showIfMore);
 
   function say(text, link) {
     const line = Object.assign(document.createElement("p"), { className: "complaint", textContent: `${text} ` });
@@ -114,7 +125,8 @@ const overlays = (() => {
   offerOwnZone(document);
 
   on("htmx:beforeRequest", ({ detail }) => {
-    if (!detail.boosted) return;
+    // Again leaves the tray where it is, under the finger.
+    if (!detail.boosted || detail.elt.matches("#tray .again")) return;
     if (!panel.open) opener = detail.elt.querySelector("button:focus") ?? detail.elt.querySelector("button") ?? detail.elt;
     // The tray opens on the side of the screen away from the button, so that it can be tapped again.
     const low = !panel.open && detail.elt.getBoundingClientRect().top > innerHeight * 0.48;
@@ -139,10 +151,12 @@ const overlays = (() => {
     }
   });
 
-  on("htmx:afterSwap", ({ target }) => {
+  on("htmx:afterSwap", ({ target, detail: { requestConfig } }) => {
     live.localiseTimes(target);
     offerOwnZone(target);
     if (target === trayBody) trayBody.scrollTop = 0;
+    // The focus stays in the tray, but not on the new Again, where a key that is held down would keep rolling.
+    if (target === trayBody && requestConfig?.elt.matches(".again")) trayBody.focus({ preventScroll: true });
     if (target.id !== "panel-body") return;
     panelAlert.replaceChildren();
     trayBody.replaceChildren();
@@ -237,6 +251,8 @@ const overlays = (() => {
     if (target.closest("[data-close]")) {
       if (!panel.contains(target)) dismissTray();
       else if (mayDiscard()) panel.close();
+    } else if (target.matches(".more-below")) {
+      trayBody.scrollBy(0, trayBody.clientHeight * 0.6);
     } else if (target.closest("[data-print]")) {
       print();
     } else if (target.closest("[data-add-line]")) {

@@ -15,7 +15,7 @@ from campaigns.rules.words import how_often
 
 Mood = Literal["success", "progress", "miss", ""]
 News = Literal["discovery", "roadblock", "completion", "gain", "downtime"]
-Section = Literal["Undone", "Time", "Research", "Characters", "Fees", "Also"]
+Section = Literal["Undone", "Time", "Projects", "Characters", "Fees", "Also"]
 # The fewest and the most characters in a role.
 ONE, ANY_NUMBER = (1, 1), (0, 10_000)
 
@@ -35,6 +35,13 @@ class Results(TypedDict, total=False):
     discoveries: Annotated[list[int], "The discoveries that it revealed."]
 
 
+class Highlight(TypedDict):
+    """What makes a roll stand out, such as "Natural 20"."""
+
+    tone: Literal["best", "worst"]
+    words: str
+
+
 @dataclass(frozen=True)
 class Wording:
     """An entry's words for one viewer."""
@@ -51,6 +58,7 @@ class Wording:
     outcome: str = ""
     events: str = ""
     working: str = ""
+    highlight: Highlight | None = None
 
 
 class Highlight(TypedDict):

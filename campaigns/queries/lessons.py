@@ -191,7 +191,7 @@ def lesson_option(viewer: Viewer, lesson: Lesson, student: Character) -> Option:
         # The chances would give away an NPC teacher's score.
         if viewer.sees_sheet(teacher) and not offer_refusal(viewer, lesson, student):
             point, momentum = option["chance"], option["momentum_chance"] = room.chances()
-            option["odds"] = [(percent(point), "to learn"), (percent(momentum), "momentum")]
+            option["odds"] = [(percent(point), "chance to learn"), (percent(momentum), "of momentum")]
             if lessons := expected_lessons(room):
                 option["odds"].append((f"{round(lessons, 1):g}", "lessons to a point, on average"))
     return option

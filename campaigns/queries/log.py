@@ -11,7 +11,7 @@ from django.http import Http404
 
 from campaigns.models import Character, Entry, Part, Request, Text
 from campaigns.queries.dates import date_at
-from campaigns.queries.kinds import KINDS, KNOWN_LINKS, Mood, News, Results, data_of, ran_by_itself, subject
+from campaigns.queries.kinds import KINDS, KNOWN_LINKS, Highlight, Mood, News, Results, data_of, ran_by_itself, subject
 from campaigns.queries.prepared import Value, any_of, fetch, fetch_values, rows_where
 from campaigns.queries.rewards import Rewarded, RewardInfo
 from campaigns.queries.rows import LARGEST_ID
@@ -58,6 +58,7 @@ class EntryInfo(Results):
     events: PageOnly[str]
     working: PageOnly[str]
     mood: PageOnly[Mood]
+    highlight: PageOnly[Highlight | None]
     news: PageOnly[list[News]]
     voidable: PageOnly[bool]
     may_describe: PageOnly[bool]
@@ -260,6 +261,7 @@ def _entry_info(viewer: Viewer, entry: Entry, void: Entry | None, *voided: int) 
         "events": words.events,
         "working": " ".join(filter(None, [words.working, *fees])),
         "mood": words.mood,
+        "highlight": words.highlight,
         "news": [] if void else list(words.news),
         "note": entry.note,
         "dice": [{"sides": sides, "face": face} for sides, face in entry.dice if words.shows_dice],

@@ -1,11 +1,12 @@
 """The result of a roll, or of a run of rolls, as the page animates it."""
 
 from collections.abc import Sequence
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from campaigns.models import Entry
 from campaigns.queries.kinds import KINDS, Mood
 from campaigns.queries.log import EntryInfo
+from campaigns.queries.options import Again
 from campaigns.queries.sketches import Sketch
 from campaigns.queries.viewer import Viewer
 
@@ -17,6 +18,7 @@ class Moment(TypedDict):
     line: str
     mood: Mood
     sketch: Sketch
+    again: NotRequired[Again]
 
 
 def moment_of(viewer: Viewer, entries: Sequence[Entry], infos: Sequence[EntryInfo]) -> Moment:

@@ -63,6 +63,7 @@ class Option(TypedDict):
     key: PageOnly[str]
     character_name: PageOnly[str]
     page: PageOnly[str]
+    mark: NotRequired[PageOnly[str]]
     # In words: where things stand, the die, the price, and each chance with what it is the chance of.
     status: PageOnly[str]
     die: PageOnly[int | None]
@@ -81,6 +82,13 @@ class Option(TypedDict):
     picture: NotRequired[PageOnly[PictureInfo | None]]
     # The other skills that the same text teaches them.
     also: PageOnly[list[Button]]
+
+
+class Again(TypedDict):
+    """The button that makes the same roll once more, and its price in words."""
+
+    action: Button
+    price: list[str]
 
 
 class Lead(NamedTuple):
@@ -122,6 +130,18 @@ def keep_url(viewer: Viewer, character: Character, target: Target, approach: str
 
 def price_in_words(viewer: Viewer, cost: int, fee: str) -> list[str]:
     return [span(cost, viewer.campaign.time_unit) if cost else "No time", *([f"fee: {fee}"] if fee else [])]
+
+
+def again(viewer: Viewer, option: Option, approach: str = "") -> Again | None:
+    """The option's own button, or its approach's, unless the roll would be refused or could gain nothing."""
+    action: Button | None = option["action"]
+    fee = option["fee"]
+    for each in option.get("approaches", ()):
+        if each["name"] == approach:
+            action, fee = each["action"], each["fee"]
+    if option["refusal"] or option["hopeless"] or not action or "fields" not in action:
+        return None
+    return {"action": action, "price": price_in_words(viewer, option["cost"], fee)}
 
 
 def roll_option(

@@ -1,9 +1,12 @@
 """What a roll changed, as something to draw. It is plain data, and holds only what its viewer may know."""
 
-from typing import TypedDict
+from math import cos, sin, tau
+from typing import NotRequired, TypedDict
 
 # Where the goal is not known, the track runs on for this many steps and fades.
 STEPS_BEYOND = 4
+# A clock with more segments than this is drawn as a bar.
+MOST_SEGMENTS = 24
 
 
 class Tick(TypedDict):
@@ -25,6 +28,8 @@ class Track(TypedDict):
     moved: int
     lost: bool
     open_ended: bool
+    # If it is drawn as a clock: each segment's state, and its outline as an SVG path.
+    wedges: NotRequired[list[tuple[str, str]]]
 
 
 class CardSketch(TypedDict):
@@ -56,11 +61,22 @@ def tick(label: str, before: int, after: int) -> Tick:
     return {"label": label, "before": before, "after": after}
 
 
-def track(before: int, after: int, goal: int | None) -> Track:
-    return {
+def _wedge(step: int, goal: int) -> str:
+    """One segment of a circle of radius 100, counted clockwise from the top."""
+    angles = (tau * each / goal for each in (step, step + 1))
+    start, end = (f"{round(100 * sin(angle))} {round(-100 * cos(angle))}" for angle in angles)
+    return f"M0 0L{start}A100 100 0 0 1 {end}Z"
+
+
+def track(before: int, after: int, goal: int | None, *, as_clock: bool = False) -> Track:
+    drawn: Track = {
         "length": goal or max(before, after) + STEPS_BEYOND,
         "kept": min(before, after),
         "moved": abs(after - before),
         "lost": after < before,
         "open_ended": not goal,
     }
+    if as_clock and goal and 1 < goal <= MOST_SEGMENTS:
+        states = ["filled"] * drawn["kept"] + ["emptied" if drawn["lost"] else "won"] * drawn["moved"] + [""] * goal
+        drawn["wedges"] = [(states[step], _wedge(step, goal)) for step in range(goal)]
+    return drawn

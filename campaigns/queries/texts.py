@@ -149,7 +149,7 @@ def study_option(viewer: Viewer, character: Character, text: Text, skill_id: int
         score = sheet_of(viewer, character).score(skill)
         barred = text_refusal(viewer, character, text, skill_id)
         chance = 0.0 if barred else book.chance(score)
-        odds = [] if barred else [(percent(chance), "to learn")]
+        odds = [] if barred else [(percent(chance), "chance to learn")]
         option.update({"status": f"{skill} {score}", "chance": chance, "odds": odds})
     return option
 

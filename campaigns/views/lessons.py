@@ -14,10 +14,12 @@ from campaigns.queries.lessons import (
     find_lesson,
     is_offered_to,
     lesson_info,
+    lesson_option,
     lesson_refusal,
     lesson_terms,
     teacher_of,
 )
+from campaigns.queries.options import Again, again
 from campaigns.queries.skills import skill_name, suggested_skills
 from campaigns.rules.time import span
 from campaigns.web import inputs
@@ -118,3 +120,6 @@ class AttendForm(RollForm):
 
     def perform(self, writer: Writer, data: dict[str, Any]) -> Done:
         return self.logged(lessons.attend(writer, character_id=data["character"], faces=data["dice"], **self.ids))
+
+    def again(self, character: Character, done: Done) -> Again | None:
+        return again(self.viewer, lesson_option(self.viewer, self.lesson, character))

@@ -22,7 +22,7 @@ from campaigns.queries.lessons import (
     lesson_option,
     teacher_of,
 )
-from campaigns.queries.options import keep_url
+from campaigns.queries.options import Again, again, keep_url
 from campaigns.queries.plans import gap_infos, lesson_outlooks
 from campaigns.queries.runs import lately
 from campaigns.queries.skills import skill_name, skill_names
@@ -220,6 +220,10 @@ class StudyForm(RunForm):
         if self.is_run(data):
             return self.roll_on(data, partial(study.keep_studying, writer, **who))
         return self.logged(study.study(writer, faces=data["dice"], **who))
+
+    def again(self, character: Character, done: Done) -> Again | None:
+        skill_id = study.skill_in(self.viewer, self.text, self.cleaned_data["skill"])
+        return again(self.viewer, study_option(self.viewer, character, self.text, skill_id))
 
 
 class DeleteTextForm(DeleteUnusedForm):

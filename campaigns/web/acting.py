@@ -77,7 +77,7 @@ def report(request: HttpRequest, done: Done, came_of_it: Sequence[str] = ()) -> 
     if from_script(request) and not done.goto:
         return tray(request, **context)
     if done.moment or came_of_it:
-        messages.success(request, render_to_string("tray.html", context), extra_tags="moment")
+        messages.success(request, render_to_string("tray.html", context, request), extra_tags="moment")
     else:
         for line in filter(None, [*(entry["summary"] for entry in done.entries), done.message]):
             messages.success(request, line)

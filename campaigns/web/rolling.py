@@ -6,8 +6,10 @@ from typing import Any
 from django.core.exceptions import ValidationError
 
 from campaigns.actions.input import MOST_IN_A_ROW
+from campaigns.actions.writer import Writer
 from campaigns.models import Character, Entry
-from campaigns.queries.characters import playable
+from campaigns.queries.characters import find_character, playable
+from campaigns.queries.options import Again
 from campaigns.rules.refusals import Refused
 from campaigns.web import inputs
 from campaigns.web.forms import ActionForm, Done
@@ -27,6 +29,18 @@ class RollForm(ActionForm):
 
     def candidates(self) -> list[Character]:
         return playable(self.viewer)
+
+    def again(self, character: Character, done: Done) -> Again | None:
+        """The same roll once more, on the terms that were just agreed, if it can be made now."""
+        return None
+
+    def perform_as_agreed(self, writer: Writer) -> Done:
+        done, data = super().perform_as_agreed(writer), self.cleaned_data
+        # Someone who rolls at the table would not want the server's dice.
+        if done.moment and "character" in data and not data["dice"]:
+            again = self.again(find_character(self.viewer, data["character"]), done)
+            done.moment.update({"again": again} if again else {})
+        return done
 
     def clean_dice(self) -> list[int] | None:
         return self.cleaned_data["dice"] or None

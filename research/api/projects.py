@@ -47,7 +47,7 @@ class ProjectSettingsSerializer(Settings):
         help_text="For a table: up to 8 of `name`, `checks`, `bonus`, `fee` and `most`.",
     )
     unsettable: ClassVar[tuple[str, ...]] = (
-        *("description", "gm_notes", "fee", "step_name", "limit"),
+        *("description", "gm_notes", "fee", "step_name", "mark", "verb", "limit"),
         *("skills", "secondary_skills", "participants", "prerequisites"),
     )
 

@@ -104,7 +104,7 @@ class OnProject(Kind, frozen=True):
             if parts or events:
                 summary = f": {', after '.join(parts)}." if parts else ""
                 routine = project.every and project.endless and not events
-                yield RecapLine("Also" if routine else "Research", bold(project.title) + summary, events, project.pk)
+                yield RecapLine("Also" if routine else "Projects", bold(project.title) + summary, events, project.pk)
 
 
 class Retracing(OnProject, frozen=True, kw_only=True):
@@ -205,7 +205,8 @@ class Movement(Retracing, frozen=True):
         sketch: Sketch = {"found": [{"title": each.title, "body": each.body} for each in found]}
         before, after = cls.of(rolls[0]).progress[0], last.progress[1]
         if (before or after or not project.endless) and not project.is_upkeep:
-            sketch["track"] = track(before, after, last.goal if sees_goal(viewer, project) else None)
+            goal = last.goal if sees_goal(viewer, project) else None
+            sketch["track"] = track(before, after, goal, as_clock=project.wording.is_clock)
             sketch["ticks"] = [tick(first_capital(project.step_name), before, after)]
             if project.rules.has_insight:
                 insight = moved(rolls, "project.insight") or (project.insight, project.insight)

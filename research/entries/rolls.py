@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import product
+from typing import Literal
 
 import msgspec
 from django.db.models import Q
@@ -11,7 +12,7 @@ from django.utils.text import Truncator
 
 from campaigns.entries.rewards import rewards_in_short
 from campaigns.models import Character, Entry
-from campaigns.queries.kinds import ANY_NUMBER, KINDS, ONE, Wording, in_role, moved, ran_by_itself, subject
+from campaigns.queries.kinds import ANY_NUMBER, KINDS, ONE, Highlight, Wording, in_role, moved, ran_by_itself, subject
 from campaigns.queries.log import rewards_of
 from campaigns.queries.sketches import Sketch
 from campaigns.queries.tabs import fees_in_short
@@ -102,10 +103,10 @@ class Worked(Movement, frozen=True):
             return first_capital(f"{gains(successes, 0)}: {place}" if place else gains(successes, 0))
         return f"Getting closer: insight +{insight}" if insight else "No headway this time"
 
-    def outcome(self, viewer: Viewer, entry: Entry, who: str, detail: str) -> Wording:
+    def outcome(self, viewer: Viewer, entry: Entry, headline: str, detail: str) -> Wording:
         successes, insight = self.gains
         words = Wording(
-            f"{who} on “{project_of(viewer, entry).title}”",
+            headline,
             detail,
             "success" if successes > 0 else "progress" if insight else "miss",
             results={"gained": {"successes": successes, "insight": insight}},
@@ -117,7 +118,7 @@ class Worked(Movement, frozen=True):
 
 
 class Attempted(Worked, frozen=True):
-    name, label = "attempt", "Research"
+    name, label = "attempt", "Attempt"
     about, roles = ("project", "character"), {"subject": ONE}
     comes_in_runs = True
 
@@ -165,7 +166,8 @@ class Attempted(Worked, frozen=True):
             detail = f"{detail.removesuffix('.')}, as far as there were any to lose."
         if self.approach:
             detail = f"{self.approach}: {detail}" + " That approach is now used up." * self.used_it_up
-        words = self.outcome(viewer, entry, f"{character.name} worked", detail)
+        project = project_of(viewer, entry)
+        words = self.outcome(viewer, entry, f"{character.name} {project.wording.deed(project.title)}", detail)
         if self.approach:
             words = replace(words, results={**words.results, "approach": self.approach})
         if self.by_itself:
@@ -181,7 +183,18 @@ class Attempted(Worked, frozen=True):
             outcome=self.text or ("The work is done" if eventful else words.outcome),
             mood="" if eventful else words.mood,
             shows_dice=sight.sheet or not self.facts.get("pool"),
+            # An NPC may be an enemy, whose best is nothing to cheer.
+            highlight=None if character.npc else self._highlight(sight),
         )
+
+    def _highlight(self, sight: Sight) -> Highlight | None:
+        """A natural that counts, or else the best or the worst row, which is among a table's hidden numbers."""
+        if natural := self.facts.get("natural") or self.facts.get("moved"):
+            return {"tone": "best" if natural == 1 else "worst", "words": f"Natural {self.facts.get('shown')}"}
+        if sight.numbers and (rank := self.facts.get("rank")):
+            tone: Literal["best", "worst"] = "best" if rank == 1 else "worst"
+            return {"tone": tone, "words": f"The {tone} result"}
+        return None
 
 
 class TeamFacts(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -212,7 +225,7 @@ class TeamRolled(Worked, frozen=True):
             bonuses = [(sum(facts.passed) - 1, "teamwork"), (facts.help, "help")]
             target = f"insight {facts.insight}" + "".join(f" + {size} {name}" for size, name in bonuses if size)
             verdict = f"{facts.face} is {'at or under' if facts.hit else 'over'} {target}"
-        who = f"{and_list([each.name for each in team])} worked together"
+        who = f"{and_list([each.name for each in team])} worked together on “{project_of(viewer, entry).title}”"
         return self.outcome(viewer, entry, who, f"{rolls}. {verdict}: {gains(*self.gains)}.")
 
 

@@ -17,6 +17,7 @@ from campaigns.rules.time import MOST_IN_ALL
 from research.rules import terms
 from research.rules.head_start import HeadStart
 from research.rules.limits import LIMITS
+from research.rules.marks import LONGEST_VERB, MARKS, Mark, fitting_mark
 from research.rules.method import Method
 from research.rules.methods import METHODS, terms_for
 from research.rules.rows import USUAL_ROLL, OutcomeRow, read_roll, read_rows, usual_rows
@@ -30,6 +31,10 @@ SKILL_LISTS = ("skills", "secondary_skills")
 def method_choices() -> list[tuple[str, str]]:
     """The methods as a field's choices. It is a callable, so that a new method needs no migration."""
     return [(method.name, method.title) for method in METHODS.values()]
+
+
+def mark_choices() -> list[tuple[str, str]]:
+    return [(name, mark.noun) for name, mark in MARKS.items()]
 
 
 def validate_roll(text: str) -> None:
@@ -62,6 +67,9 @@ class Project(HasFigures, HasPicture):
     description = prose()
     gm_notes = prose()
     step_name = models.CharField(max_length=30, default="section")
+    # Left blank, the mark follows from the other settings, and the verb from the mark.
+    mark = models.CharField(max_length=30, choices=mark_choices, blank=True)
+    verb = models.CharField(max_length=LONGEST_VERB, blank=True)
     draft = models.BooleanField(default=False)
     paused = models.BooleanField(default=False)
     archived = models.BooleanField(default=False)
@@ -132,6 +140,18 @@ class Project(HasFigures, HasPicture):
     @property
     def rules(self) -> Method:
         return METHODS[self.method]
+
+    @property
+    def mark_name(self) -> str:
+        traits = {"rolls_dice": self.rules.rolls_dice, "endless": self.endless, "by_itself": bool(self.every)}
+        return self.mark or fitting_mark(self.title, self.step_name, **traits)
+
+    @property
+    def wording(self) -> Mark:
+        """The words that go with its mark, with its own verb if it has one."""
+        mark = MARKS[self.mark_name]
+        usual = "Work" if mark.verb == "Roll" and not self.rules.rolls_dice else mark.verb
+        return mark._replace(verb=self.verb or usual)
 
     @property
     def end(self) -> int:

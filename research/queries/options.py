@@ -42,7 +42,7 @@ def _step_odds(method: Method, terms: Terms, at: Position) -> list[tuple[str, st
     if terms.counts_total:
         return [(f"{sum(step.chance * step.successes for step in steps):.1f}".removesuffix(".0"), "on average")]
     gain, setback = (sum(step.chance for step in steps if step.successes * sign > 0) for sign in (1, -1))
-    chances = ((gain, "progress"), (setback, "setback"))
+    chances = ((gain, "chance of progress"), (setback, "risk of a setback"))
     return [(percent(min(chance, 1.0)), what) for chance, what in chances if chance > 1e-12]
 
 
@@ -90,7 +90,7 @@ def _add_odds(option: Option, method: Method, terms: Terms, at: Position) -> Non
     option["chance"], insight = method.chances(terms, at)
     if method.has_insight:
         option["insight_chance"] = insight
-        option["odds"] = [(percent(option["chance"]), "success"), (percent(insight), "insight")]
+        option["odds"] = [(percent(option["chance"]), "chance of success"), (percent(insight), "of insight")]
     elif method.rolls_dice:
         option["odds"] = _step_odds(method, terms, at)
 
@@ -108,7 +108,7 @@ def research_option(viewer: Viewer, project: Project, character: Character) -> O
         fee="" if terms.approaches else project.fee,
         refusal=solo_refusal(viewer, project, character),
         action={
-            "label": "Roll" if project.rules.rolls_dice else "Work",
+            "label": project.wording.verb,
             "url": campaign_url(viewer, "attempt", project.pk),
         },
         agreed=attempt_price(viewer, project),
@@ -116,10 +116,10 @@ def research_option(viewer: Viewer, project: Project, character: Character) -> O
     )
     option["action"]["fields"]["quoted"] = eligibility.cost
     option["picture"] = picture_info(viewer, project)
-    option.update({"project": project.pk, "status": progress_in_words(viewer, project)})
+    option.update({"project": project.pk, "mark": project.mark_name, "status": progress_in_words(viewer, project)})
     if sees_goal(viewer, project):
         progress = state_of(viewer, project).progress
-        option["track"] = track(progress, progress, project.goal)
+        option["track"] = track(progress, progress, project.goal, as_clock=project.wording.is_clock)
     row = saved_researcher(viewer, project, character)
     if viewer.sees_sheet(character):
         left = option["attempts_left"] = eligibility.attempts_left

@@ -32,6 +32,7 @@ class Startable(TypedDict):
     id: int
     title: str
     terms: str
+    mark: str
     why_not: str
     asks_size: bool
 
@@ -133,6 +134,7 @@ def start_info(viewer: Viewer, template: Project, character: Character) -> Start
     return {
         "id": template.pk,
         "title": template.title,
+        "mark": template.mark_name,
         "terms": terms_in_words(viewer, template, character),
         "why_not": refusal.cause if refusal else "",
         "asks_size": bool(template.size),

@@ -10,6 +10,7 @@ from campaigns.models import Character
 from campaigns.models.fields import values_of
 from campaigns.queries.characters import names_of
 from campaigns.queries.pictures import MayUsePicture, PictureInfo, picture_info, picture_use
+from campaigns.queries.sketches import Track, track
 from campaigns.queries.skills import skill_names
 from campaigns.queries.viewer import PageOnly, Viewer, pick
 from campaigns.rules.words import and_list
@@ -77,6 +78,8 @@ class OpenSettings(TypedDict):
     title: str
     description: str
     step_name: str
+    mark: Annotated[str, "Its drawing and its words on the pages. If blank, they follow from its other settings."]
+    verb: Annotated[str, "What its button says. If blank, the mark's own."]
     draft: bool
     paused: bool
     archived: bool
@@ -161,6 +164,10 @@ class ProjectCard(OpenSettings, HiddenNumbers, ProjectSecrets):
     progress_words: PageOnly[str]
     badge: PageOnly[str]
     method_title: PageOnly[str]
+    # The mark that it shows, what sort of project that makes it, and its progress if that is drawn as a clock.
+    mark_name: PageOnly[str]
+    sort: PageOnly[str]
+    dial: PageOnly[Track | None]
     uses: PageOnly[tuple[str, ...]]
     uses_card: PageOnly[bool]
     has_insight: PageOnly[bool]
@@ -234,6 +241,15 @@ def what_would_reopen(viewer: Viewer, terms: Terms) -> str:
     return f"It reopens if {', '.join(ways[:-1])} or {ways[-1]}."
 
 
+def dial_of(viewer: Viewer, project: Project) -> Track | None:
+    """Its progress as a clock, if it is one and the viewer may count its segments."""
+    if not project.wording.is_clock or project.template or not states.sees_goal(viewer, project):
+        return None
+    progress = states.state_of(viewer, project).progress
+    drawn = track(progress, progress, project.goal, as_clock=True)
+    return drawn if "wedges" in drawn else None
+
+
 def project_card(viewer: Viewer, project: Project) -> ProjectCard:
     state, exhausted = states.state_of(viewer, project), is_exhausted(viewer, project)
     numbers: HiddenNumbers = pick(project, HiddenNumbers) if states.sees_numbers(viewer, project) else {}
@@ -267,6 +283,9 @@ def project_card(viewer: Viewer, project: Project) -> ProjectCard:
         "roadblocks": [roadblock_info(viewer, each) for each in states.known_roadblocks(viewer, project)],
         "progress_words": states.progress_in_words(viewer, project),
         "badge": "archived" if project.archived else badge,
+        "mark_name": project.mark_name,
+        "sort": project.wording.noun,
+        "dial": dial_of(viewer, project),
         "method_title": project.rules.title,
         "uses": project.rules.settings_in_use(state.terms),
         "uses_card": project.rules.uses_card,

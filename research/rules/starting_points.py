@@ -31,6 +31,8 @@ class Ending(NamedTuple):
 
 class StartingPoint(NamedTuple):
     title: str
+    # One of `MARKS`, which brings its verb.
+    mark: str
     blurb: str
     asks: Mapping[str, Ask]
     settings: Mapping[str, Any]
@@ -61,6 +63,7 @@ FOUR_DEGREES = {
 STARTING_POINTS = {
     "language": StartingPoint(
         "Learn a language or a tool",
+        "language",
         "Ten weeks with a tutor, and fewer for the clever. Each character starts when they like, and learns it once.",
         {
             "skills": Ask("What they learn", "Such as Elvish. They end with 1 in it.", "", ("gives", "title"), True),
@@ -81,6 +84,7 @@ STARTING_POINTS = {
     ),
     "craft": StartingPoint(
         "Craft or scribe",
+        "craft",
         "A player names the thing and its price, which sets the weeks at the bench and the cost of materials.",
         {
             "project_title": TITLE._replace(usual="Craft an item"),
@@ -93,6 +97,7 @@ STARTING_POINTS = {
     ),
     "forbidden": StartingPoint(
         "Study a forbidden tome",
+        "forbidden",
         "Eight weeks of reading, alone and once only. The last page teaches 1d6 points, and takes its toll.",
         {
             "project_title": TITLE,
@@ -104,6 +109,7 @@ STARTING_POINTS = {
     ),
     "lore": StartingPoint(
         "Dig for lore",
+        "lore",
         "A week in the archives turns up as many as three facts, and gold buys a better chance. "
         "One week in ten brings trouble that only you hear of.",
         {
@@ -131,6 +137,7 @@ STARTING_POINTS = {
     ),
     "wages": StartingPoint(
         "Work for wages",
+        "wages",
         "Anyone can take a week's work, as often as they like. A better roll pays more.",
         {"skills": SKILLS, "coin": Ask("Paid in", "A week pays 2 to 25 of these.", "gp", ("outcomes",))},
         {
@@ -148,6 +155,7 @@ STARTING_POINTS = {
     ),
     "carouse": StartingPoint(
         "Carouse",
+        "carouse",
         "A week on the town. You are told when someone makes a friend or an enemy.",
         {"skills": SKILLS, "fee": FEE._replace(usual="10 gp")},
         {
@@ -165,12 +173,14 @@ STARTING_POINTS = {
     ),
     "degrees": StartingPoint(
         "Research with four degrees of success",
+        "degrees",
         "Six steps against a DC. Ten over counts twice, ten under loses ground, and a natural 1 or 20 tips the result.",
         {"project_title": TITLE, "skills": SKILLS, "dc": Ask(help="If left empty: 15.", usual=15)},
         {**FOUR_DEGREES, "title": "{project_title}", "skills": "{skills}", "goal": 6, "dc": "{dc}"},
     ),
     "library": StartingPoint(
         "A library with several sections",
+        "library",
         "With each roll, one chooses where to look. Each section has its own checks, and only so much to give.",
         {
             "project_title": TITLE,
@@ -188,6 +198,7 @@ STARTING_POINTS = {
     ),
     "points": StartingPoint(
         "A project counted in points",
+        "points",
         "Each week, roll a d20 and add a skill. The whole total counts towards the goal.",
         {"project_title": TITLE, "skills": SKILLS, "goal": Ask("Points needed", "A week brings about 15.", 100)},
         {
@@ -201,6 +212,7 @@ STARTING_POINTS = {
     ),
     "under": StartingPoint(
         "Roll under a percentage",
+        "under",
         "Each week, roll a d100. At or under the skill is one step, and 30 or more under is two.",
         {"project_title": TITLE, "skills": SKILLS, "goal": Ask("Steps needed", usual=6)},
         {
@@ -219,6 +231,7 @@ STARTING_POINTS = {
     ),
     "clock": StartingPoint(
         "A long-term clock",
+        "clock",
         "Roll a d6 for each point of skill. The best die fills 1, 2 or 3 segments, and two sixes fill 5.",
         {"project_title": TITLE, "skills": SKILLS, "goal": Ask("Segments", "Usually 4, 6 or 8.", 6)},
         {
@@ -238,6 +251,7 @@ STARTING_POINTS = {
     ),
     "living": StartingPoint(
         "Living costs",
+        "living",
         "Bed and board go on every character's tab as time passes, even while they are away. Newcomers pay too.",
         {
             "fee": Ask("What each character pays", usual="7 gp", required=True),
@@ -257,6 +271,7 @@ STARTING_POINTS = {
     ),
     "faction": StartingPoint(
         "A faction's clock",
+        "faction",
         "Eight segments, which fill by themselves as the weeks pass. You are told when the last one does.",
         {
             "faction": Ask(
@@ -286,6 +301,7 @@ STARTING_POINTS = {
     ),
     "stronghold": StartingPoint(
         "A stronghold's order",
+        "stronghold",
         "A character gives the order, and their people carry it out while they get on with their own work.",
         {
             "project_title": TITLE._replace(help="Such as: Raise a watchtower."),
@@ -357,7 +373,7 @@ def filled_in(point: StartingPoint, answers: Mapping[str, Any], unit: str) -> tu
     if "size_step" in answers:
         derived["size"] = typed_sizing(answers["size_step"], answers["size_share"])
     answers = {**answers, **_of_the_campaign(unit), **derived}
-    settings = _filled(point.settings, answers)
+    settings = {**_filled(point.settings, answers), "mark": point.mark}
     if facts := [line.strip() for line in answers.get("facts", "").splitlines() if line.strip()]:
         found = [
             {"at": at, "title": _shortened(fact), "body": fact * (fact != _shortened(fact))}

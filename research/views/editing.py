@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from django import forms
+from django.utils.html import format_html
 
 from campaigns.actions.texts import create_text
 from campaigns.actions.writer import Writer
@@ -26,6 +27,7 @@ from research.queries.researchers import has_rolls
 from research.queries.rewards import texts_to_give
 from research.queries.state import find_project, known_projects, terms_of
 from research.rules.limits import LIMIT_SETTINGS, LIMITS
+from research.rules.marks import LONGEST_VERB, MARKS
 from research.rules.methods import METHODS, WITH_INSIGHT
 from research.rules.sizing import as_typed, typed_sizing
 from research.views import approach_editor
@@ -57,6 +59,9 @@ CONDITIONS |= {
     **dict.fromkeys(("less_intelligence", "once", "size_step", "size_share"), ticked("is_template")),
     **dict.fromkeys(("book_skills", "book_die"), Condition("becomes", [NEW_BOOK])),
 }
+MARK_CHOICES = [
+    (name, format_html('<span class="mark mark-{}"></span> {}', name, mark.noun)) for name, mark in MARKS.items()
+]
 USUAL_DCS = ", ".join(f"{each.default_dc} in {each.title}" for each in METHODS.values() if "dc" in each.settings)
 
 
@@ -78,6 +83,7 @@ class ProjectForm(SettingsForm):
         "Time and prerequisites": ("par_skill", "fee", "deadline", "prerequisites"),
         "Templates and activities": ("is_template", "once", "less_intelligence", "size_step", "size_share", "endless"),
         "Running by itself": ("every", "whole_party"),
+        "Its mark and verb": ("mark", "verb"),
         "Secrets": ("hide_numbers", "private", "complication", "gm_notes"),
     }
 
@@ -90,7 +96,7 @@ class ProjectForm(SettingsForm):
     )
     die = inputs.number("Sides on the die", "From 2 to 100. A larger die makes a slower start.")
     roll = inputs.line("Dice", 20, "Such as 1d20, 2d6, d% or d66.")
-    adds_mod = _lasting_switch("Add the researcher's skill")
+    adds_mod = _lasting_switch("Add the character's skill")
     pool = _lasting_switch(
         "A pool", "One such die for each point of skill. The highest counts; two top faces count one more."
     )
@@ -151,6 +157,13 @@ class ProjectForm(SettingsForm):
     every = inputs.optional_number("It takes a turn every")
     whole_party = inputs.switch(
         "For the whole party", "Newcomers too. Otherwise, tick who it runs for under “Who works on it”."
+    )
+
+    mark = forms.ChoiceField(
+        label="Mark", choices=[("", "Whichever fits"), *MARK_CHOICES], required=False, widget=forms.RadioSelect
+    )
+    verb = forms.CharField(
+        label="Its button says", max_length=LONGEST_VERB, required=False, help_text="If left empty: the mark's verb."
     )
 
     complication = inputs.optional_number("Percent chance of a complication", "For each attempt. Only GMs are told.")

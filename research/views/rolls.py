@@ -7,6 +7,7 @@ from django import forms
 
 from campaigns.actions.writer import Writer
 from campaigns.models import Character
+from campaigns.queries.options import Again, again
 from campaigns.queries.rows import LARGEST_ID
 from campaigns.rules.words import and_list, count
 from campaigns.web import inputs
@@ -14,6 +15,7 @@ from campaigns.web.forms import Done
 from campaigns.web.rolling import RollForm, RunForm
 from research.actions import attempts, teams
 from research.queries.approaches import fee_by
+from research.queries.options import research_option
 from research.queries.researchers import attempt_price, may_be_helped, researcher_row, researchers
 from research.queries.state import terms_of
 from research.queries.teams import able_volunteers, latest_entry_id
@@ -58,12 +60,12 @@ class AttemptForm(RunForm, ResearchForm):
         self._offer_approaches()
         if not self.project.cost:
             del self.fields["all_time"]
-        self.title = f"Work on “{self.project.title}”"
+        self.title = f"Work on “{self.project.title}”" if not self.project.endless else self.project.title
         dice = self.project.rules.dice_to_roll(terms_of(self.viewer, self.project))
         self.fields["dice"].help_text = f"Roll {dice}, and type what you got."
         super().before_showing()
         if not self.project.rules.rolls_dice:
-            self.button = "Work"
+            self.button = self.project.wording.verb
             self.fields.pop("dice", None)
 
     def perform(self, writer: Writer, data: dict[str, Any]) -> Done:
@@ -71,6 +73,13 @@ class AttemptForm(RunForm, ResearchForm):
         if self.is_run(data):
             return self.roll_on(data, partial(attempts.keep_working, writer, **who))
         return self.logged(attempts.attempt(writer, faces=data["dice"], quoted=data["quoted"], **who))
+
+    def again(self, character: Character, done: Done) -> Again | None:
+        option, quoted = research_option(self.viewer, self.project, character), self.cleaned_data["quoted"]
+        # The roll may have cost them skill, and so made the next one take longer.
+        if self.project.every or (quoted is not None and option["cost"] > quoted):
+            return None
+        return again(self.viewer, option, done.entries[-1].get("approach", ""))
 
 
 class HelpForm(ResearchForm):

@@ -18,17 +18,24 @@ STARTS: dict[str, dict[str, Any]] = {
     "tome": {
         "title": "Translate a tome",
         "blurb": "Slow at first, then a flood. Every miss crosses a number off a card, and anyone can lend a hand.",
-        "settings": {"method": "notecard", "goal": 30, "die": 50, "step_name": "section"},
+        "settings": {"mark": "tome", "method": "notecard", "goal": 30, "die": 50, "step_name": "section"},
     },
     "investigation": {
         "title": "A skill-driven investigation",
         "blurb": "A hard skill check that gets easier with every near miss. Experts get there much sooner.",
-        "settings": {"method": "falling_dc", "goal": 25, "dc": 22, "margin": 2, "step_name": "lead"},
+        "settings": {
+            "mark": "investigation",
+            "method": "falling_dc",
+            "goal": 25,
+            "dc": 22,
+            "margin": 2,
+            "step_name": "lead",
+        },
     },
     "team": {
         "title": "A team effort",
         "blurb": "For percentage skills. Researchers work apart, help each other, or pool their rolls.",
-        "settings": {"method": "percentile", "goal": 20, "die": 20, "step_name": "stage"},
+        "settings": {"mark": "team", "method": "percentile", "goal": 20, "die": 20, "step_name": "stage"},
     },
 }
 
@@ -61,7 +68,7 @@ def start_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         others=others,
         sizes=SIZES,
         groups={
-            heading: [(name, STARTING_POINTS[name].title, gist) for name, gist in gists.items()]
+            heading: [(name, STARTING_POINTS[name], gist) for name, gist in gists.items()]
             for heading, gists in GROUPS.items()
         },
     )

@@ -100,7 +100,7 @@ def test_a_group_plays_a_translation_from_sign_up_to_the_last_section(tmp_path, 
         join(anna, link, "anna", "Ilse")
         join(bert, link, "bert", "Odo")
 
-        expect(anna.locator(".options li", has_text="A Primer")).to_contain_text("25% to learn")
+        expect(anna.locator(".options li", has_text="A Primer")).to_contain_text("25% chance to learn")
         anna.locator(".options li", has_text="A Primer").get_by_role("link", name="Several").click()
         anna.get_by_label("Up to how many periods").fill("100")
         said = submit(anna, "Roll")

@@ -85,7 +85,7 @@ def test_of_many_characters_those_with_time_get_a_card_and_play_lists_the_rest(g
 
 def test_an_empty_card_tells_not_yet_from_all_done(game):
     ilse = game.character(game.anna)
-    assert "nothing to study or research yet" in page(game.anna).text
+    assert "nothing to study or work on yet" in page(game.anna).text
     game.anna.post(f"{game.project(method='steady', goal=1)}attempts/", character=ilse)
     assert "Ilse has done all there is to do" in page(game.anna).text
 

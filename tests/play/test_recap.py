@@ -21,7 +21,7 @@ EXPECTED = """\
 - Day 60: “Winter in port”
 - Day 60: Ilse spent 2 days of downtime: “Carousing”
 
-## Research
+## Projects
 
 - **The Codex**: reached {step} 3 of 3, after 4 rolls by Ilse.
   - Discovered **A Map**

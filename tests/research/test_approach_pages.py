@@ -14,7 +14,7 @@ def page(person, path=""):
 def test_one_tap_chooses_and_rolls_at_the_price_and_chance_on_the_button(game):
     project = table(game, rows((None, 0), (11, 1)), approaches=APPROACHES)
     ilse = game.character(game.anna)
-    assert "A bribe 50 gp · +5 to the roll · 75% progress" in page(game.anna, project)
+    assert "A bribe 50 gp · +5 to the roll · 75% chance of progress" in page(game.anna, project)
     Button(game.anna, project, "<b>A bribe").tap()
     stale = Button(game.anna, project, "<b>A bribe")
     game.gm.patch(project, approaches=[APPROACHES[1] | {"fee": "500 gp"}])

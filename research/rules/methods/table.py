@@ -35,12 +35,32 @@ def _starts(terms: Terms) -> list[int]:
     return [row["from"] or 0 for row in terms.outcomes[1:]]
 
 
+def _natural(terms: Terms, roll: Handful, shown: int) -> int:
+    """1 for the die's best face and -1 for its worst, where naturals count. Otherwise 0."""
+    if not terms.naturals or not roll.is_one_die:
+        return 0
+    best, worst = (1, roll.sides) if terms.roll_under else (roll.sides, 1)
+    return (shown == best) - (shown == worst)
+
+
 def _moved(terms: Terms, roll: Handful, shown: int, place: int) -> int:
     """The index of the row that applies, after a natural 1 or top face has moved it by one."""
-    if not terms.naturals or not roll.is_one_die:
-        return place
-    best, worst = (1, roll.sides) if terms.roll_under else (roll.sides, 1)
-    return min(max(place + (shown == best) - (shown == worst), 0), len(terms.outcomes) - 1)
+    return min(max(place + _natural(terms, roll, shown), 0), len(terms.outcomes) - 1)
+
+
+def row_ranks(terms: Terms) -> list[int]:
+    """For each row: 1 if it is the best, -1 if it is the worst, and otherwise 0.
+
+    Rows are compared by their steps and then, if skill makes a higher total likelier, by their place. So a plain list
+    of random events has neither. Nor has a table of two rows, which is only a pass or a miss.
+    """
+    by_place = _reads_mod(terms) or terms.counts_total
+    worth = [(row["steps"] * (not terms.counts_total), place * by_place) for place, row in enumerate(terms.outcomes)]
+    ranks = [0] * len(worth)
+    for rank, extreme in ((1, max(worth)), (-1, min(worth))):
+        if len(worth) > 2 and worth.count(extreme) == 1:
+            ranks[worth.index(extreme)] = rank
+    return ranks
 
 
 @lru_cache(maxsize=64)
@@ -153,7 +173,9 @@ class OutcomeTable(Method):
             "dc": terms.dc if terms.against_dc else None,
             "moved": place - plain,
             "steps": steps,
-        } | ({"under": True} if terms.roll_under else {})
+        }
+        rare = {"under": terms.roll_under, "natural": _natural(terms, roll, shown), "rank": row_ranks(terms)[place]}
+        facts |= {name: value for name, value in rare.items() if value}
         return Outcome(steps, facts=facts, row=row)
 
     def steps(self, terms: Terms, at: Position) -> list[Step]:

@@ -126,7 +126,7 @@ def untold_info(reader: Viewer, *, audience: Audience | None = None) -> UntoldIn
     found, so_far, old = _found_by(viewer, entries), _found_so_far(viewer), set(told.discoveries)
     new = {each: project for each, project in (found if more else so_far).items() if each.pk not in old}
     late = [
-        RecapLine("Research", bold(new[each].title), [discovered(each)], new[each].pk)
+        RecapLine("Projects", bold(new[each].title), [discovered(each)], new[each].pk)
         for each in new
         if each not in found
     ]

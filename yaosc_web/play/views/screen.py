@@ -29,7 +29,7 @@ def _tile(viewer: Viewer, project: Project) -> dict[str, object]:
     return {
         **card,
         "card": notecard(card),
-        "track": track(card["progress"], card["progress"], card.get("goal")),
+        "track": card["dial"] or track(card["progress"], card["progress"], card.get("goal")),
         "blurb": NOT_OPEN.get(card["status"], next_roll),
     }
 
