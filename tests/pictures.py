@@ -1,6 +1,7 @@
 """Images to upload, and ways to give them to an owner."""
 
 import io
+import random
 from unittest.mock import patch
 
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -11,6 +12,12 @@ from campaigns.rules.pictures import convert
 
 def image_file(colour="red", size=(8, 6), kind="PNG", mode="RGB", **options):
     Image.new(mode, size, colour).save(file := io.BytesIO(), kind, **options)
+    return file.getvalue()
+
+
+def noise(side=300):
+    """An image that takes several pieces to store."""
+    Image.frombytes("RGB", (side, side), random.Random(1).randbytes(3 * side * side)).save(file := io.BytesIO(), "PNG")
     return file.getvalue()
 
 

@@ -1,6 +1,5 @@
 import io
 import json
-import random
 import subprocess
 
 import pytest
@@ -11,17 +10,11 @@ from campaigns.actions import pictures, transactions
 from campaigns.models import Picture, PicturePiece
 from campaigns.queries.belongings import measure
 from tests.cast import id_of
-from tests.pictures import fetched, give_picture, image_file, send_picture
+from tests.pictures import fetched, give_picture, image_file, noise, send_picture
 from tests.uploads import IMPORT, export, upload
 from yaosc_web.hosting.gate import size_limit
 
 MEGABYTE = 2**20
-
-
-def noise(side=300):
-    """An image that takes several pieces to store."""
-    Image.frombytes("RGB", (side, side), random.Random(1).randbytes(3 * side * side)).save(file := io.BytesIO(), "PNG")
-    return file.getvalue()
 
 
 def discovery_on(game, project, **values):

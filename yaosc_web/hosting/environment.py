@@ -24,7 +24,7 @@ SQLITE_PRAGMAS = {
     "fullfsync": "ON",
     # `checkpoints.py` says why, and does it instead.
     "wal_autocheckpoint": "0",
-    # In KB, for each of sixteen connections. Any write empties all the others' caches anyway.
+    # In KB, for each of seventeen connections. Any write empties all the others' caches anyway.
     "cache_size": "-512",
     # Shrink the write-ahead log again after an import has made it grow.
     "journal_size_limit": str(16 * 2**20),
