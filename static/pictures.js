@@ -75,6 +75,15 @@
 
   on("change", ({ target }) => target.type === "file" && shownWell() && preview(shownWell()));
 
+  // Not every phone offers its camera in the file input's own chooser.
+  on("click", ({ target }) => {
+    if (!target.matches("[data-photograph]")) return;
+    const camera = make("input", { type: "file", accept: "image/*" });
+    camera.setAttribute("capture", "environment");
+    camera.onchange = () => camera.files[0] && choose(target.closest(".picture-well"), camera.files[0]);
+    camera.click();
+  });
+
   on("paste", (event) => {
     const [file] = event.clipboardData.files;
     if (!file || !shownWell()) return;

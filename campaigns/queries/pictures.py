@@ -7,7 +7,7 @@ from django.http import Http404
 from campaigns.models import Picture, PicturePiece
 from campaigns.models.pictures import HasPicture
 from campaigns.queries.viewer import PageOnly, Viewer, campaign_url
-from campaigns.rules.pictures import Encoded
+from campaigns.rules.pictures import SMALL_SIDE, Encoded, fitted
 
 
 class PictureInfo(TypedDict):
@@ -19,6 +19,7 @@ class PictureInfo(TypedDict):
     digest: Annotated[str, "Changes when the image does."]
     url: PageOnly[str]
     small_url: PageOnly[str]
+    small_size: PageOnly[tuple[int, int]]
 
 
 class PictureUse(TypedDict):
@@ -46,6 +47,7 @@ def picture_info(viewer: Viewer, owner: HasPicture) -> PictureInfo | None:
         "digest": picture.digest,
         "url": url,
         "small_url": f"{url}&size=small",
+        "small_size": fitted(picture.width, picture.height, SMALL_SIDE),
     }
 
 

@@ -58,3 +58,13 @@ def test_a_phone_opens_and_enlarges_a_picture_until_an_undo_takes_it_back(game, 
     assert image.bounding_box()["width"] == 2000
     game.void(roll)
     expect(page.locator("img[src*='/picture/']")).to_have_count(0)
+
+
+def test_a_phone_offers_its_camera(game, project, visit):
+    page = visit(game.gm, f"{project}picture/edit/", viewport=PHONE, has_touch=True, is_mobile=True)
+    with page.expect_file_chooser() as asked:
+        page.get_by_role("button", name="Take a photograph").click()
+    assert asked.value.element.get_attribute("capture") == "environment"
+    asked.value.set_files({"name": "photo.jpg", "mimeType": "image/jpeg", "buffer": image_file(kind="JPEG")})
+    page.get_by_role("button", name="Save the picture").click()
+    expect(page.locator(".frontispiece img")).to_be_visible()
