@@ -10,6 +10,7 @@ from django.test.utils import CaptureQueriesContext
 
 from tests.cast import id_of
 from tests.markup import words
+from tests.pictures import give_picture
 
 SCRIPT = {"HX-Request": "true"}
 
@@ -45,7 +46,16 @@ def test_what_another_rolled_waits_in_order_for_everyone_but_them_and_the_gm(gam
     work(game, tome, 3)
     assert waiting(game.anna) == ["A map", "The name", "The Codex"]
     assert waiting(game.bert) == waiting(game.gm) == []
-    assert "2 discoveries and 1 finished project" in words(page(game.anna).text)
+    for url in ("/", *map(game.anna.page, ("", "projects/", tome))):
+        assert "2 discoveries and 1 finished project" in words(game.anna.browser().get(url).text)
+
+
+def test_a_discoverys_picture_goes_wherever_it_is_told(game, tome):
+    first = game.gm.list(f"{tome}discoveries/")[0]["id"]
+    give_picture(game.gm, f"{tome}discoveries/{first}/", alt="The old coast")
+    work(game, tome)
+    for path in ("moments/", "discoveries/", "discoveries/book/", f"table/moment/?key=d{first}"):
+        assert 'alt="The old coast"' in page(game.anna, path).text
 
 
 def test_ones_own_roll_leaves_what_others_found_waiting(game, tome):

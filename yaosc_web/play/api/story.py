@@ -10,7 +10,7 @@ from campaigns.queries.viewer import Viewer
 from campaigns.web.endpoints import Lists, Shows
 from research.actions.milestones import mark_played
 from research.queries.milestones import unplayed
-from yaosc_web.play.queries.story import MilestoneInfo, discoveries, in_order, milestone_infos
+from yaosc_web.play.queries.story import ProjectMilestoneInfo, discoveries, in_order, milestone_infos
 
 
 class SearchSerializer(serializers.Serializer):
@@ -20,14 +20,14 @@ class SearchSerializer(serializers.Serializer):
 class AllDiscoveries(Lists):
     """Every discovery that has been found in a project that the caller knows of, in the order of finding."""
 
-    asks, replies = SearchSerializer, MilestoneInfo
+    asks, replies = SearchSerializer, ProjectMilestoneInfo
 
-    def list_all(self, viewer: Viewer) -> list[MilestoneInfo]:
+    def list_all(self, viewer: Viewer) -> list[ProjectMilestoneInfo]:
         return discoveries(viewer, self.asked()["q"])
 
 
 class MomentsInfo(TypedDict):
-    waiting: Annotated[list[MilestoneInfo], "Oldest first. Always empty for a GM."]
+    waiting: Annotated[list[ProjectMilestoneInfo], "Oldest first. Always empty for a GM."]
 
 
 class PlayedSerializer(serializers.Serializer):

@@ -13,6 +13,7 @@ from campaigns.models import Entry
 from campaigns.queries.characters import names_of
 from campaigns.queries.dates import when
 from campaigns.queries.log import visible, with_casts
+from campaigns.queries.pictures import PictureInfo, picture_info
 from campaigns.queries.viewer import PageOnly, Viewer
 from campaigns.rules.searching import search_key
 from campaigns.rules.words import some_names
@@ -32,12 +33,13 @@ class Reached(NamedTuple):
     entry: Entry | None
 
 
-class MilestoneInfo(TypedDict):
+class ProjectMilestoneInfo(TypedDict):
     key: Annotated[str, "Its name in `played`."]
     sort: Sort
     id: Annotated[int, "Of the discovery or the roadblock, or for a finish of the project."]
     title: str
     body: Annotated[str, "Markdown. Empty for a finish."]
+    picture: PictureInfo | None
     project: int
     project_title: str
     at: int
@@ -48,7 +50,7 @@ class MilestoneInfo(TypedDict):
     private: PageOnly[bool]
 
 
-class MomentInfo(MilestoneInfo):
+class MomentInfo(ProjectMilestoneInfo):
     credits: str
     last_handout: Milestone | None
 
@@ -74,23 +76,28 @@ def in_order(viewer: Viewer, wanted: Sequence[Milestone], *, among: int | None =
     return [reached for _, reached in sorted(placed, key=itemgetter(0))]
 
 
-def _body(viewer: Viewer, milestone: Milestone) -> str:
+def _handout(viewer: Viewer, milestone: Milestone) -> tuple[str, PictureInfo | None]:
+    """A milestone's text and picture. A finish has no text, and its project's picture."""
     project = viewer.rows.one(Project, milestone.project)
-    if milestone.sort == "discovery":
-        return next((each.body for each in viewer.rows.under(project, Discovery) if each.pk == milestone.id), "")
+    if milestone.sort == "finish":
+        return "", picture_info(viewer, project)
     if milestone.sort == "roadblock":
-        return next(each.body for each in viewer.rows.under(project, Roadblock) if each.pk == milestone.id)
-    return ""
+        return next(each.body for each in viewer.rows.under(project, Roadblock) if each.pk == milestone.id), None
+    # A page holds no lock, so it may just have been deleted.
+    found = next((each for each in viewer.rows.under(project, Discovery) if each.pk == milestone.id), None)
+    return (found.body, picture_info(viewer, found)) if found else ("", None)
 
 
-def _info(viewer: Viewer, milestone: Milestone, entry: Entry | None) -> MilestoneInfo:
+def _info(viewer: Viewer, milestone: Milestone, entry: Entry | None) -> ProjectMilestoneInfo:
     project = viewer.rows.one(Project, milestone.project)
+    body, picture = _handout(viewer, milestone)
     return {
         "key": milestone.key,
         "sort": milestone.sort,
         "id": milestone.id,
         "title": milestone.title,
-        "body": _body(viewer, milestone),
+        "body": body,
+        "picture": picture,
         "project": project.pk,
         "project_title": project.title,
         "at": milestone.at,
@@ -102,7 +109,7 @@ def _info(viewer: Viewer, milestone: Milestone, entry: Entry | None) -> Mileston
     }
 
 
-def milestone_infos(viewer: Viewer, reached: Sequence[Reached]) -> list[MilestoneInfo]:
+def milestone_infos(viewer: Viewer, reached: Sequence[Reached]) -> list[ProjectMilestoneInfo]:
     with_casts([each.entry for each in reached if each.entry])
     return [_info(viewer, *each) for each in reached]
 
@@ -121,11 +128,11 @@ def _found(viewer: Viewer) -> list[Milestone]:
     return [each for each in viewer.cached(milestones) if each.sort == "discovery"]
 
 
-def discoveries(viewer: Viewer, search: str = "") -> list[MilestoneInfo]:
+def discoveries(viewer: Viewer, search: str = "") -> list[ProjectMilestoneInfo]:
     """All that has been found, oldest first, or those that hold every word of `search`."""
     words = search_key(search).split()
 
-    def matches(each: MilestoneInfo) -> bool:
+    def matches(each: ProjectMilestoneInfo) -> bool:
         text = search_key(" ".join([each["title"], each["body"], each["project_title"], each["by"], each["when"]]))
         return all(word in text for word in words)
 
@@ -133,7 +140,7 @@ def discoveries(viewer: Viewer, search: str = "") -> list[MilestoneInfo]:
     return list(filter(matches, found)) if words else found
 
 
-def latest_discovery(viewer: Viewer) -> MilestoneInfo | None:
+def latest_discovery(viewer: Viewer) -> ProjectMilestoneInfo | None:
     found = in_order(viewer, _found(viewer), among=RECENT_STEPS)
     return _info(viewer, *found[-1]) if found and found[-1].entry else None
 

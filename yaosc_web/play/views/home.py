@@ -20,6 +20,7 @@ from campaigns.views.settings import CampaignForm
 from campaigns.web import inputs
 from campaigns.web.acting import form_key
 from campaigns.web.pages import from_script, logged_in
+from research.queries.milestones import WaitingInfo, waiting_info
 from yaosc_web.accounts.password_first import password_first
 from yaosc_web.play.demo import make_demo
 from yaosc_web.play.demo_map import demo_map
@@ -37,6 +38,7 @@ class HomeCampaign(TypedDict):
     campaign: CampaignInfo
     news: ShortNews
     headlines: Headlines
+    waiting_moments: WaitingInfo | None
     needs: list[NeedInfo]
     characters: list[PlayerCard]
     # How many more characters the viewer has there.
@@ -52,6 +54,7 @@ def _home_campaign(viewer: Viewer) -> HomeCampaign:
         "campaign": campaign_info(viewer),
         "news": news,
         "headlines": headlines(viewer, news, characters),
+        "waiting_moments": waiting_info(viewer),
         "needs": needs(viewer) if viewer.is_gm else [],
         "characters": characters,
         "others": len(mine(viewer)) - len(shown),
