@@ -3,6 +3,8 @@
 from math import cos, sin, tau
 from typing import NotRequired, TypedDict
 
+from campaigns.queries.pictures import PictureInfo
+
 # Where the goal is not known, the track runs on for this many steps and fades.
 STEPS_BEYOND = 4
 # A clock with more segments than this is drawn as a bar.
@@ -43,6 +45,7 @@ class CardSketch(TypedDict):
 class Page(TypedDict):
     title: str
     body: str
+    picture: NotRequired[PictureInfo | None]
 
 
 class Sketch(TypedDict, total=False):

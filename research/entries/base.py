@@ -11,6 +11,7 @@ from campaigns.models import Character, Entry
 from campaigns.models.figures import Change
 from campaigns.queries.kinds import KINDS, Highlight, Kind, News, RecapLine, Wording, moved, ran_by_itself
 from campaigns.queries.log import visible
+from campaigns.queries.pictures import picture_info
 from campaigns.queries.rewards import Rewarded
 from campaigns.queries.sketches import Sketch, tick, track
 from campaigns.queries.viewer import Viewer, campaign_url
@@ -202,7 +203,9 @@ class Movement(Retracing, frozen=True):
     def sketch(cls, viewer: Viewer, rolls: Sequence[Entry]) -> Sketch:
         entry, last, project = rolls[-1], cls.of(rolls[-1]), project_of(viewer, rolls[-1])
         found = [each for roll in rolls for each in cls.of(roll).found(viewer, roll)]
-        sketch: Sketch = {"found": [{"title": each.title, "body": each.body} for each in found]}
+        sketch: Sketch = {
+            "found": [{"title": each.title, "body": each.body, "picture": picture_info(viewer, each)} for each in found]
+        }
         before, after = cls.of(rolls[0]).progress[0], last.progress[1]
         if (before or after or not project.endless) and not project.is_upkeep:
             goal = last.goal if sees_goal(viewer, project) else None

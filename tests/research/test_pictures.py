@@ -1,5 +1,6 @@
 import io
 import json
+import re
 import subprocess
 
 import pytest
@@ -205,3 +206,27 @@ def test_the_demo_has_a_map_that_has_been_found(game):
     [(project, found)] = [(p, each) for p in gm.list("projects/") for each in p["discoveries"] if each["picture"]]
     assert found["revealed"]
     assert len(fetched(gm, f"projects/{project['id']}/discoveries/{found['id']}/", size="small")) < 40_000
+
+
+def test_lists_load_only_small_pictures_and_a_printout_the_full_one(game):
+    project, text, ilse = game.project(method="steady"), game.text(), game.character(game.anna)
+    for each in (project, text, discovery_on(game, project)):
+        give_picture(game.gm, each)
+    game.roll(project, ilse)
+
+    def small(page):
+        html = game.anna.browser().get(game.anna.page(page)).text
+        return ["size=small" in each for each in re.findall(r'<img[^>]* src="([^"]*/picture/[^"]*)"', html)]
+
+    assert [set(small(page)) for page in ("", "projects/", "library/", project, text)] == [{True}] * 5
+    assert small(f"{project}print/") == [False]
+
+
+def test_a_roll_shows_the_picture_of_what_it_found(game):
+    project, ilse = game.project(method="steady"), game.character(game.anna)
+    give_picture(game.gm, discovery := discovery_on(game, project))
+    roll = game.anna.page(f"{project}attempt/")
+    assert (
+        f"{discovery}picture/"
+        in game.anna.browser().post(roll, {"character": ilse}, headers={"HX-Request": "true"}).text
+    )
