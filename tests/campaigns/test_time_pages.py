@@ -97,6 +97,7 @@ def test_nobody_is_promised_a_roll_that_falls_after_the_deadline(week):
     for project, said in ((late, "It expires after day 9, before"), (timely, "It must be finished by day 10.")):
         assert said in form_at(week.anna, f"{week.ILSE}keep-at/?project={id_of(project)}").html
     week.keep_at(late, auto=True)
+    assert "Too late: it expires after day 9" in words(week.anna.browser().get(week.anna.page()).text)
     assert "expires before the next roll" in words(week.gm.browser().get(week.gm.page()).text)
     assert "which expires before there is time for one" in ask(week, 14).complaints
 
