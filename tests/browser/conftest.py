@@ -16,14 +16,21 @@ def browser():
         yield launched
 
 
+def skip_moments(dialog):
+    """Moves on from whatever others have found, as a player would. A test about that passes `moments=True`."""
+    dialog.evaluate_all("(all) => all.forEach((each) => each.querySelector('.onward button:last-of-type')?.click())")
+
+
 @pytest.fixture
 def new_page(browser):
     """Opens a browser of its own for each person. An error in a script, or a breach of the CSP, fails the test."""
     contexts, errors = [], []
 
-    def open_page(url, viewport=DESKTOP, **options):
+    def open_page(url, viewport=DESKTOP, moments=False, **options):
         contexts.append(browser.new_context(base_url=url, viewport=viewport, **options))
         page = contexts[-1].new_page()
+        if not moments:
+            page.add_locator_handler(page.locator("#moments"), skip_moments, no_wait_after=True)
         page.on("pageerror", lambda error: errors.append(str(error)))
         page.on("console", lambda line: "Content Security Policy" in line.text and errors.append(line.text))
         return page

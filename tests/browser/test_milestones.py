@@ -1,5 +1,7 @@
 """Moments that others rolled, as they are played on a player's page and on the shared screen."""
 
+from functools import partial
+
 import pytest
 from playwright.sync_api import expect
 
@@ -10,6 +12,11 @@ pytestmark = pytest.mark.browser
 
 HIDDEN = "window.away = true; Object.defineProperty(document, 'hidden', { get: () => window.away })"
 COME_BACK = "window.away = false; document.dispatchEvent(new Event('visibilitychange'))"
+
+
+@pytest.fixture
+def visit(visit):
+    return partial(visit, moments=True)
 
 
 @pytest.fixture
