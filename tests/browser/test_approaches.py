@@ -19,7 +19,7 @@ def test_approaches_are_written_one_after_another_and_rolled_in_one_tap(game, vi
     expect(second).to_be_hidden()
     first.get_by_label("Name").fill("The stacks")
     first.get_by_label("Skill", exact=True).fill("Lore")
-    first.get_by_label("DC").first.fill("5")
+    first.get_by_label("Its DC").first.fill("5")
     first.get_by_label("Most steps in all").fill("1")
     second.get_by_label("Name").fill("Bribe the librarian")
     second.get_by_label("Bonus").fill("4")
