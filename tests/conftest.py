@@ -11,7 +11,14 @@ from campaigns.queries.recent import RECENT  # noqa: E402
 from tests.cast import Game  # noqa: E402
 from tests.copies import copy_of  # noqa: E402
 from tests.seeded import seeded_dice  # noqa: E402
-from tests.servers import either_site, postgres, postgres_site, sqlite_site  # noqa: E402, F401
+from tests.servers import (  # noqa: E402, F401
+    either_site,
+    migrated_database,
+    migrated_file,
+    postgres,
+    postgres_site,
+    sqlite_site,
+)
 from tests.week import Week  # noqa: E402
 
 QUICK = "not browser and not server"

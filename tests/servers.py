@@ -159,12 +159,15 @@ class Site(ExitStack):
         self.data = self.folder / "data"
         self.command = command
         self.tokens = {}
+        # Migrating takes seconds, so a site whose first act is `serve` may be given a database that has had that.
+        self.give_database = None
         ours = ("YAOSC_", "DATABASE_", "DJANGO_", "PYTHONPATH")
         self.environment = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
         # A daily backup would begin in the middle of a test or a measurement.
         self.environment |= {"YAOSC_DATA_DIR": str(self.data), "YAOSC_BACKUPS": "off", **settings}
 
     def run(self, *arguments, check=True, **settings):
+        self.give_database = None
         command = [*self.command, *map(str, arguments)]
         result = subprocess.run(
             command, env=self.environment | settings, cwd=self.folder, capture_output=True, text=True, timeout=300
@@ -177,11 +180,14 @@ class Site(ExitStack):
 
     def start(self, *arguments, port=None, **settings):
         """Starts a server without waiting for it."""
+        self.give_database = None
         server = Server(self, arguments, self.environment | settings, port or free_port())
         self.callback(server.kill)
         return server
 
     def serve(self, *arguments, **settings):
+        if self.give_database and not self.data.exists():
+            self.give_database()
         return self.start(*arguments, **settings).ready()
 
     def add_users(self, *names):
@@ -217,12 +223,12 @@ class Postgres:
     def url(self, name="postgres"):
         return f"postgres://postgres@127.0.0.1:{self.port}/{name}"
 
-    def new_database(self):
+    def new_database(self, like="template1"):
         import psycopg  # Not at the top, since the quick tests must load where there is no libpq.
 
         name = f"site_{uuid.uuid4().hex}"
         with psycopg.connect(self.url(), autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+            connection.execute(f"CREATE DATABASE {name} TEMPLATE {like}")
         return self.url(name)
 
     def __enter__(self):
@@ -241,15 +247,35 @@ def postgres():
         yield server
 
 
+@pytest.fixture(scope="session")
+def migrated_file(tmp_path_factory):
+    site = Site(tmp_path_factory.mktemp("migrated"))
+    site.run("migrate")
+    return site.data / "yaosc.sqlite3"
+
+
+@pytest.fixture(scope="session")
+def migrated_database(tmp_path_factory, postgres):
+    url = postgres.new_database()
+    Site(tmp_path_factory.mktemp("migrated"), DATABASE_URL=url).run("migrate")
+    return url.rpartition("/")[2]
+
+
 @pytest.fixture
-def sqlite_site(tmp_path):
+def sqlite_site(tmp_path, migrated_file):
+    def copy():
+        site.data.mkdir()
+        shutil.copy(migrated_file, site.data)
+
     with Site(tmp_path / "on-sqlite") as site:
+        site.give_database = copy
         yield site
 
 
 @pytest.fixture
-def postgres_site(tmp_path, postgres):
+def postgres_site(tmp_path, postgres, migrated_database):
     with Site(tmp_path / "on-postgres", DATABASE_URL=postgres.new_database()) as site:
+        site.give_database = lambda: site.environment.update(DATABASE_URL=postgres.new_database(migrated_database))
         yield site
 
 

@@ -94,7 +94,7 @@ def test_the_verdict_does_not_cover_the_fees_reading(game, visit):
     expect(page.locator("#odds-line")).not_to_be_empty()
     page.get_by_label("Fee", exact=True).fill("25 gp")
     reading = page.locator("#fee-reading")
-    expect(reading).to_contain_text("50 gp")
+    expect(reading).to_contain_text("It costs 25 gp each time.")
     reading.evaluate("(reading) => scrollBy(0, reading.getBoundingClientRect().bottom - innerHeight + 20)")
     box = reading.bounding_box()
     assert page.evaluate(f"document.elementFromPoint(100, {box['y'] + box['height'] - 2}).id") == "fee-reading"

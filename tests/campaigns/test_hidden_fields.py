@@ -16,6 +16,7 @@ PAGES = {
     "TextForm": ("texts/new/", {"text_title": "A Primer", "skills": "Lore", "points": "1"}),
     "KeepAtForm": ("characters/{character}/keep-at/?project={paid}", {}),
     "TimeForm": ("advance/", {"amount": "1"}),
+    "CalendarForm": ("settings/calendar/", {"date": "15 January 1925"}),
     "ProjectForm": ("projects/new/", {"project_title": "The Codex"}),
     "TuneForm": ("{project}tune/", {}),
     "CalculatorForm": ("/odds/", {}),

@@ -15,7 +15,7 @@ pytestmark = pytest.mark.server
 
 
 def test_a_first_start_needs_no_settings_and_a_login_outlasts_a_restart(sqlite_site):
-    server = sqlite_site.serve()
+    server = sqlite_site.start().ready()
     assert f"{server.url}/" in server.log
     browser = server.browser()
     signed_up = submit(browser, "/accounts/signup/", username="ada", password1=PASSWORD, password2=PASSWORD)
