@@ -62,8 +62,8 @@ def work(anna, title, until="COMPLETE!", by=""):
         assert len(shown) < MOST_TAPS
         # A second tap that came this soon would be taken for a double one, and get the first result again.
         anna.reload()
-        anna.get_by_role("button", name=re.compile(by or rf"^(Roll|Work)\s*: Ilse, {title}")).click()
-        expect(tray).to_contain_text(f"Ilse worked on “{title}”")
+        anna.get_by_role("button", name=re.compile(by or rf"^(?!Start)[\w ]+: Ilse, {title}")).click()
+        expect(tray).to_contain_text(re.compile(rf"Ilse ([a-z ]+ “{title}”|went carousing|worked for wages)"))
         shown.append(tray.inner_text())
     return shown
 

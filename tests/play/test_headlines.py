@@ -42,7 +42,7 @@ def test_got_it_clears_only_what_it_is_under(scene):
         assert on_home(scene.anna) == left
     assert "Not at all." in page(scene.anna).text
     scene.salt.gm.post("advance/", amount=7)
-    assert "Ilse worked on “Carouse” twice" in page(scene.anna).text
+    assert "Ilse went carousing twice" in page(scene.anna).text
 
 
 def test_what_was_undone_goes_from_the_news(scene):
@@ -88,7 +88,7 @@ def test_a_run_tells_its_outcomes_rarest_first_and_its_fees_and_its_rewards_once
         game.roll(carouse, ilse, face)
     run, *rest = page(game.anna, "log/").context["entries"]
     assert run["run"]["line"] == (
-        "Ilse worked on “Carouse” five times: “You make a friend”, “You make an enemy” and “A sore head” ×3; "
+        "Ilse went carousing five times: “You make a friend”, “You make an enemy” and “A sore head” ×3; "
         "Ilse gains 25 gp; 25 gp in fees"
     )
     assert [each["kind"] for each in rest] == ["grant", "character"]
