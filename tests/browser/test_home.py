@@ -16,7 +16,7 @@ def scene(browser, live_server):
     scene = ThreeWeeks()
     for campaign in (scene.salt.id, scene.arkham.id):
         path = f"/api/v1/campaigns/{campaign}/moments/"
-        scene.anna.post(path, played=[each["key"] for each in scene.anna.get(path)["moments"]])
+        scene.anna.post(path, played=[each["key"] for each in scene.anna.get(path)["waiting"]])
     return scene
 
 
@@ -34,7 +34,7 @@ def test_the_first_screen_has_every_headline_and_the_first_action(scene, visit):
 
 
 def test_news_goes_only_once_all_of_it_has_been_on_the_screen(scene, visit):
-    page = visit(scene.anna, "/account/", viewport=SCREEN)
+    page = visit(scene.anna, "/accounts/", viewport=SCREEN)
     page.clock.install()
     page.goto("/")
     page.locator(f"#more-news-{scene.arkham.id} > summary").click()
