@@ -126,6 +126,11 @@ def not_voided(viewer: Viewer) -> QuerySet[Entry]:
     return Entry.objects.filter(campaign_id=viewer.campaign.pk, voided_by=None)
 
 
+def with_ids(ids: Sequence[int]) -> Q:
+    """A filter for these entries, which may be more than a query can take as parameters."""
+    return Q(pk__in=any_of(ids))
+
+
 def undone_advances(viewer: Viewer) -> QuerySet[Entry]:
     return Entry.objects.filter(campaign_id=viewer.campaign.pk, kind="advance", voided_by__isnull=False)
 

@@ -15,7 +15,8 @@ TELLINGS_KEPT = 10
 
 def mark_told(writer: Writer, *, mark: str) -> Audience:
     """Record that the recap with this mark has been told, and return its audience. Doing it twice changes nothing."""
-    read = read_mark(writer.viewer, mark)
+    read, member = read_mark(writer.viewer, mark), writer.viewer.member
+    assert member is not None
     audience, viewer = audience_of(writer.viewer, read["audience"])
     earlier = tellings(writer.viewer).filter(audience=audience)
     last = earlier.first() or Telling()
@@ -28,7 +29,7 @@ def mark_told(writer: Writer, *, mark: str) -> Audience:
     discoveries = sorted({*last.discoveries, *read["discoveries"]})
     if through > last.through or untold.intersection(told) or discoveries != last.discoveries:
         Telling.objects.create(
-            member=writer.viewer.member,
+            member=member,
             audience=audience,
             is_first=last.pk is None,
             through=through,

@@ -11,13 +11,12 @@ from typing import Annotated, TypedDict
 
 from django.core import signing
 from django.core.exceptions import ValidationError
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
 from campaigns.entries.time import Advanced
 from campaigns.models import Entry, Telling
 from campaigns.queries.kinds import RecapLine, data_of
-from campaigns.queries.log import not_voided, visible, with_casts
-from campaigns.queries.prepared import any_of
+from campaigns.queries.log import not_voided, visible, with_casts, with_ids
 from campaigns.queries.viewer import PageOnly, Viewer
 from campaigns.rules.markdown import bold, plain
 from campaigns.rules.words import how_often
@@ -74,16 +73,18 @@ def tellings(viewer: Viewer) -> QuerySet[Telling]:
 def untold_among(entries: QuerySet[Entry], told: Telling, through: int) -> list[QuerySet[Entry]]:
     """Those of these entries that were withheld, and those since. One query for both would read the whole log."""
     entries = entries.filter(recap.in_recap()).order_by("pk")
-    return [entries.filter(pk__in=any_of(told.withheld)), entries.filter(pk__gt=told.through, pk__lte=through)]
+    return [entries.filter(with_ids(told.withheld)), entries.filter(pk__gt=told.through, pk__lte=through)]
 
 
 def _corrections(viewer: Viewer, told: Telling, through: int) -> list[RecapLine]:
     """Lines for what was told, and has been undone since."""
-    was_told = Q(pk__lte=told.through) & ~Q(pk__in=any_of(told.withheld)) & recap.in_recap()
-    undone = Entry.objects.filter(campaign=viewer.campaign.pk, voided_by__gt=told.through, voided_by__lte=through)
-    # Their ids are read first: asked for a range of ids as well, SQLite would walk the campaign's whole log.
-    ids = any_of(list(undone.values_list("pk", flat=True)))
-    entries = with_casts(list(visible(viewer).filter(was_told, pk__in=ids).order_by("pk")[: recap.MOST_ENTRIES]))
+    log, withheld = Entry.objects.filter(campaign=viewer.campaign.pk), set(told.withheld)
+    # One step at a time: given a range of ids in the same query, SQLite would walk the campaign's whole log.
+    undos = list(log.filter(kind="void", pk__gt=told.through, pk__lte=through).values_list("pk", flat=True))
+    undone = log.filter(voided_by__in=undos).values_list("pk", flat=True)
+    was_told = with_ids([pk for pk in undone if pk <= told.through and pk not in withheld])
+    entries = list(visible(viewer).filter(was_told, recap.in_recap()).order_by("pk")[: recap.MOST_ENTRIES])
+    with_casts(entries)
     said = Counter(data_of(each).words(viewer, each).headline for each in entries)
     return [
         RecapLine("Undone", f"Taken back: {plain(line)}" + f" ({how_often(times)})" * (times > 1))

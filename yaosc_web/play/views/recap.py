@@ -41,7 +41,7 @@ def recap_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     recap: RecapInfo | UntoldInfo | None = None
     if form.is_valid():
         # The page is for copying to the table, so a player too has to ask for what is private.
-        asked = form.cleaned_data | {"audience": form.cleaned_data["audience"] or "everyone"}
+        asked: dict[str, Any] = form.cleaned_data | {"audience": form.cleaned_data["audience"] or "everyone"}
         try:
             recap = recap_info(viewer, **asked) if by_clock else untold_info(viewer, audience=asked["audience"])
             # Sent back, a 0 that nobody asked for would add what was done at 0.
