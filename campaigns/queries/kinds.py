@@ -61,7 +61,7 @@ class Wording:
     highlight: Highlight | None = None
 
 
-class Highlight(TypedDict):
+class Feat(TypedDict):
     """A discovery, a roadblock or a finish, for a headline."""
 
     news: News
@@ -150,7 +150,7 @@ class Kind(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         return ["gain"] if any(each.gain > 0 for each in rolls) else []
 
     @classmethod
-    def highlights(cls, viewer: Viewer, rolls: Sequence[Entry]) -> list[Highlight]:
+    def feats(cls, viewer: Viewer, rolls: Sequence[Entry]) -> list[Feat]:
         """What one entry, or a run of them, found, met or finished. `rolls` are oldest first."""
         return []
 

@@ -7,7 +7,7 @@ from django.db.models import Q, QuerySet
 
 from campaigns.models import Entry, Request
 from campaigns.queries.characters import mine
-from campaigns.queries.kinds import BY_ITSELF, Highlight, ran_by_itself
+from campaigns.queries.kinds import BY_ITSELF, Feat, ran_by_itself
 from campaigns.queries.log import EntryInfo, entries_where, entry_infos, visible
 from campaigns.queries.runs import MOST_FOLDED, LogRow, bookkeeping_folded, folded, is_routine, outlines
 from campaigns.queries.viewer import Viewer
@@ -31,7 +31,7 @@ class ShortNews(TypedDict):
     entries: list[LogRow]
     # How many of them are not bookkeeping.
     count: int
-    highlights: list[Highlight]
+    feats: list[Feat]
     more: bool
     latest: int | None
 
@@ -95,7 +95,7 @@ def news_in_short(viewer: Viewer, *, beside: Sequence[int]) -> ShortNews:
     """
     entries, latest = _unseen(viewer)
     if latest is None:
-        return {"entries": [], "count": 0, "highlights": [], "more": False, "latest": None}
+        return {"entries": [], "count": 0, "feats": [], "more": False, "latest": None}
     own_answers = ANSWERS & Q(request__in=Request.objects.filter(author=viewer.user_id or 0))
     others = (~Q(REPORTS, character__in=beside) | BY_ITSELF) & ~own_answers
 
@@ -110,7 +110,7 @@ def news_in_short(viewer: Viewer, *, beside: Sequence[int]) -> ShortNews:
     return {
         "entries": bookkeeping_folded(viewer, [*kept, *(row for row in found if row.get("bookkeeping"))]),
         "count": len(kept),
-        "highlights": [each for row in story[::-1] for each in row.get("highlights", ())],
+        "feats": [each for row in story[::-1] for each in row.get("feats", ())],
         "more": older is not None or len(story) > len(kept),
         "latest": latest,
     }

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple, NotRequired, TypedDict
 from django.db.models import Q, QuerySet
 
 from campaigns.models import Entry
-from campaigns.queries.kinds import BY_ITSELF, KINDS, Highlight, data_of, ran_by_itself
+from campaigns.queries.kinds import BY_ITSELF, KINDS, Feat, data_of, ran_by_itself
 from campaigns.queries.log import EVERY_ENTRY, EntryInfo, entry_infos, latest_columns, not_voided, visible
 from campaigns.queries.rewards import Rewarded
 from campaigns.queries.rows import LARGEST_ID
@@ -46,7 +46,7 @@ class LogRow(EntryInfo):
     first_id: NotRequired[int]
     # The lines that the player added to its rolls.
     notes: NotRequired[list[str]]
-    highlights: NotRequired[list[Highlight]]
+    feats: NotRequired[list[Feat]]
     # For a single entry: its rewards, in words.
     given: NotRequired[list[str]]
     # It is bookkeeping, and this much time passed in it.
@@ -185,14 +185,14 @@ def _run_row(viewer: Viewer, group: Group, rolls: Sequence[Entry], last: list[En
         "run": _summary(rolls, line, last),
         "first_id": rolls[-1].pk,
         "notes": [each.note for each in rolls[::-1] if each.note],
-        "highlights": kind.highlights(viewer, rolls[::-1]),
+        "feats": kind.feats(viewer, rolls[::-1]),
     }
 
 
 def _single_row(viewer: Viewer, entry: Entry, info: EntryInfo) -> LogRow:
     row: LogRow = {**info, "given": [each["summary"] for each in info.get("rewards", ())]}
     if info["news"]:
-        row["highlights"] = KINDS[entry.kind].highlights(viewer, [entry])
+        row["feats"] = KINDS[entry.kind].feats(viewer, [entry])
     data = data_of(entry)
     if data.is_bookkeeping(entry) or (info["voided"] and (entry.auto or data.follows)):
         row["bookkeeping"] = True

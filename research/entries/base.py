@@ -9,7 +9,7 @@ from django.db.models import Count, Min, Q
 
 from campaigns.models import Character, Entry
 from campaigns.models.figures import Change
-from campaigns.queries.kinds import KINDS, Highlight, Kind, News, RecapLine, Wording, moved, ran_by_itself
+from campaigns.queries.kinds import KINDS, Feat, Kind, News, RecapLine, Wording, moved, ran_by_itself
 from campaigns.queries.log import visible
 from campaigns.queries.pictures import picture_info
 from campaigns.queries.rewards import Rewarded
@@ -185,18 +185,18 @@ class Movement(Retracing, frozen=True):
         return list(filter(news.get, news))
 
     @classmethod
-    def highlights(cls, viewer: Viewer, rolls: Sequence[Entry]) -> list[Highlight]:
+    def feats(cls, viewer: Viewer, rolls: Sequence[Entry]) -> list[Feat]:
         last, project = cls.of(rolls[-1]), project_of(viewer, rolls[-1])
         found = [each for roll in rolls for each in cls.of(roll).found(viewer, roll)]
         stopped, done = last.stopped_or_done(viewer, rolls[-1])
         if not (found or stopped or done):
             return []
         page, book = campaign_url(viewer, "project", project.pk), campaign_url(viewer, "discoveries")
-        reached = [Highlight(news="discovery", title=each.title, page=f"{book}#discovery-{each.pk}") for each in found]
+        reached = [Feat(news="discovery", title=each.title, page=f"{book}#discovery-{each.pk}") for each in found]
         if stopped and (roadblock := last.roadblock_met(viewer, rolls[-1])) and not roadblock.cleared:
-            reached.append(Highlight(news="roadblock", title=roadblock.title, page=page))
+            reached.append(Feat(news="roadblock", title=roadblock.title, page=page))
         if done:
-            reached.append(Highlight(news="completion", title=project.title, page=page))
+            reached.append(Feat(news="completion", title=project.title, page=page))
         return reached
 
     @classmethod

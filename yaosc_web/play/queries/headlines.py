@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import TypedDict
 
 from campaigns.models import Entry
-from campaigns.queries.kinds import KINDS, Highlight, News
+from campaigns.queries.kinds import KINDS, Feat, News
 from campaigns.queries.news import ShortNews, reported_entries
 from campaigns.queries.options import Option
 from campaigns.queries.runs import RunSummary
@@ -20,11 +20,11 @@ TITLES_SHOWN, RUNS_SHOWN = 3, 2
 
 
 class Banner(TypedDict):
-    """The latest highlights of one sort."""
+    """The latest feats of one sort."""
 
     news: News
     label: str
-    shown: list[Highlight]
+    shown: list[Feat]
     more: int
 
 
@@ -37,15 +37,15 @@ class Headlines(TypedDict):
     ready: Option | None
 
 
-def _own_highlights(viewer: Viewer) -> list[Highlight]:
+def _own_feats(viewer: Viewer) -> list[Feat]:
     runs: dict[object, list[Entry]] = defaultdict(list)
     for each in viewer.cached(reported_entries):
         runs[each.kind, each.project_id].append(each)
-    return [each for run in runs.values() for each in KINDS[run[0].kind].highlights(viewer, run)]
+    return [each for run in runs.values() for each in KINDS[run[0].kind].feats(viewer, run)]
 
 
-def _banners(highlights: Sequence[Highlight]) -> list[Banner]:
-    once = {(each["news"], each["title"], each["page"]): each for each in highlights}.values()
+def _banners(feats: Sequence[Feat]) -> list[Banner]:
+    once = {(each["news"], each["title"], each["page"]): each for each in feats}.values()
     return [
         {"news": news, "label": label, "shown": found[-TITLES_SHOWN:], "more": len(found[:-TITLES_SHOWN])}
         for news, label in LABELS.items()
@@ -64,7 +64,7 @@ def headlines(viewer: Viewer, news: ShortNews, cards: Sequence[PlayerCard]) -> H
     # A project that runs by itself has one run for all its characters, which is on each of their cards.
     runs = list({id(run): run for card in cards for run in card["runs"]}.values())
     return {
-        "banners": _banners([*news["highlights"], *_own_highlights(viewer)]),
+        "banners": _banners([*news["feats"], *_own_feats(viewer)]),
         "runs": runs[:RUNS_SHOWN],
         "other_runs": runs[RUNS_SHOWN:],
         "answers": [each for each in viewer.cached(requests_in_the_news) if each["answer"]],
