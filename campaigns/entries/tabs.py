@@ -9,6 +9,7 @@ from campaigns.models import Character, Entry
 from campaigns.models.tabs import MOST_HUNDREDTHS
 from campaigns.queries.kinds import Kind, RecapLine, Wording, actor, in_role, noted
 from campaigns.queries.viewer import Viewer
+from campaigns.rules.amount_words import without_minus
 from campaigns.rules.amounts import amount_in_words
 from campaigns.rules.markdown import bold, plain
 from campaigns.rules.words import and_list, first_capital, some_names
@@ -61,7 +62,7 @@ class TabsChanged(Kind, frozen=True):
         rolls = [f"{each.name} rolled {', '.join(map(str, part.faces))}" for each, part in seen if part.faces]
         return Wording(
             f"{actor(entry)} {and_list(deeds) or 'changed a tab'}",
-            f"{self.written}: {'; '.join(rolls)}." if rolls else "",
+            f"{without_minus(self.written)}: {'; '.join(rolls)}." if rolls else "",
         )
 
     @classmethod

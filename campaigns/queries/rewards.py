@@ -5,6 +5,7 @@ from typing import Annotated, NotRequired, TypedDict
 from campaigns.models import Entry
 from campaigns.queries.kinds import Kind, Wording
 from campaigns.queries.viewer import Viewer
+from campaigns.rules.amount_words import without_minus
 
 
 class RewardInfo(TypedDict):
@@ -34,7 +35,7 @@ class Rewarded(Kind, frozen=True, kw_only=True):
     def rolled(self) -> str:
         if self.unread:
             return f"“{self.written}” was not read as an amount, so the GM settles it by hand"
-        return f"{self.written}: rolled {', '.join(map(str, self.faces))}" if self.faces else ""
+        return f"{without_minus(self.written)}: rolled {', '.join(map(str, self.faces))}" if self.faces else ""
 
     def info(self, viewer: Viewer, entry: Entry) -> RewardInfo:
         summary = self.what(viewer, entry) + (f" ({self.rolled()})." if self.rolled() else ".")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from campaigns.rules.amounts import Amount, Amounts, amount_in_words, number_in_words
+from campaigns.rules.amounts import Amount, Amounts, amount_in_words, number_in_words, read_points, read_tab
 from campaigns.rules.dice_sums import SUM, plain_signs
 from campaigns.rules.tab_units import is_symbol
 from campaigns.rules.words import and_list
@@ -79,3 +79,12 @@ def unsigned(stored: str, read: Reader) -> tuple[bool, str]:
     if not wanted:
         return True, bare
     return next(((True, each) for each in spellings if _reading(each, read) == wanted), (False, stored))
+
+
+def without_minus(stored: str) -> str:
+    """A stored amount or points, for a sentence that already says which way it went: "1d4+1 SAN" for "-(1d4+1) SAN".
+
+    It keeps its sign if some roll of it would pay.
+    """
+    read = read_tab if _reading(stored, read_tab) else read_points
+    return stored if any(each.most > 0 for each in _reading(stored, read)) else unsigned(stored, read)[1]

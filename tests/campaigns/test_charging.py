@@ -44,10 +44,10 @@ def test_dice_are_rolled_for_each_and_a_player_is_told_only_their_own(inn, faces
     entry = inn.charge("-2d6 SAN")
     assert inn.tabs() == [{"SAN": -7}, {"SAN": -3}]
     assert (
-        entry["summary"] == "gm charged Odo 3 SAN and charged Ilse 7 SAN. -2d6 SAN: Odo rolled 1, 2; Ilse rolled 3, 4."
+        entry["summary"] == "gm charged Odo 3 SAN and charged Ilse 7 SAN. 2d6 SAN: Odo rolled 1, 2; Ilse rolled 3, 4."
     )
     seen = inn.anna.get(f"log/{entry['id']}/")
-    assert (seen["summary"], seen["characters"]) == ("gm charged Ilse 7 SAN. -2d6 SAN: Ilse rolled 3, 4.", [inn.ilse])
+    assert (seen["summary"], seen["characters"]) == ("gm charged Ilse 7 SAN. 2d6 SAN: Ilse rolled 3, 4.", [inn.ilse])
 
 
 @pytest.mark.parametrize("undone", [False, True])
@@ -121,3 +121,17 @@ def test_the_form_says_back_what_it_read_and_takes_no_sign(inn):
     said = inn.gm.browser().get(inn.gm.page("tabs/reading/"), {"way": "pay", "tab": "1,000gp"}).text
     assert said == "Pays each character 1,000 gp."
     assert "Leave out the sign" in form_at(inn.gm, f"tabs/?character={inn.ilse}").fail(tab="-5 gp").complaints
+
+
+@pytest.mark.parametrize(
+    ("gives", "shown"),
+    [
+        ({"tab": "-(1d4+1) SAN"}, "(1d4+1 SAN: rolled"),
+        ({"tab": "-2d6x10 gp"}, "(2d6x10 gp: rolled"),
+        ({"tab": "-1d4+3 gp"}, "(-1d4+3 gp: rolled"),
+        ({"skill": "Lore", "amount": "-1d4"}, "(1d4: rolled"),
+    ],
+)
+def test_a_rewards_small_print_has_no_minus_unless_it_could_go_either_way(game, gives, shown):
+    project = game.project(method="table", outcomes=[{"steps": 1, "gives": [gives]}])
+    assert shown in game.gm.post(f"{project}attempts/", character=game.character(Lore=9))["summary"]
