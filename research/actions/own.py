@@ -20,7 +20,7 @@ from campaigns.rules.refusals import Refused
 from research.actions.designs import create_from_design
 from research.actions.projects import MOST_PROJECTS
 from research.entries.running import GaveUp, Started
-from research.models import Project
+from research.models import Project, Reminder
 from research.queries.own import (
     MOST_UNFINISHED,
     may_give_up,
@@ -49,6 +49,7 @@ def start_project(
         raise refusal
     copy = planned_copy(template, character, size)
     require_within_largest_goal(writer.viewer, template, character, copy)
+    goal = min(copy.goal, template.rules.most_goal)
     mine = len(unfinished(writer.viewer, character))
     require_room("character", mine, MOST_UNFINISHED, "unfinished projects of one character's own")
     require_room("project", len(writer.rows.all(Project)), MOST_PROJECTS - KEPT_FOR_THE_GM, "projects")
@@ -57,11 +58,11 @@ def start_project(
     as_gm = Writer(replace(writer.viewer, is_gm=True), writer.actor_name)
     design = design_of(as_gm.viewer, template)
     if template.size:
-        scale_story(design["discoveries"], design["roadblocks"], template.goal, copy.goal)
+        scale_story(design["discoveries"], design["roadblocks"], template.goal, goal)
     if not template.endless:
-        fit_story(design["discoveries"], design["roadblocks"], copy.goal)
+        fit_story(design["discoveries"], design["roadblocks"], goal)
     settings = {name: settings_of(as_gm.viewer, template)[name] for name in ("prerequisites", "deadline")}
-    settings |= {"title": title.strip() or template.title, "goal": copy.goal, "participants": [character.pk]}
+    settings |= {"title": title.strip() or template.title, "goal": goal, "participants": [character.pk]}
     settings |= {"draft": False, "template": False, "whole_party": False}
     settings |= {"less_intelligence": False, "size": None, "once": False}
     project = create_from_design(as_gm, design=design, settings=settings, started_by=character)
@@ -71,6 +72,9 @@ def start_project(
     if copy.price:
         put_on_tab(writer, character, Amount(template.size["unit"]), -copy.price)
         writer.charges.append(Charge(template.size["unit"], copy.price, False, []))
+    if goal < copy.goal and not template.endless:
+        text = f"Its size, {copy.size}, comes to {copy.goal:,} steps, so its goal was cut to {goal:,}"
+        writer.set(Reminder(project=project, kind="size", character=character, text=text), "raised", True)
     writer.log(Started(copy.size), project=project, character=character)
     return project
 

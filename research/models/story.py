@@ -56,10 +56,11 @@ class Reminder(HasFigures):
     """Something that happened on a project, and stays under Needs you until a GM has dealt with it."""
 
     STATES = ("raised", "dealt_with")
+    KINDS = ("complete", "outcome", "complication", "size")
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="+")
-    kind = models.CharField(max_length=20, choices=[(name, name) for name in ("complete", "outcome", "complication")])
-    # Whose attempt it was, and what the row that they landed on said.
+    kind = models.CharField(max_length=20, choices=[(name, name) for name in KINDS])
+    # Whose attempt or start it was, and what the row that they landed on said, or how their goal was cut.
     character = models.ForeignKey(Character, models.CASCADE, null=True, blank=True, related_name="+")
     text = models.CharField(max_length=LONGEST_ROW_TEXT, blank=True)
     # False once the entry that raised it has been voided.

@@ -63,11 +63,11 @@ def planned_copy(template: Project, character: Character, size: Decimal | None =
 
 
 def require_within_largest_goal(viewer: Viewer, template: Project, character: Character, copy: Copy) -> None:
+    """Refuse a size that is too large, to one who knows the goal. Refusals would tell anyone else `per_step`."""
     largest = template.rules.most_goal
-    if copy.goal > largest:
+    if copy.goal > largest and sees_goal(viewer, template):
         most = size_of_steps(template.size, largest + steps_saved(template, character))
-        remedy = f"The most is {most}." if sees_goal(viewer, template) else "Ask the GM."
-        raise ValidationError({"size": f"That is more work than one project can hold. {remedy}"})
+        raise ValidationError({"size": f"That is more work than one project can hold. The most is {most}."})
 
 
 def unfinished(viewer: Viewer, character: Character) -> list[Project]:

@@ -61,5 +61,7 @@ def reminder_text(viewer: Viewer, reminder: Reminder, times: int = 1) -> str:
         return f"{name} has finished “{project.title}”" if character else f"“{project.title}” is complete"
     if reminder.kind == "complication":
         return f"{name} ran into a complication{often} at “{project.title}”, and does not know it"
+    if reminder.kind == "size":
+        return f"{name} started “{project.title}”, which is more than one project can hold. {reminder.text}"
     said = f": {reminder.text.removesuffix('.')}" if reminder.text else ""
     return f"{name}'s roll on “{project.title}” needs you{often and f' ({often.strip()})'}{said}"

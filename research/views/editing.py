@@ -236,6 +236,11 @@ class ProjectForm(SettingsForm):
             return campaign_url(self.viewer, f"project-edit{suffix}", self.project.pk)
         return campaign_url(self.viewer, f"project-new{suffix}")
 
+    def clean(self) -> None:
+        super().clean()
+        if self.changes().get("size_share") and self.cleaned_data.get("size_step") == "":
+            self.add_error("size_step", "A percent needs a size. Give one here, such as 50 gp, or empty the percent.")
+
     def settings(self) -> dict[str, Any]:
         values = super().settings()
         if "size" in values or "size_share" in values:

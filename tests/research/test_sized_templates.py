@@ -153,7 +153,7 @@ def test_hidden_numbers_hide_the_size_of_a_step_and_not_the_price(game, ilse, cr
     def seen():
         pages = [game.anna.browser().get(game.anna.page(path)).text for path in ("", "projects/", craft)]
         quotes = [quoted(game.anna, craft, ilse, size) for size in ("", 300, 10**6)]
-        refusal = game.anna.post(f"{craft}start/", 400, character=ilse, size=10**9)
+        refusal = game.anna.post(f"{craft}start/", 400, character=ilse, size=10**10)
         return game.anna.get(craft), quotes, refusal, [bool(re.search(r"\b(37|777) gp", page)) for page in pages]
 
     game.gm.patch(craft, hide_numbers=True, size=BY_PRICE | {"per_step": 37})
@@ -256,3 +256,29 @@ def test_the_project_form_sets_keeps_and_clears_a_size(game):
         assert "such as 50 gp" in form_at(game.gm, f"{template}edit/").fail(size_step=typed).complaints
     form_at(game.gm, f"{template}edit/").save(size_step="")
     assert game.gm.get(template)["size"] is None
+
+
+def test_a_percent_without_a_size_is_refused_and_kept_in_the_form(game):
+    again = form_at(game.gm, "projects/new/").fail(project_title="Craft", is_template=True, size_share="50")
+    assert "A percent needs a size" in again.complaints
+    assert (again.values["size_share"], game.gm.list("projects/")) == ("50", [])
+
+
+def test_no_size_is_too_large_for_one_who_may_not_know_a_step_and_the_gm_is_told(game, ilse, craft):
+    def told():
+        return [need["text"] for need in game.gm.list("needs/") if need["kind"] == "size"]
+
+    game.gm.patch(craft, hide_numbers=True)
+    game.gm.post(f"{craft}start/", 400, character=ilse, size=250_001)
+    fits = game.anna.post(f"{craft}start/", character=ilse, size=250_000)
+    assert told() == []
+    over = game.anna.post(f"{craft}start/", character=ilse, size=300_000)
+    assert over | {"id": fits["id"]} == fits
+    assert (game.gm.get(f"projects/{over['id']}/")["goal"], owed(game, ilse)) == (5000, 275_000)
+    assert ["6,000 steps, so its goal was cut to 5,000" in each for each in told()] == [True]
+    game.void(last(game, "start"))
+    assert told() == []
+
+
+def test_a_sized_template_gives_its_terms_once(game, ilse, craft):
+    assert game.anna.browser().get(game.anna.page(craft)).text.count("at the start") == 1

@@ -29,6 +29,7 @@ ORDER = (
     "request",
     "outcome",
     "complication",
+    "size",
     "complete",
     "attempts",
     "approaches",
