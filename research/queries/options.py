@@ -37,10 +37,20 @@ from research.rules.terms import ApproachTerms, Terms
 INSIGHT_FIRST = "This cannot succeed yet. That is normal: each miss adds insight, which raises everyone's chances."
 
 
+def _mean_steps(method: Method, terms: Terms, at: Position) -> str:
+    return f"{sum(step.chance * step.successes for step in method.steps(terms, at)):.1f}".removesuffix(".0")
+
+
+def _bonus_buys_more_steps(terms: Terms) -> bool:
+    """Whether a bonus can be worth more than the chance of progress shows, which may be 100% without it."""
+    gains = {row["steps"] for row in terms.outcomes if row["steps"] > 0}
+    return not terms.counts_total and len(gains) > 1 and len({each.bonus for each in terms.approaches}) > 1
+
+
 def _step_odds(method: Method, terms: Terms, at: Position) -> list[tuple[str, str]]:
     steps = method.steps(terms, at)
     if terms.counts_total:
-        return [(f"{sum(step.chance * step.successes for step in steps):.1f}".removesuffix(".0"), "on average")]
+        return [(_mean_steps(method, terms, at), "on average")]
     gain, setback = (sum(step.chance for step in steps if step.successes * sign > 0) for sign in (1, -1))
     chances = ((gain, "chance of progress"), (setback, "risk of a setback"))
     return [(percent(min(chance, 1.0)), what) for chance, what in chances if chance > 1e-12]
@@ -75,6 +85,9 @@ def _approach_option(
             *(terms.skills if approach.checks else ()),
             *map(" ".join, _step_odds(project.rules, terms, at)),
         ]
+        if _bonus_buys_more_steps(state_of(viewer, project).terms):
+            mean = _mean_steps(project.rules, terms, at)
+            info["terms"].append(f"{mean} {'step' if mean == '1' else 'steps'} on average")
         info["terms"] += [] if approach.room is None else [f"{count(approach.room, 'step')} left"]
     return info
 

@@ -96,3 +96,14 @@ class Terms:
     counts_total: bool = False
     outcomes: list[OutcomeRow] = field(default_factory=usual_rows)
     approaches: tuple[ApproachTerms, ...] = ()
+
+    @property
+    def is_checked_by_approaches(self) -> bool:
+        """Whether every roll takes its skill from an approach, and none from the project."""
+        return bool(self.approaches) and all(each.checks for each in self.approaches)
+
+    @property
+    def has_dcs_by_approaches(self) -> bool:
+        """Whether every roll takes its DC from an approach, and none from the project."""
+        dcs = (check.dc for each in self.approaches for check in each.checks)
+        return self.is_checked_by_approaches and None not in dcs

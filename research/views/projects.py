@@ -81,7 +81,7 @@ def project_page(request: HttpRequest, viewer: Viewer, project_id: int) -> HttpR
     working = {character.pk for character in researchers(viewer, project)}
     under_way = info["status"] not in ("complete", "draft", "template") and not project.archived
     involved = [each for each in mine(viewer) if not project.started_by_id or is_invited(viewer, project, each)]
-    option = partial(research_option, viewer, project)
+    option, terms = partial(research_option, viewer, project), state_of(viewer, project).terms
     starters = [each for each in involved if project.template and is_invited(viewer, project, each)]
     starts = [(each.name, start_info(viewer, project, each)) for each in starters]
     copies = ListPage(
@@ -106,7 +106,9 @@ def project_page(request: HttpRequest, viewer: Viewer, project_id: int) -> HttpR
         copy_groups=by_character(copies),
         rows=row_lines(viewer, project),
         numbers=sees_numbers(viewer, project),
-        limit=limit_in_words(state_of(viewer, project).terms),
+        skills_by_approach=terms.is_checked_by_approaches,
+        dcs_by_approach=terms.has_dcs_by_approaches,
+        limit=limit_in_words(terms),
         track=[] if project.endless else drawing.track_cells(info),
         card=drawing.notecard(info),
         maps=[each for each in drawing.maps(cards) if any(node["id"] == project.pk for node in each["nodes"])],

@@ -99,6 +99,8 @@ class RowsField(forms.Field):
     widget = RowsWidget
 
     def to_python(self, value: Any) -> list[OutcomeRow]:
+        if self.widget.fault:
+            raise ValidationError("Put the pasted table right and press “Use these rows” again, or empty its box.")
         if self.widget.waiting:
             raise ValidationError("Press “Use these rows” to see the table that you pasted, or empty its box.")
         with as_validation_error():

@@ -72,3 +72,20 @@ def test_shown_rows_are_on_the_page_even_where_the_numbers_are_hidden(game):
     assert "25 gp" in shown
     assert "11 or more" not in shown
     assert "tells you" not in shown
+
+
+def test_a_bonus_shows_its_worth_where_progress_is_certain(game):
+    project = table(game, rows((None, 1), (11, 3)), approaches=[{"name": "Alone"}, APPROACHES[1]])
+    game.character(game.anna)
+    seen = page(game.anna, project)
+    assert "Alone 100% chance of progress · 2 steps on average" in seen
+    assert "+5 to the roll · 100% chance of progress · 2.5 steps on average" in seen
+    assert "These chances are by the approach" in page(game.anna, f"{project}odds/")
+
+
+def test_a_project_whose_approaches_bring_every_check_is_asked_for_no_skill_and_shows_no_dc(game):
+    stacks = {"name": "Stacks", "checks": [{"skill": "Lore", "dc": 17}]}
+    project = game.project(method="table", against_dc=True, approaches=[stacks])
+    assert [each in page(game.gm, project) for each in ("No skill applies", "DC 15")] == [False, False]
+    game.gm.patch(project, approaches=[stacks, {"name": "Wander"}])
+    assert [each in page(game.gm, project) for each in ("No skill applies", "DC 15")] == [True, True]

@@ -90,6 +90,10 @@ def _unlikely(scenario: Scenario, wish: proposals.Wish) -> Iterator[Caution]:
         cause = f"{odds}: a team roll takes {SMALLEST_TEAM} or more."
         yield Caution("unlikely", cause, "Add a researcher, or allow solo attempts.", {"team_only": False})
         return
+    if scenario.row_chances and not terms.counts_total and not any(row["steps"] for row in terms.outcomes):
+        fix_it = "Give some rows steps, or make it an endless activity, such as carousing, which has no goal."
+        yield Caution("unlikely", f"{odds}: no row gains a step.", fix_it, {"endless": True})
+        return
     rooms = [each.room for each in terms.approaches]
     if rooms and None not in rooms and (left := sum(filter(None, rooms))) < terms.goal - scenario.start.successes:
         cause = f"{odds}: the approaches can give only {count(left, 'more step')} in all."
@@ -170,8 +174,7 @@ def _idle_settings(scenario: Scenario) -> Iterator[Caution]:
     if not terms.against_dc and any(dc is not None for each in terms.approaches for _, dc in each.checks):
         cause = "The approaches' DCs do nothing, as the table is not rolled against a DC."
         yield Caution("idle_dcs", cause, "Roll it against a DC, or leave theirs empty.", {"against_dc": True})
-    own_skills = bool(terms.approaches) and all(each.checks for each in terms.approaches)
-    if reads_skill and not own_skills and terms.skills in ((), (UNNAMED_SKILL,)):
+    if reads_skill and not terms.is_checked_by_approaches and terms.skills in ((), (UNNAMED_SKILL,)):
         cause = "No skills are listed, so in play everyone's skill counts as 0."
         yield Caution("no_skills", cause, "List the skills that apply.")
     if "learning_dc" in method.settings and terms.learning_dc >= terms.dc:

@@ -109,3 +109,10 @@ def test_a_forecast_that_would_take_too_long_says_so(game):
     project = table(game, rows((None, -10), (91, 100)), roll="1d100", goal=5000)
     assert game.gm.get(f"{project}odds/", expect=409)["code"] == "too_many_combinations"
     assert "too many combinations" in game.gm.browser().get(game.gm.page(f"{project}odds/")).text
+
+
+def test_a_table_with_no_steps_at_all_is_offered_as_an_endless_activity(game):
+    game.character()
+    project = table(game, [{"text": "Jail"}, {"from": 11, "text": "A patron"}])
+    [unlikely] = game.gm.get(f"{project}outlook/")["warnings"]
+    assert {"endless": True} in unlikely.values()
