@@ -160,7 +160,7 @@ def convert(content: bytes) -> Encoded:
 
 def _size_of_plain_webp(content: bytes) -> tuple[int, int]:
     """The size of a WebP file that holds one image and nothing else. Any other file is refused."""
-    at, chunks = 12, []
+    at, chunks = 12, list[bytes]()
     while at < len(content) and len(chunks) < 4:
         length = int.from_bytes(content[at + 4 : at + 8], "little")
         chunks.append(content[at : at + 4])

@@ -1,4 +1,4 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from campaigns.queries.texts import find_text
 from campaigns.views import (
@@ -20,7 +20,7 @@ from campaigns.web import date_fields, fees, skill_fields
 from campaigns.web.acting import act
 from campaigns.web.pictures import picture_pages
 
-in_a_campaign = [
+in_a_campaign: list[URLPattern | URLResolver] = [
     path("settings/rules/", act(settings.CampaignForm), name="campaign-edit"),
     path("settings/calendar/", act(calendar.CalendarForm), name="calendar"),
     path("settings/open/", act(settings.OpenTableForm), name="table-open"),

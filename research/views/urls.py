@@ -18,7 +18,7 @@ from research.views import (
 )
 from research.views.rewards import reward_reading
 
-in_a_project = [
+in_a_project: list[URLPattern | URLResolver] = [
     path("", projects.project_page, name="project"),
     path("attempt/", act(rolls.AttemptForm), name="attempt"),
     path("help/", act(rolls.HelpForm), name="help"),

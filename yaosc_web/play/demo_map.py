@@ -54,7 +54,8 @@ def _around(centre: Point, radius: float, turn: float) -> Point:
 
 def _coasts(luck: random.Random) -> Iterator[list[Point]]:
     rocks = [[_around(tooth, luck.uniform(7, 17), n / 5) for n in range(5)] for tooth in TEETH]
-    for shore in (MAINLAND, ABBEY_ISLE, LIGHT_ROCK, *rocks):
+    shores: list[Sequence[Point]] = [MAINLAND, ABBEY_ISLE, LIGHT_ROCK, *rocks]
+    for shore in shores:
         yield _ragged([*shore, shore[0]], luck, 0.19, 4)
 
 
