@@ -47,8 +47,8 @@ def test_a_picture_is_given_without_a_script(game, project, visit):
 def test_a_phone_opens_and_enlarges_a_picture_until_an_undo_takes_it_back(game, project, visit):
     give_picture(game.gm, game.discovery, image_file(size=(2000, 1000)))
     roll = game.roll(project, game.character(game.anna))
+    game.anna.post("moments/", played=[each["key"] for each in game.anna.get("moments/")["waiting"]])
     page = visit(game.anna, project, viewport=PHONE)
-    page.get_by_role("button", name="Carry on").click()
     page.locator("#discoveries .picture").click()
     image = page.locator(".zoom img")
     expect(image).to_have_js_property("naturalWidth", 2000)
