@@ -18,6 +18,8 @@ NO_FILE = "Choose a file."
 LIST = "Give a list."
 RANGE = {"min_value": "Give {min_value:,} or more.", "max_value": "Give {max_value:,} or less."}
 NUMBER = RANGE | {"max_string_length": "This number has too many digits."}
+TOO_LONG, TOO_FINE = NUMBER["max_string_length"], "This number has too many decimal places."
+DIGITS = {"max_digits": TOO_LONG, "max_whole_digits": TOO_LONG, "max_decimal_places": TOO_FINE}
 ITEMS = {
     "not_a_list": LIST,
     "empty": "List at least one.",
@@ -36,6 +38,7 @@ BY_VALIDATOR: dict[Any, str] = {
 BY_FIELD: dict[Any, dict[str, str]] = {
     forms.Field: {"required": EMPTY},
     forms.IntegerField: {"invalid": WHOLE_NUMBER},
+    forms.DecimalField: {"invalid": "Give a number."},
     forms.ChoiceField: {"required": "Choose one.", "invalid_choice": CHOICE},
     forms.MultipleChoiceField: {"required": "Tick at least one.", "invalid_choice": CHOICE, "invalid_list": LIST},
     forms.TimeField: {"invalid": "Give a time, such as 18:30."},
@@ -53,7 +56,8 @@ BY_FIELD: dict[Any, dict[str, str]] = {
     serializers.EmailField: {"invalid": EMAIL},
     serializers.URLField: {"invalid": "Give a whole address, starting with https://."},
     serializers.IntegerField: NUMBER | {"invalid": WHOLE_NUMBER},
-    serializers.FloatField: NUMBER | {"invalid": "Give a number.", "overflow": NUMBER["max_string_length"]},
+    serializers.FloatField: NUMBER | {"invalid": "Give a number.", "overflow": TOO_LONG},
+    serializers.DecimalField: NUMBER | DIGITS | {"invalid": "Give a number."},
     serializers.ChoiceField: {"invalid_choice": "Choose one of the values that the API's reference lists."},
     serializers.FileField: {
         "required": NO_FILE,
@@ -72,5 +76,6 @@ def reword() -> None:
     """Replace the defaults. A field copies them when it is made, so call this before any form is imported."""
     for validator, message in BY_VALIDATOR.items():
         validator.message = message
+    validators.DecimalValidator.messages = {"invalid": "Give a number.", **DIGITS}
     for field, messages in BY_FIELD.items():
         field.default_error_messages = vars(field).get("default_error_messages", {}) | messages

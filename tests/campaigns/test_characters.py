@@ -6,7 +6,7 @@ def test_a_new_character_is_active_and_the_callers(game):
     assert made == {
         **{"id": made["id"], "name": "Ilse", "npc": False, "state": "active", "owner": "anna"},
         **{"intelligence": 2, "downtime": 0, "skills": [{"name": "Lore", "score": 3, "ranks": 0, "momentum": 0}]},
-        **{"owner_name": "anna", "away": False, "work": None, "set_aside": 0, "tab": []},
+        **{"owner_name": "anna", "away": False, "away_until": None, "work": None, "set_aside": 0, "tab": []},
     }
     assert {**game.bert.get(f"characters/{made['id']}/"), "tab": []} == made
 
@@ -103,7 +103,8 @@ def test_under_gm_control_a_character_is_the_players_until_approved_and_the_gms_
 def test_players_are_not_shown_an_npcs_numbers_or_their_changes(game):
     sage = game.character(name="Sage", npc=True, intelligence=4, Secrets=17)
     game.gm.patch(f"characters/{sage}/", skills=[{"name": "Secrets", "score": 18}])
-    assert set(game.anna.get(f"characters/{sage}/")) == {"id", "name", "npc", "state", "away", "owner", "owner_name"}
+    public = {"id", "name", "npc", "state", "away", "away_until", "owner", "owner_name"}
+    assert set(game.anna.get(f"characters/{sage}/")) == public
     assert [entry["summary"] for entry in game.anna.list("log/")] == ["gm added Sage."]
 
 

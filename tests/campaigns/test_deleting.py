@@ -92,7 +92,7 @@ def test_a_void_that_reached_other_projects_outlives_the_project_and_keeps_its_s
     roll = game.roll(second, game.ilse, 1)
     void = game.void(adjustment, cascade=True)
     delete(game, first)
-    assert game.gm.get(f"log/{void['id']}/")["summary"] == "gm undid an entry (research)."
+    assert game.gm.get(f"log/{void['id']}/")["summary"] == "gm undid an entry (attempt)."
     assert game.anna.get(f"log/{roll['id']}/")["voided"]
     game.anna.get(f"log/{void['id']}/", 404)
 

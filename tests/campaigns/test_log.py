@@ -67,4 +67,8 @@ def test_a_read_that_is_overtaken_by_a_write_is_whole_and_keeps_new_secrets(game
         game.gm.post(f"{game.text(hidden=True)}study/", character=ilse)
     else:
         game.gm.post(f"{game.project(draft=True)}adjust/", insight=1)
-    assert read_log(viewer, count=2) == read_log(viewer_for(getattr(game, who).user, game.id), count=2)
+    fresh = read_log(viewer_for(getattr(game, who).user, game.id), count=3)
+    if (who, newcomer) == ("anna", "character"):
+        # A character whom her read has not met may be a secret NPC, so their arrival is left out.
+        assert fresh.pop(1)["kind"] == "character"
+    assert read_log(viewer, count=2) == fresh[:2]

@@ -33,7 +33,7 @@ def test_no_field_of_any_form_or_request_has_a_stock_complaint():
 @pytest.mark.parametrize(
     ("typed", "said"),
     [
-        ({"goal": 101}, "Give 100 or less."),
+        ({"complication": 101}, "Give 100 or less."),
         ({"goal": 0}, "Give 1 or more."),
         ({"goal": "many"}, "Give a whole number."),
         ({"step_name": ""}, "Fill this in."),

@@ -12,6 +12,7 @@ def test_work_is_chosen_with_no_time_and_without_auto_only_becomes_ready(week):
     assert work == {
         **{"text": id_of(text), "skill": "Lore", "lesson": None, "project": None, "wanted": None, "auto": False},
         **{"times": None, "cost": 30, "toward": 0, "set_aside": 0, "ready": False, "waiting": None},
+        "approach": None,
     }
     week.advance(14)
     assert week.work() == {**work, "toward": 14}

@@ -4,8 +4,10 @@ from types import SimpleNamespace
 
 import pytest
 from django.test import RequestFactory
+from django.utils import timezone
 
 from tests.clocks import let_pass
+from yaosc_web.accounts.models import User
 from yaosc_web.background import Background
 from yaosc_web.host_page import checks
 from yaosc_web.hosting.backups import dated_file
@@ -80,6 +82,7 @@ def test_a_tick_that_nothing_makes_is_a_fault_until_it_is_made(game, monkeypatch
 
 def test_a_backup_is_missed_after_a_day_and_replaced_data_does_not_count_as_one(game, settings, monkeypatch):
     settings.DAILY_BACKUPS = True
+    User.objects.update(date_joined=timezone.now())
     dated_file("before-restore").touch()
     assert checks.last_backup().state == "note"
     let_pass(monkeypatch, minutes=3)

@@ -47,7 +47,7 @@ def test_an_encoding_is_told_from_a_small_sample_wherever_the_first_accent_is():
     assert len(sample) <= 2 * SAMPLE_BYTES
 
 
-@pytest.mark.parametrize("rows", [21, 5000, 20_000])
+@pytest.mark.parametrize("rows", [101, 5000, 20_000])
 def test_a_table_of_any_size_is_told_how_many_rows_it_may_have(game, rows):
     outcomes = [{"from": place or None, "steps": 1} for place in range(rows)]
-    assert "at most 20 rows" in str(game.gm.post("projects/", 400, title="Wages", method="table", outcomes=outcomes))
+    assert "at most 100 rows" in str(game.gm.post("projects/", 400, title="Wages", method="table", outcomes=outcomes))

@@ -202,5 +202,5 @@ def test_the_gm_is_told_while_every_approach_is_used_up(game):
 def test_a_design_file_carries_the_approaches_without_their_play(game):
     project = library(game)
     roll(game, project, game.character(Lore=7), "The stacks", 20)
-    [design] = read_designs(BytesIO(b"".join(game.gm.call("get", f"{project}design/"))))
+    [design], _ = read_designs(BytesIO(b"".join(game.gm.call("get", f"{project}design/"))))
     assert design["settings"]["approaches"] == [STACKS | {"bonus": 0, "fee": ""}, LIBRARIAN]

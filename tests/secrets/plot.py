@@ -180,14 +180,23 @@ class Plot(Game):
         veiled = [id_of(each) for each in (*self.veiled, self.table, self.template)] + [self.own]
         self.guarded = {"project_id": veiled, "character_id": [self.npc, self.odo, self.wren]}
 
-    def set_secret_numbers(self, more):
-        """Give every number that Anna may not know a new value, behind the log's back."""
+    def approach_at(self, project_id):
+        """What a roll at this project must name."""
+        return {"approach": "The stacks"} if project_id == id_of(self.library) else {}
+
+    def set_secret_numbers(self, more, *, rolling=False):
+        """Give every number that Anna may not know a new value, behind the log's back.
+
+        An approach's DCs decide which skill she rolls with, and her own total shows that. For `rolling` it stays.
+        """
         veiled = Project.objects.filter(pk__in=map(id_of, self.veiled))
         terms = {"goal": 60, "dc": 58, "learning_dc": 36, "margin": 16, "double_margin": 8, "difficulty": 28}
         veiled.update(minimum_skill=2 + more, **{name: value + more for name, value in terms.items()})
         Project.objects.filter(pk=self.own).update(complication=40 + more)
         Approach.objects.filter(project__in=veiled).update(most=40 + more)
-        ApproachCheck.objects.filter(project__in=veiled, skill__name="Charm").update(dc=-99 + 90 * more)
+        ApproachCheck.objects.filter(project__in=veiled, skill__name="Charm").update(
+            dc=-99 + (1 if rolling else 90) * more
+        )
         Roadblock.objects.filter(pk=self.unreached["id"]).update(at=8 + more)
         Score.objects.filter(character=self.npc).update(score=76 + more, ranks=4 + more, momentum=1 + more)
         Character.objects.filter(pk=self.npc).update(intelligence=8 + more, downtime=122 + more)

@@ -30,7 +30,7 @@ def test_what_becomes_of_secret_work_or_a_request_changes_no_byte_for_another_pl
     gm, campaign = plot.gm, Campaign.objects.filter(pk=plot.id)
     version, before = campaign.get().version, plot.all_that_anna_reads()
     gm.patch(plot.work, cost=20)
-    assert gm.get(plot.ODO)["set_aside"] == 20
+    assert gm.get(plot.ODO)["set_aside"] == 30
     gm.delete(plot.work)
     request = plot.bert.post("requests/", character=plot.odo, text="May I?")
     gm.post(f"requests/{request['id']}/answer/", text="No.")

@@ -86,7 +86,7 @@ def test_no_reply_holds_a_marker_or_changes_with_a_secret_number(plot, monkeypat
     monkeypatch.setattr(SYSTEM_RANDOM, "randint", luck)
     writes, replies = list(in_the_campaign(plot)), []
     for more in (0, 1):
-        plot.set_secret_numbers(more)
+        plot.set_secret_numbers(more, rolling=True)
         replies.append([replies_to(plot, write) for write in writes])
     assert [write for write, first, second in zip(writes, *replies, strict=True) if first != second] == []
 

@@ -53,7 +53,7 @@ def in_the_campaign(plot):
     """She guesses at no secret skill here, since a reply may repeat what she typed."""
     ilse, npc = {"character": plot.ilse}, plot.npc
     me = {"member_id": next(each["id"] for each in plot.gm.list("members/") if each["username"] == "anna")}
-    projects = [{"project_id": id_of(each)} for each in (plot.book, *plot.veiled)]
+    projects = [({"project_id": id_of(each)}, plot.approach_at(id_of(each))) for each in (plot.book, *plot.veiled)]
     npc_lesson, sheet = {"lesson_id": plot.npc_lesson}, File(b"Name,Lore,Law\nUli,5,2")
     offer = {"teacher": plot.ilse, "student": npc, "skill": "Lore", "die": 100, "count": 2}
     form = {"name": "Uli", "intelligence": 1, "skills_name": "Lore", "skills_score": 3}
@@ -67,9 +67,9 @@ def in_the_campaign(plot):
         (TEXT + "study/", TEXT + "study/", {}, ilse),
         (TEXT + "study/run/", TEXT + "study/", {}, {**ilse, "times": 2}),
         (LESSON + "attend/", LESSON + "attend/", npc_lesson, ilse),
-        *((P + "attempts/", P + "attempt/", project, ilse) for project in projects),
+        *((P + "attempts/", P + "attempt/", project, ilse | way) for project, way in projects),
         # A run on the first would earn its secret discovery.
-        *((P + "attempts/run/", P + "attempt/", project, {**ilse, "times": 2}) for project in projects[1:]),
+        *((P + "attempts/run/", P + "attempt/", each, {**ilse, **way, "times": 2}) for each, way in projects[1:]),
         (P + "start/", P + "start/", {"project_id": id_of(plot.template)}, ilse),
         (P + "give-up/", P + "give-up/", {"project_id": plot.own}, {}),
         (P + "help/", P + "help/", {}, {**ilse, "helping": npc}),
@@ -88,7 +88,7 @@ def in_the_campaign(plot):
         post(API + C + "downtime/", characters=[plot.ilse], amount=-1),
         post(API + CHARACTER + "keep-at/", lesson=plot.npc_lesson),
         post(API + CHARACTER + "keep-at/", skill="Lore", wanted=60, auto=False),
-        *(post(API + CHARACTER + "keep-at/", project=each["project_id"]) for each in projects),
+        *(post(API + CHARACTER + "keep-at/", project=each["project_id"], **way) for each, way in projects),
         delete(API + CHARACTER + "keep-at/"),
         post(API + CHARACTER + "settle/"),
         patch(API + LESSON, student=npc),

@@ -86,7 +86,9 @@ def on_every_screen(plot, discord):
 
     for project in plot.veiled:
         with transaction.atomic():
-            plot.anna.post(f"characters/{plot.ilse}/keep-at/", project=id_of(project))
+            plot.anna.post(
+                f"characters/{plot.ilse}/keep-at/", project=id_of(project), **plot.approach_at(id_of(project))
+            )
             plot.gm.post("downtime/", characters=[plot.ilse], amount=1)  # Too little to earn a discovery.
             walk(plot.her.downtime(), 2 if project == plot.veiled[0] else 1)
             transaction.set_rollback(True)
@@ -112,7 +114,7 @@ def test_no_marker_or_secret_number_reaches_a_button_or_the_digest(db, discord, 
     drain()
     told = []
     for more in (0, 1):
-        plot.set_secret_numbers(more)
+        plot.set_secret_numbers(more, rolling=True)
         told.append(on_every_screen(plot, discord))
     assert told[0] == told[1]
     assert SECRET not in str(told)

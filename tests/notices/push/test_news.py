@@ -169,7 +169,7 @@ def test_what_is_undone_before_it_is_sent_is_not_told(game):
 
 def test_what_has_been_read_on_the_home_page_is_not_told(game):
     discover(game)
-    game.phone.pages.get("/")
+    game.phone.pages.post(game.gm.page("seen/"), {"entry": game.anna.get("news/")["latest"]})
     assert told(game.phone) == []
 
 
