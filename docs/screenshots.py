@@ -21,6 +21,7 @@ def log_in(browser: Browser, server: Server, name: str, **options: object) -> Pa
     page.fill("[name=username]", name)
     page.fill("[name=password]", PASSWORD)
     page.click("main button.primary")
+    page.wait_for_url(lambda url: "/accounts/login/" not in url)
     return page
 
 
