@@ -22,3 +22,5 @@ class Telling(models.Model):
     withheld = models.JSONField(default=list)
     # The ids of the discoveries that have been told. One that is undone and found again is not told twice.
     discoveries = models.JSONField(default=list)
+    # The ids of rolls that have been told, and were given their player's line only afterwards.
+    late_lines = models.JSONField(default=list)

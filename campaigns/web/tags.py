@@ -44,13 +44,13 @@ def _images_as_links(tokens: list[Token]) -> Iterator[Token]:
 
 
 @register.filter
-def markdown(text: str) -> SafeString:
+def markdown(text: str, below: int = 3) -> SafeString:
     tokens = MARKDOWN.parse(text)
     for token in tokens:
         token.children = token.children and list(_images_as_links(token.children))
-        # A handout's headings go below the page's own.
+        # A handout's headings go below the page's own, whose deepest level is `below`.
         if token.type in ("heading_open", "heading_close"):
-            token.tag = f"h{min(int(token.tag[1]) + 3, 6)}"
+            token.tag = f"h{min(int(token.tag[1]) + below, 6)}"
     html = MARKDOWN.renderer.render(tokens, MARKDOWN.options, {})
     # A wide table scrolls sideways, so the keyboard has to reach it.
     return mark_safe(nh3.clean(html, set_tag_attribute_values={"table": {"tabindex": "0"}}))

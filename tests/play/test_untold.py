@@ -160,3 +160,37 @@ def test_successive_recaps_miss_and_repeat_nothing_whatever_is_undone_or_reveale
     assert (len(told), len(found)) == (len(set(told)), len(set(found)))
     assert set(standing()) <= set(told)
     assert set(re.findall(r"Discovered \*\*(d\d+)", game.gm.get("recap/", start=0)["markdown"])) <= set(found)
+
+
+@pytest.mark.parametrize("before_marking", [False, True])
+def test_a_line_added_to_a_roll_that_was_told_is_told_once(game, ilse, before_marking):
+    line = f"log/{work(game, game.project(method='steady'), ilse, '')['id']}/note/"
+    mark = game.gm.get(UNTOLD)["mark"]
+    steps = [lambda: game.gm.post(UNTOLD, mark=mark), lambda: game.anna.post(line, note="n1")]
+    for step in steps[:: -1 if before_marking else 1]:
+        step()
+    game.gm.post(UNTOLD, mark=mark)
+    second = tell(game.gm)
+    assert (notes(second), "## Projects" in second["markdown"]) == (["n1"], False)
+    game.gm.post(TAKE_BACK, telling=game.gm.get(UNTOLD)["last_told"]["id"])
+    assert notes(tell(game.gm)) == ["n1"]
+    game.anna.post(line, note="n2")
+    assert game.gm.get(UNTOLD)["mark"] is None
+
+
+def test_a_late_line_waits_while_its_project_is_secret(game, ilse):
+    project = game.project(method="steady", participants=[ilse])
+    entry = work(game, project, ilse, "")
+    tell(game.gm)
+    game.gm.patch(project, private=True)
+    game.anna.post(f"log/{entry['id']}/note/", note="n1")
+    game.gm.post("advance/", amount=1, note="n2")
+    assert notes(tell(game.gm)) == ["n2"]
+    game.gm.patch(project, private=False)
+    assert notes(tell(game.gm)) == ["n1"]
+
+
+@pytest.mark.parametrize("path", ["recap/", "recap/?start=0"])
+def test_the_pages_headings_skip_no_level(game, path):
+    game.gm.post("advance/", amount=1)
+    assert re.findall(r"<h(\d)", game.gm.browser().get(game.gm.page(path)).text)[:3] == ["1", "2", "3"]

@@ -4,7 +4,7 @@ from django.db.models import Q
 
 from campaigns.actions.writer import Writer
 from campaigns.models import Entry, Telling
-from campaigns.queries.log import visible
+from campaigns.queries.log import visible, with_ids
 from campaigns.rules.refusals import Refused
 from yaosc_web.play.queries.recap import Audience, audience_of
 from yaosc_web.play.queries.untold import read_mark, tellings, untold_among
@@ -27,7 +27,11 @@ def mark_told(writer: Writer, *, mark: str) -> Audience:
         seen = untold_among(visible(viewer).filter(pk__lte=read["through"]), last, through)
         told = [pk for part in seen for pk in part.values_list("pk", flat=True)]
     discoveries = sorted({*last.discoveries, *read["discoveries"]})
-    if through > last.through or untold.intersection(told) or discoveries != last.discoveries:
+    # A line may have been added between reading the recap and marking it.
+    described = log.filter(with_ids(sorted(untold.intersection(read["entries"] or ())))).exclude(note="")
+    late_lines = sorted({*last.late_lines, *described.values_list("pk", flat=True)}.difference(read["lines"]))
+    changed = (discoveries, late_lines) != (last.discoveries, last.late_lines)
+    if through > last.through or untold.intersection(told) or changed:
         Telling.objects.create(
             member=member,
             audience=audience,
@@ -35,6 +39,7 @@ def mark_told(writer: Writer, *, mark: str) -> Audience:
             through=through,
             withheld=sorted(untold.difference(told)),
             discoveries=discoveries,
+            late_lines=late_lines,
         )
         Telling.objects.filter(pk__in=list(earlier.values_list("pk", flat=True)[TELLINGS_KEPT + 1 :])).delete()
     return audience

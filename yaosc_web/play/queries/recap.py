@@ -148,6 +148,15 @@ def recap_info(
     return {"start": start, "end": end, "audience": audience, "markdown": markdown, "earlier": earlier}
 
 
+def players_lines(viewer: Viewer, entries: Sequence[Entry]) -> Iterator[RecapLine]:
+    """The lines that were added to the rolls among these entries."""
+    for entry in entries:
+        if entry.note and KINDS[entry.kind].is_roll:
+            who = subject(viewer, entry) if entry.character_id else viewer.rows.one(Character, entry.everyone[0])
+            said = noted(plain(data_of(entry).words(viewer, entry).headline), entry)
+            yield RecapLine("Characters", bold(who.name), [said], who.pk)
+
+
 def body(
     viewer: Viewer, entries: Sequence[Entry], extra: Sequence[RecapLine] = (), without: Collection[tuple[int, str]] = ()
 ) -> str:
@@ -161,13 +170,8 @@ def body(
             sections[line.section][line.heading, line.about] += [
                 detail for detail in line.details if (line.about, detail) not in without
             ]
-    for line in extra:
+    for line in [*extra, *players_lines(viewer, entries)]:
         sections[line.section][line.heading, line.about] += line.details
-    for entry in entries:
-        if entry.note and KINDS[entry.kind].is_roll:
-            who = subject(viewer, entry) if entry.character_id else viewer.rows.one(Character, entry.everyone[0])
-            said = noted(plain(data_of(entry).words(viewer, entry).headline), entry)
-            sections["Characters"][bold(who.name), who.pk].append(said)
     if fees := fees_paid(entries):
         sections["Fees"][f"{plain(fees)} in all", 0] = []
     return "\n\n".join(

@@ -51,6 +51,8 @@ class Mark(TypedDict):
     through: int
     entries: list[int] | None
     discoveries: list[int]
+    # The entries whose players' lines it held.
+    lines: list[int]
 
 
 def _signer(viewer: Viewer) -> signing.Signer:
@@ -133,10 +135,14 @@ def untold_info(reader: Viewer, *, audience: Audience | None = None) -> UntoldIn
     ]
     repeats = {(project.pk, discovered(each)) for each, project in found.items()}
     repeats -= {(project.pk, discovered(each)) for each, project in new.items()}
-    body = recap.body(viewer, with_casts(entries), [*_corrections(viewer, told, through), *late], without=repeats)
+    described = list(visible(viewer).filter(with_ids(told.late_lines), voided_by=None).exclude(note="").order_by("pk"))
+    extra = [*_corrections(viewer, told, through), *late, *recap.players_lines(viewer, with_casts(described))]
+    body = recap.body(viewer, with_casts(entries), extra, without=repeats)
+    lines = [each.pk for each in (*described, *entries) if each.note]
 
     def signed(through: int, entries: list[int] | None, discoveries: dict[Discovery, Project]) -> str:
-        mark = Mark(audience=audience, through=through, entries=entries, discoveries=[each.pk for each in discoveries])
+        ids = [each.pk for each in discoveries]
+        mark = Mark(audience=audience, through=through, entries=entries, discoveries=ids, lines=lines)
         return _signer(reader).sign_object(mark, compress=True)
 
     start, end = _reading_at(viewer, told.through), _reading_at(viewer, through)
