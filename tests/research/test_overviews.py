@@ -63,3 +63,8 @@ def test_the_demo_is_real_play_and_makes_no_account(game):
     assert {"attempt", "study", "lesson", "team_roll", "advance"} <= {entry["kind"] for entry in game.anna.list("log/")}
     assert list(disagreements(Campaign.objects.get(pk=game.anna.campaign))) == []
     assert get_user_model().objects.count() == accounts
+
+
+def test_each_of_the_demos_projects_has_its_own_mark(game):
+    game.gm.campaign = game.gm.post("/api/v1/campaigns/demo/")["id"]
+    assert len({each["mark"] for each in game.gm.list("projects/")}) == 4

@@ -73,7 +73,7 @@ def _character(writer: Writer, name: str, intelligence: int, scores: dict[str, i
 
 
 def _codex(writer: Writer, ilse: int, odo: int) -> None:
-    codex = projects.create_project(writer, values=CODEX).pk
+    codex = projects.create_project(writer, values={**CODEX, "mark": "tome"}).pk
     for at, title, body in CODEX_DISCOVERIES:
         discovery = story.add_discovery(writer, project_id=codex, values={"at": at, "title": title, "body": body})
         if at == MAP_AT:
@@ -104,10 +104,12 @@ def _studies(writer: Writer, ilse: int, odo: int, wren: int) -> tuple[int, int]:
 
 def _enquiries(writer: Writer, odo: int, wren: int) -> None:
     investigation = {"method": "falling_dc", "dc": 20, "goal": 4, "step_name": "clue", "skills": ["Streetwise"]}
-    smugglers = projects.create_project(writer, values={"title": "Who pays the wreckers?", **investigation})
+    smugglers = projects.create_project(
+        writer, values={"title": "Who pays the wreckers?", "mark": "investigation", **investigation}
+    )
     silence = {"at": 2, "title": "The harbour master stops talking", "body": "Someone has frightened him."}
     story.add_roadblock(writer, project_id=smugglers.pk, values=silence)
-    team = {"method": "percentile", "die": 10, "goal": 5, "step_name": "stage", "skills": ["Herb Lore"]}
+    team = {"method": "percentile", "die": 10, "goal": 5, "step_name": "stage", "skills": ["Herb Lore"], "mark": "team"}
     cure = projects.create_project(writer, values={"title": "A cure for the grey cough", "deadline": 55, **team}).pk
     ritual = {"method": "two_dc", "goal": 6, "step_name": "sigil", "skills": ["Arcana"], "hide_numbers": True}
     waits_for = [each.pk for each in writer.rows.all(Project) if each.pk != cure]
