@@ -38,7 +38,7 @@ class CharacterSaved(Kind, frozen=True):
 
     name, label = "character", "Character"
     about, roles = ("character",), {"subject": ONE}
-    voidable = False
+    voidable, bookkeeping = False, True
 
     events: list[str] = []
     downtime: int = 0

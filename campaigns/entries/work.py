@@ -101,6 +101,7 @@ class TimeLost(Kind, frozen=True):
     name, label = "time_lost", "Time lost to the cap"
     roles = {"subject": ANY_NUMBER}
     follows, private, in_recap, in_chat = True, True, False, False
+    bookkeeping = True
 
     lost: int
 

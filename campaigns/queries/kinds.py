@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self, TypedDict
 
 import msgspec
-from django.db.models import Model, Q
+from django.db.models import Model, Q, QuerySet
 
 from campaigns.models import Character, Entry
 from campaigns.queries.sketches import Sketch
@@ -148,6 +148,11 @@ class Kind(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     def news_in(cls, viewer: Viewer, rolls: Sequence[Entry]) -> list[News]:
         """The notable things that happened in a run of rolls, found without wording each roll."""
         return ["gain"] if any(each.gain > 0 for each in rolls) else []
+
+    @classmethod
+    def with_feats(cls, entries: QuerySet[Entry]) -> QuerySet[Entry]:
+        """Those of these entries that may have `feats`, among this kind and its subclasses."""
+        return entries.none()
 
     @classmethod
     def feats(cls, viewer: Viewer, rolls: Sequence[Entry]) -> list[Feat]:

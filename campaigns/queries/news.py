@@ -7,7 +7,7 @@ from django.db.models import Q, QuerySet
 
 from campaigns.models import Entry, Request
 from campaigns.queries.characters import mine
-from campaigns.queries.kinds import BY_ITSELF, Feat, ran_by_itself
+from campaigns.queries.kinds import BY_ITSELF, KINDS, Feat, ran_by_itself
 from campaigns.queries.log import EntryInfo, entries_where, entry_infos, visible
 from campaigns.queries.runs import MOST_FOLDED, LogRow, bookkeeping_folded, folded, is_routine, outlines
 from campaigns.queries.viewer import Viewer
@@ -88,6 +88,14 @@ def news_info(viewer: Viewer) -> NewsInfo:
     return {"entries": _foremost(fresh, NEWS_SHOWN), "more": len(fresh) > NEWS_SHOWN, "latest": latest}
 
 
+def _feats_among(viewer: Viewer, entries: QuerySet[Entry]) -> list[Feat]:
+    """Oldest first. Only the entries that may have a feat are loaded, however many others there are."""
+    families = {next(each for each in kind.__mro__ if "with_feats" in vars(each)) for kind in KINDS.values()}
+    found = [entry for family in families for entry in family.with_feats(entries)]  # type: ignore[attr-defined]
+    found.sort(key=lambda entry: entry.pk)
+    return [each for entry in found for each in KINDS[entry.kind].feats(viewer, [entry])]
+
+
 def news_in_short(viewer: Viewer, *, beside: Sequence[int]) -> ShortNews:
     """The news that still stands, with runs and bookkeeping folded.
 
@@ -107,10 +115,11 @@ def news_in_short(viewer: Viewer, *, beside: Sequence[int]) -> ShortNews:
     found, older = folded(viewer, lambda before, most: listed.filter(pk__lt=before)[:most], NEWS_READ)
     story = [row for row in found if not row.get("bookkeeping") and not reported(row)]
     kept = _foremost(story, NEWS_ON_HOME)
+    unread = entries.filter(~Q(REPORTS, character__in=beside), voided_by=None, pk__lt=older or 0)
     return {
         "entries": bookkeeping_folded(viewer, [*kept, *(row for row in found if row.get("bookkeeping"))]),
         "count": len(kept),
-        "feats": [each for row in story[::-1] for each in row.get("feats", ())],
+        "feats": [*_feats_among(viewer, unread), *(each for row in story[::-1] for each in row.get("feats", ()))],
         "more": older is not None or len(story) > len(kept),
         "latest": latest,
     }

@@ -26,6 +26,8 @@ from campaigns.rules.words import count
 SHORTEST_RUN, UNDER_A_FOLD = 3, 5
 # A page begins no new row once it holds this many entries. A longer run, made by hand, comes in parts.
 MOST_FOLDED = 1000
+# How many lines of bookkeeping Lately looks past, to fill its rows with the story.
+LOOKED_PAST = 30
 
 
 class RunSummary(TypedDict):
@@ -75,6 +77,11 @@ class Outline(NamedTuple):
         return KINDS[self.kind].comes_in_runs and not self.voided_by
 
     @property
+    def may_be_bookkeeping(self) -> bool:
+        kind = KINDS[self.kind]
+        return kind.bookkeeping or bool(self.voided_by and (self.auto or kind.follows))
+
+    @property
     def set_off_by(self) -> int | None:
         return self.cause if self.auto and self.folds else None
 
@@ -93,6 +100,7 @@ class Group:
 
     ids: list[int]
     in_part: bool = False
+    may_be_bookkeeping: bool = False
 
 
 # Given an id and a number, it returns the `outlines` of that many entries before that one, newest first.
@@ -145,16 +153,19 @@ def _read_back(
         before, size = batch[-1].pk, min(5 * size, MOST_FOLDED)
 
 
-def _fill_a_page(groups: Sequence[Group], most_rows: int) -> bool:
+def _fill_a_page(groups: Sequence[Group], most_rows: int, spare: int) -> bool:
+    most_rows += min(spare, sum(group.may_be_bookkeeping for group in groups))
     sizes = [len(group.ids) for group in groups]
     return sum(size if size < SHORTEST_RUN else 1 for size in sizes) >= most_rows or sum(sizes) >= MOST_FOLDED
 
 
-def _groups(viewer: Viewer, read: Reader, among: Q, most: int, before: int) -> tuple[list[Group], int | None]:
+def _groups(
+    viewer: Viewer, read: Reader, among: Q, most: int, before: int, spare: int
+) -> tuple[list[Group], int | None]:
     groups: list[Group] = []
     previous: Outline | None = None
     # The last entry of the page before is read too, to tell whether this one begins in the middle of a run.
-    for entry, run in _read_back(viewer, read, among, min(before + 1, LARGEST_ID), 2 * most + 1):
+    for entry, run in _read_back(viewer, read, among, min(before + 1, LARGEST_ID), 2 * most + spare + 1):
         last, previous = previous, entry
         in_automatic_run = len(run) >= SHORTEST_RUN
         if entry.pk == before or (in_automatic_run and entry.pk != run[0]):
@@ -162,11 +173,12 @@ def _groups(viewer: Viewer, read: Reader, among: Q, most: int, before: int) -> t
         goes_on = entry.folds and not entry.set_off_by and last is not None and last.likeness == entry.likeness
         if goes_on and groups and len(groups[-1].ids) < MOST_FOLDED:
             groups[-1].ids.append(entry.pk)
-        elif last and _fill_a_page(groups, most):
+        elif last and _fill_a_page(groups, most, spare):
             groups[-1].in_part |= goes_on
             return groups, last.pk
         else:
-            groups.append(Group(list(run) if in_automatic_run else [entry.pk], in_part=goes_on))
+            ids = list(run) if in_automatic_run else [entry.pk]
+            groups.append(Group(ids, in_part=goes_on, may_be_bookkeeping=entry.may_be_bookkeeping))
     return groups, None
 
 
@@ -201,13 +213,14 @@ def _single_row(viewer: Viewer, entry: Entry, info: EntryInfo) -> LogRow:
 
 
 def folded(
-    viewer: Viewer, read: Reader, most: int, before: int = LARGEST_ID, among: Q = EVERY_ENTRY
+    viewer: Viewer, read: Reader, most: int, before: int = LARGEST_ID, among: Q = EVERY_ENTRY, spare: int = 0
 ) -> tuple[list[LogRow], int | None]:
     """One page of the log with its runs folded: about `most` lines, newest first, and the `before` of the next page.
 
-    If `read` keeps only some entries, `among` says which, so that no run reaches beyond those.
+    If `read` keeps only some entries, `among` says which, so that no run reaches beyond those. Up to `spare`
+    lines of bookkeeping do not count towards `most`.
     """
-    groups, older = _groups(viewer, read, among, most, before)
+    groups, older = _groups(viewer, read, among, most, before, spare)
     found = viewer.rows.named_in_log(Entry, (pk for group in groups for pk in group.ids))
     # A run is summed up in the words of its first roll.
     worded = [found[pk] for group in groups for pk in {*group.ids[:UNDER_A_FOLD], group.ids[-1]}]
@@ -223,13 +236,13 @@ def folded(
 
 
 def log_rows(
-    viewer: Viewer, *, count: int, before: int = LARGEST_ID, **filters: int | str
+    viewer: Viewer, *, count: int, before: int = LARGEST_ID, spare: int = 0, **filters: int | str
 ) -> tuple[list[LogRow], int | None]:
     def read(before: int, most: int) -> list[Sequence[Any]]:
         return latest_columns(viewer, COLUMNS, most, before=before, **filters)
 
     among = Q(**{name: filters[name] for name in filters})
-    return folded(viewer, read, count, before, among)
+    return folded(viewer, read, count, before, among, spare)
 
 
 def bookkeeping_folded(viewer: Viewer, rows: Sequence[LogRow]) -> list[LogRow]:
@@ -245,7 +258,10 @@ def bookkeeping_folded(viewer: Viewer, rows: Sequence[LogRow]) -> list[LogRow]:
 
 
 def lately(viewer: Viewer, *, count: int, **filters: int) -> list[LogRow]:
-    return bookkeeping_folded(viewer, log_rows(viewer, count=count, **filters)[0])
+    """The latest `count` lines of the story, and then one for the bookkeeping among them."""
+    rows, _ = log_rows(viewer, count=count, spare=LOOKED_PAST, **filters)
+    story = [place for place, row in enumerate(rows) if not row.get("bookkeeping")]
+    return bookkeeping_folded(viewer, rows[: story[count]] if len(story) > count else rows)
 
 
 def is_routine(viewer: Viewer, run: Sequence[Entry]) -> bool:

@@ -5,7 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import ClassVar
 
-from django.db.models import Count, Min, Q
+from django.db.models import Count, Exists, IntegerField, Min, OuterRef, Q, QuerySet
+from django.db.models.fields.json import KT
+from django.db.models.functions import Cast
+from django.utils.text import Truncator
 
 from campaigns.models import Character, Entry
 from campaigns.models.figures import Change
@@ -21,6 +24,9 @@ from campaigns.rules.words import and_list, count, first_capital, some_names
 from research.models import Discovery, Prerequisite, Project, Researcher, Roadblock
 from research.queries.milestones import Milestone
 from research.queries.state import found_up_to, known_discoveries, known_roadblocks, sees_goal, state_of
+
+# How many of a table's rows a summary quotes, and how many characters of each.
+ROWS_QUOTED, LONGEST_QUOTE = 3, 60
 
 
 def project_of(viewer: Viewer, entry: Entry) -> Project:
@@ -47,6 +53,28 @@ def discovered(discovery: Discovery) -> str:
 def turns_among(attempts: Sequence[Entry]) -> int:
     """How many turns these attempts of a project that runs by itself were made in."""
     return max(Counter(each.character_id for each in attempts).values())
+
+
+def rows_landed_on(texts: Sequence[str]) -> list[str]:
+    """What a table said in a run, the rarest first, since those are the ones that mattered."""
+    times = Counter(filter(None, texts))
+    said = [
+        f"“{Truncator(text.removesuffix('.')).chars(LONGEST_QUOTE)}”" + f" ×{times[text]:,}" * (times[text] > 1)
+        for text in sorted(times, key=times.__getitem__)
+    ]
+    if len(said) > ROWS_QUOTED + 1:
+        said[ROWS_QUOTED:] = [f"{len(said) - ROWS_QUOTED} other outcomes"]
+    return [and_list(said)] if said else []
+
+
+def _outcomes(viewer: Viewer, rolls: Sequence[Entry]) -> Iterator[str]:
+    """What a table told each character in these rolls, in Markdown."""
+    said = defaultdict(list)
+    for each in rolls:
+        said[each.character_id].append(OnProject.of(each).row_said())
+    for character, texts in said.items():
+        for rows in rows_landed_on(texts):
+            yield plain(f"{viewer.rows.one(Character, character).name}: {rows}")
 
 
 def _moved(before: int, after: int, place: str) -> str:
@@ -84,6 +112,10 @@ class OnProject(Kind, frozen=True):
         """What a recap says of it, in Markdown."""
         return iter(())
 
+    def row_said(self) -> str:
+        """The words of the table's row that it landed on, if any."""
+        return ""
+
     @classmethod
     def recap(cls, viewer: Viewer, entries: Sequence[Entry]) -> Iterator[RecapLine]:
         by_project: dict[Project, list[tuple[Entry, OnProject]]] = defaultdict(list)
@@ -102,6 +134,7 @@ class OnProject(Kind, frozen=True):
                 made = f"{count(len(rolls), 'roll' if project.rules.rolls_dice else 'attempt')} by {and_list(names)}"
                 turns = f"{count(turns_among(rolls), 'turn')} for {some_names(names)}"
                 parts.append(turns if all(map(ran_by_itself, rolls)) else made)
+                events = [*_outcomes(viewer, [each for each in rolls if not ran_by_itself(each)]), *events]
             if parts or events:
                 summary = f": {', after '.join(parts)}." if parts else ""
                 routine = project.every and project.endless and not events
@@ -183,6 +216,15 @@ class Movement(Retracing, frozen=True):
         found = any(cls.of(each).found(viewer, each) for each in rolls)
         news: dict[News, bool] = {"discovery": found, "roadblock": stopped, "completion": done}
         return list(filter(news.get, news))
+
+    @classmethod
+    def with_feats(cls, entries: QuerySet[Entry]) -> QuerySet[Entry]:
+        before, after = (Cast(KT(f"data__progress__{place}"), IntegerField()) for place in (0, 1))
+        passed = Discovery.objects.filter(
+            project=OuterRef("project"), at__gt=OuterRef("before"), at__lte=OuterRef("after")
+        )
+        moves = entries.filter(kind__in=cls.names()).alias(before=before, after=after)
+        return moves.filter(Q(data__completed=True) | Q(data__blocked=True) | Exists(passed))
 
     @classmethod
     def feats(cls, viewer: Viewer, rolls: Sequence[Entry]) -> list[Feat]:

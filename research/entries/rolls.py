@@ -1,6 +1,5 @@
 """Working on a project, alone or together."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import product
@@ -8,7 +7,6 @@ from typing import Literal
 
 import msgspec
 from django.db.models import Q
-from django.utils.text import Truncator
 
 from campaigns.entries.rewards import rewards_in_short
 from campaigns.models import Character, Entry
@@ -18,13 +16,10 @@ from campaigns.queries.sketches import Sketch
 from campaigns.queries.tabs import fees_in_short
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.words import MOST_NAMES, and_list, count, first_capital, how_often
-from research.entries.base import Movement, OnProject, project_of, turns_among
+from research.entries.base import Movement, OnProject, project_of, rows_landed_on, turns_among
 from research.queries.state import sees_numbers
 from research.rules.method import Sight, gains
 from research.rules.methods import METHODS
-
-# How many of a table's rows a run's summary quotes, and how many characters of each.
-ROWS_QUOTED, LONGEST_QUOTE = 3, 60
 
 
 def _skill_roll(viewer: Viewer, character: Character, face: int, mod: int) -> str:
@@ -44,18 +39,6 @@ def _turns_taken(viewer: Viewer, turns: Sequence[Entry]) -> str:
     if taken > 1:
         did = f"came round {how_often(taken)}" if project.endless else f"took {taken:,} turns"
     return f"“{project.title}” {did} for {names}"
-
-
-def _rows_landed_on(texts: Sequence[str]) -> list[str]:
-    """What a table said in a run, the rarest first, since those are the ones that mattered."""
-    times = Counter(filter(None, texts))
-    said = [
-        f"“{Truncator(text.removesuffix('.')).chars(LONGEST_QUOTE)}”" + f" ×{times[text]:,}" * (times[text] > 1)
-        for text in sorted(times, key=times.__getitem__)
-    ]
-    if len(said) > ROWS_QUOTED + 1:
-        said[ROWS_QUOTED:] = [f"{len(said) - ROWS_QUOTED} other outcomes"]
-    return [and_list(said)] if said else []
 
 
 class Worked(Movement, frozen=True):
@@ -87,7 +70,7 @@ class Worked(Movement, frozen=True):
         if ran_by_itself(rolls[0]):
             opening = _turns_taken(viewer, rolls) + gained
             given = given if len(given) <= MOST_NAMES else [*given[:3], count(len(given) - 3, "other reward")]
-        for rows in _rows_landed_on([each.text for each in data if isinstance(each, Attempted)]):
+        for rows in rows_landed_on([each.row_said() for each in data]):
             opening += f"{';' if gained else ':'} {rows}"
         stopped, done = data[-1].stopped_or_done(viewer, rolls[-1])
         news = {f"discovered {and_list(found)}": found, "met a roadblock": stopped, "finished it": done}
@@ -130,6 +113,9 @@ class Attempted(Worked, frozen=True):
     # What the approach was called at the time, and whether this roll took the last of its steps.
     approach: str = ""
     used_it_up: bool = False
+
+    def row_said(self) -> str:
+        return self.text
 
     def check(self) -> None:
         for sight in product((True, False), repeat=2):

@@ -107,3 +107,37 @@ def test_a_run_of_study_tells_its_fees(game):
     assert "; 26 SAN in fees" in page(game.anna).text
     Button(game.anna, "/", "Mark all as read").tap()
     assert "in fees" not in page(game.anna).text
+
+
+def test_an_unseen_discovery_is_a_headline_however_much_has_happened_since(game, monkeypatch):
+    monkeypatch.setattr("campaigns.queries.news.NEWS_READ", 2)
+    odo, project = game.character(name="Odo"), game.project(method="steady", goal=3, cost=0)
+    for at, title in ((1, "A Map"), (3, "A Key")):
+        game.gm.post(f"{project}discoveries/", at=at, title=title)
+    *_, last = [game.gm.post(f"{project}attempts/", character=odo) for _ in range(3)]
+    for _ in range(3):
+        game.gm.post("advance/", amount=1)
+
+    def titles():
+        banners = page(game.anna).context["tables"][0]["headlines"]["banners"]
+        return [found["title"] for each in banners for found in each["shown"]]
+
+    assert titles() == ["A Map", "A Key", "The Codex"]
+    game.void(last, cascade=True)
+    assert titles() == ["A Map"]
+
+
+def test_bookkeeping_takes_none_of_latelys_rows(game):
+    for day in range(10):
+        game.gm.post("advance/", amount=1, note=f"Day {day}")
+        game.gm.post("advance/", amount=1)
+    *story, fold = page(game.anna, "").context["entries"]
+    assert [each["note"] for each in story] == [f"Day {day}" for day in range(9, 1, -1)]
+    assert fold["books"]["line"] == "9 days passed"
+
+
+def test_the_recap_tells_what_a_table_said(game):
+    ilse, carouse = game.character(game.anna), table(game, CAROUSING, title="Carouse", endless=True)
+    for face in (2, 20, 3):
+        game.roll(carouse, ilse, face)
+    assert "  - Ilse: “You make a friend” and “A sore head” ×2" in game.gm.get("recap/untold/")["markdown"]
