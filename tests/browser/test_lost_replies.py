@@ -75,6 +75,7 @@ def ask(page, words):
 
 
 def expect_the_roll(game, page):
+    expect(tray(page)).to_contain_text("was new")
     [only] = rolls(game)
     expect(tray(page)).to_contain_text(f"{only['dice'][0]['face']} was new")
 
