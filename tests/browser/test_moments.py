@@ -68,7 +68,7 @@ def test_home_leads_with_an_action_is_light_and_keeps_up(game, visit):
     expect(page.locator(".table-closed")).to_be_visible()
     game.gm.patch("", rolls_open=True)
     game.gm.post("advance/", amount=3)
-    expect(page.locator(f"#newer-{game.id}")).to_contain_text("3 days passed")
+    expect(page.locator(f"#news-{game.id}")).to_contain_text("3 days passed")
     expect(page.locator(f"#news-{game.id}")).to_contain_text("four times")
     expect(page.locator(".table-closed")).to_have_count(0)
 

@@ -23,7 +23,7 @@ def test_a_long_book_is_read_under_a_cap_first_by_hand_and_then_by_itself(game, 
     gm.get_by_role("link", name="Add a text").click()
     gm.get_by_text("Ceiling, time and fee").click()
     gm.get_by_label("Fee", exact=True).fill("25 gp")
-    expect(gm.locator("#fee-reading")).to_contain_text("two rolls put 50 gp")
+    expect(gm.locator("#fee-reading")).to_contain_text("It costs 25 gp each time.")
     game.text(points=5, fee="25 gp")
     gm.goto(game.gm.page())
 
