@@ -11,6 +11,7 @@ from schemathesis import GenerationMode
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi import checks
 
+from tests.pictures import image_file
 from tests.servers import PASSWORD
 
 pytestmark = pytest.mark.server
@@ -31,7 +32,9 @@ NAMES_A_CHARACTER = ("character", "teacher", "characters", "holders", "participa
 def real_ids(site, server):
     """A campaign in mid-play. The member and the token are spares, so that the run keeps its own."""
     gm, guest = server.api("gm"), server.api("guest")
-    campaign = gm.post("campaigns/import/", files={"file": CAMPAIGN.read_bytes()}).json()["id"]
+    # That fee was once misread, so the GM is asked about it.
+    file = CAMPAIGN.read_bytes().replace(b'"fee":"2 sp"', b'"fee":"2d6x10 sp"')
+    campaign = gm.post("campaigns/import/", files={"file": file}).json()["id"]
 
     def rows(path):
         return gm.get(f"campaigns/{campaign}/{path}/").json()["results"]
@@ -44,7 +47,8 @@ def real_ids(site, server):
     first, second, _ = (each["id"] for each in rows("characters"))
     done = gm.post(f"campaigns/{campaign}/projects/", json={"title": "Done", "goal": 1}).json()["id"]
     gm.post(f"campaigns/{campaign}/projects/{done}/adjust/", json={"successes": 1})
-    return {
+    ids = {
+        "rereading_id": next(each["rereading"] for each in rows("needs") if "rereading" in each),
         "reminder_id": next(each["reminder"] for each in rows("needs") if "reminder" in each),
         "request_id": gm.post(f"campaigns/{campaign}/requests/", json={"character": first, "text": "?"}).json()["id"],
         "skill_id": rows("skills")[0]["id"],
@@ -63,6 +67,9 @@ def real_ids(site, server):
         "roadblock_id": gm.post(f"{story}/roadblocks/", json={"at": 9, "title": "Stuck"}).json()["id"],
         "note_id": gm.post(f"{story}/notes/", json={"body": "A hunch"}).json()["id"],
     }
+    for owner in (story, f"{story}/discoveries/{ids['discovery_id']}", f"campaigns/{campaign}/texts/{ids['text_id']}"):
+        assert gm.post(f"{owner}/picture/", files={"file": image_file()}).status_code == 201
+    return ids
 
 
 def in_turn(operation):
