@@ -116,12 +116,15 @@ def test_data_moves_from_sqlite_to_postgresql_and_back_and_undo_still_works(sqli
     postgres_site.run("restore", sqlite_site.data / "yaosc.sqlite3")
     assert every_row(postgres_site) == every_row(sqlite_site)
     postgres_site.tokens = sqlite_site.tokens
-    api = postgres_site.serve().api("gm")
+    server = postgres_site.serve()
+    api = server.api("gm")
     made(api.post(f"{game.path}log/{second}/void/", json={"reason": "Wrong die"}))
     third = made(game.roll(api))["id"]
     assert game.rolls(api) == {first, third}
     assert made(api.post("campaigns/", json={"name": "Another"}))["id"] > deleted
 
+    # A running server would go on to measure the campaigns, and so change their rows.
+    server.stop()
     postgres_site.run("backup", tmp_path / "back.sqlite3")
     with Site(tmp_path / "home-again") as home:
         home.run("restore", tmp_path / "back.sqlite3")

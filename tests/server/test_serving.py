@@ -116,12 +116,12 @@ def test_a_forwarded_header_from_a_visitor_gives_no_more_guesses(sqlite_site):
 
 def test_the_log_holds_no_secret_even_when_a_request_fails(sqlite_site):
     server, game = begin(sqlite_site)
-    api, browser = server.api("gm"), server.browser()
+    api = server.api("gm")
     code = made(api.post(f"{game.path}invites/", json={"role": "gm"}))["code"]
     link = urlsplit(sqlite_site.run("reset_link", "gm").stdout.strip()).path
-    log_in(browser, "gm")
+    log_in(server.browser(), "gm")
     # A form posted without its CSRF token is logged with its path.
-    assert {browser.post(path).status_code for path in (f"/join/{code}/", link)} == {403}
+    assert {server.browser().post(path).status_code for path in (f"/join/{code}/", link)} == {403}
     sqlite_site.shell("from django.db import connection; connection.cursor().execute('DROP TABLE campaigns_invite')")
     assert api.post(f"invites/{code}/accept/").status_code >= 500
     assert server.log.count("[hidden]") >= 3
