@@ -1,5 +1,5 @@
 # `docker compose up -d` serves http://localhost:8000. With YAOSC_DOMAIN and `--profile https`, Caddy serves the internet.
-# Settings go in a .env file beside this one: see docs/hosting.md.
+# Settings go in a .env file beside this one: see docs/server.md.
 services:
   app:
     build: .

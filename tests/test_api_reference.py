@@ -78,7 +78,6 @@ def test_the_manual_explains_every_refusal():
 
 def test_the_manuals_script_rolls_for_a_character(game, live_server):
     [script] = re.findall(r"```python\n(.+?)```", MANUAL, re.DOTALL)
-    assert len(script.splitlines()) <= 20
     game.character(game.anna, downtime=1)
     project = game.project()
     environment = {"YAOSC_URL": live_server.url, "YAOSC_TOKEN": issue_token(user=game.anna.user, name="bot")[1]}

@@ -1,4 +1,4 @@
-"""Settings. Everything that a host may change comes from the environment, and docs/hosting.md lists it."""
+"""Settings. Everything that a host may change comes from the environment, and docs/server.md lists it."""
 
 from pathlib import Path
 

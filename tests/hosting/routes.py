@@ -19,7 +19,7 @@ import yaml
 from tests.servers import certify, free_port, wait_until
 
 CHECKOUT = Path(__file__).parents[2]
-MANUAL = CHECKOUT / "docs" / "hosting.md"
+MANUAL = CHECKOUT / "docs" / "server.md"
 # Not one of the names that a server answers to anyway. It is only ever sent, and never looked up.
 NAME = "downtime.example.org"
 

@@ -55,7 +55,7 @@ def test_in_a_container_sqlite_must_be_on_a_disk(platform_of, monkeypatch, tmp_p
 
 
 def test_compose_passes_on_every_setting_in_the_manual():
-    table = [line for line in (CHECKOUT / "docs/hosting.md").read_text().splitlines() if line.startswith("| `YAOSC_")]
+    table = [line for line in (CHECKOUT / "docs/server.md").read_text().splitlines() if line.startswith("| `YAOSC_")]
     documented = {name for line in table for name in re.findall(r"YAOSC_\w+", line.split("|")[1])}
     read = set(re.findall(r'"(YAOSC_\w+)"', (CHECKOUT / "yaosc_web/settings.py").read_text()))
     assert read <= documented
