@@ -200,6 +200,10 @@ const overlays = (() => {
   });
 
   // A field that the browser finds invalid may be folded away.
+  // A fold that a script has opened must not stay hidden inside a closed one.
+  document.addEventListener("toggle", ({ target }) => {
+    if (target.open && target.matches(".outer > .fold")) target.parentElement.open = true;
+  }, true);
   document.addEventListener("invalid", ({ target }) => target.closest("details")?.setAttribute("open", ""), true);
 
   // Text without its capitals and accents, as `search_key` gives it on the server.

@@ -80,6 +80,8 @@ class ActionForm(ConditionalForm):
     expects_warnings = False
     # Fields to fold away, by the heading that opens them.
     folds: ClassVar[Mapping[str, Sequence[str]]] = {}
+    # The heading of one fold that holds all the others, if there is to be one.
+    outer_fold = ""
     # What the form calls a field that the action knows by another name.
     aliases: Mapping[str, str] = {}
     # Unless `prepare` is overridden: the query that finds what the URL names.
@@ -229,19 +231,21 @@ class ActionForm(ConditionalForm):
         """The folds of this showing of the form."""
         return self.folds
 
+    def face(self) -> list[forms.BoundField]:
+        """The fields that are not folded away."""
+        folded = {name for names in self.folded().values() for name in names}
+        return [each for each in self.visible_fields() if each.name not in folded]
+
     def sections(self) -> list[FormSection]:
-        folds = self.folded()
-        folded = {name for names in folds.values() for name in names}
-        sections = [
-            FormSection(
-                heading="", fields=[each for each in self.visible_fields() if each.name not in folded], open=True
-            )
-        ]
-        for heading, names in folds.items():
+        sections = []
+        for heading, names in self.folded().items():
             if fields := [self[name] for name in names if name in self.fields]:
                 is_open = "open" in self.query or SAY_BACK in self.data or any(each.errors for each in fields)
                 sections.append(FormSection(heading=heading, fields=fields, open=is_open))
         return sections
+
+    def has_open_section(self) -> bool:
+        return any(section["open"] for section in self.sections())
 
 
 class SettingsForm(ActionForm):

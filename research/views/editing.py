@@ -77,6 +77,7 @@ class ProjectForm(SettingsForm):
     aliases = {"title": "project_title", "template": "is_template", "gives": "becomes", "size": "size_step"}
     only_when = CONDITIONS
     folds = {
+        "The book that it becomes": ("becomes", "book_skills", "book_die"),
         "Who works on it": ("participants",),
         METHOD_FOLD: ("method", "head_start", "crossed", "bonus", "margin", "double_margin", "step_name"),
         "Who may try, and how often": ("limit", "limit_base", "secondary_skills", "minimum_skill", "pace"),
@@ -84,12 +85,12 @@ class ProjectForm(SettingsForm):
         "Templates and activities": ("is_template", "once", "less_intelligence", "size_step", "size_share", "endless"),
         "Running by itself": ("every", "whole_party"),
         "Its mark and verb": ("mark", "verb"),
-        "Secrets": ("hide_numbers", "private", "complication", "gm_notes"),
+        "Drafts and secrets": ("draft", "hide_numbers", "private", "complication", "gm_notes"),
     }
 
     project_title = inputs.line("Title", LONGEST_TITLE)
     description = inputs.Prose("What the players know", "Markdown works.", rows=2)
-    goal = inputs.number("Successes needed", "From 1 to 100, or to 5,000 for steady work and tables.")
+    goal = inputs.number("Successes needed")
     cost = inputs.number("An attempt takes")
     skills = inputs.Words(
         label="Skills that apply", required=False, help_text="With commas between them. A character uses their best."
@@ -181,6 +182,7 @@ class ProjectForm(SettingsForm):
         if self.project or (self.query.get("start") != "tome" and "becomes" not in self.data):
             del self.fields["becomes"], self.fields["book_skills"], self.fields["book_die"]
         else:
+            self.outer_fold = "More settings"
             self.choose("becomes", [("", "None"), (NEW_BOOK, "A new book"), *texts_to_give(self.viewer, None)])
         if self.project is None:
             self.title, self.button = "A new project", "Create the project"

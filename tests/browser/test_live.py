@@ -281,6 +281,7 @@ def test_the_project_form_shows_only_the_settings_that_its_method_uses(game, vis
     page = visit(game.gm, "projects/new/?start=tome")
     expect(page.get_by_label("Sides on the die")).to_be_visible()
     expect(page.get_by_label("DC", exact=True)).to_be_hidden()
+    page.get_by_text("More settings").click()
     page.get_by_text("Method and fine tuning").click()
     page.get_by_label("Method", exact=True).select_option("Two DCs")
     expect(page.get_by_label("Sides on the die")).to_be_hidden()

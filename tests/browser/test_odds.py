@@ -15,6 +15,7 @@ def test_a_gm_asks_for_thirty_days_and_saves_the_proposal(game, visit, script):
     page.get_by_label("Title").fill("The Codex")
     page.get_by_label("Sides on the die").fill("20")
     page.get_by_label("An attempt takes").fill("1")
+    page.get_by_text("Or say how long it should take").click()
     page.locator("[name=wish_time]").fill("30")
     if script:
         page.keyboard.press("Enter")

@@ -163,6 +163,8 @@ def test_a_translated_tome_becomes_a_book_to_study(game, gm, anna):
     gm.get_by_role("link", name="Translate a tome").click()
     gm.get_by_label("Title", exact=True).fill("The Codex")
     gm.get_by_label("Successes needed").fill("1")
+    gm.get_by_text("More settings").click()
+    gm.get_by_text("The book that it becomes").click()
     gm.get_by_label("it becomes this book").select_option(label="The Codex, in Common")
     gm.get_by_role("button", name="Create the project").click()
     expect(gm.locator("#discoveries")).to_contain_text("Gives the text")
