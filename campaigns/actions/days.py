@@ -13,7 +13,7 @@ from campaigns.actions.lessons import attend
 from campaigns.actions.study import study
 from campaigns.actions.work import set_resting
 from campaigns.actions.writer import Writer
-from campaigns.entries.work import TimeLost
+from campaigns.entries.work import CameBack, TimeLost
 from campaigns.models import AutoRolls, Character, Entry, Lesson, Work
 from campaigns.models.work import Turn
 from campaigns.queries.characters import work_row
@@ -94,6 +94,12 @@ def clock_at(writer: Writer, day: int) -> Iterator[None]:
         writer.viewer.forget()
 
 
+def bring_back(writer: Writer, character: Character, cause_id: int | None) -> None:
+    writer.set(character, "away", False)
+    writer.set(character, "away_until", None)
+    writer.log(CameBack(away=False), character=character, cause_id=cause_id)
+
+
 class Days:
     """One transaction's part of a run. It keeps `run` up to date, for the caller to save."""
 
@@ -104,12 +110,15 @@ class Days:
         self.turns = {each.pk: self.turns[each.pk] for each in writer.rows.some(Character, self.turns)}
         # For each character, the first day on which their next roll can be paid for. It is kept until that may change.
         self._due: dict[int, int | None] = {}
+        self._returning = [each for each in writer.rows.all(Character) if each.away_until is not None]
 
     def play(self, most_rolls: int) -> bool:
         """Go on until about so many rolls have been made. Returns whether there may be more."""
         made, day = 0, self.run.day
         while made < most_rolls:
             with clock_at(self.writer, day):
+                for character in (each for each in self._returning if each.away_until == day):
+                    bring_back(self.writer, character, self.run.cause)
                 while made < most_rolls and (rolls := self._take_a_turn() or self._run_routines()):
                     made += rolls
                 if made < most_rolls:
@@ -126,7 +135,7 @@ class Days:
     def _next_day(self) -> int:
         """The next day on which something may happen, or else one that is past the end."""
         today, viewer = self.run.day, self.writer.viewer
-        days = [self._due_day(pk) for pk in self.turns]
+        days = [self._due_day(pk) for pk in self.turns] + [each.away_until for each in self._returning]
         days += [day for routine in routines(viewer) for day in routine.days(today, self.end)[:1]]
         return min((day for day in days if day is not None and day > today), default=self.end + 1)
 

@@ -6,12 +6,11 @@ from typing import Literal
 from django.core.exceptions import PermissionDenied, ValidationError
 
 from campaigns.actions.auto_rolls import finish_earlier_rolls, queue_run
-from campaigns.actions.days import clock_at
+from campaigns.actions.days import bring_back, clock_at
 from campaigns.actions.input import require_within
 from campaigns.actions.work import set_resting
 from campaigns.actions.writer import Writer
 from campaigns.entries.time import Advanced, Granted
-from campaigns.entries.work import CameBack
 from campaigns.models import Character, Entry
 from campaigns.models.work import MOST_IN_A_RUN, Turn
 from campaigns.queries.advances import Advance
@@ -95,13 +94,6 @@ def _give_under_cap(writer: Writer, character: Character, amount: int) -> int:
     return sum(before) + amount - sum(held)
 
 
-def _bring_back(writer: Writer, character: Character, day: int, advance: Entry) -> None:
-    with clock_at(writer, day):
-        writer.set(character, "away", False)
-        writer.set(character, "away_until", None)
-        writer.log(CameBack(away=False), character=character, cause=advance)
-
-
 def advance_clock(
     writer: Writer,
     *,
@@ -147,8 +139,11 @@ def advance_clock(
     missed = sum(amount - gains[each].amount for each in characters)
     data = Advanced(amount, campaign.downtime_cap, to, lost, missed)
     entry = writer.log(data, cast={"subject": characters}, note=note)
-    for character in filter(ahead.comes_back, gains):
-        _bring_back(writer, character, gains[character].since, entry)
+    for character in sorted(filter(ahead.comes_back, gains), key=lambda each: gains[each].since):
+        # A run brings them back as it reaches their day, so that the log is in the order of the days.
+        if not (spenders or rolls) or gains[character].since == ahead.start:
+            with clock_at(writer, gains[character].since):
+                bring_back(writer, character, entry.pk)
     if spenders or rolls:
         turns = (Turn(each.pk, MOST_IN_A_RUN, *gains[each]) for each in spenders)
         queue_run(writer, turns, entry, day=ahead.start + (not opens), routines_run=ahead.start)

@@ -253,3 +253,13 @@ def test_a_run_in_a_1_1_0_export_is_taken_up_and_finished(db):
     run = AutoRolls.objects.get()
     assert (Entry.objects.get(pk=run.cause).kind, run.turns[0][1:]) == ("advance", [40, run.campaign.today, 0])
     assert not auto_rolls.roll_a_batch(run.campaign_id)
+
+
+def test_a_return_is_logged_after_the_rolls_of_earlier_days_and_is_undone_with_its_advance(week):
+    week.keep_at(week.slog(), odo=True, auto=True), week.gm.patch(week.ILSE, away=True, away_until=10)
+    advance = week.advance(15)
+    since = week.gm.list("log/", after=advance["id"])
+    assert [(each["kind"], each["today"]) for each in since] == [("attempt", 7), ("came_back", 10), ("attempt", 14)]
+    week.void(advance, cascade=True)
+    assert week.sheet(week.ilse)["away_until"] == 10
+    week.assert_whole()
