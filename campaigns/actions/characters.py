@@ -6,11 +6,22 @@ from django.core.exceptions import PermissionDenied, ValidationError
 
 from campaigns.actions.input import Values, assign, require_room, require_within, skill_for
 from campaigns.actions.secret_npcs import review_secret_npcs
-from campaigns.actions.starting_time import pass_on_starting_time, starts_with_time
+from campaigns.actions.starting_time import pass_on_starting_time, starts_with_time, take_back_starting_time
+from campaigns.actions.work import loss_warnings, stop_auto
 from campaigns.actions.writer import Writer
-from campaigns.entries.sheets import APPROVED, DECLINED, HANDED, STATE_EVENTS, WITHDRAWN, CharacterSaved, SheetEdited
+from campaigns.entries.sheets import (
+    APPROVED,
+    DECLINED,
+    HANDED,
+    STATE_EVENTS,
+    WITHDRAWN,
+    CharacterSaved,
+    SheetEdited,
+    never_played,
+)
 from campaigns.entries.work import Away
 from campaigns.models import Character, Score
+from campaigns.models.work import Target
 from campaigns.queries.campaign import member_called
 from campaigns.queries.character_info import players_of
 from campaigns.queries.characters import find_character, may_change_numbers, score_row
@@ -23,6 +34,7 @@ from campaigns.rules.sizes import MOST_CHARACTERS, MOST_SKILLS_ON_A_SHEET
 from campaigns.rules.time import MOST_IN_ALL
 
 SETTINGS = ("name", "npc", "secret", "state", "owner_id")
+NO_PLAYER = "They have no player now."
 
 # A line of a sheet, and the figures wanted on it.
 Wanted = list[tuple[Score, dict[str, int]]]
@@ -182,7 +194,7 @@ def _momentum_lost(viewer: Viewer, character: Character, row: Score) -> str:
 
 
 def _change_settings(writer: Writer, character: Character, values: Values, note: str) -> None:
-    was_waiting = character.state == "pending"
+    was_waiting, was_turned_down = character.state == "pending", "state" in values and never_played(character)
     changed = _assign_settings(writer, character, values)
     writer.save(character, changed)
     # That they were a secret is not for the log, which players read.
@@ -203,6 +215,12 @@ def _change_settings(writer: Writer, character: Character, values: Values, note:
     writer.log(saved, character=character, note=note)
     if was_waiting:
         pass_on_starting_time(writer, character)
+    elif was_turned_down and "state" in changed:
+        take_back_starting_time(writer, character)
+    if character.npc or character.state != "active":
+        writer.warnings += loss_warnings(writer.viewer, character, Target())
+    elif "owner_id" in changed and not character.owner_id:
+        stop_auto(writer, [character], NO_PLAYER)
 
 
 def decline_character(writer: Writer, *, character_id: int, note: str = "") -> None:
@@ -214,7 +232,8 @@ def decline_character(writer: Writer, *, character_id: int, note: str = "") -> N
 
 
 def take_characters_from(writer: Writer, user_id: int, *, only_npcs: bool = False) -> None:
-    """Leave a user's characters with no player."""
+    """Leave a user's characters with no player, and so with nobody who agrees to automatic rolls."""
     for character in writer.rows.all(Character):
         if character.owner_id == user_id and (character.npc or not only_npcs):
             writer.save(character, assign(character, {"owner_id": None}, SETTINGS))
+            stop_auto(writer, [character], NO_PLAYER)

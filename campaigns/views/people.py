@@ -124,7 +124,8 @@ class RemoveMemberForm(MemberForm):
             self.gm_only = True
             self.title, self.button = f"Remove {self.member['name']}", "Remove"
             self.intro = (
-                "Their characters stay, with no player. Revoke any open link too, or they can use it to return."
+                "Their characters stay, with no player, and gain time and pay any living costs until you retire them. "
+                "Revoke any open link too, or they can use it to return."
             )
 
     def perform(self, writer: Writer, data: dict[str, Any]) -> Done:

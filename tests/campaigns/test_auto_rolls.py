@@ -206,3 +206,15 @@ def test_no_roll_is_made_in_a_campaign_that_is_still_being_imported(week, interr
 )
 def test_a_file_with_an_impossible_run_is_refused(week, run):
     assert "auto_rolls" in upload(week.gm, exported(week.gm) | {"auto_rolls": run}, expect=400)["file"][0]
+
+
+@pytest.mark.parametrize("how", ["removed", "leaves", "handed to nobody"])
+def test_a_character_who_is_left_with_no_player_stops_rolling_automatically(week, how):
+    week.keep_at(week.slog(fee="5 gp"), auto=True)
+    if how == "handed to nobody":
+        week.gm.patch(week.ILSE, owner=None)
+    else:
+        [anna] = [each["id"] for each in week.gm.list("members/") if each["username"] == "anna"]
+        (week.gm if how == "removed" else week.anna).delete(f"members/{anna}/")
+    week.advance(14)
+    assert (week.auto_rolls(), week.tab(), week.time(), week.work()["auto"]) == ([], {}, (14, 0), False)

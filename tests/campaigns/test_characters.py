@@ -143,3 +143,15 @@ def test_a_sheet_holds_200_skills(game):
     assert "skills" in game.anna.post("characters/", 400, name="Ilse", skills=lines)
     ilse = game.anna.post("characters/", name="Ilse", skills=lines[:200])["id"]
     assert "200" in game.anna.patch(f"characters/{ilse}/", 400, skills=[lines[200]])["skills"][0]
+
+
+@pytest.mark.parametrize("next_is_made", ["before declining", "before the return", "after the return"])
+def test_a_player_has_the_starting_downtime_once_though_a_declined_character_is_brought_back(game, next_is_made):
+    game.gm.patch("", sheet_control="gm", starting_downtime=30)
+    made = [game.character(game.anna, downtime=0)]
+    for moment, state in (("before declining", "retired"), ("before the return", "active"), ("after the return", "")):
+        if moment == next_is_made:
+            made.append(game.character(game.anna, "Wren", downtime=0))
+        if state:
+            game.gm.patch(f"characters/{made[0]}/", state=state)
+    assert [game.sheet(each)["downtime"] for each in made] == ([30, 0] if "after" in next_is_made else [0, 30])

@@ -268,3 +268,11 @@ def test_a_discovery_made_by_an_automatic_roll_can_be_read_from_the_card(week):
     for days, found in ((7, False), (70, True)):
         week.advance(days)
         assert (link in week.anna.browser().get(week.anna.page("play/")).text) == found
+
+
+def test_retiring_a_character_asks_before_it_loses_the_time_set_aside(week):
+    week.gm.patch("", downtime_cap=2), week.keep_at(week.slog()), week.advance(5)
+    asked = form_at(week.anna, f"{week.ILSE}state/").fail(409)
+    assert ("The 3 days set aside" in asked.complaints, week.time()) == (True, (2, 3))
+    asked.save()
+    assert (week.sheet(week.ilse)["state"], week.time()) == ("retired", (2, 0))
