@@ -207,6 +207,13 @@ def why_it_ends(task: Task) -> Refused | None:
     return rolling.not_active(character) or (None if waits else over)
 
 
+def ready_at(viewer: Viewer, character: Character, lacking: int) -> datetime | None:
+    """The tick by which a character will have gained this much more time, if the real-time clock runs."""
+    today = viewer.campaign.today
+    since = character.away_until if character.away else today
+    return when_time_comes(viewer, max(since - today, 0) + lacking) if since is not None and lacking > 0 else None
+
+
 def ready_on(viewer: Viewer, character: Character, lacking: int) -> str | None:
     """The date by which a character will have gained this much more time, if there is a calendar."""
     since = character.away_until if character.away else viewer.campaign.today
@@ -245,7 +252,7 @@ def work_info(viewer: Viewer, task: Task) -> WorkInfo:
         "waiting": refusal_info(waiting),
         "title": task.title,
         "keep_url": keep_url(viewer, character, target, task.approach_name()),
-        "ready_at": None if character.away or toward == cost else when_time_comes(viewer, cost - toward),
+        "ready_at": ready_at(viewer, character, cost - toward),
         "ready_on": ready_on(viewer, character, cost - toward),
         "expires_first": expires_first(viewer, task, cost - toward),
     }

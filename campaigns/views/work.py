@@ -15,10 +15,9 @@ from campaigns.models.work import MOST_ROLLS, Target
 from campaigns.queries.characters import find_character, own_character, work_row
 from campaigns.queries.options import price_in_words
 from campaigns.queries.plans import reading_plan_info
-from campaigns.queries.schedule import when_time_comes
 from campaigns.queries.skills import skill_name
 from campaigns.queries.tabs import fees_expected, tab_in_words, tab_info
-from campaigns.queries.work import Task, expires_first, ready_on, task_of
+from campaigns.queries.work import Task, expires_first, ready_at, ready_on, task_of
 from campaigns.rules.amounts import fee_amounts, has_dice
 from campaigns.rules.refusals import Refused
 from campaigns.rules.time import date_in, span
@@ -100,7 +99,7 @@ class KeepAtForm(ForCharacter):
             "cost": cost,
             "fee": fee,
             "held": held,
-            "ready_at": when_time_comes(viewer, cost - held) if held < cost and not character.away else None,
+            "ready_at": ready_at(viewer, character, cost - held),
             "ready_on": ready_on(viewer, character, cost - held),
             "deadline": task.deadline(),
             "expires_first": expires_first(viewer, task, cost - held),

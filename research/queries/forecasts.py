@@ -85,18 +85,25 @@ def _typical(viewer: Viewer, terms: Terms, characters: list[Character]) -> list[
     return [min((each for each in characters if scores[each] == middle), key=lambda each: max(each.intelligence, 0))]
 
 
+def _is_counted_on(project: Project, character: Character) -> bool:
+    if project.every or not character.away:
+        return True
+    return character.away_until is not None and character.away_until <= (project.deadline or 0)
+
+
 def chosen_team(
     viewer: Viewer, project: Project, terms: Terms, only: Sequence[int], ids: Sequence[int]
 ) -> list[Character]:
-    """The characters named, or else those expected to do the work: without any who are away, unless all are.
+    """The characters named, or else those expected to do the work.
 
+    Those who are away are left out, unless they return by the deadline or all are away.
     A template's team is one character, who works alone on a copy. An NPC's odds would give their numbers away.
     """
     team = named_characters(viewer, ids, "characters")
     if not all(map(viewer.sees_sheet, team)):
         raise PermissionDenied("Only a GM can have a forecast that counts on an NPC.")
     expected = list(filter(viewer.sees_sheet, expected_workers(viewer, only)))
-    team = team or [each for each in expected if project.every or not each.away] or expected
+    team = team or [each for each in expected if _is_counted_on(project, each)] or expected
     if project.template:
         return team[:1] if ids else _typical(viewer, terms, team)
     if len(team) > MOST_WORKERS:
@@ -117,6 +124,7 @@ def _party_member(viewer: Viewer, project: Project | None, character: Character)
         sheet_of(viewer, character),
         downtime=None if character.npc else character.downtime,
         away=character.away,
+        back_in=character.away_until and max(character.away_until - viewer.campaign.today, 0),
         set_aside=work.set_aside if project and work.project_id == project.pk else None,
     )
     if project is None or not (row := saved_researcher(viewer, project, character)):

@@ -39,6 +39,14 @@ class PartyMember(NamedTuple):
     away: bool = False
     # The time set aside for this project, if it is their standing work.
     set_aside: int | None = None
+    # For someone who is away: the time until their day of return, if they have one.
+    back_in: int | None = None
+
+    def absence(self, advance: int) -> int | None:
+        """How much of an advance passes before they are here, or None if they are still away at its end."""
+        if not self.away:
+            return 0
+        return self.back_in if advance and self.back_in is not None and self.back_in <= advance else None
 
 
 class Span(NamedTuple):
@@ -211,14 +219,17 @@ class Scenario:
         """
         team = []
         for member, worker in zip(self.party, self.team, strict=True):
-            caps = [0] if member.away else [] if worker.left is None else [worker.left]
+            if (absence := member.absence(advance)) is None:
+                team.append(worker._replace(left=0))
+                continue
+            caps, present = [] if worker.left is None else [worker.left], advance - absence
             if self.rhythm:
                 caps.append(self.rhythm.turns_in(advance))
             elif member.downtime is not None and worker.cost:
-                gained = self._downtime_gained(member, member.downtime, cost=worker.cost, advance=advance)
+                gained = self._downtime_gained(member, member.downtime, cost=worker.cost, advance=present)
                 caps.append((member.downtime + (member.set_aside or 0) + gained) // worker.cost)
             if self.pace is not None:
-                caps.append(max(self.pace - member.paced, 0) + self.pace * advance)
+                caps.append((self.pace if absence else max(self.pace - member.paced, 0)) + self.pace * present)
             team.append(worker._replace(left=min(caps, default=None)))
         # Nothing changes if the project is as good as certain to be over before anyone has to stop.
         over_by = len(self.forecast.curve) - 1 if self.forecast.chance == 1 else MOST_ATTEMPTS

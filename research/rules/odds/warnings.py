@@ -63,13 +63,14 @@ def _too_late(scenario: Scenario, timeless: Scenario, calendar: Calendar | None)
         if scenario.expired:
             yield Caution("too_late", cause, "Move the deadline, or do without one.", {"deadline": None})
         return
-    if all(member.away for member in scenario.party) and not scenario.expired:
+    if all(member.away and member.back_in is None for member in scenario.party) and not scenario.expired:
         yield Caution("too_late", f"{late}: everyone is away.", "Bring someone back, or do without a deadline.")
         return
     held = (member.downtime + (member.set_aside or 0) for member in scenario.party if member.downtime is not None)
     in_hand = 0 if scenario.rhythm else min(held, default=0)
     # Downtime in hand cannot be spent ahead of a pace, and today's share of that may be gone.
     advance = max(enough.time - in_hand, 0) if scenario.pace is None else enough.time + 1
+    advance += max((member.back_in or 0 for member in scenario.party if member.away), default=0)
     deadline, then = scenario.today + advance, timeless.chance_on_downtime(advance=advance)
     if then < 0.5 and scenario.terms.team_only and scenario.over_the_cap:
         cause = f"{late}: a team roll costs more than the downtime cap lets anyone save."

@@ -55,3 +55,18 @@ def test_everyone_in_a_team_roll_pays_its_fee(game):
     project = game.project(method="percentile", team_only=True, skills=["Lore"], goal=2, fee="1 gp")
     odds = game.gm.get(f"{project}outlook/")
     assert (odds["median_fees"], odds["p90_fees"]) == (f"{2 * odds['median']} gp", f"{2 * odds['p90']} gp")
+
+
+@pytest.mark.parametrize(("back", "chance"), [(30, 1), (31, 0)])
+def test_the_chance_by_a_deadline_counts_the_time_after_a_day_of_return(game, back, chance):
+    game.character(downtime=0)
+    game.gm.patch(f"characters/{game.character(name='Odo', downtime=0)}/", away=True, away_until=back)
+    project = game.project(method="steady", goal=7, cost=10, deadline=50)
+    odds = game.gm.get(f"{project}outlook/")
+    assert (odds["chance_on_downtime"], odds["chance_by_deadline"]) == (0, chance)
+
+
+def test_the_deadline_that_is_proposed_allows_for_a_day_of_return(game):
+    game.gm.patch(f"characters/{game.character(downtime=0)}/", away=True, away_until=30)
+    project = game.project(method="steady", goal=2, cost=10, deadline=40)
+    assert "A deadline of 50 " in str(game.gm.get(f"{project}outlook/")["warnings"])
