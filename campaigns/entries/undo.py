@@ -10,6 +10,7 @@ class Voided(Kind, frozen=True):
 
     name, label = "void", "Undo"
     voidable = in_recap = False
+    bookkeeping = True
 
     kind: str
     # How many later entries went with it.
@@ -18,6 +19,9 @@ class Voided(Kind, frozen=True):
     def check(self) -> None:
         if self.kind not in KINDS:
             raise ValueError("it names no kind of entry")
+
+    def is_bookkeeping(self, entry: Entry) -> bool:
+        return KINDS[self.kind].bookkeeping and super().is_bookkeeping(entry)
 
     def words(self, viewer: Viewer, entry: Entry) -> Wording:
         about = f" about {subject(viewer, entry).name}" if entry.character_id else ""

@@ -68,6 +68,7 @@ def test_what_ones_own_work_found_and_finished_is_a_headline_too(game):
         ("Discovered", "A Map"),
         ("Complete", "The Codex"),
     ]
+    assert "is done with" not in page(game.anna).text
 
 
 def test_bookkeeping_is_one_fold_in_the_news_and_in_lately_but_not_in_the_log(game):
@@ -76,7 +77,7 @@ def test_bookkeeping_is_one_fold_in_the_news_and_in_lately_but_not_in_the_log(ga
         game.gm.post("advance/", amount=7, note=note)
     game.void(game.gm.post("advance/", amount=70))
     news = page(game.anna).context["tables"][0]["news"]["entries"]
-    for rows, line in ((news, "1 small change"), (page(game.anna, "").context["entries"][1:], "2 small changes")):
+    for rows, line in ((news, "1 small change"), (page(game.anna, "").context["entries"], "3 small changes")):
         story, fold = rows
         assert (story["note"], fold["books"]["line"]) == ("Winter came", f"14 days passed · {line}")
     assert len(page(game.anna, "log/").context["entries"]) == 6

@@ -5,7 +5,8 @@ from typing import Annotated, Any, TypedDict
 
 from django.db.models import Exists, OuterRef, Q
 
-from campaigns.models import Character, Score, Work
+from campaigns.entries.work import WorkEnded
+from campaigns.models import Character, Entry, Score, Work
 from campaigns.queries import journal
 from campaigns.queries.character_info import BusyCharacter, busy_character
 from campaigns.queries.characters import mine, work_row
@@ -74,13 +75,24 @@ def _has_finished_something(viewer: Viewer, character: Character) -> bool:
     return bool(studied) or any(is_complete(viewer, each) for each in known_projects(viewer))
 
 
+def _without_repeats(entries: Sequence[Entry]) -> list[Entry]:
+    """Leave out that work has ended, where a roll among these says that its project is complete and no time is lost."""
+    finishes = {each.pk for each in entries if each.data.get("completed")}
+    return [
+        each
+        for each in entries
+        if not (each.kind == WorkEnded.name and each.cause_id in finishes and not WorkEnded.of(each).lost)
+    ]
+
+
 def my_characters(viewer: Viewer, *, most: int, only: Sequence[Character] | None = None) -> list[PlayerCard]:
     """The viewer's own characters, each with up to `most` of their options, and a count of the rest."""
     infos: list[PlayerCard] = []
     characters = mine(viewer) if only is None else only
     ids = {each.pk for each in characters}
     reported = [each for each in viewer.cached(reported_entries) if each.character_id in ids and not each.request_id]
-    runs, newest = summed_up(viewer, reported, shown=UNDER_A_FOLD), {each.character_id: each.pk for each in reported}
+    runs = summed_up(viewer, _without_repeats(reported), shown=UNDER_A_FOLD)
+    newest = {each.character_id: each.pk for each in reported}
     requests = viewer.cached(requests_in_the_news)
     for character in characters:
         card = busy_character(viewer, character)
