@@ -69,6 +69,14 @@ def test_under_invite_only_the_first_account_needs_no_invite_and_the_second_does
     assert User.objects.count() == 1
 
 
+def test_under_invite_only_an_account_is_offered_only_to_someone_who_can_make_one(client, settings, game):
+    invited = f"/accounts/login/?next=/join/{game.gm.post('invites/')['code']}/"
+    for closed in (False, True):
+        settings.INVITE_ONLY = closed
+        offered = ["Make an account" in client.get(path).text for path in ("/", "/accounts/login/", invited)]
+        assert offered == [not closed, not closed, True]
+
+
 def test_under_invite_only_a_link_for_one_person_opens_one_account(client, settings, ada):
     settings.INVITE_ONLY = True
     campaign = create_campaign(user=ada, values={"name": "Thule"})

@@ -113,6 +113,15 @@ def admitting_invite(*, next_url: str, code: str) -> str | None:
         raise PermissionDenied from error
 
 
+def may_sign_up(next_url: str = "") -> bool:
+    """Whether a link to the sign-up page would lead to its form."""
+    try:
+        admitting_invite(next_url=next_url, code="")
+    except PermissionDenied:
+        return False
+    return True
+
+
 def admit(*, next_url: str, code: str) -> str | None:
     """Checks the set-up code or spends the host's link, inside a sign-up's transaction. Returns any invite to spend."""
     if needs_setup_code():

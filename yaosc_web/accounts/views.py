@@ -17,7 +17,7 @@ from django.views.generic import FormView
 
 from campaigns.web.pages import logged_in
 from yaosc_web.accounts.actions import sign_up
-from yaosc_web.accounts.admission import admitting_invite
+from yaosc_web.accounts.admission import admitting_invite, may_sign_up
 from yaosc_web.accounts.forms import LoginForm, NewPasswordForm, SignupForm
 from yaosc_web.accounts.password_first import lacks_password
 from yaosc_web.accounts.passwords import set_password
@@ -52,6 +52,9 @@ def stale_or_repeated_form(request: HttpRequest, reason: str = "") -> HttpRespon
 class Login(auth_views.LoginView):
     template_name = "accounts/login.html"
     form_class = LoginForm
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        return super().get_context_data(may_sign_up=may_sign_up(self.get_redirect_url()), **kwargs)
 
     def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         form = self.get_form()

@@ -21,6 +21,7 @@ from campaigns.web import inputs
 from campaigns.web.acting import form_key
 from campaigns.web.pages import from_script, logged_in
 from research.queries.milestones import WaitingInfo, waiting_info
+from yaosc_web.accounts.admission import may_sign_up
 from yaosc_web.accounts.password_first import password_first
 from yaosc_web.play.demo import make_demo
 from yaosc_web.play.demo_map import demo_map
@@ -84,7 +85,8 @@ def home(request: HttpRequest) -> HttpResponse:
     if request.user.is_authenticated or from_script(request):
         return _home(request)
     card = [(number, number in (2, 5, 7, 11, 14, 18, 19)) for number in range(1, 21)]
-    return render(request, "welcome.html", {"card": card, "dice": [{"sides": 20, "face": 14}]})
+    dice = [{"sides": 20, "face": 14}]
+    return render(request, "welcome.html", {"card": card, "dice": dice, "may_sign_up": may_sign_up()})
 
 
 class NewCampaignForm(forms.Form):
