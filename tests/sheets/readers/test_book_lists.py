@@ -109,6 +109,8 @@ def test_an_ability_column_names_the_skills_unless_another_does():
     ("headings", "cells", "read"),
     [
         ("Cost (gp)", "40", {"fee": "40 gp"}),
+        ("Cost in gp", "40", {"fee": "40 gp"}),
+        ("Time in weeks", "2", {"cost": 14}),
         ("Price [in SP]", "2d6", {"fee": "2d6 SP"}),
         ("Cost (gp)", "2d6 × 10", {"fee": "2d6 × 10 gp"}),
         ("Cost (gp)", "d%", {"fee": "d% gp"}),

@@ -12,7 +12,7 @@ from openpyxl.utils import get_column_letter
 from campaigns.files import Unreadable, listed, printable, quoted
 from yaosc_web.sheets.readers import pasted, workbooks
 from yaosc_web.sheets.readers.cells import Cell, Column
-from yaosc_web.sheets.readers.remarks import split_remark
+from yaosc_web.sheets.readers.remarks import split_heading
 from yaosc_web.sheets.readers.workbooks import Line
 
 MOST_ROWS = 20_000
@@ -52,7 +52,7 @@ class Headings:
         self.wanted = wanted
 
     def field(self, heading: str) -> str | None:
-        name, remark = split_remark(heading)
+        name, remark = split_heading(heading)
         whole, field = (self._fields.get(heading_key(each)) for each in (heading, name))
         if whole and whole != field:
             return whole

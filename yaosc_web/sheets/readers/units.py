@@ -9,7 +9,7 @@ from campaigns.rules.sizes import LONGEST_TITLE
 from campaigns.rules.tab_units import SYMBOLS
 from campaigns.rules.time import MOST_AT_ONCE
 from yaosc_web.sheets.readers.cells import NUMBER, Cell
-from yaosc_web.sheets.readers.remarks import split_remark, words_in
+from yaosc_web.sheets.readers.remarks import split_heading, words_in
 
 # Only these convert. Tables differ on how many hours of study make a day, and how many days a month.
 DAYS_IN = {"day": 1, "week": 7, "tenday": 10, "fortnight": 14}
@@ -36,7 +36,7 @@ def is_money(unit: str) -> bool:
 
 def read_cost(cell: Cell, time_unit: str) -> int | None:
     """Read a cost, converted from the heading's unit to `time_unit`, which is the campaign's."""
-    unit = split_remark(cell.column.heading)[1]
+    unit = split_heading(cell.column.heading)[1]
     given, own = _time_key(unit), _time_key(time_unit)
     if not cell or given in ("", "time", "downtime", own) or cell.plain.removesuffix("s").endswith(own):
         try:
@@ -65,7 +65,7 @@ def read_fee(cell: Cell, warnings: list[str]) -> str | None:
 
 def _with_its_unit(cell: Cell, warnings: list[str]) -> str:
     """A bare number, or dice, takes the heading's unit. Any other fee stays as it is written."""
-    fee, unit = cell.name(LONGEST_TITLE), split_remark(cell.column.heading)[1]
+    fee, unit = cell.name(LONGEST_TITLE), split_heading(cell.column.heading)[1]
     number = NUMBER.fullmatch(cell.plain.replace(" ", ""))
     if SPREADSHEET_ERROR.fullmatch(fee):
         raise cell.wrong("is a spreadsheet's error, and no fee.")
