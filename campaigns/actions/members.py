@@ -19,8 +19,7 @@ from campaigns.actions.writer import Writer, open_writer
 from campaigns.models import Entry, Invite, Member, Receipt, Request
 from campaigns.queries.campaign import find_member
 from campaigns.rules.refusals import Refused
-
-FORMER_MEMBER = "A former member"
+from campaigns.rules.words import FORMER_MEMBER
 
 
 def _stop_being_gm(writer: Writer, member: Member) -> None:

@@ -10,7 +10,7 @@ from campaigns.queries.skills import skill_name
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.markdown import bold
 from campaigns.rules.time import span
-from campaigns.rules.words import some_names
+from campaigns.rules.words import mid_sentence, some_names
 
 HANDED, DECLINED, WITHDRAWN = "Handed to another player.", "Declined.", "Withdrawn."
 APPROVED = "Approved."
@@ -53,7 +53,8 @@ class CharacterSaved(Kind, frozen=True):
         character = subject(viewer, entry)
         others = " ".join(event for event in self.events if event not in (HANDED, DECLINED))
         if self.player:
-            return Wording(f"{actor(entry)} handed {character.name} to {self.called or self.player}", others)
+            player = mid_sentence(self.called or self.player)
+            return Wording(f"{actor(entry)} handed {character.name} to {player}", others)
         if DECLINED in self.events:
             return Wording(f"{actor(entry)} declined {character.name}", others)
         if self.events:

@@ -15,7 +15,8 @@ def balance_after_advance(balance: int, amount: int, cap: int | None) -> int:
 
 def span(amount: float, unit: str) -> str:
     """An amount of time in the campaign's unit, which is given in the plural: "1 day", "3 watches"."""
-    return f"{amount:,} {_singular(unit) if abs(amount) == 1 else unit}"
+    plural = f"{unit}s" if unit.casefold() in HOURS_IN else unit
+    return f"{amount:,} {_singular(unit) if abs(amount) == 1 else plural}"
 
 
 def date_in(reading: int, unit: str) -> str:
@@ -42,8 +43,10 @@ def converted(cost: int, old_unit: str, unit: str) -> int | None:
 def _singular(unit: str) -> str:
     """The singular of a unit: "days of rest" gives "day of rest". What is no English plural, such as "DP", stays."""
     counted, of, rest = unit.partition(" of ")
-    # Only "-es" needs the library, which is slow, and would make "1 wafe" of waves.
-    if counted.lower().endswith("es") and not counted.lower().endswith("ves"):
+    # Only "-es" needs the library, which is slow, and would make "1 wafe" of waves and "1 bonuse" of bonuses.
+    if counted.lower().endswith(("bonuses", "focuses")):
+        counted = counted[:-2]
+    elif counted.lower().endswith("es") and not counted.lower().endswith("ves"):
         counted = inflection.singularize(counted)
     elif counted.lower().endswith("s") and not counted.lower().endswith("ss"):
         counted = counted[:-1]

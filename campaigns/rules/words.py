@@ -1,8 +1,10 @@
 """Small pieces of English."""
 
+import re
 from collections.abc import Sequence
 
 MOST_NAMES = 8
+FORMER_MEMBER = "A former member"
 
 
 def and_list(names: Sequence[str], joiner: str = "and") -> str:
@@ -13,8 +15,14 @@ def some_names(names: Sequence[str], joiner: str = "and") -> str:
     return and_list(names if len(names) <= MOST_NAMES else [*names[:3], f"{len(names) - 3} others"], joiner)
 
 
+def mid_sentence(name: str) -> str:
+    """A person's name, for anywhere but the start of a sentence."""
+    return name.lower() if name == FORMER_MEMBER else name
+
+
 def count(number: int, thing: str) -> str:
-    return f"{number:,} {thing}{'' if number == 1 else 's'}"
+    ending = "" if number == 1 else "es" if re.search("(ss|us|x|sh|ch)$", thing) else "s"
+    return f"{number:,} {thing}{ending}"
 
 
 def how_often(number: int) -> str:

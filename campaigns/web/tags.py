@@ -20,6 +20,7 @@ from campaigns.rules.calendar import Calendar
 register = template.Library()
 register.filter("span", time.span)
 register.filter("percent", words.percent)
+register.filter("mid_sentence", words.mid_sentence)
 register.filter("fingerprint", fingerprint)
 
 MARKDOWN = MarkdownIt("commonmark", {"html": False, "breaks": True}).enable(["table", "strikethrough"])

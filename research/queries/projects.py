@@ -168,6 +168,8 @@ class ProjectCard(OpenSettings, HiddenNumbers, ProjectSecrets):
     mark_name: PageOnly[str]
     sort: PageOnly[str]
     dial: PageOnly[Track | None]
+    # What its button says.
+    button: PageOnly[str]
     uses: PageOnly[tuple[str, ...]]
     uses_card: PageOnly[bool]
     has_insight: PageOnly[bool]
@@ -285,6 +287,7 @@ def project_card(viewer: Viewer, project: Project) -> ProjectCard:
         "badge": "archived" if project.archived else badge,
         "mark_name": project.mark_name,
         "sort": project.wording.noun,
+        "button": project.wording.verb,
         "dial": dial_of(viewer, project),
         "method_title": project.rules.title,
         "uses": project.rules.settings_in_use(state.terms),

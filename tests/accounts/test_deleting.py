@@ -128,7 +128,7 @@ def test_the_log_forgets_to_whom_a_character_was_handed_even_in_an_imported_copy
     actions.delete_account(user=game.anna.user)
     for campaign in (game.id, copy):
         lines = [entry["summary"] for entry in game.gm.list(f"/api/v1/campaigns/{campaign}/log/")[:2]]
-        assert lines == ["gm handed Ilse to bert.", "gm handed Ilse to A former member."]
+        assert lines == ["gm handed Ilse to bert.", "gm handed Ilse to a former member."]
 
 
 def test_an_upgrade_links_the_entries_that_name_a_player(game):

@@ -98,3 +98,8 @@ def test_the_best_and_worst_rows_and_naturals_that_count_stand_out(game, outcome
     game.roll(table(game, outcomes, **settings), game.character(game.anna), face)
     found = re.findall(r'class="\w* (best|worst)">.*?highlight">(.*?)<', page(game.anna, "log/"), re.S)
     assert found == expected
+
+
+def test_the_dashboards_button_has_the_projects_verb(game):
+    game.project(verb="Haggle")
+    assert re.search(r'attempt/">\s*Haggle</a>', game.gm.browser().get(game.gm.page()).text)

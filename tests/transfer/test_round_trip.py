@@ -333,3 +333,8 @@ def test_a_campaign_moves_after_things_were_deleted_and_a_skill_renamed(game, he
     for path in (f"characters/{wren}/", project, text):
         gm.delete(path)
         move(gm, heir)
+
+
+def test_an_import_names_each_former_player_once(game):
+    game.character(game.anna), game.character(game.bert, "Odo"), game.character(game.anna, "Wren")
+    assert "anna played Ilse and Wren; bert played Odo." in upload(game.gm, exported(game.gm))["warnings"][0]

@@ -8,10 +8,11 @@ from django.utils import timezone
 
 from campaigns.actions.clearing import ABANDONED_AFTER, update_in_batches
 from campaigns.actions.invites import accept_invite
-from campaigns.actions.members import FORMER_MEMBER, leave_everything, prepare_to_leave
+from campaigns.actions.members import leave_everything, prepare_to_leave
 from campaigns.actions.transactions import writing
 from campaigns.models import Campaign, Character, Entry, Member
 from campaigns.rules.refusals import Refused
+from campaigns.rules.words import FORMER_MEMBER
 from research.models import Note
 from yaosc_web.accounts import admission
 from yaosc_web.accounts.models import User

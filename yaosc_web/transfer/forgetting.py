@@ -9,9 +9,9 @@ Where someone else in those campaigns goes by the same name, it counts only on a
 from django.db.models import F, Q
 
 from campaigns.actions.clearing import update_in_batches
-from campaigns.actions.members import FORMER_MEMBER
 from campaigns.actions.transactions import writing
 from campaigns.models import Campaign, Entry, Member, Request
+from campaigns.rules.words import FORMER_MEMBER
 from research.models import Note
 from yaosc_web.accounts.actions import BEFORE_ERASING
 from yaosc_web.accounts.models import User

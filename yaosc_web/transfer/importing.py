@@ -21,7 +21,7 @@ from campaigns.queries.belongings import COLUMN_BYTES, measure
 from campaigns.queries.campaign import CampaignInfo, campaign_info
 from campaigns.queries.viewer import viewer_for
 from campaigns.rules.sizes import MOST_CHARACTERS, MOST_TEXTS
-from campaigns.rules.words import some_names
+from campaigns.rules.words import MOST_NAMES, some_names
 from research.actions.projects import MOST_PROJECTS
 from yaosc_web.transfer.checking import check_campaign, typed_rows
 from yaosc_web.transfer.layout import sections
@@ -63,7 +63,11 @@ def _open_to(user: Any, campaign: Campaign, created: datetime, due: datetime | N
     players = [PlayedBefore(character=x.character_id, name=x.character.name, player=x.username) for x in former]
     warnings = []
     if players:
-        before = some_names([f"{each['player']} played {each['name']}" for each in players])
+        played: dict[str, list[str]] = {}
+        for each in players:
+            played.setdefault(each["player"], []).append(each["name"])
+        before = "; ".join(f"{player} played {some_names(played[player])}" for player in list(played)[:MOST_NAMES])
+        before += "; and there were others" * (len(played) > MOST_NAMES)
         how = "Invite your players under Party. There each can ask for their characters, and you can take your own."
         warnings.append(f"Before, {before}. {how}")
     if due:

@@ -1,11 +1,11 @@
 """Giving imported requests back to whoever wrote them."""
 
-from campaigns.actions.members import FORMER_MEMBER
 from campaigns.actions.writer import AFTER_ENTRY, Writer
 from campaigns.entries.sheets import CharacterSaved
 from campaigns.models import Entry, Request
 from campaigns.queries.campaign import member_called
 from campaigns.rules.names import name_key
+from campaigns.rules.words import FORMER_MEMBER
 
 
 def return_requests(writer: Writer, entry: Entry) -> None:
