@@ -207,3 +207,13 @@ def test_a_zone_that_is_no_longer_offered_keeps_working_and_survives_the_form(ga
     schedule = game.gm.get("schedule/")
     assert (schedule["zone"], schedule["next_tick"]) == (zone, "2026-07-06T23:00:00Z")
     assert schedule["summary"] == f"3 days every Monday at 18:00, {words} time"
+
+
+def test_work_is_ready_at_the_tick_that_gives_its_time_after_a_day_of_return(week):
+    def ready_at():
+        return week.anna.browser().get(week.anna.page()).context["characters"][0]["work"]["ready_at"]
+
+    week.gm.patch("schedule/", amount=7, weekdays=[0]), week.keep_at(week.slog())
+    if_present = ready_at()
+    week.gm.patch(week.ILSE, away=True, away_until=14)
+    assert round((ready_at() - if_present).total_seconds() / 86_400) == 14
