@@ -12,7 +12,7 @@ from campaigns.queries.viewer import Viewer
 from campaigns.rules.amount_words import without_minus
 from campaigns.rules.amounts import amount_in_words
 from campaigns.rules.markdown import bold, plain
-from campaigns.rules.words import and_list, first_capital, some_names
+from campaigns.rules.words import and_list, some_names
 
 
 class TabPart(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -71,7 +71,7 @@ class TabsChanged(Kind, frozen=True):
         for entry in entries:
             data = cls.of(entry)
             for character, part in data._seen(viewer, entry):
-                said[character, noted(plain(first_capital(data._deed(part.hundredths))), entry)] += 1
+                said[character, noted(plain(f"Was {data._deed(part.hundredths)}"), entry)] += 1
         for (character, line), times in said.items():
             detail = f"{line} ({times:,} times)" if times > 1 else line
             yield RecapLine("Characters", bold(character.name), [detail], character.pk)

@@ -14,6 +14,7 @@ from campaigns.queries.routines import routines
 from campaigns.queries.tabs import fees_expected
 from campaigns.queries.viewer import Viewer
 from campaigns.queries.work import Task, automatic_task, room_for, task_of
+from campaigns.rules.amounts import has_dice
 from campaigns.rules.cap import Held
 from campaigns.rules.refusals import Refused
 from campaigns.rules.time import span
@@ -27,6 +28,12 @@ def deadlines_within(viewer: Viewer, start: int, end: int) -> list[tuple[str, in
     """For a GM: what is unfinished, and expires as the clock goes from `start` to `end`."""
     viewer.require_gm()
     return [(title, deadline) for source in DEADLINES for title, deadline in source(viewer) if start <= deadline < end]
+
+
+def _fees(fee: str, rolls: int) -> str:
+    """What so many rolls would come to, which for dice is only an average."""
+    total = fees_expected([(fee, rolls)])
+    return f"about {total}" if total and has_dice(fee) else total
 
 
 class Gain(NamedTuple):
@@ -124,7 +131,7 @@ class Advance:
             if not (rolls := self._rolls[character]):
                 waiting[self._why_no_rolls(task, obstacle)].append(character.name)
             else:
-                fees = fees_expected([(task.price()[1], rolls)])
+                fees = _fees(task.price()[1], rolls)
                 times = f"{'up to ' * (rolls > 1)}{how_often(rolls)}{f', for {fees}' * bool(fees)}"
                 most = " That is the most in one advance." * (rolls == MOST_IN_A_RUN)
                 rolling[f"at “{task.title}” {times}.{most}"].append(character.name)
@@ -148,7 +155,7 @@ class Advance:
         for routine in routines(self.viewer):
             if not routine.locked and (turns := len(routine.days(self.start, self.end))):
                 names = some_names([each.name for each in routine.characters])
-                fees = fees_expected([(routine.fee, turns * sum(not each.npc for each in routine.characters))])
+                fees = _fees(routine.fee, turns * sum(not each.npc for each in routine.characters))
                 up_to = "" if routine.certain else "up to "
                 in_all = f": {up_to}{fees} in all" * bool(fees)
                 yield f"“{routine.title}” falls due {up_to * (turns > 1)}{how_often(turns)} for {names}{in_all}."

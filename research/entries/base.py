@@ -89,7 +89,12 @@ def credits_for(viewer: Viewer, entry: Entry) -> str:
     """Who had worked on the project by then, the busiest first, and for how long."""
     project, kinds = project_of(viewer, entry), [name for name in OnProject.names() if KINDS[name].is_roll]
     rolls = visible(viewer).filter(project=project.pk, kind__in=kinds, voided_by=None, pk__lte=entry.pk)
-    work = rolls.aggregate(count=Count("pk"), began=Min("today"))
+    work = rolls.aggregate(
+        count=Count("pk"),
+        began=Min("today"),
+        by_itself=Count("pk", filter=Q(data__by_itself=True)),
+        days=Count("today", distinct=True),
+    )
     if not work["count"]:
         return ""
     rows = sorted(viewer.rows.under(project, Researcher), key=lambda row: -row.attempts_used)
@@ -97,6 +102,9 @@ def credits_for(viewer: Viewer, entry: Entry) -> str:
     time = entry.today - work["began"]
     took = count(work["count"], "roll" if project.rules.rolls_dice else "attempt")
     over = f" over {span(time, viewer.campaign.time_unit)}" if time > 0 else ""
+    if work["by_itself"] == work["count"]:
+        # A turn comes at the end of its stretch of time, so the time since the first would be one stretch short.
+        took, over = count(work["days"], "turn"), ""
     return f"The work of {some_names([each.name for each in workers])}: {took}{over}."
 
 

@@ -45,6 +45,12 @@ class Adjusted(Movement, frozen=True):
         words = Wording(f"{actor(entry)} adjusted “{project_of(viewer, entry).title}”", detail)
         return self.with_consequences(viewer, entry, words)
 
+    def events(self, viewer: Viewer, entry: Entry) -> Iterator[str]:
+        before, after = self.progress
+        if entry.note.strip():
+            yield noted("Set back" if after < before else "Moved on" if after > before else "Adjusted", entry)
+        yield from super().events(viewer, entry)
+
 
 class Cleared(Movement, frozen=True):
     name, label = "clear", "Roadblock cleared"

@@ -208,3 +208,27 @@ def test_a_turn_that_would_overflow_a_tab_pauses_the_project_and_tells_the_gm(ga
     advance(game, 14)
     assert game.gm.get(project)["paused"]
     assert "It has been paused" in game.gm.list("needs/")[0]["text"]
+
+
+def test_let_time_pass_gives_a_fee_in_dice_as_an_estimate(game, ilse):
+    game.project(**{**RENT, "fee": "1d3 gp"}, participants=[ilse])
+    wages = game.project(title="Digging", method="steady", endless=True, cost=7, fee="2d6 sp")
+    game.anna.post(f"characters/{ilse}/keep-at/", project=id_of(wages), auto=True)
+    ahead = html.unescape(form_at(game.gm, "advance/").fail(409, amount=7).html)
+    assert "“Rent” falls due once for Ilse: about 2 gp in all." in ahead
+    assert "Ilse rolls at “Digging” once, for about 7 sp." in ahead
+
+
+def test_what_ran_by_itself_is_credited_in_turns(game, ilse):
+    odo = game.character(game.bert, "Odo", downtime=0)
+    game.project(title="A tower", method="steady", goal=6, every=7, participants=[ilse, odo])
+    advance(game, 21)
+    assert "The work of Ilse and Odo: 3 turns." in page(game.anna, "moments/")
+
+
+def test_a_recap_tells_why_a_clock_was_set_back_although_it_has_since_moved_on(game, ilse):
+    tower = game.project(title="A tower", method="steady", goal=8, every=1, participants=[ilse])
+    advance(game, 3)
+    game.gm.post(f"{tower}adjust/", successes=-2, note="Sappers")
+    advance(game, 3)
+    assert "  - Set back: “Sappers”" in game.anna.get("recap/", start=0)["markdown"]
