@@ -29,10 +29,11 @@ def invite_page(request: HttpRequest, viewer: Viewer, invite_id: int) -> HttpRes
 
 class InviteForm(ActionForm):
     title = "Invite people"
+    intro = f"One link does for all your players, for {invites.DEFAULT_DAYS} days. They need no password."
     button = "Make the link"
     gm_only = True
     nav = "party"
-    folds = {"Expiry and uses": ("days", "max_uses")}
+    folds = {"For a co-GM, or with other limits": ("role", "days", "max_uses")}
 
     role = forms.ChoiceField(
         label="They join as",
