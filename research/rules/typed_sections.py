@@ -7,19 +7,34 @@ from campaigns.rules.sheets import tidy_name
 
 EXAMPLE = "The stacks: Lore 17 or Arcana 20, at most 5"
 LONGEST_LINE = 700
-_MOST = re.compile(r"[,;]? \(?(?:at most|up to|max\.?) ([0-9]{1,4})\)?\.?$", re.IGNORECASE)
-_BETWEEN = re.compile(r"(?<=[0-9])(?:,? or |[,;] ?)", re.IGNORECASE)
-_CHECK = re.compile(r"(?P<skill>\D+?) (?:DC )?(?P<dc>[0-9]{1,3})\.?", re.IGNORECASE)
+_MOST = re.compile(
+    r"[,;.]? \(?(?:at most|up to|max\.?|maximum)(?: RP)?:? ([0-9]{1,4})(?: RP| points?| steps?)?\)?\.?$", re.IGNORECASE
+)
+# A skill's own brackets may hold anything, as in "Language (Greek or Latin)".
+_BETWEEN = re.compile(r"(?:,? or |[,;] ?)(?![^(]*\))", re.IGNORECASE)
+_DC_LAST = re.compile(r"(?P<skill>\D+?)(?: (?:DC )?(?P<dc>[0-9]{1,3}))?\.?", re.IGNORECASE)
+_DC_FIRST = re.compile(r"(?:DC (?P<dc>[0-9]{1,3}) )?(?P<skill>\D+?)\.?", re.IGNORECASE)
+
+
+def _checks(listed: str) -> list[dict[str, Any]] | None:
+    """Read skills with their DCs, before or after them. "Nature or Medicine 19" gives both the one DC."""
+    parts = [each.strip() for each in _BETWEEN.split(listed)]
+    pattern, way = (_DC_FIRST, 1) if parts[0].upper().startswith("DC ") else (_DC_LAST, -1)
+    checks, dc = [], None
+    for part in parts[::way]:
+        check = pattern.fullmatch(part)
+        if not check or not (dc := check["dc"] or dc):
+            return None
+        checks.append({"skill": check["skill"], "dc": int(dc)})
+    return checks[::way]
 
 
 def _section(line: str) -> dict[str, Any] | None:
     most = _MOST.search(line)
     name, _, listed = line[: most.start() if most else None].partition(":")
-    checks = [_CHECK.fullmatch(each.strip()) for each in _BETWEEN.split(listed)]
-    if not name or not all(checks):
+    if not name or not (checks := _checks(listed)):
         return None
-    pairs = [{"skill": each["skill"], "dc": int(each["dc"])} for each in checks if each]
-    return {"name": name.strip(), "checks": pairs, "most": int(most[1]) if most else None}
+    return {"name": name.strip(), "checks": checks, "most": int(most[1]) if most else None}
 
 
 def read_sections(text: str) -> list[dict[str, Any]]:

@@ -148,13 +148,15 @@ def test_a_librarys_section_gives_no_more_than_it_holds(game):
 @pytest.mark.parametrize(
     "line",
     [
-        "Room 2: Lore 17 or Flora or Fauna 20, at most 5",
-        " Room 2 :Lore DC 17, Flora or Fauna dc 20 (max 5)",
-        "Room 2: Lore 17; Flora or Fauna 20 up to 5.",
+        "Room 2: Lore 17 or Nature 20 or Craft (Ink or Paper) 20, at most 5",
+        " Room 2 :Lore DC 17, Nature or Craft (Ink or Paper) dc 20 (max 5)",
+        "Room 2: Lore 17; Nature, or Craft (Ink or Paper) 20 up to 5 steps.",
+        "Room 2: DC 17 Lore or DC 20 Nature or Craft (Ink or Paper); Maximum RP 5",
+        "Room 2: Lore 17, Nature, Craft (Ink or Paper) 20; Maximum RP 5",
     ],
 )
 def test_a_section_is_read_as_people_write_it(line):
-    checks = [{"skill": "Lore", "dc": 17}, {"skill": "Flora or Fauna", "dc": 20}]
+    checks = [{"skill": "Lore", "dc": 17}, {"skill": "Nature", "dc": 20}, {"skill": "Craft (Ink or Paper)", "dc": 20}]
     assert read_sections(f"\n{line}\n") == [{"name": "Room 2", "checks": checks, "most": 5}]
 
 
@@ -163,7 +165,7 @@ def test_a_section_is_read_as_people_write_it(line):
     [
         *[
             (f"Attic: Lore 9\n\n{line}", "Line 3")
-            for line in ("Stacks", "Stacks: Lore", "Stacks: Lore 17 5", ": Lore 1")
+            for line in ("Stacks", "Stacks: Lore", "Stacks: Lore 17 5", ": Lore 1", "Stacks: Lore 17 or Charm")
         ],
         ("Attic: Lore 9, at most 4\nCellar: Lore 9, at most 5", "hold only 9"),
         ("Attic: Lore 9\nattic: Lore 12", "Its sections: Approach 2"),
