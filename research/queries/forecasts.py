@@ -45,6 +45,10 @@ from research.rules.terms import Terms
 MOST_ROLLS = 1000
 
 BEST_APPROACH = "Each researcher takes the approach with the most steps to be expected, of those that are not used up."
+BETTER_WITH_LESS_TIME = (
+    "The chance of finishing has everyone take turns to the end. "
+    "It is higher when time is counted, since whoever runs out of time loses no more steps."
+)
 
 Team = Annotated[list[int], "The ids of the characters, in turn order."]
 
@@ -292,6 +296,8 @@ def campaign_outlook(
     roller = _roller(viewer, scenario, team)
     # These come before the milestones and the warnings, which make do with what is left of the budget.
     on_downtime, by_deadline = scenario.chance_on_downtime(), scenario.chance_by_deadline
+    if round(max(on_downtime, by_deadline or 0), 2) > round(odds.chance, 2) and not odds.truncated:
+        notes.append(BETTER_WITH_LESS_TIME)
     outlook: CampaignOutlook = {
         **outlooks.outlook(scenario, unit=unit, landmarks=ahead),
         "characters": [character.pk for character in team],

@@ -10,6 +10,7 @@ from campaigns.queries.options import ApproachOption, Button, Lead, Option, keep
 from campaigns.queries.pictures import picture_info
 from campaigns.queries.sketches import track
 from campaigns.queries.viewer import Viewer, campaign_url
+from campaigns.rules.time import span
 from campaigns.rules.words import count, percent
 from research.models import Project, Researcher
 from research.queries.approaches import fee_by
@@ -133,6 +134,8 @@ def research_option(viewer: Viewer, project: Project, character: Character) -> O
     if sees_goal(viewer, project):
         progress = state_of(viewer, project).progress
         option["track"] = track(progress, progress, project.goal, as_clock=project.wording.is_clock)
+    if project.deadline is not None and (due := project.deadline - viewer.campaign.today) >= 0:
+        option["terms"].append(f"due in {span(due, viewer.campaign.time_unit)}" if due else "due now")
     row = saved_researcher(viewer, project, character)
     if viewer.sees_sheet(character):
         left = option["attempts_left"] = eligibility.attempts_left

@@ -98,6 +98,12 @@ class Terms:
     approaches: tuple[ApproachTerms, ...] = ()
 
     @property
+    def room(self) -> int | None:
+        """The steps that the approaches can still give in all, or None if there is no such limit."""
+        rooms = [each.room for each in self.approaches]
+        return sum(filter(None, rooms)) if rooms and None not in rooms else None
+
+    @property
     def is_checked_by_approaches(self) -> bool:
         """Whether every roll takes its skill from an approach, and none from the project."""
         return bool(self.approaches) and all(each.checks for each in self.approaches)

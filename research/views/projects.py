@@ -107,7 +107,6 @@ def project_page(request: HttpRequest, viewer: Viewer, project_id: int) -> HttpR
         rows=row_lines(viewer, project),
         numbers=sees_numbers(viewer, project),
         skills_by_approach=terms.is_checked_by_approaches,
-        dcs_by_approach=terms.has_dcs_by_approaches,
         limit=limit_in_words(terms),
         track=[] if project.endless else drawing.track_cells(info),
         card=drawing.notecard(info),

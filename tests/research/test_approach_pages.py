@@ -89,3 +89,28 @@ def test_a_project_whose_approaches_bring_every_check_is_asked_for_no_skill_and_
     assert [each in page(game.gm, project) for each in ("No skill applies", "DC 15")] == [False, False]
     game.gm.patch(project, approaches=[stacks, {"name": "Wander"}])
     assert [each in page(game.gm, project) for each in ("No skill applies", "DC 15")] == [True, True]
+
+
+def test_a_projects_dc_is_shown_and_tuned_only_while_some_roll_uses_it(game):
+    stacks = {"name": "The stacks", "checks": [{"skill": "Lore", "dc": 20}]}
+    project = table(game, rows((None, 0), (0, 1)), against_dc=True, dc=13, approaches=[stacks, {"name": "Gossip"}])
+    assert "DC 13" in page(game.gm)
+    assert "dc" in form_at(game.gm, f"{project}tune/").values
+    game.gm.patch(project, approaches=[stacks])
+    assert "DC 13" not in page(game.gm)
+    assert "dc" not in form_at(game.gm, f"{project}tune/").values
+
+
+def test_the_gm_is_told_once_lost_steps_put_the_goal_out_of_the_approaches_reach(game):
+    project = table(game, rows((None, -1), (11, 1)), goal=4, approaches=[{"name": "Alone", "most": 4}])
+    ilse = game.character(Lore=0)
+    game.gm.post(f"{project}attempts/", character=ilse, approach="Alone", dice=[15])
+    assert "can give only" not in page(game.gm)
+    game.gm.post(f"{project}attempts/", character=ilse, approach="Alone", dice=[2])
+    assert "needs 4 more steps, and its approaches can give only 3" in page(game.gm)
+
+
+def test_a_players_card_says_how_long_is_left(game):
+    table(game, rows((None, 1)), approaches=APPROACHES, deadline=3)
+    game.character(game.anna)
+    assert "due in 3 days" in page(game.anna)

@@ -187,7 +187,7 @@ class OutcomeTable(Method):
         return [Step(chance, row["steps"], 0) for chance, row in zip(chances, terms.outcomes, strict=True)]
 
     def settings_in_use(self, terms: Terms) -> tuple[str, ...]:
-        in_use = {"dc": terms.against_dc, "bonus": _reads_mod(terms)}
+        in_use = {"dc": terms.against_dc and not terms.has_dcs_by_approaches, "bonus": _reads_mod(terms)}
         return tuple(name for name in self.settings if in_use.get(name, True))
 
     def dice_to_roll(self, terms: Terms) -> str:

@@ -95,9 +95,8 @@ def _unlikely(scenario: Scenario, wish: proposals.Wish) -> Iterator[Caution]:
         fix_it = "Give some rows steps, or make it an endless activity, such as carousing, which has no goal."
         yield Caution("unlikely", f"{odds}: no row gains a step.", fix_it, {"endless": True})
         return
-    rooms = [each.room for each in terms.approaches]
-    if rooms and None not in rooms and (left := sum(filter(None, rooms))) < terms.goal - scenario.start.successes:
-        cause = f"{odds}: the approaches can give only {count(left, 'more step')} in all."
+    if terms.room is not None and terms.room < terms.goal - scenario.start.successes:
+        cause = f"{odds}: the approaches can give only {count(terms.room, 'more step')} in all."
         yield Caution("unlikely", cause, "Let them give more, add another, or lower the goal.")
         return
     if terms.limit != "none" and not forecast.truncated and (fix := proposals.limit(scenario, wish)):
@@ -106,6 +105,8 @@ def _unlikely(scenario: Scenario, wish: proposals.Wish) -> Iterator[Caution]:
     else:
         fix = proposals.hardness(scenario, wish) or proposals.goal(scenario, wish)
         cause = f"{odds}: nobody has the skill to get far enough."
+        if terms.room is not None and any(row["steps"] < 0 for row in terms.outcomes):
+            cause = f"{odds}: the approaches can give only {count(terms.room, 'more step')}, and some will be lost."
         if scenario.row_chances and not forecast.chance:
             cause = f"{odds}: no row that the party can roll gains a step."
         if forecast.truncated:

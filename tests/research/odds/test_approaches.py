@@ -107,3 +107,21 @@ def test_a_small_table_is_forecast_even_for_someone_who_mostly_loses_steps(game)
     odds = game.gm.get(f"{table(game, DEGREES, against_dc=True, goal=10, approaches=approaches)}outlook/")
     assert odds["truncated"]
     assert 0 < odds["chance"] < 1
+
+
+def test_the_warning_blames_lost_steps_where_the_approaches_have_few_to_spare(game):
+    game.character(Lore=0)
+    project = table(game, rows((None, -1), (11, 1)), goal=6, approaches=[{"name": "The stacks", "most": 7}])
+    [warning] = game.gm.get(f"{project}outlook/")["warnings"]
+    assert "only 7 more steps, and some will be lost" in warning["cause"]
+
+
+def test_a_chance_that_is_higher_with_limited_time_is_explained(game):
+    game.character(Lore=10)
+    project = table(game, rows((None, -1), (11, 1)), goal=4, cost=2, approaches=[{"name": "The stacks", "most": 4}])
+    assert "runs out of time" not in str(game.gm.get(f"{project}outlook/")["notes"])
+    odo = game.character(name="Odo", Lore=0)
+    game.gm.post("downtime/", characters=[odo], amount=-game.gm.get(f"characters/{odo}/")["downtime"])
+    odds = game.gm.get(f"{project}outlook/")
+    assert odds["chance"] < odds["chance_on_downtime"] == pytest.approx(1)
+    assert "runs out of time" in odds["notes"][-1]

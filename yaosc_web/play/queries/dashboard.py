@@ -12,11 +12,10 @@ from campaigns.rules.former_amounts import present_reading
 from campaigns.rules.time import span
 from campaigns.rules.words import and_list, count
 from research.models import Project, Reminder, Rereading
-from research.queries.approaches import approaches_of
 from research.queries.reminders import open_reminders, reminder_text
 from research.queries.rereadings import Place, change_in_words, rereadings_in_use, spelling_of
 from research.queries.researchers import is_exhausted, out_of_attempts
-from research.queries.state import state_of, status_of
+from research.queries.state import state_of, status_of, terms_of
 from yaosc_web.play.queries.requests import RequestInfo, open_requests
 
 # A deadline is near within this many of the campaign's units.
@@ -60,6 +59,19 @@ class NeedInfo(TypedDict):
 MORE_NEEDS: list[Callable[[Viewer], Iterator[NeedInfo]]] = []
 
 
+def _approaches_run_short(viewer: Viewer, project: Project) -> str:
+    """Words for approaches that are all used up, or that held enough until steps were lost. Otherwise empty."""
+    terms = terms_of(viewer, project)
+    if terms.room == 0:
+        return f"Every approach to “{project.title}” is used up"
+    if terms.room is None or project.endless:
+        return ""
+    needed = project.goal - project.successes
+    if terms.room < needed and project.goal <= sum(each.most or 0 for each in terms.approaches):
+        return f"“{project.title}” needs {count(needed, 'more step')}, and its approaches can give only {terms.room:,}"
+    return ""
+
+
 def _project_needs(viewer: Viewer, project: Project) -> Iterator[NeedInfo]:
     status, pk = status_of(viewer, project), project.pk
     if project.archived or status in ("draft", "template", "complete"):
@@ -68,9 +80,7 @@ def _project_needs(viewer: Viewer, project: Project) -> Iterator[NeedInfo]:
         text = f"“{project.title}” has reached a roadblock: {roadblock.title}"
         clear = link("Clear it", campaign_url(viewer, "roadblock-clear", pk, roadblock.pk))
         yield {"kind": "roadblock", "text": text, "project": pk, "roadblock": roadblock.pk, "action": clear}
-    approaches = approaches_of(viewer, project)
-    if status == "open" and approaches and all(each.used_up for each in approaches):
-        text = f"Every approach to “{project.title}” is used up"
+    if status == "open" and (text := _approaches_run_short(viewer, project)):
         edit: Button = {
             "label": "Edit them",
             "url": f"{campaign_url(viewer, 'project-edit', pk)}#approach-editor",
