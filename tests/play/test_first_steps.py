@@ -2,6 +2,9 @@
 
 from html.parser import HTMLParser
 
+import pytest
+
+from campaigns.models import Campaign
 from tests.forms import form_at
 
 
@@ -42,3 +45,9 @@ def test_the_way_to_a_first_invite_has_eight_fields(game):
 def test_a_fault_in_a_folded_field_opens_the_folds_around_it(game):
     form = form_at(game.gm, "projects/new/?start=tome").fail(project_title="The Codex", becomes="new")
     assert "book_skills" in Face(form.html).fields
+
+
+@pytest.mark.parametrize(("unit", "period"), [("days", 30), ("Weeks", 4), ("months", 1), ("years", 1), ("watches", 30)])
+def test_a_new_campaigns_period_of_study_is_about_a_month_in_its_own_unit(game, unit, period):
+    game.gm.browser().post("/campaigns/new/", {"name": "Arkham", "time_unit": unit, "starting_downtime": 2, "key": "1"})
+    assert Campaign.objects.get(name="Arkham").study_cost == period

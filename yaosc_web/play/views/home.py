@@ -10,10 +10,12 @@ from django.views.decorators.http import require_POST
 
 from campaigns.actions.campaign import create_campaign
 from campaigns.actions.transactions import run_once
+from campaigns.models import Campaign
 from campaigns.queries.campaign import CampaignInfo, campaign_info
 from campaigns.queries.characters import mine
 from campaigns.queries.news import ShortNews, news_in_short
 from campaigns.queries.viewer import Viewer, viewers_for
+from campaigns.rules.calendar import days_in
 from campaigns.rules.refusals import Refused
 from campaigns.rules.sizes import LONGEST_NAME
 from campaigns.views.settings import CampaignForm
@@ -94,6 +96,11 @@ class NewCampaignForm(forms.Form):
     time_unit = CampaignForm.base_fields["time_unit"]
     starting_downtime = CampaignForm.base_fields["starting_downtime"]
 
+    def settings(self) -> dict[str, Any]:
+        """What was typed, and the usual period of study in that unit, since the form does not ask for it."""
+        period = round(Campaign().study_cost / days_in(self.cleaned_data["time_unit"]))
+        return self.cleaned_data | {"study_cost": max(1, period)}
+
 
 @logged_in
 @password_first("be a GM")
@@ -102,7 +109,7 @@ def new_campaign(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         try:
             pk = run_once(
-                request.user, form_key(request), lambda: create_campaign(user=request.user, values=form.cleaned_data).pk
+                request.user, form_key(request), lambda: create_campaign(user=request.user, values=form.settings()).pk
             )
             return redirect("campaign", pk)
         except ValidationError as error:
