@@ -23,6 +23,7 @@ from research.queries.researchers import (
     solo_refusal,
 )
 from research.queries.state import (
+    is_for_one,
     knows_project,
     participants,
     progress_in_words,
@@ -159,7 +160,7 @@ def research_option(viewer: Viewer, project: Project, character: Character) -> O
         option["action"] = link("Volunteer", campaign_url(viewer, "volunteer", project.pk), character=character.pk)
         option["more"] = [{"label": "Team roll…", "url": f"{option['page']}#team", "leaves": True}]
         option["odds"], option["keep"], option["short"] = [("", "Team rolls only")], None, ""
-    elif project.rules.teamwork and not option["refusal"]:
+    elif project.rules.teamwork and not option["refusal"] and not is_for_one(viewer, project):
         option["more"].append(link("Help…", campaign_url(viewer, "help", project.pk), character=character.pk))
     return option
 

@@ -55,6 +55,11 @@ def is_invited(viewer: Viewer, project: Project, character: Character) -> bool:
     return not only or character.pk in only
 
 
+def is_for_one(viewer: Viewer, project: Project) -> bool:
+    """Whether only one character may work on it, who then has nobody to help or team up with."""
+    return len(participants(viewer, project)) == 1
+
+
 def prerequisites(viewer: Viewer, project: Project) -> list[Project]:
     return viewer.rows.some(Project, viewer.rows.listed(project, Prerequisite))
 

@@ -25,6 +25,7 @@ from research.queries.researchers import researchers
 from research.queries.state import (
     find_project,
     is_complete,
+    is_for_one,
     is_invited,
     known_discoveries,
     known_projects,
@@ -87,6 +88,7 @@ def project_page(request: HttpRequest, viewer: Viewer, project_id: int) -> HttpR
     copies = ListPage(
         request, "copies", copies_of(viewer, project) if project.template else [], partial(project_card, viewer)
     )
+    teams_up = info["teamwork"] and (project.team_only or not is_for_one(viewer, project))
     return show(
         request,
         viewer,
@@ -112,7 +114,7 @@ def project_page(request: HttpRequest, viewer: Viewer, project_id: int) -> HttpR
         card=drawing.notecard(info),
         maps=[each for each in drawing.maps(cards) if any(node["id"] == project.pk for node in each["nodes"])],
         options=ListPage(request, "rollers", involved if under_way and not project.every else [], option, ROWS),
-        team=team_info(viewer, project) if info["teamwork"] and under_way and not project.every else None,
+        team=team_info(viewer, project) if teams_up and under_way and not project.every else None,
         researchers=[each for each in info["researchers"] if each["character"] in working or each["attempts_used"]],
         notes=note_infos(viewer, project),
         entries=lately(viewer, count=10, project=project.pk),

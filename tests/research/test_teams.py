@@ -190,3 +190,10 @@ def test_a_player_cannot_learn_an_npcs_skill_by_offering_help(game):
     project = game.project(method="percentile", skills=["Lore"], minimum_skill=10)
     game.gm.post(f"{project}help/", expect=400, character=ilse, helping=novice)
     assert game.anna.post(f"{project}help/", character=ilse, helping=novice)["kind"] == "help"
+
+
+@pytest.mark.parametrize(("size", "offered"), [(1, False), (2, True)])
+def test_help_and_team_rolls_are_offered_only_where_two_may_work(game, party, size, offered):
+    project = game.project(method="percentile", skills=["Lore"], participants=party[:size])
+    page = game.anna.browser().get(game.anna.page(project)).text
+    assert ("Help…" in page, "Volunteer or withdraw" in page) == (offered, offered)
