@@ -250,7 +250,7 @@ def _own_part(viewer: Viewer, entry: Entry) -> list[int]:
 def _entry_info(viewer: Viewer, entry: Entry, void: Entry | None, *voided: int) -> EntryInfo:
     data = data_of(entry)
     words = data.words(viewer, entry)
-    fees = list(rolled_fees(entry))
+    fees = rolled_fees(viewer, entry, words.fee)
     detail = " ".join(filter(None, [words.detail, *fees]))
     info: EntryInfo = {
         "id": entry.pk,

@@ -79,9 +79,17 @@ def fees_expected(rolls: Iterable[tuple[str, float]]) -> str:
     )
 
 
-def rolled_fees(entry: Entry) -> list[str]:
+def rolled_fees(viewer: Viewer, entry: Entry, fee: str) -> list[str]:
+    """What the dice in a fee came to. Where each of a team paid it, each is named."""
+    charges = [Charge(*each) for each in entry.charges]
+    if not any(each.faces for each in charges):
+        return []
+    payers = [] if entry.character_id else entry.everyone
+    parts, whose = len(fee_amounts(fee)) if fee.strip() else 0, ["The"] * len(charges)
+    if len(payers) > 1 and len(charges) == len(payers) * parts:
+        whose = [f"{viewer.rows.one(Character, pk).name}'s" for pk in payers for _ in range(parts)]
     return [
-        f"The fee came to {amount_in_words(each.hundredths, each.unit)} (rolled {', '.join(map(str, each.faces))})."
-        for each in map(Charge._make, entry.charges)
+        f"{name} fee came to {amount_in_words(each.hundredths, each.unit)} (rolled {', '.join(map(str, each.faces))})."
+        for name, each in zip(whose, charges, strict=True)
         if each.faces
     ]

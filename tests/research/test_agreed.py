@@ -131,3 +131,10 @@ def test_a_handout_that_was_edited_meanwhile_is_not_cleared_or_deleted_unseen(ga
     assert "“New”" in again.html
     assert game.gm.get(path) == edited
     again.save()
+
+
+def test_a_team_roll_says_what_each_ones_rolled_fee_came_to(week):
+    project = week.project(method="percentile", skills=["Lore"], cost=0, fee="1d100 sp and 2 gp")
+    summary = week.gm.post(f"{project}team-rolls/", characters=[week.odo, week.ilse])["summary"]
+    for name, character in (("Ilse", week.ilse), ("Odo", week.odo)):
+        assert f"{name}'s fee came to {-week.tab(character)['sp']:.0f} sp" in summary
