@@ -1,7 +1,7 @@
 """Choosing what a character keeps at, and keeping that true as the game moves on."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from django.core.exceptions import ValidationError
 from django.http import Http404
@@ -13,6 +13,7 @@ from campaigns.actions.undo import AFTER_UNDO
 from campaigns.actions.writer import AFTER_ENTRY, Writer
 from campaigns.entries.work import AutoStopped, TimeLost, WorkChange, WorkChosen, WorkDeleted, WorkEnded, WorkStopped
 from campaigns.models import Character, Entry, Lesson, Work
+from campaigns.models.figures import Figure
 from campaigns.models.work import Prices, Target
 from campaigns.queries.characters import find_character, own_character, work_row
 from campaigns.queries.kinds import KINDS, subject
@@ -21,6 +22,7 @@ from campaigns.queries.log import not_voided
 from campaigns.queries.plans import plan_for
 from campaigns.queries.skills import skill_called
 from campaigns.queries.texts import find_text
+from campaigns.queries.undo import Restored, restored_figures
 from campaigns.queries.viewer import Viewer
 from campaigns.queries.work import Task, task_for, task_of, why_it_ends
 from campaigns.rules.sheets import HIGHEST_SCORE, LOWEST_SCORE, tidy_name
@@ -106,7 +108,7 @@ def _log(writer: Writer, data: WorkChange, task: Task, cause: Entry | None = Non
     target = task.target
     skill_id = writer.rows.one(Lesson, target.lesson_id).skill_id if target.lesson_id else target.skill_id
     return writer.log(
-        data,
+        replace(data, teaching=not task.makes_rolls),
         character=task.character,
         cause=cause,
         text_id=target.text_id,
@@ -120,8 +122,8 @@ def choose_work(writer: Writer, task: Task, *, auto: bool, times: int | None = N
     lost = _set_work(writer, task.character, task.target, task.prices() if auto else {}, times, task.approach_id)
     limit = "" if times is None else f", {count(times, 'roll')} at most"
     how = [f"The approach is “{name}”."] if (name := task.approach_name()) else []
-    chosen = WorkChosen(task.target.wanted, lost, " ".join(how + [f"The rolls are automatic{limit}."] * auto))
-    return _log(writer, chosen if task.makes_rolls else replace(chosen, why="The time is for giving them."), task)
+    why = " ".join(how + [f"The rolls are automatic{limit}."] * auto)
+    return _log(writer, WorkChosen(task.target.wanted, lost, why if task.makes_rolls else ""), task)
 
 
 def set_resting(writer: Writer, character: Character, *, resting: bool) -> None:
@@ -178,6 +180,20 @@ def rolls_turned_off(writer: Writer) -> list[str]:
     return [f"This turns off the automatic rolls of {and_list(names)}, until they agree again."] if names else []
 
 
+def time_thrown_away(writer: Writer) -> list[str]:
+    """A warning for each character whose work this change of settings ends, if time is set aside for it."""
+    if not writer.concerns_everyone or any(KINDS[entry.kind].is_roll for entry in writer.logged):
+        return []
+    viewer, unit = writer.viewer, writer.campaign.time_unit
+    return [
+        f"This ends what {each.name} keeps at, and the {span(lost, unit)} set aside for it will be lost."
+        for each in writer.rows.all(Character)
+        # Whatever takes a character out of play gives its own warning.
+        if each.state == "active" and not each.npc and (lost := work_row(viewer, each).set_aside)
+        if (task := task_of(viewer, each)) and task.is_known_to(viewer) and why_it_ends(task)
+    ]
+
+
 def end_deleted_work(writer: Writer, work: Work) -> None:
     """End work whose text, lesson or project has just been deleted.
 
@@ -191,11 +207,8 @@ def end_deleted_work(writer: Writer, work: Work) -> None:
     writer.log(WorkDeleted(None, lost), character=character)
 
 
-def lose_what_old_work_gets_back(writer: Writer, undone: Sequence[Entry]) -> None:
-    """After an undo, take away any set-aside time that it gave back to work which the character has since dropped.
-
-    That time would have been lost with the rest when the work changed.
-    """
+def _refunds_to_old_work(viewer: Viewer, undone: Sequence[Entry]) -> Iterator[tuple[Entry, int]]:
+    """Each change of work that stands, with the set-aside time that undoing these gives back to the work it dropped."""
     refunds: dict[int, list[tuple[int, int]]] = defaultdict(list)
     for entry in undone:
         for figure, row, before, after in entry.changes:
@@ -204,14 +217,39 @@ def lose_what_old_work_gets_back(writer: Writer, undone: Sequence[Entry]) -> Non
     if not refunds:
         return
     since, _ = min(map(min, refunds.values()))
-    for change in not_voided(writer.viewer).filter(kind__in=WorkChange.names(), pk__gte=since).order_by("pk"):
-        if any(figure.removeprefix("work.") in Target._fields for figure, *_ in change.changes):
-            work = work_row(writer.viewer, character := subject(writer.viewer, change))
-            lost = min(sum(amount for place, amount in refunds[work.pk] if place <= change.pk), work.set_aside)
-            refunds[work.pk] = [each for each in refunds[work.pk] if each[0] > change.pk]
-            if lost > 0:
-                writer.add(work, "set_aside", -lost)
-                writer.log(TimeLost(lost), character=character, cause=change)
+    gone = {entry.pk for entry in undone}
+    for change in not_voided(viewer).filter(kind__in=WorkChange.names(), pk__gte=since).order_by("pk"):
+        figures_changed = (figure.removeprefix("work.") for figure, *_ in change.changes)
+        if change.pk not in gone and any(name in Target._fields for name in figures_changed):
+            row = work_row(viewer, subject(viewer, change)).pk
+            refund = sum(amount for place, amount in refunds[row] if place <= change.pk)
+            refunds[row] = [each for each in refunds[row] if each[0] > change.pk]
+            if refund > 0:
+                yield change, refund
+
+
+def lose_what_old_work_gets_back(writer: Writer, undone: Sequence[Entry]) -> None:
+    """After an undo, take away any set-aside time that it gave back to work which the character has since dropped.
+
+    That time would have been lost with the rest when the work changed.
+    """
+    for change, refund in _refunds_to_old_work(writer.viewer, undone):
+        work = work_row(writer.viewer, character := subject(writer.viewer, change))
+        if lost := min(refund, work.set_aside):
+            writer.add(work, "set_aside", -lost)
+            writer.log(TimeLost(lost), character=character, cause=change)
+
+
+def figures_after_undo(viewer: Viewer, newest_first: Sequence[Entry]) -> Restored:
+    """The figures as an undo would leave them, less the set-aside time that would be lost with its work."""
+    restored = restored_figures(viewer, newest_first)
+    for change, refund in _refunds_to_old_work(viewer, newest_first):
+        set_aside = work_row(viewer, subject(viewer, change)), Figure(Work, "set_aside")
+        restored[set_aside] = max(restored[set_aside] - refund, 0)
+    for work in [row for row, _ in restored if isinstance(row, Work) and row.is_set]:
+        if all(restored.get((work, Figure(Work, name)), getattr(work, name)) is None for name in Target._fields):
+            restored[work, Figure(Work, "set_aside")] = 0
+    return restored
 
 
 def after_roll(writer: Writer, entry: Entry) -> None:

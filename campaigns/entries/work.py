@@ -26,6 +26,7 @@ class WorkChange(Kind, frozen=True):
     # Time that had been set aside.
     lost: int = 0
     why: str = ""
+    teaching: bool = False
 
     def _what(self, viewer: Viewer, entry: Entry) -> str:
         skill = skill_name(viewer, entry.skill_id)
@@ -36,6 +37,8 @@ class WorkChange(Kind, frozen=True):
             return f"{skill} in “{viewer.rows.one(Text, entry.text_id).title}”"
         if not entry.skill_id:
             return "something that has been deleted"
+        if self.teaching:
+            return f"teaching {skill}"
         return f"lessons in {skill}" if self.wanted is None else f"reading {skill} up to {self.wanted}"
 
     def _loss(self, viewer: Viewer) -> str:

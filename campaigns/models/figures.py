@@ -31,6 +31,8 @@ class HasFigures(models.Model):
     # Undo takes the difference off a count, so later changes to it survive. Any other figure is put back as it was.
     COUNTS: ClassVar[tuple[str, ...]] = ()
     STATES: ClassVar[tuple[str, ...]] = ()
+    # Figures that only keep the books, and are left out of an undo's preview.
+    UNLISTED: ClassVar[tuple[str, ...]] = ()
 
     class Meta:
         abstract = True

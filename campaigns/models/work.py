@@ -38,6 +38,7 @@ class Work(HasFigures):
 
     COUNTS = ("set_aside", "rolls_counted")
     STATES = (*Target._fields, "approach_id", "auto", "agreed", "last_roll")
+    UNLISTED = ("agreed", "rolls_counted", "last_roll")
     JSON_TYPES = {"agreed": Prices}
 
     character = models.OneToOneField(Character, models.CASCADE, related_name="+")

@@ -16,6 +16,8 @@ from campaigns.rules.amounts import amount_in_words
 from campaigns.rules.refusals import Refused
 from campaigns.rules.words import count
 
+Restored = dict[tuple[HasFigures, Figure], Any]
+
 
 class FigureRestored(TypedDict):
     whose: str
@@ -24,7 +26,7 @@ class FigureRestored(TypedDict):
     then: str
 
 
-def restored_figures(viewer: Viewer, newest_first: Sequence[Entry]) -> dict[tuple[HasFigures, Figure], Any]:
+def restored_figures(viewer: Viewer, newest_first: Sequence[Entry]) -> Restored:
     """The value that each figure takes when these entries' changes are inverted.
 
     The log may name a row that has since been deleted. A change to one is passed over, and a link to one is cleared.
@@ -38,7 +40,7 @@ def restored_figures(viewer: Viewer, newest_first: Sequence[Entry]) -> dict[tupl
             wanted[figure.names].add(change.before)
     rows: dict[type[Model], Any] = {model: viewer.rows.named_in_log(model, pks) for model, pks in wanted.items()}
 
-    restored: dict[tuple[HasFigures, Figure], Any] = {}
+    restored: Restored = {}
     for change in changes:
         figure = figures()[change.figure]
         if (row := rows[figure.model].get(change.row)) is None:
@@ -142,8 +144,8 @@ def _switches_turned(viewer: Viewer, newest_first: Sequence[Entry]) -> Iterator[
             yield {"whose": _whose(viewer, row), "figure": name, "now": now, "then": then}
 
 
-def what_comes_back(viewer: Viewer, newest_first: Sequence[Entry]) -> list[FigureRestored]:
-    """What an undo would change, for its preview: the figures, and then the settings."""
+def what_comes_back(viewer: Viewer, newest_first: Sequence[Entry], restored: Restored) -> list[FigureRestored]:
+    """What an undo would change, for its preview: the `restored` figures, and then the settings."""
     viewer.require_gm()
     counts_and_states: list[FigureRestored] = [
         {
@@ -152,7 +154,7 @@ def what_comes_back(viewer: Viewer, newest_first: Sequence[Entry]) -> list[Figur
             "now": _in_words(viewer, row, figure, getattr(row, figure.attribute)),
             "then": _in_words(viewer, row, figure, value),
         }
-        for (row, figure), value in restored_figures(viewer, newest_first).items()
-        if value != getattr(row, figure.attribute)
+        for (row, figure), value in restored.items()
+        if value != getattr(row, figure.attribute) and figure.attribute not in row.UNLISTED
     ]
     return [*counts_and_states, *_switches_turned(viewer, newest_first)]

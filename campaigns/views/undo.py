@@ -5,6 +5,7 @@ from typing import Any, cast
 from django import forms
 
 from campaigns.actions.undo import void_entry
+from campaigns.actions.work import figures_after_undo
 from campaigns.actions.writer import Writer
 from campaigns.models import Entry
 from campaigns.queries.kinds import ran_by_itself
@@ -50,7 +51,8 @@ class VoidForm(ActionForm):
         elif refusal := out_of_range(self.viewer, [*later, self.entry]):
             self.show_what_is_in_the_way(refusal)
         else:
-            effects = what_comes_back(self.viewer, [*later, self.entry])
+            undone = [*later, self.entry]
+            effects = what_comes_back(self.viewer, undone, figures_after_undo(self.viewer, undone))
             self.extra |= {"effects": effects[:MOST_EFFECTS], "more_effects": len(effects[MOST_EFFECTS:])}
         if later:
             self.button = f"Undo all {len(later) + 1:,}"

@@ -9,7 +9,7 @@ from django import forms
 from django.core import signing
 from django.core.exceptions import BadRequest, ValidationError
 
-from campaigns.actions.work import rolls_turned_off
+from campaigns.actions.work import rolls_turned_off, time_thrown_away
 from campaigns.actions.writer import Writer
 from campaigns.models import Character, Entry
 from campaigns.queries.characters import mine
@@ -157,7 +157,7 @@ class ActionForm(ConditionalForm):
         unknown = nobody_has(self.viewer, self.named_skills())
         done = self.perform(writer, self.cleaned_data)
         done.message = f"{done.message} {unknown}".strip()
-        writer.warnings += rolls_turned_off(writer)
+        writer.warnings += rolls_turned_off(writer) + time_thrown_away(writer)
         if writer.warnings and self.data.get("warned") != fingerprint(writer.warnings):
             raise Unconfirmed(writer.warnings)
         return done

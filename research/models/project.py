@@ -184,7 +184,7 @@ class Project(HasFigures, HasPicture):
 
 class Researcher(HasFigures):
     COUNTS = ("attempts_used", "extra_attempts", "help", "volunteered")
-    STATES = ("place_in_line", "agreed_cost", "agreed_fee")
+    STATES = UNLISTED = ("place_in_line", "agreed_cost", "agreed_fee")
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="researchers")
     character = models.ForeignKey(Character, models.CASCADE, related_name="+")

@@ -136,6 +136,36 @@ def test_a_form_that_raises_a_price_says_whose_automatic_rolls_it_turns_off(week
     assert not week.work()["auto"]
 
 
+@pytest.mark.parametrize("saved_up", [False, True])
+@pytest.mark.parametrize("change", ["withdraw", "ceiling", "student"])
+def test_a_form_that_ends_someones_work_asks_first_if_time_is_set_aside_for_it(week, change, saved_up):
+    week.gm.patch("", downtime_cap=10)
+    week.keep_at(path := week.text(cost=30) if change == "ceiling" else week.offer(cost=30))
+    week.advance(14 if saved_up else 10)
+    if change == "withdraw":
+        form, typed = form_at(week.bert, f"{path}withdraw/"), {}
+    else:
+        typed = {"ceiling": 2} if change == "ceiling" else {"student": week.character(week.gm, "Wren")}
+        form = form_at(week.gm, f"{path}edit/")
+    if saved_up:
+        form = form.fail(409, **typed)
+        assert "ends what Ilse keeps at, and the 4 days set aside for it will be lost" in form.complaints
+        assert week.time() == (10, 4)
+    form.save(**typed)
+    assert (week.work(), week.time()) == (None, (10, 0))
+
+
+def test_the_log_tells_keeping_at_teaching_from_keeping_at_lessons(week):
+    week.keep_at(offer := week.offer()), week.keep_at(offer, odo=True), week.gm.delete(offer)
+    assert {each["summary"].partition(".")[0] for each in week.gm.list("log/")[:4]} == {
+        "Ilse keeps at lessons in Lore",
+        "Odo keeps at teaching Lore",
+        "Ilse is done with lessons in Lore",
+        "Odo is done with teaching Lore",
+    }
+    week.assert_whole()
+
+
 def test_away_takes_a_day_of_return_which_can_be_changed(week):
     assert "later" in form_at(week.gm, f"{week.ILSE}away/").fail(away_until=0).complaints
     form_at(week.gm, f"{week.ILSE}away/").save(away_until=10)

@@ -149,6 +149,29 @@ def test_undoing_part_of_what_old_work_was_given_hands_none_of_the_rest_to_the_n
     assert week.time() == (10, 0)
 
 
+def preview(week, entry):
+    effects = week.gm.browser().get(week.gm.page(f"log/{entry['id']}/void/")).context["extra"]["effects"]
+    return {each["figure"]: each["then"] for each in effects if each["whose"] == "Ilse"}
+
+
+@pytest.mark.parametrize("undone", ["attempt", "work"])
+@pytest.mark.parametrize("moved_on", [False, True])
+def test_the_preview_of_an_undo_shows_the_time_that_will_be_set_aside(week, moved_on, undone):
+    week.keep_at(old := week.slog(cost=14)), week.advance(24)
+    week.anna.post(f"{old}attempts/", character=week.ilse)
+    if moved_on:
+        week.keep_at(week.slog(cost=30))
+    week.advance(3)
+    shown = preview(week, entry := latest(week, undone)).get("time set aside", week.time()[1])
+    week.void(entry, cascade=True)
+    assert int(shown) == week.time()[1]
+
+
+def test_the_preview_of_an_undo_leaves_out_bookkeeping(week):
+    week.keep_at(week.slog(), auto=True, times=3)
+    assert preview(week, latest(week, "work")) == {"project": "none", "rolls by itself": "no"}
+
+
 def test_turning_automatic_rolls_off_is_no_change_of_work(week):
     week.keep_at(work := week.slog(cost=14), auto=True), week.advance(14), week.advance(10)
     week.keep_at(work)
