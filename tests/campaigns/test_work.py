@@ -233,7 +233,8 @@ def test_work_and_the_tab_go_with_a_character_to_another_player(week):
         assert (seen["work"], "tab" in seen) == (None, False)
         seen = week.bert.get(week.ILSE)
         assert (seen["work"] is not None, "tab" in seen) == (bool(owner), bool(owner))
-    assert week.tab() == {"gp": -6}
+    # The second week has no roll, since automatic rolls stop with no player.
+    assert week.tab() == {"gp": -3}
 
 
 def test_a_score_wanted_needs_its_skill(week):
