@@ -5,7 +5,7 @@ from functools import cached_property
 from campaigns.models import Character, Lesson, Text, TextSkill
 from campaigns.models.work import Prices, Target
 from campaigns.queries import lessons, texts
-from campaigns.queries.characters import roll_refusal, score_row
+from campaigns.queries.characters import roll_refusal, score_row, set_aside_for
 from campaigns.queries.options import Option
 from campaigns.queries.plans import plan_for
 from campaigns.queries.skills import skill_name
@@ -125,6 +125,11 @@ class LessonTask(Task):
 
     def rolls_to_finish(self) -> int | None:
         return self.lesson.left
+
+    def limits_now(self) -> list[int]:
+        teacher, cost = lessons.teacher_of(self.player, self.lesson), self.price()[0]
+        time = teacher.downtime + set_aside_for(self.player, teacher, self.target)
+        return [each for each in (self.lesson.left, None if teacher.npc or not cost else time // cost) if each]
 
     def over(self) -> Refused | None:
         if self.lesson.withdrawn or not lessons.is_offered_to(self.lesson, self.character):

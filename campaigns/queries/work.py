@@ -84,6 +84,10 @@ class Task(ABC):
         limits = work_row(self.player, self.character).times, self.rolls_to_finish()
         return [each for each in limits if each is not None]
 
+    def limits_now(self) -> list[int]:
+        """The limits that its player knows of on the rolls that could be made at once, besides their own time."""
+        return []
+
     def is_known_to(self, viewer: Viewer) -> bool:
         return True
 

@@ -146,7 +146,7 @@ class KeepAtForm(ForCharacter):
             return f"Nothing is spent now. It rolls {later}"
         if len(set(task.prices().values())) > 1:
             return f"It rolls now, spending up to {span(held, unit)} at the prices above. Then it rolls {later}"
-        rolls = min(held // cost, MOST_ROLLS)
+        rolls = min(held // cost, MOST_ROLLS, *task.limits_now())
         spent = " and ".join(filter(None, [span(rolls * cost, unit), fees_expected([(fee, rolls)])]))
         average = " on average" if has_dice(fee) else ""
         return f"It rolls {'up to ' * (rolls > 1)}{how_often(rolls)} now, for {spent}{average}. Then it rolls {later}"

@@ -74,6 +74,11 @@ class ProjectTask(Task):
         left = eligibility_of(self.player, self.project, self.character).attempts_left
         return super().limits() + [each for each in (left, self.project.pace or None) if each is not None]
 
+    def limits_now(self) -> list[int]:
+        eligibility = eligibility_of(self.player, self.project, self.character)
+        to_finish = self.rolls_to_finish() if sees_numbers(self.player, self.project) else None
+        return [each for each in (eligibility.attempts_left, eligibility.pace_left, to_finish) if each]
+
     def over(self) -> Refused | None:
         if state_of(self.player, self.project).complete:
             return Refused("not_open", "The project is complete.")

@@ -90,6 +90,30 @@ def test_the_form_says_what_automatic_rolls_will_spend_and_then_what_came_of_the
     assert read(game.anna, "log/").count("· automatic") == 2
 
 
+@pytest.mark.parametrize(
+    ("terms", "promise"),
+    [
+        ({"pace": 3}, "up to twice now, for 4 days and 10 gp"),
+        ({"limit": "fixed", "limit_base": 2}, "once now, for 2 days and 5 gp"),
+        ({"goal": 4}, "up to three times now, for 6 days and 15 gp"),
+        ({"goal": 4, "hide_numbers": True}, "up to five times now, for 10 days and 25 gp"),
+    ],
+)
+def test_the_form_counts_only_the_rolls_that_a_project_is_known_to_allow(game, ilse, terms, promise):
+    project = game.project(**{"method": "steady", "goal": 20, "cost": 2, "fee": "5 gp"} | terms)
+    game.gm.post("downtime/", characters=[ilse], amount=12)
+    game.anna.post(f"{project}attempts/", character=ilse)
+    assert promise in read(game.anna, f"characters/{ilse}/keep-at/?project={id_of(project)}")
+
+
+@pytest.mark.parametrize(("offered", "teachers_time"), [(2, 90), (9, 25)])
+def test_the_form_counts_only_the_lessons_that_the_teacher_can_give(game, ilse, offered, teachers_time):
+    odo = game.character(game.bert, "Odo", downtime=teachers_time, Lore=9)
+    lesson = game.gm.post("lessons/", teacher=odo, skill="Lore", die=10, count=offered, cost=10)["id"]
+    game.gm.post("downtime/", characters=[ilse], amount=50)
+    assert "up to twice now, for 20 days" in read(game.anna, f"characters/{ilse}/keep-at/?lesson={lesson}")
+
+
 @pytest.mark.parametrize("change", [{"cost": 31}, {"fee": "26 gp"}])
 def test_work_is_taken_up_only_at_the_price_shown(game, ilse, book, change):
     form = keep_at(game, ilse, book)
