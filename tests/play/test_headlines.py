@@ -71,6 +71,18 @@ def test_what_ones_own_work_found_and_finished_is_a_headline_too(game):
     assert "is done with" not in page(game.anna).text
 
 
+def test_the_latest_of_ones_own_work_heads_the_news_and_none_of_it_is_among_the_tables(game):
+    ilse = game.character(game.anna, downtime=0)
+    for title in ("Nets", "Ropes", "Sails"):
+        project = game.project(title=title, method="steady", goal=9, cost=1)
+        game.anna.post(f"characters/{ilse}/keep-at/", project=id_of(project), auto=True)
+        game.gm.post("advance/", amount=1, note="A day")
+    folded, shown = page(game.anna).text.split('class="foot"')[0].split('<li class="did unread">', 1)
+    assert "More of your work (1) Ilse worked on “Nets” once" in words(folded)
+    assert "“Ropes” once" in shown
+    assert "“Sails” once" in shown
+
+
 def test_bookkeeping_is_one_fold_in_the_news_and_in_lately_but_not_in_the_log(game):
     game.character(downtime=0)
     for note in ("", "Winter came", ""):

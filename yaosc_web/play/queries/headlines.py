@@ -31,7 +31,7 @@ class Banner(TypedDict):
 class Headlines(TypedDict):
     banners: list[Banner]
     runs: list[RunSummary]
-    other_runs: list[RunSummary]
+    earlier_runs: list[RunSummary]
     answers: list[RequestInfo]
     # The first roll that one of their characters could make.
     ready: Option | None
@@ -65,8 +65,8 @@ def headlines(viewer: Viewer, news: ShortNews, cards: Sequence[PlayerCard]) -> H
     runs = list({id(run): run for card in cards for run in card["runs"]}.values())
     return {
         "banners": _banners([*news["feats"], *_own_feats(viewer)]),
-        "runs": runs[:RUNS_SHOWN],
-        "other_runs": runs[RUNS_SHOWN:],
+        "runs": runs[-RUNS_SHOWN:],
+        "earlier_runs": runs[:-RUNS_SHOWN],
         "answers": [each for each in viewer.cached(requests_in_the_news) if each["answer"]],
         "ready": _first_roll(cards),
     }
