@@ -1,10 +1,12 @@
 """What an open page is told by a real server, and until when."""
 
+import logging
 from contextlib import ExitStack
 from itertools import islice
 
 import httpx
 import pytest
+from aiohttp import web
 
 from tests.playing import made
 from tests.servers import InProcess, following, log_in
@@ -75,3 +77,17 @@ def test_a_quiet_stream_repeats_itself(ada, monkeypatch):
     monkeypatch.setattr("yaosc_web.server.streams.HEARTBEAT_SECONDS", 0.01)
     with ada.browser.stream("GET", "/pulse/") as reply:
         assert list(islice(reply.iter_lines(), 6)) == ["data: ", ""] * 3
+
+
+def test_a_page_that_closes_just_before_an_event_is_no_error(ada, monkeypatch, caplog):
+    write = web.StreamResponse.write
+
+    async def write_too_late(response, data):
+        response._req.transport.close()
+        await write(response, data)
+
+    monkeypatch.setattr(web.StreamResponse, "write", write_too_late)
+    monkeypatch.setattr(logging.getLogger("aiohttp.server"), "handlers", [caplog.handler])
+    with pytest.raises(httpx.TransportError):
+        ada.browser.get("/pulse/")
+    assert not caplog.records

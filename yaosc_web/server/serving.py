@@ -58,6 +58,10 @@ class Server:
             return await self._respond(request, connection)
         except web.RequestPayloadError:
             return web.Response(status=400, text="The request's body is damaged.")
+        except ConnectionResetError:
+            if request.transport and not request.transport.is_closing():
+                raise
+            return web.Response(status=499)  # The client hung up just before a write, so nobody reads this.
         finally:
             connection.mark_idle()
 
