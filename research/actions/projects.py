@@ -13,6 +13,7 @@ from campaigns.queries.viewer import Viewer
 from campaigns.rules.words import some_names
 from research.actions.approaches import set_approaches
 from research.actions.progress import changing_course, set_insight
+from research.actions.reviving import revive_copy
 from research.actions.rewards import set_rewards
 from research.actions.self_running import RUNNING_SETTINGS, set_running
 from research.entries.running import ProjectSaved, Reshaped
@@ -214,4 +215,6 @@ def update_project(writer: Writer, *, project_id: int, values: Values) -> Projec
         set_approaches(writer, project, values["approaches"])
     if Participant in lists or RUNNING_SETTINGS.intersection([*changed, *reshaped]):
         set_running(writer, project)
+    if "archived" in changed and not project.archived:
+        revive_copy(writer, project)
     return project

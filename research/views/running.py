@@ -69,6 +69,8 @@ class SwitchForm(ProjectAction):
     def before_showing(self) -> None:
         if self.warnings:
             self.title, self.button = f"Open “{self.project.title}” to the table", "Open"
+            if self.data.get("switch") == "restore":
+                self.title, self.button = f"Bring back “{self.project.title}”", "Bring it back"
             self.fields["switch"].widget = forms.HiddenInput()
 
     def perform(self, writer: Writer, data: dict[str, Any]) -> Done:

@@ -282,3 +282,31 @@ def test_no_size_is_too_large_for_one_who_may_not_know_a_step_and_the_gm_is_told
 
 def test_a_sized_template_gives_its_terms_once(game, ilse, craft):
     assert game.anna.browser().get(game.anna.page(craft)).text.count("at the start") == 1
+
+
+def test_bringing_back_a_copy_whose_start_was_undone_asks_first_and_charges_its_price_again(game, ilse, craft):
+    copy = start(game, craft, ilse, size=300)
+    game.void(last(game, "start"))
+    asked = Button(game.gm, copy, "Bring it back").tap(409)
+    assert "this puts 150 gp on Ilse's tab again" in html.unescape(asked.text)
+    assert (owed(game, ilse), game.gm.get(copy)["archived"]) == (0, True)
+    game.gm.patch(copy, archived=False)
+    assert owed(game, ilse) == 150
+    game.void(last(game, "start"))
+    assert (owed(game, ilse), game.gm.get(copy)["archived"]) == (0, True)
+    assert not list(disagreements(Campaign.objects.get()))
+
+
+def test_bringing_back_a_copy_that_was_given_up_charges_nothing_more(game, ilse, craft):
+    copy = start(game, craft, ilse, size=300)
+    game.anna.post(f"{copy}give-up/")
+    Button(game.gm, copy, "Bring it back").tap()
+    assert (owed(game, ilse), game.gm.get(copy)["archived"]) == (150, False)
+
+
+def test_bringing_back_a_second_copy_of_what_is_done_once_asks_first(game, ilse):
+    template = game.project(template=True, once=True)
+    first = start(game, template, ilse)
+    game.anna.post(f"{first}give-up/")
+    start(game, template, ilse)
+    assert "is done only once, and Ilse has another copy" in Button(game.gm, first, "Bring it back").tap(409).text
