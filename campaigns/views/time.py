@@ -9,6 +9,7 @@ from campaigns.actions.auto_rolls import catch_up_on_rolls
 from campaigns.actions.time import advance_clock, grant_downtime
 from campaigns.actions.writer import Writer
 from campaigns.queries.characters import party, playable, work_row
+from campaigns.queries.dates import when
 from campaigns.queries.viewer import viewer_for
 from campaigns.rules.time import MOST_AT_ONCE, span
 from campaigns.rules.words import some_names
@@ -68,6 +69,14 @@ class TimeForm(ActionForm):
         fields["clock"].help_text = f"If it stays, this is a grant, which{capped} can be negative to take time away."
         if self.warnings:
             self.button = f"Yes, {self.button.lower()}"
+
+    def terms(self) -> object:
+        """The clock, unless this is a grant, so that two GMs who both let the week pass do not pass two."""
+        if self.data.get("clock") == "stays":
+            return None
+        now = when(self.viewer.campaign, self.viewer.campaign.today)
+        self.changed = f"The clock has moved since you looked, so no time passed. It is now {now}. Is more to pass?"
+        return {"today": self.viewer.campaign.today}
 
     def _amount(self, data: dict[str, Any]) -> int:
         campaign, until = self.viewer.campaign, data.get("until")

@@ -167,3 +167,15 @@ def test_invalid_input_names_its_field_keeps_what_was_typed_and_saves_nothing(ga
     assert form.complaints.startswith(label)
     assert {name: form.values.getlist(name)[0] for name in kept | bad} == kept | bad
     assert game.gm.get("") == before
+
+
+def test_two_gms_who_both_let_the_week_pass_pass_one_and_a_grant_does_not_mind(game):
+    odo = game.character(game.anna, "Odo", downtime=0)
+    first, second, grant = (form_at(game.gm, path) for path in ("advance/", "advance/", f"advance/?to={odo}"))
+    assert first.save(amount="7").url == first.save(amount="7").url
+    again = second.fail(409, amount="7")
+    assert "It is now day 7" in again.complaints
+    grant.save(amount="1")
+    assert (game.gm.get("")["today"], game.sheet(odo)["downtime"]) == (7, 8)
+    again.save()
+    assert game.gm.get("")["today"] == 14
