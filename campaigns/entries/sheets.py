@@ -76,7 +76,8 @@ class CharacterSaved(Kind, frozen=True):
     def recap(cls, viewer: Viewer, entries: Sequence[Entry]) -> Iterator[RecapLine]:
         for new in (subject(viewer, entry) for entry in entries if not cls.of(entry).events):
             joined = "Waiting for approval" if new.state == "pending" else "Joined the campaign"
-            yield RecapLine("Characters", bold(new.name), ["A new NPC" if new.npc else joined], new.pk)
+            if not never_played(new):
+                yield RecapLine("Characters", bold(new.name), ["A new NPC" if new.npc else joined], new.pk)
 
 
 def records_of(character: Character) -> list[CharacterSaved]:

@@ -18,9 +18,9 @@ from campaigns.queries.campaign import member_infos
 from campaigns.queries.character_info import character_info, character_words, owned_character, players_of
 from campaigns.queries.characters import approval_terms, find_character, known_characters, own_character, sheet_in_words
 from campaigns.queries.checks import last_dc
-from campaigns.queries.invites import invite_infos
+from campaigns.queries.invites import MOST_SKILLS_ASKED, invite_infos
 from campaigns.queries.schedule import schedule_info
-from campaigns.queries.skills import numbers_in_use, suggested_skills
+from campaigns.queries.skills import numbers_in_use, skills_in_use, suggested_skills
 from campaigns.queries.viewer import Viewer, campaign_url
 from campaigns.rules.sheets import skill_key
 from campaigns.rules.sizes import LONGEST_NAME
@@ -77,6 +77,8 @@ class CharacterForm(SettingsForm):
     showing = False
     # What to say of any skill that was typed under a name that it no longer has.
     renamed: Sequence[str] = ()
+    # The skills whose lines a player's new sheet begins with. One that is given no number is left off.
+    offered: Sequence[str] = ()
 
     def prepare(self, character_id: int | None = None, **ids: Any) -> None:
         viewer, unwanted = self.viewer, set() if self.viewer.is_gm else {"npc", "owner", "state"}
@@ -87,7 +89,8 @@ class CharacterForm(SettingsForm):
             unwanted |= {"owner", "state"}
             # A newcomer is asked only for the numbers that the campaign uses, and what was typed is never dropped.
             if not viewer.is_gm:
-                used = numbers_in_use(viewer)
+                used, self.offered = numbers_in_use(viewer), skills_in_use(viewer)[:MOST_SKILLS_ASKED]
+                self.initial["skills"] = [{"name": name, "score": "", "ranks": ""} for name in self.offered]
                 unwanted |= {"intelligence"} - used - set(self.data)
                 if "ranks" not in used and "skills_ranks" not in self.data:
                     self.fields["skills"].widget.attrs["no_ranks"] = True
@@ -121,6 +124,7 @@ class CharacterForm(SettingsForm):
     def clean_skills(self) -> sheets.Lines:
         seen = self.seen.get("skills", [])
         typed = sheets.named_lines(seen, self.cleaned_data["skills"])
+        typed = [line for line in typed if line["score"] or line["ranks"] or line["name"] not in self.offered]
         former = sheets.former_names_in(self.viewer, typed)
         self.renamed = [former[key] for key in former if key not in sheets.by_skill(seen)]
         if seen:

@@ -95,3 +95,20 @@ def test_a_teachers_offers_go_while_they_are_retired():
     for state, offers in (("retired", 0), ("active", 1)):
         game.gm.patch(f"characters/{sage}/", state=state)
         assert len(game.bert.list("lessons/")) == len(game.bert.list(f"characters/{odo}/options/")) == offers
+
+
+def test_a_players_new_sheet_lists_the_skills_in_use_and_keeps_those_with_a_number():
+    game = Game()
+    game.project(skills=["Athletics", "Persuasion"])
+    form = form_at(game.anna, "characters/new/")
+    assert form.values.getlist("skills_name")[:3] == ["Athletics", "Persuasion", ""]
+    form.save(name="Grog", skills_score=["3", "", "", "", ""])
+    assert [(line["name"], line["score"]) for line in game.gm.list("characters/")[0]["skills"]] == [("Athletics", 3)]
+
+
+def test_a_character_who_was_declined_is_not_in_the_recap():
+    game = Game(sheet_control="gm")
+    grog, _ = (game.anna.post("characters/", name=name)["id"] for name in ("Grog", "Pike"))
+    form_at(game.gm, f"characters/{grog}/decline/").save()
+    recap = game.gm.get("recap/")["markdown"]
+    assert ("Grog" in recap, "Pike" in recap) == (False, True)
