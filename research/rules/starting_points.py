@@ -80,7 +80,7 @@ STARTING_POINTS = {
             "once": True,
             "less_intelligence": True,
         },
-        Ending("The last lesson", "1"),
+        Ending("The last lesson in {subjects}", "1"),
     ),
     "craft": StartingPoint(
         "Craft or scribe",
@@ -385,7 +385,7 @@ def filled_in(point: StartingPoint, answers: Mapping[str, Any], unit: str) -> tu
     title, amount, tab = point.ending
     gives = [{"skill": skill, "amount": amount} for skill in answers["skills"]]
     gives += [{"tab": _filled(tab, answers)}] if tab else []
-    return settings, [{"at": settings["goal"], "title": title, "gives": gives}]
+    return settings, [{"at": settings["goal"], "title": _shortened(_filled(title, answers)), "gives": gives}]
 
 
 def _shortened(fact: str) -> str:
