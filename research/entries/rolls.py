@@ -117,6 +117,13 @@ class Attempted(Worked, frozen=True):
     def row_said(self) -> str:
         return self.text
 
+    def resting_on_it(self, viewer: Viewer, entry: Entry) -> Sequence[Q]:
+        """A roll on an activity's table that moved no steps, such as a week's wages, touches nobody else's."""
+        chains = super().resting_on_it(viewer, entry)
+        if self.method == "table" and not any(self.gains) and project_of(viewer, entry).endless:
+            return [chain & Q(character_id=entry.character_id) for chain in chains]
+        return chains
+
     def check(self) -> None:
         for sight in product((True, False), repeat=2):
             try:

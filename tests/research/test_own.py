@@ -8,6 +8,7 @@ from research.models import Project
 from research.rules.starting_points import STARTING_POINTS
 from tests.cast import id_of
 from tests.copies import rewind_ids
+from tests.forms import form_at
 from tests.secrets.plot import NONCES
 
 
@@ -221,3 +222,20 @@ def test_nothing_waits_for_a_project_that_is_never_complete(game, never_complete
     assert "never complete" in game.gm.patch(later, expect=400, prerequisites=[id_of(first)])["prerequisites"][0]
     game.project(prerequisites=[id_of(later)])
     assert "waits for this one" in game.gm.patch(later, expect=400, **{never_complete: True})[never_complete][0]
+
+
+@pytest.mark.parametrize(("steps", "others_go"), [(0, False), (1, True)])
+def test_undoing_a_roll_on_an_activity_takes_others_rolls_only_if_it_moved_steps(game, ilse, steps, others_go):
+    wages = game.project(method="table", endless=True, outcomes=[{"steps": steps, "gives": [{"tab": "7 gp"}]}])
+    odo = game.character(game.bert, "Odo")
+    rolls = [game.roll(wages, each, 5) for each in (ilse, odo, ilse)]
+    game.void(rolls[0], cascade=True)
+    assert [bool(game.gm.get(f"log/{each['id']}/")["voided"]) for each in rolls] == [True, others_go, True]
+    assert [bool(game.sheet(each)["tab"]) for each in (ilse, odo)] == [False, not others_go]
+
+
+def test_the_last_lesson_of_a_training_names_its_subject(game):
+    form_at(game.gm, "projects/ready/?start=language").save(skills="Elvish")
+    [template] = game.gm.list("projects/")
+    [ending] = game.gm.list(f"projects/{template['id']}/discoveries/")
+    assert ending["title"] == "The last lesson in Elvish"
