@@ -17,7 +17,7 @@ from campaigns.models.characters import CharacterState
 from campaigns.queries.campaign import member_infos
 from campaigns.queries.character_info import character_info, character_words, owned_character, players_of
 from campaigns.queries.characters import approval_terms, find_character, known_characters, own_character, sheet_in_words
-from campaigns.queries.checks import last_dc
+from campaigns.queries.checks import usual_check
 from campaigns.queries.invites import MOST_SKILLS_ASKED, invite_infos
 from campaigns.queries.schedule import schedule_info
 from campaigns.queries.skills import numbers_in_use, skills_in_use, suggested_skills
@@ -239,8 +239,7 @@ class CheckForm(RollForm):
     def before_showing(self) -> None:
         super().before_showing()
         self.extra["skills"] = suggested_skills(self.viewer)
-        dc = last_dc(self.viewer)
-        self.initial.update({"kind": "under"} if dc is None else {"kind": "dc", "dc": dc})
+        self.initial.update(usual_check(self.viewer))
 
     def perform(self, writer: Writer, data: dict[str, Any]) -> Done:
         del data["kind"]

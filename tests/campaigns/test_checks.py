@@ -41,3 +41,10 @@ def test_an_npcs_check_shows_players_the_die_and_not_the_score(game):
     entry = game.gm.post("checks/", character=sage, skill="Lore", die=20, modifier=2, dice=[3])
     assert entry["summary"] == "Sage made a check of Lore. 3 is at or under 19 (score 17, modifier +2): passed."
     assert game.anna.list("log/")[0]["summary"] == "Sage made a check of Lore. 3 is at or under the target: passed."
+
+
+@pytest.mark.parametrize(("last", "offered"), [(100, 100), (12, 6)])
+def test_the_form_keeps_a_d100_from_the_last_check_but_no_other_die(game, last, offered):
+    ilse = game.character(game.anna)
+    game.gm.post("checks/", character=ilse, skill="Lore", die=last)
+    assert game.anna.browser().get(game.anna.page("check/")).context["form"]["die"].value() == offered
