@@ -31,7 +31,7 @@ def _steps_moved(steps: int) -> str:
     return f"{count(abs(steps), 'step')} {'forward' if steps > 0 else 'back'}"
 
 
-def _turns_taken(viewer: Viewer, turns: Sequence[Entry]) -> str:
+def turns_taken(viewer: Viewer, turns: Sequence[Entry]) -> str:
     who = viewer.rows.some(Character, sorted({each.character_id or 0 for each in turns}))
     names = and_list([each.name for each in who]) if len(who) <= 3 else count(len(who), "character")
     project, taken = project_of(viewer, turns[0]), turns_among(turns)
@@ -68,7 +68,7 @@ class Worked(Movement, frozen=True):
         given = rewards_in_short(viewer, rewards_of(viewer, rolls))
         opening = super().sum_up(viewer, rolls) + gained
         if ran_by_itself(rolls[0]):
-            opening = _turns_taken(viewer, rolls) + gained
+            opening = turns_taken(viewer, rolls) + gained
             given = given if len(given) <= MOST_NAMES else [*given[:3], count(len(given) - 3, "other reward")]
         for rows in rows_landed_on([each.row_said() for each in data]):
             opening += f"{';' if gained else ':'} {rows}"
@@ -164,7 +164,7 @@ class Attempted(Worked, frozen=True):
         if self.approach:
             words = replace(words, results={**words.results, "approach": self.approach})
         if self.by_itself:
-            words = replace(words, headline=_turns_taken(viewer, [entry]))
+            words = replace(words, headline=turns_taken(viewer, [entry]))
         if project_of(viewer, entry).is_upkeep and not words.news:
             return replace(words, outcome="", mood="")
         text = f"{self.text}." if self.text[-1:].isalnum() else self.text

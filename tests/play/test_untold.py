@@ -47,6 +47,17 @@ def test_a_gm_who_tells_it_after_each_tick_tells_what_was_done_in_between(game, 
     assert notes(game.gm.get("recap/")) == ["n3"]
 
 
+def test_the_turns_of_one_project_are_taken_back_in_one_line(game):
+    for name in ("Ilse", "Odo"):
+        game.character(name=name)
+    game.project(title="Rent", method="steady", endless=True, fee="7 gp", every=7, whole_party=True)
+    slip = game.gm.post("advance/", amount=14)
+    tell(game.gm)
+    game.void(slip, cascade=True)
+    taken_back = re.findall(r"Taken back: (.*)", tell(game.gm)["markdown"])
+    assert taken_back == ["14 days passed", "“Rent” came round twice for Ilse and Odo"]
+
+
 def test_a_discovery_that_is_undone_and_found_again_is_told_once_and_the_undo_is_told_too(game):
     ilse, project = game.character(game.anna, downtime=0), game.project(method="steady", cost=7)
     game.gm.post(f"{project}discoveries/", at=1, title="A Map")

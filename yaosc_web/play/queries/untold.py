@@ -4,7 +4,7 @@ It is a stretch of the log, so no undo can move its ends. It comes with a signed
 holds. So whatever happens, or is revealed, between reading it and marking it is left for the next one.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from datetime import datetime
 from typing import Annotated, TypedDict
@@ -15,12 +15,13 @@ from django.db.models import QuerySet
 
 from campaigns.entries.time import Advanced
 from campaigns.models import Entry, Telling
-from campaigns.queries.kinds import RecapLine, data_of
+from campaigns.queries.kinds import RecapLine, data_of, ran_by_itself
 from campaigns.queries.log import not_voided, visible, with_casts, with_ids
 from campaigns.queries.viewer import PageOnly, Viewer
 from campaigns.rules.markdown import bold, plain
 from campaigns.rules.words import how_often
 from research.entries.base import Movement, discovered, project_of
+from research.entries.rolls import turns_taken
 from research.models import Discovery, Project
 from research.queries.state import found_up_to, known_discoveries, known_projects
 from yaosc_web.play.queries import recap
@@ -87,7 +88,14 @@ def _corrections(viewer: Viewer, told: Telling, through: int) -> list[RecapLine]
     was_told = with_ids([pk for pk in undone if pk <= told.through and pk not in withheld])
     entries = list(visible(viewer).filter(was_told, recap.in_recap()).order_by("pk")[: recap.MOST_ENTRIES])
     with_casts(entries)
-    said = Counter(data_of(each).words(viewer, each).headline for each in entries)
+    turns: dict[int | None, list[Entry]] = defaultdict(list)
+    said: Counter[str] = Counter()
+    for each in entries:
+        if ran_by_itself(each) and data_of(each).is_roll:
+            turns[each.project_id].append(each)
+        else:
+            said[data_of(each).words(viewer, each).headline] += 1
+    said.update(turns_taken(viewer, each) for each in turns.values())
     return [
         RecapLine("Undone", f"Taken back: {plain(line)}" + f" ({how_often(times)})" * (times > 1))
         for line, times in said.items()
