@@ -37,6 +37,10 @@ class HasFigures(models.Model):
     class Meta:
         abstract = True
 
+    def as_shown(self, figure: "Figure", value: Any) -> Any:
+        """A figure's value as pages give it."""
+        return value
+
     def out_of_range(self, figure: "Figure") -> Refused:
         """The refusal for a change, or an undo, that would take this figure outside its range."""
         low, high = figure.bounds

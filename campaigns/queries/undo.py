@@ -119,14 +119,21 @@ def kinds_among(entries: Sequence[Entry]) -> list[tuple[str, str]]:
     return [(label, f"{count:,}") for label, count in counts.most_common()]
 
 
-def _whose(viewer: Viewer, row: object) -> str:
+def _project_title(viewer: Viewer, row: Model) -> str:
+    """The title of the project that a row is part of, if it is part of one."""
+    link: Any = next((each for each in row._meta.fields if each.name == "project" and not each.null), None)
+    return _whose(viewer, viewer.rows.one(link.related_model, link.value_from_object(row))) if link else ""
+
+
+def _whose(viewer: Viewer, row: Model) -> str:
     if character_id := getattr(row, "character_id", None) or getattr(row, "teacher_id", None):
-        skill = skill_name(viewer, getattr(row, "skill_id", None))
-        return " · ".join(filter(None, [viewer.rows.one(Character, character_id).name, skill]))
-    return getattr(row, "title", "") or getattr(row, "name", "")
+        about = skill_name(viewer, getattr(row, "skill_id", None)) or _project_title(viewer, row)
+        return " · ".join(filter(None, [viewer.rows.one(Character, character_id).name, about]))
+    return getattr(row, "title", "") or getattr(row, "name", "") or _project_title(viewer, row)
 
 
 def _in_words(viewer: Viewer, row: HasFigures, figure: Figure, value: Any) -> str:
+    value = row.as_shown(figure, value)
     if isinstance(row, TabLine) and value:
         return f"{amount_in_words(value, row.unit, counted=row.counted)} {'owed' if value < 0 else 'earned'}"
     if isinstance(value, bool | dict):

@@ -10,7 +10,7 @@ from django.db import models
 
 from campaigns.models import Campaign, Character
 from campaigns.models.fields import as_validation_error, never_negative, prose, within
-from campaigns.models.figures import HasFigures
+from campaigns.models.figures import Figure, HasFigures
 from campaigns.models.pictures import HasPicture
 from campaigns.rules.sizes import LONGEST_TITLE
 from campaigns.rules.time import MOST_IN_ALL
@@ -55,6 +55,7 @@ def validate_sizing(size: object) -> None:
 class Project(HasFigures, HasPicture):
     COUNTS = ("insight", "successes")
     STATES = ("method", "die", "head_start", "first_crossed", "crossed", "furthest")
+    UNLISTED = ("furthest",)
     JSON_TYPES = {
         "first_crossed": list[int],
         "crossed": list[int],
@@ -157,6 +158,9 @@ class Project(HasFigures, HasPicture):
     def end(self) -> int:
         """The progress that completes it, which an endless one never reaches."""
         return terms.MOST_SUCCESSES + 1 if self.endless else self.goal
+
+    def as_shown(self, figure: Figure, value: Any) -> Any:
+        return min(value, self.end) if figure.attribute == "successes" else value
 
     @property
     def last_step(self) -> int:

@@ -114,3 +114,14 @@ def test_a_players_card_says_how_long_is_left(game):
     table(game, rows((None, 1)), approaches=APPROACHES, deadline=3)
     game.character(game.anna)
     assert "due in 3 days" in page(game.anna)
+
+
+def test_an_undos_preview_gives_the_steps_that_the_pages_do_and_names_the_project(game):
+    project = table(game, rows((None, -1), (11, 2)), title="The archive", goal=4)
+    ilse = game.character(Lore=0)
+    first, *_ = [game.roll(project, ilse, face) for face in (15, 2, 15, 15)]
+    effects = game.gm.browser().get(game.gm.page(f"log/{first['id']}/void/")).context["extra"]["effects"]
+    now = {(each["whose"], each["figure"]): each["now"] for each in effects}
+    assert now["The archive", "successes"] == "4"
+    assert now["Ilse · The archive", "attempts used"] == "4"
+    assert all(whose and figure != "furthest step" for whose, figure in now)
