@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 import pytest
 from django.utils import timezone
 
-pytest.register_assert_rewrite("tests.cast", "tests.research.invariants", "tests.play.random_weeks")
+pytest.register_assert_rewrite("tests.cast", "tests.random_play")
 
 from campaigns.queries.recent import RECENT  # noqa: E402
 from tests.cast import Game  # noqa: E402

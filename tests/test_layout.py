@@ -6,7 +6,7 @@ from pathlib import Path
 
 TESTS = Path(__file__).parent
 ROOT = TESTS.parent
-NOT_PACKAGES = {"browser", "secrets", "fixtures"}
+NOT_PACKAGES = {"browser", "secrets", "random_play", "fixtures"}
 
 
 def imported_by(path):

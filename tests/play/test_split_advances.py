@@ -10,7 +10,7 @@ from campaigns.actions import auto_rolls
 from campaigns.models import Character, Entry, Lesson, Score, TabLine, Work
 from research.models import Project
 from tests.cast import Game, id_of
-from tests.play.random_weeks import assert_accounted_for
+from tests.random_play.books import assert_the_books_balance
 from tests.seeded import seeded_dice
 
 DAYS = 45
@@ -62,7 +62,7 @@ def played(game, seed, amounts):
     with transaction.atomic(), seeded_dice(f"split {seed}"):
         for amount in amounts:
             game.gm.post("advance/", amount=amount)
-        assert_accounted_for(game)
+        assert_the_books_balance(game)
         columns = {
             Character: ("name", "downtime", "away", "away_until"),
             Work: ("character", "project", "lesson", "text", "auto", "set_aside", "rolls_counted"),

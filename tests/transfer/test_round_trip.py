@@ -1,6 +1,5 @@
 import io
 import json
-import random
 import re
 import threading
 from datetime import timedelta
@@ -17,7 +16,7 @@ from campaigns.actions import clearing
 from campaigns.models import Campaign, Entry, Member, Part, Schedule
 from campaigns.queries.kinds import KINDS
 from research.rules.methods import METHODS
-from tests.cast import Game, id_of
+from tests.cast import Game
 from tests.copies import copy_of
 from tests.replay import disagreements
 from tests.transfer.saga import Saga, download, exported, portable, upload
@@ -167,36 +166,6 @@ def test_states_that_play_reaches_and_input_cannot_still_import(game, heir):
     gm.patch("", downtime_cap=1)
     move(gm, heir)
     assert exported(heir)["scores"][0]["ranks"] == 201
-
-
-@pytest.mark.parametrize("seed", range(3))
-def test_whatever_random_play_makes_can_be_imported(saga, heir, seed):
-    dice, gm, party = random.Random(seed), saga.gm, [saga.ilse, saga.odo, saga.npc]
-    projects, lesson = [saga.cure, saga.cure, saga.codex, saga.project()], gm.list("lessons/")[0]["id"]
-    for _ in range(200):
-        project, (one, other), number = dice.choice(projects), dice.sample(party, 2), dice.randint(-3, 6)
-        recent = Entry.objects.filter(campaign=saga.id).order_by("-pk")[dice.randrange(25)].pk
-        line = {"name": "Runes", "score": number, "remove": number < -1}
-        method, path, data = dice.choice(
-            [
-                *[("post", f"log/{recent}/void/", {"cascade": True})] * 3,
-                ("post", f"{project}attempts/", {"character": one}),
-                ("post", f"{project}help/", {"character": one, "helping": other}),
-                ("post", f"{project}volunteers/", {"character": one, "rolls": abs(number)}),
-                ("post", f"{project}team-rolls/", {}),
-                ("post", f"{project}adjust/", {"insight": number, "successes": dice.randint(-1, 1)}),
-                ("post", f"{project}extra-attempts/", {"character": one, "amount": number}),
-                ("patch", project, {"method": dice.choice(list(METHODS)), "die": 6 + number, "head_start": 2}),
-                ("patch", projects[3], {"prerequisites": [id_of(saga.codex)] if number < 0 else [], "dc": None}),
-                ("post", f"{saga.primer}study/", {"character": one}),
-                ("post", f"lessons/{lesson}/attend/", {"character": one}),
-                ("patch", f"characters/{one}/", {"skills": [line], "intelligence": number}),
-                ("post", "downtime/", {"characters": [one, other], "amount": number * 200}),
-                ("post", "advance/", {"amount": 3}),
-            ]
-        )
-        assert gm.call(method, path, data).status_code < 500
-    move(gm, heir)
 
 
 def test_a_file_that_an_editor_has_saved_again_opens(saga, heir):

@@ -1,58 +1,65 @@
-"""What must hold after any play at all."""
+"""What must hold of the figures after any play at all."""
 
 from collections import Counter
 
-from campaigns.models import Campaign, Character, Entry, Lesson, Part, Reading, Score
+from django.db import connection
+
+from campaigns.models import Character, Entry, Lesson, Part, Reading, Score, Text
 from campaigns.models.figures import figures
 from campaigns.queries.kinds import KINDS
 from campaigns.queries.rewards import Rewarded
-from research.models import Project, ProjectSkill, Researcher
+from research.models import Project, ProjectSkill, Researcher, Share
 from tests.replay import disagreements
 
 
-def stored_figures():
+def stored_figures(table):
     """Those that are not at their default, since a row that play made and undo emptied is as good as none."""
     return {
         (name, pk): value
         for name, figure in figures().items()
-        for pk, value in figure.model.objects.values_list("pk", figure.attribute)
+        for pk, value in table.rows(figure.model).values_list("pk", figure.attribute)
         if value != figure.model._meta.get_field(figure.attribute).get_default()
     }
 
 
-def voidable(after=0):
-    """Ids, newest first."""
-    kinds = [name for name, kind in KINDS.items() if kind.voidable and not kind.follows]
-    entries = Entry.objects.filter(kind__in=kinds, voided_by=None, pk__gt=after)
-    return list(entries.order_by("-pk").values_list("pk", flat=True))
-
-
-def assert_sound(game):
-    assert list(disagreements(Campaign.objects.get())) == []
-    standing = list(Entry.objects.filter(voided_by=None))
-    assert Campaign.objects.get().today == sum(entry.data["amount"] for entry in standing if entry.kind == "advance")
-    assert all(character.downtime >= 0 for character in Character.objects.all())
-    assert all(-20 <= line.score <= 200 and min(line.ranks, line.momentum) >= 0 for line in Score.objects.all())
-    assert all(0 <= reading.points <= reading.text.points for reading in Reading.objects.all())
-    assert all(lesson.count is None or lesson.given <= lesson.count for lesson in Lesson.objects.all())
-    for project in Project.objects.all():
+def assert_sound(table):
+    connection.check_constraints()
+    assert list(disagreements(table.campaign)) == []
+    standing = list(table.standing())
+    assert table.campaign.today == sum(entry.data["amount"] for entry in standing if entry.kind == "advance")
+    assert all(character.downtime >= 0 for character in table.rows(Character))
+    assert all(-20 <= line.score <= 200 and min(line.ranks, line.momentum) >= 0 for line in table.rows(Score))
+    assert all(0 <= reading.points <= reading.text.points for reading in table.rows(Reading))
+    assert all(lesson.count is None or lesson.given <= lesson.count for lesson in table.rows(Lesson))
+    for project in table.rows(Project):
         assert not project.rules.insight_stops_at_die or 0 <= project.insight <= project.die
         assert len(set(project.crossed) & set(range(1, project.die + 1))) == len(project.crossed)
         assert len(project.crossed) == (project.insight if project.rules.uses_card else 0)
         here = [entry.data for entry in standing if entry.project_id == project.pk]
         assert project.successes == sum(data.get("gains", [data.get("successes", 0)])[0] for data in here)
-    for row in Researcher.objects.all():
+    for row in table.rows(Researcher):
         rolls = [entry for entry in standing if entry.project_id == row.project_id and KINDS[entry.kind].is_roll]
         parts = Part.objects.filter(entry__in=rolls, character=row.character_id).exclude(role="helped")
         assert row.attempts_used == parts.count()
-    for project in game.gm.list("projects/"):
+    for project in table.gm.list_all("projects/"):
         walls = [each["at"] for each in project["roadblocks"] if not each["cleared"]]
         assert 0 <= project["progress"] == min([project["successes"], *walls, *filter(None, [project.get("goal")])])
-    # Every entry can still be put into words, for either kind of reader.
-    assert all(entry["summary"] for person in (game.gm, game.anna) for entry in person.list("log/", count=500))
+    assert not table.standing(cause__voided_by__isnull=False, kind__in=Rewarded.names()).exists()
+    favours = table.standing(kind="reward_tab", data__unit__startswith="favour")
+    assert set(Counter((each.project_id, each.character_id, each.data["unit"]) for each in favours).values()) <= {1}
 
 
-def assert_every_roll_was_allowed():
+def assert_rewards_stand(table):
+    """For a game in which no text or story is edited: a prize is known for just as long as a reward of it stands."""
+    for text in table.rows(Text, title__startswith="Prize"):
+        assert text.hidden != table.standing(kind="reward_text", text=text).exists()
+        assert not (text.hidden and table.standing(kind="study", text=text).exclude(actor=table.gm.user).exists())
+    given = Counter(table.rows(Share, given=True).values_list("project", "character"))
+    favours = table.standing(kind="reward_tab", data__unit__startswith="favour")
+    assert Counter(favours.values_list("project", "character")) == given
+
+
+def assert_every_roll_was_allowed(table):
     """Walks a log with no voids and no changes of terms, working each allowance out afresh."""
     held, since_advance, most = Counter(), Counter(), {}
 
@@ -60,8 +67,8 @@ def assert_every_roll_was_allowed():
         """Once its rolls have been made, an advance has taken nobody past the cap."""
         assert all(held["character.downtime", pk] <= most.pop(pk) for pk in list(most))
 
-    rows, cap = Researcher.objects.select_related("project").in_bulk(), Campaign.objects.get().downtime_cap
-    lines = {(line.character_id, line.skill_id): line.pk for line in Score.objects.all()}
+    rows, cap = Researcher.objects.select_related("project").in_bulk(), table.campaign.downtime_cap
+    lines = {(line.character_id, line.skill_id): line.pk for line in table.rows(Score)}
     for entry in Entry.objects.order_by("pk"):
         if not (entry.auto or KINDS[entry.kind].follows or issubclass(KINDS[entry.kind], Rewarded)):
             assert_capped()
@@ -72,7 +79,7 @@ def assert_every_roll_was_allowed():
                 most[pk] = max(before, cap)
             if figure == "researcher.attempts_used":
                 project, who = rows[pk].project, rows[pk].character_id
-                skill = ProjectSkill.objects.filter(project=project).earliest("pk").skill_id
+                skill = table.rows(ProjectSkill, project=project).values_list("skill", flat=True).first()
                 by_skill = max(project.limit_base + held["score.score", lines.get((who, skill))], 0)
                 by_wits = max(held["character.intelligence", who], 1)
                 allowed = {"none": after, "fixed": project.limit_base, "intelligence": by_wits}.get(
