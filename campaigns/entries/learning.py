@@ -7,7 +7,7 @@ from django.db.models import Q
 
 from campaigns.models import Character, Entry, Text
 from campaigns.queries.kinds import ONE, Kind, RecapLine, Wording, in_role, moved, subject
-from campaigns.queries.sketches import Sketch, tick, track
+from campaigns.queries.sketches import Sketch, gauge, track
 from campaigns.queries.skills import skill_name
 from campaigns.queries.tabs import fees_in_short
 from campaigns.queries.texts import book_of
@@ -58,9 +58,9 @@ class Learning(SkillChange, frozen=True):
         if not viewer.sees_sheet(subject(viewer, last)):
             return {}
         before, after = cls.of(rolls[0]).score, cls.of(last).score + last.gain
-        sketch: Sketch = {"ticks": [tick(skill_name(viewer, last.skill_id), before, after)]}
+        sketch: Sketch = {"gauges": [gauge(skill_name(viewer, last.skill_id), before, after)]}
         if momentum := moved(rolls, "score.momentum"):
-            sketch["ticks"].append(tick("Momentum", *momentum))
+            sketch["gauges"].append(gauge("Momentum", *momentum))
         top = book_of(viewer, viewer.rows.one(Text, last.text_id)).top if last.text_id else HIGHEST_SCORE
         if 0 <= before <= after <= top < HIGHEST_SCORE:
             sketch["track"] = track(before, after, top)

@@ -11,7 +11,7 @@ STEPS_BEYOND = 4
 MOST_SEGMENTS = 24
 
 
-class Tick(TypedDict):
+class Gauge(TypedDict):
     """A labelled number, before and after the roll."""
 
     label: str
@@ -49,7 +49,7 @@ class Page(TypedDict):
 
 
 class Sketch(TypedDict, total=False):
-    ticks: list[Tick]
+    gauges: list[Gauge]
     track: Track
     card: CardSketch
     found: list[Page]
@@ -60,7 +60,7 @@ class Sketch(TypedDict, total=False):
     credits: str
 
 
-def tick(label: str, before: int, after: int) -> Tick:
+def gauge(label: str, before: int, after: int) -> Gauge:
     return {"label": label, "before": before, "after": after}
 
 

@@ -1,4 +1,4 @@
-"""Escaping users' text for Markdown, both CommonMark's and Discord's."""
+"""Markdown, both CommonMark's and Discord's: escaping users' text, and reading a table's row."""
 
 import re
 
@@ -19,3 +19,9 @@ def plain(text: str) -> str:
 
 def bold(text: str) -> str:
     return f"**{plain(text)}**"
+
+
+def row_cells(row: str) -> list[str]:
+    """The cells of a table's row, which may have a bar at either end."""
+    between_bars = re.sub(r"^\||(?<!\\)\|$", "", row.strip())
+    return [cell.replace("\\|", "|").strip() for cell in re.split(r"(?<!\\)\|", between_bars)]

@@ -16,7 +16,7 @@ from campaigns.queries.kinds import KINDS, Feat, Kind, News, RecapLine, Wording,
 from campaigns.queries.log import visible
 from campaigns.queries.pictures import picture_info
 from campaigns.queries.rewards import Rewarded
-from campaigns.queries.sketches import Sketch, tick, track
+from campaigns.queries.sketches import Sketch, gauge, track
 from campaigns.queries.viewer import Viewer, campaign_url
 from campaigns.rules.markdown import bold, plain
 from campaigns.rules.time import span
@@ -260,10 +260,10 @@ class Movement(Retracing, frozen=True):
         if (before or after or not project.endless) and not project.is_upkeep:
             goal = last.goal if sees_goal(viewer, project) else None
             sketch["track"] = track(before, after, goal, as_clock=project.wording.is_clock)
-            sketch["ticks"] = [tick(first_capital(project.step_name), before, after)]
+            sketch["gauges"] = [gauge(first_capital(project.step_name), before, after)]
             if project.rules.has_insight:
                 insight = moved(rolls, "project.insight") or (project.insight, project.insight)
-                sketch["ticks"].append(tick("Insight", *insight))
+                sketch["gauges"].append(gauge("Insight", *insight))
         stopped, done = last.stopped_or_done(viewer, entry)
         if stopped and (roadblock := last.roadblock_met(viewer, entry)):
             sketch["roadblock"] = {"title": roadblock.title, "body": roadblock.body}

@@ -17,7 +17,7 @@ MOST_RANGE = (1, MOST_SUCCESSES)
 KEYS = frozenset(("id", "name", "checks", "bonus", "fee", "most", "gained", "used_up"))
 
 
-def name_key(name: str) -> str:
+def _approach_key(name: str) -> str:
     """Approaches' names are compared as skills' are: in any letter case, and however they are spaced."""
     return skill_key(tidy_name(name))
 
@@ -88,7 +88,7 @@ def as_setting(approach: ApproachTerms) -> dict[str, Any]:
 
 
 def named(approaches: Sequence[ApproachTerms], name: str) -> ApproachTerms | None:
-    return next((each for each in approaches if name_key(each.name) == name_key(name)), None)
+    return next((each for each in approaches if _approach_key(each.name) == _approach_key(name)), None)
 
 
 def matched(wanted: Sequence[ApproachTerms], stored: Sequence[ApproachTerms]) -> list[ApproachTerms]:

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from campaigns.rules.dice import LADDER
 from campaigns.rules.dice_sums import plain_signs
+from campaigns.rules.markdown import row_cells
 from research.rules.rows import LONGEST_ROW_TEXT, MOST_ROWS, STEPS, TOTALS, read_roll, typed_total
 
 LONGEST_PASTE, MOST_LINES = MOST_ROWS * (LONGEST_ROW_TEXT + 200), 20 * MOST_ROWS
@@ -79,8 +80,7 @@ def _unquoted(cell: str) -> str:
 def _cells(line: str) -> list[str]:
     if "\t" in line.strip():
         return [each.strip() for each in line.strip().split("\t")]
-    cells = re.split(r"(?<!\\)\|", re.sub(r"^\||(?<!\\)\|$", "", line.strip()))
-    return [re.sub(r"<br ?/?>", " ", each).replace("\\|", "|").strip() for each in cells]
+    return [re.sub(r"<br ?/?>", " ", each).strip() for each in row_cells(line)]
 
 
 def _numbered_cells(text: str) -> Iterator[tuple[int, list[str]]]:

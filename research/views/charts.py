@@ -15,7 +15,7 @@ MOST_TICKS = 6
 FAINTEST = 0.005
 
 
-class Mark(NamedTuple):
+class Pin(NamedTuple):
     x: str
     y: int
     label: str
@@ -29,7 +29,7 @@ class Chart(NamedTuple):
     end: int
     line: str
     ticks: list[tuple[str, str]]
-    marks: list[Mark]
+    marks: list[Pin]
     figures: list[tuple[str, float]]
 
 
@@ -86,13 +86,13 @@ def _chart(odds: Outlook) -> Chart | None:
     else:
         made_so_far = (end * point // MOST_PLOTTED for point in range(1, MOST_PLOTTED + 1))
         line = "".join(f"L{made} {100 - 100 * chance_at(made):.1f}" for made in made_so_far)
-    marks: list[Mark] = []
+    marks: list[Pin] = []
     for made, label in ((odds["p90"], "9 in 10"), (odds["median"], "Half")):
         if made is not None and not (marks and made == odds["p90"]):
             y, leftward = round(TOP + HEIGHT * (1 - chance_at(made))), made > end / 2
             # The two labels would collide where the marks are close.
             label_y = max(y + (4 if leftward else 16), marks[0].label_y + 16 if marks else 0)
-            marks.append(Mark(_across(made, end), y, f"{label}: {figure(made)}", label_y, leftward))
+            marks.append(Pin(_across(made, end), y, f"{label}: {figure(made)}", label_y, leftward))
     first = next(made for made, chance in enumerate(chances) if chance >= FAINTEST * odds["chance"])
     listed = sorted({*range(first, longest, max((longest - first) // 10, 1)), longest})
     ticks = [(_across(made, end), figure(made)) for made in range(0, end + 1, step)]

@@ -48,10 +48,10 @@ def test_a_setback_on_a_table_leads_with_its_row_and_empties_a_segment(game):
 def test_study_and_lessons_tick_the_score_or_the_momentum(game):
     ilse, sage = game.character(game.anna, Lore=2), game.character(npc=True, Lore=9)
     studied = roll(game.gm, f"{game.text()}study/", character=ilse, dice="1")
-    assert sketch(studied)["ticks"] == [{"label": "Lore", "before": 2, "after": 3}]
+    assert sketch(studied)["gauges"] == [{"label": "Lore", "before": 2, "after": 3}]
     lesson = game.gm.post("lessons/", teacher=sage, skill="Lore", die=8, count=3)["id"]
     taught = roll(game.gm, f"lessons/{lesson}/attend/", character=ilse, dice="1 8")
-    assert sketch(taught)["ticks"][1] == {"label": "Momentum", "before": 0, "after": 1}
+    assert sketch(taught)["gauges"][1] == {"label": "Momentum", "before": 0, "after": 1}
 
 
 def test_a_discovery_a_roadblock_and_the_finish_each_open_and_nothing_ahead_of_them_does(game):

@@ -1,6 +1,5 @@
 """Who may make an account: the first with the set-up code, and later ones with an invite or the host's link."""
 
-import hashlib
 import re
 import secrets
 from datetime import timedelta
@@ -18,6 +17,7 @@ from campaigns.actions.transactions import writing
 from campaigns.queries.invites import usable_invite
 from yaosc_web.accounts.models import SignupLink, User
 from yaosc_web.hosting import allowances
+from yaosc_web.hosting.digests import digest_of
 from yaosc_web.hosting.models import SetupCode
 from yaosc_web.hosting.throttles import client_address
 
@@ -85,21 +85,17 @@ def is_first_account() -> bool:
     return not User.objects.exists()
 
 
-def _digest(code: str) -> str:
-    return hashlib.sha256(code.encode(errors="replace")).hexdigest()
-
-
 @writing()
 def new_signup_link(*, host: User) -> str:
     """Make a one-use link at which someone can sign up without an invite, and return its path."""
     code = secrets.token_urlsafe(18)
     SignupLink.objects.filter(expires__lte=timezone.now()).delete()
-    SignupLink.objects.create(host=host, digest=_digest(code), expires=timezone.now() + LINK_LASTS)
+    SignupLink.objects.create(host=host, digest=digest_of(code), expires=timezone.now() + LINK_LASTS)
     return signup_path(code)
 
 
 def _usable_link(code: str) -> QuerySet[SignupLink]:
-    return SignupLink.objects.filter(digest=_digest(code), expires__gt=timezone.now(), host__is_host=True)
+    return SignupLink.objects.filter(digest=digest_of(code), expires__gt=timezone.now(), host__is_host=True)
 
 
 def admitting_invite(*, next_url: str, code: str) -> str | None:

@@ -1,6 +1,5 @@
 """Making API tokens, and finding whose one is."""
 
-import hashlib
 import secrets
 
 from django.utils.crypto import salted_hmac
@@ -9,14 +8,11 @@ from campaigns.actions.joining import require_password
 from campaigns.actions.transactions import writing
 from campaigns.rules.refusals import Refused
 from yaosc_web.accounts.models import Token, User
+from yaosc_web.hosting.digests import digest_of
 
 # Lets secret scanners, and our own log, know a token when they see one.
 PREFIX = "yaosc_"
 MAX_TOKENS = 200
-
-
-def _digest(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()
 
 
 def _secret(token: Token, key: str) -> str:
@@ -26,7 +22,7 @@ def _secret(token: Token, key: str) -> str:
 
 
 def secret_issued_for(user: User, key: str) -> str:
-    token = user.tokens.filter(request_digest=_digest(key)).first() if key else None
+    token = user.tokens.filter(request_digest=digest_of(key)).first() if key else None
     return _secret(token, key) if token else ""
 
 
@@ -36,16 +32,16 @@ def issue_token(*, user: User, name: str, key: str = "") -> tuple[Token, str]:
     require_password(user)
     User.objects.select_for_update().get(pk=user.pk)
     key = key or secrets.token_hex(32)
-    token = user.tokens.filter(request_digest=_digest(key)).first()
+    token = user.tokens.filter(request_digest=digest_of(key)).first()
     if token is None:
         if user.tokens.count() >= MAX_TOKENS:
             raise Refused("too_many_tokens", f"You have {MAX_TOKENS} tokens. Revoke one on your account page first.")
-        token = Token(user=user, name=name, request_digest=_digest(key))
+        token = Token(user=user, name=name, request_digest=digest_of(key))
     secret = _secret(token, key)
-    token.digest = _digest(secret)
+    token.digest = digest_of(secret)
     token.save()
     return token, secret
 
 
 def token_holder(secret: str) -> User | None:
-    return User.objects.filter(is_active=True, tokens__digest=_digest(secret)).first()
+    return User.objects.filter(is_active=True, tokens__digest=digest_of(secret)).first()

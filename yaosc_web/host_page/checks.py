@@ -28,7 +28,7 @@ GO_ONLINE = "To put the site online, follow one of the three ways at the top of 
 
 
 @dataclass(frozen=True)
-class Finding:
+class Verdict:
     """What was found, followed by the moment `when` if there is one. A fault's `advice` says what to do."""
 
     state: Literal["fine", "note", "fault"]
@@ -45,117 +45,117 @@ def _is_public(address: str) -> bool:
     return (getattr(parsed, "ipv4_mapped", None) or parsed).is_global
 
 
-def address(request: HttpRequest) -> Finding:
+def address(request: HttpRequest) -> Verdict:
     used = f"{request.scheme}://{request.get_host()}"
     links = settings.PUBLIC_URL or settings.LAN_URL
     if used == settings.PUBLIC_URL:
-        return Finding("fine", f"Invites and other links lead to {used}.")
+        return Verdict("fine", f"Invites and other links lead to {used}.")
     if urlsplit(used).hostname not in LOOPBACK:
         if not settings.PUBLIC_URL:
-            return Finding("fine", f"Invites and other links lead to {used}, on your own network.")
+            return Verdict("fine", f"Invites and other links lead to {used}, on your own network.")
         advice = f"If players should come here too, set YAOSC_PUBLIC_URL to {used} and restart."
-        return Finding("fault", f"You came to {used}, but invites lead to {links}.", advice)
+        return Verdict("fault", f"You came to {used}, but invites lead to {links}.", advice)
     if links:
-        return Finding("note", f"You are at the server's own computer. Invites lead to {links}.", "Try it on a phone.")
+        return Verdict("note", f"You are at the server's own computer. Invites lead to {links}.", "Try it on a phone.")
     advice = "Serve with --host 0.0.0.0 to let in the phones at your table. With Docker, set YAOSC_PUBLIC_URL."
-    return Finding("note", "Invites work only on this computer.", advice)
+    return Verdict("note", "Invites work only on this computer.", advice)
 
 
-def https(request: HttpRequest) -> Finding:
+def https(request: HttpRequest) -> Verdict:
     if settings.BEHIND_TLS_PROXY:
-        return Finding("fine", "The site's address is https, and logins are sent over nothing else.")
+        return Verdict("fine", "The site's address is https, and logins are sent over nothing else.")
     if _is_public(request.META["REMOTE_ADDR"]) or "X-Forwarded-For" in request.headers:
-        return Finding("fault", "You came from outside, and passwords travel unencrypted.", GO_ONLINE)
-    return Finding("note", "It is off. That will do at home, but phones get no notifications.", GO_ONLINE)
+        return Verdict("fault", "You came from outside, and passwords travel unencrypted.", GO_ONLINE)
+    return Verdict("note", "It is off. That will do at home, but phones get no notifications.", GO_ONLINE)
 
 
-def visitor(request: HttpRequest) -> Finding:
+def visitor(request: HttpRequest) -> Verdict:
     """Check that the server sees the visitor's own address, and not the proxy's.
 
     If all visitors share one address, one stranger's wrong passwords pause everyone.
     """
     seen, header = request.META["REMOTE_ADDR"], settings.CLIENT_IP_HEADER
     if not settings.BEHIND_TLS_PROXY:
-        return Finding("fine", f"The server sees you as {seen}.")
+        return Verdict("fine", f"The server sees you as {seen}.")
     shared = f"The server sees you as {seen}, which is the proxy. So all visitors share one limit on wrong passwords."
     named = without_port(request.headers.get(header, "").rpartition(",")[2].strip())
     if named and named != seen:
-        return Finding("fault", shared, f"Add {seen} to YAOSC_TRUSTED_PROXY and restart.")
+        return Verdict("fault", shared, f"Add {seen} to YAOSC_TRUSTED_PROXY and restart.")
     for other in VISITOR_HEADERS:
         if request.headers.get(other, seen) != seen:
             advice = f"If all visitors come through the service that sends {other}, set YAOSC_CLIENT_IP_HEADER={other}."
-            return Finding("fault", shared, advice)
+            return Verdict("fault", shared, advice)
     if not named:
         advice = f"Have the proxy send {header}, or name the header that it does send in YAOSC_CLIENT_IP_HEADER."
-        return Finding("fault", shared, advice)
+        return Verdict("fault", shared, advice)
     if _is_public(seen):
         advice = "A search for “what is my IP” should agree. If not, set YAOSC_CLIENT_IP_HEADER as your platform says."
-        return Finding("fine", f"The server sees you as {seen}.", advice)
+        return Verdict("fine", f"The server sees you as {seen}.", advice)
     advice = (
         "Look again from a phone with Wi-Fi and any VPN off. If it is still private, it is a proxy's: "
         "set YAOSC_CLIENT_IP_HEADER to the header in which that proxy names the visitor."
     )
-    return Finding("note", f"The server sees you as {seen}, which is a private address.", advice)
+    return Verdict("note", f"The server sees you as {seen}, which is a private address.", advice)
 
 
-def stream() -> Finding:
-    return Finding("note", "Only a browser with JavaScript can try them.")
+def stream() -> Verdict:
+    return Verdict("note", "Only a browser with JavaScript can try them.")
 
 
-def clock() -> Finding:
-    return Finding("note", "The server's clock reads", "It should agree with yours.", timezone.now())
+def clock() -> Verdict:
+    return Verdict("note", "The server's clock reads", "It should agree with yours.", timezone.now())
 
 
-def mail() -> Finding:
+def mail() -> Verdict:
     if settings.SENDS_MAIL:
-        return Finding("note", f"It goes through {settings.EMAIL_HOST}, from {settings.DEFAULT_FROM_EMAIL}.")
+        return Verdict("note", f"It goes through {settings.EMAIL_HOST}, from {settings.DEFAULT_FROM_EMAIL}.")
     advice = "With YAOSC_EMAIL_URL, people can ask for their own."
-    return Finding("note", "None is sent, so links for forgotten passwords come from you.", advice)
+    return Verdict("note", "None is sent, so links for forgotten passwords come from you.", advice)
 
 
-def disk() -> Finding:
+def disk() -> Verdict:
     free, needed = backup_folder.free_space(), backup_folder.room_needed()
     found = f"{filesizeformat(free)} is free. The database takes {filesizeformat(backup_folder.database_size())}."
     if free >= needed:
-        return Finding("fine", found)
+        return Verdict("fine", found)
     advice = f"A new backup needs {filesizeformat(needed)} free. Delete old ones, or give the disk more room."
-    return Finding("fault", found, advice)
+    return Verdict("fault", found, advice)
 
 
-def last_tick() -> Finding:
+def last_tick() -> Verdict:
     due = Campaign.objects.aggregate(first=Min("next_tick"))["first"]
     if due and due < timezone.now() - TICK_IS_LATE:
         advice = f"Ticks need `{settings.COMMAND} serve` to be running. If it is, its log says why this one waits."
-        return Finding("fault", "A campaign's clock has been due to tick since", advice, due)
+        return Verdict("fault", "A campaign's clock has been due to tick since", advice, due)
     if last := Schedule.objects.aggregate(last=Max("last_tick"))["last"]:
-        return Finding("fine", "No campaign's clock is late. The last tick was that of", when=last)
-    return Finding("fine", "No clock has had to tick yet." if due else "No campaign runs on a real-time clock.")
+        return Verdict("fine", "No campaign's clock is late. The last tick was that of", when=last)
+    return Verdict("fine", "No clock has had to tick yet." if due else "No campaign runs on a real-time clock.")
 
 
-def last_backup() -> Finding:
+def last_backup() -> Verdict:
     last = next((each.made for each in backup_folder.listed(DAILY, WEEKLY, BY_HAND)), None)
     found = "The last was made on" if last else "None has been made."
     if last and last > timezone.now() - BACKUP_IS_LATE:
-        return Finding("fine", found, when=last)
+        return Verdict("fine", found, when=last)
     if not settings.DAILY_BACKUPS:
-        return Finding("fault", found, "Set YAOSC_BACKUPS=daily, unless the database is backed up elsewhere.", last)
+        return Verdict("fault", found, "Set YAOSC_BACKUPS=daily, unless the database is backed up elsewhere.", last)
     if not last and not User.objects.filter(date_joined__lt=timezone.now() - FIRST_BACKUP_IS_LATE).exists():
-        return Finding("note", "The site is new. Its first is made within a minute.")
+        return Verdict("note", "The site is new. Its first is made within a minute.")
     advice = "One is due within a minute of the server's start. Choose Back up now: if that fails, it says why."
-    return Finding("fault", found, advice, last)
+    return Verdict("fault", found, advice, last)
 
 
-def sign_up() -> Finding:
+def sign_up() -> Verdict:
     if settings.INVITE_ONLY:
-        return Finding("fine", "It takes an invite, or a link from you.")
+        return Verdict("fine", "It takes an invite, or a link from you.")
     if settings.BEHIND_TLS_PROXY:
-        return Finding("note", "Anyone on the internet can make an account.", "To stop that, set YAOSC_SIGNUP=invite.")
-    return Finding("fine", "Anyone who can reach the site can make an account.")
+        return Verdict("note", "Anyone on the internet can make an account.", "To stop that, set YAOSC_SIGNUP=invite.")
+    return Verdict("fine", "Anyone who can reach the site can make an account.")
 
 
-def findings(request: HttpRequest) -> list[tuple[str, str, Finding]]:
+def findings(request: HttpRequest) -> list[tuple[str, str, Verdict]]:
     """Run every check. Each result comes with its id on the page and its title."""
-    debugging = Finding("fault", "It is on, and shows secrets to any visitor.", "Remove YAOSC_DEBUG and restart.")
+    debugging = Verdict("fault", "It is on, and shows secrets to any visitor.", "Remove YAOSC_DEBUG and restart.")
     return [
         *([("debug", "Debug mode", debugging)] if settings.DEBUG else []),
         ("address", "Address", address(request)),

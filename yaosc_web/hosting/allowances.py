@@ -1,6 +1,5 @@
 """Rate limits that hold across every copy of the server, counted in the database."""
 
-import hashlib
 import math
 import threading
 from contextlib import suppress
@@ -13,6 +12,7 @@ from django.utils import timezone
 
 from campaigns.actions.transactions import writing
 from campaigns.rules.words import count
+from yaosc_web.hosting.digests import digest_of
 from yaosc_web.hosting.models import Allowance
 
 MINUTE = timedelta(minutes=1)
@@ -30,11 +30,6 @@ class Exhausted(Exception):
         super().__init__(self.detail)
 
 
-def _key(name: str) -> str:
-    # Names are hashed, since one may hold an address, or a password typed into the wrong box.
-    return hashlib.sha256(name.encode(errors="replace")).hexdigest()
-
-
 @writing()
 def take(name: str, *, limit: int, period: timedelta, amount: int = 1, renew: bool = False) -> tuple[int, datetime]:
     """Takes up to `amount`, and returns how much was granted and when the count starts again.
@@ -42,7 +37,8 @@ def take(name: str, *, limit: int, period: timedelta, amount: int = 1, renew: bo
     The period runs from the first grant, or with `renew` from the latest.
     """
     now = timezone.now()
-    row, _ = Allowance.objects.select_for_update().get_or_create(key=_key(name), defaults={"expires": now})
+    # Names are hashed, since one may hold an address, or a password typed into the wrong box.
+    row, _ = Allowance.objects.select_for_update().get_or_create(key=digest_of(name), defaults={"expires": now})
     if row.expires <= now:
         row.used = 0
     granted = max(0, min(amount, limit - row.used))
@@ -55,15 +51,15 @@ def take(name: str, *, limit: int, period: timedelta, amount: int = 1, renew: bo
 
 
 def is_used(name: str) -> bool:
-    return Allowance.objects.filter(key=_key(name), used__gt=0, expires__gt=timezone.now()).exists()
+    return Allowance.objects.filter(key=digest_of(name), used__gt=0, expires__gt=timezone.now()).exists()
 
 
 def give_back(name: str) -> None:
-    Allowance.objects.filter(key=_key(name), used__gt=0).update(used=F("used") - 1)
+    Allowance.objects.filter(key=digest_of(name), used__gt=0).update(used=F("used") - 1)
 
 
 def reset(name: str) -> None:
-    Allowance.objects.filter(key=_key(name)).update(used=0)
+    Allowance.objects.filter(key=digest_of(name)).update(used=0)
 
 
 @dataclass

@@ -33,7 +33,7 @@ RETRY_SECONDS = 10
 
 
 @dataclass(frozen=True)
-class Share:
+class Lane:
     """A pool, and whose share of it a request uses."""
 
     pool: Pool
@@ -83,14 +83,14 @@ class Scheduler:
             self.quick,
         )
 
-    def admit(self, environ: WSGIEnvironment, visitor: Visitor) -> Share:
-        """Returns the request's share. If that is full, marks the request so that Django answers it with a 429."""
-        share = self._choose(environ, visitor)
-        if settings.RATE_LIMIT and share.pool.is_full(share.visitor):
+    def admit(self, environ: WSGIEnvironment, visitor: Visitor) -> Lane:
+        """Returns the request's lane. If that is full, marks the request so that Django answers it with a 429."""
+        lane = self._choose(environ, visitor)
+        if settings.RATE_LIMIT and lane.pool.is_full(lane.visitor):
             environ[gate.RETRY_AFTER] = RETRY_SECONDS
-        return Share(self.quick, f"refusals {visitor.address}") if gate.RETRY_AFTER in environ else share
+        return Lane(self.quick, f"refusals {visitor.address}") if gate.RETRY_AFTER in environ else lane
 
-    def _choose(self, environ: WSGIEnvironment, visitor: Visitor) -> Share:
+    def _choose(self, environ: WSGIEnvironment, visitor: Visitor) -> Lane:
         """Chooses a pool from the request alone.
 
         All but a user's reads, and their writes to a campaign, get small ones.
@@ -99,21 +99,21 @@ class Scheduler:
         campaign = CAMPAIGN_PATH.match(path)
         if environ["REQUEST_METHOD"] not in ("GET", "HEAD"):
             if visitor.user and gate.PICTURE_PATH.fullmatch(path):
-                return Share(self.pictures, visitor.user)
+                return Lane(self.pictures, visitor.user)
             if visitor.user and campaign:
-                return Share(self.writes, visitor.user, campaign["id"])
+                return Lane(self.writes, visitor.user, campaign["id"])
             if path == DISCORD_PATH and is_signed_by_discord(environ, peek(environ, MAX_DISCORD_BODY)):
-                return Share(self.discord, "discord")
-            return Share(self.accounts, visitor.address)
+                return Lane(self.discord, "discord")
+            return Lane(self.accounts, visitor.address)
         if path == "/healthz":
-            return Share(self.quick, f"health {visitor.address}")
+            return Lane(self.quick, f"health {visitor.address}")
         if path.startswith(settings.STATIC_URL):
-            return Share(self.quick, f"static {visitor.address}")
+            return Lane(self.quick, f"static {visitor.address}")
         if not visitor.user:
-            return Share(self.public, visitor.address)
+            return Lane(self.public, visitor.address)
         if "HTTP_LIVE_REFRESH" in environ:
-            return Share(self.refreshes, visitor.user, campaign["id"] if campaign else "")
-        return Share(self.reads, visitor.user)
+            return Lane(self.refreshes, visitor.user, campaign["id"] if campaign else "")
+        return Lane(self.reads, visitor.user)
 
     async def close(self) -> None:
         for pool in self.pools:

@@ -14,7 +14,7 @@ from yaosc_web.server.bodies import Bodies
 from yaosc_web.server.bridge import CHUNK_SIZE, WSGIResponse, environ_of
 from yaosc_web.server.connections import Connection, Connections, head_is_too_long, max_connections
 from yaosc_web.server.pulse import STREAM_LOGIN, StreamLogin
-from yaosc_web.server.scheduling import Scheduler, Share
+from yaosc_web.server.scheduling import Lane, Scheduler
 from yaosc_web.server.streams import Streams
 from yaosc_web.server.visitors import Visitors
 
@@ -72,18 +72,18 @@ class Server:
         visitor = await self.visitors.identify(environ)
         try:
             async with self.bodies.received(request, connection, environ, visitor):
-                share = self.scheduler.admit(environ, visitor)
-                chunk = await share.run(partial(reply.start, self.application, environ))
+                lane = self.scheduler.admit(environ, visitor)
+                chunk = await lane.run(partial(reply.start, self.application, environ))
             if not request.content.is_eof():
                 reply.headers.append(("Connection", "close"))  # The body was refused, and the rest is unread.
             if STREAM_LOGIN in environ and reply.status == 200 and self.streams.has_room():
                 return await self._send_events(request, reply, environ[STREAM_LOGIN])
             if reply.is_open:
-                return await self._send_chunks(request, connection, reply, chunk, share)
+                return await self._send_chunks(request, connection, reply, chunk, lane)
             return web.Response(status=reply.status, headers=reply.headers, body=chunk or None)
         finally:
             if reply.is_open:
-                await share.run(reply.close)
+                await lane.run(reply.close)
 
     async def _send_events(
         self, request: web.BaseRequest, reply: WSGIResponse, login: StreamLogin
@@ -97,7 +97,7 @@ class Server:
         return response
 
     async def _send_chunks(
-        self, request: web.BaseRequest, connection: Connection, reply: WSGIResponse, chunk: bytes, share: Share
+        self, request: web.BaseRequest, connection: Connection, reply: WSGIResponse, chunk: bytes, lane: Lane
     ) -> web.StreamResponse:
         """Sends a long body. Django is asked for more only once the client has taken what came before."""
         response = web.StreamResponse(status=reply.status, headers=reply.headers)
@@ -110,4 +110,4 @@ class Server:
             if not reply.is_open:
                 return response
             connection.mark_busy()
-            chunk = await share.run(reply.read)
+            chunk = await lane.run(reply.read)

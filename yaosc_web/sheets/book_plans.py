@@ -14,7 +14,7 @@ from campaigns.rules.sheets import skill_key
 from yaosc_web.sheets.memory import present_names, renaming_warnings
 from yaosc_web.sheets.plans import ImportOutcome
 from yaosc_web.sheets.readers.book_lists import BookList, ReadText, TextFields, read_book_list
-from yaosc_web.sheets.readers.sheets import name_key
+from yaosc_web.sheets.readers.sheets import title_key
 
 
 @dataclass(frozen=True)
@@ -52,10 +52,10 @@ def plan_library(viewer: Viewer, book_list: BookList) -> LibraryPlan:
     viewer.require_gm()
     shelf: dict[str, list[Text]] = defaultdict(list)
     for text in viewer.rows.all(Text):
-        shelf[name_key(text.title)].append(text)
+        shelf[title_key(text.title)].append(text)
     plans, warnings, problems = [], list[str](), Problems()
     for read in book_list.texts:
-        same = shelf[name_key(read.title)]
+        same = shelf[title_key(read.title)]
         same = [text for text in same if not text.archived] or same
         with problems.gathered():
             if len(same) > 1:

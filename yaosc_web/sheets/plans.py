@@ -18,7 +18,7 @@ from campaigns.rules.words import and_list
 from yaosc_web.sheets.learned import Number
 from yaosc_web.sheets.memory import Memory, names_last_imported, present_names, renaming_warnings
 from yaosc_web.sheets.readers.characters import Party, read_characters
-from yaosc_web.sheets.readers.sheets import RANKS, SCORES, ReadCharacter, ReadSkill, best_of_each, name_key
+from yaosc_web.sheets.readers.sheets import RANKS, SCORES, ReadCharacter, ReadSkill, best_of_each, title_key
 
 INTELLIGENCE = "Intelligence modifier"
 ImportOutcome = Literal["created", "updated", "unchanged"]
@@ -128,10 +128,10 @@ class PartyPlan:
 
     def leave_out(self, names: Collection[str]) -> None:
         """Drop skills or characters from the plan, by their names in the file."""
-        keys = set(map(name_key, names))
-        self.sheets = [sheet for sheet in self.sheets if name_key(sheet.name_in_file) not in keys]
+        keys = set(map(title_key, names))
+        self.sheets = [sheet for sheet in self.sheets if title_key(sheet.name_in_file) not in keys]
         for sheet in self.sheets:
-            sheet.lines = [line for line in sheet.lines if name_key(line.name) not in keys]
+            sheet.lines = [line for line in sheet.lines if title_key(line.name) not in keys]
 
     def require_rights(self, viewer: Viewer) -> None:
         for sheet in (sheet for sheet in self.sheets if sheet.id and sheet.changes_numbers):
@@ -174,11 +174,11 @@ def updatable(viewer: Viewer) -> list[Character]:
 def _by_name(viewer: Viewer, party: Party) -> dict[str, list[Character]]:
     """The characters that each name in the file may mean. One who was renamed here also matches their imported name."""
     by_name: dict[str, list[Character]] = defaultdict(list)
-    in_file, imported_as = {name_key(each.name) for each in party.characters}, names_last_imported(viewer)
+    in_file, imported_as = {title_key(each.name) for each in party.characters}, names_last_imported(viewer)
     for character in known_characters(viewer):
-        key = name_key(character.name)
+        key = title_key(character.name)
         if key not in in_file and character.pk in imported_as and viewer.may_act_for(character):
-            key = name_key(imported_as[character.pk])
+            key = title_key(imported_as[character.pk])
         if key in in_file and not _is_done_with(viewer, character):
             by_name[key].append(character)
     return by_name
@@ -205,7 +205,7 @@ def plan_party(viewer: Viewer, party: Party, targets: Mapping[int, int | None]) 
             raise PermissionDenied(f"The file marks {read.name} as an NPC, which only a GM can import.")
         if place not in targets:
             # An exported NPC is never taken for a player's character of the same name. A table may convert one.
-            namesakes = [each for each in by_name[name_key(read.name)] if each.npc or party.is_table or not read.npc]
+            namesakes = [each for each in by_name[title_key(read.name)] if each.npc or party.is_table or not read.npc]
             matches.append(_match(viewer, read.name, namesakes, warnings))
         elif (target := targets[place]) and target not in allowed:
             raise ValidationError({"character": "That is not a character whose numbers you may import."})

@@ -17,7 +17,7 @@ from yaosc_web.sheets.learned import ANSWERS
 from yaosc_web.sheets.plans import PartyPlan, SheetPlan, SkillPlan
 from yaosc_web.sheets.readers.book_lists import BookList
 from yaosc_web.sheets.readers.characters import Party
-from yaosc_web.sheets.readers.sheets import SCORES, name_key
+from yaosc_web.sheets.readers.sheets import SCORES, title_key
 from yaosc_web.sheets.steps import OUTCOMES, ImportPage, Shown, tally
 
 TOTAL = forms.IntegerField(min_value=SCORES[0], max_value=SCORES[1], required=False)
@@ -113,15 +113,15 @@ class CharacterImportPage(ImportPage[Party]):
     def _fill_in(self, plan: PartyPlan) -> list[list[Box]]:
         """Put what the form says into the plan, and give each sheet's boxes."""
         sent, boxes = self.request.POST, []
-        left_out = set(map(name_key, sent.getlist("skip")))
+        left_out = set(map(title_key, sent.getlist("skip")))
         for number, sheet in enumerate(plan.sheets):
             if sent.get(f"a{number}") in ANSWERS and not self._altered(f"t{number}"):
                 sheet.answer = sent[f"a{number}"]
             sheet.npc |= f"n{number}" in sent and not sheet.id
             fields = [f"s{number}-{place}" for place, _ in enumerate(line for line in sheet.lines if line.is_skill)]
             fields = [f"i{number}"] * (len(sheet.lines) - len(fields)) + fields
-            lines = [] if name_key(sheet.name_in_file) in left_out else list(zip(sheet.lines, fields, strict=True))
-            boxes.append([self._box(sheet, *pair) for pair in lines if name_key(pair[0].name) not in left_out])
+            lines = [] if title_key(sheet.name_in_file) in left_out else list(zip(sheet.lines, fields, strict=True))
+            boxes.append([self._box(sheet, *pair) for pair in lines if title_key(pair[0].name) not in left_out])
         plan.leave_out(left_out)
         return boxes
 
@@ -141,7 +141,7 @@ class CharacterImportPage(ImportPage[Party]):
     def preview(self, party: Party) -> tuple[PartyPreview, Shown]:
         plan = self._plan(self.viewer, party)
         shown, everyone = Shown(fingerprint(plan.sheets)), plan.sheets
-        names = {name_key(line.name): line.name for sheet in plan.sheets for line in sheet.lines if party.is_table}
+        names = {title_key(line.name): line.name for sheet in plan.sheets for line in sheet.lines if party.is_table}
         columns = {name: name in self.request.POST.getlist("skip") for name in names.values()}
         boxes = self._fill_in(plan)
         plan.require_rights(self.viewer)

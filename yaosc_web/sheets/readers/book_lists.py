@@ -19,7 +19,7 @@ from yaosc_web.sheets.readers import tables, units, workbooks
 from yaosc_web.sheets.readers.cells import Cell, Column
 from yaosc_web.sheets.readers.pasted import unfenced
 from yaosc_web.sheets.readers.remarks import words_in
-from yaosc_web.sheets.readers.sheets import SCORES, name_key
+from yaosc_web.sheets.readers.sheets import SCORES, title_key
 from yaosc_web.sheets.readers.skill_names import bare_skill, sure_skills
 from yaosc_web.sheets.readers.tables import Headings, Spreadsheet, SpreadsheetRow
 
@@ -121,7 +121,7 @@ def read_book_list(
     for row in table.without_footer(shelf.title, warnings, needed=shelf.skill_columns[0]):
         with problems.gathered():
             text = shelf.read(row)
-            earlier = texts.setdefault(name_key(text.title), text)
+            earlier = texts.setdefault(title_key(text.title), text)
             if earlier.fields != text.fields:
                 raise row[shelf.title].wrong(f"is also in row {earlier.row}. Give each text a title of its own.")
     problems.settle()
@@ -150,7 +150,7 @@ class Shelf:
         self.fee_warnings: list[str] = []
         self.characters: dict[str, list[int]] = {}
         for character, name in characters:
-            self.characters.setdefault(name_key(name), []).append(character)
+            self.characters.setdefault(title_key(name), []).append(character)
 
     def _numbered(self, field: str) -> list[Column]:
         """All the columns of a field that may be spread over "Skill 1", "Skill 2" and so on."""
@@ -202,7 +202,7 @@ class Shelf:
         holders = []
         for cell in (row[column] for column in self.holder_columns):
             for name in cell.names(self.characters):
-                found = self.characters.get(name_key(name), [])
+                found = self.characters.get(title_key(name), [])
                 if not found and skill_key(name) in ("anyone", "everyone", "everybody", "all"):
                     return []
                 if len(found) != 1:

@@ -10,7 +10,7 @@ from openpyxl.utils import get_column_letter
 from campaigns.files import Unreadable, quoted
 from campaigns.rules.dice import LADDER
 from campaigns.rules.sheets import tidy_name
-from yaosc_web.sheets.readers.sheets import name_key
+from yaosc_web.sheets.readers.sheets import title_key
 
 NOTHING = {"", "-", "--", "–", "—", "n/a", "na", "none", "null"}
 # Spreadsheets write TRUE and FALSE in the language of the computer.
@@ -134,11 +134,11 @@ class Cell:
         """
         if not self:
             return []
-        if name_key(self.text) in known:
+        if title_key(self.text) in known:
             return [tidy_name(self.text)]
         names = []
         for piece in re.findall(r"(?:\([^()]*\)|[^,;|\n])+", self.text):
             parts = [part for part in re.split(r"[/&+]|\band\b", piece, flags=re.IGNORECASE) if part.strip()]
-            separate = name_key(piece) not in known and all(name_key(part) in known for part in parts)
+            separate = title_key(piece) not in known and all(title_key(part) in known for part in parts)
             names += parts if separate else [piece]
         return [tidy_name(name) for name in names if name.strip()]

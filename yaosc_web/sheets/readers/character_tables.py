@@ -17,7 +17,7 @@ from yaosc_web.sheets.readers.sheets import (
     ReadCharacter,
     ReadSkill,
     modifier_of,
-    name_key,
+    title_key,
 )
 from yaosc_web.sheets.readers.skill_names import bare_skill, sure_skills
 from yaosc_web.sheets.readers.tables import Headings, Spreadsheet, SpreadsheetRow, heading_key
@@ -90,7 +90,7 @@ class Roster:
 
     def character(self, cell: Cell) -> ReadCharacter:
         name = cell.name(LONGEST_NAME)
-        character = self.characters.setdefault(name_key(name), ReadCharacter(name))
+        character = self.characters.setdefault(title_key(name), ReadCharacter(name))
         if len(self.characters) > MOST_CHARACTERS:
             raise cell.wrong(f"is past the limit of {MOST_CHARACTERS} characters.")
         return character
@@ -206,7 +206,7 @@ def _row_for_each_character(table: Spreadsheet, roster: Roster, who: Column) -> 
             roster.leave_out(column.heading, (row[column] for row in rows))
         elif column in ranks.values():
             continue
-        elif name_key(key) in roster.sure_skills or (not f"{key} ".startswith(things) and _holds_scores(column, rows)):
+        elif title_key(key) in roster.sure_skills or (not f"{key} ".startswith(things) and _holds_scores(column, rows)):
             skills.append((table.heading_row[column].name(LONGEST_SKILL), column, ranks.get(key)))
         else:
             roster.left_out.append(column.heading)

@@ -17,7 +17,7 @@ from yaosc_web.sheets.readers.foundry import (
     origin_of,
     system_of,
 )
-from yaosc_web.sheets.readers.sheets import ReadCharacter, ReadSkill, modifier_of, name_key
+from yaosc_web.sheets.readers.sheets import ReadCharacter, ReadSkill, modifier_of, title_key
 
 ABILITIES = ("str", "dex", "con", "int", "wis", "cha")
 SKILLS = {
@@ -58,7 +58,7 @@ TOOLS = {re.split("[' ]", name)[0].lower(): name for name in TOOL_NAMES.split(",
     "thief": "Thieves' Tools",
     **{kind: f"{kind.title()} Vehicles" for kind in ("air", "land", "space", "water")},
 }
-TOOL_KEYS = {name_key(name): key for key, name in TOOLS.items()}
+TOOL_KEYS = {title_key(name): key for key, name in TOOLS.items()}
 # Training in one of these covers many tools, and has no total of its own.
 TOOL_KINDS = {"art": "Artisan's Tools", "game": "Gaming Sets", "music": "Musical Instruments", "vehicle": "Vehicles"}
 # Each name and usual ability, by where the sheet keeps it.
@@ -208,7 +208,7 @@ def _part(path: str) -> str:
 
 def _tool_key(name: str) -> str:
     """The game's key for a tool. One that the game does not have keeps its name."""
-    return TOOL_KEYS.get(name_key(name), name)
+    return TOOL_KEYS.get(title_key(name), name)
 
 
 def _carried_tools(actor: Node) -> dict[str, Node]:

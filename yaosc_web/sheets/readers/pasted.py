@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice, takewhile
 
+from campaigns.rules.markdown import row_cells
 from yaosc_web.sheets.readers.workbooks import Line
 
 FENCED = re.compile(r"^ *`{3,}(?:[\w+-]* *\r?\n)?(.*?)(?:```|\Z)", re.MULTILINE | re.DOTALL)
@@ -46,5 +47,4 @@ def markdown_rows(text: str, warnings: list[str]) -> Iterator[Line] | None:
 
 
 def _cells(row: str) -> list[str]:
-    cells = (cell.replace("\\|", "|").strip() for cell in re.split(r"(?<!\\)\|", row.strip().removeprefix("|")))
-    return [match[2] if (match := EMPHASIS.fullmatch(cell)) else cell for cell in cells]
+    return [match[2] if (match := EMPHASIS.fullmatch(cell)) else cell for cell in row_cells(row)]

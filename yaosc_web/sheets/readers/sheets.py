@@ -37,7 +37,7 @@ class ReadCharacter:
     intelligence_unknown: str = ""
 
 
-def name_key(name: str) -> str:
+def title_key(name: str) -> str:
     """A key for comparing names and titles, which ignores case, spacing, and curly quotes and dashes."""
     return skill_key(unicodedata.normalize("NFKC", name).translate(STRAIGHT))
 

@@ -5,7 +5,7 @@ from collections.abc import Container, Iterable
 
 from yaosc_web.sheets.readers import coc7, dnd5e, pathfinder
 from yaosc_web.sheets.readers.remarks import split_remark, words_in
-from yaosc_web.sheets.readers.sheets import name_key
+from yaosc_web.sheets.readers.sheets import title_key
 
 ABILITY_NAMES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
 # In brackets after a skill, these tell what its number is made of. "English" or "Botany" would tell which skill it is.
@@ -18,7 +18,7 @@ BASE_CHANCE = re.compile(r"[0-9]* ?%")
 def sure_skills(campaign_skills: Iterable[str]) -> set[str]:
     """The keys of the campaign's own skills, and of those of the games whose exports can be read."""
     of_games = [*(name for name, _ in dnd5e.SKILLS.values()), *pathfinder.SKILLS, *coc7.ENGLISH.values()]
-    return {name_key(name) for name in (*of_games, *campaign_skills)}
+    return {title_key(name) for name in (*of_games, *campaign_skills)}
 
 
 def bare_skill(written: str, known: Container[str]) -> str:
@@ -27,4 +27,4 @@ def bare_skill(written: str, known: Container[str]) -> str:
     name, remark = twice.groups() if twice else split_remark(written)
     words = words_in(remark)
     is_aside = BASE_CHANCE.fullmatch(remark) or (words and words <= ABOUT_THE_NUMBER)
-    return name if is_aside and name_key(written) not in known else written
+    return name if is_aside and title_key(written) not in known else written
