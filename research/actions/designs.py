@@ -25,7 +25,7 @@ from research.actions.projects import create_project, update_project, with_prere
 from research.actions.rereadings import note_rereadings
 from research.actions.story import add_discovery, add_roadblock
 from research.models import Project
-from research.queries.projects import Design, design_of, settings_of
+from research.queries.project_settings import Design, design_of, settings_of
 from research.queries.rereadings import reread
 from research.queries.state import find_project, is_complete, prerequisites
 

@@ -29,7 +29,7 @@ from research.queries.own import (
     start_refusal,
     unfinished,
 )
-from research.queries.projects import design_of, settings_of
+from research.queries.project_settings import design_of, settings_of
 from research.queries.state import find_project, is_complete
 from research.rules.progress import fit_story
 from research.rules.sizing import scale_story

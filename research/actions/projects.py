@@ -18,7 +18,7 @@ from research.actions.rewards import set_rewards
 from research.actions.self_running import RUNNING_SETTINGS, set_running
 from research.entries.running import ProjectSaved, Reshaped
 from research.models import Discovery, Participant, Prerequisite, Project, ProjectSkill, SecondarySkill
-from research.queries.projects import COLUMNS
+from research.queries.project_settings import COLUMNS
 from research.queries.researchers import has_rolls
 from research.queries.rewards import discovery_rewards
 from research.queries.state import find_project, found_up_to, prerequisites

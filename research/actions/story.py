@@ -10,7 +10,7 @@ from research.actions.progress import changing_course, movement
 from research.actions.rewards import change_rewards, rewarding
 from research.entries.running import Cleared
 from research.models import Discovery, Note, Project, Roadblock
-from research.queries.projects import find_note, note_info
+from research.queries.notes import find_note, note_info
 from research.queries.side_effects import why_it_stays
 from research.queries.state import find_discovery, find_project, find_roadblock, state_of
 

@@ -1,7 +1,8 @@
 """The pictures of projects and discoveries."""
 
 from campaigns.web.pictures import PictureEndpoint
-from research.queries.projects import DiscoveryInfo, ProjectInfo, discovery_info, project_info
+from research.queries.project_types import DiscoveryInfo, ProjectInfo
+from research.queries.projects import discovery_info, project_info
 from research.queries.state import find_discovery, find_project
 
 

@@ -15,7 +15,9 @@ from campaigns.web.endpoints import Creates, Data, Deletes, ListsInPages, Logs, 
 from campaigns.web.fields import Settings
 from research.actions import attempts, designs, own, progress, projects
 from research.models import Project
-from research.queries.projects import SETTINGS, ProjectInfo, project_info
+from research.queries.project_settings import SETTINGS
+from research.queries.project_types import ProjectInfo
+from research.queries.projects import project_info
 from research.queries.state import find_project, freed_by_deleting, known_projects
 from research.rules.terms import LONGEST_GOAL, MOST_INSIGHT, MOST_SUCCESSES
 

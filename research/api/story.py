@@ -10,16 +10,9 @@ from campaigns.web.fields import Settings
 from research.actions import story
 from research.models import Discovery, Note, Roadblock
 from research.queries import state
-from research.queries.projects import (
-    DiscoveryInfo,
-    NoteInfo,
-    RoadblockInfo,
-    discovery_info,
-    find_note,
-    note_info,
-    note_infos,
-    roadblock_info,
-)
+from research.queries.notes import NoteInfo, find_note, note_info, note_infos
+from research.queries.project_types import DiscoveryInfo, RoadblockInfo
+from research.queries.projects import discovery_info, roadblock_info
 from research.queries.state import find_discovery, find_project, find_roadblock
 
 

@@ -19,7 +19,7 @@ from campaigns.rules.time import every_in_words, span
 from campaigns.rules.words import count
 from research.models import Project
 from research.queries.approaches import fee_in_words
-from research.queries.projects import ProjectCard
+from research.queries.project_types import ProjectCard
 from research.queries.researchers import eligibility_of
 from research.queries.state import is_complete, is_invited, known_projects, sees_goal, state_of
 from research.rules.attempts import not_open

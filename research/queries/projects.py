@@ -1,23 +1,31 @@
 """A project, as one viewer may know it."""
 
 from collections import defaultdict
-from datetime import datetime
-from typing import Annotated, Any, NotRequired, TypedDict, cast
-
-from django.http import Http404
+from typing import cast
 
 from campaigns.models import Character
-from campaigns.models.fields import values_of
 from campaigns.queries.characters import names_of
-from campaigns.queries.pictures import MayUsePicture, PictureInfo, picture_info, picture_use
+from campaigns.queries.pictures import picture_info
 from campaigns.queries.sketches import Track, track
 from campaigns.queries.skills import skill_names
-from campaigns.queries.viewer import PageOnly, Viewer, pick
+from campaigns.queries.viewer import Viewer, pick
 from campaigns.rules.words import and_list
-from research.models import Discovery, Note, Prerequisite, Project, ProjectSkill, Roadblock
+from research.models import Discovery, Prerequisite, Project, ProjectSkill, Roadblock
 from research.queries import state as states
-from research.queries.approaches import ApproachInfo, approach_info
-from research.queries.researchers import ResearcherInfo, is_exhausted, researcher_info
+from research.queries.approaches import approach_info
+from research.queries.project_types import (
+    DiscoveryInfo,
+    Handout,
+    HiddenNumbers,
+    OpenSettings,
+    ProjectCard,
+    ProjectInfo,
+    ProjectSecrets,
+    ProjectTerms,
+    RoadblockInfo,
+    RowInfo,
+)
+from research.queries.researchers import is_exhausted, researcher_info
 from research.queries.rewards import (
     discovery_rewards,
     gifts,
@@ -27,173 +35,8 @@ from research.queries.rewards import (
     shows_rows,
 )
 from research.queries.self_running import next_turn
-from research.rules.approaches import as_setting
 from research.rules.limits import grows_with_study
-from research.rules.progress import Status, fit_story
-from research.rules.rewards import Gift
-from research.rules.sizing import Sizing
 from research.rules.terms import Terms
-
-
-class Handout(TypedDict):
-    id: int
-    at: int
-    title: str
-    body: str
-
-
-class DiscoveryInfo(Handout):
-    revealed: bool
-    picture: PictureInfo | None
-    gives: NotRequired[Annotated[list[Gift], "For GMs only."]]
-    gives_words: NotRequired[PageOnly[str]]
-
-
-class RoadblockInfo(Handout):
-    announced: bool
-    cleared: bool
-    reached: bool
-
-
-RowNumbers = TypedDict("RowNumbers", {"from": int | None, "steps": int}, total=False)
-
-
-class RowInfo(RowNumbers, total=False):
-    """A row of a table. Players get `text` and `gives` only with `show_rows`, and never `tell_gm`."""
-
-    text: str
-    tell_gm: bool
-    gives: list[dict[str, Any]]
-
-
-class NoteInfo(TypedDict):
-    id: int
-    author: str
-    body: str
-    created: datetime
-    may_delete: PageOnly[bool]
-
-
-class OpenSettings(TypedDict):
-    title: str
-    description: str
-    step_name: str
-    mark: Annotated[str, "Its drawing and its words on the pages. If blank, they follow from its other settings."]
-    verb: Annotated[str, "What its button says. If blank, the mark's own."]
-    draft: bool
-    paused: bool
-    archived: bool
-    hide_numbers: bool
-    private: bool
-    template: bool
-    less_intelligence: bool
-    once: Annotated[bool, "In a template: a character with an unfinished or complete copy cannot start another."]
-    endless: bool
-    method: str
-    die: int
-    head_start: int
-    bonus: int
-    team_only: bool
-    roll: str
-    adds_mod: bool
-    against_dc: bool
-    naturals: bool
-    pool: bool
-    roll_under: Annotated[bool, "The total is mod less the dice."]
-    counts_total: Annotated[bool, "The total is itself the steps gained, and at least 1."]
-    show_rows: Annotated[bool, "Players read each row's `text` and `gives` beforehand."]
-    limit: str
-    limit_base: int
-    pace: int | None
-    deadline: int | None
-    cost: int
-    par_skill: int | None
-    fee: str
-    every: Annotated[int | None, "It runs by itself, with a turn each time that the clock has gone on by this much."]
-    whole_party: Annotated[bool, "With `every`: it runs for every active player character, and names no participants."]
-
-
-class HiddenNumbers(TypedDict, total=False):
-    """What `hide_numbers` keeps from players."""
-
-    goal: int
-    dc: int | None
-    learning_dc: int | None
-    margin: int
-    double_margin: int | None
-    difficulty: int
-    minimum_skill: int | None
-
-
-class ProjectTerms(TypedDict):
-    dc: int
-    learning_dc: int
-
-
-class ProjectSecrets(TypedDict, total=False):
-    gm_notes: str
-    complication: Annotated[int, "For GMs only. The percent chance, for each attempt."]
-    successes: Annotated[int, "For GMs only. Some may be waiting behind a roadblock."]
-
-
-class ProjectCard(OpenSettings, HiddenNumbers, ProjectSecrets):
-    """What a list of projects needs: no discoveries, and no line for each researcher."""
-
-    id: int
-    started_by: Annotated[int | None, "The character whose own project it is."]
-    started_from: Annotated[int | None, "The template of which it is a copy, if the caller knows of that."]
-    starter: PageOnly[str]
-    picture: PictureInfo | None
-    size: Annotated[Sizing | None, "In a template: starting takes a size, which sets the copy's goal and price."]
-    skills: list[str]
-    secondary_skills: list[str]
-    participants: list[int]
-    prerequisites: list[int]
-    in_effect: NotRequired[Annotated[ProjectTerms, "With the defaults filled in."]]
-    dc_now: NotRequired[PageOnly[int]]
-    outcomes: NotRequired[Annotated[list[RowInfo], "Under `hide_numbers`, players get no `from` or `steps`."]]
-    approaches: Annotated[list[ApproachInfo], "If there are any, each attempt names one."]
-    status: Status
-    exhausted: Annotated[bool, "Every researcher has run out of attempts."]
-    reopens: NotRequired[Annotated[str, "When exhausted: what would let the work go on."]]
-    next_turn: Annotated[int | None, "With `every`, while it is open: the clock's reading at its next turn."]
-    insight: int
-    crossed: Annotated[list[int], "The numbers crossed off the card."]
-    progress: int
-    roadblocks: list[RoadblockInfo]
-    progress_words: PageOnly[str]
-    badge: PageOnly[str]
-    method_title: PageOnly[str]
-    # The mark that it shows, what sort of project that makes it, and its progress if that is drawn as a clock.
-    mark_name: PageOnly[str]
-    sort: PageOnly[str]
-    dial: PageOnly[Track | None]
-    # What its button says.
-    button: PageOnly[str]
-    uses: PageOnly[tuple[str, ...]]
-    uses_card: PageOnly[bool]
-    has_insight: PageOnly[bool]
-    rolls_dice: PageOnly[bool]
-    teamwork: PageOnly[bool]
-    needs_team: PageOnly[bool]
-    is_upkeep: PageOnly[bool]
-    in_the_way: PageOnly[RoadblockInfo | None]
-
-
-class ProjectInfo(ProjectCard):
-    discoveries: list[DiscoveryInfo]
-    researchers: list[ResearcherInfo]
-    method_blurb: PageOnly[str]
-    insight_means: PageOnly[str]
-    participant_names: PageOnly[list[str]]
-
-
-HIDDEN_NUMBERS = tuple(HiddenNumbers.__annotations__)
-COLUMNS = (*OpenSettings.__annotations__, *HIDDEN_NUMBERS, "size", "outcomes", "gm_notes", "complication")
-# What a GM can set. `crossed` is one too, and is stored as `first_crossed`.
-SETTINGS = (*COLUMNS, "skills", "secondary_skills", "participants", "prerequisites", "approaches")
-# The settings that belong to one campaign's people or clock, and so are left out of a design.
-OF_ONE_CAMPAIGN = ("draft", "paused", "archived", "participants", "prerequisites", "deadline")
 
 
 def roadblock_info(viewer: Viewer, roadblock: Roadblock) -> RoadblockInfo:
@@ -347,66 +190,3 @@ def project_words(viewer: Viewer, project: Project) -> list[str]:
     starter = names_of(viewer, filter(None, [project.started_by_id]))
     skills = skill_names(viewer, viewer.rows.listed(project, ProjectSkill))
     return [project.title, "archived" if project.archived else states.status_of(viewer, project), *starter, *skills]
-
-
-def note_info(viewer: Viewer, note: Note) -> NoteInfo:
-    return {
-        "id": note.pk,
-        "body": note.body,
-        "created": note.created,
-        "author": note.author_name,
-        "may_delete": viewer.is_gm or (note.author_id is not None and note.author_id == viewer.user_id),
-    }
-
-
-def note_infos(viewer: Viewer, project: Project) -> list[NoteInfo]:
-    return [note_info(viewer, note) for note in Note.objects.filter(project=project).order_by("pk")]
-
-
-def find_note(viewer: Viewer, project_id: int, note_id: int) -> Note:
-    note = Note.objects.filter(project=states.find_project(viewer, project_id), pk=note_id).first()
-    if note is None:
-        raise Http404("No such note.")
-    return note
-
-
-def settings_of(viewer: Viewer, project: Project) -> dict[str, Any]:
-    """Everything that a GM has set, as an action or a form takes it."""
-    viewer.require_gm()
-    terms = states.terms_of(viewer, project)
-    return {
-        **values_of(project, COLUMNS),
-        "outcomes": outcomes_of(viewer, project),
-        "approaches": [as_setting(each) for each in terms.approaches],
-        "skills": list(terms.skills),
-        "secondary_skills": list(terms.secondary_skills),
-        "participants": sorted(states.participants(viewer, project)),
-        "prerequisites": sorted(viewer.rows.listed(project, Prerequisite)),
-        "crossed": project.first_crossed,
-    }
-
-
-class Design(MayUsePicture):
-    """A project without its play. Each part is settings, as its action takes them."""
-
-    settings: dict[str, Any]
-    discoveries: list[dict[str, Any]]
-    roadblocks: list[dict[str, Any]]
-
-
-def design_of(viewer: Viewer, project: Project) -> Design:
-    settings = {name: value for name, value in settings_of(viewer, project).items() if name not in OF_ONE_CAMPAIGN}
-    discoveries = [
-        {
-            **values_of(each, ("title", "body", "at")),
-            "gives": gifts(viewer, discovery_rewards(viewer, each)),
-            **picture_use(viewer, each),
-        }
-        for each in states.known_discoveries(viewer, project)
-    ]
-    roadblocks = [
-        values_of(each, ("title", "body", "announced", "at")) for each in states.known_roadblocks(viewer, project)
-    ]
-    # A lowered goal may have left some past it.
-    fit_story(discoveries, roadblocks, project.last_step)
-    return {"settings": settings, "discoveries": discoveries, "roadblocks": roadblocks, **picture_use(viewer, project)}

@@ -3,7 +3,7 @@
 from graphlib import TopologicalSorter
 from typing import TypedDict
 
-from research.queries.projects import ProjectCard, ProjectInfo
+from research.queries.project_types import ProjectCard, ProjectInfo
 
 MOST_CELLS = 100
 ROW_HEIGHT = 60

@@ -22,7 +22,7 @@ from campaigns.web.forms import Done, SettingsForm
 from research.actions.projects import SHAPE, create_project, update_project
 from research.actions.story import add_discovery
 from research.models import Project
-from research.queries.projects import COLUMNS, settings_of
+from research.queries.project_settings import COLUMNS, settings_of
 from research.queries.researchers import has_rolls
 from research.queries.rewards import texts_to_give
 from research.queries.state import find_project, known_projects, terms_of

@@ -11,16 +11,10 @@ from campaigns.web.pages import campaign_page, show
 from campaigns.web.paging import FEW, ROWS, ListPage, searched
 from research.models import Project
 from research.queries.milestones import waiting_info
+from research.queries.notes import note_infos
 from research.queries.options import research_option
 from research.queries.own import by_character, copies_of, may_give_up, start_info, was_given_up
-from research.queries.projects import (
-    discovery_info,
-    linked_cards,
-    note_infos,
-    project_card,
-    project_info,
-    project_words,
-)
+from research.queries.projects import discovery_info, linked_cards, project_card, project_info, project_words
 from research.queries.researchers import researchers
 from research.queries.state import (
     find_project,

@@ -16,7 +16,7 @@ from campaigns.web.forms import ActionForm, Done
 from campaigns.web.skill_fields import NamesSkills
 from research.actions.designs import create_from_design
 from research.actions.self_running import npc_called
-from research.queries.projects import Design
+from research.queries.project_settings import Design
 from research.rules.starting_points import STARTING_POINTS, Ask, asked, filled_in
 from research.rules.typed_sections import read_sections, require_enough
 from research.views.editing import ProjectForm

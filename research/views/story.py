@@ -10,7 +10,8 @@ from campaigns.rules.sizes import LONGEST_TITLE
 from campaigns.web import inputs
 from campaigns.web.forms import Done, SettingsForm
 from research.actions import story
-from research.queries.projects import Handout, discovery_info, roadblock_info
+from research.queries.project_types import Handout
+from research.queries.projects import discovery_info, roadblock_info
 from research.queries.rewards import texts_to_give
 from research.queries.side_effects import side_effects_of_deleting, why_it_stays
 from research.queries.state import find_discovery, find_roadblock, progress_in_words, state_of

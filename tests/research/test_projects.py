@@ -1,6 +1,6 @@
 import pytest
 
-from research.queries.projects import HIDDEN_NUMBERS
+from research.queries.project_types import HIDDEN_NUMBERS
 from tests.cast import id_of
 from yaosc_web.accounts.actions import delete_account
 

@@ -14,7 +14,8 @@ from campaigns.queries.character_info import CharacterInfo, character_info
 from campaigns.queries.characters import find_character
 from campaigns.web.endpoints import CampaignEndpoint, Creates, Data, Deletes, Lists, Uploads
 from campaigns.web.schema import PROBLEMS
-from research.queries.projects import ProjectInfo, project_info
+from research.queries.project_types import ProjectInfo
+from research.queries.projects import project_info
 from yaosc_web.transfer import claims, downloads
 from yaosc_web.transfer.designs import load_designs, read_designs
 from yaosc_web.transfer.importing import ImportedCampaign, import_campaign

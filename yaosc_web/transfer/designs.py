@@ -21,7 +21,7 @@ from campaigns.rules.former_amounts import Spelling
 from campaigns.rules.pictures import Encoded
 from research.actions.designs import TEXT_SETTINGS, NumberedDesign, create_from_designs, designs_of, pictures_in
 from research.models import Discovery, Project, Roadblock
-from research.queries.projects import OF_ONE_CAMPAIGN, SETTINGS
+from research.queries.project_settings import OF_ONE_CAMPAIGN, SETTINGS
 from yaosc_web.transfer import schemas
 from yaosc_web.transfer.checking import require_no_loop
 from yaosc_web.transfer.layout import sections
