@@ -12,7 +12,7 @@ from tests.browser.chromium import DESKTOP, chromium
 from tests.servers import PASSWORD, Server, Site
 
 IMAGES = Path(__file__).parent / "images"
-TALL_PHONE, TALL_DESKTOP = {"width": 412, "height": 915}, {"width": 1280, "height": 1420}
+TALL_PHONE, TALL_DESKTOP = {"width": 412, "height": 820}, {"width": 1280, "height": 1420}
 
 
 def log_in(browser: Browser, server: Server, name: str, **options: object) -> Page:
@@ -37,13 +37,21 @@ def main() -> None:
         site.add_users("mira", "anna")
         api = server.api("mira")
         here = f"campaigns/{api.post('campaigns/demo/').json()['id']}/"
-        server.api("anna").post(f"invites/{api.post(f'{here}invites/', json={}).json()['code']}/accept/")
         character = api.get(f"{here}characters/").json()["results"][0]["id"]
         codex = api.get(f"{here}projects/").json()["results"][0]["id"]
+        # The roll that found the map is undone before Anna joins, and made again while she is not looking.
+        found_the_map = api.get(f"{here}log/", params={"project": codex, "kind": "attempt"}).json()["results"][0]
+        api.post(f"{here}log/{found_the_map['id']}/void/", json={"cascade": True}).raise_for_status()
+        server.api("anna").post(f"invites/{api.post(f'{here}invites/', json={}).json()['code']}/accept/")
         api.patch(f"{here}characters/{character}/", json={"owner": "anna"})
+        again = {"character": found_the_map["characters"][0], "dice": [found_the_map["dice"][0]["face"]]}
+        api.post(f"{here}projects/{codex}/attempts/", json=again).raise_for_status()
 
         phone = log_in(browser, server, "anna", viewport=TALL_PHONE, device_scale_factor=1.5)
         phone.goto(f"/{here}")
+        phone.locator("dialog[open] img").wait_for()
+        take(phone, "discovery")
+        phone.get_by_role("button", name="Carry on").click()
         take(phone, "player")
         phone.get_by_role("button", name="The Drowned Codex").click()
         phone.locator("#tray-body .die").wait_for()
