@@ -42,6 +42,19 @@ for entry in read_log(viewer, count=500):
 print(json.dumps([opened, export(), list(disagreements(viewer.campaign))]))
 """
 
+# Makes PostgreSQL what it would be had that release run on it: the same migrations, and the same rows.
+COPY_AS_IT_WAS = """
+from django.db import connections
+from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.recorder import MigrationRecorder
+from yaosc_web.hosting.copying import copy_rows, sqlite_file
+
+with sqlite_file("frozen.sqlite3") as frozen:
+    latest = dict(sorted(MigrationRecorder(frozen).applied_migrations()))
+    state = MigrationExecutor(connections["default"]).migrate(list(latest.items()))
+    copy_rows(state.apps, source=frozen, target=connections["default"])
+"""
+
 
 def assert_back_at_the_start(undone):
     assert undone["campaign"]["today"] == 0
@@ -65,15 +78,28 @@ def test_a_frozen_export_opens_whole_and_can_be_undone(heir, release):
     assert list(disagreements(Campaign.objects.get(pk=heir.campaign))) == []
 
 
-@each_release
-def test_a_frozen_database_opens_whole_and_can_be_undone(tmp_path, release):
-    with Site(tmp_path) as site:
-        site.data.mkdir()
-        (site.data / "yaosc.sqlite3").write_bytes(gzip.decompress((release / "database.sqlite3.gz").read_bytes()))
-        opened, undone, faults = json.loads(site.shell(UPGRADE_AND_UNDO))
+def assert_upgrades_whole_and_can_be_undone(site, release):
+    opened, undone, faults = json.loads(site.shell(UPGRADE_AND_UNDO))
     assert_whole(opened, json.loads((release / "campaign.json").read_bytes()))
     assert_back_at_the_start(undone)
     assert faults == []
+
+
+@each_release
+def test_a_frozen_database_opens_whole_on_sqlite(tmp_path, release):
+    with Site(tmp_path) as site:
+        site.data.mkdir()
+        (site.data / "yaosc.sqlite3").write_bytes(gzip.decompress((release / "database.sqlite3.gz").read_bytes()))
+        assert_upgrades_whole_and_can_be_undone(site, release)
+
+
+@pytest.mark.server
+@each_release
+def test_a_frozen_database_opens_whole_on_postgresql(tmp_path, postgres, release):
+    with Site(tmp_path, DATABASE_URL=postgres.new_database()) as site:
+        (site.folder / "frozen.sqlite3").write_bytes(gzip.decompress((release / "database.sqlite3.gz").read_bytes()))
+        site.shell(COPY_AS_IT_WAS)
+        assert_upgrades_whole_and_can_be_undone(site, release)
 
 
 @pytest.mark.parametrize("file", sorted(ROOT.glob("tests/fixtures/*/design.json")), ids=lambda file: file.parent.name)
