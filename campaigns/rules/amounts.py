@@ -37,6 +37,8 @@ _REST = re.compile(
     re.IGNORECASE,
 )
 _HOW = "Write a number or dice and then a unit, such as 25 gp, 2d6x10 gp or 5 gp, 3 sp."
+# One loss for a pass and another for a failure, such as "1/1d6 SAN" or "0/1 SAN".
+_EITHER = re.compile(r"[-+( ]*(?:0 ?/ ?\d|\d[\dd+]* ?/ ?\d*d\d)", re.IGNORECASE)
 
 
 class Amount(NamedTuple):
@@ -149,6 +151,11 @@ def read_amounts(text: str) -> Amounts:
     text = plain_signs(text)
     if len(text) > 2 * LONGEST_SUM:
         raise ValueError(_HOW)
+    if _EITHER.match(text):
+        raise ValueError(
+            "An amount cannot depend on a pass or a failure. Write one of the two, such as 1d6 SAN, "
+            "or use a table of outcomes with a row for each."
+        )
     bracketed = re.fullmatch(r"([+-]?) ?\( ?(.+?) ?\)\.?", text)
     if not bracketed or not _is_balanced(bracketed[2]):
         return _parts(text)

@@ -77,6 +77,12 @@ def test_what_is_unclear_is_refused_and_as_a_fee_is_counted(typed):
     assert [(each.unit, each.counted) for each in fee_amounts(typed)] == [(typed, True)]
 
 
+@pytest.mark.parametrize("typed", ["1/1d6 SAN", "0/1 SAN", "1D4+1 / 2D10 SAN", "-(1/d6 SAN)"])
+def test_a_loss_that_depends_on_a_roll_is_refused_with_the_way_to_write_it(typed):
+    with pytest.raises(ValueError, match="a row for each"):
+        read_amounts(typed)
+
+
 @pytest.mark.parametrize(("typed", "dice"), [("1-3", "1d3"), ("10–20", "1d11+9"), ("0-5", "1d6-1")])
 def test_a_range_is_refused_with_the_dice_that_give_it(typed, dice):
     with pytest.raises(ValueError, match=re.escape(f"write {dice}.")):
