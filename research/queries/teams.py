@@ -38,9 +38,13 @@ def teammates(viewer: Viewer, project: Project, team: Sequence[Character]) -> li
 
 
 def volunteers(viewer: Viewer, project: Project) -> list[Character]:
-    """The volunteers, in the order in which they volunteered, including those who have to be asked again."""
+    """The volunteers, in the order in which they volunteered, including those who have to be asked again.
+
+    A retired character is left out, though their offer is kept in case they are brought back.
+    """
     rows = [row for row in viewer.rows.under(project, Researcher) if row.rolls_offered]
-    return viewer.rows.some(Character, [row.character_id for row in sorted(rows, key=lambda row: row.place_in_line)])
+    in_line = [row.character_id for row in sorted(rows, key=lambda row: row.place_in_line)]
+    return [each for each in viewer.rows.some(Character, in_line) if each.state != "retired"]
 
 
 def is_asked_again(viewer: Viewer, project: Project, character: Character) -> bool:

@@ -197,3 +197,13 @@ def test_help_and_team_rolls_are_offered_only_where_two_may_work(game, party, si
     project = game.project(method="percentile", skills=["Lore"], participants=party[:size])
     page = game.anna.browser().get(game.anna.page(project)).text
     assert ("Help…" in page, "Volunteer or withdraw" in page) == (offered, offered)
+
+
+def test_a_retired_volunteer_leaves_the_list_until_they_are_brought_back(game, project, party):
+    ilse, odo, _ = party
+    volunteer(game, project, ilse, odo)
+    game.gm.patch(f"characters/{ilse}/", state="retired")
+    assert volunteered(game, project) == [(odo, 1)]
+    assert "Wait for more volunteers" in game.bert.browser().get(game.bert.page(project)).text
+    game.gm.patch(f"characters/{ilse}/", state="active")
+    assert volunteered(game, project) == [(ilse, 1), (odo, 1)]

@@ -36,6 +36,8 @@ class Percentile(Method):
         return f"{facts['d100']} is within {skill}. {facts['face']} is {verdict}."
 
     def describe_insight(self, terms: Terms, insight: int, *, numbers: bool) -> str:
+        if not insight:
+            return "Pass a d100 skill roll first. Until there is insight, only help or a team can bring a success."
         return f"Pass a d100 skill roll first. {super().describe_insight(terms, insight, numbers=numbers)}"
 
 
