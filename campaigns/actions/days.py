@@ -97,7 +97,8 @@ def clock_at(writer: Writer, day: int) -> Iterator[None]:
 def bring_back(writer: Writer, character: Character, cause_id: int | None) -> None:
     writer.set(character, "away", False)
     writer.set(character, "away_until", None)
-    writer.log(CameBack(away=False), character=character, cause_id=cause_id)
+    # Someone who retired meanwhile may well be dead, so the table is not told that they are back.
+    writer.log(CameBack(away=False), character=character, cause_id=cause_id, gm_only=character.state == "retired")
 
 
 class Days:

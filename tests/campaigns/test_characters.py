@@ -155,3 +155,11 @@ def test_a_player_has_the_starting_downtime_once_though_a_declined_character_is_
         if state:
             game.gm.patch(f"characters/{made[0]}/", state=state)
     assert [game.sheet(each)["downtime"] for each in made] == ([30, 0] if "after" in next_is_made else [0, 30])
+
+
+def test_the_table_is_not_told_that_someone_who_retired_while_away_is_back(week):
+    week.gm.patch(week.ILSE, away=True, away_until=5)
+    week.gm.patch(week.ILSE, state="retired")
+    week.gm.post("advance/", amount=7, downtime=False)
+    assert "came_back" not in [each["kind"] for each in week.anna.list("log/")]
+    assert week.gm.patch(week.ILSE, state="active")["away"] is False
