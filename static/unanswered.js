@@ -71,9 +71,27 @@ const unanswered = (() => {
       .catch(() => [0]);
   }
 
+  // A connection often comes back just as the player reloads. A result that the old page had barely shown is shown
+  // again by the new one. It is no longer a record, so the next form takes a key of its own.
+  const [GLIMPSED, GLIMPSE_MS] = ["yaosc:glimpsed", 2000];
+  const shown = [];
+  addEventListener("pagehide", () => {
+    const glimpsed = shown.filter(({ at }) => Date.now() - at < GLIMPSE_MS);
+    if (glimpsed.length) sessionStorage.setItem(GLIMPSED, JSON.stringify(glimpsed));
+  });
+  addEventListener("pageshow", async () => {
+    const glimpsed = JSON.parse(sessionStorage.getItem(GLIMPSED)) ?? [];
+    sessionStorage.removeItem(GLIMPSED);
+    if (performance.getEntriesByType("navigation")[0]?.type !== "reload") return;
+    const outcomes = await Promise.all(glimpsed.filter(({ account }) => account === currentAccount()).map(outcomeOf));
+    const results = outcomes.map(([status, html]) => (status === 200 ? html : "")).join("");
+    if (results) overlays.showLate(results);
+  });
+
   function wentThrough(record, html) {
     if (sentHere.get(record.id)?.finish(record)) return "";
     forget(record);
+    shown.push({ key: record.key, account: record.account, at: Date.now() });
     if (!drafts.settle(record.draft)) return html;
     const words = record.resent
       ? "It was saved only once. Check which words were saved before you send it again."

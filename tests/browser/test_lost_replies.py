@@ -99,6 +99,15 @@ def test_a_roll_whose_reply_was_lost_is_shown_once_wherever_the_player_has_gone(
     assert len(rolls(game)) == 2
 
 
+def test_a_result_that_was_found_just_as_the_player_reloaded_is_shown_by_the_new_page(game, page):
+    lose_a_roll(page)
+    page.evaluate("""late => new MutationObserver(() => document.body.textContent.includes(late) && location.reload())
+        .observe(document.getElementById("tray-body"), { childList: true })""", LATE)  # fmt: skip
+    with page.expect_event("load"):
+        reconnect(page)
+    expect_the_roll(game, page)
+
+
 def test_the_same_tap_after_a_reload_gets_the_first_roll_even_before_the_browser_has_found_out(game, page):
     lose_a_roll(page)
     page.reload()
