@@ -25,7 +25,7 @@ class VoidForm(ActionForm):
     nav = "log"
     preface = "campaigns/void.html"
 
-    reason = inputs.note("Why")
+    reason = inputs.note("Why", "Whoever can see the entry sees this in the log.")
     shown = forms.IntegerField(required=False, widget=forms.HiddenInput)
 
     def prepare(self, **ids: Any) -> None:

@@ -12,7 +12,7 @@ from campaigns.queries.kinds import ONE, Wording, actor, noted, subject
 from campaigns.queries.tabs import fees_paid
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.markdown import plain
-from campaigns.rules.words import first_capital
+from campaigns.rules.words import count, first_capital
 from research.entries.base import Movement, OnProject, project_of, roadblock_of
 from research.models import Project
 from research.rules.methods import METHODS
@@ -42,7 +42,11 @@ class Adjusted(Movement, frozen=True):
         # Successes may be waiting behind a roadblock, so a player is told of progress alone.
         moves = {"Insight": self.insight, "Successes": self.successes if viewer.is_gm else 0}
         detail = " ".join(f"{name} {amount:+}." for name, amount in moves.items() if amount)
-        words = Wording(f"{actor(entry)} adjusted “{project_of(viewer, entry).title}”", detail)
+        project, (before, after) = project_of(viewer, entry), self.progress
+        if not viewer.is_gm and self.place(viewer, entry):
+            way = "forward" if after > before else "back"
+            detail = f"{detail} {count(abs(after - before), 'step')} {way}.".strip()
+        words = Wording(f"{actor(entry)} adjusted “{project.title}”", detail)
         return self.with_consequences(viewer, entry, words)
 
     def events(self, viewer: Viewer, entry: Entry) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""What else a change of the goal or of a roadblock does, in words for the GM."""
+"""What else an adjustment, or a change of the goal or of a roadblock, does, in words for the GM."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,7 +7,7 @@ from campaigns.models import Entry
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.words import some_names
 from research.models import Discovery, Project, Roadblock
-from research.queries.state import ProjectState, state_of
+from research.queries.state import ProjectState, found_up_to, state_of
 from research.rules.progress import progress
 
 
@@ -28,6 +28,13 @@ def side_effects(viewer: Viewer, project: Project, before: ProjectState, after: 
     if after.complete != before.complete:
         effects.insert(0, "This completes the project." if after.complete else "The project is no longer complete.")
     return effects
+
+
+def hidden_again(viewer: Viewer, project: Project, before: ProjectState) -> list[str]:
+    """A warning that names the discoveries which an adjustment has left unfound."""
+    found = found_up_to(viewer, project)
+    lost = [f"“{each.title}”" for each in viewer.rows.under(project, Discovery) if found < each.at <= before.progress]
+    return [f"No longer found, and hidden until the work gets there again: {some_names(lost)}."] if lost else []
 
 
 def side_effects_of_deleting(viewer: Viewer, project: Project, roadblock: Roadblock) -> list[str]:

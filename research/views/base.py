@@ -22,6 +22,11 @@ class ProjectAction(ActionForm):
         """The characters for whom the viewer may act, and who have a part in the project."""
         return [each for each in playable(self.viewer) if is_invited(self.viewer, self.project, each)]
 
+    def who_reads_the_note(self) -> str:
+        if self.project.private or self.project.draft:
+            return "This is as secret as the project, and is shown with it."
+        return "The table sees this in the log."
+
     def price(self) -> str:
         project, fee = self.project, fee_in_words(self.viewer, self.project)
         if project.every:

@@ -12,7 +12,7 @@ from campaigns.web.copying import CopyForm
 from campaigns.web.deleting import DeleteUnusedForm
 from campaigns.web.forms import Done
 from research.actions import attempts, designs, progress, projects
-from research.queries.state import find_project, freed_by_deleting
+from research.queries.state import find_project, freed_by_deleting, state_of
 from research.views.base import ProjectAction
 
 
@@ -23,7 +23,7 @@ class AdjustForm(ProjectAction):
 
     insight = inputs.number("Change insight by", initial=0)
     successes = inputs.number("Change successes by", initial=0)
-    note = inputs.note("What happened", "The table sees this: they find the cipher key, the laboratory burns.")
+    note = inputs.note("What happened")
 
     def prepare(self, **ids: Any) -> None:
         super().prepare(**ids)
@@ -34,7 +34,11 @@ class AdjustForm(ProjectAction):
     def before_showing(self) -> None:
         self.title = f"Adjust “{self.project.title}”"
         self.intro = "A negative number takes some away."
-        self.fields["successes"].help_text = f"They stand at {self.project.successes}."
+        self.fields["note"].help_text = f"Such as: the laboratory burns. {self.who_reads_the_note()}"
+        successes, state = self.project.successes, state_of(self.viewer, self.project)
+        held = successes - state.progress if state.in_the_way else 0
+        behind = f", with {held} of them held back by the roadblock" if held else ""
+        self.fields["successes"].help_text = f"They stand at {successes}{behind}."
 
 
 class ExtraAttemptsForm(ProjectAction):

@@ -109,6 +109,10 @@ class ClearForm(OnMilestone):
     does = story.clear_roadblock
     note = inputs.note("How they got past it")
 
+    def before_showing(self) -> None:
+        super().before_showing()
+        self.fields["note"].help_text = self.who_reads_the_note()
+
 
 class DeleteForm(ProjectAction):
     intro = "Its text cannot be brought back."

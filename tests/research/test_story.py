@@ -3,6 +3,7 @@
 import pytest
 
 from tests.cast import id_of
+from tests.forms import form_at
 
 
 @pytest.fixture
@@ -106,6 +107,33 @@ def test_a_discovery_that_is_lost_again_is_secret_again_even_in_the_log(game, pr
     game.roll(project, game.character(), 1)
     game.gm.post(f"{project}adjust/", successes=-1)
     assert "Map" not in str([game.anna.get(project), game.anna.list("log/")])
+
+
+def test_the_page_asks_before_a_setback_hides_a_discovery_and_only_then(game, project):
+    add(game, project, "discoveries", 2, "Map"), add(game, project, "discoveries", 4, "Door")
+    game.gm.post(f"{project}adjust/", successes=3)
+    form_at(game.gm, f"{project}adjust/").save(successes=-1)
+    asked = form_at(game.gm, f"{project}adjust/").send(successes=-1).content.decode()
+    assert "hidden until the work gets there again: “Map”." in asked
+    assert titles(game.anna, project, "discoveries") == ["Map"]
+
+
+def test_an_adjustment_tells_the_gm_what_is_held_back_and_players_only_how_far_the_work_moved(game, project):
+    add(game, project, "roadblocks", 2)
+    game.gm.post(f"{project}adjust/", successes=5)
+    page = form_at(game.gm, f"{project}adjust/").html
+    assert "They stand at 5, with 3 of them held back by the roadblock." in page
+    game.gm.post(f"{project}adjust/", successes=-4)
+    back, forward = (each["summary"] for each in game.anna.list("log/", kind="adjust"))
+    assert "2 steps forward. Section 2 of 5." in forward
+    assert back.endswith("1 step back. Section 1 of 5.")
+
+
+@pytest.mark.parametrize("secrecy", [{}, {"private": True}, {"draft": True}])
+def test_a_form_says_that_the_table_sees_its_note_only_if_the_table_knows_the_project(game, secrecy):
+    project = game.project(**secrecy)
+    for path in (f"{project}adjust/", f"{add(game, project, 'roadblocks', 0)}clear/"):
+        assert ("The table sees this" in form_at(game.gm, path).html) == (not secrecy)
 
 
 def test_a_roadblock_can_be_deleted_until_the_log_tells_of_it(game, project):
