@@ -98,3 +98,10 @@ def test_lessons_that_can_give_no_point_have_no_figure(room):
 )
 def test_a_gap_is_a_score_that_no_text_can_raise(books, found):
     assert gaps(books) == found
+
+
+def test_only_gaps_at_which_nobody_stands_are_folded_away(week):
+    week.text(die=6)
+    page = week.gm.browser().get(week.gm.page("library/")).text
+    shown, _, folded = page.partition("Gaps that hold nobody up yet (1)")
+    assert ("Nothing takes Lore from 6 to 7." in shown, "Nothing takes Lore from 0 to 1." in folded) == (True, True)
