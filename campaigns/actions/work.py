@@ -11,6 +11,7 @@ from campaigns.actions.input import require_within
 from campaigns.actions.study import skill_in
 from campaigns.actions.undo import AFTER_UNDO
 from campaigns.actions.writer import AFTER_ENTRY, Writer
+from campaigns.entries.sheets import SheetEdited
 from campaigns.entries.work import AutoStopped, TimeLost, WorkChange, WorkChosen, WorkDeleted, WorkEnded, WorkStopped
 from campaigns.models import Character, Entry, Lesson, Work
 from campaigns.models.figures import Figure
@@ -181,8 +182,9 @@ def rolls_turned_off(writer: Writer) -> list[str]:
 
 
 def time_thrown_away(writer: Writer) -> list[str]:
-    """A warning for each character whose work this change of settings ends, if time is set aside for it."""
-    if not writer.concerns_everyone or any(KINDS[entry.kind].is_roll for entry in writer.logged):
+    """A warning for each character whose work this edit of settings or of a sheet ends, with time set aside for it."""
+    edits = writer.concerns_everyone or any(entry.kind == SheetEdited.name for entry in writer.logged)
+    if not edits or any(KINDS[entry.kind].is_roll for entry in writer.logged):
         return []
     viewer, unit = writer.viewer, writer.campaign.time_unit
     return [
@@ -237,7 +239,7 @@ def lose_what_old_work_gets_back(writer: Writer, undone: Sequence[Entry]) -> Non
         work = work_row(writer.viewer, character := subject(writer.viewer, change))
         if lost := min(refund, work.set_aside):
             writer.add(work, "set_aside", -lost)
-            writer.log(TimeLost(lost), character=character, cause=change)
+            writer.log(TimeLost(lost, with_work=True), character=character, cause=change)
 
 
 def figures_after_undo(viewer: Viewer, newest_first: Sequence[Entry]) -> Restored:

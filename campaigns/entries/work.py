@@ -107,6 +107,8 @@ class TimeLost(Kind, frozen=True):
     bookkeeping = True
 
     lost: int
+    # An undo gave it back to work that had since been dropped.
+    with_work: bool = False
 
     def is_bookkeeping(self, entry: Entry) -> bool:
         return not self.lost
@@ -116,6 +118,8 @@ class TimeLost(Kind, frozen=True):
         if not self.lost:
             return Wording(f"{names} set aside time beyond the cap")
         lost = span(self.lost, viewer.campaign.time_unit)
+        if self.with_work:
+            return Wording(f"{names} had time set aside for work that has since stopped", f"{lost} went unused.")
         return Wording(f"{names} had more time than the cap lets them keep", f"{lost} went unused.")
 
     def resting_on_it(self, viewer: Viewer, entry: Entry) -> Sequence[Q]:

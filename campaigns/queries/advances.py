@@ -132,13 +132,26 @@ class Advance:
                 waiting[self._why_no_rolls(task, obstacle)].append(character.name)
             else:
                 fees = _fees(task.price()[1], rolls)
-                times = f"{'up to ' * (rolls > 1)}{how_often(rolls)}{f', for {fees}' * bool(fees)}"
+                doubt = self._doubt(task)
+                limit = "up to " if rolls > 1 else "at most " * bool(doubt)
+                times = f"{limit}{how_often(rolls)}{f', for {fees}' * bool(fees)}"
                 most = " That is the most in one advance." * (rolls == MOST_IN_A_RUN)
-                rolling[f"at “{task.title}” {times}.{most}"].append(character.name)
+                rolling[f"at “{task.title}” {times}.{most}{doubt}"].append(character.name)
         for what, names in rolling.items():
             yield f"{some_names(names)} {'each roll' if names[1:] else 'rolls'} {what}"
         for what, names in waiting.items():
             yield f"{some_names(names)} {'make' if names[1:] else 'makes'} no rolls {what}"
+
+    def _doubt(self, task: Task) -> str:
+        """A sentence to add, if others' rolls draw on the same teacher's time or the same few lessons."""
+        rivals = [each for who, (each, _) in self._work.items() if who != task.character and self._rolls[who]]
+        for payer in task.payers():
+            if not payer.npc and any(payer in rival.payers() for rival in rivals):
+                return f" Other rolls may take {payer.name}'s time first."
+        lesson, left = task.target.lesson_id, task.rolls_to_finish()
+        taken = sum(self._rolls[each.character] for each in rivals if each.target.lesson_id == lesson)
+        short = lesson and left is not None and taken + self._rolls[task.character] > left
+        return " Others may take the last lessons first." if short else ""
 
     def _why_no_rolls(self, task: Task, obstacle: Refused | None) -> str:
         if obstacle and obstacle.code == "table_closed":

@@ -112,8 +112,10 @@ def lesson_refusal(viewer: Viewer, lesson: Lesson, student: Character, *, studen
     own = offer_refusal(viewer, lesson, student)
     costs = [(teacher_of(viewer, lesson), cost), (student, cost * student_pays)]
     refusal = roll_refusal(viewer, costs, own, Target(lesson_id=lesson.pk))
-    if refusal and refusal.code == "no_downtime" and (why := cap_stops_teacher(viewer, lesson)):
-        return Refused(refusal.code, f"{refusal.cause} {why}")
+    if refusal and refusal.code == "no_downtime":
+        saving = not student_pays and work_row(viewer, teacher_of(viewer, lesson)).covers(Target(lesson_id=lesson.pk))
+        if why := "They are saving up for it." if saving else cap_stops_teacher(viewer, lesson):
+            return Refused(refusal.code, f"{refusal.cause} {why}")
     return refusal
 
 

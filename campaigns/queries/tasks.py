@@ -69,31 +69,47 @@ class PlanTask(StudyTask):
     def title(self) -> str:
         return f"{skill_name(self.player, self.skill_id)} to {self.target.wanted}"
 
+    @property
+    def _score(self) -> int:
+        return score_row(self.player, self.character, self.skill_id).score
+
     def over(self) -> Refused | None:
-        skill, score = (
-            skill_name(self.player, self.skill_id),
-            score_row(self.player, self.character, self.skill_id).score,
-        )
+        # The log keeps these words, so they leave out the skill's name, which may change.
+        score = self._score
         if score >= (self.target.wanted or 0):
-            return Refused("at_ceiling", f"{skill} has reached {score}.")
+            return Refused("at_ceiling", f"The score has reached {score}.")
         if not self.stages and not self._put_away:
-            return Refused("at_ceiling" if score > 0 else "too_hard", f"No text at hand takes {skill} on from {score}.")
+            code = "at_ceiling" if score > 0 else "too_hard"
+            return Refused(code, f"No text at hand takes the score on from {score}.")
         return None
+
+    def is_only_out_of_reach(self, over: Refused) -> bool:
+        """Any plan that is short of its score. To ask whether a hidden text would serve could give that text away."""
+        return self._score < (self.target.wanted or 0)
 
     @cached_property
     def _put_away(self) -> Text | None:
-        """An archived text with which the plan could go on."""
-        viewer, score = self.player, score_row(self.player, self.character, self.skill_id).score
-        for text in texts.known_texts(viewer):
-            if text.archived and self.skill_id in viewer.rows.listed(text, TextSkill):
-                had = texts.points_had(viewer, self.character, text, self.skill_id)
-                if texts.holds(viewer, self.character, text) and not texts.book_of(viewer, text).refusal(score, had):
-                    return text
-        return None
+        """An archived text with which the plan could go on. Of several it is the slowest, so that no time is lost."""
+        viewer, character = self.player, self.character
+        usable = (
+            text
+            for text in texts.known_texts(viewer)
+            if text.archived and self.skill_id in viewer.rows.listed(text, TextSkill)
+            if texts.holds(viewer, character, text)
+            if not texts.book_of(viewer, text).refusal(
+                self._score, texts.points_had(viewer, character, text, self.skill_id)
+            )
+        )
+        return max(usable, key=lambda text: texts.book_of(viewer, text).cost, default=None)
+
+    def price(self) -> tuple[int, str]:
+        text = self.text or self._put_away
+        return texts.study_terms(self.player, text)[:2] if text else (0, "")
 
     def _own_refusal(self) -> Refused | None:
-        if not self.stages and self._put_away:
-            return texts.text_refusal(self.player, self.character, self._put_away, self.skill_id)
+        text = None if self.stages else self._put_away
+        if text and (refusal := texts.text_refusal(self.player, self.character, text, self.skill_id)):
+            return Refused(refusal.code, f"“{text.title}” has been put away.", refusal.remedy)
         return super()._own_refusal()
 
     def has_option(self) -> bool:

@@ -98,6 +98,10 @@ class Task(ABC):
         """Why it should not be taken up: no amount of waiting would let it be rolled."""
         return None
 
+    def is_only_out_of_reach(self, over: Refused) -> bool:
+        """Whether what `over` gave as the reason leaves the work unfinished, and may yet be put right."""
+        return over.code in OUT_OF_REACH
+
     def gains_nothing(self) -> bool:
         """Whether the player can see that a roll would be wasted."""
         return False
@@ -207,7 +211,7 @@ def why_it_ends(task: Task) -> Refused | None:
     if character.npc:
         return Refused("not_active", f"{character.name} is an NPC now.")
     over = task.over() if task.is_known_to(task.player) else None
-    waits = over and over.code in OUT_OF_REACH and work_row(task.player, character).set_aside
+    waits = over and task.is_only_out_of_reach(over) and work_row(task.player, character).set_aside
     return rolling.not_active(character) or (None if waits else over)
 
 

@@ -179,7 +179,7 @@ def test_work_on_an_archived_book_waits_as_time_passes_and_goes_on_when_it_is_ba
     book = capped.text(cost=30, points=3)
     capped.keep_at(skill="Lore", wanted=4, auto=True) if plan else capped.keep_at(book, auto=True)
     capped.advance(29), capped.gm.patch(book, archived=True), capped.advance(1)
-    assert (capped.work()["waiting"]["code"], capped.time()[1] >= 15) == ("archived", True)
+    assert (capped.work()["waiting"]["code"], capped.time()) == ("archived", (14, 16))
     assert capped.anna.browser().get(capped.anna.page()).status_code == 200
     capped.gm.patch(book, archived=False), capped.advance(1)
     assert len(capped.auto_rolls()) == 1

@@ -212,7 +212,7 @@ def test_a_plan_takes_its_next_text_each_time_and_ends_at_the_score_wanted(week)
     week.advance(20)
     assert sorted(each["text"] for each in week.auto_rolls()) == [id_of(short), id_of(short), id_of(long)]
     assert (week.skill(week.ilse)["score"], week.time(), week.work()) == (5, (10, 0), None)
-    assert week.anna.list("log/")[0]["summary"] == "Ilse is done with reading Lore up to 5. Lore has reached 5."
+    assert week.anna.list("log/")[0]["summary"] == "Ilse is done with reading Lore up to 5. The score has reached 5."
 
 
 @pytest.mark.parametrize("change", [{"state": "retired"}, {"npc": True}])

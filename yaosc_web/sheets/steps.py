@@ -17,6 +17,7 @@ from django.views.decorators.http import require_http_methods
 
 from campaigns.actions.space import require_space_for_file
 from campaigns.actions.transactions import run_once
+from campaigns.actions.work import rolls_turned_off, time_thrown_away
 from campaigns.actions.writer import Writer, open_writer
 from campaigns.files import MOST_BYTES, TooLarge, Unreadable
 from campaigns.queries.options import fingerprint
@@ -24,7 +25,7 @@ from campaigns.queries.viewer import Viewer, campaign_url, viewer_for
 from campaigns.rules.refusals import Refused
 from campaigns.rules.words import and_list
 from campaigns.web.acting import form_key, report
-from campaigns.web.forms import Done
+from campaigns.web.forms import Done, Unconfirmed
 from campaigns.web.pages import PageView, campaign_page, show
 
 File = TypeVar("File")
@@ -113,13 +114,19 @@ class ImportPage(ABC, Generic[File]):
 
         def work() -> object:
             with open_writer(user, campaign_id) as writer:
-                return asdict(self.perform(writer, file))
+                done = self.perform(writer, file)
+                effects = rolls_turned_off(writer) + time_thrown_away(writer)
+                if effects and self.request.POST.get("warned") != fingerprint(effects):
+                    raise Unconfirmed(effects)
+                return asdict(done)
 
         try:
             return report(self.request, msgspec.convert(run_once(user, form_key(self.request), work), Done))
         except ValidationError as error:
             self.viewer = viewer_for(user, campaign_id)
             return self.show_preview(file, error.messages)
+        except Unconfirmed as error:
+            return self.show_preview(file, effects=error.args[0])
         except Refused as refusal:
             return self.show_preview(file, [refusal.detail])
 
@@ -132,15 +139,16 @@ class ImportPage(ABC, Generic[File]):
     def upload_form(self, status: int = 200, problems: Sequence[str] = ()) -> HttpResponse:
         return self.render("upload", status, problems=problems, megabytes=MOST_BYTES // 2**20)
 
-    def show_preview(self, file: File, complaints: Sequence[str] = ()) -> HttpResponse:
+    def show_preview(self, file: File, complaints: Sequence[str] = (), effects: Sequence[str] = ()) -> HttpResponse:
+        """`effects` are what the import would do to anyone's standing work, which takes a second yes."""
         preview, shown = self.preview(file)
         signed = signing.dumps(msgspec.to_builtins([file, shown]), salt=self.salt, compress=True)
         # The rest of the form has to fit in the same request.
         if len(signed) > settings.DATA_UPLOAD_MAX_MEMORY_SIZE * 3 // 4:
             raise TooLarge("The file holds too much text to preview. Import it in parts, or through the API.")
-        return self.render(
-            "preview", 400 if complaints else 200, carried=signed, complaints=complaints, preview=preview
-        )
+        status = 400 if complaints else 409 if effects else 200
+        asked = {"effects": effects, "warned": fingerprint(effects)}
+        return self.render("preview", status, carried=signed, complaints=complaints, preview=preview, **asked)
 
     def render(self, step: str, status: int, **context: object) -> HttpResponse:
         template, back = f"sheets/{self.name}_{step}.html", campaign_url(self.viewer, self.nav)
