@@ -102,9 +102,9 @@ def an_npcs_numbers(table, player):
     """Not a teacher's or a researcher's, whose score decides what they can be seen to do."""
     npcs = table.rows(Character, npc=True).exclude(owner=player.user)
     idle = npcs.exclude(pk__in=table.rows(Lesson, withdrawn=False).values("teacher"))
-    npc = table.pick(idle.exclude(hidden=False, pk__in=table.rows(Researcher).values("character")))
-    skills = [{"name": "Lore", "score": 77}, {"name": table.name(SECRET), "score": 3}]
-    table.patch(f"characters/{npc.pk}/", intelligence=9, skills=skills)
+    for npc in idle.exclude(hidden=False, pk__in=table.rows(Researcher).values("character")):
+        skills = [{"name": "Lore", "score": 77}, {"name": table.name(SECRET), "score": 3}]
+        table.patch(f"characters/{npc.pk}/", intelligence=9, skills=skills)
 
 
 def a_factions_clock(table, player):
@@ -112,6 +112,13 @@ def a_factions_clock(table, player):
     clock = table.post("projects/", title=SECRET, method="steady", goal=2, every=3, private=True, participants=[npc])
     for _ in range(2):
         table.post(f"projects/{clock['id']}/attempts/", character=npc)
+
+
+def a_turn_of_a_secret_clock(table, player):
+    """It is taken back, so the advance that brought it is read both with it and without."""
+    turns = table.standing(project__in=unknown_projects(table, player), auto=True, character__hidden=True)
+    turn = table.pick([each for each in turns.reverse()[:1] if not each.data.get("rewarded")])
+    table.post(f"log/{turn.pk}/void/")
 
 
 def secret_progress(table, player):
@@ -123,8 +130,8 @@ def secret_progress(table, player):
 
 
 def hidden_numbers(table, player):
-    project = table.pick(table.rows(Project, hide_numbers=True, method__in=["doubling", "falling_dc", "two_dc"]))
-    table.patch(f"projects/{project.pk}/", dc=project.dc + 1)
+    for project in table.rows(Project, hide_numbers=True, method__in=["doubling", "falling_dc", "two_dc"]):
+        table.patch(f"projects/{project.pk}/", dc=33)
 
 
 def anothers_request_and_tab(table, player):
@@ -144,6 +151,7 @@ SECRETS = [
     an_unreached_discovery,
     a_surprise_roadblock,
     an_npcs_numbers,
+    a_turn_of_a_secret_clock,
     a_factions_clock,
     secret_progress,
     hidden_numbers,
@@ -151,8 +159,19 @@ SECRETS = [
 ]
 
 
+def plant_secrets(table):
+    """Those that play may have used up: an idle NPC, a project with hidden numbers, and a clock that has just moved."""
+    gm = table.gm
+    gm.post("checks/", character=table.character(name=table.name("Stranger"), npc=True, Lore=4), skill="Lore")
+    table.project(title=table.name("Work"), method="two_dc", skills=["Lore"], hide_numbers=True)
+    faction = gm.post("characters/", name="A faction", npc=True, secret=True)["id"]
+    table.project(title="A clock", method="steady", goal=2, every=1, private=True, participants=[faction])
+    gm.post("advance/", amount=2)
+
+
 def assert_secrets_change_nothing(table):
     """The changes are rolled back, and the game goes on as it was."""
+    plant_secrets(table)
     player, version = table.pick([table.anna, table.bert]), table.campaign.version
     visitor, urls = Visitor(player), some_urls(table, MEMBER, 12)
     urls += [player.page(f"characters/{table.one(Character)}/"), player.page(table.any_project())]
@@ -163,16 +182,19 @@ def assert_secrets_change_nothing(table):
         assert [url for url in urls if replies[url].status_code >= 500 or SECRET.encode() in replies[url].body] == []
         return {url: NONCES.sub(b"", reply.body).decode("latin-1").splitlines() for url, reply in replies.items()}
 
-    before, written = sent(), set(table.written)
+    before, written, made = sent(), set(table.written), []
     with transaction.atomic():
         for change in SECRETS:
             with suppress(NotNow):
                 change(table, player)
+                made.append(change.__name__)
         # That something has changed is all that a page is told.
         Campaign.objects.filter(pk=table.id).update(version=version)
         after = sent()
         transaction.set_rollback(True)
     RECENT.clear()
     table.written = written
+    # Some need a state that the game may not be in, but if most were refused this would prove nothing.
+    assert len(made) >= len(SECRETS) - 4, made
     for url in urls:
-        assert after[url] == before[url], url
+        assert after[url] == before[url], (url, made)

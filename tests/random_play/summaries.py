@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from decimal import Decimal
 
-from campaigns.models import Entry
+from campaigns.models import Character, Entry
 from campaigns.queries.aftermath import aftermath
 from campaigns.queries.kinds import KINDS
 from campaigns.queries.log import entry_infos, visible
@@ -110,11 +110,15 @@ def assert_a_run_is_summed_up(table, run):
 
 
 def assert_the_aftermath_is_summed_up(table, entry_id):
-    """The GM's report of an advance or a grant."""
+    """The GM's report of an advance or a grant, and the reports of the players whose work it set off."""
     lines, entry = aftermath(table.viewer(table.gm), entry_id), table.rows(Entry).get(pk=entry_id)
     rolls = list(table.standing(cause=entry, auto=True))
     assert_each_run_has_its_line(lines, rolls)
     assert coins_in("".join(each for each in lines if each.startswith("Fees came to"))) == coins_charged(rolls)
+    workers = table.rows(Character, pk__in=[each.character_id for each in rolls if not each.data.get("by_itself")])
+    for player in (table.anna, table.bert):
+        if workers.filter(owner=player.user):
+            assert_reports_hold_every_automatic_roll(table.viewer(player))
     if entry.kind == "advance":
         losses = [found for each in lines if (found := re.fullmatch(r"(.*) lost ([\d,]+) days? to the cap", each))]
         said = sum(number(each[2]) * heads(each[1]) for each in losses)

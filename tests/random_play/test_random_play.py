@@ -54,7 +54,7 @@ def assert_every_write_was_made(table):
 
 
 def test_a_game_of_every_move_balances_adds_up_and_keeps_its_secrets_across_an_import(table):
-    moving_day, *looks = table.random.sample(range(60, 220), 3)
+    moving_day, *looks = table.random.sample(range(len(MOVES) // 2, 2 * len(MOVES)), 3)
     for number in play_every_move(table, between=2):
         if number % 15 == 0:
             assert_the_books_balance(table)
