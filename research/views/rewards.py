@@ -10,6 +10,7 @@ from django.urls import reverse, reverse_lazy
 from django.utils.html import escape
 from django.utils.text import format_lazy
 
+from campaigns.models.fields import as_validation_error
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.amount_words import Reader, effect_in_words, signed, unsigned
 from campaigns.rules.amounts import read_points, read_tab
@@ -84,8 +85,12 @@ class CostField(forms.CharField):
         super().__init__(max_length=LONGEST_SUM, widget=SaysBack(url, partial(said_back, "cost")))
 
     def clean(self, value: Any) -> str:
-        typed = super().clean(value)
-        return str(typed and signed(typed, read_tab, costs=True))
+        if not (typed := super().clean(value)):
+            return ""
+        cost = signed(typed, read_tab, costs=True)
+        with as_validation_error():
+            read_tab(cost)
+        return cost
 
 
 def _to_store(way: Way, typed: str, stored: str) -> str:

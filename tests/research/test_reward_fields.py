@@ -64,6 +64,11 @@ def test_a_forbidden_tomes_toll_takes_sanity(game, toll):
     assert {"tab": "-1d10 SAN"} in game.gm.get(f"projects/{project['id']}/")["discoveries"][0]["gives"]
 
 
+def test_a_toll_that_is_not_read_is_refused_without_a_rewards_number(game):
+    refused = form_at(game.gm, "projects/ready/?start=forbidden").fail(project_title="The King", toll="1/1d6 SAN")
+    assert ("a row for each" in refused.complaints, "Reward 2" in refused.complaints) == (True, False)
+
+
 def test_a_reward_in_several_units_goes_on_the_tab_in_each_and_is_undone_with_its_roll(week):
     project = week.project(method="steady", cost=0)
     week.gm.post(f"{project}discoveries/", at=1, title="A purse", gives=[{"tab": "5gp 3sp"}])
