@@ -175,7 +175,8 @@ class Advance:
         for title, deadline in deadlines_within(self.viewer, self.start, self.end):
             yield f"“{title}” expires after {when(campaign, deadline)}, unless it is finished by then."
         for each in filter(self.comes_back, self.viewer.rows.all(Character)):
-            yield f"{each.name} comes back on {when(campaign, self.gain(each).since)}."
+            if each.state != "retired":
+                yield f"{each.name} comes back on {when(campaign, self.gain(each).since)}."
 
     def _wait_for_others(self, task: Task) -> int:
         """The time that passes before everyone else who pays, such as a teacher, has enough for the first roll."""

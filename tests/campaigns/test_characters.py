@@ -1,5 +1,7 @@
 import pytest
 
+from tests.forms import form_at
+
 
 def test_a_new_character_is_active_and_the_callers(game):
     made = game.anna.post("characters/", name="Ilse", intelligence=2, skills=[{"name": "Lore", "score": 3}])
@@ -160,6 +162,7 @@ def test_a_player_has_the_starting_downtime_once_though_a_declined_character_is_
 def test_the_table_is_not_told_that_someone_who_retired_while_away_is_back(week):
     week.gm.patch(week.ILSE, away=True, away_until=5)
     week.gm.patch(week.ILSE, state="retired")
-    week.gm.post("advance/", amount=7, downtime=False)
+    # With nothing to foretell, one press is enough.
+    form_at(week.gm, "advance/").save(amount=7, who="none")
     assert "came_back" not in [each["kind"] for each in week.anna.list("log/")]
     assert week.gm.patch(week.ILSE, state="active")["away"] is False
