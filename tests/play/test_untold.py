@@ -7,6 +7,8 @@ import pytest
 
 from tests.cast import id_of
 from tests.forms import Button
+from tests.research.outcome_tables import table
+from tests.three_weeks import CAROUSING
 from yaosc_web.play import telling
 from yaosc_web.play.queries import recap
 
@@ -56,6 +58,13 @@ def test_the_turns_of_one_project_are_taken_back_in_one_line(game):
     game.void(slip, cascade=True)
     taken_back = re.findall(r"Taken back: (.*)", tell(game.gm)["markdown"])
     assert taken_back == ["14 days passed", "“Rent” came round twice for Ilse and Odo"]
+
+
+def test_a_reward_is_taken_back_in_the_line_of_the_roll_that_earned_it(game, ilse):
+    slip = game.roll(table(game, CAROUSING, title="Carouse"), ilse, 20)
+    assert "25 gp" in tell(game.gm)["markdown"]
+    game.void(slip, cascade=True)
+    assert re.findall(r"Taken back: (.*)", tell(game.gm)["markdown"]) == ["Ilse worked on “Carouse”"]
 
 
 def test_a_discovery_that_is_undone_and_found_again_is_told_once_and_the_undo_is_told_too(game):

@@ -17,6 +17,7 @@ from campaigns.entries.time import Advanced
 from campaigns.models import Entry, Telling
 from campaigns.queries.kinds import RecapLine, data_of, ran_by_itself
 from campaigns.queries.log import not_voided, visible, with_casts, with_ids
+from campaigns.queries.rewards import Rewarded
 from campaigns.queries.viewer import PageOnly, Viewer
 from campaigns.rules.markdown import bold, plain
 from campaigns.rules.words import how_often
@@ -90,7 +91,11 @@ def _corrections(viewer: Viewer, told: Telling, through: int) -> list[RecapLine]
     with_casts(entries)
     turns: dict[int | None, list[Entry]] = defaultdict(list)
     said: Counter[str] = Counter()
+    listed = {each.pk for each in entries}
     for each in entries:
+        if isinstance(data_of(each), Rewarded) and each.cause_id in listed:
+            # It goes without saying, with what earned it.
+            continue
         if ran_by_itself(each) and data_of(each).is_roll:
             turns[each.project_id].append(each)
         else:
