@@ -83,6 +83,20 @@ def test_the_latest_of_ones_own_work_heads_the_news_and_none_of_it_is_among_the_
     assert "“Sails” once" in shown
 
 
+def own_lines(person):
+    headlines = page(person).context["tables"][0]["headlines"]
+    return [run["line"] for run in (*headlines["earlier_runs"], *headlines["runs"])]
+
+
+def test_that_automatic_rolls_stopped_is_news_only_until_they_are_turned_on_again(game):
+    ilse, project = game.character(game.anna, downtime=0), game.project(method="steady", goal=9, cost=1, fee="1 gp")
+    for fee in ("2 gp", "3 gp"):
+        game.anna.post(f"characters/{ilse}/keep-at/", project=id_of(project), auto=True)
+        assert own_lines(game.anna) == []
+        game.gm.patch(project, fee=fee)
+        assert ["needs a new yes" in line for line in own_lines(game.anna)] == [True]
+
+
 def test_bookkeeping_is_one_fold_in_the_news_and_in_lately_but_not_in_the_log(game):
     game.character(downtime=0)
     for note in ("", "Winter came", ""):

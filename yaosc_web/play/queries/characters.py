@@ -5,11 +5,12 @@ from typing import Annotated, Any, TypedDict
 
 from django.db.models import Exists, OuterRef, Q
 
-from campaigns.entries.work import WorkEnded
+from campaigns.entries.work import AutoStopped, WorkEnded
 from campaigns.models import Character, Entry, Score, Work
 from campaigns.queries import journal
 from campaigns.queries.character_info import BusyCharacter, busy_character
 from campaigns.queries.characters import mine, work_row
+from campaigns.queries.kinds import subject
 from campaigns.queries.news import reported_entries
 from campaigns.queries.runs import UNDER_A_FOLD, RunSummary, summed_up
 from campaigns.queries.texts import known_texts
@@ -85,13 +86,20 @@ def _without_repeats(entries: Sequence[Entry]) -> list[Entry]:
     ]
 
 
+def _still_true(viewer: Viewer, entries: Sequence[Entry]) -> list[Entry]:
+    """Leave out that a character's automatic rolls stopped, where they have been turned on again since."""
+    last_stop = {each.character_id: each for each in entries if each.kind == AutoStopped.name}
+    current = [each for each in last_stop.values() if not work_row(viewer, subject(viewer, each)).auto]
+    return [each for each in entries if each.kind != AutoStopped.name or each in current]
+
+
 def my_characters(viewer: Viewer, *, most: int, only: Sequence[Character] | None = None) -> list[PlayerCard]:
     """The viewer's own characters, each with up to `most` of their options, and a count of the rest."""
     infos: list[PlayerCard] = []
     characters = mine(viewer) if only is None else only
     ids = {each.pk for each in characters}
     reported = [each for each in viewer.cached(reported_entries) if each.character_id in ids and not each.request_id]
-    runs = summed_up(viewer, _without_repeats(reported), shown=UNDER_A_FOLD)
+    runs = summed_up(viewer, _still_true(viewer, _without_repeats(reported)), shown=UNDER_A_FOLD)
     newest = {each.character_id: each.pk for each in reported}
     requests = viewer.cached(requests_in_the_news)
     for character in characters:
