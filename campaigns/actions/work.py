@@ -144,8 +144,10 @@ def stop_work(writer: Writer, *, character_id: int) -> None:
 
 def stop_auto(writer: Writer, characters: Iterable[Character], why: str, cause: Entry | None = None) -> None:
     for character in characters:
-        if work_row(writer.viewer, character).auto and (task := task_of(writer.viewer, character)):
-            _set_work(writer, character, task.target, {}, approach_id=task.approach_id)
+        work = work_row(writer.viewer, character)
+        if work.auto and (task := task_of(writer.viewer, character)):
+            # What is left of a limit is kept, so that it can be offered when the player agrees again.
+            _set_work(writer, character, task.target, {}, work.times or None, task.approach_id)
             _log(writer, AutoStopped(task.target.wanted, why=why), task, cause)
 
 

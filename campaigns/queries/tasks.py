@@ -12,6 +12,7 @@ from campaigns.queries.skills import skill_name
 from campaigns.queries.viewer import Viewer
 from campaigns.queries.work import TASKS, Task
 from campaigns.rules import rolling
+from campaigns.rules.amounts import fee_amounts
 from campaigns.rules.refusals import Refused
 
 
@@ -120,7 +121,9 @@ class PlanTask(StudyTask):
 
     def is_within(self, agreed: Prices) -> bool:
         (cost, fee), shown = self.price(), agreed.get(next(iter(self.stages), ""))
-        return not self.stages or (shown is not None and cost <= shown[0] and fee in ("", shown[1]))
+        if not self.stages or shown is None:
+            return not self.stages
+        return cost <= shown[0] and (not fee or fee_amounts(fee) == fee_amounts(shown[1]))
 
 
 class LessonTask(Task):

@@ -18,6 +18,7 @@ from campaigns.queries.schedule import when_time_comes
 from campaigns.queries.skills import skill_name
 from campaigns.queries.viewer import PageOnly, RefusalInfo, Viewer, refusal_info
 from campaigns.rules import rolling
+from campaigns.rules.amounts import fee_amounts
 from campaigns.rules.refusals import Refused
 
 UNKNOWN = Refused("not_open", "Their player no longer knows of this.")
@@ -112,7 +113,7 @@ class Task(ABC):
 
     def is_within(self, agreed: Prices) -> bool:
         (cost, fee), (agreed_cost, agreed_fee) = self.price(), agreed.get("", (0, ""))
-        return cost <= agreed_cost and fee == agreed_fee
+        return cost <= agreed_cost and fee_amounts(fee) == fee_amounts(agreed_fee)
 
     def _agreed(self) -> Prices:
         return msgspec.convert(work_row(self.player, self.character).agreed, Prices)
@@ -251,7 +252,7 @@ def work_info(viewer: Viewer, task: Task) -> WorkInfo:
         "approach": task.approach_name(),
         "wanted": target.wanted,
         "auto": work.auto,
-        "times": work.times,
+        "times": work.times if work.auto else None,
         "makes_rolls": task.makes_rolls,
         "cost": cost,
         "toward": toward,

@@ -300,3 +300,32 @@ def test_retiring_a_character_asks_before_it_loses_the_time_set_aside(week):
     assert ("The 3 days set aside" in asked.complaints, week.time()) == (True, (2, 3))
     asked.save()
     assert (week.sheet(week.ilse)["state"], week.time()) == ("retired", (2, 0))
+
+
+def test_agreeing_to_a_new_price_starts_from_the_rolls_that_were_left(game, ilse, book):
+    keep_at(game, ilse, book).save(rolls="auto", times=5)
+    game.gm.post("advance/", amount=30)
+    game.gm.patch(book, fee="30 gp")
+    assert "It stops after" not in read(game.anna)
+    follow(game.anna, "", "Roll for me").save()
+    assert "It stops after 4 more rolls." in read(game.anna)
+
+
+def test_a_limit_that_has_run_out_is_not_offered_again(game, ilse, book):
+    keep_at(game, ilse, book).save(rolls="auto", times=1)
+    game.gm.post("advance/", amount=30)
+    assert follow(game.anna, "", "Roll for me").values["times"] == ""
+
+
+@pytest.mark.parametrize("plan", [False, True])
+def test_the_same_fee_written_another_way_needs_no_new_yes(game, ilse, book, plan):
+    work = {"skill": "Lore", "wanted": 5} if plan else {"text": id_of(book)}
+    game.anna.post(f"characters/{ilse}/keep-at/", auto=True, **work)
+    for fee, goes_on in (("25gp", True), ("26 gp", False)):
+        game.gm.patch(book, fee=fee)
+        assert game.anna.get(f"characters/{ilse}/")["work"]["auto"] == goes_on
+
+
+def test_someone_who_is_away_is_told_until_when_the_work_will_wait(game, ilse, book):
+    form_at(game.gm, f"characters/{ilse}/away/").save(away_until=12)
+    assert "For now it will wait. Ilse is away until day 12." in words(keep_at(game, ilse, book).html)
