@@ -17,6 +17,7 @@ from campaigns.queries.tabs import fees_in_short
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.words import MOST_NAMES, and_list, count, first_capital, how_often
 from research.entries.base import Movement, OnProject, project_of, rows_landed_on, turns_among
+from research.models import Discovery, Roadblock
 from research.queries.state import sees_numbers
 from research.rules.method import Sight, gains
 from research.rules.methods import METHODS
@@ -118,9 +119,14 @@ class Attempted(Worked, frozen=True):
         return self.text
 
     def resting_on_it(self, viewer: Viewer, entry: Entry) -> Sequence[Q]:
-        """A roll on an activity's table that moved no steps, such as a week's wages, touches nobody else's."""
-        chains = super().resting_on_it(viewer, entry)
-        if self.method == "table" and not any(self.gains) and project_of(viewer, entry).endless:
+        """A roll on an activity's table that moved no steps, such as a week's wages, touches nobody else's.
+
+        A fee such as rent touches no other at all, unless their number leads to a discovery or a roadblock.
+        """
+        chains, project = super().resting_on_it(viewer, entry), project_of(viewer, entry)
+        if project.is_upkeep and not any(viewer.rows.under(project, story) for story in (Discovery, Roadblock)):
+            return [chain & ~Q(kind=self.name) for chain in chains]
+        if self.method == "table" and not any(self.gains) and project.endless:
             return [chain & Q(character_id=entry.character_id) for chain in chains]
         return chains
 

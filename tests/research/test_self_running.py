@@ -232,3 +232,17 @@ def test_a_recap_tells_why_a_clock_was_set_back_although_it_has_since_moved_on(g
     game.gm.post(f"{tower}adjust/", successes=-2, note="Sappers")
     advance(game, 3)
     assert "  - Set back: “Sappers”" in game.anna.get("recap/", start=0)["markdown"]
+
+
+@pytest.mark.parametrize(("story", "left"), [("", [7, 14]), ("discoveries/", [0, 0]), ("roadblocks/", [0, 0])])
+def test_one_old_turn_of_rent_is_undone_alone_unless_it_leads_to_a_story(game, ilse, story, left):
+    odo = game.character(game.bert, "Odo", downtime=0)
+    rent = game.project(**RENT, whole_party=True)
+    if story:
+        game.gm.post(f"{rent}{story}", at=9, title="The landlord calls")
+    passed = advance(game, 14)
+    first, *_ = game.gm.list("log/", project=id_of(rent), kind="attempt", after=0)
+    game.void(first, cascade=True)
+    assert [owed(game, each) for each in (ilse, odo)] == left
+    game.void(passed, cascade=True)
+    assert ([owed(game, each) for each in (ilse, odo)], turns(game, rent)) == ([0, 0], [])
