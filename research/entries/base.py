@@ -23,7 +23,7 @@ from campaigns.rules.time import span
 from campaigns.rules.words import and_list, count, first_capital, some_names
 from research.models import Discovery, Prerequisite, Project, Researcher, Roadblock
 from research.queries.milestones import Milestone
-from research.queries.state import found_up_to, known_discoveries, known_roadblocks, sees_goal, state_of
+from research.queries.state import found_up_to, known_discoveries, known_roadblocks, sees_goal, state_of, with_starter
 
 # How many of a table's rows a summary quotes, and how many characters of each.
 ROWS_QUOTED, LONGEST_QUOTE = 3, 60
@@ -247,7 +247,7 @@ class Movement(Retracing, frozen=True):
             reached.append(Feat(news="roadblock", title=roadblock.title, page=page))
         if done:
             reached.append(Feat(news="completion", title=project.title, page=page))
-        return reached
+        return [each | {"title": with_starter(viewer, project, each["title"])} for each in reached]
 
     @classmethod
     def sketch(cls, viewer: Viewer, rolls: Sequence[Entry]) -> Sketch:

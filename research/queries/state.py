@@ -1,6 +1,6 @@
 """Who knows of a project, and where it stands."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from operator import attrgetter
@@ -102,6 +102,15 @@ def known_sizing(viewer: Viewer, project: Project) -> Sizing | None:
 
 def known_projects(viewer: Viewer) -> list[Project]:
     return [project for project in viewer.rows.all(Project) if knows_project(viewer, project)]
+
+
+def with_starter(viewer: Viewer, project: Project, title: str) -> str:
+    """The title of a project or of something in it, with whose own project that is. Copies are otherwise alike."""
+    return f"{title} ({viewer.rows.one(Character, project.started_by_id).name})" if project.started_by_id else title
+
+
+def project_choices(viewer: Viewer, projects: Iterable[Project]) -> list[tuple[int, str]]:
+    return [(each.pk, with_starter(viewer, each, each.title)) for each in projects]
 
 
 def skills_in_sight(viewer: Viewer) -> Iterator[int]:

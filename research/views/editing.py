@@ -25,7 +25,7 @@ from research.models import Project
 from research.queries.project_settings import COLUMNS, settings_of
 from research.queries.researchers import has_rolls
 from research.queries.rewards import texts_to_give
-from research.queries.state import find_project, known_projects, terms_of
+from research.queries.state import find_project, known_projects, project_choices, terms_of
 from research.rules.limits import LIMIT_SETTINGS, LIMITS
 from research.rules.marks import LONGEST_VERB, MARKS
 from research.rules.methods import METHODS, WITH_INSIGHT
@@ -223,7 +223,7 @@ class ProjectForm(SettingsForm):
                 for each in known_projects(self.viewer)
                 if each != self.project and not (each.template or each.endless)
             ]
-            self.choose("prerequisites", [(each.pk, each.title) for each in others])
+            self.choose("prerequisites", project_choices(self.viewer, others))
 
     def folded(self) -> Mapping[str, Sequence[str]]:
         """Skills wait beside the method while that reads none, and none are listed."""

@@ -239,3 +239,13 @@ def test_the_last_lesson_of_a_training_names_its_subject(game):
     [template] = game.gm.list("projects/")
     [ending] = game.gm.list(f"projects/{template['id']}/discoveries/")
     assert ending["title"] == "The last lesson in Elvish"
+
+
+def test_copies_of_one_template_are_told_apart_in_lists_and_headlines(game, ilse):
+    template = game.project(title="Elvish", method="steady", goal=1, template=True)
+    for each in (ilse, game.character(game.anna, "Odo")):
+        copy = game.anna.post(f"{template}start/", character=each)
+        game.anna.post(f"projects/{copy['id']}/attempts/", character=each)
+    for page in (game.bert.page("log/"), "/"):
+        shown = game.bert.browser().get(page).text
+        assert ("Elvish (Ilse)" in shown, "Elvish (Odo)" in shown) == (True, True)

@@ -15,7 +15,7 @@ from campaigns.queries.viewer import Viewer
 from campaigns.web import inputs
 from campaigns.web.forms import Done, SettingsForm
 from campaigns.web.pages import campaign_page, show
-from research.queries.state import known_projects
+from research.queries.state import known_projects, project_choices
 
 PAGE = 40
 
@@ -30,7 +30,7 @@ class LogFilter(forms.Form):
         super().__init__(query, label_suffix="")  # type: ignore[arg-type]
         choices = {
             "character": [("", "Everyone"), *inputs.character_choices(known_characters(viewer))],
-            "project": [("", "Any project"), *((each.pk, each.title) for each in known_projects(viewer))],
+            "project": [("", "Any project"), *project_choices(viewer, known_projects(viewer))],
             "kind": [
                 ("", "Any kind"),
                 *((k.name, k.label) for k in KINDS.values() if viewer.is_gm or not k.gm_only),

@@ -15,7 +15,7 @@ from research.actions.progress import deal_with
 from research.actions.rereadings import accept_rereading
 from research.queries.reminders import find_reminder, reminder_text
 from research.queries.rereadings import change_in_words, find_rereading
-from research.queries.state import known_projects
+from research.queries.state import known_projects, project_choices
 from research.rules.methods import METHODS
 from yaosc_web.play import actions
 from yaosc_web.play.queries.requests import RequestInfo, find_request, request_info
@@ -56,7 +56,7 @@ class AnswerForm(ActionForm):
         self.title, self.intro = f"Answer {asked['character_name']}", _quoted(asked)
 
     def before_showing(self) -> None:
-        self.choose("project", [("", "None"), *((each.pk, each.title) for each in known_projects(self.viewer)[::-1])])
+        self.choose("project", [("", "None"), *project_choices(self.viewer, known_projects(self.viewer)[::-1])])
         self.fields["project"].help_text = "They get a link to it, once they may know of it."
 
     def perform(self, writer: Writer, data: dict[str, Any]) -> Done:
