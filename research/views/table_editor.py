@@ -62,11 +62,14 @@ class RowsWidget(NamesSkills, forms.Widget):
     # From the form that was sent: a table that has just been pasted, or else text that is still waiting, and why.
     pasted: PrintedTable | None = None
     waiting = fault = ""
+    # The project's dice in that form.
+    dice = ""
 
     def value_from_datadict(self, data: Mapping[str, Any], files: object, name: str) -> list[dict[str, Any]]:
         prefixes = (f"{name}-{place}" for place in range(MOST_ROWS + 1))
         rows = _edited([_typed_row(data, each) for each in prefixes if f"{each}-steps" in data], data.get(EDIT, ""))
         self.pasted, self.fault = pasted_table(data)
+        self.dice = data.get("roll", "").strip()
         self.waiting = "" if self.pasted else data.get(PASTED, "").rstrip()
         rows = self.pasted.rows if self.pasted else rows
         return [row if place else row | {"from": None} for place, row in enumerate(rows)]
@@ -88,7 +91,7 @@ class RowsWidget(NamesSkills, forms.Widget):
         return {
             "rows": rows,
             "url": self.url,
-            "paste": {"table": self.pasted, "waiting": self.waiting, "fault": self.fault},
+            "paste": {"table": self.pasted, "waiting": self.waiting, "fault": self.fault, "dice": self.dice},
             "texts": self.texts,
             "full": len(rows) >= MOST_ROWS,
             "longest": LONGEST_ROW_TEXT,

@@ -113,3 +113,10 @@ def test_a_row_typed_as_from_00_starts_at_100(game):
     project = table(game, CAROUSING, roll="d%")
     form_at(game.gm, f"{project}edit/").save(**{"outcomes-1-from": "00"})
     assert game.gm.get(project)["outcomes"][1]["from"] == 100
+
+
+def test_a_pasted_table_that_names_no_dice_says_which_dice_stay(game):
+    project = table(game, CAROUSING)
+    game.gm.patch(project, roll="1d100")
+    assert "they are still 1d100" in paste(game, project, "1-5 Hostile\n6-20 Nobody\n21+ Allies").html
+    assert "they are still" not in paste(game, project, "d6 Result\n1-5 Hostile\n6 Allies").html
