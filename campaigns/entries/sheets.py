@@ -1,5 +1,6 @@
 """Making a character, and changing their sheet by hand."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from campaigns.entries.learning import SkillChange
@@ -15,6 +16,7 @@ from campaigns.rules.words import mid_sentence, some_names
 HANDED, DECLINED, WITHDRAWN = "Handed to another player.", "Declined.", "Withdrawn."
 APPROVED = "Approved."
 STATE_EVENTS = {"active": "Now active.", "retired": "Retired.", "pending": "Waiting for approval."}
+STATES_RECAPPED = {STATE_EVENTS["retired"]: "Retired", STATE_EVENTS["active"]: "Came out of retirement"}
 
 
 class SheetEdited(SkillChange, frozen=True):
@@ -78,6 +80,14 @@ class CharacterSaved(Kind, frozen=True):
             joined = "Waiting for approval" if new.state == "pending" else "Joined the campaign"
             if not never_played(new):
                 yield RecapLine("Characters", bold(new.name), ["A new NPC" if new.npc else joined], new.pk)
+        moves: dict[Character, list[str]] = defaultdict(list)
+        for entry in entries:
+            for event in STATES_RECAPPED.keys() & cls.of(entry).events:
+                moves[subject(viewer, entry)].append(event)
+        for character, events in moves.items():
+            # Someone who was retired and brought back is where they began.
+            if events[0] == events[-1]:
+                yield RecapLine("Characters", bold(character.name), [STATES_RECAPPED[events[-1]]], character.pk)
 
 
 def records_of(character: Character) -> list[CharacterSaved]:

@@ -200,3 +200,23 @@ def test_the_first_stretch_does_not_repeat_the_recap_of_day_0_which_the_whole_ca
     assert (diary.told(), diary.told(end=0), diary.told(start=0)) == ([second], [first], [first, second])
     page = game.anna.browser().get(game.anna.page("recap/?end="))
     assert ('href="?end=0&amp;' in page.text, page.context["form"]["start"].value()) == (True, None)
+
+
+@pytest.mark.parametrize(
+    ("states", "told"),
+    [
+        (["retired"], ["Retired"]),
+        (["retired", "active"], []),
+        (["retired", "active", "retired"], ["Retired"]),
+        (["retired", "told", "active"], ["Came out of retirement"]),
+    ],
+)
+def test_a_recap_tells_who_has_retired_or_come_back_since_the_last(game, states, told):
+    ilse = game.character(game.anna)
+    for state in states:
+        if state == "told":
+            game.gm.post("recap/untold/", mark=game.gm.get("recap/untold/")["mark"])
+        else:
+            game.gm.patch(f"characters/{ilse}/", state=state)
+    recap = game.gm.get("recap/untold/")["markdown"]
+    assert [each for each in ("Retired", "Came out of retirement") if each in recap] == told
