@@ -249,3 +249,12 @@ def test_copies_of_one_template_are_told_apart_in_lists_and_headlines(game, ilse
     for page in (game.bert.page("log/"), "/"):
         shown = game.bert.browser().get(page).text
         assert ("Elvish (Ilse)" in shown, "Elvish (Odo)" in shown) == (True, True)
+
+
+def test_a_pile_of_milestones_says_whose_copy_each_is_from(game, ilse):
+    template = game.project(method="steady", goal=1, template=True)
+    for number in range(7):
+        game.gm.post(f"{template}discoveries/", at=1, title=f"Lesson {number}")
+    copy = game.anna.post(f"{template}start/", character=ilse)
+    game.anna.post(f"projects/{copy['id']}/attempts/", character=ilse)
+    assert "Lesson 0 (Ilse)" in game.bert.browser().get(game.bert.page("moments/")).text

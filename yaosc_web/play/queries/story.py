@@ -20,6 +20,7 @@ from campaigns.rules.words import some_names
 from research.entries.base import Movement, credits_for
 from research.models import Discovery, Project, Roadblock
 from research.queries.milestones import SORTS, Milestone, Sort, last_handout, milestones, unplayed
+from research.queries.state import with_starter
 
 # Of a pile, only the newest few are played one by one. The others are listed.
 MOST_PLAYED = 5
@@ -161,7 +162,10 @@ def queue_info(viewer: Viewer) -> QueueInfo:
     pile = [each.milestone for each in waiting[:-MOST_PLAYED]] if len(waiting) > MOST_PLAYED + 1 else []
     keys, shown = [each.milestone.key for each in waiting], len(pile) or 1
     return {
-        "pile": pile,
+        "pile": [
+            each._replace(title=with_starter(viewer, viewer.rows.one(Project, each.project), each.title))
+            for each in pile
+        ],
         "moment": moment_info(viewer, waiting[0]) if waiting and not pile else None,
         "shown": keys[:shown],
         "later": keys[shown:],
