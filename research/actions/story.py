@@ -11,8 +11,8 @@ from research.actions.rewards import change_rewards, rewarding
 from research.entries.running import Cleared
 from research.models import Discovery, Note, Project, Roadblock
 from research.queries.notes import find_note, note_info
-from research.queries.side_effects import why_it_stays
-from research.queries.state import find_discovery, find_project, find_roadblock, state_of
+from research.queries.side_effects import on_lost_ground, why_it_stays
+from research.queries.state import find_discovery, find_project, find_roadblock, found_up_to, state_of
 
 MOST_DISCOVERIES = 500
 MOST_ROADBLOCKS = 200
@@ -22,11 +22,14 @@ MOST_NOTES = 500
 def _save_discovery(writer: Writer, discovery: Discovery, values: Values) -> Discovery:
     writer.viewer.require_gm()
     project = writer.rows.one(Project, discovery.project_id)
+    was_secret = discovery.pk is None or discovery.at > found_up_to(writer.viewer, project)
     with rewarding(writer, project):
         changed = assign(discovery, {name: values[name] for name in values if name != "gives"}, ("at", "title", "body"))
         if "at" in changed and discovery.at > project.last_step:
             raise ValidationError({"at": f"A discovery goes at a step from 1 to the goal, {project.goal}."})
         writer.save(discovery, changed)
+        if was_secret:
+            writer.warnings += on_lost_ground(writer.viewer, project, discovery)
         if "gives" in values:
             change_rewards(writer, project, discovery, [] if values["gives"] is None else values["gives"])
     return discovery

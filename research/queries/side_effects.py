@@ -1,4 +1,4 @@
-"""What else an adjustment, or a change of the goal or of a roadblock, does, in words for the GM."""
+"""What else an adjustment, or a change of the goal or of the story, does, in words for the GM."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -35,6 +35,17 @@ def hidden_again(viewer: Viewer, project: Project, before: ProjectState) -> list
     found = found_up_to(viewer, project)
     lost = [f"“{each.title}”" for each in viewer.rows.under(project, Discovery) if found < each.at <= before.progress]
     return [f"No longer found, and hidden until the work gets there again: {some_names(lost)}."] if lost else []
+
+
+def on_lost_ground(viewer: Viewer, project: Project, discovery: Discovery) -> list[str]:
+    """A warning for a discovery that is put ahead of the present progress, but where the work has been before."""
+    found = found_up_to(viewer, project)
+    if not state_of(viewer, project).progress < discovery.at <= found:
+        return []
+    return [
+        f"“{discovery.title}” is shown to the players at once: "
+        f"the work reached {project.step_name} {found} before it was set back."
+    ]
 
 
 def side_effects_of_deleting(viewer: Viewer, project: Project, roadblock: Roadblock) -> list[str]:

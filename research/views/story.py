@@ -14,7 +14,7 @@ from research.queries.project_types import Handout
 from research.queries.projects import discovery_info, roadblock_info
 from research.queries.rewards import texts_to_give
 from research.queries.side_effects import side_effects_of_deleting, why_it_stays
-from research.queries.state import find_discovery, find_roadblock, progress_in_words, state_of
+from research.queries.state import find_discovery, find_roadblock, found_up_to, progress_in_words, state_of
 from research.views.base import ProjectAction
 from research.views.rewards import RewardsWidget
 
@@ -55,8 +55,10 @@ class DiscoveryForm(MilestoneForm):
         if self["gives"].value():
             self.query = {"open": "gives"}
         self.fields["at"].label = f"Found at {self.project.step_name}"
-        self.fields["at"].help_text = f"From 1 to {goal}. The table is at {progress}."
-        self.initial.setdefault("at", min(progress + 1, goal))
+        found = found_up_to(self.viewer, self.project)
+        set_back = f", but has been to {found}, so anything up to there is shown at once" if found > progress else ""
+        self.fields["at"].help_text = f"From 1 to {goal}. The table is at {progress}{set_back}."
+        self.initial.setdefault("at", min(found + 1, goal))
 
     def perform(self, writer: Writer, data: dict[str, Any]) -> Done:
         save = story.update_discovery if self.stored else story.add_discovery

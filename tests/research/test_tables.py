@@ -86,6 +86,36 @@ def test_a_new_roadblock_on_lost_ground_waits_until_the_work_is_back_there(game)
     assert game.roll(project, ilse, 20)["summary"].endswith("A roadblock stops the work.")
 
 
+def set_back_from_4_to_1(game):
+    project, ilse = table(game, SWINGS), game.character()
+    for face in (20, 20, 1):
+        game.roll(project, ilse, face)
+    return project
+
+
+def test_a_new_discovery_starts_beyond_lost_ground_and_is_not_put_on_it_unasked(game):
+    project = set_back_from_4_to_1(game)
+    form = form_at(game.gm, f"{project}discoveries/new/")
+    assert form.values["at"] == "5"
+    assert "“The scribe” is shown to the players at once" in form.send(heading="The scribe", at=4).text
+    form_at(game.gm, f"{project}discoveries/new/").save(heading="The abbot")
+    assert game.anna.get(project)["discoveries"] == []
+
+
+def test_moving_a_discovery_onto_lost_ground_asks_first_unless_it_was_found_already(game):
+    project = set_back_from_4_to_1(game)
+    secret, found = (game.gm.post(f"{project}discoveries/", at=at, title="A clue")["id"] for at in (5, 4))
+    assert "to the players at once" in form_at(game.gm, f"{project}discoveries/{secret}/edit/").send(at=3).text
+    form_at(game.gm, f"{project}discoveries/{found}/edit/").save(at=3)
+    assert [each["id"] for each in game.anna.get(project)["discoveries"]] == [found]
+
+
+def test_a_goal_lowered_onto_lost_ground_says_that_it_gives_the_ending_away(game):
+    project = set_back_from_4_to_1(game)
+    game.gm.post(f"{project}discoveries/", at=game.gm.get(project)["goal"], title="The end", gives=[{"tab": "5 gp"}])
+    assert "“The end” is shown to the players at once" in form_at(game.gm, f"{project}tune/").send(goal=3).text
+
+
 def test_a_player_learns_what_a_row_says_only_by_landing_on_it(game):
     project, ilse = table(game, CAROUSING), game.character(game.anna)
     assert game.anna.get(project)["outcomes"] == rows((None, 0), (11, 1))
