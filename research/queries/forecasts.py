@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from statistics import median_low
-from typing import Annotated, Any, NotRequired
+from typing import Annotated, Any, NotRequired, TypedDict
 
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db.models import Exists, OuterRef
@@ -56,6 +56,12 @@ Team = Annotated[list[int], "The ids of the characters, in turn order."]
 class ProjectOdds(outlooks.Likelihood, outlooks.Distribution):
     characters: Team
     assumes: NotRequired[Annotated[str, "With approaches: which the researchers are taken to choose."]]
+
+
+class TableOdds(TypedDict):
+    rows: list[outlooks.RowOdds]
+    rows_for: int | None
+    roller: str
 
 
 class CampaignOutlook(outlooks.Outlook):
@@ -268,6 +274,19 @@ def _roller(viewer: Viewer, scenario: Scenario, team: Sequence[Character]) -> in
     return min(own, key=lambda place: scenario.team[place].left == 0, default=None)
 
 
+def _table_odds(viewer: Viewer, scenario: Scenario, team: Sequence[Character]) -> TableOdds:
+    roller = _roller(viewer, scenario, team)
+    if roller is None:
+        return {"rows": outlooks.rows(scenario), "rows_for": None, "roller": ""}
+    rows = outlooks.rows(replace(scenario, party=[scenario.party[roller]]))
+    return {"rows": rows, "rows_for": team[roller].pk, "roller": team[roller].name}
+
+
+def table_odds(viewer: Viewer, project: Project, ids: Sequence[int] = ()) -> TableOdds:
+    """The chance of each row, which can be given even where a forecast cannot."""
+    return _table_odds(viewer, *_present_scenario(viewer, project, ids))
+
+
 def campaign_outlook(
     viewer: Viewer,
     scenario: Scenario,
@@ -293,7 +312,6 @@ def campaign_outlook(
         else []
     )
     ahead = _in_a_copy(ahead, scenario.terms.goal) if scenario.shorter else ahead
-    roller = _roller(viewer, scenario, team)
     # These come before the milestones and the warnings, which make do with what is left of the budget.
     on_downtime, by_deadline = scenario.chance_on_downtime(), scenario.chance_by_deadline
     if round(max(on_downtime, by_deadline or 0), 2) > round(odds.chance, 2) and not odds.truncated:
@@ -308,12 +326,9 @@ def campaign_outlook(
         "median_fees": usual,
         "p90_fees": high,
         "notes": list(filter(None, notes)),
-        "rows_for": None if roller is None else team[roller].pk,
-        "roller": "" if roller is None else team[roller].name,
+        **_table_odds(viewer, scenario, team),
         "alone": scenario.alone,
     }
-    if roller is not None:
-        outlook["rows"] = outlooks.rows(replace(scenario, party=[scenario.party[roller]]))
     if odds.median != 0 and (cap := _cap_note(scenario, unit)):
         outlook["summary"] += f" {cap}"
     if viewer.is_gm:

@@ -189,8 +189,11 @@ class Scenario:
 
     @cached_property
     def row_chances(self) -> list[float]:
-        """The chance of each row of a table, averaged over those who may roll, each by their best approach."""
-        if not METHODS[self.terms.method].has_rows:
+        """The chance of each row of a table, averaged over those who may roll, each by their best approach.
+
+        There are none once every approach is used up.
+        """
+        if not METHODS[self.terms.method].has_rows or self.terms.room == 0:
             return []
         able = [member for member, worker in zip(self.party, self.team, strict=True) if worker.left != 0] or self.party
         rolls = ((terms_by(self.terms, self.first_choice(member), member.sheet), member.sheet) for member in able)

@@ -96,7 +96,8 @@ def _unlikely(scenario: Scenario, wish: proposals.Wish) -> Iterator[Caution]:
         yield Caution("unlikely", f"{odds}: no row gains a step.", fix_it, {"endless": True})
         return
     if terms.room is not None and terms.room < terms.goal - scenario.start.successes:
-        cause = f"{odds}: the approaches can give only {count(terms.room, 'more step')} in all."
+        left = f"the approaches can give only {count(terms.room, 'more step')} in all"
+        cause = f"{odds}: {left if terms.room else 'every approach is used up'}."
         yield Caution("unlikely", cause, "Let them give more, add another, or lower the goal.")
         return
     if terms.limit != "none" and not forecast.truncated and (fix := proposals.limit(scenario, wish)):

@@ -1,6 +1,7 @@
 """The forecast of a table with approaches, against rolling every face."""
 
 import random
+import re
 from collections import Counter
 from dataclasses import replace
 from itertools import product
@@ -99,6 +100,17 @@ def test_too_many_combinations_still_leave_the_table_on_its_page(game):
     page = game.gm.browser().get(game.gm.page(f"{project}odds/")).text
     assert "too many combinations" in page
     assert "+2 steps" in page
+    assert re.findall(r'<td class="figure">(.*?)</td>', page) == ["0%", "45%", "50%", "5%"]
+
+
+def test_rows_have_no_chances_once_every_approach_is_used_up(game):
+    project = table(game, DEGREES, against_dc=True, approaches=[{"name": "The stacks", "most": 1}])
+    game.gm.post(f"{project}attempts/", character=game.character(), approach="The stacks", dice=[20])
+    odds = game.gm.get(f"{project}outlook/")
+    assert odds["rows"] == []
+    assert odds["warnings"][0]["cause"] == "Finishing is impossible: every approach is used up."
+    page = game.gm.browser().get(game.gm.page(f"{project}odds/")).text
+    assert ("+2 steps" in page, 'class="figure"' in page) == (True, False)
 
 
 def test_a_small_table_is_forecast_even_for_someone_who_mostly_loses_steps(game):
