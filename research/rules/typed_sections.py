@@ -14,10 +14,16 @@ _MOST = re.compile(
 _BETWEEN = re.compile(r"(?:,? or |[,;] ?)(?![^(]*\))", re.IGNORECASE)
 _DC_LAST = re.compile(r"(?P<skill>\D+?)(?: (?:DC )?(?P<dc>[0-9]{1,3}))?\.?", re.IGNORECASE)
 _DC_FIRST = re.compile(r"(?:DC (?P<dc>[0-9]{1,3}) )?(?P<skill>\D+?)\.?", re.IGNORECASE)
+# What a rulebook prints beside a check, which is no part of a skill's name: a heading, a rank, or a purpose.
+_HEADING = re.compile(r"^ ?(?:research )?checks?:? ", re.IGNORECASE)
+_RANK = re.compile(r" ?\((?:trained|expert|master|legendary)\)", re.IGNORECASE)
+_PURPOSE = re.compile(r"(?<=\w) to [a-z][^()]*$")
+_BRACKETED_DC = re.compile(r" ?\((DC [0-9]{1,3})\)", re.IGNORECASE)
 
 
 def _checks(listed: str) -> list[dict[str, Any]] | None:
     """Read skills with their DCs, before or after them. "Nature or Medicine 19" gives both the one DC."""
+    listed = _BRACKETED_DC.sub(r" \1", _RANK.sub("", _HEADING.sub("", listed)))
     parts = [each.strip() for each in _BETWEEN.split(listed)]
     pattern, way = (_DC_FIRST, 1) if parts[0].upper().startswith("DC ") else (_DC_LAST, -1)
     checks, dc = [], None
@@ -25,7 +31,8 @@ def _checks(listed: str) -> list[dict[str, Any]] | None:
         check = pattern.fullmatch(part)
         if not check or not (dc := check["dc"] or dc):
             return None
-        checks.append({"skill": check["skill"], "dc": int(dc)})
+        skill = _PURPOSE.sub("", check["skill"]) if pattern is _DC_FIRST else check["skill"]
+        checks.append({"skill": skill, "dc": int(dc)})
     return checks[::way]
 
 
