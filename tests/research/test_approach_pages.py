@@ -1,5 +1,6 @@
 """Approaches and a table's rows on the pages."""
 
+from tests.cast import id_of
 from tests.forms import Button, form_at
 from tests.markup import words
 from tests.research.outcome_tables import CAROUSING, rows, table
@@ -31,6 +32,15 @@ def test_an_approach_that_is_used_up_has_no_button(game):
     assert 'value="Alone"' not in html
     form_at(game.anna, f"{project}attempt/").save(approach="A bribe", times=2)
     assert game.researcher(project, ilse)["attempts_used"] == 3
+
+
+def test_work_whose_approach_was_removed_offers_only_to_keep_at_another(game):
+    project = table(game, rows((None, 1)), approaches=APPROACHES)
+    keep_at = f"characters/{game.character(game.anna)}/keep-at/?project={id_of(project)}&approach=Alone"
+    form_at(game.anna, keep_at).save()
+    assert "Roll for me" in page(game.anna)
+    game.gm.patch(project, approaches=APPROACHES[1:])
+    assert [each in page(game.anna) for each in ("Roll for me", "Keep at it", "Stop")] == [False, True, True]
 
 
 def test_the_editor_adds_renames_and_removes_approaches(game):
