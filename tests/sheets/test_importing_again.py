@@ -86,6 +86,12 @@ def test_voiding_an_import_lets_the_same_file_be_imported_afresh(gm, ilse, answe
     assert law(gm) == (15, 5)
 
 
+def test_the_preview_of_undoing_an_import_lists_only_what_is_on_the_sheet(gm, ilse):
+    first(gm.upload("characters", sheet(14, 4), learned="add"))
+    preview = gm.browser.get(f"/campaigns/{gm.campaign}/log/{gm.list('log/')[0]['id']}/void/")
+    assert [each["figure"] for each in preview.context["extra"]["effects"]] == ["score"]
+
+
 def test_a_lessons_point_is_from_here_and_a_voided_one_is_not(gm):
     ilse, sage = (each["id"] for each in gm.upload("characters", "Name,Law\nIlse,5\nSage,12").json()["results"])
     offer = gm.post("lessons/", teacher=sage, student=ilse, skill="Law", die=12, cost=0)

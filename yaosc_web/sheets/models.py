@@ -14,7 +14,7 @@ class ImportedNumber(HasFigures):
     An import changes `moved` in the same entry as the sheet, so voiding that entry takes back both.
     """
 
-    COUNTS = ("moved",)
+    COUNTS = UNLISTED = ("moved",)
 
     character = models.ForeignKey(Character, models.CASCADE, related_name="+")
     skill = models.ForeignKey(Skill, models.CASCADE, null=True, blank=True, related_name="+")
