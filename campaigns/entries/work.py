@@ -101,7 +101,7 @@ class TimeLost(Kind, frozen=True):
     One that was stored with several characters has no `character`, and so is for GMs only.
     """
 
-    name, label = "time_lost", "Time lost to the cap"
+    name, label = "time_lost", "Time beyond the cap"
     roles = {"subject": ANY_NUMBER}
     follows, private, in_recap, in_chat = True, True, False, False
     bookkeeping = True
