@@ -50,9 +50,15 @@ def discovered(discovery: Discovery) -> str:
     return f"Discovered {bold(discovery.title)}"
 
 
-def turns_among(attempts: Sequence[Entry]) -> int:
-    """How many turns these attempts of a project that runs by itself were made in."""
-    return max(Counter(each.character_id for each in attempts).values())
+def _turns_of_each(viewer: Viewer, attempts: Sequence[Entry]) -> str:
+    """Who had how many turns of a project that runs by itself, in Markdown: "5 turns for Ilse and Odo; 3 for Pip"."""
+    names = defaultdict(list)
+    for character, turns in Counter(each.character_id for each in attempts).most_common():
+        names[turns].append(plain(viewer.rows.one(Character, character).name))
+    return "; ".join(
+        f"{count(turns, 'turn') if turns == max(names) else f'{turns:,}'} for {some_names(who)}"
+        for turns, who in names.items()
+    )
 
 
 def rows_landed_on(texts: Sequence[str]) -> list[str]:
@@ -140,8 +146,7 @@ class OnProject(Kind, frozen=True):
                 workers = (pk for each in rolls for role, ids in each.cast.items() if role != "helped" for pk in ids)
                 names = [plain(each.name) for each in viewer.rows.some(Character, dict.fromkeys(workers))]
                 made = f"{count(len(rolls), 'roll' if project.rules.rolls_dice else 'attempt')} by {and_list(names)}"
-                turns = f"{count(turns_among(rolls), 'turn')} for {some_names(names)}"
-                parts.append(turns if all(map(ran_by_itself, rolls)) else made)
+                parts.append(_turns_of_each(viewer, rolls) if all(map(ran_by_itself, rolls)) else made)
                 events = [*_outcomes(viewer, [each for each in rolls if not ran_by_itself(each)]), *events]
             if parts or events:
                 summary = f": {', after '.join(parts)}." if parts else ""

@@ -1,5 +1,6 @@
 """Working on a project, alone or together."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import product
@@ -16,7 +17,7 @@ from campaigns.queries.sketches import Sketch
 from campaigns.queries.tabs import fees_in_short
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.words import MOST_NAMES, and_list, count, first_capital, how_often
-from research.entries.base import Movement, OnProject, project_of, rows_landed_on, turns_among
+from research.entries.base import Movement, OnProject, project_of, rows_landed_on
 from research.models import Discovery, Roadblock
 from research.queries.state import sees_numbers
 from research.rules.method import Sight, gains
@@ -35,10 +36,11 @@ def _steps_moved(steps: int) -> str:
 def turns_taken(viewer: Viewer, turns: Sequence[Entry]) -> str:
     who = viewer.rows.some(Character, sorted({each.character_id or 0 for each in turns}))
     names = and_list([each.name for each in who]) if len(who) <= 3 else count(len(who), "character")
-    project, taken = project_of(viewer, turns[0]), turns_among(turns)
+    project, counts = project_of(viewer, turns[0]), set(Counter(each.character_id for each in turns).values())
+    taken, up_to = max(counts), "up to " * (len(counts) > 1)
     did = "came round" if project.endless else "took a turn"
     if taken > 1:
-        did = f"came round {how_often(taken)}" if project.endless else f"took {taken:,} turns"
+        did = f"came round {up_to}{how_often(taken)}" if project.endless else f"took {up_to}{taken:,} turns"
     return f"“{project.title}” {did} for {names}"
 
 

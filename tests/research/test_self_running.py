@@ -157,6 +157,19 @@ def test_a_secret_clock_shows_in_nothing_that_a_player_reads(game, ilse):
     assert "Seize" not in str(read)
 
 
+def test_a_newcomer_is_not_said_to_have_had_the_turns_that_came_before_them(game):
+    game.character(name="Ilse")
+    game.project(**RENT, whole_party=True)
+    first = game.gm.post("advance/", amount=14)
+    game.character(name="Pip")
+    game.gm.post("advance/", amount=7)
+    told = game.gm.get("recap/untold/")
+    assert "**Rent**: 3 turns for Ilse; 1 for Pip." in told["markdown"]
+    game.gm.post("recap/untold/", mark=told["mark"])
+    game.void(first, cascade=True)
+    assert "“Rent” came round up to three times for Ilse and Pip" in game.gm.get("recap/untold/")["markdown"]
+
+
 def test_twelve_characters_rent_is_one_line_wherever_it_is_told(game, twelve):
     game.project(**RENT, whole_party=True)
     advance(game, 28)
