@@ -158,3 +158,12 @@ def test_a_digest_that_discord_objects_to_goes_out_line_by_line_and_can_be_sent_
     [digest] = told(discord)
     assert digest.startswith("**3 days passed")
     assert trouble(game) == []
+
+
+def test_a_shared_project_that_expires_is_in_that_digest_and_no_later_one(game, discord):
+    game.gm.patch(game.codex, deadline=7)
+    for _ in range(3):
+        game.gm.post("advance/", amount=7)
+        drain()
+    digests = [each for each in told(discord) if "7 days passed" in each]
+    assert ["section 7 of 100 · expired" in each for each in digests] == [False, True, False]

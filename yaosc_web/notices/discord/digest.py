@@ -52,11 +52,14 @@ def _what_came_of_it(everyone: Viewer, advances: Sequence[Entry]) -> list[str]:
     return [f"- {plain(run['line'])}" for run in runs]
 
 
-def _projects(everyone: Viewer) -> list[str]:
+def _projects(everyone: Viewer, advances: Sequence[Entry]) -> list[str]:
+    """The shared projects that are under way, and those that these advances took past their deadline."""
+    start = min(each.today - Advanced.of(each).amount for each in advances)
     return [
         " · ".join(filter(None, [f"> {bold(card['title'])}: {plain(card['progress_words'])}", card["badge"]]))
         for card in project_cards(everyone)
-        if is_shared(card) and card["status"] in ("open", "blocked") and not (card["archived"] or card["endless"])
+        if is_shared(card) and not (card["archived"] or card["endless"])
+        if card["status"] in ("open", "blocked") or (card["status"] == "expired" and (card["deadline"] or 0) >= start)
     ]
 
 
@@ -72,7 +75,7 @@ def _party(everyone: Viewer) -> list[str]:
 
 def digest(everyone: Viewer, advances: Sequence[Entry], mentions: Sequence[str]) -> str:
     call = [rules.markdown_link("Play", site_url(campaign_url(everyone))), *(f"<@{each}>" for each in mentions)]
-    opening = _opening(everyone, advances)
-    closing = [*rules.fitted(_projects(everyone), LONGEST_PROJECTS), *_party(everyone), " ".join(call).strip()]
+    projects, opening = _projects(everyone, advances), _opening(everyone, advances)
+    closing = [*rules.fitted(projects, LONGEST_PROJECTS), *_party(everyone), " ".join(call).strip()]
     room = rules.LONGEST_MESSAGE - rules.length("\n".join([opening, "", *closing]))
     return "\n".join([opening, *rules.fitted(_what_came_of_it(everyone, advances), room), *closing]).strip()
