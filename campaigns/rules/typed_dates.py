@@ -46,14 +46,15 @@ def _matches(text: str, year: Year, *, abbreviated: bool) -> Iterator[tuple[int,
             yield number, match
 
 
-def _find(text: str, year: Year) -> tuple[int, re.Match[str]]:
+def _find(text: str, year: Year, example_year: int) -> tuple[int, re.Match[str]]:
     if match := NUMERIC.fullmatch(text):
         return int(match["month"]), match
     found = list(_matches(text, year, abbreviated=False)) or list(_matches(text, year, abbreviated=True))
     if not found:
         month = max(year.months[:3], key=lambda each: each.days > 1)
         example = f"{min(month.days, 15)} {month.name}" if month.days > 1 else month.name
-        raise ValueError(f"That was not read as a date. Write it like “{example} 1925”, with one of the year's months.")
+        advice = f"Write it like “{example} {example_year}”, with one of the year's months."
+        raise ValueError(f"That was not read as a date. {advice}")
     # In "3 Thaw 2 1491", a month called Thaw 2 is a better reading than Thaw with an era of 1491.
     fewest = min(len(match["era"] or "") for _, match in found)
     best = [(number, match) for number, match in found if len(match["era"] or "") == fewest]
@@ -62,9 +63,9 @@ def _find(text: str, year: Year) -> tuple[int, re.Match[str]]:
     return best[0]
 
 
-def _read(text: str, year: Year) -> TypedDate:
+def _read(text: str, year: Year, example_year: int = 1925) -> TypedDate:
     text = _plain(text[:LONGEST_DATE])
-    month, match = _find(text if year.own else WEEKDAY.sub("", text), year)
+    month, match = _find(text if year.own else WEEKDAY.sub("", text), year, example_year)
     number, era = int(match["year"].replace(",", "")) if match["year"] else None, match["era"] or ""
     if number and not year.own and _letters(era) in ("bc", "bce"):
         number, era = 1 - number, ""
@@ -89,7 +90,8 @@ def read_date(text: str, calendar: Calendar, today: int, *, past: bool = False) 
 
     Raises ValueError, with a sentence that says what is wrong.
     """
-    year, typed, now = calendar.year, _read(text, calendar.year), calendar.date_at(today)
+    year, now = calendar.year, calendar.date_at(today)
+    typed = _read(text, year, now.year)
     if _letters(typed.era) not in ("", _letters(calendar.era), *(() if year.own else ("ad", "ce"))):
         raise ValueError(f"“{typed.era}” was not understood. End with the year.")
     date = Date(now.year if typed.year is None else typed.year, typed.month, typed.day)

@@ -184,7 +184,7 @@ def test_time_passes_until_a_date_has_come(db, days, today):
         ({}, "Give a number or a date."),
         ({"amount": 3, "until": "3 Thaw"}, "not both"),
         ({"until": "24 Frost 1491"}, "after today"),
-        ({"until": "1492"}, "not read as a date"),
+        ({"until": "1492"}, "Write it like “15 Frost 1491”"),
         ({"until": "3 Thaw", "clock": "stays"}, "only if the clock moves"),
         ({"until": "3 Thaw 14910"}, "At most 100,000 days"),
     ],
