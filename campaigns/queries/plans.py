@@ -99,7 +99,7 @@ def reading_plan_info(viewer: Viewer, character: Character, skill: str, wanted: 
         "stuck_at": plan.stuck_at,
         "time": plan.time,
         "periods": plan.periods,
-        "fees": fees_expected((texts[stage.text].fee, 1 / stage.chance) for stage in plan.stages),
+        "fees": fees_expected([(texts[stage.text].fee, 1 / stage.chance) for stage in plan.stages], rounded=True),
         "stages": [
             {"score": stage.score, "text": text.pk, "title": text.title, "chance": stage.chance, "time": stage.time}
             for stage in plan.stages

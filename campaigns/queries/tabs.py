@@ -71,12 +71,13 @@ def fees_in_short(entries: Iterable[Entry]) -> list[str]:
     return [f"{fees} in fees"] if (fees := fees_paid(entries)) else []
 
 
-def fees_expected(rolls: Iterable[tuple[str, float]]) -> str:
-    """What so many rolls at each fee come to, on average."""
+def fees_expected(rolls: Iterable[tuple[str, float]], *, rounded: bool = False) -> str:
+    """What so many rolls at each fee come to, on average. If `rounded`, a total of 10 or more has no fraction."""
     fees = ((amount, times) for fee, times in rolls if fee.strip() and times for amount in fee_amounts(fee))
-    return _total(
+    totals = _by_unit(
         (fee.unit, 100 * round(times) if fee.counted else fee.mean * times, fee.counted) for fee, times in fees
     )
+    return _total((unit, round(n, -2) if rounded and n >= 1000 else n, counted) for unit, n, counted in totals)
 
 
 def rolled_fees(viewer: Viewer, entry: Entry, fee: str) -> list[str]:

@@ -177,6 +177,12 @@ class TextSwitchForm(ActionForm):
     }
     switch = forms.ChoiceField(label="What to do", choices=[(name, name.capitalize()) for name in SWITCHES])
 
+    def before_showing(self) -> None:
+        if self.warnings:
+            verb = self.data["switch"].capitalize()
+            self.title, self.button = f"{verb} “{find_text(self.viewer, **self.ids).title}”", verb
+            self.fields["switch"].widget = forms.HiddenInput()
+
     def perform(self, writer: Writer, data: dict[str, Any]) -> Done:
         values, message = self.SWITCHES[data["switch"]]
         texts.update_text(writer, values=values, **self.ids)

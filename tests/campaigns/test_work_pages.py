@@ -329,3 +329,17 @@ def test_the_same_fee_written_another_way_needs_no_new_yes(game, ilse, book, pla
 def test_someone_who_is_away_is_told_until_when_the_work_will_wait(game, ilse, book):
     form_at(game.gm, f"characters/{ilse}/away/").save(away_until=12)
     assert "For now it will wait. Ilse is away until day 12." in words(keep_at(game, ilse, book).html)
+
+
+def test_a_plans_average_fees_are_rounded_unless_they_are_small(game):
+    odo, text = game.character(Lore=3), game.text(die=8)
+    for fee, said in (("10 gp", "about 27 gp"), ("1 gp", "about 2.67 gp")):
+        game.gm.patch(text, fee=fee)
+        assert said in read(game.gm, f"characters/{odo}/plan/?skill=Lore&wanted=4")
+
+
+def test_archiving_a_text_that_a_plan_needs_asks_by_its_name(game, ilse):
+    cheap, _ = game.text(title="Primer", die=4), game.text(die=8, fee="9 gp")
+    game.anna.post(f"characters/{ilse}/keep-at/", skill="Lore", wanted=4, auto=True)
+    asked = words(game.gm.browser().post(game.gm.page(f"{cheap}switch/"), {"switch": "archive"}).text)
+    assert ["Archive “Primer”" in asked, "Archive anyway" in asked, "What to do" in asked] == [True, True, False]
