@@ -5,7 +5,7 @@ from campaigns.actions.writer import Writer
 from campaigns.models import Member
 from campaigns.queries.characters import mine
 from campaigns.queries.log import find_entry
-from campaigns.queries.news import report_key, reported_entries, work_key
+from campaigns.queries.news import report_key, reported_entries, reported_teaching, work_key
 from campaigns.queries.viewer import Viewer
 
 
@@ -24,8 +24,11 @@ def dismiss_report(writer: Writer, *, entry_id: int) -> None:
     viewer, member = writer.viewer, writer.viewer.member
     assert member is not None
     entry = find_entry(viewer, entry_id)
+    teaching = reported_teaching(viewer)
+    report = next((work_key(teacher) for teacher, lessons in teaching.items() if entry in lessons), report_key(entry))
     # Characters with nothing to report are brought up to date too, so that pages read less of the log.
-    idle = {work_key(each.pk) for each in mine(viewer)} - {report_key(each) for each in reported_entries(viewer)}
-    marks = {key: max(entry.pk, member.dismissed.get(key, 0)) for key in (report_key(entry), *idle)}
+    idle = {work_key(each.pk) for each in mine(viewer) if each.pk not in teaching}
+    idle -= {report_key(each) for each in reported_entries(viewer)}
+    marks = {key: max(entry.pk, member.dismissed.get(key, 0)) for key in (report, *idle)}
     member.dismissed = {key: pk for key, pk in (member.dismissed | marks).items() if pk > member.seen}
     writer.save(member, ["dismissed"])

@@ -9,7 +9,7 @@ from campaigns.models import Character, Entry, Text
 from campaigns.queries.kinds import ONE, Kind, RecapLine, Wording, in_role, moved, subject
 from campaigns.queries.sketches import Sketch, gauge, track
 from campaigns.queries.skills import skill_name
-from campaigns.queries.tabs import fees_in_short
+from campaigns.queries.tabs import fees_in_short, fees_paid
 from campaigns.queries.texts import book_of
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.markdown import bold, plain
@@ -49,6 +49,9 @@ class Learning(SkillChange, frozen=True):
             went = f"+{gain}" if gain else "did not rise"
         else:
             went = f"{start} → {start + gain}" if gain else f"stays at {start}"
+        momentum = moved(rolls, "score.momentum") if viewer.sees_sheet(student) else None
+        if momentum and momentum[1] and not gain:
+            went += f", with momentum {momentum[1]}"
         return "; ".join([f"{student.name} {did}: {skill} {went}", *fees_in_short(rolls)])
 
     @classmethod
@@ -113,6 +116,12 @@ class Taught(Learning, frozen=True):
     momentum: int
     # The teacher's roll, and the student's.
     passed: tuple[bool, bool]
+
+    @classmethod
+    def sum_up_for_teacher(cls, viewer: Viewer, lessons: Sequence[Entry]) -> str:
+        [teacher], pay = in_role(viewer, lessons[0], "teacher"), fees_paid(lessons)
+        students = and_list([each.name for each in dict.fromkeys(subject(viewer, each) for each in lessons)])
+        return f"{teacher.name} gave {count(len(lessons), 'lesson')} to {students}" + f", for {pay}" * bool(pay)
 
     def words(self, viewer: Viewer, entry: Entry) -> Wording:
         [teacher], student = in_role(viewer, entry, "teacher"), subject(viewer, entry)

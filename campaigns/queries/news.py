@@ -5,7 +5,7 @@ from typing import Annotated, TypedDict, TypeVar
 
 from django.db.models import Q, QuerySet
 
-from campaigns.models import Entry, Request
+from campaigns.models import Entry, Lesson, Request
 from campaigns.queries.characters import mine
 from campaigns.queries.kinds import BY_ITSELF, KINDS, Feat, ran_by_itself
 from campaigns.queries.log import EntryInfo, entries_where, entry_infos, visible
@@ -19,6 +19,7 @@ NEWS_SHOWN, NEWS_ON_HOME = 5, 12
 # These are reported on the card of the character whom they concern.
 REPORTS = Q(Q(auto=True) | Q(kind__in=("work_ended", "work_deleted", "auto_stopped")), voided_by=None)
 ANSWERS = Q(kind="answer", voided_by=None)
+AUTO_LESSONS = Q(kind="lesson", auto=True, voided_by=None)
 
 
 class NewsInfo(TypedDict):
@@ -63,6 +64,18 @@ def reported_entries(viewer: Viewer) -> list[Entry]:
     eventful = {each.project_id for each in work if ran_by_itself(each) and not is_routine(viewer, [each])}
     work = [each for each in work if not ran_by_itself(each) or each.project_id in eventful]
     return sorted([*work, *answers], key=lambda entry: entry.pk)
+
+
+def reported_teaching(viewer: Viewer) -> dict[int, list[Entry]]:
+    """For each of the viewer's teachers, the automatic lessons that other players' characters took, oldest first."""
+    own, dismissed = {each.pk for each in mine(viewer)}, viewer.member.dismissed if viewer.member else {}
+    teaching = {}
+    for teacher in own & {each.teacher_id for each in viewer.rows.all(Lesson)}:
+        after = max(_seen(viewer), dismissed.get(work_key(teacher), 0))
+        lessons = entries_where(viewer, AUTO_LESSONS, after=after, character=teacher)
+        if given := [each for each in lessons[::-1] if each.character_id not in own]:
+            teaching[teacher] = given
+    return teaching
 
 
 def _unseen(viewer: Viewer) -> tuple[QuerySet[Entry], int | None]:

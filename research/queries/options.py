@@ -32,7 +32,7 @@ from research.queries.state import (
     state_of,
     status_of,
 )
-from research.queries.teams import is_asked_again
+from research.queries.teams import able_volunteers, is_asked_again, team_chances, team_refusal
 from research.rules.method import Method, Position
 from research.rules.terms import ApproachTerms, Terms
 
@@ -110,6 +110,19 @@ def _add_odds(option: Option, method: Method, terms: Terms, at: Position) -> Non
         option["odds"] = _step_odds(method, terms, at)
 
 
+def _add_team(viewer: Viewer, project: Project, character: Character, option: Option) -> None:
+    """Lead with volunteering, until the character is in a team that can roll."""
+    volunteer = link("Volunteer", campaign_url(viewer, "volunteer", project.pk), character=character.pk)
+    roll: Button = {"label": "Team roll…", "url": f"{option['page']}#team", "leaves": True}
+    option["action"], option["more"] = volunteer, [roll]
+    option["odds"], option["keep"], option["short"] = [("", "Team rolls only")], None, ""
+    team = able_volunteers(viewer, project)
+    if character in team and not team_refusal(viewer, project, team):
+        option["action"], option["more"] = roll, [{**volunteer, "label": "Volunteer or withdraw"}]
+        if chances := team_chances(viewer, project, team):
+            option["odds"] = [(percent(chances[0]), "chance of success as a team"), (percent(chances[1]), "of insight")]
+
+
 def research_option(viewer: Viewer, project: Project, character: Character) -> Option:
     terms, eligibility = state_of(viewer, project).terms, eligibility_of(viewer, project, character)
     option = roll_option(
@@ -157,9 +170,7 @@ def research_option(viewer: Viewer, project: Project, character: Character) -> O
     if terms.approaches:
         _add_approaches(viewer, project, character, option)
     elif terms.team_only:
-        option["action"] = link("Volunteer", campaign_url(viewer, "volunteer", project.pk), character=character.pk)
-        option["more"] = [{"label": "Team roll…", "url": f"{option['page']}#team", "leaves": True}]
-        option["odds"], option["keep"], option["short"] = [("", "Team rolls only")], None, ""
+        _add_team(viewer, project, character, option)
     elif project.rules.teamwork and not option["refusal"] and not is_for_one(viewer, project):
         option["more"].append(link("Help…", campaign_url(viewer, "help", project.pk), character=character.pk))
     return option

@@ -101,6 +101,14 @@ def volunteer_infos(viewer: Viewer, project: Project) -> list[VolunteerInfo]:
     return [volunteer_info(viewer, project, character) for character in volunteers(viewer, project)]
 
 
+def team_chances(viewer: Viewer, project: Project, team: Sequence[Character]) -> tuple[float, float] | None:
+    """Of a success and of insight, if the viewer may know them."""
+    if not (sees_numbers(viewer, project) and all(map(viewer.sees_sheet, team))):
+        return None
+    steps = team_steps(state_of(viewer, project).terms, project.insight, teammates(viewer, project, team))
+    return sum(step.chance for step in steps if step.successes), sum(step.chance for step in steps if step.insight)
+
+
 def team_info(viewer: Viewer, project: Project) -> TeamInfo:
     """The next team roll by the volunteers."""
     able = able_volunteers(viewer, project)
@@ -115,8 +123,6 @@ def team_info(viewer: Viewer, project: Project) -> TeamInfo:
             "fields": {"after": latest_entry_id(viewer, project), "agreed": fingerprint(project_price(project))},
         },
     }
-    if not refusal and sees_numbers(viewer, project) and all(map(viewer.sees_sheet, able)):
-        steps = team_steps(state_of(viewer, project).terms, project.insight, teammates(viewer, project, able))
-        info["chance"] = sum(step.chance for step in steps if step.successes)
-        info["insight_chance"] = sum(step.chance for step in steps if step.insight)
+    if not refusal and (chances := team_chances(viewer, project, able)):
+        info["chance"], info["insight_chance"] = chances
     return info

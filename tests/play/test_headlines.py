@@ -168,3 +168,37 @@ def test_the_recap_tells_what_a_table_said(game):
     for face in (2, 20, 3):
         game.roll(carouse, ilse, face)
     assert "  - Ilse: “You make a friend” and “A sore head” ×2" in game.gm.get("recap/untold/")["markdown"]
+
+
+def test_a_teacher_is_told_of_automatic_lessons_until_they_put_that_report_away(game):
+    ilse, odo = game.character(game.anna, "Ilse", Lore=100), game.character(game.bert, "Odo", downtime=0)
+    wren, nets = game.character(game.anna, "Wren", downtime=0), game.project(method="steady", goal=99, cost=30)
+    lesson = game.anna.post("lessons/", teacher=ilse, skill="Lore", die=100, count=None, fee="5 gp")["id"]
+    game.bert.post(f"characters/{odo}/keep-at/", lesson=lesson, auto=True)
+    game.anna.post(f"characters/{wren}/keep-at/", project=id_of(nets), auto=True)
+    game.gm.post("advance/", amount=30)
+    # The teacher cannot fail, and the student cannot pass.
+    assert own_lines(game.bert) == ["Odo had 1 lesson: Lore stays at 0, with momentum 1; 5 gp in fees"]
+    game.gm.post("advance/", amount=30)
+    taught, worked = re.findall(r'class="got-it".*?name="entry" value="(\d+)"', page(game.anna, "").text, re.S)
+    for entry, left in ((worked, ["Ilse gave 2 lessons to Odo, for 10 gp"]), (taught, [])):
+        game.anna.browser().post(game.anna.page("dismiss/"), {"entry": entry})
+        assert own_lines(game.anna) == left
+    game.gm.post("advance/", amount=30)
+    assert "Ilse gave 1 lesson to Odo, for 5 gp" in own_lines(game.anna)
+
+
+def test_a_team_that_can_roll_leads_its_volunteers_cards_with_the_roll_and_its_chances(game):
+    project = game.project(method="percentile", skills=["Lore"], team_only=True, die=4, head_start=1)
+    ilse, odo = game.character(game.anna, Lore=55), game.character(game.bert, "Odo", Lore=60)
+
+    def card():
+        [option] = page(game.anna, "").context["characters"][0]["options"]
+        return option["action"]["label"], [chance for chance, _ in option["odds"]]
+
+    game.anna.post(f"{project}volunteers/", character=ilse, rolls=1)
+    assert card() == ("Volunteer", [""])
+    game.bert.post(f"{project}volunteers/", character=odo, rolls=1)
+    assert card() == ("Team roll…", ["29%", "53%"])
+    game.gm.patch(project, hide_numbers=True)
+    assert card() == ("Team roll…", [""])

@@ -5,13 +5,14 @@ from typing import Annotated, Any, TypedDict
 
 from django.db.models import Exists, OuterRef, Q
 
+from campaigns.entries.learning import Taught
 from campaigns.entries.work import AutoStopped, WorkEnded
 from campaigns.models import Character, Entry, Score, Work
 from campaigns.queries import journal
 from campaigns.queries.character_info import BusyCharacter, busy_character
 from campaigns.queries.characters import mine, work_row
 from campaigns.queries.kinds import subject
-from campaigns.queries.news import reported_entries
+from campaigns.queries.news import reported_entries, reported_teaching
 from campaigns.queries.runs import UNDER_A_FOLD, RunSummary, summed_up
 from campaigns.queries.texts import known_texts
 from campaigns.queries.viewer import Viewer
@@ -101,6 +102,10 @@ def my_characters(viewer: Viewer, *, most: int, only: Sequence[Character] | None
     reported = [each for each in viewer.cached(reported_entries) if each.character_id in ids and not each.request_id]
     runs = summed_up(viewer, _still_true(viewer, _without_repeats(reported)), shown=UNDER_A_FOLD)
     newest = {each.character_id: each.pk for each in reported}
+    for teacher, lessons in viewer.cached(reported_teaching).items():
+        line = Taught.sum_up_for_teacher(viewer, lessons)
+        runs.append({"characters": [teacher], "line": line, "count": len(lessons), "entries": []})
+        newest[teacher] = max(newest.get(teacher, 0), lessons[-1].pk)
     requests = viewer.cached(requests_in_the_news)
     for character in characters:
         card = busy_character(viewer, character)
