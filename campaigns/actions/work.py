@@ -12,7 +12,16 @@ from campaigns.actions.study import skill_in
 from campaigns.actions.undo import AFTER_UNDO
 from campaigns.actions.writer import AFTER_ENTRY, Writer
 from campaigns.entries.sheets import SheetEdited
-from campaigns.entries.work import AutoStopped, TimeLost, WorkChange, WorkChosen, WorkDeleted, WorkEnded, WorkStopped
+from campaigns.entries.work import (
+    AutoStopped,
+    TimeLost,
+    WorkChange,
+    WorkChosen,
+    WorkDeleted,
+    WorkEnded,
+    WorkEvent,
+    WorkStopped,
+)
 from campaigns.models import Character, Entry, Lesson, Work
 from campaigns.models.figures import Figure
 from campaigns.models.work import Prices, Target
@@ -21,6 +30,7 @@ from campaigns.queries.kinds import KINDS, subject
 from campaigns.queries.lessons import find_lesson, is_offered_to
 from campaigns.queries.log import not_voided
 from campaigns.queries.plans import plan_for
+from campaigns.queries.prepared import any_of
 from campaigns.queries.skills import skill_called
 from campaigns.queries.texts import find_text
 from campaigns.queries.undo import Restored, restored_figures
@@ -244,6 +254,14 @@ def lose_what_old_work_gets_back(writer: Writer, undone: Sequence[Entry]) -> Non
             writer.log(TimeLost(lost, with_work=True), character=character, cause=change)
 
 
+def mark_undone_causes(writer: Writer, undone: Sequence[Entry]) -> None:
+    """After an undo, mark each end of work that outlasts its cause, so that it no longer calls a project complete."""
+    causes = any_of([entry.pk for entry in undone])
+    for entry in not_voided(writer.viewer).filter(cause__in=causes, kind__in=WorkEvent.names()):
+        entry.data["cause_undone"] = True
+        entry.save(update_fields=["data"])
+
+
 def figures_after_undo(viewer: Viewer, newest_first: Sequence[Entry]) -> Restored:
     """The figures as an undo would leave them, less the set-aside time that would be lost with its work."""
     restored = restored_figures(viewer, newest_first)
@@ -263,4 +281,4 @@ def after_roll(writer: Writer, entry: Entry) -> None:
 
 
 AFTER_ENTRY.append(after_roll)
-AFTER_UNDO.append(lose_what_old_work_gets_back)
+AFTER_UNDO.extend([lose_what_old_work_gets_back, mark_undone_causes])

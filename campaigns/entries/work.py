@@ -68,6 +68,16 @@ class WorkStopped(WorkChange, frozen=True):
 
 class WorkEvent(WorkChange, frozen=True):
     follows = True
+    verb_once_undone: ClassVar[str] = "left off"
+
+    # Its cause has been undone without it, so `why` is no longer true.
+    cause_undone: bool = False
+
+    def words(self, viewer: Viewer, entry: Entry) -> Wording:
+        if not self.cause_undone:
+            return super().words(viewer, entry)
+        headline = f"{subject(viewer, entry).name} {self.verb_once_undone} {self._what(viewer, entry)}"
+        return Wording(headline, f"What caused that has since been undone. {self._loss(viewer)}".strip())
 
     def goes_with_cause(self, viewer: Viewer, entry: Entry) -> bool:
         """Undo this with its cause, unless the player has since chosen again: their newer choice stands."""
@@ -93,6 +103,7 @@ class WorkDeleted(WorkEvent, frozen=True):
 
 class AutoStopped(WorkEvent, frozen=True):
     name, label, verb = "auto_stopped", "Automatic rolls stopped", "no longer rolls automatically at"
+    verb_once_undone = "stopped rolling automatically at"
 
 
 class TimeLost(Kind, frozen=True):

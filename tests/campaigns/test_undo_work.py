@@ -67,6 +67,20 @@ def test_a_newer_choice_outlasts_the_undoing_of_the_roll_that_ended_the_old(week
     assert week.work()["text"] == work["text"]
 
 
+@pytest.mark.parametrize(
+    ("goal", "times", "kind", "did"),
+    [(1, None, "work_ended", "left off"), (5, 1, "auto_stopped", "stopped rolling automatically at")],
+)
+def test_an_end_of_work_that_outlasts_its_undone_cause_gives_that_reason_no_more(week, goal, times, kind, did):
+    week.keep_at(week.slog(goal=goal, title="Mail"), auto=True, times=times)
+    advance = week.advance(7)
+    week.keep_at(week.text())
+    week.void(advance, cascade=True)
+    assert latest(week, kind)["summary"] == f"Ilse {did} “Mail”. What caused that has since been undone."
+    assert "The project is complete" not in week.anna.browser().get(week.anna.page("")).text
+    week.assert_whole()
+
+
 def test_an_advance_is_not_held_by_the_loss_of_time_that_it_did_not_give(week):
     project = week.slog(cost=14)
     week.keep_at(project), week.keep_at(project, odo=True), week.advance(12)
