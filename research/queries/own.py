@@ -10,6 +10,7 @@ from django.core.exceptions import ValidationError
 from campaigns.models import Character
 from campaigns.models.work import Target
 from campaigns.queries.characters import roll_refusal
+from campaigns.queries.dates import when
 from campaigns.queries.log import not_voided
 from campaigns.queries.tabs import fees_expected
 from campaigns.queries.viewer import Viewer
@@ -106,19 +107,29 @@ def _work_in_words(viewer: Viewer, template: Project, character: Character, goal
     return f"{span(cost * goal, unit)} in all, at {each} a time"
 
 
+def _deadline_in_words(viewer: Viewer, template: Project) -> str:
+    """A sentence to follow another, if a copy would have a deadline to meet."""
+    if template.deadline is None or (left := template.deadline - viewer.campaign.today) < 0:
+        return ""
+    due = f"in {span(left, viewer.campaign.time_unit)}" if left else "now"
+    return f". It is due {due}, and expires after {when(viewer.campaign, template.deadline)}"
+
+
 def terms_in_words(viewer: Viewer, template: Project, character: Character) -> str:
+    due = _deadline_in_words(viewer, template)
     if not (sizing := template.size):
-        return _work_in_words(viewer, template, character, planned_copy(template, character).goal)
+        return _work_in_words(viewer, template, character, planned_copy(template, character).goal) + due
     work = f"The work depends on its size in {sizing['unit']}"
     if sees_goal(viewer, template):
         work = f"One {template.step_name} for each {size_of_steps(sizing, 1)}"
-    return work + (f", and {share_in_words(sizing)} of the price is paid at the start" if sizing["share"] else "")
+    paid = f", and {share_in_words(sizing)} of the price is paid at the start" if sizing["share"] else ""
+    return work + paid + due
 
 
 def quote(viewer: Viewer, template: Project, character: Character, size: Decimal) -> str:
     """The work and the price of a copy of this size, in sentences that tell the viewer no secret."""
     copy = planned_copy(template, character, size)
-    work = f"{_work_in_words(viewer, template, character, copy.goal)}."
+    work = f"{_work_in_words(viewer, template, character, copy.goal)}{_deadline_in_words(viewer, template)}."
     if sees_goal(viewer, template):
         require_within_largest_goal(viewer, template, character, copy)
         work = f"{copy.size} takes {count(copy.goal, template.step_name)}. {work}"

@@ -187,6 +187,16 @@ def test_without_a_script_the_weeks_and_the_price_come_before_the_start_which_ha
     assert (owed(game, ilse), game.anna.list("projects/")[-1]["title"]) == (750, "A sword")
 
 
+def test_a_deadline_that_the_copy_would_take_is_told_before_the_price_is_paid(game, ilse, craft):
+    game.gm.patch(craft, deadline=60)
+    game.project(template=True, deadline=56)
+    game.gm.post("advance/", amount=56)
+    assert "It is due in 4 days, and expires after day 60. Starting puts 750" in quoted(game.anna, craft, ilse, 1500)
+    page = game.anna.browser().get(game.anna.page("")).text
+    assert "It is due in 4 days" in page
+    assert "It is due now, and expires after day 56" in page
+
+
 def test_a_quote_that_was_shown_while_typing_needs_no_second_look(game, ilse, craft):
     form = form_at(game.anna, f"{craft}start/")
     form.values["agreed"] = re.search(r'value="(.*?)"', quoted(game.anna, craft, ilse, 300))[1]
