@@ -24,6 +24,7 @@ register.filter("mid_sentence", words.mid_sentence)
 register.filter("fingerprint", fingerprint)
 
 MARKDOWN = MarkdownIt("commonmark", {"html": False, "breaks": True}).enable(["table", "strikethrough"])
+ATTRIBUTES = {**nh3.ALLOWED_ATTRIBUTES, "li": {"value"}}
 BEST_SKILLS = 4
 DRAWN_DICE = (2, 4, 6, 8, 10, 12, 20, 100)
 
@@ -44,9 +45,25 @@ def _images_as_links(tokens: list[Token]) -> Iterator[Token]:
         yield from [words] if in_link else link
 
 
+def _keep_numbers(tokens: list[Token]) -> None:
+    """Number each list's items as they were typed, since they may be years or pages. A list of 1s counts up."""
+    open_lists: list[list[Token]] = []
+    for token in tokens:
+        if token.type == "ordered_list_open":
+            open_lists.append([])
+        elif token.type == "list_item_open" and token.info:
+            open_lists[-1].append(token)
+        elif token.type == "ordered_list_close":
+            items = open_lists.pop()
+            if any(item.info != "1" for item in items):
+                for item in items:
+                    item.attrSet("value", item.info)
+
+
 @register.filter
 def markdown(text: str, below: int = 3) -> SafeString:
     tokens = MARKDOWN.parse(text)
+    _keep_numbers(tokens)
     for token in tokens:
         token.children = token.children and list(_images_as_links(token.children))
         # A handout's headings go below the page's own, whose deepest level is `below`.
@@ -54,7 +71,7 @@ def markdown(text: str, below: int = 3) -> SafeString:
             token.tag = f"h{min(int(token.tag[1]) + below, 6)}"
     html = MARKDOWN.renderer.render(tokens, MARKDOWN.options, {})
     # A wide table scrolls sideways, so the keyboard has to reach it.
-    return mark_safe(nh3.clean(html, set_tag_attribute_values={"table": {"tabindex": "0"}}))
+    return mark_safe(nh3.clean(html, attributes=ATTRIBUTES, set_tag_attribute_values={"table": {"tabindex": "0"}}))
 
 
 @register.filter
