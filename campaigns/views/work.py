@@ -116,7 +116,7 @@ class KeepAtForm(ForCharacter):
             return
         choices = {
             "saved": ("Save the roll for me", "Nothing is spent until you roll."),
-            "auto": ("Roll for me", self._spending(task, 0 if waiting else held)),
+            "auto": ("Roll for me", self._spending(task, held, waits=bool(waiting))),
         }
         self.choose(
             "rolls", [(key, format_html("<b>{}</b> <small>{}</small>", *says)) for key, says in choices.items()]
@@ -145,9 +145,11 @@ class KeepAtForm(ForCharacter):
         lines = [{**line, "price": prices[str(line["score"])]} for line in by_text(plan["stages"])]
         return {**plan, "lines": lines, "time": round(plan["time"])}
 
-    def _spending(self, task: Task, held: int) -> str:
+    def _spending(self, task: Task, held: int, *, waits: bool) -> str:
         (cost, fee), unit = task.price(), self.viewer.campaign.time_unit
         later = "whenever more time comes, until the work is done or you stop it."
+        if waits:
+            return f"Nothing is spent now. It rolls with any time in hand once the wait ends, and then {later}"
         if held < cost:
             return f"Nothing is spent now. It rolls {later}"
         if len(set(task.prices().values())) > 1:

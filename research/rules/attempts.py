@@ -53,7 +53,10 @@ def team_only() -> Refused:
 
 def team_too_small(causes: Sequence[str] = ()) -> Refused:
     """The refusal for a team of fewer than two. `causes` say why each of the other volunteers sits out."""
-    why = " ".join(causes[:MOST_CAUSES]) or "Wait for more volunteers."
+    # Causes that open alike, as those for want of time do with the cost, give that opening once.
+    openings = [cause.partition(", and ")[0] + ", and " for cause in causes[:MOST_CAUSES]]
+    said = [causes[at].removeprefix(each) if each in openings[:at] else causes[at] for at, each in enumerate(openings)]
+    why = " ".join(said) or "Wait for more volunteers."
     return Refused("team_too_small", f"A team roll takes two or more who are able to work. {why}")
 
 

@@ -101,6 +101,22 @@ def test_a_team_that_is_too_small_is_told_why(team, change, cause):
     assert "more volunteers" not in detail
 
 
+def test_a_team_that_is_short_of_time_is_told_the_cost_once(team):
+    team.gm.post("downtime/", characters=[team.odo, team.ilse], amount=-999)
+    detail = team.anna.post(f"{team.path}team-rolls/", 409)["detail"]
+    assert detail.endswith("This takes 2 days, and Odo has 1 day. Ilse has 1 day.")
+
+
+def test_automatic_rolls_that_must_wait_say_that_they_will_spend_the_time_in_hand(game):
+    ilse, project = game.character(game.anna, downtime=4), game.project(cost=2)
+    game.gm.patch(project, paused=True)
+    form = form_at(game.anna, f"characters/{ilse}/keep-at/?project={project.split('/')[-2]}")
+    assert "It rolls with any time in hand once the wait ends" in form.html
+    form.save(rolls="auto")
+    game.gm.patch(project, paused=False)
+    assert game.gm.get(f"characters/{ilse}/")["downtime"] == 0
+
+
 def test_the_page_says_why_a_volunteer_sits_out_a_roll_that_goes_ahead(team):
     team.gm.post(f"{team.path}volunteers/", character=team.character(name="Wren", downtime=1))
     assert "This takes 2 days, and Wren has 1 day." in team.anna.browser().get(team.anna.page(team.path)).text
