@@ -10,7 +10,7 @@ from campaigns.models import Character
 from campaigns.models.work import MOST_IN_A_RUN
 from campaigns.queries.characters import party, work_row
 from campaigns.queries.dates import when
-from campaigns.queries.routines import routines
+from campaigns.queries.routines import Routine, routines
 from campaigns.queries.tabs import fees_expected
 from campaigns.queries.viewer import Viewer
 from campaigns.queries.work import Task, automatic_task, room_for, task_of
@@ -163,15 +163,22 @@ class Advance:
         late = (deadline := task.deadline()) is not None and deadline < self.end
         return f"at “{task.title}”{', which expires before there is time for one' * late}."
 
+    def _routines_due(self) -> list[Routine]:
+        """Those that fall due, or would if the other work in this advance unlocked them."""
+        due = [each for each in routines(self.viewer) if each.days(self.start, self.end)]
+        worked_on = {each.project_id for each in due} | {task.target.project_id for task, _ in self._work.values()}
+        return [each for each in due if each.waits_for <= worked_on]
+
     def _falling_due(self) -> Iterator[str]:
         campaign = self.viewer.campaign
-        for routine in routines(self.viewer):
-            if not routine.locked and (turns := len(routine.days(self.start, self.end))):
-                names = some_names([each.name for each in routine.characters])
-                fees = _fees(routine.fee, turns * sum(not each.npc for each in routine.characters))
-                up_to = "" if routine.certain else "up to "
-                in_all = f": {up_to}{fees} in all" * bool(fees)
-                yield f"“{routine.title}” falls due {up_to * (turns > 1)}{how_often(turns)} for {names}{in_all}."
+        for routine in self._routines_due():
+            turns = len(routine.days(self.start, self.end))
+            names = some_names([each.name for each in routine.characters])
+            fees = _fees(routine.fee, turns * sum(not each.npc for each in routine.characters))
+            up_to = "" if routine.certain and not routine.waits_for else "up to "
+            in_all = f": {up_to}{fees} in all" * bool(fees)
+            what = f"If other work unlocks “{routine.title}”, it" if routine.waits_for else f"“{routine.title}”"
+            yield f"{what} falls due {up_to * (turns > 1)}{how_often(turns)} for {names}{in_all}."
         for title, deadline in deadlines_within(self.viewer, self.start, self.end):
             yield f"“{title}” expires after {when(campaign, deadline)}, unless it is finished by then."
         for each in filter(self.comes_back, self.viewer.rows.all(Character)):
@@ -186,6 +193,20 @@ class Advance:
             lack = task.price()[0] - payer.downtime - work.set_aside * work.covers(task.target)
             waits.append(self.gain(payer).since - self.gain(task.character).since + max(lack, 0))
         return max(waits)
+
+    def _may_end_sooner(self, task: Task) -> bool:
+        """Whether luck, or others' rolls on the same work, may end it while it would still have taken time."""
+        together = sum(self._rolls[who] for who, (each, _) in self._work.items() if each.target == task.target)
+        return bool(self._rolls[task.character]) and task.may_end_within(together - 1)
+
+    def _at_risk(self, character: Character) -> bool:
+        """Whether only their rolls keep them under the cap, and those may end early."""
+        cap, gained = self.viewer.campaign.downtime_cap, self.gain(character).amount
+        if cap is None or not gained or character not in self._work:
+            return False
+        task, _ = self._work[character]
+        left_over = task.time_held + gained - task.price()[0]
+        return left_over > max(cap, character.downtime) and self._may_end_sooner(task)
 
     def _loss(self, character: Character) -> tuple[int, str]:
         """The least that they would lose if no other work were unlocked, and why."""
@@ -214,13 +235,20 @@ class Advance:
         why = "their work will be finished" if finishes else "no more than one roll's time is set aside"
         if task.is_locked() and character in self._work and self.most_rolls():
             return lost, f"{beyond}, and {why}. They may lose less if their work is unlocked"
-        return lost, f"{beyond}, and {why}{'. They lose more if the rolls end sooner' * bool(spent and not finishes)}"
+        more = self._may_end_sooner(task) if finishes else bool(spent)
+        return lost, f"{beyond}, and {why}{'. They lose more if the rolls end sooner' * more}"
 
     def _losses(self) -> Iterator[str]:
         alike: dict[tuple[int, str], list[str]] = {}
+        at_risk = []
         for character in party(self.viewer):
-            alike.setdefault(self._loss(character), []).append(character.name)
-        for (lost, why), names in alike.items():
+            lost, why = self._loss(character)
             if lost > 0:
-                time = span(lost, self.viewer.campaign.time_unit)
-                yield f"{some_names(names)} would {'each ' * (len(names) > 1)}lose {time}: {why}."
+                alike.setdefault((lost, why), []).append(character.name)
+            elif self._at_risk(character):
+                at_risk.append(character.name)
+        for (lost, why), names in alike.items():
+            time = span(lost, self.viewer.campaign.time_unit)
+            yield f"{some_names(names)} would {'each ' * (len(names) > 1)}lose {time}: {why}."
+        if at_risk:
+            yield f"{some_names(at_risk)} may lose time to the cap, if their work is finished or stopped on the way."

@@ -21,8 +21,8 @@ class Routine:
     # The most turns that it has left, where that can be told. Unless it is `certain`, it may stop sooner.
     most: int | None
     certain: bool
-    # It makes no rolls unless others unlock it.
-    locked: bool
+    # The ids of the projects that must be finished before it makes any rolls.
+    waits_for: frozenset[int]
 
     def days(self, after: int, end: int) -> range:
         """The readings at which it falls due, later than `after` and up to `end`."""

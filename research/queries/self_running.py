@@ -12,7 +12,16 @@ from campaigns.rules.time import every_in_words
 from research.models import Project
 from research.queries.approaches import dearest_fee, fee_in_words
 from research.queries.researchers import eligibility_of, researchers
-from research.queries.state import knows_project, participants, progress_in_words, state_of, status_of
+from research.queries.state import (
+    is_complete,
+    knows_project,
+    participants,
+    prerequisites,
+    progress_in_words,
+    sees_numbers,
+    state_of,
+    status_of,
+)
 from research.rules.approaches import used_up
 from research.rules.limits import grows_with_study
 from research.rules.rhythm import Rhythm, rhythm
@@ -81,14 +90,27 @@ def project_routines(viewer: Viewer) -> Iterator[Routine]:
                     deadline=project.deadline,
                     most=most,
                     certain=project.limit == "none" and (alone or (project.is_upkeep and most is None)),
-                    locked=status == "locked",
+                    waits_for=frozenset(
+                        each.pk for each in prerequisites(viewer, project) if not is_complete(viewer, each)
+                    ),
                 )
 
 
-def next_turn(viewer: Viewer, project: Project) -> int | None:
-    """The reading of the clock at which it next takes a turn, if nothing changes meanwhile."""
+def _known_to_be_barred(viewer: Viewer, project: Project, character: Character) -> bool:
+    """Whether they take no turn, as far as the viewer could tell without hidden numbers or an NPC's sheet."""
+    if not sees_numbers(viewer, project) or (character.npc and not viewer.is_gm):
+        return False
+    return not may_take_turn(viewer, project, character)
+
+
+def next_turn(viewer: Viewer, project: Project, character: Character | None = None) -> int | None:
+    """The reading of the clock at which it next takes a turn, for anyone or for one character, if nothing changes."""
     beat = rhythm_of(viewer, project)
     if beat is None or status_of(viewer, project) != "open":
+        return None
+    who = [character] if character else runners(viewer, project)
+    awaits_party = project.whole_party and not who
+    if not awaits_party and all(_known_to_be_barred(viewer, project, each) for each in who):
         return None
     day = viewer.campaign.today + beat.wait
     return day if project.deadline is None or day <= project.deadline else None
@@ -105,20 +127,22 @@ def _under_way(viewer: Viewer) -> list[tuple[Project, set[int]]]:
     ]
 
 
-def _terms(viewer: Viewer, project: Project) -> Iterator[str]:
+def _terms(viewer: Viewer, project: Project, character: Character) -> Iterator[str]:
     unit = viewer.campaign.time_unit
     if not project.endless:
         yield progress_in_words(viewer, project)
     yield f"{fee_in_words(viewer, project)} {every_in_words(project.every or 0, unit)}".strip()
     if (status := status_of(viewer, project)) != "open":
         yield status
-    elif (day := next_turn(viewer, project)) is not None:
+    elif (day := next_turn(viewer, project, character)) is not None:
         yield f"next on {when(viewer.campaign, day)}"
+    else:
+        yield "no turn to come"
 
 
 def running_for(viewer: Viewer, character: Character) -> list[Running]:
     return [
-        {"id": project.pk, "title": project.title, "terms": ", ".join(_terms(viewer, project))}
+        {"id": project.pk, "title": project.title, "terms": ", ".join(_terms(viewer, project, character))}
         for project, ids in viewer.shared(_under_way)
         if character.pk in ids and knows_project(viewer, project)
     ]

@@ -70,6 +70,12 @@ class ProjectTask(Task):
         steps = self.project.end - state_of(self.player, self.project).progress
         return None if self.project.rules.rolls_dice else steps
 
+    def may_end_within(self, rolls: int) -> bool:
+        state = state_of(self.player, self.project)
+        stops = [each.at for each in state.roadblocks if not each.cleared]
+        stops += [] if self.project.endless else [self.project.goal]
+        return bool(stops) and (self.project.rules.rolls_dice or min(stops) - state.progress <= rolls)
+
     def limits(self) -> list[int]:
         left = eligibility_of(self.player, self.project, self.character).attempts_left
         return super().limits() + [each for each in (left, self.project.pace or None) if each is not None]

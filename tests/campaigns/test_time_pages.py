@@ -76,6 +76,29 @@ def test_work_that_is_sure_to_be_finished_sets_nothing_aside_and_its_finish_is_t
     assert ("Ilse lost 16 days" in said, "finished it" in said, "is done with" in said) == (True, True, False)
 
 
+@pytest.mark.parametrize(
+    ("settings", "days", "warned"),
+    [
+        ({"method": "table", "goal": 2}, 40, True),
+        ({"method": "table", "goal": 2}, 19, False),
+        ({"method": "table", "endless": True}, 40, False),
+        ({"goal": 20}, 40, False),
+    ],
+)
+def test_whoever_would_pass_the_cap_if_their_work_ended_early_is_named(week, settings, days, warned):
+    week.gm.patch("", downtime_cap=14)
+    week.keep_at(week.slog(cost=5, **settings), auto=True)
+    assert ("Ilse may lose time to the cap" in ask(week, days).complaints) == warned
+
+
+def test_those_who_share_steady_work_are_warned_that_it_may_end_sooner(week):
+    week.gm.patch("", downtime_cap=14)
+    week.keep_at(work := week.slog(cost=5, goal=6), auto=True), week.keep_at(work, odo=True, auto=True)
+    asked = ask(week, 40)
+    assert "Ilse and Odo may lose time to the cap" in asked.complaints
+    assert "Ilse and Odo each lost 11 days" in told(asked)
+
+
 def test_a_student_is_foreseen_to_lose_time_while_the_teacher_saves_up(week):
     week.gm.patch("", downtime_cap=14)
     week.keep_at(offer := week.offer(cost=30), auto=True), week.advance(35), week.keep_at(offer, odo=True)

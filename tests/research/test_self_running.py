@@ -209,9 +209,38 @@ def test_let_time_pass_counts_only_the_turns_that_can_be_taken(game, ilse):
     game.project(title="A moat", every=50_000, participants=[ilse], prerequisites=[id_of(tower)])
     ahead = html.unescape(form_at(game.gm, "advance/").fail(409, amount=100_000).html)
     assert "“A tower” falls due four times for Ilse: 100 gp in all." in ahead
-    assert "A moat" not in ahead
+    assert "If other work unlocks “A moat”, it falls due up to twice for Ilse." in ahead
     advance(game, 100_000)
     assert owed(game, ilse) == 100
+
+
+def test_let_time_pass_names_locked_fees_only_if_the_work_meanwhile_may_unlock_them(game, ilse):
+    vault = game.project(title="A vault", method="steady", goal=1, cost=1)
+    game.project(**RENT, whole_party=True, prerequisites=[id_of(vault)])
+    game.project(**{**RENT, "title": "Board"}, whole_party=True)
+    assert "Rent" not in form_at(game.gm, "advance/").fail(409, amount=14).complaints
+    game.anna.post(f"characters/{ilse}/keep-at/", project=id_of(vault), auto=True)
+    ahead = form_at(game.gm, "advance/").fail(409, amount=14)
+    assert "If other work unlocks “Rent”, it falls due up to twice for Ilse: up to 14 gp in all." in ahead.complaints
+    ahead.save()
+    assert owed(game, ilse) == 28
+
+
+def test_no_next_turn_is_promised_once_its_only_runner_has_retired(game, ilse):
+    npc = game.character(name="The Red Hand", npc=True)
+    project = game.project(every=7, participants=[npc])
+    assert "Its next turn is on day 7" in page(game.anna, project)
+    game.gm.patch(f"characters/{npc}/", state="retired")
+    assert [each.get(project)["next_turn"] for each in (game.gm, game.anna)] == [None, None]
+    assert "no turn to come" in page(game.anna, project)
+
+
+def test_no_next_turn_is_promised_to_one_who_is_out_of_attempts(game, ilse):
+    project = game.project(**RENT, whole_party=True, limit="fixed", limit_base=1)
+    advance(game, 7)
+    assert game.gm.get(project)["next_turn"] is None
+    game.character(game.bert, "Bo")
+    assert ("no turn to come" in page(game.anna), "next on day 14" in page(game.bert)) == (True, True)
 
 
 def test_a_turn_that_would_overflow_a_tab_pauses_the_project_and_tells_the_gm(game, ilse):
