@@ -119,17 +119,23 @@ def kinds_among(entries: Sequence[Entry]) -> list[tuple[str, str]]:
     return [(label, f"{count:,}") for label, count in counts.most_common()]
 
 
-def _project_title(viewer: Viewer, row: Model) -> str:
+def _project_title(viewer: Viewer, row: Model, named: int | None = None) -> str:
     """The title of the project that a row is part of, if it is part of one."""
     link: Any = next((each for each in row._meta.fields if each.name == "project" and not each.null), None)
-    return _whose(viewer, viewer.rows.one(link.related_model, link.value_from_object(row))) if link else ""
+    return _title(viewer, viewer.rows.one(link.related_model, link.value_from_object(row)), named) if link else ""
+
+
+def _title(viewer: Viewer, row: Model, named: int | None = None) -> str:
+    """Copies of a template share a title, so each says whose it is, unless that character is already `named`."""
+    title, owner = getattr(row, "title", ""), getattr(row, "started_by_id", None)
+    return f"{title} ({viewer.rows.one(Character, owner).name})" if owner and owner != named else title
 
 
 def _whose(viewer: Viewer, row: Model) -> str:
     if character_id := getattr(row, "character_id", None) or getattr(row, "teacher_id", None):
-        about = skill_name(viewer, getattr(row, "skill_id", None)) or _project_title(viewer, row)
+        about = skill_name(viewer, getattr(row, "skill_id", None)) or _project_title(viewer, row, character_id)
         return " · ".join(filter(None, [viewer.rows.one(Character, character_id).name, about]))
-    return getattr(row, "title", "") or getattr(row, "name", "") or _project_title(viewer, row)
+    return _title(viewer, row) or getattr(row, "name", "") or _project_title(viewer, row)
 
 
 def _in_words(viewer: Viewer, row: HasFigures, figure: Figure, value: Any) -> str:

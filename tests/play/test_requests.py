@@ -127,7 +127,7 @@ def test_undoing_the_answer_takes_its_project_out_of_play_with_all_that_was_done
     week.anna.post(f"{project}attempts/", character=week.ilse)
     assert week.gm.refused(f"log/{answer['id']}/void/") == "not_latest"
     effects = week.gm.browser().get(week.gm.page(f"log/{answer['id']}/void/")).context["extra"]["effects"]
-    assert {"whose": "A longbow", "figure": "archived", "now": "no", "then": "yes"} in effects
+    assert {"whose": "A longbow (Ilse)", "figure": "archived", "now": "no", "then": "yes"} in effects
     week.void(answer, cascade=True)
     week.anna.get(project, 404)
     assert (week.gm.get(project)["archived"], week.work(), week.time()) == (True, None, (7, 0))

@@ -258,3 +258,11 @@ def test_a_pile_of_milestones_says_whose_copy_each_is_from(game, ilse):
     copy = game.anna.post(f"{template}start/", character=ilse)
     game.anna.post(f"projects/{copy['id']}/attempts/", character=ilse)
     assert "Lesson 0 (Ilse)" in game.bert.browser().get(game.bert.page("moments/")).text
+
+
+def test_an_undos_preview_says_whose_copy_each_figure_is_from(game, ilse):
+    template = game.project(title="A vault", method="steady", goal=3, template=True, every=1)
+    game.anna.post(f"{template}start/", character=ilse)
+    advance = game.gm.post("advance/", amount=1)
+    effects = game.gm.browser().get(game.gm.page(f"log/{advance['id']}/void/")).context["extra"]["effects"]
+    assert {"A vault (Ilse)", "Ilse · A vault"} <= {each["whose"] for each in effects}
