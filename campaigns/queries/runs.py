@@ -28,6 +28,8 @@ SHORTEST_RUN, UNDER_A_FOLD = 3, 5
 MOST_FOLDED = 1000
 # How many lines of bookkeeping Lately looks past, to fill its rows with the story.
 LOOKED_PAST = 30
+# The same where an undo has left nothing else, since an advance takes all its automatic rolls with it.
+UNDONE_LOOKED_PAST = 300
 
 
 class RunSummary(TypedDict):
@@ -259,7 +261,11 @@ def bookkeeping_folded(viewer: Viewer, rows: Sequence[LogRow]) -> list[LogRow]:
 
 def lately(viewer: Viewer, *, count: int, **filters: int) -> list[LogRow]:
     """The latest `count` lines of the story, and then one for the bookkeeping among them."""
-    rows, _ = log_rows(viewer, count=count, spare=LOOKED_PAST, **filters)
+    rows, older = log_rows(viewer, count=count, spare=LOOKED_PAST, **filters)
+    nothing_to_tell = all(row.get("bookkeeping") or row["voided"] or row["kind"] == "void" for row in rows)
+    if older and nothing_to_tell and any(row["voided"] for row in rows):
+        earlier, _ = log_rows(viewer, count=count, before=older, spare=UNDONE_LOOKED_PAST, **filters)
+        rows += [row for row in earlier if not row.get("bookkeeping")]
     story = [place for place, row in enumerate(rows) if not row.get("bookkeeping")]
     return bookkeeping_folded(viewer, rows[: story[count]] if len(story) > count else rows)
 

@@ -273,7 +273,7 @@ class Movement(Retracing, frozen=True):
         if stopped and (roadblock := last.roadblock_met(viewer, entry)):
             sketch["roadblock"] = {"title": roadblock.title, "body": roadblock.body}
         if done:
-            sketch["finished"] = project.title
+            sketch["finished"], sketch["ominous"] = project.title, project.mark == "faction"
         if stopped or done:
             sketch["credits"] = credits_for(viewer, entry)
         return sketch

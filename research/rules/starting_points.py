@@ -276,7 +276,7 @@ STARTING_POINTS = {
         {
             "faction": Ask(
                 "The faction",
-                "It becomes an NPC, as secret as its clock. If you already have one of that name, that one is used.",
+                "It becomes an NPC, as secret as its clock. An active NPC of yours with that name is used.",
                 complaints=("name",),
             ),
             "project_title": TITLE._replace(label="What it is working towards", help="Such as: Seize the harbour."),

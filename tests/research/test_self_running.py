@@ -288,3 +288,18 @@ def test_one_old_turn_of_rent_is_undone_alone_unless_it_leads_to_a_story(game, i
     assert [owed(game, each) for each in (ilse, odo)] == left
     game.void(passed, cascade=True)
     assert ([owed(game, each) for each in (ilse, odo)], turns(game, rent)) == ([0, 0], [])
+
+
+def test_lately_looks_past_the_turns_of_a_long_advance_that_was_undone(game, ilse):
+    game.gm.post(f"{game.project(title='The Codex')}adjust/", insight=1)
+    game.project(**RENT, participants=[ilse])
+    game.gm.post(f"log/{advance(game, 700)['id']}/void/", cascade=True)
+    assert "adjusted “The Codex”" in page(game.anna)
+
+
+@pytest.mark.parametrize(("mark", "said"), [("faction", "The clock is full"), ("stronghold", "Complete!")])
+def test_only_a_factions_finish_is_not_celebrated(game, ilse, mark, said):
+    npc = game.character(name="The Red Hand", npc=True)
+    game.project(method="steady", goal=1, every=1, participants=[npc], mark=mark)
+    advance(game, 1)
+    assert (said in page(game.anna, "moments/"), said in page(game.gm, "table/")) == (True, True)

@@ -53,6 +53,7 @@ class ProjectMilestoneInfo(TypedDict):
 
 class MomentInfo(ProjectMilestoneInfo):
     credits: str
+    ominous: PageOnly[bool]
     last_handout: Milestone | None
 
 
@@ -121,6 +122,7 @@ def moment_info(viewer: Viewer, reached: Reached) -> MomentInfo:
     return {
         **_info(viewer, milestone, entry),
         "credits": credits_for(viewer, entry) if entry and finished else "",
+        "ominous": finished is not None and finished.mark == "faction",
         "last_handout": last_handout(viewer, finished) if finished else None,
     }
 
