@@ -16,6 +16,9 @@ from campaigns.rules.amounts import amount_in_words
 from campaigns.rules.refusals import Refused
 from campaigns.rules.words import count
 
+# The most characters whose spending is listed as in the way of one undo.
+MOST_SOUGHT = 20
+
 Restored = dict[tuple[HasFigures, Figure], Any]
 
 
@@ -98,15 +101,19 @@ def out_of_range(viewer: Viewer, newest_first: Sequence[Entry]) -> Refused | Non
     ]
     if not beyond:
         return None
-    # One count at a time, since finding its entries may read the whole log.
-    row, figure, value = beyond[0]
-    ids = sorted(set(_in_the_way(viewer, {each.pk for each in newest_first}, row, figure, value)), reverse=True)
-    refusal, remedy = row.out_of_range(figure), ""
+    # Finding a count's entries may read the whole log, so only spent time is looked into for several at once.
+    refusal, remedy = beyond[0][0].out_of_range(beyond[0][1]), ""
+    spent = [each for each in beyond if each[0].out_of_range(each[1]).code == refusal.code == "no_downtime"]
+    undone, sought = {each.pk for each in newest_first}, spent[:MOST_SOUGHT] or beyond[:1]
+    ids = sorted({pk for each in sought for pk in _in_the_way(viewer, undone, *each)}, reverse=True)
+    cause = refusal.cause
+    if more := len({row.out_of_range(figure).cause for row, figure, _ in spent} - {cause}):
+        cause += f" So {'has' if more == 1 else 'have'} {count(more, 'other')}."
     if ids:
         [newest] = entry_infos(viewer, [viewer.rows.named_in_log(Entry, ids[:1])[ids[0]]])
         others = f", and {count(len(ids) - 1, 'earlier one')}" if ids[1:] else ""
         remedy = f"Undo this first{others}: {newest['headline']}."
-    return Refused(refusal.code, refusal.cause, (remedy, remedy), in_the_way=ids)
+    return Refused(refusal.code, cause, (remedy, remedy), in_the_way=ids)
 
 
 def count_undone(entry_ids: Sequence[int]) -> int:
@@ -119,10 +126,14 @@ def kinds_among(entries: Sequence[Entry]) -> list[tuple[str, str]]:
     return [(label, f"{count:,}") for label, count in counts.most_common()]
 
 
-def _project_title(viewer: Viewer, row: Model, named: int | None = None) -> str:
-    """The title of the project that a row is part of, if it is part of one."""
+def _project(viewer: Viewer, row: Model) -> Model | None:
+    """The project that a row is part of, if it is part of one."""
     link: Any = next((each for each in row._meta.fields if each.name == "project" and not each.null), None)
-    return _title(viewer, viewer.rows.one(link.related_model, link.value_from_object(row)), named) if link else ""
+    return viewer.rows.one(link.related_model, link.value_from_object(row)) if link else None
+
+
+def _project_title(viewer: Viewer, row: Model, named: int | None = None) -> str:
+    return _title(viewer, project, named) if (project := _project(viewer, row)) else ""
 
 
 def _title(viewer: Viewer, row: Model, named: int | None = None) -> str:
@@ -136,6 +147,11 @@ def _whose(viewer: Viewer, row: Model) -> str:
         about = skill_name(viewer, getattr(row, "skill_id", None)) or _project_title(viewer, row, character_id)
         return " · ".join(filter(None, [viewer.rows.one(Character, character_id).name, about]))
     return _title(viewer, row) or getattr(row, "name", "") or _project_title(viewer, row)
+
+
+def _is_listed(viewer: Viewer, row: HasFigures, figure: Figure) -> bool:
+    """Whether a preview gives this figure. A project may leave out more, of its own and of its parts'."""
+    return figure.attribute not in (*row.UNLISTED, *getattr(_project(viewer, row) or row, "uncounted", ()))
 
 
 def _in_words(viewer: Viewer, row: HasFigures, figure: Figure, value: Any) -> str:
@@ -168,6 +184,6 @@ def what_comes_back(viewer: Viewer, newest_first: Sequence[Entry], restored: Res
             "then": _in_words(viewer, row, figure, value),
         }
         for (row, figure), value in restored.items()
-        if value != getattr(row, figure.attribute) and figure.attribute not in row.UNLISTED
+        if value != getattr(row, figure.attribute) and _is_listed(viewer, row, figure)
     ]
     return [*counts_and_states, *_switches_turned(viewer, newest_first)]

@@ -178,6 +178,13 @@ class Project(HasFigures, HasPicture):
         return bool(self.every) and self.endless and not self.rules.rolls_dice
 
     @property
+    def uncounted(self) -> tuple[str, ...]:
+        """The figures, its own and its researchers', that mean nothing here. An undo's preview leaves them out."""
+        if not self.is_upkeep:
+            return ()
+        return ("successes", "attempts_used") if self.limit == "none" else ("successes",)
+
+    @property
     def start(self) -> HeadStart:
         return HeadStart(self.head_start, self.first_crossed)
 

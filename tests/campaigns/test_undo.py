@@ -156,6 +156,25 @@ def test_an_undo_of_spent_time_names_just_the_rolls_that_are_in_the_way(game):
     assert not game.gm.get(f"log/{second['id']}/")["voided"]
 
 
+def test_an_undo_of_time_that_several_have_spent_names_all_their_spending_at_once(game):
+    party = [game.character(game.anna, name=name, downtime=0) for name in ("Ilse", "Odo", "Pip", "Wren")]
+    advance = game.gm.post("advance/", amount=7)
+    spends = [game.anna.post("downtime/", characters=[each], amount=-3) for each in party[:3]][::-1]
+    assert preview(game, advance) == [each["id"] for each in spends]
+    assert "of this downtime. So have 2 others." in game.void(advance, expect=409)["detail"]
+    for each in spends:
+        game.void(each)
+    game.void(advance)
+
+
+@pytest.mark.parametrize(("limit", "more"), [("none", set()), ("fixed", {"attempts used"})])
+def test_the_preview_of_undoing_rent_counts_no_progress(game, ilse, limit, more):
+    game.project(method="steady", endless=True, every=7, whole_party=True, fee="7 gp", limit=limit)
+    advance = game.gm.post("advance/", amount=7)
+    effects = game.gm.browser().get(game.gm.page(f"log/{advance['id']}/void/")).context["extra"]["effects"]
+    assert {each["figure"] for each in effects} == {"tab", "downtime", "the clock", *more}
+
+
 def test_a_roll_is_not_in_the_way_if_undoing_an_earlier_spend_is_enough(game):
     ilse, project = game.character(game.anna, downtime=5), game.project(cost=1)
     grant = game.gm.post("downtime/", characters=[ilse], amount=7)
