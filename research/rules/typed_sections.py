@@ -39,6 +39,8 @@ def _checks(listed: str) -> list[dict[str, Any]] | None:
 def _section(line: str) -> dict[str, Any] | None:
     most = _MOST.search(line)
     name, _, listed = line[: most.start() if most else None].partition(":")
+    if not most and (most := _MOST.search(name)):
+        name = name[: most.start()]
     if not name or not (checks := _checks(listed)):
         return None
     return {"name": name.strip(), "checks": checks, "most": int(most[1]) if most else None}

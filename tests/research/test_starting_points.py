@@ -153,6 +153,7 @@ def test_a_librarys_section_gives_no_more_than_it_holds(game):
         "Room 2: Lore 17; Nature, or Craft (Ink or Paper) 20 up to 5 steps.",
         "Room 2: DC 17 Lore or DC 20 Nature or Craft (Ink or Paper); Maximum RP 5",
         "Room 2: Lore 17, Nature, Craft (Ink or Paper) 20; Maximum RP 5",
+        "Room 2 (Maximum RP 5): DC 17 Lore, DC 20 Nature or Craft (Ink or Paper)",
         "Room 2: Lore (DC 17), Nature (expert) or Craft (Ink or Paper) (DC 20), max 5",
         "Room 2: Research Checks DC 17 Lore to skim the index, DC 20 Nature (master) or Craft (Ink or Paper); max 5",
     ],
