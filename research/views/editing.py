@@ -296,5 +296,7 @@ class TuneForm(ProjectForm):
         if project.every:
             del self.fields["pace"], self.fields["cost"]
         self.title = f"DC and limits: {project.title}"
+        if terms_of(self.viewer, project).approaches:
+            self.intro = "To change an approach's DCs, bonus or most steps, choose Edit on the project's page."
         if "dc" in self.fields:
             self.fields["dc"].help_text = f"If left empty: {project.rules.default_dc}."
