@@ -1,7 +1,7 @@
 """What a roll or a discovery gives."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from django.db.models import Model, Q
 from msgspec.structs import replace
@@ -16,7 +16,7 @@ from campaigns.queries.viewer import Viewer
 from campaigns.rules.amounts import amount_in_words
 from campaigns.rules.markdown import bold, plain
 from campaigns.rules.tab_units import unit_key
-from campaigns.rules.words import first_capital
+from campaigns.rules.words import and_list, first_capital, some_names
 
 
 class SkillRewarded(Rewarded, frozen=True):
@@ -107,8 +107,28 @@ class TextRevealed(Rewarded, frozen=True):
         return [] if self.overruled or self.holding_open(viewer, text.pk) else [(text, "hidden", True)]
 
 
+def _skill_phrase(viewer: Viewer, alike: Sequence[tuple[SkillRewarded, Entry]]) -> str:
+    """One phrase for rewards that moved the same skill by as much."""
+    data, entry = alike[0]
+    if not alike[1:]:
+        return data.what(viewer, entry)
+    names = some_names([subject(viewer, each).name for _, each in alike])
+    change = f"{data.after - data.before:+}".replace("-", "−")
+    return f"{skill_name(viewer, entry.skill_id)} {change} for {names}"
+
+
+def _tab_phrases(moves: Mapping[tuple[Character, bool], list[str]]) -> Iterator[str]:
+    """`moves` lists the amounts for each character, by whether they were lost."""
+    alike: dict[tuple[bool, str], list[str]] = defaultdict(list)
+    for (character, lost), amounts in moves.items():
+        alike[lost, and_list(amounts)].append(character.name)
+    for (lost, amounts_in_words), names in alike.items():
+        verb = "lose" if lost else "gain"
+        yield f"{some_names(names)} {f'each {verb}' if names[1:] else f'{verb}s'} {amounts_in_words}"
+
+
 def rewards_in_short(viewer: Viewer, entries: Iterable[Entry]) -> list[str]:
-    """Sum up rewards, in one phrase for each text and each character's skill or unit. `entries` are oldest first."""
+    """Sum up rewards, in one phrase for all who were given the same. `entries` are oldest first."""
     totals: dict[object, tuple[Rewarded, Entry]] = {}
     for entry in entries:
         data = Rewarded.of(entry)
@@ -119,4 +139,15 @@ def rewards_in_short(viewer: Viewer, entries: Iterable[Entry]) -> list[str]:
             case TabRewarded() as earlier, TabRewarded(hundredths=more):
                 data = replace(data, hundredths=earlier.hundredths + more)
         totals[key] = data, entry
-    return [data.what(viewer, entry) for data, entry in totals.values()]
+    moves: dict[tuple[Character, bool], list[str]] = defaultdict(list)
+    skills: dict[tuple[int | None, int], list[tuple[SkillRewarded, Entry]]] = defaultdict(list)
+    texts = []
+    for data, entry in totals.values():
+        if isinstance(data, TabRewarded):
+            amount = amount_in_words(data.hundredths, data.unit, counted=data.unread)
+            moves[subject(viewer, entry), data.hundredths < 0].append(amount)
+        elif isinstance(data, SkillRewarded):
+            skills[entry.skill_id, data.after - data.before].append((data, entry))
+        else:
+            texts.append(data.what(viewer, entry))
+    return [*(_skill_phrase(viewer, alike) for alike in skills.values()), *_tab_phrases(moves), *texts]

@@ -52,7 +52,8 @@ def figures_in(line):
     steps -= first_number(r"(\d+) steps? back", gained)
     if went := re.search(r"(-?\d+) → (-?\d+)", gained):
         steps = int(went[2]) - int(went[1])
-    pay = sum(coins_in(each).get("gp", 0) for each in more if " gains " in each)
+    paid = filter(None, (re.fullmatch(r"(.*?) (?:gains|each gain) (.*)", each) for each in more))
+    pay = sum(heads(each[1]) * coins_in(each[2]).get("gp", 0) for each in paid)
     return {
         "times": first_number(r"\b(once|twice)\b|([\w,]+) times\b|([\d,]+) (?:lesson|turns)", did, otherwise=1),
         "steps": steps,

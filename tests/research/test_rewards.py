@@ -59,6 +59,16 @@ def test_a_discovery_rewards_each_player_character_who_has_made_an_attempt(game,
     assert "Odo gains 25 gp." in entry["summary"]
 
 
+def test_a_run_names_together_those_who_were_given_the_same(game, ilse, odo):
+    project = tome(game, POINTS, {"tab": "25 gp 3 sp"}, {"tab": "-2 SAN"}, at=4)
+    for character in (odo, ilse, ilse, ilse):
+        game.roll(project, character)
+    run = game.anna.browser().get(game.anna.page("log/")).context["entries"][0]["run"]
+    assert run["line"].endswith(
+        "; Mythos +3 for Ilse and Odo; Ilse and Odo each gain 25 gp and 3 sp; Ilse and Odo each lose 2 SAN"
+    )
+
+
 def test_the_dice_of_a_reward_are_shown_and_are_no_part_of_the_roll(game, ilse):
     project = tome(game, {"skill": "Mythos", "amount": "2d6+1"}, {"tab": "-2d6 SAN"}, at=1)
     entry = game.anna.post(f"{project}attempts/", character=ilse)

@@ -189,7 +189,7 @@ def test_what_turns_give_is_folded_with_them(game, twelve):
     game.project(title="Wages", method="table", outcomes=WAGE, endless=True, every=7, whole_party=True)
     advance(game, 14)
     log = page(game.anna, "log/")
-    assert "9 other rewards" in log
+    assert "and 9 others each gain 6 sp" in log
     assert 'class="headline">Lodger 5 gains' not in log
     assert page(game.anna, "log/?kind=reward_tab").count('class="headline">Lodger 5 gains') == 2
 
