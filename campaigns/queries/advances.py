@@ -67,10 +67,10 @@ class Advance:
     def _obstacle(self, task: Task) -> Refused | None:
         """What holds the work up, unless the passing of time itself may end that."""
         waiting = task.waiting()
+        if waiting and waiting.code == "away" and all(self.comes_back(each) for each in task.payers() if each.away):
+            waiting = task.waiting(once_back=True)
         match waiting and waiting.code:
             case "too_soon":
-                return None
-            case "away" if all(self.comes_back(each) for each in task.payers() if each.away):
                 return None
             case "no_downtime" if self._most_paid_for(task):
                 return None
@@ -79,6 +79,8 @@ class Advance:
     def _most_paid_for(self, task: Task) -> int:
         """The rolls for which everyone who pays would have the time, by the work's deadline."""
         cost, cap, deadline = max(task.price()[0], 1), self.viewer.campaign.downtime_cap, task.deadline()
+        if deadline is not None and any(self.gain(each).since > deadline for each in task.payers()):
+            return 0
         late = 0 if deadline is None else max(self.end - deadline, 0)
         rolls = MOST_IN_A_RUN
         for payer in (each for each in task.payers() if not each.npc):

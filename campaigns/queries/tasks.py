@@ -35,20 +35,20 @@ class StudyTask(Task):
     def price(self) -> tuple[int, str]:
         return texts.study_terms(self.player, self.text)[:2] if self.text else (0, "")
 
-    def _own_refusal(self) -> Refused | None:
+    def own_refusal(self) -> Refused | None:
         if self.text is None or self.skill_id not in self.player.rows.listed(self.text, TextSkill):
             return Refused("archived", "The text no longer teaches this.")
         return texts.text_refusal(self.player, self.character, self.text, self.skill_id)
 
     def over(self) -> Refused | None:
-        refusal = None if self.text and self.text.archived else self._own_refusal()
+        refusal = None if self.text and self.text.archived else self.own_refusal()
         return refusal if refusal and refusal.code != "too_hard" else None
 
     def hopeless(self) -> Refused | None:
-        return self._own_refusal()
+        return self.own_refusal()
 
     def refusal(self) -> Refused | None:
-        return roll_refusal(self.player, [(self.character, 0)], self._own_refusal(), self.target)
+        return roll_refusal(self.player, [(self.character, 0)], self.own_refusal(), self.target)
 
     def option(self, viewer: Viewer) -> Option:
         assert self.text
@@ -107,11 +107,11 @@ class PlanTask(StudyTask):
         text = self.text or self._put_away
         return texts.study_terms(self.player, text)[:2] if text else (0, "")
 
-    def _own_refusal(self) -> Refused | None:
+    def own_refusal(self) -> Refused | None:
         text = None if self.stages else self._put_away
         if text and (refusal := texts.text_refusal(self.player, self.character, text, self.skill_id)):
             return Refused(refusal.code, f"“{text.title}” has been put away.", refusal.remedy)
-        return super()._own_refusal()
+        return super().own_refusal()
 
     def has_option(self) -> bool:
         return bool(self.stages) and super().has_option()

@@ -57,6 +57,10 @@ class Task(ABC):
     def option(self, viewer: Viewer) -> Option:
         """The next roll."""
 
+    def own_refusal(self) -> Refused | None:
+        """Why the work's own rules would refuse the next roll, apart from the refusals that every roll shares."""
+        return self.over()
+
     def choose_approach(self, name: str | None) -> None:
         """Take the approach that a request names. Only a project can have any."""
         if name:
@@ -130,11 +134,11 @@ class Task(ABC):
         """The cost of the next roll, as it was when the player agreed to automatic rolls."""
         return self._agreed().get(next(iter(self.prices()), ""), (0, ""))[0]
 
-    def waiting(self) -> Refused | None:
-        """What holds it up, other than want of time."""
+    def waiting(self, *, once_back: bool = False) -> Refused | None:
+        """What holds it up, other than want of time. With `once_back`, what still would if nobody were away."""
         if not self.is_known_to(self.player):
             return UNKNOWN
-        if refusal := self.over() or self.refusal():
+        if refusal := self.over() or (self.own_refusal() if once_back else self.refusal()):
             return refusal
         if self.gains_nothing():
             return Refused("no_gain", f"With {self.character.name}'s present skill, a roll could gain nothing.")

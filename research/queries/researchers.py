@@ -103,26 +103,35 @@ def next_roll(
     return terms, replace(position_of(viewer, project, character), mod=limits.mod(terms, sheet))
 
 
-def work_refusal(
-    viewer: Viewer, project: Project, characters: Sequence[Character], also: Refused | None = None, *, pays: bool = True
+def project_refusal(
+    viewer: Viewer, project: Project, characters: Sequence[Character], also: Refused | None
 ) -> Refused | None:
-    """The first reason why any of these characters may not roll on the project."""
-    eligibilities = [eligibility_of(viewer, project, character) for character in characters]
+    """The first reason from the project's own rules, apart from the refusals that every roll shares."""
     closed = attempts.not_open(state_of(viewer, project).status, archived=project.archived)
     hands_off = attempts.runs_itself() if project.every and not viewer.is_gm else None
-    own = attempts.first([closed, hands_off, also, *(eligibility.refusal() for eligibility in eligibilities)])
-    costs = [
-        (character, eligibility.cost * pays) for character, eligibility in zip(characters, eligibilities, strict=True)
-    ]
+    unfit = (eligibility_of(viewer, project, character).refusal() for character in characters)
+    return attempts.first([closed, hands_off, also, *unfit])
+
+
+def work_refusal(
+    viewer: Viewer, project: Project, characters: Sequence[Character], also: Refused | None = None
+) -> Refused | None:
+    """The first reason why any of these characters may not roll on the project."""
+    own = project_refusal(viewer, project, characters, also)
+    costs = [(character, eligibility_of(viewer, project, character).cost) for character in characters]
     return roll_refusal(viewer, costs, own, Target(project_id=project.pk))
 
 
-def solo_refusal(
-    viewer: Viewer, project: Project, character: Character, approach: ApproachTerms | None = None, *, pays: bool = True
-) -> Refused | None:
+def lone_roll_refusal(viewer: Viewer, project: Project, approach: ApproachTerms | None) -> Refused | None:
+    """Why nobody may roll alone by this approach."""
     terms = state_of(viewer, project).terms
-    also = attempts.team_only() if terms.team_only else used_up(terms, approach)
-    return work_refusal(viewer, project, [character], also, pays=pays)
+    return attempts.team_only() if terms.team_only else used_up(terms, approach)
+
+
+def solo_refusal(
+    viewer: Viewer, project: Project, character: Character, approach: ApproachTerms | None = None
+) -> Refused | None:
+    return work_refusal(viewer, project, [character], lone_roll_refusal(viewer, project, approach))
 
 
 def may_be_helped(viewer: Viewer, project: Project, character: Character) -> bool:

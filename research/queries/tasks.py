@@ -6,7 +6,7 @@ from functools import cached_property
 from campaigns.models import Character
 from campaigns.models.work import Prices, Target
 from campaigns.queries.advances import DEADLINES
-from campaigns.queries.characters import sheet_of
+from campaigns.queries.characters import roll_refusal, sheet_of
 from campaigns.queries.options import Option
 from campaigns.queries.viewer import Viewer
 from campaigns.queries.work import TASKS, Task
@@ -14,7 +14,7 @@ from campaigns.rules.refusals import Refused
 from research.models import Project
 from research.queries.approaches import fee_by, find_approach
 from research.queries.options import research_option
-from research.queries.researchers import eligibility_of, next_roll, solo_refusal
+from research.queries.researchers import eligibility_of, lone_roll_refusal, next_roll, project_refusal
 from research.queries.state import find_project, is_complete, knows_project, sees_numbers, state_of
 from research.rules import attempts, limits
 from research.rules.approaches import used_up
@@ -105,7 +105,11 @@ class ProjectTask(Task):
         return attempts.team_only() if state.terms.team_only else None if eligibility.skilled else eligibility.refusal()
 
     def refusal(self) -> Refused | None:
-        refusal = solo_refusal(self.player, self.project, self.character, self.approach, pays=False)
+        return roll_refusal(self.player, [(self.character, 0)], self.own_refusal(), self.target)
+
+    def own_refusal(self) -> Refused | None:
+        also = lone_roll_refusal(self.player, self.project, self.approach)
+        refusal = project_refusal(self.player, self.project, [self.character], also)
         if refusal or not self._lacks_approach():
             return refusal
         return Refused("no_approach", "The project's approaches have changed. Choose one to keep at.")

@@ -125,6 +125,32 @@ def test_nobody_is_promised_a_roll_that_falls_after_the_deadline(week):
     assert "which expires before there is time for one" in ask(week, 14).complaints
 
 
+@pytest.mark.parametrize(
+    ("back", "said", "rolls", "lost"), [(7, "up to twice", 2, 0), (8, "expires before there is time for one", 0, 8)]
+)
+def test_nobody_is_promised_a_roll_who_comes_back_after_the_deadline(week, back, said, rolls, lost):
+    week.gm.patch("", downtime_cap=14), week.advance(14, characters=[week.ilse])
+    week.gm.patch(week.ILSE, away=True, away_until=14 + back), week.keep_at(week.slog(deadline=21), auto=True)
+    asked = ask(week, 23)
+    assert said in asked.complaints
+    assert ("Ilse would lose 8 days" in asked.complaints) == bool(lost)
+    assert (f"Ilse lost {lost} days" in told(asked), len(week.auto_rolls())) == (bool(lost), rolls)
+
+
+@pytest.mark.parametrize("obstacle", ["roadblock", "archived book"])
+def test_nobody_is_promised_a_roll_who_comes_back_to_work_that_is_held_up(week, obstacle):
+    week.keep_at(work := week.slog() if obstacle == "roadblock" else week.text(cost=7), auto=True)
+    if obstacle == "roadblock":
+        week.gm.post(f"{work}roadblocks/", at=0, title="A golem")
+    else:
+        week.gm.patch(work, archived=True)
+    week.gm.patch(week.ILSE, away=True, away_until=1)
+    asked = ask(week, 30)
+    assert ("Ilse makes no rolls" in asked.complaints, "away until" in asked.complaints) == (True, False)
+    asked.save()
+    assert week.auto_rolls() == []
+
+
 def test_the_preview_of_an_undo_counts_what_ran_by_itself_and_lists_the_rest(week):
     week.keep_at(week.slog(goal=1), auto=True)
     week.slog(title="Rent", every=1, whole_party=True, endless=True, fee="1 gp")
