@@ -67,6 +67,8 @@ class Feat(TypedDict):
     news: News
     title: str
     page: str
+    # The id of the entry that brought it about.
+    entry: int
 
 
 class RecapLine(NamedTuple):

@@ -242,16 +242,19 @@ class Movement(Retracing, frozen=True):
     @classmethod
     def feats(cls, viewer: Viewer, rolls: Sequence[Entry]) -> list[Feat]:
         last, project = cls.of(rolls[-1]), project_of(viewer, rolls[-1])
-        found = [each for roll in rolls for each in cls.of(roll).found(viewer, roll)]
+        found = [(roll, each) for roll in rolls for each in cls.of(roll).found(viewer, roll)]
         stopped, done = last.stopped_or_done(viewer, rolls[-1])
         if not (found or stopped or done):
             return []
         page, book = campaign_url(viewer, "project", project.pk), campaign_url(viewer, "discoveries")
-        reached = [Feat(news="discovery", title=each.title, page=f"{book}#discovery-{each.pk}") for each in found]
+        reached = [
+            Feat(news="discovery", title=each.title, page=f"{book}#discovery-{each.pk}", entry=roll.pk)
+            for roll, each in found
+        ]
         if stopped and (roadblock := last.roadblock_met(viewer, rolls[-1])) and not roadblock.cleared:
-            reached.append(Feat(news="roadblock", title=roadblock.title, page=page))
+            reached.append(Feat(news="roadblock", title=roadblock.title, page=page, entry=rolls[-1].pk))
         if done:
-            reached.append(Feat(news="completion", title=project.title, page=page))
+            reached.append(Feat(news="completion", title=project.title, page=page, entry=rolls[-1].pk))
         return [each | {"title": with_starter(viewer, project, each["title"])} for each in reached]
 
     @classmethod

@@ -71,6 +71,18 @@ def test_what_ones_own_work_found_and_finished_is_a_headline_too(game):
     assert "is done with" not in page(game.anna).text
 
 
+def test_the_headline_holds_the_latest_discoveries_in_order_whoever_made_them(game):
+    ilse, odo = game.character(game.anna, downtime=0), game.character(name="Odo")
+    project = game.project(method="steady", goal=9, cost=1)
+    for at, title in enumerate("ABCD", 1):
+        game.gm.post(f"{project}discoveries/", at=at, title=title)
+    game.anna.post(f"characters/{ilse}/keep-at/", project=id_of(project), auto=True)
+    game.gm.post("advance/", amount=3)
+    game.gm.post(f"{project}attempts/", character=odo)
+    [banner] = page(game.anna).context["tables"][0]["headlines"]["banners"]
+    assert ([each["title"] for each in banner["shown"]], banner["more"]) == (["B", "C", "D"], 1)
+
+
 def test_the_latest_of_ones_own_work_heads_the_news_and_none_of_it_is_among_the_tables(game):
     ilse = game.character(game.anna, downtime=0)
     for title in ("Nets", "Ropes", "Sails"):

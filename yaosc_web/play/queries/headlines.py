@@ -45,7 +45,8 @@ def _own_feats(viewer: Viewer) -> list[Feat]:
 
 
 def _banners(feats: Sequence[Feat]) -> list[Banner]:
-    once = {(each["news"], each["title"], each["page"]): each for each in feats}.values()
+    oldest_first = sorted(feats, key=lambda each: each["entry"])
+    once = {(each["news"], each["title"], each["page"]): each for each in oldest_first}.values()
     return [
         {"news": news, "label": label, "shown": found[-TITLES_SHOWN:], "more": len(found[:-TITLES_SHOWN])}
         for news, label in LABELS.items()
