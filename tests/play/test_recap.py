@@ -80,6 +80,23 @@ def test_a_gms_recap_holds_no_secret_unless_they_ask(db):
     assert SECRET in markdown(plot.bert, start=0)
 
 
+def test_a_recap_tells_once_that_a_project_has_expired_if_its_reader_knows_of_it(game):
+    project = game.project(method="steady", goal=2, cost=0, deadline=7)
+    game.project(title="A Plot", private=True, deadline=7)
+    game.roll(game.project(title="In Time", method="steady", goal=1, cost=0, deadline=7), game.character(game.anna))
+    told = []
+    for _ in range(3):
+        game.gm.post("advance/", amount=7)
+        untold = game.gm.get("recap/untold/")
+        game.gm.post("recap/untold/", mark=untold["mark"])
+        told += [re.findall(".*expired.*", each) for each in (untold["markdown"], markdown(game.gm))]
+    line = ["- **The Codex** expired. It was due on day 7."]
+    assert told == [[], [], line, line, [], []]
+    assert "**A Plot** expired" in markdown(game.gm, start=0, audience="me")
+    game.gm.patch(project, deadline=30)
+    assert "expired" not in markdown(game.gm, start=0)
+
+
 def test_names_and_notes_stay_text(game):
     name = "1. [a](b) <i>*c*</i> `d` #"
     game.gm.patch("", name=name, time_unit="_x_")

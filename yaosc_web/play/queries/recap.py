@@ -19,6 +19,7 @@ from campaigns.queries.log import not_voided, undone_advances, visible, with_cas
 from campaigns.queries.tabs import fees_paid
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.markdown import bold, plain
+from research.queries.state import known_projects, status_of, with_starter
 
 # A longer stretch comes in parts, so that a recap costs the same however long the log is.
 MOST_ENTRIES = 1000
@@ -157,6 +158,18 @@ def players_lines(viewer: Viewer, entries: Sequence[Entry]) -> Iterator[RecapLin
             yield RecapLine("Characters", bold(who.name), [said], who.pk)
 
 
+def _expiries(viewer: Viewer, entries: Sequence[Entry]) -> Iterator[RecapLine]:
+    """The projects that these entries' advances took past their deadline. An expiry has no entry of its own."""
+    days = [range(each.today - Advanced.of(each).amount, each.today) for each in entries if each.kind == Advanced.name]
+    for project in known_projects(viewer) if days else ():
+        due = project.deadline
+        if due is None or project.archived or not any(due in each for each in days):
+            continue
+        if status_of(viewer, project) == "expired":
+            title = bold(with_starter(viewer, project, project.title))
+            yield RecapLine("Projects", f"{title} expired. It was due on {plain(when(viewer.campaign, due))}.")
+
+
 def body(
     viewer: Viewer, entries: Sequence[Entry], extra: Sequence[RecapLine] = (), without: Collection[tuple[int, str]] = ()
 ) -> str:
@@ -170,7 +183,7 @@ def body(
             sections[line.section][line.heading, line.about] += [
                 detail for detail in line.details if (line.about, detail) not in without
             ]
-    for line in [*extra, *players_lines(viewer, entries)]:
+    for line in [*extra, *_expiries(viewer, entries), *players_lines(viewer, entries)]:
         sections[line.section][line.heading, line.about] += line.details
     if fees := fees_paid(entries):
         sections["Fees"][f"{plain(fees)} in all", 0] = []
