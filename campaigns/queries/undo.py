@@ -8,6 +8,7 @@ from django.db.models import Model
 
 from campaigns.models import Character, Entry, TabLine
 from campaigns.models.figures import Change, Figure, HasFigures, figures
+from campaigns.queries.dates import date_at
 from campaigns.queries.kinds import KINDS, data_of, ran_by_itself
 from campaigns.queries.log import BATCH, entry_infos, not_voided
 from campaigns.queries.skills import skill_name
@@ -156,6 +157,8 @@ def _is_listed(viewer: Viewer, row: HasFigures, figure: Figure) -> bool:
 
 def _in_words(viewer: Viewer, row: HasFigures, figure: Figure, value: Any) -> str:
     value = row.as_shown(figure, value)
+    if figure.attribute in ("today", "away_until") and value is not None and (date := date_at(viewer.campaign, value)):
+        return date
     if isinstance(row, TabLine) and value:
         return f"{amount_in_words(value, row.unit, counted=row.counted)} {'owed' if value < 0 else 'earned'}"
     if isinstance(value, bool | dict):

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.cast import id_of
+from tests.markup import words
 
 
 @pytest.fixture
@@ -207,3 +208,12 @@ def test_an_entry_that_is_undone_or_only_a_record_is_offered_no_button(game, ils
     [grant] = game.gm.list("log/", kind="grant")
     for entry in (game.void(grant), grant):
         assert 'name="reason"' not in game.gm.browser().get(game.gm.page(f"log/{entry['id']}/void/")).text
+
+
+def test_with_a_calendar_a_preview_gives_readings_of_the_clock_as_dates(game):
+    game.gm.patch("", calendar={"date": "1925-01-15"})
+    game.gm.patch(f"characters/{game.character(game.anna)}/", away=True, away_until=3)
+    advance = game.gm.post("advance/", amount=7)
+    said = words(game.gm.browser().get(game.gm.page(f"log/{advance['id']}/void/")).text)
+    assert "The clock 22 January 1925 15 January 1925" in said
+    assert "Day of return none 18 January 1925" in said
