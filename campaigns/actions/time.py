@@ -117,7 +117,7 @@ def advance_clock(
         writer.save(campaign, ["rolls_open"])
     everyone = party(viewer)
     named = set(everyone if character_ids is None else named_characters(viewer, character_ids, "characters"))
-    ahead = Advance(viewer, amount, named.intersection(everyone) if downtime else ())
+    ahead = Advance(viewer, amount, named.intersection(everyone) if downtime else (), at_once=opens)
     gains = {each: ahead.gain(each) for each in writer.rows.all(Character)}
     characters = [each for each in everyone if gains[each].amount]
     _require_countable(ahead.end, *(each.downtime + amount for each in characters if campaign.downtime_cap is None))

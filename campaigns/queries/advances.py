@@ -1,4 +1,4 @@
-"""What an advance of the clock would do, worked out before it is made."""
+"""What an advance of the clock would do. Where dice or other people's rolls decide, the figures are bounds."""
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
@@ -22,6 +22,8 @@ from campaigns.rules.words import how_often, some_names
 
 # Hooks that each give the title and deadline of everything of their own sort that is unfinished.
 DEADLINES: list[Callable[[Viewer], Iterable[tuple[str, int]]]] = []
+# The refusals, besides a lock, that another roll in the same advance may lift.
+LIFTED_BY_ROLLS = ("no_gain", "below_minimum", "too_hard")
 
 
 def deadlines_within(viewer: Viewer, start: int, end: int) -> list[tuple[str, int]]:
@@ -30,10 +32,15 @@ def deadlines_within(viewer: Viewer, start: int, end: int) -> list[tuple[str, in
     return [(title, deadline) for source in DEADLINES for title, deadline in source(viewer) if start <= deadline < end]
 
 
-def _fees(fee: str, rolls: int) -> str:
-    """What so many rolls would come to, which for dice is only an average."""
-    total = fees_expected([(fee, rolls)])
-    return f"about {total}" if total and has_dice(fee) else total
+def _fees(fees: Iterable[str], rolls: int) -> str:
+    """What so many rolls would come to at each fee that they may have. For dice that is only an average."""
+    totals = (f"{'about ' * has_dice(fee)}{total}" for fee in fees if (total := fees_expected([(fee, rolls)])))
+    return " or ".join(dict.fromkeys(totals))
+
+
+def _costs(task: Task) -> list[int]:
+    """What its rolls may cost. A reading plan goes from one text to another."""
+    return [task.price()[0], *(cost for cost, _ in task.prices().values())]
 
 
 class Gain(NamedTuple):
@@ -43,6 +50,11 @@ class Gain(NamedTuple):
     amount: int
 
 
+class Bounds(NamedTuple):
+    least: int
+    most: int
+
+
 @dataclass
 class Advance:
     """A preview of moving the clock on by `amount`, with the time going to those of the party who are `named`."""
@@ -50,6 +62,8 @@ class Advance:
     viewer: Viewer
     amount: int
     named: Collection[Character]
+    # Rolls that are waiting are made before any time passes, as when the table is opened.
+    at_once: bool = False
 
     def __post_init__(self) -> None:
         self.start = self.viewer.campaign.today
@@ -64,25 +78,26 @@ class Advance:
             since = max(character.away_until or 0, since) if self.comes_back(character) else self.end
         return Gain(since, self.end - since if character in self.named else 0)
 
+    def _first_day(self, character: Character) -> int:
+        """The first day on which they could roll."""
+        return max(self.gain(character).since, self.start + (not self.at_once))
+
     def _obstacle(self, task: Task) -> Refused | None:
         """What holds the work up, unless the passing of time itself may end that."""
         waiting = task.waiting()
         if waiting and waiting.code == "away" and all(self.comes_back(each) for each in task.payers() if each.away):
             waiting = task.waiting(once_back=True)
-        match waiting and waiting.code:
-            case "too_soon":
-                return None
-            case "no_downtime" if self._most_paid_for(task):
-                return None
+        if waiting and (waiting.code == "too_soon" or (waiting.code == "no_downtime" and self._most_allowed(task))):
+            return None
         return waiting
 
-    def _most_paid_for(self, task: Task) -> int:
-        """The rolls for which everyone who pays would have the time, by the work's deadline."""
-        cost, cap, deadline = max(task.price()[0], 1), self.viewer.campaign.downtime_cap, task.deadline()
-        if deadline is not None and any(self.gain(each).since > deadline for each in task.payers()):
+    def _most_allowed(self, task: Task) -> int:
+        """The rolls within the work's limits for which everyone who pays would have the time, by its deadline."""
+        cost, cap, deadline = max(min(_costs(task)), 1), self.viewer.campaign.downtime_cap, task.deadline()
+        if deadline is not None and any(self._first_day(each) > deadline for each in task.payers()):
             return 0
         late = 0 if deadline is None else max(self.end - deadline, 0)
-        rolls = MOST_IN_A_RUN
+        rolls = min([MOST_IN_A_RUN, *task.limits()])
         for payer in (each for each in task.payers() if not each.npc):
             work = work_row(self.viewer, payer)
             saves_up = work.covers(task.target)
@@ -103,16 +118,62 @@ class Advance:
         }
 
     @cached_property
-    def _rolls(self) -> dict[Character, int]:
-        """The most rolls that each would make."""
-        return {
-            character: 0 if obstacle else min(self._most_paid_for(task), *task.limits(), MOST_IN_A_RUN)
-            for character, (task, obstacle) in self._work.items()
-        }
+    def _most(self) -> dict[Character, int]:
+        """The most rolls that each would make. That counts work which other rolls may set free."""
+        most = {who: 0 if obstacle else self._most_allowed(task) for who, (task, obstacle) in self._work.items()}
+        if any(most.values()) or any(each.days(self.start, self.end) for each in routines(self.viewer)):
+            for who, (task, obstacle) in self._work.items():
+                locked = obstacle and obstacle.code == "not_open" and task.is_locked()
+                if locked or (obstacle and obstacle.code in LIFTED_BY_ROLLS):
+                    most[who] = self._most_allowed(task)
+        return most
+
+    def _paid_for_by(self, character: Character) -> list[Task]:
+        return [task for who, (task, _) in self._work.items() if self._most[who] and character in task.payers()]
+
+    def _rolls_to_stop(self, task: Task) -> int | None:
+        others = (who for who, (each, _) in self._work.items() if each.target == task.target and who != task.character)
+        return task.rolls_to_stop(sum(self._most[who] for who in others))
+
+    def rolls(self, character: Character) -> Bounds:
+        """Their automatic rolls. One is sure only if it needs nothing but their own time, which nobody else takes."""
+        if not (most := self._most.get(character, 0)):
+            return Bounds(0, 0)
+        task, obstacle = self._work[character]
+        waits = any(each.away or not each.npc for each in task.payers() if each != character)
+        if obstacle or waits or task.gains_nothing() or self._paid_for_by(character)[1:]:
+            return Bounds(0, most)
+        stop = self._rolls_to_stop(task)
+        return Bounds(most if stop is None else min(stop, most), most)
+
+    def _lost_after(self, character: Character, rolls: int, room: int) -> int:
+        """The time lost if they make so many rolls, each as soon as it is paid for, and can then set aside `room`."""
+        cap, cost, gain = self.viewer.campaign.downtime_cap, room_for(self.viewer, character), self.gain(character)
+        held, to_come = Held(character.downtime, work_row(self.viewer, character).set_aside), gain.amount
+        unspent, wait = sum(held) + to_come - rolls * cost, self._first_day(character) - gain.since
+        for _ in range(rolls):
+            arrived = min(max(cost - sum(held), wait), to_come)
+            balance, set_aside = held.after(arrived, cap, cost)
+            held = Held(balance - max(cost - set_aside, 0), max(set_aside - cost, 0))
+            to_come, wait = to_come - arrived, 0
+        return unspent - sum(held.after(to_come, cap, room).trimmed(room) if to_come or not room else held)
+
+    def loss(self, character: Character) -> Bounds:
+        """The time that they lose: to the cap, and with work that ends while some is set aside for it."""
+        task, room, rolls = task_of(self.viewer, character), room_for(self.viewer, character), self.rolls(character)
+        stop = self._rolls_to_stop(task) if task else None
+        # Work that takes a further roll to end spends on that roll as much as could have been set aside.
+        most = self._lost_after(character, rolls.least, 0 if stop is not None and stop <= rolls.least else room)
+        spent = sum(self._most[each.character] * max(_costs(each)) for each in self._paid_for_by(character))
+        if task and rolls.most:
+            room = 0 if rolls.least == task.rolls_to_finish() else max(_costs(task))
+        if rolls.least == rolls.most > 0:
+            return Bounds(self._lost_after(character, rolls.most, room), most)
+        return Bounds(max(self._lost_after(character, 0, room) - spent, 0), most)
 
     def most_rolls(self) -> int:
         turns = (len(each.days(self.start, self.end)) * len(each.characters) for each in routines(self.viewer))
-        return sum(self._rolls.values()) + sum(turns)
+        return sum(self._most.values()) + sum(turns)
 
     def spenders(self) -> list[Character]:
         """Those who may spend time as it arrives, by id. That includes whoever waits on what others' rolls may do."""
@@ -128,44 +189,29 @@ class Advance:
 
     def _rolls_ahead(self) -> Iterator[str]:
         """Those of whom the same can be said share a line."""
-        rolling, waiting = defaultdict[str, list[str]](list), defaultdict[str, list[str]](list)
+        alike = defaultdict[tuple[str, str, str], list[str]](list)
         for character, (task, obstacle) in self._work.items():
-            if not (rolls := self._rolls[character]):
-                waiting[self._why_no_rolls(task, obstacle)].append(character.name)
+            least, most = self.rolls(character)
+            fees = _fees((fee for _, fee in task.prices().values()), most)
+            times = f"{'up to ' * (most > 1)}{how_often(most)}{f', for {fees}' * bool(fees)}."
+            times += " That is the most in one advance." * (most == MOST_IN_A_RUN)
+            if most and not obstacle:
+                verbs = ("rolls", "each roll") if least else ("may roll", "may each roll")
+                alike[*verbs, f"at “{task.title}” {times}"].append(character.name)
             else:
-                fees = _fees(task.price()[1], rolls)
-                doubt = self._doubt(task)
-                limit = "up to " if rolls > 1 else "at most " * bool(doubt)
-                times = f"{limit}{how_often(rolls)}{f', for {fees}' * bool(fees)}"
-                most = " That is the most in one advance." * (rolls == MOST_IN_A_RUN)
-                rolling[f"at “{task.title}” {times}.{most}{doubt}"].append(character.name)
-        for what, names in rolling.items():
-            yield f"{some_names(names)} {'each roll' if names[1:] else 'rolls'} {what}"
-        for what, names in waiting.items():
-            yield f"{some_names(names)} {'make' if names[1:] else 'makes'} no rolls {what}"
-
-    def _doubt(self, task: Task) -> str:
-        """A sentence to add, if others' rolls draw on the same teacher's time or the same few lessons."""
-        rivals = [each for who, (each, _) in self._work.items() if who != task.character and self._rolls[who]]
-        for payer in task.payers():
-            if not payer.npc and any(payer in rival.payers() for rival in rivals):
-                return f" Other rolls may take {payer.name}'s time first."
-        lesson, left = task.target.lesson_id, task.rolls_to_finish()
-        taken = sum(self._rolls[each.character] for each in rivals if each.target.lesson_id == lesson)
-        short = lesson and left is not None and taken + self._rolls[task.character] > left
-        return " Others may take the last lessons first." if short else ""
+                unless = f" If other rolls change that, they roll {times}" * bool(most)
+                alike["makes", "make", f"no rolls {self._why_no_rolls(task, obstacle)}{unless}"].append(character.name)
+        for (one, several, what), names in alike.items():
+            yield f"{some_names(names)} {several if names[1:] else one} {what}"
 
     def _why_no_rolls(self, task: Task, obstacle: Refused | None) -> str:
-        if obstacle and obstacle.code == "table_closed":
-            return "while the table is closed."
-        if task.is_locked():
-            return f"at “{task.title}” until other work unlocks it."
         if obstacle:
-            return f"at “{task.title}”. {obstacle.cause}"
+            closed = obstacle.code == "table_closed"
+            return "while the table is closed." if closed else f"at “{task.title}”. {obstacle.cause}"
         late = (deadline := task.deadline()) is not None and deadline < self.end
         return f"at “{task.title}”{', which expires before there is time for one' * late}."
 
-    def _routines_due(self) -> list[Routine]:
+    def routines_due(self) -> list[Routine]:
         """Those that fall due, or would if the other work in this advance unlocked them."""
         due = [each for each in routines(self.viewer) if each.days(self.start, self.end)]
         worked_on = {each.project_id for each in due} | {task.target.project_id for task, _ in self._work.values()}
@@ -173,10 +219,10 @@ class Advance:
 
     def _falling_due(self) -> Iterator[str]:
         campaign = self.viewer.campaign
-        for routine in self._routines_due():
+        for routine in self.routines_due():
             turns = len(routine.days(self.start, self.end))
             names = some_names([each.name for each in routine.characters])
-            fees = _fees(routine.fee, turns * sum(not each.npc for each in routine.characters))
+            fees = _fees(routine.fees, turns * sum(not each.npc for each in routine.characters))
             up_to = "" if routine.certain and not routine.waits_for else "up to "
             in_all = f": {up_to}{fees} in all" * bool(fees)
             what = f"If other work unlocks “{routine.title}”, it" if routine.waits_for else f"“{routine.title}”"
@@ -187,70 +233,23 @@ class Advance:
             if each.state != "retired":
                 yield f"{each.name} comes back on {when(campaign, self.gain(each).since)}."
 
-    def _wait_for_others(self, task: Task) -> int:
-        """The time that passes before everyone else who pays, such as a teacher, has enough for the first roll."""
-        waits = [0]
-        for payer in (each for each in task.payers() if not each.npc and each != task.character):
-            work = work_row(self.viewer, payer)
-            lack = task.price()[0] - payer.downtime - work.set_aside * work.covers(task.target)
-            waits.append(self.gain(payer).since - self.gain(task.character).since + max(lack, 0))
-        return max(waits)
-
-    def _may_end_sooner(self, task: Task) -> bool:
-        """Whether luck, or others' rolls on the same work, may end it while it would still have taken time."""
-        together = sum(self._rolls[who] for who, (each, _) in self._work.items() if each.target == task.target)
-        return bool(self._rolls[task.character]) and task.may_end_within(together - 1)
-
-    def _at_risk(self, character: Character) -> bool:
-        """Whether only their rolls keep them under the cap, and those may end early."""
-        cap, gained = self.viewer.campaign.downtime_cap, self.gain(character).amount
-        if cap is None or not gained or character not in self._work:
-            return False
-        task, _ = self._work[character]
-        left_over = task.time_held + gained - task.price()[0]
-        return left_over > max(cap, character.downtime) and self._may_end_sooner(task)
-
-    def _loss(self, character: Character) -> tuple[int, str]:
-        """The least that they would lose if no other work were unlocked, and why."""
-        viewer, cap = self.viewer, self.viewer.campaign.downtime_cap
-        task, room, gained = task_of(viewer, character), room_for(viewer, character), self.gain(character).amount
-        held = Held(character.downtime, work_row(viewer, character).set_aside)
-        spent = sum(
-            self._rolls[student] * each.price()[0]
-            for student, (each, _) in self._work.items()
-            if character in each.payers()
-        )
-
-        def lost_of(amount: int, room: int) -> int:
-            return sum(held) + amount - sum(held.after(amount, cap, room).trimmed(room)) if amount else 0
-
-        rolls = self._rolls.get(character)
-        finishes = bool(task and rolls and rolls == task.rolls_to_finish())
-        lost = lost_of(gained, 0 if finishes else room) - spent
-        if task and rolls:
-            lost = max(lost, lost_of(min(self._wait_for_others(task), gained), room))
-        if held.set_aside > room:
-            return lost, "more is set aside than a roll now takes"
-        beyond = f"the cap is {span(cap or 0, viewer.campaign.time_unit)}"
-        if task is None:
-            return lost, f"{beyond}, and they keep at nothing"
+    def _why_lost(self, character: Character, loss: Bounds) -> str:
+        campaign, task = self.viewer.campaign, task_of(self.viewer, character)
+        if loss.least < loss.most:
+            return ", depending on how the rolls go"
+        if work_row(self.viewer, character).set_aside > room_for(self.viewer, character):
+            return ": more is set aside than a roll now takes"
+        finishes = task and self.rolls(character).least == task.rolls_to_finish()
         why = "their work will be finished" if finishes else "no more than one roll's time is set aside"
-        if task.is_locked() and character in self._work and self.most_rolls():
-            return lost, f"{beyond}, and {why}. They may lose less if their work is unlocked"
-        more = self._may_end_sooner(task) if finishes else bool(spent)
-        return lost, f"{beyond}, and {why}{'. They lose more if the rolls end sooner' * more}"
+        cap = span(campaign.downtime_cap or 0, campaign.time_unit)
+        return f": the cap is {cap}, and {why if task else 'they keep at nothing'}"
 
     def _losses(self) -> Iterator[str]:
-        alike: dict[tuple[int, str], list[str]] = {}
-        at_risk = []
+        alike = defaultdict[tuple[Bounds, str], list[str]](list)
         for character in party(self.viewer):
-            lost, why = self._loss(character)
-            if lost > 0:
-                alike.setdefault((lost, why), []).append(character.name)
-            elif self._at_risk(character):
-                at_risk.append(character.name)
-        for (lost, why), names in alike.items():
-            time = span(lost, self.viewer.campaign.time_unit)
-            yield f"{some_names(names)} would {'each ' * (len(names) > 1)}lose {time}: {why}."
-        if at_risk:
-            yield f"{some_names(at_risk)} may lose time to the cap, if their work is finished or stopped on the way."
+            if (loss := self.loss(character)).most:
+                alike[loss, self._why_lost(character, loss)].append(character.name)
+        for ((least, most), why), names in alike.items():
+            start = "" if least == most else f"{least:,} to " if least else "up to "
+            time = f"{start}{span(most, self.viewer.campaign.time_unit)}"
+            yield f"{some_names(names)} {'would' if least else 'may'} {'each ' * (len(names) > 1)}lose {time}{why}."

@@ -16,7 +16,8 @@ class Routine:
     since: int
     every: int
     characters: list[Character]
-    fee: str
+    # Each fee that a roll may have.
+    fees: list[str]
     deadline: int | None
     # The most turns that it has left, where that can be told. Unless it is `certain`, it may stop sooner.
     most: int | None

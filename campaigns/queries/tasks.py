@@ -145,6 +145,9 @@ class LessonTask(Task):
     def rolls_to_finish(self) -> int | None:
         return self.lesson.left
 
+    def rolls_to_stop(self, others: int) -> int | None:
+        return 0 if self.lesson.left is not None and self.lesson.left <= others else 1
+
     def limits_now(self) -> list[int]:
         teacher, cost = lessons.teacher_of(self.player, self.lesson), self.price()[0]
         time = teacher.downtime + set_aside_for(self.player, teacher, self.target)

@@ -84,10 +84,9 @@ class Task(ABC):
         """The number of rolls after which it is sure to be over, if there is one."""
         return None
 
-    def may_end_within(self, rolls: int) -> bool:
-        """Whether it may be over, or held up, after so many rolls by all who work on it."""
-        left = self.rolls_to_finish()
-        return left is None or left <= rolls
+    def rolls_to_stop(self, others: int) -> int | None:
+        """The fewest rolls after which it may be over or held up, if others make so many at it. None for never."""
+        return 1
 
     def limits(self) -> list[int]:
         """The limits on the number of its rolls in one advance."""

@@ -6,7 +6,6 @@ from django.core.exceptions import ValidationError
 
 from campaigns.queries.skills import skill_name
 from campaigns.queries.viewer import Viewer
-from campaigns.rules.amounts import fee_amounts
 from research.models import Approach, ApproachCheck, Project
 from research.rules.approaches import named
 from research.rules.terms import ApproachTerms, CheckTerms
@@ -70,11 +69,6 @@ def fee_in_words(viewer: Viewer, project: Project) -> str:
     """The fee of an attempt whose approach is not known yet, such as "5 gp or no fee". Empty if there is none."""
     fees = possible_fees(viewer, project)
     return " or ".join(fee or "no fee" for fee in sorted(fees, key=bool, reverse=True)) if any(fees) else ""
-
-
-def dearest_fee(viewer: Viewer, project: Project) -> str:
-    fees = filter(str.strip, possible_fees(viewer, project))
-    return max(fees, key=lambda fee: sum(abs(each.mean) for each in fee_amounts(fee)), default="")
 
 
 def approach_info(approach: ApproachTerms, *, numbers: bool) -> ApproachInfo:

@@ -5,12 +5,13 @@ from math import ceil
 from typing import TypedDict
 
 from campaigns.models import Character
+from campaigns.queries.characters import work_row
 from campaigns.queries.dates import when
 from campaigns.queries.routines import ROUTINES, Routine
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.time import every_in_words
 from research.models import Project
-from research.queries.approaches import dearest_fee, fee_in_words
+from research.queries.approaches import fee_in_words, possible_fees
 from research.queries.researchers import eligibility_of, researchers
 from research.queries.state import (
     is_complete,
@@ -68,7 +69,15 @@ def _most_turns(viewer: Viewer, project: Project, able: list[Character]) -> int 
     stops += [] if project.endless else [project.goal]
     if project.rules.rolls_dice or not stops:
         return None
-    return max(ceil((min(stops) - project.successes) / len(able)), 1)
+    skilled = sum(eligibility_of(viewer, project, each).skilled for each in able)
+    return max(ceil((min(stops) - project.successes) / max(skilled, 1)), 1)
+
+
+def _may_qualify(viewer: Viewer, project: Project, character: Character) -> bool:
+    """Whether they may take a turn now, or once their automatic study has raised a skill."""
+    eligibility, work = eligibility_of(viewer, project, character), work_row(viewer, character)
+    lacks_only_skill = eligibility.attempts_left != 0 or eligibility.study_helps
+    return not eligibility.refusal() or (lacks_only_skill and work.auto and not work.project_id)
 
 
 def project_routines(viewer: Viewer) -> Iterator[Routine]:
@@ -77,8 +86,9 @@ def project_routines(viewer: Viewer) -> Iterator[Routine]:
             status = status_of(viewer, project)
             goes_on = status in ("open", "locked") and not used_up(state_of(viewer, project).terms, None)
             able = runners(viewer, project) if goes_on else []
-            if able := [each for each in able if not eligibility_of(viewer, project, each).refusal()]:
+            if able := [each for each in able if _may_qualify(viewer, project, each)]:
                 most = _most_turns(viewer, project, able)
+                skilled = all(eligibility_of(viewer, project, each).skilled for each in able)
                 alone = len(able) == 1 and not project.rules.rolls_dice
                 yield ProjectRoutine(
                     project_id=project.pk,
@@ -86,10 +96,10 @@ def project_routines(viewer: Viewer) -> Iterator[Routine]:
                     since=project.running_since,
                     every=project.every,
                     characters=able,
-                    fee=dearest_fee(viewer, project),
+                    fees=possible_fees(viewer, project),
                     deadline=project.deadline,
                     most=most,
-                    certain=project.limit == "none" and (alone or (project.is_upkeep and most is None)),
+                    certain=project.limit == "none" and skilled and (alone or (project.is_upkeep and most is None)),
                     waits_for=frozenset(
                         each.pk for each in prerequisites(viewer, project) if not is_complete(viewer, each)
                     ),

@@ -70,11 +70,14 @@ class ProjectTask(Task):
         steps = self.project.end - state_of(self.player, self.project).progress
         return None if self.project.rules.rolls_dice else steps
 
-    def may_end_within(self, rolls: int) -> bool:
+    def rolls_to_stop(self, others: int) -> int | None:
         state = state_of(self.player, self.project)
         stops = [each.at for each in state.roadblocks if not each.cleared]
         stops += [] if self.project.endless else [self.project.goal]
-        return bool(stops) and (self.project.rules.rolls_dice or min(stops) - state.progress <= rolls)
+        if not stops and not (self.approach and self.approach.most):
+            return None
+        rolls = 1 if self.project.rules.rolls_dice else max(min(stops) - state.progress, 1)
+        return 0 if self.project.every else max(rolls - others, 0)
 
     def limits(self) -> list[int]:
         left = eligibility_of(self.player, self.project, self.character).attempts_left

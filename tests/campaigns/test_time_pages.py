@@ -88,22 +88,28 @@ def test_work_that_is_sure_to_be_finished_sets_nothing_aside_and_its_finish_is_t
 def test_whoever_would_pass_the_cap_if_their_work_ended_early_is_named(week, settings, days, warned):
     week.gm.patch("", downtime_cap=14)
     week.keep_at(week.slog(cost=5, **settings), auto=True)
-    assert ("Ilse may lose time to the cap" in ask(week, days).complaints) == warned
+    assert ("Ilse may lose up to" in ask(week, days).complaints) == warned
 
 
 def test_those_who_share_steady_work_are_warned_that_it_may_end_sooner(week):
     week.gm.patch("", downtime_cap=14)
     week.keep_at(work := week.slog(cost=5, goal=6), auto=True), week.keep_at(work, odo=True, auto=True)
     asked = ask(week, 40)
-    assert "Ilse and Odo may lose time to the cap" in asked.complaints
+    assert "Ilse and Odo may each lose up to 26 days, depending on how the rolls go." in asked.complaints
     assert "Ilse and Odo each lost 11 days" in told(asked)
+
+
+def test_a_loss_that_is_sure_but_for_its_size_is_given_as_a_range(week):
+    week.gm.patch("", downtime_cap=14)
+    week.keep_at(week.slog(cost=5, method="table", goal=2, deadline=10), auto=True)
+    assert "Ilse would lose 11 to 21 days, depending on how the rolls go." in ask(week, 40).complaints
 
 
 def test_a_student_is_foreseen_to_lose_time_while_the_teacher_saves_up(week):
     week.gm.patch("", downtime_cap=14)
     week.keep_at(offer := week.offer(cost=30), auto=True), week.advance(35), week.keep_at(offer, odo=True)
     asked = ask(week, 70)
-    assert ("Ilse would lose 7 days" in asked.complaints, "Ilse lost 7 days" in told(asked)) == (True, True)
+    assert ("Ilse would lose 1 to 61 days" in asked.complaints, "Ilse lost 7 days" in told(asked)) == (True, True)
 
 
 def test_the_form_says_that_locked_work_may_be_unlocked_meanwhile(week):
@@ -111,8 +117,8 @@ def test_the_form_says_that_locked_work_may_be_unlocked_meanwhile(week):
     week.keep_at(first := week.slog(cost=5, goal=1), odo=True, auto=True)
     week.keep_at(week.slog(title="The Key", cost=5, prerequisites=[id_of(first)]), auto=True)
     said = ask(week, 30).complaints
-    assert "Ilse makes no rolls at “The Key” until other work unlocks it." in said
-    assert "They may lose less if their work is unlocked." in said
+    assert "Ilse makes no rolls at “The Key”. Other work must be finished before this can begin." in said
+    assert "If other rolls change that, they roll up to six times." in said
 
 
 def test_nobody_is_promised_a_roll_that_falls_after_the_deadline(week):

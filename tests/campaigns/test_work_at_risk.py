@@ -66,7 +66,7 @@ def test_editing_a_score_up_to_the_ceiling_asks_first_if_time_is_set_aside(week,
 def test_an_advance_promises_no_lesson_whose_teacher_has_rolls_of_their_own(week):
     week.keep_at(week.slog(cost=10), odo=True, auto=True), week.keep_at(week.offer(cost=14), auto=True)
     asked = form_at(week.gm, "advance/").fail(409, amount=14)
-    assert "from Odo” at most once. Other rolls may take Odo's time first." in asked.complaints
+    assert "Ilse may roll at “Lessons in Lore from Odo” once." in asked.complaints
     asked.save()
     assert [each["kind"] for each in week.auto_rolls()] == ["attempt"]
 
@@ -75,7 +75,7 @@ def test_an_advance_does_not_promise_the_last_lesson_to_two_students(week):
     offer = week.offer(teacher=week.character(week.gm, "Sage", npc=True, Lore=20), count=1)
     week.keep_at(offer, auto=True), week.keep_at(offer, odo=True, auto=True)
     asked = form_at(week.gm, "advance/").fail(409, amount=7)
-    assert "at most once. Others may take the last lessons first." in asked.complaints
+    assert "Ilse and Odo may each roll at “Lessons in Lore from Sage” once." in asked.complaints
 
 
 def test_nobody_is_told_to_give_time_to_a_teacher_who_is_saving_up(week):
