@@ -1,6 +1,7 @@
 """Characters and their sheets."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 from typing import Annotated, NotRequired, TypedDict
 from zoneinfo import ZoneInfo
 
@@ -9,6 +10,7 @@ from django.http import Http404
 
 from campaigns.models import Character, Score, Work
 from campaigns.models.work import Target
+from campaigns.queries.dates import when
 from campaigns.queries.schedule import schedule_of
 from campaigns.queries.skills import skill_name
 from campaigns.queries.viewer import PageOnly, Viewer
@@ -136,7 +138,9 @@ def roll_refusal(
         rolling.Payer(each, cost, set_aside_for(viewer, each, roll) if cost > each.downtime else 0)
         for each, cost in costs
     ]
-    refusal = rolling.first_refusal(closed=viewer.table_closed, costs=payers, own=own, unit=unit)
+    refusal = rolling.first_refusal(
+        closed=viewer.table_closed, costs=payers, own=own, unit=unit, when=partial(when, viewer.campaign)
+    )
     if refusal and refusal.code == "no_downtime" and (tick := viewer.campaign.next_tick):
         day = tick.astimezone(ZoneInfo(schedule_of(viewer).zone))
         refusal = Refused(

@@ -1,6 +1,6 @@
 """The refusals that every roll shares, in their order."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple, Protocol
 
 from campaigns.rules.refusals import Refused
@@ -41,8 +41,13 @@ def no_downtime(roller: Roller, cost: int, unit: str, set_aside: int = 0) -> Ref
     return Refused("no_downtime", detail, ("Ask the GM for more.", "Give them more time first."))
 
 
-def first_refusal(*, closed: bool, costs: Sequence[Payer], own: Refused | None, unit: str) -> Refused | None:
-    """The first reason to refuse a roll, or None. `own` is the refusal from the action's own rules, if any."""
+def first_refusal(
+    *, closed: bool, costs: Sequence[Payer], own: Refused | None, unit: str, when: Callable[[int], str]
+) -> Refused | None:
+    """The first reason to refuse a roll, or None.
+
+    `own` is the refusal from the action's own rules, if any. `when` puts a reading of the clock into words.
+    """
     if closed:
         return Refused("table_closed", "The GM has closed the table for now.", ("Roll when it opens again.", ""))
     for roller, *_ in costs:
@@ -50,7 +55,7 @@ def first_refusal(*, closed: bool, costs: Sequence[Payer], own: Refused | None, 
             return refusal
     for roller, *_ in costs:
         if roller.away and roller.away_until is not None:
-            return Refused("away", f"{roller.name} is away until their day of return.")
+            return Refused("away", f"{roller.name} is away until {when(roller.away_until)}.")
         if roller.away:
             return Refused(
                 "away", f"{roller.name} is away.", ("The GM can mark them as back.", "Mark them as back first.")

@@ -13,7 +13,6 @@ from campaigns.actions.work import chosen_task, loss_warnings, stop_work
 from campaigns.actions.writer import Writer
 from campaigns.models.work import MOST_ROLLS, Target
 from campaigns.queries.characters import find_character, own_character, work_row
-from campaigns.queries.dates import when
 from campaigns.queries.options import price_in_words
 from campaigns.queries.plans import reading_plan_info
 from campaigns.queries.skills import skill_name
@@ -104,7 +103,7 @@ class KeepAtForm(ForCharacter):
             "ready_on": ready_on(viewer, character, cost - held),
             "deadline": task.deadline(),
             "expires_first": expires_first(viewer, task, cost - held),
-            "waiting": waiting and self._why_it_waits(waiting),
+            "waiting": waiting and waiting.detail,
             "instead_of": present.title if present and present.is_known_to(viewer) else "",
         }
         if task.target.wanted is not None:
@@ -121,11 +120,6 @@ class KeepAtForm(ForCharacter):
         self.choose(
             "rolls", [(key, format_html("<b>{}</b> <small>{}</small>", *says)) for key, says in choices.items()]
         )
-
-    def _why_it_waits(self, refusal: Refused) -> str:
-        if refusal.code == "away" and self.character.away and (until := self.character.away_until) is not None:
-            return f"{self.character.name} is away until {when(self.viewer.campaign, until)}."
-        return refusal.detail
 
     def _offer_limits(self, task: Task, left: int | None) -> None:
         """Offer some numbers of rolls, each with what it would come to. A plan is priced by its dearest text."""

@@ -227,7 +227,7 @@ def test_away_takes_a_day_of_return_which_can_be_changed(week):
     form_at(week.gm, f"{week.ILSE}away/?open=away_until").save(away_until=12)
     for person in (week.anna, week.gm):
         assert "until day 12" in words(person.browser().get(person.page()).text)
-    assert week.keep_at(week.slog())["work"]["waiting"]["detail"] == "Ilse is away until their day of return."
+    assert week.keep_at(week.slog())["work"]["waiting"]["detail"] == "Ilse is away until day 12."
     asked = ask(week, 20)
     assert ("Ilse comes back on day 12." in asked.complaints, "Ilse is back" in told(asked)) == (True, True)
 
