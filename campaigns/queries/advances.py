@@ -87,9 +87,8 @@ class Advance:
         waiting = task.waiting()
         if waiting and waiting.code == "away" and all(self.comes_back(each) for each in task.payers() if each.away):
             waiting = task.waiting(once_back=True)
-        if waiting and (waiting.code == "too_soon" or (waiting.code == "no_downtime" and self._most_allowed(task))):
-            return None
-        return waiting
+        code = waiting and waiting.code
+        return None if code == "too_soon" or (code == "no_downtime" and self._most_allowed(task)) else waiting
 
     def _most_allowed(self, task: Task) -> int:
         """The rolls within the work's limits for which everyone who pays would have the time, by its deadline."""
@@ -161,9 +160,11 @@ class Advance:
     def loss(self, character: Character) -> Bounds:
         """The time that they lose: to the cap, and with work that ends while some is set aside for it."""
         task, room, rolls = task_of(self.viewer, character), room_for(self.viewer, character), self.rolls(character)
-        stop = self._rolls_to_stop(task) if task else None
-        # Work that takes a further roll to end spends on that roll as much as could have been set aside.
-        most = self._lost_after(character, rolls.least, 0 if stop is not None and stop <= rolls.least else room)
+        stop, cap = self._rolls_to_stop(task) if task else None, self.viewer.campaign.downtime_cap
+        # A further roll that ends the work makes as much room as it takes away, unless they hold more than fits.
+        overfull = work_row(self.viewer, character).set_aside > room or (cap is not None and character.downtime > cap)
+        ends = stop is not None and stop <= (rolls.most if overfull else rolls.least)
+        most = self._lost_after(character, rolls.least, 0 if ends else room)
         spent = sum(self._most[each.character] * max(_costs(each)) for each in self._paid_for_by(character))
         if task and rolls.most:
             room = 0 if rolls.least == task.rolls_to_finish() else max(_costs(task))
@@ -179,8 +180,7 @@ class Advance:
         """Those who may spend time as it arrives, by id. That includes whoever waits on what others' rolls may do."""
         if not self.most_rolls() and all(obstacle for _, obstacle in self._work.values()):
             return []
-        payers = {payer for task, _ in self._work.values() for payer in task.payers()}
-        return sorted(payers, key=lambda each: each.pk)
+        return sorted({payer for task, _ in self._work.values() for payer in task.payers()}, key=lambda each: each.pk)
 
     def foresight(self) -> list[str]:
         """For a GM: what would be rolled, what would fall due or expire, and who would lose time."""

@@ -105,6 +105,14 @@ def test_a_loss_that_is_sure_but_for_its_size_is_given_as_a_range(week):
     assert "Ilse would lose 11 to 21 days, depending on how the rolls go." in ask(week, 40).complaints
 
 
+def test_work_paid_for_from_time_above_the_cap_may_end_and_leave_nothing_to_set_time_aside_for(week):
+    week.gm.patch("", downtime_cap=4), week.gm.patch(week.ILSE, away=True, away_until=6)
+    week.gm.post("downtime/", characters=[week.ilse, week.odo], amount=20)
+    week.keep_at(week.offer(cost=3, count=2), auto=True)
+    asked = ask(week, 7)
+    assert ("Ilse may lose up to 1 day" in asked.complaints, "Ilse lost 1 day" in told(asked)) == (True, True)
+
+
 def test_a_student_is_foreseen_to_lose_time_while_the_teacher_saves_up(week):
     week.gm.patch("", downtime_cap=14)
     week.keep_at(offer := week.offer(cost=30), auto=True), week.advance(35), week.keep_at(offer, odo=True)
