@@ -384,6 +384,15 @@ def test_a_reward_added_to_a_found_discovery_that_gave_only_a_text_goes_to_its_r
     assert gold(game, ilse) == 25
 
 
+def test_the_first_reward_of_a_found_discovery_goes_to_all_who_have_made_an_attempt_so_far(game, ilse, odo):
+    project = game.project(method="steady", goal=5)
+    game.gm.post(f"{project}discoveries/", at=1, title="The end")
+    game.roll(project, ilse)
+    game.roll(project, odo)
+    regive(game, project, PAY)
+    assert (gold(game, ilse), gold(game, odo)) == (25, 25)
+
+
 @pytest.mark.parametrize(("tabs", "total"), [(["30 GP"], 25), (["10 gp", "25 gp"], 35), (["25 gp", "25 gp"], 50)])
 def test_editing_an_amount_that_was_given_does_not_give_it_again(game, ilse, tabs, total):
     game.roll(project := tome(game, PAY, at=1), ilse)
