@@ -63,6 +63,7 @@ def test_a_spoilt_field_that_no_longer_applies_does_not_hold_up_create(game, vis
     page.get_by_label("Title").fill("The Codex")
     page.get_by_label("Team rolls only").check()
     page.get_by_label("Sides on the die").fill(typed)
+    page.get_by_text("Or say how long it should take").click()
     page.locator("[name=wish_chance]").fill("100")
     page.get_by_label("Method", exact=True).select_option("falling_dc")
     page.get_by_role("button", name="Create the project").click()
