@@ -20,6 +20,7 @@ from campaigns.queries.viewer import Viewer, campaign_url
 from campaigns.rules.refusals import Refused
 from campaigns.web.capitals import correct_capitals
 from campaigns.web.conditions import ConditionalForm
+from campaigns.web.date_fields import DateField
 from campaigns.web.inputs import character_choices
 from campaigns.web.saying_back import SAY_BACK
 from campaigns.web.skill_fields import NamesSkills, nobody_has
@@ -255,6 +256,8 @@ class SettingsForm(ActionForm):
     """
 
     stored: Mapping[str, Any] | None = None
+    # The key in `seen` for the words in which each date was shown.
+    SHOWN_DATES = "shown dates"
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -266,10 +269,26 @@ class SettingsForm(ActionForm):
                 self.seen |= signing.loads(self.data["seen"], salt=type(self).__name__)
             except signing.BadSignature as error:
                 raise BadRequest("The form's record of what it showed is damaged.") from error
+            self._keep_untouched_dates(self.seen.pop(self.SHOWN_DATES, {}))
+
+    def _keep_untouched_dates(self, shown: Mapping[str, str]) -> None:
+        """Read a date that was left alone as the reading that it stood for, since the calendar may have changed."""
+        for name, words in shown.items():
+            if self.data.get(name) == words:
+                self.data = self.data.copy()  # type: ignore[attr-defined]
+                self.data[name] = str(self.seen[name])
 
     @property
     def signed_seen(self) -> str:
-        return signing.dumps(self.seen, salt=type(self).__name__, compress=True) if self.stored else ""
+        if not self.stored:
+            return ""
+        dates = {
+            name: each.prepare_value(self.seen[name])
+            for name, each in self.fields.items()
+            if isinstance(each, DateField) and self.seen.get(name) is not None
+        }
+        seen = {**self.seen, self.SHOWN_DATES: dates} if dates else self.seen
+        return signing.dumps(seen, salt=type(self).__name__, compress=True)
 
     def perform_as_agreed(self, writer: Writer) -> Done:
         done = super().perform_as_agreed(writer)

@@ -158,6 +158,24 @@ def test_a_deadline_is_typed_and_shown_as_a_date(game):
     assert game.gm.get(project)["deadline"] is None
 
 
+@pytest.mark.parametrize("page", ["edit/", "tune/"])
+@pytest.mark.parametrize("calendar", [{**REALM, "date": "1491-01-27"}, {"date": "1925-01-15"}, None])
+def test_a_form_left_open_while_the_calendar_is_set_again_moves_no_deadline(game, page, calendar):
+    project = game.project(deadline=10)
+    form = form_at(game.gm, project + page)
+    game.gm.patch("", calendar=calendar)
+    form.fail(goal=0).save(goal=12)
+    assert [game.gm.get(project)[name] for name in ("goal", "deadline")] == [12, 10]
+
+
+def test_a_date_typed_after_the_calendar_is_set_again_is_read_by_the_new_one(game):
+    project = game.project(deadline=10)
+    form = form_at(game.gm, f"{project}tune/")
+    game.gm.patch("", calendar={**REALM, "date": "1491-01-27"})
+    form.save(deadline="4 Thaw")
+    assert game.gm.get(project)["deadline"] == 8
+
+
 def test_a_later_deadline_is_proposed_as_a_date(game):
     game.character(game.anna, downtime=0)
     [late] = game.gm.get(f"{game.project(method='steady', goal=2, cost=5, deadline=3)}outlook/")["warnings"]
