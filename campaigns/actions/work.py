@@ -30,7 +30,6 @@ from campaigns.queries.kinds import KINDS, subject
 from campaigns.queries.lessons import find_lesson, is_offered_to
 from campaigns.queries.log import not_voided
 from campaigns.queries.plans import plan_for
-from campaigns.queries.prepared import any_of
 from campaigns.queries.skills import skill_called
 from campaigns.queries.texts import find_text
 from campaigns.queries.undo import Restored, restored_figures
@@ -256,8 +255,8 @@ def lose_what_old_work_gets_back(writer: Writer, undone: Sequence[Entry]) -> Non
 
 def mark_undone_causes(writer: Writer, undone: Sequence[Entry]) -> None:
     """After an undo, mark each end of work that outlasts its cause, so that it no longer calls a project complete."""
-    causes = any_of([entry.pk for entry in undone])
-    for entry in not_voided(writer.viewer).filter(cause__in=causes, kind__in=WorkEvent.names()):
+    outlasting = not_voided(writer.viewer).filter(kind__in=WorkEvent.names(), cause__voided_by__isnull=False)
+    for entry in (each for each in outlasting if not each.data.get("cause_undone")):
         entry.data["cause_undone"] = True
         entry.save(update_fields=["data"])
 
