@@ -16,7 +16,7 @@ _DC_LAST = re.compile(r"(?P<skill>\D+?)(?: (?:DC )?(?P<dc>[0-9]{1,3}))?\.?", re.
 _DC_FIRST = re.compile(r"(?:DC (?P<dc>[0-9]{1,3}) )?(?P<skill>\D+?)\.?", re.IGNORECASE)
 # What a rulebook prints beside a check, which is no part of a skill's name: a heading, a rank, or a purpose.
 _HEADING = re.compile(r"^ ?(?:research )?checks?:? ", re.IGNORECASE)
-_RANK = re.compile(r" ?\((?:trained|expert|master|legendary)\)", re.IGNORECASE)
+_RANK = re.compile(r" ?\((?:(?:trained|expert|master|legendary),?(?: or)? ?)+\)", re.IGNORECASE)
 _PURPOSE = re.compile(r"(?<=\w) to [a-z][^()]*$")
 _BRACKETED_DC = re.compile(r" ?\((DC [0-9]{1,3})\)", re.IGNORECASE)
 
@@ -26,12 +26,16 @@ def _checks(listed: str) -> list[dict[str, Any]] | None:
     listed = _BRACKETED_DC.sub(r" \1", _RANK.sub("", _HEADING.sub("", listed)))
     parts = [each.strip() for each in _BETWEEN.split(listed)]
     pattern, way = (_DC_FIRST, 1) if parts[0].upper().startswith("DC ") else (_DC_LAST, -1)
-    checks, dc = [], None
+    checks, dc, in_purpose = [], None, False
     for part in parts[::way]:
         check = pattern.fullmatch(part)
         if not check or not (dc := check["dc"] or dc):
             return None
+        # Where skills have capitals, "Diplomacy to flatter or bribe the sage" is one skill and its purpose.
+        if in_purpose and not check["dc"] and part[0].islower():
+            continue
         skill = _PURPOSE.sub("", check["skill"]) if pattern is _DC_FIRST else check["skill"]
+        in_purpose = skill != check["skill"] and skill[0].isupper()
         checks.append({"skill": skill, "dc": int(dc)})
     return checks[::way]
 

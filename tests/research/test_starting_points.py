@@ -183,3 +183,19 @@ def test_a_library_that_holds_enough_is_sure_to_be_finished(game):
     game.character(game.anna, Lore=3)
     library = create(game, "library", section_lines="Attic: Lore 17, at most 5\nCellar: Charm 18, at most 5")
     assert game.gm.get(f"projects/{library['id']}/odds/")["chance"] == pytest.approx(1)
+
+
+@pytest.mark.parametrize(
+    ("typed", "checks"),
+    [
+        ("DC 19 Charm to flatter or bribe the sage", [("Charm", 19)]),
+        ("DC 19 Charm to calm, feed, or question them, dc 21 lore", [("Charm", 19), ("lore", 21)]),
+        ("DC 19 Charm to flatter or bribe him or Lore to impress him", [("Charm", 19), ("Lore", 19)]),
+        ("dc 19 charm to flatter or lore to impress", [("charm", 19), ("lore", 19)]),
+        ("DC 19 Charm or lore", [("Charm", 19), ("lore", 19)]),
+        ("DC 19 Charm (expert or master) or Lore (trained, expert)", [("Charm", 19), ("Lore", 19)]),
+    ],
+)
+def test_no_part_of_a_purpose_or_of_a_list_of_ranks_becomes_a_skill(typed, checks):
+    [section] = read_sections(f"The sage: {typed}; Maximum RP 4")
+    assert [(each["skill"], each["dc"]) for each in section["checks"]] == checks
