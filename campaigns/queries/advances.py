@@ -193,7 +193,7 @@ class Advance:
         for character, (task, obstacle) in self._work.items():
             least, most = self.rolls(character)
             fees = _fees((fee for _, fee in task.prices().values()), most)
-            times = f"{'up to ' * (most > 1)}{how_often(most)}{f', for {fees}' * bool(fees)}."
+            times = f"{'up to ' * (most > max(least, 1))}{how_often(most)}{f', for {fees}' * bool(fees)}."
             times += " That is the most in one advance." * (most == MOST_IN_A_RUN)
             if most and not obstacle:
                 verbs = ("rolls", "each roll") if least else ("may roll", "may each roll")

@@ -25,7 +25,7 @@ def test_the_form_first_says_what_will_be_rolled_expire_and_be_lost_and_then_wha
     week.gm.patch("", downtime_cap=14)
     week.keep_at(week.slog(cost=5, fee="25 gp", deadline=28), auto=True)
     asked = ask(week, 30)
-    assert "Ilse rolls at “The Codex” up to five times, for 125 gp." in asked.complaints
+    assert "Ilse rolls at “The Codex” five times, for 125 gp." in asked.complaints
     assert "“The Codex” expires after day 28" in asked.complaints
     assert "Odo would lose 16 days: the cap is 14 days, and they keep at nothing." in asked.complaints
     assert week.gm.get("")["today"] == 0
@@ -140,7 +140,7 @@ def test_nobody_is_promised_a_roll_that_falls_after_the_deadline(week):
 
 
 @pytest.mark.parametrize(
-    ("back", "said", "rolls", "lost"), [(7, "up to twice", 2, 0), (8, "expires before there is time for one", 0, 8)]
+    ("back", "said", "rolls", "lost"), [(7, "” twice.", 2, 0), (8, "expires before there is time for one", 0, 8)]
 )
 def test_nobody_is_promised_a_roll_who_comes_back_after_the_deadline(week, back, said, rolls, lost):
     week.gm.patch("", downtime_cap=14), week.advance(14, characters=[week.ilse])
@@ -180,7 +180,7 @@ def test_a_date_that_is_refused_is_not_said_back_beside_its_complaint(week):
 
 def test_the_form_says_when_the_limit_of_one_advance_is_reached(week):
     week.keep_at(week.slog(cost=1, endless=True), auto=True)
-    assert "up to 1,000 times. That is the most in one advance." in ask(week, 1200).complaints
+    assert "” 1,000 times. That is the most in one advance." in ask(week, 1200).complaints
 
 
 def test_a_gm_who_ends_a_wait_is_told_whose_rolls_that_set_off(week):
@@ -262,3 +262,16 @@ def test_a_teacher_whom_the_cap_holds_down_is_told_and_can_save_up(week):
     week.advance(30)
     assert "keeping at teaching" not in library()
     assert "Ready for a student" in words(week.bert.browser().get(week.bert.page()).text)
+
+
+def test_one_characters_steady_work_is_foreseen_exactly(week):
+    week.gm.patch("", downtime_cap=14)
+    week.keep_at(week.slog(cost=5, goal=3), auto=True)
+    said = ask(week, 40).complaints
+    assert "” three times." in said
+    assert "Ilse would lose 11 days: the cap is 14 days, and their work will be finished." in said
+
+
+def test_work_that_dice_may_finish_sooner_is_foreseen_as_a_bound(week):
+    week.keep_at(week.slog(cost=5, method="table", goal=2, deadline=10), auto=True)
+    assert "” up to twice." in ask(week, 40).complaints
