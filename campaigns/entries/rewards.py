@@ -45,7 +45,8 @@ class SkillRewarded(Rewarded, frozen=True):
         for entry in entries:
             gains[subject(viewer, entry), skill_name(viewer, entry.skill_id)] += entry.gain
         for (character, skill), gain in gains.items():
-            yield RecapLine("Characters", bold(character.name), [f"{bold(skill)} {gain:+}, as a reward"], character.pk)
+            said = f"{bold(skill)} {gain:+}, as a {'setback' if gain < 0 else 'reward'}"
+            yield RecapLine("Characters", bold(character.name), [said], character.pk)
 
 
 def _on_the_tab(hundredths: int, unit: str, counted: bool) -> str:

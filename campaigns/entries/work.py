@@ -1,16 +1,17 @@
 """Standing work: taking it up, and what becomes of it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, ClassVar
 
 from django.db.models import Q
 
 from campaigns.models import Entry, Text, Work
 from campaigns.queries.dates import when
-from campaigns.queries.kinds import ANY_NUMBER, ONE, Kind, Wording, in_role, subject
+from campaigns.queries.kinds import ANY_NUMBER, ONE, Kind, RecapLine, Wording, in_role, subject
 from campaigns.queries.log import not_voided
 from campaigns.queries.skills import skill_name
 from campaigns.queries.viewer import Viewer
+from campaigns.rules.markdown import plain
 from campaigns.rules.time import span
 from campaigns.rules.words import some_names
 
@@ -157,6 +158,14 @@ class Away(Kind, frozen=True):
     def words(self, viewer: Viewer, entry: Entry) -> Wording:
         until = "" if self.until is None else f" until {when(viewer.campaign, self.until)}"
         return Wording(f"{subject(viewer, entry).name} is {'away' if self.away else 'back'}{until}")
+
+    @classmethod
+    def recap(cls, viewer: Viewer, entries: Sequence[Entry]) -> Iterator[RecapLine]:
+        for entry in entries:
+            data = cls.of(entry)
+            until = "" if data.until is None else f" until {when(viewer.campaign, data.until)}"
+            said = f"{subject(viewer, entry).name} {'went away' if data.away else 'came back'}{until}"
+            yield RecapLine("Also", plain(said), about=entry.pk)
 
     def resting_on_it(self, viewer: Viewer, entry: Entry) -> Sequence[Q]:
         return [Q(character_id=entry.character_id, kind__in=Away.names())]

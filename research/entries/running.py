@@ -139,6 +139,10 @@ class Started(OwnProject, frozen=True):
 class GaveUp(OwnProject, frozen=True):
     name, label, verb = "give_up", "Project given up", "gave up"
 
+    def events(self, viewer: Viewer, entry: Entry) -> Iterator[str]:
+        since = "" if project_of(viewer, entry).archived else ", but it has since been brought back"
+        return (event + since for event in super().events(viewer, entry))
+
     def resting_on_it(self, viewer: Viewer, entry: Entry) -> Sequence[Q]:
         """Adds any fresh start of a template that allows one copy, or an undo would leave the character with two."""
         template = viewer.rows.get(Project, project_of(viewer, entry).started_from_id or 0)

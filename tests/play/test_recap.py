@@ -237,3 +237,9 @@ def test_a_recap_tells_who_has_retired_or_come_back_since_the_last(game, states,
             game.gm.patch(f"characters/{ilse}/", state=state)
     recap = game.gm.get("recap/untold/")["markdown"]
     assert [each for each in ("Retired", "Came out of retirement") if each in recap] == told
+
+
+def test_an_absence_is_told_in_the_past_tense(week):
+    week.gm.patch(week.ILSE, away=True, away_until=6)
+    week.advance(7)
+    assert "- Ilse went away until day 6\n- Ilse came back\n" in markdown(week.gm, start=0)

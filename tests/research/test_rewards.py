@@ -416,3 +416,18 @@ def test_a_copy_rewards_its_own_character_who_never_rolled(game, ilse, odo):
     assert (mythos(game, ilse), mythos(game, odo)) == (3, 0)
     game.void(adjustment)
     assert mythos(game, ilse) == 0
+
+
+def test_the_recap_does_not_call_a_loss_of_skill_a_reward(game, ilse):
+    game.roll(tome(game, POINTS, at=1), ilse)
+    game.gm.post("advance/", amount=1), game.gm.post("advance/", amount=1)
+    game.roll(tome(game, {**POINTS, "amount": "-2"}, at=1), ilse)
+    assert "**Mythos** -2, as a setback" in game.anna.get("recap/")["markdown"]
+
+
+def test_the_recap_says_that_a_project_which_was_given_up_is_back(game, ilse):
+    own = f"projects/{game.anna.post(f'{tome(game, template=True)}start/', character=ilse)['id']}/"
+    game.anna.post(f"{own}give-up/")
+    assert "Ilse gave up the project\n" in game.anna.get("recap/")["markdown"]
+    game.gm.patch(own, archived=False)
+    assert "Ilse gave up the project, but it has since been brought back" in game.anna.get("recap/")["markdown"]
