@@ -8,6 +8,7 @@ from django import forms
 from django.core.exceptions import ValidationError
 
 from campaigns.models.fields import as_validation_error
+from campaigns.rules.words import and_list
 from campaigns.web.skill_fields import NamesSkills
 from research.rules.printed_tables import PrintedTable, read_printed
 from research.rules.rows import LONGEST_ROW_TEXT, MOST_ROWS, OutcomeRow, read_rows, typed_total
@@ -17,6 +18,8 @@ from research.views.rewards import skills_given, slots, typed_gifts
 EDIT = "edit_rows"
 # The name of the box into which a table is pasted.
 PASTED = "pasted_rows"
+# The boxes that, when ticked, make the total something other than what a printed table expects.
+CHANGE_TOTALS = {"pool": "A pool", "roll_under": "Roll under the skill", "against_dc": "Against a DC"}
 
 
 def pasted_table(data: Mapping[str, Any]) -> tuple[PrintedTable | None, str]:
@@ -64,12 +67,16 @@ class RowsWidget(NamesSkills, forms.Widget):
     waiting = fault = ""
     # The project's dice in that form.
     dice = ""
+    # The labels of the boxes ticked in that form which change the totals.
+    ticked: Sequence[str] = ()
 
     def value_from_datadict(self, data: Mapping[str, Any], files: object, name: str) -> list[dict[str, Any]]:
         prefixes = (f"{name}-{place}" for place in range(MOST_ROWS + 1))
         rows = _edited([_typed_row(data, each) for each in prefixes if f"{each}-steps" in data], data.get(EDIT, ""))
         self.pasted, self.fault = pasted_table(data)
         self.dice = data.get("roll", "").strip()
+        hidden = "roll_under" if data.get("pool") else ""
+        self.ticked = [label for box, label in CHANGE_TOTALS.items() if data.get(box) and box != hidden]
         self.waiting = "" if self.pasted else data.get(PASTED, "").rstrip()
         rows = self.pasted.rows if self.pasted else rows
         return [row if place else row | {"from": None} for place, row in enumerate(rows)]
@@ -92,6 +99,7 @@ class RowsWidget(NamesSkills, forms.Widget):
             "rows": rows,
             "url": self.url,
             "paste": {"table": self.pasted, "waiting": self.waiting, "fault": self.fault, "dice": self.dice},
+            "ticked": and_list([f"“{label}”" for label in self.ticked]) if self.ticked else "",
             "texts": self.texts,
             "full": len(rows) >= MOST_ROWS,
             "longest": LONGEST_ROW_TEXT,

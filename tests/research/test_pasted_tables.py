@@ -120,3 +120,13 @@ def test_a_pasted_table_that_names_no_dice_says_which_dice_stay(game):
     game.gm.patch(project, roll="1d100")
     assert "they are still 1d100" in paste(game, project, "1-5 Hostile\n6-20 Nobody\n21+ Allies").html
     assert "they are still" not in paste(game, project, "d6 Result\n1-5 Hostile\n6 Allies").html
+
+
+@pytest.mark.parametrize(
+    ("box", "label"), [("roll_under", "Roll under the skill"), ("pool", "A pool"), ("against_dc", "Against a DC")]
+)
+def test_a_pasted_table_names_the_ticked_box_that_changes_its_chances(game, box, label):
+    project, printed = table(game, CAROUSING, roll="1d6"), "01-05 a\n06-00 b"
+    assert "printed chances" not in paste(game, project, printed).html
+    game.gm.patch(project, **{box: True})
+    assert f"With “{label}” ticked" in paste(game, project, printed).html
