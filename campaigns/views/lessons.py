@@ -61,6 +61,8 @@ class OfferForm(SettingsForm):
         self.intro = f"Students attend when they like. A lesson usually takes {usual} from both student and teacher."
         if "cost" in self.fields:
             self.fields["cost"].help_text = f"In {campaign.time_unit}. If left empty: {usual}."
+        if self.stored and (given := find_lesson(self.viewer, **self.ids).given):
+            self.fields["count"].help_text = f"In all, counting the {given:,} already given. Leave empty for no end."
         # Whoever the offer names stays on the list even if retired, or saving would quietly name someone else.
         named, everyone = self.stored or {}, known_characters(self.viewer)
         teachers = sorted(playable(self.viewer), key=lambda each: not each.npc)

@@ -272,6 +272,21 @@ def test_one_characters_steady_work_is_foreseen_exactly(week):
     assert "Ilse would lose 11 days: the cap is 14 days, and their work will be finished." in said
 
 
+def test_an_offer_whose_lessons_are_all_given_can_only_be_changed_or_withdrawn(week):
+    week.gm.patch("", downtime_cap=14)
+    offer = week.offer(count=1)
+    week.advance(7)
+
+    def offered():
+        library = words(week.gm.browser().get(week.gm.page("library/")).text)
+        return ["Attend" in library, "Keep at teaching" in library]
+
+    assert offered() == [True, True]
+    week.gm.post(f"{offer}attend/", character=week.ilse)
+    assert offered() == [False, False]
+    assert "counting the 1 already given" in form_at(week.gm, f"{offer}edit/").html
+
+
 def test_work_that_dice_may_finish_sooner_is_foreseen_as_a_bound(week):
     week.keep_at(week.slog(cost=5, method="table", goal=2, deadline=10), auto=True)
     assert "” up to twice." in ask(week, 40).complaints
