@@ -266,3 +266,12 @@ def test_an_undos_preview_says_whose_copy_each_figure_is_from(game, ilse):
     advance = game.gm.post("advance/", amount=1)
     effects = game.gm.browser().get(game.gm.page(f"log/{advance['id']}/void/")).context["extra"]["effects"]
     assert {"A vault (Ilse)", "Ilse · A vault"} <= {each["whose"] for each in effects}
+
+
+def test_a_roadblock_on_a_personal_project_is_never_folded_away(game, ilse):
+    template = game.project(template=True, method="steady", goal=1)
+    for _ in range(4):
+        game.roll(start(game, template, ilse), ilse)
+    game.gm.post(f"{start(game, template, ilse)}roadblocks/", title="No tutor")
+    dashboard = game.gm.browser().get(game.gm.page()).context
+    assert ([need["kind"] for need in dashboard["needs"]], len(dashboard["personal_needs"])) == (["roadblock"], 4)

@@ -20,7 +20,7 @@ from yaosc_web.play.queries.requests import RequestInfo, open_requests
 
 # A deadline is near within this many of the campaign's units.
 NEAR = 7
-# With more needs than this from characters' own projects, the page folds them away.
+# With more needs than this from characters' own projects, the page folds them away, except roadblocks.
 MOST_PERSONAL = 3
 ORDER = (
     "roadblock",
@@ -169,7 +169,8 @@ def needs(viewer: Viewer) -> list[NeedInfo]:
         found.append({"kind": "downtime", "text": "Nobody has any downtime to spend", "action": advance})
     found += [need for more in MORE_NEEDS for need in more(viewer)]
     personal = {project.pk for project in viewer.rows.all(Project) if project.started_by_id}
-    if len(own := [need for need in found if need.get("project") in personal]) > MOST_PERSONAL:
+    own = [need for need in found if need.get("project") in personal and need["kind"] != "roadblock"]
+    if len(own) > MOST_PERSONAL:
         for need in own:
             need["personal"] = True
     return sorted(found, key=lambda need: ORDER.index(need["kind"]))
