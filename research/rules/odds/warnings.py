@@ -77,7 +77,8 @@ def _too_late(scenario: Scenario, timeless: Scenario, calendar: Calendar | None)
         yield Caution("too_late", cause, "Lower the cost, raise the campaign's cap, or grant downtime.")
     else:
         date = calendar.words_at(deadline) if calendar else f"{deadline:,}"
-        fix = f"A deadline of {date} brings the chance to {percent_in_words(then)}."
+        spent = ", counting the downtime in hand" if in_hand and scenario.pace is None else ""
+        fix = f"A deadline of {date} brings the chance to {percent_in_words(then)}{spent}."
         yield Caution("too_late", cause, fix, {"deadline": deadline})
 
 

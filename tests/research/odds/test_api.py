@@ -339,3 +339,13 @@ def test_a_players_odds_tell_nothing_of_successes_waiting_behind_a_roadblock(gam
     game.gm.post(f"{project}adjust/", successes=waiting)
     assert [game.anna.get(project + page) for page in ("odds/", "outlook/")] == before
     assert f"That counts {min(waiting, 2)} success" in game.gm.get(f"{project}outlook/")["summary"]
+
+
+@pytest.mark.parametrize(("downtime", "said"), [(0, False), (4, True)])
+def test_a_proposed_deadline_says_when_it_counts_on_downtime_in_hand(game, downtime, said):
+    project = game.project(method="steady", goal=5, cost=1, deadline=1)
+    game.gm.post("advance/", amount=2)
+    game.character(game.anna, downtime=downtime)
+    [warning] = game.gm.get(f"{project}outlook/")["warnings"]
+    assert warning["settings"] == {"deadline": 7 - downtime}
+    assert (", counting the downtime in hand." in warning["fix"]) == said
