@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from typing import Annotated, Any, NotRequired, TypedDict
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, Min, OuterRef, Q, QuerySet
 from django.http import Http404
 
 from campaigns.models import Character, Entry, Part, Request, Text
@@ -194,6 +194,19 @@ def _voided_by(voids: list[int], **ids: Any) -> QuerySet[Entry, Any]:
     return entries_in_sight(**ids).filter(voided_by__in=voids).values_list("pk", "voided_by")
 
 
+def _with_secret_reasons(viewer: Viewer, voids: Iterable[Entry]) -> set[int]:
+    """Those of these undos whose reason the viewer may not read, even on an entry that went with it.
+
+    A reason is about the entry that the GM chose, which is the oldest that was undone, and is as secret as that.
+    """
+    cascades = [each.pk for each in voids if each.note and each.data["later"]]
+    if viewer.is_gm or not cascades:
+        return set()
+    undone = Entry.objects.filter(campaign_id=viewer.campaign.pk, voided_by__in=any_of(cascades))
+    chosen = [first for _, first in undone.values_list("voided_by").annotate(first=Min("pk"))]
+    return set(cascades).difference(visible(viewer).filter(with_ids(chosen)).values_list("voided_by", flat=True))
+
+
 def entry_infos(viewer: Viewer, entries: Sequence[Entry]) -> list[EntryInfo]:
     """Put entries into words. It does not check who may see them: pass those from `visible`, or those just made."""
     voids = viewer.rows.named_in_log(Entry, {entry.voided_by_id for entry in entries if entry.voided_by_id})
@@ -203,10 +216,13 @@ def entry_infos(viewer: Viewer, entries: Sequence[Entry]) -> list[EntryInfo]:
         for pk, void in sorted(fetch_values(_voided_by, voids=void_ids, **viewer.cached(sight))):
             voided[void].append(pk)
     infos: dict[int, EntryInfo] = {}
+    secret_reasons = _with_secret_reasons(viewer, {voids[each.voided_by_id] for each in entries if each.voided_by_id})
     for each in with_casts(entries):
         worked_out = viewer.cached if KINDS[each.kind].in_parts else viewer.shared
         info = worked_out(_entry_info, each, voids.get(each.voided_by_id or 0), *voided[each.pk])
         infos[each.pk] = {**info, "may_describe": info["may_describe"] and is_own(viewer, each)}
+        if each.voided_by_id in secret_reasons:
+            infos[each.pk]["void_reason"] = ""
     for reward in rewards_of(viewer, entries):
         info, given = infos[reward.cause_id or 0], Rewarded.of(reward).info(viewer, reward)
         info.setdefault("rewards", []).append(given)

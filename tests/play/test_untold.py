@@ -214,3 +214,40 @@ def test_a_late_line_waits_while_its_project_is_secret(game, ilse):
 def test_the_pages_headings_skip_no_level(game, path):
     game.gm.post("advance/", amount=1)
     assert re.findall(r"<h(\d)", game.gm.browser().get(game.gm.page(path)).text)[:3] == ["1", "2", "3"]
+
+
+@pytest.fixture
+def unlocked(game, ilse):
+    """A secret project, the adjustment that finished it, and a roll on the open project which that unlocked."""
+    secret = game.project(title="The Plot", method="steady", goal=1, private=True)
+    hunt = game.project(title="The Hunt", method="steady", prerequisites=[id_of(secret)])
+    finish = game.gm.post(f"{secret}adjust/", successes=1)
+    return secret, finish, game.anna.post(f"{hunt}attempts/", character=ilse)
+
+
+def test_what_went_with_the_undo_of_a_secret_is_taken_back_in_the_very_next_recap(game, unlocked):
+    _, finish, _ = unlocked
+    tell(game.gm)
+    game.void(finish, cascade=True)
+    assert re.findall(r"Taken back: (.*)", tell(game.gm)["markdown"]) == ["Ilse worked on “The Hunt”"]
+    assert game.gm.get(UNTOLD)["mark"] is None
+
+
+def test_an_undone_charge_is_taken_back_in_its_players_very_next_recap(game, ilse):
+    charge = game.gm.post("tabs/", characters=[ilse], tab="-5 gp")
+    tell(game.anna)
+    game.void(charge, reason="Wrong purse")
+    assert "Taken back" in tell(game.anna)["markdown"]
+    assert game.anna.get(f"log/{charge['id']}/")["void_reason"] == "Wrong purse"
+
+
+def test_the_reason_for_undoing_a_secret_is_as_secret_on_what_went_with_it(game, unlocked):
+    secret, finish, roll = unlocked
+    game.void(finish, cascade=True, reason="The duke lives")
+
+    def reasons():
+        return [each.get(f"log/{roll['id']}/")["void_reason"] for each in (game.gm, game.anna)]
+
+    assert reasons() == ["The duke lives", ""]
+    game.gm.patch(secret, private=False)
+    assert reasons() == ["The duke lives"] * 2

@@ -11,7 +11,7 @@ from typing import Annotated, TypedDict
 
 from django.core import signing
 from django.core.exceptions import ValidationError
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from campaigns.entries.time import Advanced
 from campaigns.models import Entry, Telling
@@ -80,12 +80,17 @@ def untold_among(entries: QuerySet[Entry], told: Telling, through: int) -> list[
     return [entries.filter(with_ids(told.withheld)), entries.filter(pk__gt=told.through, pk__lte=through)]
 
 
+def _undone_by(viewer: Viewer, undos: Q) -> list[int]:
+    """The entries that these undos took back, whoever may see them."""
+    log = Entry.objects.filter(campaign=viewer.campaign.pk)
+    # One step at a time: given a range of ids in the same query, SQLite would walk the campaign's whole log.
+    ids = list(log.filter(undos, kind="void").values_list("pk", flat=True))
+    return list(log.filter(voided_by__in=ids).values_list("pk", flat=True))
+
+
 def _corrections(viewer: Viewer, told: Telling, through: int) -> list[RecapLine]:
     """Lines for what was told, and has been undone since."""
-    log, withheld = Entry.objects.filter(campaign=viewer.campaign.pk), set(told.withheld)
-    # One step at a time: given a range of ids in the same query, SQLite would walk the campaign's whole log.
-    undos = list(log.filter(kind="void", pk__gt=told.through, pk__lte=through).values_list("pk", flat=True))
-    undone = log.filter(voided_by__in=undos).values_list("pk", flat=True)
+    undone, withheld = _undone_by(viewer, Q(pk__gt=told.through, pk__lte=through)), set(told.withheld)
     was_told = with_ids([pk for pk in undone if pk <= told.through and pk not in withheld])
     entries = list(visible(viewer).filter(was_told, recap.in_recap()).order_by("pk")[: recap.MOST_ENTRIES])
     with_casts(entries)
@@ -127,11 +132,18 @@ def _reading_at(viewer: Viewer, entry_id: int) -> int:
     return max(0, viewer.campaign.today - sum(since.values_list("data__amount", flat=True)))
 
 
+def _newest(viewer: Viewer, told: Telling) -> int:
+    """The last place in the log that matters to the viewer. It may be an undo that they see only by what it undid."""
+    newest = max(told.through, visible(viewer).order_by("-pk").values_list("pk", flat=True).first() or 0)
+    undone = visible(viewer).filter(with_ids(_undone_by(viewer, Q(pk__gt=newest))))
+    return max(filter(None, undone.values_list("voided_by", flat=True)), default=newest)
+
+
 def untold_info(reader: Viewer, *, audience: Audience | None = None) -> UntoldInfo:
     audience, viewer = recap.audience_of(reader, audience)
     last = tellings(reader).filter(audience=audience).first()
     told = last or Telling()
-    newest = max(told.through, visible(viewer).order_by("-pk").values_list("pk", flat=True).first() or 0)
+    newest = _newest(viewer, told)
     parts = untold_among(visible(viewer).filter(voided_by=None).defer("changes", "created"), told, newest)
     entries = [entry for part in parts for entry in part[: recap.MOST_ENTRIES + 1]]
     more, entries = len(entries) > recap.MOST_ENTRIES, entries[: recap.MOST_ENTRIES]
