@@ -4,9 +4,9 @@ from django.core.exceptions import PermissionDenied
 
 from campaigns.actions.writer import Writer
 from campaigns.entries.private import Settled
-from campaigns.models import Character, Entry, TabLine
+from campaigns.models import AutoRolls, Character, Entry, TabLine
 from campaigns.models.tabs import Charge
-from campaigns.models.work import Target
+from campaigns.models.work import Target, Turn
 from campaigns.queries.characters import find_character, own_character, set_aside_for, work_row
 from campaigns.queries.tabs import may_settle, open_lines, tab_in_words, tab_info
 from campaigns.rules.amounts import Amount, fee_amounts
@@ -14,10 +14,22 @@ from campaigns.rules.refusals import Refused
 from campaigns.rules.tab_units import unit_key
 
 
+def require_arrived(writer: Writer, character: Character, amount: int) -> None:
+    """Refuse to spend, by hand and in mid-run, the part of a balance that the cap has yet to be applied to."""
+    if amount <= 0 or writer.automatic or writer.campaign.downtime_cap is None:
+        return
+    turns = (Turn._make(turn) for run in writer.rows.all(AutoRolls) for turn in run.turns)
+    to_come = sum(turn.to_come for turn in turns if turn.character == character.pk)
+    if to_come and amount > character.downtime - to_come:
+        raise Refused("no_downtime", "Time is still passing. Try again in a moment.")
+
+
 def spend_time(writer: Writer, character: Character, cost: int, roll: Target) -> None:
     """Take a roll's cost from the character, starting with any time set aside for this work. NPCs pay nothing."""
     if not character.npc:
-        if aside := min(set_aside_for(writer.viewer, character, roll), cost):
+        aside = min(set_aside_for(writer.viewer, character, roll), cost)
+        require_arrived(writer, character, cost - aside)
+        if aside:
             writer.add(work_row(writer.viewer, character), "set_aside", -aside)
         writer.add(character, "downtime", aside - cost)
 

@@ -8,6 +8,7 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from campaigns.actions.auto_rolls import finish_earlier_rolls, queue_run
 from campaigns.actions.days import bring_back, clock_at
 from campaigns.actions.input import require_within
+from campaigns.actions.paying import require_arrived
 from campaigns.actions.work import set_resting
 from campaigns.actions.writer import Writer
 from campaigns.entries.time import Advanced, Granted
@@ -73,6 +74,7 @@ def grant_downtime(
             raise Refused("no_downtime", short)
         if refusal := viewer.worded(rolling.no_downtime(character, -amount, unit)):
             raise refusal
+        require_arrived(writer, character, -amount)
         _require_countable(character.downtime + amount)
         writer.add(character, "downtime", amount)
     entry = writer.log(Granted(amount, taken), cast={"subject": characters}, note=note, gm_only=only_npcs)

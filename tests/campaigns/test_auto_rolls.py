@@ -218,3 +218,31 @@ def test_a_character_who_is_left_with_no_player_stops_rolling_automatically(week
         (week.gm if how == "removed" else week.anna).delete(f"members/{anna}/")
     week.advance(14)
     assert (week.auto_rolls(), week.tab(), week.time(), week.work()["auto"]) == ([], {}, (14, 0), False)
+
+
+@pytest.mark.parametrize("how", ["a spend", "a roll", "several rolls"])
+def test_time_that_the_cap_has_yet_to_judge_cannot_be_spent_in_mid_run(week, interrupted, how):
+    week.gm.patch("", downtime_cap=14)
+    other = week.slog(cost=30)
+    week.keep_at(week.slog(), auto=True, times=1)
+    interrupted(lambda: week.advance(49))
+    path, body = {
+        "a spend": ("downtime/", {"characters": [week.ilse], "amount": -30}),
+        "a roll": (f"{other}attempts/", {"character": week.ilse}),
+        "several rolls": (f"{other}attempts/run/", {"character": week.ilse, "times": 2}),
+    }[how]
+    assert week.anna.post(path, expect=409, **body)["code"] == "no_downtime"
+    Background().make_round()
+    assert week.time() == (14, 7)
+
+
+def test_time_that_was_in_hand_before_a_run_can_be_spent_during_it(week, interrupted):
+    week.gm.patch("", downtime_cap=14)
+    week.gm.post("downtime/", characters=[week.ilse], amount=5)
+    week.keep_at(week.slog(cost=10), auto=True), week.keep_at(week.slog(cost=1), odo=True, auto=True)
+    other = week.slog(cost=2)
+    interrupted(lambda: week.advance(7))
+    week.anna.post(f"{other}attempts/run/", character=week.ilse, times=5)
+    Background().make_round()
+    assert week.time() == (8, 0)
+    week.assert_whole()
