@@ -7,7 +7,7 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from campaigns.actions.input import Values, assign, require_room, require_within, skill_for
 from campaigns.actions.secret_npcs import review_secret_npcs
 from campaigns.actions.starting_time import pass_on_starting_time, starts_with_time, take_back_starting_time
-from campaigns.actions.work import loss_warnings, stop_auto
+from campaigns.actions.work import NO_PLAYER, loss_warnings, stop_auto
 from campaigns.actions.writer import Writer
 from campaigns.entries.sheets import (
     APPROVED,
@@ -34,7 +34,6 @@ from campaigns.rules.sizes import MOST_CHARACTERS, MOST_SKILLS_ON_A_SHEET
 from campaigns.rules.time import MOST_IN_ALL
 
 SETTINGS = ("name", "npc", "secret", "state", "owner_id")
-NO_PLAYER = "They have no player now."
 
 # A line of a sheet, and the figures wanted on it.
 Wanted = list[tuple[Score, dict[str, int]]]

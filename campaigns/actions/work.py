@@ -22,7 +22,7 @@ from campaigns.entries.work import (
     WorkEvent,
     WorkStopped,
 )
-from campaigns.models import Character, Entry, Lesson, Work
+from campaigns.models import Character, Entry, Lesson, Member, Work
 from campaigns.models.figures import Figure
 from campaigns.models.work import Prices, Target
 from campaigns.queries.characters import find_character, own_character, work_row
@@ -37,7 +37,9 @@ from campaigns.queries.viewer import Viewer
 from campaigns.queries.work import Task, task_for, task_of, why_it_ends
 from campaigns.rules.sheets import HIGHEST_SCORE, LOWEST_SCORE, tidy_name
 from campaigns.rules.time import span
-from campaigns.rules.words import and_list, count
+from campaigns.rules.words import FORMER_MEMBER, and_list, count
+
+NO_PLAYER = "They have no player now."
 
 
 def _has_a_part(lesson: Lesson, character: Character) -> bool:
@@ -261,6 +263,29 @@ def mark_undone_causes(writer: Writer, undone: Sequence[Entry]) -> None:
         entry.save(update_fields=["data"])
 
 
+def _left_by_whoever_agreed(viewer: Viewer, undone: Sequence[Entry]) -> Iterator[Character]:
+    """Each character with no player for whom undoing these may bring back a former player's automatic rolls.
+
+    Those that a GM chose go on, as do those that came with an import, whose entries name no user.
+    """
+    gone = {entry.pk for entry in undone}
+    switched = (entry for entry in undone if any(figure == "work.auto" for figure, *_ in entry.changes))
+    gms = Member.objects.filter(campaign=viewer.campaign, role="gm")
+    for character in dict.fromkeys(subject(viewer, entry) for entry in switched):
+        if character.owner_id:
+            continue
+        choices = not_voided(viewer).filter(kind=WorkChosen.name, character=character).order_by("-pk")
+        if choice := next((each for each in choices if each.pk not in gone), None):
+            by_player = choice.actor_id and not gms.filter(user_id=choice.actor_id).exists()
+            if by_player or choice.actor_name == FORMER_MEMBER:
+                yield character
+
+
+def stop_auto_with_no_player(writer: Writer, undone: Sequence[Entry]) -> None:
+    """After an undo, turn off any automatic rolls that it brought back for a character whose player has gone."""
+    stop_auto(writer, _left_by_whoever_agreed(writer.viewer, undone), NO_PLAYER)
+
+
 def figures_after_undo(viewer: Viewer, newest_first: Sequence[Entry]) -> Restored:
     """The figures as an undo would leave them, less the set-aside time that would be lost with its work."""
     restored = restored_figures(viewer, newest_first)
@@ -270,6 +295,8 @@ def figures_after_undo(viewer: Viewer, newest_first: Sequence[Entry]) -> Restore
     for work in [row for row, _ in restored if isinstance(row, Work) and row.is_set]:
         if all(restored.get((work, Figure(Work, name)), getattr(work, name)) is None for name in Target._fields):
             restored[work, Figure(Work, "set_aside")] = 0
+    for character in _left_by_whoever_agreed(viewer, newest_first):
+        restored[work_row(viewer, character), Figure(Work, "auto")] = False
     return restored
 
 
@@ -280,4 +307,4 @@ def after_roll(writer: Writer, entry: Entry) -> None:
 
 
 AFTER_ENTRY.append(after_roll)
-AFTER_UNDO.extend([lose_what_old_work_gets_back, mark_undone_causes])
+AFTER_UNDO.extend([lose_what_old_work_gets_back, mark_undone_causes, stop_auto_with_no_player])

@@ -2,6 +2,7 @@
 
 import pytest
 
+from campaigns.actions.members import leave_everything
 from tests.cast import id_of
 
 
@@ -193,3 +194,34 @@ def test_turning_automatic_rolls_off_is_no_change_of_work(week):
     before = sum(week.time())
     week.void(week.auto_rolls()[0])
     assert sum(week.time()) == before + 14
+
+
+@pytest.mark.parametrize("undone", ["attempt", "work_stopped", "work"])
+@pytest.mark.parametrize("how", ["removed", "handed to nobody", "account deleted"])
+def test_an_undo_brings_back_no_automatic_rolls_for_a_character_whose_player_has_gone(week, how, undone):
+    week.keep_at(work := week.slog(goal=1, fee="50 gp"), auto=True)
+    if undone == "attempt":
+        week.advance(7)
+    elif undone == "work":
+        week.keep_at(week.slog())
+    else:
+        week.anna.delete(f"{week.ILSE}keep-at/")
+    if how == "handed to nobody":
+        week.gm.patch(week.ILSE, owner=None)
+    elif how == "removed":
+        [anna] = [each["id"] for each in week.gm.list("members/") if each["username"] == "anna"]
+        week.gm.delete(f"members/{anna}/")
+    else:
+        leave_everything(user=week.anna.user)
+    entry = latest(week, undone)
+    assert "rolls by itself" not in preview(week, entry)
+    week.void(entry)
+    week.advance(7)
+    assert (week.work()["project"], week.work()["auto"], week.auto_rolls(), week.tab()) == (id_of(work), False, [], {})
+
+
+def test_an_undo_brings_back_automatic_rolls_that_a_gm_chose_for_a_character_with_no_player(week):
+    week.gm.patch(week.ILSE, owner=None)
+    week.gm.post(f"{week.ILSE}keep-at/", project=id_of(week.slog(goal=1)), auto=True)
+    week.void(week.advance(7), cascade=True)
+    assert week.work()["auto"]
