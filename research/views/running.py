@@ -36,9 +36,10 @@ class AdjustForm(ProjectAction):
         self.intro = "A negative number takes some away."
         self.fields["note"].help_text = f"Such as: the laboratory burns. {self.who_reads_the_note()}"
         successes, state = self.project.successes, state_of(self.viewer, self.project)
-        held = successes - state.progress if state.in_the_way else 0
-        behind = f", with {held} of them held back by the roadblock" if held else ""
-        self.fields["successes"].help_text = f"They stand at {successes}{behind}."
+        where = "held back by the roadblock" if state.in_the_way else "past the goal"
+        unseen = successes - state.progress
+        beyond = f", with {unseen} of them {where}. A setback takes from there first" if unseen > 0 else ""
+        self.fields["successes"].help_text = f"They stand at {successes}{beyond}."
 
 
 class ExtraAttemptsForm(ProjectAction):

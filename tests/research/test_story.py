@@ -129,6 +129,15 @@ def test_an_adjustment_tells_the_gm_what_is_held_back_and_players_only_how_far_t
     assert back.endswith("1 step back. Section 1 of 5.")
 
 
+def test_an_adjustment_tells_the_gm_of_successes_past_the_goal_which_a_setback_takes_first(game, project):
+    game.gm.post(f"{project}adjust/", successes=7)
+    form = form_at(game.gm, f"{project}adjust/")
+    assert "They stand at 7, with 2 of them past the goal. A setback takes from there first." in form.html
+    form.save(successes=-2)
+    assert game.anna.get(project)["progress"] == 5
+    assert "They stand at 5." in form_at(game.gm, f"{project}adjust/").html
+
+
 @pytest.mark.parametrize("secrecy", [{}, {"private": True}, {"draft": True}])
 def test_a_form_says_that_the_table_sees_its_note_only_if_the_table_knows_the_project(game, secrecy):
     project = game.project(**secrecy)
