@@ -17,7 +17,7 @@
     failed() {},
     lost: () => overlays.say("The connection was lost. Try again when it is back."),
   };
-  const begin = (form, finish) => (currentAccount() && keyField(form) ? unanswered.begin(form, finish) : WITHOUT_RECEIPT);
+  const begin = (form, ...more) => (currentAccount() && keyField(form) ? unanswered.begin(form, ...more) : WITHOUT_RECEIPT);
 
   const underWay = new WeakMap();
 
@@ -69,17 +69,22 @@
   }
 
   const contentOf = (form) => JSON.stringify([...new FormData(form)]);
+  // The key and content of each form that went through and is still on its page. Sent as it is, it takes that key again.
+  const wentThrough = new WeakMap();
 
   // Posts a form, and shows the reply. If the reply is lost and the form turns out to have gone through, `mayRepeat`
   // lets it be sent once more, to get to the page that it leads to.
   async function send(form, button, mayRepeat = true) {
     const [fields, content, upload] = [new FormData(form), contentOf(form), form.querySelector("[type=file]")];
     if (button?.name) fields.append(button.name, button.value);
-    const request = begin(form, ({ resent }) => {
+    const finish = ({ key, resent }) => {
       const repeat = mayRepeat && !resent && !upload && form.isConnected && contentOf(form) === content;
       if (repeat) send(form, button, false);
+      else if (!upload) wentThrough.set(form, { key, content });
       return repeat;
-    });
+    };
+    const done = wentThrough.get(form);
+    const request = begin(form, finish, done?.content === content ? done.key : undefined);
     if (request.key) fields.set("key", request.key);
     const url = button?.hasAttribute("formaction") ? button.formAction : addressOf(form).href;
     form.classList.add("sending");

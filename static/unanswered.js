@@ -24,14 +24,14 @@ const unanswered = (() => {
   }
 
   // Call just before a form is sent. `finish` may take over from showing the result, by returning true.
-  function begin(form, finish) {
+  function begin(form, finish, key = randomId()) {
     const id = addressOf(form).pathname;
     const earlier = records().find((each) => each.id === id);
     const record = {
       id,
       account: currentAccount(),
       at: Date.now(),
-      key: earlier?.key ?? randomId(),
+      key: earlier?.key ?? key,
       draft: earlier?.draft ?? drafts.markOf(form),
       resent: Boolean(earlier),
       told: false,

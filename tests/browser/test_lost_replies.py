@@ -231,6 +231,22 @@ def test_a_page_form_whose_reply_was_lost_goes_on_to_its_page(game, page):
     expect(page.get_by_label("Name")).to_have_value("")
 
 
+def test_a_confirmed_page_form_that_went_through_unanswered_is_not_done_by_another_tap(game, page):
+    craft = game.project(method="steady", template=True, size={"unit": "gp", "per_step": 50, "share": 0.5})
+    page.goto(game.anna.page(f"{craft}start/"))
+    page.get_by_label("What it is called").fill("A sword")
+    page.get_by_label("Its full price").fill("500")
+    page.keyboard.press("Enter")
+    expect(page.locator("#warnings")).to_contain_text("Nothing happens until you confirm")
+    page.route("**/start/", lambda route: (route.fetch(), route.abort()))
+    press(page, "Start it")
+    expect(tray(page)).to_contain_text(LATE, timeout=15000)
+    page.unroute("**/start/")
+    press(page, "Start it")
+    expect(page.locator(".flashes")).to_contain_text("Ilse started")
+    assert len([each for each in game.gm.list("projects/") if each["started_by"]]) == 1
+
+
 def test_a_campaign_made_with_a_lost_reply_is_linked_after_a_reload(page):
     page.goto("/campaigns/new/")
     page.get_by_label("Name").fill("Thule")
