@@ -18,6 +18,7 @@ class Telling(models.Model):
     is_first = models.BooleanField(default=True)
     created = models.DateTimeField(default=timezone.now)
     # The log has been told up to this entry, but for the ids in `withheld`, which were secret at the time.
+    # One of those that was undone by then had been told, and it is its undoing that is withheld.
     through = models.BigIntegerField(default=0)
     withheld = models.JSONField(default=list)
     # The ids of the discoveries that have been told. One that is undone and found again is not told twice.

@@ -251,3 +251,40 @@ def test_the_reason_for_undoing_a_secret_is_as_secret_on_what_went_with_it(game,
     assert reasons() == ["The duke lives", ""]
     game.gm.patch(secret, private=False)
     assert reasons() == ["The duke lives"] * 2
+
+
+@pytest.mark.parametrize("shown_before_marking", [False, True])
+def test_the_undo_of_what_was_told_waits_while_it_is_secret_and_is_then_told_once(game, ilse, shown_before_marking):
+    def taken_back():
+        return re.findall(r"Taken back: (.*)", tell(game.gm)["markdown"])
+
+    project = game.project(title="The Hunt", method="steady", participants=[ilse])
+    told = work(game, project, ilse, "")
+    tell(game.gm)
+    game.gm.patch(project, private=True)
+    work(game, project, ilse, "")
+    game.gm.post("advance/", amount=1)
+    tell(game.gm)
+    # The second roll goes too, but was never told.
+    game.void(told, cascade=True)
+    for _ in range(2):
+        game.gm.post("advance/", amount=1)
+        assert taken_back() == []
+    game.gm.post("advance/", amount=1)
+    mark = game.gm.get(UNTOLD)["mark"]
+    steps = [lambda: game.gm.post(UNTOLD, mark=mark), lambda: game.gm.patch(project, private=False)]
+    for step in steps[:: -1 if shown_before_marking else 1]:
+        step()
+    assert taken_back() == ["Ilse worked on “The Hunt”"]
+    assert game.gm.get(UNTOLD)["mark"] is None
+
+
+def test_skipping_to_the_present_skips_what_was_taken_back(game, monkeypatch):
+    slip = game.gm.post("advance/", amount=70)
+    tell(game.gm)
+    game.void(slip)
+    monkeypatch.setattr(recap, "MOST_ENTRIES", 2)
+    for _ in range(3):
+        game.gm.post("advance/", amount=1)
+    Button(game.gm, "recap/", "Skip to the present").tap()
+    assert game.gm.get(UNTOLD)["mark"] is None

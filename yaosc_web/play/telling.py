@@ -6,8 +6,9 @@ from campaigns.actions.writer import Writer
 from campaigns.models import Entry, Telling
 from campaigns.queries.log import visible, with_ids
 from campaigns.rules.refusals import Refused
+from yaosc_web.play.queries import recap
 from yaosc_web.play.queries.recap import Audience, audience_of
-from yaosc_web.play.queries.untold import read_mark, tellings, untold_among
+from yaosc_web.play.queries.untold import read_mark, tellings, to_take_back, untold_among
 
 # How many marks can be taken back, one after another.
 TELLINGS_KEPT = 10
@@ -30,14 +31,18 @@ def mark_told(writer: Writer, *, mark: str) -> Audience:
     # A line may have been added between reading the recap and marking it.
     described = log.filter(with_ids(sorted(untold.intersection(read["entries"] or ())))).exclude(note="")
     late_lines = sorted({*last.late_lines, *described.values_list("pk", flat=True)}.difference(read["lines"]))
-    changed = (discoveries, late_lines) != (last.discoveries, last.late_lines)
-    if through > last.through or untold.intersection(told) or changed:
+    owed = set(to_take_back(viewer, last, through)).difference(read["undone"])
+    if read["entries"] is None or len(read["undone"]) >= recap.MOST_ENTRIES:
+        # The mark stands for more than it lists, so only what is secret is kept for later.
+        owed.difference_update(visible(viewer).filter(with_ids(sorted(owed))).values_list("pk", flat=True))
+    withheld = sorted(untold.difference(told) | owed)
+    if (through, withheld, discoveries, late_lines) != (last.through, last.withheld, last.discoveries, last.late_lines):
         Telling.objects.create(
             member=member,
             audience=audience,
             is_first=last.pk is None,
             through=through,
-            withheld=sorted(untold.difference(told)),
+            withheld=withheld,
             discoveries=discoveries,
             late_lines=late_lines,
         )

@@ -55,6 +55,8 @@ class Mark(TypedDict):
     discoveries: list[int]
     # The entries whose players' lines it held.
     lines: list[int]
+    # The entries that it said were taken back.
+    undone: list[int]
 
 
 def _signer(viewer: Viewer) -> signing.Signer:
@@ -88,11 +90,16 @@ def _undone_by(viewer: Viewer, undos: Q) -> list[int]:
     return list(log.filter(voided_by__in=ids).values_list("pk", flat=True))
 
 
-def _corrections(viewer: Viewer, told: Telling, through: int) -> list[RecapLine]:
-    """Lines for what was told, and has been undone since."""
+def to_take_back(viewer: Viewer, told: Telling, through: int) -> list[int]:
+    """The entries that were told, and whose undoing has not been, whoever may see them."""
     undone, withheld = _undone_by(viewer, Q(pk__gt=told.through, pk__lte=through)), set(told.withheld)
-    was_told = with_ids([pk for pk in undone if pk <= told.through and pk not in withheld])
-    entries = list(visible(viewer).filter(was_told, recap.in_recap()).order_by("pk")[: recap.MOST_ENTRIES])
+    since = with_ids([pk for pk in undone if pk <= told.through and pk not in withheld])
+    log = Entry.objects.filter(recap.in_recap(), campaign=viewer.campaign.pk).values_list("pk", flat=True)
+    return [*log.filter(with_ids(told.withheld), voided_by__lte=told.through), *log.filter(since)]
+
+
+def _corrections(viewer: Viewer, entries: list[Entry]) -> list[RecapLine]:
+    """Lines for what was told, and has been undone since."""
     with_casts(entries)
     turns: dict[int | None, list[Entry]] = defaultdict(list)
     said: Counter[str] = Counter()
@@ -161,13 +168,15 @@ def untold_info(reader: Viewer, *, audience: Audience | None = None) -> UntoldIn
     repeats = {(project.pk, discovered(each)) for each, project in found.items()}
     repeats -= {(project.pk, discovered(each)) for each, project in new.items()}
     described = list(visible(viewer).filter(with_ids(told.late_lines), voided_by=None).exclude(note="").order_by("pk"))
-    extra = [*_corrections(viewer, told, through), *late, *recap.players_lines(viewer, with_casts(described))]
+    owed = with_ids(to_take_back(viewer, told, through))
+    undone = list(visible(viewer).filter(owed).order_by("pk")[: recap.MOST_ENTRIES])
+    extra = [*_corrections(viewer, undone), *late, *recap.players_lines(viewer, with_casts(described))]
     body = recap.body(viewer, with_casts(entries), extra, without=repeats)
     lines = [each.pk for each in (*described, *entries) if each.note]
 
     def signed(through: int, entries: list[int] | None, discoveries: dict[Discovery, Project]) -> str:
-        ids = [each.pk for each in discoveries]
-        mark = Mark(audience=audience, through=through, entries=entries, discoveries=ids, lines=lines)
+        ids, gone = [each.pk for each in discoveries], [each.pk for each in undone]
+        mark = Mark(audience=audience, through=through, entries=entries, discoveries=ids, lines=lines, undone=gone)
         return _signer(reader).sign_object(mark, compress=True)
 
     start, end = _reading_at(viewer, told.through), _reading_at(viewer, through)
