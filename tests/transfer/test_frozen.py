@@ -58,7 +58,7 @@ with sqlite_file("frozen.sqlite3") as frozen:
 
 def assert_back_at_the_start(undone):
     assert undone["campaign"]["today"] == 0
-    assert [row["downtime"] for row in undone["characters"]] == [3, 3, 0]
+    assert [row["downtime"] for row in undone["characters"] if not row["npc"]] == [3, 3]
     assert [row["score"] for row in undone["scores"]] == [50, 1, 40, 90, 9, 0]
     assert {row["successes"] for row in undone["projects"]} == {0}
 

@@ -17,6 +17,16 @@ RELEASES = {
         "sheets": 1,
         "transfer": 2,
     },
+    "1.2.0": {
+        **DJANGO,
+        "accounts": 6,
+        "campaigns": 22,
+        "hosting": 2,
+        "notices": 3,
+        "research": 19,
+        "sheets": 2,
+        "transfer": 2,
+    },
 }
 
 
