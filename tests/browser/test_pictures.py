@@ -31,7 +31,9 @@ def test_an_image_is_dropped_on_a_handout_and_replaced_by_pasting(game, project,
     expect(page.locator(".handout img")).to_have_js_property("naturalWidth", 30)
 
     page.get_by_role("link", name="Change the picture").click()
+    expect(page.locator("#panel")).to_be_visible()
     page.get_by_label("What it shows").evaluate(HAND_OVER, ["paste", list(image_file(size=(40, 20)))])
+    expect(page.locator(".picture-well")).to_contain_text("map.png is ready")
     page.get_by_role("button", name="Save the picture").click()
     expect(page.locator(".handout img")).to_have_js_property("naturalWidth", 40)
 
