@@ -15,9 +15,10 @@ from research.models import Project
 from research.models.project import SKILL_LISTS, TERM_NAMES
 from research.queries import outlooks
 from research.queries.approaches import approaches_of
-from research.queries.forecasts import CampaignOutlook, campaign_outlook, chosen_team, landmarks, scenario_of
+from research.queries.forecasts import CampaignOutlook, campaign_outlook, landmarks
 from research.queries.project_settings import COLUMNS, settings_of
 from research.queries.researchers import expected_workers
+from research.queries.scenarios import chosen_team, scenario_of
 from research.rules.approaches import matched, read_approaches
 from research.rules.method import Method
 from research.rules.methods import METHODS, WITH_INSIGHT

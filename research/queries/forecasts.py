@@ -1,28 +1,31 @@
 """A project's odds from where it stands, for those who may know them."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from statistics import median_low
 from typing import Annotated, Any, NotRequired, TypedDict
 
-from django.core.exceptions import PermissionDenied, ValidationError
+from django.core.exceptions import PermissionDenied
 from django.db.models import Exists, OuterRef
 
 from campaigns.models import Character, Part
 from campaigns.queries import log
-from campaigns.queries.characters import named_characters, sheet_of, work_row
 from campaigns.queries.dates import calendar_of
-from campaigns.queries.tabs import fees_expected
 from campaigns.queries.viewer import PageOnly, Viewer
-from campaigns.rules.amounts import has_dice
-from campaigns.rules.time import span
-from campaigns.rules.words import some_names
 from research.models import Project
 from research.queries import outlooks
-from research.queries.own import steps_saved
-from research.queries.researchers import eligibility_of, expected_workers, researchers, saved_researcher
-from research.queries.self_running import rhythm_of
+from research.queries.forecast_notes import (
+    BEST_APPROACH,
+    BETTER_WITH_LESS_TIME,
+    alone_note,
+    approach_notes,
+    away_notes,
+    cap_note,
+    fee_note,
+    fees_met,
+    fees_of,
+)
+from research.queries.researchers import researchers
+from research.queries.scenarios import chosen_team, scenario_of
 from research.queries.state import (
     found_up_to,
     known_discoveries,
@@ -31,24 +34,15 @@ from research.queries.state import (
     sees_numbers,
     state_of,
 )
-from research.rules import limits
 from research.rules.odds.forecast import Start, forecast
 from research.rules.odds.luck import Luck, Roll, luck
-from research.rules.odds.scenario import PartyMember, Scenario
-from research.rules.odds.turns import MOST_WORKERS, fees_due
+from research.rules.odds.scenario import Scenario
 from research.rules.odds.wording import successes
 from research.rules.progress import fit_story
 from research.rules.sizing import size_of_steps
-from research.rules.terms import Terms
 
 # Luck is judged on this many of the latest rolls.
 MOST_ROLLS = 1000
-
-BEST_APPROACH = "Each researcher takes the approach with the most steps to be expected, of those that are not used up."
-BETTER_WITH_LESS_TIME = (
-    "The chance of finishing has everyone take turns to the end. "
-    "It is higher when time is counted, since whoever runs out of time loses no more steps."
-)
 
 Team = Annotated[list[int], "The ids of the characters, in turn order."]
 
@@ -80,82 +74,6 @@ class CampaignOutlook(outlooks.Outlook):
 
 class ProjectOutlook(CampaignOutlook):
     luck: Luck | None
-
-
-def _typical(viewer: Viewer, terms: Terms, characters: list[Character]) -> list[Character]:
-    """A list of one typical character: a player's own if possible, able to start, of middling skill, and
-    the least clever.
-    """
-    characters = [each for each in characters if not viewer.is_gm and viewer.owns(each)] or characters
-    characters = [each for each in characters if not limits.below_minimum(terms, sheet_of(viewer, each))] or characters
-    if not characters:
-        return []
-    scores = {each: limits.best_score(terms, sheet_of(viewer, each)) for each in characters}
-    middle = median_low(scores.values())
-    return [min((each for each in characters if scores[each] == middle), key=lambda each: max(each.intelligence, 0))]
-
-
-def _is_counted_on(project: Project, character: Character) -> bool:
-    if project.every or not character.away:
-        return True
-    return character.away_until is not None and character.away_until <= (project.deadline or 0)
-
-
-def chosen_team(
-    viewer: Viewer, project: Project, terms: Terms, only: Sequence[int], ids: Sequence[int]
-) -> list[Character]:
-    """The characters named, or else those expected to do the work.
-
-    Those who are away are left out, unless they return by the deadline or all are away.
-    A template's team is one character, who works alone on a copy. An NPC's odds would give their numbers away.
-    """
-    team = named_characters(viewer, ids, "characters")
-    if not all(map(viewer.sees_sheet, team)):
-        raise PermissionDenied("Only a GM can have a forecast that counts on an NPC.")
-    expected = list(filter(viewer.sees_sheet, expected_workers(viewer, only)))
-    team = team or [each for each in expected if _is_counted_on(project, each)] or expected
-    if project.template:
-        return team[:1] if ids else _typical(viewer, terms, team)
-    if len(team) > MOST_WORKERS:
-        raise ValidationError({"characters": f"A forecast takes at most {MOST_WORKERS} characters. Choose fewer."})
-    return team
-
-
-def team_choices(viewer: Viewer) -> list[Character]:
-    """The characters that the viewer may have a forecast count on."""
-    return [each for each in viewer.rows.all(Character) if each.state == "active" and viewer.sees_sheet(each)]
-
-
-def _party_member(viewer: Viewer, project: Project | None, character: Character) -> PartyMember:
-    """A character as a forecast sees them, with what they have already done on the project, if there is one."""
-    work = work_row(viewer, character)
-    member = PartyMember(
-        character.name,
-        sheet_of(viewer, character),
-        downtime=None if character.npc else character.downtime,
-        away=character.away,
-        back_in=character.away_until and max(character.away_until - viewer.campaign.today, 0),
-        set_aside=work.set_aside if project and work.project_id == project.pk else None,
-    )
-    if project is None or not (row := saved_researcher(viewer, project, character)):
-        return member
-    paced = project.pace - (eligibility_of(viewer, project, character).pace_left or 0) if project.pace else 0
-    return member._replace(used=row.attempts_used, extra=row.extra_attempts, paced=paced)
-
-
-def scenario_of(
-    viewer: Viewer, project: Project, terms: Terms, team: Sequence[Character], start: Start, *, saved: Project | None
-) -> Scenario:
-    """Build a forecast's scenario. `project` has the settings, and `saved` the attempts that have been made."""
-    party, campaign = [_party_member(viewer, saved, character) for character in team], viewer.campaign
-    scenario = Scenario(terms, party, start, project.pace, campaign.downtime_cap, campaign.today, project.deadline)
-    if rhythm := rhythm_of(viewer, project):
-        party = [member._replace(away=False) for member in party]
-        scenario = replace(scenario, party=party, rhythm=rhythm, pace=None, downtime_cap=None)
-    if not project.template:
-        return scenario
-    shorter = steps_saved(project, team[0]) if team and not project.endless else 0
-    return replace(scenario, alone=True, shorter=shorter).changed(goal=project.goal)
 
 
 def _present_scenario(viewer: Viewer, project: Project, ids: Sequence[int]) -> tuple[Scenario, list[Character]]:
@@ -203,64 +121,6 @@ def _luck(viewer: Viewer, project: Project) -> Luck | None:
     )
 
 
-def _fees(scenario: Scenario, fee: str, attempts: int | None) -> str:
-    return fees_expected([(fee, fees_due(scenario.team, attempts or 0, together=scenario.terms.team_only))])
-
-
-def _cap_note(scenario: Scenario, unit: str) -> str:
-    over = scenario.over_the_cap
-    if not over:
-        return ""
-    whose = "" if len(over) == len(scenario.party) else f" for {some_names([member.name for member in over])}"
-    cause = f"An attempt{whose} takes more than the downtime cap of {span(scenario.downtime_cap or 0, unit)}"
-    if scenario.terms.team_only:
-        return f"{cause}, and team rolls cannot be standing work, so only downtime that the GM grants can pay for one."
-    return f"{cause}, so it needs standing work (“Keep at it”)."
-
-
-def _fee_note(fee: str, usual: str, high: str) -> str:
-    if not usual:
-        return ""
-    if has_dice(fee):
-        usual, high = f"about {usual}", high and f"about {high}"
-    if usual == high:
-        return f"The fees come to {usual}."
-    return f"The fees usually come to {usual}" + (f", and for an unlucky table to {high}." if high else ".")
-
-
-def _fees_met(scenario: Scenario, fee: str) -> set[str]:
-    """The fees of the approaches that the party may come to take, or else the project's own."""
-    taken = (scenario.terms.approaches[each.place] for choices in scenario.choices.values() for each in choices)
-    return {each.fee or fee for each in taken} or {fee}
-
-
-def _approach_notes(scenario: Scenario, fees: set[str]) -> Iterator[str]:
-    takers = defaultdict(list)
-    for member, worker in zip(scenario.party, scenario.team, strict=True):
-        if worker.left != 0 and (approach := scenario.first_choice(member)):
-            takers[approach.name].append(member.name)
-    if takers:
-        now = "; ".join(f"“{name}” for {some_names(names)}" for name, names in takers.items())
-        yield f"{BEST_APPROACH} For now that is {now}."
-    if len(fees) > 1:
-        yield "The fees depend on the approaches taken, so they are not added up."
-
-
-def _away_notes(team: Sequence[Character], expected: Sequence[Character]) -> Iterator[str]:
-    left_out = [each.name for each in expected if each.away and each not in team]
-    counted = [each.name for each in team if each.away]
-    for names, then in ((left_out, "so this leaves them out"), (counted, "and can do nothing until they are back")):
-        if names:
-            yield f"{some_names(names)} {'is' if len(names) == 1 else 'are'} away, {then}."
-
-
-def _alone_note(scenario: Scenario) -> str:
-    if not scenario.alone or not scenario.party:
-        return ""
-    note = f"Each character works alone on a copy, so these figures are for {scenario.who}"
-    return f"{note}, whose Intelligence makes the goal {scenario.terms.goal}." if scenario.shorter else f"{note}."
-
-
 def _in_a_copy(ahead: Sequence[outlooks.Landmark], goal: int) -> list[outlooks.Landmark]:
     parts: list[dict[str, Any]] = [each._asdict() for each in ahead]
     discoveries, roadblocks = ([each for each in parts if each["kind"] == kind] for kind in ("discovery", "roadblock"))
@@ -301,13 +161,13 @@ def campaign_outlook(
     `expected` is the characters from whom the team was drawn, unless it was named.
     """
     unit, odds = viewer.campaign.time_unit, scenario.forecast
-    fees = _fees_met(scenario, fee)
+    fees = fees_met(scenario, fee)
     fee = next(iter(fees)) if len(fees) == 1 else ""
-    usual, high = _fees(scenario, fee, odds.median), _fees(scenario, fee, odds.p90)
+    usual, high = fees_of(scenario, fee, odds.median), fees_of(scenario, fee, odds.p90)
     seen = [] if scenario.alone else list(filter(viewer.sees_sheet, expected))
-    away = () if scenario.rhythm else _away_notes(team, seen)
+    away = () if scenario.rhythm else away_notes(team, seen)
     notes = (
-        [_alone_note(scenario), *_approach_notes(scenario, fees), _fee_note(fee, usual, high), *away]
+        [alone_note(scenario), *approach_notes(scenario, fees), fee_note(fee, usual, high), *away]
         if odds.median != 0
         else []
     )
@@ -329,7 +189,7 @@ def campaign_outlook(
         **_table_odds(viewer, scenario, team),
         "alone": scenario.alone,
     }
-    if odds.median != 0 and (cap := _cap_note(scenario, unit)):
+    if odds.median != 0 and (cap := cap_note(scenario, unit)):
         outlook["summary"] += f" {cap}"
     if viewer.is_gm:
         outlook["warnings"] = outlooks.warnings(scenario, unit, calendar=calendar_of(viewer.campaign))

@@ -9,8 +9,9 @@ from django.http import HttpRequest, HttpResponse
 from campaigns.queries.viewer import Viewer
 from campaigns.web import inputs
 from campaigns.web.pages import campaign_page, from_script, show
-from research.queries.forecasts import ProjectOutlook, TableOdds, project_outlook, table_odds, team_choices
+from research.queries.forecasts import ProjectOutlook, TableOdds, project_outlook, table_odds
 from research.queries.projects import project_card
+from research.queries.scenarios import team_choices
 from research.queries.state import find_project
 from research.queries.table_rows import RowLine, row_lines
 from research.rules.odds.budget import TooManyCombinations
