@@ -26,12 +26,14 @@ from campaigns.queries.campaign import member_called
 from campaigns.queries.character_info import players_of
 from campaigns.queries.characters import find_character, may_change_numbers, score_row
 from campaigns.queries.dates import when
+from campaigns.queries.routines import Routine, routines
 from campaigns.queries.skills import skill_name, spelling
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.refusals import Refused
 from campaigns.rules.sheets import HIGHEST_SCORE, LOWEST_SCORE, MOST_RANKS
 from campaigns.rules.sizes import MOST_CHARACTERS, MOST_SKILLS_ON_A_SHEET
 from campaigns.rules.time import MOST_IN_ALL
+from campaigns.rules.words import and_list
 
 SETTINGS = ("name", "npc", "secret", "state", "owner_id")
 
@@ -192,8 +194,18 @@ def _momentum_lost(viewer: Viewer, character: Character, row: Score) -> str:
     return f"{lost} in it. To change only its name, {instead}."
 
 
+def _routines_stopped(viewer: Viewer, before: Sequence[Routine]) -> list[str]:
+    """A warning, if any of these routines now has nobody to take its turns."""
+    still_running = {each.project_id for each in routines(viewer)} if before else set()
+    titles = [f"“{each.title}”" for each in before if each.project_id not in still_running]
+    return [f"{and_list(titles)} will stop running, with nobody left to take a turn."] if titles else []
+
+
 def _change_settings(writer: Writer, character: Character, values: Values, note: str) -> None:
     was_waiting, was_turned_down = character.state == "pending", "state" in values and never_played(character)
+    may_leave_play = character.state == "active" and (values.get("npc") or values.get("state", "active") != "active")
+    # Routines may be secret, so only a GM is told of those that stop.
+    running = routines(writer.viewer) if may_leave_play and writer.viewer.is_gm else []
     changed = _assign_settings(writer, character, values)
     writer.save(character, changed)
     # That they were a secret is not for the log, which players read.
@@ -218,6 +230,7 @@ def _change_settings(writer: Writer, character: Character, values: Values, note:
         take_back_starting_time(writer, character)
     if character.npc or character.state != "active":
         writer.warnings += loss_warnings(writer.viewer, character, Target())
+        writer.warnings += _routines_stopped(writer.viewer, running)
     elif "owner_id" in changed and not character.owner_id:
         stop_auto(writer, [character], NO_PLAYER)
 

@@ -303,3 +303,32 @@ def test_only_a_factions_finish_is_not_celebrated(game, ilse, mark, said):
     game.project(method="steady", goal=1, every=1, participants=[npc], mark=mark)
     advance(game, 1)
     assert (said in page(game.anna, "moments/"), said in page(game.gm, "table/")) == (True, True)
+
+
+def retiring(person, character):
+    return form_at(person, f"characters/{character}/state/")
+
+
+def test_a_gm_is_asked_before_retiring_the_last_one_for_whom_something_runs(game, ilse):
+    npc = game.character(name="The Red Hand", npc=True)
+    clock = game.project(title="The coup", method="steady", every=7, participants=[npc])
+    game.project(title="The siege", method="steady", every=7, participants=[npc])
+    game.project(title="The truce", method="steady", every=7, participants=[npc, ilse])
+    game.project(title="The raid", method="steady", every=7, participants=[npc], archived=True)
+    asked = retiring(game.gm, npc).fail(409)
+    assert "“The coup” and “The siege” will stop running" in asked.complaints
+    assert game.sheet(npc)["state"] == "active"
+    asked.save()
+    advance(game, 7)
+    assert days(game, clock) == []
+
+
+@pytest.mark.parametrize("change", [{"npc": True}, {"state": "pending"}, {"state": "retired"}])
+def test_a_gm_is_asked_before_an_edit_leaves_nobody_to_take_turns(game, ilse, change):
+    game.project(**RENT, whole_party=True)
+    assert "“Rent” will stop running" in form_at(game.gm, f"characters/{ilse}/edit/").fail(409, **change).complaints
+
+
+def test_a_player_who_retires_their_character_is_told_of_no_clock(game, ilse):
+    game.project(**RENT, participants=[ilse], hide_numbers=True)
+    retiring(game.anna, ilse).save()
