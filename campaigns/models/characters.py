@@ -35,6 +35,7 @@ class Skill(models.Model):
 class Character(HasFigures):
     COUNTS = ("downtime", "intelligence")
     STATES = ("away", "away_until")
+    LABELS = {"intelligence": "Intelligence modifier"}
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="characters")
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+")

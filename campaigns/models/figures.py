@@ -33,9 +33,15 @@ class HasFigures(models.Model):
     STATES: ClassVar[tuple[str, ...]] = ()
     # Figures that only keep the books, and are left out of an undo's preview.
     UNLISTED: ClassVar[tuple[str, ...]] = ()
+    # What the preview calls a figure, where its field's name would mean little to a GM.
+    LABELS: ClassVar[dict[str, str]] = {}
 
     class Meta:
         abstract = True
+
+    def label(self, figure: "Figure") -> str:
+        """What an undo's preview calls a figure."""
+        return self.LABELS.get(figure.attribute) or str(figure.field.verbose_name)
 
     def as_shown(self, figure: "Figure", value: Any) -> Any:
         """A figure's value as pages give it."""

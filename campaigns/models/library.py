@@ -67,6 +67,7 @@ class Reading(HasFigures):
     """The points in one skill that a character has had from a text without a roll."""
 
     COUNTS = ("points",)
+    LABELS = {"points": "points gained by reading"}
 
     character = models.ForeignKey(Character, models.CASCADE, related_name="readings")
     text = models.ForeignKey(Text, models.CASCADE, related_name="readings")

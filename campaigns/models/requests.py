@@ -13,6 +13,7 @@ class Request(HasFigures):
     """A question for the GM. It belongs to its author, even after the character is handed to someone else."""
 
     STATES = ("asked", "answer", "project_id")
+    LABELS = {"asked": "has asked the GM", "answer": "the GM's answer", "project_id": "project given in the answer"}
 
     character = models.ForeignKey(Character, models.CASCADE, related_name="+")
     # None after an import, and once the account is deleted. Then only GMs see it.

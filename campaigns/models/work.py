@@ -39,6 +39,13 @@ class Work(HasFigures):
     COUNTS = ("set_aside", "rolls_counted")
     STATES = (*Target._fields, "approach_id", "auto", "agreed", "last_roll")
     UNLISTED = ("agreed", "rolls_counted", "last_roll")
+    LABELS = {
+        "text_id": "text kept at",
+        "skill_id": "skill kept at",
+        "lesson_id": "lessons kept at",
+        "project_id": "project kept at",
+        "auto": "“Roll for me”",
+    }
     JSON_TYPES = {"agreed": Prices}
 
     character = models.OneToOneField(Character, models.CASCADE, related_name="+")

@@ -6,7 +6,7 @@ from typing import Any, TypedDict
 
 from django.db.models import Model
 
-from campaigns.models import Character, Entry, TabLine
+from campaigns.models import Character, Entry, TabLine, Work
 from campaigns.models.figures import Change, Figure, HasFigures, figures
 from campaigns.queries.dates import date_at
 from campaigns.queries.kinds import KINDS, data_of, ran_by_itself
@@ -15,7 +15,8 @@ from campaigns.queries.skills import skill_name
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.amounts import amount_in_words
 from campaigns.rules.refusals import Refused
-from campaigns.rules.words import count
+from campaigns.rules.time import span
+from campaigns.rules.words import count, some_names
 
 # The most characters whose spending is listed as in the way of one undo.
 MOST_SOUGHT = 20
@@ -159,6 +160,8 @@ def _in_words(viewer: Viewer, row: HasFigures, figure: Figure, value: Any) -> st
     value = row.as_shown(figure, value)
     if figure.attribute in ("today", "away_until") and value is not None and (date := date_at(viewer.campaign, value)):
         return date
+    if figure.attribute in ("downtime", "set_aside"):
+        return span(value, viewer.campaign.time_unit)
     if isinstance(row, TabLine) and value:
         return f"{amount_in_words(value, row.unit, counted=row.counted)} {'owed' if value < 0 else 'earned'}"
     if isinstance(value, bool | dict):
@@ -182,7 +185,7 @@ def what_comes_back(viewer: Viewer, newest_first: Sequence[Entry], restored: Res
     counts_and_states: list[FigureRestored] = [
         {
             "whose": _whose(viewer, row),
-            "figure": figure.field.verbose_name,
+            "figure": row.label(figure),
             "now": _in_words(viewer, row, figure, getattr(row, figure.attribute)),
             "then": _in_words(viewer, row, figure, value),
         }
@@ -190,3 +193,19 @@ def what_comes_back(viewer: Viewer, newest_first: Sequence[Entry], restored: Res
         if value != getattr(row, figure.attribute) and _is_listed(viewer, row, figure)
     ]
     return [*counts_and_states, *_switches_turned(viewer, newest_first)]
+
+
+def time_lost_by_undo(viewer: Viewer, newest_first: Sequence[Entry], kept: Restored) -> list[str]:
+    """Warnings of the set-aside time that an undo would lose: what these entries restore, less what is `kept`."""
+    viewer.require_gm()
+    restored, alike = restored_figures(viewer, newest_first), defaultdict[int, list[str]](list)
+    for (row, figure), value in kept.items():
+        if isinstance(row, Work) and figure.attribute == "set_aside":
+            lost = restored.get((row, figure), row.set_aside) - value
+            alike[lost].append(viewer.rows.one(Character, row.character_id).name)
+    return [
+        f"{some_names(sorted(names))} {'each lose' if names[1:] else 'loses'} {span(lost, viewer.campaign.time_unit)} "
+        "set aside for work that they will no longer keep at."
+        for lost, names in sorted(alike.items(), reverse=True)
+        if lost > 0
+    ]

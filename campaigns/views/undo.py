@@ -10,12 +10,14 @@ from campaigns.actions.writer import Writer
 from campaigns.models import Entry
 from campaigns.queries.kinds import ran_by_itself
 from campaigns.queries.log import entry_infos, find_entry, resting_on
-from campaigns.queries.undo import kinds_among, out_of_range, what_comes_back
+from campaigns.queries.undo import kinds_among, out_of_range, time_lost_by_undo, what_comes_back
 from campaigns.rules.refusals import Refused
 from campaigns.web import inputs
 from campaigns.web.forms import ActionForm, Done
 
 MOST_LISTED, MOST_EFFECTS = 20, 100
+# Longer lists than these are folded.
+FEW_ENTRIES, FEW_EFFECTS = 3, 8
 
 
 class VoidForm(ActionForm):
@@ -39,24 +41,34 @@ class VoidForm(ActionForm):
         # Turns of what runs by itself are only counted, or twelve characters' rent would fill the list.
         listed = [each for each in later if not ran_by_itself(each)][:MOST_LISTED]
         *later_infos, info = entry_infos(self.viewer, [*listed, self.entry])
+        folded = len(listed) > FEW_ENTRIES
         self.extra |= {
             "entry": [info],
             "later": later_infos,
             "count": len(later),
             "count_in_words": f"{len(later):,}",
-            "rest": kinds_among([each for each in later if each not in listed]),
+            "later_folded": folded,
+            "kinds": kinds_among([each for each in later if folded or each not in listed]),
         }
         if not info["voidable"]:
             self.obstacle = "This is only a record of what happened, and cannot be undone by itself."
         elif refusal := out_of_range(self.viewer, [*later, self.entry]):
             self.show_what_is_in_the_way(refusal)
         else:
-            undone = [*later, self.entry]
-            effects = what_comes_back(self.viewer, undone, figures_after_undo(self.viewer, undone))
-            self.extra |= {"effects": effects[:MOST_EFFECTS], "more_effects": len(effects[MOST_EFFECTS:])}
+            self.show_what_would_change([*later, self.entry])
         if later:
             self.button = f"Undo all {len(later) + 1:,}"
         self.show_afresh(shown=[str(later[0].pk if later else 0)])
+
+    def show_what_would_change(self, undone: list[Entry]) -> None:
+        figures = figures_after_undo(self.viewer, undone)
+        effects = what_comes_back(self.viewer, undone, figures)
+        self.warnings = time_lost_by_undo(self.viewer, undone, figures)
+        self.extra |= {
+            "effects": effects[:MOST_EFFECTS],
+            "more_effects": len(effects[MOST_EFFECTS:]),
+            "effects_folded": len(effects) > FEW_EFFECTS,
+        }
 
     def show_what_is_in_the_way(self, refusal: Refused) -> None:
         ids = cast(list[int], refusal.extra["in_the_way"])

@@ -15,6 +15,7 @@ class Approach(HasFigures):
     """One way of rolling on a table. The row stays when the GM removes it, since the log refers to it."""
 
     COUNTS = ("gained",)
+    LABELS = {"gained": "steps gained by this approach"}
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="+")
     # Its place in the project's list, counted from 1. Null once it has been removed.

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import fields
 from typing import Annotated, Any
 
+import inflection
 import msgspec
 from django.core.exceptions import ValidationError
 from django.db import models
@@ -56,6 +57,7 @@ class Project(HasFigures, HasPicture):
     COUNTS = ("insight", "successes")
     STATES = ("method", "die", "head_start", "first_crossed", "crossed", "furthest")
     UNLISTED = ("furthest",)
+    LABELS = {"first_crossed": "numbers crossed off at the start", "crossed": "numbers crossed off"}
     JSON_TYPES = {
         "first_crossed": list[int],
         "crossed": list[int],
@@ -159,7 +161,14 @@ class Project(HasFigures, HasPicture):
         """The progress that completes it, which an endless one never reaches."""
         return terms.MOST_SUCCESSES + 1 if self.endless else self.goal
 
+    def label(self, figure: Figure) -> str:
+        if figure.attribute == "successes":
+            return f"{inflection.pluralize(self.step_name)} gained"
+        return super().label(figure)
+
     def as_shown(self, figure: Figure, value: Any) -> Any:
+        if figure.attribute == "method":
+            return METHODS[value].title
         return min(value, self.end) if figure.attribute == "successes" else value
 
     @property
@@ -196,6 +205,7 @@ class Project(HasFigures, HasPicture):
 class Researcher(HasFigures):
     COUNTS = ("attempts_used", "extra_attempts", "help", "volunteered")
     STATES = UNLISTED = ("place_in_line", "agreed_cost", "agreed_fee")
+    LABELS = {"help": "bonus from others' help"}
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="researchers")
     character = models.ForeignKey(Character, models.CASCADE, related_name="+")

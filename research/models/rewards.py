@@ -61,6 +61,7 @@ class Share(HasFigures):
     """Whether a character has had what a discovery gives. It outlives the discovery, since the log names it."""
 
     STATES = ("given",)
+    LABELS = {"given": "has had a discovery's reward"}
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="+")
     discovery = models.ForeignKey(Discovery, models.SET_NULL, null=True, blank=True, related_name="+")

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from campaigns.models import Character
 from campaigns.models.fields import prose, within
-from campaigns.models.figures import HasFigures
+from campaigns.models.figures import Figure, HasFigures
 from campaigns.models.pictures import HasPicture
 from campaigns.rules.sizes import LONGEST_TITLE
 from research.models.project import Project
@@ -32,6 +32,7 @@ class Discovery(HasPicture):
 
 class Roadblock(HasFigures):
     STATES = ("cleared",)
+    LABELS = {"cleared": "roadblock cleared"}
     CALLED = ("roadblock", "roadblocks")
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="roadblocks")
@@ -56,7 +57,13 @@ class Reminder(HasFigures):
     """Something that happened on a project, and stays under Needs you until a GM has dealt with it."""
 
     STATES = ("raised", "dealt_with")
-    KINDS = ("complete", "outcome", "complication", "size")
+    # Each kind, with what it is about.
+    KINDS = {
+        "complete": "its finish",
+        "outcome": "an outcome",
+        "complication": "a complication",
+        "size": "its shortened goal",
+    }
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="+")
     kind = models.CharField(max_length=20, choices=[(name, name) for name in KINDS])
@@ -66,3 +73,7 @@ class Reminder(HasFigures):
     # False once the entry that raised it has been voided.
     raised = models.BooleanField("needs the GM", default=False)
     dealt_with = models.BooleanField(default=False)
+
+    def label(self, figure: Figure) -> str:
+        state = "is listed under “Needs you”" if figure.attribute == "raised" else "has been dealt with"
+        return f"{self.KINDS[self.kind]} {state}"

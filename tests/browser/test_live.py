@@ -88,7 +88,7 @@ def test_the_gm_runs_the_table_without_leaving_the_dashboard(game, ilse, visit):
     expect(page.locator("#lately")).to_contain_text("cleared “A locked door”")
     page.locator("#lately li", has_text="worked on").get_by_role("link", name="Undo").click()
     expect(page.locator("#panel")).to_contain_text("2 later entries rest on it")
-    expect(page.locator("#panel tr", has_text="Downtime")).to_contain_text("1010")
+    expect(page.locator("#panel tr", has_text="Downtime")).to_contain_text("1,010 days")
     page.get_by_role("button", name="Undo all 3").click()
     expect(page.locator("#lately s")).to_have_count(3)
 

@@ -106,5 +106,5 @@ def test_the_preview_sums_up_a_long_cascade(game):
     browser, path = game.gm.browser(), game.gm.page(f"log/{first['id']}/void/")
     page = browser.get(path).text
     assert "50 later entries rest" in page
-    assert '<td class="figure">30</td>' in page
+    assert '<td class="figure">50</td>' in page
     assert page.count('id="void-') == 21

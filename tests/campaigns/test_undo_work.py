@@ -1,9 +1,13 @@
 """Taking work back, by undo and by deleting what it named."""
 
+import re
+
 import pytest
 
 from campaigns.actions.members import leave_everything
 from tests.cast import id_of
+from tests.forms import form_at
+from tests.markup import words
 
 
 @pytest.fixture
@@ -177,14 +181,14 @@ def test_the_preview_of_an_undo_shows_the_time_that_will_be_set_aside(week, move
     if moved_on:
         week.keep_at(week.slog(cost=30))
     week.advance(3)
-    shown = preview(week, entry := latest(week, undone)).get("time set aside", week.time()[1])
+    shown = preview(week, entry := latest(week, undone)).get("time set aside", f"{week.time()[1]} days")
     week.void(entry, cascade=True)
-    assert int(shown) == week.time()[1]
+    assert shown == f"{week.time()[1]} days"
 
 
 def test_the_preview_of_an_undo_leaves_out_bookkeeping(week):
     week.keep_at(week.slog(), auto=True, times=3)
-    assert preview(week, latest(week, "work")) == {"project": "none", "rolls by itself": "no"}
+    assert preview(week, latest(week, "work")) == {"project kept at": "none", "“Roll for me”": "no"}
 
 
 def test_turning_automatic_rolls_off_is_no_change_of_work(week):
@@ -214,7 +218,7 @@ def test_an_undo_brings_back_no_automatic_rolls_for_a_character_whose_player_has
     else:
         leave_everything(user=week.anna.user)
     entry = latest(week, undone)
-    assert "rolls by itself" not in preview(week, entry)
+    assert "“Roll for me”" not in preview(week, entry)
     week.void(entry)
     week.advance(7)
     assert (week.work()["project"], week.work()["auto"], week.auto_rolls(), week.tab()) == (id_of(work), False, [], {})
@@ -225,3 +229,46 @@ def test_an_undo_brings_back_automatic_rolls_that_a_gm_chose_for_a_character_wit
     week.gm.post(f"{week.ILSE}keep-at/", project=id_of(week.slog(goal=1)), auto=True)
     week.void(week.advance(7), cascade=True)
     assert week.work()["auto"]
+
+
+def undoing(week, entry):
+    return form_at(week.gm, f"log/{entry['id']}/void/")
+
+
+def test_the_preview_of_an_undo_warns_of_time_that_is_lost_with_work_that_has_since_changed(week):
+    old = week.slog(cost=14)
+    for odo in (False, True):
+        week.keep_at(old, odo=odo, auto=True)
+    week.advance(13)
+    advance = week.advance(1)
+    assert not undoing(week, advance).complaints
+    week.keep_at(week.slog(cost=30))
+    form = undoing(week, advance)
+    assert "Ilse loses 3 days set aside for work that they will no longer keep at." in form.complaints
+    assert "Odo" not in form.complaints
+    form.save()
+    assert (week.time(), week.time(week.odo)) == ((10, 0), (10, 3))
+
+
+def test_the_preview_of_undoing_a_choice_warns_of_the_time_set_aside_for_it(week):
+    week.keep_at(week.slog(cost=14)), week.advance(30)
+    assert "Ilse loses 14 days set aside" in undoing(week, latest(week, "work")).complaints
+
+
+def test_a_long_preview_folds_its_detail_but_not_what_is_lost(week):
+    old = week.slog(cost=14, fee="1 gp")
+    week.keep_at(old, auto=True), week.keep_at(old, odo=True, auto=True)
+    assert "<details" not in undoing(week, week.advance(13)).html.partition("Take this back</h1>")[2]
+    advance = week.advance(43)
+    week.keep_at(week.slog(cost=30))
+    html = undoing(week, advance).html
+    in_sight = re.sub("<details.*?</details>", "", html, flags=re.S)
+    assert all(each in in_sight for each in ("Ilse loses 3 days", "8 later entries rest on it"))
+    assert all(each in html and each not in in_sight for each in ("worked on", "Attempts used"))
+
+
+def test_the_preview_of_an_undo_uses_the_words_of_the_table(week):
+    week.keep_at(week.slog(goal=1, step_name="verse"), auto=True)
+    said = words(undoing(week, week.advance(7)).html)
+    for line in ("Verses gained 1 0", "Its finish is listed under “Needs you” yes no", "“Roll for me” no yes"):
+        assert line in said

@@ -132,6 +132,6 @@ def test_an_undos_preview_gives_the_steps_that_the_pages_do_and_names_the_projec
     first, *_ = [game.roll(project, ilse, face) for face in (15, 2, 15, 15)]
     effects = game.gm.browser().get(game.gm.page(f"log/{first['id']}/void/")).context["extra"]["effects"]
     now = {(each["whose"], each["figure"]): each["now"] for each in effects}
-    assert now["The archive", "successes"] == "4"
+    assert now["The archive", "sections gained"] == "4"
     assert now["Ilse · The archive", "attempts used"] == "4"
     assert all(whose and figure != "furthest step" for whose, figure in now)
