@@ -29,6 +29,7 @@ from campaigns.web.date_fields import LaterDateField
 from campaigns.web.forms import ActionForm, Done
 
 USUAL_LIMITS = (1, 2, 3, 5, 10, 20, 50, 100)
+SPENDS_MORE = "“Roll for me” would now spend more than it said, so nothing was done. Look it over, and try again."
 
 
 class ForCharacter(ActionForm):
@@ -64,6 +65,8 @@ class KeepAtForm(ForCharacter):
         label="When there is time for a roll", choices=[("saved", ""), ("auto", "")], widget=forms.RadioSelect
     )
     times = inputs.number("Stop after", required=False, widget=forms.Select)
+    # The time that the form said automatic rolls would spend at once. `signatures` sends it.
+    at_once = forms.IntegerField(required=False)
 
     def prepare(self, **ids: Any) -> None:
         super().prepare(**ids)
@@ -81,7 +84,11 @@ class KeepAtForm(ForCharacter):
     def terms(self) -> object:
         return self.task.prices() if self.task else None
 
+    def signatures(self) -> dict[str, str]:
+        return super().signatures() | ({"at_once": str(self._spent_at_once(self.task))} if self.task else {})
+
     def before_showing(self) -> None:
+        del self.fields["at_once"]
         if not (task := self.task):
             return
         viewer, character, work = self.viewer, self.character, work_row(self.viewer, self.character)
@@ -91,7 +98,7 @@ class KeepAtForm(ForCharacter):
         is_present = work.target == task.target
         self.initial["rolls"] = self.query.get("rolls", "auto" if is_present and work.auto else "saved")
         cost, fee = task.price()
-        held = task.time_held if is_present else character.downtime
+        held = self._held(task)
         waiting, present = viewer.worded(task.waiting()), None if is_present else task_of(viewer, character)
         self.extra = {
             "name": character.name,
@@ -115,7 +122,7 @@ class KeepAtForm(ForCharacter):
             return
         choices = {
             "saved": ("Save the roll for me", "Nothing is spent until you roll."),
-            "auto": ("Roll for me", self._spending(task, held, waits=bool(waiting))),
+            "auto": ("Roll for me", self._spending(task)),
         }
         self.choose(
             "rolls", [(key, format_html("<b>{}</b> <small>{}</small>", *says)) for key, says in choices.items()]
@@ -139,22 +146,39 @@ class KeepAtForm(ForCharacter):
         lines = [{**line, "price": prices[str(line["score"])]} for line in by_text(plan["stages"])]
         return {**plan, "lines": lines, "time": round(plan["time"])}
 
-    def _spending(self, task: Task, held: int, *, waits: bool) -> str:
-        (cost, fee), unit = task.price(), self.viewer.campaign.time_unit
+    def _held(self, task: Task) -> int:
+        """The time that there would be for this work. What is set aside for other work is lost."""
+        is_present = work_row(self.viewer, self.character).target == task.target
+        return task.time_held if is_present else self.character.downtime
+
+    def _spent_at_once(self, task: Task) -> int:
+        """The most time that automatic rolls would spend as soon as they were chosen."""
+        cost, held = task.price()[0], self._held(task)
+        if not task.makes_rolls or task.waiting() or held < cost:
+            return 0
+        if len(set(task.prices().values())) > 1:
+            return held
+        return cost * min(held // cost, MOST_ROLLS, *task.limits_now())
+
+    def _spending(self, task: Task) -> str:
+        (cost, fee), unit, time = task.price(), self.viewer.campaign.time_unit, self._spent_at_once(task)
         later = "whenever more time comes, until the work is done or you stop it."
-        if waits:
+        if task.waiting():
             return f"Nothing is spent now. It rolls with any time in hand once the wait ends, and then {later}"
-        if held < cost:
+        if self._held(task) < cost:
             return f"Nothing is spent now. It rolls {later}"
         if len(set(task.prices().values())) > 1:
-            return f"It rolls now, spending up to {span(held, unit)} at the prices above. Then it rolls {later}"
-        rolls = min(held // cost, MOST_ROLLS, *task.limits_now())
-        spent = " and ".join(filter(None, [span(rolls * cost, unit), fees_expected([(fee, rolls)])]))
+            return f"It rolls now, spending up to {span(time, unit)} at the prices above. Then it rolls {later}"
+        rolls = time // cost
+        spent = " and ".join(filter(None, [span(time, unit), fees_expected([(fee, rolls)])]))
         average = " on average" if has_dice(fee) else ""
         return f"It rolls {'up to ' * (rolls > 1)}{how_often(rolls)} now, for {spent}{average}. Then it rolls {later}"
 
     def perform(self, writer: Writer, data: dict[str, Any]) -> Done:
         how: dict[str, Any] = {"auto": data.get("rolls") == "auto", "times": data.get("times")}
+        shown = data["at_once"]
+        if self.task and how["auto"] and shown is not None and self._spent_at_once(self.task) > shown:
+            raise Refused("changed", SPENDS_MORE)
         keep_at(writer, **how, **self.ids, **WorkLink(self.query).named())
         return Done(entries=self.logged(writer.logged[0]).entries, cause=writer.logged[0].pk)
 

@@ -29,7 +29,7 @@ from campaigns.web.saying_back import SAY_BACK
 PANEL = "panel-body"
 TRAY = "tray-body"
 # Fields that may differ between two sendings of a form although the person has changed nothing.
-NOT_CONTENT = ("csrfmiddlewaretoken", "key", "next", "seen", "agreed", "warned")
+NOT_CONTENT = ("csrfmiddlewaretoken", "key", "next", "seen", "agreed", "warned", "at_once")
 
 
 def page_key(text: str) -> str:

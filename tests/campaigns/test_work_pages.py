@@ -343,3 +343,36 @@ def test_archiving_a_text_that_a_plan_needs_asks_by_its_name(game, ilse):
     game.anna.post(f"characters/{ilse}/keep-at/", skill="Lore", wanted=4, auto=True)
     asked = words(game.gm.browser().post(game.gm.page(f"{cheap}switch/"), {"switch": "archive"}).text)
     assert ["Archive “Primer”" in asked, "Archive anyway" in asked, "What to do" in asked] == [True, True, False]
+
+
+@pytest.mark.parametrize("before", [0, 30])
+@pytest.mark.parametrize("query", ["text={text}&skill=Lore", "skill=Lore&wanted=6"])
+def test_roll_for_me_never_spends_more_at_once_than_the_form_said(game, before, query):
+    text = id_of(game.text(points=5, fee="25 gp"))
+    game.gm.patch("", downtime_cap=None)
+    ilse = game.character(game.anna, downtime=before, Lore=2)
+    form = form_at(game.anna, f"characters/{ilse}/keep-at/?{query.format(text=text)}")
+    game.gm.post("advance/", amount=60 - before)
+    again = form.fail(409, rolls="auto")
+    assert "would now spend more" in again.complaints
+    assert "up to twice now, for 60 days and 50 gp" in words(again.html)
+    assert (game.sheet(ilse)["work"], game.sheet(ilse)["downtime"]) == (None, 60)
+    again.save()
+    assert game.sheet(ilse)["downtime"] == 0
+
+
+def test_roll_for_me_is_asked_again_if_a_wait_has_ended(game, ilse):
+    project = game.project(cost=2, paused=True)
+    game.gm.post("downtime/", characters=[ilse], amount=4)
+    form = form_at(game.anna, f"characters/{ilse}/keep-at/?project={id_of(project)}")
+    game.gm.patch(project, paused=False)
+    assert "up to twice now" in words(form.fail(409, rolls="auto").html)
+
+
+@pytest.mark.parametrize(("rolls", "grant", "left"), [("saved", 60, 90), ("auto", 29, 29), ("auto", -1, 29)])
+def test_work_is_taken_up_although_the_time_in_hand_changed_if_no_more_is_spent(game, ilse, book, rolls, grant, left):
+    game.gm.post("downtime/", characters=[ilse], amount=30)
+    form = keep_at(game, ilse, book)
+    game.gm.post("downtime/", characters=[ilse], amount=grant)
+    form.save(rolls=rolls)
+    assert game.sheet(ilse)["downtime"] == left
