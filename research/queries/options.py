@@ -15,10 +15,10 @@ from campaigns.rules.words import count, percent
 from research.models import Project, Researcher
 from research.queries.approaches import fee_by
 from research.queries.researchers import (
-    attempt_price,
     eligibility_of,
     next_roll,
     position_of,
+    roll_terms,
     saved_researcher,
     solo_refusal,
 )
@@ -139,7 +139,7 @@ def research_option(viewer: Viewer, project: Project, character: Character) -> O
             "label": project.wording.verb,
             "url": campaign_url(viewer, "attempt", project.pk),
         },
-        agreed=attempt_price(viewer, project),
+        agreed=roll_terms(viewer, project),
         target=Target(project_id=project.pk),
     )
     option["action"]["fields"]["quoted"] = eligibility.cost

@@ -21,6 +21,12 @@ from research.rules.approaches import terms_by, used_up
 from research.rules.method import Position
 from research.rules.terms import ApproachTerms, Terms
 
+# The fields of `Terms` that bear on a roll's chances, besides a table's rows and approaches.
+ODDS_SETTINGS = (
+    *("method", "skills", "die", "bonus", "dc", "learning_dc", "margin", "double_margin", "difficulty"),
+    *("roll", "adds_mod", "against_dc", "naturals", "pool", "roll_under", "counts_total"),
+)
+
 
 class ResearcherInfo(TypedDict):
     character: int
@@ -189,10 +195,21 @@ def researcher_info(viewer: Viewer, project: Project, character: Character) -> R
 
 
 def attempt_price(viewer: Viewer, project: Project) -> object:
-    """All that someone agrees to by making an attempt: the project's price, and each approach's name and fee."""
+    """The project's price, and each approach's name and fee."""
     fees = [(each.name, each.fee) for each in state_of(viewer, project).terms.approaches]
-    return (project_price(project), fees) if fees else project_price(project)
+    price = project.cost, project.par_skill, project.fee
+    return (price, fees) if fees else price
 
 
-def project_price(project: Project) -> tuple[int, int | None, str]:
-    return project.cost, project.par_skill, project.fee
+def _odds_settings(viewer: Viewer, project: Project) -> object:
+    """The settings behind the chances that a button shows. None is secret, and no roll moves them."""
+    if project.hide_numbers:
+        return None
+    terms = state_of(viewer, project).terms
+    rows = [(row["from"], row["steps"]) for row in terms.outcomes] if project.rules.has_rows else []
+    return [getattr(terms, name) for name in ODDS_SETTINGS], rows, [(way.checks, way.bonus) for way in terms.approaches]
+
+
+def roll_terms(viewer: Viewer, project: Project) -> object:
+    """All that someone agrees to by rolling on a project: its price, and the settings behind the chances shown."""
+    return attempt_price(viewer, project), viewer.shared(_odds_settings, project)

@@ -9,7 +9,7 @@ from campaigns.queries.options import Button, fingerprint
 from campaigns.queries.viewer import PageOnly, Viewer, campaign_url
 from campaigns.rules.refusals import Refused
 from research.models import Project, Researcher
-from research.queries.researchers import eligibility_of, position_of, project_price, researcher_row, work_refusal
+from research.queries.researchers import eligibility_of, position_of, researcher_row, roll_terms, work_refusal
 from research.queries.state import sees_numbers, state_of
 from research.rules import attempts
 from research.rules.teams import SMALLEST_TEAM, Teammate, team_steps
@@ -120,7 +120,7 @@ def team_info(viewer: Viewer, project: Project) -> TeamInfo:
         "action": {
             "label": "Roll as a team",
             "url": campaign_url(viewer, "team-roll", project.pk),
-            "fields": {"after": latest_entry_id(viewer, project), "agreed": fingerprint(project_price(project))},
+            "fields": {"after": latest_entry_id(viewer, project), "agreed": fingerprint(roll_terms(viewer, project))},
         },
     }
     if not refusal and (chances := team_chances(viewer, project, able)):

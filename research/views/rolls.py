@@ -16,19 +16,19 @@ from campaigns.web.rolling import RollForm, RunForm
 from research.actions import attempts, teams
 from research.queries.approaches import fee_by
 from research.queries.options import research_option
-from research.queries.researchers import attempt_price, may_be_helped, researcher_row, researchers
+from research.queries.researchers import attempt_price, may_be_helped, researcher_row, researchers, roll_terms
 from research.queries.state import terms_of
 from research.queries.teams import able_volunteers, latest_entry_id
 from research.rules.attempts import NOT_OPEN
 from research.views.base import ProjectAction
 
 
-class AtAPrice(ProjectAction):
+class ResearchForm(RollForm, ProjectAction):
+    changed = "The price or the odds have changed since you looked, so nothing was done. Look again before you roll."
+
     def terms(self) -> object:
-        return attempt_price(self.viewer, self.project)
+        return roll_terms(self.viewer, self.project)
 
-
-class ResearchForm(RollForm, AtAPrice):
     def before_showing(self) -> None:
         super().before_showing()
         self.intro = f"{self.intro} {self.price()}".strip()
@@ -100,13 +100,16 @@ class HelpForm(ResearchForm):
         return self.logged(teams.help_out(writer, faces=data["dice"], **who, **self.ids))
 
 
-class VolunteerForm(AtAPrice):
+class VolunteerForm(ProjectAction):
     title = "Volunteer for team rolls"
     intro = "Any volunteer can then start a roll, even while you are away. Each one takes an attempt."
     button = "Volunteer"
 
     character = inputs.OneOf(label="Who")
     rolls = inputs.number("For how many rolls", "0 withdraws.", initial=1)
+
+    def terms(self) -> object:
+        return attempt_price(self.viewer, self.project)
 
     def perform_as_agreed(self, writer: Writer) -> Done:
         """Skip the check of the price when withdrawing, which is always free."""

@@ -2,6 +2,7 @@
 
 import pytest
 
+from research.rules.methods import METHODS
 from tests.forms import Button, form_at
 
 
@@ -154,3 +155,77 @@ def test_a_team_roll_says_what_each_ones_rolled_fee_came_to(week):
     summary = week.gm.post(f"{project}team-rolls/", characters=[week.odo, week.ilse])["summary"]
     for name, character in (("Ilse", week.ilse), ("Odo", week.odo)):
         assert f"{name}'s fee came to {-week.tab(character)['sp']:.0f} sp" in summary
+
+
+def rows(*, passing=10, **more):
+    return [{"steps": 0}, {"from": passing, "steps": 1, **more}]
+
+
+def by_lore(dc=10, bonus=0):
+    return [{"name": "Read", "checks": [{"skill": "Lore", "dc": dc}], "bonus": bonus}]
+
+
+@pytest.mark.parametrize(
+    ("settings", "change", "label"),
+    [
+        ({"method": "falling_dc", "dc": 10}, {"dc": 25}, "Roll"),
+        ({"method": "two_dc"}, {"learning_dc": 19}, "Roll"),
+        ({"method": "knowledge"}, {"difficulty": 30}, "Roll"),
+        ({"method": "percentile", "skills": ["Lore"]}, {"bonus": -2}, "Roll"),
+        ({"method": "falling_dc", "skills": ["Lore"]}, {"skills": ["Law"]}, "Roll"),
+        ({"method": "notecard"}, {"die": 100}, "Roll"),
+        ({"method": "notecard"}, {"method": "tally"}, "Roll"),
+        ({"method": "table", "outcomes": rows()}, {"outcomes": rows(passing=19)}, "Roll"),
+        ({"method": "table", "against_dc": True, "approaches": by_lore()}, {"approaches": by_lore(dc=18)}, "<b>Read"),
+        (
+            {"method": "table", "against_dc": True, "approaches": by_lore()},
+            {"approaches": by_lore(bonus=-3)},
+            "<b>Read",
+        ),
+    ],
+)
+def test_a_roll_is_refused_once_a_gm_has_changed_the_odds_that_were_shown(game, settings, change, label):
+    ilse, project = game.character(game.anna, Lore=5), game.project(**settings)
+    button = Button(game.anna, "", label)
+    game.gm.patch(project, **change)
+    assert "odds have changed" in button.tap(409).text
+    assert game.sheet(ilse)["downtime"] == 1000
+    Button(game.anna, "", label).tap()
+
+
+def test_a_team_roll_is_refused_at_other_odds_but_volunteers_agree_only_to_the_price(team):
+    button, form = Button(team.anna, team.path, "Roll as a team"), form_at(team.anna, f"{team.path}volunteer/")
+    team.gm.patch(team.path, bonus=-5)
+    button.tap(409)
+    form.save()
+    Button(team.anna, team.path, "Roll as a team").tap()
+
+
+@pytest.mark.parametrize(
+    ("settings", "change"),
+    [
+        ({"method": "falling_dc", "hide_numbers": True}, {"dc": 25}),
+        ({"method": "table", "outcomes": rows(), "hide_numbers": True}, {"outcomes": rows(passing=19)}),
+        ({"method": "table", "outcomes": rows()}, {"outcomes": rows(text="A trap", tell_gm=True)}),
+        ({"method": "falling_dc"}, {"complication": 50, "title": "Renamed", "goal": 20}),
+    ],
+)
+def test_a_button_does_not_betray_a_secret_edit_or_mind_one_that_leaves_the_odds(game, settings, change):
+    _, project = game.character(game.anna), game.project(**settings)
+    button = Button(game.anna, "", "Roll")
+    game.gm.patch(project, **change)
+    assert Button(game.anna, "", "Roll").values["agreed"] == button.values["agreed"]
+    button.tap()
+
+
+@pytest.mark.parametrize(
+    "settings", [*({"method": name} for name in METHODS), {"method": "table", "approaches": by_lore()}]
+)
+def test_nobodys_rolls_make_a_button_stale(game, settings):
+    project = game.project(**{"goal": 100, "skills": ["Lore"]} | settings)
+    ilse, odo = game.character(game.anna, Lore=15), game.character(game.bert, "Odo", Lore=15)
+    label, how = ("<b>Read", {"approach": "Read"}) if "approaches" in settings else ("(Roll|Work)", {})
+    button = Button(game.anna, "", label)
+    for character in (ilse, odo) * 4:
+        game.gm.post(f"{project}attempts/", character=character, **how)
+    button.tap()
