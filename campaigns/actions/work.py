@@ -181,10 +181,14 @@ def review_work(writer: Writer, characters: Iterable[Character], cause: Entry | 
 
 
 def rolls_turned_off(writer: Writer) -> list[str]:
-    """A warning, if this change of settings turns off automatic rolls that its maker may know of."""
+    """A warning, if this change of settings turns off automatic rolls that its maker may know of.
+
+    Those that stop for want of a player are left out: nobody remains to agree again.
+    """
     if not writer.concerns_everyone or any(KINDS[entry.kind].is_roll for entry in writer.logged):
         return []
-    viewer, stopped = writer.viewer, {entry.character_id for entry in writer.logged if entry.kind == AutoStopped.name}
+    viewer, stops = writer.viewer, (entry for entry in writer.logged if entry.kind == AutoStopped.name)
+    stopped = {entry.character_id for entry in stops if entry.data["why"] != NO_PLAYER}
     names = [
         each.name
         for each in writer.rows.all(Character)

@@ -16,7 +16,14 @@ from campaigns.models import Character
 from campaigns.models.characters import CharacterState
 from campaigns.queries.campaign import member_infos
 from campaigns.queries.character_info import character_info, character_words, owned_character, players_of
-from campaigns.queries.characters import approval_terms, find_character, known_characters, own_character, sheet_in_words
+from campaigns.queries.characters import (
+    approval_terms,
+    find_character,
+    known_characters,
+    own_character,
+    sheet_in_words,
+    work_row,
+)
 from campaigns.queries.checks import usual_check
 from campaigns.queries.invites import MOST_SKILLS_ASKED, invite_infos
 from campaigns.queries.schedule import schedule_info
@@ -172,6 +179,9 @@ class CharacterForm(SettingsForm):
             values["skills"] = sheets.differences(self.seen["skills"], values["skills"])
         if {"skills", "intelligence"} & set(values) and not self.keeps_numbers:
             raise ValidationError("The GM now keeps this sheet's numbers, so nothing was saved.")
+        if "owner" in values and not values["owner"] and work_row(self.viewer, self.character).auto:
+            name = self.character.name
+            writer.warnings.append(f"This turns off the automatic rolls of {name}, who will have no player.")
         update_character(writer, values=values, **self.ids)
         return Done("Saved.")
 

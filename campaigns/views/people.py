@@ -119,14 +119,15 @@ class RemoveMemberForm(MemberForm):
         if self.leaving:
             self.title, self.button = "Leave this campaign", "Leave"
             self.intro = (
-                "Your characters stay, with no player. To come back you need an invitation, and to ask for them."
+                "Your characters stay, with no player, and any automatic rolls stop. "
+                "To come back you need an invitation, and to ask for them."
             )
         else:
             self.gm_only = True
             self.title, self.button = f"Remove {self.member['name']}", "Remove"
             self.intro = (
                 "Their characters stay, with no player, and gain time and pay any living costs until you retire them. "
-                "Revoke any open link too, or they can use it to return."
+                "Any automatic rolls stop. Revoke any open link too, or they can use it to return."
             )
 
     def perform(self, writer: Writer, data: dict[str, Any]) -> Done:

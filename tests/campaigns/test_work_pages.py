@@ -376,3 +376,21 @@ def test_work_is_taken_up_although_the_time_in_hand_changed_if_no_more_is_spent(
     game.gm.post("downtime/", characters=[ilse], amount=grant)
     form.save(rolls=rolls)
     assert game.sheet(ilse)["downtime"] == left
+
+
+@pytest.mark.parametrize("who", ["gm", "anna"])
+def test_a_player_with_automatic_rolls_is_removed_in_one_confirmation(game, ilse, book, who):
+    keep_at(game, ilse, book).save(rolls="auto")
+    [anna] = [each["id"] for each in game.gm.list("members/") if each["name"] == "anna"]
+    form = form_at(getattr(game, who), f"members/{anna}/remove/")
+    assert "automatic rolls stop" in form.html
+    form.save()
+    assert not game.sheet(ilse)["work"]["auto"]
+
+
+def test_taking_a_characters_player_away_warns_of_their_automatic_rolls_and_asks_nobody_to_agree(game, ilse, book):
+    keep_at(game, ilse, book).save(rolls="auto")
+    asked = form_at(game.gm, f"characters/{ilse}/edit/").fail(409, owner="")
+    assert asked.complaints.endswith("This turns off the automatic rolls of Ilse, who will have no player.")
+    asked.save()
+    assert not game.sheet(ilse)["work"]["auto"]
