@@ -11,7 +11,7 @@ from campaigns.actions.input import require_within
 from campaigns.actions.study import skill_in
 from campaigns.actions.undo import AFTER_UNDO
 from campaigns.actions.writer import AFTER_ENTRY, Writer
-from campaigns.entries.sheets import SheetEdited
+from campaigns.entries.sheets import CharacterSaved, SheetEdited
 from campaigns.entries.work import (
     AutoStopped,
     TimeLost,
@@ -267,10 +267,18 @@ def mark_undone_causes(writer: Writer, undone: Sequence[Entry]) -> None:
         entry.save(update_fields=["data"])
 
 
+def _handed_over_since(viewer: Viewer, choice: Entry) -> bool:
+    """Whether its character was given a player after this choice of work, other than before an import."""
+    records = not_voided(viewer).filter(kind=CharacterSaved.name, character=choice.character_id, pk__gt=choice.pk)
+    made_here = (each for each in records if each.actor_id or each.actor_name == FORMER_MEMBER)
+    return any(CharacterSaved.of(each).player for each in made_here)
+
+
 def _left_by_whoever_agreed(viewer: Viewer, undone: Sequence[Entry]) -> Iterator[Character]:
     """Each character with no player for whom undoing these may bring back a former player's automatic rolls.
 
-    Those that a GM chose go on, as do those that came with an import, whose entries name no user.
+    Those that a GM chose go on, as do those that came with an import, whose entries name no user. Both stop once
+    a player has come and gone.
     """
     gone = {entry.pk for entry in undone}
     switched = (entry for entry in undone if any(figure == "work.auto" for figure, *_ in entry.changes))
@@ -281,7 +289,7 @@ def _left_by_whoever_agreed(viewer: Viewer, undone: Sequence[Entry]) -> Iterator
         choices = not_voided(viewer).filter(kind=WorkChosen.name, character=character).order_by("-pk")
         if choice := next((each for each in choices if each.pk not in gone), None):
             by_player = choice.actor_id and not gms.filter(user_id=choice.actor_id).exists()
-            if by_player or choice.actor_name == FORMER_MEMBER:
+            if by_player or choice.actor_name == FORMER_MEMBER or _handed_over_since(viewer, choice):
                 yield character
 
 

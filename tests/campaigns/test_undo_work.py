@@ -8,6 +8,7 @@ from campaigns.actions.members import leave_everything
 from tests.cast import id_of
 from tests.forms import form_at
 from tests.markup import words
+from tests.transfer.saga import exported, upload
 
 
 @pytest.fixture
@@ -229,6 +230,23 @@ def test_an_undo_brings_back_automatic_rolls_that_a_gm_chose_for_a_character_wit
     week.gm.post(f"{week.ILSE}keep-at/", project=id_of(week.slog(goal=1)), auto=True)
     week.void(week.advance(7), cascade=True)
     assert week.work()["auto"]
+
+
+@pytest.mark.parametrize("claimed", [False, True])
+def test_an_undo_brings_back_imported_automatic_rolls_only_until_a_player_has_come_and_gone(week, claimed):
+    week.keep_at(week.slog(goal=1, fee="50 gp"), auto=True)
+    week.gm.patch(week.ILSE, owner="bert"), week.advance(7)
+    week.gm.campaign = upload(week.gm, exported(week.gm))["id"]
+    [ilse] = [each["id"] for each in week.gm.list("characters/") if each["name"] == "Ilse"]
+    if claimed:
+        week.join("cora").post(f"characters/{ilse}/claim/")
+        week.gm.post(f"characters/{ilse}/claim/answer/", username="cora", agree=True)
+        [cora] = [each["id"] for each in week.gm.list("members/") if each["username"] == "cora"]
+        week.gm.delete(f"members/{cora}/")
+    roll = latest(week, "attempt")
+    assert ("“Roll for me”" in preview(week, roll)) != claimed
+    week.void(roll), week.advance(7)
+    assert week.tab(ilse) == ({} if claimed else {"gp": -50})
 
 
 def undoing(week, entry):
