@@ -70,3 +70,17 @@ def test_a_phone_offers_its_camera(game, project, visit):
     asked.value.set_files({"name": "photo.jpg", "mimeType": "image/jpeg", "buffer": image_file(kind="JPEG")})
     page.get_by_role("button", name="Save the picture").click()
     expect(page.locator(".frontispiece img")).to_be_visible()
+
+
+def test_a_tall_picture_leaves_room_on_a_phone_for_its_words_and_buttons(game, project, visit):
+    game.gm.patch(game.discovery, body="It shows a door.")
+    give_picture(game.gm, game.discovery, image_file(size=(600, 2400)))
+    game.character(game.anna), game.character(game.bert, "Odo")
+    roller = visit(game.anna, viewport=PHONE)
+    roller.get_by_role("button", name="Ilse, The Codex").click()
+    expect(roller.locator("#tray-body .prose")).to_be_in_viewport(ratio=1)
+    other = visit(game.bert, viewport=PHONE, moments=True)
+    expect(other.get_by_role("button", name="Carry on")).to_be_in_viewport(ratio=1)
+    for path in (project, "discoveries/"):
+        roller.goto(game.anna.page(path))
+        assert roller.locator("main .picture img").bounding_box()["height"] <= PHONE["height"] / 2
