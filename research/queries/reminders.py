@@ -2,18 +2,28 @@
 
 from collections import defaultdict
 from functools import partial
+from itertools import islice
+from typing import TypedDict
 
 from django.db.models import QuerySet
 from django.http import Http404
 
-from campaigns.models import Character
+from campaigns.models import Character, Entry
 from campaigns.models.fields import values_of
+from campaigns.queries.log import BATCH, EntryInfo, entry_infos, matching, not_voided
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.words import how_often
 from research.models import Project, Reminder
 from research.queries.state import is_complete
 
 ALIKE = ("project_id", "kind", "character_id", "text")
+MOST_ROLLS_SHOWN = 10
+
+
+class RemindedRolls(TypedDict):
+    text: str
+    # The latest of the rolls that it means, newest first.
+    entries: list[EntryInfo]
 
 
 def _raised(viewer: Viewer) -> QuerySet[Reminder]:
@@ -65,3 +75,22 @@ def reminder_text(viewer: Viewer, reminder: Reminder, times: int = 1) -> str:
         return f"{name} started “{project.title}”, which is more than one project can hold. {reminder.text}"
     said = f": {reminder.text.removesuffix('.')}" if reminder.text else ""
     return f"{name}'s roll on “{project.title}” needs you{often and f' ({often.strip()})'}{said}"
+
+
+def is_about_a_roll(reminder: Reminder) -> bool:
+    return reminder.kind in ("complication", "outcome") and reminder.character_id is not None
+
+
+def reminded_rolls(viewer: Viewer, project: Project, reminder_id: int) -> RemindedRolls | None:
+    """The rolls that raised a reminder and the earlier ones like it. None once it no longer needs a GM."""
+    reminder = _raised(viewer).filter(pk=reminder_id, project=project, dealt_with=False).first()
+    if reminder is None or not is_about_a_roll(reminder):
+        return None
+    alike = set(alike_up_to(viewer, reminder).values_list("pk", flat=True))
+
+    def raised_one(entry: Entry) -> bool:
+        return any(figure == "reminder.raised" and pk in alike for figure, pk, *_ in entry.changes)
+
+    theirs = matching(not_voided(viewer), project=project.pk, character=reminder.character_id)
+    rolls = list(islice(filter(raised_one, theirs.iterator(BATCH)), min(len(alike), MOST_ROLLS_SHOWN)))
+    return {"text": reminder_text(viewer, reminder, len(alike)), "entries": entry_infos(viewer, rolls)}

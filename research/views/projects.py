@@ -1,12 +1,15 @@
 """The pages that show projects."""
 
+from contextlib import suppress
 from functools import partial
 
+from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 
 from campaigns.queries.characters import mine
 from campaigns.queries.runs import lately
 from campaigns.queries.viewer import Viewer
+from campaigns.web import inputs
 from campaigns.web.pages import campaign_page, show
 from campaigns.web.paging import FEW, ROWS, ListPage, searched
 from research.models import Project
@@ -15,6 +18,7 @@ from research.queries.notes import note_infos
 from research.queries.options import research_option
 from research.queries.own import by_character, copies_of, may_give_up, start_info, was_given_up
 from research.queries.projects import discovery_info, linked_cards, project_card, project_info, project_words
+from research.queries.reminders import RemindedRolls, reminded_rolls
 from research.queries.researchers import researchers
 from research.queries.state import (
     find_project,
@@ -68,6 +72,14 @@ def research_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     )
 
 
+def _reminded(request: HttpRequest, viewer: Viewer, project: Project) -> RemindedRolls | None:
+    """The rolls that a GM has come from Needs you to see."""
+    with suppress(ValidationError):
+        if viewer.is_gm and (pk := inputs.OneOf(required=False).clean(request.GET.get("reminder"))):
+            return reminded_rolls(viewer, project, pk)
+    return None
+
+
 @campaign_page
 def project_page(request: HttpRequest, viewer: Viewer, project_id: int) -> HttpResponse:
     project = find_project(viewer, project_id)
@@ -90,6 +102,7 @@ def project_page(request: HttpRequest, viewer: Viewer, project_id: int) -> HttpR
         nav="research",
         waiting_moments=waiting_info(viewer),
         project=info,
+        reminded=_reminded(request, viewer, project),
         waits_for=[each for each in cards if each["id"] in info["prerequisites"] and each["status"] != "complete"],
         may_give_up=may_give_up(viewer, project) and under_way,
         given_up=was_given_up(viewer, project),

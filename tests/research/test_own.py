@@ -1,5 +1,7 @@
 """Templates, projects of one's own, activities, and what a GM is told of."""
 
+import re
+
 import pytest
 from django.db import transaction
 
@@ -275,3 +277,19 @@ def test_a_roadblock_on_a_personal_project_is_never_folded_away(game, ilse):
     game.gm.post(f"{start(game, template, ilse)}roadblocks/", title="No tutor")
     dashboard = game.gm.browser().get(game.gm.page()).context
     assert ([need["kind"] for need in dashboard["needs"]], len(dashboard["personal_needs"])) == (["roadblock"], 4)
+
+
+def test_see_it_shows_the_gm_the_rolls_that_met_a_complication_and_a_player_nothing(game, ilse):
+    project, odo, rolls = game.project(method="steady"), game.character(game.bert, "Odo"), []
+    for chance, character in [(100, ilse), (0, ilse), (100, odo), (100, ilse), (0, ilse)]:
+        game.gm.patch(project, complication=chance)
+        rolls.append(game.roll(project, character)["id"])
+    url = re.search(r'href="([^"]*)"\s*>See it', game.gm.browser().get(game.gm.page()).text)[1]
+    shown = game.gm.browser().get(url).text
+    assert "Ilse ran into a complication twice" in shown
+    assert re.findall(r'id="reminded-entry-(\d+)"', shown) == [str(rolls[3]), str(rolls[0])]
+    assert "complication" not in game.anna.browser().get(url).text
+    game.gm.delete(f"reminders/{url.partition('=')[2]}/")
+    for stale in (url, f"{url}x", f"{url}{'9' * 30}"):
+        reply = game.gm.browser().get(stale)
+        assert (reply.status_code, "reminded" in reply.text) == (200, False)

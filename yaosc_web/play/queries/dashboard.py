@@ -12,7 +12,7 @@ from campaigns.rules.former_amounts import present_reading
 from campaigns.rules.time import span
 from campaigns.rules.words import and_list, count
 from research.models import Project, Reminder, Rereading
-from research.queries.reminders import open_reminders, reminder_text
+from research.queries.reminders import is_about_a_roll, open_reminders, reminder_text
 from research.queries.rereadings import Place, change_in_words, rereadings_in_use, spelling_of
 from research.queries.researchers import is_exhausted, out_of_attempts
 from research.queries.state import state_of, status_of, terms_of
@@ -132,13 +132,15 @@ def _request(viewer: Viewer, request: RequestInfo) -> NeedInfo:
 
 
 def _reminder(viewer: Viewer, reminder: Reminder, times: int) -> NeedInfo:
+    rolls = {"reminder": reminder.pk} if is_about_a_roll(reminder) else {}
+    see = link("See it", campaign_url(viewer, "project", reminder.project_id), **rolls)
     return {
         "kind": reminder.kind,
         "text": reminder_text(viewer, reminder, times),
         "project": reminder.project_id,
         "reminder": reminder.pk,
         "action": {"label": "Done", "url": campaign_url(viewer, "dealt-with", reminder.pk), "fields": {}},
-        "more": [{"label": "See it", "url": campaign_url(viewer, "project", reminder.project_id), "leaves": True}],
+        "more": [{**see, "leaves": True}],
     }
 
 
