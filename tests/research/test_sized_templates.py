@@ -285,7 +285,7 @@ def test_no_size_is_too_large_for_one_who_may_not_know_a_step_and_the_gm_is_told
     over = game.anna.post(f"{craft}start/", character=ilse, size=300_000)
     assert over | {"id": fits["id"]} == fits
     assert (game.gm.get(f"projects/{over['id']}/")["goal"], owed(game, ilse)) == (5000, 275_000)
-    assert ["6,000 steps, so its goal was cut to 5,000" in each for each in told()] == [True]
+    assert ["6,000 weeks, so its goal was cut to 5,000" in each for each in told()] == [True]
     game.void(last(game, "start"))
     assert told() == []
 
@@ -320,3 +320,35 @@ def test_bringing_back_a_second_copy_of_what_is_done_once_asks_first(game, ilse)
     game.anna.post(f"{first}give-up/")
     start(game, template, ilse)
     assert "is done only once, and Ilse has another copy" in Button(game.gm, first, "Bring it back").tap(409).text
+
+
+@pytest.mark.parametrize("given_up", [False, True])
+def test_undoing_a_start_ends_the_standing_work_on_it(game, ilse, craft, given_up):
+    copy = start(game, craft, ilse, size=300, title="A sword")
+    game.anna.post(f"characters/{ilse}/keep-at/", project=id_of(copy))
+    game.roll(copy, ilse)
+    if given_up:
+        game.anna.post(f"{copy}give-up/")
+    game.void(last(game, "start"), cascade=True)
+    shown = game.anna.browser().get(game.anna.page()).text
+    assert "Keeping at it" not in shown
+    assert "Ilse is done with “A sword”. Its start was undone." in shown
+    game.void(last(game, "work"), cascade=True)
+    assert "Keeping at it" not in game.anna.browser().get(game.anna.page()).text
+    assert list(disagreements(Campaign.objects.get())) == []
+
+
+def test_undoing_a_start_leaves_other_work_alone(game, ilse, craft):
+    game.anna.post(f"characters/{ilse}/keep-at/", project=id_of(start(game, craft, ilse, size=300)))
+    game.anna.post(f"characters/{ilse}/keep-at/", project=id_of(other := game.project()))
+    game.void(last(game, "start"), cascade=True)
+    assert game.sheet(ilse)["work"]["project"] == id_of(other)
+
+
+def test_undoing_a_start_loses_no_time_that_was_set_aside(game, craft):
+    game.gm.patch("", downtime_cap=2)
+    ilse = game.character(game.anna, downtime=0)
+    game.anna.post(f"characters/{ilse}/keep-at/", project=id_of(start(game, craft, ilse, size=300)))
+    game.gm.post("advance/", amount=6)
+    game.void(last(game, "start"), cascade=True)
+    assert game.sheet(ilse)["work"]["set_aside"] == 4
