@@ -20,9 +20,20 @@ def mid_sentence(name: str) -> str:
     return name.lower() if name == FORMER_MEMBER else name
 
 
+def plural(thing: str) -> str:
+    """The plural of a name that a GM may have typed: "stories", "days of work". "RP" and "points" stay as they are."""
+    noun, of, rest = thing.partition(" of ")
+    if re.search("(ss|us|x|sh|ch)$", noun):
+        noun += "es"
+    elif re.search("[^aeiou]y$", noun):
+        noun = f"{noun[:-1]}ies"
+    elif not noun.endswith("s") and not noun[-2:].isupper():
+        noun += "s"
+    return noun + of + rest
+
+
 def count(number: int, thing: str) -> str:
-    ending = "" if number == 1 else "es" if re.search("(ss|us|x|sh|ch)$", thing) else "s"
-    return f"{number:,} {thing}{ending}"
+    return f"{number:,} {thing if number == 1 else plural(thing)}"
 
 
 def how_often(number: int) -> str:

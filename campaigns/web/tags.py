@@ -20,6 +20,8 @@ from campaigns.rules.calendar import Calendar
 register = template.Library()
 register.filter("span", time.span)
 register.filter("percent", words.percent)
+register.filter("count", words.count)
+register.filter("plural", words.plural)
 register.filter("mid_sentence", words.mid_sentence)
 register.filter("fingerprint", fingerprint)
 
@@ -83,6 +85,11 @@ def as_typed(settings: dict[str, object]) -> str:
 @register.filter
 def signed(number: int) -> str:
     return f"{number:+}".replace("-", "−")
+
+
+@register.filter
+def signed_count(number: int, thing: str) -> str:
+    return f"{'−' if number < 0 else '+'}{words.count(abs(number), thing)}"
 
 
 @register.filter

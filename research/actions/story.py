@@ -26,7 +26,8 @@ def _save_discovery(writer: Writer, discovery: Discovery, values: Values) -> Dis
     with rewarding(writer, project):
         changed = assign(discovery, {name: values[name] for name in values if name != "gives"}, ("at", "title", "body"))
         if "at" in changed and discovery.at > project.last_step:
-            raise ValidationError({"at": f"A discovery goes at a step from 1 to the goal, {project.goal}."})
+            message = f"A discovery goes from {project.step_name} 1 to the goal, {project.goal}."
+            raise ValidationError({"at": message})
         writer.save(discovery, changed)
         if was_secret:
             writer.warnings += on_lost_ground(writer.viewer, project, discovery)

@@ -20,17 +20,13 @@ from campaigns.rules.words import MOST_NAMES, and_list, count, first_capital, ho
 from research.entries.base import Movement, OnProject, project_of, rows_landed_on
 from research.models import Discovery, Roadblock
 from research.queries.state import sees_numbers
-from research.rules.method import Sight, gains
+from research.rules.method import Sight, gains, steps_moved
 from research.rules.methods import METHODS
 
 
 def _skill_roll(viewer: Viewer, character: Character, face: int, mod: int) -> str:
     skill = f"{mod}%" if viewer.sees_sheet(character) else "their skill"
     return f"{face} is {'within' if face <= mod else 'over'} {skill}"
-
-
-def _steps_moved(steps: int) -> str:
-    return f"{count(abs(steps), 'step')} {'forward' if steps > 0 else 'back'}"
 
 
 def turns_taken(viewer: Viewer, turns: Sequence[Entry]) -> str:
@@ -63,7 +59,7 @@ class Worked(Movement, frozen=True):
             step, before, after = project_of(viewer, rolls[0]).step_name, data[0].progress[0], data[-1].progress[1]
             steps = sum(each.progress[1] - each.progress[0] for each in data)
             # Others may have moved the work too, between these rolls.
-            went = f"{step} {before} → {after}" if steps == after - before else _steps_moved(steps)
+            went = f"{step} {before} → {after}" if steps == after - before else steps_moved(steps, step)
             gained = f": {went}" if steps else ""
         found = [
             f"“{each.title}”" for roll, entry in zip(data, rolls, strict=True) for each in roll.found(viewer, entry)
@@ -133,9 +129,9 @@ class Attempted(Worked, frozen=True):
         return chains
 
     def check(self) -> None:
-        for sight in product((True, False), repeat=2):
+        for numbers, sheet in product((True, False), repeat=2):
             try:
-                METHODS[self.method].explain(self.facts, Sight(*sight))
+                METHODS[self.method].explain(self.facts, Sight(numbers, sheet))
             except (LookupError, TypeError, ValueError):
                 raise ValueError("its facts are not those of its method") from None
 
@@ -152,8 +148,8 @@ class Attempted(Worked, frozen=True):
         return sketch
 
     def words(self, viewer: Viewer, entry: Entry) -> Wording:
-        character = subject(viewer, entry)
-        sight = Sight(numbers=sees_numbers(viewer, project_of(viewer, entry)), sheet=viewer.sees_sheet(character))
+        character, project = subject(viewer, entry), project_of(viewer, entry)
+        sight = Sight(sees_numbers(viewer, project), viewer.sees_sheet(character), project.step_name)
         taken = self.progress[1] - self.progress[0]
         # A roadblock or the goal may have let only some of the steps through.
         unused = self.gains[0] - taken if taken > 0 and self.place(viewer, entry) else 0
@@ -167,7 +163,6 @@ class Attempted(Worked, frozen=True):
             detail = f"{detail.removesuffix('.')}, as far as there were any to lose."
         if self.approach:
             detail = f"{self.approach}: {detail}" + " That approach is now used up." * self.used_it_up
-        project = project_of(viewer, entry)
         words = self.outcome(viewer, entry, f"{character.name} {project.wording.deed(project.title)}", detail)
         if self.approach:
             words = replace(words, results={**words.results, "approach": self.approach})

@@ -12,9 +12,10 @@ from campaigns.queries.kinds import ONE, Wording, actor, noted, subject
 from campaigns.queries.tabs import fees_paid
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.markdown import plain
-from campaigns.rules.words import count, first_capital
+from campaigns.rules.words import first_capital
 from research.entries.base import Movement, OnProject, project_of, roadblock_of
 from research.models import Project
+from research.rules.method import steps_moved
 from research.rules.methods import METHODS
 
 Setting = str | int | bool | None
@@ -44,8 +45,7 @@ class Adjusted(Movement, frozen=True):
         detail = " ".join(f"{name} {amount:+}." for name, amount in moves.items() if amount)
         project, (before, after) = project_of(viewer, entry), self.progress
         if not viewer.is_gm and self.place(viewer, entry):
-            way = "forward" if after > before else "back"
-            detail = f"{detail} {count(abs(after - before), 'step')} {way}.".strip()
+            detail = f"{detail} {steps_moved(after - before, project.step_name)}.".strip()
         words = Wording(f"{actor(entry)} adjusted “{project.title}”", detail)
         return self.with_consequences(viewer, entry, words)
 

@@ -38,7 +38,6 @@ SETTINGS = (
     "every",
     "deadline",
     "fee",
-    "step_name",
     "template",
     "less_intelligence",
 )

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from campaigns.rules.refusals import Refused
 from campaigns.rules.sheets import Sheet, skill_key, tidy_name
 from campaigns.rules.sizes import LONGEST_SKILL, LONGEST_TITLE, NOT_TEXT
+from campaigns.rules.words import plural
 from research.rules.method import Position
 from research.rules.methods import METHODS
 from research.rules.terms import MOST_SUCCESSES, RANGES, ApproachTerms, CheckTerms, Terms
@@ -154,7 +155,7 @@ def best_approach(terms: Terms, sheet: Sheet) -> ApproachTerms | None:
 def used_up(terms: Terms, approach: ApproachTerms | None) -> Refused | None:
     """The refusal of an approach that is used up or, with none named, of a table whose approaches all are."""
     if terms.approaches and all(each.used_up for each in terms.approaches):
-        remedy = ("Ask the GM for another.", "Add another, or let one give more steps.")
+        remedy = ("Ask the GM for another.", f"Add another, or let one give more {plural(terms.step_name)}.")
         return Refused("used_up", "Every approach has given all that it can.", remedy)
     if approach and approach.used_up:
         return Refused("used_up", f"“{approach.name}” has given all that it can. Choose another approach.")

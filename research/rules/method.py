@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from campaigns.rules.dice import Dice, chance_at_or_under
+from campaigns.rules.words import count
 from research.rules.rows import OutcomeRow
 from research.rules.terms import LONGEST_GOAL, RANGES, Terms
 
@@ -47,10 +48,14 @@ class Step(NamedTuple):
 
 
 class Sight(NamedTuple):
-    """What the reader may know: the project's `numbers` (DCs and the like), and the roller's `sheet`."""
+    """What the reader may know: the project's `numbers` (DCs and the like), and the roller's `sheet`.
+
+    `step_name` is the project's word for a step.
+    """
 
     numbers: bool = True
     sheet: bool = True
+    step_name: str = "step"
 
 
 class Method(ABC):
@@ -156,6 +161,10 @@ def gains(successes: int, insight: int) -> str:
     """What a roll achieved: "a success", "2 successes and insight +1", "nothing gained"."""
     parts = [f"{successes} successes" if successes > 1 else "a success"] if successes else []
     return " and ".join([*parts, f"insight +{insight}"] if insight else parts) or "nothing gained"
+
+
+def steps_moved(steps: int, step_name: str) -> str:
+    return f"{count(abs(steps), step_name)} {'forward' if steps > 0 else 'back'}"
 
 
 def d20_sum(face: int, mod: int, sight: Sight, insight: int = 0) -> str:

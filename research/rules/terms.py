@@ -73,6 +73,7 @@ class Terms:
     dc: int
     learning_dc: int
     goal: int = 1
+    step_name: str = "step"
     die: int = 20
     bonus: int = 0
     margin: int = DEFAULT_MARGIN

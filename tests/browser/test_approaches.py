@@ -27,7 +27,7 @@ def test_approaches_are_written_one_after_another_and_rolled_in_one_tap(game, vi
     expect(second).to_contain_text("costs 50 gp")
     assert faults(gm, LOOKS[:1]) == []
     gm.locator("#project-form .primary").click()
-    expect(gm.locator("#approaches")).to_contain_text("0 of 1 step")
+    expect(gm.locator("#approaches")).to_contain_text("0 of 1 section")
 
     anna = visit(game.anna, viewport=PHONE)
     anna.get_by_role("button", name="The stacks").click()

@@ -67,7 +67,7 @@ def test_the_logs_pages_miss_no_roll_and_repeat_none(force, count):
 
 def test_a_run_claims_only_its_own_steps_on_a_shared_project(force):
     lines = [row["run"]["line"] for row in every_page(force, 40) if "run" in row]
-    assert lines[-1] == "Ilse worked on “The Codex” 90 times: 90 steps forward"
+    assert lines[-1] == "Ilse worked on “The Codex” 90 times: 90 sections forward"
 
 
 def test_a_run_by_hand_that_is_too_long_for_a_page_says_that_it_comes_in_parts(week, monkeypatch):

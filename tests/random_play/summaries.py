@@ -48,8 +48,8 @@ def figures_in(line):
     """What a line says of a run: how many rolls, how far they took a score or a project, insight, fees and pay."""
     opening, *more = re.sub("“.*?”", "", line).split("; ")
     did, _, gained = opening.partition(": ")
-    steps = first_number(r"(\w+) (?:success|steps? forward)|(?<!insight )\+(\d+)", gained)
-    steps -= first_number(r"(\d+) steps? back", gained)
+    steps = first_number(r"(\w+) (?:success|\w+ forward)|(?<!insight )\+(\d+)", gained)
+    steps -= first_number(r"(\d+) \w+ back", gained)
     if went := re.search(r"(-?\d+) → (-?\d+)", gained):
         steps = int(went[2]) - int(went[1])
     paid = filter(None, (re.fullmatch(r"(.*?) (?:gains|each gain) (.*)", each) for each in more))

@@ -125,8 +125,8 @@ def test_an_adjustment_tells_the_gm_what_is_held_back_and_players_only_how_far_t
     assert "They stand at 5, with 3 of them held back by the roadblock." in page
     game.gm.post(f"{project}adjust/", successes=-4)
     back, forward = (each["summary"] for each in game.anna.list("log/", kind="adjust"))
-    assert "2 steps forward. Section 2 of 5." in forward
-    assert back.endswith("1 step back. Section 1 of 5.")
+    assert "2 sections forward. Section 2 of 5." in forward
+    assert back.endswith("1 section back. Section 1 of 5.")
 
 
 def test_an_adjustment_tells_the_gm_of_successes_past_the_goal_which_a_setback_takes_first(game, project):

@@ -38,7 +38,7 @@ def test_a_d66_is_typed_as_two_dice_or_as_it_is_read(game, faces):
     project = table(game, BANDS, roll="d66", adds_mod=False)
     entry = game.gm.post(f"{project}attempts/", character=game.character(), dice=faces)
     assert [(die["sides"], die["face"]) for die in entry["dice"]] == [(6, 3), (6, 5)]
-    assert "Rolled 35: 2 steps" in entry["summary"]
+    assert "Rolled 35: 2 sections" in entry["summary"]
 
 
 @pytest.mark.parametrize("faces", [[3], [37], [40], [7, 1], [3, 35], [35, 1]])

@@ -32,14 +32,14 @@ def test_steady_work_rolls_nothing_and_reads_as_progress(game):
 @pytest.mark.parametrize(
     ("settings", "skill", "faces", "steps", "words"),
     [
-        ({"against_dc": True}, 3, [2], -1, "2 + 3 = 5 against DC 15: 1 step back."),
+        ({"against_dc": True}, 3, [2], -1, "2 + 3 = 5 against DC 15: 1 section back."),
         ({"against_dc": True}, 3, [3], 0, "3 + 3 = 6 against DC 15."),
-        ({"against_dc": True}, 3, [12], 1, "12 + 3 = 15 against DC 15: 1 step forward."),
+        ({"against_dc": True}, 3, [12], 1, "12 + 3 = 15 against DC 15: 1 section forward."),
         ({"against_dc": True, "naturals": True}, 3, [20], 2, "20 + 3 = 23 against DC 15, and a natural 20 makes it"),
         ({"against_dc": True, "naturals": True}, 14, [1], 0, "1 + 14 = 15 against DC 15, and a natural 1 makes it"),
-        ({"against_dc": True, "naturals": True}, 0, [1], -1, "1 + 0 = 1 against DC 15: 1 step back."),
-        ({"roll": "2d6", "naturals": True}, 9, [1, 1], 2, "1 + 1 + 9 = 11: 2 steps forward."),
-        ({"roll": "2d6", "adds_mod": False}, 9, [4, 5], 1, "4 + 5 = 9: 1 step forward."),
+        ({"against_dc": True, "naturals": True}, 0, [1], -1, "1 + 0 = 1 against DC 15: 1 section back."),
+        ({"roll": "2d6", "naturals": True}, 9, [1, 1], 2, "1 + 1 + 9 = 11: 2 sections forward."),
+        ({"roll": "2d6", "adds_mod": False}, 9, [4, 5], 1, "4 + 5 = 9: 1 section forward."),
         ({"pool": True}, 3, [2, 5, 1], 2, "The highest of 2, 5 and 1 is 5"),
         ({"pool": True}, 3, [6, 5, 6], 5, "6, 5 and 6: more than one 6 counts as 7"),
         ({"pool": True}, 0, [6, 3], 1, "The lower of 6 and 3 is 3"),
@@ -65,7 +65,7 @@ def test_lost_steps_stop_at_0_and_take_back_nothing_that_was_found(game):
     loss = game.roll(project, ilse, 1)
     seen = game.anna.get(project)
     assert (loss["gained"]["successes"], seen["progress"], seen["status"]) == (-2, 0, "open")
-    assert said(loss).endswith("3 steps back, as far as there were any to lose. Section 0 of 9.")
+    assert said(loss).endswith("3 sections back, as far as there were any to lose. Section 0 of 9.")
     assert [(each["id"], each["revealed"]) for each in seen["discoveries"]] == [(clue, True)]
     assert [(each["cleared"], each["reached"]) for each in seen["roadblocks"]] == [(True, True)]
     assert game.anna.get(f"{project}outlook/")["milestones"] == []
@@ -133,7 +133,7 @@ def test_hidden_numbers_keep_the_dc_out_of_a_result(game):
     project = table(game, DEGREES, against_dc=True, dc=17, hide_numbers=True)
     entry = game.roll(project, game.character(Lore=3), 15)
     seen = game.anna.get(f"log/{entry['id']}/")
-    assert said(seen) == "15 + 3 = 18 against the DC: 1 step forward. On to section 1."
+    assert said(seen) == "15 + 3 = 18 against the DC: 1 section forward. On to section 1."
     assert "DC 17" not in game.anna.browser().get(game.anna.page(project)).text
 
 
@@ -231,8 +231,8 @@ def test_a_roll_tells_only_of_the_steps_that_a_roadblock_or_the_goal_let_through
     ilse, project = game.character(game.anna), table(game, rows((None, 3)), goal=4)
     roadblock = game.gm.post(f"{project}roadblocks/", at=2, title="Stuck")
     stopped = game.roll(project, ilse, 5)
-    assert said(stopped).startswith("5 + 0 = 5: 2 steps forward, and 1 more held back. Section 2 of 4. A roadblock")
+    assert said(stopped).startswith("5 + 0 = 5: 2 sections forward, and 1 more held back. Section 2 of 4. A roadblock")
     game.gm.post(f"{project}roadblocks/{roadblock['id']}/clear/")
-    assert said(game.roll(project, ilse, 5)).startswith("5 + 0 = 5: 1 step forward. Section 4 of 4.")
+    assert said(game.roll(project, ilse, 5)).startswith("5 + 0 = 5: 1 section forward. Section 4 of 4.")
     game.void(stopped, cascade=True)
-    assert said(game.anna.get(f"log/{stopped['id']}/")).startswith("5 + 0 = 5: 3 steps forward.")
+    assert said(game.anna.get(f"log/{stopped['id']}/")).startswith("5 + 0 = 5: 3 sections forward.")

@@ -1,10 +1,14 @@
 """What the pages, the log and the recap say of a project."""
 
+import re
+
 import pytest
 from django.test import Client
 
+from campaigns.rules.words import count
 from tests.cast import Game
 from tests.forms import form_at
+from tests.research.outcome_tables import DEGREES, table
 
 pytestmark = pytest.mark.django_db
 
@@ -17,6 +21,27 @@ def test_a_steps_name_keeps_its_capitals():
     game = Game()
     project = game.project(method="falling_dc", dc=10, goal=5, step_name="RP")
     assert "RP 1 of 5" in game.roll(project, game.character(game.anna), 12)["summary"]
+
+
+@pytest.mark.parametrize(
+    ("name", "several"),
+    [("sketch", "sketches"), ("story", "stories"), ("day of work", "days of work"), ("RP", "RP"), ("points", "points")],
+)
+def test_a_steps_name_is_counted_as_english_would(name, several):
+    assert (count(1, name), count(2, name)) == (f"1 {name}", f"2 {several}")
+
+
+@pytest.mark.parametrize("settings", [{"against_dc": True}, {"counts_total": True}])
+def test_a_steps_name_replaces_the_word_step(game, settings):
+    ilse, odo = game.character(game.anna), game.character(game.bert, "Odo")
+    project = table(game, DEGREES, step_name="segment", **settings)
+    for character, face in [(ilse, 18), (odo, 18), (ilse, 18), (ilse, 2), (ilse, 18)]:
+        game.roll(project, character, face)
+    game.gm.post(f"{project}adjust/", successes=2)
+    for person in (game.gm, game.anna):
+        for path in ("", project, f"{project}odds/", "log/", "log/?each", "recap/"):
+            assert not re.findall(r".{30}\bsteps?\b", re.sub("<[^>]*>", "", page(person, path)), re.IGNORECASE), path
+    assert "2 segments forward" in page(game.anna, "log/")
 
 
 def test_a_recap_says_where_the_work_got_to():

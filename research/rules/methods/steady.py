@@ -6,7 +6,7 @@ from research.rules.terms import Terms
 class Steady(Method):
     name = "steady"
     title = "Steady work"
-    blurb = "No dice. Each stretch of work is one step forward."
+    blurb = "No dice. Each stretch of work makes the same progress."
     order = 9
     settings = ()
     has_insight = rolls_dice = steps_read_mod = False

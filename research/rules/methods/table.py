@@ -4,8 +4,8 @@ from itertools import accumulate, pairwise, product
 
 from campaigns.rules.dice import Dice
 from campaigns.rules.dice_sums import MOST_DICE
-from campaigns.rules.words import and_list, count
-from research.rules.method import Facts, Method, Outcome, Position, Sight, Step, dc_name
+from campaigns.rules.words import and_list, plural
+from research.rules.method import Facts, Method, Outcome, Position, Sight, Step, dc_name, steps_moved
 from research.rules.rows import Handful, read_roll
 from research.rules.terms import Terms
 
@@ -137,7 +137,7 @@ def _dice_in_words(facts: Facts, sight: Sight) -> str:
 class OutcomeTable(Method):
     name = "table"
     title = "Table of outcomes"
-    blurb = "Roll, and look the total up in the GM's table. Each row gains or loses steps, and says what happens."
+    blurb = "Roll, and look the total up in the GM's table. Each row gains or loses ground, and says what happens."
     order = 10
     settings = (
         "roll",
@@ -209,7 +209,7 @@ class OutcomeTable(Method):
             words += f", and a natural {facts['shown']} makes it one row {'better' if facts['moved'] > 0 else 'worse'}"
         if not steps:
             return f"{words}."
-        return f"{words}: {count(abs(steps), 'step')} {'forward' if steps > 0 else 'back'}."
+        return f"{words}: {steps_moved(steps, sight.step_name)}."
 
     def describe_insight(self, terms: Terms, insight: int, *, numbers: bool) -> str:
         dice = self.dice_to_roll(terms) + (" and add your skill" if terms.adds_mod else "")
@@ -219,7 +219,8 @@ class OutcomeTable(Method):
             dice = f"a d{_written(terms).sides} for each point of skill and take the highest"
         one_dc = not any(each.checks for each in terms.approaches)
         against = f", against {dc_name(terms.dc, Sight(numbers and one_dc))}" if terms.against_dc else ""
-        then = "The total is the steps gained" if terms.counts_total else "The table says what comes of it"
+        gained = f"The total is the {plural(terms.step_name)} gained"
+        then = gained if terms.counts_total else "The table says what comes of it"
         return f"Roll {dice}{against}. {then}."
 
 

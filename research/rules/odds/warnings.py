@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from campaigns.rules.calendar import Calendar
-from campaigns.rules.words import count, some_names
+from campaigns.rules.words import count, plural, some_names
 from research.rules import limits
 from research.rules.method import Position
 from research.rules.methods import METHODS
@@ -88,16 +88,17 @@ def _unlikely(scenario: Scenario, wish: proposals.Wish) -> Iterator[Caution]:
         return
     odds = "Finishing is less likely than not" if forecast.chance else "Finishing is impossible"
     working = [worker for worker in scenario.team if worker.left != 0]
+    steps, more = plural(terms.step_name), count(terms.room or 0, f"more {terms.step_name}")
     if terms.team_only and len(scenario.party) < SMALLEST_TEAM:
         cause = f"{odds}: a team roll takes {SMALLEST_TEAM} or more."
         yield Caution("unlikely", cause, "Add a researcher, or allow solo attempts.", {"team_only": False})
         return
     if scenario.row_chances and not terms.counts_total and not any(row["steps"] for row in terms.outcomes):
-        fix_it = "Give some rows steps, or make it an endless activity, such as carousing, which has no goal."
-        yield Caution("unlikely", f"{odds}: no row gains a step.", fix_it, {"endless": True})
+        fix_it = f"Give some rows {steps}, or make it an endless activity, such as carousing, which has no goal."
+        yield Caution("unlikely", f"{odds}: no row gains any {steps}.", fix_it, {"endless": True})
         return
     if terms.room is not None and terms.room < terms.goal - scenario.start.successes:
-        left = f"the approaches can give only {count(terms.room, 'more step')} in all"
+        left = f"the approaches can give only {more} in all"
         cause = f"{odds}: {left if terms.room else 'every approach is used up'}."
         yield Caution("unlikely", cause, "Let them give more, add another, or lower the goal.")
         return
@@ -108,9 +109,9 @@ def _unlikely(scenario: Scenario, wish: proposals.Wish) -> Iterator[Caution]:
         fix = proposals.hardness(scenario, wish) or proposals.goal(scenario, wish)
         cause = f"{odds}: nobody has the skill to get far enough."
         if terms.room is not None and any(row["steps"] < 0 for row in terms.outcomes):
-            cause = f"{odds}: the approaches can give only {count(terms.room, 'more step')}, and some will be lost."
+            cause = f"{odds}: the approaches can give only {more}, and some will be lost."
         if scenario.row_chances and not forecast.chance:
-            cause = f"{odds}: no row that the party can roll gains a step."
+            cause = f"{odds}: no row that the party can roll gains any {steps}."
         if forecast.truncated:
             cause = f"The work is too slow: it is unlikely to be over within {MOST_ATTEMPTS:,} attempts."
         elif not working:
@@ -118,7 +119,7 @@ def _unlikely(scenario: Scenario, wish: proposals.Wish) -> Iterator[Caution]:
         elif terms.limit != "none" and forecast.chance:
             cause = f"{odds}: the party gets too little done before its attempts run out."
     if fix is None and scenario.row_chances and working:
-        yield Caution("unlikely", cause, "Give more of the rows steps, or start them from lower totals.")
+        yield Caution("unlikely", cause, f"Give more of the rows {steps}, or start them from lower totals.")
     elif fix is None:
         yield Caution("unlikely", cause, "Bring in a more skilled researcher, or ease the project's terms.")
     else:

@@ -88,7 +88,7 @@ def test_the_forecast_says_which_approach_it_takes_and_counts_its_fee(game):
 def test_the_designer_warns_when_the_approaches_cannot_reach_the_goal(game):
     odds = game.gm.post("designer/", method="table", goal=10, approaches=[{"name": "The stacks", "most": 5}])
     assert (odds["chance"], odds["truncated"]) == (0, False)
-    assert "only 5 more steps" in odds["warnings"][0]["cause"]
+    assert "only 5 more sections" in odds["warnings"][0]["cause"]
 
 
 def test_too_many_combinations_still_leave_the_table_on_its_page(game):
@@ -99,7 +99,7 @@ def test_too_many_combinations_still_leave_the_table_on_its_page(game):
     assert game.gm.get(f"{project}outlook/", expect=409)["code"] == "too_many_combinations"
     page = game.gm.browser().get(game.gm.page(f"{project}odds/")).text
     assert "too many combinations" in page
-    assert "+2 steps" in page
+    assert "+2 sections" in page
     assert re.findall(r'<td class="figure">(.*?)</td>', page) == ["0%", "45%", "50%", "5%"]
 
 
@@ -110,7 +110,7 @@ def test_rows_have_no_chances_once_every_approach_is_used_up(game):
     assert odds["rows"] == []
     assert odds["warnings"][0]["cause"] == "Finishing is impossible: every approach is used up."
     page = game.gm.browser().get(game.gm.page(f"{project}odds/")).text
-    assert ("+2 steps" in page, 'class="figure"' in page) == (True, False)
+    assert ("+2 sections" in page, 'class="figure"' in page) == (True, False)
 
 
 def test_a_small_table_is_forecast_even_for_someone_who_mostly_loses_steps(game):
@@ -125,7 +125,7 @@ def test_the_warning_blames_lost_steps_where_the_approaches_have_few_to_spare(ga
     game.character(Lore=0)
     project = table(game, rows((None, -1), (11, 1)), goal=6, approaches=[{"name": "The stacks", "most": 7}])
     [warning] = game.gm.get(f"{project}outlook/")["warnings"]
-    assert "only 7 more steps, and some will be lost" in warning["cause"]
+    assert "only 7 more sections, and some will be lost" in warning["cause"]
 
 
 def test_a_chance_that_is_higher_with_limited_time_is_explained(game):

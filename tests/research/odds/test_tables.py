@@ -83,7 +83,7 @@ def test_an_endless_table_has_chances_for_its_rows_and_no_finish(game):
 def test_a_table_with_no_step_in_reach_says_so(game):
     game.character()
     [unlikely] = game.gm.get(f"{table(game, [{'text': 'Dust'}, {'from': 21, 'steps': 1}])}outlook/")["warnings"]
-    assert "no row that the party can roll gains a step" in unlikely["cause"]
+    assert "no row that the party can roll gains any sections" in unlikely["cause"]
 
 
 @pytest.mark.parametrize("lowest", [-3, 0, 1])
