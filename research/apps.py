@@ -7,5 +7,6 @@ class ResearchConfig(AppConfig):
     name = "research"
 
     def ready(self) -> None:
-        for module in ("entries", "queries.tasks", "actions.attempts", "actions.milestones", "actions.routines"):
+        actions = ("attempts", "milestones", "routines", "approaches", "own")
+        for module in ("entries", "queries.tasks", *(f"actions.{name}" for name in actions)):
             import_module(f"research.{module}")

@@ -1,9 +1,11 @@
-"""Setting a table's approaches."""
+"""Setting a table's approaches, and keeping their checks in order when skills are merged."""
 
 from django.core.exceptions import ValidationError
 
 from campaigns.actions.input import assign, skill_for
-from campaigns.actions.writer import Writer
+from campaigns.actions.writer import AFTER_ENTRY, Writer
+from campaigns.entries.tidying import SkillsMerged
+from campaigns.models import Entry
 from campaigns.models.fields import as_validation_error, values_of
 from research.models import Approach, ApproachCheck, Project
 from research.queries.approaches import approach_terms
@@ -42,3 +44,23 @@ def set_approaches(writer: Writer, project: Project, given: object) -> None:
     for row in rows.values():
         writer.save(row, assign(row, {"place": None}, ["place"]))
         _set_checks(writer, project, row, ApproachTerms(row.name))
+
+
+def merge_checks(writer: Writer, entry: Entry) -> None:
+    """After a merge of skills, leave each approach one check of the skill that stays, with the DC that a roll took.
+
+    That is the lowest. The first check stays whichever had it, since the order would otherwise tell of hidden DCs.
+    """
+    if entry.kind != SkillsMerged.name:
+        return
+    first: dict[int, ApproachCheck] = {}
+    for check in ApproachCheck.objects.filter(skill_id=entry.skill_id or 0).order_by("pk"):
+        kept = first.setdefault(check.approach_id, check)
+        if kept is not check:
+            usual = writer.rows.one(Project, check.project_id).terms((), ()).dc
+            kept.dc = min(kept.dc, check.dc, key=lambda dc: usual if dc is None else dc)
+            writer.save(kept, ["dc"])
+            writer.delete(check)
+
+
+AFTER_ENTRY.append(merge_checks)

@@ -5,7 +5,9 @@ from io import BytesIO
 import pytest
 
 from tests.cast import id_of
+from tests.forms import form_at
 from tests.research.outcome_tables import DEGREES, table
+from tests.transfer.saga import exported, portable, upload
 from yaosc_web.transfer.designs import read_designs
 
 STACKS = {"name": "The stacks", "checks": [{"skill": "Lore", "dc": 17}, {"skill": "Arcana", "dc": 20}], "most": 5}
@@ -53,7 +55,7 @@ def test_steps_past_the_most_are_dropped_lost_steps_give_none_back_and_undo_does
     game.gm.patch(project, bonus=0)
     last = roll(game, project, ilse, "The stacks", 20)
     assert [*steps, last["gained"]["successes"]] == [2, 2, -1, 1]
-    assert "1 step forward. That approach is now used up." in last["summary"]
+    assert "1 section forward. That approach is now used up." in last["summary"]
     assert (gained(game, project)["The stacks"], game.gm.get(project)["progress"]) == (5, 4)
     assert game.anna.refused(f"{project}attempts/", character=ilse, approach="The stacks") == "used_up"
     game.void(last)
@@ -128,8 +130,37 @@ def test_checks_follow_a_skill_that_is_renamed_or_merged(game):
     game.gm.patch(f"skills/{skills['Lore']}/", name="History")
     game.gm.post(f"skills/{skills['Arcana']}/merge/", into=skills["Lore"])
     edit(game, project, 0, most=9)
-    assert [each["skill"] for each in game.gm.get(project)["approaches"][0]["checks"]] == ["History", "History"]
+    assert game.gm.get(project)["approaches"][0]["checks"] == [{"skill": "History", "dc": 17}]
     assert "17 against DC 17" in roll(game, project, ilse, "The stacks", 10)["summary"]
+
+
+@pytest.mark.parametrize(("first", "last", "kept"), [(20, 12, 12), (12, 20, 12), (20, None, None), (None, 0, 0)])
+def test_a_merge_leaves_one_check_in_the_first_place_with_the_lowest_dc(game, first, last, kept):
+    checks = [{"skill": "Arcana", "dc": first}, {"skill": "Charm", "dc": 18}, {"skill": "Lore", "dc": last}]
+    approaches = [{"name": "The stacks", "checks": checks}, {"name": "The attic", "checks": checks[:1]}]
+    project = library(game, approaches, dc=15)
+    skills = {each["name"]: each["id"] for each in game.gm.list("skills/")}
+    game.gm.post(f"skills/{skills['Arcana']}/merge/", into=skills["Lore"])
+    stacks, attic = (each["checks"] for each in game.gm.get(project)["approaches"])
+    assert (stacks, attic) == ([{"skill": "Lore", "dc": kept}, checks[1]], [{"skill": "Lore", "dc": first}])
+
+
+def test_a_project_that_named_both_merged_skills_everywhere_can_be_edited_and_moved(game):
+    gives = [{"skill": "Lore", "amount": "1"}, {"skill": "Arcana", "amount": "2"}]
+    lists = {"skills": ["Lore", "Arcana"], "secondary_skills": ["Arcana", "Lore"], "limit": "skill"}
+    project = game.project(method="table", outcomes=[{"steps": 1, "gives": gives}], approaches=[STACKS], **lists)
+    game.gm.post(f"{project}discoveries/", at=1, title="A map", gives=gives)
+    skills = {each["name"]: each["id"] for each in game.gm.list("skills/")}
+    game.gm.post(f"skills/{skills['Arcana']}/merge/", into=skills["Lore"])
+    form_at(game.gm, f"{project}edit/").save(project_title="Renamed")
+    merged = game.gm.get(project)
+    assert (merged["skills"], merged["secondary_skills"]) == (["Lore"], ["Lore"])
+    assert merged["outcomes"][0]["gives"] == [each | {"skill": "Lore"} for each in gives]
+    [design], _ = read_designs(BytesIO(b"".join(game.gm.call("get", f"{project}design/"))))
+    assert design["settings"]["approaches"][0]["checks"] == [{"skill": "Lore", "dc": 17}]
+    document = exported(game.gm)
+    game.gm.campaign = upload(game.gm, document)["id"]
+    assert portable(exported(game.gm)) == portable(document)
 
 
 def test_hidden_numbers_change_nothing_that_a_player_is_sent(game):
