@@ -39,7 +39,6 @@ SETTINGS = (
     "every",
     "deadline",
     "fee",
-    "step_name",
     "template",
     "less_intelligence",
 )
