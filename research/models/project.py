@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import fields
 from typing import Annotated, Any
 
-import inflection
 import msgspec
 from django.core.exceptions import ValidationError
 from django.db import models
@@ -15,6 +14,7 @@ from campaigns.models.figures import Figure, HasFigures
 from campaigns.models.pictures import HasPicture
 from campaigns.rules.sizes import LONGEST_TITLE
 from campaigns.rules.time import MOST_IN_ALL
+from campaigns.rules.words import plural
 from research.rules import terms
 from research.rules.head_start import HeadStart
 from research.rules.limits import LIMITS
@@ -163,7 +163,7 @@ class Project(HasFigures, HasPicture):
 
     def label(self, figure: Figure) -> str:
         if figure.attribute == "successes":
-            return f"{inflection.pluralize(self.step_name)} gained"
+            return f"{plural(self.step_name)} gained"
         return super().label(figure)
 
     def as_shown(self, figure: Figure, value: Any) -> Any:

@@ -11,10 +11,10 @@ from campaigns.rules.words import some_names
 from research.rules.odds.scenario import Scenario
 from research.rules.odds.turns import fees_due
 
-BEST_APPROACH = "Each researcher takes the approach with the most steps to be expected, of those that are not used up."
+BEST_APPROACH = "Each researcher takes the approach with the most progress to be expected, of those not used up."
 BETTER_WITH_LESS_TIME = (
     "The chance of finishing has everyone take turns to the end. "
-    "It is higher when time is counted, since whoever runs out of time loses no more steps."
+    "It is higher when time is counted, since whoever runs out of time loses no more ground."
 )
 
 

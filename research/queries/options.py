@@ -11,7 +11,7 @@ from campaigns.queries.pictures import picture_info
 from campaigns.queries.sketches import track
 from campaigns.queries.viewer import Viewer, campaign_url
 from campaigns.rules.time import span
-from campaigns.rules.words import count, percent
+from campaigns.rules.words import count, percent, plural
 from research.models import Project, Researcher
 from research.queries.approaches import fee_by
 from research.queries.researchers import (
@@ -89,8 +89,8 @@ def _approach_option(
         ]
         if _bonus_buys_more_steps(state_of(viewer, project).terms):
             mean = _mean_steps(project.rules, terms, at)
-            info["terms"].append(f"{mean} {'step' if mean == '1' else 'steps'} on average")
-        info["terms"] += [] if approach.room is None else [f"{count(approach.room, 'step')} left"]
+            info["terms"].append(f"{mean} {terms.step_name if mean == '1' else plural(terms.step_name)} on average")
+        info["terms"] += [] if approach.room is None else [f"{count(approach.room, terms.step_name)} left"]
     return info
 
 

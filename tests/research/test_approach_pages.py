@@ -88,8 +88,8 @@ def test_a_bonus_shows_its_worth_where_progress_is_certain(game):
     project = table(game, rows((None, 1), (11, 3)), approaches=[{"name": "Alone"}, APPROACHES[1]])
     game.character(game.anna)
     seen = page(game.anna, project)
-    assert "Alone 100% chance of progress · 2 steps on average" in seen
-    assert "+5 to the roll · 100% chance of progress · 2.5 steps on average" in seen
+    assert "Alone 100% chance of progress · 2 sections on average" in seen
+    assert "+5 to the roll · 100% chance of progress · 2.5 sections on average" in seen
     assert "These chances are by the approach" in page(game.anna, f"{project}odds/")
 
 
@@ -117,7 +117,7 @@ def test_the_gm_is_told_once_lost_steps_put_the_goal_out_of_the_approaches_reach
     game.gm.post(f"{project}attempts/", character=ilse, approach="Alone", dice=[15])
     assert "can give only" not in page(game.gm)
     game.gm.post(f"{project}attempts/", character=ilse, approach="Alone", dice=[2])
-    assert "needs 4 more steps, and its approaches can give only 3" in page(game.gm)
+    assert "needs 4 more sections, and its approaches can give only 3" in page(game.gm)
 
 
 def test_a_players_card_says_how_long_is_left(game):

@@ -82,7 +82,7 @@ def test_the_forecast_says_which_approach_it_takes_and_counts_its_fee(game):
     odds = game.gm.get(f"{project}outlook/")
     assert (odds["median"], odds["median_fees"], odds["rows"][1]["chance"]) == (3, "150 gp", 1)
     assert "“With a bribe” for Ilse" in odds["notes"][0]
-    assert "most steps to be expected" in game.gm.get(f"{project}odds/")["assumes"]
+    assert "most progress to be expected" in game.gm.get(f"{project}odds/")["assumes"]
 
 
 def test_the_designer_warns_when_the_approaches_cannot_reach_the_goal(game):

@@ -68,7 +68,8 @@ def _approaches_run_short(viewer: Viewer, project: Project) -> str:
         return ""
     needed = project.goal - project.successes
     if terms.room < needed and project.goal <= sum(each.most or 0 for each in terms.approaches):
-        return f"“{project.title}” needs {count(needed, 'more step')}, and its approaches can give only {terms.room:,}"
+        more = count(needed, f"more {project.step_name}")
+        return f"“{project.title}” needs {more}, and its approaches can give only {terms.room:,}"
     return ""
 
 
