@@ -62,7 +62,7 @@ def test_a_bad_design_is_refused_whole_with_the_reason(saga):
         (lambda rows: rows[0]["settings"].update(goal=0), "“settings.goal”: expected a whole number >= 1"),
         (lambda rows: rows[0]["settings"].update(crossed=[21]), "In “The sequel”: The numbers on this card run"),
         (lambda rows: rows[0]["settings"].update(skills=[" "]), "A skill's name"),
-        (lambda rows: rows[2]["discoveries"][0].update(at=50), "from 1 to the goal"),
+        (lambda rows: rows[2]["discoveries"][0].update(at=50), "from section 1 to the goal"),
         (lambda rows: rows[0]["settings"]["outcomes"][2].update({"from": 1}), "Row 3: it must start from a higher"),
         (lambda rows: rows.clear(), "no project"),
     ):
