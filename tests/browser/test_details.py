@@ -24,6 +24,7 @@ def test_escape_asks_before_it_discards_typed_words(game, visit):
     page.on("dialog", lambda question: question.accept() if answers.pop(0) else question.dismiss())
     for typed in ("", "Dry at the new moon."):
         page.get_by_role("link", name="Add a discovery").click()
+        expect(page.locator("#panel")).to_be_visible()
         page.get_by_label("The handout").press_sequentially(typed)
         for _ in range(2 if typed else 0):
             page.keyboard.press("Escape")
