@@ -39,7 +39,7 @@ from campaigns.rules.sheets import HIGHEST_SCORE, LOWEST_SCORE, tidy_name
 from campaigns.rules.time import span
 from campaigns.rules.words import FORMER_MEMBER, and_list, count
 
-NO_PLAYER = "They have no player now."
+NO_PLAYER = "They were left with no player."
 
 
 def _has_a_part(lesson: Lesson, character: Character) -> bool:

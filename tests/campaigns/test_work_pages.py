@@ -394,3 +394,12 @@ def test_taking_a_characters_player_away_warns_of_their_automatic_rolls_and_asks
     assert asked.complaints.endswith("This turns off the automatic rolls of Ilse, who will have no player.")
     asked.save()
     assert not game.sheet(ilse)["work"]["auto"]
+
+
+def test_a_card_stops_saying_that_rolls_are_off_once_more_have_been_made(week):
+    project = week.slog(goal=3, fee="5 gp")
+    week.keep_at(project, auto=True, times=1), week.advance(7)
+    assert "Ilse no longer rolls automatically" in read(week.anna).partition("Lately")[0]
+    week.keep_at(project, auto=True), week.advance(14)
+    assert week.tab() == {"gp": -15}
+    assert "Ilse no longer rolls automatically" not in read(week.anna).partition("Lately")[0]

@@ -11,7 +11,7 @@ from campaigns.models import Character, Entry, Score, Work
 from campaigns.queries import journal
 from campaigns.queries.character_info import BusyCharacter, busy_character
 from campaigns.queries.characters import mine, work_row
-from campaigns.queries.kinds import subject
+from campaigns.queries.kinds import ran_by_itself, subject
 from campaigns.queries.news import reported_entries, reported_teaching
 from campaigns.queries.runs import UNDER_A_FOLD, RunSummary, summed_up
 from campaigns.queries.texts import known_texts
@@ -89,8 +89,9 @@ def _without_repeats(entries: Sequence[Entry]) -> list[Entry]:
 
 def _still_true(viewer: Viewer, entries: Sequence[Entry]) -> list[Entry]:
     """Leave out that a character's automatic rolls stopped, where they have been turned on again since."""
-    last_stop = {each.character_id: each for each in entries if each.kind == AutoStopped.name}
-    current = [each for each in last_stop.values() if not work_row(viewer, subject(viewer, each)).auto]
+    stops_and_rolls = (e for e in entries if e.kind == AutoStopped.name or (e.auto and not ran_by_itself(e)))
+    latest = {each.character_id: each for each in stops_and_rolls}
+    current = [each for each in latest.values() if not work_row(viewer, subject(viewer, each)).auto]
     return [each for each in entries if each.kind != AutoStopped.name or each in current]
 
 
