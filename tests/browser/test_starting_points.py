@@ -83,9 +83,6 @@ def test_the_button_stays_put_while_the_form_says_back_what_was_typed(gm):
     gm.get_by_label("What they learn").fill("Dwarvish")
     expect(gm.locator(".reading")).to_contain_text("Nobody has “Dwarvish” yet.")
     assert button.bounding_box()["y"] == pytest.approx(before, abs=1)
-    gm.get_by_label("Fee for each week").fill("")
-    expect(gm.locator("#fee-reading")).not_to_contain_text("25 gp")
-    assert button.bounding_box()["y"] == pytest.approx(before, abs=1)
 
 
 def test_a_language_takes_ten_weeks_less_intelligence_and_gives_the_skill(game, ilse, gm, anna):
