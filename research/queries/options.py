@@ -36,7 +36,7 @@ from research.queries.teams import able_volunteers, is_asked_again, team_chances
 from research.rules.method import Method, Position
 from research.rules.terms import ApproachTerms, Terms
 
-INSIGHT_FIRST = "This cannot succeed yet. That is normal: each miss adds insight, which raises everyone's chances."
+INSIGHT_FIRST = "This cannot succeed yet. That is normal: rolling builds insight, which raises everyone's chances."
 
 
 def _mean_steps(method: Method, terms: Terms, at: Position) -> str:

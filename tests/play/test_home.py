@@ -56,9 +56,9 @@ def test_hopeless_rolls_do_not_crowd_out_one_that_is_worth_making(game):
 
 def test_a_roll_that_can_only_teach_is_explained_until_it_has_been_tried(game):
     ilse, path = game.character(game.anna), game.project(method="falling_dc", dc=28)
-    assert "each miss adds insight" in page(game.anna).text
+    assert "rolling builds insight" in page(game.anna).text
     game.roll(path, ilse, 19)
-    assert "each miss adds insight" not in page(game.anna).text
+    assert "rolling builds insight" not in page(game.anna).text
 
 
 def test_only_the_options_that_are_shown_are_built_and_the_rest_can_be_found(game, monkeypatch):
