@@ -173,7 +173,7 @@ def review_work(writer: Writer, characters: Iterable[Character], cause: Entry | 
         if task := task_of(writer.viewer, character):
             work = work_row(writer.viewer, character)
             if over := why_it_ends(task):
-                end_work(writer, task, over.cause.partition(". ")[0].removesuffix(".") + ".", cause)
+                end_work(writer, task, over.cause, cause)
             elif work.auto and not task.is_agreed():
                 stop_auto(writer, [character], "The price has changed, so it needs a new yes.", cause)
             elif work.auto and work.times == 0:

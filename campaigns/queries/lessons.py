@@ -92,7 +92,7 @@ def classroom(viewer: Viewer, lesson: Lesson, student: Character) -> Classroom:
 def offer_refusal(viewer: Viewer, lesson: Lesson, student: Character) -> Refused | None:
     """Why this offer is of no use to this student, whatever their downtime."""
     if lesson.left == 0:
-        return Refused("no_lessons_left", "All of these lessons have been given. Ask the teacher to offer more.")
+        return Refused("no_lessons_left", "All of these lessons have been given.", "Ask the teacher to offer more.")
     return classroom(viewer, lesson, student).refusal()
 
 

@@ -39,7 +39,9 @@ class Classroom:
     def refusal(self) -> Refused | None:
         # The ceiling is not named: it would give away an NPC teacher's score.
         if self.student >= self.ceiling:
-            return Refused("at_ceiling", "These lessons have no more to give. Find a better teacher or a larger die.")
+            return Refused(
+                "at_ceiling", "These lessons have no more to give.", "Find a better teacher or a larger die."
+            )
         return None
 
     def chances(self) -> tuple[float, float]:

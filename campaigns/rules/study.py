@@ -34,12 +34,12 @@ class Book:
 
     def refusal(self, score: int, points_had: int = 0) -> Refused | None:
         if score >= self.top:
-            return Refused("at_ceiling", f"This text teaches up to {self.top} and no further. Find a deeper one.")
+            return Refused("at_ceiling", f"This text teaches up to {self.top} and no further.", "Find a deeper one.")
         if self.points is not None:
             if points_had >= self.points:
-                return Refused("text_exhausted", "This text has given all that it has. Find another.")
+                return Refused("text_exhausted", "This text has given all that it has.", "Find another.")
         elif target(score, beginner=self.beginner) < 1:
-            return Refused("too_hard", "This text is too hard to start from. Find a beginner's text or a teacher.")
+            return Refused("too_hard", "This text is too hard to start from.", "Find a beginner's text or a teacher.")
         return None
 
     def chance(self, score: int) -> float:

@@ -403,3 +403,10 @@ def test_a_card_stops_saying_that_rolls_are_off_once_more_have_been_made(week):
     week.keep_at(project, auto=True), week.advance(14)
     assert week.tab() == {"gp": -15}
     assert "Ilse no longer rolls automatically" not in read(week.anna).partition("Lately")[0]
+
+
+def test_why_work_ended_keeps_a_full_stop_in_a_name_and_gives_no_advice(week):
+    week.keep_at(week.slog())
+    week.gm.patch(week.ILSE, name="Dr. Ilse Hart"), week.gm.patch(week.ILSE, state="retired")
+    [ended] = week.gm.list("log/?kind=work_ended")
+    assert ended["summary"].endswith(". Dr. Ilse Hart is retired.")
