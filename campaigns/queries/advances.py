@@ -1,4 +1,4 @@
-"""What an advance of the clock would do. Where dice or other people's rolls decide, the figures are bounds."""
+"""What an advance of the clock would do. Figures that are not sure are bounds, which may not be reached."""
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
@@ -36,11 +36,6 @@ def _fees(fees: Iterable[str], rolls: int) -> str:
     """What so many rolls would come to at each fee that they may have. For dice that is only an average."""
     totals = (f"{'about ' * has_dice(fee)}{total}" for fee in fees if (total := fees_expected([(fee, rolls)])))
     return " or ".join(dict.fromkeys(totals))
-
-
-def _costs(task: Task) -> list[int]:
-    """What its rolls may cost. A reading plan goes from one text to another."""
-    return [task.price()[0], *(cost for cost, _ in task.prices().values())]
 
 
 class Gain(NamedTuple):
@@ -90,9 +85,23 @@ class Advance:
         code = waiting and waiting.code
         return None if code == "too_soon" or (code == "no_downtime" and self._most_allowed(task)) else waiting
 
+    def _prices(self, task: Task) -> list[tuple[int, str]]:
+        """What its rolls may cost. A reading plan goes from one text to another, if there is time to get that far."""
+        price = task.price()
+        later = [each for each in task.prices().values() if each != price]
+        if later and self._allowed_at(task, price[0]) >= (task.rolls_to_stop(0) or 0):
+            return [price, *later]
+        return [price]
+
+    def _costs(self, task: Task) -> list[int]:
+        return [cost for cost, _ in self._prices(task)]
+
     def _most_allowed(self, task: Task) -> int:
+        return self._allowed_at(task, min(self._costs(task)))
+
+    def _allowed_at(self, task: Task, cost: int) -> int:
         """The rolls within the work's limits for which everyone who pays would have the time, by its deadline."""
-        cost, cap, deadline = max(min(_costs(task)), 1), self.viewer.campaign.downtime_cap, task.deadline()
+        cost, cap, deadline = max(cost, 1), self.viewer.campaign.downtime_cap, task.deadline()
         if deadline is not None and any(self._first_day(each) > deadline for each in task.payers()):
             return 0
         late = 0 if deadline is None else max(self.end - deadline, 0)
@@ -130,9 +139,14 @@ class Advance:
     def _paid_for_by(self, character: Character) -> list[Task]:
         return [task for who, (task, _) in self._work.items() if self._most[who] and character in task.payers()]
 
+    @cached_property
+    def _most_done(self) -> dict[Character, int]:
+        """The most that each one's rolls would take from what is left of their work."""
+        return {who: self._most[who] * task.most_per_roll() for who, (task, _) in self._work.items()}
+
     def _rolls_to_stop(self, task: Task) -> int | None:
         others = (who for who, (each, _) in self._work.items() if each.target == task.target and who != task.character)
-        return task.rolls_to_stop(sum(self._most[who] for who in others))
+        return task.rolls_to_stop(sum(self._most_done[who] for who in others))
 
     def rolls(self, character: Character) -> Bounds:
         """Their automatic rolls. One is sure only if it needs nothing but their own time, which nobody else takes."""
@@ -163,11 +177,13 @@ class Advance:
         stop, cap = self._rolls_to_stop(task) if task else None, self.viewer.campaign.downtime_cap
         # A further roll that ends the work makes as much room as it takes away, unless they hold more than fits.
         overfull = work_row(self.viewer, character).set_aside > room or (cap is not None and character.downtime > cap)
-        ends = stop is not None and stop <= (rolls.most if overfull else rolls.least)
+        paid_for = self._paid_for_by(character)
+        at_work = sum(self._most[each.character] for each in paid_for if task and each.target == task.target)
+        ends = stop is not None and stop <= (at_work if overfull else rolls.least)
         most = self._lost_after(character, rolls.least, 0 if ends else room)
-        spent = sum(self._most[each.character] * max(_costs(each)) for each in self._paid_for_by(character))
+        spent = sum(self._most[each.character] * max(self._costs(each)) for each in paid_for)
         if task and rolls.most:
-            room = 0 if rolls.least == task.rolls_to_finish() else max(_costs(task))
+            room = 0 if rolls.least == task.rolls_to_finish() else max(self._costs(task))
         if rolls.least == rolls.most > 0:
             return Bounds(self._lost_after(character, rolls.most, room), most)
         return Bounds(max(self._lost_after(character, 0, room) - spent, 0), most)
@@ -192,7 +208,7 @@ class Advance:
         alike = defaultdict[tuple[str, str, str], list[str]](list)
         for character, (task, obstacle) in self._work.items():
             least, most = self.rolls(character)
-            fees = _fees((fee for _, fee in task.prices().values()), most)
+            fees = _fees((fee for _, fee in self._prices(task)), most)
             times = f"{'up to ' * (most > max(least, 1))}{how_often(most)}{f', for {fees}' * bool(fees)}."
             times += " That is the most in one advance." * (most == MOST_IN_A_RUN)
             if most and not obstacle:
@@ -236,7 +252,7 @@ class Advance:
     def _why_lost(self, character: Character, loss: Bounds) -> str:
         campaign, task = self.viewer.campaign, task_of(self.viewer, character)
         if loss.least < loss.most:
-            return ", depending on how the rolls go"
+            return f", depending on {'how the rolls go' if self.rolls(character).least else 'which rolls are made'}"
         if work_row(self.viewer, character).set_aside > room_for(self.viewer, character):
             return ": more is set aside than a roll now takes"
         finishes = task and self.rolls(character).least == task.rolls_to_finish()

@@ -1,6 +1,7 @@
 """The sorts of standing work that raise a skill: a text, a reading plan, and lessons."""
 
 from functools import cached_property
+from itertools import takewhile
 
 from campaigns.models import Character, Lesson, Text, TextSkill
 from campaigns.models.work import Prices, Target
@@ -26,6 +27,10 @@ class StudyTask(Task):
         return self.target.skill_id or 0
 
     @property
+    def _score(self) -> int:
+        return score_row(self.player, self.character, self.skill_id).score
+
+    @property
     def title(self) -> str:
         return self.text.title if self.text else ""
 
@@ -34,6 +39,19 @@ class StudyTask(Task):
 
     def price(self) -> tuple[int, str]:
         return texts.study_terms(self.player, self.text)[:2] if self.text else (0, "")
+
+    def rolls_to_finish(self) -> int | None:
+        sure = self.text and texts.book_of(self.player, self.text).chance(self._score) == 1
+        return self.rolls_to_stop(0) if sure else None
+
+    def rolls_to_stop(self, others: int) -> int | None:
+        if self.text is None:
+            return 1
+        book = texts.book_of(self.player, self.text)
+        left = book.top - self._score
+        if book.points:
+            left = min(left, book.points - texts.points_had(self.player, self.character, self.text, self.skill_id))
+        return max(left, 1)
 
     def own_refusal(self) -> Refused | None:
         if self.text is None or self.skill_id not in self.player.rows.listed(self.text, TextSkill):
@@ -69,10 +87,6 @@ class PlanTask(StudyTask):
     @property
     def title(self) -> str:
         return f"{skill_name(self.player, self.skill_id)} to {self.target.wanted}"
-
-    @property
-    def _score(self) -> int:
-        return score_row(self.player, self.character, self.skill_id).score
 
     def over(self) -> Refused | None:
         # The log keeps these words, so they leave out the skill's name, which may change.
@@ -119,11 +133,21 @@ class PlanTask(StudyTask):
     def prices(self) -> Prices:
         return {score: texts.study_terms(self.player, text)[:2] for score, text in self.stages.items()}
 
+    def _stage_is_within(self, score: str, agreed: Prices) -> bool:
+        (cost, fee, _), shown = texts.study_terms(self.player, self.stages[score]), agreed.get(score)
+        return shown is not None and cost <= shown[0] and (not fee or fee_amounts(fee) == fee_amounts(shown[1]))
+
     def is_within(self, agreed: Prices) -> bool:
-        (cost, fee), shown = self.price(), agreed.get(next(iter(self.stages), ""))
-        if not self.stages or shown is None:
-            return not self.stages
-        return cost <= shown[0] and (not fee or fee_amounts(fee) == fee_amounts(shown[1]))
+        return not self.stages or self._stage_is_within(next(iter(self.stages)), agreed)
+
+    def rolls_to_finish(self) -> int | None:
+        return None
+
+    def rolls_to_stop(self, others: int) -> int | None:
+        """One for each of the first stages that have today's price, and whose price was agreed to."""
+        prices, price, agreed = self.prices(), self.price(), self._agreed()
+        alike = takewhile(lambda score: prices[score] == price and self._stage_is_within(score, agreed), prices)
+        return max(len(list(alike)), 1) if price[0] else 1
 
 
 class LessonTask(Task):
@@ -146,7 +170,9 @@ class LessonTask(Task):
         return self.lesson.left
 
     def rolls_to_stop(self, others: int) -> int | None:
-        return 0 if self.lesson.left is not None and self.lesson.left <= others else 1
+        room = lessons.classroom(self.player, self.lesson, self.character)
+        to_ceiling = max(room.ceiling - room.student, 1)
+        return to_ceiling if self.lesson.left is None else min(to_ceiling, max(self.lesson.left - others, 0))
 
     def limits_now(self) -> list[int]:
         teacher, cost = lessons.teacher_of(self.player, self.lesson), self.price()[0]
@@ -177,6 +203,10 @@ class TeachingTask(LessonTask):
 
     def price(self) -> tuple[int, str]:
         return lessons.lesson_cost(self.player, self.lesson), ""
+
+    def rolls_to_stop(self, others: int) -> int | None:
+        """The teacher takes part in every lesson, so the students' rolls count as their own."""
+        return self.lesson.left
 
     def over(self) -> Refused | None:
         if self.lesson.withdrawn:

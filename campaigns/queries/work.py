@@ -84,9 +84,16 @@ class Task(ABC):
         """The number of rolls after which it is sure to be over, if there is one."""
         return None
 
-    def rolls_to_stop(self, others: int) -> int | None:
-        """The fewest rolls after which it may be over or held up, if others make so many at it. None for never."""
+    def most_per_roll(self) -> int:
+        """The most that one roll can take from what is left of shared work, in steps or lessons."""
         return 1
+
+    @abstractmethod
+    def rolls_to_stop(self, others: int) -> int | None:
+        """The fewest rolls after which it may be over, held up or at another price. None for never.
+
+        `others` is the most that other people's rolls may take from what is left of it.
+        """
 
     def limits(self) -> list[int]:
         """The limits on the number of its rolls in one advance."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from math import ceil
 
 from campaigns.models import Character
 from campaigns.models.work import Prices, Target
@@ -70,14 +71,20 @@ class ProjectTask(Task):
         steps = self.project.end - state_of(self.player, self.project).progress
         return None if self.project.rules.rolls_dice else steps
 
+    def most_per_roll(self) -> int:
+        terms, at = next_roll(self.player, self.project, self.character, self.approach)
+        return max(self.project.rules.most_successes(terms, at.mod), 1)
+
     def rolls_to_stop(self, others: int) -> int | None:
         state = state_of(self.player, self.project)
         stops = [each.at for each in state.roadblocks if not each.cleared]
         stops += [] if self.project.endless else [self.project.goal]
-        if not stops and not (self.approach and self.approach.most):
+        if self.approach and self.approach.room is not None:
+            stops.append(state.progress + self.approach.room)
+        if not stops:
             return None
-        rolls = 1 if self.project.rules.rolls_dice else max(min(stops) - state.progress, 1)
-        return 0 if self.project.every else max(rolls - others, 0)
+        steps = max(min(stops) - state.progress, 1) - others
+        return 0 if self.project.every else max(ceil(steps / self.most_per_roll()), 0)
 
     def limits(self) -> list[int]:
         left = eligibility_of(self.player, self.project, self.character).attempts_left

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from campaigns.rules.dice import Dice, chance_at_or_under
 from campaigns.rules.words import count
 from research.rules.rows import OutcomeRow
-from research.rules.terms import LONGEST_GOAL, RANGES, Terms
+from research.rules.terms import LONGEST_GOAL, MOST_INSIGHT, RANGES, Terms
 
 Facts = Mapping[str, Any]
 
@@ -110,6 +110,11 @@ class Method(ABC):
     def repeats(self, terms: Terms, mod: int) -> dict[int, float]:
         """The chance of each number of steps in one attempt."""
         return {1: 1.0}
+
+    def most_successes(self, terms: Terms, mod: int) -> int:
+        """The most that one attempt can give, however much insight is gained first."""
+        steps = self.steps(terms, Position(MOST_INSIGHT, mod))
+        return max(step.successes for step in steps if step.chance) * max(self.repeats(terms, mod))
 
     def describe_insight(self, terms: Terms, insight: int, *, numbers: bool) -> str:
         """What the present insight does for the next roll."""

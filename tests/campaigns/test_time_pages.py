@@ -95,7 +95,7 @@ def test_those_who_share_steady_work_are_warned_that_it_may_end_sooner(week):
     week.gm.patch("", downtime_cap=14)
     week.keep_at(work := week.slog(cost=5, goal=6), auto=True), week.keep_at(work, odo=True, auto=True)
     asked = ask(week, 40)
-    assert "Ilse and Odo may each lose up to 26 days, depending on how the rolls go." in asked.complaints
+    assert "Ilse and Odo may each lose up to 26 days, depending on which rolls are made." in asked.complaints
     assert "Ilse and Odo each lost 11 days" in told(asked)
 
 
@@ -290,3 +290,71 @@ def test_an_offer_whose_lessons_are_all_given_can_only_be_changed_or_withdrawn(w
 def test_work_that_dice_may_finish_sooner_is_foreseen_as_a_bound(week):
     week.keep_at(week.slog(cost=5, method="table", goal=2, deadline=10), auto=True)
     assert "” up to twice." in ask(week, 40).complaints
+
+
+@pytest.mark.parametrize("plan", [False, True])
+@pytest.mark.parametrize(
+    ("cap", "score", "held", "days", "rolls", "left"),
+    [(14, 8, 3, 38, "once", (14, 6)), (7, 6, 17, 28, "twice", (3, 0))],
+)
+def test_study_that_cannot_reach_its_end_is_foreseen_exactly(week, plan, cap, score, held, days, rolls, left):
+    week.gm.patch("", downtime_cap=14), week.gm.patch(week.ILSE, skills=[{"name": "Lore", "score": score}])
+    book = week.text(die=10, cost=21)
+    week.keep_at(skill="Lore", wanted=10, auto=True) if plan else week.keep_at(book, auto=True)
+    week.advance(held), week.gm.patch("", downtime_cap=cap)
+    asked = ask(week, days)
+    assert (f"” {rolls}." in asked.complaints, "Ilse may lose" in asked.complaints) == (True, False)
+    assert ("Ilse lost" in told(asked), week.time()) == (False, left)
+
+
+def test_study_that_one_roll_may_end_is_foreseen_as_a_bound(week):
+    week.gm.patch("", downtime_cap=14), week.keep_at(week.text(die=10, ceiling=3, cost=21), auto=True)
+    assert "Ilse may lose up to 6 days, depending on how the rolls go." in ask(week, 41).complaints
+
+
+def test_a_text_with_points_is_foreseen_to_run_out(week):
+    week.gm.patch("", downtime_cap=14), week.keep_at(week.text(die=None, points=2, cost=5), auto=True)
+    asked = ask(week, 40)
+    assert "” twice." in asked.complaints
+    assert "Ilse would lose 16 days: the cap is 14 days, and their work will be finished." in asked.complaints
+    assert "Ilse lost 16 days" in told(asked)
+
+
+@pytest.mark.parametrize(("days", "said"), [(10, "” once."), (40, "” up to 40 times, for 200 gp.")])
+def test_a_plans_later_text_counts_only_if_there_is_time_to_reach_it(week, days, said):
+    week.text(die=4, cost=10), week.text(title="Deeper", die=100, cost=1, fee="5 gp")
+    week.keep_at(skill="Lore", wanted=6, auto=True)
+    assert said in ask(week, days).complaints
+
+
+@pytest.mark.parametrize(
+    ("settings", "fewest"),
+    [
+        ({"method": "tally"}, 12),
+        ({"method": "falling_dc", "dc": 15}, 12),
+        ({"method": "falling_dc", "dc": 15, "double_margin": 10}, 6),
+        ({"method": "doubling"}, 6),
+        ({"method": "extra_rolls", "dc": 15}, 4),
+        ({"method": "table"}, 6),
+    ],
+)
+def test_rolls_at_a_project_are_exact_until_the_best_dice_could_finish_it(week, settings, fewest):
+    week.keep_at(week.slog(cost=1, goal=12, **settings), auto=True)
+    assert ["up to" in ask(week, days).complaints for days in (fewest, fewest + 1)] == [False, True]
+
+
+@pytest.mark.parametrize(("count", "said"), [(None, "” three times."), (7, "” three times."), (5, "” up to three")])
+def test_lessons_from_an_npc_are_exact_while_there_are_enough_for_everyone(week, count, said):
+    offer = week.offer(teacher=week.character(week.gm, "Sage", npc=True, Lore=20), count=count)
+    week.keep_at(offer, auto=True), week.keep_at(offer, odo=True, auto=True)
+    assert said in ask(week, 21).complaints
+
+
+@pytest.mark.parametrize("count", [1, 2, None])
+def test_a_teacher_is_not_warned_of_losing_the_time_that_the_lesson_takes(week, count):
+    week.gm.patch("", downtime_cap=14)
+    week.keep_at(offer := week.offer(cost=21, count=count), auto=True), week.keep_at(offer, odo=True)
+    week.advance(14), week.advance(3, characters=[week.odo])
+    asked = ask(week, 7)
+    assert "lose" not in asked.complaints
+    assert ("lost" in told(asked), week.time(week.odo)) == (False, (3, 0))

@@ -16,7 +16,7 @@ from campaigns.queries.advances import Advance
 from campaigns.queries.characters import party
 from campaigns.queries.kinds import KINDS
 from research.models import Project
-from tests.play.worlds import complicate, make_world
+from tests.play.worlds import complicate, lengthen, make_world
 from tests.seeded import seeded_dice
 
 FIRST, _, LAST = os.getenv("SEEDS", "0-5").partition("-")
@@ -81,7 +81,9 @@ def assert_the_preview_holds(game, said, **advance):
 def test_rolls_turns_fees_and_lost_time_stay_within_what_the_preview_says(db, said, seed):
     with seeded_dice(f"foresight {seed}"):
         game = make_world(chance := random.Random(seed))
-        if seed % 4:
+        if seed % 3 == 2:
+            lengthen(game, chance)
+        elif seed % 4:
             complicate(game, chance)
         everyone = list(Character.objects.filter(npc=False).order_by("pk").values_list("pk", flat=True))
         for amount in chance.sample([1, 2, 5, 7, 12, 25], 4):

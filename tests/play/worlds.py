@@ -78,3 +78,30 @@ def complicate(game, chance):
             game.gm.call("post", "downtime/", {"characters": [character], "amount": pick([4, 25])})
         how = pick([{}, {"auto": True, "times": pick([1, 4])}, *[{"auto": True}] * 4])
         game.gm.call("post", f"characters/{character}/keep-at/", pick(works) | how)
+
+
+def lengthen(game, chance):
+    """Move most people to work that may or may not last: deep texts, long plans and offers, and lucky projects."""
+    pick = chance.choice
+    party = [each["id"] for each in game.gm.list("characters/") if not each["npc"]]
+    methods = [
+        {"method": "doubling", "dc": 5, "die": 2},
+        {"method": "extra_rolls", "dc": 5, "die": 2},
+        {"method": "falling_dc", "dc": 5, "double_margin": 3},
+        {"method": "table", "roll": "1d2", "counts_total": True},
+    ]
+    works = [
+        {"project": id_of(game.project(title=f"Lucky {n}", skills=["Law"], goal=pick([5, 12, 30]), cost=4, **method))}
+        for n, method in enumerate(chance.sample(methods, 2))
+    ]
+    for n, terms in enumerate([{"die": 2, "ceiling": pick([4, 7])}, {"die": None, "points": pick([2, 4])}, {"die": 8}]):
+        text = game.text(title=f"Law {n}", skills=["Law"], cost=pick([3, 3, 6, 11]), fee=pick(["", "1 ep"]), **terms)
+        works += [{"text": id_of(text)}, {"skill": "Law", "wanted": pick([6, 8])}]
+    sage = game.character(name="Sage", npc=True, Seamanship=pick([2, 9]))
+    game.gm.patch(f"characters/{party[0]}/", skills=[{"name": "Seamanship", "score": 9}])
+    for teacher in (sage, party[0]):
+        terms = {"skill": "Seamanship", "die": pick([2, 4]), "count": pick([1, 3, 6, None]), "cost": pick([3, 10])}
+        works += [{"lesson": game.gm.post("lessons/", teacher=teacher, **terms)["id"]}] * 2
+    game.gm.call("post", f"characters/{party[0]}/keep-at/", works[-1])
+    for character in party[1:]:
+        game.gm.call("post", f"characters/{character}/keep-at/", pick(works) | {"auto": True})
