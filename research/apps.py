@@ -8,5 +8,5 @@ class ResearchConfig(AppConfig):
 
     def ready(self) -> None:
         actions = ("attempts", "milestones", "routines", "approaches", "own")
-        for module in ("entries", "queries.tasks", *(f"actions.{name}" for name in actions)):
+        for module in ("entries", "queries.tasks", "queries.undo", *(f"actions.{name}" for name in actions)):
             import_module(f"research.{module}")

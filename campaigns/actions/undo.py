@@ -8,9 +8,9 @@ from django.core.exceptions import ValidationError
 from campaigns.actions.writer import Writer
 from campaigns.entries.undo import Voided
 from campaigns.models import Entry
-from campaigns.queries.kinds import KINDS, data_of, in_role, subject
+from campaigns.queries.kinds import KINDS, in_role, subject
 from campaigns.queries.log import find_entry, resting_on
-from campaigns.queries.undo import out_of_range, restored_figures
+from campaigns.queries.undo import out_of_range, restored_figures, restored_settings
 from campaigns.rules.refusals import Refused
 from campaigns.rules.sizes import LONGEST_NOTE
 
@@ -62,10 +62,9 @@ def void_entry(
     waiting = iter([*later_ids, entry.pk])
     while batch := list(islice(waiting, BATCH)):
         Entry.objects.filter(pk__in=batch).update(voided_by=void)
-    for each in (*later, entry):
-        for changed, name, value in data_of(each).settings_undone(writer.viewer, each):
-            setattr(changed, name, value)
-            writer.save(changed, [name])
+    for (changed, name), value in restored_settings(writer.viewer, [*later, entry]).items():
+        setattr(changed, name, value)
+        writer.save(changed, [name])
     for follow_up in AFTER_UNDO:
         follow_up(writer, [*later, entry])
     return void

@@ -103,9 +103,10 @@ class TextRevealed(Rewarded, frozen=True):
         earlier = any(each.pk < entry.pk for each in self.holding_open(viewer, text.pk))
         return [] if (not text.hidden if self.overruled else earlier) else [Q(text_id=text.pk, kind="study")]
 
-    def settings_undone(self, viewer: Viewer, entry: Entry) -> Sequence[tuple[Model, str, object]]:
+    def settings_undone(self, viewer: Viewer, entry: Entry, undone: set[int]) -> Sequence[tuple[Model, str, object]]:
         text = viewer.rows.one(Text, entry.text_id)
-        return [] if self.overruled or self.holding_open(viewer, text.pk) else [(text, "hidden", True)]
+        stays = self.overruled or any(each.pk not in undone for each in self.holding_open(viewer, text.pk))
+        return [] if stays else [(text, "hidden", True)]
 
 
 def _skill_phrase(viewer: Viewer, alike: Sequence[tuple[SkillRewarded, Entry]]) -> str:

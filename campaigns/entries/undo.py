@@ -1,8 +1,9 @@
 """The record of an undo."""
 
 from campaigns.models import Entry
-from campaigns.queries.kinds import KINDS, Kind, Wording, actor, subject
+from campaigns.queries.kinds import KINDS, Kind, Wording, actor, moved, subject
 from campaigns.queries.viewer import Viewer
+from campaigns.rules.time import span
 
 
 class Voided(Kind, frozen=True):
@@ -28,4 +29,6 @@ class Voided(Kind, frozen=True):
         # A cascade may reach entries that a player does not know of, so only GMs are given its size.
         later = self.later if viewer.is_gm else 0
         detail = f"{later} later {'entry' if later == 1 else 'entries'} went with it." if later else ""
+        if clock := moved([entry], "campaign.today"):
+            detail = f"The clock went back {span(clock[0] - clock[1], viewer.campaign.time_unit)}. {detail}".strip()
         return Wording(f"{actor(entry)} undid an entry{about} ({KINDS[self.kind].label.lower()})", detail)

@@ -5,9 +5,10 @@ from typing import Any, ClassVar
 
 from django.db.models import Q
 
-from campaigns.models import Entry, Text, Work
+from campaigns.models import Entry, Lesson, Text, Work
 from campaigns.queries.dates import when
-from campaigns.queries.kinds import ANY_NUMBER, ONE, Kind, RecapLine, Wording, in_role, subject
+from campaigns.queries.kinds import ANY_NUMBER, ONE, Kind, RecapLine, Wording, in_role, moved, subject
+from campaigns.queries.lessons import teacher_of
 from campaigns.queries.log import not_voided
 from campaigns.queries.skills import skill_name
 from campaigns.queries.viewer import Viewer
@@ -45,9 +46,17 @@ class WorkChange(Kind, frozen=True):
     def _loss(self, viewer: Viewer) -> str:
         return f"{span(self.lost, viewer.campaign.time_unit)} set aside went unused." if self.lost else ""
 
+    def _teacher(self, viewer: Viewer, entry: Entry) -> str:
+        """Whose lessons it left off. Every player knows of whoever has offered any."""
+        before, after = moved([entry], "work.lesson_id") or (None, None)
+        lesson = viewer.rows.get(Lesson, before) if before and not after else None
+        if not lesson or lesson.teacher_id == entry.character_id:
+            return ""
+        return f"The teacher was {teacher_of(viewer, lesson).name}."
+
     def words(self, viewer: Viewer, entry: Entry) -> Wording:
         headline = f"{subject(viewer, entry).name} {self.verb} {self._what(viewer, entry)}"
-        return Wording(headline, f"{self.why} {self._loss(viewer)}".strip())
+        return Wording(headline, " ".join(filter(None, [self.why, self._teacher(viewer, entry), self._loss(viewer)])))
 
     def resting_on_it(self, viewer: Viewer, entry: Entry) -> Sequence[Q]:
         return [Q(character_id=entry.character_id, kind__in=WorkChange.names())]
@@ -56,6 +65,10 @@ class WorkChange(Kind, frozen=True):
 class WorkChosen(WorkChange, frozen=True):
     name, label, verb = "work", "Standing work", "keeps at"
     bookkeeping = True
+
+    def _teacher(self, viewer: Viewer, entry: Entry) -> str:
+        """Any lessons that it left off are not the work that it names."""
+        return ""
 
     def _loss(self, viewer: Viewer) -> str:
         """The time lost, for GMs only. It was set aside for earlier work, which may have been a secret."""

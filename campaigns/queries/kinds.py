@@ -131,8 +131,11 @@ class Kind(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         """Filters for the entries that depend on this one. Any later match must be undone before this one can be."""
         return ()
 
-    def settings_undone(self, viewer: Viewer, entry: Entry) -> Sequence[tuple[Model, str, object]]:
-        """The settings to put back when this entry is undone, each as a row, a field's name and a value."""
+    def settings_undone(self, viewer: Viewer, entry: Entry, undone: set[int]) -> Sequence[tuple[Model, str, object]]:
+        """The settings to put back when this entry is undone, each as a row, a field's name and a value.
+
+        `undone` has the ids of all the undo's entries. A preview asks before any of them is voided.
+        """
         return ()
 
     def is_bookkeeping(self, entry: Entry) -> bool:

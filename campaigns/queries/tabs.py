@@ -41,10 +41,10 @@ def tab_info(viewer: Viewer, character: Character) -> list[TabLineInfo]:
 
 
 def tab_in_words(tab: Iterable[TabLineInfo]) -> str:
-    """A tab as a phrase, such as "owes 75 gp and a bottle of brandy; has earned 5 sp"."""
-    sides: dict[str, list[str]] = {"owes": [], "has earned": []}
+    """A tab as a phrase, such as "owes 75 gp and a bottle of brandy; is owed 5 sp"."""
+    sides: dict[str, list[str]] = {"owes": [], "is owed": []}
     for line in tab:
-        sides["owes" if line["amount"] < 0 else "has earned"].append(line["words"])
+        sides["owes" if line["amount"] < 0 else "is owed"].append(line["words"])
     return "; ".join(f"{verb} {and_list(amounts)}" for verb, amounts in sides.items() if amounts)
 
 

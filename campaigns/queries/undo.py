@@ -6,7 +6,7 @@ from typing import Any, TypedDict
 
 from django.db.models import Model
 
-from campaigns.models import Character, Entry, TabLine, Work
+from campaigns.models import Campaign, Character, Entry, TabLine
 from campaigns.models.figures import Change, Figure, HasFigures, figures
 from campaigns.queries.dates import date_at
 from campaigns.queries.kinds import KINDS, data_of, ran_by_itself
@@ -16,12 +16,13 @@ from campaigns.queries.viewer import Viewer
 from campaigns.rules.amounts import amount_in_words
 from campaigns.rules.refusals import Refused
 from campaigns.rules.time import span
-from campaigns.rules.words import count, some_names
+from campaigns.rules.words import count
 
 # The most characters whose spending is listed as in the way of one undo.
 MOST_SOUGHT = 20
 
 Restored = dict[tuple[HasFigures, Figure], Any]
+Settings = dict[tuple[Model, str], object]
 
 
 class FigureRestored(TypedDict):
@@ -58,6 +59,13 @@ def restored_figures(viewer: Viewer, newest_first: Sequence[Entry]) -> Restored:
         else:
             restored[row, figure] = change.before
     return restored
+
+
+def restored_settings(viewer: Viewer, newest_first: Sequence[Entry]) -> Settings:
+    """The value that each setting takes when these entries are undone, by its row and its field's name."""
+    undone = {each.pk for each in newest_first}
+    settings = (setting for each in newest_first for setting in data_of(each).settings_undone(viewer, each, undone))
+    return {(row, name): value for row, name, value in settings}
 
 
 def _moves(
@@ -144,8 +152,12 @@ def _title(viewer: Viewer, row: Model, named: int | None = None) -> str:
     return f"{title} ({viewer.rows.one(Character, owner).name})" if owner and owner != named else title
 
 
+def _owner(row: Model) -> int | None:
+    return getattr(row, "character_id", None) or getattr(row, "teacher_id", None)
+
+
 def _whose(viewer: Viewer, row: Model) -> str:
-    if character_id := getattr(row, "character_id", None) or getattr(row, "teacher_id", None):
+    if character_id := _owner(row):
         about = skill_name(viewer, getattr(row, "skill_id", None)) or _project_title(viewer, row, character_id)
         return " · ".join(filter(None, [viewer.rows.one(Character, character_id).name, about]))
     return _title(viewer, row) or getattr(row, "name", "") or _project_title(viewer, row)
@@ -163,7 +175,7 @@ def _in_words(viewer: Viewer, row: HasFigures, figure: Figure, value: Any) -> st
     if figure.attribute in ("downtime", "set_aside"):
         return span(value, viewer.campaign.time_unit)
     if isinstance(row, TabLine) and value:
-        return f"{amount_in_words(value, row.unit, counted=row.counted)} {'owed' if value < 0 else 'earned'}"
+        return f"{amount_in_words(value, row.unit, counted=row.counted)} {'owed' if value < 0 else 'owed to them'}"
     if isinstance(value, bool | dict):
         return "yes" if value else "no"
     if figure.names and value:
@@ -171,41 +183,21 @@ def _in_words(viewer: Viewer, row: HasFigures, figure: Figure, value: Any) -> st
     return "none" if value in (None, "", []) else ", ".join(map(str, value)) if isinstance(value, list) else str(value)
 
 
-def _switches_turned(viewer: Viewer, newest_first: Sequence[Entry]) -> Iterator[FigureRestored]:
-    settings = (setting for each in newest_first for setting in data_of(each).settings_undone(viewer, each))
-    for (row, name), value in {(row, name): value for row, name, value in settings}.items():
-        if value != getattr(row, name):
+def _place(row: Model, effect: FigureRestored) -> tuple[bool, bool, list[str]]:
+    """Where a row of the preview goes: the clock, then each character's together, then each project's or text's."""
+    return not isinstance(row, Campaign), not (isinstance(row, Character) or _owner(row)), effect["whose"].split(" · ")
+
+
+def what_comes_back(viewer: Viewer, restored: Restored, settings: Settings) -> list[FigureRestored]:
+    """The figures and settings that an undo would change, for its preview, grouped by whose they are."""
+    viewer.require_gm()
+    effects: list[tuple[Model, FigureRestored]] = []
+    for (row, figure), value in restored.items():
+        if value != (present := getattr(row, figure.attribute)) and _is_listed(viewer, row, figure):
+            now, then = (_in_words(viewer, row, figure, each) for each in (present, value))
+            effects.append((row, {"whose": _whose(viewer, row), "figure": row.label(figure), "now": now, "then": then}))
+    for (changed, name), value in settings.items():
+        if value != getattr(changed, name):
             now, then = ("no", "yes") if value else ("yes", "no")
-            yield {"whose": _whose(viewer, row), "figure": name, "now": now, "then": then}
-
-
-def what_comes_back(viewer: Viewer, newest_first: Sequence[Entry], restored: Restored) -> list[FigureRestored]:
-    """What an undo would change, for its preview: the `restored` figures, and then the settings."""
-    viewer.require_gm()
-    counts_and_states: list[FigureRestored] = [
-        {
-            "whose": _whose(viewer, row),
-            "figure": row.label(figure),
-            "now": _in_words(viewer, row, figure, getattr(row, figure.attribute)),
-            "then": _in_words(viewer, row, figure, value),
-        }
-        for (row, figure), value in restored.items()
-        if value != getattr(row, figure.attribute) and _is_listed(viewer, row, figure)
-    ]
-    return [*counts_and_states, *_switches_turned(viewer, newest_first)]
-
-
-def time_lost_by_undo(viewer: Viewer, newest_first: Sequence[Entry], kept: Restored) -> list[str]:
-    """Warnings of the set-aside time that an undo would lose: what these entries restore, less what is `kept`."""
-    viewer.require_gm()
-    restored, alike = restored_figures(viewer, newest_first), defaultdict[int, list[str]](list)
-    for (row, figure), value in kept.items():
-        if isinstance(row, Work) and figure.attribute == "set_aside":
-            lost = restored.get((row, figure), row.set_aside) - value
-            alike[lost].append(viewer.rows.one(Character, row.character_id).name)
-    return [
-        f"{some_names(sorted(names))} {'each lose' if names[1:] else 'loses'} {span(lost, viewer.campaign.time_unit)} "
-        "set aside for work that they will no longer keep at."
-        for lost, names in sorted(alike.items(), reverse=True)
-        if lost > 0
-    ]
+            effects.append((changed, {"whose": _whose(viewer, changed), "figure": name, "now": now, "then": then}))
+    return [effect for _, effect in sorted(effects, key=lambda each: _place(*each))]

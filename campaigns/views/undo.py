@@ -10,7 +10,8 @@ from campaigns.actions.writer import Writer
 from campaigns.models import Entry
 from campaigns.queries.kinds import ran_by_itself
 from campaigns.queries.log import entry_infos, find_entry, resting_on
-from campaigns.queries.undo import kinds_among, out_of_range, time_lost_by_undo, what_comes_back
+from campaigns.queries.undo import kinds_among, out_of_range, restored_settings, what_comes_back
+from campaigns.queries.undo_warnings import undo_warnings
 from campaigns.rules.refusals import Refused
 from campaigns.web import inputs
 from campaigns.web.forms import ActionForm, Done
@@ -61,9 +62,10 @@ class VoidForm(ActionForm):
         self.show_afresh(shown=[str(later[0].pk if later else 0)])
 
     def show_what_would_change(self, undone: list[Entry]) -> None:
-        figures = figures_after_undo(self.viewer, undone)
-        effects = what_comes_back(self.viewer, undone, figures)
-        self.warnings = time_lost_by_undo(self.viewer, undone, figures)
+        figures, settings = figures_after_undo(self.viewer, undone), restored_settings(self.viewer, undone)
+        effects = what_comes_back(self.viewer, figures, settings)
+        # The action may have warned of something more, which must be shown for the GM to confirm it.
+        self.warnings = self.warnings or undo_warnings(self.viewer, undone, figures, settings)
         self.extra |= {
             "effects": effects[:MOST_EFFECTS],
             "more_effects": len(effects[MOST_EFFECTS:]),

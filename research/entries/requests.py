@@ -26,5 +26,5 @@ class MadeOnRequest(OnProject, frozen=True):
     def resting_on_it(self, viewer: Viewer, entry: Entry) -> Sequence[Q]:
         return [*super().resting_on_it(viewer, entry), Q(project_id=entry.project_id, kind=WorkChosen.name)]
 
-    def settings_undone(self, viewer: Viewer, entry: Entry) -> Sequence[tuple[Model, str, object]]:
+    def settings_undone(self, viewer: Viewer, entry: Entry, undone: set[int]) -> Sequence[tuple[Model, str, object]]:
         return [(project_of(viewer, entry), name, True) for name in ("draft", "archived")]

@@ -132,7 +132,7 @@ class Started(OwnProject, frozen=True):
         price = f", of which {paid} goes on the tab" if (paid := fees_paid([entry])) else ""
         return replace(super().words(viewer, entry), detail=f"It comes to {self.size}{price}." if self.size else "")
 
-    def settings_undone(self, viewer: Viewer, entry: Entry) -> Sequence[tuple[Model, str, object]]:
+    def settings_undone(self, viewer: Viewer, entry: Entry, undone: set[int]) -> Sequence[tuple[Model, str, object]]:
         return [(project_of(viewer, entry), "archived", True)]
 
 
@@ -149,7 +149,7 @@ class GaveUp(OwnProject, frozen=True):
         again = Q(kind=Started.name, character_id=entry.character_id, project__started_from=template)
         return [*super().resting_on_it(viewer, entry), *([again] if template and template.once else [])]
 
-    def settings_undone(self, viewer: Viewer, entry: Entry) -> Sequence[tuple[Model, str, object]]:
+    def settings_undone(self, viewer: Viewer, entry: Entry, undone: set[int]) -> Sequence[tuple[Model, str, object]]:
         return [(project_of(viewer, entry), "archived", False)]
 
 

@@ -32,4 +32,4 @@ def test_a_charge_is_said_back_as_it_is_typed_and_when_it_becomes_a_payment(game
     page.get_by_label("Pay them").check()
     expect(page.locator("#tab-reading")).to_contain_text("Pays each character 25 gp")
     page.get_by_role("button", name="Put it on the tab").click()
-    expect(page.locator("#week")).to_contain_text("has earned 25 gp")
+    expect(page.locator("#week")).to_contain_text("is owed 25 gp")

@@ -262,7 +262,7 @@ def test_the_preview_of_an_undo_warns_of_time_that_is_lost_with_work_that_has_si
     assert not undoing(week, advance).complaints
     week.keep_at(week.slog(cost=30))
     form = undoing(week, advance)
-    assert "Ilse loses 3 days set aside for work that they will no longer keep at." in form.complaints
+    assert "Ilse will not get back 3 days that they had set aside for earlier work." in form.complaints
     assert "Odo" not in form.complaints
     form.save()
     assert (week.time(), week.time(week.odo)) == ((10, 0), (10, 3))
@@ -281,7 +281,7 @@ def test_a_long_preview_folds_its_detail_but_not_what_is_lost(week):
     week.keep_at(week.slog(cost=30))
     html = undoing(week, advance).html
     in_sight = re.sub("<details.*?</details>", "", html, flags=re.S)
-    assert all(each in in_sight for each in ("Ilse loses 3 days", "8 later entries rest on it"))
+    assert all(each in in_sight for each in ("Ilse will not get back 3 days", "8 later entries rest on it"))
     assert all(each in html and each not in in_sight for each in ("worked on", "Attempts used"))
 
 
