@@ -6,7 +6,7 @@ point back, and the log still adds up to every figure.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from typing import Annotated, Any, NamedTuple, TypedDict
 
@@ -26,6 +26,8 @@ from campaigns.rules.words import count, some_names
 
 # The kinds of entry in which someone writes a number on a sheet. Any other change to a line comes from play.
 BY_HAND = ("character", "edit", "merge_lines")
+# Hooks that say what else a merge would do. Each takes the skill that goes, and then the one that stays.
+MERGE_EFFECTS: list[Callable[[Viewer, Skill, Skill], Iterable[str]]] = []
 
 
 class MergedLine(TypedDict):
@@ -226,6 +228,7 @@ class Merger:
             both = f"{old} {line['before'][0]} and {new} {line['before'][1]}"
             ranks = f", with {count(line['ranks'], 'rank')}" if line["ranks"] else ""
             effects.append(f"{line['name']} has {both}, and will have {new} {line['score']}{ranks}.")
+        effects += [each for hook in MERGE_EFFECTS for each in hook(self.viewer, self.skill, self.into)]
         if workers := self._workers():
             effects.append(
                 f"The standing work of {some_names(workers)} goes on, unless it then has nothing left to teach."

@@ -9,6 +9,7 @@ from campaigns.models import Entry
 from campaigns.models.fields import as_validation_error, values_of
 from research.models import Approach, ApproachCheck, Project
 from research.queries.approaches import approach_terms
+from research.queries.merging import dc_of
 from research.rules.approaches import matched, read_approaches
 from research.rules.terms import ApproachTerms
 
@@ -57,8 +58,7 @@ def merge_checks(writer: Writer, entry: Entry) -> None:
     for check in ApproachCheck.objects.filter(skill_id=entry.skill_id or 0).order_by("pk"):
         kept = first.setdefault(check.approach_id, check)
         if kept is not check:
-            usual = writer.rows.one(Project, check.project_id).terms((), ()).dc
-            kept.dc = min(kept.dc, check.dc, key=lambda dc: usual if dc is None else dc)
+            kept.dc = min(kept, check, key=lambda each: dc_of(writer.viewer, each)).dc
             writer.save(kept, ["dc"])
             writer.delete(check)
 

@@ -145,6 +145,18 @@ def test_a_merge_leaves_one_check_in_the_first_place_with_the_lowest_dc(game, fi
     assert (stacks, attic) == ([{"skill": "Lore", "dc": kept}, checks[1]], [{"skill": "Lore", "dc": first}])
 
 
+@pytest.mark.parametrize(("first", "last", "kept", "lost"), [(12, 22, 12, 22), (22, 12, 12, 22), (None, 0, 0, 15)])
+def test_a_merges_preview_names_each_approach_that_loses_a_dc(game, first, last, kept, lost):
+    hall = [{"skill": "Arcana", "dc": first}, {"skill": "Lore", "dc": last}]
+    alike = [{"skill": "Arcana", "dc": 15}, {"skill": "Lore"}, {"skill": "Charm", "dc": 30}]
+    listed = {"Hall": hall, "Attic": hall[:1], "Cellar": alike}
+    library(game, [{"name": name, "checks": checks} for name, checks in listed.items()], dc=15, title="The archive")
+    skills = {each["name"]: each["id"] for each in game.gm.list("skills/")}
+    effects = game.gm.get(f"skills/{skills['Arcana']}/merge/?into={skills['Lore']}")["effects"]
+    said = f"“Hall” in “The archive” loses DC {lost}, and will have Lore against DC {kept}."
+    assert [each for each in effects if "DC" in each] == [said]
+
+
 def test_a_project_that_named_both_merged_skills_everywhere_can_be_edited_and_moved(game):
     gives = [{"skill": "Lore", "amount": "1"}, {"skill": "Arcana", "amount": "2"}]
     lists = {"skills": ["Lore", "Arcana"], "secondary_skills": ["Arcana", "Lore"], "limit": "skill"}
