@@ -7,9 +7,14 @@ from campaigns.rules.sheets import tidy_name
 
 EXAMPLE = "The stacks: Lore 17 or Arcana 20, at most 5"
 LONGEST_LINE = 700
-_MOST = re.compile(
-    r"[,;.]? \(?(?:at most|up to|max\.?|maximum)(?: RP)?:? ([0-9]{1,4})(?: RP| points?| steps?)?\)?\.?$", re.IGNORECASE
-)
+_STEPS = r"(?:RPs?|(?:research )?points?|steps?)"
+_LIMIT = rf"\(?(?:at most|up to|max\.?|maximum)(?: {_STEPS})?(?: of)?:? ([0-9]{{1,4}})(?: ?{_STEPS})?\)?"
+_GAP = r"(?: ?[,;.\N{EN DASH}—-] ?| )"
+# The most that a section gives stands at the end of its line, at the end of its name, or ahead of its checks.
+_MOST = [
+    re.compile(pattern, re.IGNORECASE)
+    for pattern in (rf"{_GAP}{_LIMIT}\.?$", rf"{_GAP}{_LIMIT}\.?(?= ?:)", rf"(?<=:) ?{_LIMIT}[,;.]?(?= )")
+]
 # A skill's own brackets may hold anything, as in "Language (Greek or Latin)".
 _BETWEEN = re.compile(r"(?:,? or |[,;] ?)(?![^(]*\))", re.IGNORECASE)
 _DC_LAST = re.compile(r"(?P<skill>\D+?)(?: (?:DC )?(?P<dc>[0-9]{1,3}))?\.?", re.IGNORECASE)
@@ -41,10 +46,8 @@ def _checks(listed: str) -> list[dict[str, Any]] | None:
 
 
 def _section(line: str) -> dict[str, Any] | None:
-    most = _MOST.search(line)
-    name, _, listed = line[: most.start() if most else None].partition(":")
-    if not most and (most := _MOST.search(name)):
-        name = name[: most.start()]
+    most = next((found for pattern in _MOST if (found := pattern.search(line))), None)
+    name, _, listed = (line[: most.start()] + line[most.end() :] if most else line).partition(":")
     if not name or not (checks := _checks(listed)):
         return None
     return {"name": name.strip(), "checks": checks, "most": int(most[1]) if most else None}
@@ -57,7 +60,10 @@ def read_sections(text: str) -> list[dict[str, Any]]:
         if section := len(line) <= LONGEST_LINE and _section(line):
             sections.append(section)
         elif line:
-            raise ValueError(f"Line {number} needs a name, a colon, and each skill with its DC, as in “{EXAMPLE}”.")
+            raise ValueError(
+                f"Line {number} needs a name, a colon, and each skill with its DC, "
+                f"and may end with the most steps that it gives, as in “{EXAMPLE}”."
+            )
     return sections
 
 

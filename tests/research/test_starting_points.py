@@ -164,12 +164,38 @@ def test_a_section_is_read_as_people_write_it(line):
 
 
 @pytest.mark.parametrize(
+    "line",
+    [
+        "Shelves: DC 18 Religion; Maximum Research Points 6",
+        "Shelves: DC 18 Religion. Max. research points: 6.",
+        "Shelves: Religion 18, at most 6 Research Points",
+        "Shelves: Religion 18,max 6RP",
+        "Shelves: Religion 18 (Maximum RPs 6)",
+        "Shelves: Religion 18; maximum of 6 points",
+        "Shelves: Religion 18; Maximum Points 6",
+        "Shelves: Religion 18 — Max steps 6",
+        "Shelves (Maximum Research Points 6): DC 18 Religion",
+        "Shelves (Maximum RP: 6): DC 18 Religion",
+        "Shelves: Maximum Research Points 6; Research Checks DC 18 Religion",
+    ],
+)
+def test_the_most_that_a_section_gives_is_read_as_people_write_it(line):
+    assert read_sections(line) == [{"name": "Shelves", "checks": [{"skill": "Religion", "dc": 18}], "most": 6}]
+
+
+def test_a_name_that_reads_like_a_limit_is_only_a_name():
+    [section] = read_sections("Stairs up to 2 towers: Lore 9")
+    assert (section["name"], section["most"]) == ("Stairs up to 2 towers", None)
+
+
+@pytest.mark.parametrize(
     ("sections", "complaint"),
     [
         *[
             (f"Attic: Lore 9\n\n{line}", "Line 3")
             for line in ("Stacks", "Stacks: Lore", "Stacks: Lore 17 5", ": Lore 1", "Stacks: Lore 17 or Charm")
         ],
+        ("Attic: DC 9 Lore; 6 clues in all", "and may end with the most steps that it gives"),
         ("Attic: Lore 9, at most 4\nCellar: Lore 9, at most 5", "hold only 9"),
         ("Attic: Lore 9\nattic: Lore 12", "Its sections: Approach 2"),
     ],
