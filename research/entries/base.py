@@ -265,14 +265,15 @@ class Movement(Retracing, frozen=True):
             "found": [{"title": each.title, "body": each.body, "picture": picture_info(viewer, each)} for each in found]
         }
         before, after = cls.of(rolls[0]).progress[0], last.progress[1]
+        stopped, done = last.stopped_or_done(viewer, entry)
         if (before or after or not project.endless) and not project.is_upkeep:
-            goal = last.goal if sees_goal(viewer, project) else None
+            # A finish shows where the goal was, even if that was hidden.
+            goal = last.goal if sees_goal(viewer, project) else after if done else None
             sketch["track"] = track(before, after, goal, as_clock=project.wording.is_clock)
             sketch["gauges"] = [gauge(first_capital(project.step_name), before, after)]
             if project.rules.has_insight:
                 insight = moved(rolls, "project.insight") or (project.insight, project.insight)
                 sketch["gauges"].append(gauge("Insight", *insight))
-        stopped, done = last.stopped_or_done(viewer, entry)
         if stopped and (roadblock := last.roadblock_met(viewer, entry)):
             sketch["roadblock"] = {"title": roadblock.title, "body": roadblock.body}
         if done:

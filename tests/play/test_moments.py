@@ -36,6 +36,13 @@ def test_a_hidden_goal_is_not_drawn(game):
     assert words(first.text).startswith("On to section 1")
 
 
+def test_the_bar_of_a_finished_project_is_full_even_where_its_goal_was_hidden(game):
+    ilse, path = game.character(game.anna), game.project(goal=2, method="steady", hide_numbers=True)
+    first, last = (sketch(roll(game.anna, f"{path}attempt/", character=ilse))["track"] for _ in range(2))
+    assert (first["open_ended"], last["open_ended"], last["length"]) == (True, False, 2)
+    assert "open-ended" not in game.anna.browser().get(game.anna.page("table/")).text
+
+
 def test_a_setback_on_a_table_leads_with_its_row_and_empties_a_segment(game):
     rows = [{"from": None, "steps": -1, "text": "The ink runs"}, {"from": 10, "steps": 2}]
     ilse, path = game.character(game.anna), game.project(method="table", outcomes=rows, goal=8)

@@ -26,10 +26,12 @@ ORDER = {"open": 0, "blocked": 0, "complete": 2}
 def _tile(viewer: Viewer, project: Project) -> dict[str, object]:
     card, terms = project_card(viewer, project), state_of(viewer, project).terms
     next_roll = project.rules.describe_insight(terms, project.insight, numbers=sees_numbers(viewer, project))
+    # A finished project has shown where its goal was, even if that was hidden.
+    goal = card["progress"] if card["status"] == "complete" else card.get("goal")
     return {
         **card,
         "card": notecard(card),
-        "track": card["dial"] or track(card["progress"], card["progress"], card.get("goal")),
+        "track": card["dial"] or track(card["progress"], card["progress"], goal),
         "blurb": NOT_OPEN.get(card["status"], next_roll),
     }
 
