@@ -10,8 +10,9 @@ from campaigns.queries.options import ApproachOption, Button, Lead, Option, keep
 from campaigns.queries.pictures import picture_info
 from campaigns.queries.sketches import track
 from campaigns.queries.viewer import Viewer, campaign_url
+from campaigns.queries.work import task_for, task_of
 from campaigns.rules.time import span
-from campaigns.rules.words import count, percent, plural
+from campaigns.rules.words import and_list, count, percent, plural
 from research.models import Project, Researcher
 from research.queries.approaches import fee_by
 from research.queries.researchers import (
@@ -59,12 +60,12 @@ def _step_odds(method: Method, terms: Terms, at: Position) -> list[tuple[str, st
 
 
 def _approach_option(
-    viewer: Viewer, project: Project, character: Character, approach: ApproachTerms, option: Option
+    viewer: Viewer, project: Project, character: Character, approach: ApproachTerms, option: Option, *, may_keep: bool
 ) -> ApproachOption:
     """One approach, from the option that the project would have without any."""
     work, target, fee = work_row(viewer, character), Target(project_id=project.pk), fee_by(project, approach)
     is_work = option["is_work"] and work.approach_id == approach.id
-    may_keep = (option["keep"] or option["is_work"]) and not (is_work or approach.used_up)
+    may_keep = may_keep and not (is_work or approach.used_up)
     fields = {**option["action"]["fields"], "approach": approach.name}
     action: Button = {"label": approach.name, "url": option["action"]["url"], "fields": fields}
     info: ApproachOption = {
@@ -91,13 +92,18 @@ def _approach_option(
             mean = _mean_steps(project.rules, terms, at)
             info["terms"].append(f"{mean} {terms.step_name if mean == '1' else plural(terms.step_name)} on average")
         info["terms"] += [] if approach.room is None else [f"{count(approach.room, terms.step_name)} left"]
+    elif approach.checks:
+        # Which of them is the character's best would tell of the DCs, or of a sheet that the viewer may not see.
+        info["terms"].append(and_list([check.skill for check in approach.checks], "or"))
     return info
 
 
-def _add_approaches(viewer: Viewer, project: Project, character: Character, option: Option) -> None:
+def _add_approaches(viewer: Viewer, project: Project, character: Character, option: Option, *, may_keep: bool) -> None:
     """Put a button for each approach in the place of the option's own."""
     approaches = state_of(viewer, project).terms.approaches
-    option["approaches"] = [_approach_option(viewer, project, character, each, option) for each in approaches]
+    option["approaches"] = [
+        _approach_option(viewer, project, character, each, option, may_keep=may_keep) for each in approaches
+    ]
     option["action"], option["keep"] = link("Roll…", option["action"]["url"], character=character.pk), None
 
 
@@ -121,6 +127,13 @@ def _add_team(viewer: Viewer, project: Project, character: Character, option: Op
         option["action"], option["more"] = roll, [{**volunteer, "label": "Volunteer or withdraw"}]
         if chances := team_chances(viewer, project, team):
             option["odds"] = [(percent(chances[0]), "chance of success as a team"), (percent(chances[1]), "of insight")]
+
+
+def _may_keep_at(viewer: Viewer, project: Project, character: Character, option: Option) -> bool:
+    """Whether the project could be taken up as standing work, by one approach or another."""
+    if option["is_work"] or (option["keep"] and option["refusal"]):
+        return not task_for(viewer, character, Target(project_id=project.pk)).hopeless()
+    return bool(option["keep"])
 
 
 def research_option(viewer: Viewer, project: Project, character: Character) -> Option:
@@ -167,8 +180,12 @@ def research_option(viewer: Viewer, project: Project, character: Character) -> O
             option["terms"].append("the price has changed: volunteer again for team rolls")
         elif row.rolls_offered:
             option["terms"].append(f"team rolls offered: {row.rolls_offered}")
+    may_keep = _may_keep_at(viewer, project, character, option)
+    option["keep"] = option["keep"] if may_keep else None
+    if option["is_work"] and (work := task_of(viewer, character)):
+        option["is_stuck"] = bool(work.hopeless())
     if terms.approaches:
-        _add_approaches(viewer, project, character, option)
+        _add_approaches(viewer, project, character, option, may_keep=may_keep)
     elif terms.team_only:
         _add_team(viewer, project, character, option)
     elif project.rules.teamwork and not option["refusal"] and not is_for_one(viewer, project):

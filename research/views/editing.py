@@ -297,6 +297,10 @@ class TuneForm(ProjectForm):
             del self.fields["pace"], self.fields["cost"]
         self.title = f"DC and limits: {project.title}"
         if terms_of(self.viewer, project).approaches:
-            self.intro = "To change an approach's DCs, bonus or most steps, choose Edit on the project's page."
+            self.intro = format_html(
+                'Each approach has its own DCs, bonus and most steps. <a href="{}#approach-editor" hx-boost="false">'
+                "Edit the approaches</a>",
+                campaign_url(self.viewer, "project-edit", project.pk),
+            )
         if "dc" in self.fields:
             self.fields["dc"].help_text = f"If left empty: {project.rules.default_dc}."

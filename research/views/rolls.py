@@ -4,17 +4,17 @@ from functools import partial
 from typing import Any
 
 from django import forms
+from django.utils.html import format_html
 
 from campaigns.actions.writer import Writer
 from campaigns.models import Character
-from campaigns.queries.options import Again, again
+from campaigns.queries.options import Again, Option, again
 from campaigns.queries.rows import LARGEST_ID
 from campaigns.rules.words import and_list, count
 from campaigns.web import inputs
 from campaigns.web.forms import Done
 from campaigns.web.rolling import RollForm, RunForm
 from research.actions import attempts, teams
-from research.queries.approaches import fee_by
 from research.queries.options import research_option
 from research.queries.researchers import attempt_price, may_be_helped, researcher_row, researchers, roll_terms
 from research.queries.state import terms_of
@@ -46,24 +46,36 @@ class AttemptForm(RunForm, ResearchForm):
     approach = forms.CharField(label="Approach", required=False, widget=forms.RadioSelect)
     field_order = ("character", "approach", "times", "all_time")
 
-    def _offer_approaches(self) -> None:
-        approaches = [each for each in terms_of(self.viewer, self.project).approaches if not each.used_up]
-        if not approaches:
+    def _option_shown(self) -> Option | None:
+        """The option of the character who is chosen as the form opens."""
+        candidates, chosen = self.candidates(), str(self["character"].value())
+        character = next((each for each in candidates if str(each.pk) == chosen), next(iter(candidates), None))
+        return research_option(self.viewer, self.project, character) if character else None
+
+    def _offer_approaches(self, option: Option | None) -> None:
+        approaches = [each for each in option.get("approaches", ()) if not each["used_up"]] if option else []
+        if not option or not approaches:
             del self.fields["approach"]
             return
-        fees = ((each.name, fee_by(self.project, each)) for each in approaches)
-        self.fields["approach"].widget.choices = [(name, f"{name} (fee: {fee})" if fee else name) for name, fee in fees]
+        field, label = self.fields["approach"], '<span><b>{}</b> <small class="muted">{}</small></span>'
+        field.widget.choices = [
+            (each["name"], format_html(label, each["name"], " · ".join(each["terms"]))) for each in approaches
+        ]
+        if len(self.candidates()) > 1 and any("chance" in each for each in approaches):
+            field.help_text = f"The chances are {option['character_name']}'s."
         self.initial["approach"] = self.query.get("approach")
 
     def before_showing(self) -> None:
         del self.fields["quoted"]
-        self._offer_approaches()
         if not self.project.cost:
             del self.fields["all_time"]
         self.title = f"Work on “{self.project.title}”" if not self.project.endless else self.project.title
         dice = self.project.rules.dice_to_roll(terms_of(self.viewer, self.project))
         self.fields["dice"].help_text = f"Roll {dice}, and type what you got."
         super().before_showing()
+        self._offer_approaches(option := self._option_shown())
+        if option and "chance" in option and option["odds"]:
+            self.intro += f" For {option['character_name']}: {' · '.join(map(' '.join, option['odds']))}."
         if not self.project.rules.rolls_dice:
             self.button = self.project.wording.verb
             self.fields.pop("dice", None)

@@ -135,3 +135,57 @@ def test_an_undos_preview_gives_the_steps_that_the_pages_do_and_names_the_projec
     assert now["The archive", "sections gained"] == "4"
     assert now["Ilse · The archive", "attempts used"] == "4"
     assert all(whose and figure != "furthest step" for whose, figure in now)
+
+
+STACKS = {"name": "Stacks", "checks": [{"skill": "Lore", "dc": 11}, {"skill": "Charm", "dc": 20}], "most": 5}
+
+
+def library(game, **settings):
+    return table(game, rows((None, 0), (0, 1)), against_dc=True, approaches=[STACKS, {"name": "Attic"}], **settings)
+
+
+def test_several_gives_each_approachs_terms_and_the_new_ones_after_a_change(game):
+    project, _ = library(game), game.character(game.anna, Lore=0)
+    assert "Stacks Lore · 50% chance of progress · 5 sections left" in page(game.anna, f"{project}attempt/")
+    form = form_at(game.anna, f"{project}attempt/")
+    game.gm.patch(project, approaches=[STACKS | {"checks": [{"skill": "Lore", "dc": 16}]}])
+    assert "Stacks Lore · 25% chance of progress" in words(form.send(approach="Stacks", times=2).text)
+
+
+def test_several_says_whose_chances_it_gives(game):
+    project, plain = library(game), table(game, rows((None, 0), (11, 1)))
+    game.character(Lore=0)
+    odo = game.character(game.bert, "Odo", Lore=5)
+    seen = page(game.gm, f"{project}attempt/?character={odo}")
+    assert "The chances are Odo's. Stacks Lore · 75% chance of progress" in seen
+    assert "For Odo: 75% chance of progress." in page(game.gm, f"{plain}attempt/?character={odo}")
+
+
+def test_under_hidden_numbers_an_approach_lists_all_its_skills_since_the_best_would_tell_of_dcs(game):
+    project, _ = library(game, hide_numbers=True), game.character(game.anna, Lore=0)
+    for path in ("", f"{project}attempt/"):
+        assert "Stacks Lore or Charm" in page(game.anna, path)
+        assert "chance" not in page(game.anna, path)
+
+
+def test_nobody_is_offered_to_keep_at_a_project_whose_deadline_has_passed(game):
+    project, ilse = library(game, deadline=1), game.character(game.anna)
+    game.character(game.bert, "Odo")
+    form_at(game.anna, f"characters/{ilse}/keep-at/?project={id_of(project)}&approach=Stacks").save()
+    game.gm.post("advance/", amount=2)
+    assert "deadline has passed" in page(game.anna)
+    for person, path in ((game.anna, ""), (game.anna, project), (game.bert, project)):
+        assert "Keep at it" not in page(person, path)
+    assert "Roll for me" not in page(game.anna)
+    game.gm.patch(project, deadline=9)
+    assert [each in page(game.anna) for each in ("Keep at it", "Roll for me")] == [True, True]
+
+
+def test_dc_and_limits_links_to_where_an_approachs_dcs_are(game):
+    project = library(game)
+    assert f'href="{game.gm.page(project)}edit/' in game.gm.browser().get(game.gm.page(f"{project}tune/")).text
+
+
+def test_a_characters_button_on_the_projects_page_says_that_its_time_is_a_cost(game):
+    project, _ = library(game, cost=2), game.character(game.anna)
+    assert "Ilse Takes 2 days" in page(game.anna, project)
