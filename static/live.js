@@ -91,6 +91,23 @@ const live = (() => {
     refreshPanel();
   }
 
+  // The results on show, in the tray or at the head of the page. Each refresh asks whether their entries still stand.
+  const results = () => [...document.querySelectorAll("[data-entries]")];
+  const entriesOf = (result) => result.dataset.entries.trim().split(" ");
+
+  // Puts word of an undo in the place of its result, as `as_it_stands` does on the server.
+  function withdrawResults(undone) {
+    for (const result of results()) {
+      const gone = entriesOf(result).map((id) => undone.includes(id));
+      if (!gone.includes(true) || !result.isConnected) continue;
+      const what = gone.includes(false) ? "Part of this has" : "This has";
+      const textContent = `${result.dataset.headline}. ${what} since been undone, as the log shows.`;
+      const box = result.parentElement;
+      if (box.contains(document.activeElement)) main.focus({ preventScroll: true });
+      box.replaceChildren(Object.assign(document.createElement("p"), { className: "said", textContent }));
+    }
+  }
+
   // Refreshes an open panel that lists what can be done now. A form in a panel is not refreshed: its terms stay as they
   // were read, and the server refuses it if they have changed.
   let panelRequest;
@@ -111,7 +128,7 @@ const live = (() => {
   async function get(url, headers, controller) {
     const timer = setTimeout(() => controller.abort(), 60000);
     const answer = await fetch(url, { headers: { "HX-Request": "true", ...headers }, signal: controller.signal })
-      .then(async (response) => [response.status, await response.text()])
+      .then(async (response) => [response.status, await response.text(), response.headers])
       .catch(() => [0]);
     clearTimeout(timer);
     return answer;
@@ -146,14 +163,18 @@ const live = (() => {
     busy?.abort();
     const [mine, sought] = [(busy = new AbortController()), heard];
     heard = null;
-    const [status, html] = await get(location.href, unasked && { "Live-Refresh": "true" }, mine);
+    const shown = results().flatMap(entriesOf).join(" ");
+    const asking = { ...(unasked && { "Live-Refresh": "true" }), ...(shown && { "Shown-Entries": shown }) };
+    const [status, html, headers] = await get(location.href, asking, mine);
     if (!("live" in main.dataset)) return;
     if (busy !== mine) return;
     const failed = status !== 200 && !CLOSED[status];
     setTimeout(() => busy === mine && ((busy = null), catchUp()), failed ? RETRY_MS : REST_MS);
     report(status);
-    if (status === 200) show(html);
-    else if (failed) heard ??= sought;
+    if (status === 200) {
+      withdrawResults(headers.get("Undone-Entries")?.split(" ") ?? []);
+      show(html);
+    } else if (failed) heard ??= sought;
     else {
       clear(status);
       main.dataset.versions = sought ?? "";

@@ -100,6 +100,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "yaosc_web.hosting.outages.OutageMiddleware",
     "yaosc_web.hosting.throttles.ThrottleMiddleware",
+    "campaigns.web.replays.word_of_undone_results",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
 ]

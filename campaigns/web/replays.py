@@ -1,7 +1,16 @@
-"""Brings a stored result up to date before it is shown again."""
+"""Brings a result up to date: a stored one before it is shown again, and one that a page is still showing."""
+
+import re
+
+from django.http import HttpRequest, HttpResponse
 
 from campaigns.queries.undo import count_undone
+from campaigns.queries.undone import own_undone
 from campaigns.web.forms import Done
+from campaigns.web.ids import IdConverter
+from campaigns.web.pages import PageView
+
+MOST_SHOWN = 300
 
 
 def as_it_stands(done: Done) -> Done:
@@ -11,3 +20,16 @@ def as_it_stands(done: Done) -> Done:
         return done
     what = "This has" if undone == len(done.entries) else "Part of this has"
     return Done(f"{done.entries[0]['headline']}. {what} since been undone, as the log shows.", goto=done.goto)
+
+
+def word_of_undone_results(get_response: PageView) -> PageView:
+    """Middleware that tells live.js, as it refreshes a page, which entries of the result on show have been undone."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        shown = re.findall(IdConverter.regex, request.headers.get("Shown-Entries", ""))[:MOST_SHOWN]
+        if shown and response.status_code == 200 and request.user.is_authenticated:
+            response["Undone-Entries"] = " ".join(map(str, own_undone(request.user, [int(each) for each in shown])))
+        return response
+
+    return middleware

@@ -59,3 +59,23 @@ def test_large_text_keeps_a_skills_name_whole(game, visit, size):
         assert page.evaluate("getComputedStyle(document.documentElement).fontSize") == f"{size}px"
         assert not page.evaluate(BREAKS, "Archaeology"), path
         assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"], path
+
+
+def test_a_result_gives_way_to_word_that_it_was_undone(game, visit):
+    game.character(game.anna, downtime=9)
+    path = game.project(method="steady")
+    game.gm.post(f"{path}discoveries/", at=1, title="A map", body="It shows a door.")
+    page = visit(game.anna, viewport=PHONE)
+    tray = page.locator("#tray-body")
+    page.locator(".options button").click()
+    expect(tray).to_contain_text("It shows a door.")
+    [roll] = game.gm.list("log/", kind="attempt")
+    game.void(game.roll(path, game.character(game.bert, "Odo")))
+    game.project(title="Another matter")
+    expect(page.locator("main")).to_contain_text("Another matter")
+    expect(tray).to_contain_text("It shows a door.")
+    page.get_by_role("button", name="Again").focus()
+    game.void(roll)
+    expect(tray).to_contain_text("This has since been undone")
+    expect(tray.locator("a, button, .opened")).to_have_count(0)
+    expect(page.locator("main")).to_be_focused()

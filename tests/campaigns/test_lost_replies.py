@@ -3,7 +3,7 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from campaigns.models import Campaign
+from campaigns.models import Campaign, Entry
 from tests.forms import form_at
 
 
@@ -82,3 +82,19 @@ def test_the_api_gives_a_repeat_the_first_reply_whatever_its_body(game):
     for text in ("A bow?", "A longbow?"):
         reply = game.anna.call("post", "requests/", {"character": ilse, "text": text}, expect=201, headers=headers)
         assert reply.json()["text"] == "A bow?"
+
+
+def test_a_refresh_tells_which_of_the_shown_entries_are_undone_but_only_to_whoever_made_them(game):
+    def undone(person, path):
+        headers = {"HX-Request": "true", "Shown-Entries": f"{first['id']} {second['id']} x {'9' * 18}"}
+        return person.browser().get(path, headers=headers)["Undone-Entries"]
+
+    ilse, project = game.character(game.anna), game.project()
+    first, second = (game.anna.post(f"{project}attempts/", character=ilse) for _ in range(2))
+    assert undone(game.anna, game.anna.page("")) == ""
+    game.void(second)
+    assert undone(game.anna, game.anna.page("")) == undone(game.anna, game.anna.page("log/")) == str(second["id"])
+    assert undone(game.bert, game.bert.page("")) == ""
+    assert "Undone-Entries" not in game.anna.browser().get(game.anna.page(""))
+    Entry.objects.filter(pk=second["id"]).update(gm_only=True)
+    assert undone(game.anna, game.anna.page("")) == ""
