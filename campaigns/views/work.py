@@ -162,7 +162,10 @@ class KeepAtForm(ForCharacter):
 
     def _spending(self, task: Task) -> str:
         (cost, fee), unit, time = task.price(), self.viewer.campaign.time_unit, self._spent_at_once(task)
-        later = "whenever more time comes, until the work is done or you stop it."
+        # These words are not changed by choosing a limit, so they must hold for any.
+        has_limit = "times" in self.fields
+        at_limit = ", it reaches any limit that you set," if has_limit else ""
+        later = f"whenever more time comes, until the work is done{at_limit} or you stop it."
         if task.waiting():
             return f"Nothing is spent now. It rolls with any time in hand once the wait ends, and then {later}"
         if self._held(task) < cost:
@@ -172,7 +175,8 @@ class KeepAtForm(ForCharacter):
         rolls = time // cost
         spent = " and ".join(filter(None, [span(time, unit), fees_expected([(fee, rolls)])]))
         average = " on average" if has_dice(fee) else ""
-        return f"It rolls {'up to ' * (rolls > 1)}{how_often(rolls)} now, for {spent}{average}. Then it rolls {later}"
+        it = "Unless you set a lower limit, it" if has_limit and rolls > 1 else "It"
+        return f"{it} rolls {'up to ' * (rolls > 1)}{how_often(rolls)} now, for {spent}{average}. Then it rolls {later}"
 
     def perform(self, writer: Writer, data: dict[str, Any]) -> Done:
         how: dict[str, Any] = {"auto": data.get("rolls") == "auto", "times": data.get("times")}

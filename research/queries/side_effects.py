@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from campaigns.models import Entry
+from campaigns.models import Character, Entry
+from campaigns.queries.characters import work_row
 from campaigns.queries.viewer import Viewer
+from campaigns.queries.work import automatic_task
 from campaigns.rules.words import some_names
 from research.models import Discovery, Project, Roadblock
 from research.queries.state import ProjectState, found_up_to, state_of
@@ -60,3 +62,17 @@ def why_it_stays(roadblock: Roadblock) -> str:
     if not Entry.objects.filter(roadblock=roadblock).exists():
         return ""
     return "The log tells of this roadblock, so it stays." + ("" if roadblock.cleared else " Clear it instead.")
+
+
+def rolls_waiting_on(viewer: Viewer, project: Project, roadblock: Roadblock) -> str:
+    """Says whose automatic rolls this roadblock is holding up, if they have the time for one."""
+    if state_of(viewer, project).in_the_way != roadblock:
+        return ""
+    keeping = [each for each in viewer.rows.all(Character) if work_row(viewer, each).target.project_id == project.pk]
+    names = [each.name for each in keeping if (task := automatic_task(viewer, each)) and task.has_its_time()]
+    if not names:
+        return ""
+    return (
+        f"The automatic rolls of {some_names(names)} are waiting on this. "
+        "Unless something else holds them up, they are made as soon as you clear it."
+    )

@@ -1,5 +1,6 @@
 """Writing discoveries, roadblocks and notes."""
 
+from dataclasses import replace
 from typing import Any
 
 from django import forms
@@ -13,7 +14,7 @@ from research.actions import story
 from research.queries.project_types import Handout
 from research.queries.projects import discovery_info, roadblock_info
 from research.queries.rewards import texts_to_give
-from research.queries.side_effects import side_effects_of_deleting, why_it_stays
+from research.queries.side_effects import rolls_waiting_on, side_effects_of_deleting, why_it_stays
 from research.queries.state import find_discovery, find_roadblock, found_up_to, progress_in_words, state_of
 from research.views.base import ProjectAction
 from research.views.rewards import RewardsWidget
@@ -108,12 +109,16 @@ class OnMilestone(ProjectAction):
 
 class ClearForm(OnMilestone):
     button = "Clear the roadblock"
-    does = story.clear_roadblock
     note = inputs.note("How they got past it")
 
     def before_showing(self) -> None:
         super().before_showing()
+        self.intro = rolls_waiting_on(self.viewer, self.project, self.milestone)
         self.fields["note"].help_text = self.who_reads_the_note()
+
+    def perform(self, writer: Writer, data: dict[str, Any]) -> Done:
+        entry = story.clear_roadblock(writer, **self.ids, **data)
+        return replace(self.logged(entry), cause=entry.pk)
 
 
 class DeleteForm(ProjectAction):

@@ -229,3 +229,24 @@ def test_nobodys_rolls_make_a_button_stale(game, settings):
     for character in (ilse, odo) * 4:
         game.gm.post(f"{project}attempts/", character=character, **how)
     button.tap()
+
+
+@pytest.mark.parametrize("fee", ["", "5 gp"])
+def test_what_automatic_rolls_will_spend_allows_for_a_limit_if_one_is_offered(game, fee):
+    ilse, project = game.character(game.anna, downtime=6), game.project(cost=2, fee=fee)
+    form = form_at(game.anna, f"characters/{ilse}/keep-at/?project={project.split('/')[-2]}")
+    for words in ("Stop after", "Unless you set a lower limit, it rolls up to three", "reaches any limit that you set"):
+        assert (words in form.html) == bool(fee)
+
+
+def test_clearing_a_roadblock_says_whose_rolls_wait_on_it_and_then_what_came_of_them(game):
+    project = game.project(method="steady", goal=8, cost=2)
+    lock, door = (game.gm.post(f"{project}roadblocks/", at=at, title="Shut")["id"] for at in (1, 7))
+    for player, name, time, rolls in (game.bert, "Odo", 8, "auto"), (game.anna, "Ilse", 8, "saved"):
+        character = game.character(player, name, downtime=time)
+        form_at(player, f"characters/{character}/keep-at/?project={project.split('/')[-2]}").save(rolls=rolls)
+    assert "automatic rolls" not in form_at(game.gm, f"{project}roadblocks/{door}/clear/").html
+    form = form_at(game.gm, f"{project}roadblocks/{lock}/clear/")
+    assert "The automatic rolls of Odo are waiting on this." in form.html
+    result = form.client.post(form.url, form.values.dict(), headers={"HX-Request": "true"}).text
+    assert "Odo worked on “The Codex” three times: section 1 → 4" in result
