@@ -10,6 +10,16 @@
     return element;
   };
 
+  // A picture that has loaded needs no room kept for it, so its paper ground shrinks to its own shape.
+  function markLoaded() {
+    for (const image of document.querySelectorAll(".picture img")) {
+      image.classList.toggle("loaded", image.naturalWidth > 0);
+    }
+  }
+  document.addEventListener("load", markLoaded, true);
+  on("refreshed", markLoaded);
+  markLoaded();
+
   // Opening. Pinching is the browser's own, and a tap enlarges the picture around that spot.
 
   let opened;

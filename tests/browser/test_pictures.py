@@ -84,3 +84,18 @@ def test_a_tall_picture_leaves_room_on_a_phone_for_its_words_and_buttons(game, p
     for path in (project, "discoveries/"):
         roller.goto(game.anna.page(path))
         assert roller.locator("main .picture img").bounding_box()["height"] <= PHONE["height"] / 2
+
+
+def test_a_tall_picture_has_no_bars_beside_it_and_no_buttons_over_it(game, project, visit):
+    give_picture(game.gm, game.discovery, image_file(size=(600, 2400)))
+    game.roll(project, game.character(game.anna))
+    game.character(game.bert, "Odo")
+    page = visit(game.bert, viewport=PHONE, moments=True, reduced_motion="reduce", color_scheme="dark")
+    small = page.locator("#moments .picture img")
+    expect(small).to_have_class("loaded")
+    box = small.bounding_box()
+    assert box["width"] == pytest.approx(box["height"] / 4, abs=1)
+    small.click()
+    expect(page.locator(".zoom img")).to_have_js_property("complete", True)
+    box = page.locator(".zoom img").bounding_box()
+    assert 0 <= box["y"] < box["y"] + box["height"] <= page.get_by_role("button", name="Zoom in").bounding_box()["y"]
