@@ -3,7 +3,9 @@
 from campaigns.actions.writer import AFTER_ACTION, Writer
 from campaigns.models import Character
 from campaigns.queries.kinds import KINDS
-from campaigns.queries.secret_npcs import unmet
+from campaigns.queries.log import visible, with_ids
+from campaigns.queries.secret_npcs import any_player, unmet
+from campaigns.rules.words import some_names
 
 
 def _only_rolled_in_the_open(writer: Writer) -> bool:
@@ -14,6 +16,25 @@ def _only_rolled_in_the_open(writer: Writer) -> bool:
         return False
     cast = writer.rows.some(Character, {pk for each in writer.logged for pk in each.everyone})
     return not any(each.hidden for each in cast)
+
+
+def npcs_given_away(writer: Writer) -> list[str]:
+    """A warning for a GM, if the action makes a hidden NPC known without having been asked to.
+
+    An action that rolls is asked about only for who takes part in it. What the dice reveal stands, since asking would
+    throw them away and roll again.
+    """
+    if not writer.viewer.is_gm or writer.campaign.pk is None or _only_rolled_in_the_open(writer):
+        return []
+    hidden = [each for each in writer.rows.all(Character) if each.hidden and each.secret and each.npc]
+    at_risk = [each for each in hidden if each.pk not in writer.introduced]
+    if at_risk and (rolls := [each.pk for each in writer.logged if KINDS[each.kind].is_roll]):
+        in_sight = visible(any_player(writer.viewer)).filter(with_ids(rolls))
+        cast = set(in_sight.values_list("parts__character", flat=True))
+        at_risk = [each for each in at_risk if each.pk in cast]
+    still_hidden = unmet(writer.viewer, at_risk) if at_risk else set()
+    names = [each.name for each in at_risk if each not in still_hidden]
+    return [f"Every player will know of {some_names(names)}, hidden from them until now."] if names else []
 
 
 def review_secret_npcs(writer: Writer) -> None:

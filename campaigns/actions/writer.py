@@ -57,6 +57,8 @@ class Writer:
         self.actor_name = actor_name
         # What the action did that may not have been meant. A page asks first; a program is taken at its word.
         self.warnings: list[str] = []
+        # The ids of the NPCs whom it was asked to show to the players, and who so need no warning.
+        self.introduced: set[int] = set()
         self.logged: list[Entry] = []
         # The action deletes something, and so may go ahead when the owner's storage is full.
         self.deletes = False

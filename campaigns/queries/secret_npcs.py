@@ -41,13 +41,17 @@ def _in_log(viewer: Viewer, character: Character) -> bool:
     return visible(viewer).filter(ties, parts__character=character).exists()
 
 
-def unmet(viewer: Viewer, characters: Iterable[Character]) -> set[Character]:
-    """Those of these characters who are NPCs, are run by no player, and are named by nothing that a player knows of."""
+def any_player(viewer: Viewer) -> AnyPlayer:
     members = Member.objects.filter(campaign=viewer.campaign).exclude(role="gm")
     players = frozenset(members.values_list("user_id", flat=True))
-    anyone = AnyPlayer(viewer.campaign, None, False, viewer.rows, players=players)
+    return AnyPlayer(viewer.campaign, None, False, viewer.rows, players=players)
+
+
+def unmet(viewer: Viewer, characters: Iterable[Character]) -> set[Character]:
+    """Those of these characters who are NPCs, are run by no player, and are named by nothing that a player knows of."""
+    anyone = any_player(viewer)
     named = {pk for source in CHARACTER_SOURCES for pk in source(anyone)}
-    asked = Request.objects.filter(character__campaign=viewer.campaign, author__in=players)
+    asked = Request.objects.filter(character__campaign=viewer.campaign, author__in=anyone.players)
     named.update(asked.values_list("character", flat=True))
     return {
         each

@@ -90,7 +90,10 @@ def present(request: HttpRequest, form: ActionForm, status: int = 200) -> HttpRe
     scripted = from_script(request)
     if scripted and form.errors and request.headers.get("HX-Target") != PANEL:
         return tray(request, status=status, complaints=form.complaints())
+    # The warnings that the action gave are the ones to agree to, whatever the form foresees by itself.
+    given = form.warnings
     form.before_showing()
+    form.warnings = given or form.warnings
     context = {"form": form, "extra": form.extra, "back": way_back(request) or form.back(), "nav": form.nav}
     if scripted:
         return retarget(show(request, form.viewer, "action.html#panel", status, **context), f"#{PANEL}")

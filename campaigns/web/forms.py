@@ -9,6 +9,7 @@ from django import forms
 from django.core import signing
 from django.core.exceptions import BadRequest, ValidationError
 
+from campaigns.actions.secret_npcs import npcs_given_away
 from campaigns.actions.work import rolls_turned_off, time_thrown_away
 from campaigns.actions.writer import Writer
 from campaigns.models import Character, Entry
@@ -158,7 +159,7 @@ class ActionForm(ConditionalForm):
         unknown = nobody_has(self.viewer, self.named_skills())
         done = self.perform(writer, self.cleaned_data)
         done.message = f"{done.message} {unknown}".strip()
-        writer.warnings += rolls_turned_off(writer) + time_thrown_away(writer)
+        writer.warnings += rolls_turned_off(writer) + time_thrown_away(writer) + npcs_given_away(writer)
         if writer.warnings and self.data.get("warned") != fingerprint(writer.warnings):
             raise Unconfirmed(writer.warnings)
         return done

@@ -50,8 +50,14 @@ def times(label: str, help_text: str) -> forms.IntegerField:
     return number(label, help_text, required=False, initial=1, min_value=1, max_value=MOST_IN_A_ROW)
 
 
+def _character_label(character: Character) -> str:
+    if character.hidden:
+        return f"{character.name} (NPC, hidden from players)"
+    return f"{character.name} (NPC)" if character.npc else character.name
+
+
 def character_choices(characters: Iterable[Character]) -> list[tuple[Any, str]]:
-    return [(character.pk, f"{character.name} (NPC)" if character.npc else character.name) for character in characters]
+    return [(character.pk, _character_label(character)) for character in characters]
 
 
 class Prose(forms.CharField):

@@ -22,6 +22,7 @@ from research.queries.project_settings import COLUMNS
 from research.queries.researchers import has_rolls
 from research.queries.rewards import discovery_rewards
 from research.queries.side_effects import on_lost_ground
+from research.queries.self_running import factions
 from research.queries.state import find_project, found_up_to, prerequisites
 from research.rules.progress import makes_loop
 from research.rules.rows import MOST_ROWS, read_rows
@@ -203,6 +204,8 @@ def update_project(writer: Writer, *, project_id: int, values: Values) -> Projec
         if "goal" in changed and not project.endless:
             _keep_rewards_at_end(writer, project, old["goal"], found)
         moves += [(name, old[name], getattr(project, name)) for name in changed if name in NOTED]
+    if {"private", "draft"} & set(changed):
+        writer.introduced.update(each.pk for each in factions(writer.viewer, project))
     for link, ids in lists.items():
         writer.set_list(project, link, ids)
     if "draft" in changed and not project.draft:

@@ -48,6 +48,12 @@ def runners(viewer: Viewer, project: Project) -> list[Character]:
     return researchers(viewer, project) if project.whole_party or participants(viewer, project) else []
 
 
+def factions(viewer: Viewer, project: Project) -> list[Character]:
+    """The NPCs whose clock it is, if it is a faction's. Whoever knows of the project knows of them."""
+    named = participants(viewer, project) if project.mark_name == "faction" else []
+    return [each for each in viewer.rows.some(Character, named) if each.npc]
+
+
 def may_take_turn(viewer: Viewer, project: Project, character: Character) -> bool:
     """Whether a character may take a turn. Being away, a closed table and lack of time do not matter."""
     state = state_of(viewer, project)

@@ -82,6 +82,7 @@ class StartingPointForm(ActionForm):
         settings, discoveries = filled_in(self.point, data, writer.campaign.time_unit)
         design = Design(settings=settings, discoveries=discoveries, roadblocks=[])
         npcs = [npc_called(writer, name=data["faction"]).pk] if "faction" in data else []
+        writer.introduced.update(npcs)
         project = create_from_design(writer, design=design, settings={"draft": False, "participants": npcs})
         message = "Players can now start their own." if project.template else "The project is ready."
         return Done(self.point.done or message, goto=campaign_url(self.viewer, "project", project.pk))

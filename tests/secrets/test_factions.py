@@ -132,3 +132,76 @@ def test_an_imported_npc_is_still_hidden(game):
     copy = upload(game.gm, download(game.gm))
     [npc] = game.gm.api.get(f"/api/v1/campaigns/{copy['id']}/characters/").json()["results"]
     assert (npc["secret"], npc["hidden"]) == (True, True)
+
+
+GIVEN_AWAY = f"Every player will know of {NAME}"
+
+
+def hidden_scholar(game):
+    _, npc = start_clock(game)
+    game.gm.patch(f"characters/{npc}/", skills=[{"name": "Lore", "score": 9}])
+    return npc
+
+
+def test_a_gms_list_marks_an_npc_who_is_hidden(game):
+    hidden_scholar(game)
+    game.character(name="Sage", npc=True)
+    listed = form_at(game.gm, f"{game.project()}attempt/").html
+    assert f"{NAME} (NPC, hidden from players)" in listed and "Sage (NPC)" in listed
+
+
+SLIPS = {
+    "a roll": lambda game, npc: (f"{game.project()}attempt/", {"character": npc}),
+    "a team roll": lambda game, npc: (
+        f"{game.project(method='percentile', skills=['Lore'])}team-roll/",
+        {"characters": [npc, game.character(game.anna, Lore=5)]},
+    ),
+    "a project": lambda game, npc: (f"{game.project()}edit/", {"participants": [npc]}),
+    "a project that is no clock": lambda game, npc: (
+        f"{game.project(private=True, participants=[npc])}edit/",
+        {"private": False},
+    ),
+    "study": lambda game, npc: (f"{game.text(die=100)}study/", {"character": npc}),
+    "a text": lambda game, npc: (f"{game.text(hidden=True, holders=[npc])}edit/", {"hidden": False}),
+}
+
+
+@pytest.mark.parametrize("slip", SLIPS)
+def test_a_page_asks_before_it_shows_a_hidden_npc_by_the_way(game, slip):
+    npc = hidden_scholar(game)
+    path, typed = SLIPS[slip](game, npc)
+    asked = form_at(game.gm, path).fail(409, **typed)
+    assert GIVEN_AWAY in asked.complaints
+    assert not is_known(game, npc)
+    asked.save()
+    assert is_known(game, npc)
+
+
+def test_a_form_that_foresees_warnings_of_its_own_can_still_confirm_this_one(game):
+    npc, project = hidden_scholar(game), game.project(method="steady")
+    text = game.text(hidden=True, holders=[npc])
+    game.gm.post(f"{project}adjust/", successes=1)
+    setback = game.gm.post(f"{project}adjust/", successes=-1)
+    game.gm.post(f"{project}discoveries/", at=1, title="A ledger", gives=[{"text": id_of(text)}])
+    asked = form_at(game.gm, f"log/{setback['id']}/void/").fail(409)
+    assert GIVEN_AWAY in asked.complaints
+    asked.save()
+    assert is_known(game, npc)
+
+
+def test_showing_a_factions_clock_or_rolling_on_a_secret_one_asks_nothing(game):
+    clock, npc = start_clock(game)
+    form_at(game.gm, f"{clock}attempt/").save(character=npc)
+    assert not is_known(game, npc)
+    form_at(game.gm, f"{clock}edit/").save(private=False)
+    assert is_known(game, npc)
+
+
+@pytest.mark.parametrize("who", ["player", "gm", "faction"])
+def test_a_roll_whose_discovery_shows_a_hidden_npc_is_never_held_up(game, who):
+    ilse, (_, npc) = game.character(game.anna), start_clock(game)
+    text, project = game.text(hidden=True, holders=[npc]), game.project(method="steady", private=who == "faction")
+    game.gm.post(f"{project}discoveries/", at=1, title="A ledger", gives=[{"text": id_of(text)}])
+    roller = game.anna if who == "player" else game.gm
+    form_at(roller, f"{project}attempt/").save(character=npc if who == "faction" else ilse)
+    assert is_known(game, npc)

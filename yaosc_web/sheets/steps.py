@@ -16,6 +16,7 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_http_methods
 
 from campaigns.actions.space import require_space_for_file
+from campaigns.actions.secret_npcs import npcs_given_away
 from campaigns.actions.transactions import run_once
 from campaigns.actions.work import rolls_turned_off, time_thrown_away
 from campaigns.actions.writer import Writer, open_writer
@@ -115,7 +116,7 @@ class ImportPage(ABC, Generic[File]):
         def work() -> object:
             with open_writer(user, campaign_id) as writer:
                 done = self.perform(writer, file)
-                effects = rolls_turned_off(writer) + time_thrown_away(writer)
+                effects = rolls_turned_off(writer) + time_thrown_away(writer) + npcs_given_away(writer)
                 if effects and self.request.POST.get("warned") != fingerprint(effects):
                     raise Unconfirmed(effects)
                 return asdict(done)
