@@ -21,8 +21,8 @@ from research.models import Discovery, Participant, Prerequisite, Project, Proje
 from research.queries.project_settings import COLUMNS
 from research.queries.researchers import has_rolls
 from research.queries.rewards import discovery_rewards
-from research.queries.side_effects import on_lost_ground
 from research.queries.self_running import factions
+from research.queries.side_effects import on_lost_ground
 from research.queries.state import find_project, found_up_to, prerequisites
 from research.rules.progress import makes_loop
 from research.rules.rows import MOST_ROWS, read_rows

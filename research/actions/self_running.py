@@ -38,11 +38,14 @@ def npc_called(writer: Writer, *, name: str) -> Character:
     """The GMs' active NPC of this name, in any letter case. A secret one is made if there is none."""
     writer.viewer.require_gm()
     gms = Member.objects.filter(campaign=writer.campaign, role="gm").values_list("user_id", flat=True)
-    for each in writer.rows.all(Character):
+    namesakes = [each for each in writer.rows.all(Character) if each.npc and each.name.casefold() == name.casefold()]
+    for each in namesakes:
         # A player who runs an NPC would know of its private projects.
-        fits = each.npc and each.state == "active" and each.name.casefold() == name.casefold()
-        if fits and each.owner_id in (None, *gms):
+        if each.state == "active" and each.owner_id in (None, *gms):
             return each
+    if namesakes:
+        why = "is retired" if namesakes[0].state == "retired" else "is run by a player"
+        writer.warnings.append(f"{namesakes[0].name} {why}, so this makes a second NPC of that name.")
     return create_character(writer, values={"name": name, "npc": True, "secret": True})
 
 

@@ -112,6 +112,7 @@ class ProjectCard(OpenSettings, HiddenNumbers, ProjectSecrets):
     started_by: Annotated[int | None, "The character whose own project it is."]
     started_from: Annotated[int | None, "The template of which it is a copy, if the caller knows of that."]
     starter: PageOnly[str]
+    faction: PageOnly[str]
     picture: PictureInfo | None
     size: Annotated[Sizing | None, "In a template: starting takes a size, which sets the copy's goal and price."]
     skills: list[str]
@@ -126,6 +127,7 @@ class ProjectCard(OpenSettings, HiddenNumbers, ProjectSecrets):
     exhausted: Annotated[bool, "Every researcher has run out of attempts."]
     reopens: NotRequired[Annotated[str, "When exhausted: what would let the work go on."]]
     next_turn: Annotated[int | None, "With `every`, while it is open: the clock's reading at its next turn."]
+    why_stopped: PageOnly[str]
     insight: int
     crossed: Annotated[list[int], "The numbers crossed off the card."]
     progress: int

@@ -34,7 +34,7 @@ from research.queries.rewards import (
     reward_in_words,
     shows_rows,
 )
-from research.queries.self_running import next_turn
+from research.queries.self_running import factions, next_turn, why_it_stopped
 from research.rules.limits import grows_with_study
 from research.rules.terms import Terms
 
@@ -99,13 +99,16 @@ def project_card(viewer: Viewer, project: Project) -> ProjectCard:
     state, exhausted = states.state_of(viewer, project), is_exhausted(viewer, project)
     numbers: HiddenNumbers = pick(project, HiddenNumbers) if states.sees_numbers(viewer, project) else {}
     secrets: ProjectSecrets = pick(project, ProjectSecrets) if viewer.is_gm else {}
-    badge = state.status if state.status != "open" else "out of attempts" if exhausted else ""
+    stopped = why_it_stopped(viewer, project)
+    held_up = "stopped" if stopped else "out of attempts" if exhausted else ""
+    badge = state.status if state.status != "open" else held_up
     template = viewer.rows.one(Project, project.started_from_id) if project.started_from_id else None
     card: ProjectCard = {
         "id": project.pk,
         "started_by": project.started_by_id,
         "started_from": template.pk if template and states.knows_project(viewer, template) else None,
         "starter": viewer.rows.one(Character, project.started_by_id).name if project.started_by_id else "",
+        "faction": and_list([each.name for each in factions(viewer, project)]),
         **pick(project, OpenSettings),
         "picture": picture_info(viewer, project),
         "size": states.known_sizing(viewer, project),
@@ -121,6 +124,7 @@ def project_card(viewer: Viewer, project: Project) -> ProjectCard:
         "status": state.status,
         "exhausted": exhausted,
         "next_turn": next_turn(viewer, project),
+        "why_stopped": stopped,
         "is_upkeep": project.is_upkeep,
         "insight": project.insight,
         "crossed": project.crossed,

@@ -10,6 +10,7 @@ from campaigns.queries.dates import when
 from campaigns.queries.routines import ROUTINES, Routine
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.time import every_in_words
+from campaigns.rules.words import some_names
 from research.models import Project
 from research.queries.approaches import fee_in_words, possible_fees
 from research.queries.researchers import eligibility_of, researchers
@@ -52,6 +53,17 @@ def factions(viewer: Viewer, project: Project) -> list[Character]:
     """The NPCs whose clock it is, if it is a faction's. Whoever knows of the project knows of them."""
     named = participants(viewer, project) if project.mark_name == "faction" else []
     return [each for each in viewer.rows.some(Character, named) if each.npc]
+
+
+def why_it_stopped(viewer: Viewer, project: Project) -> str:
+    """A sentence, if it would be running but that everyone for whom it runs has retired."""
+    if not project.every or status_of(viewer, project) != "open":
+        return ""
+    named = viewer.rows.some(Character, participants(viewer, project))
+    if not named or any(each.state != "retired" for each in named):
+        return ""
+    names = some_names([each.name for each in named])
+    return f"It has stopped, because {names} {'are' if named[1:] else 'is'} retired."
 
 
 def may_take_turn(viewer: Viewer, project: Project, character: Character) -> bool:

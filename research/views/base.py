@@ -1,5 +1,6 @@
 """What the forms on a project share."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from campaigns.models import Character
@@ -8,6 +9,7 @@ from campaigns.queries.viewer import campaign_url
 from campaigns.rules.time import every_in_words, span
 from campaigns.web.forms import ActionForm
 from research.queries.approaches import fee_in_words
+from research.queries.self_running import why_it_stopped
 from research.queries.state import find_project, is_invited
 
 
@@ -21,6 +23,11 @@ class ProjectAction(ActionForm):
     def invited(self) -> list[Character]:
         """The characters for whom the viewer may act, and who have a part in the project."""
         return [each for each in playable(self.viewer) if is_invited(self.viewer, self.project, each)]
+
+    def choose_actor(self, name: str, characters: Iterable[Character]) -> None:
+        if not self.is_bound:
+            self.obstacle = self.obstacle or why_it_stopped(self.viewer, self.project)
+        super().choose_actor(name, characters)
 
     def who_reads_the_note(self) -> str:
         if self.project.private or self.project.draft:

@@ -53,6 +53,25 @@ def test_the_shared_screen_fits_five_projects_and_plays_each_roll(game, visit):
     assert faults(page, LOOKS) == []
 
 
+@pytest.mark.parametrize(("projects", "party"), [(5, 12), (10, 4), (25, 20)])
+def test_all_that_a_crowded_shared_screen_shows_fits_on_it(game, visit, projects, party):
+    for number in range(party):
+        game.character(game.anna, f"Character {number}")
+    npc = game.character(name="The Spirit Wardens", npc=True)
+    clock = {"method": "steady", "goal": 8, "step_name": "segment", "every": 7, "participants": [npc]}
+    for number in range(projects):
+        path = game.project(title="A title that is long enough for two lines", **(clock if number % 2 else {}))
+        if number == 2:
+            game.gm.post(f"{path}roadblocks/", title="A locked door")
+        elif number in (3, 4):
+            game.gm.post(f"{path}adjust/", successes=8)
+    page = visit(game.gm, "table/", viewport={"width": 1280, "height": 720})
+    expect(page.locator("#party")).to_be_in_viewport(ratio=1)
+    overflowing = "(all) => all.filter((each) => each.scrollHeight > each.clientHeight).map((each) => each.id)"
+    assert page.locator("html, .wall, .wall > *").evaluate_all(overflowing) == []
+    assert faults(page, LOOKS[:1]) == []
+
+
 def test_home_leads_with_an_action_is_light_and_keeps_up(game, visit):
     game.character(game.anna)
     odo, paths = game.character(game.bert, "Odo"), [game.project(title=f"Codex {number}") for number in range(6)]

@@ -15,8 +15,8 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_http_methods
 
-from campaigns.actions.space import require_space_for_file
 from campaigns.actions.secret_npcs import npcs_given_away
+from campaigns.actions.space import require_space_for_file
 from campaigns.actions.transactions import run_once
 from campaigns.actions.work import rolls_turned_off, time_thrown_away
 from campaigns.actions.writer import Writer, open_writer

@@ -1,0 +1,57 @@
+"""How the pages show a faction's clock."""
+
+import pytest
+
+from tests.forms import form_at
+
+NAME = "The Red Hand"
+START = "projects/ready/?start=faction"
+STOPPED = f"It has stopped, because {NAME} is retired."
+
+
+def page(person, path):
+    return person.browser().get(person.page(path)).text
+
+
+@pytest.fixture
+def npc(game):
+    return game.character(name=NAME, npc=True)
+
+
+@pytest.fixture
+def clock(game, npc):
+    return game.project(method="steady", goal=8, step_name="segment", every=7, participants=[npc])
+
+
+def test_a_clock_names_its_faction_wherever_it_is_listed(game, clock):
+    assert f'<span class="meta">{NAME}</span>' in page(game.gm, "")
+    assert NAME in page(game.anna, "projects/")
+    assert f'faction">{NAME}<' in page(game.gm, "table/")
+    game.gm.patch(clock, private=True)
+    assert NAME not in page(game.anna, "projects/")
+    assert f'faction">{NAME}<' not in page(game.gm, "table/")
+
+
+def test_a_clock_says_that_it_has_stopped_while_its_npc_is_retired(game, npc, clock):
+    game.gm.patch(f"characters/{npc}/", state="retired")
+    assert [path for path in ("", clock, f"{clock}attempt/") if STOPPED not in page(game.gm, path)] == []
+    assert [path for path in ("projects/", "table/") if ">stopped<" not in page(game.anna, path)] == []
+    assert f"{clock}attempt/" not in page(game.gm, "") + page(game.gm, clock)
+    game.gm.patch(f"characters/{npc}/", state="active")
+    assert STOPPED not in page(game.gm, clock)
+
+
+def test_a_new_clock_asks_before_it_makes_a_namesake_of_a_retired_npc(game, npc):
+    game.gm.patch(f"characters/{npc}/", state="retired")
+    asked = form_at(game.gm, START).fail(409, faction=NAME.lower(), project_title="Seize the quay")
+    assert f"{NAME} is retired, so this makes a second NPC of that name." in asked.complaints
+    assert len(game.gm.list("characters/")) == 1
+    asked.save()
+    assert len(game.gm.list("characters/")) == 2
+
+
+def test_the_shared_screen_marks_who_is_away(game):
+    ilse = game.character(game.anna)
+    assert ">away<" not in page(game.gm, "table/")
+    game.gm.patch(f"characters/{ilse}/", away=True)
+    assert ">away<" in page(game.gm, "table/")
