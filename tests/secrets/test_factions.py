@@ -147,7 +147,8 @@ def test_a_gms_list_marks_an_npc_who_is_hidden(game):
     hidden_scholar(game)
     game.character(name="Sage", npc=True)
     listed = form_at(game.gm, f"{game.project()}attempt/").html
-    assert f"{NAME} (NPC, hidden from players)" in listed and "Sage (NPC)" in listed
+    assert f"{NAME} (NPC, hidden from players)" in listed
+    assert "Sage (NPC)" in listed
 
 
 SLIPS = {
