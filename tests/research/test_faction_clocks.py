@@ -55,3 +55,9 @@ def test_the_shared_screen_marks_who_is_away(game):
     assert ">away<" not in page(game.gm, "table/")
     game.gm.patch(f"characters/{ilse}/", away=True)
     assert ">away<" in page(game.gm, "table/")
+
+
+def test_living_costs_take_no_tile_on_the_shared_screen(game, clock):
+    game.project(title="Rent", method="steady", endless=True, every=7, whole_party=True, fee="1 gp")
+    screen = game.gm.browser().get(game.gm.page("table/")).context
+    assert ([each["title"] for each in screen["projects"]], screen["tiles"]) == (["The Codex"], 2)

@@ -36,6 +36,11 @@ def _tile(viewer: Viewer, project: Project) -> dict[str, object]:
     }
 
 
+def _has_tile(project: Project) -> bool:
+    """Whether it is the table's, and has something to show. Upkeep, such as living costs, has no dice and no goal."""
+    return not (project.template or project.started_by_id or project.archived or project.is_upkeep)
+
+
 @campaign_page
 def table_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     """The shared screen. Whoever is logged in, it shows only what every player may see."""
@@ -43,7 +48,7 @@ def table_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     rows = lately(everyone, count=RECENT)
     last = next((row for row in rows if not row["voided"] and (row["outcome"] or row["events"])), None)
     moment = last and moment_of(everyone, [everyone.rows.one(Entry, last["id"])], [last])
-    shared = (each for each in known_projects(everyone) if not (each.template or each.started_by_id or each.archived))
+    shared = filter(_has_tile, known_projects(everyone))
     ordered = sorted(shared, key=lambda each: ORDER.get(status_of(everyone, each), 1))
     projects = [_tile(everyone, each) for each in ordered[:MOST_PROJECTS]]
     latest = latest_discovery(everyone)
