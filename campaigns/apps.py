@@ -11,6 +11,7 @@ class CampaignsConfig(AppConfig):
         for module in (
             "entries",
             "queries.tasks",
+            "actions.work_undone",
             "actions.auto_rolls",
             "actions.pictures",
             "actions.secret_npcs",

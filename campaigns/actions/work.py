@@ -1,7 +1,6 @@
 """Choosing what a character keeps at, and keeping that true as the game moves on."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 
 from django.core.exceptions import ValidationError
 from django.http import Http404
@@ -9,35 +8,29 @@ from msgspec.structs import replace
 
 from campaigns.actions.input import require_within
 from campaigns.actions.study import skill_in
-from campaigns.actions.undo import AFTER_UNDO
 from campaigns.actions.writer import AFTER_ENTRY, Writer
-from campaigns.entries.sheets import CharacterSaved, SheetEdited
+from campaigns.entries.sheets import SheetEdited
 from campaigns.entries.work import (
     AutoStopped,
-    TimeLost,
     WorkChange,
     WorkChosen,
     WorkDeleted,
     WorkEnded,
-    WorkEvent,
     WorkStopped,
 )
-from campaigns.models import Character, Entry, Lesson, Member, Work
-from campaigns.models.figures import Figure
+from campaigns.models import Character, Entry, Lesson, Work
 from campaigns.models.work import Prices, Target
 from campaigns.queries.characters import find_character, own_character, work_row
-from campaigns.queries.kinds import KINDS, subject
+from campaigns.queries.kinds import KINDS
 from campaigns.queries.lessons import find_lesson, is_offered_to
-from campaigns.queries.log import not_voided
 from campaigns.queries.plans import plan_for
 from campaigns.queries.skills import skill_called
 from campaigns.queries.texts import find_text
-from campaigns.queries.undo import Restored, restored_figures
 from campaigns.queries.viewer import Viewer
 from campaigns.queries.work import Task, task_for, task_of, why_it_ends
 from campaigns.rules.sheets import HIGHEST_SCORE, LOWEST_SCORE, tidy_name
 from campaigns.rules.time import span
-from campaigns.rules.words import FORMER_MEMBER, and_list, count
+from campaigns.rules.words import and_list, count
 
 NO_PLAYER = "They were left with no player."
 
@@ -226,92 +219,6 @@ def end_deleted_work(writer: Writer, work: Work) -> None:
     writer.log(WorkDeleted(None, lost), character=character)
 
 
-def _refunds_to_old_work(viewer: Viewer, undone: Sequence[Entry]) -> Iterator[tuple[Entry, int]]:
-    """Each change of work that stands, with the set-aside time that undoing these gives back to the work it dropped."""
-    refunds: dict[int, list[tuple[int, int]]] = defaultdict(list)
-    for entry in undone:
-        for figure, row, before, after in entry.changes:
-            if figure == "work.set_aside":
-                refunds[row].append(((entry.kind == TimeLost.name and entry.cause_id) or entry.pk, before - after))
-    if not refunds:
-        return
-    since, _ = min(map(min, refunds.values()))
-    gone = {entry.pk for entry in undone}
-    for change in not_voided(viewer).filter(kind__in=WorkChange.names(), pk__gte=since).order_by("pk"):
-        figures_changed = (figure.removeprefix("work.") for figure, *_ in change.changes)
-        if change.pk not in gone and any(name in Target._fields for name in figures_changed):
-            row = work_row(viewer, subject(viewer, change)).pk
-            refund = sum(amount for place, amount in refunds[row] if place <= change.pk)
-            refunds[row] = [each for each in refunds[row] if each[0] > change.pk]
-            if refund > 0:
-                yield change, refund
-
-
-def lose_what_old_work_gets_back(writer: Writer, undone: Sequence[Entry]) -> None:
-    """After an undo, take away any set-aside time that it gave back to work which the character has since dropped.
-
-    That time would have been lost with the rest when the work changed.
-    """
-    for change, refund in _refunds_to_old_work(writer.viewer, undone):
-        work = work_row(writer.viewer, character := subject(writer.viewer, change))
-        if lost := min(refund, work.set_aside):
-            writer.add(work, "set_aside", -lost)
-            writer.log(TimeLost(lost, with_work=True), character=character, cause=change)
-
-
-def mark_undone_causes(writer: Writer, undone: Sequence[Entry]) -> None:
-    """After an undo, mark each end of work that outlasts its cause, so that it no longer calls a project complete."""
-    outlasting = not_voided(writer.viewer).filter(kind__in=WorkEvent.names(), cause__voided_by__isnull=False)
-    for entry in (each for each in outlasting if not each.data.get("cause_undone")):
-        entry.data["cause_undone"] = True
-        entry.save(update_fields=["data"])
-
-
-def _handed_over_since(viewer: Viewer, choice: Entry) -> bool:
-    """Whether its character was given a player after this choice of work, other than before an import."""
-    records = not_voided(viewer).filter(kind=CharacterSaved.name, character=choice.character_id, pk__gt=choice.pk)
-    made_here = (each for each in records if each.actor_id or each.actor_name == FORMER_MEMBER)
-    return any(CharacterSaved.of(each).player for each in made_here)
-
-
-def _left_by_whoever_agreed(viewer: Viewer, undone: Sequence[Entry]) -> Iterator[Character]:
-    """Each character with no player for whom undoing these may bring back a former player's automatic rolls.
-
-    Those that a GM chose go on, as do those that came with an import, whose entries name no user. Both stop once
-    a player has come and gone.
-    """
-    gone = {entry.pk for entry in undone}
-    switched = (entry for entry in undone if any(figure == "work.auto" for figure, *_ in entry.changes))
-    gms = Member.objects.filter(campaign=viewer.campaign, role="gm")
-    for character in dict.fromkeys(subject(viewer, entry) for entry in switched):
-        if character.owner_id:
-            continue
-        choices = not_voided(viewer).filter(kind=WorkChosen.name, character=character).order_by("-pk")
-        if choice := next((each for each in choices if each.pk not in gone), None):
-            by_player = choice.actor_id and not gms.filter(user_id=choice.actor_id).exists()
-            if by_player or choice.actor_name == FORMER_MEMBER or _handed_over_since(viewer, choice):
-                yield character
-
-
-def stop_auto_with_no_player(writer: Writer, undone: Sequence[Entry]) -> None:
-    """After an undo, turn off any automatic rolls that it brought back for a character whose player has gone."""
-    stop_auto(writer, _left_by_whoever_agreed(writer.viewer, undone), NO_PLAYER)
-
-
-def figures_after_undo(viewer: Viewer, newest_first: Sequence[Entry]) -> Restored:
-    """The figures as an undo would leave them, less the set-aside time that would be lost with its work."""
-    restored = restored_figures(viewer, newest_first)
-    for change, refund in _refunds_to_old_work(viewer, newest_first):
-        set_aside = work_row(viewer, subject(viewer, change)), Figure(Work, "set_aside")
-        restored[set_aside] = max(restored[set_aside] - refund, 0)
-    for work in [row for row, _ in restored if isinstance(row, Work) and row.is_set]:
-        if all(restored.get((work, Figure(Work, name)), getattr(work, name)) is None for name in Target._fields):
-            restored[work, Figure(Work, "set_aside")] = 0
-    for character in _left_by_whoever_agreed(viewer, newest_first):
-        restored[work_row(viewer, character), Figure(Work, "auto")] = False
-    return restored
-
-
 def after_roll(writer: Writer, entry: Entry) -> None:
     if KINDS[entry.kind].is_roll:
         rolled = writer.rows.some(Character, entry.everyone)
@@ -319,4 +226,3 @@ def after_roll(writer: Writer, entry: Entry) -> None:
 
 
 AFTER_ENTRY.append(after_roll)
-AFTER_UNDO.extend([lose_what_old_work_gets_back, mark_undone_causes, stop_auto_with_no_player])

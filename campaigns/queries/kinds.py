@@ -109,6 +109,8 @@ class Kind(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     in_parts: ClassVar[bool] = False
     # It is a consequence of its `cause`. It cannot be undone alone, and is undone with its cause without asking.
     follows: ClassVar[bool] = False
+    # It starts a project of its character's own, so undoing it ends their standing work on that.
+    starts_project: ClassVar[bool] = False
     # It can still be worded and voided once its text or project has been deleted.
     outlives_links: ClassVar[bool] = False
     in_recap: ClassVar[bool] = True

@@ -6,7 +6,7 @@ from typing import Any, TypedDict
 
 from django.db.models import Model
 
-from campaigns.models import Campaign, Character, Entry, TabLine
+from campaigns.models import Campaign, Character, Entry, Member, TabLine
 from campaigns.models.figures import Change, Figure, HasFigures, figures
 from campaigns.queries.dates import date_at
 from campaigns.queries.kinds import KINDS, data_of, ran_by_itself
@@ -128,6 +128,16 @@ def out_of_range(viewer: Viewer, newest_first: Sequence[Entry]) -> Refused | Non
 
 def count_undone(entry_ids: Sequence[int]) -> int:
     return Entry.objects.filter(pk__in=entry_ids, voided_by__isnull=False).count()
+
+
+def own_undone(user: Any, entry_ids: Sequence[int]) -> list[int]:
+    """Those of the entries that this user made, and that have been undone. One for GMs alone is told only to a GM."""
+    undone = Entry.objects.filter(pk__in=entry_ids, actor=user.pk, voided_by__isnull=False).order_by("pk")
+    return [
+        pk
+        for pk, campaign_id, gm_only in undone.values_list("pk", "campaign", "gm_only")
+        if not gm_only or Member.objects.filter(campaign=campaign_id, user=user.pk, role="gm").exists()
+    ]
 
 
 def kinds_among(entries: Sequence[Entry]) -> list[tuple[str, str]]:

@@ -5,7 +5,7 @@ from typing import Any, cast
 from django import forms
 
 from campaigns.actions.undo import void_entry
-from campaigns.actions.work import figures_after_undo
+from campaigns.actions.work_undone import figures_after_undo
 from campaigns.actions.writer import Writer
 from campaigns.models import Entry
 from campaigns.queries.kinds import ran_by_itself

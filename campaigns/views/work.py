@@ -151,14 +151,14 @@ class KeepAtForm(ForCharacter):
         is_present = work_row(self.viewer, self.character).target == task.target
         return task.time_held if is_present else self.character.downtime
 
-    def _spent_at_once(self, task: Task) -> int:
-        """The most time that automatic rolls would spend as soon as they were chosen."""
+    def _spent_at_once(self, task: Task, times: int | None = None) -> int:
+        """The most time that automatic rolls would spend as soon as they were chosen, if limited to `times`."""
         cost, held = task.price()[0], self._held(task)
         if not task.makes_rolls or task.waiting() or held < cost:
             return 0
         if len(set(task.prices().values())) > 1:
-            return held
-        return cost * min(held // cost, MOST_ROLLS, *task.limits_now())
+            return min(held, (times or held) * max(each for each, _ in task.prices().values()))
+        return cost * min(held // cost, times or MOST_ROLLS, MOST_ROLLS, *task.limits_now())
 
     def _spending(self, task: Task) -> str:
         (cost, fee), unit, time = task.price(), self.viewer.campaign.time_unit, self._spent_at_once(task)
@@ -181,7 +181,7 @@ class KeepAtForm(ForCharacter):
     def perform(self, writer: Writer, data: dict[str, Any]) -> Done:
         how: dict[str, Any] = {"auto": data.get("rolls") == "auto", "times": data.get("times")}
         shown = data["at_once"]
-        if self.task and how["auto"] and shown is not None and self._spent_at_once(self.task) > shown:
+        if self.task and how["auto"] and shown is not None and self._spent_at_once(self.task, how["times"]) > shown:
             raise Refused("changed", SPENDS_MORE)
         keep_at(writer, **how, **self.ids, **WorkLink(self.query).named())
         return Done(entries=self.logged(writer.logged[0]).entries, cause=writer.logged[0].pk)

@@ -4,8 +4,7 @@ import re
 
 from django.http import HttpRequest, HttpResponse
 
-from campaigns.queries.undo import count_undone
-from campaigns.queries.undone import own_undone
+from campaigns.queries.undo import count_undone, own_undone
 from campaigns.web.forms import Done
 from campaigns.web.ids import IdConverter
 from campaigns.web.pages import PageView

@@ -1,6 +1,5 @@
 """Starting a project of one's own from a template, and giving it up."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
 
@@ -8,14 +7,12 @@ from django.core.exceptions import PermissionDenied, ValidationError
 
 from campaigns.actions.input import require_room
 from campaigns.actions.paying import put_on_tab
-from campaigns.actions.undo import AFTER_UNDO
 from campaigns.actions.work import end_work, loss_warnings
 from campaigns.actions.writer import Writer
 from campaigns.models import Entry
 from campaigns.models.tabs import Charge
 from campaigns.models.work import Target
-from campaigns.queries.characters import find_character, own_character, work_row
-from campaigns.queries.kinds import subject
+from campaigns.queries.characters import find_character, own_character
 from campaigns.queries.viewer import Viewer
 from campaigns.queries.work import task_of
 from campaigns.rules.amounts import Amount
@@ -102,15 +99,3 @@ def give_up(writer: Writer, *, project_id: int) -> Entry:
         writer.warnings += loss_warnings(writer.viewer, character, Target())
         end_work(writer, task, "It was given up.", entry)
     return entry
-
-
-def end_work_on_undone_starts(writer: Writer, undone: Sequence[Entry]) -> None:
-    """After an undo, end standing work on a copy whose start it took back, unless that would lose time set aside."""
-    for start in (each for each in undone if each.kind == Started.name):
-        character = subject(writer.viewer, start)
-        task = task_of(writer.viewer, character)
-        if task and task.target.project_id == start.project_id and not work_row(writer.viewer, character).set_aside:
-            end_work(writer, task, "Its start was undone.", None)
-
-
-AFTER_UNDO.append(end_work_on_undone_starts)

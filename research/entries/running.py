@@ -124,6 +124,7 @@ class OwnProject(OnProject, frozen=True):
 
 class Started(OwnProject, frozen=True):
     name, label, verb = "start", "Project started", "started"
+    starts_project = True
 
     # For a copy of a template that has a size, such as "300 gp".
     size: str = ""

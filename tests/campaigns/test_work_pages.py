@@ -361,6 +361,15 @@ def test_roll_for_me_never_spends_more_at_once_than_the_form_said(game, before, 
     assert game.sheet(ilse)["downtime"] == 0
 
 
+def test_roll_for_me_goes_through_if_its_limit_holds_it_to_what_the_form_said(week):
+    week.advance(14)
+    form = form_at(week.anna, f"{week.ILSE}keep-at/?project={id_of(week.slog(fee='3 gp'))}")
+    week.advance(21)
+    assert "would now spend more" in form.fail(409, rolls="auto", times=3).complaints
+    form.save(rolls="auto", times=2)
+    assert week.tab() == {"gp": -6}
+
+
 def test_roll_for_me_is_asked_again_if_a_wait_has_ended(game, ilse):
     project = game.project(cost=2, paused=True)
     game.gm.post("downtime/", characters=[ilse], amount=4)

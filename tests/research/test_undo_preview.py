@@ -48,6 +48,17 @@ def test_it_names_the_work_that_ends_with_an_undone_start(week):
     assert "Ilse will be unable to keep at “A sword”." in undoing(week, latest(week, "start")).complaints
 
 
+def test_it_does_not_promise_back_work_that_ends_with_an_undone_start(week):
+    week.advance(7)
+    copy = week.anna.post(f"{week.slog(title='A sword', template=True, goal=1)}start/", character=week.ilse)
+    week.keep_at(project=copy["id"], auto=True)
+    assert "Project kept at" in undoing(week, latest(week, "attempt")).html
+    preview = undoing(week, latest(week, "start"))
+    assert ("Project kept at" in preview.html, "Roll for me" in preview.html) == (False, False)
+    preview.save()
+    assert week.work() is None
+
+
 def test_it_is_silent_about_work_that_is_held_up_already_or_only_by_the_pace(week):
     week.keep_at(paused := week.slog()), week.gm.patch(paused, paused=True)
     week.keep_at(week.slog(pace=1), odo=True, auto=True)
