@@ -76,8 +76,8 @@ def _handed_over_since(viewer: Viewer, choice: Entry) -> bool:
 def _left_by_whoever_agreed(viewer: Viewer, undone: Sequence[Entry]) -> Iterator[Character]:
     """Each character with no player for whom undoing these may bring back a former player's automatic rolls.
 
-    Those that a GM chose go on, as do those that came with an import, whose entries name no user. Both stop once
-    a player has come and gone.
+    Those that a GM chose go on. So do those that came with an import, whose entries name no user, if the character
+    had a player when they were exported. Both stop once a player has come and gone.
     """
     gone = {entry.pk for entry in undone}
     switched = (entry for entry in undone if any(figure == "work.auto" for figure, *_ in entry.changes))
@@ -88,7 +88,13 @@ def _left_by_whoever_agreed(viewer: Viewer, undone: Sequence[Entry]) -> Iterator
         choices = not_voided(viewer).filter(kind=WorkChosen.name, character=character).order_by("-pk")
         if choice := next((each for each in choices if each.pk not in gone), None):
             by_player = choice.actor_id and not gms.filter(user_id=choice.actor_id).exists()
-            if by_player or choice.actor_name == FORMER_MEMBER or _handed_over_since(viewer, choice):
+            left_before_import = not choice.actor_id and not hasattr(character, "former_player")
+            if (
+                by_player
+                or left_before_import
+                or choice.actor_name == FORMER_MEMBER
+                or _handed_over_since(viewer, choice)
+            ):
                 yield character
 
 

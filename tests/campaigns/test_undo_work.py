@@ -249,6 +249,15 @@ def test_an_undo_brings_back_imported_automatic_rolls_only_until_a_player_has_co
     assert week.tab(ilse) == ({} if claimed else {"gp": -50})
 
 
+def test_an_undo_brings_back_no_imported_automatic_rolls_of_a_player_who_left_before_the_export(week):
+    week.keep_at(week.slog(fee="50 gp"), auto=True, times=1), week.advance(7)
+    week.gm.patch(week.ILSE, owner=None)
+    week.gm.campaign = upload(week.gm, exported(week.gm))["id"]
+    [ilse] = [each["id"] for each in week.gm.list("characters/") if each["name"] == "Ilse"]
+    week.void(latest(week, "attempt")), week.advance(7)
+    assert week.tab(ilse) == {}
+
+
 def undoing(week, entry):
     return form_at(week.gm, f"log/{entry['id']}/void/")
 
