@@ -8,7 +8,9 @@ from django.db.models import Model
 
 from campaigns.models import Campaign, Character, Entry, Text, Work
 from campaigns.models.work import Target
-from campaigns.queries.rows import Rows
+from campaigns.queries.kinds import subject
+from campaigns.queries.log import not_voided
+from campaigns.queries.rows import LARGEST_ID, Rows
 from campaigns.queries.undo import Restored, Settings, restored_figures
 from campaigns.queries.viewer import Viewer
 from campaigns.queries.work import Task, task_of
@@ -78,6 +80,21 @@ def _time_lost(viewer: Viewer, newest_first: Sequence[Entry], kept: Restored) ->
             yield f"{who} will not get back {time}{each} that they had set aside for earlier work."
 
 
+def _time_missed(viewer: Viewer, newest_first: Sequence[Entry]) -> Iterator[str]:
+    """Absences that are undone, while an advance that passed during them stands."""
+    undone, back_at = {each.pk for each in newest_first}, dict[int | None, int]()
+    missed = set[str]()
+    for entry in (each for each in newest_first if each.kind in ("away", "came_back")):
+        until = back_at.get(entry.character_id, LARGEST_ID)
+        during = not_voided(viewer).filter(kind="advance", pk__range=(entry.pk, until))
+        back_at[entry.character_id] = entry.pk
+        if entry.data["away"] and set(during.values_list("pk", flat=True)) - undone:
+            missed.add(subject(viewer, entry).name)
+    if missed:
+        who = some_names(sorted(missed))
+        yield f"{who} will not get the time that passed while they were away. You can grant it afterwards."
+
+
 def undo_warnings(viewer: Viewer, newest_first: Sequence[Entry], figures: Restored, settings: Settings) -> list[str]:
     """Warnings for an undo of these entries, which would leave these `figures` and `settings`."""
     viewer.require_gm()
@@ -87,4 +104,5 @@ def undo_warnings(viewer: Viewer, newest_first: Sequence[Entry], figures: Restor
         *_texts_hidden(settings),
         *_work_stopped(viewer, then),
         *_time_lost(viewer, newest_first, figures),
+        *_time_missed(viewer, newest_first),
     ]

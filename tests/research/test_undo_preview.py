@@ -59,6 +59,16 @@ def test_it_does_not_promise_back_work_that_ends_with_an_undone_start(week):
     assert week.work() is None
 
 
+@pytest.mark.parametrize("until", [None, 3])
+def test_it_says_that_an_undone_absence_gives_no_time_back(week, until):
+    week.gm.patch(week.ILSE, away=True, away_until=until)
+    away = latest(week, "away")
+    assert not undoing(week, away).complaints
+    week.advance(7)
+    assert "Ilse will not get the time that passed while they were away." in undoing(week, away).complaints
+    assert not undoing(week, latest(week, "advance")).complaints
+
+
 def test_it_is_silent_about_work_that_is_held_up_already_or_only_by_the_pace(week):
     week.keep_at(paused := week.slog()), week.gm.patch(paused, paused=True)
     week.keep_at(week.slog(pace=1), odo=True, auto=True)
