@@ -172,9 +172,11 @@ def _summary(scenario: Scenario, unit: str) -> str:
 
 
 def sample_party(scenario: Scenario) -> str:
-    scores = METHODS[scenario.terms.method].sample_scores
+    scores = scenario.sample_scores
     wits = f", and Intelligence +{SAMPLE_INTELLIGENCE}" if scenario.terms.limit == "intelligence" else ""
     party = f"{len(scores)} researchers, with skills of {and_list([str(score) for score in scores])}"
+    if not any(scores):
+        party = f"{len(scores)} researchers, with no skill"
     if scenario.alone:
         party = f"one researcher, with a skill of {best_score(scenario.terms, scenario.party[0].sheet)}"
     return f"The campaign has no active player characters yet, so these odds assume {scenario.who}: {party}{wits}."

@@ -126,6 +126,13 @@ class Scenario:
             settings["goal"] = self.own_goal(settings["goal"])
         return replace(self, terms=terms_for(**vars(self.terms) | settings), **own)
 
+    @property
+    def sample_scores(self) -> tuple[int, ...]:
+        """The made-up party's scores. A table that names no skill is taken to mean it, so they have none."""
+        terms, method = self.terms, METHODS[self.terms.method]
+        names_none = terms.skills in ((), (UNNAMED_SKILL,)) and not any(each.checks for each in terms.approaches)
+        return tuple(0 if method.has_rows and names_none else score for score in method.sample_scores)
+
     def with_sample_party(self) -> "Scenario":
         """A copy with a made-up party: newcomers with no downtime, and one skill each at a score that
         suits the method.
@@ -138,7 +145,7 @@ class Scenario:
                 Sheet(dict.fromkeys([skills[0], *checked], score), {}, SAMPLE_INTELLIGENCE),
                 downtime=0,
             )
-            for number, score in enumerate(METHODS[self.terms.method].sample_scores, 1)
+            for number, score in enumerate(self.sample_scores, 1)
         ]
         return replace(self.changed(skills=skills), party=party[1:2] if self.alone else party, sample=True)
 

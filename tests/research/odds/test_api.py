@@ -305,6 +305,13 @@ def test_an_expired_project_cannot_finish_until_its_deadline_is_moved(game):
     assert game.anna.get(f"{project}outlook/")["chance_by_deadline"] >= 0.9
 
 
+def test_the_sample_party_adds_nothing_to_a_table_that_names_no_skill(game):
+    rows = [{"from": start, "steps": 1} for start in (None, 6, 51, 96)]
+    design = game.gm.post("designer/", method="table", roll="1d100", outcomes=rows)
+    assert [row["chance"] for row in design["rows"]] == pytest.approx([0.05, 0.45, 0.45, 0.05])
+    assert "with no skill" in design["sample_party"]
+
+
 @pytest.mark.parametrize("skills", [[], ["Lore", "Heal"]])
 def test_with_no_characters_the_designer_assumes_a_sample_party_and_says_so(game, skills):
     design = game.gm.post("designer/", goal=5, skills=skills)
