@@ -75,6 +75,7 @@ class Option(TypedDict):
     keep: PageOnly[Button | None]
     is_work: PageOnly[bool]
     short: PageOnly[str]
+    due: NotRequired[PageOnly[str]]
     # It is their work, but could not be taken up now, so neither can its way of rolling be changed.
     is_stuck: NotRequired[PageOnly[bool]]
     # Why the player can see that it would gain nothing; and, the first time, what odd-looking chances mean.

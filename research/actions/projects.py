@@ -9,6 +9,7 @@ from campaigns.actions.writer import Writer
 from campaigns.models import Character
 from campaigns.models.fields import Link, as_validation_error, values_of
 from campaigns.queries.characters import named_characters
+from campaigns.queries.dates import when
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.words import some_names
 from research.actions.approaches import set_approaches
@@ -204,6 +205,8 @@ def update_project(writer: Writer, *, project_id: int, values: Values) -> Projec
         if "goal" in changed and not project.endless:
             _keep_rewards_at_end(writer, project, old["goal"], found)
         moves += [(name, old[name], getattr(project, name)) for name in changed if name in NOTED]
+    if "deadline" in changed and project.deadline is not None and project.deadline < writer.campaign.today:
+        writer.warnings.append(f"The deadline, {when(writer.campaign, project.deadline)}, has already passed.")
     if {"private", "draft"} & set(changed):
         writer.introduced.update(each.pk for each in factions(writer.viewer, project))
     for link, ids in lists.items():

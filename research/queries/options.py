@@ -162,7 +162,8 @@ def research_option(viewer: Viewer, project: Project, character: Character) -> O
         progress = state_of(viewer, project).progress
         option["track"] = track(progress, progress, project.goal, as_clock=project.wording.is_clock)
     if project.deadline is not None and (due := project.deadline - viewer.campaign.today) >= 0:
-        option["terms"].append(f"due in {span(due, viewer.campaign.time_unit)}" if due else "due now")
+        option["due"] = f"due in {span(due, viewer.campaign.time_unit)}" if due else "due now"
+        option["terms"].append(option["due"])
     row = saved_researcher(viewer, project, character)
     if viewer.sees_sheet(character):
         left = option["attempts_left"] = eligibility.attempts_left

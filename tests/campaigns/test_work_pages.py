@@ -419,3 +419,8 @@ def test_why_work_ended_keeps_a_full_stop_in_a_name_and_gives_no_advice(week):
     week.gm.patch(week.ILSE, name="Dr. Ilse Hart"), week.gm.patch(week.ILSE, state="retired")
     [ended] = week.gm.list("log/?kind=work_ended")
     assert ended["summary"].endswith(". Dr. Ilse Hart is retired.")
+
+
+def test_the_card_of_standing_work_says_when_it_is_due(week):
+    week.keep_at(week.slog(deadline=30))
+    assert "due in 30 days" in read(week.anna)

@@ -75,3 +75,13 @@ def test_a_form_opened_with_its_shape_fixed_still_saves_after_the_roll_is_voided
     game.void(roll)
     form.save(goal=9)
     assert game.gm.get(project).items() >= {"goal": 9, "crossed": [4]}.items()
+
+
+def test_a_deadline_that_has_passed_is_asked_about_first(game):
+    project = game.project()
+    game.gm.post("advance/", amount=56)
+    asked = form_at(game.gm, f"{project}edit/").fail(409, deadline=14)
+    assert "The deadline, day 14, has already passed." in asked.complaints
+    assert game.gm.get(project)["deadline"] is None
+    asked.save()
+    assert game.gm.get(project)["status"] == "expired"
