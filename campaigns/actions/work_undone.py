@@ -129,7 +129,7 @@ def figures_after_undo(viewer: Viewer, newest_first: Sequence[Entry]) -> Restore
         restored[work_row(viewer, character), Figure(Work, "auto")] = False
     for start in (each for each in newest_first if KINDS[each.kind].starts_project):
         work = work_row(viewer, subject(viewer, start))
-        comes_back = work.project_id != start.project_id == _after(restored, work, "project_id")
+        comes_back = work.pk and work.project_id != start.project_id == _after(restored, work, "project_id")
         if comes_back and not _after(restored, work, "set_aside"):
             for name, value in (("project_id", None), ("approach_id", None), ("auto", False)):
                 restored[work, Figure(Work, name)] = value

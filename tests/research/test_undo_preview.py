@@ -48,6 +48,12 @@ def test_it_names_the_work_that_ends_with_an_undone_start(week):
     assert "Ilse will be unable to keep at “A sword”." in undoing(week, latest(week, "start")).complaints
 
 
+def test_a_start_is_undone_for_someone_who_never_kept_at_anything(week):
+    copy = week.anna.post(f"{week.slog(template=True)}start/", character=week.ilse)
+    undoing(week, latest(week, "start")).save()
+    assert week.gm.get(f"projects/{copy['id']}/")["archived"]
+
+
 def test_it_does_not_promise_back_work_that_ends_with_an_undone_start(week):
     week.advance(7)
     copy = week.anna.post(f"{week.slog(title='A sword', template=True, goal=1)}start/", character=week.ilse)
