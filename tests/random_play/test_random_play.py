@@ -53,6 +53,12 @@ def assert_every_write_was_made(table):
     assert {each for each in writes if TABLE[each[1]][1] == MEMBER} - by_players == FOR_GMS
 
 
+def assert_every_undo_has_a_preview(table):
+    browser = table.gm.browser()
+    for pk in table.voidable():
+        assert browser.get(table.gm.page(f"log/{pk}/void/")).status_code == 200
+
+
 def test_a_game_of_every_move_balances_adds_up_and_keeps_its_secrets_across_an_import(table):
     moving_day, *looks = table.random.sample(range(len(MOVES) // 2, 2 * len(MOVES)), 3)
     for number in play_every_move(table, between=2):
@@ -68,6 +74,7 @@ def test_a_game_of_every_move_balances_adds_up_and_keeps_its_secrets_across_an_i
     assert_the_books_balance(table)
     assert_sound(table)
     assert_summaries_equal_their_rolls(table)
+    assert_every_undo_has_a_preview(table)
     assert_every_write_was_made(table)
 
 
