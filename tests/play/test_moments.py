@@ -125,3 +125,12 @@ def test_no_margin_is_not_spoken_of(game):
     ilse = game.character(game.anna)
     assert "3 + 0 = 3 misses DC 11: nothing gained." in game.roll(path, ilse, 3)["summary"]
     assert "passes DC 11 with room to spare: 2 successes." in game.roll(path, ilse, 12)["summary"]
+
+
+def test_the_shared_screen_plays_discoveries_in_the_order_that_they_were_found(week):
+    projects, keys = [week.slog(title=title) for title in ("A gang", "A still")], []
+    week.advance(14)
+    for project in reversed(projects):
+        keys.append(f"d{week.gm.post(f'{project}discoveries/', at=1, title='A find')['id']}")
+        week.roll(project, week.ilse)
+    assert f'data-milestones="{" ".join(keys)}"' in week.gm.browser().get(week.gm.page("table/")).text

@@ -15,7 +15,7 @@ from research.queries.projects import project_card
 from research.queries.state import known_projects, sees_numbers, state_of, status_of
 from research.rules.attempts import NOT_OPEN
 from research.views.drawing import notecard
-from yaosc_web.play.queries.story import in_order, latest_discovery, moment_info
+from yaosc_web.play.queries.story import RECENT_STEPS, in_order, latest_discovery, moment_info
 
 RECENT, MOST_PROJECTS = 8, 23
 # The wall has six places. If the projects and the party leave one free, the latest discovery takes it.
@@ -63,7 +63,7 @@ def table_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         entries=[row for row in rows if row is not last or "run" in row],
         last=last,
         moment=moment,
-        milestones=[each.key for each in everyone.cached(milestones)],
+        milestones=[each.key for each, _ in in_order(everyone, everyone.cached(milestones), among=RECENT_STEPS)],
         latest=latest,
         on_wall=on_wall,
         tiles=len(projects) + 1 + on_wall,
