@@ -424,3 +424,10 @@ def test_why_work_ended_keeps_a_full_stop_in_a_name_and_gives_no_advice(week):
 def test_the_card_of_standing_work_says_when_it_is_due(week):
     week.keep_at(week.slog(deadline=30))
     assert "due in 30 days" in read(week.anna)
+
+
+def test_an_idle_character_at_the_cap_is_told_that_more_time_is_lost(week):
+    week.gm.patch("", downtime_cap=10), week.advance(7)
+    assert "more time is lost" not in read(week.anna)
+    week.advance(7)
+    assert "The cap is 10 days, so more time is lost as it passes." in read(week.anna)
