@@ -30,9 +30,45 @@ const drafts = (() => {
     const was = earlier.find(isThis)?.was ?? servedValue(field);
     const isWords = ["text", "textarea"].includes(field.type);
     const fields = [...earlier.filter((each) => !isThis(each)), { name, place, was, now: valueOf(field), isWords }];
+    keep(form, fields, store.get(idOf(form))?.editors);
+  }
+
+  function keep(form, fields, editors) {
     edits.set(form, fields);
-    if (!fields.some((each) => each.isWords && each.now !== each.was)) return store.remove(idOf(form));
-    store.put({ id: idOf(form), at: Date.now(), edition: randomId(), fields, over: panel.contains(form) && location.href });
+    if (!editors && !fields.some((each) => each.isWords && each.now !== each.was)) return store.remove(idOf(form));
+    const over = panel.contains(form) && location.href;
+    store.put({ id: idOf(form), at: Date.now(), edition: randomId(), fields, editors, over });
+  }
+
+  // The server redraws an editor, such as a table's, when rows are pasted, added or removed. Earlier edits would then
+  // land on other rows, so the draft keeps the request in their place. It holds them all, and saves nothing.
+  function noteRedrawing({ target: editor, detail: { requestConfig, shouldSwap } }) {
+    const { elt: button, path, formData } = requestConfig;
+    const { form } = button;
+    if (!shouldSwap || !button.matches("button[formaction]") || !form.contains(editor) || !keyField(form)) return;
+    const names = [...new Set(formData.keys())].filter((name) => !named(form, name)[0]?.matches(NEVER_KEPT));
+    const values = Object.fromEntries(names.map((name) => [name, formData.getAll(name)]));
+    const draft = store.get(idOf(form));
+    const outside = (draft?.fields ?? edits.get(form) ?? []).filter(({ name }) => !named(editor, name).length);
+    keep(form, outside, { ...draft?.editors, [editor.id]: { path, values } });
+  }
+
+  // Its reply may also fill in a field elsewhere, such as a pasted table's dice, which is kept as any edit is.
+  let redrawing = false;
+  function noteFilledIn({ detail }) {
+    const { target: field, fragment } = detail;
+    if (!field.form) return;
+    if (redrawing) return void (detail.shouldSwap = false);
+    field.value = (fragment.firstElementChild ?? fragment).value;
+    note({ target: field });
+  }
+
+  async function redrawEditors(form, editors) {
+    const hidden = Object.fromEntries([...form.querySelectorAll("[type=hidden]")].map(({ name, value }) => [name, value]));
+    redrawing = true;
+    const redraw = ([id, { path, values }]) =>
+      htmx.ajax("POST", path, { target: `#${id}`, swap: "outerHTML", values: { ...hidden, ...values } });
+    await Promise.all(Object.entries(editors).map(redraw)).finally(() => (redrawing = false));
   }
 
   // Other scripts show fields and odds according to what a form holds.
@@ -49,9 +85,11 @@ const drafts = (() => {
 
   // Puts a draft back into its form. Text whose field has gone, or has since been saved with another value, is quoted
   // above the form instead, so that it is not lost and overwrites nothing.
-  function restore(form) {
+  async function restore(form) {
     const notice = document.getElementById("draft-notice").content.firstElementChild.cloneNode(true);
-    let found = false;
+    const editors = store.get(idOf(form))?.editors;
+    if (editors) await redrawEditors(form, editors);
+    let found = Boolean(editors);
     for (const kept of store.get(idOf(form))?.fields ?? []) {
       const field = fieldFor(form, kept);
       if (kept.now === kept.was || (field && servedValue(field) === kept.now)) continue;
@@ -79,7 +117,9 @@ const drafts = (() => {
   }
 
   function discard(form) {
+    const wasRedrawn = store.get(idOf(form))?.editors;
     forget(form);
+    if (wasRedrawn) return location.reload();
     form.reset();
     announceChange(form);
   }
@@ -95,6 +135,8 @@ const drafts = (() => {
 
   const restoreAll = (root) => formsIn(root).forEach(restore);
   document.addEventListener("input", note);
+  document.addEventListener("htmx:beforeSwap", noteRedrawing);
+  document.addEventListener("htmx:oobBeforeSwap", noteFilledIn);
   document.addEventListener("htmx:afterSwap", ({ target }) => target.id === "panel-body" && restoreAll(target));
   document.addEventListener("click", ({ target }) => {
     const form = target.closest("form");
