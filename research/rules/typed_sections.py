@@ -23,12 +23,13 @@ _DC_FIRST = re.compile(r"(?:DC (?P<dc>[0-9]{1,3}) )?(?P<skill>\D+?)\.?", re.IGNO
 _HEADING = re.compile(r"^ ?(?:research )?checks?:? ", re.IGNORECASE)
 _RANK = re.compile(r" ?\((?:(?:trained|expert|master|legendary),?(?: or)? ?)+\)", re.IGNORECASE)
 _PURPOSE = re.compile(r"(?<=\w) to [a-z][^()]*$")
+_BRACKETED_PURPOSE = re.compile(r" ?\((?:(?:trained|expert|master|legendary)[,;]?(?: or)? )*to [^()]*\)", re.IGNORECASE)
 _BRACKETED_DC = re.compile(r" ?\((DC [0-9]{1,3})\)", re.IGNORECASE)
 
 
 def _checks(listed: str) -> list[dict[str, Any]] | None:
     """Read skills with their DCs, before or after them. "Nature or Medicine 19" gives both the one DC."""
-    listed = _BRACKETED_DC.sub(r" \1", _RANK.sub("", _HEADING.sub("", listed)))
+    listed = _BRACKETED_DC.sub(r" \1", _RANK.sub("", _BRACKETED_PURPOSE.sub("", _HEADING.sub("", listed))))
     parts = [each.strip() for each in _BETWEEN.split(listed)]
     pattern, way = (_DC_FIRST, 1) if parts[0].upper().startswith("DC ") else (_DC_LAST, -1)
     checks, dc, in_purpose = [], None, False

@@ -218,6 +218,8 @@ def test_a_library_that_holds_enough_is_sure_to_be_finished(game):
         ("DC 19 Charm to calm, feed, or question them, dc 21 lore", [("Charm", 19), ("lore", 21)]),
         ("DC 19 Charm to flatter or bribe him or Lore to impress him", [("Charm", 19), ("Lore", 19)]),
         ("dc 19 charm to flatter or lore to impress", [("charm", 19), ("lore", 19)]),
+        ("DC 19 Charm (to calm, or to bribe them), DC 21 Lore (trained, to read)", [("Charm", 19), ("Lore", 21)]),
+        ("Charm (to flatter) 19 or Lore (Tolkien) 21 (to read it)", [("Charm", 19), ("Lore (Tolkien)", 21)]),
         ("DC 19 Charm or lore", [("Charm", 19), ("lore", 19)]),
         ("DC 19 Charm (expert or master) or Lore (trained, expert)", [("Charm", 19), ("Lore", 19)]),
     ],
