@@ -67,7 +67,7 @@ class AttemptForm(RunForm, ResearchForm):
 
     def before_showing(self) -> None:
         del self.fields["quoted"]
-        if not self.project.cost:
+        if not self.project.cost or self.project.every:
             del self.fields["all_time"]
         self.title = f"Work on “{self.project.title}”" if not self.project.endless else self.project.title
         dice = self.project.rules.dice_to_roll(terms_of(self.viewer, self.project))

@@ -332,3 +332,9 @@ def test_a_gm_is_asked_before_an_edit_leaves_nobody_to_take_turns(game, ilse, ch
 def test_a_player_who_retires_their_character_is_told_of_no_clock(game, ilse):
     game.project(**RENT, participants=[ilse], hide_numbers=True)
     retiring(game.anna, ilse).save()
+
+
+def test_a_turn_that_takes_no_time_is_not_offered_for_all_my_time(week):
+    for every, offered in ((None, True), (7, False)):
+        project = week.slog(every=every, participants=[week.ilse])
+        assert ("All my time" in week.gm.browser().get(week.gm.page(f"{project}attempt/")).text) == offered
