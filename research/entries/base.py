@@ -107,7 +107,7 @@ def credits_for(viewer: Viewer, entry: Entry) -> str:
     workers = viewer.rows.some(Character, [row.character_id for row in rows if row.attempts_used])
     time = entry.today - work["began"]
     took = count(work["count"], "roll" if project.rules.rolls_dice else "attempt")
-    over = f" over {span(time, viewer.campaign.time_unit)}" if time > 0 else ""
+    over = f", the last {span(time, viewer.campaign.time_unit)} after the first" if time > 0 else ""
     if work["by_itself"] == work["count"]:
         # A turn comes at the end of its stretch of time, so the time since the first would be one stretch short.
         took, over = count(work["days"], "turn"), ""

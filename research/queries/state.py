@@ -13,6 +13,7 @@ from campaigns.queries.secret_npcs import CHARACTER_SOURCES
 from campaigns.queries.skills import SHEET_READERS, SKILL_SOURCES, skill_names
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.time import every_in_words
+from campaigns.rules.words import count
 from research.models import (
     ApproachCheck,
     Discovery,
@@ -226,7 +227,7 @@ def progress_in_words(viewer: Viewer, project: Project) -> str:
         less = ", less Intelligence" if project.less_intelligence else ""
         if project.size and shown:
             return f"one {project.step_name} for each {size_of_steps(project.size, 1)}{less}"
-        return f"ends at {project.step_name} {project.goal}{less}" if shown else "ready to start"
+        return f"takes {count(project.goal, project.step_name)}{less}" if shown else "ready to start"
     if project.endless and not progress:
         return "ongoing"
     return f"{project.step_name} {progress}{f' of {project.goal}' if shown else ''}"
