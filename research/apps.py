@@ -7,6 +7,6 @@ class ResearchConfig(AppConfig):
     name = "research"
 
     def ready(self) -> None:
-        actions = ("attempts", "milestones", "routines", "approaches", "self_running")
+        actions = ("attempts", "milestones", "routines", "approaches", "self_running", "teams")
         for module in ("entries", "queries.tasks", "queries.undo", *(f"actions.{name}" for name in actions)):
             import_module(f"research.{module}")

@@ -1,6 +1,6 @@
 """Making characters and keeping their sheets."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from django.core.exceptions import PermissionDenied, ValidationError
 
@@ -36,6 +36,8 @@ from campaigns.rules.time import MOST_IN_ALL
 from campaigns.rules.words import and_list
 
 SETTINGS = ("name", "npc", "secret", "state", "owner_id")
+# Hooks that end whatever else a character's player had agreed to.
+AFTER_LOSING_A_PLAYER: list[Callable[[Writer, Character], None]] = []
 
 # A line of a sheet, and the figures wanted on it.
 Wanted = list[tuple[Score, dict[str, int]]]
@@ -201,6 +203,12 @@ def _routines_stopped(viewer: Viewer, before: Sequence[Routine]) -> list[str]:
     return [f"{and_list(titles)} will stop running, with nobody left to take a turn."] if titles else []
 
 
+def _leave_with_no_player(writer: Writer, character: Character) -> None:
+    stop_auto(writer, [character], NO_PLAYER)
+    for hook in AFTER_LOSING_A_PLAYER:
+        hook(writer, character)
+
+
 def _change_settings(writer: Writer, character: Character, values: Values, note: str) -> None:
     was_waiting, was_turned_down = character.state == "pending", "state" in values and never_played(character)
     may_leave_play = character.state == "active" and (values.get("npc") or values.get("state", "active") != "active")
@@ -232,7 +240,7 @@ def _change_settings(writer: Writer, character: Character, values: Values, note:
         writer.warnings += loss_warnings(writer.viewer, character, Target())
         writer.warnings += _routines_stopped(writer.viewer, running)
     elif "owner_id" in changed and not character.owner_id:
-        stop_auto(writer, [character], NO_PLAYER)
+        _leave_with_no_player(writer, character)
 
 
 def decline_character(writer: Writer, *, character_id: int, note: str = "") -> None:
@@ -248,4 +256,4 @@ def take_characters_from(writer: Writer, user_id: int, *, only_npcs: bool = Fals
     for character in writer.rows.all(Character):
         if character.owner_id == user_id and (character.npc or not only_npcs):
             writer.save(character, assign(character, {"owner_id": None}, SETTINGS))
-            stop_auto(writer, [character], NO_PLAYER)
+            _leave_with_no_player(writer, character)

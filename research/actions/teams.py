@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import msgspec
 from django.core.exceptions import PermissionDenied, ValidationError
 
+from campaigns.actions.characters import AFTER_LOSING_A_PLAYER
 from campaigns.actions.input import require_within
 from campaigns.actions.writer import Writer
-from campaigns.models import Entry
+from campaigns.models import Character, Entry
 from campaigns.queries.characters import named_characters, own_character
 from campaigns.rules.refusals import Refused
 from research.actions.attempts import apply_outcome, spend_attempt
@@ -70,6 +71,16 @@ def volunteer(writer: Writer, *, project_id: int, character_id: int, rolls: int 
     return writer.log(Volunteered(rolls), project=project, character=character)
 
 
+def withdraw_everywhere(writer: Writer, character: Character) -> None:
+    """Withdraw a character who is left with no player, so that nobody else's tap spends their time and money."""
+    offers = Researcher.objects.filter(character=character, volunteered__gt=0).order_by("pk")
+    for project in writer.rows.some(Project, offers.values_list("project", flat=True)):
+        row = researcher_row(writer.viewer, project, character)
+        writer.set(row, "place_in_line", 0)
+        writer.set(row, "volunteered", 0)
+        writer.log(Volunteered(0), project=project, character=character)
+
+
 def team_roll(
     writer: Writer,
     *,
@@ -118,3 +129,6 @@ def team_roll(
     with rewarding(writer, project):
         data = TeamRolled(*apply_outcome(writer, project, outcome, (hit.chance, miss.chance)), facts)
         return writer.log(data, project=project, cast={"teammate": team}, dice=dice)
+
+
+AFTER_LOSING_A_PLAYER.append(withdraw_everywhere)

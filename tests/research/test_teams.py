@@ -207,3 +207,14 @@ def test_a_retired_volunteer_leaves_the_list_until_they_are_brought_back(game, p
     assert "Wait for more volunteers" in game.bert.browser().get(game.bert.page(project)).text
     game.gm.patch(f"characters/{ilse}/", state="active")
     assert volunteered(game, project) == [(ilse, 1), (odo, 1)]
+
+
+@pytest.mark.parametrize("removed", [False, True])
+def test_a_character_who_is_left_with_no_player_is_withdrawn(game, project, party, removed):
+    volunteer(game, project, *party, rolls=3)
+    if removed:
+        [bert] = [each["id"] for each in game.gm.list("members/") if each["username"] == "bert"]
+        game.gm.delete(f"members/{bert}/")
+    else:
+        game.gm.patch(f"characters/{party[1]}/", owner=None)
+    assert volunteered(game, project) == [(party[0], 3), (party[2], 3)]
