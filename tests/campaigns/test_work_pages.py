@@ -431,3 +431,6 @@ def test_an_idle_character_at_the_cap_is_told_that_more_time_is_lost(week):
     assert "more time is lost" not in read(week.anna)
     week.advance(7)
     assert "The cap is 10 days, so more time is lost as it passes." in read(week.anna)
+    week.keep_at(project := week.slog(cost=21)), week.gm.patch(project, draft=True)
+    assert "out of reach for now" in read(week.anna)
+    assert "more time is lost" not in read(week.anna)

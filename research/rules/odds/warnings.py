@@ -181,7 +181,8 @@ def _idle_settings(scenario: Scenario) -> Iterator[Caution]:
         yield Caution("idle_dcs", cause, "Roll it against a DC, or leave theirs empty.", {"against_dc": True})
     if reads_skill and not terms.is_checked_by_approaches and terms.skills in ((), (UNNAMED_SKILL,)):
         cause = "No skills are listed, so in play everyone's skill counts as 0."
-        yield Caution("no_skills", cause, "List the skills that apply.")
+        or_not = ", unless the table is meant to add none" if method.has_rows else ""
+        yield Caution("no_skills", cause, f"List the skills that apply{or_not}.")
     if "learning_dc" in method.settings and terms.learning_dc >= terms.dc:
         cause = "The learning DC is no lower than the DC, so no miss can teach anything."
         yield Caution("idle_learning_dc", cause, "Leave it empty for 20 below the DC.", {"learning_dc": None})
