@@ -23,7 +23,7 @@ from research.queries.project_settings import COLUMNS
 from research.queries.researchers import has_rolls
 from research.queries.rewards import discovery_rewards
 from research.queries.self_running import factions
-from research.queries.side_effects import on_lost_ground
+from research.queries.side_effects import shown_at_once
 from research.queries.state import find_project, found_up_to, prerequisites
 from research.rules.progress import makes_loop
 from research.rules.rows import MOST_ROWS, read_rows
@@ -135,7 +135,7 @@ def _keep_rewards_at_end(writer: Writer, project: Project, old_goal: int, found:
             discovery.at = project.goal
             writer.save(discovery, ["at"])
             writer.warnings.append(f"“{discovery.title}” has rewards, so it moves to the new goal.")
-            writer.warnings += on_lost_ground(writer.viewer, project, discovery)
+            writer.warnings += shown_at_once(writer.viewer, project, discovery)
 
 
 def with_prerequisites(viewer: Viewer, project_id: int) -> list[Project]:

@@ -11,7 +11,7 @@ from research.actions.rewards import change_rewards, rewarding
 from research.entries.running import Cleared
 from research.models import Discovery, Note, Project, Roadblock
 from research.queries.notes import find_note, note_info
-from research.queries.side_effects import on_lost_ground, why_it_stays
+from research.queries.side_effects import shown_at_once, why_it_stays
 from research.queries.state import find_discovery, find_project, find_roadblock, found_up_to, state_of
 
 MOST_DISCOVERIES = 500
@@ -30,7 +30,7 @@ def _save_discovery(writer: Writer, discovery: Discovery, values: Values) -> Dis
             raise ValidationError({"at": message})
         writer.save(discovery, changed)
         if was_secret:
-            writer.warnings += on_lost_ground(writer.viewer, project, discovery)
+            writer.warnings += shown_at_once(writer.viewer, project, discovery)
         if "gives" in values:
             change_rewards(writer, project, discovery, [] if values["gives"] is None else values["gives"])
     return discovery

@@ -39,15 +39,14 @@ def hidden_again(viewer: Viewer, project: Project, before: ProjectState) -> list
     return [f"No longer found, and hidden until the work gets there again: {some_names(lost)}."] if lost else []
 
 
-def on_lost_ground(viewer: Viewer, project: Project, discovery: Discovery) -> list[str]:
-    """A warning for a discovery that is put ahead of the present progress, but where the work has been before."""
+def shown_at_once(viewer: Viewer, project: Project, discovery: Discovery) -> list[str]:
+    """A warning for a discovery that is put where the work has already been."""
     found = found_up_to(viewer, project)
-    if not state_of(viewer, project).progress < discovery.at <= found:
+    if discovery.at > found:
         return []
-    return [
-        f"“{discovery.title}” is shown to the players at once: "
-        f"the work reached {project.step_name} {found} before it was set back."
-    ]
+    reached = f"the work reached {project.step_name} {found}"
+    when = "before it was set back" if state_of(viewer, project).progress < found else "already"
+    return [f"“{discovery.title}” is shown to the players at once: {reached} {when}."]
 
 
 def side_effects_of_deleting(viewer: Viewer, project: Project, roadblock: Roadblock) -> list[str]:

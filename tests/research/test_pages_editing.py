@@ -85,3 +85,12 @@ def test_a_deadline_that_has_passed_is_asked_about_first(game):
     assert game.gm.get(project)["deadline"] is None
     asked.save()
     assert game.gm.get(project)["status"] == "expired"
+
+
+def test_a_discovery_at_a_step_already_reached_is_asked_about_first(game, ilse):
+    game.roll(project := game.project(method="steady"), ilse)
+    asked = form_at(game.gm, f"{project}discoveries/new/").fail(409, at=1, heading="The spy")
+    assert "“The spy” is shown to the players at once" in asked.complaints
+    assert game.anna.list(f"{project}discoveries/") == []
+    asked.save()
+    assert len(game.anna.list(f"{project}discoveries/")) == 1
