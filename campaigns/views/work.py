@@ -218,7 +218,7 @@ class SettleForm(ForCharacter):
 
     def terms(self) -> str:
         tab = tab_in_words(tab_info(self.viewer, self.character))
-        now = f"{self.character.name} now {tab}" if tab else "It is empty now"
+        now = f"Now {self.character.name} {tab}" if tab else "It is empty now"
         self.changed = f"The tab has changed since you looked, so nothing was cleared. {now}."
         return tab
 

@@ -196,7 +196,7 @@ def test_a_tab_is_settled_only_as_it_was_shown(game, ilse, book):
     game.anna.post(f"{book}study/", character=ilse)
     stale = Button(game.anna, "", "Settled")
     game.anna.post(f"{book}study/", character=ilse)
-    assert "now owes 50 gp" in stale.tap(409).text
+    assert "Now Ilse owes 50 gp" in stale.tap(409).text
     assert "Owes 50 gp" in read(game.gm)
     assert "owes" not in read(game.bert, f"characters/{ilse}/")
     Button(game.anna, "", "Settled").tap()
