@@ -48,7 +48,7 @@ RESETTABLE = (
     "complication",
 )
 # A change to one of these is noted in the log, for GMs.
-NOTED = (*RANGES, "limit", "deadline", "team_only", "template", "once", "endless", "complication")
+NOTED = (*RANGES, "fee", "limit", "deadline", "team_only", "template", "once", "endless", "complication")
 
 
 def _lists(writer: Writer, project: Project, values: dict[str, Any]) -> dict[type[Link], list[int]]:

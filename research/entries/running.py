@@ -172,6 +172,8 @@ def _move(viewer: Viewer, name: str, old: Setting, new: Setting) -> str:
     label = SETTING_LABELS.get(name, name.replace("_", " "))
     if isinstance(new, bool):
         return f"{label} turned {'on' if new else 'off'}"
+    if name == "fee":
+        old, new = old or None, new or None
     if name == "method":
         old, new = (METHODS[each].title if each in METHODS else each for each in (old, new))
     if name == "deadline":

@@ -213,3 +213,11 @@ def test_opening_a_draft_opens_the_drafts_that_it_waits_for_and_no_other_change_
     assert [each["id"] for each in game.anna.list("projects/")] == [id_of(opened)]
     game.gm.patch(whole, draft=False)
     assert [game.gm.get(each)["draft"] for each in (whole, second, first, shelved)] == [False, False, False, True]
+
+
+def test_the_log_tells_gms_of_each_change_of_fee(game):
+    project = game.project()
+    for fee, told in [("5 gp", "Fee set to 5 gp."), ("7 gp", "Fee 5 gp → 7 gp."), ("", "Fee 7 gp → unset.")]:
+        game.gm.patch(project, fee=fee)
+        assert game.gm.list("log/")[0]["summary"].endswith(told)
+    assert not [entry for entry in game.anna.list("log/") if "Fee" in entry["summary"]]
