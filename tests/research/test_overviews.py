@@ -53,8 +53,18 @@ def test_the_gm_is_told_what_waits_for_them_most_pressing_first(game):
     game.gm.patch("", sheet_control="gm")
     game.character(game.anna, downtime=0)
     kinds = [need["kind"] for need in game.gm.list("needs/")]
-    assert kinds == ["roadblock", "attempts", "approval", "deadline", "downtime"]
+    assert kinds == ["roadblock", "approval", "deadline", "attempts", "downtime"]
     game.anna.get("needs/", 403)
+
+
+def test_near_deadlines_come_before_what_is_already_over(game):
+    game.character()
+    done = game.project(title="Done", goal=1)
+    game.gm.post(f"{done}adjust/", successes=1)
+    for title, deadline in (("Past", 1), ("Later", 8), ("Sooner", 3)):
+        game.project(title=title, deadline=deadline)
+    game.gm.post("advance/", amount=2)
+    assert [need["text"].split("”")[0][1:] for need in game.gm.list("needs/")] == ["Sooner", "Later", "Done", "Past"]
 
 
 def test_the_demo_is_real_play_and_makes_no_account(game):
@@ -68,3 +78,13 @@ def test_the_demo_is_real_play_and_makes_no_account(game):
 def test_each_of_the_demos_projects_has_its_own_mark(game):
     game.gm.campaign = game.gm.post("/api/v1/campaigns/demo/")["id"]
     assert len({each["mark"] for each in game.gm.list("projects/")}) == 4
+
+
+def test_an_urgent_need_of_a_personal_project_is_never_folded_away(game):
+    template = game.project(template=True, method="steady", goal=5, limit="fixed", limit_base=1)
+    for number in range(4):
+        character = game.character(game.anna, f"Hero {number}")
+        own = game.anna.post(f"{template}start/", character=character)["id"]
+        game.roll(f"projects/{own}/", character)
+    dashboard = game.gm.browser().get(game.gm.page()).context
+    assert ([need["kind"] for need in dashboard["needs"]], dashboard["personal_needs"]) == (["attempts"] * 4, [])

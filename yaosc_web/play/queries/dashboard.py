@@ -20,24 +20,12 @@ from yaosc_web.play.queries.requests import RequestInfo, open_requests
 
 # A deadline is near within this many of the campaign's units.
 NEAR = 7
-# With more needs than this from characters' own projects, the page folds them away, except roadblocks.
+# With more mild needs than this from characters' own projects, the page folds them away.
 MOST_PERSONAL = 3
-ORDER = (
-    "roadblock",
-    "amount",
-    "request",
-    "outcome",
-    "complication",
-    "size",
-    "complete",
-    "attempts",
-    "approaches",
-    "approval",
-    "claim",
-    "deadline",
-    "downtime",
-    "discord",
-)
+# A player is waiting on each of these, or time is running out. They come first, and are never folded away.
+URGENT = ("roadblock", "approval", "claim", "request", "deadline", "attempts", "approaches")
+MILD = ("amount", "outcome", "complication", "size", "complete", "expired", "downtime", "discord")
+ORDER = (*URGENT, *MILD)
 
 
 class NeedInfo(TypedDict):
@@ -158,6 +146,14 @@ def _rereading(viewer: Viewer, rereading: Rereading, places: list[Place]) -> Nee
     }
 
 
+def _urgency(viewer: Viewer, need: NeedInfo) -> tuple[int, int]:
+    """A sort key. The nearest deadline is the most urgent, and one that has passed is no longer urgent at all."""
+    if need["kind"] != "deadline":
+        return ORDER.index(need["kind"]), 0
+    deadline = viewer.rows.one(Project, need["project"]).deadline or 0
+    return ORDER.index("expired" if deadline < viewer.campaign.today else "deadline"), deadline
+
+
 def needs(viewer: Viewer) -> list[NeedInfo]:
     viewer.require_gm()
     found = [_approval(viewer, character) for character in viewer.rows.all(Character) if character.state == "pending"]
@@ -172,8 +168,8 @@ def needs(viewer: Viewer) -> list[NeedInfo]:
         found.append({"kind": "downtime", "text": "Nobody has any downtime to spend", "action": advance})
     found += [need for more in MORE_NEEDS for need in more(viewer)]
     personal = {project.pk for project in viewer.rows.all(Project) if project.started_by_id}
-    own = [need for need in found if need.get("project") in personal and need["kind"] != "roadblock"]
+    own = [need for need in found if need.get("project") in personal and _urgency(viewer, need)[0] >= len(URGENT)]
     if len(own) > MOST_PERSONAL:
         for need in own:
             need["personal"] = True
-    return sorted(found, key=lambda need: ORDER.index(need["kind"]))
+    return sorted(found, key=lambda need: _urgency(viewer, need))
