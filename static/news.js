@@ -4,7 +4,8 @@
 
 (() => {
   const SECONDS_TO_READ = 3;
-  const PIECES = ".unread, .more-news > .entries > li:not(.bookkeeping)";
+  // What others did need not be unfolded, unless some of it concerns the person's own characters.
+  const PIECES = ".unread, .more-news:not(.yours) > summary, .more-news.yours > .entries > li:not(.bookkeeping)";
   // How long each piece has been in view, by its campaign and words; and the forms to send, by their address.
   const [seconds, read] = [new Map(), new Map()];
 

@@ -34,6 +34,10 @@ class ShortNews(TypedDict):
     count: int
     feats: list[Feat]
     more: bool
+    # One of the entries, other than bookkeeping, names a character of the viewer's.
+    own: bool
+    # So may one of those that were left out.
+    more_own: bool
     latest: int | None
 
 
@@ -109,6 +113,10 @@ def _feats_among(viewer: Viewer, entries: QuerySet[Entry]) -> list[Feat]:
     return [each for entry in found for each in KINDS[entry.kind].feats(viewer, [entry])]
 
 
+def _named_in(row: LogRow) -> set[int]:
+    return set(row["run"]["characters"] if "run" in row else row["characters"])
+
+
 def news_in_short(viewer: Viewer, *, beside: Sequence[int]) -> ShortNews:
     """The news that still stands, with runs and bookkeeping folded.
 
@@ -116,23 +124,26 @@ def news_in_short(viewer: Viewer, *, beside: Sequence[int]) -> ShortNews:
     """
     entries, latest = _unseen(viewer)
     if latest is None:
-        return {"entries": [], "count": 0, "feats": [], "more": False, "latest": None}
+        return {"entries": [], "count": 0, "feats": [], "more": False, "own": False, "more_own": False, "latest": None}
     own_answers = ANSWERS & Q(request__in=Request.objects.filter(author=viewer.user_id or 0))
     others = (~Q(REPORTS, character__in=beside) | BY_ITSELF) & ~own_answers
 
     def reported(row: LogRow) -> bool:
-        whose = row["run"]["characters"] if "run" in row else row["characters"]
-        return row["by_itself"] and bool(row["news"]) and set(whose) <= set(beside)
+        return row["by_itself"] and bool(row["news"]) and _named_in(row) <= set(beside)
 
     listed = outlines(entries.filter(others, voided_by=None).exclude(kind="void"))
     found, older = folded(viewer, lambda before, most: listed.filter(pk__lt=before)[:most], NEWS_READ)
     story = [row for row in found if not row.get("bookkeeping") and not reported(row)]
     kept = _foremost(story, NEWS_ON_HOME)
+    characters = {each.pk for each in mine(viewer)}
+    own = [row for row in story if _named_in(row) & characters]
     unread = entries.filter(~Q(REPORTS, character__in=beside), voided_by=None, pk__lt=older or 0)
     return {
         "entries": bookkeeping_folded(viewer, [*kept, *(row for row in found if row.get("bookkeeping"))]),
         "count": len(kept),
         "feats": [*_feats_among(viewer, unread), *(each for row in story[::-1] for each in row.get("feats", ()))],
         "more": older is not None or len(story) > len(kept),
+        "own": any(row in kept for row in own),
+        "more_own": older is not None or any(row not in kept for row in own),
         "latest": latest,
     }

@@ -33,11 +33,14 @@ def test_the_first_screen_has_every_headline_and_the_first_action(scene, visit):
     expect(page.locator(".did")).to_contain_text("five times")
 
 
-def test_news_goes_only_once_all_of_it_has_been_on_the_screen(scene, visit):
+def test_news_goes_once_it_has_been_on_the_screen_unless_something_of_her_own_was_not(scene, visit):
+    scene.salt.gm.post(f"{scene.salt.text(title='A Primer', cost=0)}study/", character=scene.ilse)
     page = visit(scene.anna, "/accounts/", viewport=SCREEN)
     page.clock.install()
     page.goto("/")
-    page.locator(f"#more-news-{scene.arkham.id} > summary").click()
+    expect(page.locator(f"#more-news-{scene.arkham.id} > .entries")).to_be_hidden()
+    page.locator(f"#more-news-{scene.salt.id} > summary").click()
+    expect(page.locator(f"#more-news-{scene.salt.id} > .entries")).to_be_hidden()
     page.clock.run_for(4000)
     with page.expect_response("**/looked/"):
         page.evaluate("dispatchEvent(new Event('pagehide'))")

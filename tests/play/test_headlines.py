@@ -214,3 +214,22 @@ def test_a_team_that_can_roll_leads_its_volunteers_cards_with_the_roll_and_its_c
     assert card() == ("Team roll…", ["29%", "53%"])
     game.gm.patch(project, hide_numbers=True)
     assert card() == ("Team roll…", [""])
+
+
+def test_what_others_did_is_unfolded_only_if_it_names_her_own_character(game):
+    ilse, odo, project = game.character(game.anna), game.character(game.bert, "Odo"), game.project(goal=20)
+    unfolded = re.compile(r'class="more-news yours"[^>]* open>')
+    game.bert.post(f"{project}attempts/", character=odo)
+    assert not unfolded.search(page(game.anna).text)
+    game.gm.post(f"{project}attempts/", character=ilse)
+    assert unfolded.search(page(game.anna).text)
+
+
+@pytest.mark.parametrize("hers", [False, True])
+def test_news_that_is_left_out_keeps_the_rest_from_clearing_only_if_it_is_hers(game, hers):
+    ilse, odo = game.character(game.anna), game.character(game.bert, "Odo")
+    projects = [game.project(method="steady", goal=20, cost=0) for _ in range(2)]
+    for number in range(14):
+        game.gm.post(f"{projects[number % 2]}attempts/", character=ilse if hers and not number else odo)
+    text = page(game.anna).text
+    assert ("There is more in the log" in text, 'class="looked"' in text) == (True, not hers)
