@@ -32,11 +32,21 @@
     catchUp();
   }
 
+  const atEnd = (page) => page.scrollTop + page.clientHeight >= page.scrollHeight - 2;
+
+  // Shows a sign while there is more below. A picture that loads late may lengthen the page.
+  function signMore(page, sign) {
+    const update = () => (sign.hidden = atEnd(page));
+    page.addEventListener("scroll", update);
+    const sizes = new ResizeObserver(update);
+    [page, ...page.children].forEach((each) => sizes.observe(each));
+  }
+
   // A handout that is longer than the screen turns its pages, since nobody is at the keyboard.
   function read(page) {
     const words = page.textContent.trim().split(/\s+/).length * (page.clientHeight / page.scrollHeight);
     timer = setTimeout(() => {
-      if (page.scrollTop + page.clientHeight >= page.scrollHeight - 2) return moveOn();
+      if (atEnd(page)) return moveOn();
       page.scrollBy(0, page.clientHeight * 0.8);
       read(page);
     }, Math.min(LEAST_MS + words * MS_A_WORD, MOST_MS));
@@ -55,6 +65,7 @@
     }
     spotlight.replaceChildren(card);
     countRest();
+    signMore(card.querySelector(".page"), card.querySelector(".goes-on"));
     read(card.querySelector(".page"));
   }
 

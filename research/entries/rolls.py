@@ -34,6 +34,8 @@ def turns_taken(viewer: Viewer, turns: Sequence[Entry]) -> str:
     names = and_list([each.name for each in who]) if len(who) <= 3 else count(len(who), "character")
     project, counts = project_of(viewer, turns[0]), set(Counter(each.character_id for each in turns).values())
     taken, up_to = max(counts), "up to " * (len(counts) > 1)
+    if project.mark_name == "faction" and all(each.npc for each in who):
+        return f"{names} pursued “{project.title}”" + f" {up_to}{how_often(taken)}" * (taken > 1)
     did = "came round" if project.endless else "took a turn"
     if taken > 1:
         did = f"came round {up_to}{how_often(taken)}" if project.endless else f"took {up_to}{taken:,} turns"

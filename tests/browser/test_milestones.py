@@ -119,3 +119,14 @@ def test_the_shared_screen_queues_moments_behind_one_another(game, visit, work):
     expect(title(page, "#spotlight")).to_have_text("The Codex")
     page.get_by_role("button", name="Carry on").click()
     expect(page.locator("#spotlight")).to_be_empty()
+
+
+def test_a_long_handout_on_the_shared_screen_shows_that_it_goes_on_until_its_end(game, visit):
+    odo, path = game.character(game.bert, "Odo"), game.project(method="steady", goal=3)
+    game.gm.post(f"{path}discoveries/", at=1, title="A diary", body="Another day at sea.\n\n" * 40)
+    page = visit(game.gm, "table/", viewport={"width": 1280, "height": 720}, reduced_motion="reduce")
+    game.bert.post(f"{path}attempts/", character=odo)
+    expect(page.get_by_text("More follows")).to_be_in_viewport(ratio=1)
+    page.locator("#spotlight .page").press("End")
+    expect(page.get_by_text("More follows")).to_be_hidden()
+    expect(title(page, "#spotlight")).to_have_text("A diary")

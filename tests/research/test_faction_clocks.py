@@ -61,3 +61,22 @@ def test_living_costs_take_no_tile_on_the_shared_screen(game, clock):
     game.project(title="Rent", method="steady", endless=True, every=7, whole_party=True, fee="1 gp")
     screen = game.gm.browser().get(game.gm.page("table/")).context
     assert ([each["title"] for each in screen["projects"]], screen["tiles"]) == (["The Codex"], 2)
+
+
+def test_a_factions_card_is_set_apart_on_the_shared_screen_until_its_clock_is_full(game, clock):
+    game.project(title="Ours", method="steady", goal=8, step_name="segment", every=7, participants=[game.character()])
+
+    def screen():
+        shown = game.gm.browser().get(game.gm.page("table/"))
+        return [each["title"] for each in shown.context["projects"]], shown.text.count('class="sheet theirs')
+
+    assert screen() == (["Ours", "The Codex"], 1)
+    game.gm.post("advance/", amount=56)
+    assert screen() == (["Ours"], 0)
+
+
+def test_only_a_faction_is_said_to_pursue_its_project(game, clock):
+    game.project(title="Ours", method="steady", goal=8, step_name="segment", every=7, participants=[game.character()])
+    game.gm.post("advance/", amount=7)
+    log = page(game.anna, "log/?each")
+    assert (f"{NAME} pursued “The Codex”" in log, "“Ours” took a turn for" in log) == (True, True)

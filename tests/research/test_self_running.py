@@ -151,7 +151,7 @@ def test_an_imported_campaign_keeps_its_turns_and_goes_on_in_step(game, ilse):
 def test_a_secret_clock_shows_in_nothing_that_a_player_reads(game, ilse):
     form_at(game.gm, "projects/ready/?start=faction").save(faction="The Red Hand", project_title="Seize the harbour")
     advance(game, 21)
-    assert "“Seize the harbour” took 3 turns for The Red Hand" in page(game.gm, "log/")
+    assert "The Red Hand pursued “Seize the harbour” three times" in page(game.gm, "log/")
     read = [page(game.anna, path) for path in ("", "log/", "projects/", "recap/")]
     read += [game.anna.get(path) for path in ("log/", "news/", "recap/")] + [game.gm.get("recap/")]
     assert "Seize" not in str(read)

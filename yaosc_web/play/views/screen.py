@@ -12,6 +12,7 @@ from campaigns.web.pages import campaign_page, show
 from research.models import Project
 from research.queries.milestones import milestones
 from research.queries.projects import project_card
+from research.queries.self_running import factions
 from research.queries.state import known_projects, sees_numbers, state_of, status_of
 from research.rules.attempts import NOT_OPEN
 from research.views.drawing import notecard
@@ -36,8 +37,13 @@ def _tile(viewer: Viewer, project: Project) -> dict[str, object]:
     }
 
 
-def _has_tile(project: Project) -> bool:
-    """Whether it is the table's, and has something to show. Upkeep, such as living costs, has no dice and no goal."""
+def _has_tile(viewer: Viewer, project: Project) -> bool:
+    """Whether it is the table's, and has something to show.
+
+    Upkeep, such as living costs, has no dice and no goal. A faction's full clock is no trophy of the party's.
+    """
+    if factions(viewer, project) and status_of(viewer, project) == "complete":
+        return False
     return not (project.template or project.started_by_id or project.archived or project.is_upkeep)
 
 
@@ -48,8 +54,8 @@ def table_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     rows = lately(everyone, count=RECENT)
     last = next((row for row in rows if not row["voided"] and (row["outcome"] or row["events"])), None)
     moment = last and moment_of(everyone, [everyone.rows.one(Entry, last["id"])], [last])
-    shared = filter(_has_tile, known_projects(everyone))
-    ordered = sorted(shared, key=lambda each: ORDER.get(status_of(everyone, each), 1))
+    shared = [each for each in known_projects(everyone) if _has_tile(everyone, each)]
+    ordered = sorted(shared, key=lambda each: (ORDER.get(status_of(everyone, each), 1), bool(factions(everyone, each))))
     projects = [_tile(everyone, each) for each in ordered[:MOST_PROJECTS]]
     latest = latest_discovery(everyone)
     on_wall = latest is not None and len(projects) + 1 < PLACES
