@@ -9,10 +9,20 @@ from campaigns.actions.campaign import delete_campaign, update_campaign
 from campaigns.actions.writer import Writer
 from campaigns.models.campaign import SheetControl
 from campaigns.queries.campaign import campaign_info
+from campaigns.queries.ready import ready_by_hand, ready_by_itself
 from campaigns.rules.dice import LADDER
 from campaigns.rules.sizes import LONGEST_NAME
+from campaigns.rules.words import some_names
 from campaigns.web import inputs
 from campaigns.web.forms import ActionForm, Done, SettingsForm
+
+
+def _update(writer: Writer, values: dict[str, Any]) -> None:
+    """Save the settings, and warn of the automatic rolls that opening the table sets off."""
+    was_open = writer.campaign.rolls_open
+    update_campaign(writer, values=values)
+    if not was_open and (names := ready_by_itself(writer.viewer)):
+        writer.warnings.append(f"Opening the table sets off the automatic rolls of {some_names(names)}.")
 
 
 class CampaignForm(SettingsForm):
@@ -40,7 +50,7 @@ class CampaignForm(SettingsForm):
         self.choose("beginner_die", [(size, f"d{size} and smaller" if size else "None") for size in sizes])
 
     def perform(self, writer: Writer, data: dict[str, Any]) -> Done:
-        update_campaign(writer, values=self.changes())
+        _update(writer, self.changes())
         return Done("Saved.")
 
 
@@ -51,10 +61,15 @@ class OpenTableForm(ActionForm):
 
     def before_showing(self) -> None:
         self.initial["rolls_open"] = self.viewer.campaign.rolls_open
+        if self.warnings:
+            self.button = "Open the table"
 
     def perform(self, writer: Writer, data: dict[str, Any]) -> Done:
-        update_campaign(writer, values=data)
-        return Done("The table is open." if data["rolls_open"] else "The table is closed. Only GMs can roll.")
+        _update(writer, data)
+        if not data["rolls_open"]:
+            return Done("The table is closed. Only GMs can roll.")
+        ready = ready_by_hand(writer.viewer)
+        return Done("The table is open." + (f" A roll is ready for {some_names(ready)}." if ready else ""))
 
 
 class DeleteCampaignForm(ActionForm):
