@@ -8,6 +8,7 @@ import pytest
 from tests.cast import id_of
 from tests.forms import Button
 from tests.research.outcome_tables import table
+from tests.research.rewarding import tome
 from tests.three_weeks import CAROUSING
 from yaosc_web.play import telling
 from yaosc_web.play.queries import recap
@@ -24,6 +25,10 @@ def tell(person, **query):
     if info["mark"]:
         person.post(UNTOLD, mark=info["mark"])
     return info
+
+
+def gone(person, **query):
+    return re.findall(r"Taken back: (.*)", tell(person, **query)["markdown"])
 
 
 def work(game, project, character, note):
@@ -60,11 +65,46 @@ def test_the_turns_of_one_project_are_taken_back_in_one_line(game):
     assert taken_back == ["14 days passed", "“Rent” came round twice for Ilse and Odo"]
 
 
-def test_a_reward_is_taken_back_in_the_line_of_the_roll_that_earned_it(game, ilse):
+def test_a_reward_is_taken_back_with_the_roll_that_earned_it(game, ilse):
     slip = game.roll(table(game, CAROUSING, title="Carouse"), ilse, 20)
     assert "25 gp" in tell(game.gm)["markdown"]
     game.void(slip, cascade=True)
-    assert re.findall(r"Taken back: (.*)", tell(game.gm)["markdown"]) == ["Ilse worked on “Carouse”"]
+    assert gone(game.gm) == ["Ilse worked on “Carouse”", "Ilse gains 25 gp"]
+
+
+def test_an_undone_finish_and_discovery_are_told_but_what_is_secret_again_is_named_only_to_a_gm(game, ilse):
+    project, book = game.project(method="steady", goal=2, step_name="clue"), game.text(title="A Diary", hidden=True)
+    game.gm.post(f"{project}discoveries/", at=1, title="A Map")
+    game.gm.post(f"{project}discoveries/", at=2, title="A Key", gives=[{"text": id_of(book)}])
+    _, slip = (game.roll(project, ilse) for _ in range(2))
+    for audience in ("everyone", "me"):
+        tell(game.gm, audience=audience)
+    game.void(slip, cascade=True)
+    roll, finish = "Ilse worked on “The Codex”", "the finish of “The Codex”"
+    assert gone(game.gm) == [roll, "what was discovered in “The Codex” after clue 1", finish]
+    key, diary = "the discovery “A Key” in “The Codex”", "“A Diary” is now in the library"
+    assert gone(game.gm, audience="me") == [roll, key, finish, diary]
+    game.roll(project, ilse)
+    assert "Found again: **A Key**" in tell(game.gm)["markdown"]
+
+
+@pytest.mark.parametrize("known", [False, True])
+def test_an_undone_reward_names_its_skill_unless_that_is_secret_again(game, known):
+    ilse = game.character(game.anna, **({"Mythos": 1} if known else {}))
+    slip = game.roll(tome(game, {"skill": "Mythos", "amount": "3"}, at=1), ilse)
+    tell(game.gm)
+    game.void(slip, cascade=True)
+    assert gone(game.gm)[-1] == ("Ilse's Mythos goes from 1 to 4" if known else "a change to a skill")
+
+
+def test_a_finish_or_a_discovery_that_has_been_reached_again_is_not_taken_back(game, ilse):
+    project = game.project(method="steady", goal=1)
+    game.gm.post(f"{project}discoveries/", at=1, title="A Map")
+    slip = game.roll(project, ilse)
+    tell(game.gm)
+    game.void(slip, cascade=True)
+    game.roll(project, ilse)
+    assert gone(game.gm) == ["Ilse worked on “The Codex”"]
 
 
 def test_a_discovery_that_is_undone_and_found_again_is_told_once_and_the_undo_is_told_too(game):

@@ -4,7 +4,6 @@ It is a stretch of the log, so no undo can move its ends. It comes with a signed
 holds. So whatever happens, or is revealed, between reading it and marking it is left for the next one.
 """
 
-from collections import Counter, defaultdict
 from collections.abc import Sequence
 from datetime import datetime
 from typing import Annotated, TypedDict
@@ -15,18 +14,16 @@ from django.db.models import Q, QuerySet
 
 from campaigns.entries.time import Advanced
 from campaigns.models import Entry, Telling
-from campaigns.queries.kinds import RecapLine, data_of, ran_by_itself
+from campaigns.queries.kinds import RecapLine
 from campaigns.queries.log import not_voided, visible, with_casts, with_ids
-from campaigns.queries.rewards import Rewarded
 from campaigns.queries.viewer import PageOnly, Viewer
-from campaigns.rules.markdown import bold, plain
-from campaigns.rules.words import how_often
+from campaigns.rules.markdown import bold
 from research.entries.base import Movement, discovered, project_of
-from research.entries.rolls import turns_taken
 from research.models import Discovery, Project
 from research.queries.state import found_up_to, known_discoveries, known_projects
 from yaosc_web.play.queries import recap
 from yaosc_web.play.queries.recap import Audience
+from yaosc_web.play.queries.taken_back import corrections, had_reached
 
 
 class TellingInfo(TypedDict):
@@ -98,27 +95,6 @@ def to_take_back(viewer: Viewer, told: Telling, through: int) -> list[int]:
     return [*log.filter(with_ids(told.withheld), voided_by__lte=told.through), *log.filter(since)]
 
 
-def _corrections(viewer: Viewer, entries: list[Entry]) -> list[RecapLine]:
-    """Lines for what was told, and has been undone since."""
-    with_casts(entries)
-    turns: dict[int | None, list[Entry]] = defaultdict(list)
-    said: Counter[str] = Counter()
-    listed = {each.pk for each in entries}
-    for each in entries:
-        if isinstance(data_of(each), Rewarded) and each.cause_id in listed:
-            # It goes without saying, with what earned it.
-            continue
-        if ran_by_itself(each) and data_of(each).is_roll:
-            turns[each.project_id].append(each)
-        else:
-            said[data_of(each).words(viewer, each).headline] += 1
-    said.update(turns_taken(viewer, each) for each in turns.values())
-    return [
-        RecapLine("Undone", f"Taken back: {plain(line)}" + f" ({how_often(times)})" * (times > 1))
-        for line, times in said.items()
-    ]
-
-
 def _found_by(viewer: Viewer, entries: Sequence[Entry]) -> dict[Discovery, Project]:
     moves = [(entry, Movement.of(entry)) for entry in entries if entry.kind in Movement.names()]
     return {found: project_of(viewer, entry) for entry, data in moves for found in data.found(viewer, entry)}
@@ -170,7 +146,13 @@ def untold_info(reader: Viewer, *, audience: Audience | None = None) -> UntoldIn
     described = list(visible(viewer).filter(with_ids(told.late_lines), voided_by=None).exclude(note="").order_by("pk"))
     owed = with_ids(to_take_back(viewer, told, through))
     undone = list(visible(viewer).filter(owed).order_by("pk")[: recap.MOST_ENTRIES])
-    extra = [*_corrections(viewer, undone), *late, *recap.players_lines(viewer, with_casts(described))]
+    # An earlier recap said that these had gone.
+    again = [
+        RecapLine("Projects", bold(project.title), [f"Found again: {bold(each.title)}"], project.pk)
+        for each, project in found.items()
+        if each.pk in old and not had_reached(undone, each)
+    ]
+    extra = [*corrections(viewer, undone, old), *late, *again, *recap.players_lines(viewer, with_casts(described))]
     body = recap.body(viewer, with_casts(entries), extra, without=repeats)
     lines = [each.pk for each in (*described, *entries) if each.note]
 

@@ -1,0 +1,78 @@
+"""A recap's lines for what an earlier one told, and has been undone since.
+
+An undo makes secrets again, which the GM may then rewrite. So a player is told only what the entries themselves hold,
+as it was told before, and the names of what they may still know of.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
+
+from campaigns.entries.rewards import rewards_in_short
+from campaigns.models import Entry, Text
+from campaigns.queries.kinds import KINDS, RecapLine, data_of, ran_by_itself
+from campaigns.queries.log import with_casts
+from campaigns.queries.rewards import Rewarded
+from campaigns.queries.skills import known_skills
+from campaigns.queries.viewer import Viewer
+from campaigns.rules.markdown import plain
+from campaigns.rules.words import and_list, how_often
+from research.entries.base import Movement, project_of
+from research.entries.rolls import turns_taken
+from research.models import Discovery, Project
+from research.queries.state import found_up_to, is_complete, with_starter
+
+
+def _moves(entries: Sequence[Entry]) -> list[Entry]:
+    return [each for each in entries if issubclass(KINDS[each.kind], Movement)]
+
+
+def had_reached(entries: Sequence[Entry], discovery: Discovery) -> bool:
+    """Whether one of these entries took the work to the discovery's step."""
+    moves = (Movement.of(each).progress for each in _moves(entries) if each.project_id == discovery.project_id)
+    return any(before < discovery.at <= after for before, after in moves)
+
+
+def _deeds(viewer: Viewer, entries: Sequence[Entry]) -> Iterator[str]:
+    turns: dict[int | None, list[Entry]] = defaultdict(list)
+    said: Counter[str] = Counter()
+    for each in entries:
+        if ran_by_itself(each) and data_of(each).is_roll:
+            turns[each.project_id].append(each)
+        elif not isinstance(data_of(each), Rewarded):
+            said[data_of(each).words(viewer, each).headline] += 1
+    said.update(turns_taken(viewer, each) for each in turns.values())
+    return (line + f" ({how_often(times)})" * (times > 1) for line, times in said.items())
+
+
+def _milestones(viewer: Viewer, entries: Sequence[Entry], told: Collection[int]) -> Iterator[str]:
+    """The discoveries and finishes that went with these entries, less any that have been reached again."""
+    by_project: dict[Project, list[Entry]] = defaultdict(list)
+    for each in _moves(entries):
+        by_project[project_of(viewer, each)].append(each)
+    for project, moves in by_project.items():
+        title, found = with_starter(viewer, project, f"“{project.title}”"), found_up_to(viewer, project)
+        lost = [each for each in viewer.rows.under(project, Discovery) if each.pk in told and each.at > found]
+        if viewer.is_gm:
+            if titles := [f"“{each.title}”" for each in lost if had_reached(moves, each)]:
+                yield f"the {'discoveries' if titles[1:] else 'discovery'} {and_list(titles)} in {title}"
+        elif lost and any(Movement.of(each).progress[1] > found for each in moves):
+            yield f"what was discovered in {title}" + f" after {project.step_name} {found}" * bool(found)
+        if any(Movement.of(each).completed for each in moves) and not is_complete(viewer, project):
+            yield f"the finish of {title}"
+
+
+def _rewards(viewer: Viewer, entries: Sequence[Entry]) -> Iterator[str]:
+    rewards = [each for each in entries if issubclass(KINDS[each.kind], Rewarded)]
+    # A text that is still in the library has not been taken back.
+    rewards = [each for each in rewards if not each.text_id or viewer.rows.one(Text, each.text_id).hidden]
+    known = {None, *(each.pk for each in known_skills(viewer))} if rewards else set()
+    yield from rewards_in_short(viewer, [each for each in rewards if each.skill_id in known])
+    if any(each.skill_id not in known for each in rewards):
+        yield "a change to a skill"
+
+
+def corrections(viewer: Viewer, entries: Sequence[Entry], discoveries_told: Collection[int]) -> list[RecapLine]:
+    """Lines for these undone entries, which are oldest first."""
+    with_casts(entries)
+    said = [*_deeds(viewer, entries), *_milestones(viewer, entries, discoveries_told), *_rewards(viewer, entries)]
+    return [RecapLine("Undone", f"Taken back: {plain(each)}") for each in said]
