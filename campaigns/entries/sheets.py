@@ -9,9 +9,9 @@ from campaigns.models.figures import Change
 from campaigns.queries.kinds import ONE, Kind, RecapLine, Wording, actor, subject
 from campaigns.queries.skills import skill_name
 from campaigns.queries.viewer import Viewer
-from campaigns.rules.markdown import bold
+from campaigns.rules.markdown import bold, plain
 from campaigns.rules.time import span
-from campaigns.rules.words import mid_sentence, some_names
+from campaigns.rules.words import and_list, mid_sentence, some_names
 
 HANDED, DECLINED, WITHDRAWN = "Handed to another player.", "Declined.", "Withdrawn."
 APPROVED = "Approved."
@@ -76,10 +76,14 @@ class CharacterSaved(Kind, frozen=True):
 
     @classmethod
     def recap(cls, viewer: Viewer, entries: Sequence[Entry]) -> Iterator[RecapLine]:
-        for new in (subject(viewer, entry) for entry in entries if not cls.of(entry).events):
-            joined = "Waiting for approval" if new.state == "pending" else "Joined the campaign"
-            if not never_played(new):
-                yield RecapLine("Characters", bold(new.name), ["A new NPC" if new.npc else joined], new.pk)
+        arrivals = [each for each in entries if not cls.of(each).events or APPROVED in cls.of(each).events]
+        new = [each for each in dict.fromkeys(subject(viewer, entry) for entry in arrivals) if not never_played(each)]
+        names = defaultdict[str, list[str]](list)
+        for each in new:
+            what = "Waiting for approval" if each.state == "pending" else "Joined the campaign"
+            names["New among the NPCs" if each.npc else what].append(plain(each.name))
+        for what, who in names.items():
+            yield RecapLine("Characters", f"{what}: {and_list(who)}")
         moves: dict[Character, list[str]] = defaultdict(list)
         for entry in entries:
             for event in STATES_RECAPPED.keys() & cls.of(entry).events:

@@ -31,8 +31,8 @@ EXPECTED = """\
 
 ## Characters
 
+- Joined the campaign: Ilse
 - **Ilse**
-  - Joined the campaign
   - **Lore** +1, after 2 periods with “A Primer”
 """
 
@@ -106,7 +106,7 @@ def test_names_and_notes_stay_text(game):
     game.roll(game.project(title=name, method="tally", head_start=1, step_name=name), character, 1)
     html = MarkdownIt().render(markdown(game.gm, start=0))
     assert set(re.findall(r"<(\w+)", html)) == {"h1", "h2", "ul", "li", "strong"}
-    assert html.count("1. [a](b) &lt;i&gt;*c*&lt;/i&gt; `d` #") == 9
+    assert html.count("1. [a](b) &lt;i&gt;*c*&lt;/i&gt; `d` #") == 10
 
 
 def test_a_long_stretch_comes_in_parts_that_miss_and_repeat_nothing(game, monkeypatch):
@@ -243,3 +243,21 @@ def test_an_absence_is_told_in_the_past_tense(week):
     week.gm.patch(week.ILSE, away=True, away_until=6)
     week.advance(7)
     assert "- Ilse went away until day 6\n- Ilse came back\n" in markdown(week.gm, start=0)
+
+
+def test_those_who_joined_share_a_line(game):
+    for name in ("Ilse", "Odo"):
+        game.character(game.anna, name)
+    assert markdown(game.gm).endswith("## Characters\n\n- Joined the campaign: Ilse and Odo\n")
+
+
+def test_a_recap_says_whose_the_fees_were(game):
+    ilse, odo, pip = (game.character(game.anna, name, Lore=50) for name in ("Ilse", "Odo", "Pip"))
+    project = game.project(method="steady", goal=9, cost=0, fee="2 gp")
+    game.roll(project, ilse)
+    assert markdown(game.gm).endswith("## Fees\n\n- 2 gp in all, charged to Ilse\n")
+    for character in (odo, pip, pip):
+        game.roll(project, character)
+    assert markdown(game.gm).endswith(
+        "- 8 gp in all\n  - 2 gp charged to each of Ilse and Odo\n  - 4 gp charged to Pip\n"
+    )

@@ -19,6 +19,7 @@ from campaigns.queries.log import not_voided, undone_advances, visible, with_cas
 from campaigns.queries.tabs import fees_paid
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.markdown import bold, plain
+from campaigns.rules.words import and_list
 from research.queries.state import known_projects, status_of, with_starter
 
 # A longer stretch comes in parts, so that a recap costs the same however long the log is.
@@ -170,6 +171,27 @@ def _expiries(viewer: Viewer, entries: Sequence[Entry]) -> Iterator[RecapLine]:
             yield RecapLine("Projects", f"{title} expired. It was due on {plain(when(viewer.campaign, due))}.")
 
 
+def _fees(viewer: Viewer, entries: Sequence[Entry]) -> Iterator[RecapLine]:
+    """What the fees came to, and whose they were. A team's entry does not say who was charged which."""
+    charged: dict[tuple[int, ...], list[Entry]] = defaultdict(list)
+    for entry in (each for each in entries if fees_paid([each])):
+        charged[(entry.character_id,) if entry.character_id else tuple(sorted(entry.everyone))].append(entry)
+    alike: dict[str, list[str]] = defaultdict(list)
+    teams = []
+    for payers, theirs in charged.items():
+        names = and_list([each.name for each in viewer.rows.some(Character, payers)])
+        if payers[1:]:
+            teams.append((f"the team of {names}", fees_paid(theirs)))
+        else:
+            alike[fees_paid(theirs)].append(names)
+    shares = [*(("each of " * (len(names) > 1) + and_list(names), fees) for fees, names in alike.items()), *teams]
+    total = plain(f"{fees_paid(entries)} in all")
+    if len(charged) == 1:
+        yield RecapLine("Fees", f"{total}, charged to {plain(shares[0][0])}")
+    elif charged:
+        yield RecapLine("Fees", total, [plain(f"{fees} charged to {who}") for who, fees in shares])
+
+
 def body(
     viewer: Viewer, entries: Sequence[Entry], extra: Sequence[RecapLine] = (), without: Collection[tuple[int, str]] = ()
 ) -> str:
@@ -183,10 +205,8 @@ def body(
             sections[line.section][line.heading, line.about] += [
                 detail for detail in line.details if (line.about, detail) not in without
             ]
-    for line in [*extra, *_expiries(viewer, entries), *players_lines(viewer, entries)]:
+    for line in [*extra, *_expiries(viewer, entries), *players_lines(viewer, entries), *_fees(viewer, entries)]:
         sections[line.section][line.heading, line.about] += line.details
-    if fees := fees_paid(entries):
-        sections["Fees"][f"{plain(fees)} in all", 0] = []
     return "\n\n".join(
         f"## {title}\n"
         + "".join(
