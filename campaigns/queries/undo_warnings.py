@@ -54,7 +54,7 @@ def _work_stopped(now: Viewer, then: Viewer) -> Iterator[str]:
         if (after := task_of(then, character)) and (why := _hindrance(after)):
             before = task_of(now, now.rows.one(Character, character.pk))
             if before and before.target == after.target and why != _hindrance(before):
-                yield f"{character.name} will be unable to keep at “{before.title}”. {why}"
+                yield f"{character.name} will be unable to keep at “{before.title}”. The reason will be: “{why}”"
 
 
 def _time_lost(viewer: Viewer, newest_first: Sequence[Entry], kept: Restored) -> Iterator[str]:

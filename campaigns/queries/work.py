@@ -21,7 +21,6 @@ from campaigns.rules import rolling
 from campaigns.rules.amounts import fee_amounts
 from campaigns.rules.refusals import Refused
 
-UNKNOWN = Refused("not_open", "Their player no longer knows of this.")
 # The refusals that put work out of reach without finishing it.
 OUT_OF_REACH = ("archived", "not_holder", "not_participant", "not_active")
 
@@ -143,7 +142,8 @@ class Task(ABC):
     def waiting(self, *, once_back: bool = False) -> Refused | None:
         """What holds it up, other than want of time. With `once_back`, what still would if nobody were away."""
         if not self.is_known_to(self.player):
-            return UNKNOWN
+            name = self.character.name
+            return Refused("not_open", f"This is hidden from {name}, who cannot work at it until it is revealed.")
         if refusal := self.over() or (self.own_refusal() if once_back else self.refusal()):
             return refusal
         if self.gains_nothing():

@@ -38,6 +38,7 @@ def test_it_names_the_text_that_is_hidden_again_and_whoever_keeps_at_it(week, re
     form = undoing(week, rolls[0])
     assert ("The text “The Translation” will be hidden again." in form.complaints) != revealed_twice
     assert ("Odo will be unable to keep at “The Translation”." in form.complaints) != revealed_twice
+    assert ("This is hidden from Odo, who cannot work at it until" in form.complaints) != revealed_twice
     form.save()
     assert is_known(week, book) == revealed_twice
 
@@ -45,7 +46,8 @@ def test_it_names_the_text_that_is_hidden_again_and_whoever_keeps_at_it(week, re
 def test_it_names_the_work_that_ends_with_an_undone_start(week):
     copy = week.anna.post(f"{week.slog(title='A sword', template=True)}start/", character=week.ilse)
     week.keep_at(project=copy["id"])
-    assert "Ilse will be unable to keep at “A sword”." in undoing(week, latest(week, "start")).complaints
+    warning = "Ilse will be unable to keep at “A sword”. The reason will be: “This project is archived.”"
+    assert warning in undoing(week, latest(week, "start")).complaints
 
 
 def test_a_start_is_undone_for_someone_who_never_kept_at_anything(week):
