@@ -96,12 +96,13 @@ const live = (() => {
   const entriesOf = (result) => result.dataset.entries.trim().split(" ");
 
   // Puts word of an undo in the place of its result, as `as_it_stands` does on the server.
-  function withdrawResults(undone) {
+  function withdrawResults(headers) {
+    const undone = headers.get("Undone-Entries")?.split(" ") ?? [];
     for (const result of results()) {
       const gone = entriesOf(result).map((id) => undone.includes(id));
       if (!gone.includes(true) || !result.isConnected) continue;
-      const what = gone.includes(false) ? "Part of this has" : "This has";
-      const textContent = `${result.dataset.headline}. ${what} since been undone, as the log shows.`;
+      const words = JSON.parse(headers.get("Undone-Words"))[gone.includes(false) ? "some" : "all"];
+      const textContent = `${result.dataset.headline}. ${words}`;
       const box = result.parentElement;
       if (box.contains(document.activeElement)) main.focus({ preventScroll: true });
       box.replaceChildren(Object.assign(document.createElement("p"), { className: "said", textContent }));
@@ -172,7 +173,7 @@ const live = (() => {
     setTimeout(() => busy === mine && ((busy = null), catchUp()), failed ? RETRY_MS : REST_MS);
     report(status);
     if (status === 200) {
-      withdrawResults(headers.get("Undone-Entries")?.split(" ") ?? []);
+      withdrawResults(headers);
       show(html);
     } else if (failed) heard ??= sought;
     else {
