@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 LOWEST_SCORE = -20
 HIGHEST_SCORE = 200
 MOST_RANKS = 200
+# In a d20 game, a modifier seldom reaches the first, and an ability score stops at the second.
+DOUBTFUL_MODIFIER, HIGHEST_ABILITY = 8, 30
 
 
 @dataclass(frozen=True)
@@ -18,6 +20,16 @@ class Sheet:
 
     def score(self, skill: str) -> int:
         return self.scores.get(skill, 0)
+
+
+def doubt_about_intelligence(modifier: int) -> str:
+    """What to say of a modifier that looks like an ability score. Empty for any other."""
+    if not DOUBTFUL_MODIFIER <= modifier <= HIGHEST_SCORE:
+        return ""
+    said = f"The Intelligence modifier will be +{modifier}, which is very high."
+    if modifier > HIGHEST_ABILITY:
+        return said
+    return f"{said} In a d20 game, an ability score of {modifier} gives {(modifier - 10) // 2:+}.".replace("-", "−")
 
 
 def tidy_name(name: str) -> str:

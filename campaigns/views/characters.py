@@ -29,7 +29,7 @@ from campaigns.queries.invites import MOST_SKILLS_ASKED, invite_infos
 from campaigns.queries.schedule import schedule_info
 from campaigns.queries.skills import numbers_in_use, skills_in_use, suggested_skills
 from campaigns.queries.viewer import Viewer, campaign_url
-from campaigns.rules.sheets import skill_key
+from campaigns.rules.sheets import doubt_about_intelligence, skill_key
 from campaigns.rules.sizes import LONGEST_NAME
 from campaigns.views import sheets
 from campaigns.web import inputs
@@ -169,6 +169,9 @@ class CharacterForm(SettingsForm):
 
     def perform(self, writer: Writer, data: dict[str, Any]) -> Done:
         writer.warnings += self.renamed
+        typed = data if self.stored is None else self.changes()
+        if doubt := doubt_about_intelligence(typed.get("intelligence", 0)):
+            writer.warnings.append(doubt)
         if self.stored is None:
             character = create_character(writer, values=data)
             news = "is waiting for the GM's approval" if character.state == "pending" else "has joined"

@@ -10,7 +10,7 @@ from campaigns.actions import invites
 from campaigns.models import Campaign, Character, Invite
 from tests.cast import PASSWORD, Game, Person
 from tests.clocks import let_pass
-from tests.newcomers import NEW_PASSWORD, Phone, invite_path, newcomer
+from tests.newcomers import FIELD, NEW_PASSWORD, Phone, invite_path, newcomer
 from tests.transfer.saga import download, exported, upload
 from yaosc_web.accounts.models import User
 
@@ -270,3 +270,14 @@ def test_a_removed_player_is_told_why_the_same_link_now_needs_a_password(game):
     phone = newcomer(game)
     game.gm.delete(f"members/{phone.member}/")
     assert "or one that you have left" in phone.get(invite_path(game)).text
+
+
+@pytest.mark.parametrize("then", [14, 2])
+def test_a_newcomer_is_asked_about_what_looks_like_an_intelligence_score(game, then):
+    game.project(limit="intelligence")
+    phone, path = Phone(), invite_path(game)
+    typed = phone.form_at(path) | {"name": "Cass", "character": "Wren", "intelligence": 14}
+    asked = phone.post(path, typed)
+    assert ("ability score of 14 gives +2" in asked.text, game.gm.list("characters/")) == (True, [])
+    phone.post(path, typed | dict(FIELD.findall(asked.text)) | {"intelligence": then})
+    assert [each["intelligence"] for each in game.gm.list("characters/")] == [then]

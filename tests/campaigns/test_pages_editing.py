@@ -98,3 +98,16 @@ def test_numbers_typed_before_the_gm_took_the_sheet_over_are_refused_in_words(ga
     form_at(game.anna, f"characters/{ilse}/edit/").save(name="Ilse Marrow")
     assert game.sheet(ilse).items() >= {"name": "Ilse Marrow", "intelligence": 2}.items()
     assert len(game.sheet(ilse)["skills"]) == 2
+
+
+def test_what_looks_like_an_intelligence_score_is_asked_about_once(game):
+    asked = form_at(game.gm, "characters/new/").fail(409, name="Odo", intelligence=14)
+    assert ("ability score of 14 gives +2" in asked.html, game.gm.list("characters/")) == (True, [])
+    asked.save()
+    [odo] = game.gm.list("characters/")
+    assert odo["intelligence"] == 14
+    edit = f"characters/{odo['id']}/edit/"
+    form_at(game.gm, edit).save(name="Brother Odo")
+    assert "ability score of 9 gives −1" in form_at(game.gm, edit).fail(409, intelligence=9).html
+    assert "ability score" not in form_at(game.gm, edit).fail(409, intelligence=65).html
+    form_at(game.gm, edit).save(intelligence=7)

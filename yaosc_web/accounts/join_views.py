@@ -19,6 +19,7 @@ from campaigns.queries.invites import WelcomeInfo, campaign_joined, usable_invit
 from campaigns.queries.viewer import campaign_url, viewer_for
 from campaigns.rules.names import LONGEST_PERSONS_NAME
 from campaigns.rules.refusals import Refused
+from campaigns.rules.sheets import doubt_about_intelligence
 from campaigns.rules.sizes import LONGEST_NAME
 from campaigns.views import sheets
 from campaigns.web import inputs
@@ -48,6 +49,7 @@ class NewcomerForm(forms.Form):
         help_text="The total that they roll with. Leave out any that they lack.",
     )
     intelligence = inputs.number("Intelligence modifier", required=False)
+    asked_about: int | None = None
 
     def __init__(self, data: Any, welcome: WelcomeInfo) -> None:
         lines = [{"name": skill, "score": "", "ranks": ""} for skill in welcome["skills"]]
@@ -63,6 +65,15 @@ class NewcomerForm(forms.Form):
             del self.fields["skills"]
         if "intelligence" not in welcome["numbers"] and "intelligence" not in self.data:
             del self.fields["intelligence"]
+
+    def clean_intelligence(self) -> int | None:
+        """Ask once about a number that looks like an ability score. The page sends back the one that it asked about."""
+        modifier: int | None = self.cleaned_data["intelligence"]
+        if doubt := doubt_about_intelligence(modifier or 0):
+            self.asked_about = modifier
+            if self.data.get("asked_about") != str(modifier):
+                raise ValidationError(f"{doubt} Change it, or press “Join the table” again to keep it.")
+        return modifier
 
     def character_values(self) -> Values | None:
         data = self.cleaned_data

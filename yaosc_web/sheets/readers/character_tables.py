@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from campaigns.files import Problems, Unreadable, listed, quoted
-from campaigns.rules.sheets import skill_key, tidy_name
+from campaigns.rules.sheets import DOUBTFUL_MODIFIER, HIGHEST_ABILITY, skill_key, tidy_name
 from campaigns.rules.sizes import LONGEST_NAME, LONGEST_SKILL, MOST_CHARACTERS, MOST_SKILLS_ON_A_SHEET
 from yaosc_web.sheets.readers.cells import Cell, Column
 from yaosc_web.sheets.readers.remarks import split_remark, words_in
@@ -59,7 +59,7 @@ HEADINGS = Headings(
     wanted="A table needs a “Name” column and one for each skill, or the columns “Character”, “Skill” and “Score”.",
 )
 # A d20 game's modifiers stop at 10 and its scores at 30. From 8 to 10, a number could well be either.
-LOW_ABILITY, DOUBTFUL_MODIFIER, HIGHEST_MODIFIER, HIGHEST_ABILITY = 6, 8, 10, 30
+LOW_ABILITY, HIGHEST_MODIFIER = 6, 10
 ABILITIES = "strength, str, dexterity, dex, constitution, con, wisdom, wis, charisma, cha"
 OTHER_FIGURES = (
     "id, no, nr, number, row, index, level, lvl, xp, exp, experience, hp, max hp, hit points, ac, armor class, "
