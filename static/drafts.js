@@ -59,7 +59,7 @@ const drafts = (() => {
     const { target: field, fragment } = detail;
     if (!field.form) return;
     if (redrawing) return void (detail.shouldSwap = false);
-    field.value = (fragment.firstElementChild ?? fragment).value;
+    field[ticks(field) ? "checked" : "value"] = valueOf(fragment.firstElementChild ?? fragment);
     note({ target: field });
   }
 

@@ -57,6 +57,11 @@ class PrintedTable(NamedTuple):
     # The lines above the first row.
     left_out: list[str]
 
+    @property
+    def is_percentile(self) -> bool:
+        """Whether it is for a plain d100. A row that starts above 100 expects something to be added."""
+        return bool(self.roll) and read_roll(self.roll) == (1, 100) and (self.rows[-1]["from"] or 0) <= 100
+
 
 def _ends(found: re.Match[str]) -> tuple[int | None, int | None]:
     said = {name: value for name, value in found.groupdict().items() if value}

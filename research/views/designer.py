@@ -58,13 +58,16 @@ def designer(request: HttpRequest, viewer: Viewer, **ids: int) -> HttpResponse:
     for name, value in QueryDict(data.get("change", "")).items():
         data[name] = str(value)
     pasted, _ = pasted_table(data)
-    if new_dice := pasted.roll if pasted else "":
-        data["roll"] = new_dice
+    filled_in = {"roll": pasted.roll} if pasted and pasted.roll else {}
+    if pasted and pasted.is_percentile:
+        filled_in["adds_mod"] = ""
+    for name, value in filled_in.items():
+        data[name] = value
     form, question = ProjectForm(viewer, ids, data), QuestionForm(data)
     form.fields["project_title"].required = False
     if from_script(request) and EDIT in data:
-        dice = form["roll"].as_widget(attrs={"hx-swap-oob": "true"}) if new_dice else ""
-        return HttpResponse(f"{form['outcomes']}{dice}")
+        others = "".join(form[name].as_widget(attrs={"hx-swap-oob": "true"}) for name in filled_in)
+        return HttpResponse(f"{form['outcomes']}{others}")
     context = {"form": form, "extra": form.extra, **_answer(viewer, form, question)}
     if from_script(request):
         return show(request, viewer, "research/odds/designer.html#answers", 200, **context)

@@ -65,6 +65,8 @@ class RowsWidget(NamesSkills, forms.Widget):
     # From the form that was sent: a table that has just been pasted, or else text that is still waiting, and why.
     pasted: PrintedTable | None = None
     waiting = fault = ""
+    # The pasted table took the place of a row that tells the GM.
+    lost_ticks = False
     # The project's dice in that form.
     dice = ""
     # The labels of the boxes ticked in that form which change the totals.
@@ -78,6 +80,7 @@ class RowsWidget(NamesSkills, forms.Widget):
         hidden = "roll_under" if data.get("pool") else ""
         self.ticked = [label for box, label in CHANGE_TOTALS.items() if data.get(box) and box != hidden]
         self.waiting = "" if self.pasted else data.get(PASTED, "").rstrip()
+        self.lost_ticks = bool(self.pasted) and any(row["tell_gm"] for row in rows)
         rows = self.pasted.rows if self.pasted else rows
         return [row if place else row | {"from": None} for place, row in enumerate(rows)]
 
@@ -100,6 +103,7 @@ class RowsWidget(NamesSkills, forms.Widget):
             "url": self.url,
             "paste": {"table": self.pasted, "waiting": self.waiting, "fault": self.fault, "dice": self.dice},
             "ticked": and_list([f"“{label}”" for label in self.ticked]) if self.ticked else "",
+            "lost_ticks": self.lost_ticks,
             "texts": self.texts,
             "full": len(rows) >= MOST_ROWS,
             "longest": LONGEST_ROW_TEXT,

@@ -23,6 +23,7 @@ def test_a_table_is_pasted_and_given_a_cost_that_is_said_back(game, visit, scrip
     page.get_by_role("button", name="Use these rows").click()
     expect(page.locator("#table-editor")).to_contain_text("3 rows, not saved yet")
     expect(page.locator("#id_roll")).to_have_value("d100")
+    expect(page.get_by_label("Add the character's skill")).not_to_be_checked()
 
     reward = page.get_by_role("group", name="Row 1").get_by_role("group", name="Reward 1")
     reward.get_by_label("Gives").select_option(label="Pays them, on the tab")
@@ -61,3 +62,4 @@ def test_pasted_rows_and_what_was_typed_on_them_outlast_a_reload(game, visit, re
     saved = game.gm.get(project)
     typed = [("You wake in jail.", 0), ("A quiet night.", 4), ("A duke notices you.", 0)][removing:]
     assert (saved["roll"], [(row["text"], row["steps"]) for row in saved["outcomes"]]) == ("d100", typed)
+    assert not saved["adds_mod"]

@@ -130,3 +130,26 @@ def test_a_pasted_table_names_the_ticked_box_that_changes_its_chances(game, box,
     assert "printed chances" not in paste(game, project, printed).html
     game.gm.patch(project, **{box: True})
     assert f"With “{label}” ticked" in paste(game, project, printed).html
+
+
+@pytest.mark.parametrize(
+    ("printed", "adds"),
+    [
+        ("01-50 a\n51-00 b", False),
+        ("d% Result\n01-50 a\n51+ b", False),
+        ("d100 Result\n01-50 a\n51-100 b\n101+ c", True),
+        ("1-10 a\n11-20 b", True),
+        ("1-10 a\n11+ b", True),
+    ],
+)
+def test_a_pasted_percentile_table_adds_no_skill_unless_its_rows_go_past_100(game, printed, adds):
+    project = table(game, CAROUSING)
+    form = paste(game, project, printed)
+    assert ("is now unticked" in form.html) != adds
+    form.save()
+    assert game.gm.get(project)["adds_mod"] == adds
+
+
+def test_pasting_says_when_it_takes_away_a_tick_to_tell_the_gm(game):
+    said = [paste(game, table(game, rows), "1-5 a\n6 b").html for rows in (CAROUSING, CAROUSING[:1])]
+    assert ["ticks went with them" in each for each in said] == [True, False]
