@@ -92,6 +92,14 @@ EVENTS = rows((None, 0), (6, 0), (16, 0))
         (EVENTS, {}, 19, [("best", "The best result")]),
         (EVENTS, {"adds_mod": False}, 19, []),
         (rows((None, 0), (10, 1)), {}, 19, []),
+        (rows((None, 0), (10, 1), (20, 2)), {}, 2, []),
+        (rows((None, -1), (10, 1), (20, 2)), {}, 2, []),
+        (rows((None, 1), (10, 2), (20, 3)), {}, 2, []),
+        (EVENTS, {}, 1, []),
+        (EVENTS, {"counts_total": True}, 1, []),
+        (rows((None, 0), (0, 0), (10, 1)), {"against_dc": True, "dc": 15}, 2, []),
+        (rows((None, 0), (-9, 0), (0, 1)), {"against_dc": True, "dc": 15}, 2, [("worst", "The worst result")]),
+        (rows((None, -1), (6, 0), (16, 1)), {}, 1, [("worst", "The worst result")]),
     ],
 )
 def test_the_best_and_worst_rows_and_naturals_that_count_stand_out(game, outcomes, settings, face, expected):

@@ -48,11 +48,20 @@ def _moved(terms: Terms, roll: Handful, shown: int, place: int) -> int:
     return min(max(place + _natural(terms, roll, shown), 0), len(terms.outcomes) - 1)
 
 
+def _is_worse_than_a_miss(terms: Terms, place: int) -> bool:
+    """Whether the lowest-ranked row has a milder miss above it: one that loses fewer steps, or that also fails."""
+    steps = [row["steps"] for row in terms.outcomes]
+    if not terms.counts_total and any(steps[place] < each <= 0 for each in steps):
+        return True
+    return place == 0 and (terms.against_dc or terms.roll_under) and _starts(terms)[0] < 0
+
+
 def row_ranks(terms: Terms) -> list[int]:
     """For each row: 1 if it is the best, -1 if it is the worst, and otherwise 0.
 
     Rows are compared by their steps and then, if skill makes a higher total likelier, by their place. So a plain list
-    of random events has neither. Nor has a table of two rows, which is only a pass or a miss.
+    of random events has neither. Nor has a table of two rows, which is only a pass or a miss. An ordinary miss is not
+    the worst, even if no row is below it.
     """
     by_place = _reads_mod(terms) or terms.counts_total
     worth = [(row["steps"] * (not terms.counts_total), place * by_place) for place, row in enumerate(terms.outcomes)]
@@ -60,7 +69,7 @@ def row_ranks(terms: Terms) -> list[int]:
     for rank, extreme in ((1, max(worth)), (-1, min(worth))):
         if len(worth) > 2 and worth.count(extreme) == 1:
             ranks[worth.index(extreme)] = rank
-    return ranks
+    return [0 if rank < 0 and not _is_worse_than_a_miss(terms, place) else rank for place, rank in enumerate(ranks)]
 
 
 @lru_cache(maxsize=64)
