@@ -15,7 +15,7 @@ def page(person, path=""):
 def test_one_tap_chooses_and_rolls_at_the_price_and_chance_on_the_button(game):
     project = table(game, rows((None, 0), (11, 1)), approaches=APPROACHES)
     ilse = game.character(game.anna)
-    assert "A bribe 50 gp · +5 to the roll · 75% chance of progress" in page(game.anna, project)
+    assert "A bribe 50 gp +5 to the roll 75% chance of progress" in page(game.anna, project)
     Button(game.anna, project, "<b>A bribe").tap()
     stale = Button(game.anna, project, "<b>A bribe")
     game.gm.patch(project, approaches=[APPROACHES[1] | {"fee": "500 gp"}])
@@ -88,8 +88,8 @@ def test_a_bonus_shows_its_worth_where_progress_is_certain(game):
     project = table(game, rows((None, 1), (11, 3)), approaches=[{"name": "Alone"}, APPROACHES[1]])
     game.character(game.anna)
     seen = page(game.anna, project)
-    assert "Alone 100% chance of progress · 2 sections on average" in seen
-    assert "+5 to the roll · 100% chance of progress · 2.5 sections on average" in seen
+    assert "Alone 100% chance of progress 2 sections on average" in seen
+    assert "+5 to the roll 100% chance of progress 2.5 sections on average" in seen
     assert "These chances are by the approach" in page(game.anna, f"{project}odds/")
 
 
