@@ -60,6 +60,10 @@ def milestones_of(viewer: Viewer, project: Project) -> list[Milestone]:
     return viewer.shared(_reached, project)
 
 
+def _is_anothers_own(viewer: Viewer, project: Project) -> bool:
+    return bool(project.started_by_id) and not viewer.owns(viewer.rows.one(Character, project.started_by_id))
+
+
 def milestones(viewer: Viewer) -> list[Milestone]:
     """The milestones that concern the viewer. Of another character's own project, only the discoveries do."""
     return [
@@ -67,18 +71,17 @@ def milestones(viewer: Viewer) -> list[Milestone]:
         for project in known_projects(viewer)
         if not project.draft
         for each in milestones_of(viewer, project)
-        if each.sort == "discovery"
-        or not project.started_by_id
-        or viewer.owns(viewer.rows.one(Character, project.started_by_id))
+        if each.sort == "discovery" or not _is_anothers_own(viewer, project)
     ]
 
 
 def unplayed(viewer: Viewer) -> list[Milestone]:
-    """What waits to be played to the viewer. Nothing waits for a GM, who wrote it."""
+    """What waits to be played to the viewer. Nothing waits for a GM, who wrote it, or from another's own project."""
     if viewer.is_gm or not viewer.member:
         return []
     played = set(viewer.member.played)
-    return [each for each in viewer.cached(milestones) if each.key not in played]
+    new = (each for each in viewer.cached(milestones) if each.key not in played)
+    return [each for each in new if not _is_anothers_own(viewer, viewer.rows.one(Project, each.project))]
 
 
 class WaitingInfo(TypedDict):

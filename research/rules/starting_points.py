@@ -25,6 +25,7 @@ class Ending(NamedTuple):
     """The last discovery. It gives an `amount` in each skill that was named, and perhaps something on the tab."""
 
     title: str
+    body: str
     amount: str
     tab: str = ""
 
@@ -80,7 +81,7 @@ STARTING_POINTS = {
             "once": True,
             "less_intelligence": True,
         },
-        Ending("The last lesson in {subjects}", "1"),
+        Ending("The last lesson in {subjects}", "The lessons are over. From here on, it is a matter of practice.", "1"),
     ),
     "craft": StartingPoint(
         "Craft or scribe",
@@ -105,7 +106,7 @@ STARTING_POINTS = {
             "toll": Ask("Its toll", "It goes on each reader's tab.", "2d6 SAN", ("gives",)),
         },
         {**WEEKLY, "title": "{project_title}", "method": "steady", "goal": 8, "template": True, "once": True},
-        Ending("The last page", "1d6", "{toll}"),
+        Ending("The last page", "The book is closed at last. What was read in it cannot be unread.", "1d6", "{toll}"),
     ),
     "lore": StartingPoint(
         "Dig for lore",
@@ -382,10 +383,12 @@ def filled_in(point: StartingPoint, answers: Mapping[str, Any], unit: str) -> tu
         return settings | {"goal": len(facts)}, found
     if not point.ending:
         return settings, []
-    title, amount, tab = point.ending
+    title, body, amount, tab = point.ending
     gives = [{"skill": skill, "amount": amount} for skill in answers["skills"]]
     gives += [{"tab": _filled(tab, answers)}] if tab else []
-    return settings, [{"at": settings["goal"], "title": _shortened(_filled(title, answers)), "gives": gives}]
+    return settings, [
+        {"at": settings["goal"], "title": _shortened(_filled(title, answers)), "body": body, "gives": gives}
+    ]
 
 
 def _shortened(fact: str) -> str:

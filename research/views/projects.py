@@ -12,6 +12,7 @@ from campaigns.queries.viewer import Viewer
 from campaigns.web import inputs
 from campaigns.web.pages import campaign_page, show
 from campaigns.web.paging import FEW, ROWS, ListPage, searched
+from research.entries.given import given_by_discoveries
 from research.models import Project
 from research.queries.milestones import waiting_info
 from research.queries.notes import note_infos
@@ -94,6 +95,8 @@ def project_page(request: HttpRequest, viewer: Viewer, project_id: int) -> HttpR
     copies = ListPage(
         request, "copies", copies_of(viewer, project) if project.template else [], partial(project_card, viewer)
     )
+    given = given_by_discoveries(viewer, [project])
+    handouts = [{**each, "given": given.get(each["id"])} for each in info["discoveries"]]
     teams_up = info["teamwork"] and (project.team_only or not is_for_one(viewer, project))
     return show(
         request,
@@ -102,6 +105,7 @@ def project_page(request: HttpRequest, viewer: Viewer, project_id: int) -> HttpR
         nav="research",
         waiting_moments=waiting_info(viewer),
         project=info,
+        handouts=handouts,
         reminded=_reminded(request, viewer, project),
         waits_for=[each for each in cards if each["id"] in info["prerequisites"] and each["status"] != "complete"],
         may_give_up=may_give_up(viewer, project) and under_way,

@@ -1,5 +1,7 @@
 """Each player is played what others reached, once; and Discoveries keeps it all."""
 
+import html
+import re
 from importlib import import_module
 from types import SimpleNamespace
 
@@ -128,6 +130,48 @@ def test_the_finish_of_ones_own_project_is_played_to_nobody_else(game, tome):
     own = game.bert.post(f"{game.project(method='steady', goal=1, template=True)}start/", character=game.odo)
     game.gm.post(f"projects/{own['id']}/adjust/", successes=1)
     assert (len(waiting(game.bert)), waiting(game.anna)) == (1, [])
+
+
+def test_a_discovery_in_ones_own_project_is_kept_for_all_but_played_to_nobody_else(game, tome):
+    template = game.project(method="steady", goal=2, template=True)
+    game.gm.post(f"{template}discoveries/", at=1, title="A lesson")
+    own = game.bert.post(f"{template}start/", character=game.odo)
+    game.gm.post(f"projects/{own['id']}/adjust/", successes=1)
+    assert (waiting(game.bert), waiting(game.anna)) == (["A lesson"], [])
+    assert [each["title"] for each in game.anna.list("discoveries/")] == ["A lesson"]
+
+
+def given(person, path):
+    return re.findall(r'<p class="given">(.*?)</p>', html.unescape(page(person, path).text))
+
+
+def test_a_discoverys_card_says_what_it_gave_and_cost(game, tome):
+    first, last = (f"{tome}discoveries/{each['id']}/" for each in game.gm.list(f"{tome}discoveries/"))
+    game.gm.patch(first, gives=[{"skill": "Mythos", "amount": "2"}, {"tab": "-3 SAN"}])
+    game.gm.patch(last, gives=[{"tab": "9 gp"}])
+    game.gm.post(f"{tome}discoveries/", at=1, title="A margin")
+    work(game, tome)
+    for path in ("moments/", "discoveries/", f"table/moment/?key=d{id_of(first)}"):
+        assert given(game.anna, path) == ["Odo's Mythos goes from 0 to 2.", "Odo loses 3 SAN."]
+    [card, _] = re.findall(r'<article class="handout.*?</article>', page(game.anna, tome).text, re.S)
+    assert "Odo loses 3 SAN." in card
+
+
+def test_a_discoverys_card_leaves_out_what_was_undone_or_is_hidden_again(game, tome):
+    text, first = game.gm.post("texts/", title="A key", skills=["Lore"], die=6, hidden=True), f"{tome}discoveries/"
+    game.gm.patch(f"{first}{game.gm.list(first)[0]['id']}/", gives=[{"tab": "5 gp"}, {"text": text["id"]}])
+    game.gm.post(f"log/{work(game, tome)['id']}/void/")
+    work(game, tome)
+    assert given(game.anna, "discoveries/") == ["Odo gains 5 gp.", "“A key” is now in the library."]
+    game.gm.patch(f"texts/{text['id']}/", hidden=True)
+    assert given(game.anna, "discoveries/") == ["Odo gains 5 gp."]
+
+
+def test_two_discoveries_at_one_step_do_not_claim_each_others_rewards(game, tome):
+    for title in ("A purse", "A chest"):
+        game.gm.post(f"{tome}discoveries/", at=1, title=title, gives=[{"tab": "5 gp"}])
+    work(game, tome)
+    assert given(game.anna, "discoveries/") == []
 
 
 def test_a_new_player_is_played_only_what_comes_after_them(game, tome):

@@ -258,8 +258,8 @@ def test_a_pile_of_milestones_says_whose_copy_each_is_from(game, ilse):
     for number in range(7):
         game.gm.post(f"{template}discoveries/", at=1, title=f"Lesson {number}")
     copy = game.anna.post(f"{template}start/", character=ilse)
-    game.anna.post(f"projects/{copy['id']}/attempts/", character=ilse)
-    assert "Lesson 0 (Ilse)" in game.bert.browser().get(game.bert.page("moments/")).text
+    game.gm.post(f"projects/{copy['id']}/attempts/", character=ilse)
+    assert "Lesson 0 (Ilse)" in game.anna.browser().get(game.anna.page("moments/")).text
 
 
 def test_an_undos_preview_says_whose_copy_each_figure_is_from(game, ilse):

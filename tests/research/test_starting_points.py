@@ -227,3 +227,8 @@ def test_a_library_that_holds_enough_is_sure_to_be_finished(game):
 def test_no_part_of_a_purpose_or_of_a_list_of_ranks_becomes_a_skill(typed, checks):
     [section] = read_sections(f"The sage: {typed}; Maximum RP 4")
     assert [(each["skill"], each["dc"]) for each in section["checks"]] == checks
+
+
+@pytest.mark.parametrize("start", [name for name, point in STARTING_POINTS.items() if point.ending])
+def test_a_starting_points_last_discovery_has_words(game, start):
+    assert create(game, start)["discoveries"][-1]["body"]

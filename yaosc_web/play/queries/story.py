@@ -18,6 +18,7 @@ from campaigns.queries.viewer import PageOnly, Viewer
 from campaigns.rules.searching import search_key
 from campaigns.rules.words import some_names
 from research.entries.base import Movement, credits_for
+from research.entries.given import given_by_discoveries
 from research.models import Discovery, Project, Roadblock
 from research.queries.milestones import SORTS, Milestone, Sort, last_handout, milestones, unplayed
 from research.queries.state import with_starter
@@ -49,6 +50,8 @@ class ProjectMilestoneInfo(TypedDict):
     when: Annotated[str, "The date in the game, or the clock's reading in words."]
     step_name: PageOnly[str]
     private: PageOnly[bool]
+    # What a discovery gave or cost.
+    given: PageOnly[list[str]]
 
 
 class MomentInfo(ProjectMilestoneInfo):
@@ -90,7 +93,7 @@ def _handout(viewer: Viewer, milestone: Milestone) -> tuple[str, PictureInfo | N
     return (found.body, picture_info(viewer, found)) if found else ("", None)
 
 
-def _info(viewer: Viewer, milestone: Milestone, entry: Entry | None) -> ProjectMilestoneInfo:
+def _info(viewer: Viewer, milestone: Milestone, entry: Entry | None, given: Sequence[str] = ()) -> ProjectMilestoneInfo:
     project = viewer.rows.one(Project, milestone.project)
     body, picture = _handout(viewer, milestone)
     return {
@@ -108,19 +111,22 @@ def _info(viewer: Viewer, milestone: Milestone, entry: Entry | None) -> ProjectM
         "when": when(viewer.campaign, entry.today) if entry else "",
         "step_name": project.step_name,
         "private": project.private,
+        "given": list(given),
     }
 
 
 def milestone_infos(viewer: Viewer, reached: Sequence[Reached]) -> list[ProjectMilestoneInfo]:
     with_casts([each.entry for each in reached if each.entry])
-    return [_info(viewer, *each) for each in reached]
+    found = {each for each, _ in reached if each.sort == "discovery"}
+    given = given_by_discoveries(viewer, viewer.rows.some(Project, {each.project for each in found}))
+    return [_info(viewer, each, entry, given.get(each.id, ()) if each in found else ()) for each, entry in reached]
 
 
 def moment_info(viewer: Viewer, reached: Reached) -> MomentInfo:
     milestone, entry = reached
     finished = viewer.rows.one(Project, milestone.project) if milestone.sort == "finish" else None
     return {
-        **_info(viewer, milestone, entry),
+        **milestone_infos(viewer, [reached])[0],
         "credits": credits_for(viewer, entry) if entry and finished else "",
         "ominous": finished is not None and finished.mark == "faction",
         "last_handout": last_handout(viewer, finished) if finished else None,
