@@ -151,7 +151,7 @@ def test_a_player_may_not_send_dice_that_the_form_did_not_ask_for(game, ilse):
     [
         ("advance/", {"note": "Winter"}, {"amount": "0"}, "How many days"),
         ("advance/", {"note": "Winter", "clock": "stays"}, {"amount": "9" * 30}, "How many days"),
-        ("check/", {"skill": "Lore"}, {"dice": "7"}, "Dice rolled at the table"),
+        ("check/", {"skill": "Lore"}, {"dice": "21"}, "Dice rolled at the table"),
         ("check/", {"skill": "Lore"}, {"modifier": "lots"}, "Modifier"),
         ("characters/new/", {"name": "Odo", "skills_name": "Lore"}, {"skills_score": "201"}, "Skills"),
         ("texts/new/", {"text_title": "Runes", "skills": "Lore"}, {"ceiling": "999"}, "Teaches up to a score of"),
