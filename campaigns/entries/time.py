@@ -10,6 +10,7 @@ from campaigns.models import Entry
 from campaigns.queries.dates import date_at, when
 from campaigns.queries.kinds import ANY_NUMBER, Kind, RecapLine, Wording, actor, in_role, noted
 from campaigns.queries.log import not_voided
+from campaigns.queries.time_lost import losses_in_words, lost_in
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.markdown import bold, plain
 from campaigns.rules.time import span
@@ -100,3 +101,8 @@ class Advanced(TimeChange, frozen=True):
             "Nobody gained any downtime." if self.to == "none" else gained,
             news=() if self.to == "none" else ("downtime",),
         )
+
+    @classmethod
+    def own_words(cls, viewer: Viewer, entry: Entry) -> str:
+        lines = losses_in_words(viewer, lost_in(viewer, entry), capped=cls.of(entry).cap is not None)
+        return " ".join(f"{line}." for line in lines)

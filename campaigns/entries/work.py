@@ -104,6 +104,10 @@ class WorkEvent(WorkChange, frozen=True):
 class WorkEnded(WorkEvent, frozen=True):
     name, label, verb = "work_ended", "Work ended", "is done with"
 
+    def _loss(self, viewer: Viewer) -> str:
+        """An advance sets its time aside at the start, so this may include days that came after the work had ended."""
+        return f"{span(self.lost, viewer.campaign.time_unit)} beyond the cap went unused." if self.lost else ""
+
 
 class WorkDeleted(WorkEvent, frozen=True):
     """Work ended because its text or project was deleted.

@@ -1,32 +1,15 @@
 """What came of an entry that set off automatic rolls, in a few lines."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from campaigns.models import Character, Entry
+from campaigns.models import Entry
 from campaigns.queries.advances import deadlines_within
-from campaigns.queries.characters import work_row
-from campaigns.queries.kinds import data_of, in_role, subject
+from campaigns.queries.kinds import data_of, subject
 from campaigns.queries.log import visible
 from campaigns.queries.runs import set_off_by, summed_up
 from campaigns.queries.tabs import fees_paid
+from campaigns.queries.time_lost import losses_in_words, lost_in
 from campaigns.queries.viewer import Viewer
-from campaigns.rules.time import span
-from campaigns.rules.words import some_names
-
-
-def _time_lost(viewer: Viewer, advance: Entry, events: Sequence[Entry]) -> Counter[Character]:
-    """What the cap took from each character, in the advance's own entry or in the `events` of its days."""
-    moved = {(figure, row): after - before for figure, row, before, after in advance.changes if isinstance(after, int)}
-    back_on = {each.character_id: each.today for each in events if each.kind == "came_back"}
-    start, lost = advance.today - advance.data["amount"], Counter[Character]()
-    for each in in_role(viewer, advance, "subject"):
-        figures = ("character.downtime", each.pk), ("work.set_aside", work_row(viewer, each).pk)
-        lost[each] = advance.today - back_on.get(each.pk, start) - sum(moved.get(figure, 0) for figure in figures)
-    for entry in events:
-        if entry.kind == "time_lost":
-            lost[subject(viewer, entry)] += entry.data["lost"]
-    return +lost
 
 
 def _of_an_advance(viewer: Viewer, advance: Entry) -> Iterator[str]:
@@ -36,11 +19,11 @@ def _of_an_advance(viewer: Viewer, advance: Entry) -> Iterator[str]:
             yield data_of(entry).words(viewer, entry).headline
     for title, _ in deadlines_within(viewer, advance.today - advance.data["amount"], advance.today):
         yield f"“{title}” has expired"
-    alike = defaultdict[int, list[str]](list)
-    for character, time in _time_lost(viewer, advance, events).items():
-        alike[time].append(character.name)
-    for time, names in alike.items():
-        yield f"{some_names(names)} {'each ' * (len(names) > 1)}lost {span(time, viewer.campaign.time_unit)} to the cap"
+    lost = lost_in(viewer, advance)
+    for entry in events:
+        if entry.kind == "time_lost":
+            lost[subject(viewer, entry)] += entry.data["lost"]
+    yield from losses_in_words(viewer, +lost, capped=advance.data["cap"] is not None)
 
 
 def _repeats_a_finish(entry: Entry, rollers: dict[int | None, int | None]) -> bool:

@@ -126,6 +126,11 @@ class Kind(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         """Put the entry into words. Unless it is `in_parts`, they must be the same for every player."""
         raise NotImplementedError
 
+    @classmethod
+    def own_words(cls, viewer: Viewer, entry: Entry) -> str:
+        """Sentences that follow its `words` in the log and the news, and may be for this viewer alone."""
+        return ""
+
     def check(self) -> None:
         """Validate imported data: raise ValueError if it has the right types, but `words` would still fail on it."""
 

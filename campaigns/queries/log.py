@@ -54,6 +54,7 @@ class EntryInfo(Results):
     rewards: NotRequired[Annotated[list[RewardInfo], "What it gave. Each is also an entry of its own."]]
     headline: PageOnly[str]
     detail: PageOnly[str]
+    own_words: NotRequired[PageOnly[str]]
     outcome: PageOnly[str]
     events: PageOnly[str]
     working: PageOnly[str]
@@ -221,6 +222,9 @@ def entry_infos(viewer: Viewer, entries: Sequence[Entry]) -> list[EntryInfo]:
         worked_out = viewer.cached if KINDS[each.kind].in_parts else viewer.shared
         info = worked_out(_entry_info, each, voids.get(each.voided_by_id or 0), *voided[each.pk])
         infos[each.pk] = {**info, "may_describe": info["may_describe"] and is_own(viewer, each)}
+        if own_words := KINDS[each.kind].own_words(viewer, each):
+            infos[each.pk]["own_words"] = own_words
+            infos[each.pk]["summary"] += f" {own_words}"
         if each.voided_by_id in secret_reasons:
             infos[each.pk]["void_reason"] = ""
     for reward in rewards_of(viewer, entries):

@@ -6,18 +6,19 @@ last roll, whichever page its earlier rolls would fall on. The turns of a projec
 all its characters together. A reward is told with what earned it, and has no line of its own.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, NotRequired, TypedDict
 
 from django.db.models import Q, QuerySet
 
-from campaigns.models import Entry
+from campaigns.models import Character, Entry
 from campaigns.queries.kinds import BY_ITSELF, KINDS, Feat, data_of, ran_by_itself
 from campaigns.queries.log import EVERY_ENTRY, EntryInfo, entry_infos, latest_columns, not_voided, visible
 from campaigns.queries.rewards import Rewarded
 from campaigns.queries.rows import LARGEST_ID
+from campaigns.queries.time_lost import losses_in_words, lost_in
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.time import span
 from campaigns.rules.words import count
@@ -56,6 +57,8 @@ class LogRow(EntryInfo):
     # It is bookkeeping, and this much time passed in it.
     bookkeeping: NotRequired[bool]
     time_passed: NotRequired[int]
+    # Of that, what the cap took from each of the viewer's own characters, by id.
+    time_lost: NotRequired[dict[int, int]]
     # It stands for all the bookkeeping in its list.
     books: NotRequired[RunSummary]
 
@@ -211,6 +214,8 @@ def _single_row(viewer: Viewer, entry: Entry, info: EntryInfo) -> LogRow:
     if data.is_bookkeeping(entry) or (info["voided"] and (entry.auto or data.follows)):
         row["bookkeeping"] = True
         row["time_passed"] = entry.data["amount"] if entry.kind == "advance" and not info["voided"] else 0
+        if row["time_passed"] and entry.data["cap"] is not None:
+            row["time_lost"] = {each.pk: time for each, time in lost_in(viewer, entry).items() if viewer.owns(each)}
     return row
 
 
@@ -254,6 +259,10 @@ def bookkeeping_folded(viewer: Viewer, rows: Sequence[LogRow]) -> list[LogRow]:
         return story
     time, others = sum(row["time_passed"] for row in books), sum(not row["time_passed"] for row in books)
     said = [f"{span(time, viewer.campaign.time_unit)} passed"] * bool(time)
+    lost = Counter[Character]()
+    for row in books:
+        lost.update({viewer.rows.one(Character, pk): time for pk, time in row.get("time_lost", {}).items()})
+    said += losses_in_words(viewer, lost)
     said += [count(others, "small change")] * bool(others)
     fold: RunSummary = {"characters": [], "line": " · ".join(said), "count": len(books), "entries": [*books]}
     return [*story, {**books[0], "books": fold}]

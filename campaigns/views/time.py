@@ -102,7 +102,11 @@ class TimeForm(ActionForm):
             entry = grant_downtime(writer, character_ids=chosen, **time)
         else:
             raise ValidationError({"who": "With nobody to gain the time and the clock still, nothing would change."})
-        return Done(entries=self.logged(entry).entries, cause=entry.pk)
+        [info] = self.logged(entry).entries
+        if losses := info.pop("own_words", ""):
+            # The report of what came of it tells these, together with any later losses.
+            info["summary"] = info["summary"].removesuffix(f" {losses}")
+        return Done(entries=[info], cause=entry.pk)
 
 
 class SpendForm(ActionForm):
