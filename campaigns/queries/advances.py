@@ -101,12 +101,14 @@ class Advance:
 
     def _allowed_at(self, task: Task, cost: int) -> int:
         """The rolls within the work's limits for which everyone who pays would have the time, by its deadline."""
+        # Only a reading plan makes automatic rolls that take no time.
+        is_free = not cost and task.target.wanted is not None
         cost, cap, deadline = max(cost, 1), self.viewer.campaign.downtime_cap, task.deadline()
         if deadline is not None and any(self._first_day(each) > deadline for each in task.payers()):
             return 0
         late = 0 if deadline is None else max(self.end - deadline, 0)
         rolls = min([MOST_IN_A_RUN, *task.limits()])
-        for payer in (each for each in task.payers() if not each.npc):
+        for payer in (each for each in task.payers() if not each.npc and not is_free):
             work = work_row(self.viewer, payer)
             saves_up = work.covers(task.target)
             time = payer.downtime + work.set_aside * saves_up
@@ -205,20 +207,30 @@ class Advance:
 
     def _rolls_ahead(self) -> Iterator[str]:
         """Those of whom the same can be said share a line."""
-        alike = defaultdict[tuple[str, str, str], list[str]](list)
+        alike = defaultdict[tuple[str, str, str, str, str], list[str]](list)
         for character, (task, obstacle) in self._work.items():
             least, most = self.rolls(character)
-            fees = _fees((fee for _, fee in self._prices(task)), most)
-            times = f"{'up to ' * (most > max(least, 1))}{how_often(most)}{f', for {fees}' * bool(fees)}."
-            times += " That is the most in one advance." * (most == MOST_IN_A_RUN)
+            times = f"{'up to ' * (most > max(least, 1))}{how_often(most)}"
             if most and not obstacle:
                 verbs = ("rolls", "each roll") if least else ("may roll", "may each roll")
-                alike[*verbs, f"at “{task.title}” {times}"].append(character.name)
+                what = f"at “{task.title}” {times}"
             else:
+                verbs = "makes", "make"
                 unless = f" If other rolls change that, they roll {times}" * bool(most)
-                alike["makes", "make", f"no rolls {self._why_no_rolls(task, obstacle)}{unless}"].append(character.name)
-        for (one, several, what), names in alike.items():
-            yield f"{some_names(names)} {several if names[1:] else one} {what}"
+                what = f"no rolls {self._why_no_rolls(task, obstacle)}{unless}"
+            ending = "." * bool(most) + " That is the most in one advance." * (most == MOST_IN_A_RUN)
+            alike[*verbs, what, self._fees_ahead(task), ending].append(character.name)
+        for (one, several, what, fees, ending), names in alike.items():
+            price = f", for {fees}{' per character' * (len(names) > 1)}" * bool(fees)
+            yield f"{some_names(names)} {several if names[1:] else one} {what}{price}{ending}"
+
+    def _fees_ahead(self, task: Task) -> str:
+        """What the fees of all one character's rolls would come to. A plan may reach texts that have none."""
+        (least, most), prices = self.rolls(task.character), self._prices(task)
+        charged = min(most, max((self._allowed_at(task, cost) for cost, fee in prices if fee.strip()), default=0))
+        fees = _fees((fee for _, fee in prices), charged)
+        is_bound = most > max(least, 1) or len(prices) > 1
+        return f"{'up to ' * is_bound}{fees}{' in all' * (most > 1)}" if fees else ""
 
     def _why_no_rolls(self, task: Task, obstacle: Refused | None) -> str:
         if obstacle:

@@ -25,12 +25,13 @@ def test_the_form_first_says_what_will_be_rolled_expire_and_be_lost_and_then_wha
     week.gm.patch("", downtime_cap=14)
     week.keep_at(week.slog(cost=5, fee="25 gp", deadline=28), auto=True)
     asked = ask(week, 30)
-    assert "Ilse rolls at “The Codex” five times, for 125 gp." in asked.complaints
+    assert "Ilse rolls at “The Codex” five times, for 125 gp in all." in asked.complaints
     assert "“The Codex” expires after day 28" in asked.complaints
     assert "Odo would lose 16 days: the cap is 14 days, and they keep at nothing." in asked.complaints
     assert week.gm.get("")["today"] == 0
     said = told(asked)
     assert all(each in said for each in ("“The Codex” has expired", "Odo lost 16 days", "Fees came to 125 gp"))
+    assert said.partition("Fees came to")[0].count("Odo lost 16 days") == 1
 
 
 def test_the_form_offers_to_open_a_closed_table_and_the_waiting_rolls_come_first(week):
@@ -320,11 +321,31 @@ def test_a_text_with_points_is_foreseen_to_run_out(week):
     assert "Ilse lost 16 days" in told(asked)
 
 
-@pytest.mark.parametrize(("days", "said"), [(10, "” once."), (40, "” up to 40 times, for 200 gp.")])
+@pytest.mark.parametrize(("days", "said"), [(10, "” once."), (40, "” up to 40 times, for up to 200 gp in all.")])
 def test_a_plans_later_text_counts_only_if_there_is_time_to_reach_it(week, days, said):
     week.text(die=4, cost=10), week.text(title="Deeper", die=100, cost=1, fee="5 gp")
     week.keep_at(skill="Lore", wanted=6, auto=True)
     assert said in ask(week, days).complaints
+
+
+def test_time_does_not_limit_a_plans_rolls_at_a_text_that_takes_none(week):
+    week.text(die=None, points=1, ceiling=3, cost=2, fee="5 gp")
+    week.gm.patch(week.ILSE, skills=[{"name": "Lore", "score": 0}])
+    week.text(title="A Tract", die=20, cost=0)
+    week.keep_at(skill="Lore", wanted=8, auto=True)
+    asked = ask(week, 2)
+    asked.save()
+    assert len(week.auto_rolls()) >= 8
+    assert "Ilse rolls at “Lore to 8” up to 1,000 times, for up to 5 gp in all." in asked.complaints
+
+
+@pytest.mark.parametrize(
+    ("goal", "said"),
+    [(99, "three times, for 15 gp in all per character."), (4, "up to three times, for up to 15 gp in all per")],
+)
+def test_fees_are_foreseen_as_one_characters_total_and_as_a_bound_if_the_rolls_are(week, goal, said):
+    week.keep_at(project := week.slog(goal=goal, fee="5 gp"), auto=True), week.keep_at(project, odo=True, auto=True)
+    assert f"each roll at “The Codex” {said}" in ask(week, 21).complaints
 
 
 @pytest.mark.parametrize(

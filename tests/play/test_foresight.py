@@ -90,3 +90,17 @@ def test_rolls_turns_fees_and_lost_time_stay_within_what_the_preview_says(db, sa
             game.gm.patch("", rolls_open=chance.random() < 0.8)
             to = chance.choice([{}, {}, {}, {"characters": chance.sample(everyone, 3)}])
             assert_the_preview_holds(game, said, amount=amount, open_table=chance.random() < 0.6, **to)
+
+
+@pytest.mark.parametrize("cap", [None, 3])
+@pytest.mark.parametrize("days", [2, 12])
+@pytest.mark.parametrize("free_first", [False, True])
+def test_a_plan_through_a_text_that_takes_no_time_stays_within_the_preview(week, said, cap, days, free_first):
+    week.gm.patch("", downtime_cap=cap, rolls_open=False)
+    week.gm.patch(week.ILSE, skills=[{"name": "Lore", "score": 0}])
+    first = week.text(points=1, ceiling=1, cost=5, fee="5 gp")
+    week.text(die=20, ceiling=6, cost=0), week.text(die=12, cost=2)
+    week.keep_at(skill="Lore", wanted=8, auto=True), week.advance(6)
+    if free_first:
+        week.gm.patch(first, cost=0)
+    assert_the_preview_holds(week, said, amount=days, open_table=True)
