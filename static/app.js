@@ -95,6 +95,16 @@ const overlays = (() => {
     }
   }
 
+  // Shows the sentence that the server wrote for the option that is chosen.
+  function sayChoice(form) {
+    const select = form.querySelector("[data-says]");
+    if (select) form.querySelector("[data-said]").textContent = JSON.parse(select.dataset.says)[select.value];
+  }
+  const sayChoices = () => [...document.forms].forEach(sayChoice);
+  addEventListener("pageshow", sayChoices);
+  on("htmx:afterSwap", sayChoices);
+  on("change", ({ target }) => target.form && sayChoice(target.form));
+
   // Turns on the browser's validation. A form with conditional fields is served without it, since only a script can
   // reveal a field that the browser objects to.
   function checkInBrowser() {

@@ -124,6 +124,10 @@ def _log(writer: Writer, data: WorkChange, task: Task, cause: Entry | None = Non
 
 def choose_work(writer: Writer, task: Task, *, auto: bool, times: int | None = None) -> Entry:
     writer.warnings += loss_warnings(writer.viewer, task.character, task.target)
+    work = work_row(writer.viewer, task.character)
+    if not auto and work.target == task.target:
+        # As in `stop_auto`, what is left of a limit is kept.
+        times = work.times or None
     lost = _set_work(writer, task.character, task.target, task.prices() if auto else {}, times, task.approach_id)
     limit = "" if times is None else f", {count(times, 'roll')} at most"
     how = [f"The approach is “{name}”."] if (name := task.approach_name()) else []

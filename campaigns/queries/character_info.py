@@ -14,6 +14,8 @@ class BusyCharacter(CharacterCard):
     work: NotRequired[Annotated[WorkInfo | None, "Also null for someone who may not know of its text or project."]]
     # For their own player: they have work, which the GM has since made a secret.
     work_is_hidden: NotRequired[PageOnly[bool]]
+    # They hold all the time that the cap allows, and the clock would give them more.
+    at_the_cap: NotRequired[PageOnly[bool]]
     set_aside: NotRequired[Annotated[int, "Time beyond the cap, which only their work can use."]]
     tab: NotRequired[Annotated[list[TabLineInfo], "For their player and GMs."]]
     tab_words: NotRequired[PageOnly[str]]
@@ -30,6 +32,14 @@ class Player(NamedTuple):
     name: str
 
 
+def _is_at_the_cap(viewer: Viewer, character: Character) -> bool:
+    cap, gains_time = (
+        viewer.campaign.downtime_cap,
+        character.state == "active" and not (character.npc or character.away),
+    )
+    return bool(gains_time and cap and character.downtime >= cap)
+
+
 def busy_character(viewer: Viewer, character: Character) -> BusyCharacter:
     info: BusyCharacter = {**character_card(viewer, character)}
     task = task_of(viewer, character)
@@ -38,6 +48,7 @@ def busy_character(viewer: Viewer, character: Character) -> BusyCharacter:
         info["work"] = work_info(viewer, known) if known else None
         info["set_aside"] = work_row(viewer, character).set_aside if known else 0
         info["work_is_hidden"] = bool(task and not known and viewer.owns(character))
+        info["at_the_cap"] = _is_at_the_cap(viewer, character)
     if sees_tab(viewer, character):
         info["tab"], info["may_settle"] = tab_info(viewer, character), may_settle(viewer, character)
         info["tab_words"] = tab_in_words(info["tab"])

@@ -1,5 +1,6 @@
 """Taking up standing work and stopping it, settling a tab, and time away."""
 
+import json
 from typing import Any
 
 from django import forms
@@ -11,17 +12,18 @@ from campaigns.actions.characters import update_character
 from campaigns.actions.paying import settle
 from campaigns.actions.work import chosen_task, loss_warnings, stop_work
 from campaigns.actions.writer import Writer
-from campaigns.models.work import MOST_ROLLS, Target
+from campaigns.models.work import Target
 from campaigns.queries.characters import find_character, own_character, work_row
 from campaigns.queries.options import price_in_words
 from campaigns.queries.plans import reading_plan_info
 from campaigns.queries.skills import skill_name
+from campaigns.queries.spending import spending_in_words, spent_at_once, time_for
 from campaigns.queries.tabs import fees_expected, tab_in_words, tab_info
 from campaigns.queries.work import Task, expires_first, ready_at, ready_on, task_of
 from campaigns.rules.amounts import fee_amounts, has_dice
 from campaigns.rules.refusals import Refused
-from campaigns.rules.time import date_in, span
-from campaigns.rules.words import count, how_often
+from campaigns.rules.time import date_in
+from campaigns.rules.words import count
 from campaigns.views.plans import by_text
 from campaigns.web import inputs
 from campaigns.web.conditions import Condition
@@ -85,7 +87,7 @@ class KeepAtForm(ForCharacter):
         return self.task.prices() if self.task else None
 
     def signatures(self) -> dict[str, str]:
-        return super().signatures() | ({"at_once": str(self._spent_at_once(self.task))} if self.task else {})
+        return super().signatures() | ({"at_once": str(spent_at_once(self.viewer, self.task))} if self.task else {})
 
     def before_showing(self) -> None:
         del self.fields["at_once"]
@@ -98,7 +100,7 @@ class KeepAtForm(ForCharacter):
         is_present = work.target == task.target
         self.initial["rolls"] = self.query.get("rolls", "auto" if is_present and work.auto else "saved")
         cost, fee = task.price()
-        held = self._held(task)
+        held = time_for(viewer, task)
         waiting, present = viewer.worded(task.waiting()), None if is_present else task_of(viewer, character)
         self.extra = {
             "name": character.name,
@@ -120,13 +122,11 @@ class KeepAtForm(ForCharacter):
         if "rolls" not in self.fields:
             self.intro = "Students still attend when they like. Their lessons spend what is set aside first."
             return
-        choices = {
-            "saved": ("Save the roll for me", "Nothing is spent until you roll."),
-            "auto": ("Roll for me", self._spending(task)),
-        }
-        self.choose(
-            "rolls", [(key, format_html("<b>{}</b> <small>{}</small>", *says)) for key, says in choices.items()]
-        )
+        # Without a script these words do not follow the limit, so they must hold for any.
+        spending = spending_in_words(viewer, task, any_limit="times" in self.fields)
+        saved = format_html("<b>Save the roll for me</b> <small>{}</small>", "Nothing is spent until you roll.")
+        auto = format_html("<b>Roll for me</b> <small data-said>{}</small>", spending)
+        self.choose("rolls", [("saved", saved), ("auto", auto)])
 
     def _offer_limits(self, task: Task, left: int | None) -> None:
         """Offer some numbers of rolls, each with what it would come to. A plan is priced by its dearest text."""
@@ -134,10 +134,12 @@ class KeepAtForm(ForCharacter):
         fee = max(sorted(filter(str.strip, fees)), key=lambda each: sum(part.mean for part in fee_amounts(each)))
         roughly = "about " if has_dice(fee) else "up to " if len(fees) > 1 else ""
         self.initial["times"] = left
-        self.fields["times"].widget.choices = [("", "No limit")] + [
-            (times, f"{count(times, 'roll')}: {roughly}{fees_expected([(fee, times)])}")
-            for times in sorted({*USUAL_LIMITS, left or 1})
+        limits, select = sorted({*USUAL_LIMITS, left or 1}), self.fields["times"].widget
+        select.choices = [("", "No limit")] + [
+            (times, f"{count(times, 'roll')}: {roughly}{fees_expected([(fee, times)])}") for times in limits
         ]
+        says = {times or "": spending_in_words(self.viewer, task, times) for times in (None, *limits)}
+        select.attrs["data-says"] = json.dumps(says)
 
     def _plan(self, task: Task) -> dict[str, object]:
         """The reading plan as the character's player would see it, since standing work goes by what they know."""
@@ -146,42 +148,10 @@ class KeepAtForm(ForCharacter):
         lines = [{**line, "price": prices[str(line["score"])]} for line in by_text(plan["stages"])]
         return {**plan, "lines": lines, "time": round(plan["time"])}
 
-    def _held(self, task: Task) -> int:
-        """The time that there would be for this work. What is set aside for other work is lost."""
-        is_present = work_row(self.viewer, self.character).target == task.target
-        return task.time_held if is_present else self.character.downtime
-
-    def _spent_at_once(self, task: Task, times: int | None = None) -> int:
-        """The most time that automatic rolls would spend as soon as they were chosen, if limited to `times`."""
-        cost, held = task.price()[0], self._held(task)
-        if not task.makes_rolls or task.waiting() or held < cost:
-            return 0
-        if len(set(task.prices().values())) > 1:
-            return min(held, (times or held) * max(each for each, _ in task.prices().values()))
-        return cost * min(held // cost, times or MOST_ROLLS, MOST_ROLLS, *task.limits_now())
-
-    def _spending(self, task: Task) -> str:
-        (cost, fee), unit, time = task.price(), self.viewer.campaign.time_unit, self._spent_at_once(task)
-        # These words are not changed by choosing a limit, so they must hold for any.
-        has_limit = "times" in self.fields
-        at_limit = ", it reaches any limit that you set," if has_limit else ""
-        later = f"whenever more time comes, until the work is done{at_limit} or you stop it."
-        if task.waiting():
-            return f"Nothing is spent now. It rolls with any time in hand once the wait ends, and then {later}"
-        if self._held(task) < cost:
-            return f"Nothing is spent now. It rolls {later}"
-        if len(set(task.prices().values())) > 1:
-            return f"It rolls now, spending up to {span(time, unit)} at the prices above. Then it rolls {later}"
-        rolls = time // cost
-        spent = " and ".join(filter(None, [span(time, unit), fees_expected([(fee, rolls)])]))
-        average = " on average" if has_dice(fee) else ""
-        it = "Unless you set a lower limit, it" if has_limit and rolls > 1 else "It"
-        return f"{it} rolls {'up to ' * (rolls > 1)}{how_often(rolls)} now, for {spent}{average}. Then it rolls {later}"
-
     def perform(self, writer: Writer, data: dict[str, Any]) -> Done:
         how: dict[str, Any] = {"auto": data.get("rolls") == "auto", "times": data.get("times")}
-        shown = data["at_once"]
-        if self.task and how["auto"] and shown is not None and self._spent_at_once(self.task, how["times"]) > shown:
+        task, shown = self.task, data["at_once"]
+        if task and how["auto"] and shown is not None and spent_at_once(self.viewer, task, how["times"]) > shown:
             raise Refused("changed", SPENDS_MORE)
         keep_at(writer, **how, **self.ids, **WorkLink(self.query).named())
         return Done(entries=self.logged(writer.logged[0]).entries, cause=writer.logged[0].pk)

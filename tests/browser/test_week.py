@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from tests.browser.accessibility import LOOKS, faults
 from tests.browser.chromium import PHONE
+from tests.cast import id_of
 
 pytestmark = pytest.mark.browser
 
@@ -69,6 +70,17 @@ def test_a_long_book_is_read_under_a_cap_first_by_hand_and_then_by_itself(game, 
     gm.get_by_role("button", name="Mark as away").click()
     expect(anna.locator(".away")).to_be_visible()
     assert {each["downtime"] for each in game.gm.list("characters/")} == {0}
+
+
+def test_roll_for_me_says_what_the_chosen_limit_would_spend(game, visit):
+    ilse, text = game.character(game.anna, downtime=90, Lore=2), game.text(points=5, fee="25 gp")
+    anna = visit(game.anna, f"characters/{ilse}/keep-at/?text={id_of(text)}&rolls=auto", viewport=PHONE)
+    said = anna.locator("#id_rolls [data-said]")
+    expect(said).to_contain_text("It rolls up to three times now, for 90 days and 75 gp in all.")
+    anna.get_by_label("Stop after").select_option("2")
+    expect(said).to_have_text("It rolls up to twice now, for 60 days and 50 gp in all. That is your limit.")
+    anna.get_by_label("Stop after").select_option("5")
+    expect(said).to_contain_text("until the work is done, it has rolled five times in all, or you stop it.")
 
 
 def test_a_picker_finds_a_name_whatever_its_accents(game, visit):
