@@ -102,7 +102,7 @@ class WorkEvent(WorkChange, frozen=True):
 
 
 class WorkEnded(WorkEvent, frozen=True):
-    name, label, verb = "work_ended", "Work ended", "is done with"
+    name, label, verb = "work_ended", "Work ended", "no longer keeps at"
 
     def _loss(self, viewer: Viewer) -> str:
         """An advance sets its time aside at the start, so this may include days that came after the work had ended."""
@@ -115,7 +115,7 @@ class WorkDeleted(WorkEvent, frozen=True):
     It is private, as no link is left to say who may know of it.
     """
 
-    name, label, verb = "work_deleted", "Work deleted", "is done with"
+    name, label, verb = "work_deleted", "Work deleted", "no longer keeps at"
     private = True
 
 

@@ -87,8 +87,18 @@ def _moved(before: int, after: int, place: str) -> str:
     if after == before:
         return f"still at {place}" if after else "no progress yet"
     if after < before:
-        return f"fell back to {place if after else 'the start'}"
+        return f"fell back to {place if after else 'the start'} (down from {before})"
     return f"reached {place}" + (f" (up from {before})" if before else "")
+
+
+def _besides_progress(project: Project, told: Sequence["OnProject"]) -> Iterator[str]:
+    """What a recap's first and last step leave out, in Markdown: steps lost on the way, and insight."""
+    steps = [each.progress for each in told if isinstance(each, Movement)]
+    lost = sum(max(before - after, 0) for before, after in steps)
+    if lost and lost > steps[0][0] - steps[-1][1]:
+        yield f"Lost {plain(count(lost, project.step_name))} on the way"
+    if insight := sum(each.insight_gained() for each in told):
+        yield f"{'Gained' if insight > 0 else 'Lost'} {abs(insight):,} insight"
 
 
 def credits_for(viewer: Viewer, entry: Entry) -> str:
@@ -107,7 +117,7 @@ def credits_for(viewer: Viewer, entry: Entry) -> str:
     workers = viewer.rows.some(Character, [row.character_id for row in rows if row.attempts_used])
     time = entry.today - work["began"]
     took = count(work["count"], "roll" if project.rules.rolls_dice else "attempt")
-    over = f", the last {span(time, viewer.campaign.time_unit)} after the first" if time > 0 else ""
+    over = f" over {span(time, viewer.campaign.time_unit)}" if time > 0 else ""
     if work["by_itself"] == work["count"]:
         # A turn comes at the end of its stretch of time, so the time since the first would be one stretch short.
         took, over = count(work["days"], "turn"), ""
@@ -125,6 +135,9 @@ class OnProject(Kind, frozen=True):
     def events(self, viewer: Viewer, entry: Entry) -> Iterator[str]:
         """What a recap says of it, in Markdown."""
         return iter(())
+
+    def insight_gained(self) -> int:
+        return 0
 
     def row_said(self) -> str:
         """The words of the table's row that it landed on, if any."""
@@ -148,9 +161,11 @@ class OnProject(Kind, frozen=True):
                 made = f"{count(len(rolls), 'roll' if project.rules.rolls_dice else 'attempt')} by {and_list(names)}"
                 parts.append(_turns_of_each(viewer, rolls) if all(map(ran_by_itself, rolls)) else made)
                 events = [*_outcomes(viewer, [each for each in rolls if not ran_by_itself(each)]), *events]
-            if parts or events:
+            besides = list(_besides_progress(project, [data for _, data in told]))
+            if parts or events or besides:
                 summary = f": {', after '.join(parts)}." if parts else ""
                 routine = project.every and project.endless and not events
+                events = [*besides, *events]
                 yield RecapLine("Also" if routine else "Projects", bold(project.title) + summary, events, project.pk)
 
 

@@ -77,6 +77,9 @@ class Worked(Movement, frozen=True):
         news = {f"discovered {and_list(found)}": found, "met a roadblock": stopped, "finished it": done}
         return "; ".join([opening, *filter(news.get, news), *given, *fees_in_short(rolls)])
 
+    def insight_gained(self) -> int:
+        return self.gains[1]
+
     def in_short(self, viewer: Viewer, entry: Entry) -> str:
         (successes, insight), place = self.gains, self.place(viewer, entry)
         if successes < 0:

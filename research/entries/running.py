@@ -39,6 +39,9 @@ class Adjusted(Movement, frozen=True):
     insight: int
     successes: int
 
+    def insight_gained(self) -> int:
+        return self.insight
+
     def words(self, viewer: Viewer, entry: Entry) -> Wording:
         # Successes may be waiting behind a roadblock, so a player is told of progress alone.
         moves = {"Insight": self.insight, "Successes": self.successes if viewer.is_gm else 0}

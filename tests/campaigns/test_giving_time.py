@@ -39,7 +39,7 @@ def test_time_says_whose_rolls_it_sets_off_and_then_what_came_of_them(game, ilse
     assert ("Ilse rolls at" in asked.complaints, "anyway" in asked.html, game.gm.get("")["today"]) == (True, False, 0)
     flashes = re.search(r'class="flashes".*?<main', asked.client.get(asked.save().url).text, re.S)[0]
     assert "Ilse studied twice: Lore 2 → 4" in flashes
-    assert "Ilse is done with" in flashes
+    assert "Ilse no longer keeps at" in flashes
 
 
 def test_away_and_back_take_a_tap_each(game, ilse):

@@ -74,7 +74,7 @@ def test_work_that_is_sure_to_be_finished_sets_nothing_aside_and_its_finish_is_t
     asked = ask(week, 40)
     assert "Ilse would lose 16 days: the cap is 14 days, and their work will be finished." in asked.complaints
     said = told(asked).partition("Dashboard Needs")[0]
-    assert ("Ilse lost 16 days" in said, "finished it" in said, "is done with" in said) == (True, True, False)
+    assert ("Ilse lost 16 days" in said, "finished it" in said, "no longer keeps at" in said) == (True, True, False)
 
 
 @pytest.mark.parametrize(
@@ -224,8 +224,8 @@ def test_the_log_tells_keeping_at_teaching_from_keeping_at_lessons(week):
     assert {each["summary"].partition(".")[0] for each in week.gm.list("log/")[:4]} == {
         "Ilse keeps at lessons in Lore",
         "Odo keeps at teaching Lore",
-        "Ilse is done with lessons in Lore",
-        "Odo is done with teaching Lore",
+        "Ilse no longer keeps at lessons in Lore",
+        "Odo no longer keeps at teaching Lore",
     }
     week.assert_whole()
 

@@ -113,7 +113,7 @@ def test_deleting_what_is_or_was_someones_work_ends_it_and_leaves_the_log_whole(
         week.keep_at(week.slog(cost=90, title="After"))
     week.gm.delete(week.ODO if make == "offer" else path)
     assert (bool(week.work()), week.time()) == (moved_on, (10, 0))
-    assert any("is done with something that has been deleted" in each for each in week.news()) != moved_on
+    assert any("no longer keeps at something that has been deleted" in each for each in week.news()) != moved_on
     week.assert_whole()
     for entry in week.gm.list("log/"):
         if entry["id"] > start and entry["kind"] in ("work", "advance"):

@@ -202,7 +202,7 @@ def test_a_players_own_last_roll_ends_everyones_work_and_is_news_to_them_too(wee
     week.keep_at(project), week.keep_at(project, odo=True), week.advance(7)
     week.anna.post(f"{project}attempts/", character=week.ilse)
     assert (week.work(), week.sheet(week.odo)["work"]) == (None, None)
-    assert "Ilse is done with “The Codex”. The project is complete." in week.news()
+    assert "Ilse no longer keeps at “The Codex”. The project is complete." in week.news()
 
 
 def test_a_plan_takes_its_next_text_each_time_and_ends_at_the_score_wanted(week):
@@ -212,7 +212,9 @@ def test_a_plan_takes_its_next_text_each_time_and_ends_at_the_score_wanted(week)
     week.advance(20)
     assert sorted(each["text"] for each in week.auto_rolls()) == [id_of(short), id_of(short), id_of(long)]
     assert (week.skill(week.ilse)["score"], week.time(), week.work()) == (5, (10, 0), None)
-    assert week.anna.list("log/")[0]["summary"] == "Ilse is done with reading Lore up to 5. The score has reached 5."
+    assert (
+        week.anna.list("log/")[0]["summary"] == "Ilse no longer keeps at reading Lore up to 5. The score has reached 5."
+    )
 
 
 @pytest.mark.parametrize("change", [{"state": "retired"}, {"npc": True}])

@@ -68,7 +68,7 @@ def test_what_ones_own_work_found_and_finished_is_a_headline_too(game):
         ("Discovered", "A Map"),
         ("Complete", "The Codex"),
     ]
-    assert "is done with" not in page(game.anna).text
+    assert "no longer keeps at" not in page(game.anna).text
 
 
 def test_the_headline_holds_the_latest_discoveries_in_order_whoever_made_them(game):

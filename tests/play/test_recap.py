@@ -24,6 +24,7 @@ EXPECTED = """\
 ## Projects
 
 - **The Codex**: reached {step} 3 of 3, after 4 rolls by Ilse.
+  - Gained 1 insight
   - Discovered **A Map**
   - Stopped by “A Cipher”
   - Cleared “A Cipher”
@@ -261,3 +262,18 @@ def test_a_recap_says_whose_the_fees_were(game):
     assert markdown(game.gm).endswith(
         "- 8 gp in all\n  - 2 gp charged to each of Ilse and Odo\n  - 4 gp charged to Pip\n"
     )
+
+
+def test_a_recap_tells_of_insight_and_of_ground_lost(game):
+    project = game.project(goal=9, step_name="clue")
+
+    def told(*moves):
+        game.gm.post("advance/", amount=1)
+        for move in moves:
+            game.gm.post(f"{project}adjust/", **move)
+        return markdown(game.gm).partition("**The Codex**: ")[2]
+
+    assert told({"successes": 4}, {"successes": -1}, {"insight": 2}) == (
+        "reached clue 3 of 9.\n  - Lost 1 clue on the way\n  - Gained 2 insight\n"
+    )
+    assert told({"successes": -2}) == "fell back to clue 1 of 9 (down from 3).\n"

@@ -332,7 +332,7 @@ def test_undoing_a_start_ends_the_standing_work_on_it(game, ilse, craft, given_u
     game.void(last(game, "start"), cascade=True)
     shown = game.anna.browser().get(game.anna.page()).text
     assert "Keeping at it" not in shown
-    assert "Ilse is done with “A sword”. Its start was undone." in shown
+    assert "Ilse no longer keeps at “A sword”. Its start was undone." in shown
     game.void(last(game, "work"), cascade=True)
     assert "Keeping at it" not in game.anna.browser().get(game.anna.page()).text
     assert list(disagreements(Campaign.objects.get())) == []

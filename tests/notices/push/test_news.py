@@ -113,7 +113,7 @@ def test_work_that_someone_else_ends_is_told(game):
     keep_at(game)
     game.gm.patch(game.codex, participants=[game.character(name="Another")])
     [body] = told(game.phone)
-    assert body.startswith("Ilse is done with “The Codex”.")
+    assert body.startswith("Ilse no longer keeps at “The Codex”.")
 
 
 def test_nothing_is_told_of_the_rolls_that_one_sets_off_oneself(game):
@@ -134,7 +134,7 @@ def test_missed_ticks_and_all_their_batches_of_rolls_make_one_notification(game,
     while play_on(game.id):
         send_all()
     [body] = told(game.phone)
-    assert [words in body for words in ("Ilse is done with", "Clue 1", "Clue 3")] == [True] * 3
+    assert [words in body for words in ("Ilse no longer keeps at", "Clue 1", "Clue 3")] == [True] * 3
 
 
 def test_the_first_device_to_be_turned_on_during_a_run_of_rolls_is_told_how_it_ends(game, service, monkeypatch):
@@ -149,7 +149,7 @@ def test_the_first_device_to_be_turned_on_during_a_run_of_rolls_is_told_how_it_e
     while play_on(game.id):
         pass
     [body] = told(phone)
-    assert body.startswith("Ilse is done with")
+    assert body.startswith("Ilse no longer keeps at")
 
 
 def test_nothing_is_sent_between_two_batches_of_rolls(game):
