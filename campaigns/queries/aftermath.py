@@ -27,7 +27,7 @@ def _of_an_advance(viewer: Viewer, advance: Entry) -> Iterator[str]:
 
 
 def _repeats_a_finish(entry: Entry, rollers: dict[int | None, int | None]) -> bool:
-    """Whether it only says that someone is done with the project which their own roll has finished."""
+    """Whether it only says that someone no longer keeps at the project which their own roll has finished."""
     own_roll = rollers.get(entry.cause_id) == entry.character_id
     return entry.kind == "work_ended" and bool(entry.project_id) and own_roll and not entry.data.get("lost")
 

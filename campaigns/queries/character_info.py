@@ -33,10 +33,8 @@ class Player(NamedTuple):
 
 
 def _is_at_the_cap(viewer: Viewer, character: Character) -> bool:
-    cap, gains_time = (
-        viewer.campaign.downtime_cap,
-        character.state == "active" and not (character.npc or character.away),
-    )
+    cap = viewer.campaign.downtime_cap
+    gains_time = character.state == "active" and not (character.npc or character.away)
     return bool(gains_time and cap and character.downtime >= cap)
 
 

@@ -14,4 +14,4 @@ def usual_check(viewer: Viewer) -> dict[str, str | int]:
         return {"kind": "dc", "dc": latest.data["dc"]}
     if latest and any(sides == 100 for sides, _ in latest.dice):
         return {"kind": "under", "die": 100}
-    return {"kind": "under", "die": 20}
+    return {"kind": "under"}

@@ -56,7 +56,7 @@ class Sketch(TypedDict, total=False):
     roadblock: Page
     # The title of what was finished.
     finished: str
-    # It was a faction's clock, which is nothing to celebrate.
+    # It is a faction's clock, which is nothing to celebrate.
     ominous: bool
     # At a roadblock or the finish: who did the work, and how long it took.
     credits: str

@@ -277,7 +277,10 @@ class Movement(Retracing, frozen=True):
         entry, last, project = rolls[-1], cls.of(rolls[-1]), project_of(viewer, rolls[-1])
         found = [each for roll in rolls for each in cls.of(roll).found(viewer, roll)]
         sketch: Sketch = {
-            "found": [{"title": each.title, "body": each.body, "picture": picture_info(viewer, each)} for each in found]
+            "found": [
+                {"title": each.title, "body": each.body, "picture": picture_info(viewer, each)} for each in found
+            ],
+            "ominous": project.mark == "faction",
         }
         before, after = cls.of(rolls[0]).progress[0], last.progress[1]
         stopped, done = last.stopped_or_done(viewer, entry)
@@ -292,7 +295,7 @@ class Movement(Retracing, frozen=True):
         if stopped and (roadblock := last.roadblock_met(viewer, entry)):
             sketch["roadblock"] = {"title": roadblock.title, "body": roadblock.body}
         if done:
-            sketch["finished"], sketch["ominous"] = project.title, project.mark == "faction"
+            sketch["finished"] = project.title
         if stopped or done:
             sketch["credits"] = credits_for(viewer, entry)
         return sketch

@@ -60,7 +60,7 @@ def milestones_of(viewer: Viewer, project: Project) -> list[Milestone]:
     return viewer.shared(_reached, project)
 
 
-def _is_anothers_own(viewer: Viewer, project: Project) -> bool:
+def is_anothers_own(viewer: Viewer, project: Project) -> bool:
     return bool(project.started_by_id) and not viewer.owns(viewer.rows.one(Character, project.started_by_id))
 
 
@@ -71,7 +71,7 @@ def milestones(viewer: Viewer) -> list[Milestone]:
         for project in known_projects(viewer)
         if not project.draft
         for each in milestones_of(viewer, project)
-        if each.sort == "discovery" or not _is_anothers_own(viewer, project)
+        if each.sort == "discovery" or not is_anothers_own(viewer, project)
     ]
 
 
@@ -81,7 +81,7 @@ def unplayed(viewer: Viewer) -> list[Milestone]:
         return []
     played = set(viewer.member.played)
     new = (each for each in viewer.cached(milestones) if each.key not in played)
-    return [each for each in new if not _is_anothers_own(viewer, viewer.rows.one(Project, each.project))]
+    return [each for each in new if not is_anothers_own(viewer, viewer.rows.one(Project, each.project))]
 
 
 class WaitingInfo(TypedDict):

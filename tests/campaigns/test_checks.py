@@ -43,13 +43,8 @@ def test_an_npcs_check_shows_players_the_die_and_not_the_score(game):
     assert game.anna.list("log/")[0]["summary"] == "Sage made a check of Lore. 3 is at or under the target: passed."
 
 
-@pytest.mark.parametrize(("last", "offered"), [(100, 100), (12, 20)])
+@pytest.mark.parametrize(("last", "offered"), [(100, 100), (12, 6)])
 def test_the_form_keeps_a_d100_from_the_last_check_but_no_other_die(game, last, offered):
     ilse = game.character(game.anna)
     game.gm.post("checks/", character=ilse, skill="Lore", die=last)
     assert game.anna.browser().get(game.anna.page("check/")).context["form"]["die"].value() == offered
-
-
-def test_the_first_check_starts_on_a_d20(game):
-    game.character(game.anna)
-    assert game.gm.browser().get(game.gm.page("check/")).context["form"]["die"].value() == 20

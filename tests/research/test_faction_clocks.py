@@ -80,3 +80,11 @@ def test_only_a_faction_is_said_to_pursue_its_project(game, clock):
     game.gm.post("advance/", amount=7)
     log = page(game.anna, "log/?each")
     assert (f"{NAME} pursued “The Codex”" in log, "“Ours” took a turn for" in log) == (True, True)
+
+
+def test_what_a_clock_reveals_is_no_discovery_of_the_partys(game, clock):
+    game.gm.post(f"{clock}discoveries/", at=1, title="The quay burns")
+    game.gm.post("advance/", amount=7)
+    played = " ".join(page(game.anna, "moments/").split())
+    assert "A development" in played
+    assert f"Brought about by {NAME}" in played

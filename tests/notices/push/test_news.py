@@ -84,6 +84,14 @@ def test_a_discovery_is_told_to_the_other_players_and_opens_its_project(game, se
     assert [told(phone) for phone in others] == [[], []]
 
 
+def test_a_discovery_in_a_characters_own_project_is_told_to_their_player_alone(game, service):
+    other, template = service.turn_on(game.bert), game.project(method="steady", goal=2, cost=0, template=True)
+    game.gm.post(f"{template}discoveries/", at=1, title="A lesson")
+    copy = game.anna.post(f"{template}start/", character=game.ilse)
+    game.gm.post(f"projects/{copy['id']}/attempts/", character=game.ilse)
+    assert (told(game.phone), told(other)) == ([f"Discovered in “{copy['title']}”: “A lesson”"], [])
+
+
 def test_a_question_goes_to_the_gm_and_its_answer_to_the_asker_alone(game, service):
     berts, gms = service.turn_on(game.bert), service.turn_on(game.gm)
     request = ask(game)

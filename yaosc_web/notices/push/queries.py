@@ -18,6 +18,7 @@ from campaigns.queries.viewer import Viewer, campaign_url
 from campaigns.queries.work import task_of
 from campaigns.rules.words import and_list
 from research.entries.base import Movement, project_of
+from research.queries.milestones import is_anothers_own
 from research.queries.self_running import runners
 from yaosc_web.notices.push.models import Device, Subscription
 from yaosc_web.notices.push.rules import NewsLine
@@ -87,12 +88,12 @@ def _happenings(viewer: Viewer, subscription: Subscription) -> Iterator[NewsLine
         text = f"{info['headline']}: {info['note']}" if info["kind"] == Answered.name else info["summary"]
         yield NewsLine(text, _card(viewer, info["characters"][0]))
     for entry in entries.filter(kind__in=FINDS).iterator():
-        if found := Movement.of(entry).found(viewer, entry):
-            project, titles = project_of(viewer, entry), and_list([f"“{each.title}”" for each in found])
+        project, found = project_of(viewer, entry), Movement.of(entry).found(viewer, entry)
+        if found and not is_anothers_own(viewer, project):
+            titles = and_list([f"“{each.title}”" for each in found])
             yield NewsLine(f"Discovered in “{project.title}”: {titles}", campaign_url(viewer, "project", project.pk))
         # It was nobody's standing work, so no end of work tells them. A GM hears of it under Needs you.
         if ran_by_itself(entry) and not viewer.is_gm and Movement.of(entry).stopped_or_done(viewer, entry)[1]:
-            project = project_of(viewer, entry)
             if any(map(viewer.owns, runners(viewer, project))):
                 yield NewsLine(f"“{project.title}” is complete", campaign_url(viewer, "project", project.pk))
 

@@ -50,13 +50,14 @@ class ProjectMilestoneInfo(TypedDict):
     when: Annotated[str, "The date in the game, or the clock's reading in words."]
     step_name: PageOnly[str]
     private: PageOnly[bool]
+    # The project is a faction's clock.
+    ominous: PageOnly[bool]
     # What a discovery gave or cost.
     given: PageOnly[list[str]]
 
 
 class MomentInfo(ProjectMilestoneInfo):
     credits: str
-    ominous: PageOnly[bool]
     last_handout: Milestone | None
 
 
@@ -111,6 +112,7 @@ def _info(viewer: Viewer, milestone: Milestone, entry: Entry | None, given: Sequ
         "when": when(viewer.campaign, entry.today) if entry else "",
         "step_name": project.step_name,
         "private": project.private,
+        "ominous": project.mark == "faction",
         "given": list(given),
     }
 
@@ -128,7 +130,6 @@ def moment_info(viewer: Viewer, reached: Reached) -> MomentInfo:
     return {
         **milestone_infos(viewer, [reached])[0],
         "credits": credits_for(viewer, entry) if entry and finished else "",
-        "ominous": finished is not None and finished.mark == "faction",
         "last_handout": last_handout(viewer, finished) if finished else None,
     }
 
