@@ -280,7 +280,7 @@ class Movement(Retracing, frozen=True):
             "found": [
                 {"title": each.title, "body": each.body, "picture": picture_info(viewer, each)} for each in found
             ],
-            "ominous": project.mark == "faction",
+            "ominous": project.mark_name == "faction",
         }
         before, after = cls.of(rolls[0]).progress[0], last.progress[1]
         stopped, done = last.stopped_or_done(viewer, entry)

@@ -93,9 +93,9 @@ def _happenings(viewer: Viewer, subscription: Subscription) -> Iterator[NewsLine
             titles = and_list([f"“{each.title}”" for each in found])
             yield NewsLine(f"Discovered in “{project.title}”: {titles}", campaign_url(viewer, "project", project.pk))
         # It was nobody's standing work, so no end of work tells them. A GM hears of it under Needs you.
-        if ran_by_itself(entry) and not viewer.is_gm and Movement.of(entry).stopped_or_done(viewer, entry)[1]:
-            if any(map(viewer.owns, runners(viewer, project))):
-                yield NewsLine(f"“{project.title}” is complete", campaign_url(viewer, "project", project.pk))
+        finished = ran_by_itself(entry) and Movement.of(entry).stopped_or_done(viewer, entry)[1]
+        if finished and not viewer.is_gm and any(map(viewer.owns, runners(viewer, project))):
+            yield NewsLine(f"“{project.title}” is complete", campaign_url(viewer, "project", project.pk))
 
 
 def news_for(viewer: Viewer, subscription: Subscription) -> tuple[list[NewsLine], list[str]]:
