@@ -195,6 +195,18 @@ def _voided_by(voids: list[int], **ids: Any) -> QuerySet[Entry, Any]:
     return entries_in_sight(**ids).filter(voided_by__in=voids).values_list("pk", "voided_by")
 
 
+def _among(entries: list[int], **ids: Any) -> QuerySet[Entry, Any]:
+    return entries_in_sight(**ids).filter(pk__in=entries).values_list("pk")
+
+
+def private_among(viewer: Viewer, entry_ids: list[int]) -> set[int]:
+    """Those of these entries that not every player may see. Only a GM is told of any."""
+    if not viewer.is_gm or not entry_ids:
+        return set()
+    public = fetch_values(_among, entries=entry_ids, **sight(viewer.as_everyone()))
+    return set(entry_ids).difference(pk for (pk,) in public)
+
+
 def _with_secret_reasons(viewer: Viewer, voids: Iterable[Entry]) -> set[int]:
     """Those of these undos whose reason the viewer may not read, even on an entry that went with it.
 

@@ -15,7 +15,15 @@ from django.db.models import Q, QuerySet
 
 from campaigns.models import Character, Entry
 from campaigns.queries.kinds import BY_ITSELF, KINDS, Feat, data_of, ran_by_itself
-from campaigns.queries.log import EVERY_ENTRY, EntryInfo, entry_infos, latest_columns, not_voided, visible
+from campaigns.queries.log import (
+    EVERY_ENTRY,
+    EntryInfo,
+    entry_infos,
+    latest_columns,
+    not_voided,
+    private_among,
+    visible,
+)
 from campaigns.queries.rewards import Rewarded
 from campaigns.queries.rows import LARGEST_ID
 from campaigns.queries.time_lost import losses_in_words, lost_in
@@ -49,6 +57,8 @@ class LogRow(EntryInfo):
 
     run: NotRequired[RunSummary]
     first_id: NotRequired[int]
+    # For a GM: not every player may see it.
+    private: NotRequired[bool]
     # The lines that the player added to its rolls.
     notes: NotRequired[list[str]]
     feats: NotRequired[list[Feat]]
@@ -239,6 +249,9 @@ def folded(
             rows += [_single_row(viewer, found[info["id"]], info) for info in last]
         else:
             rows.append(_run_row(viewer, group, [found[pk] for pk in group.ids], last))
+    private = private_among(viewer, [row["id"] for row in rows])
+    for row in rows:
+        row["private"] = row["id"] in private
     return rows, older
 
 

@@ -179,6 +179,8 @@ class WorkInfo(TypedDict):
     ready: bool
     waiting: Annotated[RefusalInfo | None, "What holds it up, other than want of time."]
     title: PageOnly[str]
+    # For a GM: not every player may know of it.
+    private: PageOnly[bool]
     makes_rolls: PageOnly[bool]
     keep_url: PageOnly[str]
     # When the real-time clock will have given enough.
@@ -275,6 +277,7 @@ def work_info(viewer: Viewer, task: Task) -> WorkInfo:
         "ready": toward == cost and not waiting,
         "waiting": refusal_info(waiting),
         "title": task.title,
+        "private": viewer.is_gm and not task.is_known_to(viewer.as_everyone()),
         "keep_url": keep_url(viewer, character, target, task.approach_name()),
         "ready_at": ready_at(viewer, character, cost - toward),
         "ready_on": ready_on(viewer, character, cost - toward),

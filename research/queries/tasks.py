@@ -16,7 +16,7 @@ from research.models import Project
 from research.queries.approaches import fee_by, find_approach
 from research.queries.options import research_option
 from research.queries.researchers import eligibility_of, lone_roll_refusal, next_roll, project_refusal
-from research.queries.state import find_project, is_complete, knows_project, sees_numbers, state_of
+from research.queries.state import find_project, is_complete, known_projects, knows_project, sees_numbers, state_of
 from research.rules import attempts, limits
 from research.rules.approaches import used_up
 from research.rules.terms import ApproachTerms
@@ -137,7 +137,7 @@ def project_task(player: Viewer, character: Character, target: Target) -> Task |
 
 
 def deadlines(viewer: Viewer) -> Iterator[tuple[str, int]]:
-    for project in viewer.rows.all(Project):
+    for project in known_projects(viewer):
         if project.deadline is not None and not (project.draft or project.archived or is_complete(viewer, project)):
             yield project.title, project.deadline
 

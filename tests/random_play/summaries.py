@@ -112,7 +112,8 @@ def assert_a_run_is_summed_up(table, run):
 
 def assert_the_aftermath_is_summed_up(table, entry_id):
     """The GM's report of an advance or a grant, and the reports of the players whose work it set off."""
-    lines, entry = aftermath(table.viewer(table.gm), entry_id), table.rows(Entry).get(pk=entry_id)
+    lines = [line.removeprefix("Private: ") for line in aftermath(table.viewer(table.gm), entry_id)]
+    entry = table.rows(Entry).get(pk=entry_id)
     rolls = list(table.standing(cause=entry, auto=True))
     assert_each_run_has_its_line(lines, rolls)
     assert coins_in("".join(each for each in lines if each.startswith("Fees came to"))) == coins_charged(rolls)
