@@ -6,7 +6,7 @@ from django.core.exceptions import ValidationError
 
 from campaigns.actions.input import Values, assign, require_room, skill_ids
 from campaigns.actions.writer import Writer
-from campaigns.models import Character
+from campaigns.models import Character, Entry
 from campaigns.models.fields import Link, as_validation_error, values_of
 from campaigns.queries.characters import named_characters
 from campaigns.queries.dates import when
@@ -179,6 +179,11 @@ def create_project(writer: Writer, *, values: Values, started_by: Character | No
     return project
 
 
+def _has_history(project: Project) -> bool:
+    """Whether the log has anything of it that is not for the GMs alone."""
+    return Entry.objects.filter(project=project, gm_only=False).exists()
+
+
 def update_project(writer: Writer, *, project_id: int, values: Values) -> Project:
     """Change the settings that are given. Progress made in play is left alone."""
     project, values = find_project(writer.viewer, project_id), _with_defaults(values)
@@ -207,6 +212,8 @@ def update_project(writer: Writer, *, project_id: int, values: Values) -> Projec
         moves += [(name, old[name], getattr(project, name)) for name in changed if name in NOTED]
     if "deadline" in changed and project.deadline is not None and project.deadline < writer.campaign.today:
         writer.warnings.append(f"The deadline, {when(writer.campaign, project.deadline)}, has already passed.")
+    if "private" in changed and not project.private and not project.draft and _has_history(project):
+        writer.warnings.append(f"Every player will see “{project.title}”, and what has happened in it so far.")
     if {"private", "draft"} & set(changed):
         writer.introduced.update(each.pk for each in factions(writer.viewer, project))
     for link, ids in lists.items():

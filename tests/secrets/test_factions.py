@@ -190,11 +190,13 @@ def test_a_form_that_foresees_warnings_of_its_own_can_still_confirm_this_one(gam
     assert is_known(game, npc)
 
 
-def test_showing_a_factions_clock_or_rolling_on_a_secret_one_asks_nothing(game):
+def test_showing_a_factions_clock_or_rolling_on_a_secret_one_asks_nothing_about_its_npc(game):
     clock, npc = start_clock(game)
     form_at(game.gm, f"{clock}attempt/").save(character=npc)
     assert not is_known(game, npc)
-    form_at(game.gm, f"{clock}edit/").save(private=False)
+    asked = form_at(game.gm, f"{clock}edit/").fail(409, private=False)
+    assert GIVEN_AWAY not in asked.complaints
+    asked.save()
     assert is_known(game, npc)
 
 
