@@ -20,7 +20,7 @@ from campaigns.rules.dice_sums import (
     whole_number,
 )
 from campaigns.rules.sheets import tidy_name
-from campaigns.rules.tab_units import SYMBOLS, is_symbol, is_unit, run_together, unit_key
+from campaigns.rules.tab_units import CENT, SYMBOLS, is_symbol, is_unit, run_together, unit_key
 
 # A number that is not plainly whole. "1.000" is not among them, since it may be one or a thousand.
 _FRACTIONAL = re.compile(
@@ -210,8 +210,10 @@ def number_in_words(hundredths: float) -> str:
 
 
 def amount_in_words(hundredths: float, unit: str, *, counted: bool = False) -> str:
-    """An amount as text, without its sign: "1,000 gp", "$5.50", "2 × a bottle of brandy"."""
+    """An amount as text, without its sign: "1,000 gp", "$5.50", "50¢", "2 × a bottle of brandy"."""
     number = f"{abs(hundredths) / 100:,.2f}".removesuffix(".00")
     if counted:
         return unit if number == "1" else f"{number} × {unit}"
+    if unit == CENT:
+        return f"{number_in_words(hundredths)}{unit}"
     return f"{unit}{number}" if is_symbol(unit) else f"{number_in_words(hundredths)} {unit}".strip()

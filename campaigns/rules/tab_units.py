@@ -5,6 +5,8 @@ import re
 from campaigns.rules.names import name_key
 
 SYMBOLS = "$€£¥₽₹¢"
+# The one symbol that is written after its number. It is read on either side.
+CENT = "¢"
 
 
 def _words(listed: str) -> frozenset[str]:
@@ -34,7 +36,7 @@ _LINKS = _words("in of at on by vs lv no et y e a o d w t")
 
 def is_symbol(unit: str) -> bool:
     """Whether the unit is written before its number, as "$" is."""
-    return len(unit) == 1 and unit in SYMBOLS
+    return len(unit) == 1 and unit in SYMBOLS and unit != CENT
 
 
 def unit_key(unit: str) -> str:

@@ -8,6 +8,7 @@ from campaigns.rules.amount_words import effect_in_words, signed, unsigned
 from campaigns.rules.amounts import fee_amounts, read_amounts, read_points
 from campaigns.rules.dice import SYSTEM_RANDOM
 from campaigns.rules.tab_units import unit_key
+from tests.work_pages import read
 
 
 def reading(text):
@@ -151,3 +152,10 @@ def test_any_amount_keeps_its_value_through_a_form():
     for text, amounts in random_amounts():
         costs, typed = unsigned(text, read_amounts)
         assert read_amounts(signed(typed, read_amounts, costs=costs)) == amounts, text
+
+
+def test_cents_are_written_after_their_number_and_add_up_however_they_were_typed(week):
+    for fee in ("¢50", "50¢", "50 ¢"):
+        week.roll(week.slog(cost=0, fee=fee), week.ilse)
+    assert "Owes 150¢" in read(week.gm)
+    assert effect_in_words(read_amounts("2d6¢")) == "pays 2 to 12¢"

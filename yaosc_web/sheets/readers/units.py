@@ -6,7 +6,7 @@ from campaigns.files import Unreadable, quoted
 from campaigns.rules.amounts import lacks_only_a_unit, why_counted
 from campaigns.rules.dice_sums import LARGEST_AMOUNT
 from campaigns.rules.sizes import LONGEST_TITLE
-from campaigns.rules.tab_units import SYMBOLS
+from campaigns.rules.tab_units import CENT, SYMBOLS
 from campaigns.rules.time import MOST_AT_ONCE
 from yaosc_web.sheets.readers.cells import NUMBER, Cell
 from yaosc_web.sheets.readers.remarks import split_heading, words_in
@@ -80,4 +80,6 @@ def _with_its_unit(cell: Cell, warnings: list[str]) -> str:
         fee = f"{number[2]}.{number[4]}"
     elif number or cell.is_number():
         fee = str(cell.whole(0, LARGEST_AMOUNT))
+    if unit == CENT:
+        return f"{fee}{unit}"
     return f"{unit}{fee}" if unit in SYMBOLS else f"{fee} {unit}"
