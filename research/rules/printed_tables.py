@@ -37,6 +37,9 @@ _CSV_HEADING = re.compile(r'\s*"?(?:[0-9]*[dD][0-9%]+|[A-Za-z]+)"?([,;])[^\s][^\
 _STEPS_HEADINGS = ("steps", "step", "progress", "successes")
 # The dice whose totals run from one number to the other.
 _DICE_FOR = {(1, sides): f"1d{sides}" for sides in LADDER} | {(2, 12): "2d6", (3, 18): "3d6", (11, 66): "d66"}
+# A number that is over this many times the highest total is no total, even with a bonus added to the roll.
+_FAR_PAST = 5
+_QUOTED = 30
 
 
 @dataclass
@@ -47,6 +50,10 @@ class _Line:
     low: int | None
     high: int | None
     cells: list[str]
+    # The line as it was pasted.
+    words: str
+    # It may only be the end of the line above, which happens to start with a number.
+    may_be_wrapped: bool = False
 
 
 class PrintedTable(NamedTuple):
@@ -113,7 +120,27 @@ def _row_in(number: int, cells: Sequence[str]) -> _Line | None:
         raise ValueError(f"Line {number}: {error}.") from None
     if low is not None and high is not None and low > high:
         low, high = high, low
-    return _Line(number, low, high, [rest] * bool(rest) + list(cells[1:]))
+    return _Line(number, low, high, [rest] * bool(rest) + list(cells[1:]), " ".join(filter(None, cells)))
+
+
+def _dice_named(heading: Sequence[str]) -> str:
+    for word in re.findall(r"\b[0-9]*[dDwW](?:[0-9]+\b|%)", " ".join(heading[:1])):
+        with suppress(ValueError):
+            read_roll(word)
+            return str(word)
+    return ""
+
+
+def _heading(above: Sequence[Sequence[str]]) -> list[str]:
+    return [_unquoted(each).strip("*_") for each in above[-1]] if above else []
+
+
+def _is_wrapped(row: _Line, heading: Sequence[str], last: _Line) -> bool:
+    """Whether its number is far past both what the heading's dice can roll and the row above."""
+    if not row.may_be_wrapped or not (named := _dice_named(heading)):
+        return False
+    dice, sides = read_roll(named)
+    return (row.low or 0) > _FAR_PAST * max(dice * sides, last.high or last.low or 0)
 
 
 def _lines(text: str) -> tuple[list[list[str]], list[_Line]]:
@@ -122,12 +149,18 @@ def _lines(text: str) -> tuple[list[list[str]], list[_Line]]:
     for number, cells in _numbered_cells(text):
         if cells in above:
             continue
-        if row := _row_in(number, cells):
+        row = _row_in(number, cells)
+        if row and rows:
+            row.may_be_wrapped = len(cells) == 1 and row.low == row.high
+            row = None if _is_wrapped(row, _heading(above), rows[-1]) else row
+        if row:
             rows.append(row)
         elif not rows:
             above.append(cells)
         elif len(cells) > 1 and cells[0]:
-            raise ValueError(f"Line {number} starts with “{cells[0][:30]}”, and not with totals such as 1–10 or 25+.")
+            raise ValueError(
+                f"Line {number} starts with “{cells[0][:_QUOTED]}”, and not with totals such as 1–10 or 25+."
+            )
         else:
             before = rows[-1].cells
             rows[-1].cells = [*before[:-1], " ".join(filter(None, [*before[-1:], *cells]))]
@@ -149,19 +182,29 @@ def _is_d66(rows: Sequence[_Line]) -> bool:
     return rows[0].low == 11 and all(re.fullmatch("[1-6]{2}", str(end)) for end in ends)
 
 
+def _where_to_look(*lines: _Line) -> str:
+    """Quote the first of these lines that may be a wrapped one, or else the first. The box shows no line numbers."""
+    line = next((each for each in lines if each.may_be_wrapped), lines[0])
+    start = line.words if len(line.words) <= _QUOTED else f"{line.words[:_QUOTED].rstrip()}…"
+    advice = " If it is the end of the line above, join the two." * line.may_be_wrapped
+    return f"Line {line.number} starts with “{start.rstrip('.')}”.{advice}"
+
+
 def _in_order(rows: Sequence[_Line]) -> list[_Line]:
     """Sort the rows. Raises ValueError at a gap or an overlap."""
     rows = sorted(rows, key=lambda row: (row.low is not None, row.low or 0))
     d66 = _is_d66(rows)
     for lower, upper in pairwise(rows):
         if lower.high is None or upper.low is None or upper.low <= lower.high:
-            earlier, later = sorted((lower.number, upper.number))
+            earlier, later = sorted((lower, upper), key=lambda row: row.number)
             both = min(lower.high or 0, upper.high or 0) if upper.low is None else upper.low
-            raise ValueError(f"Line {later} overlaps line {earlier}: both have {both}.")
+            fault = f"Line {later.number} overlaps line {earlier.number}: both have {both}."
+            raise ValueError(f"{fault} {_where_to_look(later, earlier)}")
         due = lower.high + (5 if d66 and lower.high % 10 == 6 else 1)
         if upper.low > due:
             missing = f"{due} to {upper.low - 1}" if upper.low - 1 > due else due
-            raise ValueError(f"Line {upper.number} leaves a gap after line {lower.number}: no row has {missing}.")
+            fault = f"Line {upper.number} leaves a gap after line {lower.number}: no row has {missing}."
+            raise ValueError(f"{fault} {_where_to_look(upper)}")
     return rows
 
 
@@ -173,10 +216,8 @@ def _with_00_as_100(rows: list[_Line]) -> list[_Line]:
 
 
 def _roll(heading: Sequence[str], rows: Sequence[_Line]) -> str:
-    for word in re.findall(r"\b[0-9]*[dDwW](?:[0-9]+\b|%)", " ".join(heading[:1])):
-        with suppress(ValueError):
-            read_roll(word)
-            return str(word)
+    if named := _dice_named(heading):
+        return named
     ends = (rows[0].low or 0, rows[-1].high or 0)
     return _DICE_FOR.get(ends, "") if ends != (11, 66) or _is_d66(rows) else ""
 
@@ -207,7 +248,7 @@ def read_printed(text: str) -> PrintedTable:
         rows = _in_order(lines)
     if len(rows := _with_00_as_100(rows)) > MOST_ROWS:
         raise ValueError(f"Line {rows[MOST_ROWS].number} is one too many: a table has at most {MOST_ROWS} rows.")
-    heading = [_unquoted(each).strip("*_") for each in above[-1]] if above else []
+    heading = _heading(above)
     steps_at = next((place for place, each in enumerate(heading[1:]) if each.casefold() in _STEPS_HEADINGS), None)
     left_out = [" ".join(filter(None, each)) for each in above]
     return PrintedTable([_for_the_editor(row, steps_at) for row in rows], _roll(heading, rows), left_out)

@@ -153,3 +153,31 @@ def test_a_pasted_percentile_table_adds_no_skill_unless_its_rows_go_past_100(gam
 def test_pasting_says_when_it_takes_away_a_tick_to_tell_the_gm(game):
     said = [paste(game, table(game, rows), "1-5 a\n6 b").html for rows in (CAROUSING, CAROUSING[:1])]
     assert ["ticks went with them" in each for each in said] == [True, False]
+
+
+WRAPPED = "1–40\tNothing\n41–65\tThe Marigold, lost in\n1893 with all hands.\n66–00\tA bell"
+
+
+def test_a_line_that_starts_far_past_the_headings_dice_continues_the_row_above():
+    assert read(f"1D100\n{WRAPPED}")[1:] == [(41, "The Marigold, lost in 1893 with all hands."), (66, "A bell")]
+
+
+def test_a_total_that_a_bonus_could_reach_is_still_a_row():
+    assert read("d4\n1-4 a\n5 b\n6-29 c\n30 d") == [(1, "a"), (5, "b"), (6, "c"), (30, "d")]
+
+
+@pytest.mark.parametrize(
+    ("text", "ending"),
+    [
+        (WRAPPED, "Line 3 starts with “1893 with all hands”. If it is the end of the line above, join the two."),
+        (
+            "d100\n1-65 lost with\n70 men\n66-00 b",
+            "Line 3 starts with “70 men”. If it is the end of the line above, join the two.",
+        ),
+        ("d6\n1-6\ta\n1893\tb", "Line 3 starts with “1893 b”."),
+        ("1-5 a\n8-20 A sailor talks of the Marigold", "Line 2 starts with “8-20 A sailor talks of the Mar…”."),
+    ],
+)
+def test_a_gap_or_an_overlap_quotes_its_line_and_suggests_joining_one_that_may_be_wrapped(text, ending):
+    with pytest.raises(ValueError, match=f"{ending}$"):
+        read_printed(text)
