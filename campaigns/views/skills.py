@@ -12,7 +12,10 @@ from campaigns.web.forms import ActionForm, Done
 
 class RenameSkillForm(ActionForm):
     title = "Rename a skill"
-    intro = "The name changes on every sheet, text, offer and project, and in the log. Nobody loses anything."
+    intro = (
+        "The skill is renamed wherever it is used, and nobody loses anything. "
+        "Titles, descriptions, discoveries and notes that mention the old name stay as they were written."
+    )
     button = "Rename"
     gm_only = True
     nav = "party"
