@@ -51,7 +51,7 @@ def test_every_prepared_read_of_the_pages_gives_what_the_orm_does(saga, monkeypa
             assert person.browser().get(person.page(page.format(ilse=saga.ilse))).status_code == 200
         for entry in Entry.objects.filter(kind="void"):
             person.call("get", f"log/{entry.pk}/")
-    assert compared == {"_matching", "_query", "_voided_by"}
+    assert compared == {"_among", "_matching", "_query", "_voided_by"}
 
 
 def test_a_prepared_read_takes_more_ids_than_a_statement_may_have_parameters(saga):
