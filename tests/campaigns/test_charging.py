@@ -81,7 +81,10 @@ def test_nobody_else_learns_of_it(inn):
 def test_a_recap_has_only_its_readers_parts(inn):
     for _ in range(2):
         inn.charge("-5 gp", note="Rent")
-    assert "  - Was charged 5 gp: “Rent” (2 times)\n- **Odo**" in inn.anna.get("recap/")["markdown"]
+    for player, own in ((inn.anna, "Ilse"), (inn.bert, "Odo")):
+        assert player.get("recap/")["markdown"].endswith(
+            f"Ilse and Odo\n- **{own}**\n  - Was charged 5 gp: “Rent” (2 times)\n"
+        )
     readers = [(inn.anna, "me"), (inn.gm, "me"), (inn.gm, "everyone")]
     assert [each.get("recap/", audience=to)["markdown"].count("Rent") for each, to in readers] == [1, 2, 0]
 
