@@ -1,6 +1,6 @@
 """What a character owes and has earned, and what fees come to."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import Annotated, TypedDict
 
@@ -61,9 +61,36 @@ def _total(amounts: Iterable[tuple[str, float, bool]]) -> str:
     return and_list([amount_in_words(total, unit, counted=counted) for unit, total, counted in _by_unit(amounts)])
 
 
-def fees_paid(entries: Iterable[Entry]) -> str:
-    charges = (Charge(*each) for entry in entries for each in entry.charges)
+def _charged(charges: Iterable[Charge]) -> str:
     return _total((charge.unit, charge.hundredths, charge.counted) for charge in charges if charge.hundredths)
+
+
+def fees_paid(entries: Iterable[Entry]) -> str:
+    return _charged(Charge(*each) for entry in entries for each in entry.charges)
+
+
+def _payers(viewer: Viewer, entry: Entry) -> list[tuple[int, ...]]:
+    """Whose each of an entry's charges was. A team's are in the order of its members, less NPCs, who pay nothing.
+
+    If a member has since become an NPC, or stopped being one, they may be known only to be the whole team's.
+    """
+    if entry.character_id:
+        return [(entry.character_id,)] * len(entry.charges)
+    team, fee = viewer.rows.some(Character, entry.everyone), entry.data.get("fee", "")
+    parts = len(fee_amounts(fee)) if fee.strip() else 0
+    for payers in (entry.everyone, [each.pk for each in team if not each.npc]):
+        if len(payers) * parts == len(entry.charges):
+            return [(pk,) for pk in payers for _ in range(parts)]
+    return [tuple(sorted(entry.everyone))] * len(entry.charges)
+
+
+def fees_by_payer(viewer: Viewer, entries: Iterable[Entry]) -> dict[tuple[int, ...], str]:
+    """What the fees came to for each character, or for a team whose shares are not known."""
+    charges = defaultdict(list)
+    for entry in (each for each in entries if each.charges):
+        for payer, charge in zip(_payers(viewer, entry), entry.charges, strict=True):
+            charges[payer].append(Charge(*charge))
+    return {payer: fees for payer, theirs in charges.items() if (fees := _charged(theirs))}
 
 
 def fees_in_short(entries: Iterable[Entry]) -> list[str]:

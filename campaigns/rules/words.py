@@ -48,6 +48,14 @@ def percent(chance: float) -> str:
     return ">99%" if 0.995 <= chance < 1 - 1e-12 else f"{chance:.0%}"
 
 
+def cut_short(text: str, longest: int) -> str:
+    """At most `longest` characters, with an ellipsis. It cuts between words, unless that would lose half of them."""
+    if len(text) <= longest:
+        return text
+    words = text[:longest].rpartition(" ")[0].rstrip(" ,;:.")
+    return f"{words if len(words) > longest // 2 else text[: longest - 1]}…"
+
+
 def first_capital(words: str) -> str:
     """Capitalise the first letter and, unlike `str.capitalize`, leave the rest: "RP" does not become "Rp"."""
     return words[:1].upper() + words[1:]

@@ -8,7 +8,6 @@ from typing import ClassVar
 from django.db.models import Count, Exists, IntegerField, Min, OuterRef, Q, QuerySet
 from django.db.models.fields.json import KT
 from django.db.models.functions import Cast
-from django.utils.text import Truncator
 
 from campaigns.models import Character, Entry
 from campaigns.models.figures import Change
@@ -20,7 +19,7 @@ from campaigns.queries.sketches import Sketch, gauge, track
 from campaigns.queries.viewer import Viewer, campaign_url
 from campaigns.rules.markdown import bold, plain
 from campaigns.rules.time import span
-from campaigns.rules.words import and_list, count, first_capital, some_names
+from campaigns.rules.words import and_list, count, cut_short, first_capital, some_names
 from research.models import Discovery, Prerequisite, Project, Researcher, Roadblock
 from research.queries.milestones import Milestone
 from research.queries.state import found_up_to, known_discoveries, known_roadblocks, sees_goal, state_of, with_starter
@@ -50,6 +49,10 @@ def discovered(discovery: Discovery) -> str:
     return f"Discovered {bold(discovery.title)}"
 
 
+def recap_title(viewer: Viewer, project: Project) -> str:
+    return bold(with_starter(viewer, project, project.title))
+
+
 def _turns_of_each(viewer: Viewer, attempts: Sequence[Entry]) -> str:
     """Who had how many turns of a project that runs by itself, in Markdown: "5 turns for Ilse and Odo; 3 for Pip"."""
     names = defaultdict(list)
@@ -61,13 +64,13 @@ def _turns_of_each(viewer: Viewer, attempts: Sequence[Entry]) -> str:
     )
 
 
-def rows_landed_on(texts: Sequence[str]) -> list[str]:
+def rows_landed_on(texts: Sequence[str], *, whole: bool = False) -> list[str]:
     """What a table said in a run, the rarest first, since those are the ones that mattered."""
     times = Counter(filter(None, texts))
-    said = [
-        f"“{Truncator(text.removesuffix('.')).chars(LONGEST_QUOTE)}”" + f" ×{times[text]:,}" * (times[text] > 1)
-        for text in sorted(times, key=times.__getitem__)
-    ]
+    said = []
+    for text in sorted(times, key=times.__getitem__):
+        quote = text.removesuffix(".") if whole else cut_short(text.removesuffix("."), LONGEST_QUOTE)
+        said.append(f"“{quote}”" + f" ×{times[text]:,}" * (times[text] > 1))
     if len(said) > ROWS_QUOTED + 1:
         said[ROWS_QUOTED:] = [f"{len(said) - ROWS_QUOTED} other outcomes"]
     return [and_list(said)] if said else []
@@ -79,7 +82,7 @@ def _outcomes(viewer: Viewer, rolls: Sequence[Entry]) -> Iterator[str]:
     for each in rolls:
         said[each.character_id].append(OnProject.of(each).row_said())
     for character, texts in said.items():
-        for rows in rows_landed_on(texts):
+        for rows in rows_landed_on(texts, whole=True):
             yield plain(f"{viewer.rows.one(Character, character).name}: {rows}")
 
 
@@ -166,7 +169,8 @@ class OnProject(Kind, frozen=True):
                 summary = f": {', after '.join(parts)}." if parts else ""
                 routine = project.every and project.endless and not events
                 events = [*besides, *events]
-                yield RecapLine("Also" if routine else "Projects", bold(project.title) + summary, events, project.pk)
+                heading = recap_title(viewer, project) + summary
+                yield RecapLine("Also" if routine else "Projects", heading, events, project.pk)
 
 
 class Retracing(OnProject, frozen=True, kw_only=True):

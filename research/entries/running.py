@@ -15,6 +15,7 @@ from campaigns.rules.markdown import plain
 from campaigns.rules.words import first_capital
 from research.entries.base import Movement, OnProject, project_of, roadblock_of
 from research.models import Project
+from research.queries.state import is_complete
 from research.rules.method import steps_moved
 from research.rules.methods import METHODS
 
@@ -88,6 +89,13 @@ class Rerouted(Movement, frozen=True):
         headline = f"{actor(entry)} changed the way ahead in “{project_of(viewer, entry).title}”"
         words = Wording(headline, " ".join(filter(said.get, said)), news=("roadblock",) if self.unblocked else ())
         return self.with_consequences(viewer, entry, words)
+
+    def events(self, viewer: Viewer, entry: Entry) -> Iterator[str]:
+        project = project_of(viewer, entry)
+        # If the goal has been put back, the earlier finish stands.
+        if self.reopened and not (is_complete(viewer, project) and project.end == self.progress[0]):
+            yield "Reopened, with more to do"
+        yield from super().events(viewer, entry)
 
 
 class HandedOut(OnProject, frozen=True):

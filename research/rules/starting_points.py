@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from campaigns.rules.words import and_list
+from campaigns.rules.words import and_list, cut_short
 from research.rules.sizing import typed_sizing
 from research.rules.typed_sections import EXAMPLE
 
@@ -392,4 +392,4 @@ def filled_in(point: StartingPoint, answers: Mapping[str, Any], unit: str) -> tu
 
 
 def _shortened(fact: str) -> str:
-    return fact if len(fact) <= 80 else f"{fact[:60].rstrip()}…"
+    return fact if len(fact) <= 80 else cut_short(fact, 61)

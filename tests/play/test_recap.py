@@ -9,6 +9,7 @@ from markdown_it import MarkdownIt
 
 from campaigns.entries.time import Advanced
 from tests.copies import copy_of
+from tests.research.outcome_tables import table
 from tests.secrets.plot import SECRET, Plot
 from yaosc_web.play.queries import recap
 
@@ -262,6 +263,38 @@ def test_a_recap_says_whose_the_fees_were(game):
     assert markdown(game.gm).endswith(
         "- 8 gp in all\n  - 2 gp charged to each of Ilse and Odo\n  - 4 gp charged to Pip\n"
     )
+
+
+def test_a_characters_fees_include_their_share_of_a_teams(game):
+    ilse, odo = (game.character(game.anna, name, Lore=50) for name in ("Ilse", "Odo"))
+    sage = game.character(name="Sage", npc=True, Lore=50)
+    project = game.project(method="percentile", skills=["Lore"], cost=0, fee="2 gp, 1 sp")
+    game.gm.post(f"{project}attempts/", character=ilse)
+    for team in ([odo, ilse], [sage, ilse]):
+        game.gm.post(f"{project}team-rolls/", characters=team)
+    assert markdown(game.gm).endswith(
+        "- 8 gp and 4 sp in all\n  - 6 gp and 3 sp charged to Ilse\n  - 2 gp and 1 sp charged to Odo\n"
+    )
+    game.gm.patch(f"characters/{ilse}/", npc=True, player=None)
+    assert markdown(game.gm).endswith("  - 2 gp and 1 sp charged to the team of Ilse and Sage, besides their own\n")
+
+
+def test_a_project_that_is_reopened_is_said_to_be_unless_its_goal_is_put_back(game):
+    project = game.project(method="steady", goal=1)
+    game.roll(project, game.character(game.anna))
+    game.gm.patch(project, goal=3)
+    assert "  - Reopened, with more to do\n" in markdown(game.gm)
+    game.gm.patch(project, goal=1)
+    assert re.findall("Reopened|Complete", markdown(game.gm)) == ["Complete"]
+
+
+def test_a_recap_gives_a_tables_row_whole_and_a_summary_cuts_it_between_words(game):
+    row = "You learn that the Mary Ellen was lost in 1893 with all handsome hands aboard"
+    project, ilse = table(game, [{"text": row}], cost=0), game.character(game.anna)
+    for _ in range(3):
+        game.roll(project, ilse, 10)
+    assert f"Ilse: “{row}” ×3" in markdown(game.gm)
+    assert "in 1893 with all…” ×3" in game.gm.browser().get(game.gm.page("log/")).text
 
 
 def test_a_recap_tells_of_insight_and_of_ground_lost(game):

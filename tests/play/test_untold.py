@@ -61,8 +61,10 @@ def test_the_turns_of_one_project_are_taken_back_in_one_line(game):
     slip = game.gm.post("advance/", amount=14)
     tell(game.gm)
     game.void(slip, cascade=True)
-    taken_back = re.findall(r"Taken back: (.*)", tell(game.gm)["markdown"])
-    assert taken_back == ["14 days passed", "“Rent” came round twice for Ilse and Odo"]
+    assert tell(game.gm)["markdown"].endswith(
+        "## Undone\n\n- Taken back: 14 days passed\n- Taken back: “Rent” came round twice for Ilse and Odo\n"
+        "- 28 gp in fees\n  - 14 gp returned to each of Ilse and Odo\n"
+    )
 
 
 def test_a_reward_is_taken_back_with_the_roll_that_earned_it(game, ilse):
@@ -88,13 +90,47 @@ def test_an_undone_finish_and_discovery_are_told_but_what_is_secret_again_is_nam
     assert "Found again: **A Key**" in tell(game.gm)["markdown"]
 
 
+def test_what_is_found_again_or_written_late_is_in_order_under_its_projects_one_line(game, ilse):
+    template = game.project(title="Elvish", method="steady", goal=2, step_name="week", template=True)
+    game.gm.post(f"{template}discoveries/", at=2, title="Fluent")
+    project = f"projects/{game.anna.post(f'{template}start/', character=ilse)['id']}/"
+    _, slip = (game.roll(project, ilse) for _ in range(2))
+    tell(game.gm, audience="me")
+    game.void(slip, cascade=True)
+    tell(game.gm, audience="me")
+    game.roll(project, ilse)
+    game.gm.post(f"{project}discoveries/", at=1, title="Runes")
+    assert tell(game.gm, audience="me")["markdown"].endswith(
+        "## Projects\n\n- **Elvish (Ilse)**: reached week 2 of 2 (up from 1), after 1 attempt by Ilse.\n"
+        "  - Discovered **Runes**\n  - Found again: **Fluent**\n  - **Complete!**\n"
+    )
+    game.gm.post(f"{project}discoveries/", at=1, title="Songs")
+    assert tell(game.gm, audience="me")["markdown"].endswith("- **Elvish (Ilse)**\n  - Discovered **Songs**\n")
+
+
+def test_the_points_that_went_and_the_fees_that_were_returned_are_told(game):
+    ilse, book = game.character(game.anna, Lore=1), game.text(die=6, cost=1, fee="3 gp")
+    first, *_ = (game.gm.post(f"{book}study/", character=ilse, dice=[face]) for face in (1, 6, 1))
+    assert "**Lore** +2" in tell(game.gm)["markdown"]
+    game.void(first, cascade=True)
+    assert tell(game.gm)["markdown"].endswith("- Taken back: Ilse's +2 in Lore\n- 9 gp in fees, returned to Ilse\n")
+
+
+def test_the_price_of_an_undone_start_is_said_to_be_returned(game, ilse):
+    craft = game.project(template=True, method="steady", size={"unit": "gp", "per_step": 50, "share": 0.5})
+    game.anna.post(f"{craft}start/", character=ilse, size=3500)
+    assert "1,750 gp in all" in tell(game.gm)["markdown"]
+    game.void(game.gm.list("log/", kind="start")[0])
+    assert tell(game.gm)["markdown"].endswith("- 1,750 gp in fees, returned to Ilse\n")
+
+
 @pytest.mark.parametrize("known", [False, True])
 def test_an_undone_reward_names_its_skill_unless_that_is_secret_again(game, known):
     ilse = game.character(game.anna, **({"Mythos": 1} if known else {}))
     slip = game.roll(tome(game, {"skill": "Mythos", "amount": "3"}, at=1), ilse)
     tell(game.gm)
     game.void(slip, cascade=True)
-    assert gone(game.gm)[-1] == ("Ilse's Mythos goes from 1 to 4" if known else "a change to a skill")
+    assert gone(game.gm)[-1] == ("Ilse's Mythos goes from 1 to 4" if known else "a change to the skills of Ilse")
 
 
 def test_a_finish_or_a_discovery_that_has_been_reached_again_is_not_taken_back(game, ilse):

@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple, TypedDict
 
+from campaigns.rules.words import cut_short
+
 LONGEST_ENDPOINT = 2000
 # A browser supplies the address, so only the push services of Google, Mozilla, Microsoft and Apple are allowed.
 ENDPOINT = re.compile(
@@ -43,8 +45,7 @@ def read_endpoint(endpoint: str) -> PushAddress | None:
 
 
 def _cut(text: str, longest: int) -> str:
-    text = " ".join(text.split())
-    return text if len(text) <= longest else f"{text[: longest - 1]}…"
+    return cut_short(" ".join(text.split()), longest)
 
 
 def notification(title: str, lines: Sequence[NewsLine], tag: str) -> Notification:

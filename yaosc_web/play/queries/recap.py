@@ -5,7 +5,7 @@ advances that still count, and the clock's readings are worked back from the pre
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Annotated, Literal, TypedDict, get_args
 
 from django.core.exceptions import ValidationError
@@ -16,11 +16,13 @@ from campaigns.models import Character, Entry
 from campaigns.queries.dates import when
 from campaigns.queries.kinds import KINDS, RecapLine, Section, data_of, noted, subject
 from campaigns.queries.log import not_voided, undone_advances, visible, with_casts
-from campaigns.queries.tabs import fees_paid
+from campaigns.queries.tabs import fees_by_payer, fees_paid
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.markdown import bold, plain
 from campaigns.rules.words import and_list
-from research.queries.state import known_projects, status_of, with_starter
+from research.entries.base import recap_title
+from research.models import Project
+from research.queries.state import known_projects, status_of
 
 # A longer stretch comes in parts, so that a recap costs the same however long the log is.
 MOST_ENTRIES = 1000
@@ -167,45 +169,53 @@ def _expiries(viewer: Viewer, entries: Sequence[Entry]) -> Iterator[RecapLine]:
         if due is None or project.archived or not any(due in each for each in days):
             continue
         if status_of(viewer, project) == "expired":
-            title = bold(with_starter(viewer, project, project.title))
+            title = recap_title(viewer, project)
             yield RecapLine("Projects", f"{title} expired. It was due on {plain(when(viewer.campaign, due))}.")
 
 
-def _fees(viewer: Viewer, entries: Sequence[Entry]) -> Iterator[RecapLine]:
-    """What the fees came to, and whose they were. A team's entry does not say who was charged which."""
-    charged: dict[tuple[int, ...], list[Entry]] = defaultdict(list)
-    for entry in (each for each in entries if fees_paid([each])):
-        charged[(entry.character_id,) if entry.character_id else tuple(sorted(entry.everyone))].append(entry)
+def fee_lines(viewer: Viewer, entries: Sequence[Entry], section: Section, verb: str) -> Iterator[RecapLine]:
+    """What the fees came to, and to whom they were charged or returned."""
+    charged, teams = fees_by_payer(viewer, entries), []
     alike: dict[str, list[str]] = defaultdict(list)
-    teams = []
-    for payers, theirs in charged.items():
+    for payers, fees in charged.items():
         names = and_list([each.name for each in viewer.rows.some(Character, payers)])
         if payers[1:]:
-            teams.append((f"the team of {names}", fees_paid(theirs)))
+            teams.append((f"the team of {names}", fees))
         else:
-            alike[fees_paid(theirs)].append(names)
-    shares = [*(("each of " * (len(names) > 1) + and_list(names), fees) for fees, names in alike.items()), *teams]
-    total = plain(f"{fees_paid(entries)} in all")
+            alike[fees].append(names)
+    shares = [("each of " * (len(names) > 1) + and_list(names), fees) for fees, names in alike.items()]
+    shares += [(team + ", besides their own" * bool(alike), fees) for team, fees in teams]
+    total = plain(f"{fees_paid(entries)} in {'all' if section == 'Fees' else 'fees'}")
     if len(charged) == 1:
-        yield RecapLine("Fees", f"{total}, charged to {plain(shares[0][0])}")
+        yield RecapLine(section, f"{total}, {verb} to {plain(shares[0][0])}")
     elif charged:
-        yield RecapLine("Fees", total, [plain(f"{fees} charged to {who}") for who, fees in shares])
+        yield RecapLine(section, total, [plain(f"{fees} {verb} to {who}") for who, fees in shares])
 
 
 def body(
-    viewer: Viewer, entries: Sequence[Entry], extra: Sequence[RecapLine] = (), without: Collection[tuple[int, str]] = ()
+    viewer: Viewer,
+    entries: Sequence[Entry],
+    extra: Sequence[RecapLine] = (),
+    late: Mapping[Project, Sequence[str]] = {},
+    instead: Mapping[tuple[int, str], str] = {},
 ) -> str:
-    """The sections for these entries, oldest first. `without` holds details to leave out, each with its `about`."""
+    """The sections for these entries, oldest first.
+
+    `late` details go first under their project. `instead` has other words, or none, for a detail with that `about`.
+    """
     families = defaultdict(list)
     for entry in entries:
         families[next(each for each in KINDS[entry.kind].__mro__ if "recap" in vars(each))].append(entry)
     sections: dict[str, dict[tuple[str, int], list[str]]] = {title: defaultdict(list) for title in get_args(Section)}
     for family, its_entries in families.items():
         for line in family.recap(viewer, its_entries):  # type: ignore[attr-defined]
-            sections[line.section][line.heading, line.about] += [
-                detail for detail in line.details if (line.about, detail) not in without
-            ]
-    for line in [*extra, *_expiries(viewer, entries), *players_lines(viewer, entries), *_fees(viewer, entries)]:
+            details = (instead.get((line.about, detail), detail) for detail in line.details)
+            sections[line.section][line.heading, line.about] += filter(None, details)
+    headings = {about: heading for heading, about in sections["Projects"]}
+    for project, found in late.items():
+        sections["Projects"][headings.get(project.pk, recap_title(viewer, project)), project.pk][:0] = found
+    fees = fee_lines(viewer, entries, "Fees", "charged")
+    for line in [*extra, *_expiries(viewer, entries), *players_lines(viewer, entries), *fees]:
         sections[line.section][line.heading, line.about] += line.details
     return "\n\n".join(
         f"## {title}\n"

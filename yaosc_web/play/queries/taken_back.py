@@ -7,12 +7,13 @@ as it was told before, and the names of what they may still know of.
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 
+from campaigns.entries.learning import Learning
 from campaigns.entries.rewards import rewards_in_short
-from campaigns.models import Entry, Text
-from campaigns.queries.kinds import KINDS, RecapLine, data_of, ran_by_itself
+from campaigns.models import Character, Entry, Text
+from campaigns.queries.kinds import KINDS, RecapLine, data_of, ran_by_itself, subject
 from campaigns.queries.log import with_casts
 from campaigns.queries.rewards import Rewarded
-from campaigns.queries.skills import known_skills
+from campaigns.queries.skills import known_skills, skill_name
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.markdown import plain
 from campaigns.rules.words import and_list, how_often
@@ -20,6 +21,7 @@ from research.entries.base import Movement, project_of
 from research.entries.rolls import turns_taken
 from research.models import Discovery, Project
 from research.queries.state import found_up_to, is_complete, with_starter
+from yaosc_web.play.queries.recap import fee_lines
 
 
 def _moves(entries: Sequence[Entry]) -> list[Entry]:
@@ -42,6 +44,15 @@ def _deeds(viewer: Viewer, entries: Sequence[Entry]) -> Iterator[str]:
             said[data_of(each).words(viewer, each).headline] += 1
     said.update(turns_taken(viewer, each) for each in turns.values())
     return (line + f" ({how_often(times)})" * (times > 1) for line, times in said.items())
+
+
+def _points(viewer: Viewer, entries: Sequence[Entry]) -> Iterator[str]:
+    """What study and lessons had added to skills."""
+    gains = Counter[tuple[Character, str]]()
+    for each in entries:
+        if each.gain and issubclass(KINDS[each.kind], Learning):
+            gains[subject(viewer, each), skill_name(viewer, each.skill_id)] += each.gain
+    return (f"{student.name}'s {gain:+} in {skill}" for (student, skill), gain in gains.items())
 
 
 def _milestones(viewer: Viewer, entries: Sequence[Entry], told: Collection[int]) -> Iterator[str]:
@@ -67,12 +78,14 @@ def _rewards(viewer: Viewer, entries: Sequence[Entry]) -> Iterator[str]:
     rewards = [each for each in rewards if not each.text_id or viewer.rows.one(Text, each.text_id).hidden]
     known = {None, *(each.pk for each in known_skills(viewer))} if rewards else set()
     yield from rewards_in_short(viewer, [each for each in rewards if each.skill_id in known])
-    if any(each.skill_id not in known for each in rewards):
-        yield "a change to a skill"
+    if whose := dict.fromkeys(subject(viewer, each) for each in rewards if each.skill_id not in known):
+        yield f"a change to the skills of {and_list([each.name for each in whose])}"
 
 
 def corrections(viewer: Viewer, entries: Sequence[Entry], discoveries_told: Collection[int]) -> list[RecapLine]:
     """Lines for these undone entries, which are oldest first."""
     with_casts(entries)
-    said = [*_deeds(viewer, entries), *_milestones(viewer, entries, discoveries_told), *_rewards(viewer, entries)]
-    return [RecapLine("Undone", f"Taken back: {plain(each)}") for each in said]
+    said = [*_deeds(viewer, entries), *_points(viewer, entries)]
+    said += [*_milestones(viewer, entries, discoveries_told), *_rewards(viewer, entries)]
+    lines = [RecapLine("Undone", f"Taken back: {plain(each)}") for each in said]
+    return [*lines, *fee_lines(viewer, entries, "Undone", "returned")]

@@ -4,6 +4,7 @@ It is a stretch of the log, so no undo can move its ends. It comes with a signed
 holds. So whatever happens, or is revealed, between reading it and marking it is left for the next one.
 """
 
+from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime
 from typing import Annotated, TypedDict
@@ -14,7 +15,6 @@ from django.db.models import Q, QuerySet
 
 from campaigns.entries.time import Advanced
 from campaigns.models import Entry, Telling
-from campaigns.queries.kinds import RecapLine
 from campaigns.queries.log import not_voided, visible, with_casts, with_ids
 from campaigns.queries.viewer import PageOnly, Viewer
 from campaigns.rules.markdown import bold
@@ -136,24 +136,21 @@ def untold_info(reader: Viewer, *, audience: Audience | None = None) -> UntoldIn
     # A discovery that was written for a step already passed has no entry of its own, and comes with the last part.
     found, so_far, old = _found_by(viewer, entries), _found_so_far(viewer), set(told.discoveries)
     new = {each: project for each, project in (found if more else so_far).items() if each.pk not in old}
-    late = [
-        RecapLine("Projects", bold(new[each].title), [discovered(each)], new[each].pk)
-        for each in new
-        if each not in found
-    ]
-    repeats = {(project.pk, discovered(each)) for each, project in found.items()}
-    repeats -= {(project.pk, discovered(each)) for each, project in new.items()}
+    late = defaultdict(list)
+    for each in (each for each in new if each not in found):
+        late[new[each]].append(discovered(each))
     described = list(visible(viewer).filter(with_ids(told.late_lines), voided_by=None).exclude(note="").order_by("pk"))
     owed = with_ids(to_take_back(viewer, told, through))
     undone = list(visible(viewer).filter(owed).order_by("pk")[: recap.MOST_ENTRIES])
-    # An earlier recap said that these had gone.
-    again = [
-        RecapLine("Projects", bold(project.title), [f"Found again: {bold(each.title)}"], project.pk)
+    # One that was told before is told again only if an earlier recap said that it had gone.
+    fresh = {(project.pk, discovered(each)) for each, project in new.items()}
+    repeats = {
+        (project.pk, discovered(each)): "" if had_reached(undone, each) else f"Found again: {bold(each.title)}"
         for each, project in found.items()
-        if each.pk in old and not had_reached(undone, each)
-    ]
-    extra = [*corrections(viewer, undone, old), *late, *again, *recap.players_lines(viewer, with_casts(described))]
-    body = recap.body(viewer, with_casts(entries), extra, without=repeats)
+        if (project.pk, discovered(each)) not in fresh
+    }
+    extra = [*corrections(viewer, undone, old), *recap.players_lines(viewer, with_casts(described))]
+    body = recap.body(viewer, with_casts(entries), extra, late, instead=repeats)
     lines = [each.pk for each in (*described, *entries) if each.note]
 
     def signed(through: int, entries: list[int] | None, discoveries: dict[Discovery, Project]) -> str:
