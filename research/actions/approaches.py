@@ -8,7 +8,7 @@ from campaigns.entries.tidying import SkillsMerged
 from campaigns.models import Entry
 from campaigns.models.fields import as_validation_error, values_of
 from research.models import Approach, ApproachCheck, Project
-from research.queries.approaches import approach_terms
+from research.queries.approaches import stored_approaches
 from research.queries.merging import dc_of
 from research.rules.approaches import matched, read_approaches
 from research.rules.terms import ApproachTerms
@@ -33,8 +33,8 @@ def set_approaches(writer: Writer, project: Project, given: object) -> None:
     if wanted and not project.rules.has_rows:
         raise ValidationError({"approaches": "Only a table of outcomes has approaches."})
     # Those in use come first, as a removed one may have the same name.
-    rows = {each.pk: each for each in sorted(writer.rows.under(project, Approach), key=lambda each: not each.place)}
-    stored = [approach_terms(writer.viewer, project, row) for row in rows.values()]
+    rows = {each.pk: each for each in writer.rows.under(project, Approach)}
+    stored = stored_approaches(writer.viewer, project)
     for place, approach in enumerate(matched(wanted, stored), start=1):
         row = rows.pop(approach.id) if approach.id else Approach(project=project)
         try:

@@ -33,23 +33,37 @@ def approach_terms(viewer: Viewer, project: Project, row: Approach) -> ApproachT
     return ApproachTerms(row.name, listed, row.bonus, row.fee, row.most, row.gained, row.pk)
 
 
+def listed_rows(viewer: Viewer, project: Project) -> list[Approach]:
+    """The approaches that have not been removed, in order."""
+    rows = viewer.rows.under(project, Approach)
+    return sorted((each for each in rows if each.place), key=lambda each: each.place or 0)
+
+
 def approach_rows(viewer: Viewer, project: Project) -> list[Approach]:
     """The approaches that apply, in order. Under another method a project has none, though it keeps their rows."""
-    rows = viewer.rows.under(project, Approach) if project.rules.has_rows else []
-    return sorted((each for each in rows if each.place), key=lambda each: each.place or 0)
+    return listed_rows(viewer, project) if project.rules.has_rows else []
 
 
 def approaches_of(viewer: Viewer, project: Project) -> tuple[ApproachTerms, ...]:
     return tuple(approach_terms(viewer, project, row) for row in approach_rows(viewer, project))
 
 
+def stored_approaches(viewer: Viewer, project: Project) -> list[ApproachTerms]:
+    """Every approach that it has had, whatever its method is now. Those that were removed come last."""
+    rows = sorted(viewer.rows.under(project, Approach), key=lambda each: not each.place)
+    return [approach_terms(viewer, project, row) for row in rows]
+
+
 def find_approach(viewer: Viewer, project: Project, name: str | None) -> ApproachTerms | None:
-    """The approach that a request names. It must name one exactly when the project has any."""
+    """The approach that a request names. It must name one exactly when the project has any.
+
+    With all used up there is none to ask for, and the rules refuse the roll.
+    """
     approaches = approaches_of(viewer, project)
     if name and not approaches:
         raise ValidationError({"approach": "This project has no approaches to choose from."})
     found = named(approaches, name or "")
-    if approaches and not found:
+    if not found and not all(each.used_up for each in approaches):
         names = ", ".join(f"“{each.name}”" for each in approaches)
         raise ValidationError({"approach": f"Choose one of this project's approaches: {names}."})
     return found

@@ -14,7 +14,7 @@ from campaigns.rules.sheets import skill_key
 from research.models import Project
 from research.models.project import SKILL_LISTS, TERM_NAMES
 from research.queries import outlooks
-from research.queries.approaches import approaches_of
+from research.queries.approaches import approach_terms, listed_rows, stored_approaches
 from research.queries.forecasts import CampaignOutlook, campaign_outlook, landmarks
 from research.queries.project_settings import COLUMNS, settings_of
 from research.queries.researchers import expected_workers
@@ -56,14 +56,18 @@ def _as_saved(viewer: Viewer, name: str) -> str:
 
 
 def _approaches(
-    viewer: Viewer, saved: Project | None, project: Project, given: Mapping[str, Any]
+    viewer: Viewer, saved: Project | None, project: Project, values: Mapping[str, Any]
 ) -> tuple[ApproachTerms, ...]:
     """The approaches as they would be once saved, with the steps that they have gained already."""
+    if not project.rules.has_rows:
+        return ()
+    if saved and "approaches" not in values:
+        return tuple(approach_terms(viewer, saved, row) for row in listed_rows(viewer, saved))
     with as_validation_error("approaches"):
-        wanted = read_approaches(given.get("approaches")) if project.rules.has_rows else []
+        wanted = read_approaches(values.get("approaches"))
     return tuple(
         replace(each, checks=tuple(check._replace(skill=_as_saved(viewer, check.skill)) for check in each.checks))
-        for each in matched(wanted, approaches_of(viewer, saved) if saved else ())
+        for each in matched(wanted, stored_approaches(viewer, saved) if saved else ())
     )
 
 
@@ -73,13 +77,13 @@ def _scratch(viewer: Viewer, saved: Project | None, values: Mapping[str, Any]) -
     project = Project(**{name: given[name] for name in SETTINGS if name in COLUMNS and given.get(name) is not None})
     project.clean_fields(exclude=[field.name for field in project._meta.fields if field.name not in SETTINGS])
     project.require_goal_in_range()
-    project.running_since = saved.running_since if saved else None
+    project.running_since = saved.running_since if saved and not (given["draft"] or project.template) else None
     project.outcomes = read_rows(project.outcomes)
     main, secondary = (
         list(dict.fromkeys(_as_saved(viewer, skill) for skill in given.get(name) or ())) for name in SKILL_LISTS
     )
     only = named_characters(viewer, given.get("participants") or (), "participants")
-    terms = replace(project.terms(main, secondary), approaches=_approaches(viewer, saved, project, given))
+    terms = replace(project.terms(main, secondary), approaches=_approaches(viewer, saved, project, values))
     return project, terms, [character.pk for character in only]
 
 
@@ -120,7 +124,8 @@ def design_odds(
     scenario = scenario_of(viewer, project, terms, team, starts[project.method], saved=saved)
     if not team and not only:
         scenario = scenario.with_sample_party()
-    ahead = [*planned, *(landmarks(viewer, saved) if saved else ())] or outlooks.waymarks(scenario, project.step_name)
+    ahead = [*planned, *(landmarks(viewer, saved, project) if saved else ())]
+    ahead = ahead or outlooks.waymarks(scenario, project.step_name)
     expected = [] if ids else expected_workers(viewer, only)
     return {
         **campaign_outlook(viewer, scenario, team, ahead, fee=project.fee, expected=expected),

@@ -11,7 +11,7 @@ from campaigns.models import Character, Part
 from campaigns.queries import log
 from campaigns.queries.dates import calendar_of
 from campaigns.queries.viewer import PageOnly, Viewer
-from research.models import Project
+from research.models import Discovery, Project
 from research.queries import outlooks
 from research.queries.forecast_notes import (
     BEST_APPROACH,
@@ -25,6 +25,7 @@ from research.queries.forecast_notes import (
     fees_of,
 )
 from research.queries.researchers import researchers
+from research.queries.rewards import discovery_rewards
 from research.queries.scenarios import chosen_team, scenario_of
 from research.queries.state import (
     found_up_to,
@@ -38,7 +39,7 @@ from research.rules.odds.forecast import Start, forecast
 from research.rules.odds.luck import Luck, Roll, luck
 from research.rules.odds.scenario import Scenario
 from research.rules.odds.wording import successes
-from research.rules.progress import fit_story
+from research.rules.progress import fit_story, progress
 from research.rules.sizing import size_of_steps
 
 # Luck is judged on this many of the latest rolls.
@@ -99,13 +100,27 @@ def project_odds(viewer: Viewer, project: Project, ids: Sequence[int] = ()) -> P
     return info
 
 
-def landmarks(viewer: Viewer, project: Project) -> list[outlooks.Landmark]:
-    """The discoveries and roadblocks that lie ahead, as far as the viewer knows of them."""
-    found = found_up_to(viewer, project)
-    ahead = [("discovery", each.at, each.title) for each in known_discoveries(viewer, project) if each.at > found]
+def _step_of(viewer: Viewer, discovery: Discovery, project: Project, edited: Project) -> int:
+    """Where a discovery would be after an edit. Rewards still to be found at the end follow a new goal."""
+    if edited.goal == project.goal or edited.endless or discovery.at <= found_up_to(viewer, project):
+        return discovery.at
+    at_the_end = discovery.at == project.goal or discovery.at > edited.goal
+    return edited.goal if at_the_end and discovery_rewards(viewer, discovery) else discovery.at
+
+
+def landmarks(viewer: Viewer, project: Project, edited: Project | None = None) -> list[outlooks.Landmark]:
+    """The discoveries and roadblocks that lie ahead, as far as the viewer knows of them.
+
+    `edited` has unsaved settings. They then lie as they would once those were saved.
+    """
+    edited = edited or project
+    reached = progress(successes=project.successes, goal=edited.end, roadblocks=state_of(viewer, project).roadblocks)
+    discoveries = sorted(known_discoveries(viewer, project), key=lambda each: each.pk)
+    steps = {each: _step_of(viewer, each, project, edited) for each in discoveries}
+    found = max(reached, project.furthest)
+    ahead = [("discovery", at, each.title) for each, at in steps.items() if at > found]
     ahead += [("roadblock", each.at, each.title) for each in known_roadblocks(viewer, project) if not each.cleared]
-    progress = state_of(viewer, project).progress
-    return [outlooks.Landmark(kind, at, title) for kind, at, title in ahead if at > progress]
+    return [outlooks.Landmark(kind, at, title) for kind, at, title in ahead if at > reached]
 
 
 def _luck(viewer: Viewer, project: Project) -> Luck | None:

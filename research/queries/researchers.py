@@ -55,13 +55,12 @@ def has_rolls(viewer: Viewer, project: Project) -> bool:
     return any(row.attempts_used for row in viewer.rows.under(project, Researcher))
 
 
-def _count_since_advance(viewer: Viewer) -> Counter[tuple[int, int]]:
+def _count_since_advance(viewer: Viewer, *project_ids: int) -> Counter[tuple[int, int]]:
     """Count attempts since the last advance from the log, so that an undo needs no bookkeeping of its own."""
-    paced = [project.pk for project in viewer.rows.all(Project) if project.pace]
     standing = Entry.objects.filter(campaign_id=viewer.campaign.pk, voided_by=None)
     last_advance = standing.filter(kind="advance").order_by("-pk").values("pk")[:1]
     kinds = [name for name, kind in KINDS.items() if kind.is_roll]
-    rolls = standing.filter(project_id__in=paced, kind__in=kinds, pk__gt=Coalesce(Subquery(last_advance), 0))
+    rolls = standing.filter(project_id__in=project_ids, kind__in=kinds, pk__gt=Coalesce(Subquery(last_advance), 0))
     parts = rolls.values_list("project_id", "parts__character", "parts__role")
     return Counter((project, character) for project, character, role in parts if role != "helped")
 
@@ -69,8 +68,15 @@ def _count_since_advance(viewer: Viewer) -> Counter[tuple[int, int]]:
 def attempts_since_advance(viewer: Viewer) -> Counter[tuple[int, int]]:
     """The attempts made since the clock last moved, by project and character, for the projects that have a pace."""
     if "pace" not in viewer.rows.tallies:
-        viewer.rows.tallies["pace"] = _count_since_advance(viewer)
+        paced = [project.pk for project in viewer.rows.all(Project) if project.pace]
+        viewer.rows.tallies["pace"] = _count_since_advance(viewer, *paced)
     return viewer.rows.tallies["pace"]
+
+
+def recent_attempts(viewer: Viewer, project: Project, character: Character) -> int:
+    """A character's attempts since the clock last moved, even on a project that has no pace yet."""
+    counts = attempts_since_advance(viewer) if project.pace else viewer.cached(_count_since_advance, project.pk)
+    return counts[project.pk, character.pk]
 
 
 def _eligibility(viewer: Viewer, project: Project, character: Character) -> attempts.Eligibility:

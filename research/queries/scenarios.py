@@ -11,7 +11,7 @@ from campaigns.queries.characters import named_characters, sheet_of, work_row
 from campaigns.queries.viewer import Viewer
 from research.models import Project
 from research.queries.own import steps_saved
-from research.queries.researchers import eligibility_of, expected_workers, saved_researcher
+from research.queries.researchers import expected_workers, recent_attempts, saved_researcher
 from research.queries.self_running import rhythm_of
 from research.rules import limits
 from research.rules.odds.forecast import Start
@@ -64,7 +64,7 @@ def team_choices(viewer: Viewer) -> list[Character]:
     return [each for each in viewer.rows.all(Character) if each.state == "active" and viewer.sees_sheet(each)]
 
 
-def _party_member(viewer: Viewer, project: Project | None, character: Character) -> PartyMember:
+def _party_member(viewer: Viewer, project: Project | None, character: Character, pace: int | None) -> PartyMember:
     """A character as a forecast sees them, with what they have already done on the project, if there is one."""
     work = work_row(viewer, character)
     member = PartyMember(
@@ -77,7 +77,7 @@ def _party_member(viewer: Viewer, project: Project | None, character: Character)
     )
     if project is None or not (row := saved_researcher(viewer, project, character)):
         return member
-    paced = project.pace - (eligibility_of(viewer, project, character).pace_left or 0) if project.pace else 0
+    paced = min(recent_attempts(viewer, project, character), pace) if pace else 0
     return member._replace(used=row.attempts_used, extra=row.extra_attempts, paced=paced)
 
 
@@ -85,7 +85,7 @@ def scenario_of(
     viewer: Viewer, project: Project, terms: Terms, team: Sequence[Character], start: Start, *, saved: Project | None
 ) -> Scenario:
     """Build a forecast's scenario. `project` has the settings, and `saved` the attempts that have been made."""
-    party, campaign = [_party_member(viewer, saved, character) for character in team], viewer.campaign
+    party, campaign = [_party_member(viewer, saved, character, project.pace) for character in team], viewer.campaign
     scenario = Scenario(terms, party, start, project.pace, campaign.downtime_cap, campaign.today, project.deadline)
     if rhythm := rhythm_of(viewer, project):
         party = [member._replace(away=False) for member in party]
