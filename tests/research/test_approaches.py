@@ -238,7 +238,7 @@ def test_the_gm_is_told_while_every_approach_is_used_up(game):
     project = library(game, [STACKS | {"most": 2}])
     roll(game, project, game.character(Lore=7), "The stacks", 20)
     assert "approaches" in [need["kind"] for need in game.gm.list("needs/")]
-    edit(game, project, 0, most=3)
+    edit(game, project, 0, most=10)
     assert "approaches" not in [need["kind"] for need in game.gm.list("needs/")]
 
 

@@ -48,14 +48,13 @@ MORE_NEEDS: list[Callable[[Viewer], Iterator[NeedInfo]]] = []
 
 
 def _approaches_run_short(viewer: Viewer, project: Project) -> str:
-    """Words for approaches that are all used up, or that held enough until steps were lost. Otherwise empty."""
-    terms = terms_of(viewer, project)
+    """Words for approaches that are all used up, or that have too little left for the goal. Otherwise empty."""
+    terms, needed = terms_of(viewer, project), project.end - project.successes
+    if terms.room is None or needed <= 0:
+        return ""
     if terms.room == 0:
         return f"Every approach to “{project.title}” is used up"
-    if terms.room is None or project.endless:
-        return ""
-    needed = project.goal - project.successes
-    if terms.room < needed and project.goal <= sum(each.most or 0 for each in terms.approaches):
+    if terms.room < needed and not project.endless:
         more = count(needed, f"more {project.step_name}")
         return f"“{project.title}” needs {more}, and its approaches can give only {terms.room:,}"
     return ""
@@ -69,7 +68,7 @@ def _project_needs(viewer: Viewer, project: Project) -> Iterator[NeedInfo]:
         text = f"“{project.title}” has reached a roadblock: {roadblock.title}"
         clear = link("Clear it", campaign_url(viewer, "roadblock-clear", pk, roadblock.pk))
         yield {"kind": "roadblock", "text": text, "project": pk, "roadblock": roadblock.pk, "action": clear}
-    if status == "open" and (text := _approaches_run_short(viewer, project)):
+    if status in ("open", "blocked") and (text := _approaches_run_short(viewer, project)):
         edit: Button = {
             "label": "Edit them",
             "url": f"{campaign_url(viewer, 'project-edit', pk)}#approach-editor",
