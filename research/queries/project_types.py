@@ -128,6 +128,9 @@ class ProjectCard(OpenSettings, HiddenNumbers, ProjectSecrets):
     reopens: NotRequired[Annotated[str, "When exhausted: what would let the work go on."]]
     next_turn: Annotated[int | None, "With `every`, while it is open: the clock's reading at its next turn."]
     why_stopped: PageOnly[str]
+    # For a GM: why nobody could roll though it is open, and whether there are enough for a team.
+    why_no_roll: NotRequired[PageOnly[str]]
+    could_team_up: NotRequired[PageOnly[bool]]
     insight: int
     crossed: Annotated[list[int], "The numbers crossed off the card."]
     progress: int

@@ -13,6 +13,7 @@ from campaigns.rules.words import and_list
 from research.models import Discovery, Prerequisite, Project, ProjectSkill, Roadblock
 from research.queries import state as states
 from research.queries.approaches import approach_info
+from research.queries.dead_ends import could_team_up, why_no_roll
 from research.queries.project_types import (
     DiscoveryInfo,
     Handout,
@@ -147,6 +148,8 @@ def project_card(viewer: Viewer, project: Project) -> ProjectCard:
     }
     if project.endless:
         card.pop("goal", None)
+    if viewer.is_gm and state.status == "open" and not stopped:
+        card["why_no_roll"], card["could_team_up"] = why_no_roll(viewer, project), could_team_up(viewer, project)
     if exhausted:
         card["reopens"] = what_would_reopen(viewer, state.terms)
     if numbers:

@@ -17,9 +17,10 @@ from campaigns.web.rolling import RollForm, RunForm
 from research.actions import attempts, teams
 from research.queries.options import research_option
 from research.queries.researchers import attempt_price, may_be_helped, researcher_row, researchers, roll_terms
-from research.queries.state import terms_of
+from research.queries.state import state_of, terms_of
 from research.queries.teams import able_volunteers, latest_entry_id
-from research.rules.attempts import NOT_OPEN
+from research.rules.approaches import used_up
+from research.rules.attempts import NOT_OPEN, not_open
 from research.views.base import ProjectAction
 
 
@@ -34,6 +35,9 @@ class ResearchForm(RollForm, ProjectAction):
         self.intro = f"{self.intro} {self.price()}".strip()
         if self.project.archived and not self.is_bound:
             self.obstacle = NOT_OPEN["archived"]
+        elif not self.is_bound and (spent := used_up(terms_of(self.viewer, self.project), None)):
+            refusal = not_open(state_of(self.viewer, self.project).status) or spent
+            self.obstacle = (refusal.to_gm() if self.viewer.is_gm else refusal).detail
 
     def candidates(self) -> list[Character]:
         return self.invited()
