@@ -100,6 +100,15 @@ def present(request: HttpRequest, form: ActionForm, status: int = 200) -> HttpRe
     return show(request, form.viewer, form.template, status, **context)
 
 
+def _allow_for_rolls(done: Done, rollers: Sequence[str]) -> None:
+    """Tell a GM that automatic rolls follow the action, and leave out the figures that those may outdate."""
+    if done.moment:
+        done.moment["sketch"].pop("gauges", None)
+        done.moment["sketch"].pop("track", None)
+    if not done.cause:
+        done.message = f"{done.message} That set off the automatic rolls of {some_names(rollers)}.".strip()
+
+
 def act(form_class: type[ActionForm]) -> PageView:
     def perform(request: HttpRequest, campaign_id: int, ids: dict[str, int], upload: object) -> dict[str, Any]:
         with open_writer(request.user, form_class.writes_to(campaign_id, request.POST)) as writer:
@@ -109,8 +118,8 @@ def act(form_class: type[ActionForm]) -> PageView:
                 raise ValidationError({})
             form.upload = upload
             done = form.perform_as_agreed(writer)
-        if writer.set_off and viewer.is_gm and not done.cause:
-            done.message = f"{done.message} That set off the automatic rolls of {some_names(writer.set_off)}.".strip()
+        if writer.set_off and viewer.is_gm:
+            _allow_for_rolls(done, writer.set_off)
         return vars(done)
 
     @logged_in
