@@ -81,6 +81,8 @@ class Option(TypedDict):
     # Why the player can see that it would gain nothing; and, the first time, what odd-looking chances mean.
     hopeless: PageOnly[str]
     hint: PageOnly[str]
+    # While the table is closed or they are away, which is then the refusal: why they could not usefully roll anyway.
+    obstacle: NotRequired[PageOnly[str]]
     track: PageOnly[Track | None]
     picture: NotRequired[PageOnly[PictureInfo | None]]
     # The other skills that the same text teaches them.

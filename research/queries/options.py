@@ -17,8 +17,10 @@ from research.models import Project, Researcher
 from research.queries.approaches import fee_by
 from research.queries.researchers import (
     eligibility_of,
+    lone_roll_refusal,
     next_roll,
     position_of,
+    project_refusal,
     roll_terms,
     saved_researcher,
     solo_refusal,
@@ -136,6 +138,12 @@ def _may_keep_at(viewer: Viewer, project: Project, character: Character, option:
     return bool(option["keep"])
 
 
+def _obstacle(viewer: Viewer, project: Project, character: Character) -> str:
+    """What the project itself has against a roll. Team rolls only are no obstacle, since they can volunteer."""
+    own = viewer.worded(project_refusal(viewer, project, [character], lone_roll_refusal(viewer, project, None)))
+    return own.detail if own and own.code != "team_only" else ""
+
+
 def research_option(viewer: Viewer, project: Project, character: Character) -> Option:
     terms, eligibility = state_of(viewer, project).terms, eligibility_of(viewer, project, character)
     option = roll_option(
@@ -181,6 +189,8 @@ def research_option(viewer: Viewer, project: Project, character: Character) -> O
             option["terms"].append("the price has changed: volunteer again for team rolls")
         elif row.rolls_offered:
             option["terms"].append(f"team rolls offered: {row.rolls_offered}")
+    if option["refusal"] and option["refusal"]["code"] in ("table_closed", "away"):
+        option["obstacle"] = _obstacle(viewer, project, character) or option["hopeless"]
     may_keep = _may_keep_at(viewer, project, character, option)
     option["keep"] = option["keep"] if may_keep else None
     if option["is_work"] and (work := task_of(viewer, character)):

@@ -142,3 +142,51 @@ def test_an_undone_roll_is_no_part_of_a_run_and_a_line_shows_on_its_fold(game):
     game.void(rolls[-1])
     _, undone, run, *_ = page(game.anna, "log/").context["entries"]
     assert (undone["voided"], run["run"]["count"], run["notes"]) == (True, 3, ["At dawn"])
+
+
+@pytest.fixture(params=["table_closed", "away"])
+def stop_play(request, game):
+    if request.param == "away":
+        return lambda character: game.gm.patch(f"characters/{character}/", away=True)
+    return lambda character: game.gm.patch("", rolls_open=False)
+
+
+def test_what_is_held_up_stays_folded_with_its_reason_while_nobody_can_roll(game, stop_play):
+    ilse = game.character(game.anna)
+    blocked = game.project(title="Blocked", method="steady")
+    game.gm.post(f"{blocked}roadblocks/", at=1, title="A lock")
+    game.roll(blocked, ilse)
+    game.roll(game.project(title="Paced", method="steady", pace=1), ilse)
+    game.project(title="Hopeless", method="percentile", skills=["Herbs"])
+    game.gm.patch(game.project(title="Paused"), paused=True)
+    game.project(title="Open"), game.project(title="Team", team_only=True)
+    before = card(game.anna)
+    stop_play(ilse)
+    after = card(game.anna)
+    assert titles(after["options"]) == titles(before["options"]) == ["Open", "Team"]
+    assert titles(after["folded"]) == titles(before["folded"]) == ["Blocked", "Paced", "Hopeless"]
+    assert re.findall(r'class="obstacle">(.*?)<', page(game.anna).text) == [
+        "A roadblock stops the work. The GM can clear it.",
+        "Ilse has done all that they can until time next passes.",
+        "A roll could gain nothing: Ilse needs more Herbs first.",
+    ]
+
+
+def test_standing_work_names_its_roadblock_while_nobody_can_roll(game, stop_play):
+    ilse, path = game.character(game.anna), game.project(method="steady")
+    game.gm.post(f"{path}roadblocks/", at=1, title="A lock")
+    game.anna.post(f"characters/{ilse}/keep-at/", project=id_of(path), auto=True)
+    stop_play(ilse)
+    assert 'class="obstacle">A roadblock stops the work.' in page(game.anna).text
+
+
+@pytest.mark.parametrize("hidden", [False, True])
+def test_the_bar_of_a_project_that_is_kept_at_is_its_progress_and_never_time(game, hidden):
+    ilse, path = game.character(game.anna, downtime=9), game.project(method="steady", goal=30, cost=7)
+    game.gm.patch(path, hide_numbers=hidden)
+    game.anna.post(f"characters/{ilse}/keep-at/", project=id_of(path), auto=True)
+    shown = page(game.anna).text
+    assert re.findall(r'<svg class="(segments|days)[^>]*viewBox="0 0 (\d+)', shown) == [("segments", "30")] * (
+        not hidden
+    )
+    assert "2 of 7 days for the next roll" in words(shown)

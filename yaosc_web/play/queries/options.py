@@ -48,7 +48,9 @@ def _in_turn(viewer: Viewer, character: Character, planned: int | None) -> Itera
 
 
 def is_worth_showing(option: Option) -> bool:
-    return not option["hopeless"] and (not option["refusal"] or option["refusal"]["code"] in WORTH_SHOWING)
+    if option["hopeless"] or option.get("obstacle"):
+        return False
+    return not option["refusal"] or option["refusal"]["code"] in WORTH_SHOWING
 
 
 def shortlist(viewer: Viewer, character: Character, most: int, *, planned: int | None = None) -> Shortlist:
