@@ -153,3 +153,12 @@ def rewards_in_short(viewer: Viewer, entries: Iterable[Entry]) -> list[str]:
         else:
             texts.append(data.what(viewer, entry))
     return [*(_skill_phrase(viewer, alike) for alike in skills.values()), *_tab_phrases(moves), *texts]
+
+
+def shared_rewards(viewer: Viewer, entries: Sequence[Entry]) -> list[str]:
+    """Rewards as short sentences, if they went to several characters. One with dice to show keeps its own line."""
+    fixed = [each for each in entries if not Rewarded.of(each).rolled()]
+    if len({each.character_id for each in fixed if each.character_id}) < 2:
+        return []
+    rolled = [Rewarded.of(each).info(viewer, each)["summary"] for each in entries if each not in fixed]
+    return [*(f"{phrase}." for phrase in rewards_in_short(viewer, fixed)), *rolled]

@@ -54,6 +54,8 @@ class Sketch(TypedDict, total=False):
     card: CardSketch
     found: list[Page]
     roadblock: Page
+    # One roll's rewards in short, if they went to several characters.
+    given: list[str]
     # The title of what was finished.
     finished: str
     # It is a faction's clock, which is nothing to celebrate.

@@ -9,7 +9,7 @@ from typing import Literal
 import msgspec
 from django.db.models import Q
 
-from campaigns.entries.rewards import rewards_in_short
+from campaigns.entries.rewards import rewards_in_short, shared_rewards
 from campaigns.models import Character, Entry
 from campaigns.queries.kinds import ANY_NUMBER, KINDS, ONE, Highlight, Wording, in_role, moved, ran_by_itself, subject
 from campaigns.queries.log import rewards_of
@@ -102,6 +102,13 @@ class Worked(Movement, frozen=True):
             working=detail,
         )
         return self.with_consequences(viewer, entry, words)
+
+    @classmethod
+    def sketch(cls, viewer: Viewer, rolls: Sequence[Entry]) -> Sketch:
+        sketch = super().sketch(viewer, rolls)
+        if len(rolls) == 1 and (given := shared_rewards(viewer, list(rewards_of(viewer, rolls)))):
+            sketch["given"] = given
+        return sketch
 
 
 class Attempted(Worked, frozen=True):

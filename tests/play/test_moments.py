@@ -2,6 +2,9 @@
 
 import re
 
+import pytest
+
+from tests.cast import id_of
 from tests.forms import form_at
 from tests.markup import words
 
@@ -134,3 +137,44 @@ def test_the_shared_screen_plays_discoveries_in_the_order_that_they_were_found(w
         keys.append(f"d{week.gm.post(f'{project}discoveries/', at=1, title='A find')['id']}")
         week.roll(project, week.ilse)
     assert f'data-milestones="{" ".join(keys)}"' in week.gm.browser().get(week.gm.page("table/")).text
+
+
+@pytest.mark.parametrize("auto", [True, False])
+def test_clearing_a_roadblock_draws_no_progress_that_automatic_rolls_have_outdated(game, auto):
+    ilse, path = game.character(game.anna), game.project(method="steady", goal=8)
+    wall = game.gm.post(f"{path}roadblocks/", at=1, title="Torn pages")
+    game.roll(path, ilse)
+    game.anna.post(f"characters/{ilse}/keep-at/", project=id_of(path), auto=auto)
+    form = form_at(game.gm, f"{path}roadblocks/{wall['id']}/clear/")
+    reply = roll(game.gm, f"{path}roadblocks/{wall['id']}/clear/", **form.values.dict()).text
+    assert "cleared “Torn pages”" in words(reply)
+    assert ('class="gauge"' in reply) is not auto
+
+
+def test_an_adjustment_that_sets_off_rolls_draws_no_progress(game):
+    ilse, path = game.character(game.anna), game.project(method="steady", goal=8)
+    game.gm.post(f"{path}roadblocks/", at=2, title="Torn pages")
+    game.roll(path, ilse), game.roll(path, ilse)
+    game.anna.post(f"characters/{ilse}/keep-at/", project=id_of(path), auto=True)
+    reply = roll(game.gm, f"{path}adjust/", **{**form_at(game.gm, f"{path}adjust/").values.dict(), "successes": -1})
+    assert "set off the automatic rolls of Ilse" in reply.text
+    assert 'class="gauge"' not in reply.text
+
+
+def test_a_reward_for_several_is_told_once_and_dice_are_still_shown(game):
+    ilse, odo = game.character(game.anna), game.character(game.bert, "Odo")
+    path = game.project(method="steady", goal=5)
+    gives = [{"tab": "10 gp"}, {"tab": "30 XP"}, {"tab": "1d6 sp"}]
+    game.gm.post(f"{path}discoveries/", at=2, title="A map", gives=gives)
+    game.roll(path, ilse)
+    shared, *rolled = re.findall(r'class="given">(.*?)<', roll(game.bert, f"{path}attempt/", character=odo).text)
+    assert shared == "Ilse and Odo each gain 10 gp and 30 XP."
+    assert [re.sub(r"\b\d\b", "N", each) for each in rolled] == [
+        f"{name} gains N sp (1d6 sp: rolled N)." for name in ("Ilse", "Odo")
+    ]
+
+
+@pytest.mark.parametrize(("title", "long"), [("The Codex", False), ("The Codex " * 7, True)])
+def test_a_long_summary_of_a_run_is_set_as_ordinary_text(game, title, long):
+    ilse, path = game.character(game.anna), game.project(method="steady", title=title)
+    assert ('class="outcome long"' in roll(game.anna, f"{path}attempt/", character=ilse, times=3).text) is long
