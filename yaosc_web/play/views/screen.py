@@ -6,14 +6,14 @@ from campaigns.models import Entry
 from campaigns.queries.characters import character_card, party
 from campaigns.queries.moments import moment_of
 from campaigns.queries.runs import lately
-from campaigns.queries.sketches import track
+from campaigns.queries.sketches import Sketch, track
 from campaigns.queries.viewer import Viewer
 from campaigns.web.pages import campaign_page, show
 from research.models import Project
 from research.queries.milestones import milestones
 from research.queries.projects import project_card
 from research.queries.self_running import factions
-from research.queries.state import known_projects, sees_numbers, state_of, status_of
+from research.queries.state import known_projects, sees_goal, sees_numbers, state_of, status_of
 from research.rules.attempts import NOT_OPEN
 from research.views.drawing import notecard
 from yaosc_web.play.queries.story import RECENT_STEPS, in_order, latest_discovery, moment_info
@@ -47,6 +47,16 @@ def _has_tile(viewer: Viewer, project: Project) -> bool:
     return not (project.template or project.started_by_id or project.archived or project.is_upkeep)
 
 
+def _is_outdated(viewer: Viewer, entry: Entry, sketch: Sketch) -> bool:
+    """Whether the progress, insight or goal that an entry's sketch draws is no longer its project's."""
+    if entry.project_id is None or "track" not in sketch:
+        return False
+    project = viewer.rows.one(Project, entry.project_id)
+    present = (state_of(viewer, project).progress, project.insight)
+    moved = any(gauge["after"] != figure for gauge, figure in zip(sketch["gauges"], present, strict=False))
+    return moved or (sees_goal(viewer, project) and entry.data["goal"] != project.goal)
+
+
 @campaign_page
 def table_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     """The shared screen. Whoever is logged in, it shows only what every player may see."""
@@ -54,6 +64,8 @@ def table_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     rows = lately(everyone, count=RECENT)
     last = next((row for row in rows if not row["voided"] and (row["outcome"] or row["events"])), None)
     moment = last and moment_of(everyone, [everyone.rows.one(Entry, last["id"])], [last])
+    if last and moment and _is_outdated(everyone, everyone.rows.one(Entry, last["id"]), moment["sketch"]):
+        last = moment = None
     shared = [each for each in known_projects(everyone) if _has_tile(everyone, each)]
     ordered = sorted(shared, key=lambda each: (ORDER.get(status_of(everyone, each), 1), bool(factions(everyone, each))))
     projects = [_tile(everyone, each) for each in ordered[:MOST_PROJECTS]]
