@@ -85,7 +85,8 @@ def adjust(writer: Writer, *, project_id: int, insight: int = 0, successes: int 
     for (name, most), change in zip(tops.items(), (insight, successes), strict=True):
         present = getattr(project, name)
         if change and not 0 <= present + change <= most:
-            raise ValidationError({name: f"This stands at {present}, and must stay between 0 and {most:,}."})
+            bound = "below 0" if change < 0 else f"above {most:,}"
+            raise ValidationError({name: f"This stands at {present}, and cannot go {bound}."})
     before = state_of(writer.viewer, project)
     with rewarding(writer, project):
         set_insight(writer, project, project.insight + insight, frozenset(project.crossed))

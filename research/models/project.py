@@ -157,6 +157,11 @@ class Project(HasFigures, HasPicture):
         return mark._replace(verb=self.verb or usual)
 
     @property
+    def is_secret(self) -> bool:
+        """Whether some players, or all, may not know of it."""
+        return self.draft or self.private
+
+    @property
     def end(self) -> int:
         """The progress that completes it, which an endless one never reaches."""
         return terms.MOST_SUCCESSES + 1 if self.endless else self.goal

@@ -7,10 +7,15 @@ from campaigns.models import Character, Entry
 from campaigns.queries.characters import work_row
 from campaigns.queries.viewer import Viewer
 from campaigns.queries.work import automatic_task
-from campaigns.rules.words import some_names
+from campaigns.rules.words import first_capital, some_names
 from research.models import Discovery, Project, Roadblock
 from research.queries.state import ProjectState, found_up_to, state_of
 from research.rules.progress import progress
+
+
+def _at_once(project: Project) -> str:
+    """What becomes of a discovery that the work has reached."""
+    return "found at once, and as secret as the project" if project.is_secret else "shown to the players at once"
 
 
 def side_effects(viewer: Viewer, project: Project, before: ProjectState, after: ProjectState) -> list[str]:
@@ -22,7 +27,7 @@ def side_effects(viewer: Viewer, project: Project, before: ProjectState, after: 
             each for each in after.roadblocks if not each.cleared and project.end <= each.at < old_goal
         ],
         "Past the goal, so never found": [each for each in discoveries if project.end < each.at <= old_goal],
-        "Shown to the players at once": [each for each in discoveries if found < each.at <= after.progress],
+        first_capital(_at_once(project)): [each for each in discoveries if found < each.at <= after.progress],
     }
     effects = [f"{what}: {some_names([f'“{each.title}”' for each in rows])}." for what, rows in titles.items() if rows]
     if after.progress > before.progress:
@@ -36,7 +41,8 @@ def hidden_again(viewer: Viewer, project: Project, before: ProjectState) -> list
     """A warning that names the discoveries which an adjustment has left unfound."""
     found = found_up_to(viewer, project)
     lost = [f"“{each.title}”" for each in viewer.rows.under(project, Discovery) if found < each.at <= before.progress]
-    return [f"No longer found, and hidden until the work gets there again: {some_names(lost)}."] if lost else []
+    hidden = "" if project.is_secret else " and hidden"
+    return [f"No longer found,{hidden} until the work gets there again: {some_names(lost)}."] if lost else []
 
 
 def shown_at_once(viewer: Viewer, project: Project, discovery: Discovery) -> list[str]:
@@ -46,7 +52,7 @@ def shown_at_once(viewer: Viewer, project: Project, discovery: Discovery) -> lis
         return []
     reached = f"the work reached {project.step_name} {found}"
     when = "before it was set back" if state_of(viewer, project).progress < found else "already"
-    return [f"“{discovery.title}” is shown to the players at once: {reached} {when}."]
+    return [f"“{discovery.title}” is {_at_once(project)}: {reached} {when}."]
 
 
 def side_effects_of_deleting(viewer: Viewer, project: Project, roadblock: Roadblock) -> list[str]:

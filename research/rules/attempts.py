@@ -20,7 +20,7 @@ ORDER = (
 MOST_CAUSES = 4
 
 NOT_OPEN = {
-    "draft": "This project is still a draft. Open it to the table first.",
+    "draft": "This project is still a draft. Open it first.",
     "template": "This is a template. Start a project of your own from it.",
     "complete": "This project is complete.",
     "expired": "This project's deadline has passed.",

@@ -30,7 +30,7 @@ class ProjectAction(ActionForm):
         super().choose_actor(name, characters)
 
     def who_reads_the_note(self) -> str:
-        if self.project.private or self.project.draft:
+        if self.project.is_secret:
             return "This is as secret as the project, and is shown with it."
         return "The table sees this in the log."
 

@@ -211,6 +211,9 @@ class ProjectForm(SettingsForm):
         if "cost" in self.fields:
             self.fields["cost"].help_text = f"In {campaign.time_unit}."
         if "every" in self.fields:
+            if self["every"].value():
+                unused = "Not used while it runs by itself: set how often it takes a turn under “Running by itself”."
+                self.fields["cost"].help_text += f" {unused}"
             self.fields["every"].help_text = (
                 f"In {campaign.time_unit}, counted from when it is opened. It then needs nobody's time, and players "
                 "do not roll. Leave it empty for ordinary work."
@@ -258,7 +261,7 @@ class ProjectForm(SettingsForm):
     def perform(self, writer: Writer, data: dict[str, Any]) -> Done:
         if self.project:
             update_project(writer, project_id=self.project.pk, values=self.settings())
-            return Done("Saved. It applies from the next roll.")
+            return Done("Saved.")
         project = create_project(writer, values=self.settings())
         if data.get("becomes"):
             book = self.new_book(writer, project) if data["becomes"] == NEW_BOOK else int(data["becomes"])

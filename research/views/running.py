@@ -6,7 +6,7 @@ from django import forms
 
 from campaigns.actions.writer import Writer
 from campaigns.queries.viewer import campaign_url
-from campaigns.rules.words import count
+from campaigns.rules.words import count, plural
 from campaigns.web import inputs
 from campaigns.web.copying import CopyForm
 from campaigns.web.deleting import DeleteUnusedForm
@@ -30,6 +30,8 @@ class AdjustForm(ProjectAction):
         self.fields["insight"].help_text = f"It stands at {self.project.insight}."
         if not self.project.rules.has_insight:
             del self.fields["insight"]
+        if self.project.wording.is_clock:
+            self.fields["successes"].label = f"Change {plural(self.project.step_name)} by"
 
     def before_showing(self) -> None:
         self.title = f"Adjust “{self.project.title}”"
@@ -73,7 +75,8 @@ class SwitchForm(ProjectAction):
 
     def before_showing(self) -> None:
         if self.warnings:
-            self.title, self.button = f"Open “{self.project.title}” to the table", "Open"
+            to_whom = "" if self.project.private else " to the table"
+            self.title, self.button = f"Open “{self.project.title}”{to_whom}", "Open"
             if self.data.get("switch") == "restore":
                 self.title, self.button = f"Bring back “{self.project.title}”", "Bring it back"
             self.fields["switch"].widget = forms.HiddenInput()

@@ -55,10 +55,12 @@ class DiscoveryForm(MilestoneForm):
         self.extra["skills"] = suggested_skills(self.viewer)
         if self["gives"].value():
             self.query = {"open": "gives"}
+        if self.project.is_secret:
+            self.fields["body"].help_text = "Once found, it is as secret as the project. Markdown works."
         self.fields["at"].label = f"Found at {self.project.step_name}"
         found = found_up_to(self.viewer, self.project)
-        set_back = f", but has been to {found}, so anything up to there is shown at once" if found > progress else ""
-        self.fields["at"].help_text = f"From 1 to {goal}. The table is at {progress}{set_back}."
+        set_back = f", but has been to {found}, so anything up to there is found at once" if found > progress else ""
+        self.fields["at"].help_text = f"From 1 to {goal}. The work is at {progress}{set_back}."
         self.initial.setdefault("at", min(found + 1, goal))
 
     def perform(self, writer: Writer, data: dict[str, Any]) -> Done:
@@ -85,6 +87,9 @@ class RoadblockForm(MilestoneForm):
         progress = progress_in_words(self.viewer, self.project)
         self.fields["at"].label = f"Stops the work after {self.project.step_name}"
         self.fields["at"].help_text = f"Leave empty to stop it now. So far: {progress}."
+        if self.project.is_secret:
+            self.fields["body"].help_text = "Only those who know of the project can be told. Markdown works."
+            self.fields["announced"].help_text = "Otherwise they learn of it only when the work reaches it."
 
     def perform(self, writer: Writer, data: dict[str, Any]) -> Done:
         save = story.update_roadblock if self.stored else story.add_roadblock

@@ -35,7 +35,7 @@ def test_a_table_is_pasted_and_given_a_cost_that_is_said_back(game, visit, scrip
         page.get_by_role("button", name="Check it first").click()
     expect(reward).to_contain_text("Costs 2 to 5 SAN.")
     page.locator("#project-form .primary").click()
-    expect(page.get_by_text("Saved. It applies")).to_be_visible()
+    expect(page.get_by_text("Saved.")).to_be_visible()
     rows = game.gm.get(project)["outcomes"]
     assert [(row["from"], row["gives"]) for row in rows] == [(None, [{"tab": "-(1d4+1) SAN"}]), (11, []), (96, [])]
 
@@ -58,7 +58,7 @@ def test_pasted_rows_and_what_was_typed_on_them_outlast_a_reload(game, visit, re
     expect(rows.last.get_by_label("What happens")).to_have_value("A duke notices you.")
     assert game.gm.get(project)["outcomes"] == before
     page.locator("#project-form .primary").click()
-    expect(page.get_by_text("Saved. It applies")).to_be_visible()
+    expect(page.get_by_text("Saved.")).to_be_visible()
     saved = game.gm.get(project)
     typed = [("You wake in jail.", 0), ("A quiet night.", 4), ("A duke notices you.", 0)][removing:]
     assert (saved["roll"], [(row["text"], row["steps"]) for row in saved["outcomes"]]) == ("d100", typed)

@@ -88,3 +88,29 @@ def test_what_a_clock_reveals_is_no_discovery_of_the_partys(game, clock):
     played = " ".join(page(game.anna, "moments/").split())
     assert "A development" in played
     assert f"Brought about by {NAME}" in played
+
+
+@pytest.mark.parametrize("change", ["progress", "goal"])
+def test_the_shared_screen_drops_the_last_roll_once_its_drawing_is_out_of_date(game, clock, change):
+    game.gm.post("advance/", amount=7)
+    assert 'id="moment-' in page(game.gm, "table/")
+    if change == "goal":
+        game.gm.patch(clock, goal=6)
+    else:
+        game.gm.post(f"{clock}adjust/", successes=-1)
+    assert 'id="moment-' not in page(game.gm, "table/")
+    game.gm.post("advance/", amount=7)
+    assert 'id="moment-' in page(game.gm, "table/")
+
+
+def test_a_clocks_form_says_where_its_pace_is_set_and_promises_nothing_on_saving(game, clock):
+    hint = "Not used while it runs by itself"
+    assert (hint in page(game.gm, f"{clock}edit/"), hint in page(game.gm, f"{game.project()}edit/")) == (True, False)
+    form = form_at(game.gm, f"{clock}edit/")
+    shown = form.client.get(form.save(project_title="The coup").url).text
+    assert ("Saved." in shown, "It applies" in shown) == (True, False)
+
+
+def test_a_clock_is_adjusted_in_segments(game, clock):
+    refused = form_at(game.gm, f"{clock}adjust/").fail(successes=-1)
+    assert "Change segments by: This stands at 0, and cannot go below 0." in refused.complaints
