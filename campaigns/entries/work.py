@@ -140,7 +140,7 @@ class TimeLost(Kind, frozen=True):
     with_work: bool = False
 
     def is_bookkeeping(self, entry: Entry) -> bool:
-        return not self.lost
+        return not self.with_work
 
     def words(self, viewer: Viewer, entry: Entry) -> Wording:
         names = some_names([each.name for each in in_role(viewer, entry, "subject")]) or "A character"
@@ -149,7 +149,7 @@ class TimeLost(Kind, frozen=True):
         lost = span(self.lost, viewer.campaign.time_unit)
         if self.with_work:
             return Wording(f"{names} had time set aside for work that has since stopped", f"{lost} went unused.")
-        return Wording(f"{names} had more time than the cap lets them keep", f"{lost} went unused.")
+        return Wording(f"{names} lost {lost} to the cap{' in all' * (len(entry.everyone) > 1)}")
 
     def resting_on_it(self, viewer: Viewer, entry: Entry) -> Sequence[Q]:
         return losses_of_time_set_aside(viewer, entry)

@@ -1,15 +1,16 @@
 """What others have done since a member last looked."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Annotated, TypedDict, TypeVar
 
 from django.db.models import Q, QuerySet
 
-from campaigns.models import Entry, Lesson, Request
+from campaigns.models import Character, Entry, Lesson, Request
 from campaigns.queries.characters import mine
 from campaigns.queries.kinds import BY_ITSELF, KINDS, Feat, ran_by_itself
-from campaigns.queries.log import EntryInfo, entries_where, entry_infos, visible
+from campaigns.queries.log import EntryInfo, entries_where, entry_infos, visible, with_casts
 from campaigns.queries.runs import MOST_FOLDED, LogRow, bookkeeping_folded, folded, is_routine, outlines
+from campaigns.queries.time_lost import losses_in_words, lost_in, own_losses
 from campaigns.queries.viewer import Viewer
 
 Row = TypeVar("Row", bound=EntryInfo)
@@ -20,6 +21,7 @@ NEWS_SHOWN, NEWS_ON_HOME = 5, 12
 REPORTS = Q(Q(auto=True) | Q(kind__in=("work_ended", "work_deleted", "auto_stopped")), voided_by=None)
 ANSWERS = Q(kind="answer", voided_by=None)
 AUTO_LESSONS = Q(kind="lesson", auto=True, voided_by=None)
+LOSSES = Q(kind__in=("advance", "time_lost"), data__lost__gt=0, voided_by=None)
 
 
 class NewsInfo(TypedDict):
@@ -33,8 +35,10 @@ class ShortNews(TypedDict):
     # How many of them are not bookkeeping.
     count: int
     feats: list[Feat]
+    # All the time that the viewer's characters lost as time passed. The entries do not tell it again.
+    losses: list[str]
     more: bool
-    # One of the entries, other than bookkeeping, names a character of the viewer's.
+    # One of the entries, other than bookkeeping and routine turns, names a character of the viewer's.
     own: bool
     # So may one of those that were left out.
     more_own: bool
@@ -117,14 +121,43 @@ def _named_in(row: LogRow) -> set[int]:
     return set(row["run"]["characters"] if "run" in row else row["characters"])
 
 
+def _unseen_losses(viewer: Viewer, latest: int) -> list[str]:
+    """However many entries there are, and whoever let the time pass, so that the figure is whole."""
+    if not any(viewer.owns(each) and not each.npc for each in viewer.rows.all(Character)):
+        return []
+    return own_losses(viewer, with_casts(entries_where(viewer, LOSSES, after=_seen(viewer), before=latest + 1)))
+
+
+def _without_own_losses(viewer: Viewer, rows: Sequence[LogRow]) -> Iterator[LogRow]:
+    """The rows, less what `_unseen_losses` tells."""
+    for row in rows:
+        if row["kind"] == "advance" and "own_words" in row:
+            advance = viewer.rows.named_in_log(Entry, [row["id"]])[row["id"]]
+            others = {each: time for each, time in lost_in(viewer, advance).items() if not viewer.owns(each)}
+            lines = losses_in_words(viewer, others, capped=advance.data["cap"] is not None)
+            yield {**row, "own_words": " ".join(f"{line}." for line in lines), "time_lost": []}
+        elif not row.get("time_lost"):
+            yield row
+
+
 def news_in_short(viewer: Viewer, *, beside: Sequence[int]) -> ShortNews:
     """The news that still stands, with runs and bookkeeping folded.
 
-    It leaves out answers to the viewer, and the work of the characters in `beside`, which are reported apart.
+    Its entries leave out what is reported apart: answers to the viewer, the time that their characters lost, and the
+    work of the characters in `beside`.
     """
     entries, latest = _unseen(viewer)
     if latest is None:
-        return {"entries": [], "count": 0, "feats": [], "more": False, "own": False, "more_own": False, "latest": None}
+        return {
+            "entries": [],
+            "count": 0,
+            "feats": [],
+            "losses": [],
+            "more": False,
+            "own": False,
+            "more_own": False,
+            "latest": None,
+        }
     own_answers = ANSWERS & Q(request__in=Request.objects.filter(author=viewer.user_id or 0))
     others = (~Q(REPORTS, character__in=beside) | BY_ITSELF) & ~own_answers
 
@@ -133,15 +166,17 @@ def news_in_short(viewer: Viewer, *, beside: Sequence[int]) -> ShortNews:
 
     listed = outlines(entries.filter(others, voided_by=None).exclude(kind="void"))
     found, older = folded(viewer, lambda before, most: listed.filter(pk__lt=before)[:most], NEWS_READ)
+    found = list(_without_own_losses(viewer, found))
     story = [row for row in found if not row.get("bookkeeping") and not reported(row)]
     kept = _foremost(story, NEWS_ON_HOME)
     characters = {each.pk for each in mine(viewer)}
-    own = [row for row in story if _named_in(row) & characters]
+    own = [row for row in story if _named_in(row) & characters and (row["news"] or not row["by_itself"])]
     unread = entries.filter(~Q(REPORTS, character__in=beside), voided_by=None, pk__lt=older or 0)
     return {
         "entries": bookkeeping_folded(viewer, [*kept, *(row for row in found if row.get("bookkeeping"))]),
         "count": len(kept),
         "feats": [*_feats_among(viewer, unread), *(each for row in story[::-1] for each in row.get("feats", ()))],
+        "losses": _unseen_losses(viewer, latest),
         "more": older is not None or len(story) > len(kept),
         "own": any(row in kept for row in own),
         "more_own": older is not None or any(row not in kept for row in own),

@@ -1,7 +1,7 @@
-"""The time that each character lost in an advance, read from the figures that it changed."""
+"""The time that each character lost as time passed. An advance's is read from the figures that it changed."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from campaigns.models import Character, Entry
 from campaigns.queries.characters import work_row
@@ -38,6 +38,23 @@ def lost_in(viewer: Viewer, advance: Entry) -> Counter[Character]:
         kept = sum(after - before for before, after in (changes.get(figure, (0, 0)) for figure in figures))
         lost[each] = advance.data["amount"] - away[each.pk] - kept
     return +lost
+
+
+def lost_between_rolls(entry: Entry) -> int:
+    """What the cap took in an entry of its own, if this is one."""
+    return entry.data["lost"] if entry.kind == "time_lost" and not entry.data.get("with_work") else 0
+
+
+def own_losses(viewer: Viewer, entries: Sequence[Entry]) -> list[str]:
+    """All that the viewer's own characters lost in these advances and losses between rolls, added up and in words."""
+    lost = {capped: Counter[Character]() for capped in (True, False)}
+    for entry in entries:
+        if entry.kind == "advance":
+            lost[entry.data["cap"] is not None].update(lost_in(viewer, entry))
+        elif entry.character_id:
+            lost[True][viewer.rows.one(Character, entry.character_id)] += lost_between_rolls(entry)
+    own = {capped: {each: time for each, time in (+lost[capped]).items() if viewer.owns(each)} for capped in lost}
+    return [line for capped in own for line in losses_in_words(viewer, own[capped], capped=capped)]
 
 
 def losses_in_words(viewer: Viewer, lost: Mapping[Character, int], *, capped: bool = True) -> Iterator[str]:

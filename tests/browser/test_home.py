@@ -48,3 +48,13 @@ def test_news_goes_once_it_has_been_on_the_screen_unless_something_of_her_own_wa
     page.go_back()
     expect(page.locator(".banner")).to_have_count(1)
     expect(page.locator(".banner")).to_contain_text("A Map of the Sunken Stair")
+
+
+def test_a_loss_to_the_cap_that_is_the_only_news_is_in_view_and_waits_to_be_read(game, visit):
+    game.gm.patch("", downtime_cap=10)
+    game.character(game.anna, downtime=10)
+    game.anna.browser().post(game.anna.page("looked/"), {"entry": game.anna.get("news/")["latest"]})
+    game.gm.post("advance/", amount=4)
+    page = visit(game.anna, "/", viewport=SCREEN)
+    expect(page.locator(".headlines > .unread")).to_have_text("Ilse lost 4 days to the cap.")
+    expect(page.locator(".headlines > .unread")).to_be_in_viewport(ratio=0.99)

@@ -54,7 +54,7 @@ def test_the_cap_takes_what_arrives_while_work_is_locked(capped):
     capped.keep_at(capped.slog(cost=5, prerequisites=[id_of(first)]), auto=True)
     capped.keep_at(first, odo=True, auto=True), capped.advance(42)
     assert (days(capped), capped.time()) == ([40, 40, 40, 40, 41], (1, 0))
-    assert "21 days went unused" in capped.anna.list("log/", kind="time_lost")[0]["summary"]
+    assert capped.anna.list("log/", kind="time_lost")[0]["summary"] == "Ilse lost 21 days to the cap."
     capped.assert_whole()
 
 

@@ -1,9 +1,12 @@
 """What the log and the news tell of time that was lost."""
 
+import re
+
 import pytest
 
 from campaigns.actions import auto_rolls
 from tests.cast import id_of
+from tests.forms import Button
 from tests.transfer.saga import download
 
 
@@ -36,11 +39,44 @@ def test_an_advance_tells_each_player_what_their_own_characters_lost_and_a_gm_al
     capped.assert_whole()
 
 
-def test_the_line_of_bookkeeping_adds_up_what_was_lost_in_the_advances_that_stand(capped):
+def headed(person):
+    """The losses that head the news on Home, and wait to be read."""
+    return re.findall(r'<li class="lost unread"><p>(.*?)</p>', person.browser().get("/").text)
+
+
+def figures(person, path):
+    return [int(each) for each in re.findall(r"Ilse lost (\d+) day", person.browser().get(path).text)]
+
+
+def test_home_adds_up_what_was_lost_in_the_advances_that_stand_until_it_has_been_seen(capped, monkeypatch):
+    monkeypatch.setattr("campaigns.queries.news.NEWS_READ", 1)
     capped.advance(12), capped.advance(7), capped.void(capped.advance(5))
-    for path in ("/", capped.anna.page()):
-        assert "<summary>19 days passed · Ilse lost 9 days to the cap" in capped.anna.browser().get(path).text
-    assert "passed · Ilse" not in capped.gm.browser().get(capped.gm.page()).text
+    assert (headed(capped.anna), headed(capped.gm)) == (["Ilse lost 9 days to the cap."], [])
+    Button(capped.anna, "/", "Mark all as read").tap()
+    assert headed(capped.anna) == []
+    capped.advance(2)
+    assert headed(capped.anna) == ["Ilse lost 2 days to the cap."]
+
+
+@pytest.mark.parametrize("note", ["", "Winter came"])
+def test_each_page_tells_every_day_lost_once_in_an_advance_or_between_rolls(capped, note):
+    capped.advance(10), capped.gm.post("advance/", amount=3, note=note)
+    capped.keep_at(project := capped.slog(cost=5), auto=True)
+    capped.keep_at(capped.slog(), odo=True, auto=True)
+    capped.gm.patch(project, paused=True), capped.advance(30)
+    assert capped.anna.list("log/", kind="time_lost")
+    assert figures(capped.anna, "/") == [18]
+    for path in ("", "log/", capped.ILSE):
+        assert sorted(figures(capped.anna, capped.anna.page(path))) == [3, 15]
+    assert " days passed · Ilse lost time to the cap" in capped.anna.browser().get(capped.anna.page()).text
+    assert "lost time" not in capped.gm.browser().get(capped.gm.page()).text
+    assert figures(capped.bert, "/") == figures(capped.bert, capped.bert.page()) == []
+
+
+def test_a_gm_who_lets_time_pass_is_told_what_their_own_character_lost(capped):
+    capped.character(capped.gm, "Wren", downtime=10)
+    capped.advance(4)
+    assert headed(capped.gm) == ["Wren lost 4 days to the cap."]
 
 
 def test_time_away_is_not_counted_as_lost(capped):
@@ -67,6 +103,7 @@ def test_a_cap_that_has_been_lifted_is_not_blamed(capped):
     capped.keep_at(project := capped.slog(cost=14)), capped.advance(24)
     capped.gm.patch("", downtime_cap=None), capped.gm.patch(project, cost=5), capped.advance(1)
     assert capped.news()[0].endswith("Ilse lost 9 days that had been set aside.")
+    assert headed(capped.anna) == ["Ilse lost 9 days that had been set aside."]
 
 
 def test_work_that_ends_early_in_an_advance_does_not_call_the_later_days_set_aside(capped):

@@ -233,3 +233,23 @@ def test_news_that_is_left_out_keeps_the_rest_from_clearing_only_if_it_is_hers(g
         game.gm.post(f"{projects[number % 2]}attempts/", character=ilse if hers and not number else odo)
     text = page(game.anna).text
     assert ("There is more in the log" in text, 'class="looked"' in text) == (True, not hers)
+
+
+@pytest.mark.parametrize("days", [7, 28])
+def test_routine_upkeep_neither_unfolds_what_others_did_nor_holds_the_news(game, days):
+    game.character(game.anna), game.character(game.bert, "Odo")
+    game.project(title="Rent", method="steady", endless=True, fee="7 gp", every=7, whole_party=True)
+    wage = [{"from": None, "steps": 0, "text": "Paid.", "gives": [{"tab": "3 sp"}]}]
+    game.project(title="Wages", method="table", outcomes=wage, endless=True, every=7, whole_party=True)
+    game.gm.post("advance/", amount=days)
+    text = page(game.anna).text
+    assert ("“Rent”" in text, "more-news yours" in text, 'class="looked"' in text) == (True, False, True)
+
+
+def test_with_no_calendar_an_entry_shows_its_day_once_the_clock_has_moved(game):
+    odo, project = game.character(game.bert, "Odo", downtime=0), game.project(method="steady", goal=9, cost=7)
+    assert "<b>day " not in page(game.anna, "log/").text
+    game.bert.post(f"characters/{odo}/keep-at/", project=id_of(project), auto=True)
+    game.gm.post("advance/", amount=15)
+    assert re.findall(r"<b>(day \d+)</b>", page(game.anna).text) == ["day 14", "day 7", "day 15"]
+    assert game.anna.list("log/")[0]["date"] is None

@@ -65,7 +65,7 @@ def test_a_player_is_told_what_became_of_their_own_secret_work(week):
     week.gm.delete(project)
     assert week.news()[:2] == [
         "Ilse no longer keeps at something that has been deleted. 15 days set aside went unused.",
-        "Ilse had more time than the cap lets them keep. 12 days went unused.",
+        "Ilse lost 12 days to the cap.",
     ]
     assert "15 days set aside went unused" in week.anna.browser().get(week.anna.page()).text
     week.assert_whole()
