@@ -10,7 +10,7 @@ from django.db.models import Exists, Min, OuterRef, Q, QuerySet
 from django.http import Http404
 
 from campaigns.models import Character, Entry, Part, Request, Text
-from campaigns.queries.dates import date_at
+from campaigns.queries.dates import date_at, when
 from campaigns.queries.kinds import KINDS, KNOWN_LINKS, Highlight, Mood, News, Results, data_of, ran_by_itself, subject
 from campaigns.queries.prepared import Value, any_of, fetch, fetch_values, rows_where
 from campaigns.queries.rewards import Rewarded, RewardInfo
@@ -52,6 +52,8 @@ class EntryInfo(Results):
     void_reason: NotRequired[str]
     voids: NotRequired[Annotated[list[int], "The entries that this one voided."]]
     rewards: NotRequired[Annotated[list[RewardInfo], "What it gave. Each is also an entry of its own."]]
+    # The date or, with no calendar, such as "day 51" once the clock has moved.
+    when: PageOnly[str | None]
     headline: PageOnly[str]
     detail: PageOnly[str]
     own_words: NotRequired[PageOnly[str]]
@@ -290,6 +292,7 @@ def _entry_info(viewer: Viewer, entry: Entry, void: Entry | None, *voided: int) 
         "created": entry.created,
         "today": entry.today,
         "date": date_at(viewer.campaign, entry.today),
+        "when": when(viewer.campaign, entry.today) if entry.today or viewer.campaign.calendar else None,
         "actor": entry.actor_name,
         "headline": words.headline,
         "detail": detail,

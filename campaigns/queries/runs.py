@@ -6,7 +6,7 @@ last roll, whichever page its earlier rolls would fall on. The turns of a projec
 all its characters together. A reward is told with what earned it, and has no line of its own.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, NotRequired, TypedDict
@@ -14,7 +14,7 @@ from typing import Any, NamedTuple, NotRequired, TypedDict
 from django.db.models import Q, QuerySet
 
 from campaigns.models import Character, Entry
-from campaigns.queries.kinds import BY_ITSELF, KINDS, Feat, data_of, ran_by_itself
+from campaigns.queries.kinds import BY_ITSELF, KINDS, Feat, data_of, ran_by_itself, subject
 from campaigns.queries.log import (
     EVERY_ENTRY,
     EntryInfo,
@@ -26,10 +26,10 @@ from campaigns.queries.log import (
 )
 from campaigns.queries.rewards import Rewarded
 from campaigns.queries.rows import LARGEST_ID
-from campaigns.queries.time_lost import losses_in_words, lost_in
+from campaigns.queries.time_lost import lost_between_rolls, lost_in
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.time import span
-from campaigns.rules.words import count
+from campaigns.rules.words import count, some_names
 
 # The fewest rolls that are folded into a line, and how many of the last ones are shown when it is opened.
 SHORTEST_RUN, UNDER_A_FOLD = 3, 5
@@ -67,8 +67,8 @@ class LogRow(EntryInfo):
     # It is bookkeeping, and this much time passed in it.
     bookkeeping: NotRequired[bool]
     time_passed: NotRequired[int]
-    # Of that, what the cap took from each of the viewer's own characters, by id.
-    time_lost: NotRequired[dict[int, int]]
+    # The ids of the viewer's own characters from whom the cap took time in it.
+    time_lost: NotRequired[list[int]]
     # It stands for all the bookkeeping in its list.
     books: NotRequired[RunSummary]
 
@@ -225,7 +225,9 @@ def _single_row(viewer: Viewer, entry: Entry, info: EntryInfo) -> LogRow:
         row["bookkeeping"] = True
         row["time_passed"] = entry.data["amount"] if entry.kind == "advance" and not info["voided"] else 0
         if row["time_passed"] and entry.data["cap"] is not None:
-            row["time_lost"] = {each.pk: time for each, time in lost_in(viewer, entry).items() if viewer.owns(each)}
+            row["time_lost"] = [each.pk for each in lost_in(viewer, entry) if viewer.owns(each)]
+        elif lost_between_rolls(entry) and entry.character_id and not info["voided"]:
+            row["time_lost"] = [entry.character_id] * viewer.owns(subject(viewer, entry))
     return row
 
 
@@ -266,16 +268,18 @@ def log_rows(
 
 
 def bookkeeping_folded(viewer: Viewer, rows: Sequence[LogRow]) -> list[LogRow]:
-    """The rows that tell the story, and then one that holds all the bookkeeping."""
+    """The rows that tell the story, and then one that holds all the bookkeeping.
+
+    Its line says who lost time but not how much, since some of those days' losses may be in entries outside it.
+    """
     story, books = ([row for row in rows if row.get("bookkeeping", False) is wanted] for wanted in (False, True))
     if not books:
         return story
-    time, others = sum(row["time_passed"] for row in books), sum(not row["time_passed"] for row in books)
+    time = sum(row["time_passed"] for row in books)
+    others = sum(not (row["time_passed"] or row.get("time_lost")) for row in books)
     said = [f"{span(time, viewer.campaign.time_unit)} passed"] * bool(time)
-    lost = Counter[Character]()
-    for row in books:
-        lost.update({viewer.rows.one(Character, pk): time for pk, time in row.get("time_lost", {}).items()})
-    said += losses_in_words(viewer, lost)
+    if lost := sorted({pk for row in books for pk in row.get("time_lost", ())}):
+        said.append(f"{some_names([viewer.rows.one(Character, pk).name for pk in lost])} lost time to the cap")
     said += [count(others, "small change")] * bool(others)
     fold: RunSummary = {"characters": [], "line": " · ".join(said), "count": len(books), "entries": [*books]}
     return [*story, {**books[0], "books": fold}]

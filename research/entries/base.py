@@ -307,10 +307,12 @@ class Movement(Retracing, frozen=True):
     def with_consequences(self, viewer: Viewer, entry: Entry, words: Wording) -> Wording:
         found, (stopped, done) = self.found(viewer, entry), self.stopped_or_done(viewer, entry)
         sentences = [words.detail, f"{first_capital(place)}." if (place := self.place(viewer, entry)) else ""]
+        ominous = project_of(viewer, entry).mark_name == "faction"
+        finish = "The clock is full." if ominous else "The project is complete!"
         news: dict[News, str] = {
             "discovery": f"Discovered: {and_list([f'“{each.title}”' for each in found])}." if found else "",
             "roadblock": "A roadblock stops the work." if stopped else "",
-            "completion": "The project is complete!" if done else "",
+            "completion": finish if done else "",
         }
         return replace(
             words,

@@ -12,7 +12,7 @@ from campaigns.queries.kinds import ONE, Wording, actor, noted, subject
 from campaigns.queries.tabs import fees_paid
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.markdown import plain
-from campaigns.rules.words import first_capital
+from campaigns.rules.words import first_capital, plural
 from research.entries.base import Movement, OnProject, project_of, roadblock_of
 from research.models import Project
 from research.queries.state import is_complete
@@ -44,10 +44,11 @@ class Adjusted(Movement, frozen=True):
         return self.insight
 
     def words(self, viewer: Viewer, entry: Entry) -> Wording:
-        # Successes may be waiting behind a roadblock, so a player is told of progress alone.
-        moves = {"Insight": self.insight, "Successes": self.successes if viewer.is_gm else 0}
-        detail = " ".join(f"{name} {amount:+}." for name, amount in moves.items() if amount)
         project, (before, after) = project_of(viewer, entry), self.progress
+        steps = first_capital(plural(project.step_name)) if project.wording.is_clock else "Successes"
+        # Successes may be waiting behind a roadblock, so a player is told of progress alone.
+        moves = [("Insight", self.insight), (steps, self.successes if viewer.is_gm else 0)]
+        detail = " ".join(f"{name} {amount:+}." for name, amount in moves if amount)
         if not viewer.is_gm and self.place(viewer, entry):
             detail = f"{detail} {steps_moved(after - before, project.step_name)}.".strip()
         words = Wording(f"{actor(entry)} adjusted “{project.title}”", detail)

@@ -111,6 +111,12 @@ def test_a_clocks_form_says_where_its_pace_is_set_and_promises_nothing_on_saving
     assert ("Saved." in shown, "It applies" in shown) == (True, False)
 
 
+def test_a_factions_clock_fills_and_is_not_cheered(game, clock):
+    summary = game.gm.post(f"{clock}adjust/", successes=8)["summary"]
+    assert summary.endswith("Segments +8. Segment 8 of 8. The clock is full.")
+    assert "is complete!" not in page(game.gm, "table/")
+
+
 def test_a_clock_is_adjusted_in_segments(game, clock):
     refused = form_at(game.gm, f"{clock}adjust/").fail(successes=-1)
     assert "Change segments by: This stands at 0, and cannot go below 0." in refused.complaints
