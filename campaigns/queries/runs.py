@@ -57,8 +57,8 @@ class LogRow(EntryInfo):
 
     run: NotRequired[RunSummary]
     first_id: NotRequired[int]
-    # For a GM: not every player may see it.
-    private: NotRequired[bool]
+    # For a GM, if not every player may see it: its tag.
+    secrecy: NotRequired[str]
     # The lines that the player added to its rolls.
     notes: NotRequired[list[str]]
     feats: NotRequired[list[Feat]]
@@ -231,6 +231,14 @@ def _single_row(viewer: Viewer, entry: Entry, info: EntryInfo) -> LogRow:
     return row
 
 
+def with_secrecy(viewer: Viewer, rows: list[LogRow]) -> list[LogRow]:
+    """Tag, for a GM, the rows that not every player may see."""
+    private = private_among(viewer, [row["id"] for row in rows])
+    for row in (each for each in rows if each["id"] in private):
+        row["secrecy"] = "GMs only" if KINDS[row["kind"]].gm_only else "private"
+    return rows
+
+
 def folded(
     viewer: Viewer, read: Reader, most: int, before: int = LARGEST_ID, among: Q = EVERY_ENTRY, spare: int = 0
 ) -> tuple[list[LogRow], int | None]:
@@ -251,10 +259,7 @@ def folded(
             rows += [_single_row(viewer, found[info["id"]], info) for info in last]
         else:
             rows.append(_run_row(viewer, group, [found[pk] for pk in group.ids], last))
-    private = private_among(viewer, [row["id"] for row in rows])
-    for row in rows:
-        row["private"] = row["id"] in private
-    return rows, older
+    return with_secrecy(viewer, rows), older
 
 
 def log_rows(

@@ -253,13 +253,19 @@ def expires_first(viewer: Viewer, task: Task, lacking: int) -> str | None:
     return when(viewer.campaign, deadline) if deadline is not None and today <= deadline < since + lacking else None
 
 
+def _chief_reason_to_wait(task: Task) -> Refused | None:
+    """A closed table is the reason only if the work could go on once it opened."""
+    waiting = task.waiting()
+    return (task.own_refusal() if waiting and waiting.code == "table_closed" else None) or waiting
+
+
 def work_info(viewer: Viewer, task: Task) -> WorkInfo:
     """The info of a task, for a viewer who knows of it.
 
     A reading plan's next text is one that every player knows of.
     """
     character, target, work = task.character, task.target, work_row(viewer, task.character)
-    cost, waiting = task.price()[0], viewer.worded(task.waiting())
+    cost, waiting = task.price()[0], viewer.worded(_chief_reason_to_wait(task))
     toward = min(task.time_held, cost)
     info: WorkInfo = {
         "text": target.text_id,

@@ -32,7 +32,6 @@ def set_approaches(writer: Writer, project: Project, given: object) -> None:
         wanted = read_approaches(given)
     if wanted and not project.rules.has_rows:
         raise ValidationError({"approaches": "Only a table of outcomes has approaches."})
-    # Those in use come first, as a removed one may have the same name.
     rows = {each.pk: each for each in writer.rows.under(project, Approach)}
     stored = stored_approaches(writer.viewer, project)
     for place, approach in enumerate(matched(wanted, stored), start=1):

@@ -21,7 +21,7 @@ from research.entries.running import ProjectSaved, Reshaped
 from research.models import Discovery, Participant, Prerequisite, Project, ProjectSkill, SecondarySkill
 from research.queries.project_settings import COLUMNS
 from research.queries.researchers import has_rolls
-from research.queries.rewards import discovery_rewards
+from research.queries.rewards import moves_to_new_goal
 from research.queries.self_running import factions
 from research.queries.side_effects import shown_at_once
 from research.queries.state import find_project, found_up_to, prerequisites
@@ -126,12 +126,8 @@ def _set_row_rewards(writer: Writer, project: Project, by_row: list[object]) -> 
 
 
 def _keep_rewards_at_end(writer: Writer, project: Project, old_goal: int, found: int) -> None:
-    """After the goal has changed, move to it any undiscovered rewards that were at the old goal or are
-    past the new one.
-    """
     for discovery in writer.rows.under(project, Discovery):
-        follows = discovery.at == old_goal or discovery.at > project.goal
-        if follows and found < discovery.at != project.goal and discovery_rewards(writer.viewer, discovery):
+        if moves_to_new_goal(writer.viewer, discovery, old_goal, project.goal, found):
             discovery.at = project.goal
             writer.save(discovery, ["at"])
             writer.warnings.append(f"“{discovery.title}” has rewards, so it moves to the new goal.")

@@ -45,11 +45,16 @@ def approach_rows(viewer: Viewer, project: Project) -> list[Approach]:
 
 
 def approaches_of(viewer: Viewer, project: Project) -> tuple[ApproachTerms, ...]:
-    return tuple(approach_terms(viewer, project, row) for row in approach_rows(viewer, project))
+    return listed_approaches(viewer, project) if project.rules.has_rows else ()
+
+
+def listed_approaches(viewer: Viewer, project: Project) -> tuple[ApproachTerms, ...]:
+    """Those that would apply if its method were a table."""
+    return tuple(approach_terms(viewer, project, row) for row in listed_rows(viewer, project))
 
 
 def stored_approaches(viewer: Viewer, project: Project) -> list[ApproachTerms]:
-    """Every approach that it has had, whatever its method is now. Those that were removed come last."""
+    """Every approach that it has had, whatever its method is now. Removed ones, whose names may recur, come last."""
     rows = sorted(viewer.rows.under(project, Approach), key=lambda each: not each.place)
     return [approach_terms(viewer, project, row) for row in rows]
 

@@ -14,7 +14,7 @@ from campaigns.rules.sheets import skill_key
 from research.models import Project
 from research.models.project import SKILL_LISTS, TERM_NAMES
 from research.queries import outlooks
-from research.queries.approaches import approach_terms, listed_rows, stored_approaches
+from research.queries.approaches import listed_approaches, stored_approaches
 from research.queries.forecasts import CampaignOutlook, campaign_outlook, landmarks
 from research.queries.project_settings import COLUMNS, settings_of
 from research.queries.researchers import expected_workers
@@ -62,7 +62,7 @@ def _approaches(
     if not project.rules.has_rows:
         return ()
     if saved and "approaches" not in values:
-        return tuple(approach_terms(viewer, saved, row) for row in listed_rows(viewer, saved))
+        return listed_approaches(viewer, saved)
     with as_validation_error("approaches"):
         wanted = read_approaches(values.get("approaches"))
     return tuple(

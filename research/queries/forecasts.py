@@ -25,7 +25,7 @@ from research.queries.forecast_notes import (
     fees_of,
 )
 from research.queries.researchers import researchers
-from research.queries.rewards import discovery_rewards
+from research.queries.rewards import moves_to_new_goal
 from research.queries.scenarios import chosen_team, scenario_of
 from research.queries.state import (
     found_up_to,
@@ -101,11 +101,11 @@ def project_odds(viewer: Viewer, project: Project, ids: Sequence[int] = ()) -> P
 
 
 def _step_of(viewer: Viewer, discovery: Discovery, project: Project, edited: Project) -> int:
-    """Where a discovery would be after an edit. Rewards still to be found at the end follow a new goal."""
-    if edited.goal == project.goal or edited.endless or discovery.at <= found_up_to(viewer, project):
+    """Where a discovery would be after an edit."""
+    if edited.goal == project.goal or edited.endless:
         return discovery.at
-    at_the_end = discovery.at == project.goal or discovery.at > edited.goal
-    return edited.goal if at_the_end and discovery_rewards(viewer, discovery) else discovery.at
+    moves = moves_to_new_goal(viewer, discovery, project.goal, edited.goal, found_up_to(viewer, project))
+    return edited.goal if moves else discovery.at
 
 
 def landmarks(viewer: Viewer, project: Project, edited: Project | None = None) -> list[outlooks.Landmark]:

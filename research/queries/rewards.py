@@ -24,6 +24,12 @@ def discovery_rewards(viewer: Viewer, discovery: Discovery) -> list[Reward]:
     return viewer.shared(_by_source, viewer.rows.one(Project, discovery.project_id)).get((discovery.pk, None), [])
 
 
+def moves_to_new_goal(viewer: Viewer, discovery: Discovery, old_goal: int, goal: int, found: int) -> bool:
+    """Rewards that are still to be found follow a new goal, if they were at the old one or are past the new."""
+    at_the_end = discovery.at == old_goal or discovery.at > goal
+    return at_the_end and found < discovery.at != goal and bool(discovery_rewards(viewer, discovery))
+
+
 def row_rewards(viewer: Viewer, project: Project, row: int) -> list[Reward]:
     return viewer.shared(_by_source, project).get((None, row), [])
 

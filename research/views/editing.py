@@ -22,6 +22,7 @@ from campaigns.web.forms import Done, SettingsForm
 from research.actions.projects import SHAPE, create_project, update_project
 from research.actions.story import add_discovery
 from research.models import Project
+from research.queries.approaches import listed_approaches
 from research.queries.project_settings import COLUMNS, settings_of
 from research.queries.researchers import has_rolls
 from research.queries.rewards import texts_to_give
@@ -194,7 +195,7 @@ class ProjectForm(SettingsForm):
         in_form = {"project_title": self.project.title, "team_only": terms_of(self.viewer, self.project).team_only}
         in_form["is_template"] = self.project.template
         in_form["size_step"], in_form["size_share"] = as_typed(self.project.size)
-        in_form["approaches"] = approach_editor.in_form(terms_of(self.viewer, self.project).approaches)
+        in_form["approaches"] = approach_editor.in_form(listed_approaches(self.viewer, self.project))
         self.title, self.stored = "Edit the project", settings_of(self.viewer, self.project) | in_form
         fixed = has_rolls(self.viewer, self.project)
         for name in {*SHAPE, "crossed"} & set(self.fields):

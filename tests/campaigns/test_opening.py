@@ -44,3 +44,11 @@ def test_the_bar_of_saved_time_says_what_it_is_for(closed):
     closed.advance(6)
     for person in (closed.gm, closed.anna):
         assert "6 of 7 days for the next roll" in words(person.browser().get(person.page("")).text)
+
+
+def test_work_that_has_expired_is_not_said_to_wait_for_the_table(closed):
+    assert closed.work()["waiting"]["code"] == "table_closed"
+    closed.gm.patch(f"projects/{closed.work()['project']}/", deadline=3)
+    closed.advance(7)
+    assert closed.work()["waiting"]["detail"].startswith("This project's deadline has passed.")
+    assert "waiting for the table to open" not in closed.gm.browser().get(closed.gm.page("")).text

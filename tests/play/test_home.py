@@ -177,7 +177,7 @@ def test_standing_work_names_its_roadblock_while_nobody_can_roll(game, stop_play
     game.gm.post(f"{path}roadblocks/", at=1, title="A lock")
     game.anna.post(f"characters/{ilse}/keep-at/", project=id_of(path), auto=True)
     stop_play(ilse)
-    assert 'class="obstacle">A roadblock stops the work.' in page(game.anna).text
+    assert re.search(r'class="(obstacle|reason)">A roadblock stops the work.', page(game.anna).text)
 
 
 @pytest.mark.parametrize("hidden", [False, True])

@@ -38,3 +38,10 @@ def test_the_dashboard_tags_private_rolls_runs_and_work_until_the_project_is_sho
     assert TAG not in page(week.anna, "log/") + page(week.bert, "log/")
     week.gm.patch(secret, private=False)
     assert not any(TAG in row and "Ilse" in row for row in page(week.gm).split("<li "))
+
+
+def test_the_making_of_an_open_project_is_not_called_private(week):
+    week.slog()
+    for log in (page(week.gm, "log/"), page(week.gm, "log/?each")):
+        assert TAG not in log
+        assert '<span class="tag">GMs only</span>' in log

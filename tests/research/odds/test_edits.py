@@ -112,3 +112,9 @@ def test_the_forecast_beside_the_form_is_the_projects_once_that_form_is_saved(ga
     for name in after.keys() - APART:
         assert before[name] == after[name], name
     assert [each for each in before["warnings"] if each != before["too_quick"]] == after["warnings"]
+
+
+def test_the_form_shows_the_approaches_that_a_table_would_bring_back(game):
+    project = table(game, rows((None, 0), (11, 1)), approaches=SECTIONS)
+    game.gm.patch(project, method="steady")
+    assert 'value="Vault"' in game.gm.browser().get(game.gm.page(f"{project}edit/")).text

@@ -10,7 +10,7 @@ from campaigns.actions.writer import Writer
 from campaigns.queries.characters import known_characters
 from campaigns.queries.kinds import KINDS
 from campaigns.queries.log import entry_info, read_log
-from campaigns.queries.runs import log_rows
+from campaigns.queries.runs import log_rows, with_secrecy
 from campaigns.queries.viewer import Viewer
 from campaigns.web import inputs
 from campaigns.web.forms import Done, SettingsForm
@@ -50,14 +50,15 @@ def log_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     form = LogFilter(viewer, request.GET)
     if "each" in request.GET:
         entries = read_log(viewer, count=PAGE + 1, **form.wanted())
-        rows, older = entries[:PAGE], entries[PAGE - 1]["id"] if len(entries) > PAGE else None
+        rows = with_secrecy(viewer, [{**each} for each in entries[:PAGE]])
+        older = entries[PAGE - 1]["id"] if len(entries) > PAGE else None
         return show(request, viewer, "log.html", nav="log", form=form, entries=rows, older=older)
     runs, older = log_rows(viewer, count=PAGE, **form.wanted())
     return show(request, viewer, "log.html", nav="log", form=form, entries=runs, older=older)
 
 
 class LineForm(SettingsForm):
-    title, nav = "Tell the table what happened", "log"
+    title, nav = "Say what happened", "log"
     note = inputs.line("In a line", LONGEST_LINE, "It goes into the log and the recap.", required=False)
 
     def prepare(self, **ids: Any) -> None:
