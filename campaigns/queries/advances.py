@@ -27,8 +27,7 @@ LIFTED_BY_ROLLS = ("no_gain", "below_minimum", "too_hard")
 
 
 def deadlines_within(viewer: Viewer, start: int, end: int) -> list[tuple[str, int]]:
-    """For a GM: what is unfinished, and expires as the clock goes from `start` to `end`."""
-    viewer.require_gm()
+    """What the viewer knows of that is unfinished, and expires as the clock goes from `start` to `end`."""
     return [(title, deadline) for source in DEADLINES for title, deadline in source(viewer) if start <= deadline < end]
 
 

@@ -6,6 +6,7 @@ from typing import Annotated, TypedDict, TypeVar
 from django.db.models import Q, QuerySet
 
 from campaigns.models import Character, Entry, Lesson, Request
+from campaigns.queries.advances import deadlines_within
 from campaigns.queries.characters import mine
 from campaigns.queries.kinds import BY_ITSELF, KINDS, Feat, ran_by_itself
 from campaigns.queries.log import EntryInfo, entries_where, entry_infos, visible, with_casts
@@ -21,6 +22,7 @@ NEWS_SHOWN, NEWS_ON_HOME = 5, 12
 REPORTS = Q(Q(auto=True) | Q(kind__in=("work_ended", "work_deleted", "auto_stopped")), voided_by=None)
 ANSWERS = Q(kind="answer", voided_by=None)
 AUTO_LESSONS = Q(kind="lesson", auto=True, voided_by=None)
+ADVANCES = Q(kind="advance", voided_by=None)
 LOSSES = Q(kind__in=("advance", "time_lost"), data__lost__gt=0, voided_by=None)
 
 
@@ -37,6 +39,8 @@ class ShortNews(TypedDict):
     feats: list[Feat]
     # All the time that the viewer's characters lost as time passed. The entries do not tell it again.
     losses: list[str]
+    # The titles of what has expired meanwhile.
+    expired: list[str]
     more: bool
     # One of the entries, other than bookkeeping and routine turns, names a character of the viewer's.
     own: bool
@@ -128,6 +132,14 @@ def _unseen_losses(viewer: Viewer, latest: int) -> list[str]:
     return own_losses(viewer, with_casts(entries_where(viewer, LOSSES, after=_seen(viewer), before=latest + 1)))
 
 
+def _unseen_expiries(viewer: Viewer, latest: int) -> list[str]:
+    """An expiry has no entry of its own, so it is read from the advances. A GM has it under Needs you."""
+    passed = [] if viewer.is_gm else deadlines_within(viewer, 0, viewer.campaign.today)
+    advances = entries_where(viewer, ADVANCES, after=_seen(viewer), before=latest + 1) if passed else []
+    days = [range(each.today - each.data["amount"], each.today) for each in advances]
+    return list(dict.fromkeys(title for title, due in passed if any(due in each for each in days)))
+
+
 def _without_own_losses(viewer: Viewer, rows: Sequence[LogRow]) -> Iterator[LogRow]:
     """The rows, less what `_unseen_losses` tells."""
     for row in rows:
@@ -153,6 +165,7 @@ def news_in_short(viewer: Viewer, *, beside: Sequence[int]) -> ShortNews:
             "count": 0,
             "feats": [],
             "losses": [],
+            "expired": [],
             "more": False,
             "own": False,
             "more_own": False,
@@ -177,6 +190,7 @@ def news_in_short(viewer: Viewer, *, beside: Sequence[int]) -> ShortNews:
         "count": len(kept),
         "feats": [*_feats_among(viewer, unread), *(each for row in story[::-1] for each in row.get("feats", ()))],
         "losses": _unseen_losses(viewer, latest),
+        "expired": _unseen_expiries(viewer, latest),
         "more": older is not None or len(story) > len(kept),
         "own": any(row in kept for row in own),
         "more_own": older is not None or any(row not in kept for row in own),

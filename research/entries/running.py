@@ -7,7 +7,7 @@ from typing import ClassVar
 from django.db.models import Model, Q
 
 from campaigns.models import Entry
-from campaigns.queries.dates import date_at
+from campaigns.queries.dates import date_at, when
 from campaigns.queries.kinds import ONE, Wording, actor, noted, subject
 from campaigns.queries.tabs import fees_paid
 from campaigns.queries.viewer import Viewer
@@ -178,6 +178,24 @@ class Blocked(OnProject, frozen=True):
     def events(self, viewer: Viewer, entry: Entry) -> Iterator[str]:
         if roadblock := roadblock_of(viewer, entry):
             yield f"Stopped by “{plain(roadblock.title)}”"
+
+
+class DeadlineLifted(OnProject, frozen=True):
+    """A deadline that had passed was moved to the day `due`, or removed."""
+
+    name, label = "deadline_lifted", "Deadline lifted"
+    voidable = False
+
+    due: int | None
+
+    def _said(self, viewer: Viewer) -> str:
+        return "has no deadline now" if self.due is None else f"is now due on {when(viewer.campaign, self.due)}"
+
+    def words(self, viewer: Viewer, entry: Entry) -> Wording:
+        return Wording(f"“{project_of(viewer, entry).title}” had expired, and {self._said(viewer)}")
+
+    def events(self, viewer: Viewer, entry: Entry) -> Iterator[str]:
+        yield f"It had expired, and {plain(self._said(viewer))}"
 
 
 def _move(viewer: Viewer, name: str, old: Setting, new: Setting) -> str:

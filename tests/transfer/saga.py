@@ -127,7 +127,8 @@ class Saga(Game):
         self.bert.post(f"characters/{self.odo}/keep-at/", text=id_of(lost := self.text(title="Lost", die=100)))
         gm.delete(lost)
         gm.post(f"requests/{asked['id']}/answer/", text="Try this.", project=id_of(self.cure))
-        gm.post(f"{self.project(title='A trifle', goal=1)}adjust/", successes=1)
+        gm.patch(trifle := self.project(title="A trifle", goal=1, deadline=1), deadline=None)
+        gm.post(f"{trifle}adjust/", successes=1)
         gm.delete(f"reminders/{[need['reminder'] for need in gm.list('needs/') if 'reminder' in need][-1]}/")
 
     def faction(self):
