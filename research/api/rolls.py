@@ -68,7 +68,7 @@ class AttemptRun(Creates):
 
 
 class Help(Logs):
-    """Spend an attempt on helping another researcher's next roll."""
+    """Spend an attempt on helping another researcher. A pass gives +1 help, kept until they roll the project's die."""
 
     sends = HelpSerializer
     find, does = find_project, teams.help_out

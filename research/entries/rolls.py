@@ -251,11 +251,11 @@ class Helped(OnProject, frozen=True):
         roll = _skill_roll(viewer, helper, entry.dice[0][1], self.mod)
         return Wording(
             f"{helper.name} helped {helped.name} with “{project_of(viewer, entry).title}”",
-            f"{roll}: {f'{helped.name} holds +1 help' if self.passed else 'no help this time'}.",
+            f"{roll}: {f'{helped.name} gains +1 help' if self.passed else 'no help this time'}.",
             "progress" if self.passed else "miss",
             results={"passed": self.passed},
             fee=self.fee,
-            outcome=f"{helped.name} has +1 help for their next roll" if self.passed else "No help this time",
+            outcome=f"{helped.name} gains +1 help" if self.passed else "No help this time",
             working=f"{roll}.",
         )
 

@@ -5,7 +5,7 @@ from functools import partial
 
 from campaigns.models import Character
 from campaigns.models.work import Target
-from campaigns.queries.characters import work_row
+from campaigns.queries.characters import sheet_of, work_row
 from campaigns.queries.options import ApproachOption, Button, Lead, Option, keep_url, link, roll_option
 from campaigns.queries.pictures import picture_info
 from campaigns.queries.sketches import track
@@ -21,6 +21,7 @@ from research.queries.researchers import (
     next_roll,
     position_of,
     project_refusal,
+    researcher_row,
     roll_terms,
     saved_researcher,
     solo_refusal,
@@ -35,7 +36,7 @@ from research.queries.state import (
     state_of,
     status_of,
 )
-from research.queries.teams import able_volunteers, is_asked_again, team_chances, team_refusal
+from research.queries.teams import able_volunteers, is_asked_again, team_chances, team_refusal, why_unskilled
 from research.rules.method import Method, Position
 from research.rules.terms import ApproachTerms, Terms
 
@@ -61,6 +62,17 @@ def _step_odds(method: Method, terms: Terms, at: Position) -> list[tuple[str, st
     return [(percent(min(chance, 1.0)), what) for chance, what in chances if chance > 1e-12]
 
 
+def _own_scores(viewer: Viewer, character: Character, approach: ApproachTerms) -> str:
+    """An approach's skills, with the character's scores. Their name keeps a score from being read as a DC."""
+    skills, sheet = [check.skill for check in approach.checks], sheet_of(viewer, character)
+    if not viewer.sees_sheet(character):
+        return and_list(skills, "or")
+    if not any(skill in sheet.scores for skill in skills):
+        return f"{character.name} has no {and_list(skills, 'or')}"
+    scores = [f"{skill} {str(sheet.score(skill)).replace('-', '−')}" for skill in skills]
+    return f"{character.name}'s {and_list(scores, 'or')}"
+
+
 def _approach_option(
     viewer: Viewer, project: Project, character: Character, approach: ApproachTerms, option: Option, *, may_keep: bool
 ) -> ApproachOption:
@@ -83,20 +95,20 @@ def _approach_option(
         return info
     if approach.bonus:
         info["terms"].append(f"{approach.bonus:+} to the roll".replace("-", "−"))
+    if approach.checks:
+        info["terms"].append(_own_scores(viewer, character, approach))
+    # Which check is the character's best would tell of the DCs, or of a sheet that the viewer may not see.
     if viewer.sees_sheet(character) and sees_numbers(viewer, project):
         terms, at = next_roll(viewer, project, character, approach)
         info["chance"] = project.rules.chances(terms, at)[0]
         info["terms"] += [
-            *(terms.skills if approach.checks else ()),
+            *(f"uses {skill}" for skill in terms.skills if len(approach.checks) > 1),
             *map(" ".join, _step_odds(project.rules, terms, at)),
         ]
         if _bonus_buys_more_steps(state_of(viewer, project).terms):
             mean = _mean_steps(project.rules, terms, at)
             info["terms"].append(f"{mean} {terms.step_name if mean == '1' else plural(terms.step_name)} on average")
         info["terms"] += [] if approach.room is None else [f"{count(approach.room, terms.step_name)} left"]
-    elif approach.checks:
-        # Which of them is the character's best would tell of the DCs, or of a sheet that the viewer may not see.
-        info["terms"].append(and_list([check.skill for check in approach.checks], "or"))
     return info
 
 
@@ -119,14 +131,20 @@ def _add_odds(option: Option, method: Method, terms: Terms, at: Position) -> Non
 
 
 def _add_team(viewer: Viewer, project: Project, character: Character, option: Option) -> None:
-    """Lead with volunteering, until the character is in a team that can roll."""
+    """Lead with volunteering, unless the character has an offer standing or knows too little."""
     volunteer = link("Volunteer", campaign_url(viewer, "volunteer", project.pk), character=character.pk)
     roll: Button = {"label": "Team roll…", "url": f"{option['page']}#team", "leaves": True}
     option["action"], option["more"] = volunteer, [roll]
     option["odds"], option["keep"], option["short"] = [("", "Team rolls only")], None, ""
+    option["hopeless"] = why_unskilled(viewer, project, character)
+    has_offered = researcher_row(viewer, project, character).rolls_offered
+    if option["hopeless"] or (has_offered and not is_asked_again(viewer, project, character)):
+        option["action"] = {**roll, "label": "See the team"}
+        label = "Withdraw…" if option["hopeless"] else "Volunteer or withdraw"
+        option["more"] = [{**volunteer, "label": label}] if has_offered else []
     team = able_volunteers(viewer, project)
     if character in team and not team_refusal(viewer, project, team):
-        option["action"], option["more"] = roll, [{**volunteer, "label": "Volunteer or withdraw"}]
+        option["action"] = roll
         if chances := team_chances(viewer, project, team):
             option["odds"] = [(percent(chances[0]), "chance of success as a team"), (percent(chances[1]), "of insight")]
 

@@ -5,12 +5,14 @@ from typing import Annotated, NotRequired, TypedDict
 
 from campaigns.models import Character, Entry
 from campaigns.queries import log
+from campaigns.queries.characters import playable
 from campaigns.queries.options import Button, fingerprint
 from campaigns.queries.viewer import PageOnly, Viewer, campaign_url
 from campaigns.rules.refusals import Refused
+from campaigns.rules.words import and_list
 from research.models import Project, Researcher
 from research.queries.researchers import eligibility_of, position_of, researcher_row, roll_terms, work_refusal
-from research.queries.state import sees_numbers, state_of
+from research.queries.state import is_invited, sees_numbers, state_of
 from research.rules import attempts
 from research.rules.teams import SMALLEST_TEAM, Teammate, team_steps
 
@@ -26,6 +28,8 @@ class VolunteerInfo(TypedDict):
 
 class TeamInfo(TypedDict):
     volunteers: list[VolunteerInfo]
+    may_volunteer: bool
+    who_rolls: str
     why_not: str
     action: Button
     chance: NotRequired[float]
@@ -51,6 +55,20 @@ def is_asked_again(viewer: Viewer, project: Project, character: Character) -> bo
     """Whether they volunteered at a lower price than today's, or under another fee."""
     row, cost = researcher_row(viewer, project, character), eligibility_of(viewer, project, character).cost
     return bool(row.rolls_offered) and (cost > row.agreed_cost or project.fee not in ("", row.agreed_fee))
+
+
+def why_unskilled(viewer: Viewer, project: Project, character: Character) -> str:
+    """Words for a character who is below the lowest skill, if the viewer may know it. Otherwise empty."""
+    refusal = eligibility_of(viewer, project, character).refusal() if viewer.sees_sheet(character) else None
+    return refusal.detail if refusal and refusal.code == "below_minimum" else ""
+
+
+def may_volunteer_or_withdraw(viewer: Viewer, project: Project, character: Character) -> bool:
+    """Whether a page offers it. The action itself takes any volunteer, who sits out until they are able."""
+    if not is_invited(viewer, project, character):
+        return False
+    offered = researcher_row(viewer, project, character).rolls_offered
+    return bool(offered) or not why_unskilled(viewer, project, character)
 
 
 def why_sitting_out(viewer: Viewer, project: Project, character: Character) -> str:
@@ -109,6 +127,12 @@ def team_chances(viewer: Viewer, project: Project, team: Sequence[Character]) ->
     return sum(step.chance for step in steps if step.successes), sum(step.chance for step in steps if step.insight)
 
 
+def _who_rolls(viewer: Viewer, project: Project, team: Sequence[Character]) -> str:
+    said = f"{and_list([each.name for each in team])} will roll."
+    out = [each.name for each in volunteers(viewer, project) if each not in team]
+    return f"{said} {and_list(out)} {'sits' if len(out) == 1 else 'sit'} out." if out else said
+
+
 def team_info(viewer: Viewer, project: Project) -> TeamInfo:
     """The next team roll by the volunteers."""
     able = able_volunteers(viewer, project)
@@ -116,6 +140,8 @@ def team_info(viewer: Viewer, project: Project) -> TeamInfo:
     may_start = may_start_team_roll(viewer, project)
     info: TeamInfo = {
         "volunteers": volunteer_infos(viewer, project),
+        "may_volunteer": any(may_volunteer_or_withdraw(viewer, project, each) for each in playable(viewer)),
+        "who_rolls": _who_rolls(viewer, project, able) if may_start and not refusal else "",
         "why_not": refusal.detail if refusal else "" if may_start else "A volunteer or the GM starts the roll.",
         "action": {
             "label": "Roll as a team",

@@ -18,7 +18,7 @@ from research.actions import attempts, teams
 from research.queries.options import research_option
 from research.queries.researchers import attempt_price, may_be_helped, researcher_row, researchers, roll_terms
 from research.queries.state import state_of, terms_of
-from research.queries.teams import able_volunteers, latest_entry_id
+from research.queries.teams import able_volunteers, latest_entry_id, may_volunteer_or_withdraw, why_unskilled
 from research.rules.approaches import used_up
 from research.rules.attempts import NOT_OPEN, not_open
 from research.views.base import ProjectAction
@@ -100,7 +100,10 @@ class AttemptForm(RunForm, ResearchForm):
 
 class HelpForm(ResearchForm):
     title = "Help another researcher"
-    intro = "It takes an attempt. If the helper passes their d100, the other adds 1 to insight on their next roll."
+    intro = (
+        "It takes an attempt. If the helper passes their d100, the other gains +1 help. "
+        "They keep their help until they next roll the project's die, and it is all added to insight for that roll."
+    )
     helping = inputs.OneOf(label="Helps")
 
     def before_showing(self) -> None:
@@ -133,9 +136,13 @@ class VolunteerForm(ProjectAction):
         return super().perform_as_agreed(writer) if data["rolls"] else self.perform(writer, data)
 
     def before_showing(self) -> None:
-        offered = {each: researcher_row(self.viewer, self.project, each).rolls_offered for each in self.invited()}
+        viewer, project, invited = self.viewer, self.project, self.invited()
+        listed = [each for each in invited if may_volunteer_or_withdraw(viewer, project, each)]
+        offered = {each: researcher_row(viewer, project, each).rolls_offered for each in listed}
         characters = sorted(offered, key=lambda each: (str(each.pk) != self.query.get("character"), not offered[each]))
-        self.choose_actor("character", characters)
+        self.choose_actor("character", characters or invited)
+        if invited and not listed and not self.is_bound:
+            self.obstacle = self.obstacle or why_unskilled(viewer, project, invited[0])
         if present := [f"{each.name} has {count(rolls, 'roll')} left." for each, rolls in offered.items() if rolls]:
             self.initial["rolls"], self.button = offered[characters[0]] or 1, "Save"
             self.fields["rolls"].help_text = " ".join([*present, "0 withdraws."])

@@ -209,7 +209,7 @@ def test_a_team_that_can_roll_leads_its_volunteers_cards_with_the_roll_and_its_c
         return option["action"]["label"], [chance for chance, _ in option["odds"]]
 
     game.anna.post(f"{project}volunteers/", character=ilse, rolls=1)
-    assert card() == ("Volunteer", [""])
+    assert card() == ("See the team", [""])
     game.bert.post(f"{project}volunteers/", character=odo, rolls=1)
     assert card() == ("Team roll…", ["29%", "53%"])
     game.gm.patch(project, hide_numbers=True)

@@ -1,5 +1,7 @@
 """Approaches and a table's rows on the pages."""
 
+import pytest
+
 from tests.cast import id_of
 from tests.forms import Button, form_at
 from tests.markup import words
@@ -146,10 +148,11 @@ def library(game, **settings):
 
 def test_several_gives_each_approachs_terms_and_the_new_ones_after_a_change(game):
     project, _ = library(game), game.character(game.anna, Lore=0)
-    assert "Stacks Lore · 50% chance of progress · 5 sections left" in page(game.anna, f"{project}attempt/")
+    seen = page(game.anna, f"{project}attempt/")
+    assert "Stacks Ilse's Lore 0 or Charm 0 · uses Lore · 50% chance of progress · 5 sections left" in seen
     form = form_at(game.anna, f"{project}attempt/")
     game.gm.patch(project, approaches=[STACKS | {"checks": [{"skill": "Lore", "dc": 16}]}])
-    assert "Stacks Lore · 25% chance of progress" in words(form.send(approach="Stacks", times=2).text)
+    assert "Stacks Ilse's Lore 0 · 25% chance of progress" in words(form.send(approach="Stacks", times=2).text)
 
 
 def test_several_says_whose_chances_it_gives(game):
@@ -157,14 +160,14 @@ def test_several_says_whose_chances_it_gives(game):
     game.character(Lore=0)
     odo = game.character(game.bert, "Odo", Lore=5)
     seen = page(game.gm, f"{project}attempt/?character={odo}")
-    assert "The chances are Odo's. Stacks Lore · 75% chance of progress" in seen
+    assert "The chances are Odo's. Stacks Odo's Lore 5 or Charm 0 · uses Lore · 75% chance of progress" in seen
     assert "For Odo: 75% chance of progress." in page(game.gm, f"{plain}attempt/?character={odo}")
 
 
 def test_under_hidden_numbers_an_approach_lists_all_its_skills_since_the_best_would_tell_of_dcs(game):
     project, _ = library(game, hide_numbers=True), game.character(game.anna, Lore=0)
     for path in ("", f"{project}attempt/"):
-        assert "Stacks Lore or Charm" in page(game.anna, path)
+        assert "Stacks Ilse's Lore 0 or Charm 0" in page(game.anna, path)
         assert "chance" not in page(game.anna, path)
 
 
@@ -189,3 +192,15 @@ def test_dc_and_limits_links_to_where_an_approachs_dcs_are(game):
 def test_a_characters_button_on_the_projects_page_says_that_its_time_is_a_cost(game):
     project, _ = library(game, cost=2), game.character(game.anna)
     assert "Ilse Takes 2 days" in page(game.anna, project)
+
+
+@pytest.mark.parametrize("hidden", [False, True])
+def test_a_button_gives_the_characters_own_scores_or_says_that_they_have_none(game, hidden):
+    stacks = {"name": "Stacks", "checks": [{"skill": "Arcana", "dc": 27}, {"skill": "Lore", "dc": 13}]}
+    vault = {"name": "Vault", "checks": [{"skill": "Arcna"}, {"skill": "Runes"}]}
+    project = table(game, rows((None, 0), (0, 1)), against_dc=True, hide_numbers=hidden, approaches=[stacks, vault])
+    game.character(game.anna, Arcana=11, Lore=-1)
+    seen = page(game.anna, project)
+    assert "Stacks Ilse's Arcana 11 or Lore −1" in seen
+    assert "Vault Ilse has no Arcna or Runes" in seen
+    assert ("uses Lore" in seen) is not hidden

@@ -1,5 +1,8 @@
 import pytest
 
+from tests.forms import form_at
+from tests.markup import words
+
 
 @pytest.fixture
 def project(game):
@@ -218,3 +221,63 @@ def test_a_character_who_is_left_with_no_player_is_withdrawn(game, project, part
     else:
         game.gm.patch(f"characters/{party[1]}/", owner=None)
     assert volunteered(game, project) == [(party[0], 3), (party[2], 3)]
+
+
+def page_of(person, path):
+    return words(person.browser().get(person.page(path)).text)
+
+
+def test_each_help_says_what_it_adds_and_the_card_what_is_held(game, project, party):
+    ilse, odo, _ = party
+    for _ in range(2):
+        assert help_(game, project, odo, ilse)["summary"].endswith("Ilse gains +1 help.")
+    seen = page_of(game.anna, project)
+    assert [each in seen for each in ("Ilse gains +1 help", "holds +2 help", "next roll")] == [True, True, False]
+    assert "until they next roll the project's die" in page_of(game.anna, f"{project}help/")
+
+
+@pytest.fixture
+def hymn(game):
+    return game.project(method="percentile", skills=["Lore"], team_only=True, hide_numbers=True, minimum_skill=30)
+
+
+def test_someone_who_knows_too_little_is_told_so_and_not_asked_to_volunteer(game, hymn):
+    zoe = game.character(game.anna, "Zoë", Lore=5)
+    for path in (hymn, f"{hymn}volunteer/", ""):
+        html = game.anna.browser().get(game.anna.page(path)).text
+        assert "Zoë does not know enough" in words(html)
+        assert f"volunteer/?character={zoe}" not in html
+        assert "Volunteer or withdraw" not in html
+        assert 'name="rolls"' not in html
+
+
+def test_a_volunteer_who_sits_out_reads_who_will_roll_and_can_withdraw(game, hymn):
+    zoe = game.character(game.anna, "Zoë", Lore=5)
+    game.anna.post(f"{hymn}volunteers/", character=zoe, rolls=2)
+    volunteer(game, hymn, game.character(game.bert, "Odo", Lore=50), game.character(name="Wren", Lore=40), rolls=2)
+    assert "Odo and Wren will roll. Zoë sits out. Roll as a team" in page_of(game.anna, hymn)
+    game.anna.post(f"{hymn}team-rolls/")
+    form_at(game.anna, f"{hymn}volunteer/").save(rolls=0)
+    assert "Odo and Wren will roll. Roll as a team" in page_of(game.bert, hymn)
+    assert "will roll" not in page_of(game.anna, hymn)
+
+
+def test_a_volunteer_is_asked_to_volunteer_only_when_the_price_has_changed(game, hymn, party):
+    def button():
+        [option] = game.anna.browser().get(game.anna.page()).context["characters"][0]["options"]
+        return option["action"]["label"]
+
+    game.gm.patch(hymn, pace=1)
+    volunteer(game, hymn, *party, rolls=3)
+    game.anna.post(f"{hymn}team-rolls/")
+    html = game.anna.browser().get(game.anna.page(hymn)).text
+    assert "team rolls offered: 2 Team rolls only See the team Volunteer or withdraw" in words(html)
+    game.gm.post("advance/", amount=1)
+    assert button() == "Team roll…"
+    game.gm.patch(hymn, fee="1 gp")
+    assert button() == "Volunteer"
+
+
+def test_a_project_that_offers_no_help_does_not_speak_of_it(game, hymn, party):
+    assert not any(each in page_of(game.anna, hymn) for each in ("only help", "help each other"))
+    assert "a single unaided pass" in page_of(game.anna, hymn)

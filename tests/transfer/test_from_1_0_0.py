@@ -53,6 +53,7 @@ def as_mended(summaries):
     reworded = [summary.replace(", and the clock reads 10 days", "") for summary in summaries]
     reworded = [summary.replace(" by 10 or less", ", but comes within 10 of it") for summary in reworded]
     reworded = [summary.replace(" (research)", " (attempt)") for summary in reworded]
+    reworded = [summary.replace(" holds +1 help", " gains +1 help") for summary in reworded]
     return [taken if summary == spent else summary for summary in reworded]
 
 

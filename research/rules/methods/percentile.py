@@ -6,7 +6,7 @@ from research.rules.terms import Terms
 class Percentile(Method):
     name = "percentile"
     title = "Percentile"
-    blurb = "Pass a d100 skill roll to earn a tally roll. Researchers can help each other, or roll as a team."
+    blurb = "Pass a d100 skill roll to earn a tally roll. Researchers can work together."
     dice_order = "a d100, then the project's die if the d100 passed"
     order = 4
     settings = ("die", "bonus", "team_only")
@@ -37,7 +37,7 @@ class Percentile(Method):
 
     def describe_insight(self, terms: Terms, insight: int, *, numbers: bool) -> str:
         if not insight:
-            return "Pass a d100 skill roll first. Until there is insight, only help or a team can bring a success."
+            return "Pass a d100 skill roll first. Until there is insight, a single unaided pass cannot bring a success."
         return f"Pass a d100 skill roll first. {super().describe_insight(terms, insight, numbers=numbers)}"
 
 
