@@ -7,7 +7,7 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from campaigns.actions.input import Values, assign, require_room, require_within, skill_for
 from campaigns.actions.secret_npcs import review_secret_npcs
 from campaigns.actions.starting_time import pass_on_starting_time, starts_with_time, take_back_starting_time
-from campaigns.actions.work import NO_PLAYER, loss_warnings, stop_auto
+from campaigns.actions.work import NO_PLAYER, loss_warnings, stop_auto, student_warnings
 from campaigns.actions.writer import Writer
 from campaigns.entries.sheets import (
     APPROVED,
@@ -239,6 +239,8 @@ def _change_settings(writer: Writer, character: Character, values: Values, note:
     if character.npc or character.state != "active":
         writer.warnings += loss_warnings(writer.viewer, character, Target())
         writer.warnings += _routines_stopped(writer.viewer, running)
+        if "state" in changed and character.state == "retired":
+            writer.warnings += student_warnings(writer.viewer, character)
     elif "owner_id" in changed and not character.owner_id:
         _leave_with_no_player(writer, character)
 

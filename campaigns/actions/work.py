@@ -22,7 +22,7 @@ from campaigns.models import Character, Entry, Lesson, Work
 from campaigns.models.work import Prices, Target
 from campaigns.queries.characters import find_character, own_character, work_row
 from campaigns.queries.kinds import KINDS
-from campaigns.queries.lessons import find_lesson, is_offered_to
+from campaigns.queries.lessons import find_lesson, is_offered_to, students_keeping_at
 from campaigns.queries.plans import plan_for
 from campaigns.queries.skills import skill_called
 from campaigns.queries.texts import find_text
@@ -86,7 +86,15 @@ def loss_warnings(viewer: Viewer, character: Character, target: Target) -> list[
     """What taking up this work, or with an empty target none, would throw away."""
     work = work_row(viewer, character)
     time = span(work.set_aside, viewer.campaign.time_unit)
-    return [f"The {time} set aside for the present work will be lost."] * bool(work.set_aside and work.target != target)
+    loses = work.set_aside and work.target != target
+    return [f"The {time} set aside for {character.name}'s present work will be lost."] if loses else []
+
+
+def student_warnings(viewer: Viewer, teacher: Character) -> list[str]:
+    """Whose standing work it would stop if this character retired."""
+    names = [each.name for students in students_keeping_at(viewer, teacher).values() for each in students]
+    keep = "keep" if len(names) > 1 else "keeps"
+    return [f"{and_list(names)} {keep} at {teacher.name}'s lessons, and will be left without them."] if names else []
 
 
 def _set_work(

@@ -41,22 +41,25 @@ class WorkChange(Kind, frozen=True):
             return "something that has been deleted"
         if self.teaching:
             return f"teaching {skill}"
-        return f"lessons in {skill}" if self.wanted is None else f"reading {skill} up to {self.wanted}"
+        if self.wanted is None:
+            return f"lessons in {skill}{self._from_teacher(viewer, entry)}"
+        return f"the reading plan “{skill} to {self.wanted}”"
 
     def _loss(self, viewer: Viewer) -> str:
         return f"{span(self.lost, viewer.campaign.time_unit)} set aside went unused." if self.lost else ""
 
-    def _teacher(self, viewer: Viewer, entry: Entry) -> str:
-        """Whose lessons it left off. Every player knows of whoever has offered any."""
+    def _from_teacher(self, viewer: Viewer, entry: Entry) -> str:
+        """Whose lessons it took up or left off. Every player knows of whoever has offered any."""
         before, after = moved([entry], "work.lesson_id") or (None, None)
-        lesson = viewer.rows.get(Lesson, before) if before and not after else None
+        lesson_id = after if isinstance(self, WorkChosen) else before
+        lesson = viewer.rows.get(Lesson, lesson_id) if lesson_id else None
         if not lesson or lesson.teacher_id == entry.character_id:
             return ""
-        return f"The teacher was {teacher_of(viewer, lesson).name}."
+        return f" from {teacher_of(viewer, lesson).name}"
 
     def words(self, viewer: Viewer, entry: Entry) -> Wording:
         headline = f"{subject(viewer, entry).name} {self.verb} {self._what(viewer, entry)}"
-        return Wording(headline, " ".join(filter(None, [self.why, self._teacher(viewer, entry), self._loss(viewer)])))
+        return Wording(headline, " ".join(filter(None, [self.why, self._loss(viewer)])))
 
     def resting_on_it(self, viewer: Viewer, entry: Entry) -> Sequence[Q]:
         return [Q(character_id=entry.character_id, kind__in=WorkChange.names())]
@@ -65,10 +68,6 @@ class WorkChange(Kind, frozen=True):
 class WorkChosen(WorkChange, frozen=True):
     name, label, verb = "work", "Standing work", "keeps at"
     bookkeeping = True
-
-    def _teacher(self, viewer: Viewer, entry: Entry) -> str:
-        """Any lessons that it left off are not the work that it names."""
-        return ""
 
     def _loss(self, viewer: Viewer) -> str:
         """The time lost, for GMs only. It was set aside for earlier work, which may have been a secret."""
@@ -120,8 +119,8 @@ class WorkDeleted(WorkEvent, frozen=True):
 
 
 class AutoStopped(WorkEvent, frozen=True):
-    name, label, verb = "auto_stopped", "Automatic rolls stopped", "no longer rolls automatically at"
-    verb_once_undone = "stopped rolling automatically at"
+    name, label, verb = "auto_stopped", "Automatic rolls stopped", "no longer rolls automatically for"
+    verb_once_undone = "stopped rolling automatically for"
 
 
 class TimeLost(Kind, frozen=True):

@@ -8,8 +8,8 @@ from django.http import Http404
 
 from campaigns.models import Character, Lesson
 from campaigns.models.work import Target
-from campaigns.queries.characters import playable, roll_refusal, score_row, work_row
-from campaigns.queries.options import Lead, Option, roll_option
+from campaigns.queries.characters import party, playable, roll_refusal, score_row, work_row
+from campaigns.queries.options import Lead, Option, keep_url, roll_option
 from campaigns.queries.skills import skill_name
 from campaigns.queries.viewer import PageOnly, Viewer, campaign_url, pick
 from campaigns.rules import study
@@ -44,6 +44,15 @@ class LessonInfo(Offer):
     may_attend: PageOnly[bool]
     may_withdraw: PageOnly[bool]
     may_change: PageOnly[bool]
+
+
+class AwaitedLesson(TypedDict):
+    """An offer whose students wait for the teacher to have the time."""
+
+    id: int
+    skill: str
+    students: list[str]
+    teach_url: str
 
 
 def current_offers(viewer: Viewer) -> list[Lesson]:
@@ -117,6 +126,52 @@ def lesson_refusal(viewer: Viewer, lesson: Lesson, student: Character, *, studen
         if why := "They are saving up for it." if saving else cap_stops_teacher(viewer, lesson):
             return Refused(refusal.code, f"{refusal.cause} {why}")
     return refusal
+
+
+def is_of_no_use(viewer: Viewer, lesson: Lesson) -> bool:
+    """Whether the viewer can see that no player character could learn from an offer."""
+    teacher = teacher_of(viewer, lesson)
+    if not viewer.sees_sheet(teacher):
+        return False
+    if score_row(viewer, teacher, lesson.skill_id).score <= 0:
+        return True
+    students = [each for each in viewer.shared(party) if is_offered_to(lesson, each)]
+    return bool(students) and all(classroom(viewer, lesson, each).refusal() for each in students)
+
+
+def teach_url(viewer: Viewer, lesson: Lesson) -> str:
+    """The link to Keep at teaching, if there is a cap to save beyond and the teacher is not yet doing so."""
+    teacher, capped = teacher_of(viewer, lesson), viewer.campaign.downtime_cap is not None
+    may_save = capped and viewer.may_act_for(teacher) and not teacher.npc and lesson_cost(viewer, lesson)
+    saves = work_row(viewer, teacher).lesson_id == lesson.pk
+    return keep_url(viewer, teacher, Target(lesson_id=lesson.pk)) if may_save and not saves else ""
+
+
+def students_keeping_at(viewer: Viewer, teacher: Character) -> dict[Lesson, list[Character]]:
+    """For each of a teacher's offers, the students whose standing work it is."""
+    return {
+        lesson: [
+            each
+            for each in viewer.shared(party)
+            if work_row(viewer, each).lesson_id == lesson.pk and is_offered_to(lesson, each)
+        ]
+        for lesson in viewer.rows.all(Lesson)
+        if lesson.teacher_id == teacher.pk and not lesson.withdrawn
+    }
+
+
+def awaited_lessons(viewer: Viewer, teacher: Character) -> list[AwaitedLesson]:
+    def waits(lesson: Lesson, student: Character) -> bool:
+        refusal = lesson_refusal(viewer, lesson, student, student_pays=False)
+        return refusal is not None and refusal.code == "no_downtime"
+
+    return [
+        AwaitedLesson(
+            id=lesson.pk, skill=skill_name(viewer, lesson.skill_id), students=names, teach_url=teach_url(viewer, lesson)
+        )
+        for lesson, students in students_keeping_at(viewer, teacher).items()
+        if (names := [each.name for each in students if waits(lesson, each)])
+    ]
 
 
 def may_withdraw(viewer: Viewer, lesson: Lesson) -> bool:
@@ -193,7 +248,7 @@ def lesson_option(viewer: Viewer, lesson: Lesson, student: Character) -> Option:
         # The chances would give away an NPC teacher's score.
         if viewer.sees_sheet(teacher) and not offer_refusal(viewer, lesson, student):
             point, momentum = option["chance"], option["momentum_chance"] = room.chances()
-            option["odds"] = [(percent(point), "chance to learn"), (percent(momentum), "of momentum")]
+            option["odds"] = [(percent(point), "chance to learn"), (percent(momentum), "chance of momentum")]
             if lessons := expected_lessons(room):
                 option["odds"].append((f"{round(lessons, 1):g}", "lessons to a point, on average"))
     return option

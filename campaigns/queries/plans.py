@@ -7,7 +7,7 @@ from typing import Annotated, TypedDict
 from django.core.exceptions import PermissionDenied
 
 from campaigns.models import Character, Text, TextSkill
-from campaigns.queries.characters import mine, party, score_row, sheet_of
+from campaigns.queries.characters import mine, party, score_row, sheet_of, work_row
 from campaigns.queries.lessons import find_lesson, is_offered_to, lessons_to_a_point
 from campaigns.queries.skills import knows_skill, skill_called, skill_name, spelling
 from campaigns.queries.tabs import fees_expected
@@ -63,15 +63,22 @@ def _shelves(viewer: Viewer, reader: Character | None) -> dict[int, list[Text]]:
     return by_skill
 
 
+def followed_plan(viewer: Viewer, character: Character) -> tuple[str, int] | None:
+    """The skill and the score wanted, if the character's standing work is a reading plan."""
+    work = work_row(viewer, character)
+    return None if work.wanted is None else (skill_name(viewer, work.skill_id), work.wanted)
+
+
 def plannable_skills(viewer: Viewer, character: Character) -> list[str]:
-    """The skills that the character has texts for, starting with those that they could study today."""
+    """The skills that the character has texts for, starting with their plan's, then those they could study today."""
     if not viewer.sees_sheet(character):
         return []
     stuck = {
         skill_name(viewer, skill_id): all(text_refusal(viewer, character, text, skill_id) for text in texts)
         for skill_id, texts in viewer.cached(_shelves, character).items()
     }
-    return sorted(stuck, key=lambda skill: (stuck[skill], skill.casefold()))
+    followed, _ = followed_plan(viewer, character) or ("", 0)
+    return sorted(stuck, key=lambda skill: (skill != followed, stuck[skill], skill.casefold()))
 
 
 def plan_for(viewer: Viewer, character: Character, skill_id: int, wanted: int) -> tuple[plans.Plan, list[Text]]:

@@ -40,7 +40,9 @@ class Classroom:
         # The ceiling is not named: it would give away an NPC teacher's score.
         if self.student >= self.ceiling:
             return Refused(
-                "at_ceiling", "These lessons have no more to give.", "Find a better teacher or a larger die."
+                "at_ceiling",
+                "These lessons cannot raise this student's score.",
+                "Find a better teacher or a larger die.",
             )
         return None
 

@@ -10,19 +10,18 @@ from campaigns.actions import study, texts
 from campaigns.actions.writer import Writer
 from campaigns.models import Character, Lesson, Text, TextSkill
 from campaigns.models.library import LADDER_CHOICES
-from campaigns.models.work import Target
-from campaigns.queries.characters import mine, names_of, playable, work_row
+from campaigns.queries.characters import mine, names_of, playable
 from campaigns.queries.lessons import (
     cap_stops_teacher,
     current_offers,
     find_lesson,
+    is_of_no_use,
     is_offered_to,
-    lesson_cost,
     lesson_info,
     lesson_option,
-    teacher_of,
+    teach_url,
 )
-from campaigns.queries.options import Again, again, keep_url
+from campaigns.queries.options import Again, again
 from campaigns.queries.plans import gap_infos, lesson_outlooks
 from campaigns.queries.runs import lately
 from campaigns.queries.skills import skill_name, skill_names
@@ -49,12 +48,11 @@ def offer_outlook(viewer: Viewer, lesson_id: int) -> dict[str, object]:
     students = [] if viewer.is_gm else [each for each in viewer.cached(playable) if is_offered_to(lesson, each)]
     options = [lesson_option(viewer, lesson, each) for each in students]
     reasons = [each["short"] or each["refusal"]["detail"] for each in options if each["refusal"]]
-    teacher, capped = teacher_of(viewer, lesson), viewer.campaign.downtime_cap is not None
-    may_save = capped and viewer.may_act_for(teacher) and not teacher.npc and lesson_cost(viewer, lesson)
-    saves = work_row(viewer, teacher).lesson_id == lesson.pk
+    useless = is_of_no_use(viewer, lesson)
     return {
+        "useless": useless,
         "capped": cap_stops_teacher(viewer, lesson),
-        "teach_url": keep_url(viewer, teacher, Target(lesson_id=lesson.pk)) if may_save and not saves else "",
+        "teach_url": "" if useless else teach_url(viewer, lesson),
         "outlooks": lesson_outlooks(viewer, lesson_id, most=6),
         "why_not": reasons[0] if reasons and len(reasons) == len(options) else "",
         "keep": [

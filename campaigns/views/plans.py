@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 
 from campaigns.queries.characters import character_card, find_character
 from campaigns.queries.options import link
-from campaigns.queries.plans import StageInfo, plannable_skills, reading_plan_info
+from campaigns.queries.plans import StageInfo, followed_plan, plannable_skills, reading_plan_info
 from campaigns.queries.viewer import Viewer, campaign_url
 from campaigns.rules.sheets import HIGHEST_SCORE, LOWEST_SCORE
 from campaigns.web import inputs
@@ -32,10 +32,16 @@ def plan_page(request: HttpRequest, viewer: Viewer, character_id: int) -> HttpRe
     form = AmbitionForm({"skill": next(iter(skills), "")} | request.GET.dict())
     plan: dict[str, object]
     if form.is_valid():
-        info = reading_plan_info(viewer, character, **form.cleaned_data)
+        skill, wanted = form.cleaned_data["skill"], form.cleaned_data["wanted"]
+        followed = followed_plan(viewer, character)
+        if followed and followed[0] == skill and wanted is None:
+            wanted = followed[1]
+        info = reading_plan_info(viewer, character, skill, wanted)
         reached = info["wanted"] if info["stuck_at"] is None else info["stuck_at"]
         follow = link("", campaign_url(viewer, "keep-at", character.pk), skill=info["skill"], wanted=reached)["url"]
         plan = {**info, "lines": by_text(info["stages"]), "time": round(info["time"]), "follow": follow}
+        if followed and followed in ((info["skill"], info["wanted"]), (info["skill"], reached)):
+            plan["followed"] = f"{followed[0]} to {followed[1]}"
     else:
         plan = {"complaints": [f"{form[name].label}: {said[0]}" for name, said in form.errors.items()]}
     template = "campaigns/plan.html" + ("#plan" if from_script(request) else "")

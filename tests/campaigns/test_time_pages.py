@@ -222,9 +222,9 @@ def test_a_form_that_ends_someones_work_asks_first_if_time_is_set_aside_for_it(w
 def test_the_log_tells_keeping_at_teaching_from_keeping_at_lessons(week):
     week.keep_at(offer := week.offer()), week.keep_at(offer, odo=True), week.gm.delete(offer)
     assert {each["summary"].partition(".")[0] for each in week.gm.list("log/")[:4]} == {
-        "Ilse keeps at lessons in Lore",
+        "Ilse keeps at lessons in Lore from Odo",
         "Odo keeps at teaching Lore",
-        "Ilse no longer keeps at lessons in Lore",
+        "Ilse no longer keeps at lessons in Lore from Odo",
         "Odo no longer keeps at teaching Lore",
     }
     week.assert_whole()

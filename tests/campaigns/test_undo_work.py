@@ -75,7 +75,7 @@ def test_a_newer_choice_outlasts_the_undoing_of_the_roll_that_ended_the_old(week
 
 @pytest.mark.parametrize(
     ("goal", "times", "kind", "did"),
-    [(1, None, "work_ended", "left off"), (5, 1, "auto_stopped", "stopped rolling automatically at")],
+    [(1, None, "work_ended", "left off"), (5, 1, "auto_stopped", "stopped rolling automatically for")],
 )
 def test_an_end_of_work_that_outlasts_its_undone_cause_gives_that_reason_no_more(week, goal, times, kind, did):
     week.keep_at(week.slog(goal=goal, title="Mail"), auto=True, times=times)

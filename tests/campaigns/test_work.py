@@ -165,7 +165,7 @@ ENDINGS = {
     "the ceiling": (lambda week: week.text(die=4, cost=7), 2, "teaches up to 4"),
     "the last point": (lambda week: week.text(points=3, cost=7), 3, "given all"),
     "the last lesson": (lambda week: week.offer(count=2), 2, "have been given"),
-    "the teacher's own score": (lambda week: week.offer(), 4, "no more to give"),
+    "the teacher's own score": (lambda week: week.offer(), 4, "cannot raise"),
     "the goal": (lambda week: week.slog(goal=3), 3, "complete"),
 }
 
@@ -213,7 +213,8 @@ def test_a_plan_takes_its_next_text_each_time_and_ends_at_the_score_wanted(week)
     assert sorted(each["text"] for each in week.auto_rolls()) == [id_of(short), id_of(short), id_of(long)]
     assert (week.skill(week.ilse)["score"], week.time(), week.work()) == (5, (10, 0), None)
     assert (
-        week.anna.list("log/")[0]["summary"] == "Ilse no longer keeps at reading Lore up to 5. The score has reached 5."
+        week.anna.list("log/")[0]["summary"]
+        == "Ilse no longer keeps at the reading plan “Lore to 5”. The score has reached 5."
     )
 
 

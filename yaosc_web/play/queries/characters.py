@@ -12,6 +12,7 @@ from campaigns.queries import journal
 from campaigns.queries.character_info import BusyCharacter, busy_character
 from campaigns.queries.characters import mine, work_row
 from campaigns.queries.kinds import ran_by_itself, subject
+from campaigns.queries.lessons import AwaitedLesson, awaited_lessons
 from campaigns.queries.news import reported_entries, reported_teaching
 from campaigns.queries.runs import UNDER_A_FOLD, RunSummary, summed_up
 from campaigns.queries.texts import known_texts
@@ -37,6 +38,7 @@ class PlayerCard(BusyCharacter, Shortlist):
     unanswered: list[RequestInfo]
     startable: list[Startable]
     running: list[Running]
+    awaited: list[AwaitedLesson]
 
 
 class Finding(TypedDict):
@@ -123,6 +125,7 @@ def my_characters(viewer: Viewer, *, most: int, only: Sequence[Character] | None
                 "all_done": not (listed["options"] or listed["more"]) and _has_finished_something(viewer, character),
                 "startable": startable(viewer, character),
                 "running": running_for(viewer, character),
+                "awaited": awaited_lessons(viewer, character),
                 "runs": [run for run in runs if character.pk in run["characters"]],
                 "unread": newest.get(character.pk),
                 "answers": [each for each in asked if each["answer"]],
