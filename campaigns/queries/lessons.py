@@ -17,7 +17,7 @@ from campaigns.rules.lessons import Classroom
 from campaigns.rules.plans import expected_lessons
 from campaigns.rules.refusals import Refused
 from campaigns.rules.time import span
-from campaigns.rules.words import count, percent
+from campaigns.rules.words import count, percent, some_names
 
 
 class Offer(TypedDict):
@@ -51,7 +51,8 @@ class AwaitedLesson(TypedDict):
 
     id: int
     skill: str
-    students: list[str]
+    students: int
+    names: str
     teach_url: str
 
 
@@ -167,7 +168,11 @@ def awaited_lessons(viewer: Viewer, teacher: Character) -> list[AwaitedLesson]:
 
     return [
         AwaitedLesson(
-            id=lesson.pk, skill=skill_name(viewer, lesson.skill_id), students=names, teach_url=teach_url(viewer, lesson)
+            id=lesson.pk,
+            skill=skill_name(viewer, lesson.skill_id),
+            students=len(names),
+            names=some_names(names),
+            teach_url=teach_url(viewer, lesson),
         )
         for lesson, students in students_keeping_at(viewer, teacher).items()
         if (names := [each.name for each in students if waits(lesson, each)])

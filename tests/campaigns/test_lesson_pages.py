@@ -6,7 +6,7 @@ from tests.cast import id_of
 from tests.forms import form_at
 from tests.work_pages import follow, read
 
-WAITING = "Waiting for Odo to have time to teach Lore: Ilse."
+WAITING = "Ilse is waiting for Odo to have time to teach Lore."
 
 
 @pytest.fixture
@@ -17,14 +17,14 @@ def offer(week):
 
 def test_a_teacher_is_told_while_a_student_waits_for_their_time(week, offer):
     week.keep_at(week.slog(), odo=True)
-    assert "Waiting for Odo" not in read(week.bert)
+    assert "waiting for Odo" not in read(week.bert)
     week.keep_at(offer)
     assert f"{WAITING} Keep at teaching" in read(week.bert)
     follow(week.bert, "", "Keep at teaching").save()
     assert WAITING in read(week.bert)
     assert "Keep at teaching" not in read(week.bert)
     week.advance(12)
-    assert "Waiting for Odo" not in read(week.bert)
+    assert "waiting for Odo" not in read(week.bert)
 
 
 @pytest.mark.parametrize("score", [0, 2])
