@@ -28,7 +28,8 @@ class RenameSkillForm(ActionForm):
         self.choose("skill", skills, "There are no skills yet. They come with characters, texts and projects.")
 
     def perform(self, writer: Writer, data: dict[str, Any]) -> Done:
-        return Done(f"It is now {rename_skill(writer, skill_id=data['skill'], name=data['name']).name} everywhere.")
+        skill = rename_skill(writer, skill_id=data["skill"], name=data["name"])
+        return Done(f"The skill is now called {skill.name}.")
 
 
 class MergeSkillsForm(ActionForm):

@@ -34,6 +34,6 @@ def correct_capitals(writer: Writer, seen: Mapping[str, Any], typed: Mapping[str
         return ""
     if writer.viewer.is_gm:
         names = [rename_skill(writer, skill_id=skill.pk, name=name).name for skill, name in corrected.items()]
-        return f"Saved. It is now {and_list(names)} everywhere."
+        return f"Saved. The {'skills are' if names[1:] else 'skill is'} now called {and_list(names)}."
     kept = and_list([spelling(writer.viewer, skill) for skill in corrected])
     return f"Only the GM can change the capitals of {kept}, since everyone shares a skill. Any other change is saved."

@@ -79,7 +79,7 @@ def test_other_endpoints_and_new_things_take_any_capitals_without_renaming(game)
 
 
 def test_the_gm_renames_on_a_page(game):
-    form_at(game.gm, "skills/rename/").save(name="Tales")
+    assert "The skill is now called Tales." in said(form_at(game.gm, "skills/rename/"), name="Tales")
     assert game.skill(game.ilse, "Tales")["momentum"] == 1
 
 
@@ -90,7 +90,7 @@ def test_a_gm_who_corrects_capitals_in_a_form_renames_the_skill(game, field):
         "text": (game.text(), "skills"),
         "offer": (game.offer, "skill"),
     }.get(field) or (game.project(method="falling_dc", limit="skill", **{field: ["Lore"]}), field)
-    assert "It is now LORE everywhere." in said(form_at(game.gm, f"{path}edit/"), **{name: "LORE"})
+    assert "The skill is now called LORE." in said(form_at(game.gm, f"{path}edit/"), **{name: "LORE"})
     assert game.skill(game.ilse, "LORE")["momentum"] == 1
 
 
