@@ -3,14 +3,16 @@
 from django.http import HttpRequest, HttpResponse
 
 from campaigns.models import Entry
-from campaigns.queries.characters import character_card, party
+from campaigns.queries.character_info import busy_character
+from campaigns.queries.characters import party
 from campaigns.queries.moments import moment_of
 from campaigns.queries.runs import lately
 from campaigns.queries.sketches import Sketch, track
 from campaigns.queries.viewer import Viewer
+from campaigns.rules.time import span
 from campaigns.web.pages import campaign_page, show
 from research.models import Project
-from research.queries.milestones import milestones
+from research.queries.milestones import Milestone, milestones
 from research.queries.projects import project_card
 from research.queries.self_running import factions
 from research.queries.state import known_projects, sees_goal, sees_numbers, state_of, status_of
@@ -21,7 +23,16 @@ from yaosc_web.play.queries.story import RECENT_STEPS, in_order, latest_discover
 RECENT, MOST_PROJECTS = 8, 23
 # The wall has six places. If the projects and the party leave one free, the latest discovery takes it.
 PLACES = 6
+# With more projects than places, no more than this many finished ones stay.
+MOST_FINISHED = 2
 ORDER = {"open": 0, "blocked": 0, "complete": 2}
+
+
+def _due(viewer: Viewer, project: Project) -> str:
+    """Its deadline in words. What runs by itself is never due, and only stops then."""
+    if project.every or project.deadline is None or (left := project.deadline - viewer.campaign.today) < 0:
+        return ""
+    return f"due in {span(left, viewer.campaign.time_unit)}" if left else "due now"
 
 
 def _tile(viewer: Viewer, project: Project) -> dict[str, object]:
@@ -33,7 +44,8 @@ def _tile(viewer: Viewer, project: Project) -> dict[str, object]:
         **card,
         "card": notecard(card),
         "track": card["dial"] or track(card["progress"], card["progress"], goal),
-        "blurb": NOT_OPEN.get(card["status"], next_roll),
+        "blurb": NOT_OPEN.get(card["status"]) or ("" if card["description"].strip() else next_roll),
+        "due": _due(viewer, project) if card["status"] != "complete" else "",
     }
 
 
@@ -45,6 +57,17 @@ def _has_tile(viewer: Viewer, project: Project) -> bool:
     if factions(viewer, project) and status_of(viewer, project) == "complete":
         return False
     return not (project.template or project.started_by_id or project.archived or project.is_upkeep)
+
+
+def _given_a_place(viewer: Viewer, projects: list[Project], reached: list[Milestone]) -> list[Project]:
+    """The projects for the wall. If not all fit, the latest finished ones get only places that the others leave."""
+    room = PLACES - 1
+    if len(projects) <= room:
+        return projects
+    unfinished = [each for each in projects if status_of(viewer, each) != "complete"]
+    by_id = {each.pk: each for each in projects}
+    finished = [by_id[each.project] for each in reversed(reached) if each.sort == "finish" and each.project in by_id]
+    return unfinished[:MOST_PROJECTS] + finished[: max(min(room - len(unfinished), MOST_FINISHED), 0)]
 
 
 def _is_outdated(viewer: Viewer, entry: Entry, sketch: Sketch) -> bool:
@@ -68,7 +91,8 @@ def table_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         last = moment = None
     shared = [each for each in known_projects(everyone) if _has_tile(everyone, each)]
     ordered = sorted(shared, key=lambda each: (ORDER.get(status_of(everyone, each), 1), bool(factions(everyone, each))))
-    projects = [_tile(everyone, each) for each in ordered[:MOST_PROJECTS]]
+    reached = [each for each, _ in in_order(everyone, everyone.cached(milestones), among=RECENT_STEPS)]
+    projects = [_tile(everyone, each) for each in _given_a_place(everyone, ordered, reached)]
     latest = latest_discovery(everyone)
     on_wall = latest is not None and len(projects) + 1 < PLACES
     return show(
@@ -77,11 +101,11 @@ def table_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         "screen.html",
         projects=projects,
         unlisted=len(ordered) - len(projects),
-        characters=[character_card(everyone, character) for character in party(everyone)],
+        characters=[busy_character(everyone, character) for character in party(everyone)],
         entries=[row for row in rows if row is not last or "run" in row],
         last=last,
         moment=moment,
-        milestones=[each.key for each, _ in in_order(everyone, everyone.cached(milestones), among=RECENT_STEPS)],
+        milestones=[each.key for each in reached],
         latest=latest,
         on_wall=on_wall,
         tiles=len(projects) + 1 + on_wall,
