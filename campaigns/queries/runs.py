@@ -94,7 +94,7 @@ class Outline(NamedTuple):
     @property
     def may_be_bookkeeping(self) -> bool:
         kind = KINDS[self.kind]
-        return kind.bookkeeping or bool(self.voided_by and (self.auto or kind.follows))
+        return kind.bookkeeping or bool(self.by_itself) or bool(self.voided_by and (self.auto or kind.follows))
 
     @property
     def set_off_by(self) -> int | None:
@@ -202,6 +202,14 @@ def _summary(run: Sequence[Entry], line: str, last: list[EntryInfo]) -> RunSumma
     return {"characters": characters, "line": line, "count": len(run), "entries": last}
 
 
+def _only_upkeep(viewer: Viewer, run: Sequence[Entry]) -> bool:
+    """Routine turns of upkeep are bookkeeping, unless someone added a line to one."""
+    if not run[0].project_id or not is_routine(viewer, run) or any(each.note for each in run):
+        return False
+    projects: Any = Entry.project.field.related_model
+    return bool(viewer.rows.one(projects, run[0].project_id).is_upkeep)
+
+
 def _run_row(viewer: Viewer, group: Group, rolls: Sequence[Entry], last: list[EntryInfo]) -> LogRow:
     """The line for a run. `rolls` are newest first, and `last` holds the infos of the first few of them."""
     kind = KINDS[rolls[0].kind]
@@ -213,6 +221,8 @@ def _run_row(viewer: Viewer, group: Group, rolls: Sequence[Entry], last: list[En
         "first_id": rolls[-1].pk,
         "notes": [each.note for each in rolls[::-1] if each.note],
         "feats": kind.feats(viewer, rolls[::-1]),
+        "bookkeeping": _only_upkeep(viewer, rolls),
+        "time_passed": 0,
     }
 
 
@@ -221,7 +231,7 @@ def _single_row(viewer: Viewer, entry: Entry, info: EntryInfo) -> LogRow:
     if info["news"]:
         row["feats"] = KINDS[entry.kind].feats(viewer, [entry])
     data = data_of(entry)
-    if data.is_bookkeeping(entry) or (info["voided"] and (entry.auto or data.follows)):
+    if data.is_bookkeeping(entry) or _only_upkeep(viewer, [entry]) or (info["voided"] and (entry.auto or data.follows)):
         row["bookkeeping"] = True
         row["time_passed"] = entry.data["amount"] if entry.kind == "advance" and not info["voided"] else 0
         if row["time_passed"] and entry.data["cap"] is not None:
@@ -275,14 +285,15 @@ def log_rows(
 def bookkeeping_folded(viewer: Viewer, rows: Sequence[LogRow]) -> list[LogRow]:
     """The rows that tell the story, and then one that holds all the bookkeeping.
 
-    Its line says who lost time but not how much, since some of those days' losses may be in entries outside it.
+    Its line gives only the time that it lists, since other advances may be older, in the story or about other people.
+    It says who lost time but not how much, since some of those days' losses may be in entries outside it.
     """
     story, books = ([row for row in rows if row.get("bookkeeping", False) is wanted] for wanted in (False, True))
     if not books:
         return story
     time = sum(row["time_passed"] for row in books)
     others = sum(not (row["time_passed"] or row.get("time_lost")) for row in books)
-    said = [f"{span(time, viewer.campaign.time_unit)} passed"] * bool(time)
+    said = [f"Time passed ({span(time, viewer.campaign.time_unit)} listed here)"] * bool(time)
     if lost := sorted({pk for row in books for pk in row.get("time_lost", ())}):
         said.append(f"{some_names([viewer.rows.one(Character, pk).name for pk in lost])} lost time to the cap")
     said += [count(others, "small change")] * bool(others)
@@ -293,6 +304,9 @@ def bookkeeping_folded(viewer: Viewer, rows: Sequence[LogRow]) -> list[LogRow]:
 def lately(viewer: Viewer, *, count: int, **filters: int) -> list[LogRow]:
     """The latest `count` lines of the story, and then one for the bookkeeping among them."""
     rows, older = log_rows(viewer, count=count, spare=LOOKED_PAST, **filters)
+    if "project" in filters:
+        # A project's turns are its own story.
+        rows = [{**row, "bookkeeping": False} if row["by_itself"] and not row["voided"] else row for row in rows]
     nothing_to_tell = all(row.get("bookkeeping") or row["voided"] or row["kind"] == "void" for row in rows)
     if older and nothing_to_tell and any(row["voided"] for row in rows):
         earlier, _ = log_rows(viewer, count=count, before=older, spare=UNDONE_LOOKED_PAST, **filters)
