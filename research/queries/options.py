@@ -53,10 +53,22 @@ def _bonus_buys_more_steps(terms: Terms) -> bool:
     return not terms.counts_total and len(gains) > 1 and len({each.bonus for each in terms.approaches}) > 1
 
 
+def _is_sure_to_gain_but_varies(method: Method, terms: Terms, at: Position) -> bool:
+    gains = {step.successes for step in method.steps(terms, at) if step.chance > 1e-12}
+    return len(gains) > 1 and min(gains) > 0
+
+
+def _steps_named(mean: str, terms: Terms) -> str:
+    return terms.step_name if mean == "1" else plural(terms.step_name)
+
+
 def _step_odds(method: Method, terms: Terms, at: Position) -> list[tuple[str, str]]:
     steps = method.steps(terms, at)
     if terms.counts_total:
         return [(_mean_steps(method, terms, at), "on average")]
+    if _is_sure_to_gain_but_varies(method, terms, at):
+        mean = _mean_steps(method, terms, at)
+        return [(f"about {mean}", f"{_steps_named(mean, terms)} a roll")]
     gain, setback = (sum(step.chance for step in steps if step.successes * sign > 0) for sign in (1, -1))
     chances = ((gain, "chance of progress"), (setback, "risk of a setback"))
     return [(percent(min(chance, 1.0)), what) for chance, what in chances if chance > 1e-12]
@@ -105,9 +117,10 @@ def _approach_option(
             *(f"uses {skill}" for skill in terms.skills if len(approach.checks) > 1),
             *map(" ".join, _step_odds(project.rules, terms, at)),
         ]
-        if _bonus_buys_more_steps(state_of(viewer, project).terms):
+        has_mean = _is_sure_to_gain_but_varies(project.rules, terms, at)
+        if not has_mean and _bonus_buys_more_steps(state_of(viewer, project).terms):
             mean = _mean_steps(project.rules, terms, at)
-            info["terms"].append(f"{mean} {terms.step_name if mean == '1' else plural(terms.step_name)} on average")
+            info["terms"].append(f"{mean} {_steps_named(mean, terms)} on average")
         info["terms"] += [] if approach.room is None else [f"{count(approach.room, terms.step_name)} left"]
     return info
 

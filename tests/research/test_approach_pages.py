@@ -86,12 +86,30 @@ def test_shown_rows_are_on_the_page_even_where_the_numbers_are_hidden(game):
     assert "tells you" not in shown
 
 
+@pytest.mark.parametrize(("lore", "mean"), [(0, "1.3"), (1, "1.7"), (2, "2.1")])
+def test_a_clock_that_is_sure_to_move_gives_the_segments_to_be_expected(game, lore, mean):
+    # The worse of two dice averages 46/36 segments, one die 10/6, and the better of two 74/36.
+    project = table(game, rows((None, 1), (4, 2), (6, 3)), roll="1d6", pool=True, step_name="segment")
+    game.character(game.anna, Lore=lore)
+    assert f"about {mean} segments a roll" in page(game.anna, "")
+    assert "chance of progress" not in page(game.anna, "")
+    game.gm.patch(project, hide_numbers=True)
+    assert "segments a roll" not in page(game.anna, "")
+
+
+def test_a_bonus_shows_its_worth_where_a_roll_may_fail(game):
+    project = table(game, rows((None, 0), (11, 1), (16, 3)), approaches=[{"name": "Alone"}, APPROACHES[1]])
+    game.character(game.anna, Lore=0)
+    assert "Alone 50% chance of progress 1 section on average" in page(game.anna, project)
+
+
 def test_a_bonus_shows_its_worth_where_progress_is_certain(game):
     project = table(game, rows((None, 1), (11, 3)), approaches=[{"name": "Alone"}, APPROACHES[1]])
     game.character(game.anna)
     seen = page(game.anna, project)
-    assert "Alone 100% chance of progress 2 sections on average" in seen
-    assert "+5 to the roll 100% chance of progress 2.5 sections on average" in seen
+    assert "Alone about 2 sections a roll" in seen
+    assert "+5 to the roll about 2.5 sections a roll" in seen
+    assert "on average" not in seen
     assert "These chances are by the approach" in page(game.anna, f"{project}odds/")
 
 
