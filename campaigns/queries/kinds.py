@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self, TypedDict
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple, NotRequired, Self, TypedDict
 
 import msgspec
 from django.db.models import Model, Q, QuerySet
@@ -69,6 +69,8 @@ class Feat(TypedDict):
     page: str
     # The id of the entry that brought it about.
     entry: int
+    # It is a faction's, and not the party's.
+    ominous: NotRequired[bool]
 
 
 class RecapLine(NamedTuple):

@@ -12,7 +12,7 @@ from research.actions.rewards import rewarding
 from research.entries.running import Adjusted, Blocked, DealtWith, ProjectSaved, Rerouted, Setting
 from research.models import Project, Reminder
 from research.queries.reminders import alike_up_to, find_reminder, reminder_text
-from research.queries.side_effects import hidden_again, side_effects
+from research.queries.side_effects import finish_taken_back, hidden_again, side_effects
 from research.queries.state import ProjectState, find_project, state_of
 from research.rules.head_start import most_insight
 from research.rules.terms import MOST_SUCCESSES
@@ -92,6 +92,7 @@ def adjust(writer: Writer, *, project_id: int, insight: int = 0, successes: int 
         set_insight(writer, project, project.insight + insight, frozenset(project.crossed))
         writer.add(project, "successes", successes)
         writer.warnings += hidden_again(writer.viewer, project, before)
+        writer.warnings += finish_taken_back(writer.viewer, project, before)
         data = Adjusted(*movement(writer, project, before), insight, successes, furthest=project.furthest)
         return writer.log(data, project=project, note=note)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import ClassVar
 
-from django.db.models import Count, Exists, IntegerField, Min, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, IntegerField, OuterRef, Q, QuerySet
 from django.db.models.fields.json import KT
 from django.db.models.functions import Cast
 
@@ -18,10 +18,10 @@ from campaigns.queries.rewards import Rewarded
 from campaigns.queries.sketches import Sketch, gauge, track
 from campaigns.queries.viewer import Viewer, campaign_url
 from campaigns.rules.markdown import bold, plain
-from campaigns.rules.time import span
 from campaigns.rules.words import and_list, count, cut_short, first_capital, some_names
 from research.models import Discovery, Prerequisite, Project, Researcher, Roadblock
 from research.queries.milestones import Milestone
+from research.queries.self_running import factions
 from research.queries.state import found_up_to, known_discoveries, known_roadblocks, sees_goal, state_of, with_starter
 
 # How many of a table's rows a summary quotes, and how many characters of each.
@@ -44,9 +44,36 @@ def _builds_on_earlier_work(viewer: Viewer, project_id: int) -> Q:
     return Q(project_id=project_id, kind__in=tuple(kinds)) | Q(project_id__in=tuple(unlocked), kind__in=tuple(there))
 
 
-def discovered(discovery: Discovery) -> str:
+def is_ominous(project: Project) -> bool:
+    """Whether it is a faction's clock, whose progress is no achievement of the party's."""
+    return project.mark_name == "faction"
+
+
+def discovered(project: Project, discovery: Discovery, *, again: bool = False) -> str:
     """What a recap says of it, in Markdown."""
-    return f"Discovered {bold(discovery.title)}"
+    if is_ominous(project):
+        return f"A development{', once more' * again}: {bold(discovery.title)}"
+    return f"{'Found again:' if again else 'Discovered'} {bold(discovery.title)}"
+
+
+def found_label(project: Project, how_many: int) -> str:
+    """What stands before the titles of this many of its discoveries."""
+    if is_ominous(project):
+        return "Developments" if how_many > 1 else "A development"
+    return "Discovered"
+
+
+def _finished(project: Project) -> str:
+    return "**The clock is full**" if is_ominous(project) else "**Complete!**"
+
+
+def reopened(project: Project) -> str:
+    return "The clock is no longer full" if is_ominous(project) else "Reopened, with more to do"
+
+
+def step_in_words(viewer: Viewer, project: Project, step: int) -> str:
+    """Such as "week 3 of 7", in Markdown."""
+    return f"{plain(project.step_name)} {step}" + f" of {project.goal}" * sees_goal(viewer, project)
 
 
 def recap_title(viewer: Viewer, project: Project) -> str:
@@ -76,14 +103,41 @@ def rows_landed_on(texts: Sequence[str], *, whole: bool = False) -> list[str]:
     return [and_list(said)] if said else []
 
 
-def _outcomes(viewer: Viewer, rolls: Sequence[Entry]) -> Iterator[str]:
+def _effort(viewer: Viewer, project: Project, rolls: Sequence[Entry]) -> str:
+    """How many rolls or turns there were and, unless the title has named them, whose. In Markdown."""
+    workers = dict.fromkeys(pk for each in rolls for role, ids in each.cast.items() if role != "helped" for pk in ids)
+    named = list(workers) == [project.started_by_id]
+    if all(map(ran_by_itself, rolls)):
+        return count(len(rolls), "turn") if named else _turns_of_each(viewer, rolls)
+    made = count(len(rolls), "roll" if project.rules.rolls_dice else "attempt")
+    names = [plain(each.name) for each in viewer.rows.some(Character, workers)]
+    return made if named else f"{made} by {and_list(names)}"
+
+
+def _outcomes(viewer: Viewer, project: Project, rolls: Sequence[Entry]) -> Iterator[str]:
     """What a table told each character in these rolls, in Markdown."""
     said = defaultdict(list)
     for each in rolls:
         said[each.character_id].append(OnProject.of(each).row_said())
     for character, texts in said.items():
         for rows in rows_landed_on(texts, whole=True):
-            yield plain(f"{viewer.rows.one(Character, character).name}: {rows}")
+            named = list(said) == [project.started_by_id]
+            yield plain(rows if named else f"{viewer.rows.one(Character, character).name}: {rows}")
+
+
+def _story(viewer: Viewer, project: Project, told: Sequence[tuple[Entry, "OnProject"]]) -> list[str]:
+    """The events in order, in Markdown. What happened more than once stands where it last happened.
+
+    A finish that these entries both reach and set back is left out. Only an earlier one is said to be reopened.
+    """
+    events, finished_here = list[str](), False
+    for entry, data in told:
+        events += data.events(viewer, entry)
+        if data.sets_back_a_finish(project):
+            events = [each for each in events if each != _finished(project)]
+            events += [] if finished_here else [reopened(project)]
+        finished_here |= isinstance(data, Movement) and data.completed
+    return list(dict.fromkeys(events[::-1]))[::-1]
 
 
 def _moved(before: int, after: int, place: str) -> str:
@@ -105,12 +159,11 @@ def _besides_progress(project: Project, told: Sequence["OnProject"]) -> Iterator
 
 
 def credits_for(viewer: Viewer, entry: Entry) -> str:
-    """Who had worked on the project by then, the busiest first, and for how long."""
+    """Who had worked on the project by then, the busiest first, and how many rolls or turns it took."""
     project, kinds = project_of(viewer, entry), [name for name in OnProject.names() if KINDS[name].is_roll]
     rolls = visible(viewer).filter(project=project.pk, kind__in=kinds, voided_by=None, pk__lte=entry.pk)
     work = rolls.aggregate(
         count=Count("pk"),
-        began=Min("today"),
         by_itself=Count("pk", filter=Q(data__by_itself=True)),
         days=Count("today", distinct=True),
     )
@@ -118,13 +171,10 @@ def credits_for(viewer: Viewer, entry: Entry) -> str:
         return ""
     rows = sorted(viewer.rows.under(project, Researcher), key=lambda row: -row.attempts_used)
     workers = viewer.rows.some(Character, [row.character_id for row in rows if row.attempts_used])
-    time = entry.today - work["began"]
-    took = count(work["count"], "roll" if project.rules.rolls_dice else "attempt")
-    over = f" over {span(time, viewer.campaign.time_unit)}" if time > 0 else ""
+    took = f": {count(work['count'], 'roll')}" if project.rules.rolls_dice else ""
     if work["by_itself"] == work["count"]:
-        # A turn comes at the end of its stretch of time, so the time since the first would be one stretch short.
-        took, over = count(work["days"], "turn"), ""
-    return f"The work of {some_names([each.name for each in workers])}: {took}{over}."
+        took = f": {count(work['days'], 'turn')}"
+    return f"The work of {some_names([each.name for each in workers])}{took}."
 
 
 class OnProject(Kind, frozen=True):
@@ -142,6 +192,9 @@ class OnProject(Kind, frozen=True):
     def insight_gained(self) -> int:
         return 0
 
+    def sets_back_a_finish(self, project: Project) -> bool:
+        return False
+
     def row_said(self) -> str:
         """The words of the table's row that it landed on, if any."""
         return ""
@@ -152,18 +205,14 @@ class OnProject(Kind, frozen=True):
         for entry in entries:
             by_project[project_of(viewer, entry)].append((entry, cls.of(entry)))
         for project, told in by_project.items():
-            parts, events = [], [event for entry, data in told for event in data.events(viewer, entry)]
+            parts, events = [], _story(viewer, project, told)
             if steps := [data.progress for _, data in told if isinstance(data, Movement)]:
                 (before, _), (_, after) = steps[0], steps[-1]
-                goal = f" of {project.goal}" if sees_goal(viewer, project) else ""
-                moved = _moved(before, after, f"{plain(project.step_name)} {after}{goal}")
+                moved = _moved(before, after, step_in_words(viewer, project, after))
                 parts += [moved] if (before or after or not project.endless) and not project.is_upkeep else []
             if rolls := [entry for entry, data in told if data.is_roll]:
-                workers = (pk for each in rolls for role, ids in each.cast.items() if role != "helped" for pk in ids)
-                names = [plain(each.name) for each in viewer.rows.some(Character, dict.fromkeys(workers))]
-                made = f"{count(len(rolls), 'roll' if project.rules.rolls_dice else 'attempt')} by {and_list(names)}"
-                parts.append(_turns_of_each(viewer, rolls) if all(map(ran_by_itself, rolls)) else made)
-                events = [*_outcomes(viewer, [each for each in rolls if not ran_by_itself(each)]), *events]
+                parts.append(_effort(viewer, project, rolls))
+                events = [*_outcomes(viewer, project, [each for each in rolls if not ran_by_itself(each)]), *events]
             besides = list(_besides_progress(project, [data for _, data in told]))
             if parts or events or besides:
                 summary = f": {', after '.join(parts)}." if parts else ""
@@ -274,7 +323,11 @@ class Movement(Retracing, frozen=True):
             reached.append(Feat(news="roadblock", title=roadblock.title, page=page, entry=rolls[-1].pk))
         if done:
             reached.append(Feat(news="completion", title=project.title, page=page, entry=rolls[-1].pk))
-        return [each | {"title": with_starter(viewer, project, each["title"])} for each in reached]
+        whose = and_list([each.name for each in factions(viewer, project)])
+        for feat in reached:
+            feat["title"] = f"{feat['title']} ({whose})" if whose else with_starter(viewer, project, feat["title"])
+            feat["ominous"] = is_ominous(project)
+        return reached
 
     @classmethod
     def sketch(cls, viewer: Viewer, rolls: Sequence[Entry]) -> Sketch:
@@ -284,7 +337,7 @@ class Movement(Retracing, frozen=True):
             "found": [
                 {"title": each.title, "body": each.body, "picture": picture_info(viewer, each)} for each in found
             ],
-            "ominous": project.mark_name == "faction",
+            "ominous": is_ominous(project),
         }
         before, after = cls.of(rolls[0]).progress[0], last.progress[1]
         stopped, done = last.stopped_or_done(viewer, entry)
@@ -307,10 +360,10 @@ class Movement(Retracing, frozen=True):
     def with_consequences(self, viewer: Viewer, entry: Entry, words: Wording) -> Wording:
         found, (stopped, done) = self.found(viewer, entry), self.stopped_or_done(viewer, entry)
         sentences = [words.detail, f"{first_capital(place)}." if (place := self.place(viewer, entry)) else ""]
-        ominous = project_of(viewer, entry).mark_name == "faction"
-        finish = "The clock is full." if ominous else "The project is complete!"
+        project, titles = project_of(viewer, entry), [f"“{each.title}”" for each in found]
+        finish = "The clock is full." if is_ominous(project) else "The project is complete!"
         news: dict[News, str] = {
-            "discovery": f"Discovered: {and_list([f'“{each.title}”' for each in found])}." if found else "",
+            "discovery": f"{found_label(project, len(found))}: {and_list(titles)}." if found else "",
             "roadblock": "A roadblock stops the work." if stopped else "",
             "completion": finish if done else "",
         }
@@ -323,10 +376,11 @@ class Movement(Retracing, frozen=True):
         )
 
     def events(self, viewer: Viewer, entry: Entry) -> Iterator[str]:
-        yield from map(discovered, self.found(viewer, entry))
+        project = project_of(viewer, entry)
+        yield from (discovered(project, each) for each in self.found(viewer, entry))
         stopped, done = self.stopped_or_done(viewer, entry)
         if stopped:
             met = self.roadblock_met(viewer, entry)
             yield f"Stopped by “{plain(met.title)}”" if met else "Stopped by a roadblock"
         if done:
-            yield "**Complete!**"
+            yield _finished(project)

@@ -13,7 +13,7 @@ from campaigns.queries.tabs import fees_paid
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.markdown import plain
 from campaigns.rules.words import first_capital, plural
-from research.entries.base import Movement, OnProject, project_of, roadblock_of
+from research.entries.base import Movement, OnProject, project_of, reopened, roadblock_of
 from research.models import Project
 from research.queries.state import is_complete
 from research.rules.method import steps_moved
@@ -42,6 +42,10 @@ class Adjusted(Movement, frozen=True):
 
     def insight_gained(self) -> int:
         return self.insight
+
+    def sets_back_a_finish(self, project: Project) -> bool:
+        before, after = self.progress
+        return after < before == self.goal and not project.endless
 
     def words(self, viewer: Viewer, entry: Entry) -> Wording:
         project, (before, after) = project_of(viewer, entry), self.progress
@@ -95,7 +99,7 @@ class Rerouted(Movement, frozen=True):
         project = project_of(viewer, entry)
         # If the goal has been put back, the earlier finish stands.
         if self.reopened and not (is_complete(viewer, project) and project.end == self.progress[0]):
-            yield "Reopened, with more to do"
+            yield reopened(project)
         yield from super().events(viewer, entry)
 
 
@@ -123,19 +127,21 @@ class OwnProject(OnProject, frozen=True):
     about, roles = ("project", "character"), {"subject": ONE}
     in_chat = False
     verb: ClassVar[str]
+    # For a recap, where the project's title says whose it is.
+    event: ClassVar[str]
 
     def words(self, viewer: Viewer, entry: Entry) -> Wording:
         return Wording(f"{subject(viewer, entry).name} {self.verb} “{project_of(viewer, entry).title}”")
 
     def events(self, viewer: Viewer, entry: Entry) -> Iterator[str]:
-        yield f"{plain(subject(viewer, entry).name)} {self.verb} the project"
+        yield self.event
 
     def resting_on_it(self, viewer: Viewer, entry: Entry) -> Sequence[Q]:
         return [*super().resting_on_it(viewer, entry), Q(project_id=entry.project_id, kind=GaveUp.name)]
 
 
 class Started(OwnProject, frozen=True):
-    name, label, verb = "start", "Project started", "started"
+    name, label, verb, event = "start", "Project started", "started", "Started"
     starts_project = True
 
     # For a copy of a template that has a size, such as "300 gp".
@@ -150,7 +156,7 @@ class Started(OwnProject, frozen=True):
 
 
 class GaveUp(OwnProject, frozen=True):
-    name, label, verb = "give_up", "Project given up", "gave up"
+    name, label, verb, event = "give_up", "Project given up", "gave up", "Given up"
 
     def events(self, viewer: Viewer, entry: Entry) -> Iterator[str]:
         since = "" if project_of(viewer, entry).archived else ", but it has since been brought back"

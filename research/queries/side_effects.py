@@ -9,7 +9,7 @@ from campaigns.queries.viewer import Viewer
 from campaigns.queries.work import automatic_task
 from campaigns.rules.words import first_capital, some_names
 from research.models import Discovery, Project, Roadblock
-from research.queries.state import ProjectState, found_up_to, state_of
+from research.queries.state import ProjectState, found_up_to, is_complete, state_of
 from research.rules.progress import progress
 
 
@@ -43,6 +43,13 @@ def hidden_again(viewer: Viewer, project: Project, before: ProjectState) -> list
     lost = [f"“{each.title}”" for each in viewer.rows.under(project, Discovery) if found < each.at <= before.progress]
     hidden = "" if project.is_secret else " and hidden"
     return [f"No longer found,{hidden} until the work gets there again: {some_names(lost)}."] if lost else []
+
+
+def finish_taken_back(viewer: Viewer, project: Project, before: ProjectState) -> list[str]:
+    """A warning that an adjustment has reopened the project."""
+    if not before.complete or is_complete(viewer, project):
+        return []
+    return [f"“{project.title}” will no longer be {'full' if project.mark_name == 'faction' else 'finished'}."]
 
 
 def shown_at_once(viewer: Viewer, project: Project, discovery: Discovery) -> list[str]:

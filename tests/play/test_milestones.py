@@ -79,7 +79,7 @@ def test_looking_uses_nothing_up_and_moving_on_does_once(game, tome):
     version = game.gm.get("")["version"]
     assert move_on(game.anna).url == game.anna.page("moments/")
     move_on(game.anna)
-    assert "The work of Odo: 3 attempts." in words(page(game.anna, "moments/").text)
+    assert "The work of Odo." in words(page(game.anna, "moments/").text)
     assert move_on(game.anna).url == game.anna.page()
     assert "data-moments" not in page(game.anna).text
     assert game.gm.get("")["version"] == version

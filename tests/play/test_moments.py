@@ -74,10 +74,10 @@ def test_a_discovery_a_roadblock_and_the_finish_each_open_and_nothing_ahead_of_t
     assert "No key" not in found
     game.gm.post("advance/", amount=30)
     stopped = words(roll(game.bert, f"{path}attempt/", character=odo).text)
-    assert "A lock No key fits. The work of Ilse and Odo: 2 attempts over 30 days." in stopped
+    assert "A lock No key fits. The work of Ilse and Odo." in stopped
     game.gm.post(f"{path}roadblocks/{wall['id']}/clear/")
     game.void(game.bert.post(f"{path}attempts/", character=odo))
-    finish = "Complete! The Codex The work of Odo and Ilse: 3 attempts over 30 days."
+    finish = "Complete! The Codex The work of Odo and Ilse."
     assert words(roll(game.bert, f"{path}attempt/", character=odo).text).startswith(finish)
     assert finish in words(game.gm.browser().get(game.gm.page("table/")).text)
 

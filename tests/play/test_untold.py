@@ -101,7 +101,7 @@ def test_what_is_found_again_or_written_late_is_in_order_under_its_projects_one_
     game.roll(project, ilse)
     game.gm.post(f"{project}discoveries/", at=1, title="Runes")
     assert tell(game.gm, audience="me")["markdown"].endswith(
-        "## Projects\n\n- **Elvish (Ilse)**: reached week 2 of 2 (up from 1), after 1 attempt by Ilse.\n"
+        "## Projects\n\n- **Elvish (Ilse)**: reached week 2 of 2 (up from 1), after 1 attempt.\n"
         "  - Discovered **Runes**\n  - Found again: **Fluent**\n  - **Complete!**\n"
     )
     game.gm.post(f"{project}discoveries/", at=1, title="Songs")

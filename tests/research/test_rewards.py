@@ -286,6 +286,6 @@ def test_the_recap_does_not_call_a_loss_of_skill_a_reward(game, ilse):
 def test_the_recap_says_that_a_project_which_was_given_up_is_back(game, ilse):
     own = f"projects/{game.anna.post(f'{tome(game, template=True)}start/', character=ilse)['id']}/"
     game.anna.post(f"{own}give-up/")
-    assert "Ilse gave up the project\n" in game.anna.get("recap/")["markdown"]
+    assert "  - Given up\n" in game.anna.get("recap/")["markdown"]
     game.gm.patch(own, archived=False)
-    assert "Ilse gave up the project, but it has since been brought back" in game.anna.get("recap/")["markdown"]
+    assert "  - Given up, but it has since been brought back" in game.anna.get("recap/")["markdown"]

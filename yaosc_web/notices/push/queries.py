@@ -17,7 +17,7 @@ from campaigns.queries.log import entry_infos, visible
 from campaigns.queries.viewer import Viewer, campaign_url
 from campaigns.queries.work import task_of
 from campaigns.rules.words import and_list
-from research.entries.base import Movement, project_of
+from research.entries.base import Movement, found_label, project_of
 from research.queries.milestones import is_anothers_own
 from research.queries.self_running import runners
 from yaosc_web.notices.push.models import Device, Subscription
@@ -91,7 +91,8 @@ def _happenings(viewer: Viewer, subscription: Subscription) -> Iterator[NewsLine
         project, found = project_of(viewer, entry), Movement.of(entry).found(viewer, entry)
         if found and not is_anothers_own(viewer, project):
             titles = and_list([f"“{each.title}”" for each in found])
-            yield NewsLine(f"Discovered in “{project.title}”: {titles}", campaign_url(viewer, "project", project.pk))
+            line = f"{found_label(project, len(found))} in “{project.title}”: {titles}"
+            yield NewsLine(line, campaign_url(viewer, "project", project.pk))
         # It was nobody's standing work, so no end of work tells them. A GM hears of it under Needs you.
         finished = ran_by_itself(entry) and Movement.of(entry).stopped_or_done(viewer, entry)[1]
         if finished and not viewer.is_gm and any(map(viewer.owns, runners(viewer, project))):

@@ -15,6 +15,12 @@ from yaosc_web.play.queries.characters import PlayerCard
 from yaosc_web.play.queries.requests import RequestInfo, requests_in_the_news
 
 LABELS: dict[News, str] = {"discovery": "Discovered", "completion": "Complete", "roadblock": "Roadblock"}
+# For what a faction's clock has reached: the label of one, and of several.
+OMINOUS_LABELS: dict[News, tuple[str, str]] = {
+    "discovery": ("A development", "Developments"),
+    "completion": ("The clock is full", "The clocks are full"),
+    "roadblock": ("Held up", "Held up"),
+}
 # So that several campaigns fit on a phone's first screen. The rest is folded beneath.
 TITLES_SHOWN, RUNS_SHOWN = 3, 2
 
@@ -23,6 +29,7 @@ class Banner(TypedDict):
     """The latest feats of one sort."""
 
     news: News
+    ominous: bool
     label: str
     shown: list[Feat]
     more: int
@@ -48,9 +55,16 @@ def _banners(feats: Sequence[Feat]) -> list[Banner]:
     oldest_first = sorted(feats, key=lambda each: each["entry"])
     once = {(each["news"], each["title"], each["page"]): each for each in oldest_first}.values()
     return [
-        {"news": news, "label": label, "shown": found[-TITLES_SHOWN:], "more": len(found[:-TITLES_SHOWN])}
+        {
+            "news": news,
+            "ominous": ominous,
+            "label": OMINOUS_LABELS[news][len(found) > 1] if ominous else label,
+            "shown": found[-TITLES_SHOWN:],
+            "more": len(found[:-TITLES_SHOWN]),
+        }
+        for ominous in (False, True)
         for news, label in LABELS.items()
-        if (found := [each for each in once if each["news"] == news])
+        if (found := [each for each in once if (each["news"], each.get("ominous", False)) == (news, ominous)])
     ]
 
 

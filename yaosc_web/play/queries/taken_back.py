@@ -16,11 +16,11 @@ from campaigns.queries.rewards import Rewarded
 from campaigns.queries.skills import known_skills, skill_name
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.markdown import plain
-from campaigns.rules.words import and_list, how_often
-from research.entries.base import Movement, project_of
+from campaigns.rules.words import and_list, how_often, plural
+from research.entries.base import Movement, is_ominous, project_of, step_in_words
 from research.entries.rolls import turns_taken
 from research.models import Discovery, Project
-from research.queries.state import found_up_to, is_complete, with_starter
+from research.queries.state import found_up_to, is_complete, progress_of, with_starter
 from yaosc_web.play.queries.recap import fee_lines
 
 
@@ -63,13 +63,15 @@ def _milestones(viewer: Viewer, entries: Sequence[Entry], told: Collection[int])
     for project, moves in by_project.items():
         title, found = with_starter(viewer, project, f"“{project.title}”"), found_up_to(viewer, project)
         lost = [each for each in viewer.rows.under(project, Discovery) if each.pk in told and each.at > found]
+        ominous = is_ominous(project)
+        noun, what = ("development", "what came about") if ominous else ("discovery", "what was discovered")
         if viewer.is_gm:
             if titles := [f"“{each.title}”" for each in lost if had_reached(moves, each)]:
-                yield f"the {'discoveries' if titles[1:] else 'discovery'} {and_list(titles)} in {title}"
+                yield f"the {plural(noun) if titles[1:] else noun} {and_list(titles)} in {title}"
         elif lost and any(Movement.of(each).progress[1] > found for each in moves):
-            yield f"what was discovered in {title}" + f" after {project.step_name} {found}" * bool(found)
+            yield f"{what} in {title}" + f" after {project.step_name} {found}" * bool(found)
         if any(Movement.of(each).completed for each in moves) and not is_complete(viewer, project):
-            yield f"the finish of {title}"
+            yield f"the {'filling' if ominous else 'finish'} of {title}"
 
 
 def _rewards(viewer: Viewer, entries: Sequence[Entry]) -> Iterator[str]:
@@ -82,10 +84,23 @@ def _rewards(viewer: Viewer, entries: Sequence[Entry]) -> Iterator[str]:
         yield f"a change to the skills of {and_list([each.name for each in whose])}"
 
 
-def corrections(viewer: Viewer, entries: Sequence[Entry], discoveries_told: Collection[int]) -> list[RecapLine]:
-    """Lines for these undone entries, which are oldest first."""
+def _standings(viewer: Viewer, entries: Sequence[Entry], news: Sequence[Entry]) -> Iterator[RecapLine]:
+    """Where each project that these entries had moved stands now, unless the `news` ends on that step."""
+    last_said = {each.project_id: Movement.of(each).progress[1] for each in _moves(news)}
+    moves = [each for each in _moves(entries) if len(set(Movement.of(each).progress)) > 1]
+    for project in dict.fromkeys(project_of(viewer, each) for each in moves):
+        step = progress_of(viewer, project)
+        if not (project.is_upkeep or project.archived) and last_said.get(project.pk) != step:
+            title = plain(with_starter(viewer, project, f"“{project.title}”"))
+            yield RecapLine("Undone", f"{title} now stands at {step_in_words(viewer, project, step)}", about=project.pk)
+
+
+def corrections(
+    viewer: Viewer, entries: Sequence[Entry], discoveries_told: Collection[int], news: Sequence[Entry]
+) -> list[RecapLine]:
+    """Lines for these undone entries, in a recap that also tells of the entries in `news`. Both are oldest first."""
     with_casts(entries)
     said = [*_deeds(viewer, entries), *_points(viewer, entries)]
     said += [*_milestones(viewer, entries, discoveries_told), *_rewards(viewer, entries)]
     lines = [RecapLine("Undone", f"Taken back: {plain(each)}") for each in said]
-    return [*lines, *fee_lines(viewer, entries, "Undone", "returned")]
+    return [*lines, *_standings(viewer, entries, news), *fee_lines(viewer, entries, "Undone", "returned")]

@@ -17,7 +17,6 @@ from campaigns.entries.time import Advanced
 from campaigns.models import Entry, Telling
 from campaigns.queries.log import not_voided, visible, with_casts, with_ids
 from campaigns.queries.viewer import PageOnly, Viewer
-from campaigns.rules.markdown import bold
 from research.entries.base import Movement, discovered, project_of
 from research.models import Discovery, Project
 from research.queries.state import found_up_to, known_discoveries, known_projects
@@ -138,18 +137,18 @@ def untold_info(reader: Viewer, *, audience: Audience | None = None) -> UntoldIn
     new = {each: project for each, project in (found if more else so_far).items() if each.pk not in old}
     late = defaultdict(list)
     for each in (each for each in new if each not in found):
-        late[new[each]].append(discovered(each))
+        late[new[each]].append(discovered(new[each], each))
     described = list(visible(viewer).filter(with_ids(told.late_lines), voided_by=None).exclude(note="").order_by("pk"))
     owed = with_ids(to_take_back(viewer, told, through))
     undone = list(visible(viewer).filter(owed).order_by("pk")[: recap.MOST_ENTRIES])
     # One that was told before is told again only if an earlier recap said that it had gone.
-    fresh = {(project.pk, discovered(each)) for each, project in new.items()}
+    fresh = {(project.pk, discovered(project, each)) for each, project in new.items()}
     repeats = {
-        (project.pk, discovered(each)): "" if had_reached(undone, each) else f"Found again: {bold(each.title)}"
+        detail: "" if had_reached(undone, each) else discovered(project, each, again=True)
         for each, project in found.items()
-        if (project.pk, discovered(each)) not in fresh
+        if (detail := (project.pk, discovered(project, each))) not in fresh
     }
-    extra = [*corrections(viewer, undone, old), *recap.players_lines(viewer, with_casts(described))]
+    extra = [*corrections(viewer, undone, old, entries), *recap.players_lines(viewer, with_casts(described))]
     body = recap.body(viewer, with_casts(entries), extra, late, instead=repeats)
     lines = [each.pk for each in (*described, *entries) if each.note]
 
