@@ -17,7 +17,7 @@ from campaigns.queries.sketches import Sketch
 from campaigns.queries.tabs import fees_in_short
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.words import MOST_NAMES, and_list, count, first_capital, how_often
-from research.entries.base import Movement, OnProject, project_of, rows_landed_on
+from research.entries.base import Movement, OnProject, is_ominous, project_of, rows_landed_on
 from research.models import Discovery, Roadblock
 from research.queries.state import sees_numbers
 from research.rules.method import Sight, gains, steps_moved
@@ -74,7 +74,9 @@ class Worked(Movement, frozen=True):
         for rows in rows_landed_on([each.row_said() for each in data]):
             opening += f"{';' if gained else ':'} {rows}"
         stopped, done = data[-1].stopped_or_done(viewer, rolls[-1])
-        news = {f"discovered {and_list(found)}": found, "met a roadblock": stopped, "finished it": done}
+        ominous = is_ominous(project_of(viewer, rolls[0]))
+        revealed, finished = ("brought about", "filled the clock") if ominous else ("discovered", "finished it")
+        news = {f"{revealed} {and_list(found)}": found, "met a roadblock": stopped, finished: done}
         return "; ".join([opening, *filter(news.get, news), *given, *fees_in_short(rolls)])
 
     def insight_gained(self) -> int:

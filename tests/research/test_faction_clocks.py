@@ -120,3 +120,9 @@ def test_a_factions_clock_fills_and_is_not_cheered(game, clock):
 def test_a_clock_is_adjusted_in_segments(game, clock):
     refused = form_at(game.gm, f"{clock}adjust/").fail(successes=-1)
     assert "Change segments by: This stands at 0, and cannot go below 0." in refused.complaints
+
+
+def test_a_run_of_a_factions_turns_discovers_and_finishes_nothing(game, clock):
+    game.gm.post(f"{clock}discoveries/", at=8, title="The raid")
+    game.gm.post("advance/", amount=56)
+    assert "brought about “The raid”; filled the clock" in page(game.anna, "log/")

@@ -124,6 +124,21 @@ def document(viewer: Viewer, start: int, end: int, text: str, *, in_part: bool) 
     return f"# {plain(viewer.campaign.name)}: {stretch}\n\n{text or 'Nothing happened.'}\n"
 
 
+def _whole_start(viewer: Viewer, start: int, lowest: int) -> tuple[int, int]:
+    """`start` and `lowest`, moved back to take in the whole of the first advance that the stretch touches."""
+    if start > viewer.campaign.today:
+        raise ValidationError({"start": "That is still to come."})
+    if lowest:
+        start = next((old for _, old, _ in _advances(viewer) if old < lowest), start)
+        lowest = start + 1
+    return start, lowest
+
+
+def _whole_end(viewer: Viewer, end: int) -> int:
+    """The end of the advance that `end` falls in, or the present if `end` is still to come."""
+    return next((new for _, old, new in _advances(viewer) if old < end), min(end, viewer.campaign.today))
+
+
 def recap_info(
     viewer: Viewer,
     *,
@@ -131,23 +146,31 @@ def recap_info(
     end: int | None = None,
     audience: Audience | None = None,
     before: int | None = None,
+    widen: bool = False,
 ) -> RecapInfo:
-    """The time from `start` to `end` on the clock, and what was done with it. `before` is an entry to stop short of."""
+    """The time from `start` to `end` on the clock, and what was done with it. `before` is an entry to stop short of.
+
+    It holds the advances that ended in that time. With `widen`, it holds and is headed by all those that it touches.
+    """
     audience, viewer = audience_of(viewer, audience)
     if end is None:
         end = max(viewer.campaign.today, start or 0)
+    if start is not None and start > end:
+        raise ValidationError({"end": "The stretch cannot end before it starts."})
+    if widen:
+        end = _whole_end(viewer, end)
     # What was done at `start` belongs to the stretch that ended there. Asking for 0 is asking for the whole campaign.
     if start is None:
         start, lowest = next(((old, old + 1) for _, old, new in _advances(viewer) if new <= end), (0, 0))
     else:
         lowest = start if start in (0, end) else start + 1
-    if start > end:
-        raise ValidationError({"end": "The stretch cannot end before it starts."})
+        if widen:
+            start, lowest = _whole_start(viewer, start, lowest)
     entries, earlier = _stretch(viewer, start, lowest, end, before), None
     if len(entries) > MOST_ENTRIES:
         entries.pop()
         earlier = Earlier(end=entries[-1].today, before=entries[-1].pk)
-    first = entries[-1].today if earlier else start
+    first = entries[-1].today if earlier and not widen else start
     markdown = document(viewer, first, end, body(viewer, with_casts(entries[::-1])), in_part=bool(earlier or before))
     return {"start": start, "end": end, "audience": audience, "markdown": markdown, "earlier": earlier}
 

@@ -34,21 +34,36 @@ class RecapForm(forms.Form):
             self.fields[name] = PastDateField(viewer, name, label=self.fields[name].label, widget=forms.TextInput)
 
 
+def _how_moved(recap: RecapInfo, start: int | None, end: int | None) -> list[str]:
+    """Why the recap's ends are not the ones that were asked for."""
+    said = []
+    if (start is not None and recap["start"] < start) or (end is not None and recap["end"] > end):
+        said.append("This stretch was widened, since time that passed in one go is told whole.")
+    if end is not None and recap["end"] < end:
+        said.append("The recap stops at the present.")
+    return said
+
+
 @campaign_page
 def recap_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     """All that is untold or, if the query names one, a stretch of the clock."""
     form, by_clock = RecapForm(viewer, request.GET), any(name in request.GET for name in ("start", "end", "before"))
     recap: RecapInfo | UntoldInfo | None = None
+    moved: list[str] = []
     if form.is_valid():
         # The page is for copying to the table, so a player too has to ask for what is private.
         asked: dict[str, Any] = form.cleaned_data | {"audience": form.cleaned_data["audience"] or "everyone"}
         try:
-            recap = recap_info(viewer, **asked) if by_clock else untold_info(viewer, audience=asked["audience"])
+            if by_clock:
+                recap = recap_info(viewer, **asked, widen=True)
+                moved = _how_moved(recap, asked["start"], asked["end"])
+            else:
+                recap = untold_info(viewer, audience=asked["audience"])
             # Sent back, a 0 that nobody asked for would add what was done at 0.
             form = RecapForm(viewer, initial={**recap, "start": recap["start"] or asked["start"]})
         except ValidationError as error:
             form.add_error(None, error)
-    context = {"form": form, "recap": recap, "by_clock": by_clock, "most": MOST_ENTRIES}
+    context = {"form": form, "recap": recap, "by_clock": by_clock, "moved": moved, "most": MOST_ENTRIES}
     return show(request, viewer, "recap.html", 200 if recap else 400, nav="log", **context)
 
 

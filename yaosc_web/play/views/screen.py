@@ -85,7 +85,8 @@ def table_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     """The shared screen. Whoever is logged in, it shows only what every player may see."""
     everyone = viewer.as_everyone()
     rows = lately(everyone, count=RECENT)
-    last = next((row for row in rows if not row["voided"] and (row["outcome"] or row["events"])), None)
+    standing = (row for row in rows if not row["voided"] and "books" not in row)
+    last = next((row for row in standing if row["outcome"] or row["events"]), None)
     moment = last and moment_of(everyone, [everyone.rows.one(Entry, last["id"])], [last])
     if last and moment and _is_outdated(everyone, everyone.rows.one(Entry, last["id"]), moment["sketch"]):
         last = moment = None
