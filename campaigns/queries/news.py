@@ -182,11 +182,11 @@ def news_in_short(viewer: Viewer, *, beside: Sequence[int]) -> ShortNews:
     found = list(_without_own_losses(viewer, found))
     story = [row for row in found if not row.get("bookkeeping") and not reported(row)]
     kept = _foremost(story, NEWS_ON_HOME)
-    characters = {each.pk for each in mine(viewer)}
+    books, characters = [row for row in found if row.get("bookkeeping")], {each.pk for each in mine(viewer)}
     own = [row for row in story if _named_in(row) & characters and (row["news"] or not row["by_itself"])]
     unread = entries.filter(~Q(REPORTS, character__in=beside), voided_by=None, pk__lt=older or 0)
     return {
-        "entries": bookkeeping_folded(viewer, [*kept, *(row for row in found if row.get("bookkeeping"))]),
+        "entries": bookkeeping_folded(viewer, [*kept, *books], whole=older is None),
         "count": len(kept),
         "feats": [*_feats_among(viewer, unread), *(each for row in story[::-1] for each in row.get("feats", ()))],
         "losses": _unseen_losses(viewer, latest),

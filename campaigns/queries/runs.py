@@ -282,10 +282,10 @@ def log_rows(
     return folded(viewer, read, count, before, among, spare)
 
 
-def bookkeeping_folded(viewer: Viewer, rows: Sequence[LogRow]) -> list[LogRow]:
+def bookkeeping_folded(viewer: Viewer, rows: Sequence[LogRow], *, whole: bool = False) -> list[LogRow]:
     """The rows that tell the story, and then one that holds all the bookkeeping.
 
-    Its line gives only the time that it lists, since other advances may be older, in the story or about other people.
+    Its line says how much time passed only if the rows are the `whole` of a stretch, and not a choice from it.
     It says who lost time but not how much, since some of those days' losses may be in entries outside it.
     """
     story, books = ([row for row in rows if row.get("bookkeeping", False) is wanted] for wanted in (False, True))
@@ -293,7 +293,7 @@ def bookkeeping_folded(viewer: Viewer, rows: Sequence[LogRow]) -> list[LogRow]:
         return story
     time = sum(row["time_passed"] for row in books)
     others = sum(not (row["time_passed"] or row.get("time_lost")) for row in books)
-    said = [f"Time passed ({span(time, viewer.campaign.time_unit)} listed here)"] * bool(time)
+    said = [f"{span(time, viewer.campaign.time_unit) if whole else 'Time'} passed"] * bool(time)
     if lost := sorted({pk for row in books for pk in row.get("time_lost", ())}):
         said.append(f"{some_names([viewer.rows.one(Character, pk).name for pk in lost])} lost time to the cap")
     said += [count(others, "small change")] * bool(others)

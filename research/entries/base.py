@@ -44,31 +44,26 @@ def _builds_on_earlier_work(viewer: Viewer, project_id: int) -> Q:
     return Q(project_id=project_id, kind__in=tuple(kinds)) | Q(project_id__in=tuple(unlocked), kind__in=tuple(there))
 
 
-def is_ominous(project: Project) -> bool:
-    """Whether it is a faction's clock, whose progress is no achievement of the party's."""
-    return project.mark_name == "faction"
-
-
 def discovered(project: Project, discovery: Discovery, *, again: bool = False) -> str:
     """What a recap says of it, in Markdown."""
-    if is_ominous(project):
+    if project.is_ominous:
         return f"A development{', once more' * again}: {bold(discovery.title)}"
     return f"{'Found again:' if again else 'Discovered'} {bold(discovery.title)}"
 
 
 def found_label(project: Project, how_many: int) -> str:
     """What stands before the titles of this many of its discoveries."""
-    if is_ominous(project):
+    if project.is_ominous:
         return "Developments" if how_many > 1 else "A development"
     return "Discovered"
 
 
 def _finished(project: Project) -> str:
-    return "**The clock is full**" if is_ominous(project) else "**Complete!**"
+    return "**The clock is full**" if project.is_ominous else "**Complete!**"
 
 
 def reopened(project: Project) -> str:
-    return "The clock is no longer full" if is_ominous(project) else "Reopened, with more to do"
+    return "The clock is no longer full" if project.is_ominous else "Reopened, with more to do"
 
 
 def step_in_words(viewer: Viewer, project: Project, step: int) -> str:
@@ -326,7 +321,7 @@ class Movement(Retracing, frozen=True):
         whose = and_list([each.name for each in factions(viewer, project)])
         for feat in reached:
             feat["title"] = f"{feat['title']} ({whose})" if whose else with_starter(viewer, project, feat["title"])
-            feat["ominous"] = is_ominous(project)
+            feat["ominous"] = project.is_ominous
         return reached
 
     @classmethod
@@ -337,7 +332,7 @@ class Movement(Retracing, frozen=True):
             "found": [
                 {"title": each.title, "body": each.body, "picture": picture_info(viewer, each)} for each in found
             ],
-            "ominous": is_ominous(project),
+            "ominous": project.is_ominous,
         }
         before, after = cls.of(rolls[0]).progress[0], last.progress[1]
         stopped, done = last.stopped_or_done(viewer, entry)
@@ -361,7 +356,7 @@ class Movement(Retracing, frozen=True):
         found, (stopped, done) = self.found(viewer, entry), self.stopped_or_done(viewer, entry)
         sentences = [words.detail, f"{first_capital(place)}." if (place := self.place(viewer, entry)) else ""]
         project, titles = project_of(viewer, entry), [f"“{each.title}”" for each in found]
-        finish = "The clock is full." if is_ominous(project) else "The project is complete!"
+        finish = "The clock is full." if project.is_ominous else "The project is complete!"
         news: dict[News, str] = {
             "discovery": f"{found_label(project, len(found))}: {and_list(titles)}." if found else "",
             "roadblock": "A roadblock stops the work." if stopped else "",

@@ -17,7 +17,7 @@ from campaigns.queries.sketches import Sketch
 from campaigns.queries.tabs import fees_in_short
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.words import MOST_NAMES, and_list, count, first_capital, how_often
-from research.entries.base import Movement, OnProject, is_ominous, project_of, rows_landed_on
+from research.entries.base import Movement, OnProject, project_of, rows_landed_on
 from research.models import Discovery, Roadblock
 from research.queries.state import sees_numbers
 from research.rules.method import Sight, gains, steps_moved
@@ -34,7 +34,7 @@ def turns_taken(viewer: Viewer, turns: Sequence[Entry]) -> str:
     names = and_list([each.name for each in who]) if len(who) <= 3 else count(len(who), "character")
     project, counts = project_of(viewer, turns[0]), set(Counter(each.character_id for each in turns).values())
     taken, up_to = max(counts), "up to " * (len(counts) > 1)
-    if project.mark_name == "faction" and all(each.npc for each in who):
+    if project.is_ominous and all(each.npc for each in who):
         return f"{names} pursued “{project.title}”" + f" {up_to}{how_often(taken)}" * (taken > 1)
     did = "came round" if project.endless else "took a turn"
     if taken > 1:
@@ -74,7 +74,7 @@ class Worked(Movement, frozen=True):
         for rows in rows_landed_on([each.row_said() for each in data]):
             opening += f"{';' if gained else ':'} {rows}"
         stopped, done = data[-1].stopped_or_done(viewer, rolls[-1])
-        ominous = is_ominous(project_of(viewer, rolls[0]))
+        ominous = project_of(viewer, rolls[0]).is_ominous
         revealed, finished = ("brought about", "filled the clock") if ominous else ("discovered", "finished it")
         news = {f"{revealed} {and_list(found)}": found, "met a roadblock": stopped, finished: done}
         return "; ".join([opening, *filter(news.get, news), *given, *fees_in_short(rolls)])

@@ -157,6 +157,11 @@ class Project(HasFigures, HasPicture):
         return mark._replace(verb=self.verb or usual)
 
     @property
+    def is_ominous(self) -> bool:
+        """Whether it is a faction's clock, whose progress is no achievement of the party's."""
+        return self.mark_name == "faction"
+
+    @property
     def is_secret(self) -> bool:
         """Whether some players, or all, may not know of it."""
         return self.draft or self.private

@@ -132,6 +132,6 @@ def trophies_info(viewer: Viewer) -> TrophiesInfo:
         "discoveries": sum(each.sort == "discovery" for each in reached),
         "finished": [
             {"project": each.pk, "title": each.title, "last_handout": last_handout(viewer, each)}
-            for each in [each for each in projects if not each.archived][:FINISHED_SHOWN]
+            for each in [each for each in projects if not (each.archived or each.is_ominous)][:FINISHED_SHOWN]
         ],
     }

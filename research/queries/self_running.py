@@ -51,7 +51,7 @@ def runners(viewer: Viewer, project: Project) -> list[Character]:
 
 def factions(viewer: Viewer, project: Project) -> list[Character]:
     """The NPCs whose clock it is, if it is a faction's. Whoever knows of the project knows of them."""
-    named = participants(viewer, project) if project.mark_name == "faction" else []
+    named = participants(viewer, project) if project.is_ominous else []
     return [each for each in viewer.rows.some(Character, named) if each.npc]
 
 

@@ -68,7 +68,7 @@ def test_each_page_tells_every_day_lost_once_in_an_advance_or_between_rolls(capp
     assert figures(capped.anna, "/") == [18]
     for path in ("", "log/", capped.ILSE):
         assert sorted(figures(capped.anna, capped.anna.page(path))) == [3, 15]
-    assert " days listed here) · Ilse lost time to the cap" in capped.anna.browser().get(capped.anna.page()).text
+    assert "Time passed · Ilse lost time to the cap" in capped.anna.browser().get(capped.anna.page()).text
     assert "lost time" not in capped.gm.browser().get(capped.gm.page()).text
     assert figures(capped.bert, "/") == figures(capped.bert, capped.bert.page()) == []
 

@@ -115,9 +115,10 @@ def test_bookkeeping_is_one_fold_in_the_news_and_in_lately_but_not_in_the_log(ga
         game.gm.post("advance/", amount=7, note=note)
     game.void(game.gm.post("advance/", amount=70))
     news = page(game.anna).context["tables"][0]["news"]["entries"]
-    for rows, line in ((news, "1 small change"), (page(game.anna, "").context["entries"], "3 small changes")):
+    lately = page(game.anna, "").context["entries"]
+    for rows, line in ((news, "14 days passed · 1 small change"), (lately, "Time passed · 3 small changes")):
         story, fold = rows
-        assert (story["note"], fold["books"]["line"]) == ("Winter came", f"Time passed (14 days listed here) · {line}")
+        assert (story["note"], fold["books"]["line"]) == ("Winter came", line)
     assert len(page(game.anna, "log/").context["entries"]) == 6
 
 
@@ -172,7 +173,7 @@ def test_bookkeeping_takes_none_of_latelys_rows(game):
         game.gm.post("advance/", amount=1)
     *story, fold = page(game.anna, "").context["entries"]
     assert [each["note"] for each in story] == [f"Day {day}" for day in range(9, 1, -1)]
-    assert fold["books"]["line"] == "Time passed (9 days listed here)"
+    assert fold["books"]["line"] == "Time passed"
 
 
 def test_the_recap_tells_what_a_table_said(game):

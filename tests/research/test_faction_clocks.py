@@ -126,3 +126,10 @@ def test_a_run_of_a_factions_turns_discovers_and_finishes_nothing(game, clock):
     game.gm.post(f"{clock}discoveries/", at=8, title="The raid")
     game.gm.post("advance/", amount=56)
     assert "brought about “The raid”; filled the clock" in page(game.anna, "log/")
+
+
+def test_a_full_clock_is_not_among_what_the_party_has_finished(game, clock):
+    game.gm.post(f"{clock}adjust/", successes=8)
+    game.gm.post(f"{game.project(title='A sword', goal=1)}adjust/", successes=1)
+    trophies = game.anna.browser().get(game.anna.page()).context["trophies"]
+    assert [each["title"] for each in trophies["finished"]] == ["A sword"]

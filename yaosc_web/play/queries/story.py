@@ -112,7 +112,7 @@ def _info(viewer: Viewer, milestone: Milestone, entry: Entry | None, given: Sequ
         "when": when(viewer.campaign, entry.today) if entry else "",
         "step_name": project.step_name,
         "private": project.private,
-        "ominous": project.mark_name == "faction",
+        "ominous": project.is_ominous,
         "given": list(given),
     }
 

@@ -17,7 +17,7 @@ from campaigns.queries.skills import known_skills, skill_name
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.markdown import plain
 from campaigns.rules.words import and_list, how_often, plural
-from research.entries.base import Movement, is_ominous, project_of, step_in_words
+from research.entries.base import Movement, project_of, step_in_words
 from research.entries.rolls import turns_taken
 from research.models import Discovery, Project
 from research.queries.state import found_up_to, is_complete, progress_of, with_starter
@@ -63,7 +63,7 @@ def _milestones(viewer: Viewer, entries: Sequence[Entry], told: Collection[int])
     for project, moves in by_project.items():
         title, found = with_starter(viewer, project, f"“{project.title}”"), found_up_to(viewer, project)
         lost = [each for each in viewer.rows.under(project, Discovery) if each.pk in told and each.at > found]
-        ominous = is_ominous(project)
+        ominous = project.is_ominous
         noun, what = ("development", "what came about") if ominous else ("discovery", "what was discovered")
         if viewer.is_gm:
             if titles := [f"“{each.title}”" for each in lost if had_reached(moves, each)]:
