@@ -1,6 +1,6 @@
 """What the entries about a project share: how far they took it, what depends on them, and their recap."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import ClassVar
@@ -17,15 +17,23 @@ from campaigns.queries.pictures import picture_info
 from campaigns.queries.rewards import Rewarded
 from campaigns.queries.sketches import Sketch, gauge, track
 from campaigns.queries.viewer import Viewer, campaign_url
-from campaigns.rules.markdown import bold, plain
-from campaigns.rules.words import and_list, count, cut_short, first_capital, some_names
+from campaigns.rules.markdown import plain
+from campaigns.rules.words import and_list, count, first_capital, some_names
+from research.entries.phrases import (
+    discovered,
+    effort,
+    finished,
+    found_label,
+    how_it_moved,
+    recap_title,
+    reopened,
+    rows_landed_on,
+    step_in_words,
+)
 from research.models import Discovery, Prerequisite, Project, Researcher, Roadblock
 from research.queries.milestones import Milestone
 from research.queries.self_running import factions
 from research.queries.state import found_up_to, known_discoveries, known_roadblocks, sees_goal, state_of, with_starter
-
-# How many of a table's rows a summary quotes, and how many characters of each.
-ROWS_QUOTED, LONGEST_QUOTE = 3, 60
 
 
 def project_of(viewer: Viewer, entry: Entry) -> Project:
@@ -42,71 +50,6 @@ def _builds_on_earlier_work(viewer: Viewer, project_id: int) -> Q:
     unlocked = [each.pk for each in viewer.rows.all(Project) if project_id in viewer.rows.listed(each, Prerequisite)]
     there = [name for name in kinds if not KINDS[name].gm_only]
     return Q(project_id=project_id, kind__in=tuple(kinds)) | Q(project_id__in=tuple(unlocked), kind__in=tuple(there))
-
-
-def discovered(project: Project, discovery: Discovery, *, again: bool = False) -> str:
-    """What a recap says of it, in Markdown."""
-    if project.is_ominous:
-        return f"A development{', once more' * again}: {bold(discovery.title)}"
-    return f"{'Found again:' if again else 'Discovered'} {bold(discovery.title)}"
-
-
-def found_label(project: Project, how_many: int) -> str:
-    """What stands before the titles of this many of its discoveries."""
-    if project.is_ominous:
-        return "Developments" if how_many > 1 else "A development"
-    return "Discovered"
-
-
-def _finished(project: Project) -> str:
-    return "**The clock is full**" if project.is_ominous else "**Complete!**"
-
-
-def reopened(project: Project) -> str:
-    return "The clock is no longer full" if project.is_ominous else "Reopened, with more to do"
-
-
-def step_in_words(viewer: Viewer, project: Project, step: int) -> str:
-    """Such as "week 3 of 7", in Markdown."""
-    return f"{plain(project.step_name)} {step}" + f" of {project.goal}" * sees_goal(viewer, project)
-
-
-def recap_title(viewer: Viewer, project: Project) -> str:
-    return bold(with_starter(viewer, project, project.title))
-
-
-def _turns_of_each(viewer: Viewer, attempts: Sequence[Entry]) -> str:
-    """Who had how many turns of a project that runs by itself, in Markdown: "5 turns for Ilse and Odo; 3 for Pip"."""
-    names = defaultdict(list)
-    for character, turns in Counter(each.character_id for each in attempts).most_common():
-        names[turns].append(plain(viewer.rows.one(Character, character).name))
-    return "; ".join(
-        f"{count(turns, 'turn') if turns == max(names) else f'{turns:,}'} for {some_names(who)}"
-        for turns, who in names.items()
-    )
-
-
-def rows_landed_on(texts: Sequence[str], *, whole: bool = False) -> list[str]:
-    """What a table said in a run, the rarest first, since those are the ones that mattered."""
-    times = Counter(filter(None, texts))
-    said = []
-    for text in sorted(times, key=times.__getitem__):
-        quote = text.removesuffix(".") if whole else cut_short(text.removesuffix("."), LONGEST_QUOTE)
-        said.append(f"“{quote}”" + f" ×{times[text]:,}" * (times[text] > 1))
-    if len(said) > ROWS_QUOTED + 1:
-        said[ROWS_QUOTED:] = [f"{len(said) - ROWS_QUOTED} other outcomes"]
-    return [and_list(said)] if said else []
-
-
-def _effort(viewer: Viewer, project: Project, rolls: Sequence[Entry]) -> str:
-    """How many rolls or turns there were and, unless the title has named them, whose. In Markdown."""
-    workers = dict.fromkeys(pk for each in rolls for role, ids in each.cast.items() if role != "helped" for pk in ids)
-    named = list(workers) == [project.started_by_id]
-    if all(map(ran_by_itself, rolls)):
-        return count(len(rolls), "turn") if named else _turns_of_each(viewer, rolls)
-    made = count(len(rolls), "roll" if project.rules.rolls_dice else "attempt")
-    names = [plain(each.name) for each in viewer.rows.some(Character, workers)]
-    return made if named else f"{made} by {and_list(names)}"
 
 
 def _outcomes(viewer: Viewer, project: Project, rolls: Sequence[Entry]) -> Iterator[str]:
@@ -129,18 +72,10 @@ def _story(viewer: Viewer, project: Project, told: Sequence[tuple[Entry, "OnProj
     for entry, data in told:
         events += data.events(viewer, entry)
         if data.sets_back_a_finish(project):
-            events = [each for each in events if each != _finished(project)]
+            events = [each for each in events if each != finished(project)]
             events += [] if finished_here else [reopened(project)]
         finished_here |= isinstance(data, Movement) and data.completed
     return list(dict.fromkeys(events[::-1]))[::-1]
-
-
-def _moved(before: int, after: int, place: str) -> str:
-    if after == before:
-        return f"still at {place}" if after else "no progress yet"
-    if after < before:
-        return f"fell back to {place if after else 'the start'} (down from {before})"
-    return f"reached {place}" + (f" (up from {before})" if before else "")
 
 
 def _besides_progress(project: Project, told: Sequence["OnProject"]) -> Iterator[str]:
@@ -203,10 +138,10 @@ class OnProject(Kind, frozen=True):
             parts, events = [], _story(viewer, project, told)
             if steps := [data.progress for _, data in told if isinstance(data, Movement)]:
                 (before, _), (_, after) = steps[0], steps[-1]
-                moved = _moved(before, after, step_in_words(viewer, project, after))
+                moved = how_it_moved(before, after, step_in_words(viewer, project, after))
                 parts += [moved] if (before or after or not project.endless) and not project.is_upkeep else []
             if rolls := [entry for entry, data in told if data.is_roll]:
-                parts.append(_effort(viewer, project, rolls))
+                parts.append(effort(viewer, project, rolls))
                 events = [*_outcomes(viewer, project, [each for each in rolls if not ran_by_itself(each)]), *events]
             besides = list(_besides_progress(project, [data for _, data in told]))
             if parts or events or besides:
@@ -378,4 +313,4 @@ class Movement(Retracing, frozen=True):
             met = self.roadblock_met(viewer, entry)
             yield f"Stopped by “{plain(met.title)}”" if met else "Stopped by a roadblock"
         if done:
-            yield _finished(project)
+            yield finished(project)

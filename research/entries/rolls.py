@@ -17,7 +17,8 @@ from campaigns.queries.sketches import Sketch
 from campaigns.queries.tabs import fees_in_short
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.words import MOST_NAMES, and_list, count, first_capital, how_often
-from research.entries.base import Movement, OnProject, project_of, rows_landed_on
+from research.entries.base import Movement, OnProject, project_of
+from research.entries.phrases import rows_landed_on
 from research.models import Discovery, Roadblock
 from research.queries.state import sees_numbers
 from research.rules.method import Sight, gains, steps_moved

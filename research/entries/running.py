@@ -13,7 +13,8 @@ from campaigns.queries.tabs import fees_paid
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.markdown import plain
 from campaigns.rules.words import first_capital, plural
-from research.entries.base import Movement, OnProject, project_of, reopened, roadblock_of
+from research.entries.base import Movement, OnProject, project_of, roadblock_of
+from research.entries.phrases import reopened
 from research.models import Project
 from research.queries.state import is_complete
 from research.rules.method import steps_moved

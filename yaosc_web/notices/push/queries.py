@@ -17,7 +17,8 @@ from campaigns.queries.log import entry_infos, visible
 from campaigns.queries.viewer import Viewer, campaign_url
 from campaigns.queries.work import task_of
 from campaigns.rules.words import and_list
-from research.entries.base import Movement, found_label, project_of
+from research.entries.base import Movement, project_of
+from research.entries.phrases import found_label
 from research.queries.milestones import is_anothers_own
 from research.queries.self_running import runners
 from yaosc_web.notices.push.models import Device, Subscription

@@ -20,7 +20,7 @@ from campaigns.queries.tabs import fees_by_payer, fees_paid
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.markdown import bold, plain
 from campaigns.rules.words import and_list
-from research.entries.base import recap_title
+from research.entries.phrases import recap_title
 from research.models import Project
 from research.queries.state import known_projects, status_of
 

@@ -17,7 +17,8 @@ from campaigns.queries.skills import known_skills, skill_name
 from campaigns.queries.viewer import Viewer
 from campaigns.rules.markdown import plain
 from campaigns.rules.words import and_list, how_often, plural
-from research.entries.base import Movement, project_of, step_in_words
+from research.entries.base import Movement, project_of
+from research.entries.phrases import step_in_words
 from research.entries.rolls import turns_taken
 from research.models import Discovery, Project
 from research.queries.state import found_up_to, is_complete, progress_of, with_starter

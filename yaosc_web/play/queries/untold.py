@@ -17,7 +17,8 @@ from campaigns.entries.time import Advanced
 from campaigns.models import Entry, Telling
 from campaigns.queries.log import not_voided, visible, with_casts, with_ids
 from campaigns.queries.viewer import PageOnly, Viewer
-from research.entries.base import Movement, discovered, project_of
+from research.entries.base import Movement, project_of
+from research.entries.phrases import discovered
 from research.models import Discovery, Project
 from research.queries.state import found_up_to, known_discoveries, known_projects
 from yaosc_web.play.queries import recap
