@@ -182,7 +182,7 @@ def assert_the_recap_adds_up(table, person):
     on_projects, learning = defaultdict(list), defaultdict(list)
     for each in (each for each in entries if KINDS[each.kind].is_roll):
         (on_projects[each.project_id] if each.project_id else learning[each.character_id, each.skill_id]).append(each)
-    said = re.findall(r"\n- \*\*.*?([\d,]+) (?:(?:roll|attempt)s? by|turns? for) ", recap)
+    said = re.findall(r"\n- \*\*.*?([\d,]+) (?:roll|attempt|turn)s?(?: by | for |\.)", recap)
     assert sorted(map(number, said)) == sorted(
         max(Counter(each.character_id for each in rolls).values())
         if all(each.data.get("by_itself") for each in rolls)
