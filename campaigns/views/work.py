@@ -29,6 +29,7 @@ from campaigns.web import inputs
 from campaigns.web.conditions import Condition
 from campaigns.web.date_fields import LaterDateField
 from campaigns.web.forms import ActionForm, Done
+from campaigns.web.unseen_approach import approach_unseen
 
 USUAL_LIMITS = (1, 2, 3, 5, 10, 20, 50, 100)
 SPENDS_MORE = "“Roll for me” would now spend more than it said, so nothing was done. Look it over, and try again."
@@ -73,7 +74,8 @@ class KeepAtForm(ForCharacter):
     def prepare(self, **ids: Any) -> None:
         super().prepare(**ids)
         try:
-            self.task = chosen_task(self.viewer, self.character.pk, **WorkLink(self.query).named())
+            with approach_unseen(self.query.get("approach")):
+                self.task = chosen_task(self.viewer, self.character.pk, **WorkLink(self.query).named())
         except ValidationError as error:
             self.obstacle = " ".join(error.messages)
         except Refused as refusal:
@@ -153,7 +155,8 @@ class KeepAtForm(ForCharacter):
         task, shown = self.task, data["at_once"]
         if task and how["auto"] and shown is not None and spent_at_once(self.viewer, task, how["times"]) > shown:
             raise Refused("changed", SPENDS_MORE)
-        keep_at(writer, **how, **self.ids, **WorkLink(self.query).named())
+        with approach_unseen(self.query.get("approach")):
+            keep_at(writer, **how, **self.ids, **WorkLink(self.query).named())
         return Done(entries=self.logged(writer.logged[0]).entries, cause=writer.logged[0].pk)
 
 

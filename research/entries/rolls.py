@@ -20,7 +20,7 @@ from campaigns.rules.words import MOST_NAMES, and_list, count, first_capital, ho
 from research.entries.base import Movement, OnProject, project_of
 from research.entries.phrases import rows_landed_on
 from research.models import Discovery, Roadblock
-from research.queries.state import sees_numbers
+from research.queries.state import sees_goal, sees_numbers
 from research.rules.method import Sight, gains, steps_moved
 from research.rules.methods import METHODS
 
@@ -171,9 +171,12 @@ class Attempted(Worked, frozen=True):
         counts_steps = "steps" in self.facts
         facts = self.facts | {"steps": taken} if unused and counts_steps else self.facts
         detail = METHODS[self.method].explain(facts, sight)
-        if unused and self.stopped_or_done(viewer, entry)[0]:
+        stopped, done = self.stopped_or_done(viewer, entry) if unused else (False, False)
+        if stopped:
             held = f"and {unused} more held back" if counts_steps else f"with {unused} held back"
             detail = f"{detail.removesuffix('.')}, {held}."
+        elif unused and self.completed and (done or sees_goal(viewer, project)):
+            detail = f"{detail.removesuffix('.')}, {'and' if counts_steps else 'with'} {unused} past the goal."
         if self.facts.get("steps", self.gains[0]) != self.gains[0] <= 0 and not project_of(viewer, entry).endless:
             detail = f"{detail.removesuffix('.')}, as far as there were any to lose."
         if self.approach:

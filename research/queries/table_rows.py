@@ -7,7 +7,7 @@ from campaigns.rules.words import and_list
 from research.models import Project
 from research.queries.rewards import known_row_rewards, reward_in_words, shows_rows
 from research.queries.state import sees_numbers, terms_of
-from research.rules.methods.table import row_ranks
+from research.rules.methods.table import plain_ends, row_ranks
 from research.rules.rows import totals_in_words
 
 
@@ -26,7 +26,8 @@ def row_lines(viewer: Viewer, project: Project) -> list[RowLine]:
     numbers, words = sees_numbers(viewer, project), viewer.is_gm or shows_rows(project)
     if not project.rules.has_rows or not (numbers or words):
         return []
-    ranks = row_ranks(terms_of(viewer, project))
+    terms = terms_of(viewer, project)
+    ranks, ranges = row_ranks(terms), totals_in_words(project.outcomes, plain_ends(terms))
     return [
         {
             "totals": totals if numbers else "",
@@ -36,5 +37,5 @@ def row_lines(viewer: Viewer, project: Project) -> list[RowLine]:
             "gives": and_list([reward_in_words(viewer, each) for each in known_row_rewards(viewer, project, number)]),
             "tells_gm": viewer.is_gm and row["tell_gm"],
         }
-        for number, (row, totals) in enumerate(zip(project.outcomes, totals_in_words(project.outcomes), strict=True), 1)
+        for number, (row, totals) in enumerate(zip(project.outcomes, ranges, strict=True), 1)
     ]

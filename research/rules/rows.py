@@ -93,10 +93,17 @@ def read_rows(given: object) -> list[OutcomeRow]:
     return rows
 
 
-def totals_in_words(rows: Sequence[Band]) -> list[str]:
-    """The range of totals for each row, such as "Under 10", "10 to 19" and "20 or more"."""
-    starts = [row["from"] for row in rows]
-    return [_totals(start, end).replace("-", "−") for start, end in pairwise([*starts, None])]
+def totals_in_words(rows: Sequence[Band], ends: tuple[int, int] | None = None) -> list[str]:
+    """The range of totals for each row, such as "Under 10", "10 to 19" and "20 or more".
+
+    `ends` are the lowest and the highest total, if known. They close the first and the last row, if those can come up.
+    """
+    bounds = [*(row["from"] for row in rows), None]
+    if ends and len(rows) > 1:
+        lowest, highest = ends
+        bounds[0] = lowest if lowest < (bounds[1] or 0) else None
+        bounds[-1] = highest + 1 if highest >= (bounds[-2] or 0) else None
+    return [_totals(start, end).replace("-", "−") for start, end in pairwise(bounds)]
 
 
 def _totals(start: int | None, end: int | None) -> str:

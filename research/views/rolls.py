@@ -1,5 +1,6 @@
 """Working on a project, alone or together."""
 
+from contextlib import nullcontext
 from functools import partial
 from typing import Any
 
@@ -14,6 +15,7 @@ from campaigns.rules.words import and_list, count
 from campaigns.web import inputs
 from campaigns.web.forms import Done
 from campaigns.web.rolling import RollForm, RunForm
+from campaigns.web.unseen_approach import approach_unseen
 from research.actions import attempts, teams
 from research.queries.options import research_option
 from research.queries.researchers import attempt_price, may_be_helped, researcher_row, researchers, roll_terms
@@ -86,9 +88,10 @@ class AttemptForm(RunForm, ResearchForm):
 
     def perform(self, writer: Writer, data: dict[str, Any]) -> Done:
         who = {"character_id": data["character"], "approach": data["approach"], **self.ids}
-        if self.is_run(data):
-            return self.roll_on(data, partial(attempts.keep_working, writer, **who))
-        return self.logged(attempts.attempt(writer, faces=data["dice"], quoted=data["quoted"], **who))
+        with nullcontext() if data["quoted"] is None else approach_unseen(data["approach"]):
+            if self.is_run(data):
+                return self.roll_on(data, partial(attempts.keep_working, writer, **who))
+            return self.logged(attempts.attempt(writer, faces=data["dice"], quoted=data["quoted"], **who))
 
     def again(self, character: Character, done: Done) -> Again | None:
         option, quoted = research_option(self.viewer, self.project, character), self.cleaned_data["quoted"]

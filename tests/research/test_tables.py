@@ -233,6 +233,7 @@ def test_a_roll_tells_only_of_the_steps_that_a_roadblock_or_the_goal_let_through
     stopped = game.roll(project, ilse, 5)
     assert said(stopped).startswith("5 + 0 = 5: 2 sections forward, and 1 more held back. Section 2 of 4. A roadblock")
     game.gm.post(f"{project}roadblocks/{roadblock['id']}/clear/")
-    assert said(game.roll(project, ilse, 5)).startswith("5 + 0 = 5: 1 section forward. Section 4 of 4.")
+    finished = said(game.roll(project, ilse, 5))
+    assert finished.startswith("5 + 0 = 5: 1 section forward, and 2 past the goal. Section 4 of 4.")
     game.void(stopped, cascade=True)
     assert said(game.anna.get(f"log/{stopped['id']}/")).startswith("5 + 0 = 5: 3 sections forward.")

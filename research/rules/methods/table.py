@@ -31,6 +31,14 @@ def _total(terms: Terms, mod: int, shown: int) -> int:
     return rolled - terms.dc * terms.against_dc
 
 
+def plain_ends(terms: Terms) -> tuple[int, int] | None:
+    """The lowest and the highest total, if nothing is added to the dice or taken from them."""
+    if _reads_mod(terms) or terms.against_dc:
+        return None
+    roll = _written(terms)
+    return roll.dice * (11 if roll.is_d66 else 1), roll.dice * (66 if roll.is_d66 else roll.sides)
+
+
 def _starts(terms: Terms) -> list[int]:
     return [row["from"] or 0 for row in terms.outcomes[1:]]
 
@@ -146,7 +154,7 @@ def _dice_in_words(facts: Facts, sight: Sight) -> str:
 class OutcomeTable(Method):
     name = "table"
     title = "Table of outcomes"
-    blurb = "Roll, and look the total up in the GM's table. Each row gains or loses ground, and says what happens."
+    blurb = "Roll, and look the total up in the GM's table to see what comes of it."
     order = 10
     settings = (
         "roll",

@@ -16,7 +16,7 @@ from research.rules.odds.turns import MOST_ATTEMPTS
 from research.rules.odds.wording import percent_in_words, setting
 from research.rules.rows import read_roll
 from research.rules.teams import SMALLEST_TEAM
-from research.rules.terms import RANGES
+from research.rules.terms import RANGES, Terms
 
 # A fix aims at this chance.
 COMFORTABLE = 0.9
@@ -82,6 +82,16 @@ def _too_late(scenario: Scenario, timeless: Scenario, calendar: Calendar | None)
         yield Caution("too_late", cause, fix, {"deadline": deadline})
 
 
+def _ways_to_ease_a_table(terms: Terms) -> str:
+    steps = plural(terms.step_name)
+    if not terms.approaches:
+        return f"Give more of the rows {steps}, or start them from lower totals."
+    ease = "Lower the approaches' DCs" if terms.against_dc else "Start the rows from lower totals"
+    if any(each.most is not None for each in terms.approaches):
+        ease += ", raise their most steps" if terms.against_dc else ", raise the approaches' most steps"
+    return f"{ease}, or give more of the rows {steps}."
+
+
 def _unlikely(scenario: Scenario, wish: proposals.Wish) -> Iterator[Caution]:
     terms, forecast = scenario.terms, scenario.forecast
     if forecast.median is not None or not scenario.party or terms.endless:
@@ -112,6 +122,8 @@ def _unlikely(scenario: Scenario, wish: proposals.Wish) -> Iterator[Caution]:
             cause = f"{odds}: the approaches can give only {more}, and some will be lost."
         if scenario.row_chances and not forecast.chance:
             cause = f"{odds}: no row that the party can roll gains any {steps}."
+        if terms.approaches and not forecast.chance:
+            cause = f"{odds}: the party cannot gain enough {steps} by these approaches."
         if forecast.truncated:
             cause = f"The work is too slow: it is unlikely to be over within {MOST_ATTEMPTS:,} attempts."
         elif not working:
@@ -119,7 +131,7 @@ def _unlikely(scenario: Scenario, wish: proposals.Wish) -> Iterator[Caution]:
         elif terms.limit != "none" and forecast.chance:
             cause = f"{odds}: the party gets too little done before its attempts run out."
     if fix is None and scenario.row_chances and working:
-        yield Caution("unlikely", cause, f"Give more of the rows {steps}, or start them from lower totals.")
+        yield Caution("unlikely", cause, _ways_to_ease_a_table(terms))
     elif fix is None:
         yield Caution("unlikely", cause, "Bring in a more skilled researcher, or ease the project's terms.")
     else:
