@@ -16,6 +16,17 @@ from campaigns.rules.markdown import plain
 from campaigns.rules.time import span
 from campaigns.rules.words import some_names
 
+PROJECT_COMPLETE = "The project is complete."
+# The log keeps a reason as it was given. One that may since have ceased to hold is told in the past tense.
+IN_THE_PAST = {
+    PROJECT_COMPLETE: "The project had been finished.",
+    "The score has reached": "The score had reached",
+    "No text at hand takes": "No text at hand took",
+    "The offer has been": "The offer had been",
+    "these lessons have been": "these lessons had been",
+    " is an NPC now.": " had become an NPC.",
+}
+
 
 class WorkChange(Kind, frozen=True):
     """A change to a character's work. It links to the work's text or project, so only those who know of that see it."""
@@ -59,7 +70,10 @@ class WorkChange(Kind, frozen=True):
 
     def words(self, viewer: Viewer, entry: Entry) -> Wording:
         headline = f"{subject(viewer, entry).name} {self.verb} {self._what(viewer, entry)}"
-        return Wording(headline, " ".join(filter(None, [self.why, self._loss(viewer)])))
+        why = self.why
+        for present, past in IN_THE_PAST.items():
+            why = why.replace(present, past)
+        return Wording(headline, " ".join(filter(None, [why, self._loss(viewer)])))
 
     def resting_on_it(self, viewer: Viewer, entry: Entry) -> Sequence[Q]:
         return [Q(character_id=entry.character_id, kind__in=WorkChange.names())]

@@ -1,14 +1,18 @@
-"""The discoveries and finishes that an undo would take back."""
+"""The discoveries and finishes that an undo would take back, and the standing work that it would not bring back."""
 
 from collections import defaultdict
 from collections.abc import Iterator
 
+from campaigns.entries.work import PROJECT_COMPLETE, WorkChange, WorkEnded
+from campaigns.models import Character
+from campaigns.queries.log import not_voided
 from campaigns.queries.undo_warnings import MORE_UNDO_WARNINGS
 from campaigns.queries.viewer import Viewer
+from campaigns.queries.work import task_of
 from campaigns.rules.words import some_names
 from research.models import Project
 from research.queries.milestones import Sort, milestones_of
-from research.queries.state import with_starter
+from research.queries.state import is_complete, with_starter
 
 
 def milestones_taken_back(now: Viewer, then: Viewer) -> Iterator[str]:
@@ -26,4 +30,20 @@ def milestones_taken_back(now: Viewer, then: Viewer) -> Iterator[str]:
         yield f"{some_names(titles)} will no longer be finished."
 
 
-MORE_UNDO_WARNINGS.append(milestones_taken_back)
+def _left_off(now: Viewer, then: Viewer, project: Project) -> Iterator[str]:
+    """Those whose standing work ended with this project's finish, and whom the undo leaves with none."""
+    changes = not_voided(now).filter(kind__in=WorkChange.names()).order_by("pk")
+    for end in changes.filter(kind=WorkEnded.name, project=project.pk, data__why=PROJECT_COMPLETE):
+        character = then.rows.one(Character, end.character_id)
+        if not task_of(then, character) and not changes.filter(character=character.pk, pk__gt=end.pk).exists():
+            yield character.name
+
+
+def work_not_resumed(now: Viewer, then: Viewer) -> Iterator[str]:
+    for project in then.rows.all(Project):
+        reopens = is_complete(now, now.rows.one(Project, project.pk)) and not is_complete(then, project)
+        if reopens and (names := sorted(_left_off(now, then, project))):
+            yield f"Standing work on “{project.title}” will not resume by itself for {some_names(names)}."
+
+
+MORE_UNDO_WARNINGS.extend([milestones_taken_back, work_not_resumed])

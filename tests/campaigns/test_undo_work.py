@@ -83,7 +83,7 @@ def test_an_end_of_work_that_outlasts_its_undone_cause_gives_that_reason_no_more
     week.keep_at(week.text())
     week.void(advance, cascade=True)
     assert latest(week, kind)["summary"] == f"Ilse {did} “Mail”. What caused that has since been undone."
-    assert "The project is complete" not in week.anna.browser().get(week.anna.page("")).text
+    assert "The project had been finished" not in week.anna.browser().get(week.anna.page("")).text
     week.assert_whole()
 
 

@@ -164,9 +164,9 @@ def test_hidden_numbers_never_say_that_a_roll_would_gain_nothing(week):
 ENDINGS = {
     "the ceiling": (lambda week: week.text(die=4, cost=7), 2, "teaches up to 4"),
     "the last point": (lambda week: week.text(points=3, cost=7), 3, "given all"),
-    "the last lesson": (lambda week: week.offer(count=2), 2, "have been given"),
+    "the last lesson": (lambda week: week.offer(count=2), 2, "had been given"),
     "the teacher's own score": (lambda week: week.offer(), 4, "cannot raise"),
-    "the goal": (lambda week: week.slog(goal=3), 3, "complete"),
+    "the goal": (lambda week: week.slog(goal=3), 3, "had been finished"),
 }
 
 
@@ -202,7 +202,7 @@ def test_a_players_own_last_roll_ends_everyones_work_and_is_news_to_them_too(wee
     week.keep_at(project), week.keep_at(project, odo=True), week.advance(7)
     week.anna.post(f"{project}attempts/", character=week.ilse)
     assert (week.work(), week.sheet(week.odo)["work"]) == (None, None)
-    assert "Ilse no longer keeps at “The Codex”. The project is complete." in week.news()
+    assert "Ilse no longer keeps at “The Codex”. The project had been finished." in week.news()
 
 
 def test_a_plan_takes_its_next_text_each_time_and_ends_at_the_score_wanted(week):
@@ -214,7 +214,7 @@ def test_a_plan_takes_its_next_text_each_time_and_ends_at_the_score_wanted(week)
     assert (week.skill(week.ilse)["score"], week.time(), week.work()) == (5, (10, 0), None)
     assert (
         week.anna.list("log/")[0]["summary"]
-        == "Ilse no longer keeps at the reading plan “Lore to 5”. The score has reached 5."
+        == "Ilse no longer keeps at the reading plan “Lore to 5”. The score had reached 5."
     )
 
 

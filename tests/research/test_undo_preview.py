@@ -141,6 +141,6 @@ def test_the_end_of_lessons_names_their_teacher(week):
         week.keep_at(week.offer(teacher=teacher, count=1), auto=True)
         week.advance(7)
     assert [each["summary"] for each in week.bert.list("log/", kind="work_ended")] == [
-        f"Ilse no longer keeps at lessons in Lore from {name}. All of these lessons have been given."
+        f"Ilse no longer keeps at lessons in Lore from {name}. All of these lessons had been given."
         for name in ("Sage", "Odo")
     ]

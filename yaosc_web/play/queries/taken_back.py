@@ -5,13 +5,15 @@ as it was told before, and the names of what they may still know of.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+
+from django.db.models import Q
 
 from campaigns.entries.learning import Learning
 from campaigns.entries.rewards import rewards_in_short
-from campaigns.models import Character, Entry, Text
+from campaigns.models import Character, Entry, Telling, Text
 from campaigns.queries.kinds import KINDS, RecapLine, data_of, ran_by_itself, subject
-from campaigns.queries.log import with_casts
+from campaigns.queries.log import not_voided, with_casts, with_ids
 from campaigns.queries.rewards import Rewarded
 from campaigns.queries.skills import known_skills, skill_name
 from campaigns.queries.viewer import Viewer
@@ -20,6 +22,7 @@ from campaigns.rules.words import and_list, how_often, plural
 from research.entries.base import Movement, project_of
 from research.entries.phrases import step_in_words
 from research.entries.rolls import turns_taken
+from research.entries.running import Rerouted
 from research.models import Discovery, Project
 from research.queries.state import found_up_to, is_complete, progress_of, with_starter
 from yaosc_web.play.queries.recap import fee_lines
@@ -29,10 +32,29 @@ def _moves(entries: Sequence[Entry]) -> list[Entry]:
     return [each for each in entries if issubclass(KINDS[each.kind], Movement)]
 
 
+def _successes(entries: Iterable[Entry]) -> list[tuple[int, int]]:
+    """A project's successes before and after each of these entries that changed them."""
+    changes = (change for each in entries for change in each.changes)
+    return [(before, after) for figure, _, before, after in changes if figure == "project.successes"]
+
+
 def had_reached(entries: Sequence[Entry], discovery: Discovery) -> bool:
-    """Whether one of these entries took the work to the discovery's step."""
-    moves = (Movement.of(each).progress for each in _moves(entries) if each.project_id == discovery.project_id)
-    return any(before < discovery.at <= after for before, after in moves)
+    """Whether one of these entries took the work to the discovery's step, or earned the success that later did."""
+    moves = [each for each in _moves(entries) if each.project_id == discovery.project_id]
+    steps = [*(Movement.of(each).progress for each in moves), *_successes(moves)]
+    return any(before < discovery.at <= after for before, after in steps)
+
+
+def _finished_by_new_course(viewer: Viewer, project: Project, undone: Sequence[Entry], told: Telling) -> bool:
+    """Whether a change of course had finished the project, as far as has been told. No undo voids such a change."""
+    log = not_voided(viewer).filter(project=project.pk).exclude(kind="void")
+    untold = Q(pk__gt=told.through) | with_ids(told.withheld)
+    last = log.filter(kind=Rerouted.name).exclude(untold).order_by("pk").last()
+    if not last or project.endless:
+        return False
+    gone, since = (sum(after - before for before, after in _successes(each)) for each in (undone, log.filter(untold)))
+    course = Rerouted.of(last)
+    return course.progress[1] == course.goal <= project.successes + gone - since
 
 
 def _deeds(viewer: Viewer, entries: Sequence[Entry]) -> Iterator[str]:
@@ -56,22 +78,26 @@ def _points(viewer: Viewer, entries: Sequence[Entry]) -> Iterator[str]:
     return (f"{student.name}'s {gain:+} in {skill}" for (student, skill), gain in gains.items())
 
 
-def _milestones(viewer: Viewer, entries: Sequence[Entry], told: Collection[int]) -> Iterator[str]:
+def _milestones(viewer: Viewer, entries: Sequence[Entry], told: Telling) -> Iterator[str]:
     """The discoveries and finishes that went with these entries, less any that have been reached again."""
     by_project: dict[Project, list[Entry]] = defaultdict(list)
     for each in _moves(entries):
         by_project[project_of(viewer, each)].append(each)
+    known = set(told.discoveries)
     for project, moves in by_project.items():
         title, found = with_starter(viewer, project, f"“{project.title}”"), found_up_to(viewer, project)
-        lost = [each for each in viewer.rows.under(project, Discovery) if each.pk in told and each.at > found]
+        lost = [each for each in viewer.rows.under(project, Discovery) if each.pk in known and each.at > found]
+        went = [each for each in lost if had_reached(moves, each)]
         ominous = project.is_ominous
         noun, what = ("development", "what came about") if ominous else ("discovery", "what was discovered")
         if viewer.is_gm:
-            if titles := [f"“{each.title}”" for each in lost if had_reached(moves, each)]:
+            if titles := [f"“{each.title}”" for each in went]:
                 yield f"the {plural(noun) if titles[1:] else noun} {and_list(titles)} in {title}"
-        elif lost and any(Movement.of(each).progress[1] > found for each in moves):
+        elif went or (lost and any(Movement.of(each).progress[1] > found for each in moves)):
             yield f"{what} in {title}" + f" after {project.step_name} {found}" * bool(found)
-        if any(Movement.of(each).completed for each in moves) and not is_complete(viewer, project):
+        if is_complete(viewer, project):
+            continue
+        if any(Movement.of(each).completed for each in moves) or _finished_by_new_course(viewer, project, moves, told):
             yield f"the {'filling' if ominous else 'finish'} of {title}"
 
 
@@ -96,12 +122,10 @@ def _standings(viewer: Viewer, entries: Sequence[Entry], news: Sequence[Entry]) 
             yield RecapLine("Undone", f"{title} now stands at {step_in_words(viewer, project, step)}", about=project.pk)
 
 
-def corrections(
-    viewer: Viewer, entries: Sequence[Entry], discoveries_told: Collection[int], news: Sequence[Entry]
-) -> list[RecapLine]:
+def corrections(viewer: Viewer, entries: Sequence[Entry], told: Telling, news: Sequence[Entry]) -> list[RecapLine]:
     """Lines for these undone entries, in a recap that also tells of the entries in `news`. Both are oldest first."""
     with_casts(entries)
     said = [*_deeds(viewer, entries), *_points(viewer, entries)]
-    said += [*_milestones(viewer, entries, discoveries_told), *_rewards(viewer, entries)]
+    said += [*_milestones(viewer, entries, told), *_rewards(viewer, entries)]
     lines = [RecapLine("Undone", f"Taken back: {plain(each)}") for each in said]
     return [*lines, *_standings(viewer, entries, news), *fee_lines(viewer, entries, "Undone", "returned")]

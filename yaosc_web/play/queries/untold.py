@@ -149,7 +149,7 @@ def untold_info(reader: Viewer, *, audience: Audience | None = None) -> UntoldIn
         for each, project in found.items()
         if (detail := (project.pk, discovered(project, each))) not in fresh
     }
-    extra = [*corrections(viewer, undone, old, entries), *recap.players_lines(viewer, with_casts(described))]
+    extra = [*corrections(viewer, undone, told, entries), *recap.players_lines(viewer, with_casts(described))]
     body = recap.body(viewer, with_casts(entries), extra, late, instead=repeats)
     lines = [each.pk for each in (*described, *entries) if each.note]
 
