@@ -35,6 +35,6 @@ def discoveries_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 @campaign_page
 def book_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    """Discoveries, laid out for printing. A GM's copy is for handing round, so it leaves out private projects."""
-    found = discoveries(viewer.as_everyone() if viewer.is_gm else viewer)
+    """Discoveries, laid out for printing. It is for handing round, so it leaves out private projects."""
+    found = discoveries(viewer.as_everyone())
     return show(request, viewer, "play/book.html", nav="research", found=found)
