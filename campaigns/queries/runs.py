@@ -57,6 +57,8 @@ class LogRow(EntryInfo):
 
     run: NotRequired[RunSummary]
     first_id: NotRequired[int]
+    # For a run: how many of its rolls had their dice typed in.
+    typed: NotRequired[int]
     # For a GM, if not every player may see it: its tag.
     secrecy: NotRequired[str]
     # The lines that the player added to its rolls.
@@ -219,6 +221,7 @@ def _run_row(viewer: Viewer, group: Group, rolls: Sequence[Entry], last: list[En
         "news": kind.news_in(viewer, rolls),
         "run": _summary(rolls, line, last),
         "first_id": rolls[-1].pk,
+        "typed": sum(each.entered for each in rolls),
         "notes": [each.note for each in rolls[::-1] if each.note],
         "feats": kind.feats(viewer, rolls[::-1]),
         "bookkeeping": _only_upkeep(viewer, rolls),
