@@ -19,7 +19,7 @@ from campaigns.web.conditions import Condition, ticked, unticked
 from campaigns.web.date_fields import DateField
 from campaigns.web.fees import fee_field
 from campaigns.web.forms import Done, SettingsForm
-from research.actions.projects import SHAPE, create_project, update_project
+from research.actions.projects import SHAPE, create_project
 from research.actions.story import add_discovery
 from research.models import Project
 from research.queries.approaches import listed_approaches
@@ -32,6 +32,7 @@ from research.rules.marks import LONGEST_VERB, MARKS
 from research.rules.methods import METHODS, WITH_INSIGHT
 from research.rules.sizing import as_typed, typed_sizing
 from research.views import approach_editor
+from research.views.ending_waits import update_and_warn
 from research.views.size_fields import StepSizeField, share_field
 from research.views.starts import starting_settings
 from research.views.table_editor import RowsField
@@ -261,7 +262,7 @@ class ProjectForm(SettingsForm):
 
     def perform(self, writer: Writer, data: dict[str, Any]) -> Done:
         if self.project:
-            update_project(writer, project_id=self.project.pk, values=self.settings())
+            update_and_warn(writer, project_id=self.project.pk, values=self.settings())
             return Done("Saved.")
         project = create_project(writer, values=self.settings())
         if data.get("becomes"):

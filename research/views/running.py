@@ -11,9 +11,10 @@ from campaigns.web import inputs
 from campaigns.web.copying import CopyForm
 from campaigns.web.deleting import DeleteUnusedForm
 from campaigns.web.forms import Done
-from research.actions import attempts, designs, progress, projects
+from research.actions import attempts, designs, progress
 from research.queries.state import find_project, freed_by_deleting, state_of
 from research.views.base import ProjectAction
+from research.views.ending_waits import update_and_warn
 
 
 class AdjustForm(ProjectAction):
@@ -79,11 +80,13 @@ class SwitchForm(ProjectAction):
             self.title, self.button = f"Open “{self.project.title}”{to_whom}", "Open"
             if self.data.get("switch") == "restore":
                 self.title, self.button = f"Bring back “{self.project.title}”", "Bring it back"
+            elif self.data.get("switch") == "resume":
+                self.title, self.button = f"Resume “{self.project.title}”", "Resume"
             self.fields["switch"].widget = forms.HiddenInput()
 
     def perform(self, writer: Writer, data: dict[str, Any]) -> Done:
         values, message = self.SWITCHES[data["switch"]]
-        projects.update_project(writer, values=values, **self.ids)
+        update_and_warn(writer, values=values, **self.ids)
         return Done(message)
 
 
