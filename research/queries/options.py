@@ -138,7 +138,7 @@ def _add_odds(option: Option, method: Method, terms: Terms, at: Position) -> Non
     option["chance"], insight = method.chances(terms, at)
     if method.has_insight:
         option["insight_chance"] = insight
-        option["odds"] = [(percent(option["chance"]), "chance of success"), (percent(insight), "of insight")]
+        option["odds"] = [(percent(option["chance"]), "chance of success"), (percent(insight), "chance of insight")]
     elif method.rolls_dice:
         option["odds"] = _step_odds(method, terms, at)
 
@@ -159,7 +159,10 @@ def _add_team(viewer: Viewer, project: Project, character: Character, option: Op
     if character in team and not team_refusal(viewer, project, team):
         option["action"] = roll
         if chances := team_chances(viewer, project, team):
-            option["odds"] = [(percent(chances[0]), "chance of success as a team"), (percent(chances[1]), "of insight")]
+            option["odds"] = [
+                (percent(chances[0]), "chance of success as a team"),
+                (percent(chances[1]), "chance of insight"),
+            ]
 
 
 def _may_keep_at(viewer: Viewer, project: Project, character: Character, option: Option) -> bool:
