@@ -17,14 +17,14 @@ from research.actions.progress import changing_course, set_insight
 from research.actions.reviving import revive_copy
 from research.actions.rewards import set_rewards
 from research.actions.self_running import RUNNING_SETTINGS, set_running
-from research.entries.running import DeadlineLifted, ProjectSaved, Reshaped
+from research.entries.running import DeadlineMoved, ProjectSaved, Reshaped
 from research.models import Discovery, Participant, Prerequisite, Project, ProjectSkill, SecondarySkill
 from research.queries.project_settings import COLUMNS
 from research.queries.researchers import has_rolls
 from research.queries.rewards import moves_to_new_goal
 from research.queries.self_running import factions
 from research.queries.side_effects import shown_at_once
-from research.queries.state import find_project, found_up_to, prerequisites, status_of
+from research.queries.state import find_project, found_up_to, prerequisites
 from research.rules.progress import makes_loop
 from research.rules.rows import MOST_ROWS, read_rows
 from research.rules.sizing import read_sizing
@@ -198,7 +198,6 @@ def update_project(writer: Writer, *, project_id: int, values: Values) -> Projec
             raise ValidationError({name: "Another project waits for this one, which would then never be complete."})
 
     old, found = values_of(project, (*NOTED, *SHAPE)), found_up_to(writer.viewer, project)
-    had_expired = status_of(writer.viewer, project) == "expired"
     _set_row_rewards(writer, project, _take_gifts(values))
     with changing_course(writer, project) as moves:
         changed = assign(project, {name: values[name] for name in values if name != "approaches"}, COLUMNS)
@@ -206,11 +205,11 @@ def update_project(writer: Writer, *, project_id: int, values: Values) -> Projec
         writer.save(project, changed)
         if "goal" in changed and not project.endless:
             _keep_rewards_at_end(writer, project, old["goal"], found)
+        if "deadline" in changed and not project.draft:
+            writer.log(DeadlineMoved(project.deadline), project=project)
         moves += [(name, old[name], getattr(project, name)) for name in changed if name in NOTED]
     if "deadline" in changed and project.deadline is not None and project.deadline < writer.campaign.today:
         writer.warnings.append(f"The deadline, {when(writer.campaign, project.deadline)}, has already passed.")
-    elif "deadline" in changed and had_expired:
-        writer.log(DeadlineLifted(project.deadline), project=project)
     if "private" in changed and not project.private and not project.draft and _has_history(project):
         writer.warnings.append(f"Every player will see “{project.title}”, and what has happened in it so far.")
     if {"private", "draft"} & set(changed):

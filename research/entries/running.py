@@ -187,22 +187,22 @@ class Blocked(OnProject, frozen=True):
             yield f"Stopped by “{plain(roadblock.title)}”"
 
 
-class DeadlineLifted(OnProject, frozen=True):
-    """A deadline that had passed was moved to the day `due`, or removed."""
+class DeadlineMoved(OnProject, frozen=True):
+    """The deadline was set to the day `due`, or removed."""
 
-    name, label = "deadline_lifted", "Deadline lifted"
+    name, label = "deadline", "Change of deadline"
     voidable = False
 
     due: int | None
 
-    def _said(self, viewer: Viewer) -> str:
-        return "has no deadline now" if self.due is None else f"is now due on {when(viewer.campaign, self.due)}"
-
     def words(self, viewer: Viewer, entry: Entry) -> Wording:
-        return Wording(f"“{project_of(viewer, entry).title}” had expired, and {self._said(viewer)}")
+        change = "removed" if self.due is None else f"set to {when(viewer.campaign, self.due)}"
+        return Wording(f"The deadline of “{project_of(viewer, entry).title}” was {change}")
 
     def events(self, viewer: Viewer, entry: Entry) -> Iterator[str]:
-        yield f"It had expired, and {plain(self._said(viewer))}"
+        """The deadline as it stands, since it may have been changed again."""
+        due = project_of(viewer, entry).deadline
+        yield "It has no deadline now" if due is None else f"Its deadline is now {plain(when(viewer.campaign, due))}"
 
 
 def _move(viewer: Viewer, name: str, old: Setting, new: Setting) -> str:

@@ -1,4 +1,4 @@
-"""What the table is told of a deadline that passes, and of one that is then lifted."""
+"""What the table is told of a deadline that passes, and of one that is changed."""
 
 import re
 
@@ -27,18 +27,31 @@ def test_an_expiry_that_is_undone_or_lifted_goes_from_the_news(week):
     assert headlines(week.anna) == []
 
 
-@pytest.mark.parametrize(("deadline", "said"), [(7, "is now due on day 7"), (None, "has no deadline now")])
-def test_the_table_is_told_when_a_deadline_that_had_passed_is_lifted(week, deadline, said):
+def told(week):
+    recap = week.gm.get("recap/untold/")
+    week.gm.post("recap/untold/", mark=recap["mark"])
+    return recap["markdown"]
+
+
+@pytest.mark.parametrize(
+    ("deadline", "logged", "recapped"),
+    [(8, "set to day 8", "Its deadline is now day 8"), (None, "removed", "It has no deadline now")],
+)
+def test_the_table_is_told_of_each_new_deadline_and_a_recap_only_of_the_last(week, deadline, logged, recapped):
     project = week.slog(deadline=5)
-    week.advance(7)
-    week.gm.post("recap/untold/", mark=week.gm.get("recap/untold/")["mark"])
-    week.gm.patch(project, deadline=deadline)
-    assert f"- **The Codex**\n  - It had expired, and {said}\n" in week.gm.get("recap/untold/")["markdown"]
-    assert week.anna.list("log/")[0]["summary"] == f"“The Codex” had expired, and {said}."
+    week.advance(7), told(week)
+    week.gm.patch(project, deadline=80), week.gm.patch(project, deadline=deadline)
+    assert told(week).endswith(f"## Projects\n\n- **The Codex**\n  - {recapped}\n")
+    assert week.anna.list("log/")[0]["summary"] == f"The deadline of “The Codex” was {logged}."
 
 
-@pytest.mark.parametrize(("first", "then"), [(9, 20), (5, 6)])
-def test_no_deadline_is_called_lifted_that_had_not_passed_or_still_has(week, first, then):
-    project = week.slog(deadline=first)
-    week.advance(7), week.gm.patch(project, deadline=then)
-    assert week.gm.list("log/", kind="deadline_lifted") == []
+def test_a_drafts_deadline_is_changed_without_a_word_to_the_table(week):
+    week.gm.patch(week.slog(draft=True), deadline=9)
+    assert week.gm.list("log/", kind="deadline") == []
+
+
+def test_a_recap_says_that_what_an_undone_advance_took_past_its_deadline_has_not_expired(week):
+    week.slog(deadline=5), week.slog(title="The Ball", deadline=7), week.slog(title="A Plot", deadline=5, private=True)
+    advance = week.advance(7)
+    told(week), week.void(advance)
+    assert re.findall(".*expired.*", told(week)) == ["- “The Codex” has not expired. It is due on day 5."]

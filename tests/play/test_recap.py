@@ -96,7 +96,7 @@ def test_a_recap_tells_once_that_a_project_has_expired_if_its_reader_knows_of_it
     assert told == [[], [], line, line, [], []]
     assert "**A Plot** expired" in markdown(game.gm, start=0, audience="me")
     game.gm.patch(project, deadline=30)
-    assert re.findall(".*expired.*", markdown(game.gm, start=0)) == ["  - It had expired, and is now due on day 30"]
+    assert "expired" not in markdown(game.gm, start=0)
 
 
 def test_names_and_notes_stay_text(game):

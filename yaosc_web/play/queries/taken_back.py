@@ -11,7 +11,10 @@ from django.db.models import Q
 
 from campaigns.entries.learning import Learning
 from campaigns.entries.rewards import rewards_in_short
+from campaigns.entries.time import Advanced
 from campaigns.models import Character, Entry, Telling, Text
+from campaigns.queries.advances import deadlines_within
+from campaigns.queries.dates import when
 from campaigns.queries.kinds import KINDS, RecapLine, data_of, ran_by_itself, subject
 from campaigns.queries.log import not_voided, with_casts, with_ids
 from campaigns.queries.rewards import Rewarded
@@ -122,10 +125,18 @@ def _standings(viewer: Viewer, entries: Sequence[Entry], news: Sequence[Entry]) 
             yield RecapLine("Undone", f"{title} now stands at {step_in_words(viewer, project, step)}", about=project.pk)
 
 
+def _reprieves(viewer: Viewer, entries: Sequence[Entry]) -> Iterator[RecapLine]:
+    """The deadlines that undone advances had passed, and that lie ahead again."""
+    advances = [each for each in entries if each.kind == Advanced.name]
+    for title, due in deadlines_within(viewer, viewer.campaign.today, max((e.today for e in advances), default=0)):
+        yield RecapLine("Undone", plain(f"“{title}” has not expired. It is due on {when(viewer.campaign, due)}."))
+
+
 def corrections(viewer: Viewer, entries: Sequence[Entry], told: Telling, news: Sequence[Entry]) -> list[RecapLine]:
     """Lines for these undone entries, in a recap that also tells of the entries in `news`. Both are oldest first."""
     with_casts(entries)
     said = [*_deeds(viewer, entries), *_points(viewer, entries)]
     said += [*_milestones(viewer, entries, told), *_rewards(viewer, entries)]
     lines = [RecapLine("Undone", f"Taken back: {plain(each)}") for each in said]
-    return [*lines, *_standings(viewer, entries, news), *fee_lines(viewer, entries, "Undone", "returned")]
+    lines += [*_standings(viewer, entries, news), *_reprieves(viewer, entries)]
+    return [*lines, *fee_lines(viewer, entries, "Undone", "returned")]
