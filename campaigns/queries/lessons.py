@@ -109,7 +109,7 @@ def offer_refusal(viewer: Viewer, lesson: Lesson, student: Character) -> Refused
 def cap_stops_teacher(viewer: Viewer, lesson: Lesson) -> str:
     """In words, if the clock would never give the teacher enough time for a lesson."""
     teacher, cap, cost = teacher_of(viewer, lesson), viewer.campaign.downtime_cap, lesson_cost(viewer, lesson)
-    if cap is None or teacher.npc or cost <= max(cap, teacher.downtime):
+    if cap is None or teacher.npc or lesson.left == 0 or cost <= max(cap, teacher.downtime):
         return ""
     if work_row(viewer, teacher).lesson_id == lesson.pk:
         return ""

@@ -95,6 +95,13 @@ def _time_missed(viewer: Viewer, newest_first: Sequence[Entry]) -> Iterator[str]
         yield f"{who} will not get the time that passed while they were away. You can grant it afterwards."
 
 
+def _edits_undone(viewer: Viewer, newest_first: Sequence[Entry]) -> Iterator[str]:
+    """Numbers that someone typed onto a sheet, which go because they rest on what is undone."""
+    if names := sorted({subject(viewer, each).name for each in newest_first[:-1] if each.kind == "edit"}):
+        sheets = "sheets" if names[1:] else "sheet"
+        yield f"Later changes that were typed onto the {sheets} of {some_names(names)} are undone too."
+
+
 def undo_warnings(viewer: Viewer, newest_first: Sequence[Entry], figures: Restored, settings: Settings) -> list[str]:
     """Warnings for an undo of these entries, which would leave these `figures` and `settings`."""
     viewer.require_gm()
@@ -105,4 +112,5 @@ def undo_warnings(viewer: Viewer, newest_first: Sequence[Entry], figures: Restor
         *_work_stopped(viewer, then),
         *_time_lost(viewer, newest_first, figures),
         *_time_missed(viewer, newest_first),
+        *_edits_undone(viewer, newest_first),
     ]

@@ -67,7 +67,9 @@ STARTING_POINTS = {
         "language",
         "Ten weeks with a tutor, and fewer for the clever. Each character starts when they like, and learns it once.",
         {
-            "skills": Ask("What they learn", "Such as Elvish. They end with 1 in it.", "", ("gives", "title"), True),
+            "skills": Ask(
+                "What they learn", "Such as Elvish. The last lesson adds 1 to it.", "", ("gives", "title"), True
+            ),
             "fee": FEE,
         },
         {

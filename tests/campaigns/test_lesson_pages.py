@@ -68,3 +68,12 @@ def test_momentum_is_worded_as_a_chance_and_teaching_as_teaching(week, offer):
     week.keep_at(lesson=id_of(offer)), week.keep_at(offer, odo=True)
     assert "chance of momentum" in read(week.anna)
     assert "keeping at Teaching" not in read(week.anna, "characters/")
+
+
+def test_an_offer_that_is_used_up_gives_no_advice_on_saving_up(week):
+    week.gm.patch("", downtime_cap=10)
+    offer, advice = week.offer(cost=12, count=1), "can save up for a lesson only"
+    assert advice in read(week.bert, week.ODO)
+    week.gm.post("downtime/", characters=[week.ilse, week.odo], amount=12)
+    week.anna.post(f"{offer}attend/", character=week.ilse)
+    assert advice not in read(week.bert, week.ODO)

@@ -144,3 +144,11 @@ def test_the_end_of_lessons_names_their_teacher(week):
         f"Ilse no longer keeps at lessons in Lore from {name}. All of these lessons had been given."
         for name in ("Sage", "Odo")
     ]
+
+
+def test_it_warns_of_a_typed_score_that_goes_with_an_earlier_change(week):
+    for score in (3, 4):
+        week.gm.patch(week.ILSE, skills=[{"name": "Lore", "score": score}])
+    last, first = week.gm.list("log/", kind="edit")[:2]
+    assert not undoing(week, last).complaints
+    assert "Later changes that were typed onto the sheet of Ilse are undone too." in undoing(week, first).complaints
