@@ -77,3 +77,10 @@ def test_an_offer_that_is_used_up_gives_no_advice_on_saving_up(week):
     week.gm.post("downtime/", characters=[week.ilse, week.odo], amount=12)
     week.anna.post(f"{offer}attend/", character=week.ilse)
     assert advice not in read(week.bert, week.ODO)
+
+
+def test_a_students_card_promises_no_day_for_the_roll(week):
+    week.gm.patch("", calendar={"date": "1925-01-15"})
+    week.gm.post("downtime/", characters=[week.odo], amount=7)
+    week.keep_at(week.offer(), auto=True)
+    assert "0 of 7 days for the next roll Has the time on 22 January 1925" in read(week.anna)
