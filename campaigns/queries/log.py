@@ -198,7 +198,7 @@ def _voided_by(voids: list[int], **ids: Any) -> QuerySet[Entry, Any]:
 
 
 def _among(entries: list[int], **ids: Any) -> QuerySet[Entry, Any]:
-    return entries_in_sight(**ids).filter(pk__in=entries).values_list("pk")
+    return entries_in_sight(**ids).filter(pk__in=entries).order_by("pk").values_list("pk")
 
 
 def private_among(viewer: Viewer, entry_ids: list[int]) -> set[int]:

@@ -12,7 +12,7 @@ from campaigns.queries.work import task_of
 from campaigns.rules.words import some_names
 from research.models import Project
 from research.queries.milestones import Sort, milestones_of
-from research.queries.state import is_complete, with_starter
+from research.queries.state import is_complete, status_of, with_starter
 
 
 def milestones_taken_back(now: Viewer, then: Viewer) -> Iterator[str]:
@@ -28,6 +28,13 @@ def milestones_taken_back(now: Viewer, then: Viewer) -> Iterator[str]:
         yield f"The {'discoveries' if titles[1:] else 'discovery'} {some_names(titles)} will {fate}."
     if titles := lost["finish"]:
         yield f"{some_names(titles)} will no longer be finished."
+
+
+def expiries(now: Viewer, then: Viewer) -> Iterator[str]:
+    """A project that is no longer finished may be past its deadline."""
+    for project in then.rows.all(Project):
+        if status_of(then, project) == "expired" != status_of(now, now.rows.one(Project, project.pk)):
+            yield f"“{project.title}” will have expired, since its deadline has passed."
 
 
 def _left_off(now: Viewer, then: Viewer, project: Project) -> Iterator[str]:
@@ -46,4 +53,4 @@ def work_not_resumed(now: Viewer, then: Viewer) -> Iterator[str]:
             yield f"Standing work on “{project.title}” will not resume by itself for {some_names(names)}."
 
 
-MORE_UNDO_WARNINGS.extend([milestones_taken_back, work_not_resumed])
+MORE_UNDO_WARNINGS.extend([milestones_taken_back, expiries, work_not_resumed])

@@ -77,7 +77,7 @@ def test_a_plan_shows_its_fees_and_can_be_followed(game, ilse, book):
     game.gm.post("advance/", amount=90)
     page = read(game.anna)
     assert "Ilse studied twice: Lore 2 → 4" in page
-    assert "The score has reached 4" in page
+    assert "The score had reached 4" in page
     assert "50 gp in all" in read(game.gm, "recap/")
     assert "fee: 25 gp" in read(game.bert, "library/")
 

@@ -4,6 +4,9 @@ import re
 
 import pytest
 
+from tests.forms import form_at
+from tests.play.recaps import tell
+
 
 def headlines(person):
     return re.findall(r"<p>“(.*?)” has expired.</p>", person.browser().get("/").text)
@@ -28,9 +31,7 @@ def test_an_expiry_that_is_undone_or_lifted_goes_from_the_news(week):
 
 
 def told(week):
-    recap = week.gm.get("recap/untold/")
-    week.gm.post("recap/untold/", mark=recap["mark"])
-    return recap["markdown"]
+    return tell(week.gm)["markdown"]
 
 
 @pytest.mark.parametrize(
@@ -55,3 +56,12 @@ def test_a_recap_says_that_what_an_undone_advance_took_past_its_deadline_has_not
     advance = week.advance(7)
     told(week), week.void(advance)
     assert re.findall(".*expired.*", told(week)) == ["- “The Codex” has not expired. It is due on day 5."]
+
+
+def test_undoing_a_finish_after_the_deadline_says_before_and_after_that_the_project_expires(week):
+    finish = week.roll(week.slog(goal=1, cost=0, deadline=5), week.ilse)
+    week.advance(7), told(week)
+    undo = form_at(week.gm, f"log/{finish['id']}/void/")
+    assert "“The Codex” will have expired, since its deadline has passed." in undo.complaints
+    undo.save()
+    assert re.search(r"“The Codex” now stands at \w+ 0 of 1, and has expired", told(week))

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.play.test_untold import gone, tell
+from tests.play.recaps import gone, tell
 
 FINISH = "the finish of “The Codex”"
 

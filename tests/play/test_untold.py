@@ -7,28 +7,18 @@ import pytest
 
 from tests.cast import id_of
 from tests.forms import Button
+from tests.play.recaps import UNTOLD, gone, tell
 from tests.research.outcome_tables import table
 from tests.research.rewarding import tome
 from tests.three_weeks import CAROUSING
 from yaosc_web.play import telling
 from yaosc_web.play.queries import recap
 
-UNTOLD, TAKE_BACK = "recap/untold/", "recap/take-back/"
+TAKE_BACK = "recap/take-back/"
 
 
 def notes(info):
     return re.findall(r"“(n\d+)”", info["markdown"])
-
-
-def tell(person, **query):
-    info = person.get(UNTOLD, **query)
-    if info["mark"]:
-        person.post(UNTOLD, mark=info["mark"])
-    return info
-
-
-def gone(person, **query):
-    return re.findall(r"Taken back: (.*)", tell(person, **query)["markdown"])
 
 
 def work(game, project, character, note):

@@ -27,7 +27,7 @@ from research.entries.phrases import step_in_words
 from research.entries.rolls import turns_taken
 from research.entries.running import Rerouted
 from research.models import Discovery, Project
-from research.queries.state import found_up_to, is_complete, progress_of, with_starter
+from research.queries.state import found_up_to, is_complete, progress_of, status_of, with_starter
 from yaosc_web.play.queries.recap import fee_lines
 
 
@@ -122,7 +122,9 @@ def _standings(viewer: Viewer, entries: Sequence[Entry], news: Sequence[Entry]) 
         step = progress_of(viewer, project)
         if not (project.is_upkeep or project.archived) and last_said.get(project.pk) != step:
             title = plain(with_starter(viewer, project, f"“{project.title}”"))
-            yield RecapLine("Undone", f"{title} now stands at {step_in_words(viewer, project, step)}", about=project.pk)
+            place = step_in_words(viewer, project, step)
+            place += ", and has expired" if status_of(viewer, project) == "expired" else ""
+            yield RecapLine("Undone", f"{title} now stands at {place}", about=project.pk)
 
 
 def _reprieves(viewer: Viewer, entries: Sequence[Entry]) -> Iterator[RecapLine]:
