@@ -65,7 +65,7 @@ def rows_landed_on(texts: Sequence[str], *, whole: bool = False) -> list[str]:
         quote = text.removesuffix(".") if whole else cut_short(text.removesuffix("."), LONGEST_QUOTE)
         said.append(f"“{quote}”" + f" ×{times[text]:,}" * (times[text] > 1))
     if len(said) > ROWS_QUOTED + 1:
-        said[ROWS_QUOTED:] = [f"{len(said) - ROWS_QUOTED} other outcomes"]
+        said[ROWS_QUOTED:] = [f"{sum(sorted(times.values())[ROWS_QUOTED:]):,} other outcomes"]
     return [and_list(said)] if said else []
 
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from research.entries.phrases import rows_landed_on
 from research.rules.rows import totals_in_words
 from tests.cast import id_of
 from tests.forms import Button, form_at
@@ -91,3 +92,7 @@ def test_only_plain_dice_give_a_table_its_ends(game, settings, first, last):
     assert f">{first}</th>" in html
     assert f">{last}</th>" in html
     assert "loses ground" not in page(game.gm, project)
+
+
+def test_the_outcomes_that_a_summary_names_and_the_others_add_up_to_its_rolls():
+    assert rows_landed_on(list("ABCCDDDEEE")) == ["“A”, “B”, “C” ×2 and 6 other outcomes"]
