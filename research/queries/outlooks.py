@@ -167,8 +167,7 @@ def _summary(scenario: Scenario, unit: str) -> str:
     opening = f"Half of the time {party} finishes within {_length(scenario, forecast.median, unit)}"
     if forecast.p90 is None:
         return f"{opening}; its chance of finishing{horizon or ' at all'} is {percent_in_words(forecast.chance)}."
-    unlucky = _length(scenario, forecast.p90, unit) if scenario.rhythm else f"{forecast.p90:,}"
-    return f"{opening}; nine times in ten within {unlucky}."
+    return f"{opening}; nine times in ten within {_length(scenario, forecast.p90, unit)}."
 
 
 def sample_party(scenario: Scenario) -> str:

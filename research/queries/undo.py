@@ -1,4 +1,4 @@
-"""The discoveries and finishes that an undo would take back, and the standing work that it would not bring back."""
+"""What an undo would do to projects' stories and deadlines, and the standing work that it would not bring back."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -30,6 +30,17 @@ def milestones_taken_back(now: Viewer, then: Viewer) -> Iterator[str]:
         yield f"{some_names(titles)} will no longer be finished."
 
 
+def milestones_brought_back(now: Viewer, then: Viewer) -> Iterator[str]:
+    """Undoing a setback takes the work forward again, which may show a handout that nobody has seen."""
+    for project in then.rows.all(Project):
+        present = set(milestones_of(now, now.rows.one(Project, project.pk)))
+        gained = [each for each in milestones_of(then, project) if each not in present]
+        if titles := [f"“{each.title}”" for each in gained if each.sort == "discovery"]:
+            yield f"{some_names(titles)} will be {'found' if project.is_secret else 'shown to the players'} at once."
+        if any(each.sort == "finish" for each in gained):
+            yield f"“{project.title}” will be {'full' if project.is_ominous else 'finished'} again."
+
+
 def expiries(now: Viewer, then: Viewer) -> Iterator[str]:
     """A project that is no longer finished may be past its deadline."""
     for project in then.rows.all(Project):
@@ -53,4 +64,4 @@ def work_not_resumed(now: Viewer, then: Viewer) -> Iterator[str]:
             yield f"Standing work on “{project.title}” will not resume by itself for {some_names(names)}."
 
 
-MORE_UNDO_WARNINGS.extend([milestones_taken_back, expiries, work_not_resumed])
+MORE_UNDO_WARNINGS.extend([milestones_taken_back, milestones_brought_back, expiries, work_not_resumed])

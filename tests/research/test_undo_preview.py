@@ -152,3 +152,13 @@ def test_it_warns_of_a_typed_score_that_goes_with_an_earlier_change(week):
     last, first = week.gm.list("log/", kind="edit")[:2]
     assert not undoing(week, last).complaints
     assert "Later changes that were typed onto the sheet of Ilse are undone too." in undoing(week, first).complaints
+
+
+@pytest.mark.parametrize(("private", "fate"), [(False, "shown to the players"), (True, "found")])
+def test_it_names_the_discovery_and_the_finish_that_undoing_a_setback_brings_back(week, private, fate):
+    project = week.slog(goal=4, private=private)
+    week.gm.post(f"{project}discoveries/", at=3, title="A map")
+    week.gm.post(f"{project}adjust/", successes=4)
+    warned = undoing(week, week.gm.post(f"{project}adjust/", successes=-4)).complaints
+    assert f"“A map” will be {fate} at once." in warned
+    assert "“The Codex” will be finished again." in warned

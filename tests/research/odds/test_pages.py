@@ -23,7 +23,10 @@ FORM = {
     "limit_base": 10,
     "cost": 1,
 }
-SENTENCE = "Half of the time this party finishes within 28 attempts (about 14 days); nine times in ten within 30."
+SENTENCE = (
+    "Half of the time this party finishes within 28 attempts (about 14 days); "
+    "nine times in ten within 30 attempts (about 15 days)."
+)
 
 
 @pytest.fixture
