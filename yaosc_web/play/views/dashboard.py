@@ -39,7 +39,7 @@ def _share_done(viewer: Viewer, project: Project) -> float:
 FILTERS: dict[str, tuple[str, Callable[[Viewer, Project], bool], Callable[[Viewer, Character], bool]]] = {
     "current": ("In play", lambda v, p: not _is_done(v, p), lambda v, c: c.state != "retired"),
     "open": ("Able to roll", lambda v, p: status_of(v, p) == "open", has_time),
-    "secret": ("Drafts, secrets and NPCs", lambda v, p: p.draft or p.private, lambda v, c: c.npc),
+    "secret": ("Drafts, secrets and NPCs", lambda v, p: p.is_secret, lambda v, c: c.npc),
     "done": ("Complete or retired", _is_done, lambda v, c: c.state == "retired"),
     "all": ("Everything", lambda v, p: True, lambda v, c: True),
 }
